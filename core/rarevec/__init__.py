@@ -1,0 +1,95 @@
+"""Good vectors for rare and unseen words, with the evidence for each.
+
+The names below are the public API. Every other module is internal and may change.
+"""
+
+from rarevec.bundled import sample_corpus, sample_pair_sets
+from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.errors import (
+    CancelledError,
+    FileError,
+    RareVecError,
+    RareVecWarning,
+    SettingError,
+    SourceError,
+)
+from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
+from rarevec.evaluation.scores import Score, evaluate
+from rarevec.file_kinds import FileKind, identify
+from rarevec.inference.coarse import ReadHit, RelatedWord
+from rarevec.inference.fine import FineTuning, Move
+from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.result import Inference, Status, overlay
+from rarevec.inference.settings import InferenceSettings, Method
+from rarevec.lexicons.lexicon import Lexicon
+from rarevec.lexicons.wordnet import WordNetMissingError, download_wordnet
+from rarevec.monitor import Monitor, Progress
+from rarevec.reading import ReadOptions
+from rarevec.search.choosing import open_source
+from rarevec.search.local_index import build_index
+from rarevec.search.source import Hit, Source
+from rarevec.training.settings import (
+    Architecture,
+    Init,
+    Objective,
+    Scaling,
+    TrainingSettings,
+    Weighting,
+)
+from rarevec.training.trainer import train
+from rarevec.vectors.files import VectorFormat, read_vectors, write_vectors
+from rarevec.vectors.table import Overlay, Vectors
+from rarevec.word_lists import read_words
+
+__all__ = [
+    "Architecture",
+    "CancelledError",
+    "Corpus",
+    "FileError",
+    "FileKind",
+    "FineTuning",
+    "Hit",
+    "Inference",
+    "InferenceSettings",
+    "Inferrer",
+    "Init",
+    "Lexicon",
+    "Method",
+    "Monitor",
+    "Move",
+    "Objective",
+    "Overlay",
+    "Pair",
+    "PairSet",
+    "Progress",
+    "RareVecError",
+    "RareVecWarning",
+    "ReadHit",
+    "ReadOptions",
+    "RelatedWord",
+    "Scaling",
+    "Score",
+    "SettingError",
+    "Source",
+    "SourceError",
+    "Status",
+    "TrainingSettings",
+    "VectorFormat",
+    "Vectors",
+    "Weighting",
+    "WordNetMissingError",
+    "build_index",
+    "download_wordnet",
+    "evaluate",
+    "identify",
+    "open_source",
+    "overlay",
+    "read_corpus",
+    "read_pairs",
+    "read_vectors",
+    "read_words",
+    "sample_corpus",
+    "sample_pair_sets",
+    "train",
+    "write_vectors",
+]

@@ -1,0 +1,27 @@
+"""The one way in which RareVec compiles a loop.
+
+Importing numba takes a third of a second, so modules that use `kernel` are themselves imported
+where they are first needed.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use and keep the machine code on disk. It releases the GIL."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a part of a `kernel` into its callers, so that calling it costs nothing."""
+    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+
+
+def usable_cores() -> int:
+    """The number of cores that this process may run on."""
+    return int(numba.config.NUMBA_DEFAULT_NUM_THREADS)

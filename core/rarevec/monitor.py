@@ -1,0 +1,114 @@
+"""How all long work reports progress and warnings, and how it is paused and cancelled."""
+
+import threading
+import time
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rarevec.errors import CancelledError, RareVecWarning
+
+Item = TypeVar("Item")
+
+_REPORT_INTERVAL = 0.05
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a stage of the work stands. `total` is 0 when its size is unknown."""
+
+    stage: str
+    done: int = 0
+    total: int = 0
+    unit: str = ""
+    rate: float = 0.0
+    """Units a second since the stage began, not counting pauses."""
+    loss: float | None = None
+    """While training: the mean loss of a word-context pair, lately."""
+
+    @property
+    def seconds_left(self) -> float | None:
+        return (self.total - self.done) / self.rate if self.total and self.rate else None
+
+
+class Monitor:
+    """Follows one piece of work.
+
+    The work calls `report` and `warn` from its own thread, and the listeners run there. Any thread
+    may call `cancel`, `pause` and `resume`.
+    """
+
+    def __init__(
+        self,
+        on_progress: Callable[[Progress], None] | None = None,
+        on_warning: Callable[[str], None] | None = None,
+    ) -> None:
+        self._on_progress = on_progress
+        self._on_warning = on_warning
+        self._changed = threading.Condition()
+        self._cancelled = False
+        self._paused = False
+        self._warnings: list[str] = []
+        self._first = Progress("")
+        self._started = self._reported = 0.0
+
+    def cancel(self) -> None:
+        """Make the work raise `CancelledError` at its next report, even while paused."""
+        with self._changed:
+            self._cancelled = True
+            self._changed.notify_all()
+
+    def pause(self) -> None:
+        """Hold the work at its next report until `resume`."""
+        self._paused = True
+
+    def resume(self) -> None:
+        with self._changed:
+            self._paused = False
+            self._changed.notify_all()
+
+    def check(self) -> None:
+        """Wait here while paused, and raise `CancelledError` once cancelled."""
+        arrived = time.perf_counter()
+        with self._changed:
+            self._changed.wait_for(lambda: self._cancelled or not self._paused)
+        self._started += time.perf_counter() - arrived
+        if self._cancelled:
+            raise CancelledError
+
+    def report(
+        self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
+    ) -> None:
+        """`check`, then pass progress on: a stage's start and end, and 20 a second in between."""
+        self.check()
+        now = time.perf_counter()
+        if stage != self._first.stage or done < self._first.done:
+            self._first, self._started = Progress(stage, done), now
+        elif now - self._reported < _REPORT_INTERVAL and not 0 < total <= done:
+            return
+        self._reported = now
+        if self._on_progress:
+            elapsed = now - self._started
+            rate = (done - self._first.done) / elapsed if elapsed > 0 else 0.0
+            self._on_progress(Progress(stage, done, total, unit, rate, loss))
+
+    def track(self, items: Collection[Item], stage: str, unit: str = "") -> Iterator[Item]:
+        """Yield `items`, reporting before each and after the last."""
+        for done, item in enumerate(items):
+            self.report(stage, done, len(items), unit)
+            yield item
+        self.report(stage, len(items), len(items), unit)
+
+    def warn(self, message: str) -> None:
+        """Tell the user of something that does not stop the work."""
+        self._warnings.append(message)
+        if self._on_warning:
+            self._on_warning(message)
+        else:
+            warnings.warn(message, RareVecWarning, stacklevel=2)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Every warning so far."""
+        return tuple(self._warnings)

@@ -1,0 +1,1 @@
+"""Files that ship with RareVec, read through `importlib.resources`."""
