@@ -1,0 +1,1 @@
+"""From files to documents, to tokens, to an encoded corpus on disk."""

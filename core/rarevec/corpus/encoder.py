@@ -1,0 +1,105 @@
+"""Turning text into token ids at the speed of a compiled loop, by the rules of `tokenize`.
+
+A compiled loop splits the text into chunks at characters that no token holds, and numbers the
+distinct chunks. Only a chunk's first occurrence goes through `tokenize`.
+"""
+
+from array import array
+from collections import defaultdict
+from itertools import count
+
+import numpy as np
+from numba import types
+from numba.typed import Dict
+
+from rarevec.arrays import Bytes, Ids
+from rarevec.compiled import kernel
+from rarevec.words import ASCII_BREAKS, tokenize
+
+LINE_END = -1
+
+_NEWLINE, _POINT, _COMMA = b"\n.,"
+_FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+
+
+class Encoder:
+    """Gives words the ids 0, 1, 2… in order of first appearance."""
+
+    def __init__(self) -> None:
+        self.ids: defaultdict[str, int] = defaultdict(count().__next__)
+        self._lower = np.frombuffer(bytes(range(256)).lower(), np.uint8).copy()
+        self._lower[list(ASCII_BREAKS)] = 0
+        self._chunk_numbers = _new_chunk_numbers()
+        self._chunk_starts = array("i", [0])
+        self._chunk_tokens = array("i")
+
+    def encode(self, text: str) -> Ids:
+        """The ids of the tokens in `text`, with `LINE_END` for each run of line ends."""
+        data = np.frombuffer(text.encode() + b" ", np.uint8)
+        chunks, fresh = _number_chunks(data, self._lower, self._chunk_numbers)
+        for chunk in fresh.tobytes().decode().split("\n")[:-1]:
+            if chunk.isascii() and chunk.isalnum():
+                self._chunk_tokens.append(self.ids[chunk])
+            else:
+                self._chunk_tokens.extend(map(self.ids.__getitem__, tokenize(chunk)))
+            self._chunk_starts.append(len(self._chunk_tokens))
+        starts = np.frombuffer(self._chunk_starts, np.int32)
+        return _expand(chunks, starts, np.frombuffer(self._chunk_tokens, np.int32), len(data))
+
+
+@kernel
+def _new_chunk_numbers() -> dict[np.uint64, np.int32]:
+    numbers: dict[np.uint64, np.int32] = Dict.empty(types.uint64, types.int32)
+    return numbers
+
+
+@kernel
+def _number_chunks(
+    text: Bytes, lower: Bytes, numbers: dict[np.uint64, np.int32]
+) -> tuple[Ids, Bytes]:
+    """Return each chunk's number, and the newline-ended spellings of the chunks that are new.
+
+    A chunk is known by a 64-bit hash alone: among ten million distinct chunks, the chance that any
+    two collide is about three in a million.
+    """
+    chunks, fresh = np.empty(len(text), np.int32), np.empty(len(text), np.uint8)
+    found = used = start = 0
+    for at in range(len(text)):
+        if lower[text[at]]:
+            continue
+        stop = at
+        while stop > start and (text[stop - 1] == _POINT or text[stop - 1] == _COMMA):
+            stop -= 1
+        if stop > start:
+            key = _FNV_START
+            for inside in range(start, stop):
+                key = (key ^ np.uint64(lower[text[inside]])) * _FNV_PRIME
+            chunks[found] = numbers.get(key, np.int32(-1))
+            if chunks[found] < 0:
+                chunks[found] = len(numbers)
+                numbers[key] = chunks[found]
+                for inside in range(start, stop):
+                    fresh[used] = lower[text[inside]]
+                    used += 1
+                fresh[used] = _NEWLINE
+                used += 1
+            found += 1
+        if text[at] == _NEWLINE:
+            chunks[found] = LINE_END
+            found += 1
+        start = at + 1
+    return chunks[:found], fresh[:used]
+
+
+@kernel
+def _expand(chunks: Ids, starts: Ids, chunk_tokens: Ids, most: int) -> Ids:
+    tokens, found = np.empty(most, np.int32), 0
+    for chunk in chunks:
+        if chunk != LINE_END:
+            for at in range(starts[chunk], starts[chunk + 1]):
+                tokens[found] = chunk_tokens[at]
+                found += 1
+        elif found == 0 or tokens[found - 1] != LINE_END:
+            tokens[found] = LINE_END
+            found += 1
+    return tokens[:found]

@@ -1,0 +1,68 @@
+"""word2vec binary: a text header, then each word, a space and its little-endian float32 values."""
+
+import re
+from collections.abc import Sequence
+from typing import IO
+
+import numpy as np
+
+from rarevec.arrays import Floats
+from rarevec.errors import FileError, counted
+from rarevec.monitor import Monitor
+from rarevec.reading import InputFile
+from rarevec.vectors.builder import TableBuilder
+from rarevec.vectors.table import Vectors
+
+_BLOCK_SIZE = 1 << 20
+_MAX_WORD_BYTES = 10_000
+_HEADER = re.compile(rb"([0-9]{1,18}) ([0-9]{1,18})[ \r]*\n")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_TEXT_ROW = re.compile(rb"\s*[^\n]*[ \t][-+.,\w]+[ \t\r]*(\n|\Z)")
+
+
+def is_binary(head: bytes) -> bool:
+    """Whether a word2vec header is followed by something other than lines of text."""
+    header = _HEADER.match(head)
+    if not header or not (body := head[header.end() :]).strip():
+        return False
+    return bool(_CONTROL_BYTE.search(body[:4096])) or not _TEXT_ROW.match(body)
+
+
+def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
+    announced, dim = map(int, file.bytes.readline().split())
+    table = TableBuilder(file, dim, announced, monitor)
+    size, rest, damaged = 4 * dim, b"", 0
+    while (block := file.bytes.read(_BLOCK_SIZE)) and len(rest) < size + _MAX_WORD_BYTES:
+        data, at = rest + block, 0
+        spelled, values = [], []
+        while 0 <= (space := data.find(b" ", at)) < len(data) - size:
+            spelled.append(data[at:space].lstrip(b"\n"))
+            at = space + 1 + size
+            values.append(data[space + 1 : at])
+        rest = data[at:]
+        words = [word.decode(file.encoding or "utf-8", "replace") for word in spelled]
+        damaged += sum("\ufffd" in word for word in words)
+        rows = np.frombuffer(b"".join(values), "<f4").astype(np.float32).reshape(-1, dim)
+        if not np.isfinite(rows).all():
+            raise FileError(
+                file.path,
+                "the values are NaN or infinite. The file is damaged, or its training diverged.",
+            )
+        table.add(words, rows)
+    if rest.strip():
+        raise FileError(
+            file.path,
+            f"it breaks off after {counted(len(table.words), 'word')} of {announced:,}. "
+            "Download or copy it again.",
+        )
+    if damaged:
+        monitor.warn(
+            f"{file.path} has {counted(damaged, 'word')} with invalid {file.encoding or 'UTF-8'}, "
+            "kept with “\ufffd” for the bad bytes. If there are many, name the encoding."
+        )
+    return table.finish()
+
+
+def write_binary_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+    records = zip(words, rows.astype("<f4"), strict=True)
+    out.write(b"".join(b"%s %s\n" % (word.encode(), row.tobytes()) for word, row in records))

@@ -1,0 +1,164 @@
+"""Compiled conversion between lines of decimal numbers and rows of float32."""
+
+import math
+
+import numpy as np
+
+from rarevec.arrays import Bytes, Floats, Longs
+from rarevec.compiled import inlined, kernel
+
+MAX_NUMBER_LENGTH = 16
+"""The most bytes that `format_rows` writes for a number and the space before it."""
+
+_TAB, _NEWLINE, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E, _CAPITAL_E = b"\t\n +-.09eE"
+_LARGEST_EXPONENT = 300
+_POWERS = np.array([float(f"1e{n}") for n in range(-_LARGEST_EXPONENT, _LARGEST_EXPONENT + 1)])
+
+
+@kernel
+def parse_rows(text: Bytes, rows: Floats, words: Bytes, line_rows: Longs) -> tuple[int, int, int]:
+    """Parse lines that each end in as many numbers as `rows` is wide. What precedes is the word.
+
+    The words go to `words`, each followed by a newline, and each row's line to `line_rows`. Returns
+    the rows filled, the bytes of `words` used, and the first line that cannot be parsed or -1.
+    """
+    filled = used = start = 0
+    for line, end in enumerate(np.flatnonzero(text == _NEWLINE)):
+        stop = _skip_blanks_back(text, start, end)
+        if stop > start:
+            for column in range(rows.shape[1] - 1, -1, -1):
+                first = stop
+                while first > start and not _is_blank(text[first - 1]):
+                    first -= 1
+                rows[filled, column] = _parse_number(text, first, stop)
+                stop = _skip_blanks_back(text, start, first)
+                if stop == start or not math.isfinite(rows[filled, column]):
+                    return filled, used, line
+            while _is_blank(text[start]):
+                start += 1
+            for at in range(start, stop):
+                words[used] = text[at]
+                used += 1
+            words[used] = _NEWLINE
+            used += 1
+            line_rows[filled] = line
+            filled += 1
+        start = end + 1
+    return filled, used, -1
+
+
+@kernel
+def format_rows(words: Bytes, rows: Floats, out: Bytes) -> int:
+    """Write a line for each row and each newline-ended word. Returns the bytes of `out` used."""
+    used = at = 0
+    for row in range(rows.shape[0]):
+        while words[at] != _NEWLINE:
+            out[used] = words[at]
+            used += 1
+            at += 1
+        at += 1
+        for column in range(rows.shape[1]):
+            out[used] = _SPACE
+            used = _format_number(rows[row, column], out, used + 1)
+        out[used] = _NEWLINE
+        used += 1
+    return used
+
+
+@inlined
+def _is_blank(byte: int) -> bool:
+    return (byte == _SPACE) | (byte == _TAB)
+
+
+@inlined
+def _skip_blanks_back(text: Bytes, start: int, stop: int) -> int:
+    while stop > start and _is_blank(text[stop - 1]):
+        stop -= 1
+    return stop
+
+
+@inlined
+def _power_of_ten(exponent: int) -> float:
+    bounded = max(-_LARGEST_EXPONENT, min(exponent, _LARGEST_EXPONENT))
+    power: float = _POWERS[bounded + _LARGEST_EXPONENT]
+    return power
+
+
+@inlined
+def _parse_digits(text: Bytes, at: int, value: float) -> tuple[float, int]:
+    while _ZERO <= text[at] <= _NINE:
+        value = value * 10 + (text[at] - _ZERO)
+        at += 1
+    return value, at
+
+
+@inlined
+def _parse_sign(text: Bytes, at: int) -> tuple[int, int]:
+    return (-1 if text[at] == _MINUS else 1), at + (text[at] == _MINUS) + (text[at] == _PLUS)
+
+
+@inlined
+def _parse_number(text: Bytes, start: int, stop: int) -> float:
+    """The number in `text[start:stop]`, which a blank or newline follows; NaN if there is none."""
+    sign, first = _parse_sign(text, start)
+    value, at = _parse_digits(text, first, 0.0)
+    digits, exponent = at - first, 0
+    if text[at] == _POINT:
+        first = at + 1
+        value, at = _parse_digits(text, first, value)
+        digits += at - first
+        exponent = first - at
+    if text[at] == _E or text[at] == _CAPITAL_E:
+        exponent_sign, first = _parse_sign(text, at + 1)
+        written, at = _parse_digits(text, first, 0.0)
+        if at == first:
+            return math.nan
+        exponent += exponent_sign * int(min(written, 1e6))
+    return sign * value * _power_of_ten(exponent) if digits and at == stop else math.nan
+
+
+@inlined
+def _format_digits(number: int, count: int, out: Bytes, at: int) -> int:
+    rest = np.uint64(number)
+    for place in range(at + count - 1, at - 1, -1):
+        out[place] = _ZERO + rest % np.uint64(10)
+        rest //= np.uint64(10)
+    return at + count
+
+
+@inlined
+def _format_number(number: np.float32, out: Bytes, at: int) -> int:
+    """Write few enough digits to be short and enough (at most 9) to read back the same float32."""
+    out[at] = _MINUS
+    at += int(number < 0)
+    size = abs(float(number))
+    if size == 0:
+        return _format_digits(0, 1, out, at)
+
+    exponent = math.floor(math.log10(size))
+    digits = 7
+    while True:
+        whole = int(size * _power_of_ten(digits - 1 - exponent) + 0.5)
+        if digits == 9 or np.float32(whole * _power_of_ten(exponent + 1 - digits)) == size:
+            break
+        digits += 1
+    if whole >= _power_of_ten(digits):
+        whole //= 10
+        exponent += 1
+    while whole % 10 == 0:
+        whole //= 10
+        digits -= 1
+
+    if -4 <= exponent < 0:
+        out[at] = _ZERO
+        out[at + 1] = _POINT
+        return _format_digits(whole, digits - exponent - 1, out, at + 2)
+    end = _format_digits(whole, digits, out, at + 1)
+    out[at] = out[at + 1]
+    out[at + 1] = _POINT
+    end -= digits == 1
+    if exponent == 0:
+        return end
+    out[end] = _E
+    out[end + 1] = _MINUS if exponent < 0 else _PLUS
+    return _format_digits(abs(exponent), 2, out, end + 2)

@@ -1,0 +1,135 @@
+"""Word vectors: an immutable table, and a small overlay of new words on top of one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rarevec.arrays import Floats, Longs, cosine, lengths, top, unit
+from rarevec.words import fold, underscored
+
+
+class Vectors:
+    """One matrix and one word index. The matrix is not copied, and is read-only through here.
+
+    `counts`, when known, says how often the model saw each word in training.
+    """
+
+    def __init__(
+        self, words: Sequence[str], matrix: ArrayLike, counts: ArrayLike | None = None
+    ) -> None:
+        self.words = tuple(words)
+        self.matrix: Floats = np.asarray(matrix, dtype=np.float32).view()
+        self.matrix.flags.writeable = False
+        self.counts: Longs | None = None if counts is None else np.asarray(counts, dtype=np.int64)
+        self._index = dict(zip(self.words, range(len(self.words)), strict=True))
+        if self.matrix.ndim != 2 or not len(self.matrix) == len(self.words) == len(self._index):
+            raise ValueError("Vectors needs distinct words and a matrix with one row for each.")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    def __getitem__(self, word: str) -> Floats:
+        if (vector := self.get(word)) is None:
+            raise KeyError(word)
+        return vector
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self):,} words × {self.dim}>"
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @property
+    def key_to_index(self) -> Mapping[str, int]:
+        """The row of each word, by its exact spelling."""
+        return MappingProxyType(self._index)
+
+    def get(self, word: str) -> Floats | None:
+        row = self.find(word)
+        return None if row is None else self.matrix[row]
+
+    def find(self, word: str) -> int | None:
+        """The row of `word`: spelled exactly so, else with `_` for spaces, else in another case."""
+        if (row := self._index.get(word)) is not None:
+            return row
+        joined = underscored(word)
+        if (row := self._index.get(joined)) is not None:
+            return row
+        folded = fold(joined)
+        return self._index.get(folded, self._other_spellings.get(folded))
+
+    def similarity(self, first: str, second: str) -> float:
+        return cosine(self[first], self[second])
+
+    def most_similar(self, query: str | Floats, topn: int = 10) -> list[tuple[str, float]]:
+        """The words nearest to a word (itself left out) or to a vector, with their cosines."""
+        own = self.find(query) if isinstance(query, str) else None
+        cosines = self.matrix @ unit(self[query] if isinstance(query, str) else query)
+        cosines /= self._lengths
+        rows = [row for row in top(cosines, topn + 1) if row != own][:topn]
+        return [(self.words[row], float(cosines[row])) for row in rows]
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        return lengths(self.matrix)
+
+    @cached_property
+    def _other_spellings(self) -> dict[str, int]:
+        """Rows by folded spelling, where that differs. The first, usually commonest, row wins."""
+        rows: dict[str, int] = {}
+        for row, word in enumerate(self.words):
+            if (folded := fold(underscored(word))) != word:
+                rows.setdefault(folded, row)
+        return rows
+
+
+class Overlay:
+    """New and refined words over a base table, which stays as it is."""
+
+    def __init__(self, base: Vectors, vectors: Mapping[str, Floats]) -> None:
+        self.base = base
+        self.added = Vectors(list(vectors), np.reshape(list(vectors.values()), (-1, base.dim)))
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.added or word in self.base
+
+    def __getitem__(self, word: str) -> Floats:
+        # As in one table, an exact spelling in either wins over another case.
+        exact_in_base = word in self.base.key_to_index and word not in self.added.key_to_index
+        return self.added[word] if word in self.added and not exact_in_base else self.base[word]
+
+    def similarity(self, first: str, second: str) -> float:
+        return cosine(self[first], self[second])
+
+    def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
+        """The base and added words nearest to `word`, with their cosines."""
+        vector, own = self[word], fold(underscored(word))
+        found = self.added.most_similar(vector, len(self.added)) + [
+            (other, similarity)
+            for other, similarity in self.base.most_similar(vector, topn + len(self.added) + 1)
+            if other not in self.added
+        ]
+        others = [pair for pair in found if fold(underscored(pair[0])) != own]
+        return sorted(others, key=lambda pair: -pair[1])[:topn]
+
+    def merged(self) -> Vectors:
+        """One table: the base, with rows replaced and appended by the added words."""
+        rows = dict(self.base.key_to_index)
+        places = [
+            rows.setdefault(word if word in rows else underscored(word), len(rows))
+            for word in self.added
+        ]
+        matrix = np.empty((len(rows), self.base.dim), np.float32)
+        matrix[: len(self.base)] = self.base.matrix
+        matrix[places] = self.added.matrix
+        return Vectors(list(rows), matrix)
