@@ -1,0 +1,1 @@
+"""Judging vectors by how well their cosines follow human ratings of word pairs."""

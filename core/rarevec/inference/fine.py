@@ -1,0 +1,67 @@
+"""Fine-tuning: Algorithm 2 of Li et al. (2021)."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.arrays import Floats, unit
+
+
+class Move(NamedTuple):
+    """One use of equation 4. Epochs count from 1; words are positions in the order of relevance."""
+
+    epoch: int
+    toward: int
+    away_from: int
+
+
+@dataclass(frozen=True, eq=False)
+class FineTuning:
+    """Every step from the coarse vector to the fine one. State 0 is coarse; move k gives k + 1."""
+
+    words: tuple[str, ...]
+    targets: Floats = field(repr=False)
+    """The vectors of `words`."""
+    step: float
+    moves: tuple[Move, ...] = field(repr=False)
+    converged: bool
+    """A whole epoch needed no move, so further epochs would change nothing."""
+
+    def path(self) -> Floats:
+        """The vector in each state: one row more than there are moves."""
+        shifts = [_shift(self.targets, move, self.step) for move in self.moves]
+        return np.cumsum([self.targets.mean(axis=0), *shifts], axis=0, dtype=np.float32)
+
+    def cosines(self) -> Floats:
+        """The cosine to each related word (columns) in each state (rows)."""
+        return unit(self.path()) @ unit(self.targets).T
+
+    def violations(self, state: int) -> list[tuple[int, int]]:
+        """The pairs i < j whose cosines are in the wrong order in `state` (equation 3)."""
+        cosines = self.cosines()[state]
+        return [(i, j) for i, j in np.argwhere(np.triu(cosines[:, None] < cosines)).tolist()]
+
+
+def fine_tune(words: tuple[str, ...], targets: Floats, epochs: int, step: float) -> FineTuning:
+    """Move the mean of `targets` until it is closer to each than to all that come after it."""
+    vector, directions = targets.mean(axis=0), unit(targets)
+    cosines = directions @ unit(vector)
+    moves: list[Move] = []
+    for epoch in range(1, epochs + 1):
+        earlier_moves = len(moves)
+        for i in range(len(words) - 1):
+            rel_i = cosines[i]  # As in the listing, this is not refreshed after a move.
+            for j in range(i + 1, len(words)):
+                if rel_i < cosines[j]:
+                    moves.append(Move(epoch, i, j))
+                    vector = vector + _shift(targets, moves[-1], step)
+                    cosines = directions @ unit(vector)
+        if len(moves) == earlier_moves:
+            return FineTuning(words, targets, step, tuple(moves), converged=True)
+    return FineTuning(words, targets, step, tuple(moves), converged=False)
+
+
+def _shift(targets: Floats, move: Move, step: float) -> Floats:
+    shift: Floats = (targets[move.toward] - targets[move.away_from]) * np.float32(step)
+    return shift

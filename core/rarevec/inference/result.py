@@ -1,0 +1,39 @@
+"""What inference returns: a vector together with its evidence."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rarevec.arrays import Floats
+from rarevec.inference.coarse import ReadHit, RelatedWord
+from rarevec.inference.fine import FineTuning
+from rarevec.vectors.table import Overlay, Vectors
+
+
+class Status(StrEnum):
+    KNOWN = "known"
+    """The base has the word, and its vector is unchanged."""
+    INFERRED = "inferred"
+    REFINED = "refined"
+    NO_EVIDENCE = "no evidence"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Inference:
+    word: str
+    status: Status
+    vector: Floats | None = field(repr=False)
+    summary: str
+    """One sentence on where the vector came from, or on why there is none."""
+    hits: tuple[ReadHit, ...] = field(default=(), repr=False)
+    related: tuple[RelatedWord, ...] = field(default=(), repr=False)
+    """Every candidate from the titles, most relevant first."""
+    fine_tuning: FineTuning | None = field(default=None, repr=False)
+    """Algorithm 2 on the first n of `related`. Its first state is the coarse vector."""
+    failures: tuple[str, ...] = ()
+    """Why a source could not answer, for each that could not."""
+
+
+def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:
+    """The words that have a vector, over `base`."""
+    return Overlay(base, {each.word: each.vector for each in inferences if each.vector is not None})

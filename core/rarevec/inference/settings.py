@@ -1,0 +1,39 @@
+"""The settings of inference. The defaults are those of Li et al. (2021)."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rarevec.errors import SettingError, require_at_least, require_choice
+from rarevec.language import NOISE_WORDS, get_language
+
+
+class Method(StrEnum):
+    COARSE = "coarse"
+    """Algorithm 1 of Li et al.: the mean of the words most related to the word in titles."""
+    FINE = "fine"
+    """Algorithm 2: the coarse vector, moved until its cosines follow the order of relevance."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class InferenceSettings:
+    method: Method = Method.FINE
+    refine: bool = False
+    """Also infer words that the base has."""
+    hits: int = 100
+    """m: how many search results to read."""
+    related_words: int = 5
+    """n: how many related words make the coarse vector."""
+    epochs: int = 50
+    """K: passes of fine-tuning."""
+    step: float = 0.1
+    """Δ: the length of one move of fine-tuning."""
+    noise_words: frozenset[str] = NOISE_WORDS
+    language: str = "en"
+
+    def __post_init__(self) -> None:
+        require_choice(self, method=Method)
+        require_at_least(1, hits=self.hits, related_words=self.related_words)
+        require_at_least(0, epochs=self.epochs)
+        if not 0 < self.step <= 10:
+            raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
+        get_language(self.language)

@@ -1,0 +1,1 @@
+"""Sense inventories: how many meanings a word has."""

@@ -1,0 +1,1 @@
+"""Search sources: one small module for each, behind one protocol."""

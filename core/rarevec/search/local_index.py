@@ -1,0 +1,179 @@
+"""A full-text index of the user's own documents, ranked by BM25."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import tantivy
+
+from rarevec.cache import cache_entry, fingerprint
+from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.errors import FileError, SourceError
+from rarevec.language import get_language
+from rarevec.monitor import Monitor
+from rarevec.reading import AnyPath, ReadOptions
+from rarevec.search.passages import split_passages, words_around
+from rarevec.search.source import Hit
+from rarevec.words import parts
+from rarevec.writing import replacing_folder
+
+FORMAT_VERSION = 1
+
+_MANIFEST = "rarevec-index.json"
+_TITLE_BOOST = 2.0
+_PASSAGES_PER_HIT = 3
+_WRITER_MEMORY = 256_000_000
+
+
+class LocalIndex:
+    """An index that `build_index` made, as a search source. A titled document is one hit."""
+
+    def __init__(self, path: AnyPath) -> None:
+        self.path = Path(path)
+        if not is_index(self.path):
+            raise FileError(self.path, "it is not an index. Make one with “rarevec index”.")
+        try:
+            manifest = json.loads((self.path / _MANIFEST).read_bytes())
+            if manifest["version"] > FORMAT_VERSION:
+                raise FileError(self.path, "a newer RareVec made this index. Upgrade to open it.")
+            self.name: str = manifest["name"]
+            self.documents: int = manifest["documents"]
+            self._language = get_language(manifest["language"])
+            index = tantivy.Index.open(str(self.path))
+            index.config_reader("manual")
+            self._schema, self._searcher = index.schema, index.searcher()
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise FileError(
+                self.path, f"the index is damaged ({error}). Build it again."
+            ) from error
+
+    def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
+        try:
+            return [self._hit(word, passages) for passages in self._rank(word, limit)]
+        except ValueError as error:
+            raise SourceError(
+                f"the index {self.path} is damaged ({error}). Build it again."
+            ) from error
+
+    def _rank(self, word: str, limit: int) -> list[list[tantivy.DocAddress]]:
+        """The best passages of each of the best `limit` documents."""
+        query, wanted = self._query(word), limit * _PASSAGES_PER_HIT
+        while True:
+            found = self._searcher.search(query, wanted, count=False).hits
+            addresses = [address for _, address in found]
+            groups = self._searcher.fast_field_values("group", addresses)
+            by_group: dict[object, list[tantivy.DocAddress]] = {}
+            for rank in sorted(range(len(found)), key=lambda at: (-found[at][0], groups[at])):
+                by_group.setdefault(groups[rank], []).append(addresses[rank])
+            if len(by_group) >= limit or len(found) < wanted:
+                return [passages[:_PASSAGES_PER_HIT] for passages in by_group.values()][:limit]
+            wanted *= 4
+
+    def _query(self, word: str) -> tantivy.Query:
+        """Match `word` as it is spelled, and with spaces, hyphens or underscores between parts."""
+        pieces = parts(self._language.segment(word))
+        joined = [[joint.join(pieces)] for joint in "-_"]
+        spellings = dict.fromkeys(map(tuple, [self._language.tokenize(word), pieces, *joined]))
+        matches = [
+            tantivy.Query.boost_query(self._sequence(field, tokens), boost)
+            for field, boost in (("tokens", 1.0), ("title_tokens", _TITLE_BOOST))
+            for tokens in filter(None, spellings)
+        ]
+        return tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
+
+    def _sequence(self, field: str, tokens: tuple[str, ...]) -> tantivy.Query:
+        if len(tokens) == 1:
+            return tantivy.Query.term_query(self._schema, field, tokens[0], "freq")
+        return tantivy.Query.phrase_query(self._schema, field, list(tokens))
+
+    def _hit(self, word: str, addresses: list[tantivy.DocAddress]) -> Hit:
+        passages = [self._searcher.doc(address) for address in addresses]
+        title, file = _stored(passages[0], "title"), _stored(passages[0], "file")
+        snippet = "\n".join(_stored(passage, "text") for passage in passages)
+        title = title or words_around(self._language.segment(snippet), word)
+        return Hit(title, snippet, self.name, file)
+
+
+def is_index(path: Path) -> bool:
+    return (path / _MANIFEST).is_file()
+
+
+def build_index(
+    paths: Paths,
+    out: AnyPath | None = None,
+    *,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> LocalIndex:
+    """Index a corpus into the folder `out`. Without `out`, the index is cached and used again."""
+    files = CorpusFiles.find(paths, options)
+    if out is None:
+        folder = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
+        try:
+            return LocalIndex(folder)
+        except FileError:
+            pass
+    elif _holds_other_things(folder := Path(out)):
+        raise FileError(folder, "it exists and is not an index, so it was kept. Choose a new name.")
+    with replacing_folder(folder) as temporary:
+        try:
+            _write_index(files, temporary, monitor or Monitor())
+        except ValueError as error:  # tantivy raises nothing more exact, even for a full disk.
+            raise FileError(folder, f"the index cannot be written ({error}).") from error
+    return LocalIndex(folder)
+
+
+def _holds_other_things(path: Path) -> bool:
+    return path.exists() and not is_index(path) and (not path.is_dir() or any(path.iterdir()))
+
+
+def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
+    builder = tantivy.SchemaBuilder()
+    # Text arrives already tokenised, so that a word here is what it is everywhere else.
+    for field in ("tokens", "title_tokens"):
+        builder.add_text_field(field, tokenizer_name="whitespace")
+    for field in ("title", "text", "file"):
+        builder.add_bytes_field(field, stored=True)
+    builder.add_unsigned_field("group", fast=True)
+    writer = tantivy.Index(builder.build(), str(folder)).writer(_WRITER_MEMORY, num_threads=1)
+    documents = 0
+    try:
+        for passage, documents in _passages(files, monitor):  # noqa: B007
+            writer.add_document(passage)
+        if not documents:
+            raise files.no_words()
+        monitor.report("Saving the index")
+        writer.commit()
+    finally:
+        writer.wait_merging_threads()
+    manifest = {
+        "version": FORMAT_VERSION,
+        "name": files.name,
+        "language": files.options.language,
+        "documents": documents,
+    }
+    (folder / _MANIFEST).write_text(json.dumps(manifest), "ascii")
+
+
+def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:
+    """Yield the passages that have words, each with the number of documents so far."""
+    tokenize = get_language(files.options.language).tokenize
+    documents = group = 0
+    for path, document in files.documents(f"Indexing {files.name}", monitor):
+        documents += not document.continues
+        for number, text in enumerate(list(split_passages(document.text)) or [""]):
+            tokens, title_tokens = tokenize(text), [] if number else tokenize(document.title)
+            group += not (number and document.title)
+            if tokens or title_tokens:
+                passage = tantivy.Document()
+                passage.add_text("tokens", " ".join(tokens))
+                passage.add_text("title_tokens", " ".join(title_tokens))
+                passage.add_bytes("title", document.title.encode())
+                passage.add_bytes("text", text.encode())
+                passage.add_bytes("file", path.name.encode(errors="replace"))
+                passage.add_unsigned("group", group)
+                yield passage, documents
+
+
+def _stored(passage: tantivy.Document, field: str) -> str:
+    return bytes(passage.get_first(field) or b"").decode()
