@@ -1,0 +1,1 @@
+"""Skip-gram with distributional initialization (Sergienya and Schütze 2015)."""

@@ -1,0 +1,68 @@
+"""CBOW and fastText, which gensim trains on the same tokens and vocabulary as our skip-gram."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from gensim.models import FastText, Word2Vec
+
+from rarevec.arrays import Floats
+from rarevec.errors import RareVecError
+from rarevec.monitor import Monitor
+from rarevec.training.settings import Architecture, Objective, TrainingSettings
+from rarevec.training.vocabulary import LINE_END, Vocabulary
+
+_LONGEST_SENTENCE = 10_000
+"""gensim silently ignores the rest of a longer one."""
+
+
+def train_with_gensim(
+    vocabulary: Vocabulary, settings: TrainingSettings, threads: int, monitor: Monitor
+) -> Floats:
+    is_fasttext = settings.architecture == Architecture.FASTTEXT
+    is_softmax = settings.objective == Objective.SOFTMAX
+    monitor.report("Preparing to train")
+    model = (FastText if is_fasttext else Word2Vec)(
+        sg=int(is_fasttext),
+        hs=int(is_softmax),
+        negative=0 if is_softmax else settings.negatives,
+        vector_size=settings.dim,
+        window=settings.window,
+        sample=settings.sample,
+        alpha=settings.first_rate,
+        min_count=1,
+        seed=settings.seed,
+        workers=threads,
+    )
+    model.build_vocab_from_freq(
+        dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
+    )
+    epochs = settings.epochs_for(vocabulary.corpus.tokens)
+    sentences = _Sentences(vocabulary, epochs, monitor)
+    model.train(sentences, total_words=int(vocabulary.counts.sum()), epochs=epochs)
+    if sentences.error:
+        raise sentences.error
+    rows = [model.wv.key_to_index[word] for word in vocabulary.words]
+    vectors: Floats = model.wv.vectors[rows]
+    return vectors
+
+
+class _Sentences:
+    """gensim reads this in its own thread, and would wait for ever after an exception there."""
+
+    def __init__(self, vocabulary: Vocabulary, epochs: int, monitor: Monitor) -> None:
+        self.error: RareVecError | None = None
+        self._vocabulary = vocabulary
+        self._monitor = monitor
+        self._done, self._total = 0, epochs * vocabulary.corpus.tokens
+
+    def __iter__(self) -> Iterator[list[str]]:
+        words = self._vocabulary.words
+        try:
+            for start in range(0, self._vocabulary.corpus.length, _LONGEST_SENTENCE):
+                tokens = self._vocabulary.read(start, start + _LONGEST_SENTENCE)
+                self._done += int(np.count_nonzero(tokens != LINE_END))
+                self._monitor.report("Training", self._done, self._total, "tokens")
+                for line in np.split(tokens, np.flatnonzero(tokens == LINE_END)):
+                    yield [words[token] for token in line.tolist() if token >= 0]
+        except RareVecError as error:
+            self.error = error

@@ -1,0 +1,62 @@
+"""The words of a corpus that are trained, most frequent first."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rarevec.arrays import Floats, Ids, Longs
+from rarevec.corpus.encoded import Corpus
+from rarevec.errors import FileError, SettingError
+from rarevec.training.settings import TrainingSettings
+
+UNKNOWN = "<unk>"
+LINE_END, LEFT_OUT = -1, -2
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    corpus: Corpus
+    words: list[str]
+    counts: Longs
+    ranks: Ids
+    """For each of the corpus's ids, a position in `words` or `LEFT_OUT`; then `LINE_END`."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, settings: TrainingSettings) -> Self:
+        words, counts = list(corpus.words), corpus.counts
+        stand_ins = np.arange(len(words))
+        too_rare = counts < settings.min_count
+        if settings.paper_preprocessing and too_rare.any():
+            if UNKNOWN not in words:
+                words.append(UNKNOWN)
+            stand_ins[too_rare] = words.index(UNKNOWN)
+            counts = np.bincount(stand_ins, counts, len(words)).astype(np.int64)
+
+        kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= settings.min_count)]
+        if len(kept) < 2:
+            raise _too_few_words(corpus, settings)
+        ranks = np.full(len(words), LEFT_OUT)
+        ranks[kept] = np.arange(len(kept))
+        ranks = np.append(ranks[stand_ins], LINE_END).astype(np.int32)
+        return cls(corpus, [words[at] for at in kept.tolist()], counts[kept], ranks)
+
+    def read(self, start: int, stop: int) -> Ids:
+        """A stretch of the corpus as positions in `words`, `LINE_END` and `LEFT_OUT`."""
+        return self.ranks.take(self.corpus.read_ids(start, stop))
+
+    def keep_chances(self, sample: float) -> Floats:
+        """The chance that subsampling keeps an occurrence of each word, as in word2vec."""
+        if not sample:
+            return np.ones(len(self.words), np.float32)
+        ratios = sample * self.counts.sum() / self.counts
+        return np.minimum(np.sqrt(ratios) + ratios, 1).astype(np.float32)
+
+
+def _too_few_words(corpus: Corpus, settings: TrainingSettings) -> Exception:
+    if len(corpus.words) < 2:
+        return FileError(corpus.files.paths[0], "the corpus has only one distinct word. Add text.")
+    return SettingError(
+        f"min-count {settings.min_count:,} leaves fewer than two words to train. "
+        f"Lower it to {np.sort(corpus.counts)[-2]:,} or less, or add more text."
+    )
