@@ -1,0 +1,3 @@
+from rarevec.cli.main import main
+
+main()

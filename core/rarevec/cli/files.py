@@ -1,0 +1,129 @@
+"""`rarevec index`, `convert`, `info` and `download`."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import rarevec
+from rarevec import FileKind, Monitor, ReadOptions
+from rarevec.cli.options import Corpora, Encoding, Format, Json, Language, TrustPickle
+from rarevec.cli.terminal import monitoring, tell
+from rarevec.errors import counted
+from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.search.local_index import LocalIndex
+from rarevec.writing import check_output
+
+
+class Download(StrEnum):
+    WORDNET = "wordnet"
+
+
+def index(
+    corpus: Corpora,
+    out: Annotated[Path, Option("--out", "-o", help="The folder to make.")],
+    encoding: Encoding = None,
+    language: Language = "en",
+    trust_pickle: TrustPickle = False,
+) -> None:
+    """Build a search index of a corpus, to use as a --source."""
+    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
+    with monitoring() as monitor:
+        built = rarevec.build_index(corpus, out, options=options, monitor=monitor)
+    tell(f"Indexed {counted(built.documents, 'document')} in {out}.")
+
+
+def convert(
+    vectors: Annotated[Path, Argument(metavar="IN", help="Vectors in any format.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="word2vec text, or binary for .bin.")],
+    format: Format = None,
+    encoding: Encoding = None,
+    language: Language = "en",
+    trust_pickle: TrustPickle = False,
+) -> None:
+    """Write vectors in another format."""
+    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
+    check_output(out, [vectors])
+    with monitoring() as monitor:
+        table = rarevec.read_vectors(vectors, options=options, monitor=monitor)
+        rarevec.write_vectors(table, out, format=format, monitor=monitor)
+    tell(f"Wrote {counted(len(table), 'word')} × {table.dim} to {out}.")
+
+
+def info(
+    path: Annotated[Path, Argument(metavar="PATH")],
+    kind: Annotated[
+        FileKind | None, Option("--as", help="How to read it. By default its content decides.")
+    ] = None,
+    word: Annotated[
+        list[str] | None, Option(help="Also give this word's count, or its nearest neighbours.")
+    ] = None,
+    as_json: Json = False,
+    encoding: Encoding = None,
+    language: Language = "en",
+    trust_pickle: TrustPickle = False,
+) -> None:
+    """Say what a file holds, as RareVec reads it."""
+    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
+    with monitoring() as monitor:
+        kind = kind or rarevec.identify(path, options=options)
+        facts = _facts(path, kind, word or [], options, monitor)
+    if as_json:
+        print(json.dumps(facts))
+        return
+    for name, fact in facts.items():
+        if isinstance(fact, dict):
+            for key, value in fact.items():
+                print(f"{key}: {_plain(value)}")
+        else:
+            print(f"{name}: {_plain(fact)}")
+
+
+def download(name: Annotated[Download, Argument(metavar="wordnet")]) -> None:
+    """Fetch WordNet from nltk's publisher, unless this computer has it already."""
+    with monitoring() as monitor:
+        location = find_wordnet() or rarevec.download_wordnet(monitor=monitor)
+    tell(f"WordNet is in {location}.")
+
+
+def _facts(
+    path: Path, kind: FileKind, words: list[str], options: ReadOptions, monitor: Monitor
+) -> dict[str, object]:
+    match kind:
+        case FileKind.VECTORS:
+            vectors = rarevec.read_vectors(path, options=options, monitor=monitor)
+            near = {
+                word: [other for other, _ in vectors.most_similar(word)]
+                if word in vectors
+                else None
+                for word in words
+            }
+            return {"words": len(vectors), "dim": vectors.dim} | (
+                {"neighbours": near} if near else {}
+            )
+        case FileKind.CORPUS:
+            corpus = rarevec.read_corpus(path, options=options, monitor=monitor)
+            return {
+                "documents": corpus.documents,
+                "tokens": corpus.tokens,
+                "types": len(corpus.words),
+                "counts": {word: corpus.count(word) for word in words},
+            }
+        case FileKind.PAIRS:
+            pairs = rarevec.read_pairs(path, options=options, monitor=monitor).pairs
+            return {"pairs": len(pairs), "first": list(pairs[0])}
+        case FileKind.WORDS:
+            listed = rarevec.read_words(path, options=options, monitor=monitor)
+            return {"words": len(listed), "first": listed[0]}
+        case FileKind.INDEX:
+            return {"documents": LocalIndex(path).documents}
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "not found" if value is None else str(value)

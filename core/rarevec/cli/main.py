@@ -1,0 +1,48 @@
+"""The `rarevec` command."""
+
+import io
+import sys
+
+import typer
+
+from rarevec.cli import files, inference, training
+from rarevec.cli.terminal import tell
+from rarevec.errors import CancelledError, RareVecError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Good vectors for rare and unseen words, with the evidence for each.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    training.train,
+    files.index,
+    inference.infer,
+    inference.evaluate,
+    files.convert,
+    files.info,
+    files.download,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit. A user's error is one message, never a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="rarevec")
+    except CancelledError as error:
+        tell(str(error))
+        sys.exit(_INTERRUPTED)
+    except RareVecError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        tell("Error: there is not enough memory. Close other programs, or use smaller inputs.")
+        sys.exit(1)

@@ -1,0 +1,70 @@
+"""Showing a `Monitor` on standard error, and cancelling it on Ctrl+C."""
+
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from rarevec.monitor import Monitor, Progress
+
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def monitoring() -> Iterator[Monitor]:
+    """A progress bar in a terminal; in a log, a line now and then."""
+    console = Console(stderr=True)
+    logged = time.monotonic()
+
+    def show(progress: Progress) -> None:
+        nonlocal logged
+        if console.is_terminal:
+            live.update(_bar(progress))
+        elif time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
+            logged = time.monotonic()
+            tell(f"{progress.stage}  {_figures(progress)}")
+
+    def interrupt(*_: object) -> None:
+        monitor.cancel()
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A second press does not wait.
+
+    live = Live(console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
+    monitor = Monitor(show, lambda message: tell(f"Warning: {message}"))
+    earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        if console.is_terminal:
+            live.start()
+        yield monitor
+    finally:
+        live.stop()
+        for kind, handler in earlier.items():
+            signal.signal(kind, handler)
+
+
+def _bar(progress: Progress) -> Table:
+    bar = ProgressBar(progress.total or None, progress.done, width=20)
+    row = Table.grid(padding=(0, 2))
+    row.add_row(Text(progress.stage), bar, Text(_figures(progress)))
+    return row
+
+
+def _figures(progress: Progress) -> str:
+    figures = [f"{progress.done / progress.total:.0%}"] if progress.total else []
+    if progress.rate and progress.unit != "bytes":
+        figures.append(f"{progress.rate:,.0f} {progress.unit}/s")
+    if progress.loss is not None:
+        figures.append(f"loss {progress.loss:.3f}")
+    if (seconds := progress.seconds_left) is not None:
+        figures.append(f"{int(seconds // 60)}:{int(seconds % 60):02} left")
+    return "  ".join(figures)
