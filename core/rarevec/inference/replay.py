@@ -1,0 +1,36 @@
+"""Going through a finished fine-tuning, state by state."""
+
+from bisect import bisect_left, bisect_right
+from itertools import combinations
+
+import numpy as np
+
+from rarevec.inference.fine import FineTuning
+
+
+class Replay:
+    """Computes the cosines once, so that asking about a state is quick however long the run."""
+
+    def __init__(self, tuning: FineTuning) -> None:
+        self.tuning = tuning
+        self.cosines = tuning.cosines()
+        self.last = len(tuning.moves)
+        ends = {move.epoch: state for state, move in enumerate(tuning.moves, 1)}
+        self._epoch_ends = [0, *ends.values()]
+
+    def epoch_end_after(self, state: int) -> int:
+        later = bisect_right(self._epoch_ends, state)
+        return self._epoch_ends[min(later, len(self._epoch_ends) - 1)]
+
+    def epoch_end_before(self, state: int) -> int:
+        return self._epoch_ends[max(bisect_left(self._epoch_ends, state) - 1, 0)]
+
+    def ranks(self, state: int) -> list[int]:
+        """The place of each related word by its cosine. Fine-tuning aims at 0, 1, 2 and so on."""
+        ranks: list[int] = np.argsort(np.argsort(-self.cosines[state], kind="stable")).tolist()
+        return ranks
+
+    def violations(self, state: int) -> list[tuple[int, int]]:
+        """The same as `FineTuning.violations`."""
+        ranks = self.ranks(state)
+        return [(i, j) for i, j in combinations(range(len(ranks)), 2) if ranks[i] > ranks[j]]
