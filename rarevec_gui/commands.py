@@ -1,0 +1,64 @@
+"""What the user can ask for from both a menu and a panel, with the dialogs that it takes."""
+
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from rarevec import FileKind
+from rarevec.word_lists import split_typed_words
+from rarevec_gui import dialogs
+from rarevec_gui.export_dialog import ExportDialog
+from rarevec_gui.state.opening import Opener
+from rarevec_gui.state.workspace import Workspace
+
+
+class Commands:
+    def __init__(self, window: QWidget, workspace: Workspace, opener: Opener) -> None:
+        self._window = window
+        self._workspace = workspace
+        self._opener = opener
+
+    def open_anything(self) -> None:
+        self._open("Open", None)
+
+    def open_sample(self) -> None:
+        self._opener.open_sample()
+
+    def add_corpus(self) -> None:
+        self._open("Add a corpus", FileKind.CORPUS)
+
+    def add_folder(self) -> None:
+        self._open("Add a folder of texts, or an index", None, QFileDialog.FileMode.Directory)
+
+    def open_vectors(self) -> None:
+        self._open("Open base vectors", FileKind.VECTORS, QFileDialog.FileMode.ExistingFile)
+
+    def import_words(self) -> None:
+        self._open("Import a list of words", FileKind.WORDS)
+
+    def add_pair_set(self) -> None:
+        self._open("Add a set of rated word pairs", FileKind.PAIRS)
+
+    def add_words(self, text: str) -> None:
+        if words := split_typed_words(text):
+            self._workspace.words.add(words)
+            self._opener.opened.emit(FileKind.WORDS)
+
+    def paste_words(self) -> None:
+        self.add_words(QGuiApplication.clipboard().text())
+
+    def train(self, *, resume: bool = True) -> None:
+        start = partial(self._workspace.training.start, resume=resume)
+        dialogs.confirm_loss(self._window, self._workspace.describe_unexported(), "train", start)
+
+    def export(self) -> None:
+        dialogs.show(ExportDialog(self._window, self._workspace))
+
+    def _open(
+        self,
+        title: str,
+        kind: FileKind | None,
+        mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles,
+    ) -> None:
+        dialogs.choose_inputs(self._window, title, mode, partial(self._opener.open, kind=kind))

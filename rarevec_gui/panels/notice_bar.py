@@ -1,0 +1,53 @@
+"""The banners above the pages, for errors, warnings and questions."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.widgets.basics import Button, Label, column, row
+
+_MOST_SHOWN = 3
+_LONGEST_TEXT = 600
+_HEADINGS = {Level.DONE: "Done", Level.WARNING: "Note", Level.ERROR: "Problem"}
+
+
+class NoticeBar(QWidget):
+    def __init__(self, notices: Notices) -> None:
+        super().__init__()
+        self._notices = notices
+        self._banners: list[QWidget] = []
+        self._layout = column()
+        self._layout.setSpacing(1)
+        self.setLayout(self._layout)
+        notices.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        for banner in self._banners:
+            banner.hide()
+            banner.deleteLater()
+        # A flood of warnings must not bury an error or a question.
+        by_urgency = sorted(
+            self._notices.items, key=lambda each: each.level == Level.ERROR or bool(each.remedy)
+        )
+        shown = by_urgency[::-1][:_MOST_SHOWN]
+        self._banners = [self._banner(notice, notice is shown[-1]) for notice in shown]
+        for banner in self._banners:
+            self._layout.addWidget(banner)
+
+    def _banner(self, notice: Notice, is_last: bool) -> QWidget:
+        notices, is_long = self._notices, len(notice.text) > _LONGEST_TEXT
+        text = Label(notice.text[:_LONGEST_TEXT] + "…" * is_long, wrap=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = row(Label(_HEADINGS[notice.level], "section"), text, grow=text)
+        layout.setContentsMargins(16, 6, 16, 6)
+        if notice.remedy:
+            layout.addWidget(Button(notice.remedy.label, partial(notices.accept, notice)))
+        if is_last and len(notices.items) > _MOST_SHOWN:
+            layout.addWidget(Button(f"Dismiss all {len(notices.items):,}", notices.clear))
+        layout.addWidget(Button("Dismiss", partial(notices.dismiss, notice)))
+        banner = QFrame()
+        banner.setObjectName(notice.level)
+        banner.setLayout(layout)
+        return banner

@@ -1,0 +1,56 @@
+"""The status bar: the base, the sources, and the job that is running."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStatusBar
+
+from rarevec_gui.state.jobs import Job
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import Button, ElidedLabel, ProgressBar, boxed, row
+from rarevec_gui.wording import describe_progress, size_of
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.inputs = ElidedLabel()
+        self.doing = ElidedLabel()
+        self.doing.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._bar = ProgressBar()
+        self._bar.setFixedWidth(140)
+        self.cancel = Button("Cancel", self._cancel)
+        self.cancel.setAccessibleName("Cancel the running job")
+        self._job = boxed(row(self.doing, self._bar, self.cancel, grow=self.doing))
+        self.inputs.setMinimumHeight(self.fontMetrics().height() + 10)
+        self.addPermanentWidget(self.inputs, 3)
+        self.addPermanentWidget(self._job, 2)
+        workspace.base.changed.connect(self._show_inputs)
+        workspace.corpora.changed.connect(self._show_inputs)
+        workspace.jobs.changed.connect(self._show_job)
+        self._show_inputs()
+        self._show_job()
+
+    def _jobs(self) -> list[Job]:
+        return [job for job in self._workspace.jobs.running if not job.lane.quiet]
+
+    def _cancel(self) -> None:
+        if jobs := self._jobs():
+            jobs[-1].lane.cancel()
+
+    def _show_inputs(self) -> None:
+        base = self._workspace.base
+        described = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
+        sources = ", ".join(entry.name for entry in self._workspace.corpora.for_search)
+        self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")
+
+    def _show_job(self) -> None:
+        jobs = self._jobs()
+        self._job.setVisible(bool(jobs))
+        if jobs:
+            job, others = jobs[-1], f" (and {len(jobs) - 1} more)" if len(jobs) > 1 else ""
+            doing = "Paused" if job.paused else describe_progress(job.progress)
+            self.doing.setText(("Stopping…" if job.cancelled else doing) + others)
+            self._bar.show_progress(job.progress)
+            self.cancel.setEnabled(not job.cancelled)

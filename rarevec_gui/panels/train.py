@@ -1,0 +1,144 @@
+"""The Train page: presets and settings on the left, the run on the right."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+
+from rarevec import Progress
+from rarevec.errors import counted
+from rarevec_gui.commands import Commands
+from rarevec_gui.panels import fields
+from rarevec_gui.plots.loss import LossPlot
+from rarevec_gui.state.jobs import Job
+from rarevec_gui.state.training import PRESETS
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import (
+    Button,
+    Disclosure,
+    Label,
+    ProgressBar,
+    boxed,
+    column,
+    row,
+    side_by_side,
+)
+from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.settings_form import SettingsForm
+from rarevec_gui.wording import describe_progress, duration
+
+
+class TrainPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands, go_on: Callable[[], None]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._training = training = workspace.training
+        self.start = Button("Train", commands.train, primary=True)
+        self.afresh = Button(
+            "Start afresh", lambda: commands.train(resume=False), "Ignore any unfinished run"
+        )
+        self.pause = Button("Pause", self._toggle_pause)
+        self.cancel = Button("Cancel", training.lane.cancel, "Stop, keeping a checkpoint")
+        self._settings = self._build_settings()
+        self._headline = Label(role="section", wrap=True)
+        self._figures = Label(role="muted", wrap=True)
+        self._bar = ProgressBar()
+        self.plot = LossPlot()
+        self._next_steps = boxed(
+            row(None, Button("Export…", commands.export), Button("Next: words", go_on))
+        )
+        run = column(
+            self._headline, self._figures, self._bar, self.plot, self._next_steps, grow=self.plot
+        )
+        self._run = OrPlaceholder(boxed(run))
+        header = row(
+            Label("Train", "title"), None, self.afresh, self.pause, self.cancel, self.start
+        )
+        body = side_by_side(self._settings, self._run, 33)
+        self.setLayout(column(header, body, grow=body))
+        training.changed.connect(self._refresh)
+        workspace.base.changed.connect(self._refresh)
+        self._refresh()
+
+    def _build_settings(self) -> QWidget:
+        self.preset = QComboBox(placeholderText="Custom")
+        self.preset.setAccessibleName("Preset")
+        self.preset.addItems(list(PRESETS))
+        self.preset.textActivated.connect(lambda name: self._training.set_settings(PRESETS[name]))
+        self.basic = SettingsForm(fields.TRAINING)
+        self.advanced = SettingsForm(fields.ADVANCED_TRAINING)
+        for form in (self.basic, self.advanced):
+            form.edited.connect(self._training.set_settings)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        disclosure = Disclosure(self.advanced)
+        preset = row(Label("Preset"), self.preset)
+        area.setWidget(
+            boxed(column(preset, self.basic, row(disclosure, None), self.advanced, None))
+        )
+        return area
+
+    def _toggle_pause(self) -> None:
+        if job := self._training.lane.current:
+            job.set_paused(not job.paused)
+
+    def _refresh(self) -> None:
+        training, job = self._training, self._training.lane.current
+        for form in (self.basic, self.advanced):
+            form.show_settings(training.settings)
+        presets = list(PRESETS.values())
+        self.preset.setCurrentIndex(
+            presets.index(training.settings) if training.settings in presets else -1
+        )
+        self._settings.setEnabled(job is None)
+        for widget in (self.pause, self.cancel, self._bar):
+            widget.setVisible(job is not None)
+            widget.setEnabled(job is not None and not job.cancelled)
+        for button in (self.start, self.afresh):
+            button.setVisible(job is None)
+            button.setEnabled(not training.obstacle)
+        self.start.setText("Resume training" if training.interrupted else "Train")
+        self._next_steps.hide()
+        self.plot.show_losses(training.losses)
+        if job:
+            self._show_running(job)
+        else:
+            self._show_idle()
+
+    def _show_running(self, job: Job) -> None:
+        self.pause.setText("Resume" if job.paused else "Pause")
+        self._bar.show_progress(job.progress)
+        doing = describe_progress(job.progress) + (" (paused)" if job.paused else "")
+        self._show("Stopping…" if job.cancelled else doing, _figures(job.progress))
+
+    def _show_idle(self) -> None:
+        training, base = self._training, self._workspace.base
+        if training.interrupted:
+            self._show("Stopped", "Resume goes on from the last checkpoint, if there is one.")
+        elif base.vectors is not None and base.path is None:
+            size = f"{counted(len(base.vectors), 'word')} in {base.vectors.dim} dimensions"
+            self._show("Finished", f"The base is now {size}, {base.name}.")
+            self._next_steps.show()
+        elif training.obstacle:
+            self._run.show_advice("Nothing to train on yet", training.obstacle)
+        else:
+            names = ", ".join(entry.name for entry in self._workspace.corpora.for_training)
+            self._run.show_advice(
+                f"Ready to train on {names}",
+                "Press Train. The vectors become the base that new words are added to.",
+            )
+
+    def _show(self, headline: str, figures: str) -> None:
+        self._headline.setText(headline)
+        self._figures.setText(figures)
+        self._run.show_content()
+
+
+def _figures(progress: Progress) -> str:
+    figures = []
+    if progress.unit == "tokens" and progress.rate:
+        figures.append(f"{round(progress.rate, -2):,.0f} tokens/s")
+    if progress.seconds_left:
+        figures.append(f"{duration(progress.seconds_left)} left")
+    if progress.loss is not None:
+        figures.append(f"loss {progress.loss:.3f}")
+    return "  ·  ".join(figures)

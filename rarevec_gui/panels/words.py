@@ -1,0 +1,49 @@
+"""The Words page: the list on the left, the selected word on the right."""
+
+from PySide6.QtWidgets import QWidget
+
+from rarevec_gui.commands import Commands
+from rarevec_gui.panels import fields
+from rarevec_gui.panels.word_details import WordDetails
+from rarevec_gui.panels.word_list import WordList
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import Button, Disclosure, Label, boxed, column, row, side_by_side
+from rarevec_gui.widgets.settings_form import SettingsForm
+
+
+class WordsPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace = workspace
+        words, setup = workspace.words, workspace.setup
+        self.list = WordList(workspace, commands)
+        self.details = WordDetails(workspace, commands)
+        self.method = SettingsForm([fields.METHOD])
+        self.advanced = SettingsForm(fields.ADVANCED_INFERENCE, columns=3)
+        self.infer = Button(
+            "Infer", words.infer_pending, "Make a vector for each word that needs one", primary=True
+        )
+        self.export = Button("Export…", commands.export, "Save the vectors to a file")
+        advanced = boxed(row(None, self.advanced))
+        header = row(
+            Label("Words", "title"),
+            None,
+            self.method,
+            Disclosure(advanced),
+            self.export,
+            self.infer,
+        )
+        body = side_by_side(self.list, self.details, 29)
+        self.setLayout(column(header, advanced, body, grow=body))
+        for form in (self.method, self.advanced):
+            form.edited.connect(setup.set_settings)
+        for signal in (words.listed, words.lane.changed, setup.changed, setup.settings_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        words, setup = self._workspace.words, self._workspace.setup
+        for form in (self.method, self.advanced):
+            form.show_settings(setup.settings)
+        self.infer.setEnabled(bool(setup.recipe and not words.lane.current and words.pending))
+        self.export.setEnabled(setup.recipe is not None)

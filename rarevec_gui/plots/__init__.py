@@ -1,0 +1,1 @@
+"""Plots that follow the theme and do not depend on colour alone."""

@@ -1,0 +1,49 @@
+"""Each related word's cosine over the moves of fine-tuning."""
+
+import pyqtgraph as pg
+from PySide6.QtGui import QPalette
+
+from rarevec.inference.replay import Replay
+from rarevec_gui.plots.plot import Plot, series_pen
+
+
+class CosinePlot(Plot):
+    """Draws the moves so far in full colour, and those to come faintly."""
+
+    def __init__(self) -> None:
+        super().__init__("Cosine to each related word over the moves")
+        self.area.setLabels(left="Cosine", bottom="Move")
+        self.area.getAxis("left").enableAutoSIPrefix(False)
+        self.curves: list[pg.PlotDataItem] = []
+        self._outlines: list[pg.PlotDataItem] = []
+        self._cursor = self.area.addLine(x=0)
+        self._dots = pg.ScatterPlotItem(size=9, pen=None)
+        self.area.addItem(self._dots)
+
+    def show_replay(self, replay: Replay) -> None:
+        count = len(replay.tuning.words)
+        while len(self.curves) < count:
+            pen = series_pen(len(self.curves))
+            self._outlines.append(self.area.plot(pen=pen))
+            self._outlines[-1].setOpacity(0.25)
+            self.curves.append(self.area.plot(pen=pen))
+        for number, (curve, outline) in enumerate(zip(self.curves, self._outlines, strict=True)):
+            curve.setData([])
+            outline.setData(replay.cosines[:, number] if number < count else [])
+        self.area.setXRange(0, max(replay.last, 1), padding=0.03)
+        self.area.setYRange(float(replay.cosines.min()), float(replay.cosines.max()), padding=0.08)
+        # Left alone, the axis would mark fractions of a move.
+        spacing = (1, 1) if replay.last < 10 else (None, None)
+        self.area.getAxis("bottom").setTickSpacing(*spacing)
+
+    def show_state(self, replay: Replay, state: int) -> None:
+        cosines = replay.cosines[state]
+        for number in range(len(cosines)):
+            self.curves[number].setData(replay.cosines[: state + 1, number])
+        brushes = [series_pen(number).brush() for number in range(len(cosines))]
+        self._dots.setData([state] * len(cosines), cosines, brush=brushes)
+        self._cursor.setValue(state)
+
+    def recolour(self, palette: QPalette) -> None:
+        super().recolour(palette)
+        self._cursor.setPen(palette.placeholderText().color())

@@ -1,0 +1,57 @@
+"""The wanted order of the related words against their present order."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+
+from rarevec.inference.replay import Replay
+from rarevec_gui.plots.plot import Plot, series_pen
+
+_AXIS_WIDTH = 100
+
+
+class OrderPlot(Plot):
+    """A line joins each word's two places, so two lines cross exactly where a pair is violated."""
+
+    def __init__(self) -> None:
+        super().__init__("Wanted order against present order")
+        self.area.invertY()
+        self.area.showAxis("right")
+        self.area.setXRange(0, 1, padding=0.12)
+        self.area.getAxis("bottom").setTicks([[(0, "Wanted"), (1, "Now")]])
+        for side in ("left", "right", "bottom"):
+            self.area.getAxis(side).setStyle(tickLength=0, hideOverlappingLabels=False)
+        for side in ("left", "right"):
+            self.area.getAxis(side).setWidth(_AXIS_WIDTH)
+        self._lines: list[pg.PlotDataItem] = []
+        self.crossings = pg.ScatterPlotItem(symbol="x", size=14, pen=None)
+        self.crossings.setZValue(1)
+        self.area.addItem(self.crossings)
+
+    def show_state(self, replay: Replay, state: int) -> None:
+        ranks = replay.ranks(state)
+        while len(self._lines) < len(ranks):
+            pen = series_pen(len(self._lines))
+            self._lines.append(self.area.plot(pen=pen, symbolBrush=pen.brush(), symbolPen=None))
+        for wanted, line in enumerate(self._lines):
+            line.setData([wanted, ranks[wanted]] if wanted < len(ranks) else [])
+        names = [self._shortened(word) for word in replay.tuning.words]
+        self.area.getAxis("left").setTicks([list(enumerate(names))])
+        self.area.getAxis("right").setTicks([list(zip(ranks, names, strict=True))])
+        self.area.setYRange(-0.5, len(ranks) - 0.5, padding=0)
+        self.crossings.setData(pos=[_crossing(i, j, ranks) for i, j in replay.violations(state)])
+
+    def recolour(self, palette: QPalette) -> None:
+        super().recolour(palette)
+        self.crossings.setBrush(palette.text())
+        for side in ("left", "right", "bottom"):
+            self.area.getAxis(side).setPen(palette.base().color())
+            self.area.getAxis(side).setTextPen(palette.text().color())
+
+    def _shortened(self, word: str) -> str:
+        return self.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, _AXIS_WIDTH - 8)
+
+
+def _crossing(i: int, j: int, ranks: list[int]) -> tuple[float, float]:
+    x = (j - i) / (j - i + ranks[i] - ranks[j])
+    return x, i + x * (ranks[i] - i)

@@ -1,0 +1,125 @@
+"""The light and the dark look."""
+
+from dataclasses import asdict, dataclass
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    stripe: str
+    sidebar: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    done: str
+    warning: str
+    error: str
+
+
+LIGHT = Colours(
+    window="#f5f6f8", surface="#ffffff", stripe="#f6f8fa", sidebar="#e8ebef", border="#ccd2da",
+    text="#1c2128", muted="#636c78", accent="#1769aa", on_accent="#ffffff",
+    done="#dcf1e4", warning="#fdf0cd", error="#fbdfdc",
+)  # fmt: skip
+DARK = Colours(
+    window="#23272e", surface="#1a1d23", stripe="#1f232a", sidebar="#1a1d23", border="#3d444f",
+    text="#e3e7ec", muted="#949eab", accent="#62b0ee", on_accent="#0e1620",
+    done="#1d3d2c", warning="#4a3c14", error="#542826",
+)  # fmt: skip
+
+_STYLE_SHEET = """
+QLabel[role="title"] {{ font-size: 15pt; font-weight: 600; }}
+QLabel[role="section"] {{ font-weight: 600; }}
+QLabel[role="muted"] {{ color: {muted}; }}
+QPushButton {{
+    padding: 5px 14px; border: 1px solid {border}; border-radius: 4px; background: {surface};
+}}
+QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
+QPushButton:pressed, QPushButton:checked {{ background: {border}; }}
+QPushButton[role="primary"] {{
+    background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600;
+}}
+QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton:disabled {{ background: {window}; color: {muted}; border-color: {border}; }}
+QStatusBar {{ background: {sidebar}; border-top: 1px solid {border}; }}
+QStatusBar::item {{ border: none; }}
+QStatusBar QPushButton {{ padding: 1px 10px; }}
+QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 7px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QTableView, QTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
+QTableView::indicator, QCheckBox::indicator:unchecked {{ width: 13px; height: 13px; }}
+QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
+    border: 1px solid {muted}; border-radius: 2px; background: {surface};
+}}
+QHeaderView::section {{
+    background: {window}; color: {muted}; padding: 4px 6px;
+    border: none; border-bottom: 1px solid {border};
+}}
+QLineEdit[role="entry"] {{
+    padding: 4px; border: 1px solid {border}; border-radius: 4px; background: {surface};
+}}
+QLineEdit[role="entry"]:focus {{ border-color: {accent}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {border}; }}
+QTabBar::tab {{ padding: 6px 14px; color: {muted}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QSplitter::handle {{ background: transparent; }}
+#sidebar {{
+    background: {sidebar}; border: none; border-right: 1px solid {border};
+    padding: 8px 6px; outline: none; font-size: 11pt;
+}}
+#sidebar::item {{ padding: 9px 8px; border-radius: 5px; }}
+#sidebar::item:hover {{ background: {border}; }}
+#sidebar::item:selected {{ background: {accent}; color: {on_accent}; }}
+#placeholder {{ border: 1px dashed {border}; border-radius: 8px; }}
+#done {{ background: {done}; }}
+#warning {{ background: {warning}; }}
+#error {{ background: {error}; }}
+"""
+
+
+class Theme(QObject):
+    """Follows the system's scheme until the user chooses one."""
+
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        self._application = application
+        self._chosen: Colours | None = None
+        application.setStyle("Fusion")
+        application.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def choose(self, colours: Colours | None) -> None:
+        self._chosen = colours
+        self._apply()
+
+    def _apply(self) -> None:
+        is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        colours = self._chosen or (DARK if is_dark else LIGHT)
+        self._application.setPalette(_palette(colours))
+        self._application.setStyleSheet(_STYLE_SHEET.format_map(asdict(colours)))
+
+
+def _palette(colours: Colours) -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(QColor(colours.window), QColor(colours.window))
+    text_roles = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (colours.surface, (role.Base, role.ToolTipBase)),
+        (colours.stripe, (role.AlternateBase,)),
+        (colours.border, (role.Mid,)),
+        (colours.text, text_roles),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.accent, (role.Highlight, role.Accent, role.Link)),
+        (colours.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in text_roles:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.muted))
+    return palette

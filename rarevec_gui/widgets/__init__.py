@@ -1,0 +1,1 @@
+"""Reusable widgets, none of which renders text as markup."""

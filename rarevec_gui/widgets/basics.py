@@ -1,0 +1,128 @@
+"""Labels, buttons and layouts, each made in one line."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from rarevec import Progress
+from rarevec_gui.wording import plain_tooltip
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Role = Literal["", "title", "section", "muted"]
+Item = QWidget | QLayout | None
+"""`None` is empty space that stretches."""
+
+_SPACING = 8
+_PROGRESS_STEPS = 1000
+
+
+class Label(QLabel):
+    """Always plain text. A bare `QLabel` would render a word such as `<b>` as markup."""
+
+    def __init__(self, text: str = "", role: Role = "", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+        if wrap:
+            self.setWordWrap(True)
+            self.setMinimumWidth(1)  # Or one long word would widen the window.
+
+
+class ElidedLabel(Label):
+    """One line that takes whatever width there is, with the whole text as its tooltip."""
+
+    def __init__(self, role: Role = "") -> None:
+        super().__init__("", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tooltip(text))
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class Button(QPushButton):
+    def __init__(
+        self, text: str, action: Callable[[], object], tip: str = "", *, primary: bool = False
+    ) -> None:
+        super().__init__(text)
+        self.setProperty("role", "primary" if primary else "")
+        self.setToolTip(plain_tooltip(tip))
+        self.clicked.connect(lambda: action())
+
+
+class Disclosure(QPushButton):
+    """Shows and hides the settings that most users never need."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__("Advanced")
+        self.setCheckable(True)
+        self.toggled.connect(content.setVisible)
+        content.hide()
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextVisible(False)
+        self.setAccessibleName("Progress")
+
+    def show_progress(self, progress: Progress) -> None:
+        # In thousandths, because a count of tokens can overflow Qt's integers.
+        self.setMaximum(_PROGRESS_STEPS if progress.total else 0)
+        self.setValue(_PROGRESS_STEPS * progress.done // (progress.total or 1))
+
+
+def row(*items: Item, grow: Item = None) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, grow)
+
+
+def column(*items: Item, grow: Item = None) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, grow)
+
+
+def boxed(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def side_by_side(left: QWidget, right: QWidget, left_percent: int) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=2 * _SPACING)
+    splitter.addWidget(left)
+    splitter.addWidget(right)
+    splitter.setSizes([100 * left_percent, 100 * (100 - left_percent)])
+    return splitter
+
+
+def _fill(box: Box, items: tuple[Item, ...], grow: Item) -> Box:
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(_SPACING)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, int(item is grow))
+        else:
+            box.addWidget(item, int(item is grow))
+    return box

@@ -1,0 +1,135 @@
+"""An item model over a list of objects, described by its columns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication
+
+from rarevec_gui.wording import plain_tooltip
+
+Row = TypeVar("Row")
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    title: str
+    value: Callable[[Row], str | float | None]
+    number_format: str = ""
+    """Given for a column of numbers, which is aligned to the right."""
+    help: str = ""
+    stretch: bool = False
+    tooltip: Callable[[Row], str] | None = None
+    on_tick: Callable[[Row, bool], object] | None = None
+    """Makes a column of tick boxes. A row whose value is `None` has no box."""
+
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self.number_format else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def text(self, row: Row) -> str:
+        value = self.value(row)
+        return "–" if value is None else format(value, self.number_format)
+
+
+class TableModel(QAbstractTableModel, Generic[Row]):
+    """Sorts in Python: a proxy model would call back for every comparison, and stall."""
+
+    def __init__(
+        self, columns: Sequence[Column[Row]], is_muted: Callable[[Row], bool] | None = None
+    ) -> None:
+        super().__init__()
+        self.columns = columns
+        self.rows: list[Row] = []
+        self._given: list[Row] = []
+        self._is_muted = is_muted
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def set_rows(self, rows: Iterable[Row]) -> None:
+        """Show `rows`. If they are the same ones as before, the view keeps its selection."""
+        self._given = list(rows)
+        if (ordered := self._sorted()) == self.rows:
+            self.refresh()
+        else:
+            self.beginResetModel()
+            self.rows = ordered
+            self.endResetModel()
+
+    def refresh(self) -> None:
+        if self.rows:
+            last = self.index(len(self.rows) - 1, len(self.columns) - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order)
+        self.set_rows(self._given)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Horizontal:
+            match role:
+                case Role.DisplayRole:
+                    return self.columns[section].title
+                case Role.ToolTipRole:
+                    return plain_tooltip(self.columns[section].help)
+                case Role.TextAlignmentRole:
+                    return self.columns[section].alignment
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        row, column = self.rows[index.row()], self.columns[index.column()]
+        match role:
+            case Role.DisplayRole if not column.on_tick:
+                return column.text(row)
+            case Role.UserRole:
+                return column.value(row)
+            case Role.CheckStateRole if self._has_box(index):
+                return Qt.CheckState.Checked if column.value(row) else Qt.CheckState.Unchecked
+            case Role.ToolTipRole:
+                return plain_tooltip(column.tooltip(row) if column.tooltip else column.help)
+            case Role.TextAlignmentRole:
+                return column.alignment
+            case Role.ForegroundRole if self._is_muted and self._is_muted(row):
+                return QGuiApplication.palette().placeholderText()
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsUserCheckable if self._has_box(index) else flags
+
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+        on_tick = self.columns[index.column()].on_tick
+        if role != Role.CheckStateRole or on_tick is None:
+            return False
+        on_tick(self.rows[index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
+        return True
+
+    def _has_box(self, index: Index) -> bool:
+        column = self.columns[index.column()]
+        if not (index.isValid() and column.on_tick):
+            return False
+        return column.value(self.rows[index.row()]) is not None
+
+    def _sorted(self) -> list[Row]:
+        section, order = self._sorting
+        if section < 0:
+            return self._given
+
+        def key(row: Row) -> tuple[bool, str | float | None]:
+            value = self.columns[section].value(row)
+            return value is not None, value.casefold() if isinstance(value, str) else value
+
+        return sorted(self._given, key=key, reverse=order == Qt.SortOrder.DescendingOrder)

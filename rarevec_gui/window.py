@@ -1,0 +1,123 @@
+"""The main window: the pages, the way between them, drops, and closing."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QWidget
+
+from rarevec import FileKind
+from rarevec_gui import dialogs
+from rarevec_gui.commands import Commands
+from rarevec_gui.menus import add_menus
+from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.corpus import CorpusPanel
+from rarevec_gui.panels.notice_bar import NoticeBar
+from rarevec_gui.panels.status_bar import StatusBar
+from rarevec_gui.panels.train import TrainPanel
+from rarevec_gui.panels.words import WordsPanel
+from rarevec_gui.state.opening import Opener
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.theme import Theme
+from rarevec_gui.widgets.basics import boxed, column, row
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__()
+        self.setWindowTitle("RareVec")
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self._may_close = False
+        self.workspace = workspace
+        self.opener = Opener(workspace)
+        self.commands = commands = Commands(self, workspace, self.opener)
+        self.corpus = CorpusPanel(workspace, commands, self._go_on)
+        self.train = TrainPanel(workspace, commands, self._go_on)
+        self.words = WordsPanel(workspace, commands)
+        self.benchmarks = BenchmarksPanel(workspace, commands)
+        self.pages: dict[str, QWidget] = {
+            "Corpus": self.corpus,
+            "Train": self.train,
+            "Words": self.words,
+            "Benchmarks": self.benchmarks,
+        }
+        self.notice_bar = NoticeBar(workspace.notices)
+        self.status = StatusBar(workspace)
+        self._lay_out()
+        add_menus(self, theme)
+        self.opener.opened.connect(self._show_opened)
+
+    def show_page(self, page: QWidget) -> None:
+        self.sidebar.setCurrentRow(self._stack.indexOf(page))
+
+    def reveal(self, widget: QWidget) -> None:
+        """Turn to the page that holds `widget`, and give it the keyboard."""
+        self.show_page(next(page for page in self.pages.values() if page.isAncestorOf(widget)))
+        widget.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if _local_paths(event) or (data.hasText() and not data.hasUrls()):
+            _accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _local_paths(event):
+            self.opener.open(paths)
+        else:
+            self.commands.add_words(event.mimeData().text())
+        _accept_as_copy(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        work = self.workspace.describe_unexported()
+        if work and not self._may_close:
+            event.ignore()
+            dialogs.confirm_loss(self, work, "quit", self.close_without_asking)
+        else:
+            self.workspace.jobs.cancel_all()
+            event.accept()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _lay_out(self) -> None:
+        self.sidebar = QListWidget()
+        self.sidebar.setObjectName("sidebar")
+        self.sidebar.setAccessibleName("Pages")
+        self.sidebar.addItems(list(self.pages))
+        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 70)
+        self._stack = QStackedWidget()
+        for page in self.pages.values():
+            page.setContentsMargins(16, 12, 16, 12)
+            self._stack.addWidget(page)
+        self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.sidebar.setCurrentRow(0)
+        content = column(self.notice_bar, self._stack, grow=self._stack)
+        whole = row(self.sidebar, content)
+        for layout in (content, whole):
+            layout.setSpacing(0)
+        self.setCentralWidget(boxed(whole))
+        self.setStatusBar(self.status)
+
+    def _go_on(self) -> None:
+        has_base = self.workspace.base.vectors is not None
+        self.reveal(self.words.list.entry if has_base else self.train.start)
+
+    def _show_opened(self, kind: FileKind) -> None:
+        pages = {
+            FileKind.VECTORS: self.words,
+            FileKind.WORDS: self.words,
+            FileKind.PAIRS: self.benchmarks,
+        }
+        self.show_page(pages.get(kind, self.corpus))
+
+
+def _local_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def _accept_as_copy(event: QDropEvent) -> None:
+    # If a move were accepted, the program that the drag came from would delete its original.
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()

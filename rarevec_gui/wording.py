@@ -1,0 +1,57 @@
+"""Numbers, progress and choices, put into words."""
+
+import html
+import re
+from enum import StrEnum
+
+from rarevec import Progress, Vectors
+
+_NAMES = {"ppmi": "PPMI", "cbow": "CBOW", "fasttext": "fastText", "negative": "Negative sampling"}
+_EXCERPT_REACH = 110
+
+
+def name_of(choice: StrEnum) -> str:
+    return _NAMES.get(choice, choice.capitalize())
+
+
+def size_of(vectors: Vectors) -> str:
+    return f"{len(vectors):,} × {vectors.dim}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def describe_progress(progress: Progress) -> str:
+    if not progress.total:
+        return f"{progress.stage}…"
+    if progress.unit == "words":
+        return f"{progress.stage} {progress.done:,}/{progress.total:,}"
+    return f"{progress.stage} {progress.done / progress.total:.0%}"
+
+
+def split_at(word: str, text: str) -> list[str]:
+    """Split `text` so that the odd pieces are the uses of `word`, in any case."""
+    return re.split(f"({re.escape(word)})", text, flags=re.IGNORECASE)
+
+
+def excerpt(word: str, text: str) -> str:
+    """A line or two of `text`, around the first use of `word`."""
+    text = " ".join(text.split())
+    before, *rest = split_at(word, text)
+    start = max(0, len(before) - _EXCERPT_REACH) if rest else 0
+    stop = start + 2 * _EXCERPT_REACH + len(word)
+    shown = text[start:stop]
+    if start:
+        shown = "…" + re.sub(r"^\S{0,15} ", "", shown)
+    if stop < len(text):
+        shown = re.sub(r" \S{0,15}$", "", shown) + "…"
+    return shown
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that shows `text` as it is."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
