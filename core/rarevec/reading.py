@@ -24,17 +24,26 @@ if TYPE_CHECKING:
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 _HEAD_SIZE = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949"]
+# Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
+# Each further candidate garbles more short files, so only the language's own are offered.
+_USUAL_CODE_PAGES = ["cp1252", "gb18030"]
+_CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
+_MOST_MESS = 0.1
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _SIGNATURES = {
     "a PDF document": rb"%PDF-",
     "a zip archive or an Office document": rb"PK\x03\x04",
     "an old Office document": rb"\xd0\xcf\x11\xe0",
     "an RTF document": rb"\{\\rtf",
-    "a tar archive": rb".{257}ustar",
+    "a tar archive": rb".{257}ustar *\x00",
+    "a 7-Zip or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "an HTML page": rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(?i:<!doctype html|<html[\s>])",
-    "XML": rb"(\xef\xbb\xbf)?\s*<\?xml",
+    "an HTML page": (
+        rb"(\xef\xbb\xbf)?\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*"
+        rb"(?i:<!doctype html|<(html|head|body)[\s>])"
+    ),
+    "XML": rb"(\xef\xbb\xbf)?\s*(<\?xml|<[\w:]+ xmlns|<doc id=)",
 }
 
 
@@ -66,14 +75,15 @@ class InputFile:
         path: Path,
         raw: IO[bytes],
         unpacked: IO[bytes],
-        encoding: str | None,
+        options: ReadOptions,
         monitor: Monitor,
     ) -> None:
         self.path = path
         self.size = os.fstat(raw.fileno()).st_size
         self.bytes = io.BufferedReader(_NamedFaults(path, unpacked), _HEAD_SIZE)
         self.head = self.bytes.peek(_HEAD_SIZE)
-        self.encoding = encoding
+        self.encoding = options.encoding
+        self._language = get_language(options.language).code
         self._raw = raw
         self._monitor = monitor
 
@@ -104,18 +114,24 @@ class InputFile:
         return "utf-8-sig" if codec == "utf-8" else codec
 
     def _detect_encoding(self) -> str:
-        match = from_bytes(_whole_characters(self.head), cp_isolation=_ENCODINGS).best()
+        match = from_bytes(
+            _whole_characters(self.head),
+            threshold=_MOST_MESS,
+            cp_isolation=_UNICODE + _CODE_PAGES.get(self._language, _USUAL_CODE_PAGES),
+            preemptive_behaviour=False,
+        ).best()
         if match is None or "\0" in str(match):
             raise FileError(
                 self.path,
                 "it does not look like text. If it is, name its encoding (--encoding).",
             )
-        if not match.encoding.startswith("utf"):
+        if match.encoding not in _UNICODE:
             self._monitor.warn(
                 f"{self.path} is not UTF-8 and was read as {match.encoding}. "
                 "If words look wrong, name its encoding (--encoding)."
             )
-        return match.encoding
+        # Only the head was seen, and accents may come later.
+        return "utf-8" if match.encoding in ("ascii", "utf_8") else match.encoding
 
 
 @contextmanager
@@ -132,7 +148,7 @@ def open_input(path: Path, options: ReadOptions, monitor: Monitor) -> Iterator[I
             unpacked = stack.enter_context(xopen(raw, "rb", threads=0))
         except OSError as error:
             raise unreadable(path, error) from error
-        file = InputFile(path, raw, unpacked, options.encoding, monitor)
+        file = InputFile(path, raw, unpacked, options, monitor)
         try:
             yield file
         except UnicodeError as error:
@@ -141,6 +157,13 @@ def open_input(path: Path, options: ReadOptions, monitor: Monitor) -> Iterator[I
                 f"part of it is not {file.encoding} text. "
                 "Name its encoding (--encoding), or save it again as UTF-8.",
             ) from error
+
+
+def is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError as error:
+        raise unreadable(path, error) from error
 
 
 def content_suffix(path: Path) -> str:
