@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -12,6 +13,8 @@ import platformdirs
 from rarevec.errors import FileError
 
 _KEPT_SECONDS = 30 * 24 * 3600
+# RAREVEC_CACHE may name a folder that also holds the user's own "corpora".
+_OUR_NAME = re.compile(r"[0-9a-f]{24}(\..*)?|\.rarevec-.*")
 
 
 def cache_folder() -> Path:
@@ -24,7 +27,10 @@ def fingerprint(*values: object) -> str:
 
 
 def cache_entry(kind: str, name: str) -> Path:
-    """The path of an entry, which may not exist yet. Others unused for 30 days are removed."""
+    """The path of an entry, which may not exist yet. Others unused for 30 days are removed.
+
+    `name` is a `fingerprint`, with or without a suffix.
+    """
     folder = cache_folder() / kind
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -40,6 +46,9 @@ def cache_entry(kind: str, name: str) -> Path:
     for other in folder.iterdir():
         # Another RareVec may be tidying up at the same moment.
         with suppress(OSError):
-            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
+            if (
+                _OUR_NAME.fullmatch(other.name)
+                and time.time() - other.stat().st_mtime > _KEPT_SECONDS
+            ):
                 shutil.rmtree(other) if other.is_dir() else other.unlink()
     return entry

@@ -59,6 +59,8 @@ def replacing_folder(path: Path, *, parents: bool = False) -> Iterator[Path]:
             temporary.rename(target)
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
+            if previous.exists() and not target.exists():
+                previous.rename(target)
         shutil.rmtree(previous, ignore_errors=True)
 
 
