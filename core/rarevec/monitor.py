@@ -50,7 +50,9 @@ class Monitor:
         self._cancelled = False
         self._paused = False
         self._warnings: list[str] = []
+        self._told: set[str] = set()
         self._first = Progress("")
+        self._done = 0
         self._started = self._reported = 0.0
 
     def cancel(self) -> None:
@@ -83,7 +85,8 @@ class Monitor:
         """`check`, then pass progress on: a stage's start and end, and 20 a second in between."""
         self.check()
         now = time.perf_counter()
-        if stage != self._first.stage or done < self._first.done:
+        began_again, self._done = done < self._done, done
+        if stage != self._first.stage or began_again:
             self._first, self._started = Progress(stage, done), now
         elif now - self._reported < _REPORT_INTERVAL and not 0 < total <= done:
             return
@@ -101,8 +104,11 @@ class Monitor:
         self.report(stage, len(items), len(items), unit)
 
     def warn(self, message: str) -> None:
-        """Tell the user of something that does not stop the work."""
+        """Tell the user of something that does not stop the work, once however often it recurs."""
         self._warnings.append(message)
+        if message in self._told:
+            return
+        self._told.add(message)
         if self._on_warning:
             self._on_warning(message)
         else:
@@ -110,5 +116,5 @@ class Monitor:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Every warning so far."""
+        """Every warning so far, with its repeats."""
         return tuple(self._warnings)

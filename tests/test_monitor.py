@@ -1,0 +1,70 @@
+import threading
+
+import pytest
+
+from rarevec import CancelledError, Monitor, Progress, RareVecWarning
+
+
+def test_cancelling_stops_the_work_at_its_next_report():
+    monitor, seen = Monitor(), []
+
+    def work():
+        for item in monitor.track(range(10), "Counting"):
+            seen.append(item)
+            if item == 2:
+                monitor.cancel()
+
+    with pytest.raises(CancelledError, match="Cancelled"):
+        work()
+    assert seen == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("release", "outcome"), [("resume", "went on"), ("cancel", "cancelled")])
+def test_paused_work_waits_until_released(release, outcome):
+    monitor, events = Monitor(), []
+
+    def work():
+        try:
+            monitor.report("Working")
+            events.append("went on")
+        except CancelledError:
+            events.append("cancelled")
+
+    monitor.pause()
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    worker.join(0.05)
+    assert events == []
+    getattr(monitor, release)()
+    worker.join(30)
+    assert events == [outcome]
+
+
+def test_reports_are_thinned_but_each_start_and_end_arrives(monkeypatch):
+    monkeypatch.setattr("rarevec.monitor._REPORT_INTERVAL", float("inf"))
+    reports = []
+    monitor = Monitor(reports.append)
+    for stage in "aab":
+        list(monitor.track(range(5), stage))
+    assert [(report.stage, report.done) for report in reports] == [
+        (stage, done) for stage in "aab" for done in (0, 5)
+    ]
+
+
+def test_time_left_needs_a_total_and_a_rate():
+    assert Progress("a", 20, 100, rate=8).seconds_left == 10
+    assert Progress("a", 20, 0, rate=8).seconds_left is None
+    assert Progress("a", 0, 100).seconds_left is None
+
+
+def test_a_warning_is_told_once():
+    told = []
+    monitor = Monitor(on_warning=told.append)
+    for message in "aba":
+        monitor.warn(message)
+    assert told == ["a", "b"]
+
+
+def test_with_no_listener_a_warning_is_a_python_warning():
+    with pytest.warns(RareVecWarning, match="odd"):
+        Monitor().warn("odd")
