@@ -7,7 +7,8 @@ import regex
 _TOKEN = regex.compile(
     r"""
     <(?:unk|url|email|/s)>              # the placeholders of prepared corpora
-    | \w+ (?:
+    | (?! [\p{M}\u200c\u200d] )         # not the invisible parts of an emoji
+      \w+ (?:
         (?: [-'&]                       # il-6, don't, at&t
           | [.,] (?<=\d.) (?=\d)        # 3.14, 10,000
           | \. (?<=\b\w\.) (?=\w\b)     # u.s.a
