@@ -17,15 +17,21 @@ _BLOCK_SIZE = 1 << 20
 _MAX_WORD_BYTES = 10_000
 _HEADER = re.compile(rb"([0-9]{1,18}) ([0-9]{1,18})[ \r]*\n")
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_TEXT_ROW = re.compile(rb"\s*[^\n]*[ \t][-+.,\w]+[ \t\r]*(\n|\Z)")
+_DECIMAL = re.compile(rb"[0-9][.,][0-9]")
+_SURE_OF_CONTROL_BYTES = 256
 
 
 def is_binary(head: bytes) -> bool:
     """Whether a word2vec header is followed by something other than lines of text."""
     header = _HEADER.match(head)
-    if not header or not (body := head[header.end() :]).strip():
+    if not header or not (body := head[header.end() :].lstrip()):
         return False
-    return bool(_CONTROL_BYTE.search(body[:4096])) or not _TEXT_ROW.match(body)
+    # A row of numbers settles it, since words taken from the web may hold any byte.
+    if re.match(rb"[^\n]*?([ \t]++[-+.0-9eE]++){%d}[ \t\r]*(\n|\Z)" % min(int(header[2]), 3), body):
+        return False
+    # One byte in eleven of raw floats is a control character, so only a tiny file has none.
+    is_tiny = len(body) < _SURE_OF_CONTROL_BYTES
+    return bool(_CONTROL_BYTE.search(body[:4096])) or (is_tiny and not _DECIMAL.search(body))
 
 
 def read_binary(file: InputFile, monitor: Monitor) -> Vectors:

@@ -23,7 +23,8 @@ def parse_rows(text: Bytes, rows: Floats, words: Bytes, line_rows: Longs) -> tup
     the rows filled, the bytes of `words` used, and the first line that cannot be parsed or -1.
     """
     filled = used = start = 0
-    for line, end in enumerate(np.flatnonzero(text == _NEWLINE)):
+    for line, newline in enumerate(np.flatnonzero(text == _NEWLINE)):
+        end = int(newline)
         stop = _skip_blanks_back(text, start, end)
         if stop > start:
             for column in range(rows.shape[1] - 1, -1, -1):

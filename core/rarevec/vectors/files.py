@@ -1,6 +1,7 @@
 """Reading vectors in whichever format a file has, and writing them in the one that is asked for."""
 
 import re
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 
@@ -63,8 +64,12 @@ def write_vectors(
     words, places = list(rows), list(rows.values())
     step = max(1, _VALUES_PER_BLOCK // vectors.dim)
     compression = path.suffix.lower()[1:] if content_suffix(path) != path.suffix.lower() else None
-    with replacing_file(path) as file:
-        out = xopen(file, "wb", threads=0, format=compression) if compression else file
+    with (
+        replacing_file(path) as file,
+        xopen(file, "wb", threads=0, format=compression)
+        if compression
+        else nullcontext(file) as out,
+    ):
         out.write(b"%d %d\n" % (len(words), vectors.dim))
         for start in range(0, len(words), step):
             monitor.report(f"Writing {path.name}", start, len(words), "words")
@@ -72,18 +77,16 @@ def write_vectors(
             if not np.isfinite(block).all():
                 raise FileError(path, "it was not written, because some values are not finite.")
             write_rows(words[start : start + step], block, out)
-        if compression:
-            out.close()
         monitor.report(f"Writing {path.name}", len(words), len(words), "words")
 
 
 def _rows_by_written_word(vectors: Vectors, monitor: Monitor) -> dict[str, int]:
     rows = dict(vectors.key_to_index)
-    if not _SEPARATORS.search("".join(rows)):
+    if "" not in rows and not _SEPARATORS.search("".join(rows)):
         return rows
     rows, lost = {}, []
     for row, word in enumerate(vectors.words):
-        written = _SEPARATORS.sub("_", word)
+        written = _SEPARATORS.sub("_", word) or "_"
         if written in rows or (written != word and written in vectors.key_to_index):
             lost.append(f"“{word}”")
         else:

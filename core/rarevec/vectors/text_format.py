@@ -16,6 +16,8 @@ from rarevec.vectors.table import Vectors
 
 _BLOCK_SIZE = 1 << 20
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
+_DECIMAL_FIELD = re.compile(r"[ \t]-?[0-9]+\.[0-9]")
+_VALUE_AT_END = re.compile(r"((\t-?| -)[0-9]+\.[0-9]| [0-9]+\.[0-9]{3})\S*$")
 _BLANKS = re.compile(r"[ \t\n]+")
 
 
@@ -64,9 +66,14 @@ def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
 
 
 def _first_overlong(words: list[str]) -> int | None:
-    """Find a "word" that has swallowed a value: "pier 7" is a phrase, but "pier 0.125" is not."""
-    value_at_end = re.compile(r"[ \t](-[0-9]+\.[0-9]+|[0-9]+\.[0-9]{3,})\S*$")
-    return next((row for row, word in enumerate(words) if value_at_end.search(word)), None)
+    """Find a "word" that has swallowed a value.
+
+    "web 2.0" is a phrase, unless most words end like that. "web 0.125" never is.
+    """
+    suspects = [row for row, word in enumerate(words) if _DECIMAL_FIELD.search(word)]
+    if len(suspects) > max(1, len(words) // 2):
+        return suspects[0]
+    return next((row for row in suspects if _VALUE_AT_END.search(words[row])), None)
 
 
 def _last_numbers(line: str) -> list[float]:
@@ -83,6 +90,8 @@ def _last_numbers(line: str) -> list[float]:
 def _why_not_vectors(line: str) -> str:
     if re.search(r"\s-?[0-9]+,[0-9]+\s*$", line):
         return "the numbers have decimal commas. Save the file with decimal points."
+    if re.search(r'([,;] ?-?[0-9][-+.0-9eE]*){2}\s*$|[0-9]"\s"-?[0-9]', line):
+        return "the numbers are in CSV form. Separate them by spaces or tabs, with no quotes."
     return (
         f"“{line.strip()[:60]}” is not a word followed by numbers, so this is not a vector file. "
         "RareVec reads word2vec, GloVe, fastText and gensim files."
