@@ -20,7 +20,7 @@ from rarevec.reading import ReadOptions, unreadable
 from rarevec.words import fold
 from rarevec.writing import replacing_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _SUMMARY_FILE = "tokens.i32", "summary.json"
@@ -80,7 +80,7 @@ def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = F
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
     try:
         corpus, warnings = _load(files, folder)
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError, TypeError):
         with replacing_folder(folder) as temporary:
             _encode(files, as_in_paper, temporary, monitor)
         return _load(files, folder)[0]
@@ -91,9 +91,12 @@ def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = F
 
 def _load(files: CorpusFiles, folder: Path) -> tuple[Corpus, list[str]]:
     summary = json.loads((folder / _SUMMARY_FILE).read_bytes())
-    if (folder / _TOKENS_FILE).stat().st_size != 4 * summary["length"]:
-        raise ValueError("The encoded corpus is incomplete.")
     words, counts = tuple(summary["words"]), np.array(summary["counts"], np.int64)
+    # The kernels index by these ids unchecked, so a damaged one would crash the program.
+    with (folder / _TOKENS_FILE).open("rb") as file:
+        found = hashlib.file_digest(file, "sha256").hexdigest(), file.tell(), len(counts)
+    if found != (summary["digest"], 4 * summary["length"], len(words)):
+        raise ValueError("The encoded corpus is damaged.")
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
     corpus = Corpus(files, documents, words, counts, length, digest, folder)
     return corpus, summary["warnings"]

@@ -13,7 +13,7 @@ from rarevec.corpus.json_lines import is_json, read_json_lines
 from rarevec.corpus.plain_text import read_plain_text
 from rarevec.errors import FileError, RareVecError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, InputFile, ReadOptions, open_input, unreadable
+from rarevec.reading import AnyPath, InputFile, ReadOptions, is_folder, open_input, unreadable
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
@@ -39,7 +39,7 @@ class CorpusFiles:
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")
         files = {file.resolve(): file for root in roots for file in _files_under(root)}
-        states = [(str(real), *_size_and_time(file)) for real, file in files.items()]
+        states = [(str(real), *_state(file)) for real, file in files.items()]
         size = sum(state[1] for state in states)
         identity = fingerprint(states, options.encoding, options.language)
         return cls(roots, tuple(files.values()), options, size, identity)
@@ -54,17 +54,19 @@ class CorpusFiles:
         done = 0
         for path in self.files:
             monitor.report(stage, done, self.size, "bytes")
+            number = size = 0
             try:
                 with open_input(path, self.options, monitor) as file:
-                    for number, document in enumerate(self._read(file)):
+                    size = file.size
+                    for number, document in enumerate(self._read(file), 1):
                         if number % 64 == 0 or len(document.text) > 4096:
                             monitor.report(stage, done + file.position, self.size, "bytes")
                         yield path, document
-                    done += file.size
             except FileError as error:
                 if path in self.paths or len(self.files) == 1:
                     raise
-                monitor.warn(f"Skipped {'the rest of ' if error.line else ''}{error}")
+                monitor.warn(f"Skipped {'the rest of ' if number else ''}{error}")
+            done += size
         monitor.report(stage, self.size, self.size, "bytes")
 
     def no_words(self) -> FileError:
@@ -77,14 +79,18 @@ class CorpusFiles:
 
             return read_mediawiki(file)
         file.refuse_other_kinds("a corpus", "Give plain text, JSON Lines or a MediaWiki dump.")
-        return read_json_lines(file) if is_json(file.opening()) else read_plain_text(file)
+        return read_json_lines(file) if is_json(file) else read_plain_text(file)
 
 
 def _files_under(root: Path) -> list[Path]:
-    if not root.is_dir():
+    if not is_folder(root):
         return [root]
-    found = []
-    for folder, subfolders, names in os.walk(root):
+    found, visited = [], set()
+    for folder, subfolders, names in os.walk(root, onerror=_refuse_folder, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:  # Links can form a loop.
+            subfolders.clear()
+            continue
+        visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not _CLUTTER.fullmatch(name))
         found += [Path(folder, name) for name in sorted(names) if not _CLUTTER.fullmatch(name)]
     if not (files := [path for path in found if path.is_file()]):
@@ -92,9 +98,14 @@ def _files_under(root: Path) -> list[Path]:
     return files
 
 
-def _size_and_time(path: Path) -> tuple[int, int]:
+def _refuse_folder(error: OSError) -> None:
+    raise unreadable(Path(error.filename), error) from error
+
+
+def _state(path: Path) -> tuple[int, int, int]:
     try:
         status = path.stat()
     except OSError as error:
         raise unreadable(path, error) from error
-    return status.st_size, status.st_mtime_ns
+    # With the mode, a file that was skipped as unreadable is read once that has been put right.
+    return status.st_size, status.st_mtime_ns, status.st_mode

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 
 from rarevec.corpus.document import Document
 from rarevec.errors import FileError
-from rarevec.reading import InputFile
+from rarevec.reading import InputFile, content_suffix
 
 _TEXT_KEYS = ("text", "content", "contents", "body", "abstract")
 _TITLE_KEYS = ("title", "headline", "name")
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING = re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:')
 
 
-def is_json(opening: str) -> bool:
-    return bool(_OPENING.match(opening))
+def is_json(file: InputFile) -> bool:
+    """The name counts too, or a bad first line would turn keys and escapes into words."""
+    return content_suffix(file.path) in _SUFFIXES or bool(_OPENING.match(file.opening()))
 
 
 def read_json_lines(file: InputFile) -> Iterator[Document]:

@@ -42,7 +42,9 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
                 text = _EMPHASIS_AND_SWITCHES.sub("", _prose(code, namespaces))
                 yield Document(text, element.findtext("{*}title", ""))
             element.clear()
-            element.getparent().remove(element)
+            # Only earlier elements may be removed: the parser still points at this one.
+            while element.getprevious() is not None:
+                del element.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise FileError(
             file.path,
@@ -60,7 +62,8 @@ def _node_prose(node: nodes.Node, namespaces: set[str]) -> str:
         case nodes.Text():
             return str(node)
         case nodes.HTMLEntity():
-            return str(node.normalize())
+            # An entity can name half of a surrogate pair, which is not text.
+            return str(node.normalize()).encode(errors="replace").decode()
         case nodes.Heading():
             return _prose(node.title, namespaces)
         case nodes.ExternalLink() if node.title:

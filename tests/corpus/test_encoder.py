@@ -1,0 +1,16 @@
+import random
+
+from rarevec.corpus.encoder import LINE_END, Encoder
+from rarevec.words import tokenize
+
+PIECES = [*"aBc19_-'&.,+#<>/ \n\t\0!(Éß中’\u00a0\u0301\u00ad\u200b\u200dİ", "<unk>", "</s>", "U.S"]
+
+
+def test_the_compiled_encoder_agrees_with_tokenize():
+    chance, encoder = random.Random(0), Encoder()
+    for _ in range(500):
+        text = "".join(chance.choices(PIECES, k=chance.randrange(80)))
+        ids, words = encoder.encode(text), list(encoder.ids)
+        found = " ".join("\n" if n == LINE_END else words[n] for n in ids).split("\n")
+        expected = map(tokenize, text.split("\n"))
+        assert list(filter(None, map(str.split, found))) == list(filter(None, expected)), text
