@@ -3,11 +3,16 @@
 import csv
 import re
 from collections.abc import Iterable
+from itertools import dropwhile
+from operator import not_
 from pathlib import Path
 
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, open_input
+from rarevec.reading import AnyPath, ReadOptions, content_suffix, open_input
+
+_HEADING = re.compile(r"(word|term|token|phrase)s?", re.IGNORECASE)
+_MOST_TITLE_ROWS = 5
 
 
 def distinct_words(entries: Iterable[str]) -> list[str]:
@@ -23,17 +28,47 @@ def split_typed_words(text: str) -> list[str]:
 def read_words(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> list[str]:
-    """Read a file with one word or phrase on each line; of a table, the first column."""
-    with open_input(Path(path), options or ReadOptions(), monitor or Monitor()) as file:
+    """Read one word or phrase a line; of a table, the column headed "word", or else the first."""
+    path, monitor = Path(path), monitor or Monitor()
+    with open_input(path, options or ReadOptions(), monitor) as file:
         file.refuse_other_kinds("a list of words", "Give a text file with one word on each line.")
-        words = distinct_words(_first_cell(line) for line in file.text())
-    if not words:
-        raise FileError(file.path, "it has no words. Put one word or phrase on each line.")
+        lines = [line.strip(" \n") for line in file.text() if line.strip(" \t\n,;")]
+    separator = _separator(lines, is_csv=content_suffix(path) == ".csv")
+    rows = [_cells(line, separator) for line in lines if not re.fullmatch("sep=.", line)]
+    start, column = _below_heading(rows)
+    if not start:  # Indentation and empty columns come before the words.
+        rows = [list(dropwhile(not_, row)) for row in rows]
+        if any(len(row) > 1 for row in rows):
+            monitor.warn(f"{path} has several columns. Only the first was read.")
+    if not (words := distinct_words(row[column] for row in rows[start:] if column < len(row))):
+        raise FileError(path, "it has no words. Put one word or phrase on each line.")
     return words
 
 
-def _first_cell(line: str) -> str:
-    """Undo what a spreadsheet adds to a column: quotes, and separators before empty cells."""
-    cell = line.strip().partition("\t")[0].rstrip(",; ")
-    is_quoted = re.fullmatch(r'"([^"]|"")*"', cell)
-    return next(csv.reader([cell]))[0] if is_quoted else cell
+def _separator(lines: list[str], *, is_csv: bool) -> str:
+    """The mark that most lines have. Outside a CSV file, the comma of "2,4-D" is not one."""
+    most = max(len(lines) // 2, 0 if is_csv else 1)
+    for mark, pattern in (("\t", "\t"), (";", ";"), (",", "," if is_csv else r"\D,|,(?!\d)")):
+        if sum(bool(re.search(pattern, line)) for line in lines) > most:
+            return mark
+    return "\t"
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """Undo what a spreadsheet adds: quotes, and separators before empty cells."""
+    line = line.rstrip(",; \t")
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:  # A quotation mark that is only a character.
+        cells = line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _below_heading(rows: list[list[str]]) -> tuple[int, int]:
+    """The row and column at which the words start. In a single column, "word" is a word."""
+    for number, row in enumerate(rows[:_MOST_TITLE_ROWS], 1):
+        for column, cell in enumerate(row):
+            # "word,512" is a line of a frequency list.
+            if len(row) > 1 and _HEADING.fullmatch(cell) and not any(map(str.isdigit, row)):
+                return number, column
+    return 0, 0

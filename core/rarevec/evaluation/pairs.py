@@ -15,6 +15,7 @@ _DELIMITERS = "\t;,| "
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
+_PHRASE = re.compile(r"\S+( \S+){0,7}")
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
 _LAYOUT = "Each line needs two words and a rating, separated by tabs, commas or semicolons."
 
@@ -42,6 +43,9 @@ class _Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    def numbers(self, columns: list[int]) -> int:
+        return sum(bool(_NUMBER.fullmatch(self.cell(column))) for column in columns)
+
     @property
     def could_be_pair(self) -> bool:
         return sum(map(bool, self.cells)) >= 3 and any(map(_NUMBER.fullmatch, self.cells))
@@ -54,12 +58,10 @@ def read_pairs(
     path, monitor = Path(path), monitor or Monitor()
     with open_input(path, options or ReadOptions(), monitor) as file:
         file.refuse_other_kinds("a table of word pairs", _LAYOUT)
-        lines = [(n, line) for n, line in enumerate(file.text(), 1) if not line.startswith("# ")]
-    rows = max(
-        (_split(lines, delimiter) for delimiter in _DELIMITERS),
-        key=lambda rows: sum(row.could_be_pair for row in rows),
-    )
-    preamble, data, columns = _layout(path, rows)
+        rows = _rows(list(file.text()))
+    if (layout := _layout(rows)) is None:
+        raise FileError(path, f"no word pairs were found. {_LAYOUT}")
+    preamble, data, columns = layout
     if preamble and _is_unlabelled(preamble[-1], columns):
         monitor.warn(f"{path}, line {preamble[-1].line} has no rating and was taken as a header.")
     pairs = [_pair(path, row, columns) for row in data]
@@ -69,9 +71,32 @@ def read_pairs(
     return PairSet(path.name.partition(".")[0] or path.name, tuple(pairs))
 
 
-def _split(lines: list[tuple[int, str]], delimiter: str) -> list[_Row]:
+def looks_like_pairs(lines: list[str]) -> bool:
+    """Whether most of a file's first lines are pairs. The rest may be faults, or a title."""
+    rows = _rows(lines)
+    if (layout := _layout(rows)) is None:
+        return False
+    _, data, columns = layout
+    pairs = sum(
+        bool(_PHRASE.fullmatch(first) and _PHRASE.fullmatch(second) and _NUMBER.fullmatch(rating))
+        for first, second, rating in (map(row.cell, columns) for row in data)
+    )
+    # Any one sentence with a number in it can be read as a pair.
+    return pairs > 1 and 2 * pairs > len(rows)
+
+
+def _rows(lines: list[str]) -> list[_Row]:
+    return max(
+        (_split(lines, delimiter) for delimiter in _DELIMITERS),
+        key=lambda rows: sum(row.could_be_pair for row in rows),
+    )
+
+
+def _split(lines: list[str], delimiter: str) -> list[_Row]:
     rows = []
-    for number, line in lines:
+    for number, line in enumerate(lines, 1):
+        if line.startswith("# "):
+            continue
         try:
             cells = next(
                 csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -79,12 +104,13 @@ def _split(lines: list[tuple[int, str]], delimiter: str) -> list[_Row]:
         except csv.Error:  # A quotation mark that is only a character.
             cells = line.split(delimiter)
         row = _Row(number, [" ".join(cell.split()) for cell in cells])
-        if any(row.cells) and (row.could_be_pair or not line.startswith("#")):
+        is_blank = not any(map(str.isalnum, line))  # Perhaps with separators, or a rule.
+        if not is_blank and (row.could_be_pair or not line.startswith("#")):
             rows.append(row)
     return rows
 
 
-def _layout(path: Path, rows: list[_Row]) -> tuple[list[_Row], list[_Row], tuple[int, int, int]]:
+def _layout(rows: list[_Row]) -> tuple[list[_Row], list[_Row], tuple[int, int, int]] | None:
     """Split off the title and header, and find the columns of the two words and the rating."""
     likely = [row for row in rows if row.could_be_pair]
     numeric, textual = [], []
@@ -95,12 +121,20 @@ def _layout(path: Path, rows: list[_Row]) -> tuple[list[_Row], list[_Row], tuple
         elif 2 * len(cells) > len(likely):
             textual.append(column)
     if len(textual) < 2 or not numeric:
-        raise FileError(path, f"no word pairs were found. {_LAYOUT}")
+        return None
 
-    first = rows.index(
-        next(r for r in likely if any(_NUMBER.fullmatch(r.cell(c)) for c in numeric))
-    )
+    first = next(n for n, row in enumerate(rows) if row.could_be_pair and row.numbers(numeric))
     header = rows[first - 1] if first else _Row(0, [])
+    # A header that names the words is trusted, even if it numbers the raters' columns or is
+    # followed by a pair with no rating.
+    for at, row in enumerate(rows[: first + 1]):
+        named = [column for column in textual if _WORD_HEADING.search(row.cell(column))]
+        if len(named) >= 2 and row.numbers(numeric) < len(numeric):
+            header = row
+            below = range(at + 1, len(rows))
+            first = next((n for n in below if any(map(rows[n].cell, named))), len(rows))
+    if first == len(rows):
+        return None
     words = _preferring(textual, [c for c in textual if _WORD_HEADING.search(header.cell(c))], 2)
     # With no heading to go by, a number before the words is more likely a row number.
     unnamed = _preferring(numeric, [column for column in numeric if column > words[1]], 1)

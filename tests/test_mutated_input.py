@@ -1,0 +1,46 @@
+"""Whatever happens to a file, reading it gives a result or a message, never another exception."""
+
+import gzip
+import random
+import struct
+
+import pytest
+
+from rarevec import RareVecError, identify, read_corpus, read_pairs, read_vectors, read_words
+
+ROWS = "otter 0.25 -1e-3\ncafé 1.5 2\nheron 3 4\n".encode()
+PAGE = b"<page><ns>0</ns><revision><text>[[a|b]] {{c}} &amp;#55;d</text></revision></page>"
+SAMPLES = {
+    "word2vec": (read_vectors, b"3 2\n" + ROWS),
+    "glove": (read_vectors, ROWS),
+    "gzip": (read_vectors, gzip.compress(ROWS, mtime=0)),
+    "binary": (read_vectors, b"2 2\n" + struct.pack("<2s2f3s2f", b"a ", 1, 2, b"\nb ", 3, 4)),
+    "pairs": (read_pairs, b'word1,word2,score\n"a b",c,1.5\nd,e,2\nf,g,3\n'),
+    "words": (read_words, b'word;count\n"a b";1\nc;2\n'),
+    "json": (read_corpus, b'{"title": "a", "text": "b \\u00e9"}\n{"text": ["c", "d"]}\n'),
+    "mediawiki": (read_corpus, b"<mediawiki>" + PAGE * 2 + b"</mediawiki>"),
+}
+INSERTS = [b"", b"9" * 17, b"e999", b"nan", *(bytes([byte]) for byte in b'\0\n\r\t ",;-.0<[\xff')]
+
+
+def mutated(data, chance):
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randrange(len(data) + 1)
+        insert = chance.choice([*INSERTS, chance.randbytes(2), data[:at]])
+        data = data[:at] + insert + data[at + chance.choice([0, 0, 1, 4, 99]) :]
+    return data
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_result_or_message(write, monitor, name):
+    (reader, sample), chance = SAMPLES[name], random.Random(name)
+    outcomes = set()
+    for number in range(250):
+        path = write(f"{number}.txt", mutated(sample, chance) if number else sample)
+        try:
+            identify(path)
+            reader(path, monitor=monitor)
+            outcomes.add("read")
+        except RareVecError as error:
+            outcomes.add("refused by name" if path.name in str(error) else str(error))
+    assert outcomes == {"read", "refused by name"}

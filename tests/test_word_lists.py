@@ -1,0 +1,42 @@
+import pytest
+
+from rarevec import FileError, read_words
+from rarevec.word_lists import split_typed_words
+
+WORDS = ["IL-6", "salt marsh", "2,4-D"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "IL-6\nsalt marsh\n2,4-D",
+        "\ufeffIL-6 \r\n\r\n\tsalt  marsh\r\nIL-6\r\n2,4-D\r\n",
+        'IL-6,,\n,,\nsalt marsh,,\n"2,4-D",,\n',
+        'word,count\nIL-6,3\nsalt marsh,4\n"2,4-D",5\n',
+        '"","Term"\n"1","IL-6"\n"2","salt marsh"\n"3","2,4-D"\n',
+        "sep=;\nMy list;\ncount;word\n3;IL-6\n4;salt marsh\n5;2,4-D\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_layouts(write, name, text):
+    assert read_words(write(name, text)) == WORDS
+
+
+def test_dropped_columns_are_reported(write, monitor):
+    assert read_words(write("a.txt", "word\t9\notter\t3\n"), monitor=monitor) == ["word", "otter"]
+    assert "Only the first" in monitor.warnings[0]
+
+
+@pytest.mark.parametrize("words", [["2,4-D", "1,2-diol"], ["word", '12"', '"so', "#tag", "null"]])
+def test_odd_words_are_kept(write, words):
+    assert read_words(write("a.txt", "\n".join(words))) == words
+
+
+@pytest.mark.parametrize("text", [" \n,,\n", "word,count\n"])
+def test_a_list_needs_words(write, text):
+    with pytest.raises(FileError, match="no words"):
+        read_words(write("a.csv", text))
+
+
+def test_typed_words():
+    assert split_typed_words("IL-6, salt marsh;2,4-D\nIL-6") == WORDS
