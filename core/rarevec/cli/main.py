@@ -43,6 +43,9 @@ def main(arguments: list[str] | None = None) -> None:
     except RareVecError as error:
         tell(f"Error: {error}")
         sys.exit(1)
+    except OSError as error:  # Such as a full disk under redirected output.
+        tell(f"Error: {error}")
+        sys.exit(1)
     except MemoryError:
         tell("Error: there is not enough memory. Close other programs, or use smaller inputs.")
         sys.exit(1)
