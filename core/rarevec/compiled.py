@@ -17,9 +17,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def hot_kernel(function: Function) -> Function:
+    """A `kernel` that cannot allocate, and so need not count references to its arrays.
+
+    Threads that share arrays would otherwise contend for the counters.
+    """
+    compiler = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
+    return cast(Function, compiler(function))
+
+
 def inlined(function: Function) -> Function:
-    """Compile a part of a `kernel` into its callers, so that calling it costs nothing."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy")(function))
+    """Compile a part of a kernel into its callers, so that a call is free. It cannot allocate."""
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
 def usable_cores() -> int:

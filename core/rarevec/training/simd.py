@@ -59,6 +59,16 @@ def lane_count(_: Context, rows: Type) -> Operation:
 
 
 @intrinsic
+def item(_: Context, array: Type, at: Type) -> Operation:
+    """`array[at]`, without the test for a negative index that would slow an inner loop."""
+
+    def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
+        return builder.load(_row_address(context, builder, array, *args))
+
+    return array.dtype(array, types.intp), generate
+
+
+@intrinsic
 def zeros(_: Context, rows: Type) -> Operation:
     """A strip of zeros, shaped like those of `rows`."""
     strip = _strip_of(rows)
@@ -89,9 +99,15 @@ def prefetch(_: Context, rows: Type, row: Type) -> Operation:
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> None:
         start = builder.bitcast(_row_address(context, builder, rows, *args), cgutils.voidptr_t)
-        for offset in range(0, rows.dtype.size, _CACHE_LINE):
+        for offset in range(
+            0, context.get_abi_sizeof(context.get_data_type(rows.dtype)), _CACHE_LINE
+        ):
             line = builder.gep(start, [_INT(offset)])
-            for_writing, keep_near, as_data = _INT(1), _INT(3), _INT(1)
+            for_writing, keep_near, as_data = (
+                _INT(int(isinstance(rows.dtype, types.Record))),
+                _INT(3),
+                _INT(1),
+            )
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_writing, keep_near, as_data)
 
     return types.void(rows, types.intp), generate
@@ -106,9 +122,9 @@ def zero_tile(_: Context, rows: Type) -> Operation:
 
 @intrinsic
 def add_products(
-    _: Context, tile: Type, rows: Type, lefts: Type, rights: Type, strip: Type
+    _: Context, tile: Type, rows: Type, lefts: Type, others: Type, rights: Type, strip: Type
 ) -> Operation:
-    """Add the products of each of rows `lefts` with each of rows `rights`, over one strip.
+    """Add the products of each of `rows[lefts]` with each of `others[rights]`, over one strip.
 
     Each vector is loaded once and used for several sums, which are independent of each other.
     """
@@ -116,15 +132,18 @@ def add_products(
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
         sums = cgutils.unpack_tuple(builder, args[0])
-        numbers = cgutils.unpack_tuple(builder, args[2]) + cgutils.unpack_tuple(builder, args[3])
-        strips = [_places(context, builder, rows, args[1], number, args[4]) for number in numbers]
+        strips = [
+            _places(context, builder, rows, matrix, number, args[5])
+            for matrix, numbers in (args[1:3], args[3:5])
+            for number in cgutils.unpack_tuple(builder, numbers)
+        ]
         for places in zip(*strips, strict=True):
             loaded = [builder.load(place, align=4) for place in places]
             pairs = [(a, b) for a in loaded[:TILE_ROWS] for b in loaded[TILE_ROWS:]]
             sums = [_fused(builder, *pair, sum_) for pair, sum_ in zip(pairs, sums, strict=True)]
         return cgutils.pack_array(builder, sums)
 
-    return tile(tile, rows, lefts, rights, types.intp), generate
+    return tile(tile, rows, lefts, rows, rights, types.intp), generate
 
 
 @intrinsic

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs
-from rarevec.compiled import inlined, kernel
+from rarevec.arrays import Floats, Ids, Longs
+from rarevec.compiled import hot_kernel, inlined
 from rarevec.training.inputs import Inputs
 from rarevec.training.layout import Rows, values, vector_type, zero_rows
 from rarevec.training.simd import (
     TILE_COLUMNS,
     TILE_ROWS,
     add_products,
+    item,
     lane_count,
     larger,
     load,
@@ -47,6 +48,7 @@ _LOG_TERMS = tuple(
     .convert(kind=np.polynomial.Polynomial)
     .coef[::-1]
 )
+_LOSS_AT_ZERO = float(np.polyval(_LOG_TERMS, 0.5))
 
 
 class Weights(NamedTuple):
@@ -58,38 +60,36 @@ class Weights(NamedTuple):
 class Workspace(NamedTuple):
     """One thread's working memory."""
 
-    rows: Rows
-    """The window's words, in a ring; the same as they entered; then the position's targets."""
-    ring: int
-    gains: Floats
-    """For each place in the ring, how far its word moves when its gradient is 1."""
+    window: Rows
+    """The words in the window, in a ring whose size is a power of two; then a row of zeros."""
+    entered: Rows
+    """The same words as they were when they entered."""
     contexts: Longs
+    """The places in `window` of the position's contexts."""
+    targets: Rows
+    """The position's targets, each times its sign, so that a high score is always right."""
     scores: Floats
-    """Targets × contexts: first dot products, then the factors of the steps."""
-    signs: Floats
+    """Targets × contexts: first the dot products, then the factors of the steps."""
     score_vectors: Rows
-    sign_vectors: Rows
+    """The same memory as `scores`."""
 
     @classmethod
     def create(cls, row: np.dtype[np.void], window: int, most_targets: int) -> Self:
         ring = 1 << (2 * window).bit_length()
         contexts, targets = 2 * window + TILE_COLUMNS, most_targets + TILE_ROWS
         vector = vector_type(row)
-        count = math.ceil(contexts * targets * 4 / vector.itemsize) + 1
-        scores, signs = zero_rows(count, vector), zero_rows(count, vector)
+        scores = zero_rows(math.ceil(contexts * targets * 4 / vector.itemsize), vector)
         return cls(
-            rows=zero_rows(2 * ring + targets, row),
-            ring=ring,
-            gains=np.ones(ring, np.float32),
+            window=zero_rows(ring + 1, row),
+            entered=zero_rows(ring, row),
             contexts=np.zeros(contexts, np.int64),
+            targets=zero_rows(targets, row),
             scores=values(scores).ravel(),
-            signs=values(signs).ravel(),
             score_vectors=scores,
-            sign_vectors=signs,
         )
 
 
-@kernel
+@hot_kernel
 def train_windows(
     weights: Weights,
     inputs: Inputs,
@@ -104,33 +104,37 @@ def train_windows(
     Returns the summed loss and the number of word-context pairs.
     """
     words, positions = windows.words, len(windows.lefts)
-    loss, pairs = 0.0, 0
+    loss, pairs, last_place = 0.0, 0, len(work.entered) - 1
     entered = left = max(windows.first - window, 0)
     for at in range(positions):
         centre = windows.first + at
         while left < centre - window:
-            _leave(weights.inputs, inputs, words[left], left & (work.ring - 1), work)
+            _leave(weights.inputs, inputs, words[left], left & last_place, work)
             left += 1
         while entered < min(centre + window + 1, len(words)):
-            _enter(weights.inputs, inputs, words[entered], entered & (work.ring - 1), work)
+            _enter(weights.inputs, inputs, words[entered], entered & last_place, work)
             entered += 1
         if entered < len(words) and words[entered] < inputs.frequent:
             prefetch(weights.inputs, words[entered])
 
         contexts = 0
         for other in range(windows.lefts[at], windows.rights[at]):
-            work.contexts[contexts] = other & (work.ring - 1)
+            work.contexts[contexts] = other & last_place
             contexts += other != centre
         if contexts:
             rate = rates[0] + (rates[1] - rates[0]) * at / positions
-            loss += _train_position(weights.outputs, targets, at, contexts, rate, work)
+            prefetch(targets.codes, targets.begins[min(at + 3, positions - 1)])
+            following = min(at + 1, positions - 1)
+            codes = targets.codes[targets.begins[at] : targets.ends[at]]
+            upcoming = targets.codes[targets.begins[following] : targets.ends[following]]
+            loss += _train_position(weights.outputs, codes, upcoming, contexts, rate, work)
             pairs += contexts
     for last in range(left, entered):
-        _leave(weights.inputs, inputs, words[last], last & (work.ring - 1), work)
+        _leave(weights.inputs, inputs, words[last], last & last_place, work)
     return loss, pairs
 
 
-@kernel
+@hot_kernel
 def compose_words(matrix: Rows, inputs: Inputs, first: int, out: Rows) -> None:
     """Write x·W for the words from `first` on."""
     for row in range(len(out)):
@@ -142,12 +146,12 @@ def compose_words(matrix: Rows, inputs: Inputs, first: int, out: Rows) -> None:
 def _compose(matrix: Rows, inputs: Inputs, word: int, strip: int) -> Strip:
     if word < inputs.frequent:
         return load(matrix, word, strip)
-    vector = zeros(matrix)
+    vector, columns, weights = zeros(matrix), inputs.columns, inputs.weights
     stop = inputs.starts[word - inputs.frequent + 1]
     for at in range(inputs.starts[word - inputs.frequent], stop):
         if strip == 0 and at + _PREFETCH_AHEAD < stop:
-            prefetch(matrix, inputs.columns[at + _PREFETCH_AHEAD])
-        vector = multiply_add(inputs.weights[at], load(matrix, inputs.columns[at], strip), vector)
+            prefetch(matrix, item(columns, at + _PREFETCH_AHEAD))
+        vector = multiply_add(item(weights, at), load(matrix, item(columns, at), strip), vector)
     return vector
 
 
@@ -155,100 +159,137 @@ def _compose(matrix: Rows, inputs: Inputs, word: int, strip: int) -> Strip:
 def _enter(matrix: Rows, inputs: Inputs, word: int, place: int, work: Workspace) -> None:
     for strip in range(strip_count(matrix)):
         vector = _compose(matrix, inputs, word, strip)
-        store(work.rows, place, strip, vector)
-        store(work.rows, work.ring + place, strip, vector)
-    # A gradient step on W moves x·W by the squared length of x. Past 1 that would diverge.
-    work.gains[place] = (
-        1 if word < inputs.frequent else min(inputs.squares[word - inputs.frequent], 1)
-    )
+        store(work.window, place, strip, vector)
+        store(work.entered, place, strip, vector)
 
 
 @inlined
 def _leave(matrix: Rows, inputs: Inputs, word: int, place: int, work: Workspace) -> None:
     for strip in range(strip_count(matrix)):
-        change = load(work.rows, place, strip) - load(work.rows, work.ring + place, strip)
+        change = load(work.window, place, strip) - load(work.entered, place, strip)
         if word < inputs.frequent:
             store(matrix, word, strip, load(matrix, word, strip) + change)
             continue
         row = word - inputs.frequent
-        change = change * (1 / inputs.squares[row])
+        # This moves x·W by the squared length of x times the change. Past 1 that would diverge.
+        change = change * (1 / max(inputs.squares[row], 1))
         for at in range(inputs.starts[row], inputs.starts[row + 1]):
-            column = inputs.columns[at]
-            moved = multiply_add(inputs.weights[at], change, load(matrix, column, strip))
+            column = item(inputs.columns, at)
+            moved = multiply_add(item(inputs.weights, at), change, load(matrix, column, strip))
             store(matrix, column, strip, moved)
 
 
 @inlined
 def _train_position(
-    outputs: Rows, targets: Targets, at: int, contexts: int, rate: float, work: Workspace
+    outputs: Rows, codes: Ids, upcoming: Ids, contexts: int, rate: float, work: Workspace
 ) -> float:
-    rows, copies = work.rows, 2 * work.ring
-    first, count = targets.starts[at], targets.starts[at + 1] - targets.starts[at]
-    stride = -(-contexts // TILE_COLUMNS) * TILE_COLUMNS
-    for target in range(count):
-        for strip in range(strip_count(rows)):
-            store(rows, copies + target, strip, load(outputs, targets.rows[first + target], strip))
-    _score(count, stride, work)
-    for target in range(count):
-        for context in range(stride):
-            work.signs[target * stride + context] = targets.signs[first + target] * (
-                context < contexts
-            )
-    loss = _turn_scores_into_steps(count * stride, rate, work)
-
-    upcoming = first + count
-    for strip in range(strip_count(rows)):
-        for target in range(count):
-            if strip == 0 and upcoming + target < len(targets.rows):
-                prefetch(outputs, targets.rows[upcoming + target])
-            step = zeros(rows)
-            for context in range(contexts):
-                factor = work.scores[target * stride + context]
-                step = multiply_add(factor, load(rows, work.contexts[context], strip), step)
-            row = targets.rows[first + target]
-            store(outputs, row, strip, load(outputs, row, strip) + step)
-        for context in range(contexts):
-            step = zeros(rows)
-            for target in range(count):
-                factor = work.scores[target * stride + context]
-                step = multiply_add(factor, load(rows, copies + target, strip), step)
-            place = work.contexts[context]
-            store(
-                rows, place, strip, multiply_add(work.gains[place], step, load(rows, place, strip))
-            )
-    return loss
+    for padding in range(TILE_COLUMNS - 1):
+        work.contexts[contexts + padding] = len(work.entered)
+    stride = _round_up(contexts, TILE_COLUMNS)
+    for target in range(0, len(codes), TILE_ROWS):
+        _copy_targets(outputs, codes, target, work)
+        _score_targets(target, stride, work)
+    loss, scored = _turn_scores_into_steps(_round_up(len(codes), TILE_ROWS) * stride, rate, work)
+    for target in range(0, len(codes), 2):
+        for ahead in range(target, min(target + 2, len(upcoming))):
+            prefetch(outputs, item(upcoming, ahead) >> 1)
+        _step_targets(outputs, codes, target, contexts, stride, work)
+    for ahead in range(_round_up(len(codes), 2), len(upcoming)):
+        prefetch(outputs, item(upcoming, ahead) >> 1)
+    for context in range(0, contexts, 2):
+        _step_contexts(context, len(codes), stride, work)
+    # Whatever only fills up a tile or a vector has scored 0, which costs log 2.
+    return loss - (scored - len(codes) * contexts) * _LOSS_AT_ZERO
 
 
 @inlined
-def _score(count: int, stride: int, work: Workspace) -> None:
-    """Fill whole tiles. What lies past the last target or context is given the sign 0."""
-    contexts, copies = work.contexts, 2 * work.ring
-    for target in range(0, count, TILE_ROWS):
-        for at in range(0, stride, TILE_COLUMNS):
-            lefts = (copies + target, copies + target + 1)
-            rights = (contexts[at], contexts[at + 1], contexts[at + 2], contexts[at + 3])
-            tile = zero_tile(work.rows)
-            for strip in range(strip_count(work.rows)):
-                tile = add_products(tile, work.rows, lefts, rights, strip)
-            store_tile(work.scores, target * stride + at, stride, tile)
+def _copy_targets(outputs: Rows, codes: Ids, first: int, work: Workspace) -> None:
+    for target in range(first, first + TILE_ROWS):
+        code = item(codes, min(target, len(codes) - 1))
+        sign = _sign(code) * (target < len(codes))
+        for strip in range(strip_count(outputs)):
+            store(work.targets, target, strip, load(outputs, code >> 1, strip) * sign)
 
 
 @inlined
-def _turn_scores_into_steps(size: int, rate: float, work: Workspace) -> float:
-    """Replace each score s by rate · sign · σ(-sign · s). Returns the sum of -log σ(sign · s)."""
-    lanes = lane_count(work.rows)
-    for padding in range(size, size + lanes):
-        work.signs[padding] = 0
+def _score_targets(first: int, stride: int, work: Workspace) -> None:
+    targets, places = (first, first + 1), work.contexts
+    for at in range(0, stride, TILE_COLUMNS):
+        contexts = (
+            item(places, at),
+            item(places, at + 1),
+            item(places, at + 2),
+            item(places, at + 3),
+        )
+        tile = zero_tile(work.window)
+        for strip in range(strip_count(work.window)):
+            tile = add_products(tile, work.targets, targets, work.window, contexts, strip)
+        store_tile(work.scores, first * stride + at, stride, tile)
+
+
+@inlined
+def _turn_scores_into_steps(size: int, rate: float, work: Workspace) -> tuple[float, int]:
+    """Replace each score s by rate · σ(-s). Returns the sum of -log σ(s), and over how many."""
+    lanes = lane_count(work.window)
+    scored = _round_up(size, lanes)
+    work.scores[size:scored] = 0
     loss = zeros(work.score_vectors)
-    for at in range(-(-size // lanes)):
-        sign = load(work.sign_vectors, at, 0)
-        margin = sign * load(work.score_vectors, at, 0)
-        wrong = 1 / (1 + _exp(larger(smaller(margin, _LARGEST_SCORE), -_LARGEST_SCORE)))
-        store(work.score_vectors, at, 0, wrong * (sign * rate))
-        # -log σ(m) = max(-m, 0) - log σ(|m|). In this order, a NaN reaches the loss.
-        surprise = _minus_log_of_rest(smaller(wrong, 1 - wrong)) - smaller(0, margin)
-        loss = multiply_add(surprise, sign * sign, loss)
-    return float(total(loss))
+    for at in range(scored // lanes):
+        score = load(work.score_vectors, at, 0)
+        wrong = 1 / (1 + _exp(larger(smaller(score, _LARGEST_SCORE), -_LARGEST_SCORE)))
+        store(work.score_vectors, at, 0, wrong * rate)
+        # -log σ(s) = -log σ(|s|) - min(0, s). With the arguments in this order, a NaN is kept.
+        loss = loss + (_minus_log_of_rest(smaller(wrong, 1 - wrong)) - smaller(0, score))
+    return float(total(loss)), scored
+
+
+@inlined
+def _step_targets(
+    outputs: Rows, codes: Ids, first: int, contexts: int, stride: int, work: Workspace
+) -> None:
+    """Two at a time, so that each context is loaded once for both."""
+    for strip in range(strip_count(outputs)):
+        step = next_step = zeros(outputs)
+        for context in range(contexts):
+            vector = load(work.window, item(work.contexts, context), strip)
+            at = first * stride + context
+            step = multiply_add(item(work.scores, at), vector, step)
+            next_step = multiply_add(item(work.scores, at + stride), vector, next_step)
+        _move_target(outputs, item(codes, first), strip, step)
+        if first + 1 < len(codes):
+            _move_target(outputs, item(codes, first + 1), strip, next_step)
+
+
+@inlined
+def _move_target(outputs: Rows, code: int, strip: int, step: Strip) -> None:
+    row = code >> 1
+    store(outputs, row, strip, multiply_add(_sign(code), step, load(outputs, row, strip)))
+
+
+@inlined
+def _step_contexts(first: int, targets: int, stride: int, work: Workspace) -> None:
+    """Two at a time, as above. After an odd number, the second is the row of zeros: not stored."""
+    place, next_place = item(work.contexts, first), item(work.contexts, first + 1)
+    for strip in range(strip_count(work.window)):
+        moved, next_moved = load(work.window, place, strip), load(work.window, next_place, strip)
+        for target in range(targets):
+            vector = load(work.targets, target, strip)
+            at = target * stride + first
+            moved = multiply_add(item(work.scores, at), vector, moved)
+            next_moved = multiply_add(item(work.scores, at + 1), vector, next_moved)
+        store(work.window, place, strip, moved)
+        if next_place < len(work.entered):
+            store(work.window, next_place, strip, next_moved)
+
+
+@inlined
+def _sign(code: int) -> int:
+    return 1 - 2 * (code & 1)
+
+
+@inlined
+def _round_up(number: int, multiple: int) -> int:
+    return (number + multiple - 1) // multiple * multiple
 
 
 @inlined

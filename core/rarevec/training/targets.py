@@ -1,7 +1,7 @@
 """What a position predicts: its word's Huffman path, or its word and some noise words.
 
-Both objectives come down to a list of output rows, each with a sign: +1 where the context should
-score high, -1 where it should score low. The kernel knows nothing else about them.
+Both objectives come down to a list of output rows, on each of which a context should score either
+high or low. The kernel knows nothing else about them.
 """
 
 from typing import NamedTuple, Protocol
@@ -15,11 +15,11 @@ _NOISE_EXPONENT = 0.75
 
 
 class Targets(NamedTuple):
-    """Item i has `rows[starts[i]:starts[i + 1]]`, and the same stretch of `signs`."""
+    """Position i has `codes[begins[i]:ends[i]]`. A code is 2 × row, plus 1 for a low score."""
 
-    starts: Longs
-    rows: Ids
-    signs: Floats
+    begins: Longs
+    ends: Longs
+    codes: Ids
 
 
 class Predictor(Protocol):
@@ -30,11 +30,11 @@ class Predictor(Protocol):
 
 class HierarchicalSoftmax:
     def __init__(self, counts: Longs) -> None:
-        self.paths = Targets(*_huffman_paths(counts))
-        self.most_targets = int(np.diff(self.paths.starts).max())
+        self._starts, self._codes = _huffman_paths(counts)
+        self.most_targets = int(np.diff(self._starts).max())
 
     def targets(self, words: Ids, random: np.random.Generator) -> Targets:
-        return Targets(*_copy_paths(words, *self.paths))
+        return Targets(self._starts.take(words), self._starts.take(words + 1), self._codes)
 
 
 class NegativeSampling:
@@ -46,20 +46,21 @@ class NegativeSampling:
 
     def targets(self, words: Ids, random: np.random.Generator) -> Targets:
         draws = random.random((len(words), self.most_targets - 1))
-        return Targets(*_add_noise(words, draws, self._chances, self._aliases))
+        starts, codes = _add_noise(words, draws, self._chances, self._aliases)
+        return Targets(starts[:-1], starts[1:], codes)
 
 
 @kernel
-def _huffman_paths(counts: Longs) -> tuple[Longs, Ids, Floats]:
+def _huffman_paths(counts: Longs) -> tuple[Longs, Ids]:
     """Huffman's algorithm with two queues, for `counts` in descending order. Row 0 is the root."""
     leaves = len(counts)
     root = 2 * leaves - 2
     weights = np.zeros(root + 1, np.int64)
     weights[:leaves] = counts
-    parents, turns = np.zeros(root + 1, np.int64), np.zeros(root + 1, np.float32)
+    parents, turns = np.zeros(root + 1, np.int64), np.zeros(root + 1, np.int8)
     leaf, inner = leaves - 1, leaves
     for node in range(leaves, root + 1):
-        for turn in (1.0, -1.0):
+        for turn in (0, 1):
             if leaf >= 0 and (inner == node or weights[leaf] <= weights[inner]):
                 child, leaf = leaf, leaf - 1
             else:
@@ -73,28 +74,13 @@ def _huffman_paths(counts: Longs) -> tuple[Longs, Ids, Floats]:
     starts = np.zeros(leaves + 1, np.int64)
     for word in range(leaves):
         starts[word + 1] = starts[word] + depths[word]
-    rows, signs = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+    codes = np.empty(starts[-1], np.int32)
     for word in range(leaves):
         node = word
         for at in range(starts[word + 1] - 1, starts[word] - 1, -1):
-            rows[at], signs[at] = root - parents[node], turns[node]
+            codes[at] = 2 * (root - parents[node]) + turns[node]
             node = parents[node]
-    return starts, rows, signs
-
-
-@kernel
-def _copy_paths(
-    words: Ids, path_starts: Longs, path_rows: Ids, path_signs: Floats
-) -> tuple[Longs, Ids, Floats]:
-    starts = np.zeros(len(words) + 1, np.int64)
-    for at, word in enumerate(words):
-        starts[at + 1] = starts[at] + path_starts[word + 1] - path_starts[word]
-    rows, signs = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
-    for at, word in enumerate(words):
-        shift = path_starts[word] - starts[at]
-        for step in range(starts[at], starts[at + 1]):
-            rows[step], signs[step] = path_rows[step + shift], path_signs[step + shift]
-    return starts, rows, signs
+    return starts, codes
 
 
 @kernel
@@ -114,17 +100,19 @@ def _alias_table(weights: Doubles) -> tuple[Floats, Ids]:
 
 
 @kernel
-def _add_noise(
-    words: Ids, draws: Doubles, chances: Floats, aliases: Ids
-) -> tuple[Longs, Ids, Floats]:
-    width = draws.shape[1] + 1
-    rows, signs = np.empty(len(words) * width, np.int32), np.empty(len(words) * width, np.float32)
+def _add_noise(words: Ids, draws: Doubles, chances: Floats, aliases: Ids) -> tuple[Longs, Ids]:
+    """Each word, then its noise words. A draw of the word itself is passed over, as in word2vec."""
+    starts, used = np.zeros(len(words) + 1, np.int64), 0
+    codes = np.empty(len(words) + draws.size, np.int32)
     for at, word in enumerate(words):
-        rows[at * width], signs[at * width] = word, 1
-        for draw in range(1, width):
-            scaled = draws[at, draw - 1] * len(chances)
+        codes[used] = 2 * word
+        used += 1
+        for draw in range(draws.shape[1]):
+            scaled = draws[at, draw] * len(chances)
             slot = int(scaled)
             alias = aliases[slot]
-            noise = slot if scaled - slot < chances[slot] else alias
-            rows[at * width + draw], signs[at * width + draw] = noise, 0 if noise == word else -1
-    return np.arange(len(words) + 1) * width, rows, signs
+            noise = alias + (slot - alias) * (scaled - slot < chances[slot])  # No branch to guess.
+            codes[used] = 2 * noise + 1
+            used += noise != word
+        starts[at + 1] = used
+    return starts, codes[:used]
