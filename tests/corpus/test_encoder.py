@@ -1,6 +1,9 @@
+import gc
 import random
 
-from rarevec.corpus.encoder import LINE_END, Encoder
+import numba
+
+from rarevec.corpus.encoder import LINE_END, Encoder, _expand
 from rarevec.words import tokenize
 
 PIECES = [*"aBc19_-'&.,+#<>/ \n\t\0!(Éß中’\u00a0\u0301\u00ad\u200b\u200dİ", "<unk>", "</s>", "U.S"]
@@ -14,3 +17,11 @@ def test_the_compiled_encoder_agrees_with_tokenize():
         found = " ".join("\n" if n == LINE_END else words[n] for n in ids).split("\n")
         expected = map(tokenize, text.split("\n"))
         assert list(filter(None, map(str.split, found))) == list(filter(None, expected)), text
+
+
+def test_the_first_run_after_installing(monkeypatch, request):
+    monkeypatch.setattr("rarevec.corpus.encoder._expand", numba.njit(_expand.py_func))
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    encoder = Encoder()
+    assert [encoder.encode(text).tolist() for text in ("a", "b a")] == [[0], [1, 0]]

@@ -32,6 +32,9 @@ class Encoder:
         self._chunk_numbers = _new_chunk_numbers()
         self._chunk_starts = array("i", [0])
         self._chunk_tokens = array("i")
+        # Compiling holds on to a call's arguments, and an array cannot grow while it is viewed.
+        nothing = np.empty(0, np.int32)
+        _expand(nothing, nothing, nothing, 0)
 
     def encode(self, text: str) -> Ids:
         """The ids of the tokens in `text`, with `LINE_END` for each run of line ends."""
