@@ -1,9 +1,9 @@
-import gc
+import os
 import random
+import subprocess
+import sys
 
-import numba
-
-from rarevec.corpus.encoder import LINE_END, Encoder, _expand
+from rarevec.corpus.encoder import LINE_END, Encoder
 from rarevec.words import tokenize
 
 PIECES = [*"aBc19_-'&.,+#<>/ \n\t\0!(Éß中’\u00a0\u0301\u00ad\u200b\u200dİ", "<unk>", "</s>", "U.S"]
@@ -19,9 +19,11 @@ def test_the_compiled_encoder_agrees_with_tokenize():
         assert list(filter(None, map(str.split, found))) == list(filter(None, expected)), text
 
 
-def test_the_first_run_after_installing(monkeypatch, request):
-    monkeypatch.setattr("rarevec.corpus.encoder._expand", numba.njit(_expand.py_func))
-    gc.disable()
-    request.addfinalizer(gc.enable)
-    encoder = Encoder()
-    assert [encoder.encode(text).tolist() for text in ("a", "b a")] == [[0], [1, 0]]
+def test_the_first_run_after_installing(tmp_path):
+    """Nothing is compiled yet, and no garbage collection happens to release what numba holds."""
+    script = (
+        "import gc; gc.disable(); from rarevec.corpus.encoder import Encoder; "
+        "encoder = Encoder(); encoder.encode('a'); print(encoder.encode('b a'))"
+    )
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env).strip() == b"[1 0]"

@@ -32,7 +32,8 @@ class Encoder:
         self._chunk_numbers = _new_chunk_numbers()
         self._chunk_starts = array("i", [0])
         self._chunk_tokens = array("i")
-        # Compiling holds on to a call's arguments, and an array cannot grow while it is viewed.
+        # These arrays cannot grow while viewed, and compiling keeps its callers' variables alive.
+        # So their views are never named, and the kernel that takes them is compiled on others.
         nothing = np.empty(0, np.int32)
         _expand(nothing, nothing, nothing, 0)
 
@@ -46,8 +47,11 @@ class Encoder:
             else:
                 self._chunk_tokens.extend(map(self.ids.__getitem__, tokenize(chunk)))
             self._chunk_starts.append(len(self._chunk_tokens))
-        starts = np.frombuffer(self._chunk_starts, np.int32)
-        return _expand(chunks, starts, np.frombuffer(self._chunk_tokens, np.int32), len(data))
+        return _expand(chunks, _view(self._chunk_starts), _view(self._chunk_tokens), len(data))
+
+
+def _view(numbers: "array[int]") -> Ids:
+    return np.frombuffer(numbers, np.int32)
 
 
 @kernel
