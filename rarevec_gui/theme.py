@@ -18,6 +18,7 @@ class Colours:
     muted: str
     accent: str
     on_accent: str
+    selection: str
     done: str
     warning: str
     error: str
@@ -26,12 +27,12 @@ class Colours:
 LIGHT = Colours(
     window="#f5f6f8", surface="#ffffff", stripe="#f6f8fa", sidebar="#e8ebef", border="#ccd2da",
     text="#1c2128", muted="#636c78", accent="#1769aa", on_accent="#ffffff",
-    done="#dcf1e4", warning="#fdf0cd", error="#fbdfdc",
+    selection="#cfe4f7", done="#dcf1e4", warning="#fdf0cd", error="#fbdfdc",
 )  # fmt: skip
 DARK = Colours(
     window="#23272e", surface="#1a1d23", stripe="#1f232a", sidebar="#1a1d23", border="#3d444f",
     text="#e3e7ec", muted="#949eab", accent="#62b0ee", on_accent="#0e1620",
-    done="#1d3d2c", warning="#4a3c14", error="#542826",
+    selection="#27466a", done="#1d3d2c", warning="#4a3c14", error="#542826",
 )  # fmt: skip
 
 _STYLE_SHEET = """
@@ -54,18 +55,29 @@ QStatusBar QPushButton {{ padding: 1px 10px; }}
 QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 7px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QTableView, QTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
+QTableView::item {{ padding: 0 5px; border: none; }}
+QTableView::item:selected {{ background: {selection}; color: {text}; }}
 QTableView::indicator, QCheckBox::indicator:unchecked {{ width: 13px; height: 13px; }}
 QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
     border: 1px solid {muted}; border-radius: 2px; background: {surface};
 }}
+QRadioButton::indicator {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 7px; background: {surface};
+}}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {accent}; }}
+QSlider::groove {{ height: 4px; border-radius: 2px; background: {border}; }}
+QSlider::handle {{ width: 14px; margin: -5px 0; border-radius: 7px; background: {accent}; }}
+QSlider::handle:focus {{ background: {text}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QHeaderView::section {{
-    background: {window}; color: {muted}; padding: 4px 6px;
+    background: {window}; color: {muted}; padding: 4px 8px;
     border: none; border-bottom: 1px solid {border};
 }}
 QLineEdit[role="entry"] {{
     padding: 4px; border: 1px solid {border}; border-radius: 4px; background: {surface};
 }}
 QLineEdit[role="entry"]:focus {{ border-color: {accent}; }}
+QTabBar::tab:focus {{ background: {selection}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {border}; }}
 QTabBar::tab {{ padding: 6px 14px; color: {muted}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}

@@ -45,11 +45,15 @@ class MainWindow(QMainWindow):
         self.notice_bar = NoticeBar(workspace.notices)
         self.status = StatusBar(workspace)
         self._lay_out()
+        for child in self.findChildren(QWidget):
+            child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
         add_menus(self, theme)
         self.opener.opened.connect(self._show_opened)
 
     def show_page(self, page: QWidget) -> None:
-        self.sidebar.setCurrentRow(self._stack.indexOf(page))
+        if page is not self._stack.currentWidget():
+            self.sidebar.setFocus()  # Or the focus would land on the page's first setting.
+            self.sidebar.setCurrentRow(self._stack.indexOf(page))
 
     def reveal(self, widget: QWidget) -> None:
         """Turn to the page that holds `widget`, and give it the keyboard."""

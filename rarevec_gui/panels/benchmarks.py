@@ -16,7 +16,7 @@ _METHODS = (None, *Method)
 _EXPLANATION = (
     "Spearman is the agreement with people's ratings, from −100 to 100. A pair is missed when one "
     "of its words has no vector: “all” counts it as unrelated, and “covered” leaves it out. "
-    "Methods use the sources and the advanced settings of the Words page."
+    "Methods use the settings of the Words page."
 )
 
 

@@ -85,6 +85,8 @@ class FineTuningView(QWidget):
 
 def _caption(replay: Replay, state: int) -> str:
     words = replay.tuning.words
+    if not replay.last:
+        return "No move was made, so the fine vector is the coarse one: the related words' mean."
     if not state:
         moves = counted(replay.last, "move")
         return f"The coarse vector, which is the mean of the related words. {moves} to go."

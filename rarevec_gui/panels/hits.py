@@ -26,7 +26,6 @@ class HitsSection(QWidget):
         self._heading = Label(role="section")
         self.text = QTextEdit(readOnly=True, undoRedoEnabled=False)
         self.text.setAccessibleName("Search results")
-        self.text.setAcceptDrops(False)
         self.text.document().setDocumentMargin(10)
         self.setLayout(column(self._heading, self.text))
 

@@ -11,7 +11,7 @@ _COLUMNS: list[Column[RelatedWord]] = [
     Column("Word", lambda related: related.word, stretch=True, tooltip=lambda each: each.word),
     Column("Titles", lambda related: related.titles, ",", "How many titles have the word"),
     Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
-    Column("= Score", lambda related: related.score, ".1f", stretch=True),
+    Column("= Score", lambda related: related.score, ".2f", stretch=True),
 ]
 
 

@@ -22,6 +22,8 @@ class StatusBar(QStatusBar):
         self._bar.setFixedWidth(140)
         self.cancel = Button("Cancel", self._cancel)
         self.cancel.setAccessibleName("Cancel the running job")
+        # Or it would get the focus from the button that began the job, and Space would cancel.
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._job = boxed(row(self.doing, self._bar, self.cancel, grow=self.doing))
         self.inputs.setMinimumHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(self.inputs, 3)

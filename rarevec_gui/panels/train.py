@@ -24,7 +24,10 @@ from rarevec_gui.widgets.basics import (
 )
 from rarevec_gui.widgets.placeholder import OrPlaceholder
 from rarevec_gui.widgets.settings_form import SettingsForm
+from rarevec_gui.widgets.throttle import Throttle
 from rarevec_gui.wording import describe_progress, duration
+
+_REDRAW_MS = 300
 
 
 class TrainPanel(QWidget):
@@ -44,18 +47,22 @@ class TrainPanel(QWidget):
         self._bar = ProgressBar()
         self.plot = LossPlot()
         self._next_steps = boxed(
-            row(None, Button("Export…", commands.export), Button("Next: words", go_on))
+            row(
+                None, Button("Export…", commands.export), Button("Next: words", go_on, primary=True)
+            )
         )
         run = column(
             self._headline, self._figures, self._bar, self.plot, self._next_steps, grow=self.plot
         )
         self._run = OrPlaceholder(boxed(run))
         header = row(
-            Label("Train", "title"), None, self.afresh, self.pause, self.cancel, self.start
+            Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
         )
         body = side_by_side(self._settings, self._run, 33)
         self.setLayout(column(header, body, grow=body))
         training.changed.connect(self._refresh)
+        # Every redraw takes time from the cores that are training.
+        training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
         workspace.base.changed.connect(self._refresh)
         self._refresh()
 
@@ -93,8 +100,9 @@ class TrainPanel(QWidget):
         for widget in (self.pause, self.cancel, self._bar):
             widget.setVisible(job is not None)
             widget.setEnabled(job is not None and not job.cancelled)
+        self.start.setVisible(job is None)
+        self.afresh.setVisible(job is None and training.interrupted)
         for button in (self.start, self.afresh):
-            button.setVisible(job is None)
             button.setEnabled(not training.obstacle)
         self.start.setText("Resume training" if training.interrupted else "Train")
         self._next_steps.hide()

@@ -34,14 +34,19 @@ class WordDetails(QWidget):
         self._body = OrPlaceholder(content, self._open_vectors)
         self.setLayout(column(self._body))
         workspace.words.selection_changed.connect(self._refresh)
+        workspace.words.lane.changed.connect(self._refresh)
+        workspace.base.lane.changed.connect(self._refresh)
         workspace.words.listed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         words, recipe = self._workspace.words, self._workspace.setup.recipe
         entry, advise = words.selected, self._body.show_advice
-        self._open_vectors.setVisible(recipe is None)
-        if recipe is None:
+        loading = self._workspace.base.lane.current is not None
+        self._open_vectors.setVisible(recipe is None and not loading)
+        if recipe is None and loading:
+            advise("Reading the base vectors…", "Meanwhile, you can add words on the left.")
+        elif recipe is None:
             advise(
                 "There are no base vectors yet", "Train some on a corpus, or drop a vector file."
             )
@@ -49,6 +54,10 @@ class WordDetails(QWidget):
             advise("Which words do you need?", "Type or paste them on the left, or drop a list.")
         elif entry is None:
             advise("No word is selected", "Select one to see where its vector came from.")
+        elif entry.inference is None and words.lane.current:
+            advise(
+                "Inferring…", "The first search of a corpus takes longer, because it is indexed."
+            )
         elif entry.inference is None:
             first = "Press" if recipe.sources else "Drop a corpus that uses the word, then press"
             advise(f"“{entry.word}” has not been inferred yet", f"{first} Infer.")

@@ -1,6 +1,6 @@
 """Adding, filtering, selecting and removing words."""
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -12,6 +12,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, column, row
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.widgets.throttle import Throttle
 
 _REDRAW_MS = 100
 _LONGEST_PASTE = 1 << 30
@@ -31,7 +32,12 @@ class WordList(QWidget):
         count = workspace.corpora.count
         columns: list[Column[WordEntry]] = [
             Column("Word", lambda e: e.word, stretch=True, tooltip=lambda e: e.word),
-            Column("Count", lambda e: count(e.word), ",", "Uses in your corpora, as one token"),
+            Column(
+                "Count",
+                lambda e: count(e.word),
+                ",",
+                "Uses in your corpora. Phrases are not counted.",
+            ),
             Column(
                 "Status", self._status, tooltip=lambda e: e.inference.summary if e.inference else ""
             ),
@@ -50,10 +56,9 @@ class WordList(QWidget):
         )
 
         # Results can arrive by the thousand each second.
-        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
-        self._redraw.timeout.connect(self._refresh)
-        words.updated.connect(self._schedule_redraw)
-        workspace.corpora.changed.connect(self._schedule_redraw)
+        redraw = Throttle(self, _REDRAW_MS, self.table.items.refresh)
+        words.updated.connect(redraw.request)
+        workspace.corpora.changed.connect(redraw.request)
         words.listed.connect(self._list)
         words.selection_changed.connect(self._show_selection)
         self.table.items.modelReset.connect(self._show_selection)
@@ -90,13 +95,6 @@ class WordList(QWidget):
         total = counted(len(entries), "word")
         self._total.setText(f"{len(shown):,} of {total}" if wanted else total)
 
-    def _schedule_redraw(self) -> None:
-        if not self._redraw.isActive():
-            self._redraw.start()
-
-    def _refresh(self) -> None:
-        self.table.items.refresh()
-
     def _select(self, index: QModelIndex) -> None:
         if index.isValid():
             self._words.select(self.table.items.rows[index.row()])
@@ -117,5 +115,4 @@ def _line(name: str, placeholder: str) -> QLineEdit:
     line = QLineEdit(placeholderText=placeholder)
     line.setAccessibleName(name)
     line.setProperty("role", "entry")
-    line.setAcceptDrops(False)  # A file that is dropped here is to be opened, not spelled out.
     return line

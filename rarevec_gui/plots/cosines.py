@@ -25,7 +25,7 @@ class CosinePlot(Plot):
         while len(self.curves) < count:
             pen = series_pen(len(self.curves))
             self._outlines.append(self.area.plot(pen=pen))
-            self._outlines[-1].setOpacity(0.25)
+            self._outlines[-1].setOpacity(0.35)
             self.curves.append(self.area.plot(pen=pen))
         for number, (curve, outline) in enumerate(zip(self.curves, self._outlines, strict=True)):
             curve.setData([])

@@ -10,7 +10,7 @@ class LossPlot(Plot):
         super().__init__("Loss during training")
         self.area.setLabels(left="Loss (lower is better)", bottom="Share of the run (%)")
         self.area.getAxis("left").enableAutoSIPrefix(False)
-        self.area.setXRange(0, 100, padding=0.01)
+        self.area.setXRange(0, 100, padding=0.03)
         self.curve = self.area.plot(pen=series_pen(0))
 
     def show_losses(self, losses: Mapping[float, float]) -> None:

@@ -11,6 +11,8 @@ from rarevec_gui.widgets.basics import column
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 
+pg.setConfigOptions(antialias=True)
+
 
 def series_pen(number: int) -> QPen:
     lap, colour = divmod(number, len(_COLOURS))
@@ -25,10 +27,7 @@ class Plot(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self._view = pg.PlotWidget(enableMenu=False)
-        self._view.setAntialiasing(True)
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._view.setAcceptDrops(False)  # It would swallow the files that are dropped on it.
-        self._view.viewport().setAcceptDrops(False)
         self.area = self._view.getPlotItem()
         self.area.setMouseEnabled(False, False)
         self.area.hideButtons()

@@ -64,8 +64,10 @@ class Corpora(QObject):
     def for_search(self) -> list[CorpusEntry]:
         return [entry for entry in self.entries if entry.for_search and not entry.problem]
 
-    def count(self, word: str) -> int:
-        return sum(entry.corpus.count(word) for entry in self.entries if entry.corpus)
+    def count(self, word: str) -> int | None:
+        """The uses of `word`. They are unknown for a phrase, and until a corpus has been read."""
+        counts = [entry.corpus.count(word) for entry in self.entries if entry.corpus]
+        return sum(counts) if counts and " " not in word else None
 
     def add(self, path: Path, name: str = "", *, is_index: bool = False) -> None:
         """Add a corpus or an index. Adding one a second time reads it again."""

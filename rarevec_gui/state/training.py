@@ -16,7 +16,6 @@ _LOSS_POINTS = 1000
 
 class Training(QObject):
     changed = Signal()
-    finished = Signal()
 
     def __init__(self, jobs: Jobs, corpora: Corpora, base: Base) -> None:
         super().__init__(jobs)
@@ -69,12 +68,10 @@ class Training(QObject):
         if progress.loss is not None and progress.total:
             share = round(_LOSS_POINTS * progress.done / progress.total) / _LOSS_POINTS
             self.losses[share] = progress.loss
-        self.changed.emit()
 
     def _finish(self, name: str, vectors: Vectors) -> None:
         self.interrupted = False
         self._base.set(vectors, name)
-        self.finished.emit()
 
     def _fail(self, _: Exception) -> None:
         self.interrupted = False

@@ -2,7 +2,7 @@
 
 from typing import Generic
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -26,7 +26,8 @@ class Table(QTableView, Generic[Row]):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         header, mode = self.horizontalHeader(), QHeaderView.ResizeMode
-        header.setHighlightSections(False)
+        # Sharing the table's, the header would ask about every selected row each time it is drawn.
+        header.setSelectionModel(QItemSelectionModel(model, header))
         header.setResizeContentsPrecision(_ROWS_MEASURED)
         for section, column in enumerate(model.columns):
             header.setSectionResizeMode(
@@ -60,7 +61,7 @@ class BarDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         share = max(0.0, index.data(Qt.ItemDataRole.UserRole) / self.maximum)
-        room = option.rect.width() - option.fontMetrics.horizontalAdvance("000.000") - 12
+        room = option.rect.width() - option.fontMetrics.horizontalAdvance("-0.000") - 26
         bar = QRectF(option.rect.left() + 10, option.rect.center().y() - 3, max(room, 0) * share, 8)
         muted = index.data(Qt.ItemDataRole.ForegroundRole)
         painter.fillRect(bar, option.palette.mid() if muted else option.palette.accent())
