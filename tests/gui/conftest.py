@@ -1,0 +1,179 @@
+import gc
+import json
+import random
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
+
+from rarevec import Vectors, write_vectors
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.theme import Theme
+from rarevec_gui.window import MainWindow
+
+PATIENCE_MS = 180_000  # The first run compiles the kernels.
+MEDICINE = ["drug", "blood", "clot", "dose", "patient", "heart", "vein", "tablet"]
+MUSIC = ["guitar", "song", "band", "album", "drum", "singer", "piano", "chord"]
+
+
+class User:
+    """Does to the window what a person can, and waits for the work that it starts."""
+
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+
+    def wait(self):
+        self.qtbot.waitUntil(lambda: not self.window.workspace.jobs.running, timeout=PATIENCE_MS)
+
+    def drop(self, *paths, text=None):
+        data = QMimeData()
+        data.setText(text) if text else data.setUrls([QUrl.fromLocalFile(p) for p in paths])
+        how = (Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.NoModifier)
+        # Sent to the native window, so that Qt finds the widget under the pointer, as it would.
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(700, 400), *how)
+            QApplication.sendEvent(self.window.windowHandle(), event)
+            assert event.isAccepted()
+        self.wait()
+
+    def click(self, button, wait=True):
+        if any(page.isAncestorOf(button) for page in self.window.pages.values()):
+            self.window.reveal(button)
+        assert button.isVisible()
+        assert button.isEnabled()
+        self.qtbot.mouseClick(button, Qt.LeftButton)
+        if wait:
+            self.wait()
+
+    def press(self, text):
+        """Click the button with this text in the open dialog, or else in the window."""
+        QApplication.processEvents()
+        buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+        next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text).click()
+        self.wait()
+
+    def choose(self, menu_item):
+        menus = [action.menu() for action in self.window.menuBar().actions()]
+        actions = [action for menu in menus for action in menu.actions()]
+        next(a for a in actions if a.text().replace("&", "") == menu_item).trigger()
+        self.wait()
+
+    def pick_file(self, path):
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        dialog.focusWidget().setText(str(path))
+        dialog.accept()
+        self.wait()
+
+    def add_words(self, text):
+        self.window.words.list.entry.insert(text)
+        self.qtbot.keyClick(self.window.words.list.entry, Qt.Key_Return)
+
+    def infer(self, text):
+        self.add_words(text)
+        self.click(self.window.words.infer)
+
+    def export(self, path, *, merged=False, binary=False):
+        self.choose("Export…")
+        (self.dialog.merged if merged else self.dialog.listed).click()
+        self.dialog.format.setCurrentText("word2vec binary" if binary else "word2vec text")
+        self.press("Export…")
+        self.pick_file(path)
+
+    @property
+    def dialog(self):
+        return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
+
+    @property
+    def notices(self):
+        QApplication.processEvents()
+        labels = self.window.notice_bar.findChildren(QLabel)
+        return " ".join(label.text() for label in labels if label.isVisible())
+
+    @staticmethod
+    def read(table):
+        model = table.model()
+        columns = range(model.columnCount())
+        return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    # Python lists a thread of Qt's pool for ever; the `workspace` fixture checks those.
+    started = set(threading.enumerate()) - before
+    assert not [thread for thread in started if not isinstance(thread, threading._DummyThread)]
+
+
+@pytest.fixture(scope="session")
+def theme(qapp):
+    return Theme(qapp)
+
+
+@pytest.fixture
+def workspace(qtbot):
+    workspace = Workspace()
+    yield workspace
+    workspace.jobs.cancel_all()
+    assert workspace.jobs.pool.waitForDone(PATIENCE_MS), "A job ignored being cancelled."
+    qtbot.waitUntil(lambda: not workspace.jobs.running)
+
+
+@pytest.fixture
+def window(workspace, theme):
+    window = MainWindow(workspace, theme)
+    window.show()
+    yield window
+    window.close_without_asking()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+    gc.collect()  # Here, because Qt's objects must not be collected on a later test's worker.
+
+
+@pytest.fixture
+def user(window, qtbot):
+    user = User(window, qtbot)
+    user.wait()
+    return user
+
+
+@pytest.fixture
+def gate():
+    """Holds a job until the test sets it."""
+    gate = threading.Event()
+    yield gate
+    gate.set()
+
+
+@pytest.fixture
+def corpus(write):
+    rng = random.Random(0)
+    lines = [" ".join(rng.choices(topic, k=12)) for topic in [MEDICINE, MUSIC] * 200]
+    return write("general.txt", "\n".join(lines))
+
+
+@pytest.fixture
+def source(write):
+    titles = ["Blood clot", "Vein clot", "Tablet dose", "Patient dose", "Guitar", "Drug dictionary"]
+    documents = [{"title": title, "text": "They took warfarin daily."} for title in titles]
+    documents.append({"title": "Piano song", "text": "A zither played."})
+    return write("medical.jsonl", "\n".join(map(json.dumps, documents)))
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    rng = np.random.default_rng(0)
+    matrix = rng.normal(size=(16, 12)) + np.repeat(2 * rng.normal(size=(2, 12)), 8, axis=0)
+    write_vectors(Vectors(MEDICINE + MUSIC, matrix), tmp_path / "base.vec")
+    return tmp_path / "base.vec"
+
+
+@pytest.fixture
+def inferred(user, vectors, source, wordnet):
+    """A window in which warfarin has been inferred and is selected."""
+    user.drop(vectors, source)
+    user.infer("warfarin, zither, xqzt, drug")

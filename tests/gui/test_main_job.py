@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from PySide6.QtCore import Qt
+
+from rarevec import RareVecError, read_vectors
+from rarevec_gui.self_test import run_self_test
+
+
+def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordnet, tmp_path):
+    window = user.window
+    user.drop(corpus)
+    assert user.read(window.corpus.table)[0][:4] == ["general.txt", "1", "4,800", "16"]
+
+    window.train.basic.editors["dim"].widget.setValue(16)
+    window.train.advanced.editors["sample"].widget.setValue(0)
+    user.click(window.train.start)
+    assert "trained on general.txt (16 × 16)" in window.status.inputs.text()
+    assert len(window.train.plot.curve.getData()[0]) > 0
+
+    user.drop(source)
+    user.infer("warfarin, xqzt")
+    assert user.read(window.words.list.table) == [
+        ["warfarin", "6", "inferred"],
+        ["xqzt", "0", "no evidence"],
+    ]
+
+    details = window.words.details
+    details.tabs.setCurrentWidget(details.fine_tuning)
+    user.click(details.fine_tuning.next_move)
+    assert details.fine_tuning.caption.text().startswith("Move 1 of")
+    user.qtbot.keyClick(details.fine_tuning.slider, Qt.Key_End)
+    playback = window.workspace.inspection.playback
+    shown = playback.replay.tuning.path()[playback.state]
+
+    user.export(tmp_path / "new.txt")
+    exported = KeyedVectors.load_word2vec_format(tmp_path / "new.txt")
+    assert exported.index_to_key == ["warfarin"]
+    np.testing.assert_allclose(exported["warfarin"], shown, atol=1e-5)
+    assert "Exported 1 word" in user.notices
+
+
+def test_a_merged_binary_export_keeps_the_base(user, inferred, vectors, tmp_path):
+    user.export(tmp_path / "all.bin", merged=True, binary=True)
+    exported = KeyedVectors.load_word2vec_format(tmp_path / "all.bin", binary=True)
+    base = read_vectors(vectors)
+    assert exported.index_to_key == [*base.words, "warfarin", "zither"]
+    np.testing.assert_array_equal(exported.vectors[: len(base)], base.matrix)
+
+
+def test_an_export_never_replaces_an_input(user, inferred, source):
+    before = source.read_bytes()
+    user.window.workspace.export(source, "text", merged=False)
+    user.wait()
+    assert "one of the inputs" in user.notices
+    assert source.read_bytes() == before
+    assert user.window.workspace.describe_unexported() == "2 inferred words"
+
+
+def test_benchmarks_compare_the_base_with_a_method(user, inferred, write):
+    panel = user.window.benchmarks
+    rows = "drug\tdose\t9\ndrug\tsong\t1\nband\tdrum\t8\nwarfarin\tclot\t7\n"
+    user.drop(write("mine.tsv", rows))
+    assert [row[1] for row in user.read(panel.sets)] == ["wordsim353", "simlex999", "mine"]
+    for row in (0, 1):
+        panel.sets.model().setData(panel.sets.model().index(row, 0), 0, Qt.CheckStateRole)
+    user.click(panel.run)
+    panel.method.setCurrentText("Coarse")
+    user.click(panel.run)
+    assert [(row[0], row[2], row[5]) for row in user.read(panel.results)] == [
+        ("mine", "Base alone", "25.0"),
+        ("mine", "Coarse", "0.0"),
+    ]
+
+
+def test_the_self_test_runs_the_sample(window, wordnet):
+    run_self_test(window)
+    assert window.workspace.corpora.entries[0].corpus.documents > 100
+    assert window.workspace.describe_unexported() == "the trained vectors"
+
+
+def test_the_self_test_fails_with_the_cause(window, monkeypatch, tmp_path):
+    monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: tmp_path / "gone.txt")
+    with pytest.raises(RareVecError, match=r"gone\.txt"):
+        run_self_test(window)

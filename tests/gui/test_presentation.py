@@ -1,0 +1,63 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QGraphicsView,
+    QLabel,
+    QSlider,
+    QTableView,
+)
+
+from rarevec_gui.theme import DARK, LIGHT
+from rarevec_gui.wording import duration, excerpt
+
+MARKUP = "<b>bold</b> &amp; <img src=x>"
+
+
+def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, write, wordnet):
+    document = {"title": f"Blood {MARKUP}", "text": f"A dose of {MARKUP} helps."}
+    user.drop(vectors, write("&lt;i&gt;.jsonl", json.dumps(document)))
+    user.window.workspace.words.add([MARKUP])
+    user.click(user.window.words.infer)
+    panel = user.window.words
+    assert panel.details.word.text() == MARKUP
+    assert f"Blood {MARKUP}\nA dose of {MARKUP} helps.\n&lt;i&gt;.jsonl" in (
+        panel.details.evidence.hits.text.toPlainText()
+    )
+    for tip in (
+        panel.list.table.model().index(0, 0).data(Qt.ToolTipRole),
+        panel.details.word.toolTip(),
+    ):
+        assert QTextDocumentFragment.fromHtml(tip).toPlainText() == MARKUP
+    assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.PlainText}
+
+
+def test_every_control_without_a_text_has_an_accessible_name(window):
+    kinds = (QAbstractSpinBox, QComboBox, QSlider, QTableView)
+    controls = [control for kind in kinds for control in window.findChildren(kind)]
+    assert len(controls) > 20
+    assert [control for control in controls if not control.accessibleName()] == []
+
+
+def test_plots_follow_the_theme(user):
+    for name, colours in (("Dark theme", DARK), ("Light theme", LIGHT)):
+        user.choose(name)
+        plots = user.window.findChildren(QGraphicsView)
+        assert {plot.backgroundBrush().color().name() for plot in plots} == {colours.surface}
+
+
+def test_an_excerpt_is_cut_at_spaces_around_the_word():
+    shown = excerpt("C++", "before " * 100 + "c++ " + "after " * 100)
+    assert shown.startswith("…before ")
+    assert shown.endswith(" after…")
+    assert " c++ " in shown
+    assert len(shown) < 250
+
+
+@pytest.mark.parametrize(("seconds", "text"), [(0.2, "1 s"), (150, "2 min"), (3599, "1 h 0 min")])
+def test_durations(seconds, text):
+    assert duration(seconds) == text

@@ -1,0 +1,76 @@
+from dataclasses import fields
+
+import pytest
+
+from rarevec import TrainingSettings, Vectors
+from rarevec_gui.state.training import PRESETS
+
+
+@pytest.fixture
+def endless(user, corpus, monkeypatch, gate):
+    """Starts a run that goes on until `gate` is set. Returns each run's `resume`."""
+    resumes = []
+
+    def train(text, settings, *, options, resume, monitor):
+        resumes.append(resume)
+        while not gate.wait(0.005):
+            monitor.report("Training", 5 * 10**9, 10**10, "tokens", loss=2.5)
+        return Vectors(["a"], [[1.0]])
+
+    monkeypatch.setattr("rarevec_gui.state.training.train", train)
+    user.drop(corpus)
+    user.click(user.window.train.start, wait=False)
+    user.qtbot.waitUntil(lambda: user.window.status.doing.text() == "Training 50%")
+    return resumes
+
+
+def test_a_paused_run_can_be_cancelled_and_started_afresh(user, endless, gate):
+    panel, base = user.window.train, user.window.workspace.base
+    user.click(panel.pause, wait=False)
+    assert user.window.status.doing.text() == "Paused"
+    user.click(user.window.status.cancel)
+    assert base.vectors is None
+    assert panel.start.text() == "Resume training"
+    gate.set()
+    user.click(panel.afresh)
+    assert endless == [True, False]
+    assert len(base.vectors) == 1
+
+
+def test_closing_during_a_job_stops_it(user, endless):
+    assert user.window.close()
+    user.wait()
+    assert user.window.workspace.base.vectors is None
+
+
+def test_unexported_vectors_are_not_lost_without_asking(user, endless, gate, vectors, tmp_path):
+    gate.set()
+    user.wait()
+    user.drop(vectors)
+    assert "discards the trained vectors" in user.notices
+    for attempt in (user.window.train.start.click, user.window.close):
+        attempt()
+        assert "the trained vectors" in user.dialog.text()
+        user.press("Cancel")
+    assert user.window.isVisible()
+    assert endless == [True]
+    user.export(tmp_path / "trained.txt", merged=True)
+    assert user.window.close()
+
+
+def test_the_user_may_discard_work_and_quit(user, inferred):
+    assert not user.window.close()
+    user.press("Discard and quit")
+    assert not user.window.isVisible()
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_form_shows_every_setting_of_a_preset_exactly(window, name):
+    panel = window.train
+    panel.preset.textActivated.emit(name)
+    editors = panel.basic.editors | panel.advanced.editors
+    assert set(editors) == {field.name for field in fields(TrainingSettings)}
+    assert TrainingSettings(**{key: each.read() for key, each in editors.items()}) == PRESETS[name]
+    editors["theta"].widget.setValue(777)
+    assert window.workspace.training.settings.theta == 777
+    assert panel.preset.currentIndex() == -1
