@@ -72,5 +72,5 @@ def test_an_error_in_the_window_itself_is_reported(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_uncaught_errors(user.window.workspace)
     Button("Faulty", lambda: {}["key"]).click()
-    assert "KeyError" in user.notices
+    user.qtbot.waitUntil(lambda: "KeyError" in user.notices)
     assert user.window.isVisible()
