@@ -4,7 +4,9 @@ Importing numba takes a third of a second, so modules that use `kernel` are them
 where they are first needed.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
@@ -20,8 +22,11 @@ def kernel(function: Function) -> Function:
 def hot_kernel(function: Function) -> Function:
     """A `kernel` that cannot allocate, and so need not count references to its arrays.
 
-    Threads that share arrays would otherwise contend for the counters.
+    Threads that share arrays would otherwise contend for the counters. Its parts may lie in any
+    file of its folder: numba watches only one file, so the cache's name stands for them all.
     """
+    sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
     compiler = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
     return cast(Function, compiler(function))
 
@@ -29,8 +34,3 @@ def hot_kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a part of a kernel into its callers, so that a call is free. It cannot allocate."""
     return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
-
-
-def usable_cores() -> int:
-    """The number of cores that this process may run on."""
-    return int(numba.config.NUMBA_DEFAULT_NUM_THREADS)

@@ -16,7 +16,7 @@ _LONGEST_SENTENCE = 10_000
 
 
 def train_with_gensim(
-    vocabulary: Vocabulary, settings: TrainingSettings, threads: int, monitor: Monitor
+    vocabulary: Vocabulary, settings: TrainingSettings, monitor: Monitor
 ) -> Floats:
     is_fasttext = settings.architecture == Architecture.FASTTEXT
     is_softmax = settings.objective == Objective.SOFTMAX
@@ -31,7 +31,7 @@ def train_with_gensim(
         alpha=settings.first_rate,
         min_count=1,
         seed=settings.seed,
-        workers=threads,
+        workers=settings.thread_count,
     )
     model.build_vocab_from_freq(
         dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))

@@ -20,17 +20,17 @@ _CACHE_LINE = 64
 
 
 @cache
-def _register_file() -> tuple[int, int]:
-    """The lanes of a vector, and how many vectors a strip may have and still fit in registers."""
+def _has_wide_registers() -> bool:
+    """Whether there are 32 registers of 16 lanes. Elsewhere, count on room for 16 of 8 lanes."""
     try:
-        is_wide = binding.get_host_cpu_features().get("avx512f", False)
+        return bool(binding.get_host_cpu_features().get("avx512f"))
     except RuntimeError:  # LLVM cannot ask every processor.
-        is_wide = False
-    return (16, 13) if is_wide else (8, 13)
+        return False
 
 
 def row_type(dim: int) -> np.dtype[np.void]:
-    lanes, most_vectors = _register_file()
+    # The kernel holds two strips at once, and a few single vectors.
+    lanes, most_vectors = (16, 13) if _has_wide_registers() else (8, 7)
     vectors = math.ceil(dim / lanes)
     strips = math.ceil(vectors / most_vectors)
     return np.dtype([("strips", np.float32, (strips, math.ceil(vectors / strips), lanes))])

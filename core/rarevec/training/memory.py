@@ -7,11 +7,11 @@ import psutil
 
 from rarevec.errors import SettingError
 from rarevec.training.inputs import REACH, count_columns, count_frequent
-from rarevec.training.layout import row_type
 from rarevec.training.settings import Architecture, Objective, TrainingSettings
 from rarevec.training.vocabulary import Vocabulary
 
 _BYTES_PER_WORD = 150
+_PADDING = 10
 _FASTTEXT_BUCKETS = 2_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -22,12 +22,12 @@ def estimate_memory(vocabulary: Vocabulary, settings: TrainingSettings) -> int:
     rows = count_columns(vocabulary, settings) + 2 * words  # Inputs, outputs and the result.
     if settings.architecture == Architecture.FASTTEXT:
         rows += _FASTTEXT_BUCKETS
-    weights = rows * row_type(settings.dim).itemsize
+    weights = rows * 4 * (settings.dim + _PADDING)
     entries = 2 * REACH * int(vocabulary.counts[count_frequent(vocabulary, settings) :].sum())
     path_length = math.log2(words) + 5 if settings.objective == Objective.SOFTMAX else 1
     # While rows are built, an entry is held as a neighbour and twice as a column and a weight.
     peak = max(20 * entries, weights + 8 * entries)
-    return round(peak + words * (_BYTES_PER_WORD + 8 * path_length))
+    return round(peak + words * (_BYTES_PER_WORD + 4 * path_length))
 
 
 def require_memory(vocabulary: Vocabulary, settings: TrainingSettings) -> None:

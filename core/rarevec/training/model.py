@@ -10,11 +10,13 @@ from rarevec.arrays import Floats, Longs
 from rarevec.monitor import Monitor
 from rarevec.training.inputs import build_inputs, count_columns
 from rarevec.training.layout import row_type, values, zero_rows
+from rarevec.training.replicas import Replicas
 from rarevec.training.settings import Objective, TrainingSettings
-from rarevec.training.skipgram import Weights, Workspace, compose_words, train_windows
+from rarevec.training.skipgram import Weights, compose_words, train_windows
 from rarevec.training.targets import HierarchicalSoftmax, NegativeSampling, Predictor
 from rarevec.training.vocabulary import Vocabulary
 from rarevec.training.windows import draw_windows
+from rarevec.training.workspace import Workspace
 
 _FINAL_SHARE_OF_RATE = 1e-4
 _ROWS_PER_TASK = 1 << 13
@@ -35,12 +37,11 @@ class SkipGram:
         self.vocabulary, self.settings = vocabulary, settings
         self.inputs = build_inputs(vocabulary, settings, pool, monitor)
         self._keep = vocabulary.keep_chances(settings.sample)
-        self._predictor: Predictor = (
+        self.predictor: Predictor = (
             HierarchicalSoftmax(vocabulary.counts)
             if settings.objective == Objective.SOFTMAX
             else NegativeSampling(vocabulary.counts, settings.negatives)
         )
-        self.most_targets = self._predictor.most_targets
         corpus = vocabulary.corpus
         # A block takes some milliseconds whatever the settings, so that Cancel is prompt.
         by_work = _WORK_PER_BLOCK // (max(settings.dim, 100) * settings.window)
@@ -73,8 +74,11 @@ class SkipGram:
         random = np.random.default_rng([seed, epoch, turn + 1])
         block = range(start, start + self._block_size)
         windows = draw_windows(self.vocabulary, block, window, self._keep, random)
-        targets = self._predictor.targets(windows.centres, random)
-        work = Workspace.create(self.weights.inputs.dtype, window, self.most_targets)
+        targets = self.predictor.targets(windows.centres, random)
+        replicas = Replicas.create(self.weights.outputs, self.settings.thread_count)
+        work = Workspace.create(
+            self.weights.inputs.dtype, window, self.predictor.most_targets, replicas
+        )
         rates = (self._rate(step), self._rate(step + 1))
         return train_windows(self.weights, self.inputs, windows, targets, window, rates, work)
 

@@ -26,9 +26,10 @@ class Schedule:
         self._position = checkpoint.restore(model.matrices(), model.steps, monitor)
         self._queued: deque[Future[tuple[float, int]]] = deque()
 
-    def run(self, threads: int, checkpoint_seconds: float) -> None:
+    def run(self, checkpoint_seconds: float) -> None:
         """Train to the end. When cancelled, leave a checkpoint."""
         model, position, queued = self._model, self._position, self._queued
+        ahead = model.settings.thread_count * _STEPS_QUEUED_PER_THREAD
         if position.step < model.steps:
             self._monitor.report("Preparing to train (the first time takes some seconds)")
             queued.append(self._pool.submit(model.train_step, position.step))
@@ -40,7 +41,7 @@ class Schedule:
                 if time.monotonic() - saved >= checkpoint_seconds:
                     self._save()
                     saved = time.monotonic()
-                last = min(position.step + threads * _STEPS_QUEUED_PER_THREAD, model.steps)
+                last = min(position.step + ahead, model.steps)
                 for step in range(position.step + len(queued), last):
                     queued.append(self._pool.submit(model.train_step, step))
                 if queued:
@@ -53,7 +54,7 @@ class Schedule:
             raise FileError(
                 model.vocabulary.corpus.files.paths[0],
                 "no word was trained next to another. Words are learned from their neighbours on "
-                "the same line, so give running text; for a very small corpus, set sample to 0.",
+                "the same line, so give running text.",
             )
 
     def _finish_step(self) -> None:
@@ -64,7 +65,7 @@ class Schedule:
         position.step += 1
         position.loss += loss
         position.pairs += pairs
-        if not loss <= _WORST_LOSS_RATIO * math.log(2) * self._model.most_targets * pairs:
+        if not loss <= _WORST_LOSS_RATIO * math.log(2) * self._model.predictor.most_targets * pairs:
             self._checkpoint.discard()
             raise diverged(self._model.settings.first_rate)
 

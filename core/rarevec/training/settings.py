@@ -1,5 +1,6 @@
 """The settings of training."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -102,7 +103,13 @@ class TrainingSettings:
     @property
     def first_rate(self) -> float:
         """`learning_rate`, or the default. The rate falls from here in a straight line."""
-        return self.learning_rate or 0.05
+        return self.learning_rate or 0.05 * min(1, 10 / self.window)
+
+    @property
+    def thread_count(self) -> int:
+        """`threads`, or by default every core that this process may run on."""
+        allowed = getattr(os, "sched_getaffinity", None)
+        return self.threads or (len(allowed(0)) if allowed else os.cpu_count()) or 1
 
     def epochs_for(self, tokens: int) -> int:
         """`epochs`, or by default more passes over a small corpus than over a large one."""

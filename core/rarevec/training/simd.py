@@ -16,6 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+Strip: TypeAlias = Any
+"""A value of `StripType`, in the annotations of compiled code."""
 Type: TypeAlias = Any
 Context: TypeAlias = Any
 Values: TypeAlias = Sequence[ir.Value]

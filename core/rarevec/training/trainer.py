@@ -28,7 +28,6 @@ def train(
     Skip-gram saves a checkpoint every `checkpoint_seconds` and when it is cancelled. A later call
     with the same text and settings goes on from there, unless `resume` is false.
     """
-    from rarevec.compiled import usable_cores
     from rarevec.training.memory import require_memory
     from rarevec.training.model import SkipGram
     from rarevec.training.schedule import Schedule, diverged
@@ -36,21 +35,20 @@ def train(
     settings, monitor = settings or TrainingSettings(), monitor or Monitor()
     vocabulary = Vocabulary.of(_encoded(corpus, settings, options, monitor), settings)
     require_memory(vocabulary, settings)
-    threads = settings.threads or usable_cores()
 
     if settings.architecture == Architecture.SKIP_GRAM:
         checkpoint = Checkpoint(vocabulary.corpus, settings)
         if not resume:
             checkpoint.discard()
-        with ThreadPoolExecutor(threads, "rarevec-training") as pool:
+        with ThreadPoolExecutor(settings.thread_count, "rarevec-training") as pool:
             model = SkipGram(vocabulary, settings, pool, monitor)
-            Schedule(model, checkpoint, pool, monitor).run(threads, checkpoint_seconds)
+            Schedule(model, checkpoint, pool, monitor).run(checkpoint_seconds)
             matrix = model.word_vectors(pool)
         checkpoint.discard()
     else:
         from rarevec.training.baselines import train_with_gensim
 
-        matrix = train_with_gensim(vocabulary, settings, threads, monitor)
+        matrix = train_with_gensim(vocabulary, settings, monitor)
 
     if not np.isfinite([matrix.min(), matrix.max()]).all():
         raise diverged(settings.first_rate)

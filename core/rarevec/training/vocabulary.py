@@ -13,6 +13,9 @@ from rarevec.training.settings import TrainingSettings
 UNKNOWN = "<unk>"
 LINE_END, LEFT_OUT = -1, -2
 
+_FEWEST_KEPT = 20
+"""A floor on the threshold of subsampling, in occurrences. Without it a tiny corpus would vanish."""
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -49,7 +52,7 @@ class Vocabulary:
         """The chance that subsampling keeps an occurrence of each word, as in word2vec."""
         if not sample:
             return np.ones(len(self.words), np.float32)
-        ratios = sample * self.counts.sum() / self.counts
+        ratios = max(sample * self.counts.sum(), _FEWEST_KEPT) / self.counts
         return np.minimum(np.sqrt(ratios) + ratios, 1).astype(np.float32)
 
 
