@@ -16,11 +16,14 @@ from rarevec.errors import (
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
 from rarevec.file_kinds import FileKind, identify
+from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning, Move
 from rarevec.inference.inferrer import Inferrer
-from rarevec.inference.result import Inference, Status, overlay
-from rarevec.inference.settings import InferenceSettings, Method
+from rarevec.inference.missing import MissingWord, missing_words
+from rarevec.inference.result import Confidence, Inference, Share, Status, overlay
+from rarevec.inference.settings import Edits, InferenceSettings, Method
+from rarevec.inference.starter import load_starter
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import WordNetMissingError, download_wordnet
 from rarevec.monitor import Monitor, Progress
@@ -44,7 +47,10 @@ from rarevec.word_lists import read_words
 __all__ = [
     "Architecture",
     "CancelledError",
+    "Confidence",
     "Corpus",
+    "Edits",
+    "Evidence",
     "FileError",
     "FileKind",
     "FineTuning",
@@ -55,6 +61,7 @@ __all__ = [
     "Init",
     "Lexicon",
     "Method",
+    "MissingWord",
     "Monitor",
     "Move",
     "Objective",
@@ -70,6 +77,7 @@ __all__ = [
     "Scaling",
     "Score",
     "SettingError",
+    "Share",
     "Source",
     "SourceError",
     "Status",
@@ -82,6 +90,8 @@ __all__ = [
     "download_wordnet",
     "evaluate",
     "identify",
+    "load_starter",
+    "missing_words",
     "open_source",
     "overlay",
     "read_corpus",

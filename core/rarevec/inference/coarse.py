@@ -1,18 +1,15 @@
 """Coarse-tuning: Algorithm 1 of Li et al. (2021)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
-from rarevec.arrays import Floats
-from rarevec.inference.settings import InferenceSettings
+from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.language import get_language
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.search.source import Hit
 from rarevec.vectors.table import Vectors
-from rarevec.words import parts
+from rarevec.words import fold, parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,21 +36,30 @@ class RelatedWord:
 
 
 def read_titles(
-    word: str, hits: Iterable[Hit], base: Vectors, lexicon: Lexicon, settings: InferenceSettings
+    word: str,
+    hits: Iterable[Hit],
+    base: Vectors,
+    lexicon: Lexicon,
+    settings: InferenceSettings,
+    edits: Edits,
 ) -> list[ReadHit]:
     """Lines 5–15: split each title into distinct words, and keep those that can be used."""
     language, own = get_language(settings.language), parts(word)
-    read = []
-    for hit in hits:
-        tokens = [
-            t for t in dict.fromkeys(language.tokenize(hit.title)) if t not in language.stop_words
-        ]
-        if noise := [token for token in tokens if token in settings.noise_words]:
-            read.append(ReadHit(hit, (), f"has the noise word “{noise[0]}”"))
-        else:
-            usable = (token for token in tokens if token in base and lexicon.senses(token))
-            read.append(ReadHit(hit, tuple(token for token in usable if parts(token) != own)))
-    return read
+    unwanted = language.stop_words | {fold(excluded) for excluded in edits.excluded_words}
+
+    def is_usable(token: str) -> bool:
+        is_listed = token not in unwanted and token in base and lexicon.senses(token) > 0
+        return is_listed and not (token.startswith(tuple(own[:1])) and parts(token) == own)
+
+    def read(hit: Hit) -> ReadHit:
+        if hit in edits.excluded_hits:
+            return ReadHit(hit, (), "excluded by you")
+        tokens = dict.fromkeys(language.tokenize(hit.title))
+        if noise := next((token for token in tokens if token in settings.noise_words), None):
+            return ReadHit(hit, (), f"has the noise word “{noise}”")
+        return ReadHit(hit, tuple(filter(is_usable, tokens)))
+
+    return list(map(read, hits))
 
 
 def rank_related(hits: Iterable[ReadHit], lexicon: Lexicon) -> list[RelatedWord]:
@@ -61,8 +67,3 @@ def rank_related(hits: Iterable[ReadHit], lexicon: Lexicon) -> list[RelatedWord]
     titles = Counter(word for hit in hits for word in hit.words)
     candidates = (RelatedWord(word, count, lexicon.senses(word)) for word, count in titles.items())
     return sorted(candidates, key=lambda candidate: -candidate.score)
-
-
-def related_vectors(related: Sequence[RelatedWord], base: Vectors) -> Floats:
-    """The vectors of W, whose mean is the coarse vector (equation 1)."""
-    return np.array([base[candidate.word] for candidate in related])

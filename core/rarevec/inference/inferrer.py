@@ -1,17 +1,27 @@
 """Inference from end to end: search, read the evidence, and make the vector."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from rarevec.errors import counted
-from rarevec.inference.coarse import ReadHit, rank_related, read_titles, related_vectors
-from rarevec.inference.fine import fine_tune
-from rarevec.inference.result import Inference, Status
-from rarevec.inference.settings import InferenceSettings, Method
+import numpy as np
+
+from rarevec.arrays import Longs
+from rarevec.errors import SettingError, counted
+from rarevec.inference.clue import Evidence
+from rarevec.inference.coarse import ReadHit, RelatedWord, rank_related, read_titles
+from rarevec.inference.estimate import BARELY_KNOWN, WELL_KNOWN, Estimate
+from rarevec.inference.fine import FineTuning, fine_tune
+from rarevec.inference.fused import Fuser
+from rarevec.inference.prepared import prepare
+from rarevec.inference.result import Inference, Share, Status
+from rarevec.inference.settings import Edits, InferenceSettings, Method
+from rarevec.inference.space import occurrences
+from rarevec.inference.starter import Starter
 from rarevec.language import get_language
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
-from rarevec.lexicons.wordnet import load_wordnet
+from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.search.source import Source, search_all
+from rarevec.search.source import Hit, Source, search_all
 from rarevec.vectors.table import Vectors
 from rarevec.word_lists import distinct_words
 
@@ -34,6 +44,8 @@ class Inferrer:
         self.sources = tuple(sources)
         self.settings = settings or InferenceSettings()
         self._lexicon = lexicon
+        self._language = get_language(self.settings.language)
+        self._is_papers = self.settings.method in (Method.COARSE, Method.FINE)
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing."""
@@ -41,54 +53,120 @@ class Inferrer:
         tracked = monitor.track(distinct_words(words), "Inferring", "words")
         return [self.infer(word, monitor=monitor) for word in tracked]
 
-    def infer(self, word: str, *, monitor: Monitor | None = None) -> Inference:
-        settings, monitor = self.settings, monitor or Monitor()
-        known = self.base.get(word)
-        if known is not None and not settings.refine:
-            return Inference(
-                word=word, status=Status.KNOWN, vector=known, summary="The base has this word."
-            )
+    def infer(
+        self, word: str, *, edits: Edits | None = None, monitor: Monitor | None = None
+    ) -> Inference:
+        edits, monitor = edits or Edits(), monitor or Monitor()
+        if unknown := [added for added in edits.added_words if added not in self.base]:
+            raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
+        row = self.base.find(word)
+        if row is not None and (reason := self._why_unchanged(row, edits)):
+            vector = self.base.matrix[row]
+            return Inference(word=word, status=Status.KNOWN, vector=vector, summary=reason)
 
-        lexicon = self._load_lexicon(monitor)
-        found, failures = search_all(self.sources, word, settings.hits, monitor)
-        hits = read_titles(word, found, self.base, lexicon, settings)
-        related = rank_related(hits, lexicon)
-        if chosen := related[: settings.related_words]:
-            words = tuple(candidate.word for candidate in chosen)
-            targets = related_vectors(chosen, self.base)
-            tuning = fine_tune(words, targets, settings.epochs, settings.step)
-            vector = tuning.path()[-1 if settings.method == Method.FINE else 0]
-            status = Status.INFERRED if known is None else Status.REFINED
-            summary = f"From {', '.join(words)} in {counted(len(hits), 'title')}."
+        failures: dict[str, None] = {}
+
+        def search(query: str) -> list[Hit]:
+            found, failed = search_all(self.sources, query, self.settings.hits, monitor)
+            failures.update(dict.fromkeys(failed))
+            return found
+
+        if self._is_papers:
+            typed = [Hit(edits.definition, "", "your definition")] if edits.definition else []
+            hits, related, tuning = self._read_titles(word, typed + search(word), edits, monitor)
+            estimate = tuning and self._from_titles(tuning)
         else:
-            tuning, vector = None, known
-            status = Status.NO_EVIDENCE if known is None else Status.KNOWN
-            summary = self._why_no_evidence(hits, failures)
+            prepared = prepare(self.base, self.sources, self._language, monitor)
+            fuser = Fuser(prepared, search, self.settings.method, self._language, edits)
+            readings = fuser.read(word)
+            estimate = fuser.estimate(word, readings)
+            found = [reading.hit for reading in readings]
+            hits, related, tuning = self._read_titles(word, found, edits, monitor)
+
+        if estimate and row is not None:
+            # Edits must show even in a word that the base knows well.
+            count = min(int(self._counts[row]), WELL_KNOWN if edits == Edits() else BARELY_KNOWN)
+            estimate = estimate.refining(self.base.matrix[row], count)
         return Inference(
             word=word,
-            status=status,
-            vector=vector,
-            summary=summary,
+            status=_status(estimate, is_known=row is not None),
+            vector=estimate.vector if estimate else self.base.get(word),
+            summary=self._summary(estimate, hits) or self._why_no_evidence(hits, list(failures)),
+            shares=estimate.shares if estimate else (),
+            confidence=estimate.confidence if estimate else None,
+            expected_cosine=estimate.expected_cosine if estimate else None,
             hits=tuple(hits),
             related=tuple(related),
             fine_tuning=tuning,
             failures=tuple(failures),
         )
 
+    @cached_property
+    def _counts(self) -> Longs:
+        return occurrences(self.base)
+
+    def _why_unchanged(self, row: int, edits: Edits) -> str | None:
+        if not self.settings.refine:
+            return "The base has this word."
+        if self._counts[row] >= WELL_KNOWN and edits == Edits():
+            return "The base knows this word well, so it was not refined."
+        return None
+
+    def _read_titles(
+        self, word: str, found: list[Hit], edits: Edits, monitor: Monitor
+    ) -> tuple[list[ReadHit], list[RelatedWord], FineTuning | None]:
+        """Both algorithms of Li et al. The user's related words come before all others."""
+        settings = self.settings
+        lexicon = self._load_lexicon(monitor) if found else NoLexicon()
+        hits = read_titles(word, found, self.base, lexicon, settings, edits)
+        related = rank_related(hits, lexicon)
+        ranked = dict.fromkeys([*edits.added_words, *(candidate.word for candidate in related)])
+        if not (words := tuple(ranked)[: settings.related_words]):
+            return hits, related, None
+        targets = np.array([self.base[each] for each in words])
+        return hits, related, fine_tune(words, targets, settings.epochs, settings.step)
+
+    def _from_titles(self, tuning: FineTuning) -> Estimate:
+        vector = tuning.path()[-1 if self.settings.method == Method.FINE else 0].copy()
+        return Estimate(vector, (Share(Evidence.TITLES, 1.0, tuning.words),))
+
     def _load_lexicon(self, monitor: Monitor) -> Lexicon:
         if self._lexicon is None:
-            is_english = get_language(self.settings.language).code == "en"
-            self._lexicon = load_wordnet(monitor) if is_english else NoLexicon()
+            if isinstance(self.base, Starter):
+                self._lexicon = self.base
+            elif self._language.code == "en" and (self._is_papers or find_wordnet()):
+                self._lexicon = load_wordnet(monitor)
+            else:
+                self._lexicon = NoLexicon()
         return self._lexicon
 
+    def _summary(self, estimate: Estimate | None, hits: Sequence[ReadHit]) -> str | None:
+        if estimate is None:
+            return None
+        first = estimate.shares[0]
+        if estimate.is_guess:
+            return f"A guess from spelling alone, after {', '.join(first.words[:3])}."
+        if self._is_papers and len(estimate.shares) == 1:
+            return f"From {', '.join(first.words)} in {counted(len(hits), 'title')}."
+        shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
+        return f"From {shares}; {counted(len(hits), 'hit')}."
+
     def _why_no_evidence(self, hits: Sequence[ReadHit], failures: Sequence[str]) -> str:
+        if self.settings.method == Method.SPELLING:
+            return "No word of the base is spelled anything like it."
         if not self.sources:
             return "There is no source to search. Add a corpus that uses the word."
         if hits:
-            return (
-                f"The search found {counted(len(hits), 'title')}, with no other word "
-                "that both the base and the lexicon have."
-            )
+            lists = "both the base and the lexicon have" if self._is_papers else "the base has"
+            return f"The search found {counted(len(hits), 'hit')}, with no other word that {lists}."
         if failures:
             return f"The search failed. {failures[0]}"
         return f"It was not found in {' or '.join(source.name for source in self.sources)}."
+
+
+def _status(estimate: Estimate | None, *, is_known: bool) -> Status:
+    if estimate is None:
+        return Status.KNOWN if is_known else Status.NO_EVIDENCE
+    if is_known:
+        return Status.REFINED
+    return Status.GUESSED if estimate.is_guess else Status.INFERRED

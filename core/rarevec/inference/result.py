@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from rarevec.arrays import Floats
+from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning
 from rarevec.vectors.table import Overlay, Vectors
@@ -15,7 +16,27 @@ class Status(StrEnum):
     """The base has the word, and its vector is unchanged."""
     INFERRED = "inferred"
     REFINED = "refined"
+    GUESSED = "guessed"
+    """The vector rests on spelling alone."""
     NO_EVIDENCE = "no evidence"
+
+
+class Confidence(StrEnum):
+    """The third of the base's own words, hidden and inferred, that a result can be compared to."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """What one kind of evidence gave. The shares of a vector add up to 1."""
+
+    evidence: Evidence
+    share: float
+    words: tuple[str, ...]
+    """The base words that weighed most in it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,6 +46,12 @@ class Inference:
     vector: Floats | None = field(repr=False)
     summary: str
     """One sentence on where the vector came from, or on why there is none."""
+    shares: tuple[Share, ...] = field(default=(), repr=False)
+    """Largest first."""
+    confidence: Confidence | None = None
+    """`None` for the paper's two methods, which are not fitted, and for unchanged base words."""
+    expected_cosine: float | None = None
+    """How near hidden words with such evidence came to their true direction."""
     hits: tuple[ReadHit, ...] = field(default=(), repr=False)
     related: tuple[RelatedWord, ...] = field(default=(), repr=False)
     """Every candidate from the titles, most relevant first."""

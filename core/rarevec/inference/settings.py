@@ -1,10 +1,11 @@
-"""The settings of inference. The defaults are those of Li et al. (2021)."""
+"""The settings of inference. m, n, K and Δ default to the values of Li et al. (2021)."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.language import NOISE_WORDS, get_language
+from rarevec.search.source import Hit
 
 
 class Method(StrEnum):
@@ -12,13 +13,19 @@ class Method(StrEnum):
     """Algorithm 1 of Li et al.: the mean of the words most related to the word in titles."""
     FINE = "fine"
     """Algorithm 2: the coarse vector, moved until its cosines follow the order of relevance."""
+    CONTEXT = "context"
+    """The words around the word in snippets, through a fitted linear map."""
+    SPELLING = "spelling"
+    """Base words that are spelled alike, inflections, parts of compounds, and likely typos."""
+    FUSED = "fused"
+    """Titles, contexts, definitions and spelling, each weighted by how far it can be trusted."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class InferenceSettings:
-    method: Method = Method.FINE
+    method: Method = Method.FUSED
     refine: bool = False
-    """Also infer words that the base has."""
+    """Also improve words that the base learned from few occurrences."""
     hits: int = 100
     """m: how many search results to read."""
     related_words: int = 5
@@ -37,3 +44,14 @@ class InferenceSettings:
         if not 0 < self.step <= 10:
             raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
         get_language(self.language)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edits:
+    """A user's corrections to the evidence for one word."""
+
+    excluded_hits: frozenset[Hit] = frozenset()
+    excluded_words: frozenset[str] = frozenset()
+    """Words that count nowhere: not in titles, snippets or definitions, nor as look-alikes."""
+    added_words: tuple[str, ...] = ()
+    definition: str = ""

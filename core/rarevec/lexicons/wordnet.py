@@ -7,7 +7,7 @@ import warnings
 import zipfile
 from functools import cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import platformdirs
 
@@ -39,6 +39,12 @@ class WordNetMissingError(RareVecError):
         )
 
 
+class Meaning(NamedTuple):
+    names: tuple[str, ...]
+    definition: str
+    examples: tuple[str, ...]
+
+
 class WordNet:
     """Loading takes a few seconds. `location` is a folder or a zip, and is found by default."""
 
@@ -56,6 +62,17 @@ class WordNet:
         if word not in self._senses:
             self._senses[word] = len(self._synsets(word))
         return self._senses[word]
+
+    def meanings(self, word: str) -> list[Meaning]:
+        """The synsets of `word`, commonest first."""
+        return [
+            Meaning(
+                names=tuple(name.replace("_", " ") for name in synset.lemma_names()),
+                definition=synset.definition(),
+                examples=tuple(synset.examples()),
+            )
+            for synset in self._synsets(word)
+        ]
 
     def _synsets(self, word: str) -> list[Any]:
         with self._lock:
@@ -142,8 +159,11 @@ def _load_reader(location: Path) -> Any:  # noqa: ANN401 (nltk has no types)
         def open(self, file: str) -> IO[str]:
             if file == "lexnames":  # Their names are never used here, only their number.
                 return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
-            stream: IO[str] = super().open(file)
-            return stream
+            if file.startswith("data."):  # Read by offset, which needs nltk's seekable stream.
+                stream: IO[str] = super().open(file)
+                return stream
+            with super().open(file) as whole:  # That stream is very slow to read line by line.
+                return io.StringIO(whole.read())
 
     if not _holds_wordnet(location):
         raise FileError(location, "it does not hold WordNet's data and index files.")

@@ -38,6 +38,7 @@ class LocalIndex:
                 raise FileError(self.path, "a newer RareVec made this index. Upgrade to open it.")
             self.name: str = manifest["name"]
             self.documents: int = manifest["documents"]
+            self.fingerprint: str = manifest["fingerprint"]
             self._language = get_language(manifest["language"])
             index = tantivy.Index.open(str(self.path))
             index.config_reader("manual")
@@ -56,7 +57,7 @@ class LocalIndex:
             ) from error
 
     def _rank(self, word: str, limit: int) -> list[list[tantivy.DocAddress]]:
-        """The best passages of each of the best `limit` documents."""
+        """The best passages of each of the best `limit` documents: more, if those are few."""
         query, wanted = self._query(word), limit * _PASSAGES_PER_HIT
         while True:
             found = self._searcher.search(query, wanted, count=False).hits
@@ -66,7 +67,8 @@ class LocalIndex:
             for rank in sorted(range(len(found)), key=lambda at: (-found[at][0], groups[at])):
                 by_group.setdefault(groups[rank], []).append(addresses[rank])
             if len(by_group) >= limit or len(found) < wanted:
-                return [passages[:_PASSAGES_PER_HIT] for passages in by_group.values()][:limit]
+                each = max(1, min(_PASSAGES_PER_HIT, limit // max(len(by_group), 1)))
+                return [passages[:each] for passages in by_group.values()][:limit]
             wanted *= 4
 
     def _query(self, word: str) -> tantivy.Query:
@@ -149,6 +151,7 @@ def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
     manifest = {
         "version": FORMAT_VERSION,
         "name": files.name,
+        "fingerprint": files.fingerprint,
         "language": files.options.language,
         "documents": documents,
     }

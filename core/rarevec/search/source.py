@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from rarevec.errors import SourceError
 from rarevec.monitor import Monitor
@@ -31,6 +31,15 @@ class Source(Protocol):
 
         An empty list means that there is nothing. A source that cannot tell raises `SourceError`.
         """
+
+
+@runtime_checkable
+class LocalSource(Source, Protocol):
+    """A source on this computer, which may therefore be asked about thousands of base words."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the content does."""
 
 
 def search_all(

@@ -65,7 +65,10 @@ class Vectors:
         joined = underscored(word)
         if (row := self._index.get(joined)) is not None:
             return row
-        folded = fold(joined)
+        return self.find_folded(fold(joined))
+
+    def find_folded(self, folded: str) -> int | None:
+        """`find`, quicker, for a word that is already in lower case and has no spaces."""
         return self._index.get(folded, self._other_spellings.get(folded))
 
     def similarity(self, first: str, second: str) -> float:

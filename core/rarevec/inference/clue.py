@@ -1,0 +1,61 @@
+"""One piece of evidence, as a direction with a few figures that tell how far to trust it."""
+
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, Self
+
+from rarevec.arrays import Floats
+from rarevec.inference.space import Bag
+
+FEATURES = 4
+
+
+class Evidence(StrEnum):
+    """The kinds of evidence that users are told of."""
+
+    TITLES = "titles"
+    CONTEXTS = "contexts"
+    DEFINITIONS = "definitions"
+    SPELLING = "spelling"
+    BASE = "base"
+    """The word's own vector in the base."""
+    EDITS = "edits"
+    """The related words and the definition that the user gave."""
+
+
+class Kind(Enum):
+    """The kinds of clue, each with its own fitted map and weight."""
+
+    TITLES = 0
+    CONTEXTS = auto()
+    DEFINITION = auto()
+    SYNONYMS = auto()
+    ALIAS = auto()
+    NGRAMS = auto()
+    RELATIVES = auto()
+    PARTS = auto()
+    COMPOUND = auto()
+    TYPO = auto()
+
+    @property
+    def evidence(self) -> Evidence:
+        if self in (Kind.DEFINITION, Kind.SYNONYMS, Kind.ALIAS):
+            return Evidence.DEFINITIONS
+        if self == Kind.TITLES:
+            return Evidence.TITLES
+        return Evidence.CONTEXTS if self == Kind.CONTEXTS else Evidence.SPELLING
+
+
+class Clue(NamedTuple):
+    kind: Kind
+    direction: Floats
+    features: tuple[float, ...]
+    """`FEATURES` numbers of about unit size. What they mean depends on the kind."""
+    words: tuple[str, ...]
+
+    @classmethod
+    def of(cls, kind: Kind, bag: Bag | None, *features: float) -> list[Self]:
+        """The clue that `bag` gives, if any. Its coherence is the first feature."""
+        if bag is None:
+            return []
+        padded = (bag.coherence, *features, *[0.0] * FEATURES)[:FEATURES]
+        return [cls(kind, bag.direction, padded, bag.words)]

@@ -1,0 +1,75 @@
+"""Fitting a `Fusion` to examples: the clues of base words, and their true directions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from rarevec.arrays import Doubles, Floats
+from rarevec.inference.affixes import Rules
+from rarevec.inference.clue import Clue, Kind
+from rarevec.inference.fusion import GATE_INPUTS, Fusion, Table, calibration_inputs, gate, tabulate
+
+_MAP_RIDGE = 5.0
+_GATE_RIDGE = 1.0
+_CALIBRATION_RIDGE = 0.1
+
+
+class Example(NamedTuple):
+    row: int
+    clues: list[Clue]
+    truth: Floats
+
+
+def fit_fusion(examples: Sequence[Example], rules: Rules, dim: int) -> Fusion:
+    """Weights are fitted on other words than maps are, or they would trust the maps too far."""
+    for_maps = [example for example in examples if example.row % 3]
+    for_gates = [example for example in examples if not example.row % 3]
+    table = tabulate([example.clues for example in for_gates], _fit_maps(for_maps, dim))
+    truths = np.reshape([example.truth for example in for_gates], (-1, dim))
+    closeness = np.einsum("wkd,wd->wk", table.directions, truths).astype(np.float64)
+
+    gates = _fit_gates(table, closeness)
+    weights = gate(table, gates)
+    inputs = calibration_inputs(table, weights)
+    gram = inputs.T @ inputs + _CALIBRATION_RIDGE * np.eye(inputs.shape[1])
+    calibration = np.linalg.solve(gram, inputs.T @ _cosines(table, weights, closeness)[0])
+    # With too few words to judge by, no confidence counts as more than low.
+    low, high = np.quantile(inputs @ calibration, [1 / 3, 2 / 3]) if len(inputs) > 30 else (1, 1)
+    return Fusion(rules, _fit_maps(examples, dim), gates, calibration, (float(low), float(high)))
+
+
+def _fit_maps(examples: Sequence[Example], dim: int) -> Floats:
+    """Ridge regression, drawn towards leaving a clue as it is, so that few examples do no harm."""
+    maps, identity = np.empty((len(Kind), dim, dim), np.float32), np.eye(dim)
+    for kind in Kind:
+        pairs = [(c.direction, e.truth) for e in examples for c in e.clues if c.kind == kind]
+        clues, truths = np.reshape(pairs, (-1, 2, dim)).transpose(1, 0, 2)
+        scale = max(float(np.sum(clues * truths)) / max(len(pairs), 1), 0.05)
+        ridge = _MAP_RIDGE * (1 + len(pairs) / dim / 10)
+        gram = clues.T @ clues + ridge * identity
+        maps[kind.value] = np.linalg.solve(gram, clues.T @ truths + ridge * scale * identity)
+    return maps
+
+
+def _fit_gates(table: Table, closeness: Doubles) -> Doubles:
+    """Maximise the summed cosine between fused and true directions."""
+    shape = (len(Kind), GATE_INPUTS)
+
+    def cost(flat: Doubles) -> tuple[float, Doubles]:
+        weights = gate(table, flat.reshape(shape))
+        cosines, slopes = _cosines(table, weights, closeness)
+        gradient = np.einsum("wk,wki->ki", weights * slopes, table.inputs).ravel()
+        return _GATE_RIDGE * flat @ flat / 2 - cosines.sum(), _GATE_RIDGE * flat - gradient
+
+    best: Doubles = minimize(cost, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x
+    return best.reshape(shape)
+
+
+def _cosines(table: Table, weights: Doubles, closeness: Doubles) -> tuple[Doubles, Doubles]:
+    """Each word's cosine to its truth, and the derivative of that by each weight."""
+    pulls = np.einsum("wjk,wk->wj", table.cosines, weights)
+    lengths = np.sqrt(np.maximum(np.sum(weights * pulls, axis=1), 1e-9))[:, None]
+    cosines = np.sum(weights * closeness, axis=1, keepdims=True) / lengths
+    return cosines[:, 0], (closeness - cosines * pulls / lengths) / lengths

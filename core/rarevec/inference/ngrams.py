@@ -1,0 +1,72 @@
+"""A vector from spelling: ridge regression from character n-grams to the base's directions.
+
+The regression is solved afresh for each word, on the few base words that share most n-grams with
+it. That needs no stored model, names the words that it leaned on, and can leave any word out.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rarevec.arrays import Floats, Longs, top
+
+_SIZES = range(3, 7)
+_BUCKET_BITS = 22
+_LONGEST_WORD = 40
+_NEIGHBOURS = 48
+_RIDGE = 0.5
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class NgramIndex:
+    """`words` are folded spellings."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        from scipy import sparse
+
+        rows, buckets = _ngrams(words)
+        frequencies = np.bincount(buckets, minlength=1 << _BUCKET_BITS)
+        self._rarity = np.log1p(len(words) / np.maximum(frequencies, 1), dtype=np.float32)
+        values = self._rarity[buckets]
+        values /= np.sqrt(np.bincount(rows, values**2, len(words)), dtype=np.float32)[rows]
+        shape = (len(words), len(frequencies))
+        self._by_word = sparse.csr_array((values, (rows, buckets)), shape)
+        self._by_ngram = self._by_word.tocsc()
+
+    def regress(self, word: str, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
+        """The rows of the most alike words, how alike each is, and its weight in the estimate."""
+        buckets, repeats = np.unique(_ngrams([word])[1], return_counts=True)
+        values = self._rarity[buckets] * repeats.astype(np.float32)
+        likeness = self._by_ngram[:, buckets] @ (values / (np.linalg.norm(values) or 1))
+        likeness[[row for row in hidden if row < len(likeness)]] = 0
+        candidates = np.flatnonzero(likeness)
+        rows = candidates[top(likeness[candidates], _NEIGHBOURS)]
+
+        neighbours = self._by_word[rows]
+        used, columns = np.unique(neighbours.indices, return_inverse=True)
+        dense = np.zeros((len(rows), len(used)), np.float32)
+        dense[np.repeat(np.arange(len(rows)), np.diff(neighbours.indptr)), columns] = (
+            neighbours.data
+        )
+        gram = dense @ dense.T + _RIDGE * np.eye(len(rows), dtype=np.float32)
+        return rows, likeness[rows], np.linalg.solve(gram, likeness[rows])
+
+
+def _ngrams(words: Sequence[str]) -> tuple[Longs, Longs]:
+    """The word and the hash bucket of every n-gram of every `<word>`."""
+    marked = [f"<{word[:_LONGEST_WORD]}>" for word in words]
+    letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
+    owners = np.repeat(np.arange(len(words)), list(map(len, marked)))
+    # In a script of thousands of characters, one character already means something.
+    is_ideograph = (letters >= 0x3400) & (letters < 0xA000)
+    hashes = np.zeros(len(letters) + 1, np.uint64)
+    rows, buckets = [], []
+    for size in range(1, min(_SIZES.stop, len(letters) + 1)):
+        hashes = (hashes[:-1] + letters[size - 1 :]) * _MULTIPLIER
+        hashes ^= hashes >> np.uint64(29)
+        within = owners[: len(hashes)] == owners[size - 1 :]
+        if size < _SIZES.start:
+            within &= is_ideograph[: len(hashes)] | is_ideograph[size - 1 :]
+        rows.append(owners[: len(hashes)][within])
+        buckets.append((hashes[within] >> np.uint64(64 - _BUCKET_BITS)).astype(np.int64))
+    return np.concatenate(rows), np.concatenate(buckets)

@@ -1,0 +1,84 @@
+"""A base made ready for the fitted methods: fitted once, then kept on disk and in memory."""
+
+import hashlib
+import zipfile
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.cache import cache_entry, fingerprint
+from rarevec.errors import FileError
+from rarevec.inference.fusion import FORMAT_VERSION, Fusion, fusion_from_arrays, fusion_to_arrays
+from rarevec.inference.space import COMMON_WORDS, Space
+from rarevec.inference.spelling_clues import Speller
+from rarevec.inference.starter import Starter
+from rarevec.language import Language
+from rarevec.monitor import Monitor
+from rarevec.search.source import LocalSource, Source
+from rarevec.vectors.table import Vectors
+from rarevec.writing import replacing_file
+
+_HIDDEN_WORDS = 3000
+
+
+class Prepared(NamedTuple):
+    space: Space
+    speller: Speller
+    fusion: Fusion
+
+
+_latest: dict[object, Prepared] = {}
+"""One entry. Programs make many an `Inferrer` for one base, and should prepare it only once."""
+
+
+def prepare(
+    base: Vectors, sources: Sequence[Source], language: Language, monitor: Monitor
+) -> Prepared:
+    local = [source for source in sources if isinstance(source, LocalSource)]
+    evidence = (language.code, *sorted(source.fingerprint for source in local))
+    key = base if isinstance(base, Starter) else (base, evidence)
+    if (prepared := _latest.get(key)) is None:
+        monitor.report("Preparing the base")
+        space = Space(base)
+        if isinstance(base, Starter):
+            fusion = base.fusion
+        else:
+            fusion = _cached_fit(space, local, language, evidence, monitor)
+        prepared = Prepared(space, Speller(space, fusion.rules), fusion)
+        _latest.clear()
+        _latest[key] = prepared
+    return prepared
+
+
+def fit(
+    space: Space, sources: Sequence[Source], language: Language, words: int, monitor: Monitor
+) -> Fusion:
+    """Fit on `words` hidden words of the base."""
+    from rarevec.inference.affixes import learn_rules
+    from rarevec.inference.fitting import fit_fusion
+    from rarevec.inference.hidden_words import hidden_examples
+
+    rules = learn_rules(space, monitor)
+    examples = hidden_examples(space, Speller(space, rules), sources, language, words, monitor)
+    return fit_fusion(list(examples), rules, space.base.dim)
+
+
+def _cached_fit(
+    space: Space, sources: Sequence[Source], language: Language, evidence: object, monitor: Monitor
+) -> Fusion:
+    content = hashlib.sha256(np.ascontiguousarray(space.base.matrix[:COMMON_WORDS]).data)
+    content.update("\n".join(space.base.words).encode(errors="replace"))
+    content.update(space.counts.data)
+    path = cache_entry("fits", f"{fingerprint(FORMAT_VERSION, content.hexdigest(), evidence)}.npz")
+    try:
+        with path.open("rb") as file:
+            return fusion_from_arrays(np.load(file))
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        arrays = fusion_to_arrays(fit(space, sources, language, _HIDDEN_WORDS, monitor))
+    try:
+        with replacing_file(path) as out:
+            np.savez(out, allow_pickle=False, **arrays)
+    except FileError as error:
+        monitor.warn(f"The fit will have to be made again next time. {error}")
+    return fusion_from_arrays(arrays)

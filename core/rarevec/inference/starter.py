@@ -1,0 +1,57 @@
+"""The model that ships with RareVec, with all that inference needs to start at once."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+
+from rarevec.arrays import Floats, Longs, unit
+from rarevec.inference.fusion import Fusion, fusion_from_arrays, fusion_to_arrays
+from rarevec.vectors.table import Vectors
+from rarevec.writing import replacing_file
+
+FORMAT_VERSION = 1
+
+_STEP = 0.2
+"""The step of rounding, in standard deviations of a value. A vector turns by about 3 degrees."""
+
+
+class Starter(Vectors):
+    """Unit vectors that are also a `Lexicon`: WordNet's sense counts for their own words."""
+
+    def __init__(
+        self, words: Sequence[str], matrix: Floats, counts: Longs, senses: Longs, fusion: Fusion
+    ) -> None:
+        super().__init__(words, matrix, counts)
+        self.fusion = fusion
+        self._senses = senses
+
+    def senses(self, word: str) -> int:
+        return 0 if (row := self.find(word)) is None else int(self._senses[row])
+
+
+@cache
+def load_starter() -> Vectors:
+    """English vectors that RareVec trained on Wikipedia, medical text and Open English WordNet."""
+    with resources.files("rarevec_resources").joinpath("starter.npz").open("rb") as file:
+        saved = dict(np.load(file))
+    words = saved["words"].tobytes().decode().split("\n")
+    matrix = saved["values"].astype(np.float32)
+    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    return Starter(words, matrix, saved["counts"], saved["senses"], fusion_from_arrays(saved))
+
+
+def save_starter(vectors: Vectors, senses: Sequence[int], fusion: Fusion, path: Path) -> None:
+    values = np.rint(unit(vectors.matrix) * (vectors.dim**0.5 / _STEP)).clip(-127, 127)
+    contents = {
+        "version": FORMAT_VERSION,
+        "words": np.frombuffer("\n".join(vectors.words).encode(), np.uint8),
+        "values": values.astype(np.int8),
+        "counts": vectors.counts,
+        "senses": np.array(senses, np.uint8),
+        **fusion_to_arrays(fusion),
+    }
+    with replacing_file(path) as file:
+        np.savez_compressed(file, allow_pickle=False, **contents)

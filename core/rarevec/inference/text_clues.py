@@ -1,0 +1,143 @@
+"""Clues from search results: titles, contexts, and the definitions and synonyms among them."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rarevec.inference.clue import Clue, Kind
+from rarevec.inference.space import Bag, Space
+from rarevec.language import Language
+from rarevec.search.source import Hit
+from rarevec.words import parts
+
+_MOST_PASSAGES = 40
+_MOST_DEFINITIONS = 8
+_QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
+_NAME_SEPARATOR = re.compile(r"[,;，；]")
+_COPULAS = frozenset({"is", "are", "was", "were", "refers", "means", "是"})
+_LONGEST_SUBJECT = 30
+
+Weighted = list[tuple[str, float]]
+
+
+class Reading:
+    """What one hit says about `word`. Each part is worked out only when it is needed."""
+
+    def __init__(self, word: str, hit: Hit, language: Language) -> None:
+        self.hit = hit
+        self._language = language
+        self._own = parts(language.segment(word))
+        self._key = "".join(self._own)
+
+    @cached_property
+    def title(self) -> list[str]:
+        return self._language.tokenize(self.hit.title)
+
+    @cached_property
+    def other_names(self) -> list[list[str]] | None:
+        """If the title is the word, or a list of names that holds it: the rest of the list."""
+        if self._key not in "".join(self.title).replace("-", "").replace("_", ""):
+            return None
+        names = _NAME_SEPARATOR.split(_QUALIFIER.sub("", self.hit.title))
+        others = [name for name in names if "".join(parts(name)) != self._key]
+        return list(map(self._language.tokenize, others)) if len(others) < len(names) else None
+
+    @cached_property
+    def passages(self) -> list[list[str]]:
+        return [self._language.tokenize(line) for line in self.hit.snippet.split("\n")]
+
+    @cached_property
+    def is_alias(self) -> bool:
+        """Whether the word stands beside the title in a defining sentence: "Title (word) is…"."""
+        opening, place = self.passages[0][:_LONGEST_SUBJECT], self._place(self.passages[0])
+        verb = next((at for at, token in enumerate(opening) if token in _COPULAS), 0)
+        is_subject = bool(set(self.title) & set(opening[: min(place, 4)]))
+        return is_subject and 0 < place < verb and not set(self._own) <= set(self.title)
+
+    @cached_property
+    def context(self) -> Weighted:
+        """The words of each passage, weighted by nearness to the word."""
+        weighted = []
+        for tokens in self.passages:
+            place = self._place(tokens)
+            weighted += [(token, _nearness(abs(at - place))) for at, token in enumerate(tokens)]
+        return weighted
+
+    def _place(self, tokens: list[str]) -> int:
+        forms = {*self._own[:1], "-".join(self._own), "_".join(self._own)}
+        return next((at for at, token in enumerate(tokens) if token in forms), -1)
+
+
+def text_clues(readings: Sequence[Reading], space: Space, hidden: frozenset[int]) -> list[Clue]:
+    naming = [reading for reading in readings if reading.other_names is not None]
+    others = [reading for reading in readings if reading.other_names is None]
+    read = list(_up_to_most_passages(readings))
+    aliases = [reading for reading in read if reading.other_names is None and reading.is_alias]
+
+    contexts = space.bag((pair for reading in read for pair in reading.context), hidden)
+    titles = space.bag((pair for reading in others for pair in _shared(reading.title)), hidden)
+    alias = space.bag(
+        (
+            pair
+            for reading in aliases
+            for pair in _shared(reading.title) + _shared_by_position(reading.passages[0])
+        ),
+        hidden,
+    )
+    return [
+        *Clue.of(Kind.CONTEXTS, contexts, math.log1p(len(read)), _log_size(contexts)),
+        *Clue.of(Kind.TITLES, titles, math.log1p(len(others)), _log_size(titles)),
+        *Clue.of(Kind.ALIAS, alias, math.log1p(len(aliases)), len(aliases) / max(len(read), 1)),
+        *_definition_clues(naming[:_MOST_DEFINITIONS], space, hidden),
+    ]
+
+
+def definition_words(text: str, language: Language) -> Weighted:
+    return _shared_by_position(language.tokenize(text))
+
+
+def _definition_clues(naming: list[Reading], space: Space, hidden: frozenset[int]) -> list[Clue]:
+    defining: Weighted = []
+    synonyms: Weighted = []
+    for reading in naming:
+        # "Mercury (film)" is about a lesser meaning than "Mercury".
+        weight = 0.3 if _QUALIFIER.search(reading.hit.title) else 1.0
+        defining += [(t, weight * w) for t, w in _shared_by_position(reading.passages[0])]
+        names = reading.other_names or []
+        synonyms += [(t, w / len(names) ** 0.5) for name in names for t, w in _shared(name)]
+    definition, synonym = space.bag(defining, hidden), space.bag(synonyms, hidden)
+    count = math.log1p(len(naming))
+    return [
+        *Clue.of(Kind.DEFINITION, definition, count, _log_size(definition)),
+        *Clue.of(Kind.SYNONYMS, synonym, count, _log_size(synonym)),
+    ]
+
+
+def _up_to_most_passages(readings: Sequence[Reading]) -> Iterator[Reading]:
+    passages = 0
+    for reading in readings:
+        if passages >= _MOST_PASSAGES:
+            return
+        passages += reading.hit.snippet.count("\n") + 1
+        yield reading
+
+
+def _nearness(distance: int) -> float:
+    return 1 / (1 + distance / 5)
+
+
+def _shared(tokens: list[str]) -> Weighted:
+    """One unit of weight, shared among `tokens`."""
+    return [(token, 1 / len(tokens)) for token in tokens]
+
+
+def _shared_by_position(tokens: list[str]) -> Weighted:
+    """The same, with more for the first words: a definition starts with what the thing is."""
+    weights = [_nearness(at / 2) for at in range(len(tokens))]
+    total = sum(weights) ** 0.5 * 2
+    return [(token, weight / total) for token, weight in zip(tokens, weights, strict=True)]
+
+
+def _log_size(bag: Bag | None) -> float:
+    return math.log(bag.size) / 2 if bag else 0.0
