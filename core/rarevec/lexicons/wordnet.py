@@ -3,11 +3,13 @@
 import io
 import os
 import threading
-import warnings
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
 
@@ -26,7 +28,6 @@ _FILES = tuple(
     for part in ("noun", "verb", "adj", "adv")
     for name in (f"data.{part}", f"index.{part}", f"{part}.exc")
 )
-_LEXICOGRAPHER_FILES = 45
 _MAX_DOWNLOAD = 100 << 20
 _LOADING = threading.Lock()
 
@@ -46,13 +47,19 @@ class Meaning(NamedTuple):
 
 
 class WordNet:
-    """Loading takes a few seconds. `location` is a folder or a zip, and is found by default."""
+    """`location` is a folder or a zip, and is found by default. Importing nltk takes seconds."""
 
     def __init__(self, location: Path | None = None) -> None:
+        from rarevec.lexicons.nltk_reader import Reader
+
         location = location or find_wordnet()
         if location is None:
             raise WordNetMissingError
-        self._reader = _load_reader(location)
+        if not _holds_wordnet(location):
+            raise FileError(location, "it does not hold WordNet's data and index files.")
+        self._location = location
+        with self._naming_damage():
+            self._reader = Reader(location)
         self._senses: dict[str, int] = {}
         # The reader seeks in shared files.
         self._lock = threading.Lock()
@@ -75,13 +82,25 @@ class WordNet:
         ]
 
     def _synsets(self, word: str) -> list[Any]:
-        with self._lock:
-            return list(dict.fromkeys(self._reader.synsets(fold(underscored(word)))))
+        with self._lock, self._naming_damage():
+            synsets = self._reader.synsets(fold(underscored(word)))
+            # An inflected word may reach a synset twice. A truncated file gives `None` instead.
+            return list({(each.pos(), each.offset()): each for each in synsets}.values())
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # nltk's parser lets every kind through.
+            raise FileError(
+                self._location, "this copy of WordNet is damaged. Delete it and install it again."
+            ) from error
 
 
 def load_wordnet(monitor: Monitor) -> WordNet:
     """The installed WordNet, loaded once for the whole program."""
-    monitor.report("Loading WordNet")
+    if not _installed_wordnet.cache_info().currsize:  # Each report restarts the caller's stage.
+        monitor.report("Loading WordNet")
     with _LOADING:
         return _installed_wordnet()
 
@@ -92,15 +111,7 @@ def _installed_wordnet() -> WordNet:
 
 
 def find_wordnet() -> Path | None:
-    import nltk.data
-
-    in_nltk = [
-        Path(folder, "corpora", name)
-        for folder in nltk.data.path
-        for name in ("wordnet", "wordnet.zip")
-    ]
-    places = [_download_folder(), *in_nltk, *map(Path, _SYSTEM_FOLDERS)]
-    return next((place for place in places if _holds_wordnet(place)), None)
+    return next(filter(_holds_wordnet, _places()), None)
 
 
 def download_wordnet(*, url: str = WORDNET_URL, monitor: Monitor | None = None) -> Path:
@@ -121,12 +132,21 @@ def download_wordnet(*, url: str = WORDNET_URL, monitor: Monitor | None = None) 
             members = {name: archive.read(f"wordnet/{name}") for name in (*_FILES, "LICENSE")}
     except requests.RequestException as error:
         raise RareVecError(f"WordNet could not be downloaded ({error}). {by_hand}") from error
-    except (zipfile.BadZipFile, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise RareVecError(f"What was downloaded is not WordNet. {by_hand}") from error
     with replacing_folder(folder, parents=True) as temporary:
         for name, data in members.items():
             (temporary / name).write_bytes(data)
     return folder
+
+
+def _places() -> Iterator[Path]:
+    yield _download_folder()
+    yield from map(Path, _SYSTEM_FOLDERS)
+    import nltk.data  # Last, because importing nltk takes seconds.
+
+    for folder in nltk.data.path:
+        yield from (Path(folder, "corpora", name) for name in ("wordnet", "wordnet.zip"))
 
 
 def _download_folder() -> Path:
@@ -144,35 +164,3 @@ def _holds_wordnet(location: Path) -> bool:
         return all((root / name).is_file() for name in _FILES)
     except (OSError, zipfile.BadZipFile):
         return False
-
-
-def _load_reader(location: Path) -> Any:  # noqa: ANN401 (nltk has no types)
-    import nltk.data
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader
-
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
-        """Reads the twelve files that every copy has: Debian's lacks the other two."""
-
-        def map_wn(self, version: str = "") -> None:
-            """Skip the mapping between versions, which needs `index.sense` and nltk's own copy."""
-
-        def open(self, file: str) -> IO[str]:
-            if file == "lexnames":  # Their names are never used here, only their number.
-                return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
-            if file.startswith("data."):  # Read by offset, which needs nltk's seekable stream.
-                stream: IO[str] = super().open(file)
-                return stream
-            with super().open(file) as whole:  # That stream is very slow to read line by line.
-                return io.StringIO(whole.read())
-
-    if not _holds_wordnet(location):
-        raise FileError(location, "it does not hold WordNet's data and index files.")
-    # nltk refuses to read from outside its search path.
-    location = location.resolve()
-    zipped = location.is_file()
-    if (allowed := str(location.parent if zipped else location)) not in nltk.data.path:
-        nltk.data.path.append(allowed)
-    root = nltk.data.ZipFilePathPointer(str(location), "wordnet/") if zipped else str(location)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        return Reader(root, None)
