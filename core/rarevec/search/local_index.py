@@ -1,28 +1,33 @@
 """A full-text index of the user's own documents, ranked by BM25."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
 
 from rarevec.cache import cache_entry, fingerprint
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.errors import FileError, SourceError
-from rarevec.language import get_language
+from rarevec.errors import FileError, RareVecError, SourceError
+from rarevec.language import Language, get_language
 from rarevec.monitor import Monitor
 from rarevec.reading import AnyPath, ReadOptions
 from rarevec.search.passages import split_passages, words_around
 from rarevec.search.source import Hit
-from rarevec.words import parts
+from rarevec.words import parts, tokenize
 from rarevec.writing import replacing_folder
 
 FORMAT_VERSION = 1
 
 _MANIFEST = "rarevec-index.json"
+_OUR_FILES = re.compile(rf"{_MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
 _TITLE_BOOST = 2.0
 _PASSAGES_PER_HIT = 3
 _WRITER_MEMORY = 256_000_000
+_CHUNKS_REMEMBERED = 1 << 19
 
 
 class LocalIndex:
@@ -32,7 +37,7 @@ class LocalIndex:
         self.path = Path(path)
         if not is_index(self.path):
             raise FileError(self.path, "it is not an index. Make one with “rarevec index”.")
-        try:
+        with _naming_damage(lambda problem: FileError(self.path, f"the index is {problem}")):
             manifest = json.loads((self.path / _MANIFEST).read_bytes())
             if manifest["version"] > FORMAT_VERSION:
                 raise FileError(self.path, "a newer RareVec made this index. Upgrade to open it.")
@@ -43,22 +48,16 @@ class LocalIndex:
             index = tantivy.Index.open(str(self.path))
             index.config_reader("manual")
             self._schema, self._searcher = index.schema, index.searcher()
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise FileError(
-                self.path, f"the index is damaged ({error}). Build it again."
-            ) from error
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
-        try:
+        with _naming_damage(lambda problem: SourceError(f"the index {self.path} is {problem}")):
             return [self._hit(word, passages) for passages in self._rank(word, limit)]
-        except ValueError as error:
-            raise SourceError(
-                f"the index {self.path} is damaged ({error}). Build it again."
-            ) from error
 
     def _rank(self, word: str, limit: int) -> list[list[tantivy.DocAddress]]:
         """The best passages of each of the best `limit` documents: more, if those are few."""
         query, wanted = self._query(word), limit * _PASSAGES_PER_HIT
+        # tantivy sets memory aside for all that is asked for, and refuses to be asked for none.
+        wanted = max(1, min(wanted, self._searcher.num_docs + 1))
         while True:
             found = self._searcher.search(query, wanted, count=False).hits
             addresses = [address for _, address in found]
@@ -96,6 +95,18 @@ class LocalIndex:
         return Hit(title, snippet, self.name, file)
 
 
+@contextmanager
+def _naming_damage(fault: Callable[[str], RareVecError]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # tantivy panics on some damage, and the class of that exception cannot be imported.
+        is_panic = type(error).__name__ == "PanicException"
+        if is_panic or isinstance(error, OSError | ValueError | KeyError | TypeError):
+            raise fault(f"damaged ({error}). Delete it and build it again.") from error
+        raise
+
+
 def is_index(path: Path) -> bool:
     return (path / _MANIFEST).is_file()
 
@@ -116,7 +127,7 @@ def build_index(
         except FileError:
             pass
     elif _holds_other_things(folder := Path(out)):
-        raise FileError(folder, "it exists and is not an index, so it was kept. Choose a new name.")
+        raise FileError(folder, "it holds something that is not an index. Choose a new name.")
     with replacing_folder(folder) as temporary:
         try:
             _write_index(files, temporary, monitor or Monitor())
@@ -126,7 +137,11 @@ def build_index(
 
 
 def _holds_other_things(path: Path) -> bool:
-    return path.exists() and not is_index(path) and (not path.is_dir() or any(path.iterdir()))
+    if is_index(path):
+        return not all(
+            _OUR_FILES.fullmatch(file.name) and file.is_file() for file in path.iterdir()
+        )
+    return path.exists() and (not path.is_dir() or any(path.iterdir()))
 
 
 def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
@@ -160,22 +175,28 @@ def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
 
 def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:
     """Yield the passages that have words, each with the number of documents so far."""
-    tokenize = get_language(files.options.language).tokenize
+    spaced = _token_spacer(get_language(files.options.language))
     documents = group = 0
     for path, document in files.documents(f"Indexing {files.name}", monitor):
         documents += not document.continues
         for number, text in enumerate(list(split_passages(document.text)) or [""]):
-            tokens, title_tokens = tokenize(text), [] if number else tokenize(document.title)
+            tokens, title_tokens = spaced(text), "" if number else spaced(document.title)
             group += not (number and document.title)
             if tokens or title_tokens:
                 passage = tantivy.Document()
-                passage.add_text("tokens", " ".join(tokens))
-                passage.add_text("title_tokens", " ".join(title_tokens))
+                passage.add_text("tokens", tokens)
+                passage.add_text("title_tokens", title_tokens)
                 passage.add_bytes("title", document.title.encode())
                 passage.add_bytes("text", text.encode())
                 passage.add_bytes("file", path.name.encode(errors="replace"))
                 passage.add_unsigned("group", group)
                 yield passage, documents
+
+
+def _token_spacer(language: Language) -> Callable[[str], str]:
+    """Tokens with spaces between. None spans a space, so a repeated chunk is tokenised once."""
+    of_chunk = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: " ".join(tokenize(chunk)))
+    return lambda text: " ".join(filter(None, map(of_chunk, language.segment(text).split())))
 
 
 def _stored(passage: tantivy.Document, field: str) -> str:
