@@ -28,6 +28,8 @@ class Score:
     spearman_covered: float | None
     cosines: tuple[float | None, ...] = field(repr=False)
     """One for each pair, `None` where it was missed."""
+    failures: tuple[str, ...] = ()
+    """Why a source could not answer. If there are any, evidence was missing."""
 
     @property
     def missed_percent(self) -> float:
@@ -39,14 +41,20 @@ def evaluate(
     pair_set: PairSet, model: Vectors | Overlay | Inferrer, *, monitor: Monitor | None = None
 ) -> Score:
     """Score vectors as they are, or an `Inferrer`'s base with the set's other words inferred."""
+    monitor = monitor or Monitor()
+    failures: tuple[str, ...] = ()
     if isinstance(model, Inferrer):
-        model = overlay(model.base, model.infer_all(pair_set.words, monitor=monitor))
+        inferences = model.infer_all(pair_set.words, monitor=monitor)
+        failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
+        model = overlay(model.base, inferences)
+    for failure in failures:
+        monitor.warn(f"A source failed. {failure}")
     cosines = tuple(
         model.similarity(first, second) if first in model and second in model else None
         for first, second, _ in pair_set.pairs
     )
     ratings = [pair.rating for pair in pair_set.pairs]
-    covered = [pair for pair in zip(ratings, cosines, strict=True) if pair[1] is not None]
+    covered = [(r, c) for r, c in zip(ratings, cosines, strict=True) if c is not None]
     return Score(
         name=pair_set.name,
         pairs=len(ratings),
@@ -54,6 +62,7 @@ def evaluate(
         spearman=spearman(ratings, [cosine or 0.0 for cosine in cosines]),
         spearman_covered=spearman(*np.reshape(covered, (-1, 2)).T),
         cosines=cosines,
+        failures=failures,
     )
 
 

@@ -11,6 +11,8 @@ from rarevec.search.source import Hit
 from rarevec.vectors.table import Vectors
 from rarevec.words import fold, parts
 
+EXCLUDED = "excluded by you"
+
 
 @dataclass(frozen=True, slots=True)
 class ReadHit:
@@ -53,7 +55,7 @@ def read_titles(
 
     def read(hit: Hit) -> ReadHit:
         if hit in edits.excluded_hits:
-            return ReadHit(hit, (), "excluded by you")
+            return ReadHit(hit, (), EXCLUDED)
         tokens = dict.fromkeys(language.tokenize(hit.title))
         if noise := next((token for token in tokens if token in settings.noise_words), None):
             return ReadHit(hit, (), f"has the noise word “{noise}”")

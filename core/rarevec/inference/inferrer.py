@@ -24,6 +24,10 @@ from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, Source, search_all
 from rarevec.vectors.table import Vectors
 from rarevec.word_lists import distinct_words
+from rarevec.words import fold
+
+TYPED_DEFINITION = "your definition"
+"""The source of the hit as which the paper's methods read a definition that the user typed."""
 
 
 class Inferrer:
@@ -45,7 +49,7 @@ class Inferrer:
         self.settings = settings or InferenceSettings()
         self._lexicon = lexicon
         self._language = get_language(self.settings.language)
-        self._is_papers = self.settings.method in (Method.COARSE, Method.FINE)
+        self._is_papers = self.settings.method.is_papers
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing."""
@@ -57,12 +61,15 @@ class Inferrer:
         self, word: str, *, edits: Edits | None = None, monitor: Monitor | None = None
     ) -> Inference:
         edits, monitor = edits or Edits(), monitor or Monitor()
-        if unknown := [added for added in edits.added_words if added not in self.base]:
-            raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
+        self._check(edits, monitor)
         row = self.base.find(word)
         if row is not None and (reason := self._why_unchanged(row, edits)):
             vector = self.base.matrix[row]
             return Inference(word=word, status=Status.KNOWN, vector=vector, summary=reason)
+        if not fold(word).strip():
+            return Inference(
+                word=word, status=Status.NO_EVIDENCE, vector=None, summary="It is blank."
+            )
 
         failures: dict[str, None] = {}
 
@@ -72,9 +79,9 @@ class Inferrer:
             return found
 
         if self._is_papers:
-            typed = [Hit(edits.definition, "", "your definition")] if edits.definition else []
+            typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
             hits, related, tuning = self._read_titles(word, typed + search(word), edits, monitor)
-            estimate = tuning and self._from_titles(tuning)
+            estimate = self._from_titles(tuning) if tuning else None
         else:
             prepared = prepare(self.base, self.sources, self._language, monitor)
             fuser = Fuser(prepared, search, self.settings.method, self._language, edits)
@@ -101,6 +108,13 @@ class Inferrer:
             failures=tuple(failures),
         )
 
+    def _check(self, edits: Edits, monitor: Monitor) -> None:
+        if unknown := [added for added in edits.added_words if added not in self.base]:
+            raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
+        defining = self._language.tokenize(edits.definition)
+        if edits.definition and not any(token in self.base for token in defining):
+            monitor.warn("The definition changes nothing, because the base has none of its words.")
+
     @cached_property
     def _counts(self) -> Longs:
         return occurrences(self.base)
@@ -120,8 +134,10 @@ class Inferrer:
         lexicon = self._load_lexicon(monitor) if found else NoLexicon()
         hits = read_titles(word, found, self.base, lexicon, settings, edits)
         related = rank_related(hits, lexicon)
-        ranked = dict.fromkeys([*edits.added_words, *(candidate.word for candidate in related)])
-        if not (words := tuple(ranked)[: settings.related_words]):
+        ranked: dict[int | None, str] = {}  # By row, so that "Otter" and "otter" count once.
+        for each in [*edits.added_words, *(candidate.word for candidate in related)]:
+            ranked.setdefault(self.base.find(each), each)
+        if not (words := tuple(ranked.values())[: settings.related_words]):
             return hits, related, None
         targets = np.array([self.base[each] for each in words])
         return hits, related, fine_tune(words, targets, settings.epochs, settings.step)
@@ -156,6 +172,8 @@ class Inferrer:
             return "No word of the base is spelled anything like it."
         if not self.sources:
             return "There is no source to search. Add a corpus that uses the word."
+        if hits and all(read.dropped for read in hits):
+            return f"The search found {counted(len(hits), 'hit')}, and every one was dropped."
         if hits:
             lists = "both the base and the lexicon have" if self._is_papers else "the base has"
             return f"The search found {counted(len(hits), 'hit')}, with no other word that {lists}."

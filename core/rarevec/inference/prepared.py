@@ -1,21 +1,21 @@
 """A base made ready for the fitted methods: fitted once, then kept on disk and in memory."""
 
 import hashlib
-import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.cache import cache_entry, fingerprint
-from rarevec.errors import FileError
+from rarevec.errors import FileError, SourceError
 from rarevec.inference.fusion import FORMAT_VERSION, Fusion, fusion_from_arrays, fusion_to_arrays
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
 from rarevec.inference.starter import Starter
 from rarevec.language import Language
 from rarevec.monitor import Monitor
-from rarevec.search.source import LocalSource, Source
+from rarevec.search.source import Hit, LocalSource, Source
 from rarevec.vectors.table import Vectors
 from rarevec.writing import replacing_file
 
@@ -64,21 +64,40 @@ def fit(
     return fit_fusion(list(examples), rules, space.base.dim)
 
 
+class _Watched:
+    """A source that remembers a failure: a fit made without its evidence must not be kept."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.name = source.name
+        self.failure: SourceError | None = None
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+        try:
+            return self._source.search(word, limit, monitor)
+        except SourceError as error:
+            self.failure = error
+            raise
+
+
 def _cached_fit(
     space: Space, sources: Sequence[Source], language: Language, evidence: object, monitor: Monitor
 ) -> Fusion:
     content = hashlib.sha256(np.ascontiguousarray(space.base.matrix[:COMMON_WORDS]).data)
     content.update("\n".join(space.base.words).encode(errors="replace"))
     content.update(space.counts.data)
-    path = cache_entry("fits", f"{fingerprint(FORMAT_VERSION, content.hexdigest(), evidence)}.npz")
+    name = f"{fingerprint(FORMAT_VERSION, content.hexdigest(), evidence)}.npz"
+    # A damaged archive can raise nearly anything, and the remedy is always to fit again.
+    with suppress(Exception), cache_entry("fits", name).open("rb") as file:
+        return fusion_from_arrays(np.load(file))
+    watched = [_Watched(source) for source in sources]
+    arrays = fusion_to_arrays(fit(space, watched, language, _HIDDEN_WORDS, monitor))
     try:
-        with path.open("rb") as file:
-            return fusion_from_arrays(np.load(file))
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        arrays = fusion_to_arrays(fit(space, sources, language, _HIDDEN_WORDS, monitor))
-    try:
-        with replacing_file(path) as out:
+        for source in watched:
+            if source.failure:
+                raise source.failure
+        with replacing_file(cache_entry("fits", name)) as out:
             np.savez(out, allow_pickle=False, **arrays)
-    except FileError as error:
+    except (FileError, SourceError) as error:
         monitor.warn(f"The fit will have to be made again next time. {error}")
     return fusion_from_arrays(arrays)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.language import NOISE_WORDS, get_language
 from rarevec.search.source import Hit
+from rarevec.words import fold
 
 
 class Method(StrEnum):
@@ -19,6 +20,11 @@ class Method(StrEnum):
     """Base words that are spelled alike, inflections, parts of compounds, and likely typos."""
     FUSED = "fused"
     """Titles, contexts, definitions and spelling, each weighted by how far it can be trusted."""
+
+    @property
+    def is_papers(self) -> bool:
+        """Whether it is one of the two methods of Li et al., which fit nothing."""
+        return self in (Method.COARSE, Method.FINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +50,8 @@ class InferenceSettings:
         if not 0 < self.step <= 10:
             raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
         get_language(self.language)
+        # Titles are compared after folding.
+        object.__setattr__(self, "noise_words", frozenset(map(fold, self.noise_words)))
 
 
 @dataclass(frozen=True, kw_only=True)

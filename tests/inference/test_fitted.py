@@ -1,0 +1,276 @@
+"""What `context`, `spelling` and `fused` promise for any base."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from rarevec import (
+    CancelledError,
+    Edits,
+    Evidence,
+    Hit,
+    InferenceSettings,
+    Inferrer,
+    Monitor,
+    SettingError,
+    SourceError,
+    Status,
+    Vectors,
+    load_starter,
+)
+from rarevec.arrays import cosine
+
+# Three topics of 25 words. A word's first letters tell its topic, and so does its vector.
+TOPICS = [
+    [stem + "".join(end) for end in product("bdgkm", "aeiou")] for stem in ("riv", "sun", "fol")
+]
+WORDS = [word for row in zip(*TOPICS, strict=True) for word in row]
+AWKWARD_WORDS = [
+    "",
+    "\u00ad",
+    " ",
+    "?!",
+    "-",
+    "a",
+    "x" * 5000,
+    "riv " * 200,
+    "熊猫",
+    "🦦",
+    "\udcff",
+    "3.14",
+]
+
+
+def topical(dim=12, mean=0.0, scale=1.0, words=WORDS):
+    random = np.random.default_rng(0)
+    centres = random.normal(size=(3, dim))
+    matrix = centres[np.arange(len(words)) % 3] + 0.3 * random.normal(size=(len(words), dim))
+    return Vectors(words, (matrix + mean) * scale)
+
+
+def with_zero_rows(every):
+    matrix = topical().matrix.copy()
+    matrix[::every] = 0
+    return Vectors(WORDS, matrix)
+
+
+BASES = {
+    "one word": lambda: topical(words=WORDS[:1]),
+    "five words": lambda: topical(words=WORDS[:5]),
+    "some zero rows": lambda: with_zero_rows(2),
+    "only zero rows": lambda: with_zero_rows(1),
+    "equal rows": lambda: Vectors(WORDS, np.ones((len(WORDS), 4))),
+    "dim 1": lambda: topical(1),
+    "dim 2": lambda: topical(2),
+    "dim 3": lambda: topical(3),
+    "cased": lambda: topical(words=[word.title() for word in WORDS]),
+    "numbers": lambda: topical(words=list(map(str, range(30)))),
+    "large mean": lambda: topical(mean=20, scale=50),
+}
+
+
+class Remote:
+    """Puts each word among words of its topic; "otter" belongs to the first."""
+
+    name = "the library"
+
+    def __init__(self):
+        self.asked = []
+
+    def search(self, word, limit, monitor):
+        self.asked.append(word)
+        topic = next((t for t in TOPICS if word.lower() in t), TOPICS[0] * (word == "otter"))
+        return [
+            Hit(" ".join(topic[at : at + 2]), " ".join([word, *topic[at : at + 5]]), self.name)
+            for at in range(0, len(topic), 5)
+        ][:limit]
+
+
+class Local(Remote):
+    fingerprint = "first edition"
+
+
+def inferrer(base, sources, **settings):
+    # German has no lexicon, so that nothing here depends on WordNet.
+    return Inferrer(base, sources, InferenceSettings(language="de", **settings))
+
+
+def topic_of(vector, base):
+    return WORDS.index(base.most_similar(vector, 1)[0][0].lower()) % 3
+
+
+@pytest.mark.parametrize("sources", [[], [Local()]], ids=["no source", "a source"])
+@pytest.mark.parametrize("kind", BASES)
+def test_any_base_and_any_word_give_a_sound_vector_or_a_reason(kind, sources):
+    base = BASES[kind]()
+    for method, refine in product(["context", "spelling", "fused"], [False, True]):
+        infer = inferrer(base, sources, method=method, refine=refine).infer
+        for word in ["otter", "rivbas", "rivba-sunba", base.words[-1], *AWKWARD_WORDS]:
+            result = infer(word)
+            assert result.summary
+            assert (result.vector is None) == (result.status == Status.NO_EVIDENCE)
+            if result.vector is not None:
+                assert (result.vector.shape, result.vector.dtype) == ((base.dim,), np.float32)
+                assert np.isfinite(result.vector).all()
+            if result.status not in (Status.KNOWN, Status.NO_EVIDENCE):
+                assert sum(each.share for each in result.shares) == pytest.approx(1)
+                assert 0 <= result.expected_cosine <= 1
+
+
+@pytest.mark.parametrize("kind", ["cased", "large mean"])
+@pytest.mark.parametrize(
+    ("method", "word", "topic"),
+    [("context", "otter", 0), ("fused", "otter", 0), ("spelling", "sunbas", 1)],
+)
+def test_a_vector_lands_in_its_topic_with_the_bases_length_and_mean(kind, method, word, topic):
+    base = BASES[kind]()
+    vector = inferrer(base, [Local()], method=method).infer(word).vector
+    assert topic_of(vector, base) == topic
+    lengths, mean = np.linalg.norm(base.matrix, axis=1), base.matrix.mean(axis=0)
+    assert lengths.min() <= np.linalg.norm(vector) <= lengths.max()
+    to_mean = [cosine(row, mean) for row in base.matrix]
+    assert min(to_mean) <= cosine(vector, mean) <= max(to_mean)
+
+
+def test_only_refining_changes_a_known_word_and_the_base_never_changes():
+    counts = [10**6] * (len(WORDS) - 2) + [40, 2]
+    base = Vectors(WORDS, topical().matrix.copy(), counts)
+    words = WORDS[-3:]
+    for result in inferrer(base, [Local()]).infer_all(words):
+        assert result.status == Status.KNOWN
+        assert np.array_equal(result.vector, base[result.word])
+    common, scarce, rare = inferrer(base, [Local()], refine=True).infer_all(words)
+    assert (common.status, scarce.status, rare.status) == ("known", "refined", "refined")
+    kept = [s.share for each in (scarce, rare) for s in each.shares if s.evidence == Evidence.BASE]
+    assert kept[0] > kept[1]
+    assert not np.allclose(rare.vector, base[rare.word])
+    assert np.linalg.norm(rare.vector) == pytest.approx(np.linalg.norm(base[rare.word]))
+    assert np.array_equal(base.matrix, topical().matrix)
+
+
+def fit_and_infer(source=None, base=None, monitor=None):
+    """Whether base words were searched for, as fitting does, and the vector."""
+    source = source or Local()
+    vector = inferrer(base or topical(), [source]).infer("otter", monitor=monitor).vector
+    return bool(set(source.asked) & set(WORDS)), vector.tolist()
+
+
+def test_the_fit_is_kept_on_disk_until_the_base_or_a_source_changes():
+    was_fitted, vector = fit_and_infer()
+    assert was_fitted
+    assert fit_and_infer() == (False, vector)
+    assert fit_and_infer(base=topical(mean=1))[0]
+    changed = Local()
+    changed.fingerprint = "second edition"
+    assert fit_and_infer(changed)[0]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: b"",
+        lambda content: content[:1000],
+        lambda content: content.replace(b"'shape': (", b"'shape': ["),
+        lambda content: content.replace(b"PK\x01\x02-\x03-", b"PK\x01\x02-\x03\xff"),
+    ],
+)
+def test_a_damaged_fit_is_made_again(cache, damage):
+    first = fit_and_infer()
+    (path,) = cache.rglob("*.npz")
+    path.write_bytes(damage(path.read_bytes()))
+    assert fit_and_infer() == first
+    assert not fit_and_infer()[0]
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(write, monkeypatch, monitor):
+    expected = fit_and_infer()
+    monkeypatch.setenv("RAREVEC_CACHE", str(write("a file", "")))
+    assert fit_and_infer(monitor=monitor) == expected
+    assert "made again next time" in monitor.warnings[0]
+
+
+def test_a_cancelled_fit_is_not_kept(cache):
+    monitor = Monitor(lambda progress: progress.stage.startswith("Fitting") and monitor.cancel())
+    with pytest.raises(CancelledError):
+        fit_and_infer(monitor=monitor)
+    assert not list(cache.rglob("*.npz"))
+
+
+def test_a_fit_made_while_a_source_failed_is_not_kept(monitor):
+    class Failing(Local):
+        def search(self, word, limit, monitor):
+            if word != "otter":
+                raise SourceError("the disk is away.")
+            return super().search(word, limit, monitor)
+
+    fit_and_infer(Failing(), monitor=monitor)
+    assert "the disk is away" in monitor.warnings[0]
+    assert fit_and_infer()[0]
+
+
+def test_a_source_that_is_not_local_hears_only_of_the_listed_words():
+    remote = Remote()
+    inferrer(topical(), [Local(), remote]).infer_all(["otter", WORDS[5]])
+    assert remote.asked == ["otter"]
+
+
+def test_a_failing_source_is_noted_and_the_others_still_count():
+    class Failing(Remote):
+        def search(self, *_):
+            raise SourceError("it is closed.")
+
+    result = inferrer(topical(), [Failing(), Local()]).infer("otter")
+    assert (result.status, result.failures) == (Status.INFERRED, ("the library: it is closed.",))
+
+
+def test_each_kind_of_edit_moves_the_vector():
+    base = topical()
+    infer = inferrer(base, [Local()]).infer
+    plain = infer("otter")
+    for edits in (Edits(added_words=("sunba",)), Edits(definition="a sunba or sunbe")):
+        edited = infer("otter", edits=edits)
+        assert cosine(edited.vector, base["sunba"]) > cosine(plain.vector, base["sunba"]) + 0.1
+        assert Evidence.EDITS in [each.evidence for each in edited.shares]
+
+    named = plain.shares[0].words[0]
+    edited = infer("otter", edits=Edits(excluded_words=frozenset({named})))
+    assert not np.allclose(edited.vector, plain.vector)
+    assert all(named not in each.words for each in edited.shares)
+
+    edited = infer("otter", edits=Edits(excluded_hits=frozenset({plain.hits[0].hit})))
+    assert not np.allclose(edited.vector, plain.vector)
+    assert [bool(read.dropped) for read in edited.hits] == [True, False, False, False, False]
+
+
+def test_edits_that_cannot_work_are_named(monitor):
+    infer = inferrer(topical(), []).infer
+    with pytest.raises(SettingError, match="“heron” cannot be a related word"):
+        infer("otter", edits=Edits(added_words=("heron",)))
+    infer("otter", edits=Edits(definition="a swimming mammal"), monitor=monitor)
+    assert "The definition changes nothing" in monitor.warnings[0]
+
+
+def test_only_a_vector_from_spelling_alone_is_a_guess():
+    guessed, inferred = inferrer(topical(), [Local()]).infer_all(["sunbas", "otter"])
+    assert (guessed.status, inferred.status) == (Status.GUESSED, Status.INFERRED)
+    assert "spelling alone" in guessed.summary
+
+
+@pytest.mark.parametrize(
+    ("word", "near"),
+    [
+        ("hosptial", "hospital"),
+        ("goverrnment", "government"),
+        ("elephannt", "elephant"),
+        ("volcanoed", "volcano"),
+        ("guitarless", "guitar"),
+        ("river otter", "otter"),
+        ("ViolinConcerto", "concerto"),
+    ],
+)
+def test_with_the_starter_spelling_finds_the_right_word(word, near):
+    starter = load_starter()
+    result = Inferrer(starter).infer(word)
+    assert result.status == Status.GUESSED
+    assert near in dict(starter.most_similar(result.vector, 30))
