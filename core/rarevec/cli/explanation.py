@@ -2,28 +2,82 @@
 
 from collections.abc import Iterator
 
-from rarevec import Inference, Overlay
+from rarevec import Inference, Method, ReadHit, Vectors
+from rarevec.arrays import Floats
 from rarevec.errors import counted
+from rarevec.inference.coarse import EXCLUDED
+from rarevec.inference.inferrer import TYPED_DEFINITION
+from rarevec.search.passages import words_around
 
+_NEIGHBOURS_SHOWN = 8
 _CANDIDATES_SHOWN = 10
+_HITS_SHOWN_IN_A_BATCH = 10
+_LONGEST_WHOLE_SNIPPET = 160
 
 
-def explain(inference: Inference, vectors: Overlay) -> Iterator[str]:
+def explain(inference: Inference, base: Vectors, method: Method, *, in_full: bool) -> Iterator[str]:
+    """Yield the lines. Unless `in_full`, only the first hits and the dropped ones are listed."""
     yield f"{inference.word}: {inference.status}. {inference.summary}"
+    if inference.confidence:
+        expected = f"{inference.expected_cosine:.2f}"
+        yield f"  Confidence: {inference.confidence} (expected cosine to the truth {expected})"
     if inference.vector is not None:
-        nearest = vectors.most_similar(inference.word, 8)
-        yield "  Nearest: " + ", ".join(f"{word} {cosine:.2f}" for word, cosine in nearest)
-    if tuning := inference.fine_tuning:
-        yield "  Related words (titles ÷ senses = score; * marks those used):"
-        for related in inference.related[: max(_CANDIDATES_SHOWN, len(tuning.words))]:
-            mark = "*" if related.word in tuning.words else " "
-            yield f"   {mark} {related.word}  {related.titles} ÷ {related.senses} = {related.score:.2f}"
+        yield f"  Nearest in the base: {_nearest(inference.word, inference.vector, base)}"
+    if inference.shares:
+        yield "  Evidence:"
+    for share in inference.shares:
+        yield f"    {share.share:4.0%} {share.evidence:12} {', '.join(share.words)}".rstrip()
+    yield from _related_words(inference, method)
+    yield from _hits(inference, method, in_full)
+
+
+def ranked_hits(inference: Inference) -> dict[int, ReadHit]:
+    """The hits by number. A typed definition has none, so that adding one shifts no number."""
+    return dict(enumerate((r for r in inference.hits if r.hit.source != TYPED_DEFINITION), 1))
+
+
+def _nearest(word: str, vector: Floats, base: Vectors) -> str:
+    own = base.find(word)
+    nearest = base.most_similar(vector, _NEIGHBOURS_SHOWN + 1)
+    others = [f"{other} {cosine:.2f}" for other, cosine in nearest if base.find(other) != own]
+    return ", ".join(others[:_NEIGHBOURS_SHOWN])
+
+
+def _related_words(inference: Inference, method: Method) -> Iterator[str]:
+    tuning = inference.fine_tuning if method.is_papers else None
+    used = tuning.words if tuning else ()
+    if inference.related:
+        yield f"  Related words (titles ÷ senses = score{'; * marks those used' if used else ''}):"
+    for each in inference.related[: max(_CANDIDATES_SHOWN, len(used))]:
+        mark = "*" if each.word in used else " "
+        yield f"    {mark} {each.word}  {each.titles} ÷ {each.senses} = {each.score:.2f}"
+    if tuning:
+        unused = " (not applied: the method is coarse)" if method == Method.COARSE else ""
         yield (
-            f"  Fine-tuning: {counted(len(tuning.moves), 'move')}; pairs out of order "
+            f"  Fine-tuning{unused}: {counted(len(tuning.moves), 'move')}; pairs out of order "
             f"{len(tuning.violations(0))} before, {len(tuning.violations(-1))} after."
         )
-    if inference.hits:
+
+
+def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
+    hits = ranked_hits(inference)
+    shown = [
+        rank for rank in hits if in_full or rank <= _HITS_SHOWN_IN_A_BATCH or hits[rank].dropped
+    ]
+    if hits:
         yield "  Hits:"
-    for rank, read in enumerate(inference.hits, 1):
-        dropped = f"  (dropped: {read.dropped})" if read.dropped else ""
-        yield f"   {rank:3}. {read.hit.title}  [{read.hit.source}]{dropped}"
+    for rank in shown:
+        hit, reason = hits[rank].hit, hits[rank].dropped
+        # The fitted methods read a title with a noise word all the same.
+        is_ignored = method.is_papers or reason == EXCLUDED
+        verdict = "dropped" if is_ignored else "dropped from the related words"
+        yield f"    {rank:3}. {hit.title}  [{hit.source}]" + (
+            f"  ({verdict}: {reason})" if reason else ""
+        )
+        passage = hit.snippet.partition("\n")[0]
+        if len(passage) > _LONGEST_WHOLE_SNIPPET:
+            passage = f"… {words_around(passage, inference.word)} …"
+        if passage and passage != hit.title:
+            yield f"         {passage}"
+    if rest := len(hits) - len(shown):
+        yield f"    … and {rest:,} more. Explain this word alone to see them."

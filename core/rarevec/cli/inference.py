@@ -1,53 +1,79 @@
-"""`rarevec infer` and `rarevec evaluate`."""
+"""`rarevec infer`."""
 
-import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import rarevec
-from rarevec import InferenceSettings, Inferrer, Method, Monitor, RareVecError, ReadOptions, Score
-from rarevec.cli.explanation import explain
-from rarevec.cli.options import Encoding, Format, Json, Language, Out, TrustPickle
+from rarevec import (
+    Edits,
+    Inference,
+    InferenceSettings,
+    Inferrer,
+    Method,
+    Monitor,
+    RareVecError,
+    ReadOptions,
+    Status,
+)
+from rarevec.cli import inference_options as shared
+from rarevec.cli.explanation import explain, ranked_hits
+from rarevec.cli.options import Encoding, Format, Language, Out, TrustPickle
 from rarevec.cli.terminal import monitoring, tell
+from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import counted
+from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.word_lists import distinct_words
 from rarevec.writing import check_output
 
-_DEFAULTS = InferenceSettings()
-
-Base = Annotated[Path, Option("--vectors", help="The base vectors.")]
-Sources = Annotated[
-    list[str] | None, Option("--source", help="An index or a corpus to search. May be repeated.")
-]
-Refine = Annotated[bool, Option("--refine", help="Also infer words that the base has.")]
-Hits = Annotated[int, Option(help="m: search results to read for a word.")]
-RelatedWords = Annotated[int, Option(help="n: related words in the coarse vector.")]
-TuningEpochs = Annotated[int, Option(help="K: passes of fine-tuning.")]
-Step = Annotated[float, Option(help="Δ: the length of a move of fine-tuning.")]
+_GUESSES_NAMED = 10
 
 
 def infer(
     out: Out,
-    vectors: Base,
     word: Annotated[list[str] | None, Argument(metavar="[WORD...]")] = None,
     words: Annotated[Path | None, Option(help="A file with one word or phrase a line.")] = None,
-    sources: Sources = None,
-    method: Annotated[Method, Option(help="How to make the vectors.")] = _DEFAULTS.method,
-    refine: Refine = False,
+    missing_from: Annotated[
+        list[Path] | None,
+        Option(help="Infer the words of this corpus that the base lacks. May be repeated."),
+    ] = None,
+    min_count: Annotated[
+        int, Option(min=1, help="With --missing-from: leave out words that are used less often.")
+    ] = 1,
+    limit: Annotated[
+        int | None, Option(min=1, help="With --missing-from: only so many, most used first.")
+    ] = None,
+    vectors: shared.Base = None,
+    sources: shared.Sources = None,
+    method: Annotated[Method, Option(help="How to make the vectors.")] = InferenceSettings.method,
+    refine: shared.Refine = False,
     merge: Annotated[bool, Option("--merge", help="Write the whole base too.")] = False,
     explained: Annotated[bool, Option("--explain", help="Print each word's evidence.")] = False,
-    hits: Hits = _DEFAULTS.hits,
-    related_words: RelatedWords = _DEFAULTS.related_words,
-    epochs: TuningEpochs = _DEFAULTS.epochs,
-    step: Step = _DEFAULTS.step,
+    exclude_hit: Annotated[
+        list[int] | None, Option(min=1, help="Ignore the hit of this number in --explain.")
+    ] = None,
+    exclude_word: Annotated[
+        list[str] | None, Option(help="Ignore this word wherever it is in the evidence.")
+    ] = None,
+    add_word: Annotated[list[str] | None, Option(help="A related word that the base has.")] = None,
+    define: Annotated[str, Option(help="What the word means, in your own words.")] = "",
+    hits: shared.Hits = InferenceSettings.hits,
+    related_words: shared.RelatedWords = InferenceSettings.related_words,
+    epochs: shared.TuningEpochs = InferenceSettings.epochs,
+    step: shared.Step = InferenceSettings.step,
     format: Format = None,
     encoding: Encoding = None,
     language: Language = "en",
     trust_pickle: TrustPickle = False,
 ) -> None:
-    """Give vectors to words that the base lacks, and write the listed words."""
+    """Give vectors to words that the base lacks, and write the listed words.
+
+    With no --source, English words are looked up in WordNet if it is installed.
+    """
     options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     settings = InferenceSettings(
         method=method,
@@ -58,90 +84,107 @@ def infer(
         step=step,
         language=language,
     )
-    check_output(out, [Path(path) for path in (vectors, words, *(sources or ())) if path])
+    edits = Edits(
+        excluded_words=frozenset(exclude_word or ()),
+        added_words=tuple(add_word or ()),
+        definition=define.strip(),
+    )
+    corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
+    if not corpora and (limit or min_count > 1):
+        raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
+    check_output(out, _files([vectors, words, *corpora, *(sources or ())]))
+
     with monitoring() as monitor:
         in_file = rarevec.read_words(words, options=options, monitor=monitor) if words else []
-        if not (listed := distinct_words([*(word or ()), *in_file])):
-            raise RareVecError("There are no words to infer. Name some, or give --words FILE.")
-        inferrer = _inferrer(vectors, sources, settings, options, monitor)
-        results = inferrer.infer_all(listed, monitor=monitor)
-        extended = rarevec.overlay(inferrer.base, results)
-        for result in results:
-            if result.vector is None:
-                monitor.warn(f"no vector for “{result.word}”. {result.summary}")
+        listed = distinct_words([*(word or ()), *in_file])
+        if not (listed or corpora):
+            raise RareVecError(
+                "There are no words to infer. Name some, or give --words or --missing-from."
+            )
+        if garbled := [each for each in listed if each != each.encode(errors="replace").decode()]:
+            raise RareVecError(f"{garbled[0]!a} is not valid text. List it in a file for --words.")
+        if is_edited and (corpora or len(listed) > 1):
+            raise RareVecError(
+                "--exclude-hit, --exclude-word, --add-word and --define correct a single word. "
+                "Name only that word."
+            )
+        base = shared.open_base(vectors, options, monitor)
+        if corpora:
+            corpus = rarevec.read_corpus(corpora, options=options, monitor=monitor)
+            missing = rarevec.missing_words(corpus, base, min_count=min_count, monitor=monitor)
+            listed += [each.word for each in missing if refine or not each.in_base][:limit]
+            if not listed:
+                often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
+                raise RareVecError(
+                    f"The base has every word of {corpus.name}{often}, so {out} was not written."
+                )
+        names: list[str | Path] = [*corpora, *(sources or _default_sources(method, options))]
+        inferrer = Inferrer(base, shared.open_sources(names, options, monitor), settings)
+        if is_edited:
+            results = [_infer_edited(inferrer, listed[0], edits, exclude_hit or [], monitor)]
+        else:
+            results = inferrer.infer_all(listed, monitor=monitor)
+        for warning in _warnings(results):
+            monitor.warn(warning)
+        extended = rarevec.overlay(base, results)
         if len(extended.added):
             table = extended.merged() if merge else extended.added
             rarevec.write_vectors(table, out, format=format, monitor=monitor)
+
     if explained:
-        print("\n\n".join("\n".join(explain(result, extended)) for result in results))
-    if not len(extended.added):
-        raise RareVecError(f"No word has a vector, so {out} was not written.")
-    tell(f"Wrote {counted(len(table), 'word')} to {out}.")
+        for result in results:
+            print(*explain(result, base, method, in_full=len(results) == 1), "", sep="\n")
+    faults = []
     if failures := dict.fromkeys(failure for result in results for failure in result.failures):
-        raise RareVecError(f"A source failed, so evidence is missing. {' '.join(failures)}")
+        faults.append(f"A source failed, so evidence is missing. {' '.join(failures)}")
+    if len(extended.added):
+        tell(f"Wrote {counted(len(table), 'word')} to {out} ({_tally(results)}).")
+    else:
+        faults.append(f"No word has a vector, so {out} was not written.")
+    if faults:
+        raise RareVecError(" ".join(faults))
 
 
-def evaluate(
-    pairs: Annotated[list[Path], Argument(metavar="PAIRS...", help="Tables of rated word pairs.")],
-    vectors: Base,
-    method: Annotated[
-        Method | None, Option(help="Infer the missing words first. --source and --refine imply it.")
-    ] = None,
-    sources: Sources = None,
-    refine: Refine = False,
-    as_json: Json = False,
-    hits: Hits = _DEFAULTS.hits,
-    related_words: RelatedWords = _DEFAULTS.related_words,
-    epochs: TuningEpochs = _DEFAULTS.epochs,
-    step: Step = _DEFAULTS.step,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
-) -> None:
-    """Score vectors against human ratings of word pairs."""
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
-    settings = InferenceSettings(
-        method=method or _DEFAULTS.method,
-        refine=refine,
-        hits=hits,
-        related_words=related_words,
-        epochs=epochs,
-        step=step,
-        language=language,
-    )
-    with monitoring() as monitor:
-        sets = [rarevec.read_pairs(path, options=options, monitor=monitor) for path in pairs]
-        inferrer = _inferrer(vectors, sources, settings, options, monitor)
-        model = inferrer if method or sources or refine else inferrer.base
-        scores = [rarevec.evaluate(pair_set, model, monitor=monitor) for pair_set in sets]
-    print(json.dumps(list(map(_as_json, scores))) if as_json else _as_table(scores))
+def _files(names: Iterable[str | Path | None]) -> Iterator[Path]:
+    for path in map(Path, filter(None, names)):
+        yield from CorpusFiles.find(path).files if path.is_dir() else [path]
 
 
-def _inferrer(
-    vectors: Path,
-    sources: list[str] | None,
-    settings: InferenceSettings,
-    options: ReadOptions,
-    monitor: Monitor,
-) -> Inferrer:
-    base = rarevec.read_vectors(vectors, options=options, monitor=monitor)
-    opened = [rarevec.open_source(name, options=options, monitor=monitor) for name in sources or ()]
-    return Inferrer(base, opened, settings)
+def _default_sources(method: Method, options: ReadOptions) -> list[str]:
+    if method == Method.SPELLING or not shared.is_english(options) or not find_wordnet():
+        return []
+    tell("Searching WordNet, since no --source was named.")
+    return ["wordnet"]
 
 
-def _as_json(score: Score) -> dict[str, object]:
-    names = ("name", "pairs", "missed", "missed_percent", "spearman", "spearman_covered")
-    return {name: getattr(score, name) for name in names}
-
-
-def _as_table(scores: list[Score]) -> str:
-    width = max(len(score.name) for score in scores) + 2
-    lines = [f"{'Set':{width}}{'Pairs':>7}{'Missed':>9}{'Spearman':>10}{'on covered':>12}"]
-    for score in scores:
-        overall, covered = (
-            "–" if value is None else f"{value:.1f}"
-            for value in (score.spearman, score.spearman_covered)
+def _infer_edited(
+    inferrer: Inferrer, word: str, edits: Edits, excluded_ranks: list[int], monitor: Monitor
+) -> Inference:
+    if word in inferrer.base and not inferrer.settings.refine:
+        raise RareVecError(f"The base has “{word}”. Add --refine to change its vector.")
+    inference = inferrer.infer(word, edits=edits, monitor=monitor)
+    if not excluded_ranks:
+        return inference
+    hits = ranked_hits(inference)
+    if absent := [rank for rank in excluded_ranks if rank not in hits]:
+        raise RareVecError(
+            f"There is no hit {absent[0]}: “{word}” has {counted(len(hits), 'hit')}. "
+            "--explain numbers them."
         )
-        missed = f"{score.missed_percent:.1f}%"
-        lines.append(f"{score.name:{width}}{score.pairs:7,}{missed:>9}{overall:>10}{covered:>12}")
-    return "\n".join(lines)
+    excluded = frozenset(hits[rank].hit for rank in excluded_ranks)
+    return inferrer.infer(word, edits=replace(edits, excluded_hits=excluded), monitor=monitor)
+
+
+def _warnings(results: list[Inference]) -> Iterator[str]:
+    for result in results:
+        if result.vector is None:
+            yield f"no vector for “{result.word}”. {result.summary}"
+    if guessed := [f"“{result.word}”" for result in results if result.status == Status.GUESSED]:
+        rest = len(guessed) - _GUESSES_NAMED
+        more = f" and {rest:,} more" if rest > 0 else ""
+        yield f"guessed from spelling alone: {', '.join(guessed[:_GUESSES_NAMED])}{more}."
+
+
+def _tally(results: list[Inference]) -> str:
+    counts = Counter(result.status for result in results if result.vector is not None)
+    return ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import files, inference, training
+from rarevec.cli import evaluation, files, inference, training
 from rarevec.cli.terminal import tell
 from rarevec.errors import CancelledError, RareVecError
 
@@ -23,7 +23,7 @@ for command in (
     training.train,
     files.index,
     inference.infer,
-    inference.evaluate,
+    evaluation.evaluate,
     files.convert,
     files.info,
     files.download,

@@ -88,13 +88,18 @@ def train(
     options = rarevec.ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     check_output(out, CorpusFiles.find(corpus, options).files)
     with monitoring() as monitor:
-        vectors = rarevec.train(
-            corpus,
-            settings,
-            options=options,
-            resume=not restart,
-            checkpoint_seconds=checkpoint_seconds,
-            monitor=monitor,
-        )
+        try:
+            vectors = rarevec.train(
+                corpus,
+                settings,
+                options=options,
+                resume=not restart,
+                checkpoint_seconds=checkpoint_seconds,
+                monitor=monitor,
+            )
+        except rarevec.CancelledError:
+            if settings.architecture == Architecture.SKIP_GRAM:  # gensim keeps no checkpoints.
+                tell(f"Run the command again{' without --restart' if restart else ''} to resume.")
+            raise
         rarevec.write_vectors(vectors, out, format=format, monitor=monitor)
     tell(f"Wrote {len(vectors):,} words × {vectors.dim} to {out}.")
