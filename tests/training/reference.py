@@ -37,14 +37,21 @@ def input_matrix(lines, words, settings):
     return np.hstack([one_hot[:, ~rare], distributional])
 
 
-def train(x, inputs, outputs, windows, targets, window, rates):
+def train(x, frequent, inputs, outputs, windows, targets, window, rates):
     """Gradient descent on -log σ(±(x·W)·o), in place. Returns the loss and the number of pairs."""
     held, loss, pairs = {}, 0.0, 0
 
     def leave(place):
         row = x[windows.words[place]]
         vector, at_entry = held.pop(place)
-        inputs[:] += np.outer(row, vector - at_entry) / max(row @ row, 1)
+        word, near = (
+            windows.words[place],
+            windows.words[max(place - window, 0) : place + window + 1],
+        )
+        copies = np.sum(near == word)
+        if word >= frequent:
+            copies += np.sum((near >= frequent) & (near != word)) / 4
+        inputs[:] += np.outer(row, vector - at_entry) / (copies * max(row @ row, 1))
 
     positions = len(windows.lefts)
     for at in range(positions):

@@ -39,7 +39,9 @@ def assert_matches_reference(model, lines, spread=0.3, rates=(0.05, 0.02)):
     )
 
     x = reference.input_matrix(lines, model.vocabulary.words, settings)
-    expected = reference.train(x, inputs, outputs, windows, targets, settings.window, rates)
+    expected = reference.train(
+        x, model.inputs.frequent, inputs, outputs, windows, targets, settings.window, rates
+    )
     assert (loss, pairs) == pytest.approx(expected, rel=1e-4)
     np.testing.assert_allclose(model.matrices()["inputs"], inputs, atol=3e-4)
     np.testing.assert_allclose(model.matrices()["outputs"], outputs, atol=3e-4)
@@ -56,7 +58,7 @@ def test_updates_match_the_reference_for_every_input(build_model, lines, variant
 
 @pytest.mark.parametrize(("dim", "window"), [(1, 1), (12, 16), (100, 10), (300, 3)])
 def test_updates_match_at_any_dimension_and_window(build_model, lines, dim, window):
-    model = build_model(lines, dim=dim, window=window, theta=5)
+    model = build_model(lines, dim=dim, window=window, theta=5, objective="softmax")
     assert_matches_reference(model, lines, spread=0.1)
 
 

@@ -25,7 +25,7 @@ def test_huffman_paths_are_shortest_and_define_a_distribution(size):
     random = np.random.default_rng(size)
     counts = np.sort(random.zipf(1.5, size))[::-1].copy()
     words = np.arange(size, dtype=np.int32)
-    paths = codes_of(HierarchicalSoftmax(counts).targets(words, random))
+    paths = codes_of(HierarchicalSoftmax(counts.astype(float)).targets(words, random))
 
     assert counts @ [len(path) for path in paths] == optimal_cost(counts.tolist())
     turns = random.random(size - 1)

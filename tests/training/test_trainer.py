@@ -21,7 +21,7 @@ from rarevec import (
 from rarevec.training.memory import estimate_memory
 from rarevec.training.vocabulary import Vocabulary
 
-SMALL = TrainingSettings(dim=12, window=5, epochs=4, sample=0, threads=1)
+SMALL = TrainingSettings(objective="softmax", dim=12, window=5, epochs=4, sample=0, threads=1)
 
 
 class StopAt(Monitor):
@@ -134,7 +134,7 @@ def test_a_damaged_checkpoint_is_reported_and_training_starts_again(topics, cach
 
 def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path):
     out = tmp_path / "out.bin"
-    options = "--dim 12 --window 5 --epochs 60 --sample 0 --threads 1"
+    options = "--objective softmax --dim 12 --window 5 --epochs 60 --sample 0 --threads 1"
     command = [sys.executable, "-m", "rarevec", "train", topics, "-o", out, *options.split()]
     with subprocess.Popen([*command, "--checkpoint-seconds", "0"]) as process:
         while process.poll() is None and not list(cache.glob("checkpoints/*.npz")):
@@ -179,9 +179,17 @@ def test_divergence_stops_with_advice(topics, cache, objective, rate):
 @pytest.mark.parametrize("objective", ["softmax", "negative"])
 @pytest.mark.parametrize("sample", [0, 1e-3])
 @pytest.mark.parametrize("window", [10, 50])
-def test_repetitive_text_trains_at_the_default_rate(write, objective, sample, window):
-    path = write("same.txt", "the otter swims past the willow " * 4000 + "ha " * 3000)
-    settings = TrainingSettings(objective=objective, sample=sample, window=window)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the otter swims past the willow " * 2000 + "ha " * 3000,
+        (" ".join(f"code{number}" for number in range(300)) + "\n") * 15,
+    ],
+    ids=["frequent words", "rare words"],
+)
+def test_repetitive_text_trains_at_the_default_rate(write, objective, sample, window, text):
+    path = write("same.txt", text)
+    settings = TrainingSettings(objective=objective, sample=sample, window=window, epochs=5)
     assert np.abs(train(path, settings).matrix).max() < 10
 
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ def test_every_neighbour_on_a_line_is_paired_once_across_blocks(build_model, lin
             others = [drawn.words[other] for other in range(*span) if other != centre]
             pairs.update((words[drawn.words[centre]], words[other]) for other in others)
 
-    forward = [pair for line in lines for pair in zip(line, line[1:], strict=False)]
+    forward = [pair for line in lines for pair in pairwise(line)]
     assert pairs == Counter(forward) + Counter((b, a) for a, b in forward)
 
 

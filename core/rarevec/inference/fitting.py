@@ -9,11 +9,13 @@ from scipy.optimize import minimize
 from rarevec.arrays import Doubles, Floats
 from rarevec.inference.affixes import Rules
 from rarevec.inference.clue import Clue, Kind
-from rarevec.inference.fusion import GATE_INPUTS, Fusion, Table, calibration_inputs, gate, tabulate
+from rarevec.inference.fusion import GATE_INPUTS, Fusion, Table, expected_cosines, gate, tabulate
 
 _MAP_RIDGE = 5.0
 _GATE_RIDGE = 1.0
-_CALIBRATION_RIDGE = 0.1
+_CORRECTIONS = {Kind.CONTEXTS: 0.7, Kind.DEFINITION: 3, Kind.SYNONYMS: 3, Kind.RELATIVES: 3}
+"""A hidden word's true vector was learned from its contexts, so the fit overrates them against what
+states the meaning outright. These factors on the fitted weights put that right."""
 
 
 class Example(NamedTuple):
@@ -31,13 +33,20 @@ def fit_fusion(examples: Sequence[Example], rules: Rules, dim: int) -> Fusion:
     closeness = np.einsum("wkd,wd->wk", table.directions, truths).astype(np.float64)
 
     gates = _fit_gates(table, closeness)
-    weights = gate(table, gates)
-    inputs = calibration_inputs(table, weights)
-    gram = inputs.T @ inputs + _CALIBRATION_RIDGE * np.eye(inputs.shape[1])
-    calibration = np.linalg.solve(gram, inputs.T @ _cosines(table, weights, closeness)[0])
+    for kind, factor in _CORRECTIONS.items():
+        gates[kind.value, 0] += np.log(factor)
+    calibration = _fit_calibration(table, closeness)
+    expected = expected_cosines(table, gate(table, gates), calibration)
     # With too few words to judge by, no confidence counts as more than low.
-    low, high = np.quantile(inputs @ calibration, [1 / 3, 2 / 3]) if len(inputs) > 30 else (1, 1)
+    low, high = np.quantile(expected, [1 / 3, 2 / 3]) if len(expected) > 30 else (1, 1)
     return Fusion(rules, _fit_maps(examples, dim), gates, calibration, (float(low), float(high)))
+
+
+def _fit_calibration(table: Table, closeness: Doubles) -> Doubles:
+    """For each kind, ridge regression from a clue's inputs to its cosine with the truth."""
+    grams = np.einsum("wki,wkj->kij", table.inputs, table.inputs) + np.eye(GATE_INPUTS)
+    moments = np.einsum("wki,wk->ki", table.inputs, closeness)
+    return np.linalg.solve(grams, moments[..., None])[..., 0]
 
 
 def _fit_maps(examples: Sequence[Example], dim: int) -> Floats:
@@ -47,7 +56,7 @@ def _fit_maps(examples: Sequence[Example], dim: int) -> Floats:
         pairs = [(c.direction, e.truth) for e in examples for c in e.clues if c.kind == kind]
         clues, truths = np.reshape(pairs, (-1, 2, dim)).transpose(1, 0, 2)
         scale = max(float(np.sum(clues * truths)) / max(len(pairs), 1), 0.05)
-        ridge = _MAP_RIDGE * (1 + len(pairs) / dim / 10)
+        ridge = _MAP_RIDGE * (1 + len(pairs) / dim)
         gram = clues.T @ clues + ridge * identity
         maps[kind.value] = np.linalg.solve(gram, clues.T @ truths + ridge * scale * identity)
     return maps

@@ -47,7 +47,7 @@ class Fusion:
     gates: Doubles
     """For each kind, the coefficients of the logarithm of a clue's weight."""
     calibration: Doubles
-    """The coefficients of the expected cosine to the word's true direction."""
+    """For each kind, the coefficients of a clue's expected cosine to the true direction."""
     thresholds: tuple[float, float]
     """The expected cosines that part the hidden words into thirds."""
 
@@ -55,9 +55,9 @@ class Fusion:
         table = tabulate([clues], self.maps)
         weights = gate(table, self.gates)
         direction = unit((weights[0] @ table.directions[0]).astype(np.float32))
-        confidence = float(calibration_inputs(table, weights)[0] @ self.calibration)
+        confidence = float(expected_cosines(table, weights, self.calibration)[0])
         shares = {clue.kind: float(weights[0, clue.kind.value]) for clue in clues}
-        return Fused(direction, shares, min(max(confidence, 0.0), 1.0))
+        return Fused(direction, shares, confidence)
 
 
 def tabulate(words: Sequence[Sequence[Clue]], maps: Floats) -> Table:
@@ -85,10 +85,12 @@ def gate(table: Table, gates: Doubles) -> Doubles:
     return shares
 
 
-def calibration_inputs(table: Table, weights: Doubles) -> Doubles:
-    """Each clue's inputs times its weight, and which kinds there were at all."""
-    weighted = (table.inputs * weights[..., None]).reshape(len(weights), -1)
-    return np.hstack([weighted, table.present])
+def expected_cosines(table: Table, weights: Doubles, calibration: Doubles) -> Doubles:
+    """The cosine of a weighted sum to the truth follows from that of each of its terms."""
+    each = np.einsum("wki,ki->wk", table.inputs, calibration).clip(0, 1)
+    squares = np.einsum("wj,wjk,wk->w", weights, table.cosines, weights)
+    expected: Doubles = np.sum(weights * each, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
+    return expected.clip(0, 1)
 
 
 def fusion_to_arrays(fusion: Fusion) -> dict[str, Any]:

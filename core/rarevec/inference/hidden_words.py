@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rarevec.inference.clue import Kind
 from rarevec.inference.fitting import Example
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
@@ -21,13 +22,19 @@ _HITS_KEPT = (0, 0, 1, 1, 2, 3, 5, 10, 30)
 _EXAMPLES_PER_WORD = 3
 _DEFINITION_KEPT = 0.5
 _MISSPELLED = 0.1
+_SPELLING_KEPT = 0.6
+_FEWEST_TO_CHOOSE_FROM = 5000
 
 
 def choose_hidden(space: Space, count: int, random: np.random.Generator) -> list[int]:
     """Rows that are common enough to have a sound vector, and not so common as to be grammar."""
     words, size = space.base.words, min(len(space.base), COMMON_WORDS)
-    rows = [row for row in range(size // 50, (size + 1) // 2) if words[row][:1].isalpha()]
-    return random.permutation(rows)[:count].tolist()
+    rows = [
+        row
+        for row in range(size // 50, max(size // 4, min(size, _FEWEST_TO_CHOOSE_FROM)))
+        if words[row][:1].isalpha()
+    ]
+    return [rows[at] for at in random.permutation(len(rows))[:count]]
 
 
 def hidden_examples(
@@ -47,11 +54,16 @@ def hidden_examples(
         hits, _ = search_all(sources, word, _HITS_SEARCHED, monitor)
         readings = [Reading(word, hit, language) for hit in hits]
         for _ in range(_EXAMPLES_PER_WORD if readings else 1):
-            if clues := spelling + text_clues(thin_out(readings, random), space, hidden):
+            # A rare word also has fewer relatives in the base than a common one has.
+            kept = [
+                c for c in spelling if c.kind == Kind.NGRAMS or random.random() < _SPELLING_KEPT
+            ]
+            if clues := kept + text_clues(thin_out(readings, random), space, hidden):
                 yield Example(row, clues, truth)
-        if random.random() < _MISSPELLED and space.row(typo := _misspell(word, random)) is None:
-            if clues := speller.clues(typo, frozenset(), lambda _: None):
-                yield Example(row, clues, truth)
+        typo = _misspell(word, random)
+        is_used = random.random() < _MISSPELLED and space.row(typo) is None
+        if is_used and (clues := speller.clues(typo, frozenset(), lambda _: None)):
+            yield Example(row, clues, truth)
 
 
 def thin_out(readings: Sequence[Reading], random: np.random.Generator) -> list[Reading]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs, lengths, top, unit
+from rarevec.arrays import Doubles, Floats, Longs, lengths, top, unit
 from rarevec.vectors.table import Vectors
 
 COMMON_WORDS = 200_000
@@ -40,14 +40,14 @@ class Space:
         self.row = lru_cache(maxsize=1 << 18)(base.find)
         common = base.matrix[:COMMON_WORDS]
         sizes = lengths(common)
-        self._mean = (1 / sizes) @ common / len(common)
-        self._radius = float(np.sqrt(max(1 - self._mean @ self._mean, 1e-6)))
+        self._mean: Floats = (1 / sizes) @ common / len(common)
+        self._radius = np.float32(max(1 - float(self._mean @ self._mean), 1e-6) ** 0.5)
         self._length = float(np.median(sizes))
 
     @cached_property
     def importance(self) -> Floats:
         """Near 0 for the commonest words and near 1 for rare ones (Arora et al. 2017)."""
-        shares = self.counts / self.counts.sum()
+        shares: Doubles = self.counts / self.counts.sum()
         return (_SMOOTHING / (_SMOOTHING + shares)).astype(np.float32)
 
     def rows_of(self, word: str) -> frozenset[int]:

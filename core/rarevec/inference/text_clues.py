@@ -123,7 +123,7 @@ def _up_to_most_passages(readings: Sequence[Reading]) -> Iterator[Reading]:
         yield reading
 
 
-def _nearness(distance: int) -> float:
+def _nearness(distance: float) -> float:
     return 1 / (1 + distance / 5)
 
 

@@ -68,7 +68,7 @@ def build_inputs(
         part = slice(first, first + _WORDS_PER_TASK)
         return _weigh(contexts, begins[part], filled[part], frequent + first, log_shares, is_ppmi)
 
-    pieces = []
+    pieces: list[tuple[Longs, Ids, Floats]] = []
     for piece in pool.map(weigh, range(0, rare, _WORDS_PER_TASK)):
         monitor.report("Weighing the contexts", len(pieces) * _WORDS_PER_TASK, rare, "words")
         pieces.append(piece)

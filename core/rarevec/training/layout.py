@@ -1,7 +1,7 @@
 """How a weight matrix lies in memory, so that the kernel can hold parts of a row in registers.
 
 A row is padded with zeros and cut into equal *strips*; a strip is a few *vectors* of *lanes*. The
-three sizes are part of the array's dtype, so numba compiles one kernel for each shape of row.
+sizes are part of the array's dtype, so numba compiles one kernel for each shape of row.
 """
 
 import math
@@ -33,12 +33,20 @@ def row_type(dim: int) -> np.dtype[np.void]:
     lanes, most_vectors = (16, 13) if _has_wide_registers() else (8, 7)
     vectors = math.ceil(dim / lanes)
     strips = math.ceil(vectors / most_vectors)
-    return np.dtype([("strips", np.float32, (strips, math.ceil(vectors / strips), lanes))])
+    if strips == 1 and dim > lanes and 0 < dim % lanes <= lanes // 2:
+        return _record((1, vectors - 1, lanes), rest=lanes // 2)
+    return _record((strips, math.ceil(vectors / strips), lanes))
 
 
 def vector_type(row: np.dtype[np.void]) -> np.dtype[np.void]:
     """Rows of a single vector, as wide as the vectors in `row`."""
-    return np.dtype([("strips", np.float32, (1, 1, row["strips"].shape[-1]))])
+    return _record((1, 1, row["strips"].shape[-1]))
+
+
+def _record(shape: tuple[int, int, int], rest: int = 0) -> np.dtype[np.void]:
+    """`rest` is a half vector at the end of a lone strip. `unused` keeps the rows aligned."""
+    fields = {"strips": shape, "rest": (rest,), "unused": (rest,)}
+    return np.dtype([(name, np.float32, size) for name, size in fields.items()])
 
 
 def zero_rows(count: int, row: np.dtype[np.void]) -> Rows:

@@ -37,8 +37,9 @@ class SkipGram:
         self.vocabulary, self.settings = vocabulary, settings
         self.inputs = build_inputs(vocabulary, settings, pool, monitor)
         self._keep = vocabulary.keep_chances(settings.sample)
+        # The tree suits the words that subsampling leaves, which makes the mean path shorter.
         self.predictor: Predictor = (
-            HierarchicalSoftmax(vocabulary.counts)
+            HierarchicalSoftmax(vocabulary.counts * self._keep.astype(np.float64))
             if settings.objective == Objective.SOFTMAX
             else NegativeSampling(vocabulary.counts, settings.negatives)
         )

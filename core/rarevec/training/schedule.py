@@ -11,6 +11,7 @@ from rarevec.training.checkpoint import Checkpoint
 from rarevec.training.model import SkipGram
 
 _STEPS_QUEUED_PER_THREAD = 3
+_STEPS_IN_MEAN_LOSS = 64
 _WORST_LOSS_RATIO = 4
 """A run has diverged once its loss is this many times that of a model that knows nothing."""
 
@@ -23,59 +24,57 @@ class Schedule:
         self._checkpoint = checkpoint
         self._pool = pool
         self._monitor = monitor
-        self._position = checkpoint.restore(model.matrices(), model.steps, monitor)
+        self._step = checkpoint.restore(model.matrices(), model.steps, monitor)
         self._queued: deque[Future[tuple[float, int]]] = deque()
+        self._recent: deque[tuple[float, int]] = deque(maxlen=_STEPS_IN_MEAN_LOSS)
 
     def run(self, checkpoint_seconds: float) -> None:
         """Train to the end. When cancelled, leave a checkpoint."""
-        model, position, queued = self._model, self._position, self._queued
-        ahead = model.settings.thread_count * _STEPS_QUEUED_PER_THREAD
-        if position.step < model.steps:
-            self._monitor.report("Preparing to train (the first time takes some seconds)")
-            queued.append(self._pool.submit(model.train_step, position.step))
-            self._finish_step()
+        model = self._model
+        self._monitor.report("Preparing to train (the first time takes some seconds)")
+        self._advance(1)
         saved = time.monotonic()
         try:
-            while position.step < model.steps:
+            while self._step < model.steps:
                 self._report()
                 if time.monotonic() - saved >= checkpoint_seconds:
                     self._save()
                     saved = time.monotonic()
-                last = min(position.step + ahead, model.steps)
-                for step in range(position.step + len(queued), last):
-                    queued.append(self._pool.submit(model.train_step, step))
-                if queued:
-                    self._finish_step()
+                self._advance(model.settings.thread_count * _STEPS_QUEUED_PER_THREAD)
             self._report()
         except CancelledError:
             self._save()
             raise
-        if not position.pairs:
+        # The outputs start at zero, and the first pair changes them.
+        if not model.matrices()["outputs"].any():
             raise FileError(
                 model.vocabulary.corpus.files.paths[0],
                 "no word was trained next to another. Words are learned from their neighbours on "
                 "the same line, so give running text.",
             )
 
+    def _advance(self, ahead: int) -> None:
+        """Keep `ahead` steps queued, and wait for the oldest."""
+        last = min(self._step + ahead, self._model.steps)
+        for step in range(self._step + len(self._queued), last):
+            self._queued.append(self._pool.submit(self._model.train_step, step))
+        if self._queued:
+            self._finish_step()
+
     def _finish_step(self) -> None:
         loss, pairs = self._queued.popleft().result()
-        position = self._position
-        if position.step % self._model.steps_per_epoch == 0:
-            position.loss, position.pairs = 0.0, 0
-        position.step += 1
-        position.loss += loss
-        position.pairs += pairs
+        self._recent.append((loss, pairs))
+        self._step += 1
         if not loss <= _WORST_LOSS_RATIO * math.log(2) * self._model.predictor.most_targets * pairs:
             self._checkpoint.discard()
             raise diverged(self._model.settings.first_rate)
 
     def _report(self) -> None:
-        model, position = self._model, self._position
+        model = self._model
         total = model.vocabulary.corpus.tokens * model.epochs
-        loss = position.loss / position.pairs if position.pairs else None
-        self._monitor.report(
-            "Training", total * position.step // model.steps, total, "tokens", loss
-        )
+        pairs = sum(pairs for _, pairs in self._recent)
+        loss = sum(loss for loss, _ in self._recent) / pairs if pairs else None
+        self._monitor.report("Training", total * self._step // model.steps, total, "tokens", loss)
 
     def _save(self) -> None:
         """Let the threads come to rest first, so that the weights are those of one step."""
@@ -84,7 +83,7 @@ class Schedule:
         while self._queued:
             self._finish_step()
         try:
-            self._checkpoint.save(self._model.matrices(), self._position, self._model.steps)
+            self._checkpoint.save(self._model.matrices(), self._step, self._model.steps)
         except FileError as error:
             self._monitor.warn(f"No checkpoint was saved. {error}")
 

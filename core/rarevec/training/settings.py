@@ -54,13 +54,13 @@ class TrainingSettings:
     scaling: Scaling = Scaling.UNIT
     theta: int = 20
     """θ: a word that occurs at most this often is rare."""
-    objective: Objective = Objective.SOFTMAX
+    objective: Objective = Objective.NEGATIVE
     negatives: int = 5
     dim: int = 100
     window: int = 10
     epochs: int | None = None
     min_count: int = 1
-    sample: float = 1e-3
+    sample: float = 1e-4
     """word2vec's threshold for skipping frequent words; 0 keeps them all."""
     learning_rate: float | None = None
     paper_preprocessing: bool = False

@@ -9,6 +9,7 @@ the generator of the operation.
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -32,19 +33,21 @@ _CACHE_LINE = 64
 
 
 class StripType(types.Type):  # type: ignore[misc]
-    def __init__(self, vectors: int, lanes: int) -> None:
-        self.vectors, self.lanes = vectors, lanes
-        super().__init__(f"Strip({vectors}x{lanes})")
+    """`widths` gives the lanes of each vector."""
+
+    def __init__(self, widths: Iterable[int]) -> None:
+        self.widths = tuple(widths)
+        super().__init__(f"Strip{self.widths}")
 
     @property
-    def vector(self) -> ir.VectorType:
-        return ir.VectorType(_FLOAT, self.lanes)
+    def vectors(self) -> list[ir.VectorType]:
+        return [ir.VectorType(_FLOAT, width) for width in self.widths]
 
 
 @register_model(StripType)
 class _StripModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: object, strip: StripType) -> None:
-        super().__init__(manager, strip, ir.ArrayType(strip.vector, strip.vectors))
+        super().__init__(manager, strip, ir.LiteralStructType(strip.vectors))
 
 
 @intrinsic
@@ -56,7 +59,7 @@ def strip_count(_: Context, rows: Type) -> Operation:
 
 @intrinsic
 def lane_count(_: Context, rows: Type) -> Operation:
-    lanes = _strip_of(rows).lanes
+    lanes = _strip_of(rows).widths[0]
     return types.intp(rows), lambda context, *_: context.get_constant(types.intp, lanes)
 
 
@@ -81,7 +84,7 @@ def zeros(_: Context, rows: Type) -> Operation:
 def load(_: Context, rows: Type, row: Type, strip: Type) -> Operation:
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
         places = _places(context, builder, rows, *args)
-        return cgutils.pack_array(builder, [builder.load(place, align=4) for place in places])
+        return cgutils.pack_struct(builder, [builder.load(place, align=4) for place in places])
 
     return _strip_of(rows)(rows, types.intp, types.intp), generate
 
@@ -97,20 +100,16 @@ def store(_: Context, rows: Type, row: Type, strip: Type, value: Type) -> Operat
 
 @intrinsic
 def prefetch(_: Context, rows: Type, row: Type) -> Operation:
-    """Start fetching a whole row that will soon be changed."""
+    """Start fetching a whole row that will soon be changed, or a number that will be read."""
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> None:
         start = builder.bitcast(_row_address(context, builder, rows, *args), cgutils.voidptr_t)
-        for offset in range(
-            0, context.get_abi_sizeof(context.get_data_type(rows.dtype)), _CACHE_LINE
-        ):
+        size = context.get_abi_sizeof(context.get_data_type(rows.dtype))
+        for_writing, keep_near, as_data = isinstance(rows.dtype, types.Record), 3, 1
+        hints = [_INT(int(hint)) for hint in (for_writing, keep_near, as_data)]
+        for offset in range(0, size, _CACHE_LINE):
             line = builder.gep(start, [_INT(offset)])
-            for_writing, keep_near, as_data = (
-                _INT(int(isinstance(rows.dtype, types.Record))),
-                _INT(3),
-                _INT(1),
-            )
-            _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, for_writing, keep_near, as_data)
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, *hints)
 
     return types.void(rows, types.intp), generate
 
@@ -118,7 +117,7 @@ def prefetch(_: Context, rows: Type, row: Type) -> Operation:
 @intrinsic
 def zero_tile(_: Context, rows: Type) -> Operation:
     """Running sums for `add_products`: one vector for each pair of rows."""
-    tile = StripType(TILE_ROWS * TILE_COLUMNS, _strip_of(rows).lanes)
+    tile = StripType(_strip_of(rows).widths[:1] * TILE_ROWS * TILE_COLUMNS)
     return tile(rows), lambda context, *_: context.get_value_type(tile)(None)
 
 
@@ -139,11 +138,12 @@ def add_products(
             for matrix, numbers in (args[1:3], args[3:5])
             for number in cgutils.unpack_tuple(builder, numbers)
         ]
-        for places in zip(*strips, strict=True):
+        # The half vector comes first, where its products start the sums and need no addition.
+        for places in reversed(list(zip(*strips, strict=True))):
             loaded = [builder.load(place, align=4) for place in places]
             pairs = [(a, b) for a in loaded[:TILE_ROWS] for b in loaded[TILE_ROWS:]]
-            sums = [_fused(builder, *pair, sum_) for pair, sum_ in zip(pairs, sums, strict=True)]
-        return cgutils.pack_array(builder, sums)
+            sums = [_add_product(builder, *pair, to) for pair, to in zip(pairs, sums, strict=True)]
+        return cgutils.pack_struct(builder, sums)
 
     return tile(tile, rows, lefts, rows, rights, types.intp), generate
 
@@ -210,7 +210,8 @@ _define_operator(operator.truediv, ir.IRBuilder.fdiv)
 
 
 def _strip_of(rows: Type) -> StripType:
-    return StripType(*rows.dtype.typeof("strips").shape[1:])
+    (_, vectors, lanes), (rest,) = (rows.dtype.typeof(name).shape for name in ("strips", "rest"))
+    return StripType([lanes] * vectors + [rest] * bool(rest))
 
 
 def _row_address(
@@ -224,9 +225,12 @@ def _places(
 ) -> list[ir.Value]:
     """The address of each vector of the strip at `position`, which is a row and a strip."""
     shape, (row, strip) = _strip_of(rows), position
-    strips = context.get_value_type(shape).as_pointer()
+    strips = ir.ArrayType(_FLOAT, sum(shape.widths)).as_pointer()
     start = builder.bitcast(_row_address(context, builder, rows, array, row), strips)
-    return [builder.gep(start, [strip, _INT(vector)]) for vector in range(shape.vectors)]
+    return [
+        builder.bitcast(builder.gep(start, [strip, _INT(offset)]), vector.as_pointer())
+        for vector, offset in zip(shape.vectors, accumulate(shape.widths, initial=0), strict=False)
+    ]
 
 
 def _lane_by_lane(instruction: Callable[..., ir.Value], *operands: Type) -> Operation:
@@ -237,12 +241,13 @@ def _lane_by_lane(instruction: Callable[..., ir.Value], *operands: Type) -> Oper
     def vectors(builder: ir.IRBuilder, value: ir.Value) -> Values:
         if value.type != _FLOAT:
             return list(cgutils.unpack_tuple(builder, value))
-        first_lane = builder.insert_element(strip.vector(None), value, _INT(0))
-        return [_shuffle(builder, first_lane, first_lane, [0] * strip.lanes)] * strip.vectors
+        first_lane = builder.insert_element(strip.vectors[0](None), value, _INT(0))
+        spread = _shuffle(builder, first_lane, first_lane, [0] * strip.widths[0])
+        return [_shuffle(builder, spread, spread, range(width)) for width in strip.widths]
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
         groups = zip(*(vectors(builder, value) for value in args), strict=True)
-        return cgutils.pack_array(builder, [instruction(builder, *group) for group in groups])
+        return cgutils.pack_struct(builder, [instruction(builder, *group) for group in groups])
 
     return strip(*operands), generate
 
@@ -267,6 +272,13 @@ def _sum_each(builder: ir.IRBuilder, vectors: Values) -> ir.Value:
 def _shuffle(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, lanes: Iterable[int]) -> ir.Value:
     picked = list(lanes)
     return builder.shuffle_vector(a, b, ir.VectorType(_INT, len(picked))(picked))
+
+
+def _add_product(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, to: ir.Value) -> ir.Value:
+    if a.type == to.type:
+        return _fused(builder, a, b, to)
+    widened = _shuffle(builder, builder.fmul(a, b), a.type(None), range(to.type.count))
+    return builder.fadd(widened, to, flags=("nsz",))
 
 
 def _fused(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Value:

@@ -29,7 +29,7 @@ class Predictor(Protocol):
 
 
 class HierarchicalSoftmax:
-    def __init__(self, counts: Longs) -> None:
+    def __init__(self, counts: Doubles) -> None:
         self._starts, self._codes = _huffman_paths(counts)
         self.most_targets = int(np.diff(self._starts).max())
 
@@ -41,7 +41,7 @@ class NegativeSampling:
     """All the contexts of a position share its noise words, drawn by count to the power 0.75."""
 
     def __init__(self, counts: Longs, negatives: int) -> None:
-        self._chances, self._aliases = _alias_table(counts**_NOISE_EXPONENT)
+        self._chances, self._aliases = _alias_table(np.float_power(counts, _NOISE_EXPONENT))
         self.most_targets = negatives + 1
 
     def targets(self, words: Ids, random: np.random.Generator) -> Targets:
@@ -51,11 +51,11 @@ class NegativeSampling:
 
 
 @kernel
-def _huffman_paths(counts: Longs) -> tuple[Longs, Ids]:
+def _huffman_paths(counts: Doubles) -> tuple[Longs, Ids]:
     """Huffman's algorithm with two queues, for `counts` in descending order. Row 0 is the root."""
     leaves = len(counts)
     root = 2 * leaves - 2
-    weights = np.zeros(root + 1, np.int64)
+    weights = np.zeros(root + 1)
     weights[:leaves] = counts
     parents, turns = np.zeros(root + 1, np.int64), np.zeros(root + 1, np.int8)
     leaf, inner = leaves - 1, leaves

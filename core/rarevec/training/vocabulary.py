@@ -14,7 +14,7 @@ UNKNOWN = "<unk>"
 LINE_END, LEFT_OUT = -1, -2
 
 _FEWEST_KEPT = 20
-"""A floor on the threshold of subsampling, in occurrences. Without it a tiny corpus would vanish."""
+"""A floor on the threshold of subsampling, in occurrences, or a tiny corpus would vanish."""
 
 
 @dataclass(frozen=True, eq=False)

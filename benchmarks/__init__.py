@@ -1,0 +1,1 @@
+"""Measurements. Run each from the root of the project, as `python -m benchmarks.NAME DATA`."""

@@ -1,0 +1,90 @@
+"""What the benchmark scripts share: the data folder, fixed thirds, samples of text, and tables."""
+
+import argparse
+import os
+import platform
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import rarevec
+from rarevec import Monitor, PairSet
+from rarevec.corpus.files import CorpusFiles
+from rarevec.words import tokenize
+
+_PAIR_FILES = {
+    "MEN": "MEN_dataset_natural_form_full",
+    "WS353": "wordsim353_combined.csv",
+    "RW": "rw.txt",
+    "SimLex": "SimLex-999.txt",
+    "Card-660": "card-660.tsv",
+    "UMNSRS-sim": "UMNSRS_similarity.csv",
+    "UMNSRS-rel": "UMNSRS_relatedness.csv",
+    "MayoSRS": "MayoSRS.csv",
+}
+
+
+class Data:
+    """A folder that holds `corpora/NAME.jsonl.xz` and the pair sets in `wordsim/`."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = Path(folder)
+
+    def corpus(self, name: str) -> Path:
+        return self._folder / "corpora" / f"{name}.jsonl.xz"
+
+    def pairs(self, *names: str) -> list[PairSet]:
+        paths = (self._folder / "wordsim" / _PAIR_FILES[name] for name in names)
+        return [PairSet(n, rarevec.read_pairs(p).pairs) for n, p in zip(names, paths, strict=True)]
+
+    def lines(self, tokens: int | None, *names: str) -> Iterator[list[str]]:
+        """The lines of the corpora (by default, Wikipedia articles), up to `tokens` tokens."""
+        files = CorpusFiles.find(map(self.corpus, names or ["enwiki-articles"]))
+        for _, document in files.documents("", Monitor()):
+            for line in filter(None, map(tokenize, document.text.splitlines())):
+                yield line
+                if tokens and (tokens := tokens - len(line)) <= 0:
+                    return
+        if tokens:
+            raise SystemExit(f"The corpora are {tokens:,} tokens too short.")
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("data", type=Data, help=Data.__doc__)
+    return arguments
+
+
+def tuning_third(pair_set: PairSet) -> PairSet:
+    """The only pairs on which any setting may be chosen."""
+    return PairSet(pair_set.name, pair_set.pairs[::3])
+
+
+def other_two_thirds(pair_set: PairSet) -> PairSet:
+    return PairSet(pair_set.name, tuple(pair for at, pair in enumerate(pair_set.pairs) if at % 3))
+
+
+def write_lines(lines: Iterable[Sequence[str]], path: Path) -> Path:
+    with path.open("w", encoding="utf-8") as out:
+        out.writelines(" ".join(line) + "\n" for line in lines)
+    return path
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that also holds RareVec's cache, so that a run starts cold."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RAREVEC_CACHE"] = str(Path(folder, "cache"))
+        yield Path(folder)
+
+
+def print_header(title: str, *columns: str) -> None:
+    print(f"\n{title} ({platform.machine()}, {os.cpu_count()} cores)\n")
+    print_row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def print_row(*cells: object) -> None:
+    shown = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
