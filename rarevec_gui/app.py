@@ -44,6 +44,7 @@ def open_window(application: QApplication) -> MainWindow:
     window = MainWindow(Workspace(), Theme(application))
     report_uncaught_errors(window.workspace)
     window.show()
+    window.workspace.launch()
     return window
 
 

@@ -10,33 +10,43 @@ from rarevec_gui.state.notices import Level
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.window import MainWindow
 
-# Each occurs in the sample, but too seldom to be trained.
-_WORDS = ["aardwolves", "anarchistic"]
-_SETTINGS = TrainingSettings(dim=32, window=5, epochs=1, min_count=20)
+_MISSING_WORDS = 5
+_SETTINGS = TrainingSettings(dim=32, window=5, epochs=1, min_count=100)
 
 
 def run_self_test(window: MainWindow) -> None:
-    """Read, train, infer and export. Raises `RareVecError` at the first step that fails."""
+    """Extend the starter to the sample, then train a base and extend that.
+
+    Raises `RareVecError` at the first step that fails.
+    """
     workspace = window.workspace
+    workspace.missing.set_limit(_MISSING_WORDS)
     window.commands.open_sample()
     _finish_jobs(workspace)
+    _infer_and_export(window)
 
     window.show_page(window.train)
     workspace.training.set_settings(_SETTINGS)
     workspace.training.start(resume=False)
     _finish_jobs(workspace)
+    if not workspace.base.is_trained:
+        raise RareVecError("The trained vectors did not become the base.")
+    _infer_and_export(window)
 
-    window.commands.add_words("\n".join(_WORDS))
-    window.words.infer.click()
+
+def _infer_and_export(window: MainWindow) -> None:
+    workspace = window.workspace
+    window.corpus.go_on.click()
     _finish_jobs(workspace)
-    if workspace.words.unexported != len(_WORDS):
-        raise RareVecError("Not every word was inferred.")
+    fused = [each.word for each in workspace.words.inferences if each.confidence]
+    if len(fused) != _MISSING_WORDS:
+        raise RareVecError("Not every missing word was inferred by the fused method.")
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "vectors.txt")
         workspace.export(path, VectorFormat.TEXT, merged=False)
         _finish_jobs(workspace)
-        if list(read_vectors(path)) != _WORDS:
+        if list(read_vectors(path)) != fused:
             raise RareVecError("The export does not hold the inferred words.")
 
 

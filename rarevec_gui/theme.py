@@ -39,6 +39,7 @@ _STYLE_SHEET = """
 QLabel[role="title"] {{ font-size: 15pt; font-weight: 600; }}
 QLabel[role="section"] {{ font-weight: 600; }}
 QLabel[role="muted"] {{ color: {muted}; }}
+QLabel[role="caution"] {{ background: {warning}; border-radius: 4px; padding: 3px 8px; }}
 QPushButton {{
     padding: 5px 14px; border: 1px solid {border}; border-radius: 4px; background: {surface};
 }}
@@ -57,8 +58,10 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QTableView, QTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
 QTableView::item {{ padding: 0 5px; border: none; }}
 QTableView::item:selected {{ background: {selection}; color: {text}; }}
-QTableView::indicator, QCheckBox::indicator:unchecked {{ width: 13px; height: 13px; }}
-QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
+QTableView::indicator, #ticks::indicator, QCheckBox::indicator:unchecked {{
+    width: 13px; height: 13px;
+}}
+QTableView::indicator:unchecked, #ticks::indicator:unchecked, QCheckBox::indicator:unchecked {{
     border: 1px solid {muted}; border-radius: 2px; background: {surface};
 }}
 QRadioButton::indicator {{
@@ -89,6 +92,8 @@ QSplitter::handle {{ background: transparent; }}
 #sidebar::item {{ padding: 9px 8px; border-radius: 5px; }}
 #sidebar::item:hover {{ background: {border}; }}
 #sidebar::item:selected {{ background: {accent}; color: {on_accent}; }}
+#ticks {{ background: {window}; border: none; }}
+#ticks::item {{ padding: 2px 4px 2px 0; }}
 #placeholder {{ border: 1px dashed {border}; border-radius: 8px; }}
 #done {{ background: {done}; }}
 #warning {{ background: {warning}; }}

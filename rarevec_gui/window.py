@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.opener = Opener(workspace)
         self.commands = commands = Commands(self, workspace, self.opener)
-        self.corpus = CorpusPanel(workspace, commands, self._go_on)
+        self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
         self.train = TrainPanel(workspace, commands, self._go_on)
         self.words = WordsPanel(workspace, commands)
         self.benchmarks = BenchmarksPanel(workspace, commands)
@@ -105,8 +105,12 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
     def _go_on(self) -> None:
-        has_base = self.workspace.base.vectors is not None
+        has_base = self.workspace.base.vectors is not None or self.workspace.base.is_loading
         self.reveal(self.words.list.entry if has_base else self.train.start)
+
+    def _infer_or_go_on(self) -> None:
+        self._go_on()
+        self.words.infer.click()
 
     def _show_opened(self, kind: FileKind) -> None:
         pages = {

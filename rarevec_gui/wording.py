@@ -4,7 +4,13 @@ import html
 import re
 from enum import StrEnum
 
-from rarevec import Progress, Vectors
+from rarevec import Inference, Progress, Status, Vectors
+
+CONFIDENCE_HELP = (
+    "RareVec hid words of the base and inferred them. The expected cosine is how near those with "
+    "such evidence came to their true vectors (1 is exact). High is the best third of them, and "
+    "low the worst. Your edits do not count towards it."
+)
 
 _NAMES = {"ppmi": "PPMI", "cbow": "CBOW", "fasttext": "fastText", "negative": "Negative sampling"}
 _EXCERPT_REACH = 110
@@ -16,6 +22,16 @@ def name_of(choice: StrEnum) -> str:
 
 def size_of(vectors: Vectors) -> str:
     return f"{len(vectors):,} × {vectors.dim}"
+
+
+def verdict_on(inference: Inference) -> str:
+    """The status, and the confidence if the method gives one."""
+    is_guess = inference.status == Status.GUESSED
+    verdict = "Guessed from spelling" if is_guess else name_of(inference.status)
+    if inference.confidence is None:
+        return verdict
+    cosine = f"expected cosine {inference.expected_cosine:.2f}"
+    return f"{verdict}  ·  {inference.confidence} confidence ({cosine})"
 
 
 def duration(seconds: float) -> str:

@@ -23,7 +23,7 @@ _EXPLANATION = (
 def _method_name(method: Method | None, refined: bool = False) -> str:
     if method is None:
         return "Base alone"
-    return f"{name_of(method)}, known words too" if refined else name_of(method)
+    return f"{name_of(method)}, refining" if refined else name_of(method)
 
 
 _RESULT_COLUMNS: list[Column[Measurement]] = [

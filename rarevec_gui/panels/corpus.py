@@ -5,7 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from rarevec import SettingError
+from rarevec.errors import counted
 from rarevec_gui.commands import Commands
+from rarevec_gui.panels.missing import describe_missing
+from rarevec_gui.panels.wordnet import WordNetRow
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
@@ -32,13 +35,15 @@ class CorpusPanel(QWidget):
         self.encoding = self._chooser("Encoding", list(_ENCODINGS), "or type its name")
         self.remove = Button("Remove", self._remove, "Take it off the list. The file is kept.")
         self._read_again = Button("Read again", self._read_selected)
-        self._go_on = Button("", go_on, primary=True)
-        self._advice = Label(role="muted", wrap=True)
-        footer = row(self._read_again, self.remove, self._advice, self._go_on, grow=self._advice)
+        self.go_on = Button("", go_on, primary=True)
+        self.advice = Label(wrap=True)
+        self.wordnet = WordNetRow(workspace.wordnet)
+        footer = row(self._read_again, self.remove, self.advice, self.go_on, grow=self.advice)
         self._body = OrPlaceholder(
             boxed(column(self.table, footer)),
             Button("Open sample", commands.open_sample, "An excerpt of Wikipedia", primary=True),
             Button("Open files…", commands.open_anything),
+            Button("Type words", go_on, "The starter model needs no text to begin with"),
         )
         header = row(
             Label("Corpus", "title"),
@@ -50,9 +55,16 @@ class CorpusPanel(QWidget):
             Button("Add files…", commands.add_corpus),
             Button("Add folder…", commands.add_folder),
         )
-        self.setLayout(column(header, self._body, grow=self._body))
+        self.setLayout(column(header, self._body, self.wordnet, grow=self._body))
         corpora.changed.connect(self._refresh)
-        workspace.base.changed.connect(self._refresh)
+        words = workspace.words
+        for signal in (
+            workspace.setup.changed,
+            workspace.missing.changed,
+            words.listed,
+            words.lane.changed,
+        ):
+            signal.connect(self._refresh_next_step)
         self.table.selectionModel().selectionChanged.connect(self._refresh_buttons)
         self._refresh()
 
@@ -111,12 +123,7 @@ class CorpusPanel(QWidget):
     def _refresh(self) -> None:
         self.table.items.set_rows(self._corpora.entries)
         self._refresh_buttons()
-        if self._workspace.base.vectors is None:
-            self._go_on.setText("Next: train")
-            self._advice.setText("Train vectors on this text, or drop vectors that you have.")
-        else:
-            self._go_on.setText("Next: words")
-            self._advice.setText("Evidence for your words comes from each ticked source.")
+        self._refresh_next_step()
         if self._corpora.entries:
             self._body.show_content()
         else:
@@ -125,6 +132,16 @@ class CorpusPanel(QWidget):
                 "Plain text, JSON Lines, Wikipedia dumps or whole folders, compressed or not.\n"
                 "Vectors, word lists and benchmark sets can be dropped anywhere too.",
             )
+
+    def _refresh_next_step(self) -> None:
+        workspace = self._workspace
+        if workspace.base.vectors is None:
+            self.go_on.setText("Next: train")
+            self.advice.setText("Train vectors on this text, or drop vectors that you have.")
+            return
+        pending = 0 if workspace.words.lane.current else len(workspace.words.pending)
+        self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
+        self.advice.setText(describe_missing(workspace.missing))
 
     def _refresh_buttons(self) -> None:
         for button in (self.remove, self._read_again):

@@ -106,12 +106,23 @@ ADVANCED_TRAINING = (
     ),
 )
 
+_METHODS = {
+    Method.COARSE: "The 2021 paper's first step: the average of the words most related to the word "
+    "in the titles of search results.",
+    Method.FINE: "The 2021 paper's method: the coarse vector, moved until it is closest to the "
+    "most relevant of the related words.",
+    Method.CONTEXT: "Only the words around the word, wherever your sources use it.",
+    Method.SPELLING: "Only a guess from words that are spelled alike. It needs no source.",
+    Method.FUSED: "Titles, contexts, definitions and spelling together, each counting as far as it "
+    "can be trusted. Usually the best.",
+}
+
 METHOD = Field(
     "method",
     "Method",
-    "How the evidence becomes a vector. Coarse averages the words that are most related to the "
-    "word. Fine then moves that average until it is closest to the most relevant of them.",
-    choice(Method),
+    "How the evidence becomes a vector. Fused uses all of it, and is usually the best. Point at a "
+    "method in the list to read about it.",
+    choice(Method, _METHODS),
 )
 
 ADVANCED_INFERENCE = (
@@ -119,13 +130,14 @@ ADVANCED_INFERENCE = (
     Field(
         "related_words",
         "Related words (n)",
-        "How many of the best related words make the vector.",
+        "For Coarse and Fine: how many of the best related words make the vector.",
         number(1, 30),
     ),
     Field(
         "refine",
-        "Also infer known words",
-        "Replace the vectors of listed words that the base already has.",
+        "Also improve words the base barely knows",
+        "List the words that the base saw only a few times too, and mix new evidence into their "
+        "vectors. Without this, a word of the base changes only if you edit it.",
         flag,
     ),
     Field(

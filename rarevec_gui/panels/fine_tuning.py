@@ -29,6 +29,8 @@ class FineTuningView(QWidget):
         self.slider.setAccessibleName("Move")
         self.slider.valueChanged.connect(playback.go_to)
         self.caption = ElidedLabel()
+        self.caveat = Label(role="caution", wrap=True)
+        self.caveat.hide()
         self.verdict = Label(role="section")
         self._backwards = (self.reset, self.previous_epoch, self.previous_move)
         self._forwards = (self.next_move, self.next_epoch)
@@ -44,11 +46,17 @@ class FineTuningView(QWidget):
             53,
         )
         controls = row(*self._backwards, self.play, *self._forwards, self.slider)
-        self._body = OrPlaceholder(boxed(column(plots, self.caption, controls, grow=plots)))
+        self._body = OrPlaceholder(
+            boxed(column(self.caveat, plots, self.caption, controls, grow=plots))
+        )
         self.setLayout(column(self._body))
         playback.loaded.connect(self._show_replay)
         playback.moved.connect(self._show_state)
         self._show_replay()
+
+    def show_caveat(self, caveat: str) -> None:
+        self.caveat.setText(caveat)
+        self.caveat.setVisible(bool(caveat))
 
     def _show_replay(self) -> None:
         if replay := self._playback.replay:
@@ -77,7 +85,7 @@ class FineTuningView(QWidget):
         self.play.setEnabled(replay.last > 0)
         self.play.setText("Pause" if self._playback.playing else "Play")
         self.caption.setText(_caption(replay, state))
-        wrong = len(replay.violations(state))
+        wrong = len(replay.tuning.violations(state))
         self.verdict.setText(
             f"{counted(wrong, 'pair')} out of order (✕)" if wrong else "All in the wanted order"
         )

@@ -1,6 +1,8 @@
 """The search results for a word: titles and snippets, with the dropped ones greyed."""
 
-from PySide6.QtCore import QEvent
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import (
     QBrush,
     QFont,
@@ -9,10 +11,11 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QTextEdit, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from rarevec import Inference, ReadHit
 from rarevec.errors import counted
+from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, column
 from rarevec_gui.wording import excerpt, split_at
 
@@ -20,32 +23,65 @@ from rarevec_gui.wording import excerpt, split_at
 class HitsSection(QWidget):
     """Built with a text cursor, so that it can be selected and copied but is never parsed."""
 
-    def __init__(self) -> None:
+    def __init__(self, corrections: Corrections) -> None:
         super().__init__()
-        self._inference: Inference | None = None
+        self._corrections = corrections
+        self._word = ""
+        self._hits: list[ReadHit] = []
         self._heading = Label(role="section")
-        self.text = QTextEdit(readOnly=True, undoRedoEnabled=False)
+        self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("Search results")
         self.text.document().setDocumentMargin(10)
+        self.text.anchorClicked.connect(self._toggle)
         self.setLayout(column(self._heading, self.text))
 
-    def show_inference(self, inference: Inference) -> None:
-        self._inference = inference
-        heading = counted(len(inference.hits), "search result")
-        dropped = sum(read.dropped is not None for read in inference.hits)
+    def show_inference(self, inference: Inference, *, fitted: bool) -> None:
+        hits = list(inference.hits)
+        if fitted:  # Which titles and words the paper's method would count says nothing here.
+            hits = [
+                replace(read, words=(), dropped=read.dropped if self._is_excluded(read) else None)
+                for read in hits
+            ]
+        scrolled = self.text.verticalScrollBar().value() if inference.word == self._word else 0
+        self._word, self._hits = inference.word, hits
+        heading = counted(len(hits), "search result")
+        dropped = sum(read.dropped is not None for read in hits)
         self._heading.setText(f"{heading}, {dropped:,} dropped" if dropped else heading)
+        self._write(scrolled)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._hits:
+            self._write(self.text.verticalScrollBar().value())
+        super().changeEvent(event)
+
+    def _write(self, scrolled: int) -> None:
         self.text.clear()
         cursor = QTextCursor(self.text.document())
         cursor.beginEditBlock()
-        for read in inference.hits:
-            _write_hit(cursor, read, inference.word)
+        for place, read in enumerate(self._hits):
+            _write_hit(cursor, read, self._word)
+            _write_link(cursor, "Restore" if self._is_excluded(read) else "Exclude", place)
+            _write_notes(cursor, read)
         cursor.endEditBlock()
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        if scrolled:
+            self.text.document().documentLayout().blockBoundingRect(cursor.block())  # Lays it out.
+            self.text.verticalScrollBar().setValue(scrolled)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self._inference:
-            self.show_inference(self._inference)
-        super().changeEvent(event)
+    def _is_excluded(self, read: ReadHit) -> bool:
+        return read.hit in self._corrections.edits.excluded_hits
+
+    def _toggle(self, link: QUrl) -> None:
+        read = self._hits[int(link.fragment())]
+        self._corrections.use_hit(read.hit, self._is_excluded(read))
+
+
+def _write_link(cursor: QTextCursor, text: str, place: int) -> None:
+    style = _style(QGuiApplication.palette().link())
+    style.setAnchor(True)
+    style.setAnchorHref(f"#{place}")
+    style.setFontUnderline(True)
+    cursor.insertText(text, style)
 
 
 def _write_hit(cursor: QTextCursor, read: ReadHit, word: str) -> None:
@@ -61,13 +97,17 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str) -> None:
         _new_line(cursor)
         for place, piece in enumerate(split_at(word, excerpt(word, hit.snippet))):
             cursor.insertText(piece, _style(accent, bold=True) if place % 2 else _style(ink))
-    notes = list(dict.fromkeys(filter(None, (hit.source, hit.location))))
+    _new_line(cursor)
+
+
+def _write_notes(cursor: QTextCursor, read: ReadHit) -> None:
+    notes = list(dict.fromkeys(filter(None, (read.hit.source, read.hit.location))))
     if read.dropped:
         notes.append(f"dropped: {read.dropped}")
     elif read.words:
         notes.append(f"counted: {', '.join(read.words)}")
-    _new_line(cursor)
-    cursor.insertText("  ·  ".join(notes), _style(muted))
+    muted = QGuiApplication.palette().placeholderText()
+    cursor.insertText("  ·  ".join(["", *notes]), _style(muted))
 
 
 def _new_line(cursor: QTextCursor, gap: int = 2) -> None:

@@ -3,6 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from rarevec import Inference, RelatedWord
+from rarevec.errors import counted
+from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, column
 from rarevec_gui.widgets.table import BarDelegate, Table
 from rarevec_gui.widgets.table_model import Column, TableModel
@@ -13,22 +15,39 @@ _COLUMNS: list[Column[RelatedWord]] = [
     Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
     Column("= Score", lambda related: related.score, ".2f", stretch=True),
 ]
+_SENSES, _SCORE = 3, 4
+"""Places in the table, whose first column has the tick boxes."""
 
 
 class RelatedSection(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, corrections: Corrections) -> None:
         super().__init__()
-        self._used: tuple[str, ...] = ()
-        self._heading = Label(role="section")
-        model = TableModel(_COLUMNS, lambda related: related.word not in self._used)
+        self._unused: set[str] = set()
+        self.heading = Label(role="section")
+        use: Column[RelatedWord] = Column(
+            "",
+            lambda related: related.word not in corrections.edits.excluded_words,
+            help="Untick a word to leave it out",
+            on_tick=lambda related, used: corrections.use_word(related.word, used),
+        )
+        model = TableModel([use, *_COLUMNS], lambda related: related.word in self._unused)
         self.table = Table("Related words", model)
         self._bars = BarDelegate(self.table)
-        self.table.setItemDelegateForColumn(len(_COLUMNS) - 1, self._bars)
-        self.setLayout(column(self._heading, self.table))
+        self.table.setItemDelegateForColumn(_SCORE, self._bars)
+        self.setLayout(column(self.heading, self.table))
 
-    def show_inference(self, inference: Inference) -> None:
-        related = inference.related
-        self._used = inference.fine_tuning.words if inference.fine_tuning else ()
-        self._bars.maximum = max((candidate.score for candidate in related), default=1.0)
-        self._heading.setText(f"Related words: {len(self._used)} of {len(related):,} used")
-        self.table.items.set_rows(related)
+    def show_inference(self, inference: Inference, *, fitted: bool) -> None:
+        words = {candidate.word for candidate in inference.related}
+        self._bars.maximum = max((candidate.score for candidate in inference.related), default=1.0)
+        for section in (_SENSES, _SCORE):  # Only the paper's methods go by them.
+            self.table.setColumnHidden(section, fitted)
+        if fitted:
+            self._unused = set()
+            self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
+        else:
+            self._unused = words.difference(
+                inference.fine_tuning.words if inference.fine_tuning else ()
+            )
+            used = len(words) - len(self._unused)
+            self.heading.setText(f"Related words: {used} of {len(words):,} used")
+        self.table.items.set_rows(inference.related)

@@ -30,6 +30,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self._job, 2)
         workspace.base.changed.connect(self._show_inputs)
         workspace.corpora.changed.connect(self._show_inputs)
+        workspace.wordnet.changed.connect(self._show_inputs)
         workspace.jobs.changed.connect(self._show_job)
         self._show_inputs()
         self._show_job()
@@ -44,7 +45,8 @@ class StatusBar(QStatusBar):
     def _show_inputs(self) -> None:
         base = self._workspace.base
         described = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
-        sources = ", ".join(entry.name for entry in self._workspace.corpora.for_search)
+        names = [entry.name for entry in self._workspace.corpora.for_search]
+        sources = ", ".join([*names, "WordNet"] if self._workspace.wordnet.in_use else names)
         self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")
 
     def _show_job(self) -> None:

@@ -47,13 +47,11 @@ class TrainPanel(QWidget):
         self._bar = ProgressBar()
         self.plot = LossPlot()
         self._next_steps = boxed(
-            row(
-                None, Button("Export…", commands.export), Button("Next: words", go_on, primary=True)
-            )
+            row(Button("Export…", commands.export), Button("Next: words", go_on, primary=True))
         )
-        run = column(
-            self._headline, self._figures, self._bar, self.plot, self._next_steps, grow=self.plot
-        )
+        self.adopt = Button("Use as base", training.adopt, primary=True)
+        footer = row(None, self.adopt, self._next_steps)
+        run = column(self._headline, self._figures, self._bar, self.plot, footer, grow=self.plot)
         self._run = OrPlaceholder(boxed(run))
         header = row(
             Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
@@ -106,6 +104,7 @@ class TrainPanel(QWidget):
             button.setEnabled(not training.obstacle)
         self.start.setText("Resume training" if training.interrupted else "Train")
         self._next_steps.hide()
+        self.adopt.setVisible(training.waiting is not None)
         self.plot.show_losses(training.losses)
         if job:
             self._show_running(job)
@@ -122,7 +121,9 @@ class TrainPanel(QWidget):
         training, base = self._training, self._workspace.base
         if training.interrupted:
             self._show("Stopped", "Resume goes on from the last checkpoint, if there is one.")
-        elif base.vectors is not None and base.path is None:
+        elif training.waiting:
+            self._show("Finished", "Using these vectors as the base clears your inferred words.")
+        elif base.vectors is not None and base.is_trained:
             size = f"{counted(len(base.vectors), 'word')} in {base.vectors.dim} dimensions"
             self._show("Finished", f"The base is now {size}, {base.name}.")
             self._next_steps.show()

@@ -2,17 +2,19 @@
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rarevec.errors import counted
 from rarevec.words import fold
 from rarevec_gui.commands import Commands
+from rarevec_gui.panels.missing import MissingLimit
 from rarevec_gui.state.words import WordEntry
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, ElidedLabel, column, row
+from rarevec_gui.widgets.basics import Button, ElidedLabel, Entry, column, row
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
 from rarevec_gui.widgets.throttle import Throttle
+from rarevec_gui.wording import CONFIDENCE_HELP
 
 _REDRAW_MS = 100
 _LONGEST_PASTE = 1 << 30
@@ -23,17 +25,17 @@ class WordList(QWidget):
         super().__init__()
         self._words = words = workspace.words
         self._commands = commands
-        self.entry = _line("Add words", "Type or paste words, with commas")
+        self.entry = Entry("Add words", "Type or paste words, with commas")
         self.entry.setMaxLength(_LONGEST_PASTE)
         self.entry.returnPressed.connect(self._add)
-        self.filter = _line("Filter the words", "Filter by word or status")
+        self.filter = Entry("Filter the words", "Filter by word or status")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._list)
         count = workspace.corpora.count
         columns: list[Column[WordEntry]] = [
             Column("Word", lambda e: e.word, stretch=True, tooltip=lambda e: e.word),
             Column(
-                "Count",
+                "Uses",
                 lambda e: count(e.word),
                 ",",
                 "Uses in your corpora. Phrases are not counted.",
@@ -41,7 +43,14 @@ class WordList(QWidget):
             Column(
                 "Status", self._status, tooltip=lambda e: e.inference.summary if e.inference else ""
             ),
+            Column(
+                "Confidence",
+                lambda e: e.inference.confidence if e.inference else None,
+                help=CONFIDENCE_HELP,
+                sort_by=lambda e: e.inference.expected_cosine if e.inference else None,
+            ),
         ]
+        self.missing = MissingLimit(workspace.missing)
         self.table = Table("Words", TableModel(columns, _lacks_vector), sortable=True)
         self._add_remove_action()
         self._total = ElidedLabel("muted")
@@ -52,7 +61,13 @@ class WordList(QWidget):
             grow=self._total,
         )
         self.setLayout(
-            column(row(self.entry, Button("Add", self._add)), self.filter, self.table, footer)
+            column(
+                row(self.entry, Button("Add", self._add)),
+                self.filter,
+                self.table,
+                self.missing,
+                footer,
+            )
         )
 
         # Results can arrive by the thousand each second.
@@ -60,6 +75,7 @@ class WordList(QWidget):
         words.updated.connect(redraw.request)
         workspace.corpora.changed.connect(redraw.request)
         words.listed.connect(self._list)
+        words.lane.changed.connect(self._list)  # New results change what is sorted and filtered.
         words.selection_changed.connect(self._show_selection)
         self.table.items.modelReset.connect(self._show_selection)
         self.table.selectionModel().currentRowChanged.connect(self._select)
@@ -76,7 +92,9 @@ class WordList(QWidget):
     def _status(self, entry: WordEntry) -> str:
         if entry.inference is None:
             return "not inferred"
-        return "out of date" if self._words.is_outdated(entry) else str(entry.inference.status)
+        if self._words.is_outdated(entry):
+            return "out of date"
+        return "edited" if entry.is_edited else str(entry.inference.status)
 
     def _add(self) -> None:
         self.filter.clear()
@@ -109,10 +127,3 @@ class WordList(QWidget):
 
 def _lacks_vector(entry: WordEntry) -> bool:
     return entry.inference is not None and entry.inference.vector is None
-
-
-def _line(name: str, placeholder: str) -> QLineEdit:
-    line = QLineEdit(placeholderText=placeholder)
-    line.setAccessibleName(name)
-    line.setProperty("role", "entry")
-    return line

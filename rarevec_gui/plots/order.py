@@ -39,7 +39,8 @@ class OrderPlot(Plot):
         self.area.getAxis("left").setTicks([list(enumerate(names))])
         self.area.getAxis("right").setTicks([list(zip(ranks, names, strict=True))])
         self.area.setYRange(-0.5, len(ranks) - 0.5, padding=0)
-        self.crossings.setData(pos=[_crossing(i, j, ranks) for i, j in replay.violations(state)])
+        violations = replay.tuning.violations(state)
+        self.crossings.setData(pos=[_crossing(i, j, ranks) for i, j in violations])
 
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)

@@ -14,8 +14,8 @@ from rarevec_gui.state.jobs import Job, Jobs
 class LazySource:
     """A source that is opened by the first job to search it, since indexing can take minutes."""
 
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._open = partial(open_source, path, options=options)
+    def __init__(self, source: Path | str, options: ReadOptions) -> None:
+        self._open = partial(open_source, source, options=options)
         self._source: Source | None = None
         self._lock = threading.Lock()
 

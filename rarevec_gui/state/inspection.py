@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Inference, overlay
+from rarevec import Inference, Method, overlay
 from rarevec.inference.replay import Replay
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.jobs import Jobs
@@ -22,18 +22,26 @@ class Inspection(QObject):
         self._words = words
         self._lane = jobs.new_lane(quiet=True)
         self.inference: Inference | None = None
+        self.method: Method | None = None
         self.neighbours: list[tuple[str, float]] = []
         self.playback = Playback(self)
         words.selection_changed.connect(self._follow_selection)
         words.lane.changed.connect(self._follow_batch)
         words.listed.connect(self._find_neighbours)
 
+    @property
+    def is_fitted(self) -> bool:
+        """The vector is not the paper's, so the related words and their tuning did not make it."""
+        return self.method is not None and not self.method.is_papers
+
     def _follow_selection(self) -> None:
-        inference = self._words.selected.inference if self._words.selected else None
+        entry = self._words.selected
+        inference = entry.inference if entry else None
         if inference is self.inference:
             return
         self._lane.cancel()
         self.inference = inference
+        self.method = entry.recipe.settings.method if entry and entry.recipe else None
         self._set_neighbours([])
         self.playback.load(None)
         self.changed.emit()

@@ -62,7 +62,8 @@ class Notices(QObject):
         self._set([other for other in self.items if other != notice])
 
     def withdraw(self, topic: object) -> None:
-        self._set([notice for notice in self.items if notice.topic is not topic])
+        if any(notice.topic is topic for notice in self.items):
+            self._set([notice for notice in self.items if notice.topic is not topic])
 
     def clear(self) -> None:
         self._set([])

@@ -8,6 +8,7 @@ from rarevec import Monitor, Progress, TrainingSettings, Vectors, train
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.jobs import Jobs
+from rarevec_gui.state.words import Words
 
 PRESETS = {"Everyday": TrainingSettings(), "As in the paper": TrainingSettings.paper()}
 
@@ -16,11 +17,16 @@ _LOSS_POINTS = 1000
 
 class Training(QObject):
     changed = Signal()
+    held_back = Signal()
+    """A run ended, but making it the base would discard words that are not exported."""
 
-    def __init__(self, jobs: Jobs, corpora: Corpora, base: Base) -> None:
+    def __init__(self, jobs: Jobs, corpora: Corpora, base: Base, words: Words) -> None:
         super().__init__(jobs)
         self._corpora = corpora
         self._base = base
+        self._words = words
+        self.waiting: tuple[Vectors, str] | None = None
+        """Trained vectors that have yet to become the base, and their name."""
         self.lane = jobs.new_lane()
         self.settings = TrainingSettings()
         self.losses: dict[float, float] = {}
@@ -59,10 +65,17 @@ class Training(QObject):
 
         if not (resume and self.interrupted):
             self.losses = {}
-        self.interrupted = True
+        self.interrupted, self.waiting = True, None
         name = f"trained on {', '.join(entry.name for entry in entries)}"
         self.lane.start_over()
         self.lane.submit("Starting to train", run, partial(self._finish, name), self._fail)
+
+    def adopt(self) -> None:
+        """Make the waiting vectors the base."""
+        waiting, self.waiting = self.waiting, None
+        if waiting:
+            self._base.set(*waiting)
+            self.changed.emit()
 
     def _record(self, progress: Progress) -> None:
         if progress.loss is not None and progress.total:
@@ -70,8 +83,11 @@ class Training(QObject):
             self.losses[share] = progress.loss
 
     def _finish(self, name: str, vectors: Vectors) -> None:
-        self.interrupted = False
-        self._base.set(vectors, name)
+        self.interrupted, self.waiting = False, (vectors, name)
+        if self._words.unexported:
+            self.held_back.emit()
+        else:
+            self.adopt()
 
     def _fail(self, _: Exception) -> None:
         self.interrupted = False

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QProgressBar,
     QPushButton,
     QSizePolicy,
@@ -22,7 +23,7 @@ from rarevec import Progress
 from rarevec_gui.wording import plain_tooltip
 
 Box = TypeVar("Box", bound=QBoxLayout)
-Role = Literal["", "title", "section", "muted"]
+Role = Literal["", "title", "section", "muted", "caution"]
 Item = QWidget | QLayout | None
 """`None` is empty space that stretches."""
 
@@ -42,6 +43,10 @@ class Label(QLabel):
             self.setWordWrap(True)
             self.setMinimumWidth(1)  # Or one long word would widen the window.
 
+    def set_role(self, role: Role) -> None:
+        self.setProperty("role", role)
+        self.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
+
 
 class ElidedLabel(Label):
     """One line that takes whatever width there is, with the whole text as its tooltip."""
@@ -59,6 +64,13 @@ class ElidedLabel(Label):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), text)
+
+
+class Entry(QLineEdit):
+    def __init__(self, name: str, placeholder: str) -> None:
+        super().__init__(placeholderText=placeholder)
+        self.setAccessibleName(name)
+        self.setProperty("role", "entry")
 
 
 class Button(QPushButton):
@@ -91,6 +103,10 @@ class ProgressBar(QProgressBar):
         # In thousandths, because a count of tokens can overflow Qt's integers.
         self.setMaximum(_PROGRESS_STEPS if progress.total else 0)
         self.setValue(_PROGRESS_STEPS * progress.done // (progress.total or 1))
+
+    def show_share(self, share: float) -> None:
+        self.setMaximum(_PROGRESS_STEPS)
+        self.setValue(round(_PROGRESS_STEPS * share))
 
 
 def row(*items: Item, grow: Item = None) -> QHBoxLayout:

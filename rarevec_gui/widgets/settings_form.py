@@ -1,17 +1,19 @@
 """A form that edits a frozen settings dataclass of the engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
+from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QWidget
 
 from rarevec import InferenceSettings, TrainingSettings
 from rarevec_gui.widgets.basics import Label
 from rarevec_gui.wording import name_of, plain_tooltip
+
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,12 @@ class Field:
     make_editor: Callable[[], Editor]
 
 
-def choice(enum: type[StrEnum]) -> Callable[[], Editor]:
+def choice(enum: type[Choice], tips: Mapping[Choice, str] | None = None) -> Callable[[], Editor]:
     def make() -> Editor:
         box, members = QComboBox(), list(enum)
         box.addItems([name_of(member) for member in members])
+        for member, tip in (tips or {}).items():
+            box.setItemData(members.index(member), plain_tooltip(tip), Qt.ItemDataRole.ToolTipRole)
         return Editor(
             box,
             box.currentIndexChanged,

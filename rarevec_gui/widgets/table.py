@@ -2,19 +2,32 @@
 
 from typing import Generic
 
-from PySide6.QtCore import QItemSelectionModel, QRectF, Qt
+from PySide6.QtCore import QItemSelectionModel, QRectF, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from rarevec_gui.widgets.table_model import Index, Row, TableModel
 
 _ROWS_MEASURED = 20
+_HEADER_PADDING = 18
+
+
+class _Header(QHeaderView):
+    """Qt keeps room for a sorting arrow in every column. This does so only in the sorted one."""
+
+    def sectionSizeFromContents(self, section: int) -> QSize:
+        size = super().sectionSizeFromContents(section)
+        if self.isSortIndicatorShown() and section != self.sortIndicatorSection():
+            title = self.model().headerData(section, self.orientation())
+            size.setWidth(self.fontMetrics().horizontalAdvance(title) + _HEADER_PADDING)
+        return size
 
 
 class Table(QTableView, Generic[Row]):
     def __init__(self, name: str, model: TableModel[Row], *, sortable: bool = False) -> None:
         super().__init__()
         self.items = model
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         model.setParent(self)
         self.setModel(model)
         self.setAccessibleName(name)
@@ -34,8 +47,11 @@ class Table(QTableView, Generic[Row]):
                 section, mode.Stretch if column.stretch else mode.ResizeToContents
             )
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setMinimumSectionSize(_HEADER_PADDING)
+        header.setSectionsClickable(sortable)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(sortable)
+        header.sortIndicatorChanged.connect(self.scrollToTop)
 
     def selected_rows(self) -> list[Row]:
         selection = self.selectionModel().selection()

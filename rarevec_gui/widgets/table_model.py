@@ -29,6 +29,8 @@ class Column(Generic[Row]):
     tooltip: Callable[[Row], str] | None = None
     on_tick: Callable[[Row, bool], object] | None = None
     """Makes a column of tick boxes. A row whose value is `None` has no box."""
+    sort_by: Callable[[Row], float | None] | None = None
+    """Given where the order is not that of the values."""
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -129,8 +131,10 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         if section < 0:
             return self._given
 
+        column = self.columns[section]
+
         def key(row: Row) -> tuple[bool, str | float | None]:
-            value = self.columns[section].value(row)
+            value = (column.sort_by or column.value)(row)
             return value is not None, value.casefold() if isinstance(value, str) else value
 
         return sorted(self._given, key=key, reverse=order == Qt.SortOrder.DescendingOrder)

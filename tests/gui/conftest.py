@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
 
-from rarevec import Vectors, write_vectors
+from rarevec import Vectors, read_vectors, write_vectors
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
@@ -72,6 +72,21 @@ class User:
         self.window.words.list.entry.insert(text)
         self.qtbot.keyClick(self.window.words.list.entry, Qt.Key_Return)
 
+    def enter(self, line, text):
+        line.selectAll()
+        self.qtbot.keyClicks(line, text)
+        self.qtbot.keyClick(line, Qt.Key_Return)
+        self.wait()
+
+    def use_method(self, name):
+        self.window.words.method.editors["method"].widget.setCurrentText(name)
+        self.wait()
+
+    def select(self, word):
+        table = self.window.words.list.table
+        table.selectRow(self.listed.index(word))
+        self.wait()
+
     def infer(self, text):
         self.add_words(text)
         self.click(self.window.words.infer)
@@ -82,6 +97,14 @@ class User:
         self.dialog.format.setCurrentText("word2vec binary" if binary else "word2vec text")
         self.press("Export…")
         self.pick_file(path)
+
+    @property
+    def listed(self):
+        return [row[0] for row in self.read(self.window.words.list.table)]
+
+    @property
+    def statuses(self):
+        return [row[2] for row in self.read(self.window.words.list.table)]
 
     @property
     def dialog(self):
@@ -173,7 +196,29 @@ def vectors(tmp_path):
 
 
 @pytest.fixture
+def starter(vectors, monkeypatch):
+    """Stands in for the starter model. It barely knows "tablet", and knows the rest well."""
+    base = read_vectors(vectors)
+    counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
+    starter = Vectors(base.words, base.matrix, counts)
+    monkeypatch.setattr("rarevec_gui.state.base.load_starter", lambda: starter)
+    return starter
+
+
+@pytest.fixture
+def fused(user, starter, source):
+    """A window in which warfarin has been inferred by the default method and is selected."""
+    user.window.workspace.missing.set_limit(0)
+    user.choose("Use the starter model")
+    user.drop(source)
+    user.infer("warfarin, zither, tablets, drug")
+
+
+@pytest.fixture
 def inferred(user, vectors, source, wordnet):
-    """A window in which warfarin has been inferred and is selected."""
+    """The same by the paper's method, with no word of the base refined."""
+    user.window.workspace.missing.set_limit(0)
+    user.window.words.advanced.editors["refine"].widget.setChecked(False)
+    user.use_method("Fine")
     user.drop(vectors, source)
     user.infer("warfarin, zither, xqzt, drug")

@@ -13,16 +13,19 @@ def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordne
     assert user.read(window.corpus.table)[0][:4] == ["general.txt", "1", "4,800", "16"]
 
     window.train.basic.editors["dim"].widget.setValue(16)
+    window.train.basic.editors["epochs"].widget.setValue(5)
     window.train.advanced.editors["sample"].widget.setValue(0)
     user.click(window.train.start)
     assert "trained on general.txt (16 × 16)" in window.status.inputs.text()
     assert len(window.train.plot.curve.getData()[0]) > 0
 
+    window.workspace.missing.set_limit(0)
+    user.use_method("Fine")
     user.drop(source)
     user.infer("warfarin, xqzt")
     assert user.read(window.words.list.table) == [
-        ["warfarin", "6", "inferred"],
-        ["xqzt", "0", "no evidence"],
+        ["warfarin", "6", "inferred", "–"],
+        ["xqzt", "0", "no evidence", "–"],
     ]
 
     details = window.words.details
@@ -73,9 +76,14 @@ def test_benchmarks_compare_the_base_with_a_method(user, inferred, write):
     ]
 
 
-def test_the_self_test_runs_the_sample(window, wordnet):
+def test_the_self_test_extends_the_starter_and_a_trained_base(
+    window, starter, corpus, write, monkeypatch
+):
+    rare = [f"dose drug{letter} heart" for letter in "abcde"]
+    sample = write("sample.txt", "\n".join([corpus.read_text(), *rare]))
+    monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: sample)
+    window.workspace.base.use_starter()
     run_self_test(window)
-    assert window.workspace.corpora.entries[0].corpus.documents > 100
     assert window.workspace.describe_unexported() == "the trained vectors"
 
 

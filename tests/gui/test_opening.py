@@ -8,6 +8,7 @@ from rarevec import build_index
 def test_one_drop_sends_each_file_to_its_place(user, corpus, source, vectors, write, tmp_path):
     build_index(source, tmp_path / "index")
     folder = write("notes/a.txt", "Some running text about a drug.").parent
+    user.window.workspace.missing.set_limit(0)
     user.drop(corpus, vectors, write("words.txt", "warfarin\nzither\n"), tmp_path / "index", folder)
     window = user.window
     assert [(row[0], row[-1]) for row in user.read(window.corpus.table)] == [

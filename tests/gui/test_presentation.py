@@ -25,7 +25,7 @@ def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, 
     user.click(user.window.words.infer)
     panel = user.window.words
     assert panel.details.word.text() == MARKUP
-    assert f"Blood {MARKUP}\nA dose of {MARKUP} helps.\n&lt;i&gt;.jsonl" in (
+    assert f"Blood {MARKUP}\nA dose of {MARKUP} helps.\nExclude  ·  &lt;i&gt;.jsonl" in (
         panel.details.evidence.hits.text.toPlainText()
     )
     for tip in (

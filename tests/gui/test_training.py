@@ -58,6 +58,19 @@ def test_unexported_vectors_are_not_lost_without_asking(user, endless, gate, vec
     assert user.window.close()
 
 
+def test_a_trained_base_waits_while_inferred_words_are_unexported(user, inferred, endless, gate):
+    gate.set()
+    user.wait()
+    workspace = user.window.workspace
+    assert "will clear the words" in user.notices
+    assert workspace.describe_unexported() == "the trained vectors and 2 inferred words"
+    assert len(workspace.words.inferences) == 4
+    user.click(user.window.train.adopt)
+    assert list(workspace.base.vectors) == ["a"]
+    assert set(user.statuses) == {"not inferred"}
+    assert not user.notices
+
+
 def test_the_user_may_discard_work_and_quit(user, inferred):
     assert not user.window.close()
     user.press("Discard and quit")

@@ -5,36 +5,31 @@ from PySide6.QtCore import Qt
 from rarevec import Inferrer, Method, WordNetMissingError
 
 
-def listed(user):
-    return [row[0] for row in user.read(user.window.words.list.table)]
-
-
-def statuses(user):
-    return [row[2] for row in user.read(user.window.words.list.table)]
-
-
 def test_pasted_words_can_be_sorted_filtered_and_removed(user):
     words = user.window.words.list
     user.add_words("pear\nApple; pear, apricot jam")
     words.table.sortByColumn(0, Qt.AscendingOrder)
-    assert listed(user) == ["Apple", "apricot jam", "pear"]
+    assert user.listed == ["Apple", "apricot jam", "pear"]
     assert [entry.word for entry in words.table.selected_rows()] == ["pear"]
     words.filter.setText("AP")
-    assert listed(user) == ["Apple", "apricot jam"]
+    assert user.listed == ["Apple", "apricot jam"]
     words.table.selectAll()
     user.press("Remove")
     words.filter.clear()
-    assert listed(user) == ["pear"]
+    assert user.listed == ["pear"]
 
 
 def test_the_evidence_shows_dropped_titles_and_scores(user, inferred, wordnet):
     evidence = user.window.words.details.evidence
-    assert statuses(user) == ["inferred", "inferred", "no evidence", "known"]
+    assert user.statuses == ["inferred", "inferred", "no evidence", "known"]
     text = evidence.hits.text.toPlainText()
-    assert "Blood clot\nThey took warfarin daily.\nmedical.jsonl" in text
+    assert "Blood clot\nThey took warfarin daily.\nExclude  ·  medical.jsonl" in text
     assert "dropped: has the noise word “dictionary”" in text
     senses = wordnet.senses("clot")
-    assert ["clot", "2", str(senses), f"{2 / senses:.2f}"] in user.read(evidence.related.table)
+    assert [None, "clot", "2", str(senses), f"{2 / senses:.2f}"] in user.read(
+        evidence.related.table
+    )
+    assert evidence.related.heading.text() == "Related words: 5 of 7 used"
 
 
 def test_the_details_follow_the_selection(user, inferred):
@@ -55,15 +50,15 @@ def test_a_setting_redoes_the_selected_word_and_outdates_the_others(user, inferr
     panel.advanced.editors["related_words"].widget.setValue(2)
     user.wait()
     assert len(user.window.workspace.inspection.playback.replay.tuning.words) == 2
-    assert statuses(user)[:2] == ["inferred", "out of date"]
+    assert user.statuses[:2] == ["inferred", "out of date"]
     user.click(panel.infer)
-    assert "out of date" not in statuses(user)
+    assert "out of date" not in user.statuses
 
 
 def test_a_result_for_a_replaced_base_never_lands(user, inferred, monkeypatch, gate):
     workspace, infer, begun = user.window.workspace, Inferrer.infer, threading.Event()
 
-    def infer_late(self, word, *, monitor):
+    def infer_late(self, word, *, edits, monitor):
         begun.set()
         gate.wait()
         return infer(self, word)
@@ -76,17 +71,17 @@ def test_a_result_for_a_replaced_base_never_lands(user, inferred, monkeypatch, g
     workspace.base.set(type(old)(old.words, -old.matrix), "another")
     gate.set()
     user.wait()
-    assert set(statuses(user)) == {"not inferred"}
+    assert set(user.statuses) == {"not inferred"}
 
 
 def test_a_missing_wordnet_is_downloaded_only_on_request(user, vectors, source, monkeypatch):
-    def missing(self, word, *, monitor):
+    def missing(self, word, *, edits, monitor):
         raise WordNetMissingError
 
     downloads = []
     monkeypatch.setattr(Inferrer, "infer", missing)
     monkeypatch.setattr(
-        "rarevec_gui.state.workspace.download_wordnet", lambda monitor: downloads.append(monitor)
+        "rarevec_gui.state.wordnet.download_wordnet", lambda monitor: downloads.append(monitor)
     )
     user.drop(vectors, source)
     user.infer("warfarin")

@@ -1,6 +1,7 @@
 """Fine-tuning: Algorithm 2 of Li et al. (2021)."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +36,19 @@ class FineTuning:
 
     def cosines(self) -> Floats:
         """The cosine to each related word (columns) in each state (rows)."""
-        return unit(self.path()) @ unit(self.targets).T
+        return self._cosines
 
     def violations(self, state: int) -> list[tuple[int, int]]:
         """The pairs i < j whose cosines are in the wrong order in `state` (equation 3)."""
         cosines = self.cosines()[state]
         return [(i, j) for i, j in np.argwhere(np.triu(cosines[:, None] < cosines)).tolist()]
+
+    @cached_property
+    def _cosines(self) -> Floats:
+        """Kept, because a replay asks about one state after another."""
+        cosines: Floats = unit(self.path()) @ unit(self.targets).T
+        cosines.flags.writeable = False
+        return cosines
 
 
 def fine_tune(words: tuple[str, ...], targets: Floats, epochs: int, step: float) -> FineTuning:

@@ -1,7 +1,6 @@
 """Going through a finished fine-tuning, state by state."""
 
 from bisect import bisect_left, bisect_right
-from itertools import combinations
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from rarevec.inference.fine import FineTuning
 
 
 class Replay:
-    """Computes the cosines once, so that asking about a state is quick however long the run."""
+    """Asking about a state is quick, however long the run."""
 
     def __init__(self, tuning: FineTuning) -> None:
         self.tuning = tuning
@@ -29,8 +28,3 @@ class Replay:
         """The place of each related word by its cosine. Fine-tuning aims at 0, 1, 2 and so on."""
         ranks: list[int] = np.argsort(np.argsort(-self.cosines[state], kind="stable")).tolist()
         return ranks
-
-    def violations(self, state: int) -> list[tuple[int, int]]:
-        """The same as `FineTuning.violations`."""
-        ranks = self.ranks(state)
-        return [(i, j) for i, j in combinations(range(len(ranks)), 2) if ranks[i] > ranks[j]]

@@ -1,0 +1,54 @@
+"""How many words the base is missing, and the choice of how many of them to list."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from rarevec.errors import counted
+from rarevec_gui.state.missing import Missing
+from rarevec_gui.widgets.basics import Label, row
+from rarevec_gui.wording import plain_tooltip
+
+
+class MissingLimit(QWidget):
+    def __init__(self, missing: Missing) -> None:
+        super().__init__()
+        self._missing = missing
+        self.limit = QSpinBox(singleStep=500)
+        self.limit.setKeyboardTracking(False)
+        self.limit.setGroupSeparatorShown(True)
+        self.limit.setAccessibleName("Most missing words to list")
+        self.limit.valueChanged.connect(missing.set_limit)
+        self.total = Label(role="muted")
+        self.setToolTip(
+            plain_tooltip(
+                "The words of your corpora that the base lacks or barely knows are listed, most "
+                "used first. Words that you added, edited or inferred always stay."
+            )
+        )
+        self.setLayout(row(Label("List", "muted"), self.limit, self.total, None))
+        missing.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        total = len(self._missing.wanted)
+        with QSignalBlocker(self.limit):
+            self.limit.setMaximum(total)
+            self.limit.setValue(self._missing.limit)
+        self.total.setText(f"most used of {total:,} missing")
+        self.setHidden(not total)
+
+
+def describe_missing(missing: Missing) -> str:
+    if missing.found is None:
+        if missing.lane.current:
+            return "Looking for the words that the base lacks…"
+        return "Evidence for your words comes from each ticked source."
+    if not missing.found:
+        return "The base knows all the words of your sources."
+    barely = sum(each.in_base for each in missing.found)
+    found = f"The base lacks {counted(len(missing.found) - barely, 'word')} of your sources"
+    found += f", and barely knows {barely:,} more." if barely else "."
+    listed = min(missing.limit, len(missing.wanted))
+    if listed < len(missing.found):
+        return f"{found} The Words page lists the {listed:,} most used."
+    return f"{found} The Words page lists them."
