@@ -1,12 +1,10 @@
 import json
-import shlex
 from pathlib import Path
 
 import pytest
 from gensim.models import KeyedVectors
 
 from rarevec import SourceError, load_starter
-from rarevec.cli.main import main
 from rarevec.search.local_index import LocalIndex
 
 BASE = {"river": [1, 0, 0], "fur": [0, 1, 0], "stone": [0, 0, 1], "willow": [1, 1, 0]}
@@ -21,21 +19,12 @@ INFER = f"infer -o out.txt {SMALL}"
 COARSE = f"{INFER} --source corpus.jsonl --method coarse"
 
 
-@pytest.fixture
-def run(write, tmp_path, monkeypatch, capsys):
-    """Run a command with a tiny base and corpus. Returns its exit status, output and messages."""
+@pytest.fixture(autouse=True)
+def inputs(write):
     write("base.txt", "".join(f"{word} {x} {y} {z}\n" for word, (x, y, z) in BASE.items()))
     records = (json.dumps({"title": title, "text": text}) for title, text in DOCUMENTS.items())
     write("corpus.jsonl", "\n".join(records))
     write("pairs.csv", "otter,willow,9\nriver,willow,5\nriver,stone,1\n")
-    monkeypatch.chdir(tmp_path)
-
-    def run(command):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(command))
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

@@ -1,33 +1,21 @@
-import shlex
-
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
 from rarevec import Monitor
-from rarevec.cli.main import main
 
 TRAIN = "train corpus.txt --dim 8 --threads 1 --epochs 2"
 
 
-@pytest.fixture
-def run(write, tmp_path, monkeypatch, capsys):
-    """Run a command beside a small corpus. Returns its exit status and its messages."""
+@pytest.fixture(autouse=True)
+def inputs(write):
     words = np.random.default_rng(0).integers(40, size=(100, 12))
     write("corpus.txt", "\n".join(" ".join(f"w{word}" for word in line) for line in words))
-    monkeypatch.chdir(tmp_path)
-
-    def run(command):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(command))
-        return ended.value.code, capsys.readouterr().err
-
-    return run
 
 
 @pytest.mark.parametrize("out", ["out.txt", "out.bin"])
 def test_gensim_loads_the_vectors(run, out):
-    status, messages = run(f"{TRAIN} -o {out}")
+    status, _, messages = run(f"{TRAIN} -o {out}")
     assert status == 0
     assert f"Wrote 40 words × 8 to {out}." in messages
     assert KeyedVectors.load_word2vec_format(out, binary="bin" in out).vectors.shape == (40, 8)
@@ -43,7 +31,7 @@ def test_gensim_loads_the_vectors(run, out):
     ],
 )
 def test_a_mistake_is_one_message(run, tmp_path, arguments, message):
-    status, messages = run(f"{TRAIN} {arguments}")
+    status, _, messages = run(f"{TRAIN} {arguments}")
     assert (status, messages.count("\n")) == (1, 1)
     assert message in messages
     assert [path.name for path in tmp_path.iterdir()] == ["corpus.txt"]
@@ -60,10 +48,10 @@ def test_a_cancelled_run_says_how_to_resume_and_does(run, monkeypatch, tmp_path,
 
     with monkeypatch.context() as patch:
         patch.setattr(Monitor, "report", cancel_in_training)
-        status, messages = run(f"{TRAIN} -o out.txt {flag}")
+        status, _, messages = run(f"{TRAIN} -o out.txt {flag}")
     assert status == 130
     assert f"Run the command again{advice} to resume." in messages
     assert not (tmp_path / "out.txt").exists()
-    status, messages = run(f"{TRAIN} -o out.txt")
+    status, _, messages = run(f"{TRAIN} -o out.txt")
     assert status == 0
     assert "Resuming" in messages
