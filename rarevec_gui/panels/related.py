@@ -41,7 +41,9 @@ class RelatedSection(QWidget):
         self._bars.maximum = max((candidate.score for candidate in inference.related), default=1.0)
         for section in (_SENSES, _SCORE):  # Only the paper's methods go by them.
             self.table.setColumnHidden(section, fitted)
+        rows = list(inference.related)
         if fitted:
+            rows.sort(key=lambda candidate: -candidate.titles)
             self._unused = set()
             self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
         else:
@@ -50,4 +52,4 @@ class RelatedSection(QWidget):
             )
             used = len(words) - len(self._unused)
             self.heading.setText(f"Related words: {used} of {len(words):,} used")
-        self.table.items.set_rows(inference.related)
+        self.table.items.set_rows(rows)

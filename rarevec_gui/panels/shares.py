@@ -44,10 +44,12 @@ class SharesSection(QWidget):
             "Excluded words", "Tick a word to restore it", corrections.use_word
         )
         self._excluded_heading = Label("Excluded by you", "muted")
+        for heading in (self._excluded_heading, *(line.heading for line in self.lines.values())):
+            heading.setContentsMargins(0, 3, 0, 0)  # Level with the first line of its words.
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(12)
-        self._grid.setVerticalSpacing(0)
+        self._grid.setVerticalSpacing(2)
         self._grid.setColumnStretch(1, 1)
 
     def show_inference(self, inference: Inference) -> None:
@@ -72,7 +74,7 @@ class SharesSection(QWidget):
             self._grid.removeWidget(widget)
         for place, line in enumerate(lines):
             for side, widget in enumerate(line):
-                self._grid.addWidget(widget, place, side)
+                self._grid.addWidget(widget, place, side, Qt.AlignmentFlag.AlignTop)
                 widget.show()
         for widget in before.difference(*lines):
             widget.hide()
