@@ -49,6 +49,8 @@ def describe_missing(missing: Missing) -> str:
     found = f"The base lacks {counted(len(missing.found) - barely, 'word')} of your sources"
     found += f", and barely knows {barely:,} more." if barely else "."
     listed = min(missing.limit, len(missing.wanted))
+    if not listed:
+        return found
     if listed < len(missing.found):
         return f"{found} The Words page lists the {listed:,} most used."
     return f"{found} The Words page lists them."
