@@ -6,12 +6,25 @@ The two indexes take some minutes to build, and are kept in RareVec's cache.
 import statistics
 import time
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 
 import rarevec
 from benchmarks import common
-from rarevec import InferenceSettings, Inferrer, Method, Overlay, PairSet, Source, Vectors
+from rarevec import (
+    Confidence,
+    InferenceSettings,
+    Inferrer,
+    Method,
+    Overlay,
+    PairSet,
+    Source,
+    Vectors,
+)
+from rarevec.arrays import cosine
+from rarevec.inference.space import occurrences
+from rarevec.inference.starter import Starter
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
 SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS")
@@ -43,17 +56,51 @@ def compare_methods(sets: list[PairSet], index: Source, without_wordnet: Source)
 
 
 def fasttext_vectors(data: common.Data, words: list[str]) -> Vectors:
-    """gensim's fastText with its default settings, skip-gram, and the starter's dimension."""
+    """Skip-gram with subwords in 100 dimensions, at the rate and sampling of fastText itself."""
     from gensim.models import FastText
 
     with common.scratch_folder() as folder:
         text = common.write_lines(data.lines(None, *CORPORA), folder / "text.txt")
-        model = FastText(corpus_file=str(text), sg=1, vector_size=300, workers=2, epochs=1)
+        model = FastText(
+            corpus_file=str(text), sg=1, alpha=0.05, sample=1e-4, min_count=10, epochs=1, workers=2
+        )
     return Vectors(words, [model.wv[word.lower().replace(" ", "_")] for word in words])
+
+
+def check_confidence(index: Source) -> None:
+    """Take words that the fit never saw out of the starter, and infer them from 0 to 10 hits."""
+    starter = rarevec.load_starter()
+    assert isinstance(starter, Starter)
+    candidates = range(len(starter) // 4, len(starter) // 2)
+    hidden = np.random.default_rng(0).choice(candidates, 2000, replace=False)
+    kept = np.delete(np.arange(len(starter)), hidden)
+    words = [starter.words[row] for row in kept]
+    senses = np.array([starter.senses(word) for word in words])
+    base = Starter(words, starter.matrix[kept], occurrences(starter)[kept], senses, starter.fusion)
+    inferrers = [Inferrer(base, [index], InferenceSettings(hits=hits)) for hits in (1, 3, 10)]
+
+    by_level: dict[Confidence, list[tuple[float, float]]] = {level: [] for level in Confidence}
+    for row, inferrer in zip(hidden, cycle([Inferrer(base), *inferrers])):
+        result = inferrer.infer(starter.words[row])
+        if (
+            result.status != rarevec.Status.KNOWN
+            and result.vector is not None
+            and result.confidence
+        ):
+            actual = cosine(result.vector, starter.matrix[row])
+            by_level[result.confidence].append((result.expected_cosine or 0.0, actual))
+    common.print_header("Confidence", "Level", "Words", "Expected cosine", "Cosine to the truth")
+    for level, pairs in by_level.items():
+        expected, actual = np.transpose(pairs)
+        error = actual.std() / len(actual) ** 0.5
+        common.print_row(
+            level, len(pairs), f"{expected.mean():.2f}", f"{actual.mean():.2f} ± {error:.3f}"
+        )
 
 
 def measure_speed(words: list[str], index: Source) -> None:
     inferrer = Inferrer(rarevec.load_starter(), [index], InferenceSettings(refine=True))
+    inferrer.infer("warm-up")
     seconds: dict[str, list[float]] = {"all": [], "searched": [], "new": []}
     for word in words:
         start = time.perf_counter()
@@ -76,18 +123,22 @@ def all_words(sets: Sequence[PairSet]) -> list[str]:
 
 def main() -> None:
     parser = common.parser(__doc__)
-    parser.add_argument("--fasttext", action="store_true", help="also train gensim's fastText")
+    parts = ("methods", "confidence", "speed", "fasttext")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
-    data = arguments.data
+    data, only = arguments.data, arguments.only
     sets = data.pairs(*SETS, *SETS_NEVER_TUNED_ON)
     index = rarevec.build_index(map(data.corpus, CORPORA))
-    without_wordnet = rarevec.build_index(map(data.corpus, CORPORA[:-1]))
+    if "confidence" in only:
+        check_confidence(index)
+    if "speed" in only:
+        measure_speed(all_words(sets), index)
     title = "Spearman × 100 over all pairs (missed %)"
     common.print_header(title, "Method", *(pair_set.name for pair_set in sets))
-    compare_methods(sets, index, without_wordnet)
-    if arguments.fasttext:
+    if "methods" in only:
+        compare_methods(sets, index, rarevec.build_index(map(data.corpus, CORPORA[:-1])))
+    if "fasttext" in only:
         print_scores("gensim's fastText", sets, fasttext_vectors(data, all_words(sets)))
-    measure_speed(all_words(sets), index)
 
 
 if __name__ == "__main__":

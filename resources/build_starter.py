@@ -35,8 +35,8 @@ SETTINGS = TrainingSettings(
     sample=2e-5,
     learning_rate=0.05,
 )
-WHITENING = 0.25
-HIDDEN_WORDS = 15_000
+WHITENING = 0.5
+HIDDEN_WORDS = 12_000
 
 
 def write_text(corpora: dict[str, Path], path: Path, monitor: Monitor) -> None:

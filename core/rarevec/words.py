@@ -21,7 +21,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 
-_SENTENCE_END = regex.compile(r"[\n\r]|(?<=[.!?])(?<!\b\p{Lu}\.) +(?=[^\p{Ll} ])|(?<=[。！？])")
+_SENTENCE_END = regex.compile(r"[\n\r]|[.!?]\K(?<!\b\p{Lu}\.) +(?=[^\p{Ll} ])|[。！？]\K")
 
 ASCII_BREAKS = bytes(code for code in range(128) if not regex.match(r"[\w<>/'&.,+#-]", chr(code)))
 """The ASCII characters that are never inside a token, so that text may be split at them first."""

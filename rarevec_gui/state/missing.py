@@ -1,6 +1,5 @@
 """The words of the user's corpora that the base lacks or barely knows, and how many to list."""
 
-from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -63,8 +62,4 @@ class Missing(QObject):
 
 
 def _find(base: Vectors, corpora: list[Corpus], monitor: Monitor) -> list[MissingWord]:
-    uses: Counter[tuple[str, bool]] = Counter()
-    for corpus in corpora:
-        for each in missing_words(corpus, base, monitor=monitor):
-            uses[each.word, each.in_base] += each.uses
-    return [MissingWord(word, count, in_base) for (word, in_base), count in uses.most_common()]
+    return missing_words(corpora, base, monitor=monitor)

@@ -23,3 +23,9 @@ def test_lacking_and_barely_known_words_come_most_used_first(corpus):
 def test_min_count_must_be_positive(corpus):
     with pytest.raises(SettingError, match="min-count"):
         missing_words(corpus, BASE, min_count=0)
+
+
+def test_uses_add_up_over_several_corpora(write):
+    texts = {"a.txt": "quokka numbat numbat", "b.txt": "quokka quokka"}
+    corpora = [read_corpus(write(name, text)) for name, text in texts.items()]
+    assert missing_words(corpora, BASE, min_count=3) == [("quokka", 3, False)]

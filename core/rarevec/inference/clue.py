@@ -29,7 +29,6 @@ class Kind(Enum):
     CONTEXTS = auto()
     DEFINITION = auto()
     SYNONYMS = auto()
-    ALIAS = auto()
     NGRAMS = auto()
     RELATIVES = auto()
     PARTS = auto()
@@ -38,7 +37,7 @@ class Kind(Enum):
 
     @property
     def evidence(self) -> Evidence:
-        if self in (Kind.DEFINITION, Kind.SYNONYMS, Kind.ALIAS):
+        if self in (Kind.DEFINITION, Kind.SYNONYMS):
             return Evidence.DEFINITIONS
         if self == Kind.TITLES:
             return Evidence.TITLES

@@ -9,10 +9,12 @@ from rarevec.arrays import Floats, unit
 from rarevec.inference.clue import Evidence
 from rarevec.inference.result import Confidence, Share
 
-BARELY_KNOWN = 60
-"""A base vector that was learned from this many occurrences is worth as much as an inferred one."""
-WELL_KNOWN = 10 * BARELY_KNOWN
+BARELY_KNOWN = 50
+"""Below this many occurrences, a word of the base is offered for refining."""
+WELL_KNOWN = 1000
 """From this many occurrences on, refining leaves a word as it is."""
+_EVEN_COUNT, _USUAL_COSINE = 200, 0.5
+"""A base vector from this many occurrences is worth as much as an estimate of this confidence."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,4 +41,7 @@ class Estimate:
 
     def refining(self, known: Floats, count: int) -> Self:
         """Mix with the base's own vector, which counts for more the more often it was seen."""
-        return self.mixed_with(known, Share(Evidence.BASE, count / (count + BARELY_KNOWN), ()))
+        trust = 1 if self.expected_cosine is None else (self.expected_cosine / _USUAL_COSINE) ** 2
+        return self.mixed_with(
+            known, Share(Evidence.BASE, count / (count + trust * _EVEN_COUNT), ())
+        )

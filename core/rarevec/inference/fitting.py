@@ -11,7 +11,7 @@ from rarevec.inference.affixes import Rules
 from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.fusion import GATE_INPUTS, Fusion, Table, expected_cosines, gate, tabulate
 
-_MAP_RIDGE = 5.0
+_MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0
 _CORRECTIONS = {Kind.CONTEXTS: 0.7, Kind.DEFINITION: 3, Kind.SYNONYMS: 3, Kind.RELATIVES: 3}
 """A hidden word's true vector was learned from its contexts, so the fit overrates them against what

@@ -1,8 +1,8 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import require_at_least
@@ -21,16 +21,23 @@ class MissingWord(NamedTuple):
 
 
 def missing_words(
-    corpus: Corpus, base: Vectors, *, min_count: int = 1, monitor: Monitor | None = None
+    corpus: Corpus | Sequence[Corpus],
+    base: Vectors,
+    *,
+    min_count: int = 1,
+    monitor: Monitor | None = None,
 ) -> list[MissingWord]:
     """The words that the base lacks or barely knows, most used first. Numbers are left out."""
     require_at_least(1, min_count=min_count)
+    counts: Counter[str] = Counter()
+    for each in [corpus] if isinstance(corpus, Corpus) else corpus:
+        counts.update(dict(zip(each.words, each.counts.tolist(), strict=True)))
     known, missing = occurrences(base), []
-    used = np.argsort(-corpus.counts, kind="stable")[: np.count_nonzero(corpus.counts >= min_count)]
-    for at in (monitor or Monitor()).track(used.tolist(), "Finding missing words", "words"):
-        word, uses = corpus.words[at], int(corpus.counts[at])
+    for word, uses in (monitor or Monitor()).track(
+        counts.most_common(), "Finding missing words", "words"
+    ):
         row = base.find_folded(word)
-        is_wanted = row is None or known[row] < min(BARELY_KNOWN, uses)
+        is_wanted = uses >= min_count and (row is None or known[row] < min(BARELY_KNOWN, uses))
         if is_wanted and any(map(str.isalpha, word)) and not word.startswith("<"):
             missing.append(MissingWord(word, uses, row is not None))
     return missing

@@ -7,11 +7,11 @@ it. That needs no stored model, names the words that it leaned on, and can leave
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarevec.arrays import Floats, Longs, top
 
 _SIZES = range(3, 7)
-_BUCKET_BITS = 22
 _LONGEST_WORD = 40
 _NEIGHBOURS = 48
 _RIDGE = 0.5
@@ -24,20 +24,23 @@ class NgramIndex:
     def __init__(self, words: Sequence[str]) -> None:
         from scipy import sparse
 
-        rows, buckets = _ngrams(words)
-        frequencies = np.bincount(buckets, minlength=1 << _BUCKET_BITS)
-        self._rarity = np.log1p(len(words) / np.maximum(frequencies, 1), dtype=np.float32)
-        values = self._rarity[buckets]
+        rows, hashes = _ngrams(words)
+        known, columns, frequencies = np.unique(hashes, return_inverse=True, return_counts=True)
+        # One more column, which is empty, stands for every n-gram that no word has.
+        self._hashes = np.append(known, np.uint64(2**64 - 1))
+        self._rarity = np.log1p(len(words) / np.append(frequencies, 1), dtype=np.float32)
+        values = self._rarity[columns]
         values /= np.sqrt(np.bincount(rows, values**2, len(words)), dtype=np.float32)[rows]
-        shape = (len(words), len(frequencies))
-        self._by_word = sparse.csr_array((values, (rows, buckets)), shape)
+        self._by_word = sparse.csr_array((values, (rows, columns)), (len(words), len(known) + 1))
         self._by_ngram = self._by_word.tocsc()
 
     def regress(self, word: str, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
         """The rows of the most alike words, how alike each is, and its weight in the estimate."""
-        buckets, repeats = np.unique(_ngrams([word])[1], return_counts=True)
-        values = self._rarity[buckets] * repeats.astype(np.float32)
-        likeness = self._by_ngram[:, buckets] @ (values / (np.linalg.norm(values) or 1))
+        hashes, repeats = np.unique(_ngrams([word])[1], return_counts=True)
+        places = np.searchsorted(self._hashes, hashes)
+        places[self._hashes[places] != hashes] = len(self._hashes) - 1
+        values = self._rarity[places] * repeats.astype(np.float32)
+        likeness = self._by_ngram[:, places] @ (values / (np.linalg.norm(values) or 1))
         likeness[[row for row in hidden if row < len(likeness)]] = 0
         candidates = np.flatnonzero(likeness)
         rows = candidates[top(likeness[candidates], _NEIGHBOURS)]
@@ -52,15 +55,15 @@ class NgramIndex:
         return rows, likeness[rows], np.linalg.solve(gram, likeness[rows])
 
 
-def _ngrams(words: Sequence[str]) -> tuple[Longs, Longs]:
-    """The word and the hash bucket of every n-gram of every `<word>`."""
+def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
+    """The word and the 64-bit hash of every n-gram of every `<word>`."""
     marked = [f"<{word[:_LONGEST_WORD]}>" for word in words]
     letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
     owners = np.repeat(np.arange(len(words)), list(map(len, marked)))
     # In a script of thousands of characters, one character already means something.
     is_ideograph = (letters >= 0x3400) & (letters < 0xA000)
     hashes = np.zeros(len(letters) + 1, np.uint64)
-    rows, buckets = [], []
+    rows, found = [], []
     for size in range(1, min(_SIZES.stop, len(letters) + 1)):
         hashes = (hashes[:-1] + letters[size - 1 :]) * _MULTIPLIER
         hashes ^= hashes >> np.uint64(29)
@@ -68,5 +71,5 @@ def _ngrams(words: Sequence[str]) -> tuple[Longs, Longs]:
         if size < _SIZES.start:
             within &= is_ideograph[: len(hashes)] | is_ideograph[size - 1 :]
         rows.append(owners[: len(hashes)][within])
-        buckets.append((hashes[within] >> np.uint64(64 - _BUCKET_BITS)).astype(np.int64))
-    return np.concatenate(rows), np.concatenate(buckets)
+        found.append(hashes[within])
+    return np.concatenate(rows), np.concatenate(found)

@@ -13,7 +13,7 @@ COMMON_WORDS = 200_000
 """Statistics and spellings come from this many first words: the tail of a large table is noise."""
 
 _SMOOTHING = 1e-4
-_ASSUMED_LEAST_COUNT, _ZIPF_EXPONENT = 10, 1.2
+_LEAST_COUNT, _WORDS_PER_OCCURRENCE, _ZIPF_EXPONENT = 10, 5000, 1.2
 _WORDS_NAMED = 5
 
 
@@ -75,7 +75,8 @@ class Space:
         if not (total := float(np.abs(weights).sum())):
             return None
         mean = weights @ self.directions(rows) / np.float32(total)
-        named = tuple(self.base.words[rows[at]] for at in top(weights, _WORDS_NAMED))
+        leading, least = top(weights, _WORDS_NAMED), weights.max() / 4
+        named = tuple(self.base.words[rows[at]] for at in leading if weights[at] >= least)
         return Bag(unit(mean), float(np.linalg.norm(mean)), len(rows), named)
 
 
@@ -84,4 +85,6 @@ def occurrences(base: Vectors) -> Longs:
     if base.counts is not None:
         return np.maximum(base.counts, 1)
     rarity = len(base) / np.arange(1, len(base) + 1)
-    return (_ASSUMED_LEAST_COUNT * rarity**_ZIPF_EXPONENT).astype(np.int64)
+    # A larger table comes from a larger corpus, in which even its last word is common.
+    least = max(_LEAST_COUNT, len(base) / _WORDS_PER_OCCURRENCE)
+    return (least * rarity**_ZIPF_EXPONENT).astype(np.int64)

@@ -11,12 +11,13 @@ from rarevec.language import Language
 from rarevec.search.source import Hit
 from rarevec.words import parts
 
-_MOST_PASSAGES = 40
+_MOST_PASSAGES = 30
 _MOST_DEFINITIONS = 8
 _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _NAME_SEPARATOR = re.compile(r"[,;，；]")
-_COPULAS = frozenset({"is", "are", "was", "were", "refers", "means", "是"})
-_LONGEST_SUBJECT = 30
+
+_NEARNESS = tuple(1 / (1 + distance / 5) for distance in range(31))
+"""The weight of a word by its distance. Words further off than this reaches do not count."""
 
 Weighted = list[tuple[str, float]]
 
@@ -48,20 +49,13 @@ class Reading:
         return [self._language.tokenize(line) for line in self.hit.snippet.split("\n")]
 
     @cached_property
-    def is_alias(self) -> bool:
-        """Whether the word stands beside the title in a defining sentence: "Title (word) is…"."""
-        opening, place = self.passages[0][:_LONGEST_SUBJECT], self._place(self.passages[0])
-        verb = next((at for at, token in enumerate(opening) if token in _COPULAS), 0)
-        is_subject = bool(set(self.title) & set(opening[: min(place, 4)]))
-        return is_subject and 0 < place < verb and not set(self._own) <= set(self.title)
-
-    @cached_property
     def context(self) -> Weighted:
         """The words of each passage, weighted by nearness to the word."""
         weighted = []
         for tokens in self.passages:
             place = self._place(tokens)
-            weighted += [(token, _nearness(abs(at - place))) for at, token in enumerate(tokens)]
+            weighted += zip(tokens[: max(place, 0)][::-1], _NEARNESS[1:], strict=False)
+            weighted += zip(tokens[place + 1 :], _NEARNESS[1:], strict=False)
         return weighted
 
     def _place(self, tokens: list[str]) -> int:
@@ -73,22 +67,12 @@ def text_clues(readings: Sequence[Reading], space: Space, hidden: frozenset[int]
     naming = [reading for reading in readings if reading.other_names is not None]
     others = [reading for reading in readings if reading.other_names is None]
     read = list(_up_to_most_passages(readings))
-    aliases = [reading for reading in read if reading.other_names is None and reading.is_alias]
 
     contexts = space.bag((pair for reading in read for pair in reading.context), hidden)
     titles = space.bag((pair for reading in others for pair in _shared(reading.title)), hidden)
-    alias = space.bag(
-        (
-            pair
-            for reading in aliases
-            for pair in _shared(reading.title) + _shared_by_position(reading.passages[0])
-        ),
-        hidden,
-    )
     return [
         *Clue.of(Kind.CONTEXTS, contexts, math.log1p(len(read)), _log_size(contexts)),
         *Clue.of(Kind.TITLES, titles, math.log1p(len(others)), _log_size(titles)),
-        *Clue.of(Kind.ALIAS, alias, math.log1p(len(aliases)), len(aliases) / max(len(read), 1)),
         *_definition_clues(naming[:_MOST_DEFINITIONS], space, hidden),
     ]
 
@@ -123,10 +107,6 @@ def _up_to_most_passages(readings: Sequence[Reading]) -> Iterator[Reading]:
         yield reading
 
 
-def _nearness(distance: float) -> float:
-    return 1 / (1 + distance / 5)
-
-
 def _shared(tokens: list[str]) -> Weighted:
     """One unit of weight, shared among `tokens`."""
     return [(token, 1 / len(tokens)) for token in tokens]
@@ -134,7 +114,7 @@ def _shared(tokens: list[str]) -> Weighted:
 
 def _shared_by_position(tokens: list[str]) -> Weighted:
     """The same, with more for the first words: a definition starts with what the thing is."""
-    weights = [_nearness(at / 2) for at in range(len(tokens))]
+    weights = [1 / (1 + at / 10) for at in range(len(tokens))]
     total = sum(weights) ** 0.5 * 2
     return [(token, weight / total) for token, weight in zip(tokens, weights, strict=True)]
 
