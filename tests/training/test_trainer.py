@@ -193,9 +193,10 @@ def test_repetitive_text_trains_at_the_default_rate(write, objective, sample, wi
     assert np.abs(train(path, settings).matrix).max() < 10
 
 
-def test_a_tiny_corpus_trains_with_the_defaults(write):
+@pytest.mark.parametrize("architecture", ["skip-gram", "cbow"])
+def test_a_tiny_corpus_trains_with_the_defaults(write, architecture):
     path = write("tiny.txt", "the otter swims past the willow\nthe heron waits near the marsh\n")
-    vectors = train(path)
+    vectors = train(path, TrainingSettings(architecture=architecture))
     assert (len(vectors), vectors.words[0], vectors.counts[0]) == (9, "the", 4)
 
 
@@ -204,9 +205,12 @@ def test_an_empty_vocabulary_names_the_setting(write):
         train(write("few.txt", "a a a b b c"), replace(SMALL, min_count=5))
 
 
-def test_a_list_of_words_is_not_running_text(write):
+@pytest.mark.parametrize("architecture", ["skip-gram", "cbow"])
+def test_a_list_of_words_is_not_running_text(write, architecture):
     with pytest.raises(FileError, match="running text"):
-        train(write("list.txt", "otter\nheron\nwillow\n"), SMALL)
+        train(
+            write("list.txt", "otter\nheron\nwillow\n"), replace(SMALL, architecture=architecture)
+        )
 
 
 def test_a_run_too_large_for_memory_is_refused_with_the_estimate(topics):

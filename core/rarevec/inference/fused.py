@@ -1,7 +1,10 @@
 """The fitted methods: `context`, `spelling`, and `fused`, which uses every kind of clue."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
+
+import numpy as np
 
 from rarevec.arrays import Floats, unit
 from rarevec.inference.clue import Clue, Evidence, Kind
@@ -12,6 +15,7 @@ from rarevec.inference.settings import Edits, Method
 from rarevec.inference.text_clues import Reading, definition_words, text_clues
 from rarevec.language import Language
 from rarevec.search.source import Hit
+from rarevec.words import fold
 
 _FEW_HITS = 5
 _OTHER_FORMS_TRIED = 3
@@ -54,12 +58,15 @@ class Fuser:
         return readings
 
     def estimate(self, word: str, readings: Sequence[Reading]) -> Estimate | None:
-        found, said = self._from_clues(self._clues(word, readings)), self._from_edits()
-        if found and said:
-            return found.mixed_with(
-                said.vector, Share(Evidence.EDITS, _SHARE_OF_EDITS, said.shares[0].words)
-            )
-        return found or said
+        return self._from_clues(self._clues(word, readings))
+
+    def with_additions(self, found: Estimate | None) -> Estimate | None:
+        """Mix in the related words and the definition that the user gave."""
+        said = self._from_edits()
+        if not (found and said):
+            return found or said
+        resized = unit(said.vector) * np.linalg.norm(found.vector)
+        return found.mixed_with(resized, replace(said.shares[0], share=_SHARE_OF_EDITS))
 
     def _clues(self, word: str, readings: Sequence[Reading]) -> list[Clue]:
         hidden = self._excluded | self._space.rows_of(word)
@@ -70,6 +77,8 @@ class Fuser:
         return clues + self._speller.clues(word, hidden, self._infer_part)
 
     def _infer_part(self, part: str) -> Floats | None:
+        if part in map(fold, self._edits.excluded_words):
+            return None
         clues = self._clues(part, self.read(part))
         return self._fusion.fuse(clues).direction if clues else None
 

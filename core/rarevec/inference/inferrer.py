@@ -81,19 +81,15 @@ class Inferrer:
         if self._is_papers:
             typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
             hits, related, tuning = self._read_titles(word, typed + search(word), edits, monitor)
-            estimate = self._from_titles(tuning) if tuning else None
+            estimate = self._refined(self._from_titles(tuning) if tuning else None, row, edits)
         else:
             prepared = prepare(self.base, self.sources, self._language, monitor)
             fuser = Fuser(prepared, search, self.settings.method, self._language, edits)
             readings = fuser.read(word)
-            estimate = fuser.estimate(word, readings)
+            estimate = fuser.with_additions(self._refined(fuser.estimate(word, readings), row))
             found = [reading.hit for reading in readings]
             hits, related, tuning = self._read_titles(word, found, edits, monitor)
 
-        if estimate and row is not None:
-            # Edits must show even in a word that the base knows well.
-            count = min(int(self._counts[row]), WELL_KNOWN if edits == Edits() else BARELY_KNOWN)
-            estimate = estimate.refining(self.base.matrix[row], count)
         return Inference(
             word=word,
             status=_status(estimate, is_known=row is not None),
@@ -114,6 +110,17 @@ class Inferrer:
         defining = self._language.tokenize(edits.definition)
         if edits.definition and not any(token in self.base for token in defining):
             monitor.warn("The definition changes nothing, because the base has none of its words.")
+
+    def _refined(
+        self, estimate: Estimate | None, row: int | None, included: Edits | None = None
+    ) -> Estimate | None:
+        """Mix with the base's own vector, but never so far that what a user added is lost."""
+        if estimate is None or row is None:
+            return estimate
+        count = int(self._counts[row])
+        if included and (included.added_words or included.definition):
+            count = min(count, BARELY_KNOWN)
+        return estimate.refining(self.base.matrix[row], count)
 
     @cached_property
     def _counts(self) -> Longs:

@@ -27,7 +27,7 @@ def train_with_gensim(
         negative=0 if is_softmax else settings.negatives,
         vector_size=settings.dim,
         window=settings.window,
-        sample=settings.sample,
+        sample=vocabulary.sampling_threshold(settings.sample),
         alpha=settings.first_rate,
         min_count=1,
         seed=settings.seed,
@@ -41,6 +41,8 @@ def train_with_gensim(
     model.train(sentences, total_words=int(vocabulary.counts.sum()), epochs=epochs)
     if sentences.error:
         raise sentences.error
+    if not (model.syn1 if is_softmax else model.syn1neg).any():
+        raise vocabulary.nothing_trained()
     rows = [model.wv.key_to_index[word] for word in vocabulary.words]
     vectors: Floats = model.wv.vectors[rows]
     return vectors

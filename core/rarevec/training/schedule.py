@@ -47,11 +47,7 @@ class Schedule:
             raise
         # The outputs start at zero, and the first pair changes them.
         if not model.matrices()["outputs"].any():
-            raise FileError(
-                model.vocabulary.corpus.files.paths[0],
-                "no word was trained next to another. Words are learned from their neighbours on "
-                "the same line, so give running text.",
-            )
+            raise model.vocabulary.nothing_trained()
 
     def _advance(self, ahead: int) -> None:
         """Keep `ahead` steps queued, and wait for the oldest."""

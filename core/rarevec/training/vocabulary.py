@@ -48,11 +48,22 @@ class Vocabulary:
         """A stretch of the corpus as positions in `words`, `LINE_END` and `LEFT_OUT`."""
         return self.ranks.take(self.corpus.read_ids(start, stop))
 
+    def sampling_threshold(self, sample: float) -> float:
+        """`sample`, with a floor. Past one half, every word is kept anyway."""
+        return sample and min(max(sample, _FEWEST_KEPT / int(self.counts.sum())), 0.5)
+
+    def nothing_trained(self) -> FileError:
+        return FileError(
+            self.corpus.files.paths[0],
+            "no word was trained next to another. Words are learned from their neighbours on "
+            "the same line, so give running text.",
+        )
+
     def keep_chances(self, sample: float) -> Floats:
         """The chance that subsampling keeps an occurrence of each word, as in word2vec."""
         if not sample:
             return np.ones(len(self.words), np.float32)
-        ratios = max(sample * self.counts.sum(), _FEWEST_KEPT) / self.counts
+        ratios = self.sampling_threshold(sample) * self.counts.sum() / self.counts
         return np.minimum(np.sqrt(ratios) + ratios, 1).astype(np.float32)
 
 
