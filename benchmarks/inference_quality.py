@@ -134,7 +134,8 @@ def main() -> None:
     if "speed" in only:
         measure_speed(all_words(sets), index)
     title = "Spearman × 100 over all pairs (missed %)"
-    common.print_header(title, "Method", *(pair_set.name for pair_set in sets))
+    if {"methods", "fasttext"} & set(only):
+        common.print_header(title, "Method", *(pair_set.name for pair_set in sets))
     if "methods" in only:
         compare_methods(sets, index, rarevec.build_index(map(data.corpus, CORPORA[:-1])))
     if "fasttext" in only:

@@ -1,7 +1,6 @@
 """The everyday training settings against their nearest alternatives, on the tuning thirds."""
 
 import statistics
-import time
 from dataclasses import replace
 
 import rarevec
@@ -34,13 +33,11 @@ def main() -> None:
             corpus = rarevec.read_corpus(
                 common.write_lines(data.lines(tokens), folder / "text.txt")
             )
-            common.print_header(f"{tokens:,} tokens", "Settings", *names, "Mean", "Seconds")
+            common.print_header(f"{tokens:,} tokens", "Settings", *names, "Mean")
             for name, settings in alternatives(tokens).items():
-                start = time.perf_counter()
                 vectors = rarevec.train(corpus, settings)
-                seconds = time.perf_counter() - start
                 scores = [rarevec.evaluate(each, vectors).spearman_covered or 0.0 for each in sets]
-                common.print_row(name, *scores, statistics.mean(scores), seconds)
+                common.print_row(name, *scores, statistics.mean(scores))
 
 
 if __name__ == "__main__":
