@@ -1,29 +1,19 @@
 import json
-import shlex
 import signal
 from pathlib import Path
 
 import pytest
 from gensim.models import KeyedVectors
 
-from rarevec.cli.main import main
-
 
 @pytest.fixture
-def run(write, tmp_path, monkeypatch, capsys):
+def run(run, write):
     """Run a command among a few small files. Returns its exit status, output and messages."""
     write("vectors.txt", "otter 1 0\nheron 0.5 0.5\nstone -1 0\n")
     write("corpus.txt", "The otter swims past the willow.\n")
     write("pairs.csv", "otter,heron,4.5\notter,stone,1\n")
     write("words.txt", "otter\nheron\n")
     write("empty.txt", "")
-    monkeypatch.chdir(tmp_path)
-
-    def run(command):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(command))
-        return ended.value.code, *capsys.readouterr()
-
     return run
 
 

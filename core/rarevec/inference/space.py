@@ -40,7 +40,7 @@ class Space:
         self.row = lru_cache(maxsize=1 << 18)(base.find)
         common = base.matrix[:COMMON_WORDS]
         sizes = lengths(common)
-        self._mean: Floats = (1 / sizes) @ common / len(common)
+        self._mean: Floats = np.reciprocal(sizes * len(common)) @ common
         self._radius = np.float32(max(1 - float(self._mean @ self._mean), 1e-6) ** 0.5)
         self._length = float(np.median(sizes))
 

@@ -51,7 +51,7 @@ class Reading:
     @cached_property
     def context(self) -> Weighted:
         """The words of each passage, weighted by nearness to the word."""
-        weighted = []
+        weighted: Weighted = []
         for tokens in self.passages:
             place = self._place(tokens)
             weighted += zip(tokens[: max(place, 0)][::-1], _NEARNESS[1:], strict=False)

@@ -39,7 +39,7 @@ class SkipGram:
         self._keep = vocabulary.keep_chances(settings.sample)
         # The tree suits the words that subsampling leaves, which makes the mean path shorter.
         self.predictor: Predictor = (
-            HierarchicalSoftmax(vocabulary.counts * self._keep.astype(np.float64))
+            HierarchicalSoftmax(vocabulary.counts.astype(np.float64) * self._keep)
             if settings.objective == Objective.SOFTMAX
             else NegativeSampling(vocabulary.counts, settings.negatives)
         )

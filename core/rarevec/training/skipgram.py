@@ -127,10 +127,7 @@ def _leave(
         row = word - inputs.frequent
         # This moves x·W by the squared length of x times the change. Past 1 that would diverge.
         change = change * (1 / (copies * max(inputs.squares[row], 1)))
-        stop = inputs.starts[row + 1]
-        for at in range(inputs.starts[row], stop):
-            if strip == 0 and at + _PREFETCH_AHEAD < stop:
-                prefetch(matrix, item(inputs.columns, at + _PREFETCH_AHEAD))
+        for at in range(inputs.starts[row], inputs.starts[row + 1]):
             column = item(inputs.columns, at)
             moved = multiply_add(item(inputs.weights, at), change, load(matrix, column, strip))
             store(matrix, column, strip, moved)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from rarevec.arrays import Floats, Ids, Longs
+from rarevec.arrays import Doubles, Floats, Ids, Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import FileError, SettingError
 from rarevec.training.settings import TrainingSettings
@@ -63,7 +63,7 @@ class Vocabulary:
         """The chance that subsampling keeps an occurrence of each word, as in word2vec."""
         if not sample:
             return np.ones(len(self.words), np.float32)
-        ratios = self.sampling_threshold(sample) * self.counts.sum() / self.counts
+        ratios: Doubles = self.sampling_threshold(sample) * self.counts.sum() / self.counts
         return np.minimum(np.sqrt(ratios) + ratios, 1).astype(np.float32)
 
 
