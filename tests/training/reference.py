@@ -50,7 +50,7 @@ def train(x, frequent, inputs, outputs, windows, targets, window, rates):
         )
         copies = np.sum(near == word)
         if word >= frequent:
-            copies += np.sum((near >= frequent) & (near != word)) / 4
+            copies += np.sum((near >= frequent) & (near != word)) / 10
         inputs[:] += np.outer(row, vector - at_entry) / (copies * max(row @ row, 1))
 
     positions = len(windows.lefts)

@@ -103,7 +103,10 @@ class TrainingSettings:
     @property
     def first_rate(self) -> float:
         """`learning_rate`, or the default. The rate falls from here in a straight line."""
-        return self.learning_rate or 0.05 * min(1, 10 / self.window)
+        # Every rare word also moves its contexts' rows, and the softmax's steps are large already.
+        is_noisy = self.objective == Objective.SOFTMAX and self.init != Init.ONE_HOT
+        usual = 0.025 if is_noisy and self.architecture == Architecture.SKIP_GRAM else 0.05
+        return self.learning_rate or usual * min(1, 10 / self.window)
 
     @property
     def thread_count(self) -> int:

@@ -27,7 +27,7 @@ from rarevec.training.windows import Windows
 from rarevec.training.workspace import Workspace
 
 _PREFETCH_AHEAD = 6
-_RARE_OVERLAP = 0.25
+_RARE_OVERLAP = 0.1
 
 
 class Weights(NamedTuple):
