@@ -11,9 +11,9 @@ from dataclasses import replace
 
 import rarevec
 from benchmarks import common
-from rarevec import Init, Objective, Scaling, TrainingSettings
+from rarevec import Init, Objective, TrainingSettings
 
-THETA, TOKENS = 20, 15_000_000
+THETA, TOKENS, SEEDS = 20, 15_000_000, (1, 2, 3)
 SOFTMAX = TrainingSettings(
     objective=Objective.SOFTMAX, window=10, epochs=1, sample=1e-3, min_count=2, theta=THETA
 )
@@ -21,7 +21,6 @@ NEGATIVE = replace(SOFTMAX, objective=Objective.NEGATIVE)
 VARIANTS = {
     "softmax, one-hot": replace(SOFTMAX, init=Init.ONE_HOT),
     "softmax, mixed PPMI": SOFTMAX,
-    "softmax, mixed PPMI ÷ maximum": replace(SOFTMAX, scaling=Scaling.PAPER),
     "negative, one-hot": replace(NEGATIVE, init=Init.ONE_HOT),
     "negative, mixed PPMI": NEGATIVE,
 }
@@ -50,8 +49,11 @@ def main() -> None:
         names = [pair_set.name for pair_set in sets]
         common.print_header("Spearman × 100 on covered pairs", "Model", *names, "Mean")
         for name, settings in VARIANTS.items():
-            vectors = rarevec.train(text, settings)
-            scores = [rarevec.evaluate(each, vectors).spearman_covered or 0.0 for each in sets]
+            runs = (rarevec.train(text, replace(settings, seed=seed)) for seed in SEEDS)
+            by_run = [
+                [rarevec.evaluate(s, run).spearman_covered or 0.0 for s in sets] for run in runs
+            ]
+            scores = list(map(statistics.mean, zip(*by_run, strict=True)))
             common.print_row(name, *scores, statistics.mean(scores))
 
 
