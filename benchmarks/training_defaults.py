@@ -1,4 +1,4 @@
-"""The everyday training settings against their nearest alternatives, on the tuning thirds."""
+"""Choosing the everyday settings: one change at a time from negative sampling, on tuning thirds."""
 
 import statistics
 from dataclasses import replace
@@ -11,16 +11,16 @@ SIZES = (500_000, 5_000_000)
 
 
 def alternatives(tokens: int) -> dict[str, TrainingSettings]:
-    default = TrainingSettings()
-    epochs = default.epochs_for(tokens)
+    start = TrainingSettings(objective=Objective.NEGATIVE)
+    epochs = start.epochs_for(tokens)
     return {
-        f"default ({epochs} epochs)": default,
-        "half the epochs": replace(default, epochs=epochs // 2),
-        "twice the epochs": replace(default, epochs=epochs * 2),
-        "one-hot": replace(default, init=Init.ONE_HOT),
-        "hierarchical softmax": replace(default, objective=Objective.SOFTMAX),
-        "sample 1e-3": replace(default, sample=1e-3),
-        "window 5": replace(default, window=5),
+        f"negative sampling ({epochs} epochs)": start,
+        "half the epochs": replace(start, epochs=epochs // 2),
+        "twice the epochs": replace(start, epochs=epochs * 2),
+        "one-hot": replace(start, init=Init.ONE_HOT),
+        "hierarchical softmax": replace(start, objective=Objective.SOFTMAX),
+        "sample 1e-3": replace(start, sample=1e-3),
+        "window 5": replace(start, window=5),
     }
 
 

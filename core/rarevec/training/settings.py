@@ -54,7 +54,7 @@ class TrainingSettings:
     scaling: Scaling = Scaling.UNIT
     theta: int = 20
     """θ: a word that occurs at most this often is rare."""
-    objective: Objective = Objective.NEGATIVE
+    objective: Objective = Objective.SOFTMAX
     negatives: int = 5
     dim: int = 100
     window: int = 10
