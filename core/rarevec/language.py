@@ -7,7 +7,7 @@ from functools import cache
 import regex
 
 from rarevec.errors import SettingError
-from rarevec.words import tokenize
+from rarevec.words import fold, tokenize
 
 NOISE_WORDS = frozenset({
     "definition", "wiktionary", "synonyms", "antonyms", "dictionary",
@@ -42,6 +42,9 @@ class Language:
     stop_words: frozenset[str] = frozenset()
     segment: Callable[[str], str] = str
     """Puts spaces between words, for a script that is written without them."""
+
+    normalise: Callable[[str], str] = fold
+    """Brings the ways of writing one word to the form that its token has."""
 
     def tokenize(self, text: str) -> list[str]:
         return tokenize(self.segment(text))

@@ -1,7 +1,6 @@
-"""`rarevec index`, `convert`, `info` and `download`."""
+"""`rarevec index`, `convert` and `info`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +11,8 @@ from rarevec import FileKind, Monitor, ReadOptions
 from rarevec.cli.options import Corpora, Encoding, Format, Json, Language, TrustPickle
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
-from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.search.local_index import LocalIndex
 from rarevec.writing import check_output
-
-
-class Download(StrEnum):
-    WORDNET = "wordnet"
 
 
 def index(
@@ -79,13 +73,6 @@ def info(
                 print(f"{key}: {_plain(value)}")
         else:
             print(f"{name}: {_plain(fact)}")
-
-
-def download(name: Annotated[Download, Argument(metavar="wordnet")]) -> None:
-    """Fetch WordNet from nltk's publisher, unless this computer has it already."""
-    with monitoring() as monitor:
-        location = find_wordnet() or rarevec.download_wordnet(monitor=monitor)
-    tell(f"WordNet is in {location}.")
 
 
 def _facts(

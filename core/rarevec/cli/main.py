@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import evaluation, files, inference, training
+from rarevec.cli import downloads, evaluation, files, inference, training
 from rarevec.cli.terminal import tell
 from rarevec.errors import CancelledError, RareVecError
 
@@ -26,7 +26,7 @@ for command in (
     evaluation.evaluate,
     files.convert,
     files.info,
-    files.download,
+    downloads.download,
 ):
     app.command()(command)
 
