@@ -28,6 +28,14 @@ class FileKind(StrEnum):
     PAIRS = "pairs"
     WORDS = "words"
     INDEX = "index"
+    LEXICON = "lexicon"
+    ZIM = "zim"
+    PROJECT = "project"
+
+
+def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> list[FileKind]:
+    """What a file or folder may be for, likeliest first. Several kinds mean that it is unclear."""
+    return [identify(path, options=options)]
 
 
 def identify(path: AnyPath, *, options: ReadOptions | None = None) -> FileKind:

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, TypeAlias
 from charset_normalizer import from_bytes
 from xopen import xopen
 
-from rarevec.errors import FileError, SettingError
+from rarevec.errors import FileError, SettingError, require_at_least
 from rarevec.language import get_language
 from rarevec.monitor import Monitor
 
@@ -30,6 +30,7 @@ _UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
 _USUAL_CODE_PAGES = ["cp1252", "gb18030"]
 _CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
 _MOST_MESS = 0.1
+_CHOICES_SHOWN = 20
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _SIGNATURES = {
     "a PDF document": rb"%PDF-",
@@ -56,8 +57,17 @@ class ReadOptions:
     language: str = "en"
     trust_pickle: bool = False
     """Allow gensim's own model files, which can run any code when they are opened."""
+    text_column: str | None = None
+    """The heading or number of a table's column, or the JSON field, that holds the text."""
+    title_column: str | None = None
+    """The same for titles. An empty name means that there are none."""
+    member: str | None = None
+    """The file to read in an archive, or the sheet in a workbook."""
+    first_words: int | None = None
+    """Read only so many vectors. Most files list the commonest words first."""
 
     def __post_init__(self) -> None:
+        require_at_least(1, first_words=self.first_words)
         get_language(self.language)
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
@@ -65,6 +75,21 @@ class ReadOptions:
             raise SettingError(
                 f"“{self.encoding}” is not an encoding. Use one such as utf-8, cp1252 or gb18030."
             ) from None
+
+
+class ChoiceError(FileError):
+    """A file can be read in several ways. Set the `option` of `ReadOptions` to one of `choices`."""
+
+    def __init__(self, path: Path, problem: str, option: str, choices: Sequence[str]) -> None:
+        super().__init__(path, problem)
+        self.args = (path, problem, option, choices)
+        self.option = option
+        self.choices = tuple(choices)
+
+    def __str__(self) -> str:
+        more = ", …" if len(self.choices) > _CHOICES_SHOWN else "."
+        shown = ", ".join(self.choices[:_CHOICES_SHOWN]) + more
+        return f"{super().__str__()} Choose one (--{self.option.replace('_', '-')}): {shown}"
 
 
 class InputFile:

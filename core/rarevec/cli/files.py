@@ -8,37 +8,35 @@ from typer import Argument, Option
 
 import rarevec
 from rarevec import FileKind, Monitor, ReadOptions
-from rarevec.cli.options import Corpora, Encoding, Format, Json, Language, TrustPickle
+from rarevec.cli.options import Corpora, Format, Json, reads_files
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.search.local_index import LocalIndex
 from rarevec.writing import check_output
 
 
+@reads_files
 def index(
     corpus: Corpora,
     out: Annotated[Path, Option("--out", "-o", help="The folder to make.")],
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Build a search index of a corpus, to use as a --source."""
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     with monitoring() as monitor:
         built = rarevec.build_index(corpus, out, options=options, monitor=monitor)
     tell(f"Indexed {counted(built.documents, 'document')} in {out}.")
 
 
+@reads_files
 def convert(
     vectors: Annotated[Path, Argument(metavar="IN", help="Vectors in any format.")],
     out: Annotated[Path, Argument(metavar="OUT", help="word2vec text, or binary for .bin.")],
     format: Format = None,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Write vectors in another format."""
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     check_output(out, [vectors])
     with monitoring() as monitor:
         table = rarevec.read_vectors(vectors, options=options, monitor=monitor)
@@ -46,6 +44,7 @@ def convert(
     tell(f"Wrote {counted(len(table), 'word')} × {table.dim} to {out}.")
 
 
+@reads_files
 def info(
     path: Annotated[Path, Argument(metavar="PATH")],
     kind: Annotated[
@@ -55,12 +54,10 @@ def info(
         list[str] | None, Option(help="Also give this word's count, or its nearest neighbours.")
     ] = None,
     as_json: Json = False,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Say what a file holds, as RareVec reads it."""
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     with monitoring() as monitor:
         kind = kind or rarevec.identify(path, options=options)
         facts = _facts(path, kind, word or [], options, monitor)

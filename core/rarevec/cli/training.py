@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from typer import Option
 
 import rarevec
-from rarevec import Architecture, Init, Objective, Scaling, TrainingSettings, Weighting
-from rarevec.cli.options import Corpora, Encoding, Format, Language, Out, TrustPickle
+from rarevec import Architecture, Init, Objective, ReadOptions, Scaling, TrainingSettings, Weighting
+from rarevec.cli.options import Corpora, Format, Out, reads_files
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles
 from rarevec.writing import check_output
@@ -24,6 +24,7 @@ def _setting(name: str, meaning: str) -> Any:  # noqa: ANN401 (as typer's own `O
     return Option(help=f"{meaning}  [default: {'automatic' if default is None else default}]")
 
 
+@reads_files
 def train(
     corpus: Corpora,
     out: Out,
@@ -59,9 +60,8 @@ def train(
     ] = False,
     checkpoint_seconds: Annotated[float, Option(min=0, help="Time between checkpoints.")] = 120,
     format: Format = None,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    *,
+    options: ReadOptions,
 ) -> None:
     """Train word vectors on a corpus. Run it again to resume an interrupted run."""
     given: dict[str, Any] = {
@@ -85,7 +85,6 @@ def train(
         TrainingSettings.paper() if preset == Preset.PAPER else TrainingSettings(),
         **{name: value for name, value in given.items() if value is not None},
     )
-    options = rarevec.ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
     check_output(out, CorpusFiles.find(corpus, options).files)
     with monitoring() as monitor:
         try:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -69,6 +70,21 @@ def read_pairs(
         monitor.warn(f"{path}: the part-of-speech suffixes -n, -v and -j were removed.")
         pairs = [Pair(first[:-2], second[:-2], rating) for first, second, rating in pairs]
     return PairSet(path.name.partition(".")[0] or path.name, tuple(pairs))
+
+
+def find_pair_sets(folder: AnyPath, *, options: ReadOptions | None = None) -> list[Path]:
+    """The files under `folder` that hold pairs. Licences, readmes and the like are passed over."""
+    from rarevec.corpus.files import CorpusFiles
+
+    found = []
+    for path in CorpusFiles.find(folder).files:
+        quiet = Monitor(on_warning=lambda _: None)
+        with suppress(FileError), open_input(path, options or ReadOptions(), quiet) as file:
+            if looks_like_pairs(file.opening().splitlines()):
+                found.append(path)
+    if not found:
+        raise FileError(Path(folder), f"the folder has no tables of word pairs. {_LAYOUT}")
+    return found
 
 
 def looks_like_pairs(lines: list[str]) -> bool:

@@ -23,10 +23,12 @@ _SEPARATORS = re.compile(r"[ \t\n\r\v\f\0]+")
 
 
 class VectorFormat(StrEnum):
-    """The two word2vec formats."""
+    """What `write_vectors` can write."""
 
     TEXT = "text"
     BINARY = "binary"
+    GENSIM = "gensim"
+    PROJECTOR = "projector"
 
 
 def read_vectors(
