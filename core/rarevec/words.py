@@ -1,6 +1,8 @@
 """What a word is. Training, indexing, inference and evaluation all use these rules."""
 
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
 import regex
 
@@ -23,6 +25,8 @@ _TOKEN = regex.compile(
 
 _SENTENCE_END = regex.compile(r"[\n\r]|[.!?]\K(?<!\b\p{Lu}\.) +(?=[^\p{Ll} ])|[。！？]\K")
 
+HAN_RUN = regex.compile(r"\p{Han}+")
+
 ASCII_BREAKS = bytes(code for code in range(128) if not regex.match(r"[\w<>/'&.,+#-]", chr(code)))
 """The ASCII characters that are never inside a token, so that text may be split at them first."""
 
@@ -38,6 +42,21 @@ def fold(text: str) -> str:
     for written, plain in _LOOK_ALIKES.items():
         text = text.replace(written, plain)
     return unicodedata.normalize("NFC", text.lower())
+
+
+def simplified(text: str) -> str:
+    """Write Traditional Chinese characters as Simplified ones. All else stays as it is."""
+    if text.isascii():
+        return text
+    return HAN_RUN.sub(lambda run: _simplifier()(run[0]), text)
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("t2s").convert
+    return convert
 
 
 def tokenize(text: str) -> list[str]:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rarevec.inference.settings import Edits, InferenceSettings
-from rarevec.language import get_language
+from rarevec.inference.settings import Edits
+from rarevec.language import Language
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.search.source import Hit
 from rarevec.vectors.table import Vectors
-from rarevec.words import fold, parts
+from rarevec.words import parts
 
 EXCLUDED = "excluded by you"
 
@@ -42,12 +42,12 @@ def read_titles(
     hits: Iterable[Hit],
     base: Vectors,
     lexicon: Lexicon,
-    settings: InferenceSettings,
+    language: Language,
     edits: Edits,
 ) -> list[ReadHit]:
     """Lines 5–15: split each title into distinct words, and keep those that can be used."""
-    language, own = get_language(settings.language), parts(word)
-    unwanted = language.stop_words | {fold(excluded) for excluded in edits.excluded_words}
+    own = parts(language.normalise(word))
+    unwanted = language.stop_words | set(map(language.normalise, edits.excluded_words))
 
     def is_usable(token: str) -> bool:
         is_listed = token not in unwanted and token in base and lexicon.senses(token) > 0
@@ -57,7 +57,7 @@ def read_titles(
         if hit in edits.excluded_hits:
             return ReadHit(hit, (), EXCLUDED)
         tokens = dict.fromkeys(language.tokenize(hit.title))
-        if noise := next((token for token in tokens if token in settings.noise_words), None):
+        if noise := next((token for token in tokens if token in language.noise_words), None):
             return ReadHit(hit, (), f"has the noise word “{noise}”")
         return ReadHit(hit, tuple(filter(is_usable, tokens)))
 

@@ -14,10 +14,9 @@ from rarevec.inference.fine import FineTuning, fine_tune
 from rarevec.inference.fused import Fuser
 from rarevec.inference.prepared import prepare
 from rarevec.inference.result import Inference, Share, Status
-from rarevec.inference.settings import Edits, InferenceSettings, Method
+from rarevec.inference.settings import Edits, InferenceSettings, Method, language_of
 from rarevec.inference.space import occurrences
 from rarevec.inference.starter import Starter
-from rarevec.language import get_language
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
@@ -48,7 +47,7 @@ class Inferrer:
         self.sources = tuple(sources)
         self.settings = settings or InferenceSettings()
         self._lexicon = lexicon
-        self._language = get_language(self.settings.language)
+        self._language = language_of(self.settings)
         self._is_papers = self.settings.method.is_papers
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
@@ -139,7 +138,7 @@ class Inferrer:
         """Both algorithms of Li et al. The user's related words come before all others."""
         settings = self.settings
         lexicon = self._load_lexicon(monitor) if found else NoLexicon()
-        hits = read_titles(word, found, self.base, lexicon, settings, edits)
+        hits = read_titles(word, found, self.base, lexicon, self._language, edits)
         related = rank_related(hits, lexicon)
         ranked: dict[int | None, str] = {}  # By row, so that "Otter" and "otter" count once.
         for each in [*edits.added_words, *(candidate.word for candidate in related)]:

@@ -19,6 +19,8 @@ class Status(StrEnum):
     GUESSED = "guessed"
     """The vector rests on spelling alone."""
     NO_EVIDENCE = "no evidence"
+    FAILED = "failed"
+    """There is no vector, but a source could not answer, so there may be evidence after all."""
 
 
 class Confidence(StrEnum):

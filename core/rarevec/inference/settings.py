@@ -1,12 +1,11 @@
 """The settings of inference. m, n, K and Δ default to the values of Li et al. (2021)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError, require_at_least, require_choice
-from rarevec.language import NOISE_WORDS, get_language
+from rarevec.language import Language, get_language
 from rarevec.search.source import Hit
-from rarevec.words import fold
 
 
 class Method(StrEnum):
@@ -40,8 +39,11 @@ class InferenceSettings:
     """K: passes of fine-tuning."""
     step: float = 0.1
     """Δ: the length of one move of fine-tuning."""
-    noise_words: frozenset[str] = NOISE_WORDS
     language: str = "en"
+    stop_words: frozenset[str] | None = None
+    """Words that are never related words. By default, the language's grammar words."""
+    noise_words: frozenset[str] | None = None
+    """Γ: a title with one of these is dropped. By default, the paper's ten in the language."""
 
     def __post_init__(self) -> None:
         require_choice(self, method=Method)
@@ -50,8 +52,18 @@ class InferenceSettings:
         if not 0 < self.step <= 10:
             raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
         get_language(self.language)
-        # Titles are compared after folding.
-        object.__setattr__(self, "noise_words", frozenset(map(fold, self.noise_words)))
+
+
+def language_of(settings: InferenceSettings) -> Language:
+    """The rules of the settings' language, with their own stop and noise words if they have any."""
+    language = get_language(settings.language)
+    if settings.stop_words is not None:
+        stop_words = frozenset(map(language.normalise, settings.stop_words))
+        language = replace(language, stop_words=stop_words)
+    if settings.noise_words is not None:
+        noise_words = frozenset(map(language.normalise, settings.noise_words))
+        language = replace(language, noise_words=noise_words)
+    return language
 
 
 @dataclass(frozen=True, kw_only=True)
