@@ -1,80 +1,111 @@
 """`rarevec evaluate`."""
 
-import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import rarevec
-from rarevec import InferenceSettings, Inferrer, Method, RareVecError, ReadOptions, Score
-from rarevec.cli.inference_options import (
-    Base,
-    Hits,
-    Refine,
-    RelatedWords,
-    Sources,
-    Step,
-    TuningEpochs,
-    open_base,
-    open_sources,
-)
-from rarevec.cli.options import Encoding, Json, Language, TrustPickle
-from rarevec.cli.terminal import monitoring
+from rarevec import InferenceSettings, Inferrer, Method, RareVecError, ReadOptions, SettingError
+from rarevec.cli.inference_options import Base, InferenceFlags, infers, open_base
+from rarevec.cli.options import Json, reads_files
+from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
+from rarevec.cli.terminal import monitoring, tell
+from rarevec.evaluation import comparison, published
+from rarevec.evaluation.comparison import Result, Sampled
+from rarevec.evaluation.hidden import HiddenResult, hidden_table, hide_and_infer
+from rarevec.evaluation.table_formats import check_table_output
+
+_METHOD_HELP = "Infer the missing words first; repeat to compare. --source and --refine imply it."
 
 
+@reads_files
+@infers
 def evaluate(
-    pairs: Annotated[list[Path], Argument(metavar="PAIRS...", help="Tables of rated word pairs.")],
+    pairs: Annotated[list[Path] | None, Argument(metavar="PAIRS...", help=PAIRS_HELP)] = None,
     vectors: Base = None,
-    method: Annotated[
-        Method | None, Option(help="Infer the missing words first. --source and --refine imply it.")
+    methods: Annotated[list[Method] | None, Option("--method", help=_METHOD_HELP)] = None,
+    others: Annotated[
+        list[Path] | None,
+        Option("--compare", help="Other vectors to score as they are; may be repeated."),
     ] = None,
-    sources: Sources = None,
-    refine: Refine = False,
+    base_alone: Annotated[
+        bool, Option("--base-alone", help="Beside the methods, score the base as it is.")
+    ] = False,
+    with_published: Annotated[
+        bool, Option("--published", help="Add the rows of Li et al., for the sets that they used.")
+    ] = False,
+    hide: Annotated[
+        int | None,
+        Option(min=1, help="Instead of PAIRS: hide so many words of the base, and infer them."),
+    ] = None,
     as_json: Json = False,
-    hits: Hits = InferenceSettings.hits,
-    related_words: RelatedWords = InferenceSettings.related_words,
-    epochs: TuningEpochs = InferenceSettings.epochs,
-    step: Step = InferenceSettings.step,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    out: TableOut = None,
+    *,
+    flags: InferenceFlags,
+    options: ReadOptions,
 ) -> None:
-    """Score vectors against human ratings of word pairs."""
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
-    settings = InferenceSettings(
-        method=method or InferenceSettings.method,
-        refine=refine,
-        hits=hits,
-        related_words=related_words,
-        epochs=epochs,
-        step=step,
-        language=language,
-    )
+    """Score vectors against human ratings of word pairs, and compare methods."""
+    if not (pairs or hide):
+        raise SettingError("Give a table of rated word pairs or, if you have none, --hide 200.")
+    if hide and (pairs or others or base_alone or with_published):
+        raise SettingError("--hide tests methods on the base's own words, with no pairs or rivals.")
+    files, others = pair_files(pairs or (), options), others or []
+    if out:
+        check_table_output(out, [*files, *others, *flags.inputs, *filter(None, [vectors])])
+    if not methods and (hide or flags.sources or flags.refine):
+        methods = [InferenceSettings.method]
+
+    results: Sequence[Result | HiddenResult]
     with monitoring() as monitor:
-        sets = [rarevec.read_pairs(path, options=options, monitor=monitor) for path in pairs]
-        base = open_base(vectors, options, monitor)
-        inferrer = Inferrer(base, open_sources(sources or (), options, monitor), settings)
-        model = inferrer if method or sources or refine else base
-        scores = [rarevec.evaluate(pair_set, model, monitor=monitor) for pair_set in sets]
-    print(json.dumps(list(map(_as_json, scores))) if as_json else _as_table(scores))
-    if any(score.failures for score in scores):
+        sets, base = read_sets(files, options, monitor), open_base(vectors, options, monitor)
+        inferrers: dict[str, Inferrer] = {}
+        if methods:
+            first = flags.inferrer(base, methods[0], options, monitor)
+            inferrers = comparison.by_method(first, methods)
+        if hide:
+            results = hidden = list(hide_and_infer(inferrers, hide, monitor))
+            tables = [hidden_table(hidden), comparison.difference_table(hidden, "cosine", 3)]
+        else:
+            models = [(comparison.BASE_ALONE, base)] if base_alone or not methods else []
+            rivals = [
+                (path.name, rarevec.read_vectors(path, options=options, monitor=monitor))
+                for path in others
+            ]
+            results = scored = list(
+                comparison.compare(sets, [*models, *inferrers.items(), *rivals], monitor)
+            )
+            tables = [
+                comparison.score_table(scored, with_published=with_published),
+                comparison.difference_table(scored, "Spearman"),
+            ]
+    records = [_record(each, results, with_published) for each in results] if as_json else None
+    show([table for table in tables if table.rows], records, out)
+    for verdict in comparison.verdicts(results).values():
+        tell(verdict)
+    if any(result.failures for result in results):
         raise RareVecError("A source failed, so these scores were made with evidence missing.")
 
 
-def _as_json(score: Score) -> dict[str, object]:
-    names = ("name", "pairs", "missed", "missed_percent", "spearman", "spearman_covered")
-    return {name: getattr(score, name) for name in (*names, "failures")}
-
-
-def _as_table(scores: list[Score]) -> str:
-    width = max(len(score.name) for score in scores) + 2
-    lines = [f"{'Set':{width}}{'Pairs':>7}{'Missed':>9}{'Spearman':>10}{'on covered':>12}"]
-    for score in scores:
-        overall, covered = (
-            "–" if value is None else f"{value:.1f}"
-            for value in (score.spearman, score.spearman_covered)
-        )
-        missed = f"{score.missed_percent:.1f}%"
-        lines.append(f"{score.name:{width}}{score.pairs:7,}{missed:>9}{overall:>10}{covered:>12}")
-    return "\n".join(lines)
+def _record(
+    result: Result | HiddenResult, results: Sequence[Sampled], with_published: bool
+) -> dict[str, object]:
+    record: dict[str, object] = {"name": result.test, "method": result.method}
+    if isinstance(result, Result):
+        names = ("pairs", "missed", "missed_percent", "spearman", "spearman_covered", "pearson")
+        record |= {name: getattr(result.score, name) for name in names}
+        if with_published:
+            record["published"] = {
+                method: {"spearman": figure.value, "missed_percent": figure.missed_percent}
+                for method, figure in published.by_li(result.pair_set).items()
+            }
+    else:
+        record |= {"words": len(result.words), "missed": result.missed, "cosine": result.value}
+        record |= {"median_rank": result.median_rank, "top_ten_percent": result.near_percent}
+    rivals = [other for other in results if other.test == result.test and other is not result]
+    return record | {
+        "interval": result.figure().interval,
+        "p": {other.method: result.minus(other).p for other in rivals},
+        "failures": result.failures,
+    }

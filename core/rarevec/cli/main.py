@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import downloads, evaluation, files, inference, training
+from rarevec.cli import downloads, evaluation, experiments, files, inference, training
 from rarevec.cli.terminal import tell
 from rarevec.errors import CancelledError, RareVecError
 
@@ -24,6 +24,7 @@ for command in (
     files.index,
     inference.infer,
     evaluation.evaluate,
+    experiments.experiment,
     files.convert,
     files.info,
     downloads.download,

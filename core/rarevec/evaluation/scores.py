@@ -1,18 +1,24 @@
-"""Spearman's correlation between cosines and human ratings, and the share of missed pairs."""
+"""How well cosines follow human ratings, and the share of pairs that were missed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
-from rarevec.arrays import Doubles
+from rarevec.arrays import Floats
 from rarevec.evaluation.pairs import PairSet
+from rarevec.evaluation.statistics import pearson, spearman
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import overlay
 from rarevec.monitor import Monitor
 from rarevec.vectors.table import Overlay, Vectors
 
-_FEWEST_PAIRS = 3
+Cosines: TypeAlias = tuple[float | None, ...]
+"""One for each pair, `None` where it was missed."""
+
+_DECIMALS = 12
+"""Cosines that differ by less are tied: rounding errors must not put them in an order."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,9 @@ class Score:
     spearman: float | None
     """Over all pairs, with a cosine of 0 for a missed pair."""
     spearman_covered: float | None
-    cosines: tuple[float | None, ...] = field(repr=False)
+    pearson: float | None
+    """Over all pairs, like `spearman`."""
+    cosines: Cosines = field(repr=False)
     """One for each pair, `None` where it was missed."""
     failures: tuple[str, ...] = ()
     """Why a source could not answer. If there are any, evidence was missing."""
@@ -49,30 +57,34 @@ def evaluate(
         model = overlay(model.base, inferences)
     for failure in failures:
         monitor.warn(f"A source failed. {failure}")
-    cosines = tuple(
-        model.similarity(first, second) if first in model and second in model else None
-        for first, second, _ in pair_set.pairs
-    )
+    return score_of(pair_set, cosines_of(pair_set, model), failures)
+
+
+def cosines_of(pair_set: PairSet, vectors: Vectors | Overlay | Mapping[str, Floats]) -> Cosines:
+    def cosine(first: str, second: str) -> float | None:
+        if first not in vectors or second not in vectors:
+            return None
+        x, y = vectors[first].astype(np.float64), vectors[second].astype(np.float64)
+        return round(float(x @ y / (np.sqrt((x @ x) * (y @ y)) or 1)), _DECIMALS)
+
+    return tuple(cosine(first, second) for first, second, _ in pair_set.pairs)
+
+
+def score_of(pair_set: PairSet, cosines: Cosines, failures: tuple[str, ...] = ()) -> Score:
     ratings = [pair.rating for pair in pair_set.pairs]
     covered = [(r, c) for r, c in zip(ratings, cosines, strict=True) if c is not None]
     return Score(
         name=pair_set.name,
         pairs=len(ratings),
         missed=len(ratings) - len(covered),
-        spearman=spearman(ratings, [cosine or 0.0 for cosine in cosines]),
+        spearman=spearman(ratings, with_zeros(cosines)),
         spearman_covered=spearman(*np.reshape(covered, (-1, 2)).T),
+        pearson=pearson(ratings, with_zeros(cosines)),
         cosines=cosines,
         failures=failures,
     )
 
 
-def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
-    """Pearson's correlation × 100 between ranks, with tied values sharing their mean rank."""
-    if len(first) < _FEWEST_PAIRS or len(set(first)) == 1 or len(set(second)) == 1:
-        return None
-    return 100 * float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
-
-
-def _ranks(values: Sequence[float]) -> Doubles:
-    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(sizes) - (sizes - 1) / 2)[groups]
+def with_zeros(cosines: Cosines) -> list[float]:
+    """A missed pair counts as unrelated."""
+    return [cosine or 0.0 for cosine in cosines]

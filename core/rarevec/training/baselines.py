@@ -1,23 +1,23 @@
 """CBOW and fastText, which gensim trains on the same tokens and vocabulary as our skip-gram."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
 
-from rarevec.arrays import Floats
 from rarevec.errors import RareVecError
 from rarevec.monitor import Monitor
 from rarevec.training.settings import Architecture, Objective, TrainingSettings
 from rarevec.training.vocabulary import LINE_END, Vocabulary
+from rarevec.vectors.table import Vectors
 
 _LONGEST_SENTENCE = 10_000
 """gensim silently ignores the rest of a longer one."""
 
 
 def train_with_gensim(
-    vocabulary: Vocabulary, settings: TrainingSettings, monitor: Monitor
-) -> Floats:
+    vocabulary: Vocabulary, settings: TrainingSettings, unseen: Iterable[str], monitor: Monitor
+) -> Vectors:
     is_fasttext = settings.architecture == Architecture.FASTTEXT
     is_softmax = settings.objective == Objective.SOFTMAX
     monitor.report("Preparing to train")
@@ -43,9 +43,9 @@ def train_with_gensim(
         raise sentences.error
     if not (model.syn1 if is_softmax else model.syn1neg).any():
         raise vocabulary.nothing_trained()
-    rows = [model.wv.key_to_index[word] for word in vocabulary.words]
-    vectors: Floats = model.wv.vectors[rows]
-    return vectors
+    spelled = sorted(set(unseen) - set(vocabulary.words)) if is_fasttext else []
+    words = [*vocabulary.words, *spelled]
+    return Vectors(words, model.wv[words], np.pad(vocabulary.counts, (0, len(spelled))))
 
 
 class _Sentences:

@@ -1,5 +1,6 @@
 """Training from end to end: from a corpus to vectors."""
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -28,31 +29,44 @@ def train(
     Skip-gram saves a checkpoint every `checkpoint_seconds` and when it is cancelled. A later call
     with the same text and settings goes on from there, unless `resume` is false.
     """
+    settings, monitor = settings or TrainingSettings(), monitor or Monitor()
+    encoded = _encoded(corpus, settings, options, monitor)
+    if not resume:
+        Checkpoint(encoded, settings).discard()
+    return train_encoded(encoded, settings, monitor, checkpoint_seconds=checkpoint_seconds)
+
+
+def train_encoded(
+    corpus: Corpus,
+    settings: TrainingSettings,
+    monitor: Monitor,
+    *,
+    checkpoint_seconds: float = 120,
+    unseen: Iterable[str] = (),
+) -> Vectors:
+    """`train`, on tokens exactly as they are. fastText also spells out the `unseen` words."""
     from rarevec.training.memory import require_memory
     from rarevec.training.model import SkipGram
     from rarevec.training.schedule import Schedule, diverged
 
-    settings, monitor = settings or TrainingSettings(), monitor or Monitor()
-    vocabulary = Vocabulary.of(_encoded(corpus, settings, options, monitor), settings)
+    vocabulary = Vocabulary.of(corpus, settings)
     require_memory(vocabulary, settings)
 
     if settings.architecture == Architecture.SKIP_GRAM:
-        checkpoint = Checkpoint(vocabulary.corpus, settings)
-        if not resume:
-            checkpoint.discard()
+        checkpoint = Checkpoint(corpus, settings)
         with ThreadPoolExecutor(settings.thread_count, "rarevec-training") as pool:
             model = SkipGram(vocabulary, settings, pool, monitor)
             Schedule(model, checkpoint, pool, monitor).run(checkpoint_seconds)
-            matrix = model.word_vectors(pool)
+            vectors = Vectors(vocabulary.words, model.word_vectors(pool), vocabulary.counts)
         checkpoint.discard()
     else:
         from rarevec.training.baselines import train_with_gensim
 
-        matrix = train_with_gensim(vocabulary, settings, monitor)
+        vectors = train_with_gensim(vocabulary, settings, unseen, monitor)
 
-    if not np.isfinite([matrix.min(), matrix.max()]).all():
+    if not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
         raise diverged(settings.first_rate)
-    return Vectors(vocabulary.words, matrix, vocabulary.counts)
+    return vectors
 
 
 def _encoded(

@@ -1,0 +1,103 @@
+"""What a user chooses about an experiment. The defaults are those of the papers."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from rarevec.errors import SettingError, require_at_least, require_choice
+from rarevec.evaluation.pairs import PairSet
+from rarevec.inference.settings import InferenceSettings
+from rarevec.reading import ReadOptions
+from rarevec.search.online.source import OnlineOptions
+from rarevec.training.settings import Scaling
+
+
+class Experiment(StrEnum):
+    INITIALIZATION = "initialization"
+    """Table 1 of Sergienya and Schütze, over θ."""
+    RELATED_WORDS = "related-words"
+    """Figure 2 of Li et al., over n."""
+    HITS = "hits"
+    """Their figure 3, over m."""
+    DIMENSIONS = "dimensions"
+    """Their figure 4: coarse against fine."""
+    METHODS = "methods"
+    """Their tables 1 and 2."""
+
+
+PAPERS_VALUES = {
+    Experiment.INITIALIZATION: (10, 20, 50, 100),
+    Experiment.RELATED_WORDS: tuple(range(1, 11)),
+    Experiment.HITS: tuple(range(20, 201, 20)),
+    Experiment.DIMENSIONS: (100, 200, 300, 400),
+    Experiment.METHODS: (),
+}
+
+_TRAINING = frozenset({"corpus", "tokens", "training_epochs", "learning_rate"})
+_SWEEP = _TRAINING | {"values", "dim", "vectors", "sources", "lexicon", "settings"}
+CHOICES = {
+    Experiment.INITIALIZATION: _TRAINING | {"values", "dim", "runs", "scaling"},
+    Experiment.RELATED_WORDS: _SWEEP,
+    Experiment.HITS: _SWEEP,
+    Experiment.DIMENSIONS: _SWEEP - {"dim", "vectors"},
+    Experiment.METHODS: _SWEEP - {"values"},
+}
+"""The optional fields of `Design` that each experiment takes."""
+
+_FLAGS = {"values": "value", "sources": "source", "settings": "the settings of inference"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """`None` and `()` stand for the paper's choice."""
+
+    experiment: Experiment
+    pair_sets: tuple[PairSet, ...]
+    options: ReadOptions = field(default_factory=ReadOptions)
+    corpus: tuple[Path, ...] = ()
+    """The text to train on. Without it, the base is `vectors`, or else the starter model."""
+    tokens: int | None = None
+    """Use only this much of the beginning of the corpus."""
+    vectors: Path | None = None
+    sources: tuple[str, ...] = ()
+    online: OnlineOptions = field(default_factory=OnlineOptions)
+    lexicon: str | None = None
+    settings: InferenceSettings | None = None
+    """The experiment sets the method, and whatever else it varies."""
+    values: tuple[int, ...] = ()
+    """Of the quantity that the experiment varies."""
+    dim: int | None = None
+    training_epochs: int | None = None
+    learning_rate: float | None = None
+    runs: int | None = None
+    scaling: Scaling | None = None
+
+    def __post_init__(self) -> None:
+        require_choice(self, experiment=Experiment)
+        require_at_least(1, tokens=self.tokens, runs=self.runs, value=min(self.values, default=1))
+        takes, name = CHOICES[self.experiment], f"The experiment “{self.experiment}”"
+        given = {
+            choice
+            for choice in frozenset().union(*CHOICES.values())
+            if getattr(self, choice) not in (None, ())
+        }
+        if unused := sorted(given - takes):
+            raise SettingError(f"{name} has no use for {_flag(unused[0])}. Leave it out.")
+        if not self.pair_sets:
+            raise SettingError(f"{name} needs at least one set of rated word pairs.")
+        if not self.corpus and "vectors" not in takes:
+            raise SettingError(f"{name} trains vectors, so it needs a corpus.")
+        if not self.corpus and (idle := sorted(given & (_TRAINING | {"dim"}))):
+            raise SettingError(f"{_flag(idle[0])} is a setting of training, so it needs a corpus.")
+        if self.corpus and self.vectors:
+            raise SettingError("Give a corpus to train the base on, or its vectors, but not both.")
+        if "sources" in takes and not self.sources:
+            raise SettingError(f"{name} needs a source to search, such as a corpus or WordNet.")
+
+    @property
+    def swept(self) -> list[int]:
+        return sorted(set(self.values or PAPERS_VALUES[self.experiment]))
+
+
+def _flag(choice: str) -> str:
+    return _FLAGS.get(choice, choice).replace("_", "-")

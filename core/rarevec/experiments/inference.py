@@ -1,0 +1,170 @@
+"""The experiments of Li et al. (2021): figures 2 to 4, and tables 1 and 2."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from rarevec.evaluation import published
+from rarevec.evaluation.comparison import BASE_ALONE, Result, method_name
+from rarevec.evaluation.pairs import PairSet
+from rarevec.evaluation.scores import score_of
+from rarevec.evaluation.tables import Figure, ResultTable, Row
+from rarevec.experiments.cells import Cell, InferenceCell, Measured
+from rarevec.experiments.design import Design, Experiment
+from rarevec.experiments.materials import Base, GivenBase, References, Text, TrainedBase
+from rarevec.inference.settings import InferenceSettings, Method
+from rarevec.language import get_language
+from rarevec.monitor import Monitor
+from rarevec.training.settings import Architecture, Init, Objective, TrainingSettings
+from rarevec.words import underscored
+
+_DIM = 300
+_CBOW = TrainingSettings(
+    architecture=Architecture.CBOW,
+    init=Init.ONE_HOT,
+    objective=Objective.NEGATIVE,
+    window=5,
+    min_count=5,
+    sample=1e-4,
+    threads=1,
+)
+"""The paper names only the dimensions. These are the defaults of fastText's own program."""
+
+
+class _Form(NamedTuple):
+    title: str
+    x_heading: str = ""
+    reference: Method | None = None
+    """The method that the others are tested against."""
+
+
+_FORMS = {
+    Experiment.RELATED_WORDS: _Form("The number of related words, on every third pair", "n"),
+    Experiment.HITS: _Form("The number of search results, on every third pair", "m"),
+    Experiment.DIMENSIONS: _Form("Coarse against fine", "Dimensions", Method.COARSE),
+    Experiment.METHODS: _Form("The methods and their baselines", reference=Method.FINE),
+}
+
+
+class _Trial(NamedTuple):
+    """One row of the table."""
+
+    name: str
+    x: int | None
+    cell: InferenceCell
+
+
+class Trials:
+    def __init__(self, design: Design, monitor: Monitor) -> None:
+        self._design, options = design, design.options
+        self._references = References.of(design, monitor)
+        chosen = design.settings or InferenceSettings()
+        self._fine = replace(chosen, method=Method.FINE, language=options.language)
+        self._origin = (
+            Text.of(design, monitor)
+            if design.corpus
+            else GivenBase.of(design.vectors, options, monitor)
+        )
+        # The sweeps choose settings, so, as in the paper, they see only a third of each set.
+        is_tuning = design.experiment in (Experiment.RELATED_WORDS, Experiment.HITS)
+        self._sets = tuple(map(tuning_third, design.pair_sets)) if is_tuning else design.pair_sets
+        self._trials = list(self._plan())
+        self.cells = [trial.cell for trial in self._trials]
+
+    def _plan(self) -> Iterator[_Trial]:
+        design, fine = self._design, self._fine
+        base = self._base(_DIM if design.dim is None else design.dim)
+        match design.experiment:
+            case Experiment.RELATED_WORDS:
+                for n in design.swept:
+                    yield self._trial(base, replace(fine, related_words=n), n)
+            case Experiment.HITS:
+                for m in design.swept:
+                    yield self._trial(base, replace(fine, hits=m), m)
+            case Experiment.DIMENSIONS:
+                for dim in design.swept:
+                    yield self._trial(self._base(dim), replace(fine, method=Method.COARSE), dim)
+                    yield self._trial(self._base(dim), fine, dim)
+            case _:
+                yield from self._baselines(base)
+                for method in Method:
+                    yield self._trial(base, replace(fine, method=method))
+                yield self._trial(base, replace(fine, method=Method.FUSED, refine=True))
+
+    def _trial(self, base: Base, settings: InferenceSettings, x: int | None = None) -> _Trial:
+        cell = InferenceCell(base, self._sets, (self._references, settings))
+        return _Trial(method_name(settings), x, cell)
+
+    def _base(self, dim: int) -> Base:
+        if isinstance(self._origin, GivenBase):
+            return self._origin
+        epochs, rate = self._design.training_epochs, self._design.learning_rate
+        epochs = _CBOW.epochs_for(self._origin.tokens) if epochs is None else epochs
+        return TrainedBase(self._origin, replace(_CBOW, dim=dim, epochs=epochs, learning_rate=rate))
+
+    def _baselines(self, base: Base) -> Iterator[_Trial]:
+        if isinstance(base, GivenBase):
+            yield _Trial(BASE_ALONE, None, InferenceCell(base, self._sets))
+            return
+        yield _Trial("CBOW", None, InferenceCell(base, self._sets))
+        normalise = get_language(self._design.options.language).normalise
+        words = {underscored(normalise(word)) for each in self._sets for word in each.words}
+        settings = replace(base.settings, architecture=Architecture.FASTTEXT)
+        fasttext = TrainedBase(base.text, settings, tuple(sorted(words)))
+        yield _Trial("fastText", None, InferenceCell(fasttext, self._sets))
+
+    def tables(self, results: Mapping[Cell, Measured], monitor: Monitor) -> list[ResultTable]:
+        form = _FORMS[self._design.experiment]
+        scored = {
+            (name, x): [
+                Result.of(pair_set, name, score_of(pair_set, cosines), monitor)
+                for pair_set, cosines in zip(self._sets, results[cell].cosines, strict=True)
+            ]
+            for name, x, cell in monitor.track(self._trials, "Scoring")
+        }
+        reference = form.reference and method_name(replace(self._fine, method=form.reference))
+        rows = [
+            Row((name,), tuple(map(_figure, own, scored[reference or name, x])), x)
+            for (name, x), own in scored.items()
+        ]
+        printed = [] if form.x_heading else self._published()
+        notes = [
+            "Spearman × 100 over all pairs, with a 95% bootstrap interval and the percentage of "
+            f"missed pairs. The base is {self._describe_base()}.",
+            reference
+            and f"* is higher and † lower than {reference}, by a paired test at p < 0.05.",
+            published.LI_NOTE if printed else None,
+        ]
+        table = ResultTable(
+            title=form.title,
+            label_headings=("Method",),
+            x_heading=form.x_heading,
+            figure_headings=tuple(each.name for each in self._sets),
+            rows=(*rows, *printed),
+            note=" ".join(filter(None, notes)),
+        )
+        return [table]
+
+    def _published(self) -> list[Row]:
+        columns = list(map(published.by_li, self._sets))
+        methods = dict.fromkeys(method for column in columns for method in column)
+        return [
+            Row((published.label(name),), tuple(c.get(name) for c in columns), published=True)
+            for name in methods
+        ]
+
+    def _describe_base(self) -> str:
+        if isinstance(self._origin, Text):
+            return f"CBOW, trained on {self._origin.tokens:,} tokens"
+        return self._origin.path.name if self._origin.path else "the starter model"
+
+
+def tuning_third(pair_set: PairSet) -> PairSet:
+    """The only pairs on which any setting may be chosen."""
+    return replace(pair_set, pairs=pair_set.pairs[::3])
+
+
+def _figure(result: Result, reference: Result) -> Figure:
+    gap = Figure(None) if result is reference else result.minus(reference)
+    missed = result.score.missed_percent
+    return replace(result.figure(), missed_percent=missed, p=gap.p, mark=gap.mark)
