@@ -78,7 +78,9 @@ def main() -> None:
     with monitoring() as monitor:
         vectors = whitened(trained(corpora, arguments.work, monitor))
         index = rarevec.build_index(corpora.values(), monitor=monitor)
-        fusion = fit(Space(vectors), [index], get_language("en"), HIDDEN_WORDS, monitor)
+        fusion = fit(
+            Space(vectors), [index], get_language("en"), HIDDEN_WORDS, monitor, afresh=True
+        )
         wordnet = load_wordnet(monitor)
         save_starter(vectors, [wordnet.senses(word) for word in vectors], fusion, STARTER)
     print(f"{len(vectors):,} words × {vectors.dim}, {STARTER.stat().st_size / 1e6:.1f} MB")

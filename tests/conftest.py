@@ -1,10 +1,15 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
+from rarevec.network import Connection
+from rarevec.search.online import pace
+from tests.mock_server import MockServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -17,6 +22,49 @@ def cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("RAREVEC_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Fail a test before it can reach an outside host."""
+    get = Connection.get
+
+    def get_from_loopback(self, url, *rest):
+        assert urlsplit(url).hostname == "127.0.0.1"
+        return get(self, url, *rest)
+
+    monkeypatch.setattr(Connection, "get", get_from_loopback)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("RAREVEC_CONTACT", raising=False)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Waiting for a service's turn takes no time, and moves `clock.now` on."""
+    clock = SimpleNamespace(now=0.0)
+
+    def sleep(monitor, seconds):
+        clock.now += max(seconds, 1e-9)
+        monitor.check()
+
+    monkeypatch.setattr(Monitor, "sleep", sleep)
+    monkeypatch.setattr(pace, "monotonic", lambda: clock.now)
+    pace.pace_of.cache_clear()
+    yield clock
+    pace.pace_of.cache_clear()
+
+
+@pytest.fixture
+def server(clock):
+    with MockServer(clock) as server:
+        yield server
+
+
+@pytest.fixture
+def data_folder(tmp_path, monkeypatch):
+    """An empty folder for downloads, and never the user's own."""
+    monkeypatch.setenv("RAREVEC_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
 
 
 @pytest.fixture

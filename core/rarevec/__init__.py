@@ -5,7 +5,9 @@ The names below are the public API. Every other module is internal and may chang
 
 from rarevec.bundled import sample_corpus, sample_pair_sets
 from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.downloads.fetching import download
 from rarevec.errors import (
+    BlockedError,
     CancelledError,
     FileError,
     RareVecError,
@@ -24,12 +26,14 @@ from rarevec.inference.missing import MissingWord, missing_words
 from rarevec.inference.result import Confidence, Inference, Share, Status, overlay
 from rarevec.inference.settings import Edits, InferenceSettings, Method
 from rarevec.inference.starter import load_starter
+from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
-from rarevec.lexicons.wordnet import WordNetMissingError, download_wordnet
+from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.monitor import Monitor, Progress
 from rarevec.reading import ReadOptions
 from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
+from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
 from rarevec.training.settings import (
     Architecture,
@@ -46,6 +50,7 @@ from rarevec.word_lists import read_words
 
 __all__ = [
     "Architecture",
+    "BlockedError",
     "CancelledError",
     "Confidence",
     "Corpus",
@@ -65,6 +70,7 @@ __all__ = [
     "Monitor",
     "Move",
     "Objective",
+    "OnlineOptions",
     "Overlay",
     "Pair",
     "PairSet",
@@ -87,11 +93,12 @@ __all__ = [
     "Weighting",
     "WordNetMissingError",
     "build_index",
-    "download_wordnet",
+    "download",
     "evaluate",
     "identify",
     "load_starter",
     "missing_words",
+    "open_lexicon",
     "open_source",
     "overlay",
     "read_corpus",

@@ -30,6 +30,10 @@ class SourceError(RareVecError):
     """A search source could not answer. That is not the same as finding nothing."""
 
 
+class BlockedError(SourceError):
+    """A service refuses RareVec: with a captcha, a ban, or a rate limit that does not lift."""
+
+
 class CancelledError(RareVecError):
     """The work stopped because its `Monitor` was cancelled."""
 

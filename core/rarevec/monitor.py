@@ -79,6 +79,12 @@ class Monitor:
         if self._cancelled:
             raise CancelledError
 
+    def sleep(self, seconds: float) -> None:
+        """Wait, but no longer than until the work is cancelled."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._cancelled, seconds)
+        self.check()
+
     def report(
         self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
     ) -> None:

@@ -1,14 +1,20 @@
 """WordNet as a source: whether it is installed, whether it is wanted, and its download."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import download_wordnet
+from rarevec import Monitor, download
 from rarevec.language import get_language
 from rarevec.lexicons.wordnet import find_wordnet
 from rarevec_gui.state.corpora import Corpora, LazySource
 from rarevec_gui.state.jobs import Jobs
 
 DOWNLOAD = "Download (11 MB)"
+
+
+def download_wordnet(monitor: Monitor) -> Path:
+    return download("wordnet", monitor=monitor)
 
 
 class WordNetChoice(QObject):

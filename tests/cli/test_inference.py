@@ -165,7 +165,7 @@ def test_corrections(run, edit, vector):
         ("fur --add-word stone", "Add --refine"),
         ("otter --limit 3", "--missing-from"),
         ("--missing-from corpus.jsonl --min-count 99", "every word of corpus.jsonl that is used"),
-        ("otter --source wikipedia:de", "not built yet"),
+        ("otter --source wikipedia:de/x", "not a wiki's language"),
         ("otter --source absent.txt", "absent.txt"),
         ("otter --hits 0", "hits must be at least 1"),
         ("otter -o base.txt", "one of the inputs"),
@@ -189,7 +189,7 @@ def test_a_word_that_the_shell_could_not_decode_is_refused(run):
 def test_infer_fails_with_its_source_but_writes_what_it_can(run, failing_source, words):
     status, _, messages = run(f"{COARSE} {words}")
     assert status == 1
-    assert "A source failed, so evidence is missing. corpus.jsonl: the disk is away." in messages
+    assert ". corpus.jsonl failed: the disk is away." in messages
     assert Path("out.txt").exists() == ("fur" in words)
 
 
@@ -210,5 +210,5 @@ def test_evaluate_uses_the_starter_and_no_source_by_default(run, write):
 def test_evaluate_fails_with_its_source_and_still_prints_json(run, failing_source):
     status, output, messages = run(f"evaluate pairs.csv {SMALL} --source corpus.jsonl --json")
     assert status == 1
-    assert json.loads(output)[0]["failures"] == ["corpus.jsonl: the disk is away."]
-    assert "Warning: A source failed. corpus.jsonl: the disk is away." in messages
+    assert json.loads(output)[0]["failures"] == ["corpus.jsonl failed: the disk is away."]
+    assert "corpus.jsonl failed: the disk is away." in messages

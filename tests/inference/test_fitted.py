@@ -221,7 +221,17 @@ def test_a_failing_source_is_noted_and_the_others_still_count():
             raise SourceError("it is closed.")
 
     result = inferrer(topical(), [Failing(), Local()]).infer("otter")
-    assert (result.status, result.failures) == (Status.INFERRED, ("the library: it is closed.",))
+    assert result.status == Status.INFERRED
+    assert result.failures == ("the library failed: it is closed.",)
+
+
+def test_a_word_whose_search_failed_is_not_said_to_have_no_evidence():
+    class Failing(Remote):
+        def search(self, *_):
+            raise SourceError("it is closed.")
+
+    result = inferrer(topical(), [Failing()]).infer("qq")
+    assert (result.status, result.summary) == (Status.FAILED, "the library failed: it is closed.")
 
 
 def test_each_kind_of_edit_moves_the_vector():

@@ -1,14 +1,17 @@
 import io
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from dataclasses import replace
 
 import nltk.data
 import pytest
 
 from rarevec import FileError, Monitor, RareVecError, WordNetMissingError, open_source
+from rarevec.downloads.catalogue import item_named
+from rarevec.downloads.fetching import fetch
 from rarevec.lexicons import wordnet as module
-from rarevec.lexicons.wordnet import Meaning, WordNet, download_wordnet, find_wordnet
+from rarevec.lexicons.lexicon import Meaning
+from rarevec.lexicons.wordnet import WordNet, find_wordnet
+from tests.mock_server import Answer
 
 LICENCE = "  1 A licence stands at the top, indented.\n"
 SYNSETS = {
@@ -72,28 +75,12 @@ def install(tmp_path, write, monkeypatch):
 
 
 @pytest.fixture
-def serve(monkeypatch):
-    """Serve one reply on the loopback interface, and return its address."""
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+def download(server):
+    def download(status, body):
+        server.answer(Answer(body, status))
+        return fetch(replace(item_named("wordnet"), url=f"{server.url}/wordnet.zip"), Monitor())
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            status, body = server.reply
-            self.send_response(status)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-    def serve(status, body):
-        server.reply = status, body
-        return f"http://127.0.0.1:{server.server_port}/wordnet.zip"
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        thread = threading.Thread(target=server.serve_forever, args=[0.01])
-        thread.start()
-        yield serve
-        server.shutdown()
-        thread.join()
+    return download
 
 
 @pytest.mark.parametrize("place", ["debian", "nltk/corpora/wordnet", "nltk/corpora/wordnet.zip"])
@@ -124,24 +111,24 @@ def test_a_damaged_copy_is_named(install, name, content):
         WordNet().meanings("otter")
 
 
-def test_a_download_is_found_afterwards(install, serve):
-    assert download_wordnet(url=serve(200, zipped())) == find_wordnet()
+def test_a_download_is_found_afterwards(install, download):
+    assert download(200, zipped()) == find_wordnet()
     assert WordNet().meanings("otter") == OTTER
 
 
 @pytest.mark.parametrize(
     ("status", "body", "message"),
     [
-        (200, b"<html>Please sign in</html>", "is not WordNet"),
-        (200, zipped()[:-40], "is not WordNet"),
-        (404, b"", "could not be downloaded.*404"),
+        (200, b"<html>Please sign in</html>", "not a whole copy of WordNet"),
+        (200, zipped()[:-40], "not a whole copy of WordNet"),
+        (404, b"", "not downloaded.*404.*unpack its files into"),
     ],
     ids=["html", "truncated", "404"],
 )
-def test_a_bad_download_installs_nothing(install, serve, tmp_path, status, body, message):
+def test_a_bad_download_installs_nothing(install, download, tmp_path, status, body, message):
     with pytest.raises(RareVecError, match=message):
-        download_wordnet(url=serve(status, body))
-    assert not (tmp_path / "data").exists()
+        download(status, body)
+    assert not any((tmp_path / "data").iterdir())
 
 
 def test_the_real_wordnet(wordnet):

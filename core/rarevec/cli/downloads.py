@@ -1,21 +1,24 @@
 """`rarevec download`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Argument
 
 import rarevec
-from rarevec.cli.terminal import monitoring, tell
-from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.cli.terminal import monitoring
+from rarevec.downloads.catalogue import catalogue
 
 
-class Download(StrEnum):
-    WORDNET = "wordnet"
+def download(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
+    """Fetch vectors, WordNet or a benchmark set from its publisher, and print where it is.
 
-
-def download(name: Annotated[Download, Argument(metavar="wordnet")]) -> None:
-    """Fetch WordNet from nltk's publisher, unless this computer has it already."""
+    What this computer has already is not fetched again. With no NAME, list what is on offer.
+    """
+    if name is None:
+        for item in catalogue().values():
+            size = "here" if item.find() else f"{item.megabytes:,} MB"
+            print(f"{item.name:32}{size:>8}  {item.description}; licence: {item.licence}")
+        return
     with monitoring() as monitor:
-        location = find_wordnet() or rarevec.download_wordnet(monitor=monitor)
-    tell(f"WordNet is in {location}.")
+        location = rarevec.download(name, monitor=monitor)
+    print(location)

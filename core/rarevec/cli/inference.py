@@ -20,9 +20,9 @@ from rarevec import (
     ReadOptions,
     Status,
 )
-from rarevec.cli import inference_options as shared
 from rarevec.cli.explanation import explain, ranked_hits
-from rarevec.cli.options import Encoding, Format, Language, Out, TrustPickle
+from rarevec.cli.inference_options import Base, InferenceFlags, infers, is_english, open_base
+from rarevec.cli.options import Format, Out, reads_files
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import counted
@@ -33,6 +33,8 @@ from rarevec.writing import check_output
 _GUESSES_NAMED = 10
 
 
+@reads_files
+@infers
 def infer(
     out: Out,
     word: Annotated[list[str] | None, Argument(metavar="[WORD...]")] = None,
@@ -47,10 +49,8 @@ def infer(
     limit: Annotated[
         int | None, Option(min=1, help="With --missing-from: only so many, most used first.")
     ] = None,
-    vectors: shared.Base = None,
-    sources: shared.Sources = None,
+    vectors: Base = None,
     method: Annotated[Method, Option(help="How to make the vectors.")] = InferenceSettings.method,
-    refine: shared.Refine = False,
     merge: Annotated[bool, Option("--merge", help="Write the whole base too.")] = False,
     explained: Annotated[bool, Option("--explain", help="Print each word's evidence.")] = False,
     exclude_hit: Annotated[
@@ -61,29 +61,15 @@ def infer(
     ] = None,
     add_word: Annotated[list[str] | None, Option(help="A related word that the base has.")] = None,
     define: Annotated[str, Option(help="What the word means, in your own words.")] = "",
-    hits: shared.Hits = InferenceSettings.hits,
-    related_words: shared.RelatedWords = InferenceSettings.related_words,
-    epochs: shared.TuningEpochs = InferenceSettings.epochs,
-    step: shared.Step = InferenceSettings.step,
     format: Format = None,
-    encoding: Encoding = None,
-    language: Language = "en",
-    trust_pickle: TrustPickle = False,
+    *,
+    flags: InferenceFlags,
+    options: ReadOptions,
 ) -> None:
     """Give vectors to words that the base lacks, and write the listed words.
 
     With no --source, English words are looked up in WordNet if it is installed.
     """
-    options = ReadOptions(encoding=encoding, language=language, trust_pickle=trust_pickle)
-    settings = InferenceSettings(
-        method=method,
-        refine=refine,
-        hits=hits,
-        related_words=related_words,
-        epochs=epochs,
-        step=step,
-        language=language,
-    )
     edits = Edits(
         excluded_words=frozenset(exclude_word or ()),
         added_words=tuple(add_word or ()),
@@ -92,7 +78,7 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    check_output(out, _files([vectors, words, *corpora, *(sources or ())]))
+    check_output(out, _files([vectors, words, *corpora, *flags.inputs]))
 
     with monitoring() as monitor:
         in_file = rarevec.read_words(words, options=options, monitor=monitor) if words else []
@@ -108,18 +94,18 @@ def infer(
                 "--exclude-hit, --exclude-word, --add-word and --define correct a single word. "
                 "Name only that word."
             )
-        base = shared.open_base(vectors, options, monitor)
+        base = open_base(vectors, options, monitor)
         if corpora:
             corpus = rarevec.read_corpus(corpora, options=options, monitor=monitor)
             missing = rarevec.missing_words(corpus, base, min_count=min_count, monitor=monitor)
-            listed += [each.word for each in missing if refine or not each.in_base][:limit]
+            listed += [each.word for each in missing if flags.refine or not each.in_base][:limit]
             if not listed:
                 often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
                 raise RareVecError(
                     f"The base has every word of {corpus.name}{often}, so {out} was not written."
                 )
-        names: list[str | Path] = [*corpora, *(sources or _default_sources(method, options))]
-        inferrer = Inferrer(base, shared.open_sources(names, options, monitor), settings)
+        flags = replace(flags, sources=flags.sources or _default_sources(method, options))
+        inferrer = flags.inferrer(base, method, options, monitor, also=corpora)
         if is_edited:
             results = [_infer_edited(inferrer, listed[0], edits, exclude_hit or [], monitor)]
         else:
@@ -136,7 +122,8 @@ def infer(
             print(*explain(result, base, method, in_full=len(results) == 1), "", sep="\n")
     faults = []
     if failures := dict.fromkeys(failure for result in results for failure in result.failures):
-        faults.append(f"A source failed, so evidence is missing. {' '.join(failures)}")
+        hurt = counted(sum(bool(result.failures) for result in results), "word")
+        faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
     if len(extended.added):
         tell(f"Wrote {counted(len(table), 'word')} to {out} ({_tally(results)}).")
     else:
@@ -151,7 +138,7 @@ def _files(names: Iterable[str | Path | None]) -> Iterator[Path]:
 
 
 def _default_sources(method: Method, options: ReadOptions) -> list[str]:
-    if method == Method.SPELLING or not shared.is_english(options) or not find_wordnet():
+    if method == Method.SPELLING or not is_english(options) or not find_wordnet():
         return []
     tell("Searching WordNet, since no --source was named.")
     return ["wordnet"]

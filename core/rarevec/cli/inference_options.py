@@ -1,30 +1,127 @@
-"""The options that `infer` and `evaluate` share, and opening the base and sources they name."""
+"""The options that say how to infer, shared by every command that does."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 import rarevec
-from rarevec import Monitor, ReadOptions, Source, Vectors
+from rarevec import (
+    InferenceSettings,
+    Inferrer,
+    Lexicon,
+    Method,
+    Monitor,
+    OnlineOptions,
+    ReadOptions,
+    Source,
+    Vectors,
+)
+from rarevec.cli.gathering import gathering
 from rarevec.language import get_language
-from rarevec.search.source import LocalSource
+from rarevec.search.choosing import distinct_sources
 
 Base = Annotated[
     Path | None, Option("--vectors", help="The base vectors.  [default: the English starter model]")
 ]
-Sources = Annotated[
-    list[str] | None,
-    Option("--source", help="An index, a corpus or “wordnet” to search. May be repeated."),
-]
-Refine = Annotated[
-    bool, Option("--refine", help="Also improve words that the base learned from few occurrences.")
-]
-Hits = Annotated[int, Option(help="m: search results to read for a word.")]
-RelatedWords = Annotated[int, Option(help="n: related words in the coarse vector.")]
-TuningEpochs = Annotated[int, Option(help="K: passes of fine-tuning.")]
-Step = Annotated[float, Option(help="Δ: the length of a move of fine-tuning.")]
+
+_SOURCE_HELP = (
+    "What to search; may be repeated. On this computer: a corpus, an index, a ZIM file, MeSH, "
+    "Cilin or wordnet. Online: wikipedia[:LANG], wiktionary[:LANG], europepmc, searxng:URL, "
+    "mediawiki:API_URL, or baidu (experimental)."
+)
+_LEXICON_HELP = (
+    "What gives the numbers of senses: wordnet, none, MeSH, Cilin, or a table of words and counts."
+    "  [default: wordnet for English, else none]"
+)
+_CONTACT_HELP = "Your e-mail or web address, which online sources are told."
+
+
+@dataclass(frozen=True, kw_only=True)
+class InferenceFlags:
+    """Each field is a flag."""
+
+    sources: Annotated[list[str] | None, Option("--source", help=_SOURCE_HELP)] = None
+    lexicon: Annotated[str | None, Option(help=_LEXICON_HELP)] = None
+    refine: Annotated[
+        bool, Option("--refine", help="Also improve words that the base seldom saw.")
+    ] = False
+    hits: Annotated[int, Option(help="m: search results to read for a word.")] = (
+        InferenceSettings.hits
+    )
+    related_words: Annotated[int, Option(help="n: related words in the coarse vector.")] = (
+        InferenceSettings.related_words
+    )
+    epochs: Annotated[int, Option(help="K: passes of fine-tuning.")] = InferenceSettings.epochs
+    step: Annotated[float, Option(help="Δ: the length of a move of fine-tuning.")] = (
+        InferenceSettings.step
+    )
+    stop_words: Annotated[
+        Path | None, Option(help="A list of stop words, in place of the language's.")
+    ] = None
+    noise_words: Annotated[
+        Path | None, Option(help="A list of words that get a title dropped, in place of the usual.")
+    ] = None
+    contact: Annotated[str, Option(envvar="RAREVEC_CONTACT", help=_CONTACT_HELP)] = ""
+    offline: Annotated[
+        bool, Option("--offline", help="Send nothing: use only the answers kept from before.")
+    ] = False
+    refresh: Annotated[
+        bool, Option("--refresh", help="Ask online sources again, even what they have answered.")
+    ] = False
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Whatever may be a file, and so must not be overwritten."""
+        named = [*(self.sources or ()), self.lexicon, self.stop_words, self.noise_words]
+        return [Path(name) for name in named if name]
+
+    def settings(self, method: Method, options: ReadOptions, monitor: Monitor) -> InferenceSettings:
+        def listed(path: Path | None) -> frozenset[str] | None:
+            return path and frozenset(rarevec.read_words(path, options=options, monitor=monitor))
+
+        return InferenceSettings(
+            method=method,
+            refine=self.refine,
+            hits=self.hits,
+            related_words=self.related_words,
+            epochs=self.epochs,
+            step=self.step,
+            language=options.language,
+            stop_words=listed(self.stop_words),
+            noise_words=listed(self.noise_words),
+        )
+
+    def open_sources(
+        self, options: ReadOptions, monitor: Monitor, also: Iterable[Path] = ()
+    ) -> list[Source]:
+        online = OnlineOptions(contact=self.contact, offline=self.offline, refresh=self.refresh)
+        return distinct_sources(
+            rarevec.open_source(name, options=options, online=online, monitor=monitor)
+            for name in (*also, *(self.sources or ()))
+        )
+
+    def open_lexicon(self, options: ReadOptions, monitor: Monitor) -> Lexicon | None:
+        if self.lexicon is None:
+            return None
+        return rarevec.open_lexicon(self.lexicon, options=options, monitor=monitor)
+
+    def inferrer(
+        self,
+        base: Vectors,
+        method: Method,
+        options: ReadOptions,
+        monitor: Monitor,
+        also: Iterable[Path] = (),
+    ) -> Inferrer:
+        """`also` are corpora to search besides the sources."""
+        settings, lexicon = (
+            self.settings(method, options, monitor),
+            self.open_lexicon(options, monitor),
+        )
+        return Inferrer(base, self.open_sources(options, monitor, also), settings, lexicon=lexicon)
 
 
 def open_base(vectors: Path | None, options: ReadOptions, monitor: Monitor) -> Vectors:
@@ -35,16 +132,9 @@ def open_base(vectors: Path | None, options: ReadOptions, monitor: Monitor) -> V
     return rarevec.load_starter()
 
 
-def open_sources(
-    names: Iterable[str | Path], options: ReadOptions, monitor: Monitor
-) -> list[Source]:
-    """Open each source once, however it is named, or its hits would count twice."""
-    sources: dict[object, Source] = {}
-    for name in names:
-        source = rarevec.open_source(name, options=options, monitor=monitor)
-        sources.setdefault(source.fingerprint if isinstance(source, LocalSource) else name, source)
-    return list(sources.values())
-
-
 def is_english(options: ReadOptions) -> bool:
     return get_language(options.language).code == "en"
+
+
+infers = gathering(InferenceFlags, "flags")
+"""Decorates a command whose parameters include `flags: InferenceFlags`."""

@@ -24,28 +24,36 @@ class Example(NamedTuple):
     truth: Floats
 
 
-def fit_fusion(examples: Sequence[Example], rules: Rules, dim: int) -> Fusion:
-    """Weights are fitted on other words than maps are, or they would trust the maps too far."""
+def fit_fusion(
+    examples: Sequence[Example], rules: Rules, dim: int, prior: Fusion | None = None
+) -> Fusion:
+    """Weights are fitted on other words than maps are, or they would trust the maps too far.
+
+    Where examples are few, weights and confidences stay near those of `prior`. There are none at
+    all of the evidence that only an online source gives, as it is never asked about base words.
+    """
     for_maps = [example for example in examples if example.row % 3]
     for_gates = [example for example in examples if not example.row % 3]
     table = tabulate([example.clues for example in for_gates], _fit_maps(for_maps, dim))
     truths = np.reshape([example.truth for example in for_gates], (-1, dim))
     closeness = np.einsum("wkd,wd->wk", table.directions, truths).astype(np.float64)
 
-    gates = _fit_gates(table, closeness)
+    corrections, nothing = np.zeros((2, len(Kind), GATE_INPUTS))
     for kind, factor in _CORRECTIONS.items():
-        gates[kind.value, 0] += np.log(factor)
-    calibration = _fit_calibration(table, closeness)
+        corrections[kind.value, 0] = np.log(factor)
+    gates = _fit_gates(table, closeness, prior.gates - corrections if prior else nothing)
+    gates += corrections
+    calibration = _fit_calibration(table, closeness, prior.calibration if prior else nothing)
     expected = expected_cosines(table, gate(table, gates), calibration)
     # With too few words to judge by, no confidence counts as more than low.
     low, high = np.quantile(expected, [1 / 3, 2 / 3]) if len(expected) > 30 else (1, 1)
     return Fusion(rules, _fit_maps(examples, dim), gates, calibration, (float(low), float(high)))
 
 
-def _fit_calibration(table: Table, closeness: Doubles) -> Doubles:
+def _fit_calibration(table: Table, closeness: Doubles, prior: Doubles) -> Doubles:
     """For each kind, ridge regression from a clue's inputs to its cosine with the truth."""
     grams = np.einsum("wki,wkj->kij", table.inputs, table.inputs) + np.eye(GATE_INPUTS)
-    moments = np.einsum("wki,wk->ki", table.inputs, closeness)
+    moments = np.einsum("wki,wk->ki", table.inputs, closeness) + prior
     return np.linalg.solve(grams, moments[..., None])[..., 0]
 
 
@@ -62,18 +70,17 @@ def _fit_maps(examples: Sequence[Example], dim: int) -> Floats:
     return maps
 
 
-def _fit_gates(table: Table, closeness: Doubles) -> Doubles:
+def _fit_gates(table: Table, closeness: Doubles, prior: Doubles) -> Doubles:
     """Maximise the summed cosine between fused and true directions."""
-    shape = (len(Kind), GATE_INPUTS)
 
-    def cost(flat: Doubles) -> tuple[float, Doubles]:
-        weights = gate(table, flat.reshape(shape))
+    def cost(change: Doubles) -> tuple[float, Doubles]:
+        weights = gate(table, prior + change.reshape(prior.shape))
         cosines, slopes = _cosines(table, weights, closeness)
         gradient = np.einsum("wk,wki->ki", weights * slopes, table.inputs).ravel()
-        return _GATE_RIDGE * flat @ flat / 2 - cosines.sum(), _GATE_RIDGE * flat - gradient
+        return _GATE_RIDGE * change @ change / 2 - cosines.sum(), _GATE_RIDGE * change - gradient
 
-    best: Doubles = minimize(cost, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x
-    return best.reshape(shape)
+    best: Doubles = minimize(cost, np.zeros(prior.size), jac=True, method="L-BFGS-B").x
+    return prior + best.reshape(prior.shape)
 
 
 def _cosines(table: Table, weights: Doubles, closeness: Doubles) -> tuple[Doubles, Doubles]:

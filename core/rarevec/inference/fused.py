@@ -13,7 +13,7 @@ from rarevec.inference.prepared import Prepared
 from rarevec.inference.result import Confidence, Share
 from rarevec.inference.settings import Edits, Method
 from rarevec.inference.text_clues import Reading, definition_words, text_clues
-from rarevec.language import Language
+from rarevec.language import Language, get_language
 from rarevec.search.source import Hit
 from rarevec.words import fold
 
@@ -40,7 +40,10 @@ class Fuser:
         self._method = method
         self._language = language
         self._edits = edits
-        self._excluded = frozenset(chain(*map(self._space.rows_of, edits.excluded_words)))
+        # The language's own stop words are so common that they weigh next to nothing anyway.
+        added_stops = language.stop_words - get_language(language.code).stop_words
+        unwanted = edits.excluded_words | added_stops
+        self._excluded = frozenset(chain(*map(self._space.rows_of, unwanted)))
 
     def read(self, word: str) -> list[Reading]:
         """Search for the word, and for the word that it is a form of if that finds little."""

@@ -1,16 +1,15 @@
 """Inference from end to end: search, read the evidence, and make the vector."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-
-import numpy as np
 
 from rarevec.arrays import Longs
 from rarevec.errors import SettingError, counted
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord, rank_related, read_titles
 from rarevec.inference.estimate import BARELY_KNOWN, WELL_KNOWN, Estimate
-from rarevec.inference.fine import FineTuning, fine_tune
+from rarevec.inference.fine import FineTuning, tune_related
 from rarevec.inference.fused import Fuser
 from rarevec.inference.prepared import prepare
 from rarevec.inference.result import Inference, Share, Status
@@ -46,9 +45,16 @@ class Inferrer:
         self.base = base
         self.sources = tuple(sources)
         self.settings = settings or InferenceSettings()
-        self._lexicon = lexicon
+        self._chosen_lexicon = self._lexicon = lexicon
         self._language = language_of(self.settings)
         self._is_papers = self.settings.method.is_papers
+
+    def varied(
+        self, *, sources: Sequence[Source] | None = None, settings: InferenceSettings | None = None
+    ) -> "Inferrer":
+        """An inferrer with the same base and lexicon, and other sources or settings."""
+        sources = self.sources if sources is None else sources
+        return Inferrer(self.base, sources, settings or self.settings, lexicon=self._chosen_lexicon)
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing."""
@@ -60,6 +66,8 @@ class Inferrer:
         self, word: str, *, edits: Edits | None = None, monitor: Monitor | None = None
     ) -> Inference:
         edits, monitor = edits or Edits(), monitor or Monitor()
+        kept = (added for added in edits.added_words if added not in edits.excluded_words)
+        edits = replace(edits, added_words=tuple(kept))
         self._check(edits, monitor)
         row = self.base.find(word)
         if row is not None and (reason := self._why_unchanged(row, edits)):
@@ -75,6 +83,11 @@ class Inferrer:
         def search(query: str) -> list[Hit]:
             found, failed = search_all(self.sources, query, self.settings.hits, monitor)
             failures.update(dict.fromkeys(failed))
+            if found and self._language.misses_chinese(found[0].snippet):
+                monitor.warn(
+                    f"Some evidence is Chinese, but the language is {self._language.name}, so it "
+                    "is not split into words. Choose Chinese (--language zh)."
+                )
             return found
 
         if self._is_papers:
@@ -91,7 +104,7 @@ class Inferrer:
 
         return Inference(
             word=word,
-            status=_status(estimate, is_known=row is not None),
+            status=_status(estimate, is_known=row is not None, has_failed=bool(failures)),
             vector=estimate.vector if estimate else self.base.get(word),
             summary=self._summary(estimate, hits) or self._why_no_evidence(hits, list(failures)),
             shares=estimate.shares if estimate else (),
@@ -136,17 +149,11 @@ class Inferrer:
         self, word: str, found: list[Hit], edits: Edits, monitor: Monitor
     ) -> tuple[list[ReadHit], list[RelatedWord], FineTuning | None]:
         """Both algorithms of Li et al. The user's related words come before all others."""
-        settings = self.settings
         lexicon = self._load_lexicon(monitor) if found else NoLexicon()
         hits = read_titles(word, found, self.base, lexicon, self._language, edits)
         related = rank_related(hits, lexicon)
-        ranked: dict[int | None, str] = {}  # By row, so that "Otter" and "otter" count once.
-        for each in [*edits.added_words, *(candidate.word for candidate in related)]:
-            ranked.setdefault(self.base.find(each), each)
-        if not (words := tuple(ranked.values())[: settings.related_words]):
-            return hits, related, None
-        targets = np.array([self.base[each] for each in words])
-        return hits, related, fine_tune(words, targets, settings.epochs, settings.step)
+        candidates = [*edits.added_words, *(candidate.word for candidate in related)]
+        return hits, related, tune_related(candidates, self.base, self.settings)
 
     def _from_titles(self, tuning: FineTuning) -> Estimate:
         vector = tuning.path()[-1 if self.settings.method == Method.FINE else 0].copy()
@@ -184,13 +191,15 @@ class Inferrer:
             lists = "both the base and the lexicon have" if self._is_papers else "the base has"
             return f"The search found {counted(len(hits), 'hit')}, with no other word that {lists}."
         if failures:
-            return f"The search failed. {failures[0]}"
+            return failures[0]
         return f"It was not found in {' or '.join(source.name for source in self.sources)}."
 
 
-def _status(estimate: Estimate | None, *, is_known: bool) -> Status:
+def _status(estimate: Estimate | None, *, is_known: bool, has_failed: bool) -> Status:
+    if estimate is None and is_known:
+        return Status.KNOWN
     if estimate is None:
-        return Status.KNOWN if is_known else Status.NO_EVIDENCE
+        return Status.FAILED if has_failed else Status.NO_EVIDENCE
     if is_known:
         return Status.REFINED
     return Status.GUESSED if estimate.is_guess else Status.INFERRED

@@ -12,7 +12,7 @@ from rarevec.errors import FileError, SourceError
 from rarevec.inference.fusion import FORMAT_VERSION, Fusion, fusion_from_arrays, fusion_to_arrays
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
-from rarevec.inference.starter import Starter
+from rarevec.inference.starter import Starter, starter_fusion
 from rarevec.language import Language
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource, Source
@@ -52,16 +52,22 @@ def prepare(
 
 
 def fit(
-    space: Space, sources: Sequence[Source], language: Language, words: int, monitor: Monitor
+    space: Space,
+    sources: Sequence[Source],
+    language: Language,
+    words: int,
+    monitor: Monitor,
+    *,
+    afresh: bool = False,
 ) -> Fusion:
-    """Fit on `words` hidden words of the base."""
+    """Fit on `words` hidden words of the base, beginning from the starter's fit unless `afresh`."""
     from rarevec.inference.affixes import learn_rules
     from rarevec.inference.fitting import fit_fusion
     from rarevec.inference.hidden_words import hidden_examples
 
     rules = learn_rules(space, monitor)
     examples = hidden_examples(space, Speller(space, rules), sources, language, words, monitor)
-    return fit_fusion(list(examples), rules, space.base.dim)
+    return fit_fusion(list(examples), rules, space.base.dim, None if afresh else starter_fusion())
 
 
 class _Watched:
@@ -74,7 +80,7 @@ class _Watched:
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
         try:
-            return self._source.search(word, limit, monitor)
+            return list(self._source.search(word, limit, monitor))
         except SourceError as error:
             self.failure = error
             raise

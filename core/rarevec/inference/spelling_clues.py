@@ -13,7 +13,7 @@ from rarevec.inference.affixes import Rules, relatives
 from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.ngrams import NgramIndex
 from rarevec.inference.space import COMMON_WORDS, Bag, Space
-from rarevec.words import fold, parts, underscored
+from rarevec.words import HAN_RUN, fold, parts, simplified, underscored
 
 _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})")
 _STRETCHED = regex.compile(r"(\p{L})\1{2,}")
@@ -42,6 +42,7 @@ class Speller:
         self, word: str, hidden: frozenset[int], infer_part: Callable[[str], Floats | None]
     ) -> list[Clue]:
         """`infer_part` gives the direction of a part of a phrase that the base lacks."""
+        word = simplified(word)
         folded, pieces = fold(underscored(word))[:_LONGEST_WORD], split_phrase(word)[:_MOST_PARTS]
         clues = self._ngrams(folded, hidden) + self._relatives(folded, hidden)
         if len(pieces) > 1:
@@ -57,7 +58,7 @@ class Speller:
 
     @cached_property
     def _folded(self) -> list[str]:
-        return [fold(word) for word in self._space.base.words[:COMMON_WORDS]]
+        return [fold(simplified(word)) for word in self._space.base.words[:COMMON_WORDS]]
 
     @cached_property
     def _spellings(self) -> frozenset[str]:
@@ -115,11 +116,12 @@ class Speller:
         """Split into the likeliest series of known words."""
         counts, total = self._space.counts, math.log(self._total_count)
         best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
-        for stop in range(_SHORTEST_PART, len(word) + 1):
+        shortest = 1 if HAN_RUN.fullmatch(word) else _SHORTEST_PART
+        for stop in range(shortest, len(word) + 1):
             ways = [
                 (cost + total - math.log(counts[row]), [*rows, row])
                 for start, (cost, rows) in best.items()
-                if _SHORTEST_PART <= stop - start < len(word)
+                if shortest <= stop - start < len(word)
                 and (row := self._known(word[start:stop], hidden)) is not None
             ]
             if ways:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs, unit
+from rarevec.arrays import Floats, Longs, lengths, unit
 from rarevec.inference.fusion import Fusion, fusion_from_arrays, fusion_to_arrays
 from rarevec.vectors.table import Vectors
 from rarevec.writing import replacing_file
@@ -35,12 +36,18 @@ class Starter(Vectors):
 @cache
 def load_starter() -> Vectors:
     """English vectors that RareVec trained on Wikipedia, medical text and Open English WordNet."""
-    with resources.files("rarevec_resources").joinpath("starter.npz").open("rb") as file:
+    with _open() as file:
         saved = dict(np.load(file))
     words = saved["words"].tobytes().decode().split("\n")
     matrix = saved["values"].astype(np.float32)
-    matrix /= np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    matrix /= lengths(matrix)[:, None]
     return Starter(words, matrix, saved["counts"], saved["senses"], fusion_from_arrays(saved))
+
+
+def starter_fusion() -> Fusion:
+    """The starter's fit, read without its vectors."""
+    with _open() as file:
+        return fusion_from_arrays(np.load(file))
 
 
 def save_starter(vectors: Vectors, senses: Sequence[int], fusion: Fusion, path: Path) -> None:
@@ -55,3 +62,7 @@ def save_starter(vectors: Vectors, senses: Sequence[int], fusion: Fusion, path: 
     }
     with replacing_file(path) as file:
         np.savez_compressed(file, allow_pickle=False, **contents)
+
+
+def _open() -> IO[bytes]:
+    return resources.files("rarevec_resources").joinpath("starter.npz").open("rb")

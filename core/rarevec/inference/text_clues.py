@@ -13,7 +13,9 @@ from rarevec.words import parts
 
 _MOST_PASSAGES = 30
 _MOST_DEFINITIONS = 8
-_QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
+_QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\s*$")
+# "Otter - Wikipedia" and "水獭_百度百科" name the word as much as "Otter" does.
+_SITE = re.compile(r"\s+[-–—|]\s.*|_(?=[^\x00-\x7f]).*")
 _NAME_SEPARATOR = re.compile(r"[,;，；]")
 
 _NEARNESS = tuple(1 / (1 + distance / 5) for distance in range(31))
@@ -35,13 +37,18 @@ class Reading:
     def title(self) -> list[str]:
         return self._language.tokenize(self.hit.title)
 
+    @property
+    def is_noisy(self) -> bool:
+        """The title is about the page. Its snippet, or a name that it gives, may still be good."""
+        return not self._language.noise_words.isdisjoint(self.title)
+
     @cached_property
     def other_names(self) -> list[list[str]] | None:
         """If the title is the word, or a list of names that holds it: the rest of the list."""
         if self._key not in "".join(self.title).replace("-", "").replace("_", ""):
             return None
-        names = _NAME_SEPARATOR.split(_QUALIFIER.sub("", self.hit.title))
-        others = [name for name in names if "".join(parts(name)) != self._key]
+        names = _NAME_SEPARATOR.split(_QUALIFIER.sub("", self._heading))
+        others = [name for name in names if self._joined(name) != self._key]
         return list(map(self._language.tokenize, others)) if len(others) < len(names) else None
 
     @cached_property
@@ -58,6 +65,18 @@ class Reading:
             weighted += zip(tokens[place + 1 :], _NEARNESS[1:], strict=False)
         return weighted
 
+    @cached_property
+    def is_qualified(self) -> bool:
+        """A title such as "Mercury (film)" is about a lesser meaning than "Mercury" is."""
+        return bool(_QUALIFIER.search(self._heading))
+
+    @property
+    def _heading(self) -> str:
+        return _SITE.sub("", self.hit.title) if "://" in self.hit.location else self.hit.title
+
+    def _joined(self, name: str) -> str:
+        return "".join(parts(self._language.normalise(name)))
+
     def _place(self, tokens: list[str]) -> int:
         forms = {*self._own[:1], "-".join(self._own), "_".join(self._own)}
         return next((at for at, token in enumerate(tokens) if token in forms), -1)
@@ -65,7 +84,7 @@ class Reading:
 
 def text_clues(readings: Sequence[Reading], space: Space, hidden: frozenset[int]) -> list[Clue]:
     naming = [reading for reading in readings if reading.other_names is not None]
-    others = [reading for reading in readings if reading.other_names is None]
+    others = [each for each in readings if each.other_names is None and not each.is_noisy]
     read = list(_up_to_most_passages(readings))
 
     contexts = space.bag((pair for reading in read for pair in reading.context), hidden)
@@ -85,8 +104,7 @@ def _definition_clues(naming: list[Reading], space: Space, hidden: frozenset[int
     defining: Weighted = []
     synonyms: Weighted = []
     for reading in naming:
-        # "Mercury (film)" is about a lesser meaning than "Mercury".
-        weight = 0.3 if _QUALIFIER.search(reading.hit.title) else 1.0
+        weight = 0.3 if reading.is_qualified else 1.0
         defining += [(t, weight * w) for t, w in _shared_by_position(reading.passages[0])]
         names = reading.other_names or []
         synonyms += [(t, w / len(names) ** 0.5) for name in names for t, w in _shared(name)]

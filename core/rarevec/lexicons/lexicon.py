@@ -1,11 +1,21 @@
-"""What inference asks of a lexicon."""
+"""What inference asks of a lexicon, and what search asks of a dictionary."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class Lexicon(Protocol):
     def senses(self, word: str) -> int:
         """`GetSenseNum` of Li et al.: the number of meanings of `word`; 0 if it is not listed."""
+
+
+class Meaning(NamedTuple):
+    names: tuple[str, ...]
+    definition: str = ""
+    examples: tuple[str, ...] = ()
+
+
+class Dictionary(Lexicon, Protocol):
+    def meanings(self, word: str) -> list[Meaning]: ...
 
 
 class NoLexicon:

@@ -1,7 +1,5 @@
 """Princeton WordNet 3.0, from nltk's data, the system's package, or a download."""
 
-import io
-import os
 import threading
 import zipfile
 import zlib
@@ -9,18 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import platformdirs
+from typing import Any
 
 from rarevec.errors import FileError, RareVecError
+from rarevec.lexicons.lexicon import Meaning
 from rarevec.monitor import Monitor
+from rarevec.user_data import data_folder
 from rarevec.words import fold, underscored
 from rarevec.writing import replacing_folder
-
-WORDNET_URL = (
-    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip"
-)
 
 _SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict")
 _FILES = tuple(
@@ -28,7 +22,6 @@ _FILES = tuple(
     for part in ("noun", "verb", "adj", "adv")
     for name in (f"data.{part}", f"index.{part}", f"{part}.exc")
 )
-_MAX_DOWNLOAD = 100 << 20
 _LOADING = threading.Lock()
 
 
@@ -38,12 +31,6 @@ class WordNetMissingError(RareVecError):
             "WordNet is not installed. Run “rarevec download wordnet” (11 MB), "
             "or install your system's wordnet-base package."
         )
-
-
-class Meaning(NamedTuple):
-    names: tuple[str, ...]
-    definition: str
-    examples: tuple[str, ...]
 
 
 class WordNet:
@@ -114,44 +101,29 @@ def find_wordnet() -> Path | None:
     return next(filter(_holds_wordnet, _places()), None)
 
 
-def download_wordnet(*, url: str = WORDNET_URL, monitor: Monitor | None = None) -> Path:
-    """Fetch nltk's copy of WordNet into RareVec's data folder."""
-    import requests
+def download_folder() -> Path:
+    return data_folder() / "wordnet"
 
-    monitor, folder, content = monitor or Monitor(), _download_folder(), io.BytesIO()
-    by_hand = f"You can also fetch {url} yourself and unpack its files into {folder}."
+
+def install_wordnet(archive: Path) -> None:
+    """Unpack nltk's wordnet.zip into `download_folder`."""
     try:
-        with requests.get(url, stream=True, timeout=30) as reply:
-            reply.raise_for_status()
-            size = int(reply.headers.get("Content-Length", 0))
-            for chunk in reply.iter_content(1 << 16):
-                monitor.report("Downloading WordNet", content.tell(), size, "bytes")
-                if content.write(chunk) and content.tell() > _MAX_DOWNLOAD:
-                    break
-        with zipfile.ZipFile(content) as archive:
-            members = {name: archive.read(f"wordnet/{name}") for name in (*_FILES, "LICENSE")}
-    except requests.RequestException as error:
-        raise RareVecError(f"WordNet could not be downloaded ({error}). {by_hand}") from error
+        with zipfile.ZipFile(archive) as packed:
+            members = {name: packed.read(f"wordnet/{name}") for name in (*_FILES, "LICENSE")}
     except (zipfile.BadZipFile, zlib.error, KeyError) as error:
-        raise RareVecError(f"What was downloaded is not WordNet. {by_hand}") from error
-    with replacing_folder(folder, parents=True) as temporary:
+        raise FileError(archive, "it is not a whole copy of WordNet.") from error
+    with replacing_folder(download_folder(), parents=True) as temporary:
         for name, data in members.items():
             (temporary / name).write_bytes(data)
-    return folder
 
 
 def _places() -> Iterator[Path]:
-    yield _download_folder()
+    yield download_folder()
     yield from map(Path, _SYSTEM_FOLDERS)
     import nltk.data  # Last, because importing nltk takes seconds.
 
     for folder in nltk.data.path:
         yield from (Path(folder, "corpora", name) for name in ("wordnet", "wordnet.zip"))
-
-
-def _download_folder() -> Path:
-    data = os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False)
-    return Path(data, "wordnet")
 
 
 def _root(location: Path) -> Path | zipfile.Path:

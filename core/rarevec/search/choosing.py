@@ -1,31 +1,100 @@
 """Opening a source from the way in which a user names it."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from rarevec.errors import SourceError
+from rarevec.errors import FileError
+from rarevec.language import get_language
+from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
+from rarevec.lexicons.listed import ListedDictionary
 from rarevec.monitor import Monitor
 from rarevec.reading import AnyPath, ReadOptions
+from rarevec.search.dictionaries import DictionarySource, wordnet_source
 from rarevec.search.local_index import LocalIndex, build_index, is_index
-from rarevec.search.source import Source
-from rarevec.search.wordnet import WordNetSource
+from rarevec.search.online.service import Service
+from rarevec.search.online.source import OnlineOptions, OnlineSource
+from rarevec.search.plugins import Plugin, installed_plugins
+from rarevec.search.source import LocalSource, Source
 
-_ONLINE = frozenset({"wikipedia", "wiktionary", "europepmc", "baidu", "mediawiki", "searxng"})
+SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu", "mediawiki", "searxng")
 
 
 def open_source(
-    source: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+    source: AnyPath,
+    *,
+    options: ReadOptions | None = None,
+    online: OnlineOptions | None = None,
+    monitor: Monitor | None = None,
 ) -> Source:
-    """Open "wordnet", an index, or a corpus, which is indexed once and cached."""
+    """Open a source by its name or its path. Nothing is sent until it is searched.
+
+    The names are `wordnet`, `wikipedia[:LANG]`, `wiktionary[:LANG]`, `europepmc`, `baidu`,
+    `mediawiki:API_URL`, `searxng:URL`, and those of add-ons. A path leads to an index, a ZIM file,
+    MeSH, Cilin, or a corpus, which is indexed once and cached.
+    """
+    options, online, monitor = (
+        options or ReadOptions(),
+        online or OnlineOptions(),
+        monitor or Monitor(),
+    )
     if source == "wordnet":
-        return WordNetSource()
-    path = Path(source)
-    is_online = isinstance(source, str) and source.partition(":")[0].lower() in _ONLINE
-    if (is_online and not path.exists()) or path.suffix.lower() == ".zim":
-        kind = "online sources" if is_online else "ZIM files"
-        raise SourceError(
-            f"“{source}” cannot be searched: {kind} are not built yet. "
-            "Give a corpus, an index or “wordnet”."
-        )
+        return wordnet_source()
+    # A file wins over a service of the same name, so that a slip never sends words away.
+    if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (any text is safe)
+        kind, _, argument = source.partition(":")
+        if (kind := kind.lower()) in SERVICES:
+            language = get_language(options.language).code
+            return OnlineSource(_service(kind, argument, language, online.contact), online)
+        if plugin := installed_plugins().get(kind):
+            return Plugin(plugin, argument)
+        if kind in ("http", "https"):
+            raise FileError(
+                Path(source.split("/")[2] if "//" in source else source),
+                "say what kind of site this is, with mediawiki: or searxng: before its address.",
+            )
+    return _open_file(Path(source), options, monitor)
+
+
+def distinct_sources(sources: Iterable[Source]) -> list[Source]:
+    """Each source once, however it was named, or its hits would count twice."""
+
+    def identity(source: Source) -> str:
+        if isinstance(source, OnlineSource):
+            return source.url
+        return source.fingerprint if isinstance(source, LocalSource) else source.name
+
+    return list({identity(source): source for source in sources}.values())
+
+
+def _service(kind: str, argument: str, language: str, contact: str) -> Service:
+    from rarevec.search.online.baidu import Baidu
+    from rarevec.search.online.europe_pmc import EuropePMC
+    from rarevec.search.online.mediawiki import MediaWiki
+    from rarevec.search.online.searxng import SearXNG
+
+    match kind:
+        case "mediawiki":
+            return MediaWiki(argument, contact)
+        case "searxng":
+            return SearXNG(argument, language)
+        case "europepmc":
+            return EuropePMC(argument)
+        case "baidu":
+            return Baidu(argument)
+        case _:
+            return MediaWiki.of_wikimedia(kind, argument.lower() or language, contact)
+
+
+def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
+    from rarevec.search.zim import ZimFile, is_zim
+
     if is_index(path):
-        return LocalIndex(source)
-    return build_index(source, options=options, monitor=monitor)
+        return LocalIndex(path)
+    if is_zim(path):
+        return ZimFile(path)
+    if holds_dictionary(path, options):
+        dictionary = open_lexicon(path, options=options, monitor=monitor)
+        assert isinstance(dictionary, ListedDictionary)
+        return DictionarySource(dictionary.name, dictionary.fingerprint, lambda _: dictionary)
+    return build_index(path, options=options, monitor=monitor)

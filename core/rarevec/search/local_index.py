@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
+import regex
 import tantivy
 
 from rarevec.cache import cache_entry, fingerprint
@@ -25,6 +26,8 @@ FORMAT_VERSION = 1
 _MANIFEST = "rarevec-index.json"
 _OUR_FILES = re.compile(rf"{_MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
 _TITLE_BOOST = 2.0
+_LETTERS_BOOST = 0.1
+_LETTER = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 _PASSAGES_PER_HIT = 3
 _WRITER_MEMORY = 256_000_000
 _CHUNKS_REMEMBERED = 1 << 19
@@ -80,6 +83,10 @@ class LocalIndex:
             for field, boost in (("tokens", 1.0), ("title_tokens", _TITLE_BOOST))
             for tokens in filter(None, spellings)
         ]
+        # A new Chinese word is seldom segmented alone as it is in a sentence.
+        if self._language.code == "zh" and len(letters := _letters("".join(pieces))) > 1:
+            spelled_out = self._sequence("letters", tuple(letters))
+            matches.append(tantivy.Query.boost_query(spelled_out, _LETTERS_BOOST))
         return tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
 
     def _sequence(self, field: str, tokens: tuple[str, ...]) -> tantivy.Query:
@@ -147,7 +154,7 @@ def _holds_other_things(path: Path) -> bool:
 def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
     builder = tantivy.SchemaBuilder()
     # Text arrives already tokenised, so that a word here is what it is everywhere else.
-    for field in ("tokens", "title_tokens"):
+    for field in ("tokens", "title_tokens", "letters"):
         builder.add_text_field(field, tokenizer_name="whitespace")
     for field in ("title", "text", "file"):
         builder.add_bytes_field(field, stored=True)
@@ -175,7 +182,8 @@ def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
 
 def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:
     """Yield the passages that have words, each with the number of documents so far."""
-    spaced = _token_spacer(get_language(files.options.language))
+    language = get_language(files.options.language)
+    spaced = _token_spacer(language)
     documents = group = 0
     for path, document in files.documents(f"Indexing {files.name}", monitor):
         documents += not document.continues
@@ -186,6 +194,8 @@ def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Do
                 passage = tantivy.Document()
                 passage.add_text("tokens", tokens)
                 passage.add_text("title_tokens", title_tokens)
+                if language.code == "zh":
+                    passage.add_text("letters", " ".join(_letters(tokens)))
                 passage.add_bytes("title", document.title.encode())
                 passage.add_bytes("text", text.encode())
                 passage.add_bytes("file", path.name.encode(errors="replace"))
@@ -197,6 +207,11 @@ def _token_spacer(language: Language) -> Callable[[str], str]:
     """Tokens with spaces between. None spans a space, so a repeated chunk is tokenised once."""
     of_chunk = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: " ".join(tokenize(chunk)))
     return lambda text: " ".join(filter(None, map(of_chunk, language.segment(text).split())))
+
+
+def _letters(tokens: str) -> list[str]:
+    """Each Chinese character by itself, and every other token whole."""
+    return _LETTER.findall(tokens)
 
 
 def _stored(passage: tantivy.Document, field: str) -> str:

@@ -1,11 +1,12 @@
 """What inference asks of a search source, and how several are asked at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Protocol, runtime_checkable
+from urllib.parse import unquote
 
-from rarevec.errors import SourceError
+from rarevec.errors import BlockedError, SourceError
 from rarevec.monitor import Monitor
 
 
@@ -26,16 +27,17 @@ class Source(Protocol):
     @property
     def name(self) -> str: ...
 
-    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+    def search(self, word: str, limit: int, monitor: Monitor) -> Iterable[Hit]:
         """At most `limit` hits, best first. `word` is text, never query syntax.
 
-        An empty list means that there is nothing. A source that cannot tell raises `SourceError`.
+        No hits means that there is nothing. A source that cannot tell raises `SourceError`, and
+        the hits that it has yielded by then still count.
         """
 
 
 @runtime_checkable
 class LocalSource(Source, Protocol):
-    """A source on this computer, which may therefore be asked about thousands of base words."""
+    """A source that is private and quick, and may be asked about thousands of base words."""
 
     @property
     def fingerprint(self) -> str:
@@ -46,10 +48,25 @@ def search_all(
     sources: Sequence[Source], word: str, limit: int, monitor: Monitor
 ) -> tuple[list[Hit], list[str]]:
     """Take hits from each source in turn, up to `limit`. Also returns why any source failed."""
-    rankings, failures = [], []
-    for source in sources:
+    rankings: list[list[Hit]] = [[] for _ in sources]
+    failures = []
+    for source, ranking in zip(sources, rankings, strict=True):
         try:
-            rankings.append(source.search(word, limit, monitor))
+            ranking.extend(source.search(word, limit, monitor))
         except SourceError as error:
-            failures.append(f"{source.name}: {error}")
-    return list(filter(None, chain.from_iterable(zip_longest(*rankings))))[:limit], failures
+            verdict = "blocked RareVec" if isinstance(error, BlockedError) else "failed"
+            failures.append(f"{source.name} {verdict}: {error}")
+    in_turn = filter(None, chain.from_iterable(zip_longest(*rankings)))
+    return list(islice(_each_page_once(in_turn), limit)), failures
+
+
+def _each_page_once(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """A web engine also finds the pages of a wiki, whose titles must not count twice."""
+    seen: set[object] = set()
+    for hit in hits:
+        page = unquote(hit.location.partition("://")[2]).rstrip("/")
+        # One page of a wiki has several addresses.
+        marks = {page, (page.partition("/")[0], hit.title)} if page else set()
+        if seen.isdisjoint(marks):
+            seen |= marks
+            yield hit

@@ -1,0 +1,1 @@
+"""Vectors, WordNet and benchmark sets, fetched from their publishers on request."""

@@ -1,0 +1,91 @@
+"""Fetching an item of the catalogue. Nothing is put in its place until it has been checked."""
+
+import hashlib
+import shutil
+import tempfile
+from pathlib import Path, PurePosixPath
+
+from rarevec.downloads.catalogue import Item, ItemKind, item_named
+from rarevec.errors import FileError, RareVecError
+from rarevec.evaluation.pairs import read_pairs
+from rarevec.lexicons.wordnet import install_wordnet
+from rarevec.monitor import Monitor
+from rarevec.network import Bounds, Connection, NetworkError
+from rarevec.reading import ReadOptions, open_input
+from rarevec.vectors.files import read_vectors
+
+_SILENCE = 60
+_WORDS_CHECKED = 1000
+
+
+def download(name: str, *, monitor: Monitor | None = None) -> Path:
+    """The place of an item that `rarevec download` lists. It is fetched unless it is there."""
+    item = item_named(name)
+    return item.find() or fetch(item, monitor or Monitor())
+
+
+def fetch(item: Item, monitor: Monitor) -> Path:
+    folder = item.destination.parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".rarevec-", dir=folder) as scratch:
+            received = Path(scratch, PurePosixPath(item.url).name)
+            _receive(item, received, monitor)
+            monitor.report(f"Checking {item.name}")
+            _install(item, received, monitor)
+    except NetworkError as error:
+        raise _failure(item, f"the publisher's site failed: {error}.") from error
+    except FileError as error:
+        raise _failure(item, f"what arrived is not usable: {error.problem}") from error
+    except OSError as error:
+        raise _failure(item, f"it cannot be saved in {folder} ({error.strerror}).") from error
+    return item.destination
+
+
+def _receive(item: Item, path: Path, monitor: Monitor) -> None:
+    digest, expected = hashlib.md5(usedforsecurity=False), item.megabytes * 10**6
+    with path.open("wb") as file:
+
+        def write(chunk: bytes) -> None:
+            file.write(chunk)
+            digest.update(chunk)
+
+        def report() -> None:
+            done = file.tell()
+            monitor.report(f"Downloading {item.name}", done, max(expected, done + 1), "bytes")
+
+        report()
+        bounds = Bounds(most_bytes=2 * expected + (16 << 20), silence=_SILENCE)
+        status = Connection().get(item.url, {}, bounds, write, report).status_code
+    if status != 200:
+        raise NetworkError(f"it answered HTTP {status}")
+    if item.md5 and digest.hexdigest() != item.md5:
+        raise FileError(path, "its checksum is not the one that the publisher lists.")
+
+
+def _install(item: Item, received: Path, monitor: Monitor) -> None:
+    match item.kind:
+        case ItemKind.WORDNET:
+            install_wordnet(received)
+        case ItemKind.VECTORS:
+            read_vectors(received, options=ReadOptions(first_words=_WORDS_CHECKED), monitor=monitor)
+            received.replace(item.destination)
+        case ItemKind.PAIRS:
+            unpacked = received.with_name(f"unpacked{item.destination.suffix}")
+            options = ReadOptions(member=item.member or None)
+            with open_input(received, options, monitor) as file, unpacked.open("wb") as out:
+                shutil.copyfileobj(file.bytes, out)
+            if (pairs := len(read_pairs(unpacked, monitor=monitor).pairs)) != item.pairs:
+                raise FileError(received, f"it has {pairs:,} pairs, not {item.pairs:,}.")
+            unpacked.replace(item.destination)
+
+
+def _failure(item: Item, cause: str) -> RareVecError:
+    if item.kind == ItemKind.WORDNET:
+        use = f"unpack its files into {item.destination}"
+    else:
+        use = f"open {f'the file {item.member} in it' if item.member else 'it'} in RareVec"
+    return RareVecError(
+        f"{item.name} was not downloaded, because {cause} "
+        f"You can fetch {item.url} with a browser and {use}."
+    )

@@ -1,0 +1,59 @@
+"""Opening a lexicon from the way in which a user names it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rarevec.corpus.files import CorpusFiles
+from rarevec.errors import FileError
+from rarevec.lexicons.cilin import is_cilin, read_cilin
+from rarevec.lexicons.lexicon import Lexicon, NoLexicon
+from rarevec.lexicons.listed import ListedDictionary
+from rarevec.lexicons.mesh import is_mesh, read_mesh
+from rarevec.lexicons.sense_table import read_sense_table
+from rarevec.lexicons.wordnet import load_wordnet
+from rarevec.monitor import Monitor
+from rarevec.reading import AnyPath, ReadOptions, open_input
+
+_latest: dict[str, Lexicon] = {}
+"""One entry. A file is often both the lexicon and a source, and MeSH takes long to read."""
+
+
+def open_lexicon(
+    lexicon: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+) -> Lexicon:
+    """Open "wordnet", "none", or a file: MeSH, Tongyici Cilin, or a table of sense counts."""
+    options, monitor = options or ReadOptions(), monitor or Monitor()
+    if lexicon == "none":
+        return NoLexicon()
+    if lexicon == "wordnet":
+        return load_wordnet(monitor)
+    path = Path(lexicon)
+    identity = CorpusFiles.find(path, options).fingerprint
+    if (opened := _latest.get(identity)) is None:
+        opened = _read(path, identity, options, monitor)
+        _latest.clear()
+        _latest[identity] = opened
+    return opened
+
+
+def looks_like_lexicon(head: bytes) -> bool:
+    """Whether a file begins as MeSH or Cilin does. A table of counts cannot be told by its look."""
+    return is_mesh(head) or is_cilin(head)
+
+
+def holds_dictionary(path: Path, options: ReadOptions) -> bool:
+    try:
+        with open_input(path, options, Monitor()) as file:
+            return looks_like_lexicon(file.head)
+    except FileError:  # A folder, say. Whoever reads it next will name any real fault.
+        return False
+
+
+def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> Lexicon:
+    if not holds_dictionary(path, options):
+        return read_sense_table(path, options, monitor)
+    with open_input(path, replace(options, language="zh"), monitor) as file:
+        name, read = ("MeSH", read_mesh) if is_mesh(file.head) else ("Cilin", read_cilin)
+        if not (dictionary := ListedDictionary(name, identity, read(file, monitor))):
+            raise FileError(path, f"this copy of {name} has no words. Download it again.")
+    return dictionary

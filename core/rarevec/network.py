@@ -1,0 +1,125 @@
+"""The one way onto the network: a GET that is bounded in size and time, and can be cancelled."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from rarevec.errors import RareVecError
+
+if TYPE_CHECKING:
+    from requests import Response
+
+_CHUNK = 1 << 18
+_POLL_SECONDS = 0.05
+
+
+class NetworkError(RareVecError):
+    """No whole reply came. The message is a clause, such as "it did not answer in time"."""
+
+
+class TooLargeError(NetworkError):
+    pass
+
+
+@dataclass(frozen=True)
+class Bounds:
+    most_bytes: int
+    """Of the body, once it is unpacked."""
+    silence: float
+    """Seconds without a byte."""
+    duration: float = math.inf
+    """Seconds for the whole reply."""
+
+
+class Connection:
+    """Keeps a connection to one service alive, and says in each request who is asking."""
+
+    def __init__(self, contact: str = "", *, follows_redirects: bool = True) -> None:
+        import requests
+
+        self._session = requests.Session()
+        shown = quote(contact, safe=" @:/+;,=?&#") or "no contact given"
+        self._session.headers["User-Agent"] = f"RareVec/{version('rarevec')} ({shown})"
+        self._follows_redirects = follows_redirects
+
+    def get(
+        self,
+        url: str,
+        parameters: Mapping[str, str],
+        bounds: Bounds,
+        write: Callable[[bytes], object],
+        meanwhile: Callable[[], object],
+    ) -> "Response":
+        """Pass the body to `write`, and return the status and headers.
+
+        A socket cannot be interrupted, so another thread reads it. This one calls `meanwhile` 20
+        times a second, and abandons the reply if that raises.
+        """
+        outcome: Future[Response] = Future()
+        abandoned, started = threading.Event(), time.monotonic()
+
+        def transfer() -> None:
+            try:
+                outcome.set_result(self._transfer(url, parameters, bounds, write, abandoned))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=transfer, name="rarevec-network", daemon=True).start()
+        try:
+            while not wait([outcome], _POLL_SECONDS).done:
+                meanwhile()
+                if time.monotonic() - started > bounds.duration:
+                    raise NetworkError(f"its answer took over {bounds.duration:g} seconds")
+        finally:
+            abandoned.set()
+        return outcome.result()
+
+    def _transfer(
+        self,
+        url: str,
+        parameters: Mapping[str, str],
+        bounds: Bounds,
+        write: Callable[[bytes], object],
+        abandoned: threading.Event,
+    ) -> "Response":
+        from requests import RequestException
+        from urllib3.exceptions import HTTPError
+
+        try:
+            with self._session.get(
+                url,
+                params=parameters,
+                stream=True,
+                timeout=bounds.silence,
+                allow_redirects=self._follows_redirects,
+            ) as reply:
+                size = 0
+                while (chunk := reply.raw.read1(_CHUNK, True)) and not abandoned.is_set():
+                    if (size := size + len(chunk)) > bounds.most_bytes:
+                        raise TooLargeError(f"its answer is over {bounds.most_bytes >> 20:,} MB")
+                    write(chunk)
+                return reply
+        except (RequestException, HTTPError) as error:
+            raise NetworkError(_cause(error, bounds)) from error
+
+
+def _cause(error: Exception, bounds: Bounds) -> str:
+    """The libraries' own messages are long, and repeat the address with the user's words in it."""
+    from requests import exceptions
+    from urllib3.exceptions import ReadTimeoutError
+
+    if isinstance(error, exceptions.Timeout | ReadTimeoutError):
+        return f"it was silent for {bounds.silence:g} seconds"
+    if isinstance(error, exceptions.SSLError):
+        return "its certificate could not be verified"
+    if isinstance(error, exceptions.TooManyRedirects):
+        return "it redirects without end"
+    if isinstance(error, exceptions.RequestException):
+        return "it could not be reached"
+    return "its answer was cut short or damaged"

@@ -1,0 +1,46 @@
+"""The pages that services have truly answered, kept on disk until the user asks afresh.
+
+Each page is a file of its own, so a kill or a second RareVec can cost no more than that page.
+"""
+
+import json
+from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
+
+from rarevec.cache import cache_folder, fingerprint
+from rarevec.errors import FileError
+from rarevec.monitor import Monitor
+from rarevec.search.online.service import Cursor, Page, Service, as_phrase
+from rarevec.search.source import Hit
+from rarevec.writing import replacing_file
+
+FORMAT_VERSION = 1
+
+
+def recall(service: Service, word: str, cursor: Cursor) -> Page | None:
+    """A page that is damaged, or of another version, counts as never asked for."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        saved = json.loads(_path(service, word, cursor).read_bytes())
+        if saved["version"] == FORMAT_VERSION:
+            return Page([Hit(*map(str, fields)) for fields in saved["hits"]], saved["next"])
+    return None
+
+
+def keep(service: Service, word: str, cursor: Cursor, page: Page, monitor: Monitor) -> None:
+    saved = {"version": FORMAT_VERSION, "hits": list(map(astuple, page.hits)), "next": page.next}
+    path = _path(service, word, cursor)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing_file(path) as file:
+            file.write(json.dumps(saved).encode())
+    except (OSError, FileError):
+        monitor.warn(
+            f"Answers cannot be kept in {path.parent.parent}, so they will be asked for again. "
+            "Check that the disk has room, and that you may write there."
+        )
+
+
+def _path(service: Service, word: str, cursor: Cursor) -> Path:
+    request = json.dumps(service.parameters(as_phrase(word), cursor), sort_keys=True)
+    return cache_folder() / "answers" / fingerprint(service.url) / f"{fingerprint(request)}.json"

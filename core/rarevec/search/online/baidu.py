@@ -1,0 +1,57 @@
+"""Baidu, the engine of Li et al. Experimental: it has no API, so its result pages are read."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from rarevec.errors import SourceError
+from rarevec.search.markup import one_line, parse_page, text_of
+from rarevec.search.online.service import (
+    CaptchaError,
+    Cursor,
+    Page,
+    RateLimit,
+    Reply,
+    Service,
+    host_of,
+)
+from rarevec.search.source import Hit
+
+URL = "https://www.baidu.com/s"
+
+_PAGE_SIZE = 10
+_RESULTS = "//div[@tpl='www_index' or @tpl='www_struct'][@mu][.//h3]"
+_SUMMARY = ".//span[contains(concat(' ', @class), ' summary-text')]"
+_NOTHING_FOUND = "未找到相关结果"
+_FLAGGED = re.compile(rb'"antiFlag"\s*:\s*1')
+
+
+class Baidu(Service):
+    name = "Baidu (experimental)"
+    follows_redirects = False  # A redirect leads to the captcha.
+    when_forbidden = "Baidu does not allow programs. Choose another source."
+
+    def __init__(self, url: str = "") -> None:
+        self.url = url or URL
+        self.rate_limit = RateLimit(5, host_of(self.url, URL))
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        offset = str(cursor.get("offset", 0))
+        return {"wd": query, "pn": offset, "rn": str(_PAGE_SIZE), "ie": "utf-8"}
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        page = parse_page(reply.body)
+        if hits := list(map(self._hit, page.xpath(_RESULTS))):
+            return Page(hits, {"offset": cursor.get("offset", 0) + _PAGE_SIZE})
+        if _NOTHING_FOUND in text_of(page):
+            return Page([], None)
+        if reply.is_captcha or _FLAGGED.search(reply.body):
+            raise CaptchaError
+        raise SourceError(
+            "its page has neither results nor the words “nothing found”. Baidu may have changed "
+            "its layout. Choose another source."
+        )
+
+    def _hit(self, result: HtmlElement) -> Hit:
+        snippet = " ".join(map(text_of, result.xpath(_SUMMARY)))
+        return Hit(text_of(result.find(".//h3")), snippet, self.name, one_line(result.get("mu")))

@@ -1,0 +1,64 @@
+"""Biomedical articles, through Europe PMC's REST search."""
+
+from typing import Any
+from urllib.parse import quote
+
+from rarevec.errors import SourceError
+from rarevec.search.markup import plain_text
+from rarevec.search.online.service import (
+    BusyError,
+    Cursor,
+    Page,
+    RateLimit,
+    Reply,
+    Service,
+    host_of,
+)
+from rarevec.search.passages import passages_with
+from rarevec.search.source import Hit
+
+URL = "https://www.ebi.ac.uk/europepmc/webservices/rest/search"
+
+_FIRST = "*"
+
+
+class EuropePMC(Service):
+    name = "Europe PMC"
+
+    def __init__(self, url: str = "") -> None:
+        self.url = url or URL
+        self.rate_limit = RateLimit(60 / 500, host_of(self.url, URL))
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        return {
+            "query": query,
+            "cursorMark": cursor.get("mark", _FIRST),
+            "pageSize": "100",
+            "resultType": "core",
+            "synonym": "false",  # Or articles on its MeSH synonyms would count as the word's.
+            "format": "json",
+        }
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        answer = self.json_in(reply)
+        if "errCode" in answer or "errMsg" in answer:
+            message = plain_text(str(answer.get("errMsg") or answer["errCode"]))
+            raise SourceError(f"it says “{message}”.")
+        if "hitCount" not in answer and "version" in answer:
+            raise BusyError("it answered with no count of hits. Try again later.")
+        results = answer["resultList"]["result"] if answer["hitCount"] else []
+        mark = answer.get("nextCursorMark")
+        is_last = not mark or mark == cursor.get("mark", _FIRST)
+        hits = [self._hit(article, word) for article in results]
+        return Page(
+            [hit for hit in hits if hit.title or hit.snippet],
+            None if is_last else {"mark": str(mark)},
+        )
+
+    def _hit(self, article: dict[str, Any], word: str) -> Hit:
+        title, abstract = (plain_text(article.get(key) or "") for key in ("title", "abstractText"))
+        location = (
+            f"https://europepmc.org/article/{quote(article['source'])}/{quote(article['id'])}"
+        )
+        # A title that is an article's, and not the word's, is also a context of the word.
+        return Hit(title, passages_with(word, [abstract, title]), self.name, location)

@@ -1,0 +1,103 @@
+"""What differs between online services, and the helpers with which they read a reply."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import urlsplit
+
+from rarevec.errors import BlockedError, SettingError, SourceError
+from rarevec.search.source import Hit
+from rarevec.words import tokenize
+
+Cursor: TypeAlias = dict[str, Any]
+"""Where a page begins, as data that JSON can hold. It is empty for the first page."""
+
+_CAPTCHA = re.compile("captcha|cf-chl|not a (ro)?bot|are (you )?human|安全验证".encode(), re.I)
+
+
+class BusyError(SourceError):
+    """A failure that may pass, so the request is worth making again."""
+
+
+class CaptchaError(BlockedError):
+    def __init__(self) -> None:
+        super().__init__(
+            "it asks for a captcha, which RareVec never answers or works around. "
+            "Wait some hours, or choose another source."
+        )
+
+
+class Page(NamedTuple):
+    hits: list[Hit]
+    next: Cursor | None
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: bytes
+    redirect: str = ""
+
+    @property
+    def is_captcha(self) -> bool:
+        """Ask this only of a reply that holds no results: a result may mention captchas."""
+        return bool(_CAPTCHA.search(self.redirect.encode() + self.body))
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    seconds: float
+    """Between two requests."""
+    shared_by: str
+    """Who counts the requests. Services with the same counter take turns."""
+    advice: str = ""
+    """How the user could have it raised."""
+
+
+class Service(ABC):
+    name: str
+    url: str
+    rate_limit: RateLimit
+    follows_redirects = True
+    when_forbidden = "Choose another source, or ask whoever runs the service."
+    when_not_json = "Check the address, and whether this network wants you to sign in."
+
+    @abstractmethod
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        """They must not depend on how many hits are wanted, so that one page serves any m."""
+
+    @abstractmethod
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        """Read a reply of status 200. If it is not a true answer, raise `SourceError`."""
+
+    def json_in(self, reply: Reply) -> Any:  # noqa: ANN401
+        try:
+            return json.loads(reply.body, strict=False)
+        except ValueError:
+            if reply.is_captcha:
+                raise CaptchaError from None
+            sent = "a web page" if reply.body.lstrip().startswith(b"<") else "something else"
+            raise SourceError(f"it sent {sent} in place of JSON. {self.when_not_json}") from None
+
+
+def as_phrase(word: str) -> str:
+    """A query for exactly `word`, or "" if it has no letters or digits.
+
+    Quotes stop operators and spelling correction. Only tokens go inside, because some engines obey
+    `!`, `:`, `*` and `<` even there, and no engine indexes them.
+    """
+    tokens = tokenize(re.sub(r"[_<>/]", " ", word))
+    return f'"{" ".join(tokens)}"' if tokens else ""
+
+
+def host_of(url: str, example: str) -> str:
+    """The host and port of an address that a user typed, without any password in it."""
+    try:
+        address = urlsplit(url)
+        if address.scheme in ("http", "https") and address.hostname and " " not in url:
+            return address.hostname + (f":{address.port}" if address.port else "")
+    except ValueError:
+        pass
+    raise SettingError(f"“{url}” is not a web address. Give one such as {example}.")

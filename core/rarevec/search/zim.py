@@ -1,0 +1,79 @@
+"""A Kiwix ZIM file, such as a whole Wikipedia, searched offline through its own index."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from rarevec.errors import FileError, SourceError
+from rarevec.monitor import Monitor
+from rarevec.search.markup import one_line, parse_page, text_of
+from rarevec.search.passages import passages_with
+from rarevec.search.source import Hit
+from rarevec.words import parts, tokenize
+
+_SIGNATURE = b"ZIM\x04"
+# Footnote marks stand right after words, and formulas come with their source.
+_NOT_PROSE = "//sup[contains(@class, 'ref')] | //math"
+_PROSE = "//p | //li[not(.//li or .//p)] | //dd[not(.//dd or .//p)]"
+
+
+def is_zim(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(_SIGNATURE)) == _SIGNATURE or path.suffix.lower() == ".zim"
+    return False
+
+
+class ZimFile:
+    """It has no `fingerprint`: a hit costs a whole article, which is too slow for fitting."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            from libzim.reader import Archive
+            from libzim.search import Searcher
+        except ImportError:
+            raise FileError(
+                path,
+                "ZIM files need the library libzim, which RareVec does not include because of its "
+                "licence. Install RareVec's extra “zim” with pip.",
+            ) from None
+        try:
+            self._archive = Archive(path)
+        except RuntimeError as error:
+            raise FileError(
+                path, f"it is not a whole ZIM file ({error}). Download it again."
+            ) from error
+        if not self._archive.has_fulltext_index:
+            raise FileError(path, "it has no search index. Choose a ZIM file that has one.")
+        self.name = path.name
+        self._searcher = Searcher(self._archive)
+        self._lock = threading.Lock()  # libzim cannot search on two threads at once.
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+        hits = []
+        try:
+            for path in self._paths(word, limit):
+                monitor.check()
+                hits.append(self._hit(word, path))
+        except (RuntimeError, KeyError) as error:
+            raise SourceError(f"the file is damaged ({error}). Download it again.") from error
+        return hits
+
+    def _paths(self, word: str, limit: int) -> list[str]:
+        from libzim.search import Query
+
+        if not (query := " ".join(tokenize(word.replace("_", " ")))):
+            return []
+        with self._lock:
+            return list(self._searcher.search(Query().set_query(query)).getResults(0, limit))
+
+    def _hit(self, word: str, path: str) -> Hit:
+        entry = self._archive.get_entry_by_path(path)
+        page = parse_page(bytes(entry.get_item().content))
+        for element in page.xpath(_NOT_PROSE):
+            element.drop_tree()
+        paragraphs = map(text_of, page.xpath(_PROSE) or [page])
+        # The article about the word itself begins with its definition, whether or not it names it.
+        wanted = "" if parts(entry.title) == parts(word) else word
+        return Hit(one_line(entry.title), passages_with(wanted, paragraphs), self.name, path)

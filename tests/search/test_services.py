@@ -1,0 +1,146 @@
+"""What is particular to one online service."""
+
+import pytest
+
+from rarevec import (
+    BlockedError,
+    Monitor,
+    OnlineOptions,
+    ReadOptions,
+    SettingError,
+    SourceError,
+    open_source,
+)
+from rarevec.search.online.mediawiki import MediaWiki
+from tests.mock_server import Answer
+from tests.search import services
+
+
+@pytest.fixture
+def search(server):
+    return lambda kind, word="otter": list(
+        open_source(f"{kind}:{server.url}/w/api.php").search(word, 100, Monitor())
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "url"),
+    [
+        ("wikipedia", "en", "https://en.wikipedia.org/w/api.php"),
+        ("wikipedia", "zh-TW", "https://zh.wikipedia.org/w/api.php"),
+        ("Wiktionary:DE", "en", "https://de.wiktionary.org/w/api.php"),
+        ("wikipedia:zh-min-nan", "en", "https://zh-min-nan.wikipedia.org/w/api.php"),
+        ("europepmc", "en", "https://www.ebi.ac.uk/europepmc/webservices/rest/search"),
+        ("baidu", "zh", "https://www.baidu.com/s"),
+        ("searxng:http://localhost:8888/", "en", "http://localhost:8888/search"),
+        ("searxng:https://example.org/sx/search", "en", "https://example.org/sx/search"),
+    ],
+)
+def test_a_name_leads_to_its_service(name, language, url):
+    assert open_source(name, options=ReadOptions(language=language)).url == url
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "searxng",
+        "searxng:localhost:8888",
+        "mediawiki:ftp://a.org",
+        "mediawiki:http://a:b",
+        "wikipedia:a.org/",
+    ],
+)
+def test_a_wrong_address_is_refused_with_an_example(name):
+    with pytest.raises(SettingError, match="such as"):
+        open_source(name)
+
+
+def test_a_password_in_an_address_is_never_shown(server):
+    server.answer(services.MediaWiki().listing(1))
+    source = open_source(f"mediawiki:{server.url.replace('//', '//me:secret@')}/api.php")
+    assert "secret" not in repr(list(source.search("otter", 1, Monitor())))
+
+
+@pytest.mark.parametrize(
+    "options", [{"contact": "me"}, {"contact": "a.b\nHost: c"}, {"offline": True, "refresh": True}]
+)
+def test_unsound_options_are_refused(options):
+    with pytest.raises(SettingError):
+        OnlineOptions(**options)
+
+
+@pytest.mark.parametrize(("contact", "a_minute"), [("", 10), ("me@example.org", 200)])
+def test_all_of_wikimedia_shares_one_limit_which_a_contact_raises(contact, a_minute):
+    (limit,) = {
+        MediaWiki.of_wikimedia("wikipedia", "en", contact).rate_limit,
+        MediaWiki.of_wikimedia("wiktionary", "zh", contact).rate_limit,
+        MediaWiki("https://commons.wikimedia.org/w/api.php", contact).rate_limit,
+    }
+    assert 60 / limit.seconds == pytest.approx(a_minute)
+    assert ("--contact" in limit.advice) == (not contact)
+
+
+@pytest.mark.parametrize("code", ["maxlag", "cirrussearch-too-busy-error"])
+def test_a_busy_wiki_is_asked_again(server, search, code):
+    busy = Answer({"error": {"code": code, "info": "Wait."}}, headers={"Retry-After": 5})
+    server.answer(busy, services.MediaWiki().listing(1))
+    assert search("mediawiki")[0].location == f"{server.url}/w/index.php?title=Otter_0"
+    assert server.requests[1].time == 5
+
+
+def test_a_private_wiki_blocks(server, search):
+    server.answer(Answer({"error": {"code": "readapidenied", "info": "You need permission."}}))
+    with pytest.raises(BlockedError, match="You need permission"):
+        search("mediawiki")
+
+
+def test_searxng_without_json_says_what_to_switch_on(server, search):
+    server.answer(Answer("<h1>Forbidden</h1>", 403))
+    with pytest.raises(BlockedError, match=r"Add json to search\.formats"):
+        search("searxng")
+
+
+@pytest.mark.parametrize(("silent", "fails"), [("brave", False), ("bing", True)])
+def test_only_an_engine_that_had_results_can_fail_the_last_page(server, search, silent, fails):
+    last = Answer({"results": [], "unresponsive_engines": [[silent, "timeout"]]})
+    server.answer(services.SearXNG().listing(3), last)
+    if fails:
+        with pytest.raises(SourceError, match="bing: timeout"):
+            search("searxng")
+    else:
+        assert len(search("searxng")) == 3
+
+
+def test_europe_pmc_is_asked_again_when_it_sends_only_its_version(server, search):
+    server.answer(Answer({"version": "6.9"}), services.EuropePMC().listing(1))
+    assert search("europepmc")[0].location == "https://europepmc.org/article/MED/0"
+
+
+def test_an_abstract_gives_its_passages_with_the_word(server, search):
+    abstract = (
+        "<h4>Aims</h4>" + "Clots harm people. " * 30 + "<h4>Results</h4>Warfarin (p < 0.05) won."
+    )
+    articles = [
+        {"id": "1", "source": "MED", "title": "A trial", "abstractText": abstract},
+        {"id": "2", "source": "PPR"},
+    ]
+    server.answer(
+        Answer({"hitCount": 2, "nextCursorMark": "*", "resultList": {"result": articles}})
+    )
+    (hit,) = search("europepmc", "warfarin")
+    assert hit.snippet.endswith("people. Results Warfarin (p < 0.05) won.")
+    assert "Aims" not in hit.snippet
+    assert len(server.requests) == 1
+
+
+def test_baidus_redirect_to_its_captcha_is_not_followed(server, search):
+    server.answer(Answer(status=302, headers={"Location": f"{server.url}/static/captcha/tuxing"}))
+    with pytest.raises(BlockedError, match="captcha"):
+        search("baidu")
+    assert len(server.requests) == 1
+
+
+def test_results_about_captchas_are_results(server, search):
+    page = services.Baidu().page([0], None).body.replace("cubs", "百度安全验证 captcha")
+    server.answer(Answer(page))
+    assert len(search("baidu", "captcha")) == 1

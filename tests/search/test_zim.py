@@ -1,0 +1,89 @@
+import sys
+
+import pytest
+
+from rarevec import FileError, Hit, open_source
+
+writer = pytest.importorskip("libzim.writer", reason="the extra “zim” is not installed")
+
+ARTICLES = {
+    "Zorvex": "<p>This drug thins the blood.<sup class='reference'>[1]</sup></p><p>Zorvex is new.",
+    "Blood clot": "<script>zorvex()</script><p>Clots harm.</p><ul><li><b>Zorv</b>ex &amp; rest "
+    "help.</li></ul><p>See zorvex.</p>",
+    "Salt marsh": "<p>A wetland.</p>",
+    "華法林": "<p>華法林是一種抗凝血藥物。</p>",
+    **{f"River {number}": "<p>Otters live here.</p>" for number in range(12)},
+}
+
+
+class Article(writer.Item):
+    def __init__(self, title):
+        super().__init__()
+        self.title = title
+
+    def get_path(self):
+        return self.title.replace(" ", "_")
+
+    def get_title(self):
+        return self.title
+
+    def get_mimetype(self):
+        return "text/html"
+
+    def get_contentprovider(self):
+        head = f"<head><meta charset='utf-8'><title>{self.title}</title></head>"
+        return writer.StringProvider(f"<html>{head}<body>{ARTICLES[self.title]}</body></html>")
+
+    def get_hints(self):
+        return {writer.Hint.FRONT_ARTICLE: True}
+
+
+def make(path, *, indexed=True):
+    with writer.Creator(path).config_indexing(indexed, "eng") as creator:
+        for title in ARTICLES:
+            creator.add_item(Article(title))
+    return path
+
+
+@pytest.fixture(scope="module")
+def zim(tmp_path_factory):
+    return make(tmp_path_factory.mktemp("zim") / "wiki.zim")
+
+
+def test_an_article_gives_its_lead_for_its_own_word_and_passages_for_others(zim, monitor):
+    assert set(open_source(zim).search("zorvex", 10, monitor)) == {
+        Hit("Zorvex", "This drug thins the blood.\nZorvex is new.", "wiki.zim", "Zorvex"),
+        Hit("Blood clot", "Zorvex & rest help.\nSee zorvex.", "wiki.zim", "Blood_clot"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("word", "found"),
+    [
+        ("otter", 10),
+        ("salt_marsh", 1),
+        ("華法林", 1),
+        ("xqzt", 0),
+        ("otter OR zorvex", 0),
+        ("*", 0),
+    ],
+)
+def test_words_are_searched_as_text_up_to_the_limit(zim, monitor, word, found):
+    assert len(open_source(zim).search(word, 10, monitor)) == found
+
+
+def test_it_is_recognised_by_content(zim, write, monitor):
+    assert open_source(write("download", zim.read_bytes())).search("zorvex", 1, monitor)
+
+
+def test_an_unusable_file_is_named_with_its_cause(zim, write, tmp_path, monkeypatch):
+    for path, cause in [
+        (write("cut.zim", zim.read_bytes()[:2000]), "not a whole ZIM file"),
+        (write("page.zim", "<html>Not found</html>"), "not a whole ZIM file"),
+        (make(tmp_path / "plain.zim", indexed=False), "no search index"),
+    ]:
+        with pytest.raises(FileError, match=cause):
+            open_source(path)
+    monkeypatch.setitem(sys.modules, "libzim.reader", None)
+    with pytest.raises(FileError, match="extra “zim”"):
+        open_source(zim)
