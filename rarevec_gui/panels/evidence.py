@@ -43,7 +43,10 @@ def _without_hits(inference: Inference, method: Method | None) -> tuple[str, str
     if inference.status == Status.KNOWN:
         return "Its vector is the base's own", "To change it, add a related word or a definition."
     if inference.failures:
-        return "The search failed", "Press Infer to try again."
+        return (
+            "No source answered with a result",
+            "Try again, choose another source, or say below what it means.",
+        )
     if method == Method.SPELLING:
         return "The Spelling method does not search", "Choose Fused to use your sources too."
     return (

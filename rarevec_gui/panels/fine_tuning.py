@@ -3,21 +3,35 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from rarevec import Method, Status
 from rarevec.errors import counted
 from rarevec.inference.replay import Replay
+from rarevec_gui.panels import fields
 from rarevec_gui.plots.cosines import CosinePlot
 from rarevec_gui.plots.order import OrderPlot
-from rarevec_gui.state.playback import Playback
-from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, boxed, column, row, side_by_side
+from rarevec_gui.plots.path import PathPlot
+from rarevec_gui.state.inspection import Inspection
+from rarevec_gui.widgets.basics import Button, ElidedLabel, boxed, column, row
 from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.settings_form import SettingsForm
+from rarevec_gui.wording import name_of, plain_tooltip
+
+_TUNING_FIELDS = ("related_words", "epochs", "step")
 
 
 class FineTuningView(QWidget):
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, inspection: Inspection) -> None:
         super().__init__()
-        self._playback = playback
+        self._inspection = inspection
+        self._playback = playback = inspection.playback
         self.cosines = CosinePlot()
         self.order = OrderPlot()
+        self.path = PathPlot()
+        tunable = [field for field in fields.ADVANCED_INFERENCE if field.name in _TUNING_FIELDS]
+        self.settings = SettingsForm(tunable, columns=len(tunable))
+        self.settings.edited.connect(inspection.try_tuning)
+        self.adopt = Button("Use for all words", inspection.adopt_trial)
+        self.revert = Button("Revert", lambda: inspection.try_tuning(None))
         self.reset = Button("Reset", playback.reset, "Go back to the coarse vector")
         self.previous_epoch = Button("« Epoch", playback.previous_epoch, "Back one epoch")
         self.previous_move = Button("‹ Move", playback.previous_move, "Back one move")
@@ -29,40 +43,49 @@ class FineTuningView(QWidget):
         self.slider.setAccessibleName("Move")
         self.slider.valueChanged.connect(playback.go_to)
         self.caption = ElidedLabel()
-        self.caveat = Label(role="caution", wrap=True)
-        self.caveat.hide()
-        self.verdict = Label(role="section")
+        self.caveat = ElidedLabel("muted")
+        self.verdict = ElidedLabel("section")
+        self._path_title = ElidedLabel("section")
+        closeness = ElidedLabel("section")
+        closeness.setText("Closeness to each (cosine)")
         self._backwards = (self.reset, self.previous_epoch, self.previous_move)
         self._forwards = (self.next_move, self.next_epoch)
-        plots = side_by_side(
-            boxed(
-                column(
-                    Label("Closeness to each related word", "section"),
-                    self.cosines,
-                    grow=self.cosines,
-                )
-            ),
-            boxed(column(self.verdict, self.order, grow=self.order)),
-            53,
-        )
+        plots = row()
+        for title, plot in (
+            (self.verdict, self.order),
+            (closeness, self.cosines),
+            (self._path_title, self.path),
+        ):
+            plots.addLayout(column(title, plot, grow=plot), 1)
         controls = row(*self._backwards, self.play, *self._forwards, self.slider)
-        self._body = OrPlaceholder(
-            boxed(column(self.caveat, plots, self.caption, controls, grow=plots))
-        )
+        note = row(self.caveat, self.revert, self.adopt, grow=self.caveat)
+        self.caveat.setMinimumHeight(self.adopt.sizeHint().height())
+        content = column(row(self.settings, None), note, plots, self.caption, controls, grow=plots)
+        self._body = OrPlaceholder(boxed(content))
         self.setLayout(column(self._body))
         playback.loaded.connect(self._show_replay)
         playback.moved.connect(self._show_state)
+        inspection.changed.connect(self._show_settings)
+        inspection.trial_changed.connect(self._show_settings)
+        self._show_settings()
         self._show_replay()
 
-    def show_caveat(self, caveat: str) -> None:
-        self.caveat.setText(caveat)
-        self.caveat.setVisible(bool(caveat))
+    def _show_settings(self) -> None:
+        inspection = self._inspection
+        self.settings.show_settings(inspection.tuning_settings)
+        self.caveat.setText(_caveat(inspection))
+        for button in (self.adopt, self.revert):
+            button.setVisible(inspection.trial is not None)
 
     def _show_replay(self) -> None:
         if replay := self._playback.replay:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, replay.last)
             self.cosines.show_replay(replay)
+            self.path.show_replay(replay)
+            self._path_title.setText("The word's path (★)")
+            tip = f"From the ring. Flattened, it keeps {replay.kept:.0%} of the words' differences."
+            self._path_title.setToolTip(plain_tooltip(tip))
             self._body.show_content()
         else:
             self._body.show_advice(
@@ -74,8 +97,8 @@ class FineTuningView(QWidget):
         replay, state = self._playback.replay, self._playback.state
         if replay is None:
             return
-        self.cosines.show_state(replay, state)
-        self.order.show_state(replay, state)
+        for plot in (self.order, self.cosines, self.path):
+            plot.show_state(replay, state)
         with QSignalBlocker(self.slider):
             self.slider.setValue(state)
         for button in self._backwards:
@@ -91,6 +114,17 @@ class FineTuningView(QWidget):
         )
 
 
+def _caveat(inspection: Inspection) -> str:
+    if inspection.trial:
+        return "This is a trial, and has changed no vector."
+    if inspection.is_fitted or inspection.method == Method.COARSE:
+        whose = f"the {name_of(inspection.method)}" if inspection.method else "another"
+        return f"This shows the Fine method at work. The vector in use is {whose} method's."
+    if inspection.inference and inspection.inference.status == Status.REFINED:
+        return "The vector in use is a mix of this result and the base's own vector."
+    return "Each move pulls the word towards a related word that it should be closer to."
+
+
 def _caption(replay: Replay, state: int) -> str:
     words = replay.tuning.words
     if not replay.last:
@@ -99,7 +133,10 @@ def _caption(replay: Replay, state: int) -> str:
         moves = counted(replay.last, "move")
         return f"The coarse vector, which is the mean of the related words. {moves} to go."
     move = replay.tuning.moves[state - 1]
+    end = ""
+    if state == replay.last:
+        end = " Done." if replay.tuning.converged else " That was the last pass."
     return (
         f"Move {state:,} of {replay.last:,}, epoch {move.epoch}: "
-        f"towards “{words[move.toward]}”, away from “{words[move.away_from]}”."
+        f"towards “{words[move.toward]}”, away from “{words[move.away_from]}”.{end}"
     )

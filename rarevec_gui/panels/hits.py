@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import (
     QBrush,
+    QDesktopServices,
     QFont,
     QGuiApplication,
     QTextBlockFormat,
@@ -17,7 +18,10 @@ from rarevec import Inference, ReadHit
 from rarevec.errors import counted
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, column
-from rarevec_gui.wording import excerpt, split_at
+from rarevec_gui.wording import excerpt, plain_tooltip, split_at
+
+_PAGE = 100
+"""Writing a thousand results at once would stall the window."""
 
 
 class HitsSection(QWidget):
@@ -28,11 +32,12 @@ class HitsSection(QWidget):
         self._corrections = corrections
         self._word = ""
         self._hits: list[ReadHit] = []
+        self._first = 0
         self._heading = Label(role="section")
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("Search results")
         self.text.document().setDocumentMargin(10)
-        self.text.anchorClicked.connect(self._toggle)
+        self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self._heading, self.text))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:
@@ -42,7 +47,9 @@ class HitsSection(QWidget):
                 replace(read, words=(), dropped=read.dropped if self._is_excluded(read) else None)
                 for read in hits
             ]
-        scrolled = self.text.verticalScrollBar().value() if inference.word == self._word else 0
+        scrolled = self.text.verticalScrollBar().value()
+        if inference.word != self._word or self._first >= len(hits):
+            scrolled = self._first = 0
         self._word, self._hits = inference.word, hits
         heading = counted(len(hits), "search result")
         dropped = sum(read.dropped is not None for read in hits)
@@ -58,10 +65,15 @@ class HitsSection(QWidget):
         self.text.clear()
         cursor = QTextCursor(self.text.document())
         cursor.beginEditBlock()
-        for place, read in enumerate(self._hits):
+        end = self._first + _PAGE
+        for place, read in enumerate(self._hits[self._first : end], self._first):
             _write_hit(cursor, read, self._word)
-            _write_link(cursor, "Restore" if self._is_excluded(read) else "Exclude", place)
-            _write_notes(cursor, read)
+            _write_link(cursor, "Restore" if self._is_excluded(read) else "Exclude", f"use:{place}")
+            _write_notes(cursor, read, place)
+        for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
+            if 0 <= first < len(self._hits):
+                _new_line(cursor, gap=12)
+                _write_link(cursor, text, f"page:{first}")
         cursor.endEditBlock()
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
         if scrolled:
@@ -71,15 +83,30 @@ class HitsSection(QWidget):
     def _is_excluded(self, read: ReadHit) -> bool:
         return read.hit in self._corrections.edits.excluded_hits
 
-    def _toggle(self, link: QUrl) -> None:
-        read = self._hits[int(link.fragment())]
-        self._corrections.use_hit(read.hit, self._is_excluded(read))
+    def _follow(self, link: QUrl) -> None:
+        """A link holds only an action and a place in the results, never what a source sent."""
+        place = int(link.path())
+        read = self._hits[place]
+        if link.scheme() == "use":
+            self._corrections.use_hit(read.hit, self._is_excluded(read))
+        elif link.scheme() == "page":
+            self._first = place
+            self._write(0)
+        elif address := _web_address(read.hit.location):
+            QDesktopServices.openUrl(address)
 
 
-def _write_link(cursor: QTextCursor, text: str, place: int) -> None:
+def _web_address(location: str) -> QUrl | None:
+    """Any other kind of address could start a program, and a search result is a stranger's."""
+    url = QUrl(location)
+    return url if url.isValid() and url.scheme() in ("http", "https") and url.host() else None
+
+
+def _write_link(cursor: QTextCursor, text: str, target: str, tip: str = "") -> None:
     style = _style(QGuiApplication.palette().link())
     style.setAnchor(True)
-    style.setAnchorHref(f"#{place}")
+    style.setAnchorHref(target)
+    style.setToolTip(plain_tooltip(tip))
     style.setFontUnderline(True)
     cursor.insertText(text, style)
 
@@ -100,14 +127,18 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str) -> None:
     _new_line(cursor)
 
 
-def _write_notes(cursor: QTextCursor, read: ReadHit) -> None:
-    notes = list(dict.fromkeys(filter(None, (read.hit.source, read.hit.location))))
+def _write_notes(cursor: QTextCursor, read: ReadHit, place: int) -> None:
+    hit, muted = read.hit, _style(QGuiApplication.palette().placeholderText())
+    cursor.insertText(f"  ·  {hit.source}", muted)
+    if address := _web_address(hit.location):
+        cursor.insertText("  ·  ", muted)
+        _write_link(cursor, address.host(), f"open:{place}", f"Open {hit.location}")
+    elif hit.location and hit.location != hit.source:
+        cursor.insertText(f"  ·  {hit.location}", muted)
     if read.dropped:
-        notes.append(f"dropped: {read.dropped}")
+        cursor.insertText(f"  ·  dropped: {read.dropped}", muted)
     elif read.words:
-        notes.append(f"counted: {', '.join(read.words)}")
-    muted = QGuiApplication.palette().placeholderText()
-    cursor.insertText("  ·  ".join(["", *notes]), _style(muted))
+        cursor.insertText(f"  ·  counted: {', '.join(read.words)}", muted)
 
 
 def _new_line(cursor: QTextCursor, gap: int = 2) -> None:

@@ -45,8 +45,8 @@ def describe_missing(missing: Missing) -> str:
         return "Evidence for your words comes from each ticked source."
     if not missing.found:
         return "The base knows all the words of your sources."
-    barely = sum(each.in_base for each in missing.found)
-    found = f"The base lacks {counted(len(missing.found) - barely, 'word')} of your sources"
+    barely = len(missing.found) - len(missing.lacking)
+    found = f"The base lacks {counted(len(missing.lacking), 'word')} of your sources"
     found += f", and barely knows {barely:,} more." if barely else "."
     listed = min(missing.limit, len(missing.wanted))
     if not listed:

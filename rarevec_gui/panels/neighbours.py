@@ -1,35 +1,163 @@
 """The Neighbours tab: the nearest words, by which a user judges a vector."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
-from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.widgets.basics import column
+from rarevec_gui.plots.word_map import WordMap
+from rarevec_gui.state.neighbours import NEIGHBOURS, Neighbours, Opinion, Similarity
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import ElidedLabel, Entry, Label, boxed, column, row, side_by_side
 from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.widgets.table import BarDelegate, Table
-from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.widgets.table import Table
+from rarevec_gui.widgets.table_model import Column, Index, TableModel
+from rarevec_gui.wording import describe_progress, plain_tooltip
 
-_COLUMNS: list[Column[tuple[str, float]]] = [
-    Column("Nearest words", lambda pair: pair[0], stretch=True),
-    Column("Cosine", lambda pair: pair[1], ".3f", "1 is alike, 0 is unrelated", stretch=True),
-]
+_COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
+
+
+class _WithCosine(QStyledItemDelegate):
+    """Adds each word's cosine, faintly, where the word leaves room for it."""
+
+    def __init__(self, table: QWidget, neighbours: Neighbours) -> None:
+        super().__init__(table)
+        self._neighbours = neighbours
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if pair := _nearest(self._neighbours.opinions[index.column()], index.row()):
+            area, number = option.rect.adjusted(8, 0, -6, 0), f"{pair[1]:.2f}"
+            if option.fontMetrics.horizontalAdvance(f"{pair[0]} {number}") <= area.width():
+                painter.setPen(option.palette.placeholderText().color())
+                side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(area, side, number)
+
+
+class SimilarityBar(QWidget):
+    def __init__(self, similarity: Similarity) -> None:
+        super().__init__()
+        self._similarity = similarity
+        self.first = Entry("First word to compare", "A word")
+        self.second = Entry("Second word to compare", "Any other word")
+        self.answer = ElidedLabel("section")
+        for entry in (self.first, self.second):
+            entry.setMaximumWidth(160)
+            entry.textChanged.connect(self._compare)
+        label = Label("Similarity of")
+        label.setToolTip(plain_tooltip(_COSINE_HELP))
+        parts = (label, self.first, Label("and"), self.second, self.answer)
+        self.setLayout(row(*parts, grow=self.answer))
+        similarity.changed.connect(self._refresh)
+
+    def _compare(self) -> None:
+        self._similarity.compare(self.first.text(), self.second.text())
+
+    def _refresh(self) -> None:
+        cosine, lacking = self._similarity.cosine, self._similarity.lacking
+        problem = f"“{lacking}” has no vector yet." if lacking else ""
+        self.answer.set_role("muted" if cosine is None else "section")
+        self.answer.setText(problem if cosine is None else f"{cosine:.3f}")
 
 
 class NeighboursView(QWidget):
-    def __init__(self, inspection: Inspection) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._inspection = inspection
-        self.table = Table("Nearest words", TableModel(_COLUMNS))
-        self.table.setItemDelegateForColumn(1, BarDelegate(self.table))
-        self._body = OrPlaceholder(self.table)
-        self.setLayout(column(self._body))
-        inspection.neighbours_changed.connect(self._refresh)
+        self._inspection = inspection = workspace.inspection
+        self._neighbours = neighbours = Neighbours(workspace.jobs, workspace.words, inspection)
+        self._word = ""
+        self.table: Table[int] = Table("Nearest words under each method", TableModel([]))
+        self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setItemDelegate(_WithCosine(self.table, neighbours))
+        self.table.selectionModel().currentChanged.connect(self._choose)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionsClickable(True)
+        self.with_new_words = QCheckBox("Include my new words")
+        self.with_new_words.toggled.connect(neighbours.include_new_words)
+        self.progress = ElidedLabel("muted")
+        self.map = WordMap()
+        self.map_title = Label(role="section")
+        self.map_note = ElidedLabel("muted")
+        self._map = OrPlaceholder(self.map)
+        self.similarity = SimilarityBar(Similarity(workspace.jobs, workspace.words))
+        heading = Label("Nearest words by each method", "section")
+        above = row(heading, self.progress, self.with_new_words, grow=self.progress)
+        below = row(self.map_title, self.map_note, grow=self.map_note)
+        body = side_by_side(
+            boxed(column(above, self.table)), boxed(column(below, self._map, grow=self._map)), 46
+        )
+        body.setOrientation(Qt.Orientation.Vertical)
+        body.setHandleWidth(8)
+        self.setLayout(column(body, self.similarity, grow=body))
+        neighbours.changed.connect(self._refresh)
+        neighbours.lane.changed.connect(self._show_progress)
+        neighbours.lane.progressed.connect(self._show_progress)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._neighbours.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._neighbours.watch(False)
 
     def _refresh(self) -> None:
-        inference = self._inspection.inference
-        self.table.items.set_rows(self._inspection.neighbours)
-        if inference and inference.vector is not None:
-            self._body.show_content()
-        else:
-            self._body.show_advice(
-                "Without a vector it has no neighbours", "Add a source that uses the word."
+        opinions, inference = self._neighbours.opinions, self._inspection.inference
+        self.table.items.set_columns(list(map(_column, opinions)))
+        found = (len(opinion.found.nearest) for opinion in opinions if opinion.found)
+        self.table.items.set_rows(range(min(NEIGHBOURS, max(found, default=0))))
+        if inference and inference.word != self._word:
+            self._word = inference.word
+            self.similarity.first.setText(inference.word)
+        if len(opinions) <= 1:
+            self._show_map(0)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._show_map(index.column())
+            if pair := _nearest(self._neighbours.opinions[index.column()], index.row()):
+                self.similarity.second.setText(pair[0])
+
+    def _show_map(self, place: int) -> None:
+        if not self._neighbours.opinions:
+            self.map.clear()
+            return
+        opinion = self._neighbours.opinions[place]
+        self.map_title.setText(f"Map: {opinion.title}")
+        if opinion.found:
+            self.map.show_neighbourhood(opinion.found)
+            self.map_note.setText(
+                f"Flattened, it keeps {opinion.found.kept:.0%} of their differences. "
+                "Click a column to map it."
             )
+            self._map.show_content()
+        else:
+            self.map_note.clear()
+            self._map.show_advice("This method gives no vector", opinion.note)
+
+    def _show_progress(self) -> None:
+        job = self._neighbours.lane.current
+        self.progress.setText(describe_progress(job.progress) if job else "")
+
+
+def _nearest(opinion: Opinion, rank: int) -> tuple[str, float] | None:
+    nearest = opinion.found.nearest if opinion.found else []
+    return nearest[rank] if rank < len(nearest) else None
+
+
+def _column(opinion: Opinion) -> Column[int]:
+    def word(rank: int) -> str | None:
+        return pair[0] if (pair := _nearest(opinion, rank)) else None
+
+    def tooltip(rank: int) -> str:
+        pair = _nearest(opinion, rank)
+        return f"{pair[0]}: {pair[1]:.3f}\n{_COSINE_HELP}" if pair else opinion.note
+
+    return Column(opinion.title, word, help=opinion.note, stretch=True, tooltip=tooltip)

@@ -1,6 +1,6 @@
 """The words that the titles relate to a word, and how each came by its score."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from rarevec import Inference, RelatedWord
 from rarevec.errors import counted
@@ -9,14 +9,18 @@ from rarevec_gui.widgets.basics import Label, column
 from rarevec_gui.widgets.table import BarDelegate, Table
 from rarevec_gui.widgets.table_model import Column, TableModel
 
+_SCORE_HELP = (
+    "How relevant the word is: many titles raise it, and many meanings lower it. Coarse and Fine "
+    "use the words that score highest."
+)
 _COLUMNS: list[Column[RelatedWord]] = [
     Column("Word", lambda related: related.word, stretch=True, tooltip=lambda each: each.word),
     Column("Titles", lambda related: related.titles, ",", "How many titles have the word"),
     Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
-    Column("= Score", lambda related: related.score, ".2f", stretch=True),
+    Column("= Score", lambda related: related.score, ".2f", _SCORE_HELP),
 ]
-_SENSES, _SCORE = 3, 4
-"""Places in the table, whose first column has the tick boxes."""
+_SCORE = 4
+"""Its place in the table, whose first column has the tick boxes."""
 
 
 class RelatedSection(QWidget):
@@ -34,16 +38,14 @@ class RelatedSection(QWidget):
         self.table = Table("Related words", model)
         self._bars = BarDelegate(self.table)
         self.table.setItemDelegateForColumn(_SCORE, self._bars)
+        self.table.horizontalHeader().setSectionResizeMode(_SCORE, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(_SCORE, self.fontMetrics().horizontalAdvance("0" * 12))
         self.setLayout(column(self.heading, self.table))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:
         words = {candidate.word for candidate in inference.related}
         self._bars.maximum = max((candidate.score for candidate in inference.related), default=1.0)
-        for section in (_SENSES, _SCORE):  # Only the paper's methods go by them.
-            self.table.setColumnHidden(section, fitted)
-        rows = list(inference.related)
         if fitted:
-            rows.sort(key=lambda candidate: -candidate.titles)
             self._unused = set()
             self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
         else:
@@ -52,4 +54,4 @@ class RelatedSection(QWidget):
             )
             used = len(words) - len(self._unused)
             self.heading.setText(f"Related words: {used} of {len(words):,} used")
-        self.table.items.set_rows(rows)
+        self.table.items.set_rows(inference.related)

@@ -10,22 +10,26 @@ from rarevec_gui.panels.neighbours import NeighboursView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, boxed, column, row
 from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.wording import CONFIDENCE_HELP, name_of, plain_tooltip, verdict_on
+from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip, verdict_on
 
-_NEAREST_NAMED = 8
+_FIRST_TIME = "The first time takes longer: a new corpus is indexed, and a new base is studied."
 
 
 class WordDetails(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace = workspace
+        words = workspace.words
         self.word = ElidedLabel("title")
         self.verdict = Label()
         self.nearest = ElidedLabel()
-        self.summary = Label(role="muted", wrap=True)
+        self.summary = ElidedLabel("muted")
+        self.problem = Label(role="caution", wrap=True)
+        self.again = Button("Try again", words.infer_selected)
+        self._trouble = boxed(row(self.problem, self.again, grow=self.problem))
         self.evidence = EvidenceView(workspace.inspection, workspace.corrections)
-        self.fine_tuning = FineTuningView(workspace.inspection.playback)
-        self.neighbours = NeighboursView(workspace.inspection)
+        self.fine_tuning = FineTuningView(workspace.inspection)
+        self.neighbours = NeighboursView(workspace)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Details of the word")
         for title, view in (
@@ -33,72 +37,73 @@ class WordDetails(QWidget):
             ("Fine-tuning", self.fine_tuning),
             ("Neighbours", self.neighbours),
         ):
-            view.setContentsMargins(0, 10, 0, 0)
+            view.setContentsMargins(0, 8, 0, 0)
             self.tabs.addTab(view, title)
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
+        self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
-        content = boxed(column(heading, self.summary, self.nearest, self.tabs, grow=self.tabs))
-        self._body = OrPlaceholder(content, self._open_vectors)
+        content = column(
+            heading, self.summary, self.nearest, self._trouble, self.tabs, grow=self.tabs
+        )
+        content.setSpacing(4)
+        self._body = OrPlaceholder(boxed(content), self._open_vectors, self.infer)
         self.setLayout(column(self._body))
-        workspace.words.selection_changed.connect(self._refresh)
-        workspace.words.lane.changed.connect(self._refresh)
-        workspace.words.editing.changed.connect(self._refresh)
-        workspace.base.loading_changed.connect(self._refresh)
-        workspace.inspection.changed.connect(self._show_caveat)
-        workspace.inspection.neighbours_changed.connect(self._show_nearest)
-        workspace.words.listed.connect(self._refresh)
+        for signal in (
+            words.selection_changed,
+            words.listed,
+            words.lane.changed,
+            words.editing.changed,
+            workspace.base.loading_changed,
+        ):
+            signal.connect(self._refresh)
+        workspace.inspection.nearest_changed.connect(self._show_nearest)
         self._refresh()
 
     def _refresh(self) -> None:
         words, recipe = self._workspace.words, self._workspace.setup.recipe
         entry, advise = words.selected, self._body.show_advice
-        loading = self._workspace.base.is_loading
+        loading, is_busy = self._workspace.base.is_loading, bool(words.editing.current)
         self._open_vectors.setVisible(recipe is None and not loading)
+        self.infer.setVisible(bool(recipe and entry and not entry.inference and not is_busy))
         if recipe is None and loading:
             advise("Reading the base vectors…", "Meanwhile, you can add words on the left.")
         elif recipe is None:
             advise(
                 "There are no base vectors yet", "Train some on a corpus, or drop a vector file."
             )
-        elif not words.entries:
+        elif entry is None and not words.entries:
             advise("Which words do you need?", "Type or paste them on the left, or drop a list.")
         elif entry is None:
             advise("No word is selected", "Select one to see where its vector came from.")
-        elif entry.inference is None and words.lane.current:
-            advise(
-                "Inferring…",
-                "The first time takes longer: a new corpus is indexed, and a new base is studied.",
-            )
+        elif entry.inference is None and (is_busy or words.lane.current):
+            advise("Inferring…" if is_busy else "Inferring the list…", _FIRST_TIME)
         elif entry.inference is None:
-            first = "Press" if recipe.sources else "Drop a corpus that uses the word, then press"
-            advise(f"“{entry.word}” has not been inferred yet", f"{first} Infer.")
+            advice = "Infer it alone here, or press Infer above for the whole list."
+            if not recipe.sources:
+                advice = "Drop a corpus that uses the word, or infer it now from its spelling."
+            advise(f"“{entry.word}” has not been inferred yet", advice)
         else:
-            is_stale = words.is_outdated(entry) and not words.editing.current
-            self._show_result(entry.inference, is_stale=is_stale)
+            self._show_result(entry.inference, is_busy=is_busy)
+            self._show_trouble(entry.inference, is_stale=words.is_outdated(entry) and not is_busy)
+            self.again.setEnabled(not is_busy)
 
-    def _show_result(self, inference: Inference, *, is_stale: bool) -> None:
-        sentences = [inference.summary]
-        sentences += [each for each in inference.failures if each not in inference.summary]
-        if is_stale:
-            sentences.append("The settings, sources or edits have changed since: press Infer.")
+    def _show_result(self, inference: Inference, *, is_busy: bool) -> None:
         self.word.setText(inference.word)
         self.verdict.setText(verdict_on(inference))
         self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
         self.verdict.set_role("caution" if inference.status == Status.GUESSED else "")
-        self.summary.setText(" ".join(sentences))
+        summary = "The search failed." if inference.status == Status.FAILED else inference.summary
+        self.summary.setText("Updating…" if is_busy else summary)
         self._body.show_content()
 
-    def _show_nearest(self) -> None:
-        nearest = [word for word, _ in self._workspace.inspection.neighbours[:_NEAREST_NAMED]]
-        self.nearest.setText(f"Nearest words: {', '.join(nearest)}" if nearest else "")
+    def _show_trouble(self, inference: Inference, *, is_stale: bool) -> None:
+        problems = list(inference.failures)
+        if is_stale:
+            problems.append("The settings, sources or edits have changed since this was inferred.")
+        self.problem.setText("\n".join(problems))
+        self.again.setText("Try again" if inference.failures else "Update")
+        self._trouble.setVisible(bool(problems))
 
-    def _show_caveat(self) -> None:
-        inspection, caveat = self._workspace.inspection, ""
-        if inspection.method and inspection.is_fitted:
-            caveat = (
-                "This is the paper's algorithm on the titles. The vector in use is the "
-                f"{name_of(inspection.method)} method's."
-            )
-        elif inspection.inference and inspection.inference.status == Status.REFINED:
-            caveat = "The vector in use is a mix of this result and the base's own vector."
-        self.fine_tuning.show_caveat(caveat)
+    def _show_nearest(self) -> None:
+        nearest = self._workspace.inspection.nearest
+        self.nearest.setText(f"Nearest words: {', '.join(nearest)}" if nearest else "")

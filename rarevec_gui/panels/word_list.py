@@ -1,129 +1,129 @@
 """Adding, filtering, selecting and removing words."""
 
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from rarevec.errors import counted
-from rarevec.words import fold
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.missing import MissingLimit
-from rarevec_gui.state.words import WordEntry
+from rarevec_gui.panels.word_table import WordTable
+from rarevec_gui.state.arrangement import Arrangement
+from rarevec_gui.state.ledger import STANDINGS
+from rarevec_gui.state.words import Words
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Entry, column, row
-from rarevec_gui.widgets.table import Table
-from rarevec_gui.widgets.table_model import Column, TableModel
-from rarevec_gui.widgets.throttle import Throttle
-from rarevec_gui.wording import CONFIDENCE_HELP
 
-_REDRAW_MS = 100
-_LONGEST_PASTE = 1 << 30
+_LONGEST_TYPED = 200
+
+
+class _WordEntry(Entry):
+    """A pasted list goes straight into the table, since one line could not show it."""
+
+    def __init__(self, words: Words) -> None:
+        super().__init__("Add words", "Type or paste words, with commas")
+        self._words = words
+        self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_paste = event.matches(QKeySequence.StandardKey.Paste)
+        text = QGuiApplication.clipboard().text().strip() if is_paste else ""
+        if "\n" in text or len(text) > _LONGEST_TYPED:
+            self._words.add_text(text)
+        else:
+            super().keyPressEvent(event)
 
 
 class WordList(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._words = words = workspace.words
-        self._commands = commands
-        self.entry = Entry("Add words", "Type or paste words, with commas")
-        self.entry.setMaxLength(_LONGEST_PASTE)
+        self._corrections = workspace.corrections
+        self.arrangement = Arrangement(workspace.jobs, words, workspace.corpora)
+        self.entry = _WordEntry(words)
         self.entry.returnPressed.connect(self._add)
-        self.filter = Entry("Filter the words", "Filter by word or status")
+        self.filter = Entry("Filter the words", "Filter")
         self.filter.setClearButtonEnabled(True)
-        self.filter.textChanged.connect(self._list)
-        count = workspace.corpora.count
-        columns: list[Column[WordEntry]] = [
-            Column("Word", lambda e: e.word, stretch=True, tooltip=lambda e: e.word),
-            Column(
-                "Uses",
-                lambda e: count(e.word),
-                ",",
-                "Uses in your corpora. Phrases are not counted.",
-            ),
-            Column(
-                "Status", self._status, tooltip=lambda e: e.inference.summary if e.inference else ""
-            ),
-            Column(
-                "Confidence",
-                lambda e: e.inference.confidence if e.inference else None,
-                help=CONFIDENCE_HELP,
-                sort_by=lambda e: e.inference.expected_cosine if e.inference else None,
-            ),
-        ]
+        self.filter.textChanged.connect(self._filter)
+        self.standing = QComboBox()
+        self.standing.setAccessibleName("Filter by status")
+        self.standing.setMaxVisibleItems(len(STANDINGS) + 1)
+        self.standing.addItem("Any status", None)
+        for standing in STANDINGS:
+            self.standing.addItem(standing.capitalize(), standing)
+        self.standing.currentIndexChanged.connect(self._filter)
+        self.table = WordTable(workspace, self.arrangement)
+        self._add_action("Infer", ["Return", "Enter"], self._infer)
+        self._add_action("Copy", ["Ctrl+C"], self.table.copy)
+        self._add_action("Remove", ["Del", "Backspace"], self._remove)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.doubleClicked.connect(self._infer)
         self.missing = MissingLimit(workspace.missing)
-        self.table = Table("Words", TableModel(columns, _lacks_vector), sortable=True)
-        self._add_remove_action()
-        self._total = ElidedLabel("muted")
-        footer = row(
-            self._total,
-            Button("Remove", self._remove, "Take the selected words off the list"),
-            Button("Import…", commands.import_words, "Add a file with one word on each line"),
-            grow=self._total,
+        self.total = ElidedLabel("muted")
+        self.remove = Button("Remove", self._remove, "Take the selected words off the list")
+        importing = Button(
+            "Import…", commands.import_words, "Add a file with one word on each line"
         )
         self.setLayout(
             column(
                 row(self.entry, Button("Add", self._add)),
-                self.filter,
+                row(self.filter, self.standing),
                 self.table,
                 self.missing,
-                footer,
+                row(self.total, self.remove, importing, grow=self.total),
             )
         )
+        words.added.connect(self._show_all)
+        words.restored.connect(self._show_all)
+        for signal in (
+            self.arrangement.changed,
+            self.arrangement.lane.changed,
+            self.table.selectionModel().selectionChanged,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
 
-        # Results can arrive by the thousand each second.
-        redraw = Throttle(self, _REDRAW_MS, self.table.items.refresh)
-        words.updated.connect(redraw.request)
-        workspace.corpora.changed.connect(redraw.request)
-        words.listed.connect(self._list)
-        words.lane.changed.connect(self._list)  # New results change what is sorted and filtered.
-        words.selection_changed.connect(self._show_selection)
-        self.table.items.modelReset.connect(self._show_selection)
-        self.table.selectionModel().currentRowChanged.connect(self._select)
-        self._list()
-
-    def _add_remove_action(self) -> None:
-        action = QAction("Remove", self.table)
-        action.setShortcut(QKeySequence.StandardKey.Delete)
+    def _add_action(self, text: str, keys: list[str], command: Callable[[], None]) -> None:
+        action = QAction(text, self.table)
+        action.setShortcuts([QKeySequence(key) for key in keys])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(self._remove)
+        action.triggered.connect(command)
         self.table.addAction(action)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-
-    def _status(self, entry: WordEntry) -> str:
-        if entry.inference is None:
-            return "not inferred"
-        if self._words.is_outdated(entry):
-            return "out of date"
-        return "edited" if entry.is_edited else str(entry.inference.status)
 
     def _add(self) -> None:
-        self.filter.clear()
-        self._commands.add_words(self.entry.text())
+        """Enter on an empty line infers, so that a word can be typed and seen in one go."""
+        if text := self.entry.text().strip():
+            self._words.add_text(text)
+        elif self.entry.hasFocus():
+            self._words.infer_selected()
         self.entry.clear()
 
+    def _infer(self) -> None:
+        self._words.infer(self.table.selected_numbers())
+
     def _remove(self) -> None:
-        self._words.remove(self.table.selected_rows())
+        """Then select the word that moved up, so that the key can be pressed again."""
+        if spans := self.table.selected_spans():
+            self._corrections.remove(self.table.selected_numbers())
+            self.table.selectRow(min(spans[0].start, self.table.items.rowCount() - 1))
 
-    def _list(self) -> None:
-        entries, wanted = list(self._words.entries.values()), fold(self.filter.text().strip())
-        shown = entries
-        if wanted:
-            shown = [e for e in entries if wanted in fold(e.word) or wanted == self._status(e)]
-        self.table.items.set_rows(shown)
-        total = counted(len(entries), "word")
-        self._total.setText(f"{len(shown):,} of {total}" if wanted else total)
+    def _filter(self) -> None:
+        self.arrangement.filter(self.filter.text(), self.standing.currentData())
 
-    def _select(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._words.select(self.table.items.rows[index.row()])
+    def _show_all(self) -> None:
+        if self.arrangement.query.filters:
+            with QSignalBlocker(self.standing):
+                self.standing.setCurrentIndex(0)
+            self.filter.clear()
+            self._filter()
 
-    def _show_selection(self) -> None:
-        rows, selected = self.table.items.rows, self._words.selected
-        if selected and selected in rows:
-            place = rows.index(selected)
-            if place != self.table.currentIndex().row():
-                self.table.setCurrentIndex(self.table.items.index(place, 0))
-
-
-def _lacks_vector(entry: WordEntry) -> bool:
-    return entry.inference is not None and entry.inference.vector is None
+    def _refresh(self) -> None:
+        arrangement, total = self.arrangement, counted(len(self._words.entries), "word")
+        if arrangement.lane.current:
+            total = f"Arranging {total}…"
+        elif arrangement.query.filters:
+            total = f"{len(arrangement.rows):,} of {total}"
+        self.total.setText(total)
+        self.remove.setEnabled(bool(self.table.selected_spans()))

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
 from rarevec_gui.panels.word_details import WordDetails
@@ -37,7 +38,13 @@ class WordsPanel(QWidget):
         self.setLayout(column(header, advanced, body, grow=body))
         for form in (self.method, self.advanced):
             form.edited.connect(setup.set_settings)
-        for signal in (words.listed, words.lane.changed, setup.changed, setup.settings_changed):
+        for signal in (
+            words.listed,
+            words.updated,
+            words.lane.changed,
+            setup.changed,
+            setup.settings_changed,
+        ):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -45,5 +52,7 @@ class WordsPanel(QWidget):
         words, setup = self._workspace.words, self._workspace.setup
         for form in (self.method, self.advanced):
             form.show_settings(setup.settings)
-        self.infer.setEnabled(bool(setup.recipe and not words.lane.current and words.pending))
+        pending = 0 if words.lane.current else len(words.pending)
+        self.infer.setText(f"Infer {counted(pending, 'word')}" if pending else "Infer")
+        self.infer.setEnabled(bool(setup.recipe and pending))
         self.export.setEnabled(setup.recipe is not None)

@@ -4,7 +4,9 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPalette
 
 from rarevec.inference.replay import Replay
-from rarevec_gui.plots.plot import Plot, series_pen
+from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol, thinned
+
+_MOST_POINTS = 1200
 
 
 class CosinePlot(Plot):
@@ -12,12 +14,14 @@ class CosinePlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Cosine to each related word over the moves")
-        self.area.setLabels(left="Cosine", bottom="Move")
+        self.area.setLabels(bottom="Move")
         self.area.getAxis("left").enableAutoSIPrefix(False)
+        for side in ("left", "bottom"):
+            self.area.getAxis(side).setStyle(maxTickLevel=1)
         self.curves: list[pg.PlotDataItem] = []
         self._outlines: list[pg.PlotDataItem] = []
         self._cursor = self.area.addLine(x=0)
-        self._dots = pg.ScatterPlotItem(size=9, pen=None)
+        self._dots = pg.ScatterPlotItem(size=10, pen=None)
         self.area.addItem(self._dots)
 
     def show_replay(self, replay: Replay) -> None:
@@ -27,9 +31,12 @@ class CosinePlot(Plot):
             self._outlines.append(self.area.plot(pen=pen))
             self._outlines[-1].setOpacity(0.35)
             self.curves.append(self.area.plot(pen=pen))
+        states = thinned(replay.last, _MOST_POINTS // count)
         for number, (curve, outline) in enumerate(zip(self.curves, self._outlines, strict=True)):
             curve.setData([])
-            outline.setData(replay.cosines[:, number] if number < count else [])
+            outline.setData([])
+            if number < count:
+                outline.setData(states, replay.cosines[states, number])
         self.area.setXRange(0, max(replay.last, 1), padding=0.03)
         self.area.setYRange(float(replay.cosines.min()), float(replay.cosines.max()), padding=0.08)
         # Left alone, the axis would mark fractions of a move.
@@ -38,10 +45,11 @@ class CosinePlot(Plot):
 
     def show_state(self, replay: Replay, state: int) -> None:
         cosines = replay.cosines[state]
-        for number in range(len(cosines)):
-            self.curves[number].setData(replay.cosines[: state + 1, number])
-        brushes = [series_pen(number).brush() for number in range(len(cosines))]
-        self._dots.setData([state] * len(cosines), cosines, brush=brushes)
+        numbers, states = range(len(cosines)), thinned(state, _MOST_POINTS // len(cosines))
+        for number in numbers:
+            self.curves[number].setData(states, replay.cosines[states, number])
+        brushes, symbols = list(map(series_colour, numbers)), list(map(series_symbol, numbers))
+        self._dots.setData([state] * len(cosines), cosines, brush=brushes, symbol=symbols)
         self._cursor.setValue(state)
 
     def recolour(self, palette: QPalette) -> None:

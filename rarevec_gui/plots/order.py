@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 
 from rarevec.inference.replay import Replay
-from rarevec_gui.plots.plot import Plot, series_pen
+from rarevec_gui.plots.plot import Plot, series_pen, series_symbol
 
 _AXIS_WIDTH = 100
 
@@ -16,13 +16,12 @@ class OrderPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Wanted order against present order")
         self.area.invertY()
-        self.area.showAxis("right")
-        self.area.setXRange(0, 1, padding=0.12)
+        self.area.setXRange(0, 1, padding=0.3)
         self.area.getAxis("bottom").setTicks([[(0, "Wanted"), (1, "Now")]])
-        for side in ("left", "right", "bottom"):
+        for side in ("left", "bottom"):
             self.area.getAxis(side).setStyle(tickLength=0, hideOverlappingLabels=False)
-        for side in ("left", "right"):
-            self.area.getAxis(side).setWidth(_AXIS_WIDTH)
+        self.area.getAxis("left").setWidth(_AXIS_WIDTH)
+        self.area.setContentsMargins(0, 16, 4, 6)
         self._lines: list[pg.PlotDataItem] = []
         self.crossings = pg.ScatterPlotItem(symbol="x", size=14, pen=None)
         self.crossings.setZValue(1)
@@ -32,12 +31,12 @@ class OrderPlot(Plot):
         ranks = replay.ranks(state)
         while len(self._lines) < len(ranks):
             pen = series_pen(len(self._lines))
-            self._lines.append(self.area.plot(pen=pen, symbolBrush=pen.brush(), symbolPen=None))
+            marks = {"symbol": series_symbol(len(self._lines)), "symbolBrush": pen.brush()}
+            self._lines.append(self.area.plot(pen=pen, symbolPen=None, **marks))
         for wanted, line in enumerate(self._lines):
             line.setData([wanted, ranks[wanted]] if wanted < len(ranks) else [])
         names = [self._shortened(word) for word in replay.tuning.words]
         self.area.getAxis("left").setTicks([list(enumerate(names))])
-        self.area.getAxis("right").setTicks([list(zip(ranks, names, strict=True))])
         self.area.setYRange(-0.5, len(ranks) - 0.5, padding=0)
         violations = replay.tuning.violations(state)
         self.crossings.setData(pos=[_crossing(i, j, ranks) for i, j in violations])
@@ -45,7 +44,7 @@ class OrderPlot(Plot):
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)
         self.crossings.setBrush(palette.text())
-        for side in ("left", "right", "bottom"):
+        for side in ("left", "bottom"):
             self.area.getAxis(side).setPen(palette.base().color())
             self.area.getAxis(side).setTextPen(palette.text().color())
 

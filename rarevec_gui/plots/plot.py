@@ -1,38 +1,91 @@
-"""What all plots share: the theme's colours, and a set of colours for series."""
+"""What all plots share: the theme's colours, marks that tell series apart, and saving."""
 
+from pathlib import Path
+
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QGuiApplication, QPalette, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QImage, QPainter, QPalette, QPen
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from rarevec import RareVecError
+from rarevec.arrays import Longs
+from rarevec.writing import replacing_file
+from rarevec_gui import dialogs
 from rarevec_gui.widgets.basics import column
 
 # Okabe and Ito's colours for colour-blind readers, less the two that vanish on white or on black.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h")
+_FORMATS = {"PNG image (*.png)": "png", "SVG drawing (*.svg)": "svg"}
+_PNG_SCALE = 3
+"""Sharp enough to print."""
 
 pg.setConfigOptions(antialias=True)
 
 
+def series_colour(number: int) -> QColor:
+    return QColor(_COLOURS[number % len(_COLOURS)])
+
+
 def series_pen(number: int) -> QPen:
-    lap, colour = divmod(number, len(_COLOURS))
-    pen: QPen = pg.mkPen(_COLOURS[colour], width=2, style=_DASHES[lap % len(_DASHES)])
+    dash = _DASHES[number // len(_COLOURS) % len(_DASHES)]
+    pen: QPen = pg.mkPen(series_colour(number), width=2, style=dash)
     return pen
 
 
+def series_symbol(number: int) -> str:
+    return _SYMBOLS[number % len(_SYMBOLS)]
+
+
+def thinned(last: int, most: int) -> Longs:
+    """At most `most` evenly spread steps from 0 to `last`. Drawing a long run whole would stall."""
+    return np.linspace(0, last, min(last + 1, most)).round().astype(np.int64)
+
+
 class Plot(QWidget):
-    """pyqtgraph renders titles and legends as markup, so users' words go only into axis ticks."""
+    """pyqtgraph renders titles and legends as markup, so users' words never go into those."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self._view = pg.PlotWidget(enableMenu=False)
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.area = self._view.getPlotItem()
         self.area.setMouseEnabled(False, False)
         self.area.hideButtons()
-        self.area.setContentsMargins(6, 10, 12, 6)
+        self.area.setContentsMargins(6, 16, 12, 6)
         self.setLayout(column(self._view))
+        action = QAction("Save as a picture…", self, iconText="Save…")
+        action.triggered.connect(self._choose_file)
+        self.addAction(action)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.save_button = QToolButton(self, autoRaise=True)
+        self.save_button.setDefaultAction(action)
+        self.save_button.setAccessibleName(f"Save the plot: {name}")
+        self.save_button.setStyleSheet("font-size: 8pt; color: palette(placeholder-text)")
+
+    def save(self, path: Path) -> None:
+        """Write the plot as it is shown: as SVG if `path` ends so, and otherwise as PNG."""
+        size, buffer = self._view.viewport().size(), QBuffer()
+        if path.suffix.lower() == ".svg":
+            drawing = QSvgGenerator()
+            drawing.setOutputDevice(buffer)
+            drawing.setSize(size)
+            drawing.setViewBox(self._view.viewport().rect())
+            drawing.setResolution(self.logicalDpiX())
+            drawing.setTitle(self.accessibleName())
+            self._draw_on(drawing)
+        else:
+            image = QImage(size * _PNG_SCALE, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(_PNG_SCALE)
+            self._draw_on(image)
+            image.save(buffer, "PNG")  # type: ignore[call-overload]
+        with replacing_file(path) as file:
+            file.write(buffer.data().data())
 
     def recolour(self, palette: QPalette) -> None:
         self._view.setBackground(palette.base().color())
@@ -43,4 +96,35 @@ class Plot(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Polish, QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
             self.recolour(QGuiApplication.palette())
+        elif event.type() == QEvent.Type.Resize:
+            self.save_button.adjustSize()
+            self.save_button.move(self.width() - self.save_button.width() - 2, 2)
         return super().event(event)
+
+    def _draw_on(self, device: QImage | QSvgGenerator) -> None:
+        area = self._view.viewport().rect()
+        # Marks are otherwise stamped from small bitmaps, which blur when enlarged.
+        marks = [item for item in self._view.items() if isinstance(item, pg.ScatterPlotItem)]
+        for item in marks:
+            item.setExportMode(True, {"antialias": True})
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._view.render(painter, QRectF(area), area)
+        for item in marks:
+            item.setExportMode(False)
+
+    def _choose_file(self) -> None:
+        dialog = QFileDialog(self, "Save the plot")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(_FORMATS))
+        dialog.setDefaultSuffix("png")
+        dialog.selectFile(self.accessibleName())
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FORMATS[name]))
+        dialog.accepted.connect(lambda: self._save_or_explain(Path(dialog.selectedFiles()[0])))
+        dialogs.show(dialog)
+
+    def _save_or_explain(self, path: Path) -> None:
+        try:
+            self.save(path)
+        except RareVecError as error:
+            dialogs.inform(self, str(error))

@@ -1,12 +1,32 @@
-"""The changes that a user can make to the evidence for the selected word."""
+"""The changes that a user can make to the evidence and to the list, each of which can be undone."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from rarevec import Edits, Hit
+from rarevec.arrays import Longs
+from rarevec.errors import counted
 from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words
+
+_LONGEST_NAME = 30
+
+
+class _Step(QUndoCommand):
+    def __init__(self, text: str, redo: Callable[[], None], undo: Callable[[], None]) -> None:
+        super().__init__(text.replace("&", "&&"))  # A menu would take "&" for a shortcut's mark.
+        self._redo, self._undo = redo, undo
+
+    def redo(self) -> None:
+        self._redo()
+
+    def undo(self) -> None:
+        self._undo()
 
 
 class Corrections:
@@ -14,6 +34,8 @@ class Corrections:
         self._base = base
         self._words = words
         self._notices = notices
+        self.undo_stack = QUndoStack(words)
+        words.restored.connect(self.undo_stack.clear)
 
     @property
     def edits(self) -> Edits:
@@ -21,11 +43,13 @@ class Corrections:
 
     def use_hit(self, hit: Hit, used: bool) -> None:
         hits = self.edits.excluded_hits
-        self._apply(replace(self.edits, excluded_hits=hits - {hit} if used else hits | {hit}))
+        edits = replace(self.edits, excluded_hits=hits - {hit} if used else hits | {hit})
+        self._apply(f"{'restore' if used else 'exclude'} {_quoted(hit.title)}", edits)
 
     def use_word(self, word: str, used: bool) -> None:
         words = self.edits.excluded_words
-        self._apply(replace(self.edits, excluded_words=words - {word} if used else words | {word}))
+        edits = replace(self.edits, excluded_words=words - {word} if used else words | {word})
+        self._apply(f"{'restore' if used else 'exclude'} {_quoted(word)}", edits)
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""
@@ -37,16 +61,31 @@ class Corrections:
             return False
         added = tuple(dict.fromkeys([*edits.added_words, *words]))
         excluded = edits.excluded_words.difference(words)
-        self._apply(replace(edits, added_words=added, excluded_words=excluded))
+        edits = replace(edits, added_words=added, excluded_words=excluded)
+        self._apply(f"add {_quoted(', '.join(words))}", edits)
         return True
 
     def define(self, definition: str) -> None:
-        self._apply(replace(self.edits, definition=definition.strip()))
+        self._apply("definition", replace(self.edits, definition=definition.strip()))
 
     def clear(self) -> None:
-        self._apply(Edits())
+        self._apply("clear edits", Edits())
 
-    def _apply(self, edits: Edits) -> None:
-        if self._words.selected and edits != self.edits:
+    def remove(self, numbers: Longs) -> None:
+        """Take words off the list, by their numbers in its ledger."""
+        if len(numbers):
+            first = _quoted(self._words.entries.words[numbers[0]])
+            text = f"remove {first if len(numbers) == 1 else counted(len(numbers), 'word')}"
+            change = partial(self._words.set_listed, numbers)
+            self.undo_stack.push(_Step(text, partial(change, False), partial(change, True)))
+
+    def _apply(self, text: str, edits: Edits) -> None:
+        if (entry := self._words.selected) and edits != entry.edits:
             self._notices.withdraw(self)
-            self._words.edit(self._words.selected, edits)
+            redo, undo = (partial(self._words.edit, entry.word, to) for to in (edits, entry.edits))
+            self.undo_stack.push(_Step(f"{text} for {_quoted(entry.word)}", redo, undo))
+
+
+def _quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + '…'}”"

@@ -1,70 +1,116 @@
-"""What is worked out only for the selected word: its neighbours, and the replay of its tuning."""
+"""What is worked out only for the selected word: its nearest words, and its tuning replayed."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Inference, Method, overlay
+from rarevec import Edits, Evidence, Inference, InferenceSettings, Method, Monitor
+from rarevec.inference.comparison import Neighbourhood, neighbourhood
+from rarevec.inference.fine import tune_related
 from rarevec.inference.replay import Replay
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.playback import Playback
+from rarevec_gui.state.recipe import Recipe
 from rarevec_gui.state.words import Words
 
-_NEIGHBOURS = 50
+_NEAREST = 10
 
 
 class Inspection(QObject):
     changed = Signal()
-    neighbours_changed = Signal()
+    nearest_changed = Signal()
+    trial_changed = Signal()
 
     def __init__(self, jobs: Jobs, base: Base, words: Words) -> None:
         super().__init__(jobs)
         self._base = base
         self._words = words
-        self._lane = jobs.new_lane(quiet=True)
+        self._finding = jobs.new_lane(quiet=True)
+        self._replaying = jobs.new_lane(quiet=True)
         self.inference: Inference | None = None
-        self.method: Method | None = None
-        self.neighbours: list[tuple[str, float]] = []
+        self.recipe: Recipe | None = None
+        """What `inference` was made with. It is unknown if a project held it out of date."""
+        self.edits = Edits()
+        self.nearest: list[str] = []
+        self.trial: InferenceSettings | None = None
+        """Another n, K or Δ to replay with, which changes no result until it is adopted."""
         self.playback = Playback(self)
         words.selection_changed.connect(self._follow_selection)
-        words.lane.changed.connect(self._follow_batch)
-        words.listed.connect(self._find_neighbours)
+        words.setup.settings_changed.connect(self._end_trial)
+
+    @property
+    def method(self) -> Method | None:
+        return self.recipe.settings.method if self.recipe else None
 
     @property
     def is_fitted(self) -> bool:
         """The vector is not the paper's, so the related words and their tuning did not make it."""
-        return self.method is not None and not self.method.is_papers
+        if self.method or not self.inference:
+            return bool(self.method and not self.method.is_papers)
+        kinds = {share.evidence for share in self.inference.shares}
+        return bool(self.inference.confidence or kinds - {Evidence.TITLES, Evidence.BASE})
+
+    @property
+    def tuning_settings(self) -> InferenceSettings:
+        """Those of the replay."""
+        return self.trial or (self.recipe or self._words.setup).settings
+
+    def try_tuning(self, settings: InferenceSettings | None) -> None:
+        own = (self.recipe or self._words.setup).settings
+        self.trial = settings if settings and _with_tuning(own, settings) != own else None
+        self._replay()
+        self.trial_changed.emit()
+
+    def adopt_trial(self) -> None:
+        setup = self._words.setup
+        setup.set_settings(_with_tuning(setup.settings, self.tuning_settings))
+
+    def _end_trial(self) -> None:
+        if self.trial:
+            self.try_tuning(None)
 
     def _follow_selection(self) -> None:
         entry = self._words.selected
         inference = entry.inference if entry else None
         if inference is self.inference:
             return
-        self._lane.cancel()
         self.inference = inference
-        self.method = entry.recipe.settings.method if entry and entry.recipe else None
-        self._set_neighbours([])
-        self.playback.load(None)
+        self.recipe, self.edits = (entry.recipe, entry.applied_edits) if entry else (None, Edits())
+        self._set_nearest(None)
         self.changed.emit()
-        if inference and (tuning := inference.fine_tuning):
-            self._lane.submit("Replaying", lambda _: Replay(tuning), self.playback.load)
-        self._find_neighbours()
+        self._replay()
+        self._finding.cancel()
+        if inference and (base := self._base.vectors):
+            self._finding.submit(
+                "Finding neighbours",
+                lambda _: neighbourhood(inference, base, _NEAREST),
+                self._set_nearest,
+            )
 
-    def _follow_batch(self) -> None:
-        """Words that were inferred after the selected one may be among its neighbours."""
-        if not self._words.lane.current:
-            self._find_neighbours()
-
-    def _find_neighbours(self) -> None:
-        base, inference = self._base.vectors, self.inference
-        if base is None or inference is None or inference.vector is None:
+    def _replay(self) -> None:
+        self._replaying.cancel()
+        inference, trial, recipe = self.inference, self.trial, self._words.setup.recipe
+        if not (inference and inference.fine_tuning):
+            self.playback.load(None)
             return
-        inferences = self._words.inferences
-        self._lane.submit(
-            "Finding neighbours",
-            lambda _: overlay(base, inferences).most_similar(inference.word, _NEIGHBOURS),
-            self._set_neighbours,
-        )
+        edits = self.edits
 
-    def _set_neighbours(self, neighbours: list[tuple[str, float]]) -> None:
-        self.neighbours = neighbours
-        self.neighbours_changed.emit()
+        def work(_: Monitor) -> Replay | None:
+            tuning = inference.fine_tuning
+            if trial and recipe:
+                added = recipe._applicable(edits).added_words
+                candidates = [*added, *(related.word for related in inference.related)]
+                tuning = tune_related(candidates, recipe.base, trial)
+            return Replay(tuning) if tuning else None
+
+        self.playback.pause()
+        self._replaying.submit("Replaying", work, self.playback.load)
+
+    def _set_nearest(self, found: Neighbourhood | None) -> None:
+        self.nearest = [word for word, _ in found.nearest] if found else []
+        self.nearest_changed.emit()
+
+
+def _with_tuning(settings: InferenceSettings, of: InferenceSettings) -> InferenceSettings:
+    return replace(settings, related_words=of.related_words, epochs=of.epochs, step=of.step)

@@ -1,6 +1,7 @@
 """The words of the user's corpora that the base lacks or barely knows, and how many to list."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,6 +13,12 @@ from rarevec_gui.state.words import Words
 
 _DEFAULT_LIMIT = 1000
 """So many take seconds to infer, where a large corpus lacks enough words to take an hour."""
+
+
+class _Found(NamedTuple):
+    found: list[MissingWord] | None
+    words: list[str]
+    lacking: list[str]
 
 
 class Missing(QObject):
@@ -29,9 +36,11 @@ class Missing(QObject):
         """Most used first. It is `None` until a corpus has been compared with the base."""
         self.wanted: list[str] = []
         """The same, without the barely known words unless they are to be refined."""
+        self._all: list[str] = []
+        self.lacking: list[str] = []
         corpora.changed.connect(self._compare)
         setup.changed.connect(self._compare)
-        setup.settings_changed.connect(self._list)
+        setup.settings_changed.connect(self._follow_settings)
         self.lane.changed.connect(self.changed)
 
     def set_limit(self, limit: int) -> None:
@@ -46,20 +55,25 @@ class Missing(QObject):
             return
         self._compared = compared
         self.lane.start_over()
-        self._settle(None)
+        self._settle(_Found(None, [], []))
         if compared:
             self.lane.submit("Finding missing words", partial(_find, *compared), self._settle)
 
-    def _settle(self, found: list[MissingWord] | None) -> None:
-        self.found = found
+    def _settle(self, found: _Found) -> None:
+        self.found, self._all, self.lacking = found
         self._list()
 
+    def _follow_settings(self) -> None:
+        if self._setup.settings.refine != (self.wanted is self._all):
+            self._list()
+
     def _list(self) -> None:
-        refine = self._setup.settings.refine
-        self.wanted = [each.word for each in self.found or () if refine or not each.in_base]
+        self.wanted = self._all if self._setup.settings.refine else self.lacking
         self._words.suggest(self.wanted[: self.limit])
         self.changed.emit()
 
 
-def _find(base: Vectors, corpora: list[Corpus], monitor: Monitor) -> list[MissingWord]:
-    return missing_words(corpora, base, monitor=monitor)
+def _find(base: Vectors, corpora: list[Corpus], monitor: Monitor) -> _Found:
+    found = missing_words(corpora, base, monitor=monitor)
+    lacking = [each.word for each in found if not each.in_base]
+    return _Found(found, [each.word for each in found], lacking)

@@ -39,6 +39,10 @@ class Playback(QObject):
         self.state = max(0, min(state, self.last))
         self.moved.emit()
 
+    def pause(self) -> None:
+        if self.playing:
+            self.toggle_play()
+
     def reset(self) -> None:
         self.go_to(0)
 

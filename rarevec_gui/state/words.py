@@ -1,160 +1,277 @@
 """The words that the user wants vectors for, and what has been inferred for each."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
+from io import StringIO
+from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from rarevec import Edits, Inference, Status
+from rarevec import Edits, Inference, Monitor, Status
+from rarevec.arrays import Longs
+from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.jobs import Jobs, Lane
+from rarevec_gui.state.ledger import NO_EDITS, OUT_OF_DATE, STANDINGS, Ledger, Result, WordEntry
 from rarevec_gui.state.recipe import Recipe, Setup
 
-_NO_EDITS = Edits()
+__all__ = ["WordEntry", "Words"]
+
+Made = TypeVar("Made")
+
+FEW = 5000
+"""So many words are dealt with at once. More are left to a job."""
+_ANNOUNCE_MS = 100
 
 
-@dataclass(eq=False)
-class WordEntry:
-    word: str
-    inference: Inference | None = None
-    recipe: Recipe | None = None
-    exported: bool = False
-    suggested: bool = False
-    """It is listed only because the base is missing it, and not at the user's request."""
-    edits: Edits = _NO_EDITS
-    applied_edits: Edits = _NO_EDITS
-    """The edits that `inference` was made with."""
+class Request(Mapping[str, Edits]):
+    """Words to infer. Going through it skips those since removed, edited or inferred otherwise."""
 
-    @property
-    def is_edited(self) -> bool:
-        return self.edits != _NO_EDITS
+    def __init__(self, ledger: Ledger, numbers: Longs, recipe: Recipe | None) -> None:
+        self.ledger, self.numbers, self.recipe = ledger, numbers, recipe
+        self._edits = ledger.edits.copy()
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __iter__(self) -> Iterator[str]:
+        for number in self.numbers:
+            if self.ledger.pending(self.recipe, slice(number, number + 1)) and self.stands(number):
+                yield self.ledger.words[number]
+
+    def __getitem__(self, word: str) -> Edits:
+        return self._edits.get(self.ledger.numbers[word], NO_EDITS)
+
+    def stands(self, number: int) -> bool:
+        return self._edits.get(number) == self.ledger.edits.get(number)
 
 
 class Words(QObject):
     listed = Signal()
     """Words were added or removed."""
     updated = Signal()
-    """Results arrived, or went out of date."""
+    """Results arrived or went out of date. A batch shares one signal among many results."""
+    changed = Signal()
+    """Something happened that a saved project would show."""
+    added = Signal()
+    """The user added words. It comes before `listed`."""
+    restored = Signal()
     selection_changed = Signal()
-    """Another word was selected, or the selected one has another result."""
+    """Another word was selected, or the selected one has other edits or another result."""
 
     def __init__(self, jobs: Jobs, setup: Setup) -> None:
         super().__init__(jobs)
-        self._setup = setup
+        self.setup = setup
         self.lane = jobs.new_lane()
         self.editing = jobs.new_lane()
-        """Apart from `lane`, so that an edit neither waits for a batch nor cancels it."""
-        self._removed: set[str] = set()
-        self.entries: dict[str, WordEntry] = {}
-        self.selected: WordEntry | None = None
+        """For single words, so that an edit neither waits for a batch nor cancels it."""
+        self.listing = jobs.new_lane()
+        self._freeing = jobs.new_lane(quiet=True)
+        self.entries = Ledger()
+        self._selected: str | None = None
+        self._base = setup.recipe.base if setup.recipe else None
+        self._news = QTimer(self, singleShot=True, interval=_ANNOUNCE_MS)
+        self._news.timeout.connect(self._announce)
+        self.lane.changed.connect(self._announce_early)
+        self.editing.changed.connect(self._announce_early)
         setup.changed.connect(self._invalidate)
         setup.settings_changed.connect(self._refresh_selected)
 
     @property
-    def inferences(self) -> list[Inference]:
-        return [entry.inference for entry in self.entries.values() if entry.inference]
+    def selected(self) -> WordEntry | None:
+        return None if self._selected is None else self.entries.get(self._selected)
 
     @property
-    def pending(self) -> list[str]:
+    def inferences(self) -> list[Inference]:
+        return self.entries.inferences
+
+    @property
+    def pending(self) -> Collection[str]:
         """The words that have no result, one that is out of date, or one that a source failed."""
-        return [
-            word
-            for word, entry in self.entries.items()
-            if not entry.inference or entry.inference.failures or self.is_outdated(entry)
-        ]
+        recipe = self.setup.recipe
+        return Request(self.entries, np.flatnonzero(self.entries.pending(recipe)), recipe)
+
+    @property
+    def with_vector(self) -> int:
+        columns = self.entries.columns
+        return np.count_nonzero(columns["listed"] & columns["vector"])
 
     @property
     def unexported(self) -> int:
-        return sum(
-            entry.inference.vector is not None and entry.inference.status != Status.KNOWN
-            for entry in self.entries.values()
-            if entry.inference and not entry.exported
-        )
+        columns = self.entries.columns
+        is_new = columns["vector"] & (columns["standing"] != STANDINGS.index(Status.KNOWN))
+        return np.count_nonzero(columns["listed"] & is_new & ~columns["exported"])
+
+    @property
+    def outdated(self) -> int:
+        is_outdated = self.entries.standings(self.setup.recipe) == STANDINGS.index(OUT_OF_DATE)
+        return np.count_nonzero(self.entries.columns["listed"] & is_outdated)
+
+    @property
+    def dismissed(self) -> list[str]:
+        """The words that the user removed, which are not suggested again."""
+        return [self.entries.words[n] for n in np.flatnonzero(self.entries.columns["dismissed"])]
+
+    def snapshot(self) -> Ledger:
+        return self.entries.snapshot()
 
     def is_outdated(self, entry: WordEntry) -> bool:
         if entry.inference is None:
             return False
-        return entry.recipe != self._setup.recipe or entry.edits != entry.applied_edits
+        is_same = entry.recipe is not None and entry.recipe == self.setup.recipe
+        return not is_same or entry.edits != entry.applied_edits
 
-    def add(self, words: list[str]) -> None:
-        for word in words:
-            self.entries.setdefault(word, WordEntry(word)).suggested = False
-        self._list(sorted(self.entries.values(), key=lambda entry: entry.suggested))
-        if words:
-            self.select(self.entries[words[0]])
+    def add(self, words: Collection[str]) -> None:
+        self._register(words, len(words), self._add)
 
-    def suggest(self, words: list[str]) -> None:
+    def add_text(self, text: str) -> None:
+        """Add typed or pasted words. Splitting a long text in one call would hold the GIL."""
+        words = (word for line in StringIO(text) for word in split_typed_words(line))
+        self._register(words, len(text), self._add)
+
+    def show(self, word: str) -> None:
+        """List, select and infer one word."""
+
+        def finish(numbers: Longs) -> None:
+            self._add(numbers)
+            self._infer(numbers, self.editing)
+
+        self._register([word], 1, finish)
+
+    def suggest(self, words: Collection[str]) -> None:
         """List `words` in place of earlier suggestions, except those that hold any work."""
-        own = [entry for entry in self.entries.values() if not entry.suggested]
-        worked_on = [each for each in self.entries.values() if each.inference or each.is_edited]
-        suggested = [
-            self.entries.get(word) or WordEntry(word, suggested=True)
-            for word in words
-            if word not in self._removed
-        ]
-        self._list([*own, *suggested, *worked_on])
-        if suggested and not self.selected:
-            self.select(suggested[0])
 
-    def remove(self, entries: Iterable[WordEntry]) -> None:
-        gone = {entry.word for entry in entries}
-        self._removed |= gone
-        self._list([entry for word, entry in self.entries.items() if word not in gone])
+        def finish(numbers: Longs) -> None:
+            self.entries.suggest(numbers)
+            self._show_list(None if self.selected else numbers)
 
-    def select(self, entry: WordEntry | None) -> None:
-        if entry is not self.selected:
-            self.selected = entry
+        self._register(words, len(words), finish)
+
+    def set_listed(self, numbers: Longs, listed: bool) -> None:
+        """Remove words, or bring them back to their places with all their work."""
+        self.entries.set_listed(numbers, listed)
+        self._show_list(numbers if listed else None)
+        self.changed.emit()
+
+    def restore(self, entries: Collection[WordEntry], dismissed: Collection[str] = ()) -> None:
+        """Replace the whole list. A result is up to date if its recipe is the present one."""
+
+        def finish(ledger: Ledger) -> None:
+            self.lane.start_over()
+            self.editing.start_over()
+            self._free(self.entries.take_results())
+            self.entries, self._selected = ledger, None
+            self.restored.emit()
+            self._show_list(np.arange(len(ledger.words)))
+            self.updated.emit()
+            self.selection_changed.emit()
+
+        self.listing.cancel()
+        self._list(len(entries) + len(dismissed), partial(Ledger.of, entries, dismissed), finish)
+
+    def select(self, word: str | None) -> None:
+        if word != self._selected:
+            self._selected = word
             self.selection_changed.emit()
 
     def infer_pending(self) -> None:
         """Start with the word that the user is looking at."""
-        entries = [self.entries[word] for word in self.pending]
+        numbers = self.entries.in_order(self.entries.pending(self.setup.recipe))
+        is_first = numbers == self.entries.numbers.get(self._selected or "", -1)
         self.lane.start_over()
-        self._infer(sorted(entries, key=lambda entry: entry is not self.selected), self.lane)
+        self._infer(np.concatenate([numbers[is_first], numbers[~is_first]]), self.lane)
 
-    def edit(self, entry: WordEntry, edits: Edits) -> None:
-        entry.edits = edits
-        self._infer([entry], self.editing)
+    def infer(self, numbers: Longs) -> None:
+        """Infer those of these words that need it. One word does not wait for a batch."""
+        self._infer(numbers, self.editing if len(numbers) == 1 else self.lane)
+
+    def infer_selected(self) -> None:
+        if entry := self.selected:
+            self.editing.jobs.started_over.emit(self.editing)
+            self.infer(np.array([self.entries.numbers[entry.word]]))
+
+    def edit(self, word: str, edits: Edits) -> None:
+        """Change the edits of a listed word, select it, and infer it again."""
+        self.entries.set_edits(self.entries.numbers[word], edits)
+        self._selected = word
+        self.infer_selected()
+        self._announce()
+        self.selection_changed.emit()
 
     def mark_exported(self, inferences: Iterable[Inference]) -> None:
-        for inference in inferences:
-            entry = self.entries.get(inference.word)
-            if entry and entry.inference is inference:
-                entry.exported = True
+        self.entries.mark_exported(inferences)
+        self.changed.emit()
 
-    def _list(self, entries: list[WordEntry]) -> None:
-        self.entries = {entry.word: entry for entry in entries}
-        if self.selected and self.selected.word not in self.entries:
+    def _register(self, words: Iterable[str], size: int, then: Callable[[Longs], None]) -> None:
+        self._list(size, lambda: self.entries.register(words), then)
+
+    def _list(self, size: int, work: Callable[[], Made], then: Callable[[Made], None]) -> None:
+        if size <= FEW and not self.listing.current:
+            then(work())
+        else:
+            self.listing.submit("Listing words", lambda _: work(), then)
+
+    def _add(self, numbers: Longs) -> None:
+        if len(numbers):
+            self.entries.add(numbers)
+            self.added.emit()
+            self._show_list(numbers)
+            self.changed.emit()
+
+    def _show_list(self, to_select: Longs | None) -> None:
+        """Announce the list, with the first of `to_select` that is in it selected."""
+        if to_select is not None and (is_listed := self.entries.columns["listed"][to_select]).any():
+            self.select(self.entries.words[to_select[is_listed.argmax()]])
+        elif not self.selected:
             self.select(None)
         self.listed.emit()
 
-    def _infer(self, entries: list[WordEntry], lane: Lane) -> None:
-        if (recipe := self._setup.recipe) and entries:
-            asked = {entry.word: entry.edits for entry in entries}
-            lane.stream("Inferring", partial(recipe.infer, asked), partial(self._store, asked))
+    def _infer(self, numbers: Longs, lane: Lane) -> None:
+        recipe = self.setup.recipe
+        request = Request(self.entries, numbers[self.entries.pending(recipe, numbers)], recipe)
+        if recipe and request:
+            lane.stream("Inferring", partial(recipe.infer, request), partial(self._store, request))
 
-    def _store(self, asked: dict[str, Edits], inference: Inference) -> None:
-        entry = self.entries.get(inference.word)
-        if entry and entry.edits == asked[entry.word]:
-            entry.inference, entry.recipe, entry.exported = inference, self._setup.recipe, False
-            entry.applied_edits = entry.edits
-            self.updated.emit()
-            if entry is self.selected:
+    def _store(self, request: Request, inference: Inference) -> None:
+        word, number = inference.word, self.entries.numbers[inference.word]
+        if request.stands(number):
+            self.entries.store(number, Result(inference, request.recipe, request[word]))
+            if not self._news.isActive():
+                self._news.start()
+            if word == self._selected:
                 self.selection_changed.emit()
+
+    def _announce(self) -> None:
+        self._news.stop()
+        self.updated.emit()
+        self.changed.emit()
+
+    def _announce_early(self) -> None:
+        if self._news.isActive():
+            self._announce()
 
     def _invalidate(self) -> None:
         """A result outlives its sources and settings, but means nothing beside another base."""
         self.lane.cancel()
         self.editing.cancel()
-        recipe = self._setup.recipe
-        for entry in self.entries.values():
-            if entry.recipe and recipe and entry.recipe.base is not recipe.base:
-                entry.inference = entry.recipe = None
+        if (recipe := self.setup.recipe) and recipe.base is not self._base:
+            if self._base is not None:
+                self._free(self.entries.take_results())
+            self._base = recipe.base
         self.updated.emit()
         self.selection_changed.emit()
+
+    def _free(self, results: dict[int, Result]) -> None:
+        """Letting go of thousands of results, each with its hits, would stall the window."""
+
+        def work(_: Monitor) -> None:
+            while results:
+                results.popitem()
+
+        if len(results) > FEW // 10:
+            self._freeing.submit("Clearing results", work, lambda _: None)
 
     def _refresh_selected(self) -> None:
         """Show the effect of a setting at once, on the word that the user is looking at."""
         if self.selected and self.is_outdated(self.selected):
-            self.lane.start_over()
-            self._infer([self.selected], self.lane)
+            self.infer_selected()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from rarevec_gui.widgets.table_model import Index, Row, TableModel
 
 _ROWS_MEASURED = 20
+_ROWS_SEARCHED = 2000
 _HEADER_PADDING = 18
 
 
@@ -53,20 +54,29 @@ class Table(QTableView, Generic[Row]):
         self.setSortingEnabled(sortable)
         header.sortIndicatorChanged.connect(self.scrollToTop)
 
-    def selected_rows(self) -> list[Row]:
+    def selected_spans(self) -> list[slice]:
+        """Qt's own lists of selected rows make an object for each."""
         selection = self.selectionModel().selection()
         ranges = map(selection.at, range(selection.count()))
-        spans = sorted((each.top(), each.bottom()) for each in ranges)
-        return [row for top, bottom in spans for row in self.items.rows[top : bottom + 1]]
+        return [slice(*span) for span in sorted({(r.top(), r.bottom() + 1) for r in ranges})]
+
+    def selected_rows(self) -> list[Row]:
+        return [row for span in self.selected_spans() for row in self.items.rows[span]]
+
+    def copy(self) -> None:
+        """Copy whole rows, in the form that spreadsheets paste."""
+        QGuiApplication.clipboard().setText(self.items.as_text(self.selected_rows()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Copy whole rows, in the form that spreadsheets paste."""
         if event.matches(QKeySequence.StandardKey.Copy):
-            columns = [column for column in self.items.columns if not column.on_tick]
-            lines = ("\t".join(each.text(row) for each in columns) for row in self.selected_rows())
-            QGuiApplication.clipboard().setText("\n".join(lines))
+            self.copy()
         else:
             super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt reads every row in search of the typed letters, which would stall a long table."""
+        if self.items.rowCount() <= _ROWS_SEARCHED:
+            super().keyboardSearch(search)
 
 
 class BarDelegate(QStyledItemDelegate):
@@ -77,7 +87,7 @@ class BarDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         share = max(0.0, index.data(Qt.ItemDataRole.UserRole) / self.maximum)
-        room = option.rect.width() - option.fontMetrics.horizontalAdvance("-0.000") - 26
+        room = option.rect.width() - option.fontMetrics.horizontalAdvance("00.00") - 20
         bar = QRectF(option.rect.left() + 10, option.rect.center().y() - 3, max(room, 0) * share, 8)
         muted = index.data(Qt.ItemDataRole.ForegroundRole)
         painter.fillRect(bar, option.palette.mid() if muted else option.palette.accent())

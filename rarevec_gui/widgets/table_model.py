@@ -14,6 +14,8 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
+_ANSWERED = frozenset(Role) - {Role.FontRole, Role.DecorationRole, Role.BackgroundRole}
+"""Qt asks for the other three too, for every cell that it paints."""
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _TICKABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable
 
@@ -50,7 +52,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
     ) -> None:
         super().__init__()
         self.columns = columns
-        self.rows: list[Row] = []
+        self.rows: Sequence[Row] = []
         self._given: list[Row] = []
         self._is_muted = is_muted
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
@@ -65,10 +67,19 @@ class TableModel(QAbstractTableModel, Generic[Row]):
             self.rows = ordered
             self.endResetModel()
 
+    def set_columns(self, columns: Sequence[Column[Row]]) -> None:
+        self.beginResetModel()
+        self.columns = columns
+        self.endResetModel()
+
     def refresh(self) -> None:
-        if self.rows:
+        if self.rows and self.columns:
             last = self.index(len(self.rows) - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
+
+    def as_text(self, rows: Iterable[Row]) -> str:
+        columns = [column for column in self.columns if not column.on_tick]
+        return "\n".join("\t".join(each.text(row) for each in columns) for row in rows)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order)
@@ -94,6 +105,8 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role not in _ANSWERED:
+            return None
         row, column = self.rows[index.row()], self.columns[index.column()]
         match role:
             case Role.DisplayRole if not column.on_tick:
@@ -121,8 +134,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return True
 
     def _has_box(self, index: Index) -> bool:
-        column = self.columns[index.column()]
-        if not (index.isValid() and column.on_tick):
+        if not (index.isValid() and (column := self.columns[index.column()]).on_tick):
             return False
         return column.value(self.rows[index.row()]) is not None
 

@@ -3,8 +3,10 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
 
-from rarevec import Edits, Evidence, Inferrer, Vectors, read_vectors
+from rarevec import Edits, Evidence, Hit, Inferrer, SourceError, Vectors, read_vectors
+from rarevec_gui.state.recipe import Recipe
 
 pytestmark = pytest.mark.usefixtures("fused")
 
@@ -17,6 +19,41 @@ def details(user):
 @pytest.fixture
 def evidence(details):
     return details.evidence
+
+
+class Remote:
+    """Stands in for an online source."""
+
+    name = "Remote"
+
+    def __init__(self):
+        self.asked, self.hits, self.is_down = [], [], False
+
+    def search(self, word, limit, monitor):
+        self.asked.append(word)
+        if self.is_down:
+            raise SourceError("It did not <b>answer</b>.")
+        return self.hits[:limit]
+
+
+@pytest.fixture
+def remote(monkeypatch):
+    remote, inferrer = Remote(), Recipe.inferrer
+    monkeypatch.setattr(
+        Recipe, "inferrer", lambda self, monitor: inferrer(self, monitor).varied(sources=[remote])
+    )
+    return remote
+
+
+def links(browser):
+    """The text and the target of each link."""
+    found, block = [], browser.document().begin()
+    while block.isValid():
+        for each in block.textFormats():
+            if href := each.format.anchorHref():
+                found.append((block.text()[each.start : each.start + each.length], QUrl(href)))
+        block = block.next()
+    return found
 
 
 def shown(user):
@@ -60,13 +97,13 @@ def test_the_papers_steps_are_not_passed_off_as_the_fused_vector(user, details, 
     assert "used" not in evidence.related.heading.text()
     assert "dropped" not in evidence.hits.text.toPlainText()
     user.use_method("Fine")
-    assert details.fine_tuning.caveat.isHidden()
+    assert "in use" not in details.fine_tuning.caveat.text()
 
 
 def test_a_hit_can_be_excluded_and_restored(user, evidence):
     before, text = shown(user).vector, evidence.hits.text
     for excluded in (True, False):
-        text.anchorClicked.emit(QUrl("#0"))
+        text.anchorClicked.emit(QUrl("use:0"))
         user.wait()
         assert ("Restore" in text.toPlainText()) == excluded
         assert np.allclose(shown(user).vector, before) != excluded
@@ -145,11 +182,91 @@ def test_a_batch_that_began_before_an_edit_does_not_undo_it(user, monkeypatch, g
             gate.wait()
         return infer(self, word, edits=edits)
 
-    monkeypatch.setattr(Inferrer, "infer", slow_unless_edited)
+    user.select("zither")
     user.window.words.advanced.editors["epochs"].widget.setValue(3)
+    user.select("warfarin")
+    monkeypatch.setattr(Inferrer, "infer", slow_unless_edited)
+    user.click(user.window.words.infer, wait=False)
     user.qtbot.waitUntil(begun.is_set)
     workspace.corrections.add_words("piano")
     user.qtbot.waitUntil(lambda: not workspace.words.editing.current)
     gate.set()
     user.wait()
     assert shown(user).shares[0].evidence == Evidence.EDITS
+
+
+def test_every_edit_can_be_undone_and_redone_from_another_word(user, workspace, evidence):
+    corrections, states = workspace.corrections, [shown(user).vector]
+    for edit in (
+        lambda: corrections.use_hit(shown(user).hits[0].hit, False),
+        lambda: corrections.use_word("clot", False),
+        lambda: corrections.add_words("piano"),
+        lambda: corrections.define("a drum"),
+        corrections.clear,
+    ):
+        edit()
+        user.wait()
+        assert not np.allclose(shown(user).vector, states[-1])
+        states.append(shown(user).vector)
+    user.select("zither")
+    for expected in states[-2::-1]:
+        user.click(evidence.edit_bar.undo)
+        np.testing.assert_allclose(shown(user).vector, expected)
+    assert not evidence.edit_bar.undo.isEnabled()
+    corrections.undo_stack.setIndex(4)
+    user.wait()
+    np.testing.assert_allclose(shown(user).vector, states[4])
+    assert evidence.edit_bar.definition.text() == "a drum"
+
+
+def test_only_web_addresses_are_links(user, workspace, evidence, remote, monkeypatch):
+    places = ["https://example.org/a?b=1", "file:///a.exe", "javascript:go()", "http:", "a.txt"]
+    remote.hits = [Hit(f"Clot {n}", "An oboe", "Remote", place) for n, place in enumerate(places)]
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    workspace.words.show("oboe")
+    user.wait()
+    [(text, target)] = [link for link in links(evidence.hits.text) if link[0] != "Exclude"]
+    evidence.hits.text.anchorClicked.emit(target)
+    assert (text, opened) == ("example.org", [QUrl(places[0])])
+    assert "file:///a.exe" in evidence.hits.text.toPlainText()
+
+
+def test_many_results_come_in_pages(user, workspace, evidence, remote):
+    remote.hits = [Hit(f"Clot {number}", "An oboe", "Remote") for number in range(130)]
+    user.window.words.advanced.editors["hits"].widget.setValue(500)
+    workspace.words.show("oboe")
+    user.wait()
+    text = evidence.hits.text
+    text.anchorClicked.emit(dict(links(text))["More results"])
+    text.anchorClicked.emit(links(text)[0][1])
+    user.wait()
+    assert workspace.corrections.edits.excluded_hits == {remote.hits[100]}
+    assert [name for name, _ in links(text)] == ["Restore", *["Exclude"] * 29, "Earlier results"]
+
+
+@pytest.mark.parametrize(("word", "status"), [("zzqq", "failed"), ("bloodclot", "incomplete")])
+def test_a_failed_search_is_shown_in_place_and_can_be_tried_again(
+    user, workspace, details, remote, word, status
+):
+    remote.is_down = True
+    workspace.words.show(word)
+    user.wait()
+    assert user.statuses[-1] == status
+    assert "It did not <b>answer</b>." in details.problem.text()
+    remote.is_down, remote.hits = False, [Hit("Blood clot", f"A dose of {word}", "Remote")]
+    user.click(details.again)
+    assert user.statuses[-1] == "inferred"
+    assert not details.problem.isVisible()
+
+
+def test_looking_at_words_sends_nothing_to_an_online_source(user, details, remote, wordnet):
+    user.add_words("confidential")
+    for word in user.listed:
+        user.select(word)
+        for tab in range(details.tabs.count()):
+            details.tabs.setCurrentIndex(tab)
+            user.wait()
+        details.fine_tuning.settings.editors["epochs"].widget.stepUp()
+    user.wait()
+    assert remote.asked == []

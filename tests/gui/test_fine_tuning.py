@@ -4,7 +4,6 @@ import pytest
 from rarevec.inference.fine import fine_tune
 from rarevec.inference.replay import Replay
 from rarevec_gui.panels.fine_tuning import FineTuningView
-from rarevec_gui.state.playback import Playback
 
 
 @pytest.fixture
@@ -16,17 +15,15 @@ def tuning():
 
 
 @pytest.fixture
-def playback(workspace, tuning):
-    playback = Playback(workspace)
-    playback.load(Replay(tuning))
-    return playback
+def playback(workspace):
+    return workspace.inspection.playback
 
 
 @pytest.fixture
-def view(playback, qtbot):
-    view = FineTuningView(playback)
+def view(workspace, playback, tuning, qtbot):
+    view = FineTuningView(workspace.inspection)
     qtbot.addWidget(view)
-    playback.reset()
+    playback.load(Replay(tuning))
     return view
 
 
@@ -62,3 +59,40 @@ def test_playing_can_be_paused_and_stops_at_the_end(view, playback, qtbot):
     view.play.click()
     qtbot.waitUntil(lambda: view.play.text() == "Play")
     assert playback.state == playback.last
+
+
+def test_the_path_runs_among_the_related_words(view, playback):
+    # Vectors of two dimensions lose nothing by being drawn, so every distance can be checked.
+    targets = np.float32([[1, 0], [0, 3], [-1, 2]])
+    tuning = fine_tune(tuple("abc"), targets, epochs=9, step=0.1)
+    playback.load(Replay(tuning))
+    for state in (0, 2, playback.last):
+        view.slider.setValue(state)
+        places, now = (np.transpose(each.getData()) for each in (view.path.marks, view.path.now))
+        squares = np.square(places - now).sum(axis=1)
+        np.testing.assert_allclose(1 - squares / 2, tuning.cosines()[state], atol=1e-5)
+        assert len(view.path.trail.getData()[0]) == state + 1
+    assert [text for text, *_ in view.path.labels.placed] == list("abc")
+
+
+def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
+    user, inferred, workspace, playback
+):
+    details = user.window.words.details
+    view = details.fine_tuning
+    details.tabs.setCurrentWidget(view)
+    user.enter(details.evidence.edit_bar.related, "heart")
+    before, statuses = workspace.inspection.inference, user.statuses
+    view.settings.editors["related_words"].widget.setValue(2)
+    user.click(view.revert)
+    assert playback.replay.tuning is before.fine_tuning
+    for name, value in (("related_words", 4), ("epochs", 3), ("step", 0.02)):
+        view.settings.editors[name].widget.setValue(value)
+    user.wait()
+    tried = playback.replay.tuning
+    assert (len(tried.words), tried.moves[-1].epoch, tried.step) == (4, 3, 0.02)
+    assert (workspace.inspection.inference, user.statuses) == (before, statuses)
+    user.click(view.adopt)
+    user.click(user.window.words.infer)
+    np.testing.assert_array_equal(workspace.inspection.inference.vector, tried.path()[-1])
+    assert not view.adopt.isVisible()

@@ -37,11 +37,11 @@ def test_the_details_follow_the_selection(user, inferred):
     user.qtbot.keyClick(user.window.words.list.table, Qt.Key_Down)
     user.wait()
     assert details.word.text() == "zither"
-    assert user.read(details.neighbours.table)[0][0] in ("piano", "song")
+    assert details.nearest.text().split(", ")[0] in ("Nearest words: piano", "Nearest words: song")
     user.qtbot.keyClick(user.window.words.list.table, Qt.Key_Down)
     user.wait()
     assert "not found in medical.jsonl" in details.summary.text()
-    assert user.read(details.neighbours.table) == []
+    assert details.nearest.text() == ""
 
 
 def test_a_setting_redoes_the_selected_word_and_outdates_the_others(user, inferred):

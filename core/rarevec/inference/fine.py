@@ -1,5 +1,6 @@
 """Fine-tuning: Algorithm 2 of Li et al. (2021)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.arrays import Floats, unit
+from rarevec.inference.settings import InferenceSettings
+from rarevec.vectors.table import Vectors
 
 
 class Move(NamedTuple):
@@ -49,6 +52,19 @@ class FineTuning:
         cosines: Floats = unit(self.path()) @ unit(self.targets).T
         cosines.flags.writeable = False
         return cosines
+
+
+def tune_related(
+    candidates: Iterable[str], base: Vectors, settings: InferenceSettings
+) -> FineTuning | None:
+    """Fine-tune on the first n of `candidates`, which are words of `base`, most relevant first."""
+    ranked: dict[int | None, str] = {}  # By row, so that "Otter" and "otter" count once.
+    for each in candidates:
+        ranked.setdefault(base.find(each), each)
+    if not (words := tuple(ranked.values())[: settings.related_words]):
+        return None
+    targets = np.array([base[each] for each in words])
+    return fine_tune(words, targets, settings.epochs, settings.step)
 
 
 def fine_tune(words: tuple[str, ...], targets: Floats, epochs: int, step: float) -> FineTuning:

@@ -1,8 +1,9 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import require_at_least
@@ -29,15 +30,18 @@ def missing_words(
 ) -> list[MissingWord]:
     """The words that the base lacks or barely knows, most used first. Numbers are left out."""
     require_at_least(1, min_count=min_count)
-    counts: Counter[str] = Counter()
+    monitor, counts = monitor or Monitor(), dict[str, int]()
+    # Word by word and with numpy's sort, because one long call would keep other threads waiting.
     for each in [corpus] if isinstance(corpus, Corpus) else corpus:
-        counts.update(dict(zip(each.words, each.counts.tolist(), strict=True)))
+        for word, uses in zip(each.words, each.counts.tolist(), strict=True):
+            counts[word] = counts.get(word, 0) + uses
+    words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= min_count)]
     known, missing = occurrences(base), []
-    for word, uses in (monitor or Monitor()).track(
-        counts.most_common(), "Finding missing words", "words"
-    ):
-        row = base.find_folded(word)
-        is_wanted = uses >= min_count and (row is None or known[row] < min(BARELY_KNOWN, uses))
+    for place in monitor.track(order, "Finding missing words", "words"):
+        word = words[place]
+        row, uses = base.find_folded(word), counts[word]
+        is_wanted = row is None or known[row] < min(BARELY_KNOWN, uses)
         if is_wanted and any(map(str.isalpha, word)) and not word.startswith("<"):
             missing.append(MissingWord(word, uses, row is not None))
     return missing

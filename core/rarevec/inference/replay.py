@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from rarevec.inference.fine import FineTuning
+from rarevec.vectors.projection import project
 
 
 class Replay:
@@ -16,6 +17,13 @@ class Replay:
         self.last = len(tuning.moves)
         ends = {move.epoch: state for state, move in enumerate(tuning.moves, 1)}
         self._epoch_ends = [0, *ends.values()]
+        path, count = tuning.path(), len(tuning.words)
+        landmarks = np.vstack([tuning.targets, path[[0, -1]]])
+        points, self.kept = project(np.vstack([tuning.targets, path]), landmarks)
+        self.places = points[:count]
+        """Of the related words, in two dimensions that show the share `kept` of their spread."""
+        self.trail = points[count:]
+        """The word's place among them in each state."""
 
     def epoch_end_after(self, state: int) -> int:
         later = bisect_right(self._epoch_ends, state)

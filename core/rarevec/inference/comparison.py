@@ -1,0 +1,65 @@
+"""One word under every method, and the words around each of its vectors."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rarevec.arrays import Floats
+from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.result import Inference, overlay
+from rarevec.inference.settings import Edits, Method
+from rarevec.monitor import Monitor
+from rarevec.search.source import Hit, LocalSource
+from rarevec.vectors.projection import project
+from rarevec.vectors.table import Vectors
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    word: str
+    nearest: list[tuple[str, float]]
+    points: Floats = field(repr=False)
+    """The word and then its nearest, in two dimensions that show the share `kept` of the spread."""
+    kept: float
+
+
+def neighbourhood(
+    inference: Inference, base: Vectors, count: int, others: Iterable[Inference] = ()
+) -> Neighbourhood | None:
+    """The `count` words of the base and of `others` that are nearest to an inferred vector."""
+    if inference.vector is None:
+        return None
+    table = overlay(base, [*others, inference])
+    nearest = table.most_similar(inference.word, count)
+    vectors = np.array([inference.vector, *(table[word] for word, _ in nearest)])
+    return Neighbourhood(inference.word, nearest, *project(vectors))
+
+
+def infer_otherwise(
+    inferrer: Inferrer, earlier: Inference, method: Method, edits: Edits, monitor: Monitor
+) -> Inference:
+    """Infer a word again by another method, without sending anything off this computer.
+
+    Any source that is not known to be local is stood in for by its hits in `earlier`.
+    """
+    sources = [
+        source if isinstance(source, LocalSource) else _Recording(source.name, earlier)
+        for source in inferrer.sources
+    ]
+    settings = replace(inferrer.settings, method=method, refine=True)
+    again = inferrer.varied(sources=sources, settings=settings)
+    return again.infer(earlier.word, edits=edits, monitor=monitor)
+
+
+@dataclass
+class _Recording:
+    name: str
+    earlier: Inference
+    is_played: bool = False
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+        """The first query is for the word. Later ones are for its parts and its other forms."""
+        hits = () if self.is_played else self.earlier.hits
+        self.is_played = True
+        return [read.hit for read in hits if read.hit.source == self.name][:limit]

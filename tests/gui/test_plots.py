@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from lxml import etree
+from PySide6.QtGui import QImage
+
+from rarevec import FileError
+from rarevec.inference.comparison import Neighbourhood
+from rarevec_gui.plots.plot import series_colour, series_pen, series_symbol, thinned
+from rarevec_gui.plots.word_map import WordMap
+
+MARKUP = "<b>a</b> &amp;"
+
+
+@pytest.fixture
+def plot(qtbot, theme):
+    plot = WordMap()
+    qtbot.addWidget(plot)
+    plot.show()
+    points = np.float32([[0, 0], [1, 1]])
+    plot.show_neighbourhood(Neighbourhood(MARKUP, [("clot", 0.5)], points, 1.0))
+    return plot
+
+
+def test_a_drawing_holds_the_words_as_they_are(plot, tmp_path):
+    plot.save(tmp_path / "map.SVG")
+    texts = etree.parse(tmp_path / "map.SVG").iter("{*}text")
+    assert [text.text for text in texts] == [MARKUP, "clot"]
+
+
+def test_an_image_is_enlarged_and_holds_the_marks(plot, tmp_path):
+    plot.save(tmp_path / "map.png")
+    image = QImage(str(tmp_path / "map.png"))
+    assert image.width() > 2 * plot.width()
+    pixels = np.frombuffer(image.constBits(), np.uint32)
+    assert {series_colour(0).rgb(), series_colour(1).rgb()} <= set(np.unique(pixels).tolist())
+
+
+def test_a_place_that_cannot_be_written_is_named(plot, tmp_path):
+    with pytest.raises(FileError, match="no folder"):
+        plot.save(tmp_path / "gone" / "map.png")
+
+
+def test_series_that_share_a_colour_differ_in_mark():
+    marks = {(series_pen(number).color().name(), series_symbol(number)) for number in range(30)}
+    assert len(marks) == 30
+
+
+def test_thinning_keeps_a_short_run_whole_and_the_ends_of_a_long_one():
+    assert thinned(3, 10).tolist() == [0, 1, 2, 3]
+    assert thinned(100_000, 3).tolist() == [0, 50_000, 100_000]
