@@ -1,47 +1,52 @@
 """The entry point of `rarevec-gui`."""
 
 import argparse
+import os
 import signal
 import sys
-from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from PySide6.QtGui import QIcon
+import platformdirs
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
 from rarevec_gui.error_log import report_uncaught_errors, start_logging
+from rarevec_gui.panels.welcome import application_icon
+from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.self_test import run_self_test
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
 
-# Painting calls into Python hundreds of times, and each call waits this long for a busy job.
-_THREAD_SWITCH_SECONDS = 0.0002
-
 
 def main() -> int:
     arguments = _parse_arguments()
-    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     # Qt's event loop would hold back Python's own handler, and Ctrl+C would seem to do nothing.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(sys.argv[:1])
-    window = open_window(application)
-    try:
-        if arguments.self_test:
-            return _self_test(window)
-        window.opener.open(arguments.files)
-        return application.exec()
-    finally:
+    if arguments.self_test:
+        with TemporaryDirectory() as folder:
+            return _self_test(open_window(application, Path(folder)))
+    data = os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False)
+    window = open_window(application, Path(data, "window"))
+    window.opener.open(arguments.files)
+    status = application.exec()
+    if window.isVisible():  # The system ended the session: the autosave stays, to be recovered.
         window.workspace.jobs.shut_down()
+    else:
+        window.workspace.close()
+    return status
 
 
-def open_window(application: QApplication) -> MainWindow:
+def open_window(application: QApplication, folder: Path) -> MainWindow:
+    """`folder` is where the preferences and the autosaves are kept."""
     application.setApplicationName("RareVec")
     application.setDesktopFileName("rarevec")
-    application.setWindowIcon(QIcon(str(files("rarevec_resources") / "icon.svg")))
+    application.setWindowIcon(application_icon())
+    keep_responsive(application)
     start_logging()
-    window = MainWindow(Workspace(), Theme(application))
+    window = MainWindow(Workspace(folder), Theme(application))
     report_uncaught_errors(window.workspace)
     window.show()
     window.workspace.launch()
@@ -54,6 +59,9 @@ def _self_test(window: MainWindow) -> int:
     except RareVecError as error:
         print(f"The self-test failed. {error}", file=sys.stderr)
         return 1
+    finally:
+        window.workspace.close()
+        window.workspace.preferences.flush()
     print("The self-test passed.")
     return 0
 
@@ -63,7 +71,7 @@ def _parse_arguments() -> argparse.Namespace:
         prog="rarevec-gui", description="Good vectors for rare and unseen words."
     )
     parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE", help="corpora, vectors, words or pair sets"
+        "files", nargs="*", type=Path, metavar="FILE", help="anything that can be dropped"
     )
     parser.add_argument(
         "--self-test", action="store_true", help="run the main job on the sample, and exit"

@@ -6,18 +6,18 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from rarevec import FileKind
-from rarevec.word_lists import split_typed_words
 from rarevec_gui import dialogs
 from rarevec_gui.export_dialog import ExportDialog
-from rarevec_gui.state.opening import Opener
+from rarevec_gui.project_commands import ProjectCommands
 from rarevec_gui.state.workspace import Workspace
 
 
 class Commands:
-    def __init__(self, window: QWidget, workspace: Workspace, opener: Opener) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window = window
         self._workspace = workspace
-        self._opener = opener
+        self._opener = workspace.opener
+        self.project = ProjectCommands(window, workspace)
 
     def open_anything(self) -> None:
         self._open("Open", None)
@@ -37,13 +37,14 @@ class Commands:
     def import_words(self) -> None:
         self._open("Import a list of words", FileKind.WORDS)
 
+    def add_source_file(self) -> None:
+        self._open("Add a lexicon or a ZIM file", FileKind.LEXICON)
+
     def add_pair_set(self) -> None:
         self._open("Add a set of rated word pairs", FileKind.PAIRS)
 
     def add_words(self, text: str) -> None:
-        if words := split_typed_words(text):
-            self._workspace.words.add(words)
-            self._opener.opened.emit(FileKind.WORDS)
+        self._workspace.words.add_text(text)
 
     def paste_words(self) -> None:
         self.add_words(QGuiApplication.clipboard().text())

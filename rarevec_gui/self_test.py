@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QCoreApplication, QEventLoop
 
 from rarevec import RareVecError, TrainingSettings, VectorFormat, read_vectors
+from rarevec.project.storage import SUFFIX
 from rarevec_gui.state.notices import Level
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.window import MainWindow
@@ -15,7 +16,7 @@ _SETTINGS = TrainingSettings(dim=32, window=5, epochs=1, min_count=100)
 
 
 def run_self_test(window: MainWindow) -> None:
-    """Extend the starter to the sample, then train a base and extend that.
+    """Extend the starter to the sample, train a base and extend that, then save and reopen.
 
     Raises `RareVecError` at the first step that fails.
     """
@@ -32,6 +33,21 @@ def run_self_test(window: MainWindow) -> None:
     if not workspace.base.is_trained:
         raise RareVecError("The trained vectors did not become the base.")
     _infer_and_export(window)
+    _save_and_reopen(window)
+
+
+def _save_and_reopen(window: MainWindow) -> None:
+    workspace = window.workspace
+    before = [each.word for each in workspace.words.inferences]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"test{SUFFIX}")
+        workspace.session.save(path, then=workspace.session.new)
+        _finish_jobs(workspace)
+        workspace.opener.open([path])
+        _finish_jobs(workspace)
+    after = [each.word for each in workspace.words.inferences]
+    if after != before or not workspace.base.is_trained or workspace.words.outdated:
+        raise RareVecError("The project did not come back as it was saved.")
 
 
 def _infer_and_export(window: MainWindow) -> None:
@@ -44,7 +60,7 @@ def _infer_and_export(window: MainWindow) -> None:
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "vectors.txt")
-        workspace.export(path, VectorFormat.TEXT, merged=False)
+        workspace.exporter.vectors(path, VectorFormat.TEXT, merged=False)
         _finish_jobs(workspace)
         if list(read_vectors(path)) != fused:
             raise RareVecError("The export does not hold the inferred words.")

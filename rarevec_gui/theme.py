@@ -49,13 +49,17 @@ QPushButton[role="primary"] {{
     background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600;
 }}
 QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton[role="link"] {{
+    background: transparent; color: {accent}; border-color: transparent; padding: 3px 8px;
+}}
+QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ border-color: {accent}; }}
 QPushButton:disabled {{ background: {window}; color: {muted}; border-color: {border}; }}
 QStatusBar {{ background: {sidebar}; border-top: 1px solid {border}; }}
 QStatusBar::item {{ border: none; }}
 QStatusBar QPushButton {{ padding: 1px 10px; }}
 QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 7px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-QTableView, QTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
+QTableView, QTextEdit, QPlainTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
 QTableView::item {{ padding: 0 5px; border: none; }}
 QTableView::item:selected {{ background: {selection}; color: {text}; }}
 QTableView::indicator, #ticks::indicator, QCheckBox::indicator:unchecked {{
@@ -95,6 +99,8 @@ QSplitter::handle {{ background: transparent; }}
 #ticks {{ background: {window}; border: none; }}
 #ticks::item {{ padding: 2px 4px 2px 0; }}
 #placeholder {{ border: 1px dashed {border}; border-radius: 8px; }}
+#jobs {{ background: {surface}; border: 1px solid {border}; }}
+#question {{ background: {selection}; }}
 #done {{ background: {done}; }}
 #warning {{ background: {warning}; }}
 #error {{ background: {error}; }}
@@ -113,8 +119,9 @@ class Theme(QObject):
         self._apply()
 
     def choose(self, colours: Colours | None) -> None:
-        self._chosen = colours
-        self._apply()
+        if colours != self._chosen:
+            self._chosen = colours
+            self._apply()
 
     def _apply(self) -> None:
         is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark

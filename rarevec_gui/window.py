@@ -7,8 +7,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QWidget
 
 from rarevec import FileKind
-from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
+from rarevec_gui.fonts import warn_of_missing_fonts
+from rarevec_gui.layout_memory import restore_layout, save_layout
 from rarevec_gui.menus import add_menus
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
 from rarevec_gui.panels.corpus import CorpusPanel
@@ -16,7 +17,6 @@ from rarevec_gui.panels.notice_bar import NoticeBar
 from rarevec_gui.panels.status_bar import StatusBar
 from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words import WordsPanel
-from rarevec_gui.state.opening import Opener
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.widgets.basics import boxed, column, row
@@ -25,13 +25,12 @@ from rarevec_gui.widgets.basics import boxed, column, row
 class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__()
-        self.setWindowTitle("RareVec")
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         self._may_close = False
         self.workspace = workspace
-        self.opener = Opener(workspace)
-        self.commands = commands = Commands(self, workspace, self.opener)
+        self.opener = workspace.opener
+        self.commands = commands = Commands(self, workspace)
         self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
         self.train = TrainPanel(workspace, commands, self._go_on)
         self.words = WordsPanel(workspace, commands)
@@ -48,7 +47,14 @@ class MainWindow(QMainWindow):
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
         add_menus(self, theme)
+        restore_layout(self, self.pages, workspace.preferences)
+        warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)
+        workspace.session.changed.connect(self._show_title)
+        workspace.session.replaced.connect(self._show_project)
+        self._show_title()
+        self.corpus.welcome.entry.setFocus()
+        workspace.words.added.connect(lambda: self.show_page(self.words))
 
     def show_page(self, page: QWidget) -> None:
         if page is not self._stack.currentWidget():
@@ -59,6 +65,10 @@ class MainWindow(QMainWindow):
         """Turn to the page that holds `widget`, and give it the keyboard."""
         self.show_page(next(page for page in self.pages.values() if page.isAncestorOf(widget)))
         widget.setFocus()
+
+    def find_word(self) -> None:
+        in_corpus = self.corpus.vocabulary.find_word
+        self.reveal(in_corpus if in_corpus.isVisible() else self.words.list.filter)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -73,17 +83,25 @@ class MainWindow(QMainWindow):
         _accept_as_copy(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        work = self.workspace.describe_unexported()
-        if work and not self._may_close:
+        if self.workspace.session.is_at_stake and not self._may_close:
             event.ignore()
-            dialogs.confirm_loss(self, work, "quit", self.close_without_asking)
+            self.commands.project.after_keeping_work(self.close_without_asking)
         else:
+            save_layout(self, self.workspace.preferences)
             self.workspace.jobs.cancel_all()
             event.accept()
 
     def close_without_asking(self) -> None:
         self._may_close = True
         self.close()
+
+    def _show_title(self) -> None:
+        session = self.workspace.session
+        self.setWindowTitle(f"{session.name.replace('[*]', '[*][*]')}[*] – RareVec")
+        self.setWindowModified(session.is_at_stake)
+
+    def _show_project(self) -> None:
+        self.show_page(self.words if self.workspace.words.with_vector else self.corpus)
 
     def _lay_out(self) -> None:
         self.sidebar = QListWidget()
@@ -105,12 +123,12 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
     def _go_on(self) -> None:
-        has_base = self.workspace.base.vectors is not None or self.workspace.base.is_loading
-        self.reveal(self.words.list.entry if has_base else self.train.start)
+        self.reveal(self.train.start if self.workspace.needs_base else self.words.list.entry)
 
     def _infer_or_go_on(self) -> None:
         self._go_on()
-        self.words.infer.click()
+        if not self.workspace.needs_base:
+            self.words.infer.click()
 
     def _show_opened(self, kind: FileKind) -> None:
         pages = {

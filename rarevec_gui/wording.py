@@ -12,7 +12,14 @@ CONFIDENCE_HELP = (
     "low the worst. Your edits do not count towards it."
 )
 
+ENCODINGS = (
+    "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "koi8-r", "mac-roman", "gb18030", "big5",
+    "shift_jis", "euc-kr",
+)  # fmt: skip
+
+_FLAG = re.compile(r" \(--[a-z][^()]*\)")
 _NAMES = {"ppmi": "PPMI", "cbow": "CBOW", "fasttext": "fastText", "negative": "Negative sampling"}
+_LONGEST_CAPTION = 60
 _EXCERPT_REACH = 110
 
 
@@ -41,6 +48,22 @@ def duration(seconds: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
+def amount_of_memory(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(1, round(size / 1e6))} MB"
+
+
+def percentage(part: int, whole: int) -> str:
+    """Never 0% for something, nor 100% for less than everything."""
+    if 0 < part < whole:
+        return f"{min(max(part / whole, 0.001), 0.999):.1%}"
+    return "100%" if part else "0%"
+
+
+def without_flags(message: str) -> str:
+    """The engine's message, less the options that it names for the command line."""
+    return _FLAG.sub("", message)
+
+
 def describe_progress(progress: Progress) -> str:
     if not progress.total:
         return f"{progress.stage}…"
@@ -66,6 +89,13 @@ def excerpt(word: str, text: str) -> str:
     if stop < len(text):
         shown = re.sub(r" \S{0,15}$", "", shown) + "…"
     return shown
+
+
+def plain_caption(text: str) -> str:
+    """Buttons and menus take & to mark a shortcut."""
+    return (text if len(text) <= _LONGEST_CAPTION else f"{text[:30]}…{text[-25:]}").replace(
+        "&", "&&"
+    )
 
 
 def plain_tooltip(text: str) -> str:

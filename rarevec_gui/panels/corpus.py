@@ -1,28 +1,29 @@
-"""The Corpus page: what has been added, how it is read, and what it is used for."""
+"""The Corpus page: what has been added, what each is used for, and a close look at one."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.missing import describe_missing
+from rarevec_gui.panels.preview import PreviewView, language_names
+from rarevec_gui.panels.vocabulary import VocabularyView
+from rarevec_gui.panels.welcome import Welcome
 from rarevec_gui.panels.wordnet import WordNetRow
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, boxed, column, row
-from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.chooser import Chooser
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
 
-_LANGUAGES = {
-    "English": "en", "Chinese": "zh", "French": "fr", "German": "de", "Russian": "ru",
-    "Spanish": "es",
-}  # fmt: skip
-_DETECT = "Detect"
-_ENCODINGS = (_DETECT, "utf-8", "utf-16", "cp1252", "cp1251", "gb18030", "big5", "shift_jis")
+_MOST_ROWS_SHOWN = 3.5
+"""Half a row shows that there are more."""
 
 
 class CorpusPanel(QWidget):
@@ -31,32 +32,43 @@ class CorpusPanel(QWidget):
         self._workspace = workspace
         self._corpora = corpora = workspace.corpora
         self.table = Table("Corpora", TableModel(self._columns(), lambda each: bool(each.problem)))
-        self.language = self._chooser("Language", list(_LANGUAGES), "or type a code, such as nl")
-        self.encoding = self._chooser("Encoding", list(_ENCODINGS), "or type its name")
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._remove)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.language = Chooser(
+            "Language", "The language of your words. Or type a code, such as nl.", editable=True
+        )
         self.remove = Button("Remove", self._remove, "Take it off the list. The file is kept.")
-        self._read_again = Button("Read again", self._read_selected)
+        self._read_again = Button("Read again", self._read_selected, "After the file has changed")
         self.go_on = Button("", go_on, primary=True)
         self.advice = Label(wrap=True)
         self.wordnet = WordNetRow(workspace.wordnet)
-        footer = row(self._read_again, self.remove, self.advice, self.go_on, grow=self.advice)
-        self._body = OrPlaceholder(
-            boxed(column(self.table, footer)),
-            Button("Open sample", commands.open_sample, "An excerpt of Wikipedia", primary=True),
-            Button("Open files…", commands.open_anything),
-            Button("Type words", go_on, "The starter model needs no text to begin with"),
-        )
+        self.welcome = Welcome(workspace, commands)
+        self.vocabulary = VocabularyView(workspace)
+        self.preview = PreviewView(workspace)
+        self.tabs = QTabWidget()
+        for name, view in (("Vocabulary", self.vocabulary), ("Preview", self.preview)):
+            view.setContentsMargins(0, 10, 0, 0)
+            self.tabs.addTab(view, name)
+        footer = row(self.advice, self.go_on, grow=self.advice)
+        self._content = boxed(column(self.table, self.tabs, footer, grow=self.tabs))
+        self._body = QStackedWidget()
+        self._body.addWidget(self.welcome)
+        self._body.addWidget(self._content)
         header = row(
             Label("Corpus", "title"),
             None,
             Label("Language"),
             self.language,
-            Label("Encoding"),
-            self.encoding,
+            self._read_again,
+            self.remove,
             Button("Add files…", commands.add_corpus),
             Button("Add folder…", commands.add_folder),
         )
         self.setLayout(column(header, self._body, self.wordnet, grow=self._body))
+        self.language.chosen.connect(self._set_language)
         corpora.changed.connect(self._refresh)
+        workspace.survey.entry_changed.connect(self._refresh)
         words = workspace.words
         for signal in (
             workspace.setup.changed,
@@ -65,7 +77,7 @@ class CorpusPanel(QWidget):
             words.lane.changed,
         ):
             signal.connect(self._refresh_next_step)
-        self.table.selectionModel().selectionChanged.connect(self._refresh_buttons)
+        self.table.selectionModel().selectionChanged.connect(self._choose_entry)
         self._refresh()
 
     def _columns(self) -> list[Column[CorpusEntry]]:
@@ -89,63 +101,49 @@ class CorpusPanel(QWidget):
             Column("Status", _status, tooltip=lambda e: e.problem),
         ]
 
-    def _chooser(self, name: str, choices: list[str], tip: str) -> QComboBox:
-        box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        box.addItems(choices)
-        box.setAccessibleName(name)
-        box.setToolTip(f"Choose the {name.lower()} of your files, {tip}")
-        box.activated.connect(self._apply_options)
-        if editor := box.lineEdit():
-            editor.editingFinished.connect(self._apply_options)
-        return box
-
-    def _apply_options(self) -> None:
-        language, encoding = (
-            self.language.currentText().strip(),
-            self.encoding.currentText().strip(),
-        )
+    def _set_language(self, language: str) -> None:
         self._workspace.notices.withdraw(self)
         try:
-            self._corpora.set_options(
-                _LANGUAGES.get(language, language), None if encoding in (_DETECT, "") else encoding
-            )
+            self._corpora.set_language(language)
         except SettingError as error:
             self._workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
 
-    def _remove(self) -> None:
+    def _choose_entry(self) -> None:
         for entry in self.table.selected_rows():
+            if entry in self._corpora.entries:
+                self._workspace.survey.select(entry)
+
+    def _remove(self) -> None:
+        if entry := self._workspace.survey.entry:
             self._corpora.remove(entry)
 
     def _read_selected(self) -> None:
-        for entry in self.table.selected_rows():
+        if entry := self._workspace.survey.entry:
             self._corpora.read(entry)
 
     def _refresh(self) -> None:
-        self.table.items.set_rows(self._corpora.entries)
-        self._refresh_buttons()
+        entries, chosen, table = self._corpora.entries, self._workspace.survey.entry, self.table
+        table.items.set_rows(entries)
+        if chosen in entries and table.selected_rows() != [chosen]:
+            table.selectRow(entries.index(chosen))
+        rows = min(len(entries), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
+        table.setFixedHeight(round(rows) + table.horizontalHeader().sizeHint().height() + 2)
+        self.language.show_value(self._corpora.options.language, language_names())
+        for button in (self.remove, self._read_again):
+            button.setVisible(bool(entries))
+        self._body.setCurrentWidget(self._content if entries else self.welcome)
         self._refresh_next_step()
-        if self._corpora.entries:
-            self._body.show_content()
-        else:
-            self._body.show_advice(
-                "Drop your texts here",
-                "Plain text, JSON Lines, Wikipedia dumps or whole folders, compressed or not.\n"
-                "Vectors, word lists and benchmark sets can be dropped anywhere too.",
-            )
 
     def _refresh_next_step(self) -> None:
         workspace = self._workspace
-        if workspace.base.vectors is None:
+        if workspace.needs_base:
+            why = "The starter model knows only English. " if workspace.base.is_starter else ""
             self.go_on.setText("Next: train")
-            self.advice.setText("Train vectors on this text, or drop vectors that you have.")
+            self.advice.setText(f"{why}Train vectors on this text, or drop vectors that you have.")
             return
         pending = 0 if workspace.words.lane.current else len(workspace.words.pending)
         self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
         self.advice.setText(describe_missing(workspace.missing))
-
-    def _refresh_buttons(self) -> None:
-        for button in (self.remove, self._read_again):
-            button.setEnabled(bool(self.table.selected_rows()))
 
 
 def _status(entry: CorpusEntry) -> str:

@@ -106,7 +106,7 @@ ADVANCED_TRAINING = (
     ),
 )
 
-_METHODS = {
+METHOD_HELP = {
     Method.COARSE: "The 2021 paper's first step: the average of the words most related to the word "
     "in the titles of search results.",
     Method.FINE: "The 2021 paper's method: the coarse vector, moved until it is closest to the "
@@ -122,7 +122,7 @@ METHOD = Field(
     "Method",
     "How the evidence becomes a vector. Fused uses all of it, and is usually the best. Point at a "
     "method in the list to read about it.",
-    choice(Method, _METHODS),
+    choice(Method, METHOD_HELP),
 )
 
 ADVANCED_INFERENCE = (

@@ -3,14 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QWidget
 
-from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.widgets.basics import Button, Label, column, row
 
 _MOST_SHOWN = 3
 _LONGEST_TEXT = 600
-_HEADINGS = {Level.DONE: "Done", Level.WARNING: "Note", Level.ERROR: "Problem"}
+_WIDEST_CHOICE = 280
+_HEADINGS = {
+    Level.DONE: "Done",
+    Level.WARNING: "Note",
+    Level.QUESTION: "Question",
+    Level.ERROR: "Problem",
+}
 
 
 class NoticeBar(QWidget):
@@ -22,6 +28,12 @@ class NoticeBar(QWidget):
         self._layout.setSpacing(1)
         self.setLayout(self._layout)
         notices.changed.connect(self._refresh)
+
+    def take_focus(self) -> None:
+        """Give the keyboard to the first control of the most urgent notice."""
+        for banner in self._banners[:1]:
+            controls = banner.findChildren(QComboBox) or banner.findChildren(Button)
+            next(iter(controls)).setFocus()
 
     def _refresh(self) -> None:
         for banner in self._banners:
@@ -42,12 +54,26 @@ class NoticeBar(QWidget):
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = row(Label(_HEADINGS[notice.level], "section"), text, grow=text)
         layout.setContentsMargins(16, 6, 16, 6)
-        if notice.remedy:
-            layout.addWidget(Button(notice.remedy.label, partial(notices.accept, notice)))
+        for remedy in filter(None, [notice.remedy, *notice.alternatives]):
+            if isinstance(remedy, Choice):
+                layout.addLayout(self._chooser(notice, remedy))
+            else:
+                layout.addWidget(Button(remedy.label, partial(notices.accept, notice, remedy)))
         if is_last and len(notices.items) > _MOST_SHOWN:
             layout.addWidget(Button(f"Dismiss all {len(notices.items):,}", notices.clear))
         layout.addWidget(Button("Dismiss", partial(notices.dismiss, notice)))
         banner = QFrame()
         banner.setObjectName(notice.level)
+        banner.setAccessibleName(f"{_HEADINGS[notice.level]}: {notice.text}")
         banner.setLayout(layout)
         return banner
+
+    def _chooser(self, notice: Notice, choice: Choice) -> QHBoxLayout:
+        box = QComboBox(maximumWidth=_WIDEST_CHOICE)
+        box.setAccessibleName(choice.name)
+        box.addItems(choice.answers)
+
+        def answer() -> None:
+            self._notices.answer(notice, choice, choice.answers[box.currentIndex()])
+
+        return row(Label(choice.name), box, Button(choice.label, answer))

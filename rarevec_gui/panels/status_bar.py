@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStatusBar
 
-from rarevec_gui.state.jobs import Job
+from rarevec.errors import counted
+from rarevec_gui.panels.job_list import JobList, describe_lane
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, ProgressBar, boxed, row
-from rarevec_gui.wording import describe_progress, size_of
+from rarevec_gui.wording import size_of
 
 
 class StatusBar(QStatusBar):
@@ -24,7 +25,10 @@ class StatusBar(QStatusBar):
         self.cancel.setAccessibleName("Cancel the running job")
         # Or it would get the focus from the button that began the job, and Space would cancel.
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._job = boxed(row(self.doing, self._bar, self.cancel, grow=self.doing))
+        self.job_list = JobList(self, workspace.jobs)
+        self.all_jobs = Button("", self.job_list.pop_up, "Show every job that is running")
+        self.all_jobs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._job = boxed(row(self.doing, self._bar, self.cancel, self.all_jobs, grow=self.doing))
         self.inputs.setMinimumHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(self.inputs, 3)
         self.addPermanentWidget(self._job, 2)
@@ -35,11 +39,8 @@ class StatusBar(QStatusBar):
         self._show_inputs()
         self._show_job()
 
-    def _jobs(self) -> list[Job]:
-        return [job for job in self._workspace.jobs.running if not job.lane.quiet]
-
     def _cancel(self) -> None:
-        if jobs := self._jobs():
+        if jobs := self._workspace.jobs.shown:
             jobs[-1].lane.cancel()
 
     def _show_inputs(self) -> None:
@@ -50,11 +51,11 @@ class StatusBar(QStatusBar):
         self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")
 
     def _show_job(self) -> None:
-        jobs = self._jobs()
+        jobs = self._workspace.jobs.shown
         self._job.setVisible(bool(jobs))
         if jobs:
-            job, others = jobs[-1], f" (and {len(jobs) - 1} more)" if len(jobs) > 1 else ""
-            doing = "Paused" if job.paused else describe_progress(job.progress)
-            self.doing.setText(("Stopping…" if job.cancelled else doing) + others)
+            job = jobs[-1]
+            self.doing.setText(describe_lane(job.lane))
+            self.all_jobs.setText(counted(len(jobs), "job"))
             self._bar.show_progress(job.progress)
             self.cancel.setEnabled(not job.cancelled)

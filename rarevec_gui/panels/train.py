@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
 from rarevec import Progress
 from rarevec.errors import counted
+from rarevec.training.forecast import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
 from rarevec_gui.plots.loss import LossPlot
@@ -25,7 +27,7 @@ from rarevec_gui.widgets.basics import (
 from rarevec_gui.widgets.placeholder import OrPlaceholder
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.widgets.throttle import Throttle
-from rarevec_gui.wording import describe_progress, duration
+from rarevec_gui.wording import amount_of_memory, describe_progress, duration
 
 _REDRAW_MS = 300
 
@@ -56,13 +58,22 @@ class TrainPanel(QWidget):
         header = row(
             Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
         )
-        body = side_by_side(self._settings, self._run, 33)
+        self.estimate = Label(wrap=True)
+        self._estimate_heading = Label("Estimate", "section")
+        left = column(self._settings, self._estimate_heading, self.estimate, grow=self._settings)
+        body = side_by_side(boxed(left), self._run, 33)
         self.setLayout(column(header, body, grow=body))
         training.changed.connect(self._refresh)
         # Every redraw takes time from the cores that are training.
         training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
         workspace.base.changed.connect(self._refresh)
         self._refresh()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._training.watch(True)
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._training.watch(False)
 
     def _build_settings(self) -> QWidget:
         self.preset = QComboBox(placeholderText="Custom")
@@ -99,12 +110,16 @@ class TrainPanel(QWidget):
             widget.setVisible(job is not None)
             widget.setEnabled(job is not None and not job.cancelled)
         self.start.setVisible(job is None)
-        self.afresh.setVisible(job is None and training.interrupted)
+        self.afresh.setVisible(job is None and training.can_resume)
         for button in (self.start, self.afresh):
             button.setEnabled(not training.obstacle)
-        self.start.setText("Resume training" if training.interrupted else "Train")
+        self.start.setText("Resume training" if training.can_resume else "Train")
         self._next_steps.hide()
         self.adopt.setVisible(training.waiting is not None)
+        self.estimate.setText(_describe_forecast(training.forecast))
+        self.estimate.set_role("caution" if isinstance(training.forecast, str) else "")
+        for label in (self._estimate_heading, self.estimate):
+            label.setVisible(not (job or training.obstacle))
         self.plot.show_losses(training.losses)
         if job:
             self._show_running(job)
@@ -121,6 +136,9 @@ class TrainPanel(QWidget):
         training, base = self._training, self._workspace.base
         if training.interrupted:
             self._show("Stopped", "Resume goes on from the last checkpoint, if there is one.")
+        elif training.can_resume:
+            advice = "It had the same text and settings. Resume it, or start afresh."
+            self._run.show_advice("An earlier run was not finished", advice)
         elif training.waiting:
             self._show("Finished", "Using these vectors as the base clears your inferred words.")
         elif base.vectors is not None and base.is_trained:
@@ -140,6 +158,18 @@ class TrainPanel(QWidget):
         self._headline.setText(headline)
         self._figures.setText(figures)
         self._run.show_content()
+
+
+def _describe_forecast(forecast: Forecast | str | None) -> str:
+    if not isinstance(forecast, Forecast):
+        return forecast or "Working it out…"
+    passes = "1 pass" if forecast.epochs == 1 else f"{forecast.epochs} passes"
+    seconds = forecast.seconds
+    time = "measuring…" if seconds is None else f"about {duration(seconds)} on this computer"
+    return (
+        f"{counted(forecast.words, 'word')}, {passes} over the text\n"
+        f"Memory: about {amount_of_memory(forecast.memory)}\nTime: {time}"
+    )
 
 
 def _figures(progress: Progress) -> str:

@@ -1,14 +1,22 @@
 """The user's corpora and indexes, and what each is used for."""
 
 import threading
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Corpus, Monitor, ReadOptions, Source, open_source, read_corpus
+from rarevec import Corpus, Monitor, RareVecError, ReadOptions, Source, open_source, read_corpus
+from rarevec.corpus.preview import Preview, preview
+from rarevec.language import get_language
+from rarevec.project.contents import ProjectSettings, SavedCorpus
+from rarevec.project.references import fingerprint_file
+from rarevec.reading import ChoiceError
 from rarevec_gui.state.jobs import Job, Jobs
+from rarevec_gui.wording import without_flags
 
 
 class LazySource:
@@ -33,12 +41,17 @@ class LazySource:
 class CorpusEntry:
     path: Path
     name: str
+    options: ReadOptions
     is_index: bool
     source: LazySource
     for_training: bool
     for_search: bool = True
     corpus: Corpus | None = None
+    preview: Preview | None = None
+    fingerprint: str = ""
     problem: str = ""
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """What reading has asked the user to choose between, by the name of the option."""
     job: Job | None = None
 
     @property
@@ -48,13 +61,18 @@ class CorpusEntry:
 
 class Corpora(QObject):
     changed = Signal()
+    added = Signal(object)
+    forgotten = Signal(Path)
+    """What has been said about this file no longer holds: it is gone, or is being read again."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self.lane = jobs.new_lane()
+        self._previewing = jobs.new_lane(quiet=True)
         self.lane.changed.connect(self.changed)
         self.entries: list[CorpusEntry] = []
         self.options = ReadOptions()
+        """For a file that has none of its own yet. Its language is that of the work as a whole."""
 
     @property
     def for_training(self) -> list[CorpusEntry]:
@@ -69,19 +87,29 @@ class Corpora(QObject):
         counts = [entry.corpus.count(word) for entry in self.entries if entry.corpus]
         return sum(counts) if counts and " " not in word else None
 
-    def add(self, path: Path, name: str = "", *, is_index: bool = False) -> None:
+    def find(self, path: Path) -> CorpusEntry | None:
+        return next((entry for entry in self.entries if entry.path == path), None)
+
+    def add(
+        self,
+        path: Path,
+        name: str = "",
+        *,
+        options: ReadOptions | None = None,
+        is_index: bool = False,
+    ) -> None:
         """Add a corpus or an index. Adding one a second time reads it again."""
-        entry = next((entry for entry in self.entries if entry.path == path), None)
-        if entry is None:
-            source = LazySource(path, self.options)
-            entry = CorpusEntry(path, name or path.name, is_index, source, not is_index)
+        if (entry := self.find(path)) is None:
+            entry = _entry(SavedCorpus(path, options or self.options, name or path.name, is_index))
             self.entries.append(entry)
-        self.read(entry)
+        self.read(entry, notice_chinese=True)
+        self.added.emit(entry)
 
     def remove(self, entry: CorpusEntry) -> None:
         self.entries.remove(entry)
         if entry.job:
             entry.job.cancel()
+        self.forgotten.emit(entry.path)
         self.changed.emit()
 
     def use_for_training(self, entry: CorpusEntry, used: bool) -> None:
@@ -92,38 +120,103 @@ class Corpora(QObject):
         entry.for_search = used
         self.changed.emit()
 
-    def set_options(self, language: str, encoding: str | None) -> None:
-        """Read everything again. Raises `SettingError` for an unknown language or encoding."""
-        options = replace(self.options, language=language, encoding=encoding)
-        if options != self.options:
-            self.options = options
-            self.lane.start_over()
-            for entry in self.entries:
+    def set_language(self, language: str) -> None:
+        """Set the work's language, and that of each corpus that had it. Raises `SettingError`."""
+        before, self.options = self.options.language, replace(self.options, language=language)
+        for entry in self.entries:
+            if entry.options.language == before != language:
+                entry.options = replace(entry.options, language=language)
                 self.read(entry)
-            self.changed.emit()
+        self.changed.emit()
 
-    def read(self, entry: CorpusEntry) -> None:
+    def set_options(self, entry: CorpusEntry, options: ReadOptions) -> None:
+        """Read one corpus in another way. A language that all corpora share is the work's too."""
+        if options != entry.options or entry.problem:
+            entry.options = options
+            if all(each.options.language == options.language for each in self.entries):
+                self.options = replace(self.options, language=options.language)
+            self.read(entry)
+
+    def snapshot(self) -> tuple[SavedCorpus, ...]:
+        return tuple(
+            SavedCorpus(e.path, e.options, e.name, e.is_index, e.for_training, e.for_search)
+            for e in self.entries
+        )
+
+    def restore(self, settings: ProjectSettings, fingerprints: Mapping[Path, str]) -> None:
+        self.lane.start_over()
+        self.options = ReadOptions(language=settings.language)
+        self.entries = list(map(_entry, settings.corpora))
+        for entry in self.entries:
+            entry.fingerprint = fingerprints[entry.path]
+            self.read(entry)
+        self.changed.emit()
+
+    def read(self, entry: CorpusEntry, *, notice_chinese: bool = False) -> None:
         if entry.job:
             entry.job.cancel()
+        self.forgotten.emit(entry.path)
         entry.corpus, entry.problem = None, ""
-        entry.source = LazySource(entry.path, self.options)
+        entry.source = LazySource(entry.path, entry.options)
+        frozen = replace(entry)
+        if not entry.is_index:
+            show = partial(self._show_preview, entry, entry.source, notice_chinese)
+            self._previewing.submit(f"Looking at {entry.name}", lambda _: _preview(frozen), show)
         entry.job = self.lane.submit(
             f"Reading {entry.name}",
-            partial(_read, replace(entry), self.options),
-            lambda corpus: self._settle(entry, corpus, ""),
-            lambda error: self._settle(entry, None, str(error)),
+            partial(_read, frozen),
+            partial(self._finish, entry),
+            partial(self._fail, entry),
         )
         self.changed.emit()
 
-    def _settle(self, entry: CorpusEntry, corpus: Corpus | None, problem: str) -> None:
-        entry.corpus, entry.problem, entry.job = corpus, problem, None
+    def _show_preview(
+        self, entry: CorpusEntry, source: LazySource, notice_chinese: bool, seen: Preview | None
+    ) -> None:
+        if entry not in self.entries or entry.source is not source:
+            return
+        entry.preview = seen
+        text = " ".join(document.text for document in seen.documents) if seen else ""
+        if notice_chinese and get_language(entry.options.language).misses_chinese(text):
+            self.set_options(entry, replace(entry.options, language="zh"))
+        self.changed.emit()
+
+    def _finish(self, entry: CorpusEntry, read: tuple[Corpus | None, str]) -> None:
+        (entry.corpus, entry.fingerprint), entry.job = read, None
+        self.changed.emit()
+
+    def _fail(self, entry: CorpusEntry, error: Exception) -> None:
+        entry.problem, entry.job = without_flags(str(error)), None
+        if isinstance(error, ChoiceError):
+            entry.problem, entry.choices[error.option] = error.problem, error.choices
         self.changed.emit()
 
 
-def _read(entry: CorpusEntry, options: ReadOptions, monitor: Monitor) -> Corpus | None:
+def _entry(saved: SavedCorpus) -> CorpusEntry:
+    source = LazySource(saved.path, saved.options)
+    for_training = saved.for_training and not saved.is_index
+    return CorpusEntry(
+        saved.path,
+        saved.name,
+        saved.options,
+        saved.is_index,
+        source,
+        for_training,
+        saved.for_search,
+    )
+
+
+def _preview(entry: CorpusEntry) -> Preview | None:
+    with suppress(RareVecError):  # Reading the whole will say what is wrong.
+        return preview(entry.path, entry.options)
+    return None
+
+
+def _read(entry: CorpusEntry, monitor: Monitor) -> tuple[Corpus | None, str]:
+    corpus = None
     if entry.is_index:
         entry.source.open(monitor)
-        return None
-    corpus = read_corpus(entry.path, options=options, monitor=monitor)
-    corpus.count("")  # The first count builds a table, which must not stall the window.
-    return corpus
+    else:
+        corpus = read_corpus(entry.path, options=entry.options, monitor=monitor)
+        corpus.count("")  # The first count builds a table, which must not stall the window.
+    return corpus, fingerprint_file(entry.path, monitor)

@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 Call = Callable[[], object]
 
 # More than there are lanes, so that a paused or a long job never holds up another lane.
-_THREADS = 16
+_THREADS = 64
 
 
 class Job:
@@ -28,6 +28,7 @@ class Job:
         on_error: Callable[[Exception], object] | None,
     ) -> None:
         self.lane = lane
+        self.title = title
         self.progress = Progress(title)
         self.cancelled = False
         self.paused = False
@@ -97,6 +98,10 @@ class Lane(QObject):
         """The job that is running, which may be winding down after being cancelled."""
         return self._queue[0] if self._queue else None
 
+    @property
+    def waiting(self) -> int:
+        return sum(not job.cancelled and job is not self.current for job in self._queue)
+
     def submit(
         self,
         title: str,
@@ -162,6 +167,10 @@ class Jobs(QObject):
     def running(self) -> list[Job]:
         return [lane.current for lane in self._lanes if lane.current]
 
+    @property
+    def shown(self) -> list[Job]:
+        return [job for job in self.running if not job.lane.quiet]
+
     def new_lane(self, *, quiet: bool = False) -> Lane:
         lane = Lane(self, quiet)
         lane.changed.connect(self.changed)
@@ -172,6 +181,11 @@ class Jobs(QObject):
     def cancel_all(self) -> None:
         for lane in self._lanes:
             lane.cancel()
+
+    def cancel_shown(self) -> None:
+        """What the user means by all jobs: the quiet ones only keep the views up to date."""
+        for job in self.shown:
+            job.lane.cancel()
 
     def shut_down(self) -> None:
         """Cancel everything and wait, which lets training write its checkpoint."""

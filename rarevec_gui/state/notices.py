@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -13,6 +14,7 @@ _log = logging.getLogger(__name__)
 class Level(StrEnum):
     DONE = "done"
     WARNING = "warning"
+    QUESTION = "question"
     ERROR = "error"
 
 
@@ -22,15 +24,30 @@ class Remedy:
 
     label: str
     apply: Callable[[], object]
+    dismisses: bool = True
+    """False where the user may yet back out, so that the offer must stay."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A remedy that takes one of several answers."""
+
+    name: str
+    answers: tuple[str, ...]
+    label: str
+    apply: Callable[[str], object]
 
 
 @dataclass(frozen=True)
 class Notice:
     level: Level
     text: str
-    remedy: Remedy | None = field(default=None, compare=False)
+    remedy: Remedy | Choice | None = field(default=None, compare=False)
     topic: object = field(default=None, compare=False)
     """What it is about, so that trying that again can withdraw it."""
+    alternatives: tuple[Remedy, ...] = field(default=(), compare=False)
+    about: Path | None = None
+    """The file that it concerns, which serves as a second topic."""
 
 
 class Notices(QObject):
@@ -53,20 +70,26 @@ class Notices(QObject):
         )
         self.post(Notice(Level.ERROR, text))
 
-    def accept(self, notice: Notice) -> None:
+    def accept(self, notice: Notice, remedy: Remedy) -> None:
+        if remedy.dismisses:
+            self.dismiss(notice)
+        remedy.apply()
+
+    def answer(self, notice: Notice, choice: Choice, answer: str) -> None:
         self.dismiss(notice)
-        if notice.remedy:
-            notice.remedy.apply()
+        choice.apply(answer)
 
     def dismiss(self, notice: Notice) -> None:
         self._set([other for other in self.items if other != notice])
 
     def withdraw(self, topic: object) -> None:
-        if any(notice.topic is topic for notice in self.items):
-            self._set([notice for notice in self.items if notice.topic is not topic])
+        kept = [notice for notice in self.items if topic not in (notice.topic, notice.about)]
+        if len(kept) < len(self.items):
+            self._set(kept)
 
-    def clear(self) -> None:
-        self._set([])
+    def clear(self, keep: object = None) -> None:
+        """Dismiss all but the notices of the topic `keep`."""
+        self._set([notice for notice in self.items if keep and notice.topic is keep])
 
     def _set(self, items: list[Notice]) -> None:
         self.items = items

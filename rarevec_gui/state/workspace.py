@@ -3,35 +3,42 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt, SignalInstance
 
 from rarevec import (
-    Monitor,
-    RareVecError,
-    VectorFormat,
     WordNetMissingError,
-    overlay,
-    write_vectors,
 )
 from rarevec.errors import counted
-from rarevec.writing import check_output
+from rarevec.language import get_language
+from rarevec.project.contents import ProjectSettings
+from rarevec.project.references import paths_in
+from rarevec.word_lists import split_typed_words
+from rarevec_gui.state.autosave import Autosave
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
+from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.jobs import Jobs, Lane
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
+from rarevec_gui.state.opening import Opener
+from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.recipe import Setup
+from rarevec_gui.state.reporting import Reporter
+from rarevec_gui.state.session import Session
+from rarevec_gui.state.survey import Survey
 from rarevec_gui.state.training import Training
 from rarevec_gui.state.wordnet import DOWNLOAD, WordNetChoice
 from rarevec_gui.state.words import Words
 
 
 class Workspace(QObject):
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        """`folder` is where the preferences and the autosaves are kept."""
         super().__init__()
+        self.preferences = Preferences(self, folder)
         self.notices = Notices(self)
         self.jobs = jobs = Jobs(self)
         self.base = Base(jobs)
@@ -43,19 +50,40 @@ class Workspace(QObject):
         self.corrections = Corrections(self.base, self.words, self.notices)
         self.training = Training(jobs, self.corpora, self.base, self.words)
         self.inspection = Inspection(jobs, self.base, self.words)
-        self.benchmarks = Benchmarks(jobs, self.base, self.setup)
-        self._exporting = jobs.new_lane()
+        self.benchmarks = Benchmarks(jobs, self.base, self.corpora, self.setup)
+        self.survey = Survey(jobs, self.corpora, self.base, self.training)
+        self.exporter = Exporter(jobs, self.base, self.words, self.notices, self._inputs)
+        self.opener = Opener(self)
+        _bridge(self)
+        self.session = Session(self)
+        self.autosave = Autosave(jobs, self.session, self.notices, folder)
+        self._reporter = Reporter(self.notices, self.opener)
+        self.corpora.forgotten.connect(self.notices.withdraw)
         self.wordnet.downloaded.connect(self._report_download)
         self.training.held_back.connect(self._offer_trained)
         self.training.changed.connect(self._withdraw_offer)
-        jobs.warned.connect(self._report_warning)
+        jobs.warned.connect(self._reporter.warn)
         jobs.failed.connect(self._report_failure)
         jobs.started_over.connect(self.notices.withdraw)
+
+    @property
+    def changes(self) -> list[SignalInstance]:
+        """Between them, these announce every change that a saved project would show."""
+        parts = (self.base, self.corpora, self.setup, self.words, self.missing, self.training)
+        return [*(part.changed for part in parts), self.benchmarks.changed, self.jobs.changed]
+
+    @property
+    def needs_base(self) -> bool:
+        """There is none, or only the starter for work in a language that it does not know."""
+        if self.base.vectors is None:
+            return not self.base.is_loading
+        return self.base.is_starter and get_language(self.corpora.options.language).code != "en"
 
     def launch(self) -> None:
         """Start loading what lets a user begin without any file."""
         self.base.use_starter()
         self.wordnet.find()
+        self.autosave.offer_recovery()
 
     def describe_trained(self) -> str:
         """The part of `describe_unexported` that training again would replace."""
@@ -68,29 +96,26 @@ class Workspace(QObject):
             parts.append(counted(words, "inferred word"))
         return " and ".join(parts)
 
-    def export(self, path: Path, vector_format: VectorFormat, *, merged: bool) -> None:
-        """Write the listed words that have a vector, and the whole base too if `merged`."""
-        base, inferences = self.base.vectors, self.words.inferences
-        if base is None:
+    def try_words(self, text: str) -> None:
+        """List typed words and infer them, as soon as there is a base."""
+        if self.base.vectors is None:
+            once = Qt.ConnectionType.SingleShotConnection
+            self.base.changed.connect(partial(self.try_words, text), once)
             return
-        opened = [self.base.path, *(entry.path for entry in self.corpora.entries)]
-        inputs = [*filter(None, opened), *self.benchmarks.entries]
+        for word in reversed(split_typed_words(text)):
+            self.words.show(word)
 
-        def write(monitor: Monitor) -> int:
-            check_output(path, inputs)
-            words = overlay(base, inferences)
-            vectors = words.merged() if merged else words.added
-            write_vectors(vectors, path, format=vector_format, monitor=monitor)
-            return len(vectors)
+    def online_in(self, settings: ProjectSettings) -> list[str]:
+        """The online sources that a project would search."""
+        return online_in(settings.inference)
 
-        def finish(written: int) -> None:
-            self.words.mark_exported(inferences)
-            if merged and self.base.vectors is base:
-                self.base.unexported = False
-            self.notices.post(Notice(Level.DONE, f"Exported {counted(written, 'word')} to {path}"))
+    def close(self) -> None:
+        """End the jobs, and forget the autosave. Only for a window that the user has closed."""
+        self.jobs.shut_down()
+        self.autosave.close()
 
-        self.notices.withdraw(self._exporting)
-        self._exporting.submit(f"Writing {path.name}", write, finish)
+    def _inputs(self) -> list[Path]:
+        return [*paths_in(self.session.stamp().settings), *filter(None, [self.session.path])]
 
     def _offer_trained(self) -> None:
         text = (
@@ -107,15 +132,20 @@ class Workspace(QObject):
     def _report_download(self) -> None:
         self.notices.post(Notice(Level.DONE, "WordNet is installed. You can now infer words."))
 
-    def _report_warning(self, lane: Lane, message: str) -> None:
-        self.notices.post(Notice(Level.WARNING, message, topic=lane))
-
     def _report_failure(self, lane: Lane, error: Exception) -> None:
         notice = partial(Notice, Level.ERROR, topic=lane)
         if isinstance(error, WordNetMissingError):
             text = "Inference needs WordNet, a dictionary of English, which is not installed yet."
             self.notices.post(notice(text, Remedy(DOWNLOAD, self.wordnet.download)))
-        elif isinstance(error, RareVecError):
-            self.notices.post(notice(str(error)))
         else:
-            self.notices.post_unexpected(error)
+            self._reporter.fail(lane, error)
+
+
+def online_in(snapshot):  # BRIDGE
+    return []
+
+
+def _bridge(w):  # BRIDGE until Setup and Benchmarks have snapshots
+    for part in (w.setup, w.benchmarks):
+        if not hasattr(part, "snapshot"):
+            part.snapshot, part.restore = dict, lambda *a, **k: None

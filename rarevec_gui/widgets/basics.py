@@ -44,8 +44,9 @@ class Label(QLabel):
             self.setMinimumWidth(1)  # Or one long word would widen the window.
 
     def set_role(self, role: Role) -> None:
-        self.setProperty("role", role)
-        self.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
 
 
 class ElidedLabel(Label):

@@ -138,12 +138,13 @@ def theme(qapp):
 
 
 @pytest.fixture
-def workspace(qtbot):
-    workspace = Workspace()
+def workspace(qtbot, tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("window"))
     yield workspace
     workspace.jobs.cancel_all()
     assert workspace.jobs.pool.waitForDone(PATIENCE_MS), "A job ignored being cancelled."
     qtbot.waitUntil(lambda: not workspace.jobs.running)
+    workspace.close()
 
 
 @pytest.fixture

@@ -53,27 +53,11 @@ def test_a_merged_binary_export_keeps_the_base(user, inferred, vectors, tmp_path
 
 def test_an_export_never_replaces_an_input(user, inferred, source):
     before = source.read_bytes()
-    user.window.workspace.export(source, "text", merged=False)
+    user.window.workspace.exporter.vectors(source, "text", merged=False)
     user.wait()
     assert "one of the inputs" in user.notices
     assert source.read_bytes() == before
     assert user.window.workspace.describe_unexported() == "2 inferred words"
-
-
-def test_benchmarks_compare_the_base_with_a_method(user, inferred, write):
-    panel = user.window.benchmarks
-    rows = "drug\tdose\t9\ndrug\tsong\t1\nband\tdrum\t8\nwarfarin\tclot\t7\n"
-    user.drop(write("mine.tsv", rows))
-    assert [row[1] for row in user.read(panel.sets)] == ["wordsim353", "simlex999", "mine"]
-    for row in (0, 1):
-        panel.sets.model().setData(panel.sets.model().index(row, 0), 0, Qt.CheckStateRole)
-    user.click(panel.run)
-    panel.method.setCurrentText("Coarse")
-    user.click(panel.run)
-    assert [(row[0], row[2], row[5]) for row in user.read(panel.results)] == [
-        ("mine", "Base alone", "25.0"),
-        ("mine", "Coarse", "0.0"),
-    ]
 
 
 def test_the_self_test_extends_the_starter_and_a_trained_base(

@@ -79,7 +79,7 @@ def _time_gensim(vocabulary: Vocabulary, settings: TrainingSettings, monitor: Mo
 
     began = time.perf_counter()
     try:
-        train_with_gensim(vocabulary, settings, Monitor(on_progress=watch))
+        train_with_gensim(vocabulary, settings, (), Monitor(on_progress=watch))
     except CancelledError:
         monitor.check()
         (start, first), (stop, last) = marks[0], marks[-1]

@@ -1,0 +1,40 @@
+"""A word in context, found in the encoded corpus so that no index is needed."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.corpus.encoded import Corpus
+from rarevec.monitor import Monitor
+
+_BLOCK = 1 << 20
+
+
+class Context(NamedTuple):
+    """The tokens on each side of one use, up to the ends of its line."""
+
+    before: str
+    word: str
+    after: str
+
+
+def contexts(
+    corpus: Corpus, word_id: int, monitor: Monitor, *, limit: int = 200, reach: int = 12
+) -> list[Context]:
+    """The first `limit` uses of `corpus.words[word_id]`."""
+    wanted, found = min(limit, int(corpus.counts[word_id])), list[Context]()
+    for start in range(0, corpus.length, _BLOCK):
+        monitor.report("Finding the word's uses", start, corpus.length, "tokens")
+        ids = corpus.read_ids(start - reach, start + _BLOCK + reach)
+        for at in np.flatnonzero(ids[reach:-reach] == word_id)[: wanted - len(found)]:
+            around = ids[at : at + 2 * reach + 1].tolist()
+            before = _to_line_end(corpus, around[:reach][::-1])[::-1]
+            after = _to_line_end(corpus, around[reach + 1 :])
+            found.append(Context(" ".join(before), corpus.words[word_id], " ".join(after)))
+        if len(found) == wanted:
+            break
+    return found
+
+
+def _to_line_end(corpus: Corpus, ids: list[int]) -> list[str]:
+    return [corpus.words[each] for each in ids[: [*ids, -1].index(-1)]]

@@ -1,0 +1,1 @@
+"""The saved project: settings, words, edits, evidence and results in one file."""

@@ -1,0 +1,138 @@
+"""Large files stay outside a project, which knows them by path and by fingerprint."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Self
+
+from rarevec.corpus.files import CorpusFiles
+from rarevec.errors import FileError
+from rarevec.monitor import Monitor
+from rarevec.project.contents import ProjectSettings
+from rarevec.project.records import Plain, from_plain, to_plain
+from rarevec.reading import unreadable
+
+_MOST_BYTES = 1 << 25
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Reference:
+    path: Path
+    relative: str
+    """From the project's folder, with forward slashes. It is empty for another drive."""
+    fingerprint: str
+    """Empty if the file could not be read."""
+    is_folder: bool = False
+
+    @classmethod
+    def to(cls, path: Path, project: Path, fingerprint: str) -> Self:
+        try:
+            relative = Path(os.path.relpath(path, project.parent)).as_posix()
+        except ValueError:
+            relative = ""
+        return cls(path, relative, fingerprint, os.path.isdir(path))  # noqa: PTH112 (never raises)
+
+    @property
+    def name(self) -> str:
+        """The project may have been saved on another system."""
+        return PureWindowsPath(str(self.path)).name
+
+    def last_place(self, project: Path) -> Path:
+        """Where to go on expecting a file that was not found: never on a stranger's server."""
+        return project.parent / self.name if is_remote(self.path, project) else self.path
+
+    def find(self, project: Path, monitor: Monitor, hint: Path | None = None) -> Path | None:
+        """Where the file is now. A place with the same content wins over one with the same name.
+
+        `hint` is a folder that another of the project's files has moved to.
+        """
+        places = [
+            Path(os.path.normpath(project.parent / self.relative)) if self.relative else None,
+            self.path if self.path.is_absolute() else None,
+            project.parent / self.name,
+            hint and hint / self.name,
+        ]
+        found = [place for place in places if place and _may_open(place, hint or project)]
+        if len(set(found)) > 1:
+            found.sort(key=lambda place: fingerprint_or_none(place, monitor) != self.fingerprint)
+        return found[0] if found else None
+
+
+def fingerprint_file(path: Path, monitor: Monitor) -> str:
+    """A hash of the content of a file or folder, which copying it does not change.
+
+    Past 32 MB it covers the sizes and evenly spread blocks, so that it takes a moment at any size.
+    """
+    files, digest = CorpusFiles.find(path).files, hashlib.sha256()
+    blocks = max(2, _MOST_BYTES // _BLOCK // len(files))
+    for file in files:
+        monitor.check()
+        digest.update(file.relative_to(path).as_posix().encode(errors="replace"))
+        try:
+            for block in _spread_blocks(file, blocks):
+                digest.update(block)
+        except OSError as error:
+            if file == path:
+                raise unreadable(path, error) from error
+    return digest.hexdigest()[:24]
+
+
+def fingerprint_or_none(path: Path, monitor: Monitor) -> str | None:
+    with suppress(FileError):
+        return fingerprint_file(path, monitor)
+    return None
+
+
+def paths_in(settings: ProjectSettings) -> list[Path]:
+    found: dict[Path, Path] = {}
+    _map_paths(to_plain(settings), lambda path: found.setdefault(path, path))
+    return list(found)
+
+
+def with_paths(settings: ProjectSettings, moves: Mapping[Path, Path]) -> ProjectSettings:
+    moved = _map_paths(to_plain(settings), lambda path: moves.get(path, path))
+    return from_plain(ProjectSettings, moved)
+
+
+def is_remote(path: Path, trusted: Path) -> bool:
+    """Whether `path` names a network share other than that of `trusted`.
+
+    On Windows, merely looking for such a file sends the user's credentials to that computer.
+    """
+    named, own = (PureWindowsPath(str(each).casefold()) for each in (path, trusted))
+    return named.as_posix().startswith(("//", "/??/")) and not named.drive == own.drive != ""
+
+
+def _may_open(path: Path, trusted: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return not is_remote(path, trusted) and (path.is_file() or path.is_dir())
+    return False
+
+
+def _spread_blocks(path: Path, count: int) -> Iterator[bytes]:
+    if not path.is_file():
+        raise FileError(path, "it is a pipe or a device, not a file.")
+    size = path.stat().st_size
+    yield b"%d\n" % size
+    with path.open("rb") as file:
+        if size <= count * _BLOCK:
+            yield file.read(size)
+            return
+        for number in range(count):
+            file.seek((size - _BLOCK) * number // (count - 1))
+            yield file.read(_BLOCK)
+
+
+def _map_paths(data: Plain, change: Callable[[Path], Path]) -> Plain:
+    if isinstance(data, list):
+        return [_map_paths(each, change) for each in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: str(change(Path(each))) if key == "path" and each else _map_paths(each, change)
+        for key, each in data.items()
+    }

@@ -1,0 +1,135 @@
+"""The first documents of a corpus as they were read, and the choices that change that."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+
+from rarevec import SettingError
+from rarevec.corpus.document import Document
+from rarevec.corpus.preview import Preview
+from rarevec.language import get_language, known_languages
+from rarevec_gui.state.corpora import CorpusEntry
+from rarevec_gui.state.notices import Level, Notice
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import Label, boxed, column, row, side_by_side
+from rarevec_gui.widgets.chooser import Chooser
+from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.table import Table
+from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.wording import ENCODINGS
+
+_FORM_WIDTH = 270
+_OPENING = 120
+
+
+def language_names() -> dict[str, str | None]:
+    return {language.name: language.code for language in known_languages()}
+
+
+class PreviewView(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: tuple[Preview | None, str] = (None, "")
+        self.format = Label(wrap=True)
+        self.choosers = {
+            "language": Chooser("Language of this corpus", "Or type a code: nl", editable=True),
+            "encoding": Chooser("Encoding", "Change it if letters look wrong", editable=True),
+            "member": Chooser("File or sheet", "The part of the archive or workbook to read"),
+            "text_column": Chooser("Text column", "The column or field that holds the text"),
+            "title_column": Chooser("Title column", "Titles count as evidence for a word"),
+        }
+        self._form = QFormLayout(
+            fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
+        )
+        self._form.setContentsMargins(0, 0, 8, 0)
+        self._form.addRow(Label("Format"), self.format)
+        for option, chooser in self.choosers.items():
+            self._form.addRow(Label(chooser.accessibleName().partition(" of ")[0]), chooser)
+            chooser.chosen.connect(partial(self._set_option, option))
+        form = boxed(self._form)
+        form.setFixedWidth(_FORM_WIDTH)
+        columns: list[Column[Document]] = [Column("First documents", _heading, stretch=True)]
+        self.documents = Table("First documents", TableModel(columns))
+        self.documents.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
+        texts = column(
+            Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens
+        )
+        self._body = OrPlaceholder(side_by_side(self.documents, boxed(texts), 32))
+        self.setLayout(row(form, self._body, grow=self._body))
+        self.documents.selectionModel().selectionChanged.connect(self._show_document)
+        workspace.survey.entry_changed.connect(self._refresh)
+        workspace.corpora.changed.connect(self._refresh)
+
+    def _set_option(self, option: str, value: str | None) -> None:
+        workspace = self._workspace
+        if entry := workspace.survey.entry:
+            workspace.notices.withdraw(self)
+            change: dict[str, Any] = {option: value}
+            try:
+                workspace.corpora.set_options(entry, replace(entry.options, **change))
+            except SettingError as error:
+                workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
+
+    def _refresh(self) -> None:
+        if not (entry := self._workspace.survey.entry):
+            return
+        self._show_options(entry)
+        documents = entry.preview.documents if entry.preview else ()
+        if (shown := (entry.preview, entry.options.language)) != self._shown:
+            self._shown = shown
+            self.documents.items.set_rows(documents)
+            self.documents.selectRow(0)
+            self._show_document()
+        if documents:
+            self._body.show_content()
+        elif entry.is_index:
+            self._body.show_advice("An index has no preview", "It was read when it was built.")
+        elif entry.problem:
+            self._body.show_advice(f"{entry.name} cannot be read", entry.problem)
+        else:
+            self._body.show_advice("Nothing has been read yet", "")
+
+    def _show_options(self, entry: CorpusEntry) -> None:
+        seen = entry.preview or Preview(())
+        columns = seen.columns or entry.choices.get("text_column", ())
+        members = entry.choices.get("member", ())
+        offers: dict[str, dict[str, str | None]] = {
+            "language": language_names(),
+            "encoding": _offer(seen.encoding, entry.options.encoding, ENCODINGS),
+            "member": _offer(None, None, members),
+            "text_column": _offer(seen.text_column, entry.options.text_column, columns),
+            "title_column": _offer(seen.title_column, entry.options.title_column, columns)
+            | {"No titles": ""},
+        }
+        applies = {"member": members or entry.options.member}
+        applies["text_column"] = applies["title_column"] = columns or entry.options.text_column
+        self.format.setText("Index" if entry.is_index else seen.format or "Unknown")
+        for option, chooser in self.choosers.items():
+            chooser.show_value(getattr(entry.options, option), offers[option])
+            self._form.setRowVisible(chooser, bool(applies.get(option, not entry.is_index)))
+
+    def _show_document(self) -> None:
+        for document in self.documents.selected_rows():
+            language = get_language(self._shown[1])
+            lines = (" · ".join(language.tokenize(line)) for line in document.text.splitlines())
+            self.text.setPlainText(document.text)
+            self.tokens.setPlainText("\n".join(filter(None, lines)))
+
+
+def _offer(found: str | None, chosen: str | None, names: tuple[str, ...]) -> dict[str, str | None]:
+    automatic = f"Automatic ({found})" if found and chosen is None else "Automatic"
+    return {automatic: None, **{name: name for name in names}}
+
+
+def _heading(document: Document) -> str:
+    return " ".join((document.title or document.text[:_OPENING]).split())
+
+
+def _reader(name: str) -> QPlainTextEdit:
+    reader = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    reader.setAccessibleName(name)
+    return reader

@@ -1,0 +1,57 @@
+"""Turning what jobs have to say into notices, each with a control in place of a flag."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rarevec import FileError, RareVecError, SettingError
+from rarevec.reading import ChoiceError
+from rarevec_gui.state.jobs import Lane
+from rarevec_gui.state.notices import Choice, Level, Notice, Notices
+from rarevec_gui.state.opening import Opener
+from rarevec_gui.wording import ENCODINGS, without_flags
+
+_FLAG = re.compile(r"--([a-z-]+)")
+_CHOICE_NAMES = {"member": "File or sheet", "text_column": "Text column"}
+_OFFERS = {
+    "encoding": ("Encoding", ENCODINGS),
+    "first_words": ("Words to read", ("100,000", "200,000", "500,000", "1,000,000")),
+}
+
+
+class Reporter:
+    def __init__(self, notices: Notices, opener: Opener) -> None:
+        self._notices = notices
+        self._opener = opener
+
+    def warn(self, lane: Lane, message: str) -> None:
+        self._post(Notice(Level.WARNING, message, topic=lane))
+
+    def fail(self, lane: Lane, error: Exception) -> None:
+        if isinstance(error, ChoiceError) and (path := self._opener.named_in(str(error.path))):
+            name = _CHOICE_NAMES.get(error.option, "Choice")
+            choice = Choice(name, error.choices, "Open", partial(self._retry, path, error.option))
+            text = f"{error.path.name}: {error.problem}"
+            self._notices.post(Notice(Level.QUESTION, text, choice, topic=lane, about=path))
+        elif isinstance(error, RareVecError):
+            source = str(error.path) if isinstance(error, FileError) else ""
+            self._post(Notice(Level.ERROR, str(error), topic=lane), source)
+        else:
+            self._notices.post_unexpected(error)
+
+    def _post(self, notice: Notice, source: str = "") -> None:
+        path, choice = self._opener.named_in(source or notice.text), None
+        for flag in _FLAG.findall(notice.text):
+            if path and (option := flag.replace("-", "_")) in _OFFERS:
+                choice = Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))
+        text = without_flags(notice.text)
+        self._notices.post(replace(notice, text=text, remedy=choice, about=path))
+
+    def _retry(self, path: Path, option: str, answer: str) -> None:
+        value: Any = int(answer.replace(",", "")) if option == "first_words" else answer
+        try:
+            self._opener.reopen(path, lambda options: replace(options, **{option: value}))
+        except SettingError as error:
+            self._notices.post(Notice(Level.ERROR, str(error), about=path))

@@ -1,0 +1,124 @@
+"""A close look at one corpus: how much of it the base covers, its words, and their uses."""
+
+from enum import StrEnum
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from rarevec import Corpus, Monitor, Vectors
+from rarevec.corpus.concordance import Context, contexts
+from rarevec.inference.coverage import Coverage, Standing, measure_coverage
+from rarevec.language import get_language
+from rarevec_gui.state.base import Base
+from rarevec_gui.state.corpora import Corpora, CorpusEntry
+from rarevec_gui.state.jobs import Jobs
+from rarevec_gui.state.training import Training
+
+
+class Group(StrEnum):
+    MISSING = "Missing from the base"
+    BARELY_KNOWN = "Barely known"
+    RARE = "Rare in this corpus"
+    ALL = "All words"
+
+
+_STANDINGS = {Group.MISSING: [Standing.MISSING], Group.BARELY_KNOWN: [Standing.BARELY_KNOWN]}
+
+
+class Survey(QObject):
+    """Each stage is worked out from the one before: coverage, then `ids`, then `contexts`."""
+
+    entry_changed = Signal()
+    measured = Signal()
+    listed = Signal()
+    contexts_changed = Signal()
+
+    def __init__(self, jobs: Jobs, corpora: Corpora, base: Base, training: Training) -> None:
+        super().__init__(jobs)
+        self._corpora = corpora
+        self._base = base
+        self._training = training
+        self._measuring, self._listing, self._finding = (jobs.new_lane(quiet=True) for _ in "123")
+        self._compared: tuple[Corpus, Vectors] | None = None
+        self._theta = training.settings.theta
+        self.entry: CorpusEntry | None = None
+        self.coverage: Coverage | None = None
+        self.group = Group.MISSING
+        self.text = ""
+        self.ids: list[int] = []
+        self.word_id: int | None = None
+        self.contexts: list[Context] = []
+        corpora.added.connect(self.select)
+        corpora.changed.connect(self._follow_corpora)
+        base.changed.connect(self._measure)
+        training.changed.connect(self._follow_theta)
+
+    def select(self, entry: CorpusEntry | None) -> None:
+        if entry is not self.entry:
+            self.entry = entry
+            self.entry_changed.emit()
+        self._measure()
+
+    def narrow(self, group: Group, text: str) -> None:
+        self.group, self.text = group, text
+        self._list()
+
+    def show_uses(self, word_id: int | None) -> None:
+        self._finding.cancel()
+        self.word_id = word_id
+        if self.coverage and word_id is not None:
+            find = partial(contexts, self.coverage.corpus, word_id)
+            self._finding.submit("Finding the word's uses", find, self._set_contexts)
+        else:
+            self._set_contexts([])
+
+    def _follow_corpora(self) -> None:
+        entries = self._corpora.entries
+        self.select(self.entry if self.entry in entries else next(iter(entries), None))
+
+    def _follow_theta(self) -> None:
+        theta, self._theta = self._theta, self._training.settings.theta
+        if theta != self._theta and self.group == Group.RARE:
+            self._list()
+
+    def _measure(self) -> None:
+        corpus, base = self.entry and self.entry.corpus, self._base.vectors
+        compared = (corpus, base) if corpus and base is not None else None
+        if compared != self._compared:
+            self._compared = compared
+            self._measuring.cancel()
+            self._set_coverage(None)
+            if compared:
+                measure = partial(measure_coverage, *compared)
+                self._measuring.submit("Comparing with the base", measure, self._set_coverage)
+
+    def _set_coverage(self, coverage: Coverage | None) -> None:
+        self.coverage = coverage
+        self._set_ids([])
+        self.measured.emit()
+        self._list()
+
+    def _list(self) -> None:
+        self._listing.cancel()
+        if not (coverage := self.coverage):
+            return
+        language = get_language(coverage.corpus.files.options.language)
+        standings, text = _STANDINGS.get(self.group, list(Standing)), self.text.strip()
+        most = self._theta if self.group == Group.RARE else None
+
+        def select(monitor: Monitor) -> list[int]:
+            ids: list[int] = coverage.select(
+                monitor, standings=standings, most_uses=most, containing=language.normalise(text)
+            ).tolist()
+            return ids
+
+        self._listing.submit("Listing words", select, self._set_ids)
+
+    def _set_ids(self, ids: list[int]) -> None:
+        self.ids = ids
+        self.show_uses(ids[0] if ids else None)
+        self.listed.emit()
+
+    def _set_contexts(self, found: list[Context]) -> None:
+        self.contexts = found
+        self.contexts_changed.emit()

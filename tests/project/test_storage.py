@@ -1,0 +1,185 @@
+import dataclasses
+import json
+import random
+import sqlite3
+import zlib
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rarevec import CancelledError, Edits, FileError, FileKind, Monitor, Status, Vectors, identify
+from rarevec.project import storage
+from rarevec.project.contents import Work
+from rarevec.project.storage import read_project, update_project, write_project
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.rarevec"
+
+
+def laid_bare(value):
+    """Nested tuples that are equal only if the types and the values are."""
+    if isinstance(value, Vectors):
+        return laid_bare((value.words, value.matrix, value.counts))
+    if dataclasses.is_dataclass(value):
+        fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
+        return type(value), laid_bare(fields)
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, dict):
+        return {key: laid_bare(each) for key, each in value.items()}
+    if isinstance(value, tuple | list):
+        return type(value), [laid_bare(each) for each in value]
+    return type(value), value
+
+
+def reread(path):
+    return laid_bare(replace(read_project(path, Monitor())[0], fingerprints={}))
+
+
+@pytest.fixture
+def saved(project, tmp_path):
+    write_project(project, path := tmp_path / "work" / "a? #1%20.rarevec", Monitor())
+    return path
+
+
+def execute(path, statement, *values):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def tamper(path, part, change):
+    ((body,),) = execute(path, "SELECT body FROM records WHERE part = ?", part)
+    change(data := json.loads(zlib.decompress(body)))
+    body = zlib.compress(json.dumps(data).encode())
+    execute(path, "UPDATE records SET body = ? WHERE part = ?", body, part)
+
+
+def test_everything_comes_back_exactly(project, saved):
+    assert project.work["warfarin"].inference.fine_tuning.moves
+    assert reread(saved) == laid_bare(project)
+
+
+def test_a_project_is_recognised_under_any_name(saved):
+    assert identify(saved.rename(saved.with_name("copy.txt"))) == FileKind.PROJECT
+
+
+def test_a_file_of_the_first_version_still_opens():
+    project, (reference,) = read_project(FIXTURE, Monitor())
+    work = project.work["warfarin"]
+    assert project.words == ["warfarin", "=1+1", "xqzt"]
+    assert (project.suggested, project.dismissed) == (["xqzt"], ["daily"])
+    assert (work.edits.added_words, work.edits.definition) == (("血液",), "a dose")
+    assert work.up_to_date
+    assert work.inference.status == Status.INFERRED
+    assert {read.hit for read in work.inference.hits if read.dropped} == work.edits.excluded_hits
+    assert work.inference.related[0].word == "dose"
+    np.testing.assert_allclose(work.inference.fine_tuning.path()[-1], work.inference.vector)
+    assert project.base.vectors.counts.tolist() == [6, 5, 4, 3, 2, 1]
+    assert reference.relative == "texts/notes.jsonl"
+
+
+def test_a_series_of_updates_gives_what_saving_afresh_would(project, saved, base, monkeypatch):
+    monkeypatch.setattr(storage, "_WORDS_PER_RECORD", 2)
+    rng, trained = random.Random(0), project.base
+    tables = [None, trained, replace(trained, exported=True)]
+    tables.append(replace(trained, vectors=Vectors(base.words[:3], base.matrix[:3])))
+    for _ in range(25):
+        words = rng.sample(["a", "b", "\udc80", "c d", "é"], rng.randrange(6))
+        work = {word: Work(Edits(definition=rng.choice("xy"))) for word in words[::2]}
+        changed = replace(
+            project, words=words, work=work, base=rng.choice(tables), waiting=rng.choice(tables)
+        )
+        update_project(changed, saved, project, Monitor())
+        project = changed
+        assert reread(saved) == laid_bare(project)
+
+
+class Impatient(Monitor):
+    def __init__(self, checks):
+        super().__init__()
+        self.checks = checks
+
+    def check(self):
+        self.checks -= 1
+        if self.checks < 0:
+            raise CancelledError
+
+
+@pytest.mark.parametrize("checks", [0, 3, 5])
+def test_a_save_that_is_cut_short_leaves_the_earlier_one(project, saved, checks):
+    other = replace(project, words=["a"], suggested=[], work={"a": Work(Edits())}, base=None)
+    with pytest.raises(CancelledError):
+        write_project(other, saved, Impatient(checks))
+    with pytest.raises(CancelledError):
+        update_project(other, saved, project, Impatient(checks))
+    assert reread(saved) == laid_bare(project)
+    assert {path.name for path in saved.parent.iterdir()} == {saved.name, "texts"}
+
+
+def test_a_project_never_replaces_a_file_that_it_uses(project, notes):
+    with pytest.raises(FileError, match="one of the inputs"):
+        write_project(project, notes, Monitor())
+
+
+def test_a_newer_version_is_refused(saved):
+    execute(saved, f"PRAGMA user_version = {storage.FORMAT_VERSION + 1}")
+    with pytest.raises(FileError, match="a newer RareVec"):
+        read_project(saved, Monitor())
+
+
+def test_another_programs_database_is_refused(tmp_path):
+    execute(tmp_path / "other.rarevec", "CREATE TABLE records (a)")
+    with pytest.raises(FileError, match="not a RareVec project"):
+        read_project(tmp_path / "other.rarevec", Monitor())
+
+
+def test_a_view_in_place_of_the_table_is_never_run(saved):
+    execute(saved, "DROP TABLE records")
+    endless = "WITH RECURSIVE r(x) AS (SELECT 1 UNION ALL SELECT x FROM r) SELECT x, x, x FROM r"
+    execute(saved, f"CREATE VIEW records (part, key, body) AS {endless}")
+    with pytest.raises(FileError, match="its tables are not"):
+        read_project(saved, Monitor())
+
+
+def test_a_project_cannot_vouch_for_a_pickle(saved):
+    tamper(
+        saved,
+        "head",
+        lambda head: head["settings"]["corpora"][0]["options"].update(trust_pickle=True),
+    )
+    assert not read_project(saved, Monitor())[0].settings.corpora[0].options.trust_pickle
+
+
+@pytest.mark.parametrize(
+    ("part", "change"),
+    [
+        ("head", lambda head: head["settings"]["training"].update(dim=-1)),
+        ("head", lambda head: head["settings"].update(language=7)),
+        ("head", lambda head: head.update(references=[])),
+        ("work", lambda work: work["inference"].update(status="splendid")),
+        ("work", lambda work: work["inference"]["vector"].update(shape=[2, 2])),
+        ("work", lambda work: work["inference"]["fine_tuning"].update(moves=[[1, 0, 99]])),
+        ("work", lambda work: work["inference"]["related"][0].update(senses=0)),
+        ("base", lambda table: table.update(dim=5)),
+    ],
+)
+def test_a_record_that_makes_no_sense_is_damage(saved, part, change):
+    tamper(saved, part, change)
+    with pytest.raises(FileError, match="the project is damaged"):
+        read_project(saved, Monitor())
+
+
+def test_a_changed_byte_or_a_cut_is_noticed_or_harmless(project, saved):
+    whole, rng, noticed = saved.read_bytes(), random.Random(1), 0
+    used = [place for place, byte in enumerate(whole) if byte]
+    for trial in range(300):
+        data, place = bytearray(whole), rng.choice(used)
+        data[place] ^= 1 << rng.randrange(8)
+        saved.write_bytes(data if trial % 10 else whole[:place])
+        try:
+            assert reread(saved) == laid_bare(project), place
+        except FileError:
+            noticed += 1
+    assert noticed > 150
