@@ -28,7 +28,7 @@ class WordNetChoice(QObject):
         self.downloading = jobs.new_lane()
         self.source = LazySource("wordnet", corpora.options)
         self.installed = False
-        self._wanted = True
+        self.wanted = True
         corpora.changed.connect(self.changed)
         self.downloading.changed.connect(self.changed)
 
@@ -38,7 +38,7 @@ class WordNetChoice(QObject):
 
     @property
     def in_use(self) -> bool:
-        return self._wanted and self.installed and self.suits_language
+        return self.wanted and self.installed and self.suits_language
 
     def find(self) -> None:
         # Assumed meanwhile, so that the usual answer does not outdate the user's first results.
@@ -48,7 +48,7 @@ class WordNetChoice(QObject):
         )
 
     def use(self, wanted: bool) -> None:
-        self._wanted = wanted
+        self.wanted = wanted
         self.changed.emit()
 
     def download(self) -> None:

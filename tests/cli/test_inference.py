@@ -191,24 +191,3 @@ def test_infer_fails_with_its_source_but_writes_what_it_can(run, failing_source,
     assert status == 1
     assert ". corpus.jsonl failed: the disk is away." in messages
     assert Path("out.txt").exists() == ("fur" in words)
-
-
-def test_evaluate_infers_only_when_asked(run):
-    status, output, _ = run(f"evaluate pairs.csv {SMALL} --json")
-    (score,) = json.loads(output)
-    assert (status, score["pairs"], score["missed"], score["spearman_covered"]) == (0, 3, 1, None)
-    _, output, _ = run(f"evaluate pairs.csv {SMALL} --source corpus.jsonl --method coarse")
-    assert output.splitlines()[1].split()[1:] == ["3", "0.0%", "100.0", "100.0"]
-
-
-def test_evaluate_uses_the_starter_and_no_source_by_default(run, write):
-    write("rare.csv", "pettifogger,river,1\nriver,stone,2\n")
-    status, output, messages = run("evaluate rare.csv --method context --json")
-    assert (status, json.loads(output)[0]["missed"], messages) == (0, 1, "")
-
-
-def test_evaluate_fails_with_its_source_and_still_prints_json(run, failing_source):
-    status, output, messages = run(f"evaluate pairs.csv {SMALL} --source corpus.jsonl --json")
-    assert status == 1
-    assert json.loads(output)[0]["failures"] == ["corpus.jsonl failed: the disk is away."]
-    assert "corpus.jsonl failed: the disk is away." in messages

@@ -78,6 +78,10 @@ class InferenceFlags:
         named = [*(self.sources or ()), self.lexicon, self.stop_words, self.noise_words]
         return [Path(name) for name in named if name]
 
+    @property
+    def online(self) -> OnlineOptions:
+        return OnlineOptions(contact=self.contact, offline=self.offline, refresh=self.refresh)
+
     def settings(self, method: Method, options: ReadOptions, monitor: Monitor) -> InferenceSettings:
         def listed(path: Path | None) -> frozenset[str] | None:
             return path and frozenset(rarevec.read_words(path, options=options, monitor=monitor))
@@ -97,9 +101,8 @@ class InferenceFlags:
     def open_sources(
         self, options: ReadOptions, monitor: Monitor, also: Iterable[Path] = ()
     ) -> list[Source]:
-        online = OnlineOptions(contact=self.contact, offline=self.offline, refresh=self.refresh)
         return distinct_sources(
-            rarevec.open_source(name, options=options, online=online, monitor=monitor)
+            rarevec.open_source(name, options=options, online=self.online, monitor=monitor)
             for name in (*also, *(self.sources or ()))
         )
 

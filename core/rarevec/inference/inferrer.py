@@ -50,11 +50,16 @@ class Inferrer:
         self._is_papers = self.settings.method.is_papers
 
     def varied(
-        self, *, sources: Sequence[Source] | None = None, settings: InferenceSettings | None = None
+        self,
+        *,
+        base: Vectors | None = None,
+        sources: Sequence[Source] | None = None,
+        settings: InferenceSettings | None = None,
     ) -> "Inferrer":
-        """An inferrer with the same base and lexicon, and other sources or settings."""
+        """An inferrer with the same lexicon, and another base, sources or settings."""
+        base = self.base if base is None else base
         sources = self.sources if sources is None else sources
-        return Inferrer(self.base, sources, settings or self.settings, lexicon=self._chosen_lexicon)
+        return Inferrer(base, sources, settings or self.settings, lexicon=self._chosen_lexicon)
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing."""

@@ -56,6 +56,12 @@ def open_source(
     return _open_file(Path(source), options, monitor)
 
 
+def names_a_service(name: str) -> bool:
+    """Whether `name` is that of an online source or an add-on."""
+    kind = name.partition(":")[0].lower()
+    return kind in SERVICES or kind in installed_plugins()
+
+
 def distinct_sources(sources: Iterable[Source]) -> list[Source]:
     """Each source once, however it was named, or its hits would count twice."""
 

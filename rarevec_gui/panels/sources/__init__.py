@@ -1,0 +1,1 @@
+"""The Sources page: where evidence comes from, the lexicon, and downloads."""

@@ -1,0 +1,96 @@
+"""Choosing the lexicon, and editing the stop words and the noise words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from rarevec.inference.settings import language_of
+from rarevec.language import get_language
+from rarevec.word_lists import split_typed_words
+from rarevec_gui.commands import Commands
+from rarevec_gui.state.sources import LexiconKind
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.basics import Button, Label, column, row
+from rarevec_gui.widgets.chooser import Chooser
+
+_LEXICONS = {
+    "By language: WordNet for English, else none": LexiconKind.AUTOMATIC,
+    "WordNet": LexiconKind.WORDNET,
+    "None: every word has one sense": LexiconKind.NONE,
+}
+
+
+class WordListEditor(QWidget):
+    def __init__(
+        self, title: str, note: str, apply: Callable[[frozenset[str] | None], object]
+    ) -> None:
+        super().__init__()
+        self._shown: frozenset[str] | None = None
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setAccessibleName(title)
+        self.apply = Button("Apply", lambda: apply(self._typed))
+        self.reset = Button("Restore", lambda: apply(None), "Go back to the language's own list")
+        self.text.textChanged.connect(lambda: self.apply.setEnabled(self._typed != self._shown))
+        explanation = Label(note, "muted", wrap=True)
+        explanation.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        buttons = row(None, self.reset, self.apply)
+        heading = Label(title, "section")
+        self.setLayout(column(heading, explanation, self.text, buttons, grow=self.text))
+
+    def show_words(self, words: frozenset[str], *, is_usual: bool) -> None:
+        self.reset.setEnabled(not is_usual)
+        if words != self._shown:  # Writing them again would wipe out what is half typed.
+            self._shown = words
+            self.text.setPlainText(", ".join(sorted(words)))
+
+    @property
+    def _typed(self) -> frozenset[str]:
+        return frozenset(" ".join(split_typed_words(self.text.toPlainText())).split())
+
+
+class LexiconTab(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace = workspace
+        setup = workspace.setup
+        self.lexicon = Chooser("Lexicon", "What says how many senses a word has")
+        self.lexicon.setMinimumContentsLength(36)
+        self.lexicon.chosen.connect(setup.sources.use_lexicon)
+        self.stop_words = WordListEditor(
+            "Stop words",
+            "They are never taken as evidence.",
+            lambda words: setup.set_settings(replace(setup.settings, stop_words=words)),
+        )
+        self.noise_words = WordListEditor(
+            "Noise words",
+            "A title with one of these is about the page, not about the word, and is dropped.",
+            lambda words: setup.set_settings(replace(setup.settings, noise_words=words)),
+        )
+        note = Label(
+            "A word with many senses says little about a new word, so it counts for less among the "
+            "related words. Your own lexicon can be MeSH (XML), Tongyici Cilin, or a table with a "
+            "word and its number of senses in each row.",
+            "muted",
+            wrap=True,
+        )
+        lists = row(self.stop_words, self.noise_words)
+        lists.setSpacing(24)
+        add = Button("Add file…", commands.add_source_file)
+        self.setLayout(
+            column(row(Label("Lexicon"), self.lexicon, add, None), note, lists, grow=lists)
+        )
+        for signal in (setup.sources.changed, setup.settings_changed, workspace.corpora.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        setup, code = self._workspace.setup, self._workspace.corpora.options.language
+        paths = (file.path for file in setup.sources.choices.files if file.can_be_lexicon)
+        offered = {**_LEXICONS, **{path.name: str(path) for path in paths}}
+        self.lexicon.show_value(setup.sources.lexicon or LexiconKind.AUTOMATIC, offered)
+        usual, own = get_language(code), language_of(replace(setup.settings, language=code))
+        self.stop_words.show_words(own.stop_words, is_usual=own.stop_words == usual.stop_words)
+        self.noise_words.show_words(own.noise_words, is_usual=own.noise_words == usual.noise_words)
