@@ -1,20 +1,32 @@
-"""Where RareVec keeps what it can compute again: encoded corpora, indexes, fits, checkpoints."""
+"""Where RareVec keeps what it can compute again: encoded corpora, vectors, indexes, and so on."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
 import time
+import zlib
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
+import numpy as np
 import platformdirs
 
+from rarevec.arrays import in_chunks
 from rarevec.errors import FileError
+from rarevec.writing import replacing_folder
+
+Loaded = TypeVar("Loaded")
+
 
 _KEPT_SECONDS = 30 * 24 * 3600
 # RAREVEC_CACHE may name a folder that also holds the user's own "corpora".
 _OUR_NAME = re.compile(r"[0-9a-f]{24}(\..*)?|\.rarevec-.*")
+_SUMMARY_FILE, _WORDS_FILE = "summary.json", "words.jsonl"
+_BYTES_PER_SUM = 1 << 16
 
 
 def cache_folder() -> Path:
@@ -43,12 +55,78 @@ def cache_entry(kind: str, name: str) -> Path:
     entry = folder / name
     with suppress(OSError):
         os.utime(entry)
-    for other in folder.iterdir():
+    for other in _entries(folder):
         # Another RareVec may be tidying up at the same moment.
         with suppress(OSError):
-            if (
-                _OUR_NAME.fullmatch(other.name)
-                and time.time() - other.stat().st_mtime > _KEPT_SECONDS
-            ):
+            if time.time() - other.stat().st_mtime > _KEPT_SECONDS:
                 shutil.rmtree(other) if other.is_dir() else other.unlink()
     return entry
+
+
+def load_entry(entry: Path, load: Callable[[Path], Loaded]) -> Loaded | None:
+    """What `load` makes of a folder in the cache, or `None`. A damaged one is removed."""
+    if entry.exists():
+        with suppress(OSError, ValueError, KeyError, TypeError, FileError):
+            return load(entry)
+        shutil.rmtree(entry, ignore_errors=True)
+        with suppress(OSError):
+            entry.unlink()
+    return None
+
+
+def make_entry(entry: Path, fill: Callable[[Path], None]) -> None:
+    """Make a folder in the cache, unless another RareVec, which may be using it, is quicker."""
+    with replacing_folder(entry, keep_earlier=True) as temporary:
+        fill(temporary)
+
+
+def make_room(entry: Path, size: int, most: int) -> bool:
+    """Remove the longest unused of `entry`'s kind until `size` more bytes fit within `most`.
+
+    The kind never takes more of the disk than it leaves free. False if they cannot fit.
+    """
+    others = sorted(_entries(entry.parent), key=lambda other: other.stat().st_mtime)
+    sizes = [sum(file.stat().st_size for file in other.glob("*")) for other in others]
+    used = sum(sizes)
+    room = min(most, (shutil.disk_usage(entry.parent).free + used) // 2) - size
+    for other, freed in zip(others, sizes, strict=True):
+        if 0 <= room < used:
+            shutil.rmtree(other, ignore_errors=True)
+            used -= freed
+    return room >= 0
+
+
+def seal(folder: Path, words: Sequence[str], summary: dict[str, Any]) -> None:
+    """Finish an entry: add its words, and a summary with a checksum of the whole."""
+    with (folder / _WORDS_FILE).open("w", encoding="ascii") as out:
+        out.writelines(f"{json.dumps(chunk)}\n" for chunk in in_chunks(words))
+    sealed = {"summary": summary, "checksum": _checksum(folder, summary)}
+    (folder / _SUMMARY_FILE).write_text(json.dumps(sealed), "ascii")
+
+
+def unseal(folder: Path) -> tuple[list[str], dict[str, Any]]:
+    """The words and summary of an entry. Raises what `load_entry` expects if it is damaged."""
+    sealed = json.loads((folder / _SUMMARY_FILE).read_bytes())
+    if sealed["checksum"] != _checksum(folder, sealed["summary"]):
+        raise ValueError("The cache entry is damaged.")
+    words: list[str] = []
+    with (folder / _WORDS_FILE).open("rb") as chunks:
+        for chunk in chunks:
+            words += json.loads(chunk)
+    return words, sealed["summary"]
+
+
+def _checksum(folder: Path, summary: dict[str, Any]) -> int:
+    """A CRC of the sums of blocks, which is several times as quick as a CRC of every byte."""
+    checksum = zlib.crc32(json.dumps(summary).encode())
+    for path in sorted(folder.glob("*.*")):
+        if path.name != _SUMMARY_FILE and not path.name.startswith("."):
+            data = np.memmap(path, np.uint8, "r")
+            whole = len(data) - len(data) % _BYTES_PER_SUM
+            sums = data[:whole].view(np.uint64).reshape(-1, _BYTES_PER_SUM // 8).sum(axis=1)
+            checksum = zlib.crc32(sums.tobytes() + data[whole:].tobytes(), checksum)
+    return checksum
+
+
+def _entries(folder: Path) -> Iterable[Path]:
+    return [path for path in folder.iterdir() if _OUR_NAME.fullmatch(path.name)]

@@ -1,25 +1,34 @@
 """Telling what a dropped file is for, from its content."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 
+from rarevec.corpus.files import files_under
+from rarevec.corpus.json_records import is_json
+from rarevec.corpus.tables import is_table
 from rarevec.errors import FileError
-from rarevec.evaluation.pairs import looks_like_pairs
-from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, content_suffix, is_folder, open_input
+from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
+from rarevec.lexicons.choosing import looks_like_lexicon
+from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, is_folder, open_input
 from rarevec.search.local_index import is_index
-from rarevec.vectors.binary_format import is_binary
-from rarevec.vectors.gensim_format import is_fasttext, is_pickle
+from rarevec.signatures import Signature
+from rarevec.spreadsheets import Row, sheets
+from rarevec.vectors.files import holds_vectors
+from rarevec.word_lists import find_heading, list_rows
 
 _VECTOR_SUFFIXES = {".vec", ".bin", ".kv", ".model", ".w2v"}
-_HEADER = re.compile(r"[0-9]+[ \t]+[0-9]+")
-# The last number may have been cut off anywhere, when one row is longer than the opening.
-_VECTOR_ROW = re.compile(r"\S+([ \t]+(-?[0-9.][-+.0-9eE]*|-?nan|-?inf|-$)){2,}")
-_MARKUP = re.compile(r"[{[]|<(?!(unk|/?s|pad)>)|%PDF")
+_DOCUMENT_SUFFIXES = {".md", ".markdown", ".html", ".htm"}
+_PAPERWORK = re.compile(r"read.?me|licen[cs]e|copying|citation|\.npy$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\S+ \S+ .*[.!?]$|[。！？]")
 _MOST_WORDS, _MOST_LETTERS = 4, 80
-_LISTED_SHARE = 0.8
+_SURELY_LISTED, _PERHAPS_LISTED = 0.8, 0.6
+_FILES_SAMPLED, _ROWS_SAMPLED = 20, 100
+# Looking past a member of a tar means unpacking all of it.
+_LARGEST_PASSED = 50_000_000
 
 
 class FileKind(StrEnum):
@@ -33,43 +42,101 @@ class FileKind(StrEnum):
     PROJECT = "project"
 
 
-def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> list[FileKind]:
-    """What a file or folder may be for, likeliest first. Several kinds mean that it is unclear."""
-    return [identify(path, options=options)]
-
-
 def identify(path: AnyPath, *, options: ReadOptions | None = None) -> FileKind:
     """The likeliest use of a file or folder. Whether it is sound shows only when it is read."""
-    path, quiet = Path(path), Monitor(on_warning=lambda _: None)
+    return plausible_kinds(path, options=options)[0]
+
+
+def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> list[FileKind]:
+    """What a file or folder may be for, likeliest first. Several kinds mean that it is unclear."""
+    path, options = Path(path), options or ReadOptions()
     if is_folder(path):
-        return FileKind.INDEX if is_index(path) else FileKind.CORPUS
-    with open_input(path, options or ReadOptions(), quiet) as file:
-        is_model = any(test(file.head) for test in (is_binary, is_fasttext, is_pickle))
-        if is_model or content_suffix(path) in _VECTOR_SUFFIXES:
-            return FileKind.VECTORS
-        try:
-            lines = list(filter(None, map(str.strip, re.split(r"[\r\n]", file.opening()))))
-        except FileError:  # Not text. The corpus reader knows how to say what it is.
-            lines = []
-    if not lines:
-        return FileKind.CORPUS
-    if _looks_like_vectors(lines):
-        return FileKind.VECTORS
-    if _MARKUP.match(lines[0]):
-        return FileKind.CORPUS
-    if looks_like_pairs(lines):
-        return FileKind.PAIRS
-    is_list = sum(map(_is_phrase, lines)) >= _LISTED_SHARE * len(lines)
-    return FileKind.WORDS if is_list else FileKind.CORPUS
+        if is_index(path):
+            return [FileKind.INDEX]
+        return _of_several(_of_files(path, options), (FileKind.PAIRS,))
+    with open_input(path, options) as file:
+        if file.kind == Signature.PROJECT or path.suffix.lower() == ".rarevec":
+            return [FileKind.PROJECT]
+        if not file.is_archive:
+            return _of_file(file)
+        found = list(_of_members(file))
+    if len(found) == 1 and found[0][0] not in (FileKind.ZIM, FileKind.LEXICON):
+        return found[0]
+    return _of_several(found, (FileKind.VECTORS, FileKind.PAIRS))
 
 
-def _looks_like_vectors(lines: list[str]) -> bool:
-    if _HEADER.fullmatch(lines[0]) and all(line[-1] in "0123456789-" for line in lines[1:2]):
-        return True
-    return 2 * sum(bool(_VECTOR_ROW.fullmatch(line)) for line in lines) >= len(lines)
+def _of_files(folder: Path, options: ReadOptions) -> Iterator[list[FileKind]]:
+    paths = (path for path in files_under(folder) if not _PAPERWORK.search(path.name))
+    for path in islice(paths, _FILES_SAMPLED):
+        with suppress(FileError), open_input(path, options) as file:
+            yield [FileKind.CORPUS] if file.kind else _of_file(file)
 
 
-def _is_phrase(line: str) -> bool:
-    cell = line.partition("\t")[0]
-    is_short = len(cell.split()) <= _MOST_WORDS and len(line) <= _MOST_LETTERS
-    return is_short and not _SENTENCE.search(line)
+def _of_members(archive: InputFile) -> Iterator[list[FileKind]]:
+    for member in islice(archive.members(), _FILES_SAMPLED):
+        if not _PAPERWORK.search(Path(member.name).name):
+            with suppress(FileError), archive.open(member) as file:
+                yield _of_file(file)
+            if archive.kind == Signature.TAR and member.size > _LARGEST_PASSED:
+                return
+
+
+def _of_several(found: Iterable[list[FileKind]], possible: Iterable[FileKind]) -> list[FileKind]:
+    """Several files are a corpus, unless many of them are of another `possible` kind."""
+    likeliest = [kinds[0] for kinds in found]
+    for kind in possible:
+        if kind in likeliest and FileKind.CORPUS not in likeliest:
+            return [kind]
+        if kind in likeliest and 2 * likeliest.count(kind) >= likeliest.count(FileKind.CORPUS):
+            return [kind, FileKind.CORPUS]
+    return [FileKind.CORPUS]
+
+
+def _of_file(file: InputFile) -> list[FileKind]:
+    suffix = content_suffix(file.path)
+    if file.kind == Signature.ZIM or suffix == ".zim":
+        return [FileKind.ZIM]
+    if suffix in _VECTOR_SUFFIXES:
+        return [FileKind.VECTORS]
+    if looks_like_lexicon(file.head):
+        return [FileKind.LEXICON]
+    if file.kind == Signature.WORKBOOK:
+        rows = list(islice(next(sheets(file))[1], _ROWS_SAMPLED))
+        return [FileKind.PAIRS] if rows_are_pairs(rows) else _of_rows(rows, is_table=True)
+    try:
+        if holds_vectors(file):
+            return [FileKind.VECTORS]
+        if file.kind or is_json(file):
+            return [FileKind.CORPUS]
+        if holds_pairs(file):
+            return [FileKind.PAIRS]
+        if suffix in _DOCUMENT_SUFFIXES:
+            return [FileKind.CORPUS]
+        rows = list_rows([f"{line}\n" for line in file.opening_lines()], is_csv=suffix == ".csv")
+        return _of_rows(rows, is_table=is_table(file))
+    except FileError:  # Not text. The corpus reader knows how to say what it is.
+        return [FileKind.CORPUS]
+
+
+def _of_rows(rows: list[Row], *, is_table: bool) -> list[FileKind]:
+    """A list of words or a corpus: by a heading, or by how many rows are only a short phrase."""
+    rows = [row for row in map(Row.tidied, rows) if row.width]
+    # Outside a table, commas part clauses and not columns.
+    texts = (row.cells if is_table else [_joined(row)] for row in rows)
+    share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(rows), 1)
+    if find_heading(rows):  # With prose beside the words, it may be a glossary.
+        return [FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.WORDS, FileKind.CORPUS]
+    if share >= _SURELY_LISTED:
+        return [FileKind.WORDS]
+    if share >= _PERHAPS_LISTED:
+        return [FileKind.CORPUS, FileKind.WORDS]
+    return [FileKind.CORPUS]
+
+
+def _joined(row: Row) -> str:
+    return " ".join(cell for cell in row.cells if any(map(str.isalpha, cell))) or row.cells[0]
+
+
+def _is_phrase(text: str) -> bool:
+    is_short = len(text.split()) <= _MOST_WORDS and len(text) <= _MOST_LETTERS
+    return is_short and not _SENTENCE.search(text)

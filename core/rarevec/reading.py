@@ -2,50 +2,43 @@
 
 import codecs
 import io
+import math
 import os
-import re
+import shutil
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TypeAlias
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 from xopen import xopen
 
+from rarevec.archives import Allowance, Member, Unpacked, naming_damage, tar_members, zip_members
 from rarevec.errors import FileError, SettingError, require_at_least
 from rarevec.language import get_language
+from rarevec.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.monitor import Monitor
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
+from rarevec.signatures import Signature, recognise, recognise_zip
 
 AnyPath: TypeAlias = str | os.PathLike[str]
+OnWarning: TypeAlias = Callable[[Path, str], None]
 
 _HEAD_SIZE = 1 << 18
+_OPENING_SIZE = 1 << 14
 # Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
 # Each further candidate garbles more short files, so only the language's own are offered.
 _USUAL_CODE_PAGES = ["cp1252", "gb18030"]
 _CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
-_MOST_MESS = 0.1
+_MOST_MESS = 0.2
 _CHOICES_SHOWN = 20
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
-_SIGNATURES = {
-    "a PDF document": rb"%PDF-",
-    "a zip archive or an Office document": rb"PK\x03\x04",
-    "an old Office document": rb"\xd0\xcf\x11\xe0",
-    "an RTF document": rb"\{\\rtf",
-    "a tar archive": rb".{257}ustar *\x00",
-    "a 7-Zip or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "an HTML page": (
-        rb"(\xef\xbb\xbf)?\s*(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*"
-        rb"(?i:<!doctype html|<(html|head|body)[\s>])"
-    ),
-    "XML": rb"(\xef\xbb\xbf)?\s*(<\?xml|<[\w:]+ xmlns|<doc id=)",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,52 +79,165 @@ class ChoiceError(FileError):
         self.option = option
         self.choices = tuple(choices)
 
-    def __str__(self) -> str:
+    @property
+    def remedy(self) -> str:
         more = ", …" if len(self.choices) > _CHOICES_SHOWN else "."
         shown = ", ".join(self.choices[:_CHOICES_SHOWN]) + more
-        return f"{super().__str__()} Choose one (--{self.option.replace('_', '-')}): {shown}"
+        return f"Choose one (--{self.option.replace('_', '-')}): {shown}"
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} {self.remedy}"
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """What a file on disk shares with the members that are opened inside it."""
+
+    raw: IO[bytes]
+    size: int
+    allowance: Allowance
+    on_warning: OnWarning
+    depth: int = 0
 
 
 class InputFile:
-    """An open, unpacked file, whose first bytes can be looked at before it is read."""
+    """An open, decompressed file, whose first bytes can be looked at before it is read.
+
+    The `path` of an archive's member is the archive's path and then the member's name.
+    """
 
     def __init__(
         self,
         path: Path,
-        raw: IO[bytes],
-        unpacked: IO[bytes],
+        stored: IO[bytes],
+        stored_size: int,
         options: ReadOptions,
-        monitor: Monitor,
+        origin: _Origin,
+        stack: ExitStack,
     ) -> None:
         self.path = path
-        self.size = os.fstat(raw.fileno()).st_size
-        self.bytes = io.BufferedReader(_NamedFaults(path, unpacked), _HEAD_SIZE)
-        self.head = self.bytes.peek(_HEAD_SIZE)
+        self.options = options
         self.encoding = options.encoding
-        self._language = get_language(options.language).code
-        self._raw = raw
-        self._monitor = monitor
+        self.size = origin.size
+        """The size of the file on disk that this is, or is inside."""
+        self._origin = origin
+        self._stack = stack
+        with naming_damage(path):
+            stream = stack.enter_context(xopen(stored, "rb", threads=0))
+        self.is_on_disk = stream is origin.raw
+        """Whether `path` names a file that holds exactly these bytes."""
+        self._length = stored_size if stream is stored else None
+        self._unpacked = Unpacked(path, stream, origin.allowance)
+        self.bytes = io.BufferedReader(self._unpacked, _HEAD_SIZE)
+        self.head = self.bytes.peek(_HEAD_SIZE)
 
     @property
     def position(self) -> int:
-        """How many of the file's `size` bytes have been read."""
-        return self._raw.tell()
+        """How many of the `size` bytes on disk have been read."""
+        return self._origin.raw.tell()
+
+    def length(self) -> int | None:
+        """The decompressed size, which for a compressed file is known only at its end."""
+        if self._length is None and not self.bytes.peek(1):
+            return self._unpacked.bytes_read
+        return self._length
+
+    @cached_property
+    def kind(self) -> Signature | None:
+        kind = recognise(self.head, content_suffix(self.path))
+        return recognise_zip(self.head, self.zip.namelist()) if kind == Signature.ZIP else kind
+
+    @property
+    def is_archive(self) -> bool:
+        return self.kind in (Signature.ZIP, Signature.TAR)
+
+    def warn(self, problem: str) -> None:
+        self._origin.on_warning(self.path, problem)
 
     def refuse_other_kinds(self, wanted: str, remedy: str) -> None:
-        """Raise if the file is empty, or is a well-known kind of file that is not `wanted`."""
+        """Raise if the file is empty, or is a well-known kind of file, which is not `wanted`."""
         if not self.head:
             raise FileError(self.path, f"the file is empty. {remedy}")
-        for kind, signature in _SIGNATURES.items():
-            if re.match(signature, self.head, re.DOTALL):
-                raise FileError(self.path, f"it is {kind}, not {wanted}. {remedy}")
+        if self.kind:
+            raise FileError(self.path, f"it is {self.kind}, not {wanted}. {remedy}")
 
     def opening(self) -> str:
         """The start of the file as text, without consuming it."""
-        return self.head[:4096].decode(self._codec(), "ignore")
+        return self.head[:_OPENING_SIZE].decode(self._codec(), "ignore")
 
-    def text(self) -> io.TextIOWrapper:
+    def opening_lines(self) -> list[str]:
+        """The lines of the `opening` that are not blank. Only a first one may be cut short."""
+        lines = io.StringIO(self.opening(), newline=None).readlines()
+        if len(self.head) > _OPENING_SIZE:
+            lines = lines[:-1] or lines
+        return [line.rstrip("\n") for line in lines if line.strip()]
+
+    def text(self, errors: str = "strict") -> io.TextIOWrapper:
         """The file as text, with every kind of line end read as `\\n`."""
-        return io.TextIOWrapper(self.bytes, self._codec())
+        return self._stack.enter_context(io.TextIOWrapper(self.bytes, self._codec(), errors))
+
+    def lines(self) -> Iterator[str]:
+        """The lines of the `text`, none of which may be over the limit."""
+        stream, number = self.text(), 0
+        while line := stream.readline(MAX_LINE + 1):
+            number += 1
+            if len(line) > MAX_LINE:
+                raise too_long(self.path, "the line", number)
+            yield line
+
+    @cached_property
+    def seekable(self) -> IO[bytes]:
+        """The file itself or a nameless copy, for the formats that are not read front to back."""
+        if self.is_on_disk:
+            self._origin.raw.seek(0)
+            return self._origin.raw
+        with naming_full_disk(self.path):
+            copy = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(self.bytes, copy)
+            copy.seek(0)
+        return copy
+
+    @cached_property
+    def zip(self) -> zipfile.ZipFile:
+        with naming_damage(self.path, "archive or document"):
+            archive = self._stack.enter_context(zipfile.ZipFile(self.seekable))
+        self._origin.allowance.check(sum(entry.file_size for entry in archive.infolist()))
+        return archive
+
+    def members(self) -> Iterator[Member]:
+        """The files in this archive, or the one that `options` names."""
+        if self._origin.depth >= MAX_ARCHIVE_DEPTH:
+            raise FileError(
+                self.path,
+                f"archives are nested over {MAX_ARCHIVE_DEPTH} deep, which is the limit. "
+                "Unpack the outer ones first.",
+            )
+        is_zip, wanted, names = self.kind == Signature.ZIP, self.options.member, []
+        for each in (
+            zip_members(self.path, self.zip) if is_zip else tar_members(self.path, self.bytes)
+        ):
+            names.append(each.name)
+            if wanted is None:
+                yield each
+            elif wanted == each.name:
+                yield each
+                return
+        if not names:
+            raise FileError(self.path, "the archive has no files.")
+        if wanted is not None:
+            raise ChoiceError(self.path, f"it has no file “{wanted}”.", "member", names)
+
+    @contextmanager
+    def open(self, member: Member) -> Iterator["InputFile"]:
+        path, options = self.path / member.name, replace(self.options, member=None)
+        origin = replace(self._origin, depth=self._origin.depth + 1)
+        with ExitStack() as stack:
+            with naming_damage(path):
+                stored = io.BufferedReader(Unpacked(path, stack.enter_context(member.open())))
+            with _naming_encoding(
+                InputFile(path, stored, member.size, options, origin, stack)
+            ) as file:
+                yield file
 
     def _codec(self) -> str:
         self.encoding = self.encoding or self._detect_encoding()
@@ -139,49 +245,94 @@ class InputFile:
         return "utf-8-sig" if codec == "utf-8" else codec
 
     def _detect_encoding(self) -> str:
-        match = from_bytes(
+        declared = any_specified_encoding(self.head) if self.kind == Signature.HTML else None
+        if declared in ("ascii", "latin_1"):  # Browsers take both for this.
+            declared = "cp1252"
+        usual = _CODE_PAGES.get(get_language(self.options.language).code, _USUAL_CODE_PAGES)
+        matches = from_bytes(
             _whole_characters(self.head),
-            threshold=_MOST_MESS,
-            cp_isolation=_UNICODE + _CODE_PAGES.get(self._language, _USUAL_CODE_PAGES),
+            threshold=math.inf,
+            cp_isolation=_UNICODE
+            + ([declared] if declared and declared not in _UNICODE else usual),
             preemptive_behaviour=False,
-        ).best()
-        if match is None or "\0" in str(match):
+        )
+        # Other text is hardly ever valid UTF-8, however odd a few accented words may look.
+        match = next((each for each in matches if each.encoding in _UNICODE[:2]), matches.best())
+        is_guess = match is not None and match.encoding not in (*_UNICODE, declared)
+        if match is None or "\0" in str(match) or (is_guess and match.chaos >= _MOST_MESS):
             raise FileError(
                 self.path,
                 "it does not look like text. If it is, name its encoding (--encoding).",
             )
-        if match.encoding not in _UNICODE:
-            self._monitor.warn(
-                f"{self.path} is not UTF-8 and was read as {match.encoding}. "
-                "If words look wrong, name its encoding (--encoding)."
+        if is_guess:
+            self.warn(
+                f"the text is not UTF-8, and was read as {match.encoding}. "
+                "If words look wrong, name the encoding (--encoding)."
             )
         # Only the head was seen, and accents may come later.
-        return "utf-8" if match.encoding in ("ascii", "utf_8") else match.encoding
+        return "utf-8" if match.encoding in _UNICODE[:2] else match.encoding
 
 
 @contextmanager
-def open_input(path: Path, options: ReadOptions, monitor: Monitor) -> Iterator[InputFile]:
-    """Open a file that may be compressed. Faults in reading it are raised as `FileError`."""
+def open_input(
+    path: Path, options: ReadOptions, monitor: Monitor | OnWarning | None = None
+) -> Iterator[InputFile]:
+    """Open a file that may be compressed. Faults in reading it are raised as `FileError`.
+
+    Warnings go to the monitor or the function, and without either are dropped.
+    """
+
+    def on_warning(where: Path, problem: str) -> None:
+        if isinstance(monitor, Monitor):
+            monitor.warn(f"{where}: {problem}")
+        elif monitor:
+            monitor(where, problem)
+
     with ExitStack() as stack:
         try:
-            if not stat.S_ISREG(path.stat().st_mode):
+            if not stat.S_ISREG((status := path.stat()).st_mode):
                 kind = "a folder" if path.is_dir() else "a pipe or a device"
                 raise FileError(path, f"it is {kind}, not a file.")
             # Opened by descriptor, so that xopen goes by the content and never by the name.
             descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
             raw = stack.enter_context(os.fdopen(descriptor, "rb"))
-            unpacked = stack.enter_context(xopen(raw, "rb", threads=0))
         except OSError as error:
             raise unreadable(path, error) from error
-        file = InputFile(path, raw, unpacked, options, monitor)
-        try:
+        origin = _Origin(raw, status.st_size, Allowance(path, status.st_size), on_warning)
+        with _naming_encoding(InputFile(path, raw, origin.size, options, origin, stack)) as file:
             yield file
-        except UnicodeError as error:
-            raise FileError(
-                path,
-                f"part of it is not {file.encoding} text. "
-                "Name its encoding (--encoding), or save it again as UTF-8.",
-            ) from error
+
+
+@contextmanager
+def open_chosen(
+    path: Path, options: ReadOptions, monitor: Monitor, suits: Callable[[InputFile], bool]
+) -> Iterator[InputFile]:
+    """`open_input`, but of an archive: the named member, the only one, or the one that `suits`."""
+    with open_input(path, options, monitor) as file:
+        if not file.is_archive:
+            yield file
+            return
+    options = replace(options, member=options.member or _choose(path, options, monitor, suits))
+    with open_input(path, options, monitor) as archive:
+        members = archive.members()  # A tar stays open only while this does.
+        with archive.open(next(members)) as file:
+            yield file
+
+
+def _choose(
+    path: Path, options: ReadOptions, monitor: Monitor, suits: Callable[[InputFile], bool]
+) -> str:
+    names, suitable = [], []
+    with open_input(path, replace(options, member=None)) as archive:
+        for member in archive.members():
+            monitor.report(f"Looking into {path.name}", archive.position, archive.size, "bytes")
+            names.append(member.name)
+            with suppress(FileError), archive.open(member) as file:
+                suitable += [member.name] if suits(file) else []
+    if len(choices := suitable or names) > 1:
+        problem = "several files that could be meant" if suitable else "no file of the right kind"
+        raise ChoiceError(path, f"the archive seems to hold {problem}.", "member", choices)
+    return choices[0]
 
 
 def is_folder(path: Path) -> bool:
@@ -189,6 +340,16 @@ def is_folder(path: Path) -> bool:
         return path.is_dir()
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def file_state(path: Path) -> tuple[int, int, int]:
+    """A file's size, time and mode: what a cache entry that was made from it depends on."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    # With the mode, a file that was skipped as unreadable is read once that has been put right.
+    return status.st_size, status.st_mtime_ns, status.st_mode
 
 
 def content_suffix(path: Path) -> str:
@@ -203,33 +364,37 @@ def unreadable(path: Path, error: OSError) -> FileError:
     return FileError(path, f"it cannot be read ({error.strerror}).")
 
 
+def too_long(path: Path, what: str, line: int | None = None) -> FileError:
+    return FileError(
+        path, f"{what} has over {MAX_LINE:,} characters, which is the limit. Split it up.", line
+    )
+
+
+@contextmanager
+def naming_full_disk(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(
+            path, f"it cannot be unpacked to the temporary folder ({error.strerror})."
+        ) from error
+
+
+@contextmanager
+def _naming_encoding(file: InputFile) -> Iterator[InputFile]:
+    try:
+        yield file
+    except UnicodeError as error:
+        raise FileError(
+            file.path,
+            f"part of it is not {file.encoding} text. "
+            "Name its encoding (--encoding), or save it again as UTF-8.",
+        ) from error
+
+
 def _whole_characters(head: bytes) -> bytes:
     """Cut a file's head before a space, since half a character would rule out its encoding."""
     if len(head) < _HEAD_SIZE:
         return head
     cut = next((at for at in range(len(head) - 2, 0, -2) if head[at] in b" \n"), len(head))
     return head[:cut]
-
-
-class _NamedFaults(io.RawIOBase):
-    """Gives one meaning to the exceptions of the several decompression libraries."""
-
-    def __init__(self, path: Path, stream: IO[bytes]) -> None:
-        self._path = path
-        self._stream = stream
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer") -> int:
-        view = memoryview(buffer)
-        try:
-            data = self._stream.read(len(view))
-        except EOFError as error:
-            raise FileError(
-                self._path, "the compressed file is incomplete. Download or copy it again."
-            ) from error
-        except Exception as error:
-            raise FileError(self._path, f"the file is damaged ({error}).") from error
-        view[: len(data)] = data
-        return len(data)

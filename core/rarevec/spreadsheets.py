@@ -2,13 +2,115 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, time, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
-from rarevec.reading import AnyPath
+from rarevec.archives import naming_damage
+from rarevec.errors import FileError
+from rarevec.limits import MAX_LINE
+from rarevec.reading import AnyPath, ChoiceError, InputFile
 from rarevec.writing import replacing_file
 
+NO_SEPARATOR = "\x1f"
+"""The separator of a table that has one column."""
+MOST_LINES_OF_A_NOTE = 10
+"""In a table of words, a quotation mark that stays open for longer is itself a word."""
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SEPARATOR_HINT = re.compile(r'"?sep=.?"?\W*')
+_TEXT_MARK = re.compile(r"^'(?=[-=+@])")
+_INVISIBLE = "\ufeff\u200b\x1a "
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """The number of cells up to the last that is not blank."""
+        return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
+
+    def tidied(self) -> "Row":
+        """With single spaces, and without what a spreadsheet would not show."""
+        cells = (" ".join(cell.split()).strip(_INVISIBLE) for cell in self.cells)
+        return Row(self.line, [_TEXT_MARK.sub("", cell) for cell in cells])
+
+
+def split_rows(lines: Iterable[str], separator: str, most_lines: int = MAX_LINE) -> Iterator[Row]:
+    """Split lines into cells as a spreadsheet does. A quoted cell may span `most_lines` lines.
+
+    A line whose quotation marks do not pair up is split as it stands, so they swallow no others.
+    """
+    source, number = iter(lines), 1
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while len(taken) < most_lines:
+            if (line := returned.popleft() if returned else next(source, None)) is None:
+                return
+            taken.append(line)
+            yield line
+
+    csv.field_size_limit(MAX_LINE)
+    while True:
+        try:
+            cells = next(
+                csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except StopIteration:
+            return
+        except csv.Error:
+            cells = taken[0].rstrip("\n").split(separator)
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
+        if not (number == 1 and _SEPARATOR_HINT.fullmatch(taken[0])):
+            yield Row(number, cells)
+        number += len(taken)
+        taken.clear()
+
+
+def usual_width(rows: Iterable[Row]) -> tuple[int, int]:
+    """The commonest number of cells in `rows` (the larger, in a tie), and how many rows have it."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+
+
+def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The name and rows of each visible sheet that is not empty, or of the one that is named."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with naming_damage(file.path, "workbook"):
+        file.seekable.seek(0)
+        book = CalamineWorkbook.from_filelike(file.seekable)
+    names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    if (wanted := file.options.member) is not None:
+        if wanted not in book.sheet_names:
+            raise ChoiceError(file.path, f"it has no sheet “{wanted}”.", "member", names)
+        names = [wanted]
+    is_empty = True
+    for name in names:
+        with naming_damage(file.path, "workbook"):
+            sheet = book.get_sheet_by_name(name)
+        if sheet.start is not None:
+            is_empty, rows = False, enumerate(sheet.iter_rows(), 1)
+            yield name, (Row(number, list(map(_as_text, cells))) for number, cells in rows)
+    if is_empty:
+        raise FileError(file.path, "the workbook is empty.")
+
+
+def only_sheet(file: InputFile) -> list[Row]:
+    if len(found := dict(sheets(file))) > 1:
+        raise ChoiceError(file.path, "the workbook has several sheets.", "member", list(found))
+    return list(*found.values())
 
 
 def write_csv(path: AnyPath, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -29,3 +131,8 @@ def _as_cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
     return None if value != value else value
+
+
+def _as_text(value: str | float | date | time | timedelta) -> str:
+    """A workbook stores each number as a float, though it shows 1984 and not 1984.0."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

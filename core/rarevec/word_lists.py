@@ -1,23 +1,29 @@
 """Lists of words, as people type, paste and save them."""
 
-import csv
 import re
+import unicodedata
 from collections.abc import Iterable
-from itertools import dropwhile
-from operator import not_
 from pathlib import Path
 
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, content_suffix, open_input
+from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, open_chosen
+from rarevec.signatures import Signature
+from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_rows
 
-_HEADING = re.compile(r"(word|term|token|phrase)s?", re.IGNORECASE)
+_HEADING = re.compile(r"(key|head)?words?|terms?|tokens?|phrases?|lemmas?|词语?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")
 _MOST_TITLE_ROWS = 5
+_SAMPLED_LINES = 1000
 
 
 def distinct_words(entries: Iterable[str]) -> list[str]:
     """Trim each entry, and drop blank and repeated ones. An entry may be a phrase."""
-    return list(dict.fromkeys(filter(None, (" ".join(entry.split()) for entry in entries))))
+    words: dict[str, str] = {}
+    for entry in entries:
+        if word := " ".join(entry.split()):
+            words.setdefault(unicodedata.normalize("NFC", word), word)
+    return list(words.values())
 
 
 def split_typed_words(text: str) -> list[str]:
@@ -29,46 +35,61 @@ def read_words(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> list[str]:
     """Read one word or phrase a line; of a table, the column headed "word", or else the first."""
-    path, monitor = Path(path), monitor or Monitor()
-    with open_input(path, options or ReadOptions(), monitor) as file:
-        file.refuse_other_kinds("a list of words", "Give a text file with one word on each line.")
-        lines = [line.strip(" \n") for line in file.text() if line.strip(" \t\n,;")]
-    separator = _separator(lines, is_csv=content_suffix(path) == ".csv")
-    rows = [_cells(line, separator) for line in lines if not re.fullmatch("sep=.", line)]
-    start, column = _below_heading(rows)
-    if not start:  # Indentation and empty columns come before the words.
-        rows = [list(dropwhile(not_, row)) for row in rows]
-        if any(len(row) > 1 for row in rows):
-            monitor.warn(f"{path} has several columns. Only the first was read.")
-    if not (words := distinct_words(row[column] for row in rows[start:] if column < len(row))):
-        raise FileError(path, "it has no words. Put one word or phrase on each line.")
+    options, monitor = options or ReadOptions(), monitor or Monitor()
+    with open_chosen(Path(path), options, monitor, lambda _: True) as file:
+        rows = read_rows(file, "a list of words", "Give a file with one word on each line.")
+        if heading := find_heading(rows):
+            entries = [row.cell(heading[1]) for row in rows[heading[0] + 1 :]]
+        else:
+            entries = _first_column(file, rows)
+        if not (words := distinct_words(entries)):
+            raise FileError(file.path, "it has no words. Put one word or phrase on each line.")
     return words
 
 
-def _separator(lines: list[str], *, is_csv: bool) -> str:
-    """The mark that most lines have. Outside a CSV file, the comma of "2,4-D" is not one."""
-    most = max(len(lines) // 2, 0 if is_csv else 1)
+def read_rows(file: InputFile, wanted: str, remedy: str) -> list[Row]:
+    """The tidied rows, without empty ones, of a workbook or of text with any separator."""
+    if file.kind == Signature.WORKBOOK:
+        rows = only_sheet(file)
+    else:
+        file.refuse_other_kinds(wanted, remedy)
+        rows = list_rows(list(file.lines()), is_csv=content_suffix(file.path) == ".csv")
+    return [row for row in map(Row.tidied, rows) if row.width]
+
+
+def list_rows(lines: list[str], *, is_csv: bool) -> list[Row]:
+    """Split at the mark that most lines have. Outside a CSV file, the comma of "2,4-D" is none."""
+    sample = [line for line in lines[:_SAMPLED_LINES] if line.strip(" \t\n,;")]
+    most = max(len(sample) // 2, 0 if is_csv else 1)
     for mark, pattern in (("\t", "\t"), (";", ";"), (",", "," if is_csv else r"\D,|,(?!\d)")):
-        if sum(bool(re.search(pattern, line)) for line in lines) > most:
-            return mark
-    return "\t"
+        if sum(bool(re.search(pattern, line)) for line in sample) > most:
+            return list(split_rows(lines, mark, MOST_LINES_OF_A_NOTE))
+    # Spreadsheets leave separators before empty cells.
+    trimmed = (line.rstrip(",; \t\n") + "\n" for line in lines)
+    return list(split_rows(trimmed, "\t", MOST_LINES_OF_A_NOTE if is_csv else 1))
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    """Undo what a spreadsheet adds: quotes, and separators before empty cells."""
-    line = line.rstrip(",; \t")
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:  # A quotation mark that is only a character.
-        cells = line.split(separator)
-    return [cell.strip() for cell in cells]
-
-
-def _below_heading(rows: list[list[str]]) -> tuple[int, int]:
-    """The row and column at which the words start. In a single column, "word" is a word."""
-    for number, row in enumerate(rows[:_MOST_TITLE_ROWS], 1):
-        for column, cell in enumerate(row):
+def find_heading(rows: list[Row]) -> tuple[int, int] | None:
+    """The row and column of the words' heading in a table of several columns."""
+    for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        for column, cell in enumerate(row.cells):
             # "word,512" is a line of a frequency list.
-            if len(row) > 1 and _HEADING.fullmatch(cell) and not any(map(str.isdigit, row)):
+            if row.width > 1 and _HEADING.fullmatch(cell) and not any(map(str.isdigit, row.cells)):
                 return number, column
-    return 0, 0
+    return None
+
+
+def _first_column(file: InputFile, rows: list[Row]) -> list[str]:
+    # Indentation, empty columns and row numbers come before the words.
+    filled = [[cell for cell in row.cells if cell] for row in rows]
+    if all(len(cells) > 1 and _NUMBER.fullmatch(cells[0]) for cells in filled[1:] or filled):
+        filled = [cells[1:] for cells in filled if len(cells) > 1]
+    if any(len(cells) > 1 for cells in filled):
+        file.warn("it has several columns. Only the first that holds words was read.")
+    entries = [cells[0] for cells in filled]
+    # In a plain list "word" is a word, but on top of a spreadsheet's column it is a heading.
+    is_table = file.kind == Signature.WORKBOOK or content_suffix(file.path) in (".csv", ".tsv")
+    for at, entry in enumerate(entries[: 2 if is_table else 0]):
+        if _HEADING.fullmatch(entry) and (not at or " " in entries[0]):
+            return entries[at + 1 :]
+    return entries

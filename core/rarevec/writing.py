@@ -4,12 +4,15 @@ import os
 import secrets
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from rarevec.errors import FileError
+
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -32,6 +35,7 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
     check_output(path)
     target = path.resolve()
     temporary = _temporary_beside(target)
+    _remove_abandoned(target.parent)
     with _naming_faults(path):
         try:
             with temporary.open("xb") as file:
@@ -46,17 +50,29 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def replacing_folder(path: Path, *, parents: bool = False) -> Iterator[Path]:
-    """Yield a temporary folder that becomes `path` once the block has ended without an error."""
+def replacing_folder(
+    path: Path, *, parents: bool = False, keep_earlier: bool = False
+) -> Iterator[Path]:
+    """Yield a temporary folder that becomes `path` once the block has ended without an error.
+
+    If another program makes `path` at that very moment, or at any time with `keep_earlier`, its
+    folder stays.
+    """
     target = path.resolve()
-    temporary, previous = _temporary_beside(target), _temporary_beside(target)
+    temporary, previous = _temporary_beside(target), _temporary_beside(target, ".old")
+    _remove_abandoned(target.parent)
     with _naming_faults(path):
         try:
             temporary.mkdir(parents=parents)
             yield temporary
-            if target.exists():
-                target.rename(previous)
-            temporary.rename(target)
+            if not keep_earlier:
+                with suppress(FileNotFoundError):
+                    target.rename(previous)
+            try:
+                temporary.rename(target)
+            except OSError:
+                if not target.is_dir():
+                    raise
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
             if previous.exists() and not target.exists():
@@ -64,8 +80,17 @@ def replacing_folder(path: Path, *, parents: bool = False) -> Iterator[Path]:
         shutil.rmtree(previous, ignore_errors=True)
 
 
-def _temporary_beside(path: Path) -> Path:
-    return path.parent / f".rarevec-{secrets.token_hex(6)}.part"
+def _temporary_beside(path: Path, suffix: str = ".part") -> Path:
+    return path.parent / f".rarevec-{secrets.token_hex(6)}{suffix}"
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove the halves that killed runs left, once nothing has written to them for a day."""
+    with suppress(OSError):
+        for part in folder.glob(".rarevec-*.part"):
+            written = max(each.stat().st_mtime for each in (part, *part.glob("*")))
+            if time.time() - written > _ABANDONED_SECONDS:
+                shutil.rmtree(part) if part.is_dir() else part.unlink()
 
 
 @contextmanager

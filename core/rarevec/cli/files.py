@@ -1,6 +1,7 @@
 """`rarevec index`, `convert` and `info`."""
 
 import json
+from collections.abc import Sized
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +9,14 @@ from typer import Argument, Option
 
 import rarevec
 from rarevec import FileKind, Monitor, ReadOptions
-from rarevec.cli.options import Corpora, Format, Json, reads_files
+from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, reads_files
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
+from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.lexicons.choosing import open_lexicon
+from rarevec.reading import is_folder
 from rarevec.search.local_index import LocalIndex
+from rarevec.vectors.files import files_read, files_written
 from rarevec.writing import check_output
 
 
@@ -31,13 +36,14 @@ def index(
 @reads_files
 def convert(
     vectors: Annotated[Path, Argument(metavar="IN", help="Vectors in any format.")],
-    out: Annotated[Path, Argument(metavar="OUT", help="word2vec text, or binary for .bin.")],
+    out: Annotated[Path, Argument(metavar="OUT", help=OUT_HELP)],
     format: Format = None,
     *,
     options: ReadOptions,
 ) -> None:
     """Write vectors in another format."""
-    check_output(out, [vectors])
+    for written in files_written(out, format):
+        check_output(written, files_read(vectors))
     with monitoring() as monitor:
         table = rarevec.read_vectors(vectors, options=options, monitor=monitor)
         rarevec.write_vectors(table, out, format=format, monitor=monitor)
@@ -95,6 +101,10 @@ def _facts(
                 "types": len(corpus.words),
                 "counts": {word: corpus.count(word) for word in words},
             }
+        case FileKind.PAIRS if is_folder(path):
+            found = find_pair_sets(path, options=options)
+            sets = (rarevec.read_pairs(each, options=options, monitor=monitor) for each in found)
+            return {"sets": {pair_set.name: len(pair_set.pairs) for pair_set in sets}}
         case FileKind.PAIRS:
             pairs = rarevec.read_pairs(path, options=options, monitor=monitor).pairs
             return {"pairs": len(pairs), "first": list(pairs[0])}
@@ -103,6 +113,12 @@ def _facts(
             return {"words": len(listed), "first": listed[0]}
         case FileKind.INDEX:
             return {"documents": LocalIndex(path).documents}
+        case FileKind.LEXICON:
+            lexicon = open_lexicon(path, options=options, monitor=monitor)
+            listed_words = {"words": len(lexicon)} if isinstance(lexicon, Sized) else {}
+            return listed_words | {"senses": {word: lexicon.senses(word) for word in words}}
+        case _:
+            return {"kind": kind.value}
 
 
 def _plain(value: object) -> str:

@@ -1,14 +1,11 @@
 """The options that several commands share."""
 
-import inspect
-from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+from rarevec.cli.gathering import gathering
 from rarevec.reading import ReadOptions
 from rarevec.vectors.files import VectorFormat
 
@@ -19,10 +16,8 @@ Corpora = Annotated[
         help="Documents, tables or MediaWiki dumps, or folders or archives of them.",
     ),
 ]
-Out = Annotated[
-    Path,
-    Option("--out", "-o", help="Where to write the vectors: word2vec text, or binary for .bin."),
-]
+OUT_HELP = "The file to write: word2vec text, or binary (.bin), gensim (.kv) or Projector (.tsv)."
+Out = Annotated[Path, Option("--out", "-o", help=OUT_HELP)]
 Format = Annotated[
     VectorFormat | None, Option(help="The format to write, whatever the suffix says.")
 ]
@@ -50,27 +45,5 @@ _READ_OPTIONS = {
     ],
     "first_words": Annotated[int | None, Option(help="Read only the first so many vectors.")],
 }
-
-
-def reads_files(command: Callable[..., None]) -> Callable[..., None]:
-    """Give `command` a flag for each field of `ReadOptions`, gathered in its `options`."""
-
-    @wraps(command)
-    def gathering(**given: Any) -> None:  # noqa: ANN401 (typer has checked the types)
-        options = ReadOptions(**{name: given.pop(name) for name in _READ_OPTIONS})
-        command(**given, options=options)
-
-    own = inspect.signature(command).parameters
-    flags = [
-        inspect.Parameter(
-            field.name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=field.default,
-            annotation=_READ_OPTIONS[field.name],
-        )
-        for field in fields(ReadOptions)
-    ]
-    parameters = [*(own[name] for name in own if name != "options"), *flags]
-    gathering.__dict__["__signature__"] = inspect.Signature(parameters)
-    gathering.__annotations__ = {each.name: each.annotation for each in parameters}
-    return gathering
+reads_files = gathering(ReadOptions, "options", _READ_OPTIONS)
+"""Gives a command a flag for each field of `ReadOptions`, gathered in its `options`."""

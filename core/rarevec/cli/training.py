@@ -11,6 +11,7 @@ from rarevec import Architecture, Init, Objective, ReadOptions, Scaling, Trainin
 from rarevec.cli.options import Corpora, Format, Out, reads_files
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles
+from rarevec.vectors.files import files_written
 from rarevec.writing import check_output
 
 
@@ -85,7 +86,8 @@ def train(
         TrainingSettings.paper() if preset == Preset.PAPER else TrainingSettings(),
         **{name: value for name, value in given.items() if value is not None},
     )
-    check_output(out, CorpusFiles.find(corpus, options).files)
+    for written in files_written(out, format):
+        check_output(written, CorpusFiles.find(corpus, options).files)
     with monitoring() as monitor:
         try:
             vectors = rarevec.train(

@@ -1,6 +1,9 @@
 """What every corpus reader yields."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+from rarevec.corpus.columns import Columns
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,3 +14,12 @@ class Document:
     title: str = ""
     continues: bool = False
     """This piece carries on exactly where the one before it stopped, perhaps within a line."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The documents of a file, still to be read, and how they were found."""
+
+    format: str
+    documents: Iterator[Document]
+    columns: Columns | None = None

@@ -1,29 +1,28 @@
 """A corpus as token ids on disk, so that it is tokenised once and never held in memory."""
 
 import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from rarevec.arrays import Ids, Longs
-from rarevec.cache import cache_entry, fingerprint
+from rarevec.arrays import Ids, Longs, numbered
+from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 from rarevec.errors import SettingError
 from rarevec.language import get_language
 from rarevec.monitor import Monitor
 from rarevec.reading import ReadOptions, unreadable
-from rarevec.words import fold
-from rarevec.writing import replacing_folder
+from rarevec.words import underscored
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _BATCH_SIZE = 1 << 18
-_TOKENS_FILE, _SUMMARY_FILE = "tokens.i32", "summary.json"
+_TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
+_SAMPLE_OF_SCRIPT = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +48,9 @@ class Corpus:
         return int(self.counts.sum())
 
     def count(self, word: str) -> int:
-        """How often `word` occurs as a token, in any case."""
-        return self._counts_by_word.get(fold(word), 0)
+        """How often `word` occurs as a token, however written. A phrase's token has `_`."""
+        token = get_language(self.files.options.language).normalise(underscored(word))
+        return 0 if (at := self._ids.get(token)) is None else int(self.counts[at])
 
     def read_ids(self, start: int, stop: int) -> Ids:
         """Ids `start` to `stop`, with -1 for a line end and for each place outside the corpus."""
@@ -65,8 +65,8 @@ class Corpus:
         return ids
 
     @cached_property
-    def _counts_by_word(self) -> dict[str, int]:
-        return dict(zip(self.words, self.counts.tolist(), strict=True))
+    def _ids(self) -> dict[str, int]:
+        return numbered(self.words)
 
 
 def read_corpus(
@@ -78,40 +78,39 @@ def read_corpus(
 
 def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
-    try:
-        corpus, warnings = _load(files, folder)
-    except (OSError, ValueError, KeyError, TypeError):
-        with replacing_folder(folder) as temporary:
-            _encode(files, as_in_paper, temporary, monitor)
+    if (cached := load_entry(folder, partial(_load, files))) is None:
+        make_entry(folder, partial(_encode, files, as_in_paper, monitor))
         return _load(files, folder)[0]
+    corpus, warnings = cached
     for warning in warnings:
         monitor.warn(warning)
     return corpus
 
 
 def _load(files: CorpusFiles, folder: Path) -> tuple[Corpus, list[str]]:
-    summary = json.loads((folder / _SUMMARY_FILE).read_bytes())
-    words, counts = tuple(summary["words"]), np.array(summary["counts"], np.int64)
-    # The kernels index by these ids unchecked, so a damaged one would crash the program.
-    with (folder / _TOKENS_FILE).open("rb") as file:
-        found = hashlib.file_digest(file, "sha256").hexdigest(), file.tell(), len(counts)
-    if found != (summary["digest"], 4 * summary["length"], len(words)):
-        raise ValueError("The encoded corpus is damaged.")
+    # The kernels index by the ids unchecked, so without the seal a damaged one could crash them.
+    words, summary = unseal(folder)
+    counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    corpus = Corpus(files, documents, words, counts, length, digest, folder)
+    corpus = Corpus(files, documents, tuple(words), counts, length, digest, folder)
     return corpus, summary["warnings"]
 
 
-def _encode(files: CorpusFiles, as_in_paper: bool, folder: Path, monitor: Monitor) -> None:
+def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> None:
     from rarevec.corpus.encoder import LINE_END, Encoder
 
-    encoder, segment = Encoder(), get_language(files.options.language).segment
+    encoder, language = Encoder(), get_language(files.options.language)
     prepare = preprocess_as_in_paper if as_in_paper else str
     digest, earlier_warnings = hashlib.sha256(), len(monitor.warnings)
     counts, documents, length = np.zeros(0, np.int64), 0, 0
     with (folder / _TOKENS_FILE).open("wb") as out:
         for text, begun in _batches(files, monitor):
-            ids = encoder.encode(segment(prepare(text)))
+            if not length and language.misses_chinese(text[:_SAMPLE_OF_SCRIPT]):
+                monitor.warn(
+                    f"{files.name} looks Chinese. Unless it has spaces between its words, "
+                    "set the language to Chinese (--language zh)."
+                )
+            ids = encoder.encode(language.segment(prepare(text)))
             out.write(ids.data)
             digest.update(ids.data)
             if len(counts) < len(encoder.ids):
@@ -131,11 +130,10 @@ def _encode(files: CorpusFiles, as_in_paper: bool, folder: Path, monitor: Monito
         "documents": documents,
         "length": length,
         "digest": digest.hexdigest(),
-        "words": list(encoder.ids),
-        "counts": counts[: len(encoder.ids)].tolist(),
         "warnings": monitor.warnings[earlier_warnings:],
     }
-    (folder / _SUMMARY_FILE).write_text(json.dumps(summary), "ascii")
+    (folder / _COUNTS_FILE).write_bytes(counts[: len(encoder.ids)].data)
+    seal(folder, list(encoder.ids), summary)
 
 
 def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:

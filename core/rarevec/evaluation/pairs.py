@@ -1,23 +1,28 @@
 """Sets of rated word pairs, in their published layouts or as a user's own table."""
 
-import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rarevec.corpus.files import files_under
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, open_input
+from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
+from rarevec.signatures import Signature
+from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, sheets, split_rows
 
 _DELIMITERS = "\t;,| "
-_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+−]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
 _PHRASE = re.compile(r"\S+( \S+){0,7}")
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
+_THOUSANDS = re.compile(r"[1-9][0-9]{,2},[0-9]{3}")
+_SAMPLED_LINES = 200
 _LAYOUT = "Each line needs two words and a rating, separated by tabs, commas or semicolons."
 
 
@@ -37,59 +42,51 @@ class PairSet:
         return list(dict.fromkeys(word for pair in self.pairs for word in pair[:2]))
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    def numbers(self, columns: list[int]) -> int:
-        return sum(bool(_NUMBER.fullmatch(self.cell(column))) for column in columns)
-
-    @property
-    def could_be_pair(self) -> bool:
-        return sum(map(bool, self.cells)) >= 3 and any(map(_NUMBER.fullmatch, self.cells))
-
-
 def read_pairs(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> PairSet:
     """Read a table of two words and a rating. The separator, header and columns are found."""
-    path, monitor = Path(path), monitor or Monitor()
-    with open_input(path, options or ReadOptions(), monitor) as file:
-        file.refuse_other_kinds("a table of word pairs", _LAYOUT)
-        rows = _rows(list(file.text()))
+    options, monitor = options or ReadOptions(), monitor or Monitor()
+    with open_chosen(Path(path), options, monitor, holds_pairs) as file:
+        if file.kind == Signature.WORKBOOK:
+            separator, rows = "", _filled(only_sheet(file))
+        else:
+            file.refuse_other_kinds("a table of word pairs", _LAYOUT)
+            separator, rows = _split(list(file.lines()))
     if (layout := _layout(rows)) is None:
-        raise FileError(path, f"no word pairs were found. {_LAYOUT}")
+        raise FileError(file.path, f"no word pairs were found. {_LAYOUT}")
     preamble, data, columns = layout
     if preamble and _is_unlabelled(preamble[-1], columns):
-        monitor.warn(f"{path}, line {preamble[-1].line} has no rating and was taken as a header.")
-    pairs = [_pair(path, row, columns) for row in data]
+        file.warn(f"line {preamble[-1].line} has no rating and was taken as a header.")
+    pairs = [_pair(file.path, row, columns) for row in data]
+    _refuse_unclear_commas(file.path, preamble, data, columns[2], separator)
     if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair[:2]):
-        monitor.warn(f"{path}: the part-of-speech suffixes -n, -v and -j were removed.")
+        file.warn("the part-of-speech suffixes -n, -v and -j were removed.")
         pairs = [Pair(first[:-2], second[:-2], rating) for first, second, rating in pairs]
-    return PairSet(path.name.partition(".")[0] or path.name, tuple(pairs))
+    return PairSet(_name(file.path), tuple(pairs))
 
 
 def find_pair_sets(folder: AnyPath, *, options: ReadOptions | None = None) -> list[Path]:
     """The files under `folder` that hold pairs. Licences, readmes and the like are passed over."""
-    from rarevec.corpus.files import CorpusFiles
-
     found = []
-    for path in CorpusFiles.find(folder).files:
-        quiet = Monitor(on_warning=lambda _: None)
-        with suppress(FileError), open_input(path, options or ReadOptions(), quiet) as file:
-            if looks_like_pairs(file.opening().splitlines()):
-                found.append(path)
+    for path in files_under(Path(folder)):
+        with suppress(FileError), open_input(path, options or ReadOptions()) as file:
+            found += [path] if holds_pairs(file) else []
     if not found:
         raise FileError(Path(folder), f"the folder has no tables of word pairs. {_LAYOUT}")
     return found
 
 
-def looks_like_pairs(lines: list[str]) -> bool:
-    """Whether most of a file's first lines are pairs. The rest may be faults, or a title."""
-    rows = _rows(lines)
+def holds_pairs(file: InputFile) -> bool:
+    if file.kind == Signature.WORKBOOK:
+        return any(rows_are_pairs(islice(rows, _SAMPLED_LINES)) for _, rows in sheets(file))
+    lines = [] if file.kind else [f"{line}\n" for line in file.opening_lines()[:_SAMPLED_LINES]]
+    return rows_are_pairs(_split(lines)[1])
+
+
+def rows_are_pairs(first_rows: Iterable[Row]) -> bool:
+    """Whether most of a table's first rows are pairs. The rest may be faults, or a title."""
+    rows = _filled(first_rows)
     if (layout := _layout(rows)) is None:
         return False
     _, data, columns = layout
@@ -101,34 +98,43 @@ def looks_like_pairs(lines: list[str]) -> bool:
     return pairs > 1 and 2 * pairs > len(rows)
 
 
-def _rows(lines: list[str]) -> list[_Row]:
-    return max(
-        (_split(lines, delimiter) for delimiter in _DELIMITERS),
-        key=lambda rows: sum(row.could_be_pair for row in rows),
+def _name(path: Path) -> str:
+    """`rw` for `rw.txt.gz`, and `set.v2` for `set.v2.csv`."""
+    return re.sub(r"(?<=.)(\.[a-zA-Z]{2,4})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1)
+
+
+def _split(lines: list[str]) -> tuple[str, list[Row]]:
+    """The separator that makes the most lines look like pairs, and the rows that it gives."""
+    lines = ["\n" if line.startswith("# ") else line for line in lines]
+    sample = list(islice(filter(str.strip, lines), _SAMPLED_LINES))
+    separator = max(
+        _DELIMITERS,
+        key=lambda mark: sum(map(_could_be_pair, _filled(split_rows(sample, mark, 1)))),
     )
+    return separator, _filled(split_rows(lines, separator, MOST_LINES_OF_A_NOTE))
 
 
-def _split(lines: list[str], delimiter: str) -> list[_Row]:
-    rows = []
-    for number, line in enumerate(lines, 1):
-        if line.startswith("# "):
-            continue
-        try:
-            cells = next(
-                csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True)
-            )
-        except csv.Error:  # A quotation mark that is only a character.
-            cells = line.split(delimiter)
-        row = _Row(number, [" ".join(cell.split()) for cell in cells])
-        is_blank = not any(map(str.isalnum, line))  # Perhaps with separators, or a rule.
-        if not is_blank and (row.could_be_pair or not line.startswith("#")):
-            rows.append(row)
-    return rows
+def _filled(rows: Iterable[Row]) -> list[Row]:
+    """Without comments, and without rows that hold only separators or a rule."""
+    return [
+        row
+        for row in map(Row.tidied, rows)
+        if any(map(str.isalnum, "".join(row.cells)))
+        and (_could_be_pair(row) or not row.cells[0].startswith("#"))
+    ]
 
 
-def _layout(rows: list[_Row]) -> tuple[list[_Row], list[_Row], tuple[int, int, int]] | None:
+def _could_be_pair(row: Row) -> bool:
+    return sum(map(bool, row.cells)) >= 3 and any(map(_NUMBER.fullmatch, row.cells))
+
+
+def _numbers(row: Row, columns: list[int]) -> int:
+    return sum(bool(_NUMBER.fullmatch(row.cell(column))) for column in columns)
+
+
+def _layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int, int]] | None:
     """Split off the title and header, and find the columns of the two words and the rating."""
-    likely = [row for row in rows if row.could_be_pair]
+    likely = [row for row in rows if _could_be_pair(row)]
     numeric, textual = [], []
     for column in range(max((len(row.cells) for row in likely), default=0)):
         cells = [cell for row in likely if (cell := row.cell(column))]
@@ -139,13 +145,13 @@ def _layout(rows: list[_Row]) -> tuple[list[_Row], list[_Row], tuple[int, int, i
     if len(textual) < 2 or not numeric:
         return None
 
-    first = next(n for n, row in enumerate(rows) if row.could_be_pair and row.numbers(numeric))
-    header = rows[first - 1] if first else _Row(0, [])
+    first = next(n for n, row in enumerate(rows) if _could_be_pair(row) and _numbers(row, numeric))
+    header = rows[first - 1] if first else Row(0, [])
     # A header that names the words is trusted, even if it numbers the raters' columns or is
     # followed by a pair with no rating.
     for at, row in enumerate(rows[: first + 1]):
         named = [column for column in textual if _WORD_HEADING.search(row.cell(column))]
-        if len(named) >= 2 and row.numbers(numeric) < len(numeric):
+        if len(named) >= 2 and _numbers(row, numeric) < len(numeric):
             header = row
             below = range(at + 1, len(rows))
             first = next((n for n in below if any(map(rows[n].cell, named))), len(rows))
@@ -164,17 +170,43 @@ def _preferring(columns: list[int], preferred: list[int], needed: int) -> list[i
     return preferred if len(preferred) >= needed else columns
 
 
-def _is_unlabelled(header: _Row, columns: Sequence[int]) -> bool:
+def _is_unlabelled(header: Row, columns: Sequence[int]) -> bool:
     """Whether what stands above the data might be a pair whose rating is missing."""
     first, second, rating = map(header.cell, columns)
     is_labelled = _WORD_HEADING.search(first) or _RATING_HEADING.search(rating)
     return bool(first and second and not is_labelled)
 
 
-def _pair(path: Path, row: _Row, columns: Sequence[int]) -> Pair:
+def _pair(path: Path, row: Row, columns: Sequence[int]) -> Pair:
     first, second, rating = map(row.cell, columns)
     if not (first and second and rating):
         raise FileError(path, f"a word or the rating is missing. {_LAYOUT}", row.line)
     if not _NUMBER.fullmatch(rating):
         raise FileError(path, f"the rating “{rating}” is not a number.", row.line)
-    return Pair(first, second, float(rating.replace(",", ".")))
+    return Pair(first, second, float(rating.replace(",", ".").replace("−", "-")))
+
+
+def _refuse_unclear_commas(
+    path: Path, preamble: list[Row], data: list[Row], column: int, separator: str
+) -> None:
+    """A comma between digits may start decimals, the next column, or the last three digits."""
+    with_points = [row for row in data if "." in row.cell(column)]
+    header = preamble[-1] if preamble and preamble[-1].cell(column) else None
+    # The header, or else the rows that cannot have been split, show how wide the table is.
+    width = header.width if header else max((row.width for row in with_points), default=column + 1)
+    for row in data:
+        rating, after = row.cell(column), row.cell(column + 1)
+        is_split = rating.lstrip("-+").isdigit() and after.isdigit() and row.width > width
+        if separator == "," and is_split:
+            raise FileError(
+                path,
+                f"“{rating},{after}” may be one rating with a decimal comma, or two columns. "
+                "Use decimal points or another separator, or give every column a heading.",
+                row.line,
+            )
+        if with_points and _THOUSANDS.fullmatch(rating):
+            raise FileError(
+                path,
+                f"the comma in “{rating}” may mark decimals or thousands. Write it without one.",
+                row.line,
+            )

@@ -10,7 +10,7 @@ from rarevec.arrays import Floats
 from rarevec.errors import FileError, counted
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile
-from rarevec.vectors.builder import TableBuilder
+from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 
 _BLOCK_SIZE = 1 << 20
@@ -36,35 +36,24 @@ def is_binary(head: bytes) -> bool:
 
 def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
     announced, dim = map(int, file.bytes.readline().split())
-    table = TableBuilder(file, dim, announced, monitor)
-    size, rest, damaged = 4 * dim, b"", 0
-    while (block := file.bytes.read(_BLOCK_SIZE)) and len(rest) < size + _MAX_WORD_BYTES:
+    table = TableBuilder(file, dim, announced, 4, monitor)
+    size, rest = 4 * dim, b""
+    while not table.is_full and len(rest) < size + _MAX_WORD_BYTES:
+        if not (block := file.bytes.read(_BLOCK_SIZE)):
+            break
         data, at = rest + block, 0
-        spelled, values = [], []
+        words, values = [], []
         while 0 <= (space := data.find(b" ", at)) < len(data) - size:
-            spelled.append(data[at:space].lstrip(b"\n"))
+            words.append(data[at:space].lstrip(b"\r\n").decode(file.encoding or "utf-8", BAD_BYTES))
             at = space + 1 + size
             values.append(data[space + 1 : at])
         rest = data[at:]
-        words = [word.decode(file.encoding or "utf-8", "replace") for word in spelled]
-        damaged += sum("\ufffd" in word for word in words)
-        rows = np.frombuffer(b"".join(values), "<f4").astype(np.float32).reshape(-1, dim)
-        if not np.isfinite(rows).all():
-            raise FileError(
-                file.path,
-                "the values are NaN or infinite. The file is damaged, or its training diverged.",
-            )
-        table.add(words, rows)
-    if rest.strip():
+        table.add(words, np.frombuffer(b"".join(values), "<f4").reshape(-1, dim))
+    if rest.strip() and not table.is_full:
         raise FileError(
             file.path,
-            f"it breaks off after {counted(len(table.words), 'word')} of {announced:,}. "
+            f"it breaks off after {counted(table.rows_read, 'word')} of {announced:,}. "
             "Download or copy it again.",
-        )
-    if damaged:
-        monitor.warn(
-            f"{file.path} has {counted(damaged, 'word')} with invalid {file.encoding or 'UTF-8'}, "
-            "kept with “\ufffd” for the bad bytes. If there are many, name the encoding."
         )
     return table.finish()
 

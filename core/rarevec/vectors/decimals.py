@@ -16,14 +16,16 @@ _POWERS = np.array([float(f"1e{n}") for n in range(-_LARGEST_EXPONENT, _LARGEST_
 
 
 @kernel
-def parse_rows(text: Bytes, rows: Floats, words: Bytes, line_rows: Longs) -> tuple[int, int, int]:
-    """Parse lines that each end in as many numbers as `rows` is wide. What precedes is the word.
+def parse_rows(
+    text: Bytes, ends: Longs, rows: Floats, words: Bytes, line_rows: Longs
+) -> tuple[int, int, int]:
+    """Parse the lines that stop at `ends`. Each is a word, then as many numbers as `rows` is wide.
 
     The words go to `words`, each followed by a newline, and each row's line to `line_rows`. Returns
     the rows filled, the bytes of `words` used, and the first line that cannot be parsed or -1.
     """
     filled = used = start = 0
-    for line, newline in enumerate(np.flatnonzero(text == _NEWLINE)):
+    for line, newline in enumerate(ends):
         end = int(newline)
         stop = _skip_blanks_back(text, start, end)
         if stop > start:

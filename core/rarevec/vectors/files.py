@@ -1,51 +1,91 @@
 """Reading vectors in whichever format a file has, and writing them in the one that is asked for."""
 
 import re
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from xopen import xopen
 
+from rarevec.arrays import Longs, in_chunks
 from rarevec.errors import FileError, counted
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, content_suffix, open_input
+from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, open_chosen
 from rarevec.vectors.binary_format import is_binary, read_binary, write_binary_rows
-from rarevec.vectors.gensim_format import is_fasttext, is_pickle, read_fasttext, read_pickle
+from rarevec.vectors.fasttext_format import is_fasttext, read_fasttext
+from rarevec.vectors.gensim_format import is_pickle, read_pickle, write_pickle
+from rarevec.vectors.mapped import read_through_cache
+from rarevec.vectors.projector_format import (
+    find_metadata,
+    has_no_words,
+    metadata_path,
+    read_projector,
+    write_projector_rows,
+)
 from rarevec.vectors.table import Vectors
-from rarevec.vectors.text_format import read_text, write_text_rows
+from rarevec.vectors.text_format import looks_like_rows, read_text, write_text_rows
 from rarevec.writing import replacing_file
 
 _VALUES_PER_BLOCK = 1 << 18
-# What word2vec, gensim and fastText split a line at. Other spaces, such as U+00A0, are letters.
-_SEPARATORS = re.compile(r"[ \t\n\r\v\f\0]+")
+# What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,
+# such as U+00A0, are letters.
+_UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
+_COLLISIONS_NAMED = 10
 
 
 class VectorFormat(StrEnum):
     """What `write_vectors` can write."""
 
     TEXT = "text"
+    """word2vec text."""
     BINARY = "binary"
+    """word2vec binary."""
     GENSIM = "gensim"
+    """For `KeyedVectors.load`."""
     PROJECTOR = "projector"
+    """The Embedding Projector's numbers, with the words beside them in `NAME_metadata.tsv`."""
+
+
+_BY_SUFFIX = {
+    ".bin": VectorFormat.BINARY,
+    ".kv": VectorFormat.GENSIM,
+    ".tsv": VectorFormat.PROJECTOR,
+}
 
 
 def read_vectors(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> Vectors:
-    """Read word2vec text or binary, GloVe, fastText or gensim vectors, recognised by content."""
-    options, monitor = options or ReadOptions(), monitor or Monitor()
-    with open_input(Path(path), options, monitor) as file:
-        monitor.report(f"Reading {file.path.name}")
-        if is_binary(file.head):
-            return read_binary(file, monitor)
-        if is_fasttext(file.head):
-            return read_fasttext(file.path)
-        if is_pickle(file.head):
-            return read_pickle(file.path, trusted=options.trust_pickle)
-        file.refuse_other_kinds("vectors", "Give a word2vec, GloVe or fastText file.")
-        return read_text(file, monitor)
+    """Read word2vec, GloVe, fastText, gensim or Projector vectors, recognised by content.
+
+    The file may be compressed or in an archive. A large one is cached, and reopens at once.
+    """
+    path, options, monitor = Path(path), options or ReadOptions(), monitor or Monitor()
+    monitor.report(f"Reading {path.name}")
+    read = partial(_read, path, options, monitor)
+    return read_through_cache(files_read(path), options, monitor, read)
+
+
+def holds_vectors(file: InputFile) -> bool:
+    if any(test(file.head) for test in (is_binary, is_fasttext, is_pickle)):
+        return True
+    return not file.kind and looks_like_rows(file.opening_lines())
+
+
+def files_read(path: Path) -> list[Path]:
+    """The files that `read_vectors` may look at."""
+    metadata = find_metadata(path) if content_suffix(path) == ".tsv" else None
+    return [path, metadata] if metadata else [path]
+
+
+def files_written(path: Path, format: VectorFormat | None = None) -> list[Path]:
+    """The files that `write_vectors` would make or replace."""
+    is_pair = _format_of(path, format) == VectorFormat.PROJECTOR
+    return [path, metadata_path(path)] if is_pair else [path]
 
 
 def write_vectors(
@@ -55,47 +95,82 @@ def write_vectors(
     format: VectorFormat | None = None,
     monitor: Monitor | None = None,
 ) -> None:
-    """Write word2vec text, or binary for a `.bin` name; compressed for `.gz`, `.xz` and the like.
+    """Write word2vec text, or what a name ending in `.bin`, `.kv` or `.tsv` stands for.
 
-    Spaces in a word become `_`. An earlier file is replaced only once the new one is whole.
+    A further `.gz`, `.xz` or the like compresses it. Spaces in a word become `_`. An earlier file
+    is replaced only once the new one is whole.
     """
     path, monitor = Path(path), monitor or Monitor()
-    binary = format == VectorFormat.BINARY if format else content_suffix(path) == ".bin"
-    write_rows = write_binary_rows if binary else write_text_rows
-    rows = _rows_by_written_word(vectors, monitor)
-    words, places = list(rows), list(rows.values())
-    step = max(1, _VALUES_PER_BLOCK // vectors.dim)
-    compression = path.suffix.lower()[1:] if content_suffix(path) != path.suffix.lower() else None
+    format, stage = _format_of(path, format), f"Writing {path.name}"
+    monitor.report(stage)
+    if len(vectors) and not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
+        raise FileError(path, "it was not written, because some values are not finite.")
+    words, places = _written_words(vectors, monitor)
+    with ExitStack() as stack:
+        if format == VectorFormat.PROJECTOR:
+            metadata = stack.enter_context(replacing_file(metadata_path(path)))
+            metadata.writelines(f"{word}\n".encode() for word in words)
+            metadata.flush()  # A full disk must show before either file is replaced.
+        out = stack.enter_context(_replacing_compressed(path))
+        if format == VectorFormat.GENSIM:
+            write_pickle(Vectors(words, vectors.matrix[places]), out)
+            return
+        write_rows = write_projector_rows
+        if format != VectorFormat.PROJECTOR:
+            write_rows = write_binary_rows if format == VectorFormat.BINARY else write_text_rows
+            out.write(b"%d %d\n" % (len(words), vectors.dim))
+        step = max(1, _VALUES_PER_BLOCK // vectors.dim)
+        for start in range(0, len(words), step):
+            monitor.report(stage, start, len(words), "words")
+            block = slice(start, start + step)
+            write_rows(words[block], vectors.matrix[places[block]], out)
+        monitor.report(stage, len(words), len(words), "words")
+
+
+def _read(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
+    with open_chosen(path, options, monitor, holds_vectors) as file:
+        if is_binary(file.head):
+            return read_binary(file, monitor)
+        if is_fasttext(file.head):
+            return read_fasttext(file, monitor)
+        if is_pickle(file.head):
+            return read_pickle(file, path)
+        file.refuse_other_kinds("vectors", "Give a word2vec, GloVe or fastText file.")
+        return (read_projector if has_no_words(file) else read_text)(file, monitor)
+
+
+def _format_of(path: Path, format: VectorFormat | None) -> VectorFormat:
+    return VectorFormat(format or _BY_SUFFIX.get(content_suffix(path), VectorFormat.TEXT))
+
+
+@contextmanager
+def _replacing_compressed(path: Path) -> Iterator[IO[bytes]]:
+    suffix = path.suffix.lower()
     with (
         replacing_file(path) as file,
-        xopen(file, "wb", threads=0, format=compression)
-        if compression
-        else nullcontext(file) as out,
+        nullcontext(file)
+        if suffix == content_suffix(path)
+        else xopen(file, "wb", threads=0, format=suffix[1:]) as out,
     ):
-        out.write(b"%d %d\n" % (len(words), vectors.dim))
-        for start in range(0, len(words), step):
-            monitor.report(f"Writing {path.name}", start, len(words), "words")
-            block = vectors.matrix[places[start : start + step]]
-            if not np.isfinite(block).all():
-                raise FileError(path, "it was not written, because some values are not finite.")
-            write_rows(words[start : start + step], block, out)
-        monitor.report(f"Writing {path.name}", len(words), len(words), "words")
+        yield out
 
 
-def _rows_by_written_word(vectors: Vectors, monitor: Monitor) -> dict[str, int]:
-    rows = dict(vectors.key_to_index)
-    if "" not in rows and not _SEPARATORS.search("".join(rows)):
-        return rows
-    rows, lost = {}, []
-    for row, word in enumerate(vectors.words):
-        written = _SEPARATORS.sub("_", word) or "_"
-        if written in rows or (written != word and written in vectors.key_to_index):
+def _written_words(vectors: Vectors, monitor: Monitor) -> tuple[list[str], Longs]:
+    """The words as they are written, and their rows. Of two that collide, the plain one stays."""
+    words, known = list(vectors.words), vectors.key_to_index
+    if "" not in known and not any(_UNWRITABLE.search("".join(each)) for each in in_chunks(words)):
+        return words, np.arange(len(words))
+    rows: dict[str, int] = {}
+    lost = []
+    for row, word in enumerate(words):
+        written = _UNWRITABLE.sub("_", word) or "_"
+        if written in rows or (written != word and written in known):
             lost.append(f"“{word}”")
         else:
             rows[written] = row
     if lost:
         monitor.warn(
             f"{counted(len(lost), 'word')} left out, because with _ for spaces another word "
-            f"is spelled the same: {', '.join(lost[:10])}."
+            f"is spelled the same: {', '.join(lost[:_COLLISIONS_NAMED])}."
         )
-    return rows
+    return list(rows), np.fromiter(rows.values(), np.int64)

@@ -1,57 +1,81 @@
-"""The formats that only gensim reads: its own pickled models, and fastText's binary ones."""
+"""gensim's own files. They are pickles, with each large array in a `.npy` file beside them."""
 
+import shutil
+import tempfile
+from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from rarevec.errors import FileError
+from rarevec.reading import InputFile, naming_full_disk, open_input
 from rarevec.vectors.table import Vectors
 
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_UNPACKED_NAME = "model"
 
 
 def is_pickle(head: bytes) -> bool:
     return head[:2] in (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 
-def is_fasttext(head: bytes) -> bool:
-    return head.startswith(_FASTTEXT_MAGIC)
-
-
-def read_pickle(path: Path, *, trusted: bool) -> Vectors:
-    if not trusted:
+def read_pickle(file: InputFile, path: Path) -> Vectors:
+    """Read `file`, which is `path` or a member of it."""
+    if not file.options.trust_pickle:
         raise FileError(
-            path,
+            file.path,
             "it is a pickle, as gensim saves its models, and opening a pickle can run any code. "
             "If you trust where it came from, allow it (--trust-pickle).",
         )
+    # gensim takes only names, and unpacks by their suffixes.
+    if file.path == path and file.is_on_disk != (path.suffix in (".gz", ".bz2")):
+        return _load(file, path.absolute())
+    with naming_full_disk(path), tempfile.TemporaryDirectory() as folder:
+        _unpack(file, model := Path(folder, _UNPACKED_NAME))
+        if file.path != path:
+            _unpack_arrays(file, path, model)
+        return _load(file, model)
+
+
+def write_pickle(vectors: Vectors, out: IO[bytes]) -> None:
+    from gensim.models import KeyedVectors
+
+    keyed = KeyedVectors(vectors.dim)
+    keyed.index_to_key, keyed.key_to_index = list(vectors.words), dict(vectors.key_to_index)
+    keyed.vectors, keyed.next_index = vectors.matrix, len(vectors)
+    keyed.save(out)  # Given a file and not a name, gensim puts everything into it.
+
+
+def _load(file: InputFile, model: Path) -> Vectors:
     from gensim.utils import SaveLoad
 
     try:
-        model = SaveLoad.load(str(path.resolve()))
-        keyed = getattr(model, "wv", model)
-        words, matrix = list(map(str, keyed.index_to_key)), keyed.vectors
+        loaded = SaveLoad.load(str(model))
+        keyed = getattr(loaded, "wv", loaded)
+        words = [str(key) for key in keyed.index_to_key[: file.options.first_words]]
+        vectors = Vectors(words, keyed.vectors[: len(words)])
     except FileNotFoundError as error:
-        missing = Path(error.filename).name
+        missing = file.path.name + Path(error.filename).name.removeprefix(model.name)
         raise FileError(
-            path, f"the file {missing} is missing. Copy it to the same folder."
+            file.path, f"the file {missing} is missing. Copy it to the same folder."
         ) from error
     except Exception as error:
-        raise FileError(path, f"gensim cannot load it as word vectors ({error}).") from error
-    return _checked(path, Vectors(words, matrix))
-
-
-def read_fasttext(path: Path) -> Vectors:
-    from gensim.models.fasttext import load_facebook_vectors
-
-    try:
-        keyed = load_facebook_vectors(str(path.resolve()))
-    except Exception as error:
-        raise FileError(path, f"gensim cannot load this fastText model ({error}).") from error
-    return _checked(path, Vectors(keyed.index_to_key, keyed.vectors))
-
-
-def _checked(path: Path, vectors: Vectors) -> Vectors:
-    if not np.isfinite(vectors.matrix).all():
-        raise FileError(path, "the values are NaN or infinite. Its training probably diverged.")
+        raise FileError(file.path, f"gensim cannot load it as word vectors ({error}).") from error
+    if not words or not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
+        raise FileError(file.path, "the values are missing, NaN or infinite. Train it again.")
     return vectors
+
+
+def _unpack_arrays(file: InputFile, path: Path, model: Path) -> None:
+    own = file.path.relative_to(path).as_posix()
+    with open_input(path, replace(file.options, member=None)) as archive:
+        for member in archive.members():
+            ending = member.name.removeprefix(own)
+            if member.name.startswith(own) and ending.endswith(".npy") and "/" not in ending:
+                with archive.open(member) as array:
+                    _unpack(array, model.with_name(model.name + ending))
+
+
+def _unpack(file: InputFile, target: Path) -> None:
+    with target.open("wb") as out:
+        shutil.copyfileobj(file.bytes, out)

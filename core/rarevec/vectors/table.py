@@ -1,5 +1,6 @@
 """Word vectors: an immutable table, and a small overlay of new words on top of one."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -7,8 +8,8 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rarevec.arrays import Floats, Longs, cosine, lengths, top, unit
-from rarevec.words import fold, underscored
+from rarevec.arrays import Floats, Longs, cosine, lengths, numbered, top, unit
+from rarevec.words import fold, simplified, underscored
 
 
 class Vectors:
@@ -24,7 +25,7 @@ class Vectors:
         self.matrix: Floats = np.asarray(matrix, dtype=np.float32).view()
         self.matrix.flags.writeable = False
         self.counts: Longs | None = None if counts is None else np.asarray(counts, dtype=np.int64)
-        self._index = dict(zip(self.words, range(len(self.words)), strict=True))
+        self._index = numbered(self.words)
         if self.matrix.ndim != 2 or not len(self.matrix) == len(self.words) == len(self._index):
             raise ValueError("Vectors needs distinct words and a matrix with one row for each.")
 
@@ -59,17 +60,25 @@ class Vectors:
         return None if row is None else self.matrix[row]
 
     def find(self, word: str) -> int | None:
-        """The row of `word`: spelled exactly so, else with `_` for spaces, else in another case."""
+        """The row of `word`, by the first of these spellings that the table has.
+
+        As typed; with `_` for spaces; in the other Unicode form; in another case; in the other
+        Chinese script.
+        """
         if (row := self._index.get(word)) is not None:
             return row
         joined = underscored(word)
-        if (row := self._index.get(joined)) is not None:
-            return row
+        for spelling in (joined,) if joined.isascii() else _unicode_forms(joined):
+            if (row := self._index.get(spelling)) is not None:
+                return row
         return self.find_folded(fold(joined))
 
     def find_folded(self, folded: str) -> int | None:
         """`find`, quicker, for a word that is already in lower case and has no spaces."""
-        return self._index.get(folded, self._other_spellings.get(folded))
+        row = self._index.get(folded, self._other_spellings.get(folded))
+        if row is None and (plain := simplified(folded)) != folded:
+            return self._index.get(plain, self._other_spellings.get(plain))
+        return row
 
     def similarity(self, first: str, second: str) -> float:
         return cosine(self[first], self[second])
@@ -88,12 +97,21 @@ class Vectors:
 
     @cached_property
     def _other_spellings(self) -> dict[str, int]:
-        """Rows by folded spelling, where that differs. The first, usually commonest, row wins."""
+        """Rows by folded spelling, then by Simplified. The first, usually commonest, row wins."""
         rows: dict[str, int] = {}
+        rows_by_script: dict[str, int] = {}
         for row, word in enumerate(self.words):
             if (folded := fold(underscored(word))) != word:
                 rows.setdefault(folded, row)
+            if (plain := simplified(folded)) != folded:
+                rows_by_script.setdefault(plain, row)
+        for plain, row in rows_by_script.items():
+            rows.setdefault(plain, row)
         return rows
+
+
+def _unicode_forms(word: str) -> tuple[str, ...]:
+    return word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)
 
 
 class Overlay:
@@ -128,7 +146,7 @@ class Overlay:
 
     def merged(self) -> Vectors:
         """One table: the base, with rows replaced and appended by the added words."""
-        rows = dict(self.base.key_to_index)
+        rows = numbered(self.base.words)
         places = [
             rows.setdefault(word if word in rows else underscored(word), len(rows))
             for word in self.added

@@ -2,67 +2,100 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import IO
 
 import numpy as np
 
-from rarevec.arrays import Floats
+from rarevec.arrays import Bytes, Floats
 from rarevec.errors import FileError
+from rarevec.limits import MAX_DIM, MAX_LINE
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
-from rarevec.vectors.builder import TableBuilder
+from rarevec.reading import InputFile, too_long
+from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 
 _BLOCK_SIZE = 1 << 20
+_SHORTEST_VALUE = len(" 0")
+_LONGEST_ROW = 40 * MAX_DIM
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
 _DECIMAL_FIELD = re.compile(r"[ \t]-?[0-9]+\.[0-9]")
 _VALUE_AT_END = re.compile(r"((\t-?| -)[0-9]+\.[0-9]| [0-9]+\.[0-9]{3})\S*$")
 _BLANKS = re.compile(r"[ \t\n]+")
+# The last number may have been cut off anywhere, when one row is longer than the opening.
+_ROW = re.compile(r"\S+([ \t]+(-?[0-9.][-+.0-9eE]*|-?nan|-?inf|-$)){2,}")
 
 
-def read_text(file: InputFile, monitor: Monitor) -> Vectors:
+def looks_like_rows(lines: list[str]) -> bool:
+    """Whether a file's first lines are a header and a row, or mostly rows."""
+    lines = [line.strip() for line in lines]
+    if (
+        lines
+        and _HEADER.fullmatch(lines[0])
+        and all(row[-1] in "0123456789-" for row in lines[1:2])
+    ):
+        return True
+    return 0 < len(lines) <= 2 * sum(bool(_ROW.fullmatch(line)) for line in lines)
+
+
+def read_text(
+    file: InputFile, monitor: Monitor, with_words: Callable[[str], str] | None = None
+) -> Vectors:
+    """Read rows of text. For a file without words, `with_words` puts them before whole lines."""
     from rarevec.vectors.decimals import parse_rows
 
-    stream = file.text()
-    line, block = next(((n, text) for n, text in enumerate(stream, 1) if text.strip()), (0, ""))
+    stream, line = file.text(BAD_BYTES), 1
+
+    def whole_lines(start: str) -> str:
+        if len(rest := stream.readline(MAX_LINE + 1)) > MAX_LINE:
+            raise too_long(file.path, "the line", line + start.count("\n"))
+        return with_words(start + rest) if with_words else start + rest
+
+    while (block := whole_lines("")).isspace():
+        line += 1
     if not block:
         raise FileError(file.path, "the file has only blank lines.")
-    if header := _HEADER.fullmatch(block):
+    if not with_words and (header := _HEADER.fullmatch(block)):
         announced, dim, line, block = int(header[1]), int(header[2]), line + 1, ""
     else:
         announced, dim = None, len(_last_numbers(block))
         if not dim:
             raise FileError(file.path, _why_not_vectors(block), line)
 
-    table = TableBuilder(file, dim, announced, monitor)
-    while block := block + stream.read(_BLOCK_SIZE) + stream.readline():
-        text = np.frombuffer(block.encode() + b"\n", np.uint8)
-        # A row needs two bytes a value, which bounds memory whatever the header claims.
-        most = min(block.count("\n"), len(text) // (2 * dim)) + 1
+    table = TableBuilder(file, dim, announced, _SHORTEST_VALUE, monitor)
+    while not table.is_full and (block := block or whole_lines(stream.read(_BLOCK_SIZE))):
+        text = np.frombuffer(block.encode(errors=BAD_BYTES) + b"\n", np.uint8)
+        ends = np.flatnonzero(text == ord("\n"))
+        # The shortest value bounds memory, whatever the header claims.
+        most = min(len(ends), len(text) // (_SHORTEST_VALUE * dim) + 1)
         rows, row_lines = np.empty((most, dim), np.float32), np.empty(most, np.int64)
         spelled = np.empty_like(text)
-        filled, used, bad = parse_rows(text, rows, spelled, row_lines)
-        if bad >= 0:
-            raise FileError(file.path, _why_not_a_row(block.split("\n")[bad], dim), line + bad)
-        words = spelled[:used].tobytes().decode().split("\n")[:-1]
+        filled, used, bad = parse_rows(text, ends, rows, spelled, row_lines)
+        words = spelled[:used].tobytes().decode(errors=BAD_BYTES).split("\n")
+        words = words[: table.wanted(filled)]
         if (overlong := _first_overlong(words)) is not None:
             raise FileError(
                 file.path,
                 f"the row has more values than the {dim} that the file starts with.",
                 line + int(row_lines[overlong]),
             )
-        table.add(words, rows[:filled])
-        line, block = line + block.count("\n"), ""
+        table.add(words, rows)
+        if bad >= 0 and not table.is_full:
+            raise FileError(file.path, _why_not_a_row(block.split("\n")[bad], dim), line + bad)
+        line, block = line + len(ends) - 1, ""
     return table.finish()
 
 
-def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+def format_text_rows(words: Sequence[str], rows: Floats) -> Bytes:
     from rarevec.vectors.decimals import MAX_NUMBER_LENGTH, format_rows
 
     spelled = np.frombuffer("\n".join(words).encode() + b"\n", np.uint8)
     text = np.empty(len(spelled) + rows.size * MAX_NUMBER_LENGTH, np.uint8)
-    out.write(text[: format_rows(spelled, rows, text)].data)
+    return text[: format_rows(spelled, rows, text)]
+
+
+def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+    out.write(format_text_rows(words, rows).data)
 
 
 def _first_overlong(words: list[str]) -> int | None:
@@ -79,7 +112,7 @@ def _first_overlong(words: list[str]) -> int | None:
 def _last_numbers(line: str) -> list[float]:
     """The numbers at the end of a line, short of its first field."""
     numbers = []
-    for field in _BLANKS.split(line.strip(" \t\n"))[:0:-1]:
+    for field in _BLANKS.split(line.strip(" \t\n")[-_LONGEST_ROW:])[:0:-1]:
         try:
             numbers.append(float(field))
         except ValueError:

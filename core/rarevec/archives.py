@@ -1,0 +1,128 @@
+"""The members of zip and tar archives, as streams. Nothing is ever unpacked under its own name."""
+
+import io
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, cast
+
+from rarevec.errors import FileError, RareVecError
+from rarevec.limits import FREE_EXPANSION, MAX_EXPANSION
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+# What systems and programs leave among users' files, and the parts of a saved web page.
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.(css|js)", re.IGNORECASE)
+_ENCRYPTED = 1
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file in an archive. One in a tar can be opened only until the next is asked for."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+class Allowance:
+    """How much may be unpacked from one file on disk, at all its levels together."""
+
+    def __init__(self, path: Path, size: int) -> None:
+        self._path = path
+        self._left = max(FREE_EXPANSION, MAX_EXPANSION * size)
+
+    def check(self, size: int) -> None:
+        if size > self._left:
+            raise FileError(
+                self._path,
+                f"it unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
+                "If it is sound, unpack it with another program first.",
+            )
+
+    def spend(self, size: int) -> None:
+        self.check(size)
+        self._left -= size
+
+
+class Unpacked(io.RawIOBase):
+    """A stream that draws on an `Allowance`, and whose faults are `FileError`s."""
+
+    def __init__(self, path: Path, stream: IO[bytes], allowance: Allowance | None = None) -> None:
+        self.bytes_read = 0
+        self._path = path
+        self._stream = stream
+        self._allowance = allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        with naming_damage(self._path):
+            size = cast(io.BufferedIOBase, self._stream).readinto(buffer)
+        if self._allowance:
+            self._allowance.spend(size)
+        self.bytes_read += size
+        return size
+
+
+@contextmanager
+def naming_damage(path: Path, what: str = "file") -> Iterator[None]:
+    """Give one meaning to the many exceptions of the libraries that unpack and parse."""
+    try:
+        yield
+    except (RareVecError, MemoryError):
+        raise
+    except EOFError as error:
+        raise FileError(
+            path, "the compressed file is incomplete. Download or copy it again."
+        ) from error
+    except Exception as error:
+        raise FileError(
+            path, f"the {what} is incomplete or damaged ({error}). Download or copy it again."
+        ) from error
+
+
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
+    for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+        if not entry.filename.endswith(("/", "\\")) and (name := _plain_name(entry.filename)):
+            yield Member(name, entry.file_size, partial(_open_entry, path / name, archive, entry))
+
+
+def tar_members(path: Path, stream: IO[bytes]) -> Iterator[Member]:
+    """Regular files only: a link could point anywhere."""
+    with naming_damage(path, "archive"), tarfile.open(fileobj=stream, mode="r|") as archive:
+        for entry in archive:
+            if entry.isfile() and (name := _plain_name(entry.name)):
+                opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))
+                yield Member(name, entry.size, opener)
+        # tarfile takes a cut or damaged header for the end, which is really two blocks of zeros.
+        if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise tarfile.ReadError("it has no proper end")
+
+
+def _open_entry(path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    if entry.flag_bits & _ENCRYPTED:
+        raise FileError(path, "it needs a password. Unpack the archive with another program.")
+    try:
+        return archive.open(entry)
+    except NotImplementedError as error:
+        raise FileError(
+            path, "it is packed by an unusual method. Unpack the archive with another program."
+        ) from error
+
+
+def _plain_name(name: str) -> str:
+    """`name` as a path that stays below the archive's; empty for clutter."""
+    parts = [part for part in re.split(r"[/\\:]", name) if part.strip(".")]
+    return "" if any(map(is_clutter, parts)) else "/".join(parts)

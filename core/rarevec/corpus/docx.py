@@ -1,0 +1,44 @@
+"""Word documents: each file is one untitled document, as it reads with all changes accepted.
+
+python-docx leaves out tracked insertions, content controls, text boxes and footnotes.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from lxml import etree
+
+from rarevec.archives import naming_damage
+from rarevec.corpus.document import Document
+from rarevec.reading import InputFile
+
+_PARTS = (r"word/document\d*\.xml", r"word/footnotes\.xml", r"word/endnotes\.xml")
+_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+# Text that was moved away, the spare copy of a text box, and pronunciation above a word.
+_UNSEEN = ("moveFrom", "Fallback", "rt")
+
+
+def read_docx(file: InputFile) -> Iterator[Document]:
+    names = [name for part in _PARTS for name in file.zip.namelist() if re.fullmatch(part, name)]
+    for number, name in enumerate(names):
+        with naming_damage(file.path, "document"), file.zip.open(name) as part:
+            text = "".join(_pieces(part))
+        yield Document(text, continues=number > 0)
+
+
+def _pieces(part: IO[bytes]) -> Iterator[str]:
+    unseen = 0
+    tags = [f"{{*}}{name}" for name in ("t", "txbxContent", *_MARKS, *_UNSEEN)]
+    events = etree.iterparse(part, ("start", "end"), tag=tags, resolve_entities=False)
+    for event, element in events:
+        name = element.tag.rpartition("}")[2]
+        if name in _UNSEEN:
+            unseen += 1 if event == "start" else -1
+        elif name == "txbxContent":
+            yield "\n"
+        elif event == "end" and not unseen:
+            yield _MARKS.get(name) or "".join(
+                [element.text or "", *(each.tail or "" for each in element)]
+            )
+            element.clear()

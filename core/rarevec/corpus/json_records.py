@@ -1,0 +1,183 @@
+"""JSON and JSON Lines: each object is a document, however the objects are listed or wrapped."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import Any, TypeAlias
+
+from rarevec.corpus.columns import SAMPLED, TEXT_NAMES, Columns, choose_columns, plain_name
+from rarevec.corpus.document import Document, Reading
+from rarevec.errors import FileError, counted
+from rarevec.limits import MAX_LINE, MAX_NESTING
+from rarevec.reading import InputFile, content_suffix, too_long
+
+Record: TypeAlias = dict[str, Any]
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{[])")
+_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+_BLOCK_SIZE = 1 << 18
+_LONGEST_TOKEN = len("-Infinity") + len(r"\ud83d\ude00")
+_DECODER = json.JSONDecoder(strict=False)
+# A hook that is written in Python lets other threads run while a huge value is parsed.
+_YIELDING_DECODER = json.JSONDecoder(strict=False, object_hook=lambda record: record)
+
+
+def is_json(file: InputFile) -> bool:
+    """The name counts too, or a bad first line would turn keys and escapes into words."""
+    return content_suffix(file.path) in _SUFFIXES or bool(_OPENING.match(file.opening()))
+
+
+def read_json(file: InputFile) -> Reading:
+    wanted = {*TEXT_NAMES, plain_name(file.options.text_column or "text")}
+    records = (record for value in _values(file) for record in _records(file, value, wanted, 0))
+    first = list(islice(records, SAMPLED))
+    fields = [dict(_fields(record)) for record in first]
+    names = list(dict.fromkeys(chain.from_iterable(fields)))
+    columns = choose_columns(
+        file, names, [[each.get(name, "") for name in names] for each in fields]
+    )
+    return Reading("JSON", _documents(file, chain(first, records), columns), columns)
+
+
+def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> Iterator[Document]:
+    text_key = columns.names[columns.text]
+    title_key = None if columns.title is None else columns.names[columns.title]
+    text_keys = [text_key.lower(), *([] if file.options.text_column else TEXT_NAMES)]
+    textless = 0
+    for record in records:
+        text, title = record.get(text_key), record.get(title_key) if title_key else ""
+        if not (isinstance(text, str) and isinstance(title, str)):
+            fields = {name.lower(): value for name, value in _fields(record)}
+            text = next((fields[key] for key in text_keys if key in fields), None)
+            title = fields.get(title_key.lower(), "") if title_key else ""
+        if text is None:
+            textless += 1
+        else:
+            yield Document(_whole(text), " ".join(_whole(title).split()))
+    if textless:
+        file.warn(f"{counted(textless, 'record')} with no “{text_key}” passed over.")
+
+
+def _values(file: InputFile) -> Iterator[object]:
+    """The values that follow one another in the file; of one long list, its items one by one."""
+    stream = file.text()
+    buffer, line = stream.read(_BLOCK_SIZE), 1
+    in_list = _LIST_OF_RECORDS.match(buffer)
+    at = in_list.end() if in_list else 0
+    while True:
+        at = gap.end() if (gap := _BETWEEN.match(buffer, at)) else at
+        if in_list and buffer.startswith("]", at):
+            in_list, at = None, at + 1
+            continue
+        try:
+            decoder = _DECODER if len(buffer) <= 2 * _BLOCK_SIZE else _YIELDING_DECODER
+            value, at = decoder.raw_decode(buffer, at)
+        except json.JSONDecodeError as error:
+            line += buffer.count("\n", 0, at)
+            is_cut = error.pos > len(buffer) - _LONGEST_TOKEN or "Unterminated" in error.msg
+            if len(buffer) - at > MAX_LINE:
+                raise too_long(file.path, "the JSON value", line) from None
+            size = min(max(_BLOCK_SIZE, len(buffer) - at), MAX_LINE + 1 - len(buffer) + at)
+            if is_cut and (more := stream.read(size)):
+                buffer, at = buffer[at:] + more, 0
+            elif at < len(buffer) or in_list:
+                raise _invalid(file, error, line, buffer.count("\n", at, error.pos)) from error
+            else:
+                return
+        except RecursionError:
+            raise _too_deep(file) from None
+        except ValueError as error:
+            raise FileError(file.path, "it has a number with thousands of digits.") from error
+        else:
+            yield value
+
+
+def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> Iterator[Record]:
+    if depth > MAX_NESTING:
+        raise _too_deep(file)
+    if isinstance(value, dict):
+        if isinstance(value.get("text"), str) or (inner := _wrapped(value, wanted)) is None:
+            yield value
+        else:
+            yield from _records(file, inner, wanted, depth + 1)
+    elif isinstance(value, list) and not _is_tokens(value):
+        for item in value:
+            yield from _records(file, item, wanted, depth + 1)
+    elif isinstance(value, str | list):
+        yield {"text": value}
+
+
+def _wrapped(value: Record, wanted: set[str]) -> object:
+    """The records that `value` holds, or `None` if it is itself a record."""
+    items = list(value.values())
+    if len(items) > 1 and _is_column_wise(items):
+        columns = [item.values() if isinstance(item, dict) else item for item in items]
+        if any(plain_name(key) in wanted for key in value):
+            return [dict(zip(value, row, strict=True)) for row in zip_longest(*columns)]
+    if any(plain_name(key) in wanted and _as_text(item) is not None for key, item in value.items()):
+        return None
+    if all(isinstance(item, dict) for item in items):  # Records by their ids.
+        return items or None
+    if any(
+        plain_name(name) in wanted or (" " in text and len(text) > 200)
+        for name, text in _fields(value)
+    ):
+        return None
+    lists = [
+        item for item in items if isinstance(item, list) and item and isinstance(item[0], dict)
+    ]
+    return lists or None
+
+
+def _is_column_wise(items: list[Any]) -> bool:
+    """Whether these are columns of one length, as pandas and `datasets` save a table."""
+    if not all(isinstance(item, dict | list) and len(item) == len(items[0]) for item in items):
+        return False
+    return not any(isinstance(item, list) and _is_tokens(item) for item in items) or any(
+        " " in (_as_text(cell) or "")
+        for item in items
+        if isinstance(item, list)
+        for cell in item[:SAMPLED]
+    )
+
+
+def _fields(record: Record, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each value that can be text, under a name such as `title` or `article.body`."""
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < MAX_NESTING:
+            yield from _fields(value, f"{prefix}{_whole(key)}.")
+        elif (text := _as_text(value)) is not None:
+            yield prefix + _whole(key), text
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return (" " if _is_tokens(value) else "\n").join(value)
+    if value is None:
+        return ""
+    return str(value) if isinstance(value, str | int | float) else None
+
+
+def _is_tokens(items: list[Any]) -> bool:
+    return bool(items) and all(isinstance(item, str) and " " not in item for item in items)
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which is not text."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _invalid(file: InputFile, error: json.JSONDecodeError, start: int, later: int) -> FileError:
+    cause = (
+        "it breaks off" if error.pos >= len(error.doc) else error.msg.removesuffix(" starting at")
+    )
+    # A line that was cut short shows only on the next.
+    line = start + later if later > 1 else start
+    return FileError(file.path, f"it is not valid JSON ({cause}). Export it again.", line)
+
+
+def _too_deep(file: InputFile) -> FileError:
+    return FileError(file.path, f"its JSON is nested over {MAX_NESTING} deep, which is the limit.")

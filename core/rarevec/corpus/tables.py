@@ -1,0 +1,153 @@
+"""CSV, TSV and workbooks: each row is a document."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from rarevec.corpus.columns import (
+    SAMPLED,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    Columns,
+    choose_columns,
+    plain_name,
+)
+from rarevec.corpus.document import Document, Reading
+from rarevec.errors import FileError
+from rarevec.reading import InputFile, content_suffix
+from rarevec.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
+
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_SEPARATORS = "\t;,|"
+_MOST_TITLE_ROWS = 8
+_HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)(\S+( \S+){,3}(?<![.!?。]))?")
+_SAMPLED_LINES = 500
+
+
+def is_table(file: InputFile) -> bool:
+    """By its name, or by a header that names the text, above rows of the same width."""
+    if content_suffix(file.path) in _SUFFIXES:
+        return True
+    lines = file.opening_lines()[:SAMPLED]
+    for separator in _SEPARATORS:
+        rows = [row for row in split_rows(lines, separator) if row.width]
+        width, matching = usual_width(rows)
+        if width > 1 and 2 * matching > len(rows) > 1 and _named_header(file, rows) is not None:
+            return True
+    return False
+
+
+def read_table(file: InputFile) -> Reading:
+    lines = file.lines()
+    first = list(islice(lines, _SAMPLED_LINES))
+    separator = _separator(file, first)
+    rows = split_rows(chain(first, lines), separator)
+    return _read_rows(file, "TSV" if separator == "\t" else "CSV", rows, separator)
+
+
+def read_workbook(file: InputFile) -> Reading:
+    """All sheets that have text. One that cannot be read is passed over, unless none can."""
+    readings, faults = [], {}
+    for name, rows in sheets(file):
+        try:
+            readings.append(_read_rows(file, "spreadsheet", rows, ""))
+        except FileError as error:
+            faults[name] = error
+    if not readings:
+        raise next(iter(faults.values()))
+    for name, fault in faults.items():
+        file.warn(f"the sheet “{name}” was passed over: {fault.problem}")
+    documents = chain.from_iterable(reading.documents for reading in readings)
+    return Reading(readings[0].format, documents, readings[0].columns)
+
+
+def _separator(file: InputFile, lines: list[str]) -> str:
+    """The mark that sets off a usual heading, or else splits the most rows to one width."""
+
+    def merit(separator: str) -> tuple[bool, float, int]:
+        rows = [row for row in islice(split_rows(lines, separator), SAMPLED) if row.width]
+        width, matching = usual_width(rows)
+        header = _named_header(file, rows)
+        if separator == NO_SEPARATOR:  # Any other needs most rows to agree.
+            return header == 0, 0.6, 1
+        is_named = header is not None and len(rows[header].cells) > 1
+        return is_named, matching / len(rows) if width > 1 else 0, -_SEPARATORS.index(separator)
+
+    return max(_SEPARATORS + NO_SEPARATOR, key=merit)
+
+
+def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str) -> Reading:
+    rows = (row for row in rows if row.width)
+    if not (first := list(islice(rows, SAMPLED))):
+        raise FileError(file.path, "the table has no rows.")
+    header = _named_header(file, first)
+    header = _other_header(first) if header is None else header
+    if header is None:
+        headings = [""] * usual_width(first)[0]
+    else:
+        headings, first = first[header].tidied().cells, first[header + 1 :]
+    names = [heading or str(number) for number, heading in enumerate(headings, 1)]
+    columns = choose_columns(file, names, [row.cells for row in first])
+    documents = _documents(file, chain(first, rows), columns, separator, headings)
+    return Reading(format, documents, columns)
+
+
+def _documents(
+    file: InputFile, rows: Iterator[Row], columns: Columns, separator: str, headings: list[str]
+) -> Iterator[Document]:
+    width, heading = len(columns.names), headings[columns.text]
+    for row in rows:
+        text = row.cell(columns.text)
+        if len(row.cells) > width and row.width > width:
+            if columns.text < width - 1:
+                raise FileError(
+                    file.path,
+                    f"the row has {row.width} cells, not {width}. "
+                    f"Put quotation marks around text that holds “{separator}”.",
+                    row.line,
+                )
+            text = separator.join(f"{cell} " for cell in row.cells[columns.text : row.width])
+        title = "" if columns.title is None else " ".join(row.cell(columns.title).split())
+        # Files that were joined end to end repeat their header.
+        is_header = text == heading and row.tidied().cells == headings
+        if (text or title) and not is_header:
+            yield Document(text, title)
+
+
+def _named_header(file: InputFile, rows: list[Row]) -> int | None:
+    """The first row with a usual heading, or the one asked for, that is not a title above."""
+    asked = plain_name(file.options.text_column or "")
+    names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
+    top = [row.tidied() for row in rows[:_MOST_TITLE_ROWS]]
+    for at, row in enumerate(top):
+        filled = [cell for cell in row.cells if cell]
+        is_title = len(filled) == 1 and any(
+            len(row.cells) > 1 and _could_head(row) for row in top[at + 1 :]
+        )
+        if not is_title and any(
+            plain_name(cell) in names and _HEADING.fullmatch(cell) for cell in filled
+        ):
+            return at
+        if len(filled) > 2 and not _could_head(row):  # The data has begun.
+            break
+    return None
+
+
+def _other_header(rows: list[Row]) -> int | None:
+    """The first full row, if its cells are short names and the next row's are not all so."""
+    full = [at for at, row in enumerate(rows) if row.width > 1 or len(row.cells) == 1]
+    if usual_width(rows)[0] > 1:
+        full = [at for at in full if rows[at].width > 1]
+    if len(full) < 2 or full[0] >= _MOST_TITLE_ROWS:
+        return None
+    header, *below = (rows[at].tidied() for at in full)
+    is_label = any(
+        cell and cell == row.cell(at) for at, cell in enumerate(header.cells) for row in below
+    )
+    if is_label or (header.width == 1 and " " in header.cells[0]):
+        return None
+    return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
+
+
+def _could_head(row: Row) -> bool:
+    return row.width > (len(row.cells) > 1) and all(map(_HEADING.fullmatch, row.cells))

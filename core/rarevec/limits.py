@@ -1,0 +1,12 @@
+"""The limits on input. Each is far above real files, and stops a damaged or hostile one early."""
+
+MAX_DIM = 100_000
+MAX_LINE = 100_000_000
+"""Characters in what is read whole: a line, a table's cell, a JSON record, a Markdown file."""
+MAX_NESTING = 100
+"""Levels of JSON lists and objects around a record."""
+MAX_ARCHIVE_DEPTH = 3
+"""Levels of archives within archives."""
+MAX_EXPANSION = 500
+"""How many times its own size a file may unpack to, once it is past `FREE_EXPANSION` bytes."""
+FREE_EXPANSION = 256_000_000

@@ -1,0 +1,88 @@
+"""The well-known kinds of file, and how each is told from its first bytes."""
+
+import re
+from enum import StrEnum
+
+
+class Signature(StrEnum):
+    """A value completes the sentence "It is …"."""
+
+    PDF = "a PDF document"
+    ZIP = "a zip archive"
+    TAR = "a tar archive"
+    DOCX = "a Word document"
+    WORKBOOK = "a spreadsheet"
+    OLD_OFFICE = "an old or password-protected Office document"
+    OTHER_OFFICE = "a presentation or an OpenDocument text"
+    RTF = "an RTF document"
+    OTHER_ARCHIVE = "a 7-Zip or RAR archive"
+    IMAGE = "an image"
+    ZIM = "a ZIM file"
+    PROJECT = "a RareVec project"
+    DATABASE = "an SQLite database"
+    ARRAY = "a NumPy array"
+    PARQUET = "a Parquet table"
+    LFS_POINTER = "Git LFS's placeholder for a file that was not downloaded"
+    MEDIAWIKI = "a MediaWiki dump"
+    WIKIEXTRACTOR = "WikiExtractor output"
+    HTML = "an HTML page"
+    XML = "XML"
+
+
+_MAGIC = {
+    Signature.PDF: rb"\s*%PDF-",
+    Signature.ZIP: rb"PK(\x03\x04|\x05\x06)",
+    Signature.TAR: rb".{257}ustar *\x00",
+    Signature.OLD_OFFICE: rb"\xd0\xcf\x11\xe0",
+    Signature.RTF: rb"\{\\rtf",
+    Signature.OTHER_ARCHIVE: rb"7z\xbc\xaf|Rar!\x1a",
+    Signature.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
+    Signature.ZIM: rb"ZIM\x04",
+    Signature.PROJECT: rb"SQLite format 3\x00.{52}RVec",
+    Signature.DATABASE: rb"SQLite format 3\x00",
+    Signature.ARRAY: rb"\x93NUMPY",
+    Signature.PARQUET: rb"PAR1\x15",
+    Signature.LFS_POINTER: rb"version https://git-lfs",
+}
+_PROLOGUE = rb"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+_MARKUP = {
+    Signature.MEDIAWIKI: _PROLOGUE + rb"<mediawiki[\s>]",
+    Signature.WIKIEXTRACTOR: rb"\s*<doc id=",
+    Signature.HTML: _PROLOGUE + rb"(?i:<!doctype html|<(html|head|body|meta|title)[\s>])",
+    Signature.XML: rb"\s*(<\?xml|<[\w:]+\s+xmlns|<!DOCTYPE)",
+}
+_FRAGMENT = re.compile(rb"\s*<(p|div|h[1-6]|article|section|table|ul)( [^<>]*=[^<>]*)?>.*</", re.S)
+_MARKUP_SEEN = 16_384
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
+_OFFICE_PARTS = {
+    Signature.DOCX: r"word/document\d*\.xml",
+    Signature.WORKBOOK: r"xl/workbook\.(xml|bin)",
+    Signature.OTHER_OFFICE: r"ppt/presentation\.xml|META-INF/manifest\.xml",
+}
+
+
+def recognise(head: bytes, suffix: str) -> Signature | None:
+    """The kind of a file that starts with `head`. Its name counts only where that cannot tell."""
+    for kind, magic in _MAGIC.items():
+        if re.match(magic, head, re.DOTALL):
+            return Signature.WORKBOOK if (kind, suffix) == (Signature.OLD_OFFICE, ".xls") else kind
+    # Tags are ASCII, so without its zero bytes UTF-16 markup looks like any other.
+    markup = head[:_MARKUP_SEEN].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
+    for kind, opening in _MARKUP.items():
+        if re.match(opening, markup, re.DOTALL):
+            return kind
+    if suffix == ".xml" and markup.lstrip().startswith(b"<"):
+        return Signature.XML
+    if suffix != ".md" and _FRAGMENT.match(markup):
+        return Signature.HTML
+    return None
+
+
+def recognise_zip(head: bytes, names: list[str]) -> Signature:
+    """Office documents are zip archives too, and are told by the `names` of their parts."""
+    if b"mimetypeapplication/vnd.oasis.opendocument.spreadsheet" in head[:100]:
+        return Signature.WORKBOOK
+    for kind, part in _OFFICE_PARTS.items():
+        if any(map(re.compile(part).fullmatch, names)):
+            return kind
+    return Signature.ZIP
