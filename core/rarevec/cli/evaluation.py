@@ -12,9 +12,10 @@ from rarevec.cli.inference_options import Base, InferenceFlags, infers, open_bas
 from rarevec.cli.options import Json, reads_files
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.evaluation import comparison, published
-from rarevec.evaluation.comparison import Result, Sampled
-from rarevec.evaluation.hidden import HiddenResult, hidden_table, hide_and_infer
+from rarevec.evaluation import published
+from rarevec.evaluation.comparison import BASE_ALONE, Result, Sampled, by_method, compare
+from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
+from rarevec.evaluation.report import Report
 from rarevec.evaluation.table_formats import check_table_output
 
 _METHOD_HELP = "Infer the missing words first; repeat to compare. --source and --refine imply it."
@@ -57,32 +58,23 @@ def evaluate(
     if not methods and (hide or flags.sources or flags.refine):
         methods = [InferenceSettings.method]
 
-    results: Sequence[Result | HiddenResult]
     with monitoring() as monitor:
         sets, base = read_sets(files, options, monitor), open_base(vectors, options, monitor)
         inferrers: dict[str, Inferrer] = {}
         if methods:
-            first = flags.inferrer(base, methods[0], options, monitor)
-            inferrers = comparison.by_method(first, methods)
-        if hide:
-            results = hidden = list(hide_and_infer(inferrers, hide, monitor))
-            tables = [hidden_table(hidden), comparison.difference_table(hidden, "cosine", 3)]
-        else:
-            models = [(comparison.BASE_ALONE, base)] if base_alone or not methods else []
-            rivals = [
-                (path.name, rarevec.read_vectors(path, options=options, monitor=monitor))
-                for path in others
-            ]
-            results = scored = list(
-                comparison.compare(sets, [*models, *inferrers.items(), *rivals], monitor)
-            )
-            tables = [
-                comparison.score_table(scored, with_published=with_published),
-                comparison.difference_table(scored, "Spearman"),
-            ]
+            inferrers = by_method(flags.inferrer(base, methods[0], options, monitor), methods)
+        models = [(BASE_ALONE, base)] if base_alone or not methods else []
+        rivals = [
+            (path.name, rarevec.read_vectors(path, options=options, monitor=monitor))
+            for path in others
+        ]
+        scored = list(compare(sets, [*models, *inferrers.items(), *rivals], monitor))
+        hidden = list(hide_and_infer(inferrers, hide, monitor)) if hide else []
+    report, results = Report.of(scored, hidden), scored or hidden
+    tables = [*report.scores, *report.differences]
     records = [_record(each, results, with_published) for each in results] if as_json else None
-    show([table for table in tables if table.rows], records, out)
-    for verdict in comparison.verdicts(results).values():
+    show(tables if with_published else [each.without_published() for each in tables], records, out)
+    for verdict in report.verdicts:
         tell(verdict)
     if any(result.failures for result in results):
         raise RareVecError("A source failed, so these scores were made with evidence missing.")

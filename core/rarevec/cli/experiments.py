@@ -12,7 +12,7 @@ from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, sho
 from rarevec.cli.terminal import monitoring
 from rarevec.evaluation.table_formats import check_table_output, records
 from rarevec.experiments.design import Design, Experiment
-from rarevec.experiments.running import cluster_executor, local_executor, run_experiment
+from rarevec.experiments.running import open_executor, run_experiment
 
 _NAME_HELP = (
     "initialization (Sergienya and Schütze); related-words, hits, dimensions or methods (Li et al.)"
@@ -79,7 +79,7 @@ def experiment(
             runs=runs,
             scaling=scaling,
         )
-        with cluster_executor(scheduler) if scheduler else local_executor(jobs) as executor:
+        with open_executor(scheduler, jobs, monitor) as executor:
             tables = run_experiment(design, executor, monitor)
-    plain = [{"title": each.title, "note": each.note, "rows": records(each)} for each in tables]
+    plain = [{"title": each.title, "note": each.caption, "rows": records(each)} for each in tables]
     show(tables, plain if as_json else None, out)

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import NamedTuple, Self
-
-import numpy as np
+from typing import Self
 
 from rarevec.arrays import Doubles
 from rarevec.evaluation import published
-from rarevec.evaluation.pairs import Pair, PairSet
+from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Score, evaluate, with_zeros
-from rarevec.evaluation.statistics import interval, paired_p, ranks, resampled_spearman
+from rarevec.evaluation.statistics import interval, paired_p, resampled_spearman
 from rarevec.evaluation.tables import Figure, ResultTable, Row, mark_of
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings, Method
@@ -53,13 +51,6 @@ class Sampled:
         return Figure(gap, decimals, spread, p=p, mark=mark_of(gap, p))
 
 
-class ScoredPair(NamedTuple):
-    pair: Pair
-    cosine: float | None
-    rank_error: float | None
-    """How many places higher the cosine puts it than the rating does, among covered pairs."""
-
-
 @dataclass(frozen=True, eq=False)
 class Result(Sampled):
     """Its figure is Spearman's correlation over all pairs."""
@@ -76,18 +67,6 @@ class Result(Sampled):
     @property
     def failures(self) -> tuple[str, ...]:
         return self.score.failures
-
-    def worst_pairs(self) -> list[ScoredPair]:
-        """The covered pairs, from the one on which cosine and rating disagree most."""
-        both = zip(self.pair_set.pairs, self.score.cosines, strict=True)
-        covered = [(pair, cosine) for pair, cosine in both if cosine is not None]
-        errors = ranks([c for _, c in covered]) - ranks([pair.rating for pair, _ in covered])
-        order = np.argsort(-np.abs(errors), kind="stable")
-        return [ScoredPair(*covered[at], float(errors[at])) for at in order]
-
-    def missed_pairs(self) -> list[ScoredPair]:
-        both = zip(self.pair_set.pairs, self.score.cosines, strict=True)
-        return [ScoredPair(pair, None, None) for pair, cosine in both if cosine is None]
 
 
 def method_name(settings: InferenceSettings) -> str:
@@ -124,24 +103,28 @@ def compare(
             yield Result.of(pair_set, name, evaluate(pair_set, model, monitor=monitor), monitor)
 
 
-def score_table(results: Sequence[Result], *, with_published: bool = False) -> ResultTable:
+def score_table(results: Sequence[Result]) -> ResultTable:
     rows = []
     for name, pair_set in {result.test: result.pair_set for result in results}.items():
         size = Figure(len(pair_set.pairs), 0)
         for result in (each for each in results if each.test == name):
             score = result.score
-            missed, others = Figure(score.missed_percent), (score.spearman_covered, score.pearson)
+            missed, others = (
+                Figure(score.missed_percent, 2),
+                (score.spearman_covered, score.pearson),
+            )
             figures = (size, missed, result.figure(), *map(Figure, others))
             rows.append(Row((name, result.method), figures))
-        for method, printed in published.by_li(pair_set).items() if with_published else ():
-            copied = (None, Figure(printed.missed_percent), Figure(printed.value), None, None)
+        for method, printed in published.by_li(pair_set).items():
+            copied = (None, Figure(printed.missed_percent, 2), Figure(printed.value), None, None)
             rows.append(Row((name, published.label(method)), copied, published=True))
     return ResultTable(
         title="Agreement with human ratings",
         label_headings=("Set", "Method"),
         figure_headings=("Pairs", "Missed %", "Spearman", "Covered", "Pearson"),
         rows=tuple(rows),
-        note=_SCORES_NOTE + f" {published.LI_NOTE}" * any(row.published for row in rows),
+        note=_SCORES_NOTE,
+        origin=published.LI_NOTE,
     )
 
 
@@ -162,7 +145,7 @@ def difference_table(results: Sequence[Sampled], measure: str, decimals: int = 1
     )
 
 
-def verdicts(results: Sequence[Sampled]) -> dict[str, str]:
+def verdicts(results: Sequence[Sampled]) -> list[str]:
     """For each test that two methods took, a sentence on whether the highest is really better."""
     said = {}
     for test, (best, *others) in _rankings(results).items():
@@ -174,7 +157,7 @@ def verdicts(results: Sequence[Sampled]) -> dict[str, str]:
             said[test] = f"“{best.method}” is highest, but its lead over {rivals} may be chance."
         elif gaps:
             said[test] = f"“{best.method}” is best, and its lead is significant (p < 0.05)."
-    return {test: f"On {test}, {verdict}" for test, verdict in said.items()}
+    return [f"On {test}, {verdict}" for test, verdict in said.items()]
 
 
 def _rankings(results: Sequence[Sampled]) -> dict[str, list[Sampled]]:

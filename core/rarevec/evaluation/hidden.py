@@ -74,7 +74,7 @@ def hide_and_infer(
         ]
         failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
         for failure in failures:
-            monitor.warn(f"A source failed. {failure}")
+            monitor.warn(failure)
         cosines, ranks = _locate(base, rows, [each.vector for each in inferences], monitor)
         values = [cosine or 0.0 for cosine in cosines]
         sampled = (HIDDEN_WORDS, name, float(np.mean(values)), resampled_mean(values, monitor))

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from rarevec.arrays import Floats
-from rarevec.evaluation.pairs import PairSet
-from rarevec.evaluation.statistics import pearson, spearman
+from rarevec.evaluation.pairs import Pair, PairSet
+from rarevec.evaluation.statistics import pearson, ranks, spearman
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import overlay
 from rarevec.monitor import Monitor
@@ -45,6 +45,13 @@ class Score:
         return 100 * self.missed / self.pairs if self.pairs else 0.0
 
 
+class ScoredPair(NamedTuple):
+    pair: Pair
+    cosine: float | None
+    rank_error: float | None
+    """How many places higher the cosine puts it than the rating does, among covered pairs."""
+
+
 def evaluate(
     pair_set: PairSet, model: Vectors | Overlay | Inferrer, *, monitor: Monitor | None = None
 ) -> Score:
@@ -56,7 +63,7 @@ def evaluate(
         failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
         model = overlay(model.base, inferences)
     for failure in failures:
-        monitor.warn(f"A source failed. {failure}")
+        monitor.warn(failure)
     return score_of(pair_set, cosines_of(pair_set, model), failures)
 
 
@@ -83,6 +90,16 @@ def score_of(pair_set: PairSet, cosines: Cosines, failures: tuple[str, ...] = ()
         cosines=cosines,
         failures=failures,
     )
+
+
+def worst_first(pair_set: PairSet, cosines: Cosines) -> list[ScoredPair]:
+    """From the pair on which cosine and rating disagree most. The missed pairs come last."""
+    both = list(zip(pair_set.pairs, cosines, strict=True))
+    covered = [(pair, cosine) for pair, cosine in both if cosine is not None]
+    errors = ranks([cosine for _, cosine in covered]) - ranks([pair.rating for pair, _ in covered])
+    order = np.argsort(-np.abs(errors), kind="stable")
+    missed = [ScoredPair(pair, None, None) for pair, cosine in both if cosine is None]
+    return [ScoredPair(*covered[at], float(errors[at])) for at in order] + missed
 
 
 def with_zeros(cosines: Cosines) -> list[float]:

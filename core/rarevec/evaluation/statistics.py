@@ -1,7 +1,7 @@
 """Correlations × 100, and how far they can be trusted. `None` means that the data cannot tell."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from rarevec.arrays import Doubles, Longs
 from rarevec.monitor import Monitor
 
 Values: TypeAlias = Sequence[float] | Doubles
-Interval: TypeAlias = tuple[float, float]
 
 SIGNIFICANCE = 0.05
 FEWEST_TO_RESAMPLE = 10
@@ -18,6 +17,11 @@ FEWEST_TO_RESAMPLE = 10
 _FEWEST_TO_CORRELATE = 3
 _RESAMPLES = 2000
 _VALUES_PER_BATCH = 1 << 18
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
 
 
 def pearson(first: Values, second: Values) -> float | None:
@@ -67,7 +71,7 @@ def interval(resampled: Doubles | None) -> Interval | None:
     if resampled is None:
         return None
     low, high = np.quantile(resampled, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
-    return float(low), float(high)
+    return Interval(float(low), float(high))
 
 
 def paired_p(first: Doubles | None, second: Doubles | None) -> float | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from rarevec.errors import FileError
+from rarevec.evaluation.comparison import distinct_names
 from rarevec.evaluation.tables import Figure, ResultTable, Row
 from rarevec.spreadsheets import write_csv
 from rarevec.writing import check_output, replacing_file
@@ -53,12 +54,12 @@ def write_tables(tables: Sequence[ResultTable], path: Path) -> None:
 
 def records(table: ResultTable) -> list[dict[str, object]]:
     """Each row with every number under a name of its own, and none rounded."""
+    headings = distinct_names(table.headings)  # A set may be called "Method".
 
     def record(row: Row) -> dict[str, object]:
-        named: dict[str, object] = dict(zip(table.label_headings, row.labels, strict=True))
-        if table.x_heading:
-            named[table.x_heading] = row.x
-        for heading, figure in zip(table.figure_headings, row.figures, strict=True):
+        leading = [*row.labels, *[row.x] * bool(table.x_heading)]
+        named: dict[str, object] = dict(zip(headings, leading, strict=False))
+        for heading, figure in zip(headings[len(leading) :], row.figures, strict=True):
             named[heading] = figure and figure.value
             named |= {f"{heading}, {name}": value for name, value in _details(figure)}
         return named
@@ -83,7 +84,7 @@ def as_text(table: ResultTable) -> str:
         return text + padding if at < len(table.label_headings) else padding + text
 
     body = ["  ".join(padded(*each) for each in enumerate(line)).rstrip() for line in lines]
-    return "\n".join([table.title, "", *body, "", textwrap.fill(table.note, _NOTE_WIDTH)])
+    return "\n".join([table.title, "", *body, "", textwrap.fill(table.caption, _NOTE_WIDTH)])
 
 
 def as_markdown(table: ResultTable) -> str:
@@ -93,7 +94,7 @@ def as_markdown(table: ResultTable) -> str:
     rule = ["---" if side == "l" else "--:" for side in _sides(table)]
     header, *rows = _cells(table, escaped, "*{}*")
     lines = [f"| {' | '.join(cells)} |" for cells in (header, rule, *rows)]
-    return "\n".join([f"**{escaped(table.title)}**", "", *lines, "", escaped(table.note)])
+    return "\n".join([f"**{escaped(table.title)}**", "", *lines, "", escaped(table.caption)])
 
 
 def as_latex(table: ResultTable) -> str:
@@ -108,7 +109,7 @@ def as_latex(table: ResultTable) -> str:
     lines = [
         *(r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{_sides(table)}}}"),
         *(r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"),
-        *(rf"\caption{{{escaped(table.title)}. {escaped(table.note)}}}", r"\end{table}"),
+        *(rf"\caption{{{escaped(table.title)}. {escaped(table.caption)}}}", r"\end{table}"),
     ]
     return "\n".join(lines)
 

@@ -1,12 +1,16 @@
 """Tables of results, as data. `table_formats` writes them, and the window draws them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
 
 from rarevec.evaluation.statistics import SIGNIFICANCE, Interval
 
+Curve: TypeAlias = list[tuple[int, float, float, float]]
+"""Points: x, the value, and the ends of its error bar."""
+
 HIGHER, LOWER = "*", "†"
+
+_MOST_DECIMALS = 15
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class Figure:
     p: float | None = None
     """Of a test against the row that the table's note names."""
     mark: str = ""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.decimals <= _MOST_DECIMALS:
+            raise ValueError(f"A figure cannot have {self.decimals} decimals.")
 
     def __str__(self) -> str:
         parts = [self._written(self.value) + self.mark]
@@ -65,6 +73,21 @@ class ResultTable:
     figure_headings: tuple[str, ...]
     rows: tuple[Row, ...]
     note: str
+    origin: str = ""
+    """Where the published rows are from."""
+
+    def __post_init__(self) -> None:
+        shape = (len(self.label_headings), not self.x_heading, len(self.figure_headings))
+        if any((len(row.labels), row.x is None, len(row.figures)) != shape for row in self.rows):
+            raise ValueError("A row does not fit its table.")
+
+    @property
+    def has_published(self) -> bool:
+        return any(row.published for row in self.rows)
+
+    @property
+    def caption(self) -> str:
+        return f"{self.note} {self.origin}" if self.has_published else self.note
 
     @property
     def headings(self) -> list[str]:
@@ -75,40 +98,15 @@ class ResultTable:
         x = [str(row.x)] if self.x_heading else []
         return [*row.labels, *x, *("" if each is None else str(each) for each in row.figures)]
 
-    @classmethod
-    def from_plain(cls, saved: Mapping[str, Any]) -> Self:
-        """The reverse of `asdict` and JSON. Raises `KeyError`, `TypeError` or `ValueError`."""
-        table = cls(
-            title=str(saved["title"]),
-            label_headings=tuple(map(str, saved["label_headings"])),
-            x_heading=str(saved["x_heading"]),
-            figure_headings=tuple(map(str, saved["figure_headings"])),
-            rows=tuple(map(_row_from_plain, saved["rows"])),
-            note=str(saved["note"]),
-        )
-        shape = (len(table.label_headings), not table.x_heading, len(table.figure_headings))
-        if any((len(row.labels), row.x is None, len(row.figures)) != shape for row in table.rows):
-            raise ValueError("A row does not fit its table.")
-        return table
+    def curves(self, column: int) -> dict[str, Curve]:
+        """Our own figures in one column of a sweep, by the label of their rows."""
+        curves: dict[str, Curve] = {}
+        for row in self.without_published().rows:
+            if row.x is not None and (figure := row.figures[column]) and figure.value is not None:
+                value, deviation = figure.value, figure.deviation or 0
+                low, high = figure.interval or (value - deviation, value + deviation)
+                curves.setdefault(", ".join(row.labels), []).append((row.x, value, low, high))
+        return curves
 
-
-def _row_from_plain(saved: Mapping[str, Any]) -> Row:
-    figures = tuple(None if each is None else _figure_from_plain(each) for each in saved["figures"])
-    x = None if saved["x"] is None else int(saved["x"])
-    return Row(tuple(map(str, saved["labels"])), figures, x, bool(saved["published"]))
-
-
-def _figure_from_plain(saved: Mapping[str, Any]) -> Figure:
-    def number(name: str) -> float | None:
-        return None if saved[name] is None else float(saved[name])
-
-    low, high = saved["interval"] or (0, 0)
-    return Figure(
-        number("value"),
-        range(10).index(saved["decimals"]),
-        (float(low), float(high)) if saved["interval"] else None,
-        number("deviation"),
-        number("missed_percent"),
-        number("p"),
-        str(saved["mark"]),
-    )
+    def without_published(self) -> Self:
+        return replace(self, rows=tuple(row for row in self.rows if not row.published))

@@ -84,7 +84,7 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
     model = cell.inference[0].inferrer(base, cell.inference[1], monitor) if cell.inference else base
     scores = [evaluate(each, model, monitor=monitor) for each in cell.pair_sets]
     if failures := [failure for score in scores for failure in score.failures]:
-        raise SourceError(f"A source failed. {failures[0]}")
+        raise SourceError(failures[0])
     return Measured([score.cosines for score in scores], [])
 
 

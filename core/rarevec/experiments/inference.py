@@ -133,7 +133,6 @@ class Trials:
             f"missed pairs. The base is {self._describe_base()}.",
             reference
             and f"* is higher and † lower than {reference}, by a paired test at p < 0.05.",
-            published.LI_NOTE if printed else None,
         ]
         table = ResultTable(
             title=form.title,
@@ -142,6 +141,7 @@ class Trials:
             figure_headings=tuple(each.name for each in self._sets),
             rows=(*rows, *printed),
             note=" ".join(filter(None, notes)),
+            origin=published.LI_NOTE,
         )
         return [table]
 

@@ -55,14 +55,14 @@ class Grid:
             rare += self._rows(theta, lambda cell: results[cell].cosines) + self._published(theta)
             frequent += self._rows(theta, lambda cell: results[cell].frequent)
         sizes = self._sizes(measured.cosines for measured in results.values())
-        origin = f" {published.SERGIENYA_NOTE}" * any(row.published for row in rare)
         table = ResultTable(
             title="Rare words, each cut down to θ occurrences",
             label_headings=("Input",),
             x_heading="θ",
             figure_headings=tuple(each.name for each in self._design.pair_sets),
             rows=tuple(rare),
-            note=f"{note} {sizes}{origin}",
+            note=f"{note} {sizes}",
+            origin=published.SERGIENYA_NOTE,
         )
         how = (
             "The occurrences that are cut from a word are trained as another word, which has "

@@ -10,12 +10,12 @@ from rarevec.evaluation.pairs import PairSet
 FORMAT_VERSION = 1
 """Of stored cells and bases. It is part of every key, so those of another version are not found."""
 
-_RELEASE = version("rarevec")
+RELEASE = version("rarevec")
 
 
 def key_of(work: object) -> str:
     """Fields with `compare=False`, such as where a file lies, determine nothing."""
-    return fingerprint(FORMAT_VERSION, _RELEASE, _plain(work))
+    return fingerprint(FORMAT_VERSION, RELEASE, _plain(work))
 
 
 def _plain(value: object) -> object:

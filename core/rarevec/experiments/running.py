@@ -1,8 +1,8 @@
 """Measuring cells on an executor, and storing each as it arrives so that a grid resumes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +10,7 @@ from rarevec.errors import RareVecError, counted, require_at_least
 from rarevec.evaluation.comparison import named_apart
 from rarevec.evaluation.tables import ResultTable
 from rarevec.experiments.cells import Cell, Measured, measure, recall, store
+from rarevec.experiments.cluster import cluster_executor
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.inference import Trials
 from rarevec.experiments.initialization import Grid
@@ -17,7 +18,6 @@ from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_SECONDS_TO_CONNECT = 10
 _MOST_DEFAULT_JOBS = 4
 """Each cell holds a model of its own, so memory runs out before cores do."""
 
@@ -61,34 +61,12 @@ def run_cells(cells: Sequence[Cell], executor: Executor, monitor: Monitor) -> di
     return results
 
 
-def local_executor(jobs: int | None = None) -> Executor:
-    """Threads: training releases the GIL, and they need no second copy of a frozen program."""
+def open_executor(
+    scheduler: str | None, jobs: int | None, monitor: Monitor
+) -> AbstractContextManager[Executor]:
+    """A Dask cluster, or else threads: training releases the GIL, and they work in a frozen app."""
+    if scheduler:
+        return cluster_executor(scheduler, monitor)
     require_at_least(1, jobs=jobs)
     default = min(TrainingSettings().thread_count, _MOST_DEFAULT_JOBS)
     return ThreadPoolExecutor(jobs or default, "rarevec-cell")
-
-
-@contextmanager
-def cluster_executor(address: str) -> Iterator[Executor]:
-    """The workers of the Dask scheduler at `address`. It gives a lost worker's cells to another."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise RareVecError(
-            "A cluster needs Dask. Install it with: pip install 'rarevec[cluster]'"
-        ) from error
-    try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise RareVecError(
-            f"No Dask scheduler answers at “{address}” ({error}). Give the address that "
-            "“dask scheduler” printed, such as tcp://10.0.0.5:8786."
-        ) from error
-    with client:
-        try:
-            yield client.get_executor(pure=False)
-        except KilledWorker as error:
-            raise RareVecError(
-                "One cell ended several workers in turn, which most often means too little memory. "
-                "Give each worker more memory or fewer threads. Finished cells are stored."
-            ) from error

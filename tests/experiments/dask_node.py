@@ -1,0 +1,46 @@
+"""`dask ...` or `rarevec ...`, kept to the loopback address.
+
+    python dask_node.py dask|doomed|rarevec ARGUMENT...
+
+`doomed` is `dask`, but is killed in the middle of its second cell.
+"""
+
+import os
+import signal
+import sys
+from itertools import count
+
+LOOPBACK = ("127.0.0.1", "::1")
+
+
+def guard(event, arguments):
+    """Runs before the socket is used, so nothing is ever sent."""
+    is_addressed = event in ("socket.connect", "socket.bind", "socket.sendto")
+    if is_addressed and isinstance(arguments[1], tuple) and arguments[1][0] not in LOOPBACK:
+        print(f"{event} to {arguments[1]}", file=sys.stderr, flush=True)
+        os._exit(97)
+
+
+def doom():
+    from rarevec.experiments import cells
+
+    train, number = cells.train_encoded, count(1)
+
+    def train_or_die(*arguments):
+        if next(number) == 2:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return train(*arguments)
+
+    cells.train_encoded = train_or_die
+
+
+if __name__ == "__main__":
+    role = sys.argv.pop(1)
+    sys.addaudithook(guard)
+    if role == "doomed":
+        doom()
+    if role == "rarevec":
+        from rarevec.cli.main import main
+    else:
+        from dask.cli import run_cli as main
+    main()

@@ -1,0 +1,110 @@
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from rarevec import RareVecError
+from rarevec.evaluation.table_formats import records
+from rarevec.experiments.cluster import cluster_executor
+from rarevec.experiments.running import run_experiment
+
+pytest.importorskip("distributed")
+
+NODE = [sys.executable, str(Path(__file__).with_name("dask_node.py"))]
+# Given no host, Dask finds its own address by opening a socket towards a public one.
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+PATIENCE = 600
+
+
+@pytest.fixture
+def start(tmp_path):
+    processes = []
+
+    def start(*arguments, cache=None):
+        """With no stealing, a cell that a worker was given stays with it until it dies."""
+        environment = {**os.environ, "DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING": "False"}
+        environment |= {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+        environment |= {"RAREVEC_CACHE": str(cache)} if cache else {}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        processes.append(subprocess.Popen([*NODE, *map(str, arguments)], env=environment, **pipes))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+def wait_for(process, pattern):
+    seen = []
+    for line in process.stderr:
+        seen.append(line)
+        if found := re.search(pattern, line):
+            return found
+    raise AssertionError("".join(seen))
+
+
+@pytest.fixture
+def scheduler(start):
+    process = start("dask", "scheduler", "--port", "0", *LOOPBACK)
+    return process, wait_for(process, r"Scheduler at:\s+(tcp://127\.0\.0\.1:\d+)")[1]
+
+
+@pytest.fixture
+def command(grid, write, scheduler):
+    pairs = write("known.tsv", "".join("{}\t{}\t{}\n".format(*p) for p in grid.pair_sets[0].pairs))
+    design = ["initialization", pairs, "--corpus", *grid.corpus, "--value", 20, "--runs", 2]
+    return ["rarevec", "experiment", *design, "--scheduler", scheduler[1], "--json"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
+def test_a_grid_survives_a_killed_worker(start, scheduler, command, grid, cache, tmp_path, monitor):
+    arguments = ["worker", scheduler[1], "--nthreads", 1, "--no-nanny", *LOOPBACK]
+    # Caches of their own, as on other machines.
+    doomed, sound = (start(role, *arguments, cache=tmp_path / role) for role in ("doomed", "dask"))
+    for worker in (doomed, sound):
+        wait_for(worker, "Registered to")
+    client = start(*command)
+    output, messages = client.communicate(timeout=PATIENCE)
+    assert client.returncode == 0, messages
+    assert doomed.wait(PATIENCE) == -signal.SIGKILL
+    assert (sound.poll(), scheduler[0].poll()) == (None, None)
+    assert len(list((cache / "cells").iterdir())) == 10
+
+    shutil.rmtree(cache / "cells")
+    with ThreadPoolExecutor(1) as executor:
+        local = run_experiment(grid, executor, monitor)
+    assert [table["rows"] for table in json.loads(output)] == list(map(records, local))
+
+
+def test_a_cluster_with_no_workers_and_then_no_scheduler(start, scheduler, command):
+    client = start(*command)
+    wait_for(client, "Warning: The cluster has no workers yet")
+    scheduler[0].kill()
+    _, messages = client.communicate(timeout=PATIENCE)
+    assert client.returncode == 1
+    assert messages.splitlines()[-1].startswith(f"Error: The scheduler at {scheduler[1]} has gone")
+
+
+def test_an_address_at_which_nothing_listens(monitor, monkeypatch):
+    monkeypatch.setattr("rarevec.experiments.cluster._SECONDS_TO_CONNECT", 0.2)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        executor = cluster_executor(f"tcp://127.0.0.1:{unused.getsockname()[1]}", monitor)
+        with pytest.raises(RareVecError, match="No Dask scheduler answers"), executor:
+            pass
+
+
+def test_without_dask_the_message_names_the_extra(monitor, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    executor = cluster_executor("tcp://127.0.0.1:1", monitor)
+    with pytest.raises(RareVecError, match=r"rarevec\[cluster\]"), executor:
+        pass
