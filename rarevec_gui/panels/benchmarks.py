@@ -1,78 +1,126 @@
-"""The Benchmarks page: how well the vectors agree with people's ratings of word pairs."""
+"""The Benchmarks page: which method is best for these words, and is the difference real?"""
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from rarevec import Method
+from rarevec import Method, Pair
 from rarevec_gui.commands import Commands
-from rarevec_gui.state.benchmarks import Measurement, PairSetEntry
+from rarevec_gui.panels.benchmarks_choices import MethodList, SetList
+from rarevec_gui.panels.benchmarks_experiments import ExperimentsView
+from rarevec_gui.panels.benchmarks_pairs import PairsView
+from rarevec_gui.panels.benchmarks_tables import TablesView
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, Label, boxed, column, row, side_by_side
+from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, boxed, column, row, side_by_side
 from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.widgets.table import Table
-from rarevec_gui.widgets.table_model import Column, TableModel
-from rarevec_gui.wording import name_of
 
-_METHODS = (None, *Method)
-_EXPLANATION = (
-    "Spearman is the agreement with people's ratings, from −100 to 100. A pair is missed when one "
-    "of its words has no vector: “all” counts it as unrelated, and “covered” leaves it out. "
-    "Methods use the settings of the Words page."
+_MOST_VERDICTS = 4
+_HOW = (
+    "Tick the sets and the methods on the left, and press Compare.\n"
+    "“Add sets” brings in your own rated pairs, or published ones such as Card-660."
 )
-
-
-def _method_name(method: Method | None, refined: bool = False) -> str:
-    if method is None:
-        return "Base alone"
-    return f"{name_of(method)}, refining" if refined else name_of(method)
-
-
-_RESULT_COLUMNS: list[Column[Measurement]] = [
-    Column("Set", lambda m: m.score.name),
-    Column("Base", lambda m: m.base, stretch=True, tooltip=lambda m: m.base),
-    Column("Method", lambda m: _method_name(m.method, m.refined)),
-    Column("Spearman, all", lambda m: m.score.spearman, ".1f"),
-    Column("Spearman, covered", lambda m: m.score.spearman_covered, ".1f"),
-    Column("Missed %", lambda m: m.score.missed_percent, ".1f"),
-]
+_NO_SOURCE = "There is no source to search, so only spelling can help. Add a corpus."
+_OUTDATED = "The base, the sources or the settings have changed. Compare again."
 
 
 class BenchmarksPanel(QWidget):
+    downloads_wanted = Signal()
+
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
-        self._base = workspace.base
-        self._benchmarks = benchmarks = workspace.benchmarks
-        set_columns: list[Column[PairSetEntry]] = [
-            Column("Run", lambda entry: entry.chosen, on_tick=benchmarks.choose),
-            Column("Set", lambda e: e.pair_set.name, stretch=True, tooltip=lambda e: str(e.path)),
-            Column("Pairs", lambda entry: len(entry.pair_set.pairs), ","),
-        ]
-        self.sets = Table("Sets of word pairs", TableModel(set_columns))
-        self.results = Table("Scores", TableModel(_RESULT_COLUMNS), sortable=True)
-        self.method = QComboBox()
-        self.method.setAccessibleName("Method")
-        self.method.addItems([_method_name(method) for method in _METHODS])
-        self.run = Button(
-            "Run", lambda: benchmarks.run(_METHODS[self.method.currentIndex()]), primary=True
+        self._workspace, self._benchmarks = workspace, workspace.benchmarks
+        export = workspace.exporter.table
+        self.sets = SetList(workspace, commands.add_pair_set, self.downloads_wanted.emit)
+        self.methods = MethodList(workspace)
+        self.scores, self.differences = (
+            TablesView("Scores", export),
+            TablesView("Differences", export),
         )
-        add = Button("Add set…", commands.add_pair_set, "A table of two words and a rating")
-        explanation = Label(_EXPLANATION, "muted", wrap=True)
-        footer = row(explanation, Button("Clear", benchmarks.clear), grow=explanation)
-        self._scores = OrPlaceholder(boxed(column(self.results, footer)))
-        header = row(Label("Benchmarks", "title"), None, Label("Method"), self.method, self.run)
-        body = side_by_side(boxed(column(self.sets, row(add, None))), self._scores, 25)
+        self.pairs = PairsView(self._open_pair)
+        self.experiments = ExperimentsView(self._benchmarks, export)
+        self.run = Button("Compare", self._run, primary=True)
+        self.verdicts, self.caution = Label(wrap=True), Label(role="caution")
+        self._made_with = ElidedLabel("muted")
+
+        scores = column(self.verdicts, self.scores, self._made_with, grow=self.scores)
+        self._scores, self._differences, self._pairs = map(
+            OrPlaceholder, (boxed(scores), self.differences, self.pairs)
+        )
+        self.tabs = QTabWidget()
+        for name, page in (
+            ("Scores", self._scores),
+            ("Differences", self._differences),
+            ("Pairs", self._pairs),
+            ("Experiments", self.experiments),
+        ):
+            page.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(page, name)
+        header = row(Label("Benchmarks", "title"), None, self.caution, self.run)
+        body = side_by_side(boxed(column(self.sets, self.methods)), self.tabs, 24)
         self.setLayout(column(header, body, grow=body))
-        benchmarks.changed.connect(self._refresh)
+        self.tabs.currentChanged.connect(self._refresh)
+        self._benchmarks.changed.connect(self._refresh)
         self._refresh()
 
-    def _refresh(self) -> None:
-        benchmarks, has_base = self._benchmarks, self._base.vectors is not None
-        self.sets.items.set_rows(benchmarks.entries.values())
-        self.results.items.set_rows(benchmarks.measurements)
-        self.run.setEnabled(has_base and bool(benchmarks.chosen) and not benchmarks.lane.current)
-        if benchmarks.measurements:
-            self._scores.show_content()
+    @property
+    def _is_experimenting(self) -> bool:
+        return self.tabs.currentWidget() is self.experiments
+
+    def _run(self) -> None:
+        if self._is_experimenting:
+            self._benchmarks.experiments.run(self._benchmarks.chosen)
         else:
-            first = "Tick the sets" if has_base else "Train or drop some vectors, tick the sets"
-            self._scores.show_advice(
-                "How well do the vectors agree with people?", f"{first} to use, and press Run."
-            )
+            self._benchmarks.run()
+
+    def _open_pair(self, pair: Pair) -> None:
+        """List both words, and end on one that had to be inferred."""
+        base = self._workspace.base.vectors or ()
+        for word in sorted((pair.second, pair.first), key=lambda word: word not in base):
+            self._workspace.words.show(word)
+
+    def _refresh(self) -> None:
+        benchmarks, is_experimenting = self._benchmarks, self._is_experimenting
+        self.sets.refresh(with_hidden_words=not is_experimenting)
+        self.methods.refresh()
+        self.methods.setVisible(not is_experimenting)
+        self.experiments.refresh()
+        lane = benchmarks.experiments.lane if is_experimenting else benchmarks.lane
+        obstacle = self.experiments.obstacle if is_experimenting else benchmarks.obstacle
+        self.run.setText("Run experiment" if is_experimenting else "Compare")
+        self.run.setEnabled(not (obstacle or lane.current))
+        self.caution.setText(obstacle or ("" if is_experimenting else self._warning()))
+        self.caution.setVisible(bool(self.caution.text()))
+        self._show_report()
+
+    def _warning(self) -> str:
+        recipe, benchmarks = self._workspace.setup.recipe, self._benchmarks
+        if recipe and not recipe.sources and benchmarks.choices.methods - {Method.SPELLING}:
+            return _NO_SOURCE
+        return _OUTDATED if benchmarks.is_outdated and not benchmarks.lane.current else ""
+
+    def _show_report(self) -> None:
+        report, is_running = self._benchmarks.report, bool(self._benchmarks.lane.current)
+        self.scores.show_tables(report.scores)
+        self.differences.show_tables(report.differences)
+        self.pairs.show_sets(report.sets)
+        verdicts = list(report.verdicts)
+        if is_running:  # A verdict on the methods so far could be overturned by the next.
+            verdicts = ["Comparing…"]
+        elif len(verdicts) > _MOST_VERDICTS:
+            verdicts[_MOST_VERDICTS - 1 :] = ["The Differences tab covers every set."]
+        self.verdicts.setText("\n".join(verdicts))
+        self.verdicts.setVisible(bool(verdicts))
+        self._made_with.setText(report.made_with)
+        for page, content, question, advice in (
+            (self._scores, report.scores, "Which method is best for these words?", _HOW),
+            (
+                self._differences,
+                report.differences,
+                "Is a difference real?",
+                "Compare two methods.",
+            ),
+            (self._pairs, report.sets, "Which pairs go wrong?", "Compare on a set of rated pairs."),
+        ):
+            if content:
+                page.show_content()
+            else:
+                page.show_advice(question, "Comparing…" if is_running else advice)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rarevec import InferenceSettings, OnlineOptions, ReadOptions, Scaling, SettingError
+from rarevec import InferenceSettings, ReadOptions, Scaling, SettingError
 from rarevec.cli.inference_options import Base, InferenceFlags, infers
 from rarevec.cli.options import Json, reads_files
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
@@ -67,9 +67,7 @@ def experiment(
             tokens=tokens,
             vectors=vectors,
             sources=tuple(flags.sources or ()),
-            online=OnlineOptions(
-                contact=flags.contact, offline=flags.offline, refresh=flags.refresh
-            ),
+            online=flags.online,
             lexicon=flags.lexicon,
             settings=None if settings == usual else settings,
             values=tuple(values or ()),

@@ -1,0 +1,160 @@
+"""Choosing and running an experiment of either paper, and its tables and plots."""
+
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+
+from rarevec import Scaling
+from rarevec.evaluation.tables import Curve, ResultTable
+from rarevec.experiments.design import Experiment
+from rarevec_gui.panels.benchmarks_tables import Export, NameBox, TablesView
+from rarevec_gui.plots.sweep import SweepPlot
+from rarevec_gui.state.benchmarks import Benchmarks
+from rarevec_gui.widgets.basics import Disclosure, Label, boxed, column, row
+from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.settings_form import Editor, Field, SettingsForm, choice, flag, number
+
+_ALL_SETS = "All sets"
+_DESCRIPTIONS = {
+    Experiment.METHODS: (
+        "All methods against their baselines",
+        "Tables 1 and 2 of Li et al. With a base of its own, the baselines are CBOW and fastText.",
+    ),
+    Experiment.RELATED_WORDS: (
+        "How many related words (n)?",
+        "Figure 2 of Li et al.: fine-tuning with 1 to 10 related words, on a third of each set.",
+    ),
+    Experiment.HITS: (
+        "How many search results (m)?",
+        "Figure 3 of Li et al.: fine-tuning with 20 to 200 search results, on a third of each set.",
+    ),
+    Experiment.DIMENSIONS: (
+        "Coarse against fine, by vector size",
+        "Figure 4 of Li et al. It trains four bases, of 100 to 400 dimensions.",
+    ),
+    Experiment.INITIALIZATION: (
+        "Training rare words: five inputs",
+        "Table 1 of Sergienya and Schütze. It trains 20 models in each of 5 runs.",
+    ),
+}
+
+
+def _experiment() -> Editor:
+    box, members = QComboBox(), list(_DESCRIPTIONS)
+    box.addItems([name for name, _ in _DESCRIPTIONS.values()])
+    return Editor(
+        box,
+        box.currentIndexChanged,
+        lambda: members[box.currentIndex()],
+        lambda member: box.setCurrentIndex(members.index(member)),
+    )
+
+
+def _tokens() -> Editor:
+    editor = number(0, 1e11, automatic=True)()
+    box = editor.widget
+    assert isinstance(box, QDoubleSpinBox)
+    box.setSpecialValueText("All")
+    box.setGroupSeparatorShown(True)
+    box.setSingleStep(1e6)
+    return editor
+
+
+def _address() -> Editor:
+    line = QLineEdit(placeholderText="This computer")
+    return Editor(line, line.textChanged, line.text, lambda t: t == line.text() or line.setText(t))
+
+
+_EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _experiment),)
+_BASE = (
+    Field(
+        "train_base",
+        "Train its own base",
+        "CBOW on the corpora that are ticked for training, as in the paper. Otherwise the "
+        "window's base is used.",
+        flag,
+    ),
+)
+_ADVANCED = (
+    Field("tokens", "Words of text", "How much of the corpus's beginning to train on.", _tokens),
+    Field("dim", "Vector size", "Automatic is the paper's.", number(0, 2000, automatic=True)),
+    Field("training_epochs", "Passes", "Over the text.", number(0, 1000, automatic=True)),
+    Field("runs", "Runs", "Of each model. Automatic is 5.", number(0, 100, automatic=True)),
+    Field("scaling", "Context scaling", "Unit is what the Train page uses.", choice(Scaling)),
+    Field(
+        "jobs", "Models at once", "Each needs a core, and memory.", number(0, 256, automatic=True)
+    ),
+    Field(
+        "scheduler",
+        "Dask scheduler",
+        "The address of a cluster that you trust, such as tcp://10.0.0.5:8786. Its workers must "
+        "find your files at the same paths.",
+        _address,
+    ),
+)
+
+
+class ExperimentsView(QWidget):
+    def __init__(self, benchmarks: Benchmarks, export: Export) -> None:
+        super().__init__()
+        self._benchmarks, self._experiments = benchmarks, benchmarks.experiments
+        self.experiment, self.base = SettingsForm(_EXPERIMENT), SettingsForm(_BASE)
+        self.advanced = SettingsForm(_ADVANCED, columns=3)
+        self.tables = TablesView("Experiment", export)
+        self.plot, self.plotted = SweepPlot(), NameBox("Set to plot")
+        self._plot_title = Label(role="section")
+        self.views = QTabWidget(tabPosition=QTabWidget.TabPosition.South)
+        self.views.addTab(self.tables, "Table")
+        plot_header = row(self._plot_title, None, self.plotted)
+        self.views.addTab(boxed(column(plot_header, self.plot, grow=self.plot)), "Plot")
+        self.views.setTabBarAutoHide(True)
+        self._results = OrPlaceholder(self.views)
+        header = row(self.experiment, self.base, None, Disclosure(self.advanced))
+        self.setLayout(column(header, self.advanced, self._results, grow=self._results))
+        for form in (self.experiment, self.base, self.advanced):
+            form.edited.connect(self._experiments.set_plan)
+        self.tables.turned.connect(self._offer_plots)
+        self.plotted.currentIndexChanged.connect(self._draw)
+
+    @property
+    def obstacle(self) -> str:
+        return self._experiments.obstacle if self._benchmarks.chosen else "Tick at least one set."
+
+    def refresh(self) -> None:
+        plan, tables = self._experiments.plan, self._experiments.tables
+        for form in (self.experiment, self.base, self.advanced):
+            form.show_settings(plan)
+        self.base.setVisible(plan.can_use_base)
+        for name, editor in self.advanced.editors.items():
+            editor.widget.setEnabled(name in ("jobs", "scheduler") or plan.takes(name))
+        self.tables.show_tables(tables)
+        if tables:
+            self._results.show_content()
+            return
+        name, description = _DESCRIPTIONS[plan.experiment]
+        if plan.trains and plan.tokens:
+            description += f" It reads at most {plan.tokens:,} words of text (see Advanced)."
+        resumes = "What has been measured is kept, so after Cancel it goes on where it stopped."
+        self._results.show_advice(name, f"{description}\n{resumes}")
+
+    def _offer_plots(self) -> None:
+        if table := self.tables.shown:
+            self.views.setTabVisible(1, bool(table.x_heading))
+            self.views.tabBar().setVisible(bool(table.x_heading))
+            has_one_curve = len({row.labels for row in table.without_published().rows}) == 1
+            self.plotted.offer([_ALL_SETS] if has_one_curve else table.figure_headings)
+            self.plotted.setVisible(not has_one_curve)
+            self._plot_title.setText(table.title)
+            self._draw()
+
+    def _draw(self) -> None:
+        if table := self.tables.shown:
+            one_set = table.curves(self.plotted.currentIndex())
+            curves = _by_set(table) if self.plotted.isHidden() else one_set
+            self.plot.show_curves(table.x_heading, curves)
+
+
+def _by_set(table: ResultTable) -> dict[str, Curve]:
+    return {
+        name: curve
+        for column, name in enumerate(table.figure_headings)
+        for curve in table.curves(column).values()
+    }

@@ -1,0 +1,108 @@
+"""Showing one of several tables of results, with its note and a way to export it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
+
+from rarevec.evaluation.table_formats import SUFFIXES
+from rarevec.evaluation.tables import ResultTable, Row
+from rarevec_gui import dialogs
+from rarevec_gui.widgets.basics import Button, Label, column, row
+from rarevec_gui.widgets.table import Table
+from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.wording import plain_tooltip
+
+Export = Callable[[ResultTable, Path], object]
+
+_FILTERS = {f"{name} (*{suffix})": suffix for suffix, name in SUFFIXES.items()}
+
+
+class NameBox(QComboBox):
+    """Keeps its choice while the list around it changes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(40 * self.fontMetrics().horizontalAdvance("n"))
+
+    def offer(self, names: Sequence[str]) -> None:
+        chosen = self.currentText()
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems(names)
+            self.setCurrentText(chosen)
+
+
+class TablesView(QWidget):
+    turned = Signal()
+    """Another table is shown."""
+
+    def __init__(self, name: str, export: Export) -> None:
+        super().__init__()
+        self._name, self._export = name, export
+        self._tables: tuple[ResultTable, ...] = ()
+        self.shown: ResultTable | None = None
+        self.chooser = NameBox("Table")
+        self.published = QCheckBox("Published rows")
+        self.published.setToolTip(plain_tooltip("What the paper reports, on its own data"))
+        self.export = Button("Export…", self._choose_file, "As CSV, Markdown or LaTeX")
+        self.table: Table[Row] = Table(name, TableModel([]))
+        self._title, self._note = Label(role="section"), Label(role="muted", wrap=True)
+        header = row(self._title, self.chooser, None, self.published, self.export)
+        self._column = column(header, self.table, self._note, grow=self.table)
+        self.setLayout(self._column)
+        self.chooser.currentIndexChanged.connect(self._draw)
+        self.published.toggled.connect(self._draw)
+
+    def show_tables(self, tables: tuple[ResultTable, ...]) -> None:
+        if tables != self._tables:
+            self._tables = tables
+            self.chooser.offer([table.title for table in tables])
+            self.chooser.setVisible(len(tables) > 1)
+            self._title.setVisible(len(tables) == 1)
+            self._draw()
+
+    def _draw(self) -> None:
+        if not self._tables:
+            return
+        whole = self._tables[self.chooser.currentIndex()]
+        self.shown = shown = whole if self.published.isChecked() else whole.without_published()
+        self.published.setVisible(whole.has_published)
+        self._title.setText(shown.title)
+        self._note.setText(shown.caption)
+        if shown.headings != [each.title for each in self.table.items.columns]:
+            self._replace_table(shown)
+        self.table.items.set_rows(shown.rows)
+        self.turned.emit()
+
+    def _replace_table(self, shown: ResultTable) -> None:
+        def text(at: int, row: Row) -> str:
+            return shown.texts(row)[at]
+
+        labels = len(shown.label_headings)
+        columns: list[Column[Row]] = [
+            Column(heading, partial(text, at), "" if at < labels else ">")
+            for at, heading in enumerate(shown.headings)
+        ]
+        old, self.table = self.table, Table(self._name, TableModel(columns, lambda r: r.published))
+        self.table.horizontalHeader().setResizeContentsPrecision(-1)
+        self._column.replaceWidget(old, self.table)
+        old.hide()
+        old.deleteLater()
+        QWidget.setTabOrder(self.export, self.table)
+
+    def _choose_file(self) -> None:
+        if (table := self.shown) is None:
+            return
+        dialog = QFileDialog(self, "Export the table")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilters(list(_FILTERS))
+        dialog.setDefaultSuffix(next(iter(SUFFIXES)))
+        dialog.selectFile(self._name.lower())
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FILTERS[name]))
+        dialog.accepted.connect(lambda: self._export(table, Path(dialog.selectedFiles()[0])))
+        dialogs.show(dialog)
