@@ -55,8 +55,6 @@ class Recipe:
         added = (word for word in edits.added_words if word not in edits.excluded_words)
         return replace(edits, added_words=tuple(word for word in added if word in self.base))
 
-    _applicable = applicable
-
 
 @dataclass(frozen=True)
 class _Saved:

@@ -1,4 +1,4 @@
-"""The sources besides corpora and WordNet (online services, ZIM files, thesauri), and the lexicon."""
+"""Online services, ZIM files and thesauri as sources, and the choice of lexicon."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -135,14 +135,16 @@ class Sources(QObject):
         examine = partial(_examine, path, self._corpora.options)
         self._lane.submit(f"Reading {path.name}", examine, self._add_examined)
 
-    def use(self, choice: OnlineChoice | FileChoice, is_used: bool) -> None:
-        online = (replace(c, is_used=is_used) if c == choice else c for c in self.choices.online)
-        files = (replace(c, is_used=is_used) if c == choice else c for c in self.choices.files)
+    def use(self, source: str | Path, is_used: bool) -> None:
+        online = (
+            replace(c, is_used=is_used) if c.name == source else c for c in self.choices.online
+        )
+        files = (replace(c, is_used=is_used) if c.path == source else c for c in self.choices.files)
         self._choose(replace(self.choices, online=tuple(online), files=tuple(files)))
 
-    def remove(self, choice: OnlineChoice | FileChoice) -> None:
-        online = tuple(each for each in self.choices.online if each != choice)
-        files = tuple(each for each in self.choices.files if each != choice)
+    def remove(self, source: str | Path) -> None:
+        online = tuple(each for each in self.choices.online if each.name != source)
+        files = tuple(each for each in self.choices.files if each.path != source)
         self._choose(replace(self.choices, online=online, files=files))
 
     def use_lexicon(self, name: str) -> None:

@@ -115,9 +115,16 @@ def test_a_corpus_is_indexed_again_only_when_it_changes(corpus):
     assert changed.fingerprint != first.fingerprint
 
 
-def test_a_damaged_index_in_the_cache_is_built_again(corpus):
+def overwrite(file, content):
+    file.unlink()  # tantivy may still have it mapped, and would crash if it shrank.
+    file.write_bytes(content)
+
+
+@pytest.mark.parametrize("name", ["rarevec-index.json", "meta.json", "*.idx", "*.store"])
+def test_a_damaged_index_in_the_cache_is_built_again(corpus, name):
     path = corpus({"Otter": "It swims."})
-    (build_index(path).path / "meta.json").write_text("{")
+    (file,) = build_index(path).path.glob(name)
+    overwrite(file, bytes(12) + file.read_bytes()[12:])
     assert titles(build_index(path), "swims") == ["Otter"]
 
 
@@ -127,7 +134,7 @@ def test_damage_is_named(saved, name, damage):
     (file,) = saved.glob(name)
     content = file.read_bytes()
     half = len(content) // 2
-    file.write_bytes(b"" if damage == "emptied" else b"\xff" * half + content[half:])
+    overwrite(file, b"" if damage == "emptied" else b"\xff" * half + content[half:])
     with pytest.raises((FileError, SourceError), match="is damaged"):
         open_source(saved).search("swims", 5)
 

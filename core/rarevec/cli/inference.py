@@ -27,6 +27,7 @@ from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import counted
 from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.vectors.files import files_written
 from rarevec.word_lists import distinct_words
 from rarevec.writing import check_output
 
@@ -78,7 +79,9 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    check_output(out, _files([vectors, words, *corpora, *flags.inputs]))
+    inputs = list(_files([vectors, words, *corpora, *flags.inputs]))
+    for written in files_written(out, format):
+        check_output(written, inputs)
 
     with monitoring() as monitor:
         in_file = rarevec.read_words(words, options=options, monitor=monitor) if words else []

@@ -11,7 +11,7 @@ from rarevec.evaluation.pairs import read_pairs
 from rarevec.lexicons.wordnet import install_wordnet
 from rarevec.monitor import Monitor
 from rarevec.network import Bounds, Connection, NetworkError
-from rarevec.reading import ReadOptions, open_input
+from rarevec.reading import ReadOptions, open_chosen
 from rarevec.vectors.files import read_vectors
 
 _SILENCE = 60
@@ -73,7 +73,10 @@ def _install(item: Item, received: Path, monitor: Monitor) -> None:
         case ItemKind.PAIRS:
             unpacked = received.with_name(f"unpacked{item.destination.suffix}")
             options = ReadOptions(member=item.member or None)
-            with open_input(received, options, monitor) as file, unpacked.open("wb") as out:
+            with (
+                open_chosen(received, options, monitor, lambda _: True) as file,
+                unpacked.open("wb") as out,
+            ):
                 shutil.copyfileobj(file.bytes, out)
             if (pairs := len(read_pairs(unpacked, monitor=monitor).pairs)) != item.pairs:
                 raise FileError(received, f"it has {pairs:,} pairs, not {item.pairs:,}.")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from rarevec.corpus.files import CorpusFiles
+from rarevec.cache import fingerprint
 from rarevec.errors import FileError
 from rarevec.lexicons.cilin import is_cilin, read_cilin
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
@@ -12,7 +12,7 @@ from rarevec.lexicons.mesh import is_mesh, read_mesh
 from rarevec.lexicons.sense_table import read_sense_table
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, open_input
+from rarevec.reading import AnyPath, ReadOptions, file_state, open_chosen, open_input
 
 _latest: dict[str, Lexicon] = {}
 """One entry. A file is often both the lexicon and a source, and MeSH takes long to read."""
@@ -28,7 +28,7 @@ def open_lexicon(
     if lexicon == "wordnet":
         return load_wordnet(monitor)
     path = Path(lexicon)
-    identity = CorpusFiles.find(path, options).fingerprint
+    identity = fingerprint(str(path.resolve()), file_state(path), options.encoding, options.member)
     if (opened := _latest.get(identity)) is None:
         opened = _read(path, identity, options, monitor)
         _latest.clear()
@@ -42,17 +42,24 @@ def looks_like_lexicon(head: bytes) -> bool:
 
 
 def holds_dictionary(path: Path, options: ReadOptions) -> bool:
+    """Whether `path` is MeSH or Cilin, or an archive that begins with one of them."""
     try:
-        with open_input(path, options, Monitor()) as file:
-            return looks_like_lexicon(file.head)
+        with open_input(path, options) as file:
+            if not file.is_archive:
+                return looks_like_lexicon(file.head)
+            members = file.members()
+            with file.open(next(members)) as member:
+                return looks_like_lexicon(member.head)
     except FileError:  # A folder, say. Whoever reads it next will name any real fault.
         return False
 
 
 def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> Lexicon:
-    if not holds_dictionary(path, options):
-        return read_sense_table(path, options, monitor)
-    with open_input(path, replace(options, language="zh"), monitor) as file:
+    if holds_dictionary(path, options):
+        options = replace(options, language="zh")  # For Cilin. MeSH declares its own encoding.
+    with open_chosen(path, options, monitor, lambda file: looks_like_lexicon(file.head)) as file:
+        if not looks_like_lexicon(file.head):
+            return read_sense_table(file)
         name, read = ("MeSH", read_mesh) if is_mesh(file.head) else ("Cilin", read_cilin)
         if not (dictionary := ListedDictionary(name, identity, read(file, monitor))):
             raise FileError(path, f"this copy of {name} has no words. Download it again.")

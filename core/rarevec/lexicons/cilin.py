@@ -21,7 +21,7 @@ def is_cilin(head: bytes) -> bool:
 
 
 def read_cilin(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
-    for number, line in enumerate(file.text(), 1):
+    for number, line in enumerate(file.lines(), 1):
         monitor.report("Reading Cilin", file.position, file.size, "bytes")
         if group := _LINE.match(line):
             yield Meaning(tuple(dict.fromkeys(simplified(group[1]).split())))

@@ -12,7 +12,7 @@ from rarevec.reading import InputFile
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_ROOT = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<(Descriptor|Supplemental)RecordSet[\s>]")
+_ROOT = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!][^<]*)*<(Descriptor|Supplemental)RecordSet[\s>]")
 _RECORDS = ("DescriptorRecord", "SupplementalRecord")
 
 

@@ -1,24 +1,56 @@
 """The user's own table of words and their numbers of senses."""
 
-from pathlib import Path
+import re
+from collections import Counter
 
 from rarevec.errors import FileError
 from rarevec.lexicons.listed import headword
-from rarevec.monitor import Monitor
-from rarevec.reading import ReadOptions, open_input
+from rarevec.reading import InputFile
+from rarevec.spreadsheets import Row
+from rarevec.word_lists import read_rows
+
+_LAYOUT = "Each row needs a word and its number of senses."
+_COUNT = re.compile(r"([0-9]{1,6})([.,]0{1,2})?")
+_HEADING = re.compile(r".*\b(senses?|meanings?)\b.*|义项数?", re.IGNORECASE)
+_MOST_TITLE_ROWS = 5
 
 
 class SenseTable:
-    def __init__(self, counts: dict[str, int]) -> None:
+    def __init__(self, counts: Counter[str]) -> None:
         self._counts = counts
 
     def senses(self, word: str) -> int:
-        return self._counts.get(headword(word), 0)
+        return self._counts[headword(word)]
 
 
-def read_sense_table(path: Path, options: ReadOptions, monitor: Monitor) -> SenseTable:
-    with open_input(path, options, monitor) as file:
-        rows = [line.split("\t") for line in file.text()]
-    if not rows:
-        raise FileError(path, "it is empty.")
-    return SenseTable({headword(word): int(count) for word, count in rows})
+def read_sense_table(file: InputFile) -> SenseTable:
+    """A word in several rows, such as one for each part of speech, has the sum of their counts."""
+    counts: Counter[str] = Counter()
+    column = None
+    for number, row in enumerate(read_rows(file, "a lexicon", _LAYOUT)):
+        word, cell = _word_and_count(row, column)
+        if word and (count := _COUNT.fullmatch(cell)):
+            counts[headword(word)] += int(count[1])
+        elif counts or number >= _MOST_TITLE_ROWS:
+            found = f"“{cell[:40]}” is not a number of senses. " if word and cell else ""
+            raise FileError(file.path, f"{found}{_LAYOUT}", row.line)
+        else:
+            named = (at for at, cell in enumerate(row.cells) if at and _HEADING.fullmatch(cell))
+            column = next(named, None)
+    if not counts:
+        raise FileError(
+            file.path,
+            f"it is not MeSH, Cilin or a table of senses. {_LAYOUT} "
+            "If there are other columns too, head that of the numbers “senses”.",
+        )
+    return SenseTable(counts)
+
+
+def _word_and_count(row: Row, column: int | None) -> tuple[str, str]:
+    cells = [cell for cell in row.cells if cell]
+    if column is not None:
+        words = (cell for cell in row.cells[:column] if cell and not cell.isdigit())
+        return next(words, cells[0]), row.cell(column)  # Rows may be numbered.
+    if len(cells) == 1:  # Typed by hand, with a space or a comma between the two.
+        cells = re.split(r"[ ,]+(?=[^ ,]*$)", cells[0])
+    return (cells[0], cells[1]) if len(cells) == 2 else ("", "")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -10,7 +11,7 @@ from pathlib import Path
 import regex
 import tantivy
 
-from rarevec.cache import cache_entry, fingerprint
+from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import FileError, RareVecError, SourceError
 from rarevec.language import Language, get_language
@@ -127,20 +128,41 @@ def build_index(
 ) -> LocalIndex:
     """Index a corpus into the folder `out`. Without `out`, the index is cached and used again."""
     files = CorpusFiles.find(paths, options)
-    if out is None:
-        folder = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
-        try:
-            return LocalIndex(folder)
-        except FileError:
-            pass
-    elif _holds_other_things(folder := Path(out)):
-        raise FileError(folder, "it holds something that is not an index. Choose a new name.")
-    with replacing_folder(folder) as temporary:
+
+    def fill(temporary: Path) -> None:
         try:
             _write_index(files, temporary, monitor or Monitor())
         except ValueError as error:  # tantivy raises nothing more exact, even for a full disk.
             raise FileError(folder, f"the index cannot be written ({error}).") from error
+
+    if out is None:
+        folder = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
+        if cached := load_entry(folder, _verified):
+            return cached
+        make_entry(folder, fill)
+    elif _holds_other_things(folder := Path(out)):
+        raise FileError(folder, "it holds something that is not an index. Choose a new name.")
+    else:
+        with replacing_folder(folder) as temporary:
+            fill(temporary)
     return LocalIndex(folder)
+
+
+def _verified(folder: Path) -> LocalIndex:
+    """tantivy notices damage only when a search meets it, if then."""
+    if json.loads((folder / _MANIFEST).read_bytes())["checksum"] != _checksum(folder):
+        raise ValueError("The index is damaged.")
+    return LocalIndex(folder)
+
+
+def _checksum(folder: Path) -> int:
+    checksum = 0
+    for path in sorted(folder.glob("[!.]*")):
+        if path.name != _MANIFEST:
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def _holds_other_things(path: Path) -> bool:
@@ -176,6 +198,7 @@ def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
         "fingerprint": files.fingerprint,
         "language": files.options.language,
         "documents": documents,
+        "checksum": _checksum(folder),
     }
     (folder / _MANIFEST).write_text(json.dumps(manifest), "ascii")
 

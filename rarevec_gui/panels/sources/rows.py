@@ -29,6 +29,8 @@ class SourceRow:
     use: Callable[[bool], object] = field(compare=False)
     remove: Callable[[], object] | None = field(default=None, compare=False)
     is_online: bool = False
+    subject: object = None
+    """What `use` acts on, where two rows might otherwise look the same."""
 
 
 def source_rows(workspace: Workspace) -> list[SourceRow]:
@@ -40,6 +42,7 @@ def source_rows(workspace: Workspace) -> list[SourceRow]:
                 "Cannot be read" if entry.problem else "Your own text",
                 None if entry.problem else entry.for_search,
                 partial(corpora.use_for_search, entry),
+                subject=entry,
             )
             for entry in corpora.entries
         ),
@@ -62,8 +65,8 @@ def _file_row(file: FileChoice, sources: Sources) -> SourceRow:
         note = "Numbers of senses only. See the Lexicon tab"
     else:
         note = "Definitions and synonyms" if file.can_be_lexicon else "The articles of a ZIM file"
-    use, remove = partial(sources.use, file), partial(sources.remove, file)
-    return SourceRow(file.path.name, note, file.is_used, use, remove)
+    use, remove = partial(sources.use, file.path), partial(sources.remove, file.path)
+    return SourceRow(file.path.name, note, file.is_used, use, remove, subject=file.path)
 
 
 def _online_row(choice: OnlineChoice, sources: Sources, options: ReadOptions) -> SourceRow:
@@ -74,5 +77,7 @@ def _online_row(choice: OnlineChoice, sources: Sources, options: ReadOptions) ->
             name = open_source(choice.name, options=options).name
         except RareVecError as error:
             note = str(error)
-    remove = None if choice.name in USUAL_SERVICES else partial(sources.remove, choice)
-    return SourceRow(name, note, choice.is_used, partial(sources.use, choice), remove, True)
+    remove = None if choice.name in USUAL_SERVICES else partial(sources.remove, choice.name)
+    return SourceRow(
+        name, note, choice.is_used, partial(sources.use, choice.name), remove, True, choice.name
+    )
