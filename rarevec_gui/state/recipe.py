@@ -14,6 +14,7 @@ from rarevec import (
     Monitor,
     OnlineOptions,
     RareVecError,
+    ReadOptions,
     Vectors,
     open_lexicon,
 )
@@ -35,11 +36,13 @@ class Recipe:
     sources: tuple[LazySource | Service, ...]
     settings: InferenceSettings
     lexicon_name: str | None = None
+    lexicon_encoding: str | None = None
     online: OnlineOptions = field(default_factory=OnlineOptions, compare=False)
 
     def inferrer(self, monitor: Monitor) -> Inferrer:
         sources = distinct_sources(source.open(monitor) for source in self.sources)
-        lexicon = open_lexicon(self.lexicon_name, monitor=monitor) if self.lexicon_name else None
+        name, options = self.lexicon_name, ReadOptions(encoding=self.lexicon_encoding)
+        lexicon = open_lexicon(name, options=options, monitor=monitor) if name else None
         return Inferrer(self.base, sources, self.settings, lexicon=lexicon)
 
     def infer(self, words: Mapping[str, Edits], monitor: Monitor) -> Iterator[Inference]:
@@ -107,12 +110,9 @@ class Setup(QObject):
             *self.sources.in_use,
         )
         settings = replace(self.settings, language=self._corpora.options.language)
-        before, self.recipe = (
-            self.recipe,
-            Recipe(
-                self._base.vectors, sources, settings, self.sources.lexicon, self.sources.online
-            ),
-        )
+        chosen, before = self.sources, self.recipe
+        lexicon = chosen.lexicon, chosen.lexicon_encoding
+        self.recipe = Recipe(self._base.vectors, sources, settings, *lexicon, chosen.online)
         if self.recipe != before:
             self.changed.emit()
 

@@ -44,6 +44,7 @@ class FileChoice:
     """Whether it is searched. A table of sense counts cannot be."""
     is_lexicon: bool = False
     can_be_lexicon: bool = False
+    encoding: str | None = None
 
 
 USUAL_SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu")
@@ -110,6 +111,10 @@ class Sources(QObject):
             return files[0]
         return None if self.choices.lexicon == LexiconKind.AUTOMATIC else self.choices.lexicon.value
 
+    @property
+    def lexicon_encoding(self) -> str | None:
+        return next((file.encoding for file in self.choices.files if file.is_lexicon), None)
+
     def restore(self, choices: Choices) -> None:
         self._lane.cancel()
         self._opened.clear()
@@ -130,9 +135,9 @@ class Sources(QObject):
         open_source(name, options=self._corpora.options)
         self._choose(choices)
 
-    def add_file(self, path: Path) -> None:
+    def add_file(self, path: Path, options: ReadOptions | None = None) -> None:
         """Search a ZIM file; make a table the lexicon; do both with MeSH or Cilin."""
-        examine = partial(_examine, path, self._corpora.options)
+        examine = partial(_examine, path, ReadOptions(encoding=options and options.encoding))
         self._lane.submit(f"Reading {path.name}", examine, self._add_examined)
 
     def use(self, source: str | Path, is_used: bool) -> None:
@@ -169,5 +174,6 @@ def _examine(path: Path, options: ReadOptions, monitor: Monitor) -> FileChoice:
     if is_zim(path):
         open_source(path)
         return FileChoice(path, is_used=True)
-    open_lexicon(path, monitor=monitor)
-    return FileChoice(path, holds_dictionary(path, options) or None, can_be_lexicon=True)
+    open_lexicon(path, options=options, monitor=monitor)
+    is_used = holds_dictionary(path, options) or None
+    return FileChoice(path, is_used, can_be_lexicon=True, encoding=options.encoding)

@@ -55,9 +55,11 @@ def holds_dictionary(path: Path, options: ReadOptions) -> bool:
 
 
 def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> Lexicon:
+    told = monitor
     if holds_dictionary(path, options):
-        options = replace(options, language="zh")  # For Cilin. MeSH declares its own encoding.
-    with open_chosen(path, options, monitor, lambda file: looks_like_lexicon(file.head)) as file:
+        # Cilin is published in GB18030, so that is no news. MeSH declares its own encoding.
+        options, told = replace(options, language="zh"), Monitor(on_warning=lambda _: None)
+    with open_chosen(path, options, told, lambda file: looks_like_lexicon(file.head)) as file:
         if not looks_like_lexicon(file.head):
             return read_sense_table(file)
         name, read = ("MeSH", read_mesh) if is_mesh(file.head) else ("Cilin", read_cilin)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rarevec.inference.settings import language_of
@@ -34,8 +33,6 @@ class WordListEditor(QWidget):
         self.reset = Button("Restore", lambda: apply(None), "Go back to the language's own list")
         self.text.textChanged.connect(lambda: self.apply.setEnabled(self._typed != self._shown))
         explanation = Label(note, "muted", wrap=True)
-        explanation.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         buttons = row(None, self.reset, self.apply)
         heading = Label(title, "section")
         self.setLayout(column(heading, explanation, self.text, buttons, grow=self.text))
@@ -66,7 +63,7 @@ class LexiconTab(QWidget):
         )
         self.noise_words = WordListEditor(
             "Noise words",
-            "A title with one of these is about the page, not about the word, and is dropped.",
+            "A title with one of these is dropped.",
             lambda words: setup.set_settings(replace(setup.settings, noise_words=words)),
         )
         note = Label(
@@ -78,6 +75,7 @@ class LexiconTab(QWidget):
         )
         lists = row(self.stop_words, self.noise_words)
         lists.setSpacing(24)
+        lists.setContentsMargins(0, 12, 0, 0)
         add = Button("Add file…", commands.add_source_file)
         self.setLayout(
             column(row(Label("Lexicon"), self.lexicon, add, None), note, lists, grow=lists)

@@ -17,7 +17,7 @@ from rarevec_gui.widgets.table_model import Column, TableModel
 
 _ANSWERS = {"Use them again": "use", "Use only them (offline)": "offline", "Ask afresh": "refresh"}
 _PRIVATE = "Nothing leaves this computer. Tick an online source to find evidence for more words."
-_SENDING = "When you infer a word, it is sent to {}, and so may its parts and shorter forms be."
+_SENDING = "The words that you infer, and some of their parts, are sent to {}."
 _CONTACT = "Sent with each search. Wikipedia answers 20 times as fast when it has one."
 
 
