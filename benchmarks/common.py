@@ -56,12 +56,8 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return arguments
 
 
-def tuning_third(pair_set: PairSet) -> PairSet:
-    """The only pairs on which any setting may be chosen."""
-    return PairSet(pair_set.name, pair_set.pairs[::3])
-
-
 def other_two_thirds(pair_set: PairSet) -> PairSet:
+    """What `tuning_third` leaves."""
     return PairSet(pair_set.name, tuple(pair for at, pair in enumerate(pair_set.pairs) if at % 3))
 
 

@@ -1,6 +1,6 @@
-"""Every inference method on the rare-word sets, with the starter and an index of its corpora.
+"""What `rarevec experiment` does not measure of inference: held-out pairs, confidence and speed.
 
-The two indexes take some minutes to build, and are kept in RareVec's cache.
+The index of the starter's corpora takes some minutes to build, and is kept in RareVec's cache.
 """
 
 import statistics
@@ -12,59 +12,25 @@ import numpy as np
 
 import rarevec
 from benchmarks import common
-from rarevec import (
-    Confidence,
-    InferenceSettings,
-    Inferrer,
-    Method,
-    Overlay,
-    PairSet,
-    Source,
-    Vectors,
-)
+from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
 from rarevec.arrays import cosine
+from rarevec.experiments.inference import tuning_third
 from rarevec.inference.space import occurrences
 from rarevec.inference.starter import Starter
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
-SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS")
-SETS_NEVER_TUNED_ON = ("UMNSRS-rel",)
+SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS", "UMNSRS-rel")
 
 
-def print_scores(name: str, sets: Sequence[PairSet], vectors: Vectors | Overlay) -> None:
-    scores = [rarevec.evaluate(pair_set, vectors) for pair_set in sets]
-    common.print_row(name, *(f"{s.spearman:.1f} ({s.missed_percent:.1f})" for s in scores))
-
-
-def compare_methods(sets: list[PairSet], index: Source, without_wordnet: Source) -> None:
-    base, words = rarevec.load_starter(), all_words(sets)
-
-    def inferred(method: Method, source: Source = index, *, refine: bool = False) -> Overlay:
-        settings = InferenceSettings(method=method, refine=refine)
-        return rarevec.overlay(base, Inferrer(base, [source], settings).infer_all(words))
-
-    best = inferred(Method.FUSED, refine=True)
-    print_scores("fused, refined", sets, best)
-    print_scores("the same, tuning third", list(map(common.tuning_third, sets)), best)
-    print_scores("the same, other two thirds", list(map(common.other_two_thirds, sets)), best)
-    print_scores(
-        "the same, without WordNet", sets, inferred(Method.FUSED, without_wordnet, refine=True)
-    )
-    for method in reversed(Method):
-        print_scores(method, sets, inferred(method))
-    print_scores("base alone", sets, base)
-
-
-def fasttext_vectors(data: common.Data, words: list[str]) -> Vectors:
-    """Skip-gram with subwords in 100 dimensions, at the rate and sampling of fastText itself."""
-    from gensim.models import FastText
-
-    with common.scratch_folder() as folder:
-        text = common.write_lines(data.lines(None, *CORPORA), folder / "text.txt")
-        model = FastText(
-            corpus_file=str(text), sg=1, alpha=0.05, sample=1e-4, min_count=10, epochs=1, workers=2
+def score_thirds(sets: list[PairSet], index: Source) -> None:
+    """The pairs on which settings were chosen, against those on which none was."""
+    inferrer = Inferrer(rarevec.load_starter(), [index], InferenceSettings(refine=True))
+    vectors = rarevec.overlay(inferrer.base, inferrer.infer_all(all_words(sets)))
+    common.print_header("Fused, refining", "Pairs", *(pair_set.name for pair_set in sets))
+    for part in (tuning_third, common.other_two_thirds):
+        common.print_row(
+            part.__name__, *(rarevec.evaluate(part(s), vectors).spearman for s in sets)
         )
-    return Vectors(words, [model.wv[word.lower().replace(" ", "_")] for word in words])
 
 
 def check_confidence(index: Source) -> None:
@@ -123,23 +89,18 @@ def all_words(sets: Sequence[PairSet]) -> list[str]:
 
 def main() -> None:
     parser = common.parser(__doc__)
-    parts = ("methods", "confidence", "speed", "fasttext")
+    parts = ("confidence", "speed", "thirds")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     data, only = arguments.data, arguments.only
-    sets = data.pairs(*SETS, *SETS_NEVER_TUNED_ON)
+    sets = data.pairs(*SETS)
     index = rarevec.build_index(map(data.corpus, CORPORA))
     if "confidence" in only:
         check_confidence(index)
     if "speed" in only:
         measure_speed(all_words(sets), index)
-    title = "Spearman × 100 over all pairs (missed %)"
-    if {"methods", "fasttext"} & set(only):
-        common.print_header(title, "Method", *(pair_set.name for pair_set in sets))
-    if "methods" in only:
-        compare_methods(sets, index, rarevec.build_index(map(data.corpus, CORPORA[:-1])))
-    if "fasttext" in only:
-        print_scores("gensim's fastText", sets, fasttext_vectors(data, all_words(sets)))
+    if "thirds" in only:
+        score_thirds(sets, index)
 
 
 if __name__ == "__main__":

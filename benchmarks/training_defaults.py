@@ -6,6 +6,7 @@ from dataclasses import replace
 import rarevec
 from benchmarks import common
 from rarevec import Init, Objective, TrainingSettings
+from rarevec.experiments.inference import tuning_third
 
 SIZES = (500_000, 5_000_000)
 
@@ -26,7 +27,7 @@ def alternatives(tokens: int) -> dict[str, TrainingSettings]:
 
 def main() -> None:
     data = common.parser(__doc__).parse_args().data
-    sets = list(map(common.tuning_third, data.pairs("MEN", "WS353", "RW", "SimLex")))
+    sets = list(map(tuning_third, data.pairs("MEN", "WS353", "RW", "SimLex")))
     names = [pair_set.name for pair_set in sets]
     with common.scratch_folder() as folder:
         for tokens in SIZES:

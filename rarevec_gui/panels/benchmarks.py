@@ -103,8 +103,11 @@ class BenchmarksPanel(QWidget):
         self.differences.show_tables(report.differences)
         self.pairs.show_sets(report.sets)
         verdicts = list(report.verdicts)
-        if is_running:  # A verdict on the methods so far could be overturned by the next.
-            verdicts = ["Comparing…"]
+        done, wanted = self._benchmarks.results_done, self._benchmarks.results_wanted
+        if is_running:
+            verdicts = [f"Comparing… {done} of {wanted} results are in."]
+        elif 0 < done < wanted:  # The next method could have overturned any verdict.
+            verdicts = [f"The comparison stopped after {done} of {wanted} results."]
         elif len(verdicts) > _MOST_VERDICTS:
             verdicts[_MOST_VERDICTS - 1 :] = ["The Differences tab covers every set."]
         self.verdicts.setText("\n".join(verdicts))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from rarevec import FileKind, Method
@@ -47,10 +48,17 @@ class OptionList(QWidget):
         buttons = row(add, None, self.remove)
         self.setLayout(column(Label(title, "section"), self.table, buttons, grow=self.table))
         self.table.selectionModel().selectionChanged.connect(self._offer_removal)
+        self.table.clicked.connect(self._tick_by_name)
 
     def show_options(self, options: list[Option]) -> None:
         self.table.items.set_rows(options)
         self._offer_removal()
+
+    def _tick_by_name(self, index: QModelIndex) -> None:
+        """As with any tick box, a click on its label counts."""
+        if index.column():
+            option = self.table.items.rows[index.row()]
+            option.tick(not option.is_ticked())
 
     def _removable(self) -> list[Path]:
         return [each.removable for each in self.table.selected_rows() if each.removable]

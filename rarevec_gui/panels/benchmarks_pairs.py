@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rarevec import Pair
@@ -25,7 +24,7 @@ def _words(scored: ScoredPair) -> str:
 _COLUMNS: list[Column[ScoredPair]] = [
     Column("Pair", _words, stretch=True, tooltip=_words),
     Column("Rating", lambda scored: scored.pair.rating, ".2f"),
-    Column("Cosine", lambda scored: scored.cosine, ".2f"),
+    Column("Cosine", lambda scored: scored.cosine, "z.2f"),
     Column("Off by", lambda scored: scored.rank_error, "+,.0f", _ERROR_HELP),
 ]
 
@@ -39,13 +38,10 @@ class PairsView(QWidget):
         self.worst = Table("Worst pairs", TableModel(_COLUMNS), sortable=True)
         self.missed = Table("Missed pairs", TableModel(_COLUMNS[:2]), sortable=True)
         self.lists = QTabWidget()
-        for table in (self.worst, self.missed):
-            self.lists.addTab(table, "")
-
-            def open_row(index: QModelIndex, table: Table[ScoredPair] = table) -> None:
-                open_pair(table.items.rows[index.row()].pair)
-
-            table.activated.connect(open_row)
+        self.lists.addTab(self.worst, "Worst first")
+        self.lists.addTab(self.missed, "Missed")
+        self.worst.activated.connect(lambda at: open_pair(self.worst.items.rows[at.row()].pair))
+        self.missed.activated.connect(lambda at: open_pair(self.missed.items.rows[at.row()].pair))
         body = side_by_side(self.plot, self.lists, 46)
         header = row(Label("Set"), self.set, Label("Method"), self.method, None)
         self.setLayout(column(header, body, Label(_HINT, "muted"), grow=body))
@@ -66,10 +62,9 @@ class PairsView(QWidget):
         if not self._sets:
             return
         chosen = self._sets[self.set.currentIndex()]
-        self.method.offer(chosen.methods)
+        self.method.offer(chosen.methods, default=len(chosen.methods) - 1)
         pairs = worst_first(chosen.pair_set, chosen.cosines[self.method.currentIndex()])
         self.plot.show_pairs(pairs)
         self.worst.items.set_rows(each for each in pairs if each.cosine is not None)
         self.missed.items.set_rows(each for each in pairs if each.cosine is None)
-        self.lists.setTabText(0, "Worst first")
         self.lists.setTabText(1, f"Missed ({self.missed.items.rowCount():,})")

@@ -21,20 +21,24 @@ _FILTERS = {f"{name} (*{suffix})": suffix for suffix, name in SUFFIXES.items()}
 
 
 class NameBox(QComboBox):
-    """Keeps its choice while the list around it changes."""
+    """Keeps the user's choice while the list around it changes."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self._picked = ""
+        self.currentTextChanged.connect(self._remember)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(40 * self.fontMetrics().horizontalAdvance("n"))
 
-    def offer(self, names: Sequence[str]) -> None:
-        chosen = self.currentText()
+    def offer(self, names: Sequence[str], default: int = 0) -> None:
         with QSignalBlocker(self):
             self.clear()
             self.addItems(names)
-            self.setCurrentText(chosen)
+            self.setCurrentIndex(names.index(self._picked) if self._picked in names else default)
+
+    def _remember(self, name: str) -> None:
+        self._picked = name
 
 
 class TablesView(QWidget):
@@ -74,7 +78,7 @@ class TablesView(QWidget):
         self.published.setVisible(whole.has_published)
         self._title.setText(shown.title)
         self._note.setText(shown.caption)
-        if shown.headings != [each.title for each in self.table.items.columns]:
+        if shown.headings != [each.title for each in self.table.items.columns[:-1]]:
             self._replace_table(shown)
         self.table.items.set_rows(shown.rows)
         self.turned.emit()
@@ -88,6 +92,7 @@ class TablesView(QWidget):
             Column(heading, partial(text, at), "" if at < labels else ">")
             for at, heading in enumerate(shown.headings)
         ]
+        columns.append(Column("", lambda _: "", stretch=True))  # Takes up the spare width.
         old, self.table = self.table, Table(self._name, TableModel(columns, lambda r: r.published))
         self.table.horizontalHeader().setResizeContentsPrecision(-1)
         self._column.replaceWidget(old, self.table)

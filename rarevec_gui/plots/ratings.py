@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 
 from rarevec.evaluation.scores import ScoredPair
-from rarevec_gui.plots.plot import Plot, series_colour
+from rarevec_gui.plots.plot import Plot
 from rarevec_gui.wording import plain_tooltip
 
 _OPACITY = 0.55
@@ -22,10 +22,8 @@ class RatingPlot(Plot):
         self.area.setLabels(left="Cosine", bottom="Human rating")
         for side in ("left", "bottom"):
             self.area.getAxis(side).enableAutoSIPrefix(False)
-        colour = series_colour(0)
-        colour.setAlphaF(_OPACITY)
         self._pairs: list[ScoredPair] = []
-        self.dots = pg.ScatterPlotItem(size=7, pen=None, brush=colour, hoverable=True, hoverSize=11)
+        self.dots = pg.ScatterPlotItem(size=7, pen=None, hoverable=True, hoverSize=11)
         self.dots.opts["tip"] = None  # pyqtgraph's own would read the words as markup.
         self.dots.sigClicked.connect(
             lambda _, dots: self.clicked.emit(self._pairs[dots[0].index()])
@@ -45,6 +43,9 @@ class RatingPlot(Plot):
 
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)
+        colour = palette.accent().color()
+        colour.setAlphaF(_OPACITY)
+        self.dots.setBrush(colour)
         self._ring.setPen(palette.text().color(), width=2)
 
     def _hover(self, places: list[int]) -> None:

@@ -1,6 +1,6 @@
 """Which sets and methods the user compares, and how the last comparison came out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -60,6 +60,8 @@ class Benchmarks(QObject):
         self.experiments = Experiments(jobs, base, corpora, setup)
         self.choices = Choices()
         self.report = Report()
+        self.results_done = self.results_wanted = 0
+        """Of the latest comparison."""
         self.bundled: list[Path] = []
         self.pair_sets: dict[Path, PairSet] = {}
         """Those that have been read."""
@@ -67,7 +69,7 @@ class Benchmarks(QObject):
         self._snapshot: tuple[_Saved | None, dict[str, Any]] = (None, {})
         for signal in (self.lane.changed, self.experiments.changed, setup.changed):
             signal.connect(self.changed)
-        self._reading.stream("Reading the bundled sets", _read_bundled, self._list_bundled)
+        self._reading.submit("Reading the bundled sets", _read_bundled, self._list_bundled)
 
     @property
     def paths(self) -> list[Path]:
@@ -160,6 +162,7 @@ class Benchmarks(QObject):
             methods=tuple(method for method in Method if method in choices.methods),
             rivals=tuple(rival for rival in choices.rivals if rival.chosen),
         )
+        self.results_done, self.results_wanted = 0, request.results
         self.lane.start_over()
         self.lane.stream("Comparing", partial(run_comparison, request), partial(self._show, recipe))
 
@@ -174,8 +177,8 @@ class Benchmarks(QObject):
         self._reading.cancel()
         self.lane.start_over()
         self.choices, self.report, self._made_with = saved.choices, saved.report, None
-        self.pair_sets = {}
-        self._reading.stream("Reading the bundled sets", _read_bundled, self._list_bundled)
+        self.pair_sets, self.results_done, self.results_wanted = {}, 0, 0
+        self._reading.submit("Reading the bundled sets", _read_bundled, self._list_bundled)
         for file in self.choices.sets:
             self._read(file, is_new=False)
         self.experiments.restore(saved.experiments)
@@ -198,11 +201,12 @@ class Benchmarks(QObject):
 
     def _show(self, recipe: Recipe, report: Report) -> None:
         self.report, self._made_with = report, recipe
+        self.results_done += 1
         self.changed.emit()
 
 
-def _read_bundled(monitor: Monitor) -> Iterator[dict[Path, PairSet]]:
-    yield {path: read_pairs(path, monitor=monitor) for path in sample_pair_sets()}
+def _read_bundled(monitor: Monitor) -> dict[Path, PairSet]:
+    return {path: read_pairs(path, monitor=monitor) for path in sample_pair_sets()}
 
 
 def _with(files: tuple[UsersFile, ...], new: UsersFile) -> tuple[UsersFile, ...]:

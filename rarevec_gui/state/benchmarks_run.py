@@ -23,6 +23,12 @@ class Request:
     methods: tuple[Method, ...]
     rivals: tuple[SavedFile, ...]
 
+    @property
+    def results(self) -> int:
+        """How many there will be."""
+        models = self.base_alone + len(self.methods) + len(self.rivals)
+        return models * len(self.pair_sets) + self.hidden_words * len(self.methods)
+
 
 def run_comparison(request: Request, monitor: Monitor) -> Iterator[Report]:
     """A fuller report after each result, so that cancelling keeps those that came before."""
@@ -32,6 +38,7 @@ def run_comparison(request: Request, monitor: Monitor) -> Iterator[Report]:
         inferrer = recipe.inferrer(monitor)
         inferrers = by_method(inferrer, request.methods)
         made_with += f" Sources: {', '.join(each.name for each in inferrer.sources) or 'none'}."
+        made_with += " The methods' settings are those of the Words page."
     models: list[tuple[str, Vectors | Inferrer]] = [(BASE_ALONE, recipe.base)] * request.base_alone
     models += inferrers.items()
     for rival in request.rivals if request.pair_sets else ():
