@@ -4,7 +4,6 @@ It needs a display: `xvfb-run python -m benchmarks.word_table`.
 """
 
 import argparse
-import os
 import random
 import string
 import time
@@ -14,7 +13,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
-from rarevec_gui import app
+from rarevec_gui.app import open_window
+from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.window import MainWindow
 
@@ -28,10 +28,9 @@ def main() -> None:
     parser.add_argument("--results", type=int, default=5000, help="how many words to infer")
     arguments = parser.parse_args()
     with scratch_folder() as folder:
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-            os.environ[name] = str(folder)
-        app.keep_responsive()
-        window = app.open_window(QApplication([]))
+        application = QApplication([])
+        keep_responsive(application)
+        window = open_window(application, folder)
         try:
             measure(window, arguments.words, arguments.results)
         finally:

@@ -90,7 +90,8 @@ class FineTuningView(QWidget):
         else:
             self._body.show_advice(
                 "There is no fine-tuning to show",
-                "It needs related words. Select a word that was inferred from search results.",
+                "It needs related words, and no title of a search result gave one. You can add "
+                "your own under Evidence.",
             )
 
     def _show_state(self) -> None:

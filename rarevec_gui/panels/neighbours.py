@@ -31,6 +31,8 @@ class _WithCosine(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
+        painter.setPen(option.palette.mid().color())
+        painter.drawLine(option.rect.topRight(), option.rect.bottomRight())
         if pair := _nearest(self._neighbours.opinions[index.column()], index.row()):
             area, number = option.rect.adjusted(8, 0, -6, 0), f"{pair[1]:.2f}"
             if option.fontMetrics.horizontalAdvance(f"{pair[0]} {number}") <= area.width():
@@ -79,6 +81,7 @@ class NeighboursView(QWidget):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionsClickable(True)
+        header.sectionClicked.connect(self._show_map)
         self.with_new_words = QCheckBox("Include my new words")
         self.with_new_words.toggled.connect(neighbours.include_new_words)
         self.progress = ElidedLabel("muted")
@@ -91,7 +94,7 @@ class NeighboursView(QWidget):
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)
         body = side_by_side(
-            boxed(column(above, self.table)), boxed(column(below, self._map, grow=self._map)), 46
+            boxed(column(above, self.table)), boxed(column(below, self._map, grow=self._map)), 50
         )
         body.setOrientation(Qt.Orientation.Vertical)
         body.setHandleWidth(8)

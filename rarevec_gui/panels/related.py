@@ -26,6 +26,7 @@ _SCORE = 4
 class RelatedSection(QWidget):
     def __init__(self, corrections: Corrections) -> None:
         super().__init__()
+        self._word = ""
         self._unused: set[str] = set()
         self.heading = Label(role="section")
         use: Column[RelatedWord] = Column(
@@ -54,4 +55,11 @@ class RelatedSection(QWidget):
             )
             used = len(words) - len(self._unused)
             self.heading.setText(f"Related words: {used} of {len(words):,} used")
+        place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
         self.table.items.set_rows(inference.related)
+        if inference.word == self._word:  # The user is going down the list, unticking words.
+            self.table.setCurrentIndex(self.table.items.index(min(place, len(words) - 1), 0))
+            self.table.verticalScrollBar().setValue(scrolled)
+        else:
+            self.table.scrollToTop()
+        self._word = inference.word

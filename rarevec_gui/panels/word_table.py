@@ -18,9 +18,9 @@ from rarevec_gui.widgets.table_model import Column, TableModel
 from rarevec_gui.wording import CONFIDENCE_HELP
 
 _WIDEST = {
-    SortKey.USES: "888,888",
+    SortKey.USES: "88,888",
     SortKey.STANDING: "no evidence",
-    SortKey.CONFIDENCE: "Confidence",
+    SortKey.CONFIDENCE: "Confidence ",
 }
 _CELL_PADDING = 20
 

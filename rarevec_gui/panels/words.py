@@ -34,7 +34,7 @@ class WordsPanel(QWidget):
             self.export,
             self.infer,
         )
-        body = side_by_side(self.list, self.details, 34)
+        body = side_by_side(self.list, self.details, 36)
         self.setLayout(column(header, advanced, body, grow=body))
         for form in (self.method, self.advanced):
             form.edited.connect(setup.set_settings)

@@ -1,7 +1,10 @@
 """Each related word's cosine over the moves of fine-tuning."""
 
+import html
+from pathlib import Path
+
 import pyqtgraph as pg
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QGuiApplication, QPalette
 
 from rarevec.inference.replay import Replay
 from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol, thinned
@@ -20,12 +23,13 @@ class CosinePlot(Plot):
             self.area.getAxis(side).setStyle(maxTickLevel=1)
         self.curves: list[pg.PlotDataItem] = []
         self._outlines: list[pg.PlotDataItem] = []
+        self._words: tuple[str, ...] = ()
         self._cursor = self.area.addLine(x=0)
         self._dots = pg.ScatterPlotItem(size=10, pen=None)
         self.area.addItem(self._dots)
 
     def show_replay(self, replay: Replay) -> None:
-        count = len(replay.tuning.words)
+        self._words, count = replay.tuning.words, len(replay.tuning.words)
         while len(self.curves) < count:
             pen = series_pen(len(self.curves))
             self._outlines.append(self.area.plot(pen=pen))
@@ -51,6 +55,23 @@ class CosinePlot(Plot):
         brushes, symbols = list(map(series_colour, numbers)), list(map(series_symbol, numbers))
         self._dots.setData([state] * len(cosines), cosines, brush=brushes, symbol=symbols)
         self._cursor.setValue(state)
+
+    def save(self, path: Path) -> None:
+        """On screen, the plot beside it names the curves. A picture needs a legend of its own."""
+        legend = pg.LegendItem(colCount=2, labelTextColor=QGuiApplication.palette().text().color())
+        for number, word in enumerate(self._words):
+            pen = series_pen(number)
+            sample = pg.PlotDataItem(
+                pen=pen, symbol=series_symbol(number), symbolBrush=pen.brush(), symbolPen=None
+            )
+            legend.addItem(sample, html.escape(word))
+        self.area.layout.addItem(legend, 4, 0, 1, 3)
+        self.area.layout.activate()
+        try:
+            super().save(path)
+        finally:
+            self.area.layout.removeItem(legend)
+            self.area.scene().removeItem(legend)
 
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)

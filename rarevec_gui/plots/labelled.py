@@ -37,7 +37,7 @@ class _Labels(pg.GraphicsObject):  # type: ignore[misc]
         font = painter.font()
         for place, (text, box, tie) in enumerate(self.placed):
             if tie is not None:
-                painter.setPen(QPen(self.palette.mid(), 1))
+                painter.setPen(QPen(self.palette.placeholderText(), 1))
                 painter.drawLine(tie, _nearest_point(box, tie))
             font.setBold(bool(self.leading) and not place)
             painter.setFont(font)
@@ -52,7 +52,6 @@ class LabelledPlot(Plot):
         super().__init__(name)
         for side in ("left", "bottom"):
             self.area.hideAxis(side)
-        self.area.setAspectLocked()
         self.marks = pg.ScatterPlotItem(size=9, pen=None)
         self.area.addItem(self.marks)
         self.labels = _Labels(self.area.getViewBox())

@@ -16,6 +16,7 @@ class PathPlot(LabelledPlot):
 
     def __init__(self) -> None:
         super().__init__("Path among the related words")
+        self.area.setAspectLocked()
         self._whole = self.area.plot()
         self._whole.setOpacity(0.25)
         self.trail = self.area.plot()

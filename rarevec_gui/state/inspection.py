@@ -99,7 +99,7 @@ class Inspection(QObject):
         def work(_: Monitor) -> Replay | None:
             tuning = inference.fine_tuning
             if trial and recipe:
-                added = recipe._applicable(edits).added_words
+                added = recipe.applicable(edits).added_words
                 candidates = [*added, *(related.word for related in inference.related)]
                 tuning = tune_related(candidates, recipe.base, trial)
             return Replay(tuning) if tuning else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from rarevec import Edits, Inference, Status
 from rarevec.arrays import Longs
@@ -24,16 +24,13 @@ NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED = (
 STANDINGS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 """All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
 
-_COLUMNS = np.dtype(
-    [
-        ("place", np.int64),
-        ("cosine", np.float32),
-        ("recipe", np.int32),  # From 1 in `_recipes`; 0 if the result fits none, or newer edits.
-        ("standing", np.int8),  # In `STANDINGS`, were the result up to date.
-        *((flag, np.bool_) for flag in ("listed", "suggested", "dismissed")),
-        *((flag, np.bool_) for flag in ("vector", "failed", "exported")),
-    ]
-)
+_COLUMNS: dict[str, DTypeLike] = {
+    "place": np.int64,
+    "cosine": np.float32,
+    "recipe": np.int32,  # From 1 in `_recipes`; 0 if the result fits none, or has newer edits.
+    "standing": np.int8,  # In `STANDINGS`, were the result up to date.
+    **dict.fromkeys(("listed", "suggested", "dismissed", "vector", "failed", "exported"), np.bool_),
+}
 _SUGGESTED_PLACE = 1 << 48
 """Suggestions come after all of the user's own words."""
 
@@ -67,21 +64,21 @@ class Ledger(Mapping[str, WordEntry]):
     def __init__(self) -> None:
         self.words: list[str] = []
         self.numbers: dict[str, int] = {}
-        self.columns: NDArray[Any] = np.zeros(0, _COLUMNS)
+        self.columns = {name: np.zeros(0, dtype) for name, dtype in _COLUMNS.items()}
         self.edits: dict[int, Edits] = {}
         self._results: dict[int, Result] = {}
         self._recipes: list[Recipe] = []
-        self._places_taken = 0
+        self._places_taken = self._size = 0
 
     def __len__(self) -> int:
-        return np.count_nonzero(self.columns["listed"])
+        return self._size
 
     def __iter__(self) -> Iterator[str]:
         return (self.words[number] for number in self.in_order(self.columns["listed"]))
 
     def __getitem__(self, word: str) -> WordEntry:
         number = self.numbers[word]
-        if number >= len(self.columns) or not self.columns["listed"][number]:
+        if number >= len(self.columns["listed"]) or not self.columns["listed"][number]:
             raise KeyError(word)
         return self.entry(number)
 
@@ -90,9 +87,15 @@ class Ledger(Mapping[str, WordEntry]):
         numbers = self.in_order(self.columns["listed"] & (self.columns["standing"] > 0))
         return [self._results[number].inference for number in numbers.tolist()]
 
+    @property
+    def dismissed(self) -> list[str]:
+        """The words that the user removed, which are not suggested again."""
+        return [self.words[number] for number in np.flatnonzero(self.columns["dismissed"])]
+
     def entry(self, number: int) -> WordEntry:
         inference, recipe, applied = self._results.get(number) or (None, None, NO_EDITS)
-        exported, suggested = (bool(self.columns[of][number]) for of in ("exported", "suggested"))
+        exported = self.columns["exported"].item(number)
+        suggested = self.columns["suggested"].item(number)
         edits = self.edits.get(number, NO_EDITS)
         return WordEntry(self.words[number], inference, recipe, exported, suggested, edits, applied)
 
@@ -115,13 +118,13 @@ class Ledger(Mapping[str, WordEntry]):
     def snapshot(self) -> Self:
         """A copy for a job to read. It shares the words, since those are only ever added to."""
         other = copy(self)
-        other.columns = self.columns.view(np.uint8).copy().view(_COLUMNS)  # Not field by field.
+        other.columns = {name: column.copy() for name, column in self.columns.items()}
         other.edits = self.edits.copy()
         other._results, other._recipes = self._results.copy(), self._recipes.copy()
         return other
 
     def register(self, words: Iterable[str]) -> Longs:
-        """Number `words`. This is the only slow change, and one job at a time may make it."""
+        """Number the distinct `words`. This alone is slow, and one job at a time may do it."""
 
         def number(word: str) -> int:
             if word not in self.numbers:
@@ -129,7 +132,8 @@ class Ledger(Mapping[str, WordEntry]):
                 self.words.append(word)
             return self.numbers[word]
 
-        return np.fromiter(map(number, words), np.int64)
+        numbers = np.fromiter(map(number, words), np.int64)
+        return numbers[np.sort(np.unique(numbers, return_index=True)[1])]
 
     def add(self, numbers: Longs) -> None:
         columns = self._with_room()
@@ -150,10 +154,12 @@ class Ledger(Mapping[str, WordEntry]):
         new = numbers[~(is_own | columns["dismissed"])[numbers]]
         columns["listed"][new] = columns["suggested"][new] = True
         columns["place"][new] = _SUGGESTED_PLACE + np.arange(len(new))
+        self._size = int(np.count_nonzero(columns["listed"]))
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         columns = self._with_room()
         columns["listed"][numbers], columns["dismissed"][numbers] = listed, not listed
+        self._size = int(np.count_nonzero(columns["listed"]))
 
     def set_edits(self, number: int, edits: Edits) -> None:
         self.edits[number] = edits
@@ -177,16 +183,16 @@ class Ledger(Mapping[str, WordEntry]):
     def take_results(self) -> dict[int, Result]:
         taken, self._results, self._recipes = self._results, {}, []
         for name in ("cosine", "recipe", "standing", "vector", "failed", "exported"):
-            self.columns[name] = 0
+            self.columns[name].fill(0)
         return taken
 
     @classmethod
     def of(cls, entries: Iterable[WordEntry], dismissed: Iterable[str]) -> Self:
-        ledger, given = cls(), list(entries)
-        numbers = ledger.register(entry.word for entry in given)
+        ledger, given = cls(), {entry.word: entry for entry in entries}
+        numbers = ledger.register(given)
         ledger.set_listed(ledger.register(dismissed), False)
         ledger.add(numbers)
-        for number, entry in zip(numbers, given, strict=True):
+        for number, entry in zip(numbers, given.values(), strict=True):
             if entry.suggested:
                 ledger.columns["suggested"][number] = True
                 ledger.columns["place"][number] += _SUGGESTED_PLACE
@@ -199,24 +205,26 @@ class Ledger(Mapping[str, WordEntry]):
         return ledger
 
     def _describe(self, number: int, result: Result) -> None:
-        inference, row = result.inference, self.columns[number]
+        inference, columns = result.inference, self.columns
         is_applied = result.edits == self.edits.get(number, NO_EDITS)
         standing = str(inference.status)
         if inference.vector is not None and inference.failures:
             standing = INCOMPLETE
         elif inference.vector is not None and result.edits != NO_EDITS:
             standing = EDITED
-        row["standing"] = STANDINGS.index(standing)
-        row["recipe"] = self._number_of(result.recipe) if result.recipe and is_applied else 0
-        row["cosine"] = inference.expected_cosine or 0
-        row["vector"], row["failed"] = inference.vector is not None, bool(inference.failures)
+        columns["standing"][number] = STANDINGS.index(standing)
+        columns["recipe"][number] = (
+            self._number_of(result.recipe) if result.recipe and is_applied else 0
+        )
+        columns["cosine"][number] = inference.expected_cosine or 0
+        columns["vector"][number] = inference.vector is not None
+        columns["failed"][number] = bool(inference.failures)
 
     def _number_of(self, recipe: Recipe | None) -> int:
         return self._recipes.index(recipe) + 1 if recipe and recipe in self._recipes else -1
 
-    def _with_room(self) -> NDArray[Any]:
-        if len(self.columns) < len(self.words):
-            grown = np.zeros(len(self.words), _COLUMNS)
-            grown.view(np.uint8)[: self.columns.nbytes] = self.columns.view(np.uint8)
-            self.columns = grown
+    def _with_room(self) -> dict[str, NDArray[Any]]:
+        if (more := len(self.words) - len(self.columns["listed"])) > 0:
+            more += len(self.words) // 8  # So that adding word after word does not copy each time.
+            self.columns = {name: np.pad(old, (0, more)) for name, old in self.columns.items()}
         return self.columns

@@ -95,7 +95,7 @@ def _opinions(
     for method in reversed(Method):
         if method != in_use:
             try:
-                inferrer, usable = recipe.inferrer(monitor), recipe._applicable(edits)
+                inferrer, usable = recipe.inferrer(monitor), recipe.applicable(edits)
                 other = infer_otherwise(inferrer, inference, method, usable, monitor)
                 yield opinion(name_of(method), other)
             except RareVecError as error:

@@ -94,23 +94,22 @@ class Words(QObject):
     @property
     def with_vector(self) -> int:
         columns = self.entries.columns
-        return np.count_nonzero(columns["listed"] & columns["vector"])
+        return int(np.count_nonzero(columns["listed"] & columns["vector"]))
 
     @property
     def unexported(self) -> int:
         columns = self.entries.columns
         is_new = columns["vector"] & (columns["standing"] != STANDINGS.index(Status.KNOWN))
-        return np.count_nonzero(columns["listed"] & is_new & ~columns["exported"])
+        return int(np.count_nonzero(columns["listed"] & is_new & ~columns["exported"]))
 
     @property
     def outdated(self) -> int:
         is_outdated = self.entries.standings(self.setup.recipe) == STANDINGS.index(OUT_OF_DATE)
-        return np.count_nonzero(self.entries.columns["listed"] & is_outdated)
+        return int(np.count_nonzero(self.entries.columns["listed"] & is_outdated))
 
     @property
     def dismissed(self) -> list[str]:
-        """The words that the user removed, which are not suggested again."""
-        return [self.entries.words[n] for n in np.flatnonzero(self.entries.columns["dismissed"])]
+        return self.entries.dismissed
 
     def snapshot(self) -> Ledger:
         return self.entries.snapshot()
@@ -162,7 +161,7 @@ class Words(QObject):
             self._free(self.entries.take_results())
             self.entries, self._selected = ledger, None
             self.restored.emit()
-            self._show_list(np.arange(len(ledger.words)))
+            self._show_list(np.flatnonzero(ledger.columns["listed"]))
             self.updated.emit()
             self.selection_changed.emit()
 

@@ -25,11 +25,14 @@ class WordTicks(QListWidget):
         )
 
     def show_words(self, words: Iterable[str], *, ticked: bool) -> None:
+        place = self.currentRow()
         self.clear()
         for word in words:
             item = QListWidgetItem(word)
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
             self.addItem(item)
+        if self.hasFocus():  # So that the keyboard goes on from the word that was ticked.
+            self.setCurrentRow(min(place, self.count() - 1))
         self.doItemsLayout()
 
     def updateGeometries(self) -> None:
