@@ -1,0 +1,1 @@
+"""Adding RareVec to the menu of the desktop, for this user alone."""

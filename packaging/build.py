@@ -1,0 +1,68 @@
+"""Build the frozen app for this system, test it, and pack it into dist/.
+
+    python packaging/build.py
+
+It is built in an environment of its own, with the locked versions and without any extra.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD, DIST = ROOT / "build", ROOT / "dist"
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+NAME = f"RareVec-{VERSION}-{platform.system()}-{platform.machine()}".replace("Darwin", "macOS")
+
+
+def main() -> None:
+    python = make_environment()
+    spec = ROOT / "packaging" / "rarevec.spec"
+    run(python, "-m", "PyInstaller", "--noconfirm", "--workpath", BUILD, "--distpath", DIST, spec)
+    match sys.platform:
+        case "win32":
+            self_test(DIST / "RareVec" / "rarevec-gui.exe")
+            script = ROOT / "packaging" / "installer.iss"
+            run("iscc", f"/DVersion={VERSION}", f"/O{DIST}", f"/F{NAME}", script)
+        case "darwin":
+            self_test(DIST / "RareVec.app/Contents/MacOS/rarevec-gui")
+            image = DIST / f"{NAME}.dmg"
+            run("hdiutil", "create", "-ov", "-srcfolder", DIST / "RareVec.app", image)
+        case _:
+            self_test(DIST / "RareVec" / "rarevec-gui")
+            shutil.make_archive(str(DIST / NAME), "gztar", DIST, "RareVec")
+    print("Built", *DIST.glob(f"{NAME}.*"))
+
+
+def make_environment() -> Path:
+    folder = BUILD / "environment"
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    if not python.exists():
+        venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
+    pip = (python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    run(*pip, "--constraint", ROOT / "requirements.lock", f"{ROOT}[freeze]")
+    run(*pip, "--force-reinstall", "--no-deps", ROOT)  # The version is the same after an edit.
+    return python
+
+
+def self_test(program: Path) -> None:
+    """With a cache of its own, so that the kernels have to compile inside the app."""
+    cache = BUILD / "self-test"
+    shutil.rmtree(cache, ignore_errors=True)
+    environment = os.environ | {"RAREVEC_CACHE": str(cache)}
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
+        environment["QT_QPA_PLATFORM"] = "offscreen"
+    subprocess.run([program, "--self-test"], env=environment, cwd=DIST, check=True)
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, cwd=BUILD, check=True)
+
+
+if __name__ == "__main__":
+    main()

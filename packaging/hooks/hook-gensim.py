@@ -1,0 +1,11 @@
+"""gensim's compiled modules import others unseen, and three of its test files are our sample."""
+
+from PyInstaller.utils.hooks import collect_submodules
+
+import rarevec
+
+hiddenimports = collect_submodules("gensim", lambda name: ".test" not in name, "ignore")
+datas = [
+    (str(path), "gensim/test/test_data")
+    for path in (rarevec.sample_corpus(), *rarevec.sample_pair_sets())
+]

@@ -1,0 +1,76 @@
+# PyInstaller's recipe for all three systems. packaging/build.py runs it.
+import re
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from rarevec.launcher import linux
+
+sys.path.insert(0, SPECPATH)
+from notices import third_party_notices
+
+ROOT = Path(SPECPATH).parent
+RESOURCES = ROOT / "resources" / "rarevec_resources"
+ICON = str(RESOURCES / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
+# Qt's plugins for embedded screens and for GTK would each bring many libraries.
+UNUSED = re.compile(
+    r"Qt/(translations/|plugins/(egldevice|generic|tls|networkinformation)"
+    r"|plugins/.*(eglfs|linuxfb|vnc|vkkhr|minimal|gtk3|pdf|virtualkeyboard))"
+)
+
+analysis = Analysis(
+    [str(Path(SPECPATH, "start.py"))],
+    hookspath=[str(Path(SPECPATH, "hooks"))],
+    # libzim and readline are under the GPL. The others are optional imports that RareVec never meets.
+    excludes=["libzim", "readline", "distributed", "tkinter", "pytest", "setuptools", "pip"],
+)
+binaries, datas = (
+    [entry for entry in entries if not UNUSED.search(Path(entry[0]).as_posix())]
+    for entries in (analysis.binaries, analysis.datas)
+)
+
+beside = {
+    "LICENSE.txt": (ROOT / "LICENSE").read_text("utf-8"),
+    "THIRD-PARTY-LICENCES.txt": third_party_notices([*analysis.pure, *binaries, *datas]),
+}
+if sys.platform == "linux":
+    # %k is this entry's own place, so the folder can be unpacked anywhere.
+    script = 'program=$(dirname "${1#file://}")/rarevec-gui; shift; exec "$program" "$@"'
+    beside["RareVec.desktop"] = linux.desktop_entry(f"sh -c {linux.quoted(script)} sh %k %F")
+    beside["rarevec-project.xml"] = linux.FILE_TYPE
+    beside["rarevec.svg"] = (RESOURCES / "icon.svg").read_text("utf-8")
+
+code = PYZ(analysis.pure)
+programs = [
+    EXE(
+        code,
+        analysis.scripts,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else ICON,
+        argv_emulation=not console,  # macOS sends a double-clicked project as an event.
+        exclude_binaries=True,
+    )
+    for name, console in (("rarevec", True), ("rarevec-gui", False))
+]
+folder = COLLECT(*programs, binaries, datas, name="RareVec")
+for name, text in beside.items():
+    path = Path(folder.name, name)
+    path.write_text(text, "utf-8")
+    path.chmod(0o755 if path.suffix == ".desktop" else 0o644)
+
+if sys.platform == "darwin":
+    project = {
+        "CFBundleTypeName": "RareVec project",
+        "CFBundleTypeExtensions": ["rarevec"],
+        "CFBundleTypeRole": "Editor",
+    }
+    BUNDLE(
+        folder,
+        [(name, str(Path(folder.name, name)), "DATA") for name in beside],
+        name="RareVec.app",
+        icon=ICON,
+        bundle_identifier="rarevec.app",
+        version=version("rarevec"),
+        info_plist={"CFBundleExecutable": "rarevec-gui", "CFBundleDocumentTypes": [project]},
+    )

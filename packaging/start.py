@@ -1,0 +1,35 @@
+"""The entry point of both frozen programs: the window, and the command line beside it."""
+
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    multiprocessing.freeze_support()
+    # A program without a console on Windows has no standard streams.
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    # The loader has read this already. Other programs, such as a browser, must not inherit it.
+    if sys.platform == "linux":
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+
+    from rarevec.cache import cache_folder
+
+    # numba would keep its machine code inside the app, which may be read-only or signed.
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
+    if Path(sys.executable).stem == "rarevec-gui":
+        from rarevec_gui.app import main as open_window
+
+        return open_window()
+
+    from rarevec.cli.main import main as run_command
+
+    run_command()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,3 @@
+from rarevec_gui.app import main
+
+raise SystemExit(main())
