@@ -60,7 +60,12 @@ def _tokens() -> Editor:
 
 def _address() -> Editor:
     line = QLineEdit(placeholderText="This computer")
-    return Editor(line, line.textChanged, line.text, lambda t: t == line.text() or line.setText(t))
+
+    def write(text: str) -> None:
+        if text != line.text():  # Or the cursor would jump to the end at each key.
+            line.setText(text)
+
+    return Editor(line, line.textChanged, line.text, write)
 
 
 _EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _experiment),)

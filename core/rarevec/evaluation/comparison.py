@@ -19,8 +19,9 @@ from rarevec.vectors.table import Vectors
 BASE_ALONE = "base alone"
 
 _SCORES_NOTE = (
-    "Correlations with the ratings, × 100, with a 95% bootstrap interval. A pair is missed if a "
-    "word has no vector: it counts as a cosine of 0, and “Covered” is Spearman without such pairs."
+    "Correlations with the ratings: 100 is perfect, and 0 is none. In brackets is a 95% bootstrap "
+    "interval. A pair is missed if a word has no vector: it counts as a cosine of 0, and “Covered” "
+    "is Spearman without such pairs."
 )
 _DIFFERENCES_NOTE = (
     "Each with a 95% interval and the p of a paired bootstrap test. * marks p < 0.05, which one "

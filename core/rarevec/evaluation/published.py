@@ -29,7 +29,7 @@ _SETS = {
 }
 
 # Tables 1 and 2 of Li et al.: Spearman's correlation × 100, and the percentage of missed pairs.
-_LI_TABLES = {
+_LI_TABLES: dict[tuple[str, ...], dict[str, tuple[tuple[float, float], ...]]] = {
     ("RW", "Card-660", "UMNSRS", "MayoSRS"): {
         "CBOW": ((35.5, 14), (2.2, 54), (15.9, 19), (11.9, 64)),
         "FastText": ((38.8, 3), (20.4, 5), (17.6, 14), (14.4, 34)),

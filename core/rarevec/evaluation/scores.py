@@ -97,9 +97,9 @@ def worst_first(pair_set: PairSet, cosines: Cosines) -> list[ScoredPair]:
     both = list(zip(pair_set.pairs, cosines, strict=True))
     covered = [(pair, cosine) for pair, cosine in both if cosine is not None]
     errors = ranks([cosine for _, cosine in covered]) - ranks([pair.rating for pair, _ in covered])
-    order = np.argsort(-np.abs(errors), kind="stable")
+    scored = [ScoredPair(*each, float(error)) for each, error in zip(covered, errors, strict=True)]
     missed = [ScoredPair(pair, None, None) for pair, cosine in both if cosine is None]
-    return [ScoredPair(*covered[at], float(errors[at])) for at in order] + missed
+    return sorted(scored, key=lambda each: -abs(each.rank_error or 0)) + missed
 
 
 def with_zeros(cosines: Cosines) -> list[float]:

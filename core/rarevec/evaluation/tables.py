@@ -78,7 +78,8 @@ class ResultTable:
 
     def __post_init__(self) -> None:
         shape = (len(self.label_headings), not self.x_heading, len(self.figure_headings))
-        if any((len(row.labels), row.x is None, len(row.figures)) != shape for row in self.rows):
+        shapes = {(len(row.labels), row.x is None, len(row.figures)) for row in self.rows}
+        if shapes - {shape} or not self.figure_headings:
             raise ValueError("A row does not fit its table.")
 
     @property

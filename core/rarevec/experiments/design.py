@@ -7,6 +7,7 @@ from pathlib import Path
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.evaluation.pairs import PairSet
 from rarevec.inference.settings import InferenceSettings
+from rarevec.language import get_language
 from rarevec.reading import ReadOptions
 from rarevec.search.online.source import OnlineOptions
 from rarevec.training.settings import Scaling
@@ -91,6 +92,10 @@ class Design:
             raise SettingError(f"{_flag(idle[0])} is a setting of training, so it needs a corpus.")
         if self.corpus and self.vectors:
             raise SettingError("Give a corpus to train the base on, or its vectors, but not both.")
+        if not (self.corpus or self.vectors or get_language(self.options.language).code == "en"):
+            raise SettingError(
+                "The starter model is English. Give a corpus to train on, or vectors."
+            )
         if "sources" in takes and not self.sources:
             raise SettingError(f"{name} needs a source to search, such as a corpus or WordNet.")
 

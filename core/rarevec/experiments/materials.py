@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -186,10 +186,9 @@ def _read(path: Path | None, options: ReadOptions, monitor: Monitor) -> Vectors:
 
 def _save(vectors: Vectors, path: Path) -> None:
     words = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
+    arrays: dict[str, Any] = {"words": words, "matrix": vectors.matrix, "counts": vectors.counts}
     with replacing_file(path) as file:
-        np.savez(
-            file, allow_pickle=False, words=words, matrix=vectors.matrix, counts=vectors.counts
-        )
+        np.savez(file, allow_pickle=False, **arrays)
 
 
 def _load(path: Path) -> Vectors:
