@@ -32,7 +32,7 @@ from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.monitor import Monitor, Progress
 from rarevec.reading import ReadOptions
 from rarevec.search.choosing import open_source
-from rarevec.search.local_index import build_index
+from rarevec.search.indexing import build_index
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
 from rarevec.training.settings import (

@@ -11,7 +11,8 @@ from rarevec.lexicons.listed import ListedDictionary
 from rarevec.monitor import Monitor
 from rarevec.reading import AnyPath, ReadOptions
 from rarevec.search.dictionaries import DictionarySource, wordnet_source
-from rarevec.search.local_index import LocalIndex, build_index, is_index
+from rarevec.search.indexing import build_index
+from rarevec.search.local_index import LocalIndex, is_index
 from rarevec.search.online.service import Service
 from rarevec.search.online.source import OnlineOptions, OnlineSource
 from rarevec.search.plugins import Plugin, installed_plugins
