@@ -4,7 +4,7 @@ import time
 import pytest
 
 from rarevec import FileError
-from rarevec.cache import cache_entry, fingerprint
+from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 
 
 def test_only_our_own_long_unused_entries_are_removed(cache):
@@ -26,3 +26,26 @@ def test_an_unusable_cache_names_the_remedy(write, monkeypatch):
     monkeypatch.setenv("RAREVEC_CACHE", str(write("a file", "")))
     with pytest.raises(FileError, match="Set RAREVEC_CACHE"):
         cache_entry("corpora", fingerprint())
+
+
+def test_the_first_of_two_instances_keeps_its_entry():
+    entry = cache_entry("corpora", fingerprint())
+
+    def slowly(folder):
+        (folder / "slow").touch()
+        make_entry(entry, lambda other: (other / "quick").touch())
+
+    make_entry(entry, slowly)
+    assert list(entry.parent.glob("*/*")) == [entry / "quick"]
+
+
+@pytest.mark.parametrize("at", [0, 70_000, (1 << 23) + 5, -1])
+def test_one_changed_bit_breaks_the_seal(tmp_path, at):
+    data, words = bytearray((1 << 23) + 200_001), [f"w\n{number}" for number in range(25_000)]
+    (tmp_path / "a.bin").write_bytes(data)
+    seal(tmp_path, words, {"n": 1})
+    assert unseal(tmp_path) == (words, {"n": 1})
+    data[at] = 1
+    (tmp_path / "a.bin").write_bytes(data)
+    assert load_entry(tmp_path, unseal) is None
+    assert not tmp_path.exists()

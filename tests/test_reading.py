@@ -1,12 +1,14 @@
 import bz2
 import gzip
 import lzma
+import random
 
 import psutil
 import pytest
 
 from rarevec import FileError, Monitor, ReadOptions, SettingError
 from rarevec.reading import open_input
+from tests.saved_files import zipped
 
 TEXT = "The naïve otter swims past the café.\nA heron waits.\n"
 
@@ -52,6 +54,18 @@ def test_a_guessed_encoding_is_named(write, monitor, text, encoding, language):
     assert f"read as {encoding}" in monitor.warnings[0]
 
 
+def test_tiny_utf8_lists_are_never_guessed_at(write):
+    words = ["café", "Zoë", "maße", "œuvre", "don’t", "µg", "½", "€5", "β-blocker", "中国", "otter"]
+    chance = random.Random(0)
+    for _ in range(200):
+        text = "\n".join(chance.sample(words, chance.randint(1, 4)))
+        assert read(write("a.txt", text)) == text
+
+
+def test_a_stray_zero_byte_does_not_make_text_binary(write):
+    assert read(write("a.txt", TEXT + "\0")) == TEXT + "\0"
+
+
 def test_the_encoding_can_be_named(write):
     path = write("a.txt", "βίδρα".encode("cp1253"))
     assert read(path, encoding="cp1253") == "βίδρα"
@@ -75,12 +89,17 @@ def test_compression_goes_by_content(write, library):
     [
         (b"", "empty"),
         (b"%PDF-1.7", "a PDF"),
-        (b"PK\x03\x04", "a zip"),
+        (zipped({"a.txt": "otter"}), "a zip"),
+        (zipped({"ppt/presentation.xml": ""}), "a presentation"),
+        (b"PK\x03\x04", "incomplete or damaged"),
+        ("<html>".encode("utf-16"), "an HTML page"),
+        (b"version https://git-lfs.github.com/spec/v1", "Git LFS"),
         (b"<!-- saved from a site -->\n<HTML lang=en>", "an HTML page"),
-        (b'<doc id="1" title="Otter">', "XML"),
+        (b'<?xml version="1.0"?><Error>', "XML"),
         (bytes(257) + b"ustar  \0", "a tar"),
-        (bytes(range(256)), "does not look like text"),
+        (bytes(range(256)) * 2, "does not look like text"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_kinds_are_named(write, content, message):
     with pytest.raises(FileError, match=message):

@@ -2,6 +2,7 @@ import pytest
 
 from rarevec import FileError, read_words
 from rarevec.word_lists import split_typed_words
+from tests.saved_files import workbook, zipped
 
 WORDS = ["IL-6", "salt marsh", "2,4-D"]
 
@@ -20,6 +21,32 @@ WORDS = ["IL-6", "salt marsh", "2,4-D"]
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
 def test_layouts(write, name, text):
     assert read_words(write(name, text)) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'Word\nIL-6\nsalt marsh\n"2,4-D"\n'),
+        ("a.txt", "1\tIL-6\n2\tsalt marsh\n3\t2,4-D\n"),
+        ("a.txt", "```text\nIL-6\n\ufeffsalt\u00a0marsh\n2,4-D\n```\n"),
+        ("a.xlsx", workbook(A=[["My list"], ["Terms"], [], *([word] for word in WORDS)])),
+        ("a.xlsx", workbook(Notes=[["May"]], A=[["n", "word"], *enumerate(WORDS)])),
+        ("a.zip", zipped({"words.txt": "\n".join(WORDS)})),
+    ],
+    ids=["heading", "numbered", "pasted", "column", "sheets", "zip"],
+)
+def test_other_ways_of_saving(write, name, content):
+    assert read_words(write(name, content)) == WORDS
+
+
+def test_a_quotation_mark_that_is_a_word_swallows_no_others(write, monitor):
+    words = ['"', *(f"w{number}" for number in range(20)), '##"', "end"]
+    for row in ("{}\n", "{}\t5\n"):
+        assert read_words(write("a.txt", "".join(map(row.format, words))), monitor=monitor) == words
+
+
+def test_both_unicode_forms_are_one_word(write):
+    assert read_words(write("a.txt", "café\ncafe\u0301\nCafé")) == ["café", "Café"]
 
 
 def test_dropped_columns_are_reported(write, monitor):

@@ -26,7 +26,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 # RAREVEC_CACHE may name a folder that also holds the user's own "corpora".
 _OUR_NAME = re.compile(r"[0-9a-f]{24}(\..*)?|\.rarevec-.*")
 _SUMMARY_FILE, _WORDS_FILE = "summary.json", "words.jsonl"
-_BYTES_PER_SUM = 1 << 16
+_BYTES_PER_SUM, _BYTES_MAPPED = 1 << 16, 1 << 23
 
 
 def cache_folder() -> Path:
@@ -121,10 +121,12 @@ def _checksum(folder: Path, summary: dict[str, Any]) -> int:
     checksum = zlib.crc32(json.dumps(summary).encode())
     for path in sorted(folder.glob("*.*")):
         if path.name != _SUMMARY_FILE and not path.name.startswith("."):
-            data = np.memmap(path, np.uint8, "r")
-            whole = len(data) - len(data) % _BYTES_PER_SUM
-            sums = data[:whole].view(np.uint64).reshape(-1, _BYTES_PER_SUM // 8).sum(axis=1)
-            checksum = zlib.crc32(sums.tobytes() + data[whole:].tobytes(), checksum)
+            size = path.stat().st_size
+            for start in range(0, size, _BYTES_MAPPED):
+                data = np.memmap(path, np.uint8, "r", start, min(_BYTES_MAPPED, size - start))
+                whole = len(data) - len(data) % _BYTES_PER_SUM
+                sums = data[:whole].view(np.uint64).reshape(-1, _BYTES_PER_SUM // 8).sum(axis=1)
+                checksum = zlib.crc32(sums.tobytes() + data[whole:].tobytes(), checksum)
     return checksum
 
 

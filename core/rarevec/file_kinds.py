@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
+from rarevec.corpus.columns import TEXT_NAMES, plain_name
 from rarevec.corpus.files import files_under
 from rarevec.corpus.json_records import is_json
 from rarevec.corpus.tables import is_table
@@ -101,36 +102,38 @@ def _of_file(file: InputFile) -> list[FileKind]:
     if looks_like_lexicon(file.head):
         return [FileKind.LEXICON]
     if file.kind == Signature.WORKBOOK:
-        rows = list(islice(next(sheets(file))[1], _ROWS_SAMPLED))
-        return [FileKind.PAIRS] if rows_are_pairs(rows) else _of_rows(rows, is_table=True)
+        tables = [list(islice(rows, _ROWS_SAMPLED)) for _, rows in sheets(file)]
+        rows = max(tables, key=lambda rows: (rows_are_pairs(rows), len(rows)))
+        return _of_rows(rows, is_table=True, has_pairs=rows_are_pairs(rows))
     try:
         if holds_vectors(file):
             return [FileKind.VECTORS]
         if file.kind or is_json(file):
             return [FileKind.CORPUS]
-        if holds_pairs(file):
-            return [FileKind.PAIRS]
-        if suffix in _DOCUMENT_SUFFIXES:
+        has_pairs = holds_pairs(file)
+        if suffix in _DOCUMENT_SUFFIXES and not has_pairs:
             return [FileKind.CORPUS]
         rows = list_rows([f"{line}\n" for line in file.opening_lines()], is_csv=suffix == ".csv")
-        return _of_rows(rows, is_table=is_table(file))
+        return _of_rows(rows, is_table=is_table(file), has_pairs=has_pairs)
     except FileError:  # Not text. The corpus reader knows how to say what it is.
         return [FileKind.CORPUS]
 
 
-def _of_rows(rows: list[Row], *, is_table: bool) -> list[FileKind]:
-    """A list of words or a corpus: by a heading, or by how many rows are only a short phrase."""
+def _of_rows(rows: list[Row], *, is_table: bool, has_pairs: bool) -> list[FileKind]:
+    """By the headings, or by how many rows are only short phrases."""
     rows = [row for row in map(Row.tidied, rows) if row.width]
     # Outside a table, commas part clauses and not columns.
     texts = (row.cells if is_table else [_joined(row)] for row in rows)
     share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(rows), 1)
+    if is_table and any(plain_name(cell) in TEXT_NAMES for row in rows[:1] for cell in row.cells):
+        return [FileKind.CORPUS, FileKind.WORDS] if find_heading(rows) else [FileKind.CORPUS]
+    if has_pairs:  # Or words, each with a note and a count.
+        return [FileKind.PAIRS, FileKind.WORDS] if find_heading(rows) else [FileKind.PAIRS]
     if find_heading(rows):  # With prose beside the words, it may be a glossary.
         return [FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.WORDS, FileKind.CORPUS]
     if share >= _SURELY_LISTED:
         return [FileKind.WORDS]
-    if share >= _PERHAPS_LISTED:
-        return [FileKind.CORPUS, FileKind.WORDS]
-    return [FileKind.CORPUS]
+    return [FileKind.CORPUS, FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.CORPUS]
 
 
 def _joined(row: Row) -> str:

@@ -259,7 +259,7 @@ class InputFile:
         # Other text is hardly ever valid UTF-8, however odd a few accented words may look.
         match = next((each for each in matches if each.encoding in _UNICODE[:2]), matches.best())
         is_guess = match is not None and match.encoding not in (*_UNICODE, declared)
-        if match is None or "\0" in str(match) or (is_guess and match.chaos >= _MOST_MESS):
+        if match is None or _is_binary(str(match)) or (is_guess and match.chaos >= _MOST_MESS):
             raise FileError(
                 self.path,
                 "it does not look like text. If it is, name its encoding (--encoding).",
@@ -398,3 +398,8 @@ def _whole_characters(head: bytes) -> bytes:
         return head
     cut = next((at for at in range(len(head) - 2, 0, -2) if head[at] in b" \n"), len(head))
     return head[:cut]
+
+
+def _is_binary(text: str) -> bool:
+    """Databases and PDF converters leave the odd zero byte in text, but not one in a thousand."""
+    return text.count("\0") > 1 + len(text) // 1000

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,7 @@ MOST_LINES_OF_A_NOTE = 10
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?\W*')
 _TEXT_MARK = re.compile(r"^'(?=[-=+@])")
-_INVISIBLE = "\ufeff\u200b\x1a "
+_INVISIBLE = "\ufeff\u200b\x1a\0 "
 
 
 class Row(NamedTuple):
@@ -107,10 +107,12 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
         raise FileError(file.path, "the workbook is empty.")
 
 
-def only_sheet(file: InputFile) -> list[Row]:
-    if len(found := dict(sheets(file))) > 1:
-        raise ChoiceError(file.path, "the workbook has several sheets.", "member", list(found))
-    return list(*found.values())
+def only_sheet(file: InputFile, suits: Callable[[list[Row]], object]) -> list[Row]:
+    """The rows of the named sheet, the only one, or the one that `suits`."""
+    found = {name: list(rows) for name, rows in sheets(file)}
+    if len(choices := [name for name in found if suits(found[name])] or list(found)) > 1:
+        raise ChoiceError(file.path, "the workbook has several sheets.", "member", choices)
+    return found[choices[0]]
 
 
 def write_csv(path: AnyPath, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -13,6 +13,7 @@ from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_ro
 
 _HEADING = re.compile(r"(key|head)?words?|terms?|tokens?|phrases?|lemmas?|词语?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")
+_FENCE = re.compile(r"```\w*")  # Around a list that was copied from a chat.
 _MOST_TITLE_ROWS = 5
 _SAMPLED_LINES = 1000
 
@@ -50,11 +51,13 @@ def read_words(
 def read_rows(file: InputFile, wanted: str, remedy: str) -> list[Row]:
     """The tidied rows, without empty ones, of a workbook or of text with any separator."""
     if file.kind == Signature.WORKBOOK:
-        rows = only_sheet(file)
+        rows = only_sheet(file, find_heading)
     else:
         file.refuse_other_kinds(wanted, remedy)
         rows = list_rows(list(file.lines()), is_csv=content_suffix(file.path) == ".csv")
-    return [row for row in map(Row.tidied, rows) if row.width]
+    return [
+        row for row in map(Row.tidied, rows) if row.width and not _FENCE.fullmatch(row.cells[0])
+    ]
 
 
 def list_rows(lines: list[str], *, is_csv: bool) -> list[Row]:
@@ -72,9 +75,9 @@ def list_rows(lines: list[str], *, is_csv: bool) -> list[Row]:
 def find_heading(rows: list[Row]) -> tuple[int, int] | None:
     """The row and column of the words' heading in a table of several columns."""
     for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        is_counted = any(map(str.isdigit, row.cells))  # "word,512" is a line of a frequency list.
         for column, cell in enumerate(row.cells):
-            # "word,512" is a line of a frequency list.
-            if row.width > 1 and _HEADING.fullmatch(cell) and not any(map(str.isdigit, row.cells)):
+            if row.width > 1 and _HEADING.fullmatch(cell.strip()) and not is_counted:
                 return number, column
     return None
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from gensim.models import KeyedVectors
 
+from tests.saved_files import zipped
+
 
 @pytest.fixture
 def run(run, write):
@@ -43,7 +45,7 @@ def test_warnings_stay_out_of_the_result(run, write):
     write("twice.txt", "a 1 2\na 3 4\n")
     status, output, messages = run("info twice.txt --json")
     assert (status, json.loads(output)["words"]) == (0, 1)
-    assert messages.startswith("Warning: twice.txt has 1 duplicate word")
+    assert messages.startswith("Warning: twice.txt: it has 1 duplicate word")
 
 
 @pytest.mark.parametrize("out", ["out.bin", "out.txt --format binary"])
@@ -51,6 +53,32 @@ def test_convert(run, out):
     name = out.split()[0]
     assert run(f"convert vectors.txt {out}") == (0, "", f"Wrote 3 words × 2 to {name}.\n")
     assert KeyedVectors.load_word2vec_format(name, binary=True)["heron"].tolist() == [0.5, 0.5]
+
+
+def test_the_reading_options_are_flags(run, write):
+    write("two.zip", zipped({"a.txt": "a 1 2\nb 3 4\nc 5 6\n", "b.txt": "a 1 2 3\n"}))
+    assert "Choose one (--member): a.txt, b.txt." in run("info two.zip")[2]
+    assert run("info two.zip --member a.txt --first-words 2")[1] == "words: 2\ndim: 2\n"
+    write("qa.csv", "question,answer\nWhat swims?,An otter swims.\n")
+    assert "(--text-column): answer, question." in run("info qa.csv --as corpus")[2]
+    assert "tokens: 2\n" in run("info qa.csv --as corpus --text-column question")[1]
+
+
+def test_neither_of_the_projectors_files_may_be_an_input(run, write):
+    write("a_metadata.tsv", "otter 1 0\n")
+    assert "one of the inputs" in run("convert a_metadata.tsv a.tsv")[2]
+    assert run("convert vectors.txt b.tsv")[0] == 0
+    assert "one of the inputs" in run("convert b.tsv b_metadata.tsv --format text")[2]
+
+
+def test_info_on_a_lexicon_and_a_folder_of_sets(run, write):
+    write("cilin.txt", "Aa01A01= 人 士 人物\nAa01A02= 人类 人\n")
+    assert json.loads(run("info cilin.txt --word 人 --json")[1]) == {
+        "words": 4,
+        "senses": {"人": 2},
+    }
+    write("sets/mine.csv", "otter,heron,4.5\notter,stone,1\n")
+    assert run("info sets")[1] == "mine: 2\n"
 
 
 def test_index_can_be_built_again(run):

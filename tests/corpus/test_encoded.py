@@ -1,6 +1,6 @@
 import pytest
 
-from rarevec import CancelledError, FileError, Monitor, SettingError, read_corpus
+from rarevec import CancelledError, FileError, Monitor, ReadOptions, SettingError, read_corpus
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
@@ -35,16 +35,38 @@ def test_the_cache_serves_until_the_file_changes(write, monitor):
     assert read_corpus(write("a.txt", "heron")).words == ("heron",)
 
 
-@pytest.mark.parametrize("name", ["tokens.i32", "summary.json"])
+@pytest.mark.parametrize("name", ["tokens.i32", "counts.i64", "words.jsonl", "summary.json"])
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: data[:-4], lambda data: b"\x7f" * len(data), lambda _: b"[]", lambda _: b"{}"],
+    [
+        lambda data: data[:-4],
+        lambda data: b"\x7f" * len(data),
+        lambda data: data.translate(bytes.maketrans(b"\x026o", b"\x037u")),
+        lambda _: b"",
+        lambda _: b"[]",
+    ],
 )
 def test_a_damaged_cache_is_rebuilt(write, name, damage):
     path = write("a.txt", TEXT)
     cached = read_corpus(path).folder / name
     cached.write_bytes(damage(cached.read_bytes()))
-    assert read_corpus(path).read_ids(0, len(IDS)).tolist() == IDS
+    corpus = read_corpus(path)
+    assert corpus.read_ids(0, corpus.length).tolist() == IDS
+    assert (corpus.words, corpus.counts.tolist()) == (("the", "otter", "heron"), [2, 1, 1])
+
+
+def test_a_word_is_counted_however_it_is_typed(write):
+    corpus = read_corpus(write("a.txt", "IL-6, COVID-19; don’t (C++) cafe\u0301 café salt_marsh"))
+    typed = ["il\u20116", "Covid-19", "Don't", "c++", "CAFE\u0301", "Salt marsh", "IL"]
+    assert list(map(corpus.count, typed)) == [1, 1, 1, 1, 2, 1, 0]
+
+
+def test_chinese_is_counted_in_either_script_or_pointed_out(write, monitor):
+    path = write("a.txt", "我们学习。我們學習。")
+    corpus = read_corpus(path, options=ReadOptions(language="zh"))
+    assert (corpus.count("學習"), corpus.count("学习")) == (2, 2)
+    read_corpus(path, monitor=monitor)
+    assert "--language zh" in monitor.warnings[0]
 
 
 def test_cancelling_leaves_nothing(write, cache):

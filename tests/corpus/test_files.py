@@ -3,13 +3,9 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from rarevec import FileError, Monitor
+from rarevec import FileError, ReadOptions
 from rarevec.corpus.files import CorpusFiles
-
-
-def read(paths, monitor=None):
-    documents = CorpusFiles.find(paths).documents("Reading", monitor or Monitor())
-    return [(document.title, " ".join(document.text.split())) for _, document in documents]
+from tests.saved_files import read_documents as read
 
 
 def page(title, *revisions, extra="<ns>0</ns>"):
@@ -20,32 +16,6 @@ def page(title, *revisions, extra="<ns>0</ns>"):
 def dump(*pages):
     site = "<siteinfo><namespaces><namespace/><namespace>Datei</namespace></namespaces></siteinfo>"
     return f'<mediawiki xmlns="urn:export">{site}{"".join(pages)}</mediawiki>'
-
-
-def test_json_lines(write):
-    lines = r"""
-        {"Title": "An\notter", "Text": "caf\u00e9 \ud83d"}
-        {"content": ["two", "lines"], "title": 1984}
-
-        {"text": null}
-    """
-    assert read(write("a", lines)) == [("An otter", "café ?"), ("1984", "two lines"), ("", "")]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('{"text": "a"}\n{"text": "b', "line 2: it is not valid JSON"),
-        ('// exported\n{"text": "a"}', "line 1: it is not valid JSON"),
-        ('{"text": ' + "[" * 100_000, "too deep"),
-        ('[{"text": "a"}]', "one object"),
-        ('{"id": 1, "review": "a"}', "The fields are: id, review"),
-    ],
-    ids=["cut", "comment", "deep", "array", "no-text"],
-)
-def test_faulty_json_lines(write, text, message):
-    with pytest.raises(FileError, match=message):
-        read(write("a.jsonl", text))
 
 
 @pytest.mark.parametrize(
@@ -95,8 +65,35 @@ def test_bad_files_in_a_folder_are_named_and_the_rest_are_read(write, tmp_path, 
         "Skipped the rest of b.gz",
         "Skipped c.pdf",
     ]
-    with pytest.raises(FileError, match="PDF"):
-        read([tmp_path / "d.txt", named])
+    assert read([named, tmp_path / "d.txt"], monitor) == [("", "heron")]
+    with pytest.raises(FileError, match="not valid JSON"):
+        read([tmp_path / "a.jsonl", named])
+
+
+def test_files_with_one_problem_share_a_warning(write, tmp_path, monitor):
+    for number in range(25):
+        write(f"{number:02}.txt", "The naïve otter swims past the café.".encode("cp1252"))
+    (tmp_path / "gone.txt").symlink_to("nowhere")
+    assert read(tmp_path, monitor) == [("", "The naïve otter swims past the café.")] * 25
+    guessed, skipped = monitor.warnings
+    assert "09.txt and 15 more: the text is not UTF-8, and was read as cp1252" in guessed
+    assert "gone.txt: there is no such file" in skipped
+
+
+def test_wikiextractor(write):
+    article = '<doc id="1" url="u" title="A &amp; "B"">\nA &amp; "B"\n\nFish &lt; 3\n</doc>\n'
+    assert read(write("wiki_00", article * 2)) == [('A & "B"', "Fish < 3")] * 2
+    with pytest.raises(FileError, match="breaks off"):
+        read(write("wiki_00", article + article[:-7]))
+
+
+def test_the_fingerprint_follows_the_way_of_reading(write, monkeypatch):
+    path = write("a.csv", "a,b")
+    ways = [{}, {"text_column": "a"}, {"title_column": ""}, {"member": "a"}, {"language": "zh"}]
+    prints = [CorpusFiles.find(path, ReadOptions(**way)).fingerprint for way in ways]
+    assert CorpusFiles.find(path, ReadOptions(first_words=5)).fingerprint == prints[0]
+    monkeypatch.setattr("rarevec.corpus.files.READING_VERSION", 0)
+    assert len({*prints, CorpusFiles.find(path).fingerprint}) == len(ways) + 1
 
 
 def test_an_empty_folder(tmp_path):

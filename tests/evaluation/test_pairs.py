@@ -2,7 +2,10 @@ import re
 
 import pytest
 
-from rarevec import FileError, FileKind, identify, read_pairs, sample_pair_sets
+from rarevec import FileError, FileKind, ReadOptions, identify, read_pairs, sample_pair_sets
+from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.reading import ChoiceError
+from tests.saved_files import workbook, zipped
 
 PAIRS = (("Otter", "heron", 4.5), ("marsh", "swamp", 8), ("reed", "null", 0.25))
 
@@ -17,6 +20,9 @@ PAIRS = (("Otter", "heron", 4.5), ("marsh", "swamp", 8), ("reed", "null", 0.25))
         ("word1\tword2\tPOS\tSimLex999\tconc(w1)\n", "{0}\t{1}\tN\t{2}\t3.1"),
         ("Mean,Stdev,CUI1,CUI2,Term1,Term2\n", "{2},0.5,C01,C02,{0},{1}"),
         ("Word 1,Word 2,Human (mean),1,2\n", "{0},{1},{2},7,9"),
+        ("score,word2,word1\n", "{2},{1},{0}"),
+        ("word1,word2,score,note\n", '{0},{1},{2},"two\nlines"'),
+        ("", "{0},{1},{2},7,9"),
         ("", "7,{0},{1},{2}"),
         ("| word1 | word2 | score |\n|---|---|---|\n", "| {0} | {1} | {2} |"),
     ],
@@ -30,7 +36,11 @@ def test_layouts(write, above, row):
     ("text", "message"),
     [
         ("word1,word2,score\na,b,n/a\nc,d,1\ne,f,2\n", "line 2: the rating “n/a”"),
-        ('word1,word2,score\n"a\nb",c,3\nc,d,1\ne,f,2\n', "line 2: a word or the rating"),
+        ('word1,word2,score\n"a\nb",c,3\nc,d,?\ne,f,2\n', "line 4: the rating"),
+        ("a,b,8,25\nc,d,7,5\n", "line 1: “8,25” may be one rating"),
+        ("word1,word2,score,n\na,b,8,3\nc,d,7,5,3\n", "line 3: “7,5” may be one rating"),
+        ("a,b,1.5\nc,d,7,5\n", "line 2: “7,5” may be one rating"),
+        ("a;b;797.5\nc;d;1,250\n", "line 2: the comma in “1,250”"),
         ("a,b,1\nc,d,2\ne,f,\n", "line 3: a word or the rating"),
         ("word1,word2,score\n", "no word pairs"),
     ],
@@ -50,6 +60,30 @@ def test_parts_of_speech_go_only_if_every_word_has_one(write, monitor):
     assert read_pairs(write("a", "omega-n wet 1")).words == ["omega-n", "wet"]
 
 
+def test_a_workbook_gives_the_sheet_that_has_pairs(write):
+    rows = [["My ratings"], [], ["word1", "word2", "score"], *PAIRS]
+    assert read_pairs(write("a.xlsx", workbook(Notes=[["Rated in May"]], A=rows))).pairs == PAIRS
+    path = write("a.xlsx", workbook(A=rows, B=rows[:-1]))
+    with pytest.raises(ChoiceError) as asked:
+        read_pairs(path)
+    assert (asked.value.option, asked.value.choices) == ("member", ("A", "B"))
+    assert read_pairs(path, options=ReadOptions(member="B")).pairs == PAIRS[:-1]
+
+
+def test_sets_are_found_among_other_files(write, tmp_path):
+    files = {
+        "README": "Rated by 13 people in 2002.\nEach pair has 10 ratings.\n",
+        "logo.png": b"\x89PNG",
+        "sub/mine.v2.csv": "a,b,1\nc,d,2\n",
+    }
+    paths = [write(f"in/{name}", content) for name, content in files.items()]
+    assert find_pair_sets(tmp_path / "in") == paths[2:]
+    assert read_pairs(write("all.zip", zipped(files))).name == "mine.v2"
+    paths[2].unlink()
+    with pytest.raises(FileError, match="no tables of word pairs"):
+        find_pair_sets(tmp_path / "in")
+
+
 def test_the_bundled_sets():
     assert [len(read_pairs(path).pairs) for path in sample_pair_sets()] == [353, 999]
 
@@ -62,3 +96,4 @@ def test_published_sets_have_their_published_sizes(shared):
             sizes[shared / "data/wordsim" / name.strip("`")] = int(count.replace(",", ""))
     assert {path: len(read_pairs(path).pairs) for path in sizes} == sizes
     assert set(map(identify, sizes)) == {FileKind.PAIRS}
+    assert set(find_pair_sets(shared / "data/wordsim")) == set(sizes)

@@ -6,8 +6,8 @@ from rarevec.vectors.decimals import MAX_NUMBER_LENGTH, format_rows, parse_rows
 
 def parse(numbers):
     text = np.frombuffer("".join(f"w {number}\n" for number in numbers).encode(), np.uint8)
-    rows = np.empty((len(numbers), 1), np.float32)
-    *_, bad = parse_rows(text, rows, np.empty_like(text), np.empty(len(numbers), np.int64))
+    ends, rows = np.flatnonzero(text == 10), np.empty((len(numbers), 1), np.float32)
+    *_, bad = parse_rows(text, ends, rows, np.empty_like(text), np.empty_like(ends))
     return rows[:, 0] if bad < 0 else None
 
 

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -46,11 +48,64 @@ def test_we_read_what_gensim_writes(tmp_path, style):
 
 @pytest.mark.parametrize("format", VectorFormat)
 def test_round_trips_from_tiny_to_several_blocks(tmp_path, format):
+    trusting = ReadOptions(trust_pickle=True)
     shapes = [(1 + seed % 3, 1 + seed % 4) for seed in range(120)] + [(3000, 200), (3, 100_000)]
     for seed, (count, dim) in enumerate(shapes):
         vectors = table([f"w{n}" for n in range(count)], dim, seed)
         write_vectors(vectors, tmp_path / "a", format=format)
-        assert_same(read_vectors(tmp_path / "a"), vectors)
+        assert_same(read_vectors(tmp_path / "a", options=trusting), vectors)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.bin.gz", "a.kv", "a.kv.xz", "a.tsv", "a.tsv.gz"])
+def test_any_words_and_values_read_back_the_same(tmp_path, name):
+    letters = ["a", "B", "é", "e\u0301", "中", "0", "7", ".", "-", '"', "=", "#", "<", "{", "\\"]
+    letters += ["\u00a0", "\u2028", "\x85", "\x1c", "\ufffd", "😀"]
+    for seed in range(40):
+        chance = np.random.default_rng(seed)
+        spelled = ("".join(chance.choice(letters, chance.integers(1, 5))) for _ in range(12))
+        words = list(dict.fromkeys(spelled))
+        bits = chance.integers(0, 2**32, (len(words), chance.integers(1, 6)), np.uint32)
+        vectors = Vectors(words, np.nan_to_num(bits.view(np.float32)))
+        write_vectors(vectors, tmp_path / name)
+        assert_same(read_vectors(tmp_path / name, options=ReadOptions(trust_pickle=True)), vectors)
+
+
+def test_gensim_loads_its_own_format(tmp_path):
+    write_vectors(table(), tmp_path / "a.kv")
+    keyed = KeyedVectors.load(str(tmp_path / "a.kv"))
+    assert_same(Vectors(keyed.index_to_key, keyed.vectors), table())
+    assert keyed.most_similar("otter")[0][0] == table().most_similar("otter")[0][0]
+    assert [path.name for path in tmp_path.iterdir()] == ["a.kv"]
+
+
+def test_the_projectors_two_files(tmp_path, write):
+    write_vectors(Vectors(["salt marsh", "7"], [[1, 0.5], [2, -1]]), tmp_path / "a.tsv")
+    assert (tmp_path / "a.tsv").read_text() == "1\t0.5\n2\t-1\n"
+    assert (tmp_path / "a_metadata.tsv").read_text() == "salt_marsh\n7\n"
+    numbers = write("vectors.tsv", "0.5\t1\n-1.5\t2\n")
+    with pytest.raises(FileError, match="numbers but no words"):
+        read_vectors(numbers)
+    write("metadata.tsv", "word\tcount\npier 7\t3\nheron\t1\n")
+    assert_same(read_vectors(numbers), Vectors(["pier 7", "heron"], [[0.5, 1], [-1.5, 2]]))
+    for words in ("otter\n", "a\nb\nc\n"):
+        write("metadata.tsv", words)
+        with pytest.raises(FileError, match="does not have a row for each"):
+            read_vectors(numbers)
+
+
+def test_whole_numbers_in_front_are_words(write):
+    assert read_vectors(write("nodes.tsv", "12\t0.5\t1\n7\t-1\t2\n")).words == ("12", "7")
+
+
+@pytest.mark.parametrize("format", VectorFormat)
+def test_only_the_first_words(tmp_path, format):
+    vectors = table([f"w{n}" for n in range(3000)], 100)
+    write_vectors(vectors, path := tmp_path / "a", format=format)
+    if format != VectorFormat.GENSIM:  # What comes after them is never looked at.
+        path.write_bytes(path.read_bytes()[:-20_000])
+    for count in (1, 2800):
+        found = read_vectors(path, options=ReadOptions(first_words=count, trust_pickle=True))
+        assert_same(found, Vectors(vectors.words[:count], vectors.matrix[:count]))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +124,12 @@ def test_text_layouts(write, text):
     ("content", "message"),
     [
         ("\n \n", "only blank lines"),
-        ("5 3\n", "no vectors"),
+        ("0 3\n", "no vectors"),
+        ("9999999999 2\na 1 2\n", "more than its 19 bytes can hold"),
+        (gzip.compress(b"9999999999 2\na 1 2\n", mtime=0), "more than its 19 bytes can hold"),
+        (b"9999999 1\na \0\0\x80?\n", "more than its 17 bytes can hold"),
+        ("a\tnoun\t1\t2\nb\tverb\t1\t2\n", "line 1: “noun” is not a number"),
+        ("a\t0.5\t−1.5\t2\n", "line 1: “−1.5” is not a number"),
         ("1 999999999\na 0.5\n", "the range is 1 to 100,000"),
         ("a 1 2 3\n\nb 1", r"line 3: the row is incomplete \(1 of 3"),
         ("2 2\na 1 2\nb 0.125 1 2\n", "line 3: the row has more values"),
@@ -96,10 +156,25 @@ def test_a_fault_in_a_later_block_has_its_line(write):
 
 
 def test_duplicates_and_a_wrong_count_are_reported(write, monitor):
-    found = read_vectors(write("a", "9999999999 1\na 1\na 2\nb 3\n"), monitor=monitor)
+    found = read_vectors(write("a", "4 1\na 1\na 2\nb 3\n"), monitor=monitor)
     assert_same(found, Vectors("ab", [[1], [3]]))
     assert "but 3 were found" in monitor.warnings[0]
     assert "1 duplicate word" in monitor.warnings[1]
+
+
+@pytest.mark.parametrize("row", [b" 1\n", b" \0\0\x80?\n"], ids=["text", "binary"])
+def test_a_cut_character_is_kept_but_another_encoding_is_not_garbled(write, monitor, row):
+    def saved(*last):
+        words = [b"word%d" % number for number in range(30_000)] + list(last)
+        return write("a", b"%d 1\n" % len(words) + row.join(words) + row)
+
+    cut = read_vectors(saved("ива".encode(), "река".encode()[:-1]), monitor=monitor)
+    assert cut.words[-2:] == ("ива", "рек\ufffd")
+    assert "1 word with invalid" in monitor.warnings[0]
+    path = saved("café".encode("cp1252"), "naïve".encode("cp1252"))
+    with pytest.raises(FileError, match="Name its encoding"):
+        read_vectors(path)
+    assert read_vectors(path, options=ReadOptions(encoding="cp1252")).words[-1] == "naïve"
 
 
 def test_a_pickle_opens_only_when_trusted(tmp_path):

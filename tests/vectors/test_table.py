@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine as cosine_distance
@@ -68,3 +70,27 @@ def test_an_empty_overlay_is_its_base():
     assert overlay.most_similar("A") == base.most_similar("A")
     assert overlay.merged().words == base.words
     assert "c" not in overlay
+
+
+def test_look_up_keeps_the_case_across_unicode_forms():
+    for stored, typed in (("NFC", "NFD"), ("NFD", "NFC")):
+        vectors = numbered(*(normalize(stored, word) for word in ("café", "Café", "IL-6", "don’t")))
+        asked = [normalize(typed, word) for word in ("Café", "CAFÉ", "il\u20116", "don't")]
+        assert list(map(vectors.find, asked)) == [1, 0, 2, 3]
+
+
+def test_the_other_chinese_script_is_the_last_resort():
+    vectors = numbered("学习", "電腦", "後", "后", "T細胞")
+    asked = ["學習", "电脑", "後", "后", "t细胞", "水獺"]
+    assert list(map(vectors.find, asked)) == [0, 1, 2, 3, 4, None]
+
+
+def test_to_and_from_gensim_are_copies():
+    vectors = Vectors(["otter", "heron"], [[1, 0], [1, 1]], counts=[5, 2])
+    keyed = vectors.to_gensim()
+    assert keyed.get_vecattr("heron", "count") == 2
+    keyed.add_vectors(["reed"], np.float32([[0, 1]]))
+    assert keyed.most_similar("otter")[0][0] == "heron"
+    back = Vectors.from_gensim(keyed)
+    keyed.vectors[:] = 9
+    assert (back.words, back.matrix.tolist()) == ((*vectors, "reed"), [[1, 0], [1, 1], [0, 1]])

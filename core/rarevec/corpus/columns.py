@@ -69,7 +69,7 @@ def _usual(names: Sequence[str], usual: Sequence[str], letters: list[int]) -> in
     found = [
         (not letters[at], name.count("."), usual.index(plain_name(name)), at)
         for at, name in enumerate(names)
-        if plain_name(name) in (usual[:1] if "." in name or not letters[at] else usual)
+        if plain_name(name) in (usual if letters[at] else usual[:1]) and not name.endswith(".name")
     ]
     return min(found)[-1] if found else None
 

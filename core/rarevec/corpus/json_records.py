@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from rarevec.corpus.columns import SAMPLED, TEXT_NAMES, Columns, choose_columns, plain_name
@@ -113,35 +113,40 @@ def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> It
 def _wrapped(value: Record, wanted: set[str]) -> object:
     """The records that `value` holds, or `None` if it is itself a record."""
     items = list(value.values())
-    if len(items) > 1 and _is_column_wise(items):
+    named = [item for key, item in value.items() if plain_name(key) in wanted]
+    if named and _are_columns(items, named[0]):
         columns = [item.values() if isinstance(item, dict) else item for item in items]
-        if any(plain_name(key) in wanted for key in value):
-            return [dict(zip(value, row, strict=True)) for row in zip_longest(*columns)]
-    if any(plain_name(key) in wanted and _as_text(item) is not None for key, item in value.items()):
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if any(_as_text(item) is not None for item in named):
         return None
     if all(isinstance(item, dict) for item in items):  # Records by their ids.
         return items or None
-    if any(
-        plain_name(name) in wanted or (" " in text and len(text) > 200)
-        for name, text in _fields(value)
-    ):
+    own = dict(_fields(value))
+    if not wanted.isdisjoint(map(plain_name, own)):
         return None
-    lists = [
-        item for item in items if isinstance(item, list) and item and isinstance(item[0], dict)
-    ]
-    return lists or None
+    # Objects in a list may be the records or only a record's tags: which hold more text?
+    lists = list(_lists_of_objects(value, 0))
+    objects = (item for each in lists for item in each[:SAMPLED] if isinstance(item, dict))
+    inner = sum(len(text) for item in objects for _, text in _fields(item))
+    return lists if inner > sum(map(len, own.values())) else None
 
 
-def _is_column_wise(items: list[Any]) -> bool:
-    """Whether these are columns of one length, as pandas and `datasets` save a table."""
-    if not all(isinstance(item, dict | list) and len(item) == len(items[0]) for item in items):
-        return False
-    return not any(isinstance(item, list) and _is_tokens(item) for item in items) or any(
-        " " in (_as_text(cell) or "")
-        for item in items
-        if isinstance(item, list)
-        for cell in item[:SAMPLED]
-    )
+def _are_columns(items: list[Any], texts: object) -> bool:
+    """Whether `items` are columns of one length, as pandas and `datasets` save a table."""
+    if isinstance(texts, dict):  # Keyed by row, unlike {"article": {"title": …, "body": …}}.
+        is_even = all(isinstance(item, dict) and item.keys() == texts.keys() for item in items)
+        return is_even and (len(items) > 1 or all(map(str.isdigit, texts)))
+    if isinstance(texts, list) and len(items) > 1 and not _is_tokens(texts):
+        return all(isinstance(item, list) and len(item) == len(texts) for item in items)
+    return False
+
+
+def _lists_of_objects(value: Record, depth: int) -> Iterator[list[object]]:
+    for item in value.values():
+        if isinstance(item, list) and item and isinstance(item[0], dict):
+            yield item
+        elif isinstance(item, dict) and depth < MAX_NESTING:
+            yield from _lists_of_objects(item, depth + 1)
 
 
 def _fields(record: Record, prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from rarevec.corpus.columns import (
@@ -46,19 +47,25 @@ def read_table(file: InputFile) -> Reading:
 
 
 def read_workbook(file: InputFile) -> Reading:
-    """All sheets that have text. One that cannot be read is passed over, unless none can."""
-    readings, faults = [], {}
+    """The sheets that have a usual heading for the text, or else all that can be read."""
+    readings, faults = {}, {}
     for name, rows in sheets(file):
         try:
-            readings.append(_read_rows(file, "spreadsheet", rows, ""))
+            readings[name] = _read_rows(file, "spreadsheet", rows, "")
         except FileError as error:
             faults[name] = error
     if not readings:
         raise next(iter(faults.values()))
-    for name, fault in faults.items():
-        file.warn(f"the sheet “{name}” was passed over: {fault.problem}")
-    documents = chain.from_iterable(reading.documents for reading in readings)
-    return Reading(readings[0].format, documents, readings[0].columns)
+    chosen = [name for name, each in readings.items() if _is_headed(each.columns)] or [*readings]
+    for name in [*faults, *readings]:
+        if name not in chosen:
+            file.warn(f"the sheet “{name}” was passed over. To read it, name it (--member).")
+    documents = chain.from_iterable(readings[name].documents for name in chosen)
+    return replace(readings[chosen[0]], documents=documents)
+
+
+def _is_headed(columns: Columns | None) -> bool:
+    return columns is not None and plain_name(columns.names[columns.text]) in TEXT_NAMES
 
 
 def _separator(file: InputFile, lines: list[str]) -> str:
@@ -106,7 +113,7 @@ def _documents(
                     f"Put quotation marks around text that holds “{separator}”.",
                     row.line,
                 )
-            text = separator.join(f"{cell} " for cell in row.cells[columns.text : row.width])
+            text = f"{separator} ".join(row.cells[columns.text : row.width])
         title = "" if columns.title is None else " ".join(row.cell(columns.title).split())
         # Files that were joined end to end repeat their header.
         is_header = text == heading and row.tidied().cells == headings

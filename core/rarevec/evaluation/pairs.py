@@ -16,10 +16,11 @@ from rarevec.signatures import Signature
 from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, sheets, split_rows
 
 _DELIMITERS = "\t;,| "
-_NUMBER = re.compile(r"[-+−]?([0-9]{1,30}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
+_PLAIN_SIGNS = str.maketrans(",．−", "..-")
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
-_PHRASE = re.compile(r"\S+( \S+){0,7}")
+_PHRASE = re.compile(r"(?!.*(\S \S.*[.!?]$|[。，！？]))\S{1,60}( \S+){0,5}")
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")
 _THOUSANDS = re.compile(r"[1-9][0-9]{,2},[0-9]{3}")
 _SAMPLED_LINES = 200
@@ -49,7 +50,7 @@ def read_pairs(
     options, monitor = options or ReadOptions(), monitor or Monitor()
     with open_chosen(Path(path), options, monitor, holds_pairs) as file:
         if file.kind == Signature.WORKBOOK:
-            separator, rows = "", _filled(only_sheet(file))
+            separator, rows = "", _filled(only_sheet(file, rows_are_pairs))
         else:
             file.refuse_other_kinds("a table of word pairs", _LAYOUT)
             separator, rows = _split(list(file.lines()))
@@ -79,23 +80,23 @@ def find_pair_sets(folder: AnyPath, *, options: ReadOptions | None = None) -> li
 
 def holds_pairs(file: InputFile) -> bool:
     if file.kind == Signature.WORKBOOK:
-        return any(rows_are_pairs(islice(rows, _SAMPLED_LINES)) for _, rows in sheets(file))
+        return any(rows_are_pairs(rows) for _, rows in sheets(file))
     lines = [] if file.kind else [f"{line}\n" for line in file.opening_lines()[:_SAMPLED_LINES]]
     return rows_are_pairs(_split(lines)[1])
 
 
-def rows_are_pairs(first_rows: Iterable[Row]) -> bool:
+def rows_are_pairs(table: Iterable[Row]) -> bool:
     """Whether most of a table's first rows are pairs. The rest may be faults, or a title."""
-    rows = _filled(first_rows)
+    rows = _filled(islice(table, _SAMPLED_LINES))
     if (layout := _layout(rows)) is None:
         return False
-    _, data, columns = layout
+    preamble, data, columns = layout
     pairs = sum(
         bool(_PHRASE.fullmatch(first) and _PHRASE.fullmatch(second) and _NUMBER.fullmatch(rating))
         for first, second, rating in (map(row.cell, columns) for row in data)
     )
     # Any one sentence with a number in it can be read as a pair.
-    return pairs > 1 and 2 * pairs > len(rows)
+    return pairs > 1 and 2 * pairs > len(data) + len(preamble[2:])
 
 
 def _name(path: Path) -> str:
@@ -158,8 +159,10 @@ def _layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int, int]
     if first == len(rows):
         return None
     words = _preferring(textual, [c for c in textual if _WORD_HEADING.search(header.cell(c))], 2)
+    if re.search(r"2\D*1$", "".join(map(header.cell, words[:2]))):  # "word2" before "word1".
+        words = words[1::-1]
     # With no heading to go by, a number before the words is more likely a row number.
-    unnamed = _preferring(numeric, [column for column in numeric if column > words[1]], 1)
+    unnamed = _preferring(numeric, [column for column in numeric if column > max(words[:2])], 1)
     ratings = _preferring(
         unnamed, [c for c in numeric if _RATING_HEADING.search(header.cell(c))], 1
     )
@@ -183,7 +186,7 @@ def _pair(path: Path, row: Row, columns: Sequence[int]) -> Pair:
         raise FileError(path, f"a word or the rating is missing. {_LAYOUT}", row.line)
     if not _NUMBER.fullmatch(rating):
         raise FileError(path, f"the rating “{rating}” is not a number.", row.line)
-    return Pair(first, second, float(rating.replace(",", ".").replace("−", "-")))
+    return Pair(first, second, float(rating.translate(_PLAIN_SIGNS)))
 
 
 def _refuse_unclear_commas(

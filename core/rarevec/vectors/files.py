@@ -17,7 +17,7 @@ from rarevec.monitor import Monitor
 from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, open_chosen
 from rarevec.vectors.binary_format import is_binary, read_binary, write_binary_rows
 from rarevec.vectors.fasttext_format import is_fasttext, read_fasttext
-from rarevec.vectors.gensim_format import is_pickle, read_pickle, write_pickle
+from rarevec.vectors.gensim_format import is_pickle, read_pickle
 from rarevec.vectors.mapped import read_through_cache
 from rarevec.vectors.projector_format import (
     find_metadata,
@@ -113,7 +113,9 @@ def write_vectors(
             metadata.flush()  # A full disk must show before either file is replaced.
         out = stack.enter_context(_replacing_compressed(path))
         if format == VectorFormat.GENSIM:
-            write_pickle(Vectors(words, vectors.matrix[places]), out)
+            rows = places if len(places) < len(vectors) else slice(None)
+            # Given a file and not a name, gensim puts everything into it.
+            Vectors(words, vectors.matrix[rows]).to_gensim().save(out)
             return
         write_rows = write_projector_rows
         if format != VectorFormat.PROJECTOR:

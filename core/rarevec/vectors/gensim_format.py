@@ -4,7 +4,6 @@ import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
@@ -35,15 +34,6 @@ def read_pickle(file: InputFile, path: Path) -> Vectors:
         if file.path != path:
             _unpack_arrays(file, path, model)
         return _load(file, model)
-
-
-def write_pickle(vectors: Vectors, out: IO[bytes]) -> None:
-    from gensim.models import KeyedVectors
-
-    keyed = KeyedVectors(vectors.dim)
-    keyed.index_to_key, keyed.key_to_index = list(vectors.words), dict(vectors.key_to_index)
-    keyed.vectors, keyed.next_index = vectors.matrix, len(vectors)
-    keyed.save(out)  # Given a file and not a name, gensim puts everything into it.
 
 
 def _load(file: InputFile, model: Path) -> Vectors:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from rarevec.arrays import Floats
-from rarevec.errors import FileError, counted
+from rarevec.errors import FileError
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile, open_input
 from rarevec.vectors.table import Vectors
@@ -47,13 +47,15 @@ def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
         lines = [line.rstrip("\n") for line in metadata.lines() if line != "\n"]
     # The Projector takes the first line for a header if there are several columns.
     rows = lines[bool(lines and "\t" in lines[0]) :]
-    words = [row.partition("\t")[0].replace(" ", "_") or "_" for row in rows]
+    words = [row.partition("\t")[0].strip(" ") or "_" for row in rows]
     unused = iter(words)
 
     def with_words(block: str) -> str:
-        return _LINE_START.sub(lambda _: f"{next(unused)} ", block)
+        return _LINE_START.sub(lambda _: f"{next(unused)}\t", block)
 
-    mismatch = FileError(path, f"its {counted(len(words), 'word')} do not match {file.path.name}.")
+    mismatch = FileError(
+        file.path, f"it does not have a row for each of the {len(words):,} words in {path.name}."
+    )
     try:
         vectors = read_text(file, monitor, with_words)
     except StopIteration:

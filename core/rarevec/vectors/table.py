@@ -4,12 +4,16 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rarevec.arrays import Floats, Longs, cosine, lengths, numbered, top, unit
 from rarevec.words import fold, simplified, underscored
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 
 class Vectors:
@@ -28,6 +32,23 @@ class Vectors:
         self._index = numbered(self.words)
         if self.matrix.ndim != 2 or not len(self.matrix) == len(self.words) == len(self._index):
             raise ValueError("Vectors needs distinct words and a matrix with one row for each.")
+
+    @classmethod
+    def from_gensim(cls, keyed: "KeyedVectors") -> Self:
+        """A copy of gensim's `KeyedVectors`, such as a model's `wv`."""
+        words = [str(key) for key in keyed.index_to_key if key is not None]
+        return cls(words, np.array(keyed.vectors[: len(words)], np.float32))
+
+    def to_gensim(self) -> "KeyedVectors":
+        """A copy as gensim's `KeyedVectors`, with the counts if they are known."""
+        from gensim.models import KeyedVectors
+
+        keyed = KeyedVectors(self.dim)
+        keyed.index_to_key, keyed.key_to_index = list(self.words), numbered(self.words)
+        keyed.vectors, keyed.next_index = self.matrix.copy(), len(self)
+        if self.counts is not None:
+            keyed.expandos["count"] = self.counts.copy()
+        return keyed
 
     def __len__(self) -> int:
         return len(self.words)

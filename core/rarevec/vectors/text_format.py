@@ -19,8 +19,8 @@ _BLOCK_SIZE = 1 << 20
 _SHORTEST_VALUE = len(" 0")
 _LONGEST_ROW = 40 * MAX_DIM
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
-_DECIMAL_FIELD = re.compile(r"[ \t]-?[0-9]+\.[0-9]")
-_VALUE_AT_END = re.compile(r"((\t-?| -)[0-9]+\.[0-9]| [0-9]+\.[0-9]{3})\S*$")
+_DECIMAL_FIELD = re.compile(r"\t| [-−(]?[0-9]+\.[0-9]")
+_VALUE_AT_END = re.compile(r"\t|( [-−][0-9]+\.[0-9]| [0-9]+\.[0-9]{3})\S*$")
 _BLANKS = re.compile(r"[ \t\n]+")
 # The last number may have been cut off anywhere, when one row is longer than the opening.
 _ROW = re.compile(r"\S+([ \t]+(-?[0-9.][-+.0-9eE]*|-?nan|-?inf|-$)){2,}")
@@ -59,6 +59,9 @@ def read_text(
         announced, dim, line, block = int(header[1]), int(header[2]), line + 1, ""
     else:
         announced, dim = None, len(_last_numbers(block))
+        # After a tab, a number in the word cannot be taken for a value, nor a fault for a word.
+        if dim and (values := block.strip(" \t\n").partition("\t")[2]):
+            dim = len(values.split(None, MAX_DIM))
         if not dim:
             raise FileError(file.path, _why_not_vectors(block), line)
 

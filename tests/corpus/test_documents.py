@@ -1,0 +1,103 @@
+"""HTML, Markdown, PDF and Word documents."""
+
+import gzip
+import io
+
+import docx as python_docx
+import pytest
+
+from rarevec import FileError, Monitor, read_corpus
+from rarevec.corpus.files import CorpusFiles
+from tests.saved_files import docx, pdf, read_documents
+
+
+def lines(path, monitor=None):
+    documents = CorpusFiles.find(path).documents("Reading", monitor or Monitor())
+    text = "".join(document.text for _, document in documents)
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("<p>ot<b>ter</b>\nswims</p><p>caf&eacute;<br>mud", ["otter swims", "café", "mud"]),
+        ("a<script>if (1<2) b</script><style>p{}</style><!-- c --> d", ["a d"]),
+        ("<table><tr><td>a<td>b<tr><td>c</table><pre>d\ne</pre>", ["a b", "c", "d", "e"]),
+        ("CO<sub>2</sub> otter<sup>12</sup><svg><title>icon</title></svg>", ["CO2 otter 12"]),
+        ("<font>a " * 5000 + "end", ["a " * 5000 + "end"]),
+    ],
+    ids=["blocks", "unseen", "table", "scripts", "unclosed"],
+)
+def test_html(write, markup, expected):
+    assert lines(write("a.html", markup)) == expected
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("windows-1251", "cp1251", "Выдра плывёт"),
+        ("iso-8859-1", "cp1252", "Don’t, café"),
+        ("iso-8859-1", "utf-8", "Saved again, café"),
+        ("utf-8", "utf-16", "Saved again, café"),
+    ],
+)
+def test_a_page_may_declare_its_encoding(write, declared, encoding, text):
+    page = f'<html><meta charset="{declared}"><title>An\notter</title><body><h1>{text}</h1>'
+    assert read_documents(write("page", page.encode(encoding))) == [("An otter", text)]
+
+
+def test_markdown(write):
+    text = (
+        "# The *otter*\n\nIt __swims__\npast [willows](http://a.org/tree).![photo](a.png)\n\n"
+        "| a | b |\n|---|---|\n| c | d |\n\n```python\nsnake_case\n```\n"
+    )
+    path = write("a.md", text)
+    assert lines(path) == ["The otter", "It swims past willows.", "a b", "c d", "snake_case"]
+    assert read_documents(path)[0][0] == "The otter"
+    assert read_documents(write("a.md", '---\ntitle: "Mine"\ntags: x\n---\nHi')) == [("Mine", "Hi")]
+
+
+def test_a_pdf_is_one_document_with_its_lines_and_words_rejoined(write):
+    saved = pdf(
+        ["The anticoag-", "ulant and IL-", "6 meet in a", "café.", "So it is."], ["Page two"]
+    )
+    expected = ["The anticoagulant and IL-6 meet in a café.", "So it is.", "Page two"]
+    assert (
+        lines(write("a.txt", saved)) == lines(path := write("b", gzip.compress(saved))) == expected
+    )
+    assert read_corpus(path).documents == 1
+
+
+def test_a_scan_is_reported(write, monitor):
+    with pytest.raises(FileError, match="no text, and is probably a scan"):
+        lines(write("a.pdf", pdf(None, None)))
+    assert lines(write("a.pdf", pdf(None, ["Text"], [])), monitor) == ["Text"]
+    assert "1 page with pictures and no text" in monitor.warnings[0]
+
+
+def test_a_pdf_with_a_password_says_so(write):
+    lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>/ID[(a)(a)]" % ((b"x" * 32,) * 2)
+    with pytest.raises(FileError, match="needs a password"):
+        lines(write("a.pdf", pdf(["Text"]).replace(b"/Root", lock + b"/Root")))
+
+
+def test_a_word_document(write):
+    document = python_docx.Document()
+    document.add_heading("Otters")
+    document.add_paragraph("They sw").add_run("im\tfar").bold = True
+    document.add_table(1, 2).cell(0, 1).text = "café"
+    document.add_paragraph("The end")
+    document.save(out := io.BytesIO())
+    assert lines(write("a", out.getvalue())) == ["Otters", "They swim far", "café", "The end"]
+
+
+def test_changes_are_accepted_and_boxes_and_notes_are_read_once(write):
+    box = "<w:txbxContent><w:p><w:r><w:t>box</w:t></w:r></w:p></w:txbxContent>"
+    body = (
+        "<w:p><w:r><w:t>IL</w:t><w:noBreakHyphen/></w:r><w:ins><w:r><w:t>6</w:t></w:r></w:ins>"
+        "<w:del><w:r><w:delText>7</w:delText></w:r></w:del>"
+        "<w:moveFrom><w:r><w:t>moved</w:t></w:r></w:moveFrom>"
+        f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:p>"
+    )
+    saved = docx(body, "<w:p><w:r><w:t>note</w:t></w:r></w:p>")
+    assert lines(write("a.docx", saved)) == ["IL-6", "box", "note"]
