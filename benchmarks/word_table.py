@@ -8,6 +8,7 @@ import random
 import string
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -32,18 +33,21 @@ def main() -> None:
         keep_responsive(application)
         window = open_window(application, folder)
         try:
-            measure(window, arguments.words, arguments.results)
+            measure(window, arguments.words, arguments.results, folder)
         finally:
             window.workspace.jobs.shut_down()
 
 
-def measure(window: MainWindow, size: int, results: int) -> None:
+def measure(window: MainWindow, size: int, results: int, folder: Path) -> None:
     workspace, panel = window.workspace, window.words.list
     words, table, undo_stack = workspace.words, panel.table, workspace.corrections.undo_stack
     rng = random.Random(0)
     text = "\n".join(
         "".join(rng.choices(string.ascii_lowercase, k=rng.randint(7, 16))) for _ in range(size)
     )
+
+    corpus = folder / "corpus.txt"
+    corpus.write_text(text[: len(text) // 2], "ascii")
 
     def scroll() -> None:
         table.verticalScrollBar().setValue(rng.randrange(table.items.rowCount()))
@@ -61,9 +65,10 @@ def measure(window: MainWindow, size: int, results: int) -> None:
         return lambda: table.sortByColumn(column, Qt.SortOrder.DescendingOrder)
 
     longest_stall(workspace.jobs, window.commands.open_sample)
-    longest_stall(workspace.jobs, lambda: words.show("warfarin"))
+    longest_stall(workspace.jobs, lambda: words.show("government"))
     print_header(f"A list of {size:,} words", "Action", "Longest stall (ms)", "Until done (s)")
     for name, action in {
+        "Edit a word that has many hits": lambda: workspace.corrections.add_words("politics"),
         "Paste the list": lambda: words.add_text(text),
         "Add one word": lambda: words.add_text("zither"),
         "Scroll": scroll,
@@ -79,6 +84,7 @@ def measure(window: MainWindow, size: int, results: int) -> None:
         "Select all": table.selectAll,
         "Remove them": panel.remove.click,
         "Undo": undo_stack.undo,
+        "Open a corpus of half as many words": lambda: workspace.corpora.add(corpus),
     }.items():
         stall, seconds = longest_stall(workspace.jobs, action)
         print_row(name, round(1000 * stall), seconds)

@@ -49,6 +49,7 @@ class EditBar(QWidget):
             self.related.clear()
         if is_another or not self.definition.isModified():  # Spare what is half typed.
             self.definition.setText(edits.definition)
+            self.definition.setCursorPosition(0)
         self.clear.setEnabled(edits != Edits())
 
     def _explain_undo(self, step: str) -> None:

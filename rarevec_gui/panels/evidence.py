@@ -21,7 +21,7 @@ class EvidenceView(QWidget):
         self.hits = HitsSection(corrections)
         self.related = RelatedSection(corrections)
         self.edit_bar = EditBar(corrections)
-        self._body = OrPlaceholder(side_by_side(self.hits, self.related, 50))
+        self._body = OrPlaceholder(side_by_side(self.hits, self.related, 48))
         self.setLayout(column(self.shares, self._body, self.edit_bar, grow=self._body))
         inspection.changed.connect(self._refresh)
 

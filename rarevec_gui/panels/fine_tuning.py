@@ -81,8 +81,8 @@ class FineTuningView(QWidget):
         if replay := self._playback.replay:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, replay.last)
-            self.cosines.show_replay(replay)
-            self.path.show_replay(replay)
+            for plot in (self.order, self.cosines, self.path):
+                plot.show_replay(replay)
             self._path_title.setText("The word's path (★)")
             tip = f"From the ring. Flattened, it keeps {replay.kept:.0%} of the words' differences."
             self._path_title.setToolTip(plain_tooltip(tip))

@@ -49,11 +49,12 @@ class SimilarityBar(QWidget):
         self.second = Entry("Second word to compare", "Any other word")
         self.answer = ElidedLabel("section")
         for entry in (self.first, self.second):
-            entry.setMaximumWidth(160)
+            entry.setMaximumWidth(140)
             entry.textChanged.connect(self._compare)
         label = Label("Similarity of")
         label.setToolTip(plain_tooltip(_COSINE_HELP))
-        parts = (label, self.first, Label("and"), self.second, self.answer)
+        note = Label("By the vectors in use", "muted")
+        parts = (label, self.first, Label("and"), self.second, self.answer, note)
         self.setLayout(row(*parts, grow=self.answer))
         similarity.changed.connect(self._refresh)
 

@@ -40,7 +40,7 @@ class RelatedSection(QWidget):
         self._bars = BarDelegate(self.table)
         self.table.setItemDelegateForColumn(_SCORE, self._bars)
         self.table.horizontalHeader().setSectionResizeMode(_SCORE, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(_SCORE, self.fontMetrics().horizontalAdvance("0" * 12))
+        self.table.setColumnWidth(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
         self.setLayout(column(self.heading, self.table))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:

@@ -15,6 +15,7 @@ from rarevec_gui.state.ledger import STANDINGS
 from rarevec_gui.state.words import Words
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Entry, column, row
+from rarevec_gui.wording import plain_tooltip
 
 _LONGEST_TYPED = 200
 
@@ -25,6 +26,7 @@ class _WordEntry(Entry):
     def __init__(self, words: Words) -> None:
         super().__init__("Add words", "Type or paste words, with commas")
         self._words = words
+        self.setToolTip(plain_tooltip("Enter adds the words, and a second Enter infers them"))
         self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -43,7 +45,7 @@ class WordList(QWidget):
         self._corrections = workspace.corrections
         self.arrangement = Arrangement(workspace.jobs, words, workspace.corpora)
         self.entry = _WordEntry(words)
-        self.entry.returnPressed.connect(self._add)
+        self.entry.returnPressed.connect(self._add_or_infer)
         self.filter = Entry("Filter the words", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._filter)
@@ -93,12 +95,15 @@ class WordList(QWidget):
         self.table.addAction(action)
 
     def _add(self) -> None:
-        """Enter on an empty line infers, so that a word can be typed and seen in one go."""
-        if text := self.entry.text().strip():
-            self._words.add_text(text)
-        elif self.entry.hasFocus():
-            self._words.infer_selected()
+        self._words.add_text(self.entry.text())
         self.entry.clear()
+
+    def _add_or_infer(self) -> None:
+        """A second Enter infers what the first one added."""
+        if self.entry.text().strip():
+            self._add()
+        else:
+            self._words.infer_last_added()
 
     def _infer(self) -> None:
         self._words.infer(self.table.selected_numbers())

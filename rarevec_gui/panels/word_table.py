@@ -95,7 +95,8 @@ class WordTable(Table[WordEntry]):
 
     def selected_numbers(self) -> Longs:
         rows = self._arrangement.rows
-        return np.concatenate([rows[:0], *(rows[span] for span in self.selected_spans())])
+        parts = [rows[span] for span in self.selected_spans()] or [rows[:0]]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def copy(self) -> None:
         """In a job, since a million rows may be selected."""

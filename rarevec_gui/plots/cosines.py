@@ -10,6 +10,7 @@ from rarevec.inference.replay import Replay
 from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol, thinned
 
 _MOST_POINTS = 1200
+_PICTURE_SIZE = (720, 540)
 
 
 class CosinePlot(Plot):
@@ -58,20 +59,25 @@ class CosinePlot(Plot):
 
     def save(self, path: Path) -> None:
         """On screen, the plot beside it names the curves. A picture needs a legend of its own."""
-        legend = pg.LegendItem(colCount=2, labelTextColor=QGuiApplication.palette().text().color())
+        legend = pg.LegendItem(colCount=4, labelTextColor=QGuiApplication.palette().text().color())
         for number, word in enumerate(self._words):
             pen = series_pen(number)
             sample = pg.PlotDataItem(
-                pen=pen, symbol=series_symbol(number), symbolBrush=pen.brush(), symbolPen=None
+                [0], pen=pen, symbol=series_symbol(number), symbolBrush=pen.brush(), symbolPen=None
             )
-            legend.addItem(sample, html.escape(word))
+            legend.addItem(sample, html.escape(self.shortened(word, 120)))
+        size = self._view.size()
+        self._view.resize(*_PICTURE_SIZE)
         self.area.layout.addItem(legend, 4, 0, 1, 3)
         self.area.layout.activate()
+        legend.layout.activate()
         try:
             super().save(path)
         finally:
             self.area.layout.removeItem(legend)
             self.area.scene().removeItem(legend)
+            self.area.layout.activate()
+            self._view.resize(size)
 
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)

@@ -60,6 +60,7 @@ class LabelledPlot(Plot):
         self.area.getViewBox().sigTransformChanged.connect(self._place_labels)
 
     def label(self, words: Sequence[str], points: Floats, *, leading: bool = False) -> None:
+        """Name the first of `points`. Labels keep clear of all of them."""
         self._words, self._points = words, points
         self.labels.leading = words[0] if leading else ""
         self._place_labels()
@@ -80,8 +81,8 @@ class LabelledPlot(Plot):
         taken = [QRectF(spot - radius, spot + radius) for spot in spots]
         self.labels.prepareGeometryChange()
         self.labels.placed = []
-        for word, spot in zip(self._words, spots, strict=True):
-            text = metrics.elidedText(word, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
+        for word, spot in zip(self._words, spots, strict=False):
+            text = self.shortened(word, _WIDEST_LABEL)
             boldness = 1.15 if word == self.labels.leading else 1
             size = QSizeF(metrics.horizontalAdvance(text) * boldness + 4, metrics.height())
             box, gap = _free_place(spot, size, taken, view.rect())

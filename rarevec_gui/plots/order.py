@@ -1,7 +1,6 @@
 """The wanted order of the related words against their present order."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 
 from rarevec.inference.replay import Replay
@@ -21,23 +20,28 @@ class OrderPlot(Plot):
         for side in ("left", "bottom"):
             self.area.getAxis(side).setStyle(tickLength=0, hideOverlappingLabels=False)
         self.area.getAxis("left").setWidth(_AXIS_WIDTH)
-        self.area.setContentsMargins(0, 16, 4, 6)
+        self.area.setContentsMargins(0, 22, 4, 6)
         self._lines: list[pg.PlotDataItem] = []
-        self.crossings = pg.ScatterPlotItem(symbol="x", size=14, pen=None)
+        self.crossings = pg.ScatterPlotItem(symbol="x", size=12, pen=None)
         self.crossings.setZValue(1)
         self.area.addItem(self.crossings)
 
+    def show_replay(self, replay: Replay) -> None:
+        names = [self.shortened(word, _AXIS_WIDTH - 8) for word in replay.tuning.words]
+        while len(self._lines) < len(names):
+            pen, symbol = series_pen(len(self._lines)), series_symbol(len(self._lines))
+            self._lines.append(
+                self.area.plot(pen=pen, symbol=symbol, symbolBrush=pen.brush(), symbolPen=None)
+            )
+        for line in self._lines[len(names) :]:
+            line.setData([])
+        self.area.getAxis("left").setTicks([list(enumerate(names))])
+        self.area.setYRange(-0.5, len(names) - 0.5, padding=0)
+
     def show_state(self, replay: Replay, state: int) -> None:
         ranks = replay.ranks(state)
-        while len(self._lines) < len(ranks):
-            pen = series_pen(len(self._lines))
-            marks = {"symbol": series_symbol(len(self._lines)), "symbolBrush": pen.brush()}
-            self._lines.append(self.area.plot(pen=pen, symbolPen=None, **marks))
-        for wanted, line in enumerate(self._lines):
-            line.setData([wanted, ranks[wanted]] if wanted < len(ranks) else [])
-        names = [self._shortened(word) for word in replay.tuning.words]
-        self.area.getAxis("left").setTicks([list(enumerate(names))])
-        self.area.setYRange(-0.5, len(ranks) - 0.5, padding=0)
+        for wanted, rank in enumerate(ranks):
+            self._lines[wanted].setData([wanted, rank])
         violations = replay.tuning.violations(state)
         self.crossings.setData(pos=[_crossing(i, j, ranks) for i, j in violations])
 
@@ -47,9 +51,6 @@ class OrderPlot(Plot):
         for side in ("left", "bottom"):
             self.area.getAxis(side).setPen(palette.base().color())
             self.area.getAxis(side).setTextPen(palette.text().color())
-
-    def _shortened(self, word: str) -> str:
-        return self.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, _AXIS_WIDTH - 8)
 
 
 def _crossing(i: int, j: int, ranks: list[int]) -> tuple[float, float]:

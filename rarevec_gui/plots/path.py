@@ -8,7 +8,9 @@ from rarevec.inference.replay import Replay
 from rarevec_gui.plots.labelled import LabelledPlot
 from rarevec_gui.plots.plot import series_colour, series_symbol, thinned
 
-_MOST_POINTS = 600
+_MOST_POINTS, _MOST_AVOIDED = 600, 20
+_MOST_LABELS = 10
+"""Further words are known by their marks, from the plot of the order."""
 
 
 class PathPlot(LabelledPlot):
@@ -36,7 +38,8 @@ class PathPlot(LabelledPlot):
         self._whole.setData(replay.trail[thinned(replay.last, _MOST_POINTS)])
         self._start.setData(pos=replay.trail[:1])
         self.frame(np.vstack([replay.places, replay.trail]))
-        self.label(replay.tuning.words, replay.places)
+        passed = replay.trail[thinned(replay.last, _MOST_AVOIDED)]
+        self.label(replay.tuning.words[:_MOST_LABELS], np.vstack([replay.places, passed]))
 
     def show_state(self, replay: Replay, state: int) -> None:
         self.trail.setData(replay.trail[thinned(state, _MOST_POINTS)])

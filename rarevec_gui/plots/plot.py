@@ -32,7 +32,7 @@ def series_colour(number: int) -> QColor:
 
 def series_pen(number: int) -> QPen:
     dash = _DASHES[number // len(_COLOURS) % len(_DASHES)]
-    pen: QPen = pg.mkPen(series_colour(number), width=2, style=dash)
+    pen: QPen = pg.mkPen(series_colour(number), width=2 * _density(), style=dash)
     return pen
 
 
@@ -43,6 +43,11 @@ def series_symbol(number: int) -> str:
 def thinned(last: int, most: int) -> Longs:
     """At most `most` evenly spread steps from 0 to `last`. Drawing a long run whole would stall."""
     return np.linspace(0, last, min(last + 1, most)).round().astype(np.int64)
+
+
+def _density() -> float:
+    """pyqtgraph measures lines in the screen's own pixels."""
+    return QGuiApplication.primaryScreen().devicePixelRatio()
 
 
 class Plot(QWidget):
@@ -57,7 +62,7 @@ class Plot(QWidget):
         self.area = self._view.getPlotItem()
         self.area.setMouseEnabled(False, False)
         self.area.hideButtons()
-        self.area.setContentsMargins(6, 16, 12, 6)
+        self.area.setContentsMargins(6, 22, 12, 6)
         self.setLayout(column(self._view))
         action = QAction("Save as a picture…", self, iconText="Save…")
         action.triggered.connect(self._choose_file)
@@ -87,6 +92,9 @@ class Plot(QWidget):
         with replacing_file(path) as file:
             file.write(buffer.data().data())
 
+    def shortened(self, word: str, width: int) -> str:
+        return self.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, width)
+
     def recolour(self, palette: QPalette) -> None:
         self._view.setBackground(palette.base().color())
         for side in ("left", "right", "bottom"):
@@ -107,9 +115,17 @@ class Plot(QWidget):
         marks = [item for item in self._view.items() if isinstance(item, pg.ScatterPlotItem)]
         for item in marks:
             item.setExportMode(True, {"antialias": True})
+        curves = [item for item in self._view.items() if isinstance(item, pg.PlotCurveItem)]
+        pens = {curve: curve.opts["pen"] for curve in curves if curve.opts["pen"]}
+        for curve, pen in pens.items():
+            wider = QPen(pen)
+            wider.setWidthF(pen.widthF() * device.devicePixelRatio() / _density())
+            curve.setPen(wider)
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._view.render(painter, QRectF(area), area)
+        for curve, pen in pens.items():
+            curve.setPen(pen)
         for item in marks:
             item.setExportMode(False)
 

@@ -91,9 +91,10 @@ class Arrangement(QObject):
             self._arrange()
 
     def _arrange(self) -> None:
+        """The job needs no copy of the ledger, since a change that matters starts another."""
         self.lane.cancel()
         recipe = self._words.setup.recipe
-        work = partial(_arranged, self.ledger.snapshot(), self.query, recipe, self._corpora.count)
+        work = partial(_arranged, self.ledger, self.query, recipe, self._corpora.count)
         if len(self.ledger) <= FEW:
             self._show(work(Monitor()))
         else:

@@ -221,7 +221,7 @@ class Ledger(Mapping[str, WordEntry]):
         columns["failed"][number] = bool(inference.failures)
 
     def _number_of(self, recipe: Recipe | None) -> int:
-        return self._recipes.index(recipe) + 1 if recipe and recipe in self._recipes else -1
+        return next((number for number, of in enumerate(self._recipes, 1) if of == recipe), -1)
 
     def _with_room(self) -> dict[str, NDArray[Any]]:
         if (more := len(self.words) - len(self.columns["listed"])) > 0:

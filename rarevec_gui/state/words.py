@@ -1,8 +1,10 @@
 """The words that the user wants vectors for, and what has been inferred for each."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from io import StringIO
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +14,15 @@ from rarevec import Edits, Inference, Monitor, Status
 from rarevec.arrays import Longs
 from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.jobs import Jobs, Lane
-from rarevec_gui.state.ledger import NO_EDITS, OUT_OF_DATE, STANDINGS, Ledger, Result, WordEntry
+from rarevec_gui.state.ledger import (
+    NO_EDITS,
+    OUT_OF_DATE,
+    STANDINGS,
+    Ledger,
+    Mask,
+    Result,
+    WordEntry,
+)
 from rarevec_gui.state.recipe import Recipe, Setup
 
 __all__ = ["WordEntry", "Words"]
@@ -22,6 +32,24 @@ Made = TypeVar("Made")
 FEW = 5000
 """So many words are dealt with at once. More are left to a job."""
 _ANNOUNCE_MS = 100
+_NONE: Longs = np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class _Chosen(Collection[str]):
+    """Quick to count, which is mostly all that is asked of it."""
+
+    words: list[str]
+    mask: Mask
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    def __iter__(self) -> Iterator[str]:
+        return compress(self.words, self.mask)
+
+    def __contains__(self, word: object) -> bool:
+        return word in iter(self)
 
 
 class Request(Mapping[str, Edits]):
@@ -69,6 +97,7 @@ class Words(QObject):
         self._freeing = jobs.new_lane(quiet=True)
         self.entries = Ledger()
         self._selected: str | None = None
+        self._last_added = _NONE
         self._base = setup.recipe.base if setup.recipe else None
         self._news = QTimer(self, singleShot=True, interval=_ANNOUNCE_MS)
         self._news.timeout.connect(self._announce)
@@ -88,8 +117,7 @@ class Words(QObject):
     @property
     def pending(self) -> Collection[str]:
         """The words that have no result, one that is out of date, or one that a source failed."""
-        recipe = self.setup.recipe
-        return Request(self.entries, np.flatnonzero(self.entries.pending(recipe)), recipe)
+        return _Chosen(self.entries.words, self.entries.pending(self.setup.recipe))
 
     @property
     def with_vector(self) -> int:
@@ -159,7 +187,7 @@ class Words(QObject):
             self.lane.start_over()
             self.editing.start_over()
             self._free(self.entries.take_results())
-            self.entries, self._selected = ledger, None
+            self.entries, self._selected, self._last_added = ledger, None, _NONE
             self.restored.emit()
             self._show_list(np.flatnonzero(ledger.columns["listed"]))
             self.updated.emit()
@@ -183,6 +211,9 @@ class Words(QObject):
     def infer(self, numbers: Longs) -> None:
         """Infer those of these words that need it. One word does not wait for a batch."""
         self._infer(numbers, self.editing if len(numbers) == 1 else self.lane)
+
+    def infer_last_added(self) -> None:
+        self.infer(self._last_added)
 
     def infer_selected(self) -> None:
         if entry := self.selected:
@@ -213,6 +244,7 @@ class Words(QObject):
     def _add(self, numbers: Longs) -> None:
         if len(numbers):
             self.entries.add(numbers)
+            self._last_added = numbers
             self.added.emit()
             self._show_list(numbers)
             self.changed.emit()
@@ -271,6 +303,7 @@ class Words(QObject):
             self._freeing.submit("Clearing results", work, lambda _: None)
 
     def _refresh_selected(self) -> None:
-        """Show the effect of a setting at once, on the word that the user is looking at."""
-        if self.selected and self.is_outdated(self.selected):
+        """Show the effect of a setting at once, but never send a word to a new source unasked."""
+        entry, recipe = self.selected, self.setup.recipe
+        if entry and entry.recipe and recipe and entry.recipe.sources == recipe.sources:
             self.infer_selected()

@@ -18,7 +18,7 @@ class _Header(QHeaderView):
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         size = super().sectionSizeFromContents(section)
-        if self.isSortIndicatorShown() and section != self.sortIndicatorSection():
+        if section != self.sortIndicatorSection():
             title = self.model().headerData(section, self.orientation())
             size.setWidth(self.fontMetrics().horizontalAdvance(title) + _HEADER_PADDING)
         return size

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from lxml import etree
 
 from rarevec.inference.fine import fine_tune
 from rarevec.inference.replay import Replay
@@ -96,3 +99,12 @@ def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
     user.click(user.window.words.infer)
     np.testing.assert_array_equal(workspace.inspection.inference.vector, tried.path()[-1])
     assert not view.adopt.isVisible()
+
+
+def test_a_saved_plot_of_cosines_names_its_curves(view, playback, tuning, tmp_path):
+    words = ("<i>a", "b&amp;", "c", "d", "e")
+    playback.load(Replay(replace(tuning, words=words)))
+    view.show()
+    view.cosines.save(tmp_path / "cosines.svg")
+    texts = etree.parse(tmp_path / "cosines.svg").iter("{*}text")
+    assert set(words) <= {text.text for text in texts}

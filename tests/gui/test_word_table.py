@@ -151,6 +151,13 @@ def test_one_word_can_be_inferred_alone(user, inferred, workspace, panel):
     assert user.window.words.details.word.text() == "played"
 
 
+def test_a_second_enter_infers_only_the_words_just_typed(user, inferred, panel):
+    user.add_words("played")
+    user.add_words("daily, took")
+    user.enter(panel.entry, "")
+    assert user.statuses[4:] == ["not inferred", "inferred", "inferred"]
+
+
 def test_restored_results_are_up_to_date_only_with_the_present_recipe(user, inferred, workspace):
     words, details = workspace.words, user.window.words.details
     user.enter(details.evidence.edit_bar.related, "piano")

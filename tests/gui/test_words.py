@@ -89,3 +89,11 @@ def test_a_missing_wordnet_is_downloaded_only_on_request(user, vectors, source, 
     user.press("Download (11 MB)")
     assert len(downloads) == 1
     assert "WordNet is installed" in user.notices
+
+
+def test_a_setting_does_not_take_the_selected_word_to_a_new_source(user, inferred, write):
+    user.drop(write("more.txt", "Warfarin thins the blood."))
+    user.use_method("Coarse")
+    assert user.statuses[0] == "out of date"
+    user.click(user.window.words.details.again)
+    assert user.statuses[:2] == ["inferred", "out of date"]
