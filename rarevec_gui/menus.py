@@ -61,8 +61,10 @@ def _fill_file_menu(menu: QMenu, window: "MainWindow") -> None:
     base.changed.connect(lambda: starter.setEnabled(not base.is_starter))
     _add(menu, "Import &words…", commands.import_words)
     _add(menu, "Add &benchmark set…", commands.add_pair_set)
+    downloads = partial(window.reveal, window.sources.downloads.table)
+    _add(menu, "&Download vectors and benchmarks…", downloads)
     menu.addSeparator()
-    export = _add(menu, "&Export…", commands.export, "Ctrl+E")
+    export = _add(menu, "&Export…", commands.export, "Ctrl+Shift+E")  # A text box keeps Ctrl+E.
     export.setEnabled(base.vectors is not None)
     base.changed.connect(partial(export.setEnabled, True))
     menu.addSeparator()

@@ -16,6 +16,7 @@ from rarevec_gui import dialogs
 from rarevec_gui.state.autosave import Shelter
 from rarevec_gui.state.jobs import Call
 from rarevec_gui.state.opening import describe_pickle
+from rarevec_gui.state.recipe import online_in
 from rarevec_gui.state.workspace import Workspace
 
 _PROJECTS = f"RareVec projects (*{SUFFIX})"
@@ -92,6 +93,7 @@ class _Opening:
     path: Path
     then: Call
     is_recovery: bool = False
+    was_located: bool = False
     project: Project = field(default_factory=Project)
     places: dict[Path, Path] = field(default_factory=dict)
     lost: list[Reference] = field(default_factory=list)
@@ -127,7 +129,7 @@ class _Opening:
         is_base = base is not None and base.path == lost.path
 
         def use(paths: list[Path]) -> None:
-            self.places[lost.path] = paths[0]
+            self.places[lost.path], self.was_located = paths[0], True
             self._search(paths[0].parent)  # Files tend to move together.
 
         def skip() -> None:
@@ -176,10 +178,10 @@ class _Opening:
             self.project.origin if self.is_recovery else self.path,
             self.places,
             trust_pickle=trust_pickle,
-            recovered=self.is_recovery,
+            modified=self.is_recovery or self.was_located,
             then=self.then,
         )
-        if online := self.workspace.online_in(self.project.settings):
+        if online := online_in(self.project.settings.inference):
             dialogs.ask(
                 self.window,
                 "This project searches online. Do you want to keep that on?",

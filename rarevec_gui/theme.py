@@ -99,6 +99,7 @@ QSplitter::handle {{ background: transparent; }}
 #ticks {{ background: {window}; border: none; }}
 #ticks::item {{ padding: 2px 4px 2px 0; }}
 #placeholder {{ border: 1px dashed {border}; border-radius: 8px; }}
+#tile {{ background: {surface}; border: 1px solid {border}; border-radius: 6px; }}
 #jobs {{ background: {surface}; border: 1px solid {border}; }}
 #question {{ background: {selection}; }}
 #done {{ background: {done}; }}

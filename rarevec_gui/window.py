@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from rarevec import FileKind
 from rarevec_gui.commands import Commands
@@ -14,6 +14,7 @@ from rarevec_gui.menus import add_menus
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
 from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.notice_bar import NoticeBar
+from rarevec_gui.panels.sources.page import SourcesPanel
 from rarevec_gui.panels.status_bar import StatusBar
 from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words import WordsPanel
@@ -33,11 +34,13 @@ class MainWindow(QMainWindow):
         self.commands = commands = Commands(self, workspace)
         self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
         self.train = TrainPanel(workspace, commands, self._go_on)
+        self.sources = SourcesPanel(workspace, commands)
         self.words = WordsPanel(workspace, commands)
         self.benchmarks = BenchmarksPanel(workspace, commands)
         self.pages: dict[str, QWidget] = {
             "Corpus": self.corpus,
             "Train": self.train,
+            "Sources": self.sources,
             "Words": self.words,
             "Benchmarks": self.benchmarks,
         }
@@ -52,8 +55,10 @@ class MainWindow(QMainWindow):
         self.opener.opened.connect(self._show_opened)
         workspace.session.changed.connect(self._show_title)
         workspace.session.replaced.connect(self._show_project)
+        workspace.reporter.control_wanted.connect(self._show_control)
         self._show_title()
         self.corpus.welcome.entry.setFocus()
+        self.benchmarks.downloads_wanted.connect(lambda: self.reveal(self.sources.downloads.table))
         workspace.words.added.connect(lambda: self.show_page(self.words))
 
     def show_page(self, page: QWidget) -> None:
@@ -62,8 +67,13 @@ class MainWindow(QMainWindow):
             self.sidebar.setCurrentRow(self._stack.indexOf(page))
 
     def reveal(self, widget: QWidget) -> None:
-        """Turn to the page that holds `widget`, and give it the keyboard."""
-        self.show_page(next(page for page in self.pages.values() if page.isAncestorOf(widget)))
+        """Turn to the page and the tab that hold `widget`, and give it the keyboard."""
+        page = next(page for page in self.pages.values() if page.isAncestorOf(widget))
+        self.show_page(page)
+        for tabs in page.findChildren(QTabWidget):
+            for tab in map(tabs.widget, range(tabs.count())):
+                if tab and tab.isAncestorOf(widget):
+                    tabs.setCurrentWidget(tab)
         widget.setFocus()
 
     def find_word(self) -> None:
@@ -100,6 +110,15 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{session.name.replace('[*]', '[*][*]')}[*] – RareVec")
         self.setWindowModified(session.is_at_stake)
 
+    def _show_control(self, option: str, path: Path | None) -> None:
+        if option == "contact":
+            self.reveal(self.sources.search.contact)
+        elif entry := path and self.workspace.corpora.find(path):
+            self.workspace.survey.select(entry)
+            self.reveal(self.corpus.preview.choosers[option])
+        else:
+            self.reveal(self.corpus.language)
+
     def _show_project(self) -> None:
         self.show_page(self.words if self.workspace.words.with_vector else self.corpus)
 
@@ -134,6 +153,8 @@ class MainWindow(QMainWindow):
         pages = {
             FileKind.VECTORS: self.words,
             FileKind.WORDS: self.words,
+            FileKind.LEXICON: self.sources,
+            FileKind.ZIM: self.sources,
             FileKind.PAIRS: self.benchmarks,
         }
         self.show_page(pages.get(kind, self.corpus))

@@ -13,7 +13,6 @@ from rarevec_gui.panels.missing import describe_missing
 from rarevec_gui.panels.preview import PreviewView, language_names
 from rarevec_gui.panels.vocabulary import VocabularyView
 from rarevec_gui.panels.welcome import Welcome
-from rarevec_gui.panels.wordnet import WordNetRow
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
@@ -42,7 +41,6 @@ class CorpusPanel(QWidget):
         self._read_again = Button("Read again", self._read_selected, "After the file has changed")
         self.go_on = Button("", go_on, primary=True)
         self.advice = Label(wrap=True)
-        self.wordnet = WordNetRow(workspace.wordnet)
         self.welcome = Welcome(workspace, commands)
         self.vocabulary = VocabularyView(workspace)
         self.preview = PreviewView(workspace)
@@ -65,7 +63,7 @@ class CorpusPanel(QWidget):
             Button("Add files…", commands.add_corpus),
             Button("Add folder…", commands.add_folder),
         )
-        self.setLayout(column(header, self._body, self.wordnet, grow=self._body))
+        self.setLayout(column(header, self._body, grow=self._body))
         self.language.chosen.connect(self._set_language)
         corpora.changed.connect(self._refresh)
         workspace.survey.entry_changed.connect(self._refresh)

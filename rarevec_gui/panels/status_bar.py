@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from rarevec.errors import counted
 from rarevec_gui.panels.job_list import JobList, describe_lane
+from rarevec_gui.panels.sources.rows import source_rows
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, ProgressBar, boxed, row
 from rarevec_gui.wording import size_of
@@ -35,6 +36,7 @@ class StatusBar(QStatusBar):
         workspace.base.changed.connect(self._show_inputs)
         workspace.corpora.changed.connect(self._show_inputs)
         workspace.wordnet.changed.connect(self._show_inputs)
+        workspace.setup.sources.changed.connect(self._show_inputs)
         workspace.jobs.changed.connect(self._show_job)
         self._show_inputs()
         self._show_job()
@@ -46,8 +48,7 @@ class StatusBar(QStatusBar):
     def _show_inputs(self) -> None:
         base = self._workspace.base
         described = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
-        names = [entry.name for entry in self._workspace.corpora.for_search]
-        sources = ", ".join([*names, "WordNet"] if self._workspace.wordnet.in_use else names)
+        sources = ", ".join(each.name for each in source_rows(self._workspace) if each.is_used)
         self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")
 
     def _show_job(self) -> None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
 from rarevec import Progress
 from rarevec.errors import counted
-from rarevec.training.forecast import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
+from rarevec_gui.panels.estimate import Estimate
 from rarevec_gui.plots.loss import LossPlot
 from rarevec_gui.state.jobs import Job
 from rarevec_gui.state.training import PRESETS
@@ -27,9 +28,14 @@ from rarevec_gui.widgets.basics import (
 from rarevec_gui.widgets.placeholder import OrPlaceholder
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.widgets.throttle import Throttle
-from rarevec_gui.wording import amount_of_memory, describe_progress, duration
+from rarevec_gui.wording import describe_progress, duration, plain_tooltip
 
 _REDRAW_MS = 300
+_PRESET_HELP = {
+    "Everyday": "Good vectors for most texts, with more passes over a small one.",
+    "Quick trial": "One pass and short vectors, to see that all works before a long run.",
+    "As in the paper": "The settings and preprocessing of Sergienya and Schütze (2015).",
+}
 
 
 class TrainPanel(QWidget):
@@ -58,10 +64,9 @@ class TrainPanel(QWidget):
         header = row(
             Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
         )
-        self.estimate = Label(wrap=True)
-        self._estimate_heading = Label("Estimate", "section")
-        left = column(self._settings, self._estimate_heading, self.estimate, grow=self._settings)
-        body = side_by_side(boxed(left), self._run, 33)
+        self.estimate = Estimate()
+        right = column(self.estimate, self._run, grow=self._run)
+        body = side_by_side(self._settings, boxed(right), 33)
         self.setLayout(column(header, body, grow=body))
         training.changed.connect(self._refresh)
         # Every redraw takes time from the cores that are training.
@@ -79,6 +84,9 @@ class TrainPanel(QWidget):
         self.preset = QComboBox(placeholderText="Custom")
         self.preset.setAccessibleName("Preset")
         self.preset.addItems(list(PRESETS))
+        for place, name in enumerate(PRESETS):
+            tip = plain_tooltip(_PRESET_HELP[name])
+            self.preset.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
         self.preset.textActivated.connect(lambda name: self._training.set_settings(PRESETS[name]))
         self.basic = SettingsForm(fields.TRAINING)
         self.advanced = SettingsForm(fields.ADVANCED_TRAINING)
@@ -116,10 +124,8 @@ class TrainPanel(QWidget):
         self.start.setText("Resume training" if training.can_resume else "Train")
         self._next_steps.hide()
         self.adopt.setVisible(training.waiting is not None)
-        self.estimate.setText(_describe_forecast(training.forecast))
-        self.estimate.set_role("caution" if isinstance(training.forecast, str) else "")
-        for label in (self._estimate_heading, self.estimate):
-            label.setVisible(not (job or training.obstacle))
+        self.estimate.setVisible(not (job or training.obstacle))
+        self.estimate.show_forecast(training.forecast)
         self.plot.show_losses(training.losses)
         if job:
             self._show_running(job)
@@ -158,18 +164,6 @@ class TrainPanel(QWidget):
         self._headline.setText(headline)
         self._figures.setText(figures)
         self._run.show_content()
-
-
-def _describe_forecast(forecast: Forecast | str | None) -> str:
-    if not isinstance(forecast, Forecast):
-        return forecast or "Working it out…"
-    passes = "1 pass" if forecast.epochs == 1 else f"{forecast.epochs} passes"
-    seconds = forecast.seconds
-    time = "measuring…" if seconds is None else f"about {duration(seconds)} on this computer"
-    return (
-        f"{counted(forecast.words, 'word')}, {passes} over the text\n"
-        f"Memory: about {amount_of_memory(forecast.memory)}\nTime: {time}"
-    )
 
 
 def _figures(progress: Progress) -> str:

@@ -158,10 +158,17 @@ class VocabularyView(OrPlaceholder):
         known = percentage(words - lacking.words - numbers.words, words)
         self.covered.setText(f"The base covers {percentage(covered, tokens)} of this text")
         self._bar.show_share(covered / tokens)
-        self.uncovered.setText(
-            f"It has {known} of the distinct words. It lacks {counted(lacking.words, 'word')} and "
-            f"{counted(numbers.words, 'number')}, and barely knows {counted(barely.words, 'word')}."
-        )
+        gaps = [
+            f"{verb} {counted(portion.words, noun)}"
+            for verb, portion, noun in (
+                ("lacks", lacking, "word"),
+                ("lacks", numbers, "number"),
+                ("barely knows", barely, "word"),
+            )
+            if portion.words
+        ]
+        but = f", but {' and '.join(gaps).replace(' and lacks ', ' and ')}" if gaps else ""
+        self.uncovered.setText(f"It has {known} of the distinct words{but}.")
         self.plot.show_frequencies(coverage.frequencies)
         self._show_theta()
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 
 from rarevec.corpus.frequencies import Frequencies
+from rarevec.errors import counted
 from rarevec_gui.plots.plot import Plot, series_colour, series_pen
 
 _BELOW_ONE = -0.3
@@ -70,5 +71,5 @@ class RankFrequencyPlot(Plot):
         if theta is None:
             theta = 0 if height < _BELOW_ONE / 2 else round(10**height)
         self._rare.setRegion((-1, height))
-        self._label.setFormat(f"θ = {theta:,}")
+        self._label.setFormat(f"Rare: up to {counted(theta, 'use')}")
         return theta

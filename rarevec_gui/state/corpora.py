@@ -23,6 +23,7 @@ class LazySource:
     """A source that is opened by the first job to search it, since indexing can take minutes."""
 
     def __init__(self, source: Path | str, options: ReadOptions) -> None:
+        self.name = str(source)
         self._open = partial(open_source, source, options=options)
         self._source: Source | None = None
         self._lock = threading.Lock()

@@ -1,6 +1,6 @@
 """Writing the vectors, or the evidence for them, to a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +10,7 @@ from rarevec.errors import counted
 from rarevec.evaluation.table_formats import write_tables
 from rarevec.evaluation.tables import ResultTable
 from rarevec.inference.evidence_table import write_evidence
+from rarevec.vectors.files import files_written
 from rarevec.writing import check_output
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.jobs import Jobs, Result
@@ -27,7 +28,7 @@ class Exporter(QObject):
         base: Base,
         words: Words,
         notices: Notices,
-        inputs: Callable[[], list[Path]],
+        inputs: Callable[[], Iterable[Path]],
     ) -> None:
         super().__init__(jobs)
         self._base = base
@@ -42,6 +43,8 @@ class Exporter(QObject):
         if base is None:
             return
 
+        paths = files_written(path, vector_format)
+
         def write(monitor: Monitor) -> int:
             words = overlay(base, inferences)
             vectors = words.merged() if merged else words.added
@@ -52,12 +55,10 @@ class Exporter(QObject):
             self._words.mark_exported(inferences)
             if merged and self._base.vectors is base:
                 self._base.unexported = False
-            is_pair = vector_format == VectorFormat.PROJECTOR
-            beside = ", with their labels in a second file beside it" if is_pair else ""
-            self._report(f"Exported {counted(written, 'word')} to {path}{beside}")
+            self._report(f"Exported {counted(written, 'word')} to {' and '.join(map(str, paths))}")
             self.exported.emit()
 
-        self._submit(path, write, finish)
+        self._submit(paths, write, finish)
 
     def evidence(self, path: Path, *, each_hit: bool) -> None:
         inferences = self._words.inferences
@@ -69,23 +70,28 @@ class Exporter(QObject):
         def finish(written: int) -> None:
             self._report(f"Exported the evidence for {counted(written, 'word')} to {path}")
 
-        self._submit(path, write, finish)
+        self._submit([path], write, finish)
 
     def table(self, table: ResultTable, path: Path) -> None:
         done = f"Exported the table to {path}"
-        self._submit(path, lambda _: write_tables([table], path), lambda _: self._report(done))
+        self._submit([path], lambda _: write_tables([table], path), lambda _: self._report(done))
 
     def _submit(
-        self, path: Path, write: Callable[[Monitor], Result], finish: Callable[[Result], None]
+        self,
+        paths: Sequence[Path],
+        write: Callable[[Monitor], Result],
+        finish: Callable[[Result], None],
     ) -> None:
         inputs = self._inputs()
 
         def work(monitor: Monitor) -> Result:
-            check_output(path, inputs)
+            used = list(inputs)
+            for path in paths:
+                check_output(path, used)
             return write(monitor)
 
         self._notices.withdraw(self.lane)
-        self.lane.submit(f"Writing {path.name}", work, finish)
+        self.lane.submit(f"Writing {paths[0].name}", work, finish)
 
     def _report(self, text: str) -> None:
         self._notices.post(Notice(Level.DONE, text))

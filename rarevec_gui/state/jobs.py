@@ -1,11 +1,12 @@
 """Running the engine on a thread pool, and bringing what it says back to the window's thread."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
 
 from rarevec import CancelledError, Monitor, Progress
 
@@ -14,6 +15,34 @@ Call = Callable[[], object]
 
 # More than there are lanes, so that a paused or a long job never holds up another lane.
 _THREADS = 64
+_PULSE_MS = 8
+_LATE_SECONDS, _GONE_SECONDS = 0.016, 0.3
+
+
+class Pulse(QTimer):
+    """Tells jobs whether the window's event loop is keeping up."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=_PULSE_MS, timerType=Qt.TimerType.PreciseTimer)
+        self.last = 0.0
+        self.timeout.connect(self._beat)
+
+    def _beat(self) -> None:
+        self.last = time.perf_counter()
+
+
+class _PoliteMonitor(Monitor):
+    """Stands aside while the window is busy.
+
+    One repaint takes the GIL thousands of times, and each time would queue behind every job.
+    """
+
+    pulse: Pulse
+
+    def check(self) -> None:
+        while _LATE_SECONDS < time.perf_counter() - self.pulse.last < _GONE_SECONDS:
+            time.sleep(_LATE_SECONDS / 4)
+        super().check()
 
 
 class Job:
@@ -35,10 +64,11 @@ class Job:
         self._work = work
         self._on_result = on_result
         self._on_error = on_error
-        self._monitor = Monitor(
+        self._monitor = _PoliteMonitor(
             on_progress=partial(self._deliver, self._advance),
             on_warning=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
         )
+        self._monitor.pulse = lane.jobs.pulse
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -160,6 +190,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self.pool = QThreadPool(self)
         self.pool.setMaxThreadCount(_THREADS)
+        self.pulse = Pulse(self)
         self._lanes: list[Lane] = []
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -173,6 +204,7 @@ class Jobs(QObject):
 
     def new_lane(self, *, quiet: bool = False) -> Lane:
         lane = Lane(self, quiet)
+        lane.changed.connect(self._keep_pulse)
         lane.changed.connect(self.changed)
         lane.progressed.connect(self.changed)
         self._lanes.append(lane)
@@ -191,6 +223,14 @@ class Jobs(QObject):
         """Cancel everything and wait, which lets training write its checkpoint."""
         self.cancel_all()
         self.pool.waitForDone()
+
+    def _keep_pulse(self) -> None:
+        """Only while there is work, so that an idle window lets the processor sleep."""
+        if all(job.paused for job in self.running):
+            self.pulse.stop()
+        elif not self.pulse.isActive():
+            self.pulse.last = time.perf_counter()
+            self.pulse.start()
 
     def _call(self, call: Call) -> None:
         call()

@@ -6,23 +6,34 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QObject, Signal
+
 from rarevec import FileError, RareVecError, SettingError
 from rarevec.reading import ChoiceError
 from rarevec_gui.state.jobs import Lane
-from rarevec_gui.state.notices import Choice, Level, Notice, Notices
+from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener
 from rarevec_gui.wording import ENCODINGS, without_flags
 
 _FLAG = re.compile(r"--([a-z-]+)")
 _CHOICE_NAMES = {"member": "File or sheet", "text_column": "Text column"}
+_CONTROLS = {
+    "contact": "Give a contact",
+    "language": "Choose the language",
+    "text_column": "Choose the column",
+}
 _OFFERS = {
     "encoding": ("Encoding", ENCODINGS),
     "first_words": ("Words to read", ("100,000", "200,000", "500,000", "1,000,000")),
 }
 
 
-class Reporter:
-    def __init__(self, notices: Notices, opener: Opener) -> None:
+class Reporter(QObject):
+    control_wanted = Signal(str, object)
+    """Carries the name of an option, and the file that it is wanted for, if any."""
+
+    def __init__(self, parent: QObject, notices: Notices, opener: Opener) -> None:
+        super().__init__(parent)
         self._notices = notices
         self._opener = opener
 
@@ -42,9 +53,13 @@ class Reporter:
             self._notices.post_unexpected(error)
 
     def _post(self, notice: Notice, source: str = "") -> None:
-        path, choice = self._opener.named_in(source or notice.text), None
+        path = self._opener.named_in(source or notice.text)
+        choice: Choice | Remedy | None = None
         for flag in _FLAG.findall(notice.text):
-            if path and (option := flag.replace("-", "_")) in _OFFERS:
+            option = flag.replace("-", "_")
+            if option in _CONTROLS:
+                choice = Remedy(_CONTROLS[option], partial(self.control_wanted.emit, option, path))
+            elif option in _OFFERS and path:
                 choice = Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))
         text = without_flags(notice.text)
         self._notices.post(replace(notice, text=text, remedy=choice, about=path))

@@ -16,7 +16,7 @@ from rarevec.project.restoring import Restored, restore
 from rarevec.project.storage import write_project
 from rarevec_gui.state.jobs import Call
 from rarevec_gui.state.notices import Level, Notice
-from rarevec_gui.state.recipe import Recipe
+from rarevec_gui.state.recipe import Recipe, online_in
 from rarevec_gui.state.words import WordEntry
 from rarevec_gui.widgets.throttle import Throttle
 
@@ -73,7 +73,8 @@ class Session(QObject):
             return self.is_modified
         has_edits = workspace.corrections.undo_stack.index() > 0
         has_words = self._revision != self._exported_revision and len(workspace.words.entries) > 0
-        return has_edits or has_words or bool(workspace.describe_unexported())
+        has_run = workspace.benchmarks.experiments.finished
+        return bool(has_edits or has_words or has_run or workspace.describe_unexported())
 
     @property
     def is_settled(self) -> bool:
@@ -160,18 +161,20 @@ class Session(QObject):
         *,
         trust_pickle: bool = False,
         online: bool = False,
-        recovered: bool = False,
+        modified: bool = False,
         then: Call = lambda: None,
     ) -> None:
-        """Replace all that is open. Nothing changes unless the project's base can be loaded."""
+        """Replace all that is open. Nothing changes unless the project's base can be loaded.
+
+        `modified` means that the project differs from the file at `path` already.
+        """
 
         def finish(restored: Restored) -> None:
             self._apply(restored, online)
             # A project that lost results is kept apart from its file, which still has them.
             self.path = None if restored.dropped else path
             self._file_state = file_state(path) if path else None
-            has_moved = any(old != new for old, new in places.items())
-            is_whole = not (recovered or restored.dropped or (has_moved and restored.changed))
+            is_whole = not (modified or restored.dropped or restored.changed)
             self._saved = self.stamp() if is_whole else Stamp()
             self._exported_revision = self._revision
             if path:
@@ -190,6 +193,7 @@ class Session(QObject):
         for lane in (workspace.opener.lane, self.saving):
             lane.cancel()
         workspace.notices.clear(keep=workspace.autosave)
+        workspace.words.select(None)
         workspace.words.restore([])
         workspace.corpora.restore(settings, project.fingerprints)
         workspace.base.restore(restored)
@@ -198,7 +202,7 @@ class Session(QObject):
         workspace.missing.set_limit(self._suggestion_limit if limit is None else max(limit, 0))
         with _resetting_on_fault(workspace.setup.restore, faults):
             workspace.setup.restore(settings.inference, online=online)
-        is_as_saved = not faults and (online or not workspace.online_in(settings))
+        is_as_saved = not faults and (online or not online_in(settings.inference))
         with _resetting_on_fault(workspace.benchmarks.restore, faults):
             workspace.benchmarks.restore(settings.benchmarks)
         recipe = workspace.setup.recipe if is_as_saved else None

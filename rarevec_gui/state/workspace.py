@@ -1,16 +1,15 @@
 """All the state of one window, and the few actions that span its parts."""
 
+from collections.abc import Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, SignalInstance
 
-from rarevec import (
-    WordNetMissingError,
-)
+from rarevec import WordNetMissingError
 from rarevec.errors import counted
 from rarevec.language import get_language
-from rarevec.project.contents import ProjectSettings
 from rarevec.project.references import paths_in
 from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.autosave import Autosave
@@ -18,6 +17,7 @@ from rarevec_gui.state.base import Base
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
+from rarevec_gui.state.downloads import Downloads
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.jobs import Jobs, Lane
@@ -28,6 +28,7 @@ from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.recipe import Setup
 from rarevec_gui.state.reporting import Reporter
 from rarevec_gui.state.session import Session
+from rarevec_gui.state.sources import Sources
 from rarevec_gui.state.survey import Survey
 from rarevec_gui.state.training import Training
 from rarevec_gui.state.wordnet import DOWNLOAD, WordNetChoice
@@ -44,7 +45,9 @@ class Workspace(QObject):
         self.base = Base(jobs)
         self.corpora = Corpora(jobs)
         self.wordnet = WordNetChoice(jobs, self.corpora)
-        self.setup = Setup(self.base, self.corpora, self.wordnet)
+        self.setup = Setup(
+            self.base, self.corpora, self.wordnet, Sources(jobs, self.corpora, self.preferences)
+        )
         self.words = Words(jobs, self.setup)
         self.missing = Missing(jobs, self.corpora, self.setup, self.words)
         self.corrections = Corrections(self.base, self.words, self.notices)
@@ -54,23 +57,35 @@ class Workspace(QObject):
         self.survey = Survey(jobs, self.corpora, self.base, self.training)
         self.exporter = Exporter(jobs, self.base, self.words, self.notices, self._inputs)
         self.opener = Opener(self)
-        _bridge(self)
+        self.downloads = Downloads(jobs, self.wordnet)
+        self.downloads.ready.connect(self.opener.open)
         self.session = Session(self)
         self.autosave = Autosave(jobs, self.session, self.notices, folder)
-        self._reporter = Reporter(self.notices, self.opener)
+        self.reporter = Reporter(self, self.notices, self.opener)
         self.corpora.forgotten.connect(self.notices.withdraw)
         self.wordnet.downloaded.connect(self._report_download)
         self.training.held_back.connect(self._offer_trained)
         self.training.changed.connect(self._withdraw_offer)
-        jobs.warned.connect(self._reporter.warn)
+        jobs.warned.connect(self.reporter.warn)
         jobs.failed.connect(self._report_failure)
         jobs.started_over.connect(self.notices.withdraw)
 
     @property
     def changes(self) -> list[SignalInstance]:
         """Between them, these announce every change that a saved project would show."""
-        parts = (self.base, self.corpora, self.setup, self.words, self.missing, self.training)
-        return [*(part.changed for part in parts), self.benchmarks.changed, self.jobs.changed]
+        parts = (
+            self.base,
+            self.corpora,
+            self.setup,
+            self.setup.sources,
+            self.wordnet,
+            self.words,
+            self.missing,
+            self.training,
+            self.benchmarks,
+            self.jobs,
+        )
+        return [part.changed for part in parts]
 
     @property
     def needs_base(self) -> bool:
@@ -105,17 +120,15 @@ class Workspace(QObject):
         for word in reversed(split_typed_words(text)):
             self.words.show(word)
 
-    def online_in(self, settings: ProjectSettings) -> list[str]:
-        """The online sources that a project would search."""
-        return online_in(settings.inference)
-
     def close(self) -> None:
         """End the jobs, and forget the autosave. Only for a window that the user has closed."""
         self.jobs.shut_down()
         self.autosave.close()
 
-    def _inputs(self) -> list[Path]:
-        return [*paths_in(self.session.stamp().settings), *filter(None, [self.session.path])]
+    def _inputs(self) -> Iterable[Path]:
+        """The files in use now. The search for them is left to the job that goes through them."""
+        settings, project = self.session.stamp().settings, self.session.path
+        return chain(filter(None, [project]), chain.from_iterable(map(paths_in, [settings])))
 
     def _offer_trained(self) -> None:
         text = (
@@ -138,14 +151,4 @@ class Workspace(QObject):
             text = "Inference needs WordNet, a dictionary of English, which is not installed yet."
             self.notices.post(notice(text, Remedy(DOWNLOAD, self.wordnet.download)))
         else:
-            self._reporter.fail(lane, error)
-
-
-def online_in(snapshot):  # BRIDGE
-    return []
-
-
-def _bridge(w):  # BRIDGE until Setup and Benchmarks have snapshots
-    for part in (w.setup, w.benchmarks):
-        if not hasattr(part, "snapshot"):
-            part.snapshot, part.restore = dict, lambda *a, **k: None
+            self.reporter.fail(lane, error)

@@ -2,6 +2,7 @@ import gc
 import json
 import random
 import threading
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -91,10 +92,15 @@ class User:
         self.add_words(text)
         self.click(self.window.words.infer)
 
-    def export(self, path, *, merged=False, binary=False):
+    def save(self, path):
+        self.choose("Save project as…")
+        self.pick_file(path)
+
+    def export(self, path, *, merged=False, format="word2vec text"):
         self.choose("Export…")
-        (self.dialog.merged if merged else self.dialog.listed).click()
-        self.dialog.format.setCurrentText("word2vec binary" if binary else "word2vec text")
+        what = "evidence" if format.startswith("CSV") else "merged" if merged else "listed"
+        getattr(self.dialog, what).click()
+        self.dialog.format.setCurrentText(format)
         self.press("Export…")
         self.pick_file(path)
 
@@ -132,30 +138,75 @@ def no_leaked_threads():
     assert not [thread for thread in started if not isinstance(thread, threading._DummyThread)]
 
 
+@pytest.fixture(autouse=True)
+def collected_on_this_thread():
+    """As in the application: Qt's objects must never be collected on a worker."""
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
+
+
 @pytest.fixture(scope="session")
 def theme(qapp):
     return Theme(qapp)
 
 
 @pytest.fixture
-def workspace(qtbot, tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("window"))
+def home(tmp_path_factory):
+    """Where the window keeps its preferences and autosaves, in place of the user's own folder."""
+    return tmp_path_factory.mktemp("window")
+
+
+@contextmanager
+def new_workspace(home, qtbot):
+    workspace = Workspace(home)
     yield workspace
+    workspace.autosave.timer.stop()
     workspace.jobs.cancel_all()
     assert workspace.jobs.pool.waitForDone(PATIENCE_MS), "A job ignored being cancelled."
     qtbot.waitUntil(lambda: not workspace.jobs.running)
     workspace.close()
+    workspace.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
 
 
-@pytest.fixture
-def window(workspace, theme):
+@contextmanager
+def new_window(workspace, theme):
     window = MainWindow(workspace, theme)
     window.show()
     yield window
     window.close_without_asking()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
-    gc.collect()  # Here, because Qt's objects must not be collected on a later test's worker.
+
+
+@pytest.fixture
+def workspace(home, qtbot):
+    with new_workspace(home, qtbot) as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def window(workspace, theme):
+    with new_window(workspace, theme) as window:
+        yield window
+
+
+@pytest.fixture
+def launch_another(home, theme, qtbot, starter):
+    """Launches one more window with the same preferences, and returns its user."""
+    with ExitStack() as stack:
+
+        def launch():
+            workspace = stack.enter_context(new_workspace(home, qtbot))
+            user = User(stack.enter_context(new_window(workspace, theme)), qtbot)
+            workspace.base.use_starter()
+            workspace.autosave.offer_recovery()
+            user.wait()
+            return user
+
+        yield launch
 
 
 @pytest.fixture
@@ -202,7 +253,8 @@ def starter(vectors, monkeypatch):
     base = read_vectors(vectors)
     counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
     starter = Vectors(base.words, base.matrix, counts)
-    monkeypatch.setattr("rarevec_gui.state.base.load_starter", lambda: starter)
+    for module in ("rarevec_gui.state.base", "rarevec.project.restoring"):
+        monkeypatch.setattr(f"{module}.load_starter", lambda: starter)
     return starter
 
 

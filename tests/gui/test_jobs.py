@@ -58,6 +58,27 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_lane_goes_on(lane, user
     assert "Traceback" in caplog.text
 
 
+def test_the_list_of_jobs_cancels_one_and_leaves_the_other(user, gate):
+    def work(monitor):
+        while not gate.wait(0.005):
+            monitor.check()
+
+    done, window = [], user.window
+    for title in ("Sorting", "Counting"):
+        window.workspace.jobs.new_lane().submit(
+            title, work, lambda _, title=title: done.append(title)
+        )
+    assert window.status.all_jobs.text() == "2 jobs"
+    window.status.all_jobs.click()
+    buttons = {each.accessibleName(): each for each in window.status.job_list.findChildren(Button)}
+    user.click(buttons["Cancel: Sorting"], wait=False)
+    gate.set()
+    user.wait()
+    assert done == ["Counting"]
+    assert not any(button.isVisible() for button in buttons.values())
+    window.status.job_list.hide()
+
+
 def test_a_flood_of_warnings_does_not_bury_an_error(lane, user, tmp_path):
     user.drop(tmp_path / "missing.txt")
     lane.submit("", lambda monitor: [monitor.warn(f"Skipped {n}") for n in range(9)], len)

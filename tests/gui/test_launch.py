@@ -1,4 +1,7 @@
 import pytest
+from PySide6.QtWidgets import QApplication, QSplitter
+
+from rarevec_gui.theme import DARK, Theme
 
 
 @pytest.fixture
@@ -20,6 +23,34 @@ def test_a_word_can_be_inferred_with_no_file_at_all(user, launch):
     assert user.statuses == ["guessed"]
 
 
+def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, gate, monkeypatch):
+    monkeypatch.setattr("rarevec_gui.state.base.load_starter", lambda: gate.wait() and starter)
+    user.window.workspace.base.use_starter()
+    entry = user.window.focusWidget()
+    assert entry is user.window.corpus.welcome.entry
+    user.qtbot.keyClicks(entry, "tablets\r")
+    gate.set()
+    user.wait()
+    assert user.window.words.isVisible()
+    assert (user.listed, user.statuses) == (["tablets"], ["guessed"])
+
+
+def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, launch_another):
+    user.drop(corpus.rename(corpus.with_name("R&D.txt")))
+    splitter = user.window.corpus.vocabulary.findChild(QSplitter)
+    splitter.moveSplitter(620, 1)
+    user.choose("Dark theme")
+    user.window.close()
+    Theme.choose(QApplication.instance().findChild(Theme), None)
+    again = launch_another()
+    assert again.window.palette().window().color().name() == DARK.window
+    again.press("RD.txt")
+    assert again.read(again.window.corpus.table)[0][0] == "R&D.txt"
+    assert again.window.corpus.vocabulary.findChild(QSplitter).sizes()[0] == pytest.approx(
+        620, abs=60
+    )
+
+
 def test_a_base_that_is_dropped_while_the_starter_loads_wins(
     user, starter, vectors, gate, monkeypatch
 ):
@@ -38,30 +69,6 @@ def test_returning_to_the_starter_asks_before_discarding_words(user, inferred, s
     assert "2 inferred words" in user.dialog.text()
     user.press("Discard and switch")
     assert user.window.workspace.base.vectors is starter
-
-
-def test_wordnet_is_a_source_while_it_is_ticked_and_the_language_is_english(user, launch, wordnet):
-    launch(installed=True)
-    panel = user.window.corpus
-    user.infer("anticoagulant")
-    assert "WordNet" in user.window.words.details.evidence.hits.text.toPlainText()
-    panel.wordnet.use.click()
-    assert user.statuses == ["out of date"]
-    panel.wordnet.use.click()
-    assert user.statuses == ["inferred"]
-    user.enter(panel.language.lineEdit(), "de")
-    assert not panel.wordnet.use.isEnabled()
-    assert user.window.status.inputs.text().endswith("Sources: none")
-
-
-def test_wordnet_is_offered_when_it_is_not_installed(user, launch, monkeypatch):
-    monkeypatch.setattr("rarevec_gui.state.wordnet.download_wordnet", lambda monitor: None)
-    launch(installed=False)
-    row = user.window.corpus.wordnet
-    assert not row.use.isChecked()
-    user.click(row.download)
-    assert row.use.isChecked()
-    assert row.download.isHidden()
 
 
 def test_the_first_fit_shows_its_progress_and_can_be_cancelled(user, vectors, gate, monkeypatch):

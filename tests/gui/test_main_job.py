@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -44,11 +46,44 @@ def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordne
 
 
 def test_a_merged_binary_export_keeps_the_base(user, inferred, vectors, tmp_path):
-    user.export(tmp_path / "all.bin", merged=True, binary=True)
+    user.export(tmp_path / "all.bin", merged=True, format="word2vec binary")
     exported = KeyedVectors.load_word2vec_format(tmp_path / "all.bin", binary=True)
     base = read_vectors(vectors)
     assert exported.index_to_key == [*base.words, "warfarin", "zither"]
     np.testing.assert_array_equal(exported.vectors[: len(base)], base.matrix)
+
+
+def test_gensim_and_the_projector_get_the_same_vectors(user, inferred, tmp_path):
+    found = {each.word: each.vector for each in user.window.workspace.words.inferences}
+    user.export(tmp_path / "new.kv", format="gensim")
+    keyed = KeyedVectors.load(str(tmp_path / "new.kv"))
+    user.export(tmp_path / "new.tsv", format="Embedding Projector")
+    assert "new_metadata.tsv" in user.notices
+    labels = (tmp_path / "new_metadata.tsv").read_text().splitlines()
+    assert labels == keyed.index_to_key == ["warfarin", "zither", "drug"]
+    for matrix in (keyed.vectors, np.loadtxt(tmp_path / "new.tsv", delimiter="\t")):
+        np.testing.assert_allclose(matrix, [found[word] for word in labels], atol=1e-5)
+
+
+def test_the_evidence_table_has_each_word_or_each_hit(user, inferred, tmp_path):
+    def table(format):
+        user.export(tmp_path / f"{format[-3:]}.csv", format=format)
+        with (tmp_path / f"{format[-3:]}.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    user.infer("=1+1")
+    words = {row["word"]: row for row in table("CSV, a row for each word")}
+    assert set(words) == {"warfarin", "zither", "xqzt", "drug", "'=1+1"}
+    assert (words["warfarin"]["hits"], words["warfarin"]["share of titles"]) == ("6", "1.0")
+    assert "clot (2 ÷ " in words["warfarin"]["related words"]
+    assert words["xqzt"]["status"] == "no evidence"
+    rows = table("CSV, a row for each hit")
+    assert {row["word"] for row in rows} == set(words)
+    hits = {row["title"]: row for row in rows if row["word"] == "warfarin"}
+    assert len(hits) == 6
+    assert hits["Blood clot"]["words counted"] == "blood; clot"
+    assert "noise word" in hits["Drug dictionary"]["dropped"]
+    assert user.window.workspace.describe_unexported() == "2 inferred words"
 
 
 def test_an_export_never_replaces_an_input(user, inferred, source):

@@ -1,8 +1,11 @@
+import zipfile
+
 import pytest
 from gensim.models import KeyedVectors
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
 
-from rarevec import build_index
+from rarevec import FileKind, build_index
 
 
 def test_one_drop_sends_each_file_to_its_place(user, corpus, source, vectors, write, tmp_path):
@@ -67,12 +70,60 @@ def test_corpora_can_be_unticked_and_removed(user, corpus, source):
     assert [row[0] for row in user.read(table)] == ["medical.jsonl"]
 
 
-def test_an_encoding_rereads_the_corpus_and_a_wrong_one_is_refused(user, write):
-    user.drop(write("ru.txt", "мир и труд и май для всех".encode("koi8-r")))
-    box = user.window.corpus.encoding
-    for name in ("koi8-r", "klingon"):
-        box.setEditText(name)
-        user.qtbot.keyClick(box.lineEdit(), Qt.Key_Return)
-        user.wait()
-    assert "“klingon” is not an encoding" in user.notices
-    assert user.window.workspace.corpora.count("труд") == 1
+def test_an_ambiguous_file_is_asked_about(user, write, monkeypatch):
+    kinds = [FileKind.WORDS, FileKind.CORPUS]
+    monkeypatch.setattr("rarevec_gui.state.opening.plausible_kinds", lambda *_, **__: kinds)
+    user.drop(write("short.txt", "heart attack\nblood clot\n"))
+    assert "What does short.txt hold?" in user.notices
+    assert not user.window.workspace.words.entries
+    user.press("A corpus")
+    assert user.read(user.window.corpus.table)[0][:3] == ["short.txt", "1", "4"]
+    assert not user.notices
+
+
+def answer(user, text, button):
+    boxes = user.window.notice_bar.findChildren(QComboBox)
+    next(box for box in boxes if box.isVisible()).setCurrentText(text)
+    user.press(button)
+
+
+def test_of_several_bases_the_user_picks_one(user, vectors, write):
+    user.drop(vectors, write("other.vec", "1 2\na 1 2\n"))
+    assert "Which should be the base?" in user.notices
+    answer(user, "other.vec", "Open")
+    assert list(user.window.workspace.base.vectors) == ["a"]
+
+
+def test_a_choice_that_reading_needs_is_a_question_in_place(user, tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
+        archive.writestr("one.vec", "1 2\na 1 2\n")
+        archive.writestr("two.vec", "1 3\nb 1 2 3\n")
+    user.drop(tmp_path / "both.zip")
+    assert "Question both.zip" in user.notices
+    assert "--" not in user.notices
+    answer(user, "two.vec", "Open")
+    assert list(user.window.workspace.base.vectors) == ["b"]
+
+
+def test_a_message_about_the_encoding_offers_the_encodings(user, write):
+    user.drop(write("fr.txt", "Le café est déjà prêt, et la crème aussi.".encode("mac-roman")))
+    assert "encoding" in user.notices
+    assert "--" not in user.notices
+    answer(user, "mac-roman", "Read again")
+    assert user.window.workspace.corpora.count("crème") == 1
+    assert not user.notices
+
+
+def test_a_message_about_a_column_or_a_contact_leads_to_its_control(user, write):
+    path = write("a.jsonl", '{"text": "Some words here.", "note": "More of them."}')
+    user.drop(path)
+    window, lane = user.window, user.window.workspace.jobs.new_lane()
+    for flag, label, control in (
+        ("text-column", "Choose the column", window.corpus.preview.choosers["text_column"]),
+        ("contact", "Give a contact", window.sources.search.contact),
+    ):
+        window.workspace.jobs.warned.emit(lane, f"{path}: name it (--{flag}).")
+        assert user.notices.endswith("name it.")
+        user.press(label)
+        assert window.focusWidget() is control
+        assert control.isVisible()

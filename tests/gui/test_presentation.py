@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from PySide6.QtCore import Qt
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from rarevec_gui import dialogs
 from rarevec_gui.theme import DARK, LIGHT
 from rarevec_gui.wording import duration, excerpt
 
@@ -48,6 +50,31 @@ def test_plots_follow_the_theme(user):
         user.choose(name)
         plots = user.window.findChildren(QGraphicsView)
         assert {plot.backgroundBrush().color().name() for plot in plots} == {colours.surface}
+
+
+def test_the_theme_follows_the_system_while_the_window_is_open(user, qapp, monkeypatch):
+    hints = qapp.styleHints()
+    for scheme, colours in ((Qt.ColorScheme.Dark, DARK), (Qt.ColorScheme.Light, LIGHT)):
+        monkeypatch.setattr(hints, "colorScheme", lambda scheme=scheme: scheme)
+        hints.colorSchemeChanged.emit(scheme)
+        qapp.processEvents()
+        assert user.window.grab().toImage().pixelColor(150, 300).name() == colours.window
+
+
+def test_no_two_commands_share_a_shortcut_or_a_menus_letter(window):
+    menus = [action.menu() for action in window.menuBar().actions()]
+    keys = [key.toString() for menu in menus for each in menu.actions() for key in each.shortcuts()]
+    assert len(keys) == len(set(keys)) > 20
+    for menu in menus:
+        letters = re.findall(r"&(\w)", " ".join(each.text() for each in menu.actions()).lower())
+        assert len(letters) == len(set(letters)), menu.title()
+
+
+def test_a_question_shows_a_files_name_as_it_is(user):
+    dialogs.ask(user.window, MARKUP, MARKUP, {})
+    shown = [label for label in user.dialog.findChildren(QLabel) if label.text() == MARKUP]
+    assert [label.textFormat() for label in shown] == [Qt.PlainText] * 2
+    user.press("Cancel")
 
 
 def test_an_excerpt_is_cut_at_spaces_around_the_word():

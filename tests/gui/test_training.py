@@ -1,8 +1,9 @@
+import re
 from dataclasses import fields
 
 import pytest
 
-from rarevec import TrainingSettings, Vectors
+from rarevec import CancelledError, Monitor, TrainingSettings, Vectors, train
 from rarevec_gui.state.training import PRESETS
 
 
@@ -11,7 +12,7 @@ def endless(user, corpus, monkeypatch, gate):
     """Starts a run that goes on until `gate` is set. Returns each run's `resume`."""
     resumes = []
 
-    def train(text, settings, *, options, resume, monitor):
+    def train(text, settings, *, resume, monitor):
         resumes.append(resume)
         while not gate.wait(0.005):
             monitor.report("Training", 5 * 10**9, 10**10, "tokens", loss=2.5)
@@ -50,7 +51,7 @@ def test_unexported_vectors_are_not_lost_without_asking(user, endless, gate, vec
     assert "discards the trained vectors" in user.notices
     for attempt in (user.window.train.start.click, user.window.close):
         attempt()
-        assert "the trained vectors" in user.dialog.text()
+        assert "the trained vectors" in user.dialog.text() + user.dialog.informativeText()
         user.press("Cancel")
     assert user.window.isVisible()
     assert endless == [True]
@@ -73,8 +74,39 @@ def test_a_trained_base_waits_while_inferred_words_are_unexported(user, inferred
 
 def test_the_user_may_discard_work_and_quit(user, inferred):
     assert not user.window.close()
-    user.press("Discard and quit")
+    user.press("Don’t save")
     assert not user.window.isVisible()
+
+
+def test_the_estimate_follows_the_settings_and_names_what_would_fail(user, corpus):
+    panel = user.window.train
+    user.drop(corpus)
+    assert user.window.workspace.training.forecast is None  # No trial runs behind the user's back.
+    panel.basic.editors["dim"].widget.setValue(16)
+    user.window.show_page(panel)
+    user.wait()
+    assert (panel.estimate.words.text(), panel.estimate.passes.text()) == ("16", "20")
+    assert re.fullmatch(r"\d+ (s|min)", panel.estimate.time.text())
+    panel.advanced.editors["min_count"].widget.setValue(9999)
+    user.wait()
+    assert panel.estimate.problem.isVisible()
+    assert "fewer than two words" in panel.estimate.problem.text()
+
+
+def test_a_run_that_an_earlier_launch_left_can_be_resumed_or_started_afresh(user, corpus):
+    settings, panel = TrainingSettings(dim=16), user.window.train
+    monitor = Monitor(lambda progress: progress.stage == "Training" and monitor.cancel())
+    with pytest.raises(CancelledError):
+        train(corpus, settings, monitor=monitor)
+    user.window.workspace.training.set_settings(settings)
+    user.drop(corpus)
+    user.window.show_page(panel)
+    user.wait()
+    assert panel.start.text() == "Resume training"
+    user.click(panel.afresh)
+    assert "Resuming" not in user.notices
+    assert user.window.workspace.base.is_trained
+    assert panel.afresh.isHidden()
 
 
 @pytest.mark.parametrize("name", PRESETS)

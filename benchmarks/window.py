@@ -1,0 +1,162 @@
+"""How soon the window can be used, and the longest stall of its event loop during each long job.
+
+    xvfb-run .venv/bin/python -m benchmarks.window DATA
+
+A timer asks to run every 5 ms, and a stall is the time between two of its runs. The peer of the
+start is an empty Qt window; that of the stalls is the idle window. Nothing is cached beforehand
+but compiled code. The exit status is 1 if a target is missed.
+"""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.common import Data, parser, print_header, print_row, scratch_folder
+from rarevec import TrainingSettings, VectorFormat, Vectors, load_starter, write_vectors
+from rarevec_gui.app import open_window
+from rarevec_gui.state.notices import Level
+from rarevec_gui.window import MainWindow
+
+_START_TARGET, _STALL_TARGET = 2000, 100
+_STARTS = 5
+_VECTORS, _WORDS = 400_000, 1000
+
+_EMPTY_WINDOW = """
+from PySide6.QtWidgets import QApplication, QMainWindow
+application = QApplication([])
+window = QMainWindow()
+window.show()
+while not window.windowHandle().isExposed():
+    application.processEvents()
+print(flush=True)
+"""
+_OUR_WINDOW = """
+import sys
+from pathlib import Path
+from rarevec_gui.app import QApplication, open_window
+application = QApplication([])
+window = open_window(application, Path(sys.argv[1]))
+for is_ready in (window.windowHandle().isExposed, lambda: window.workspace.base.vectors):
+    while not is_ready():
+        application.processEvents()
+        application.thread().msleep(1)
+    print(flush=True)
+window.workspace.close()
+"""
+
+
+def time_start(script: str, folder: Path) -> list[float]:
+    """The median milliseconds from starting Python to each line that `script` prints."""
+    runs = []
+    for _ in range(_STARTS + 1):
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-c", script, folder], stdout=subprocess.PIPE
+        ) as run:
+            runs.append([1000 * (time.perf_counter() - began) for _ in run.stdout])
+    return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
+
+
+def watch(window: MainWindow, start: Callable[[], object]) -> np.ndarray:
+    """The milliseconds between a timer's runs, from `start` until a second after the last job."""
+    workspace, loop = window.workspace, QEventLoop()
+    ticks, busy = [time.perf_counter()], [time.perf_counter()]
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        if workspace.jobs.running:
+            busy[0] = ticks[-1]
+        elif ticks[-1] - busy[0] > 1:
+            loop.quit()
+
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+    QTimer.singleShot(0, start)
+    loop.exec()
+    timer.stop()
+    if errors := [each.text for each in workspace.notices.items if each.level == Level.ERROR]:
+        raise SystemExit(errors[0])
+    return 1000 * np.diff(ticks)
+
+
+def write_large_base(path: Path) -> None:
+    """The starter, made up to 400,000 words with random vectors."""
+    starter = load_starter()
+    extra = _VECTORS - len(starter)
+    noise = np.random.default_rng(0).standard_normal((extra, starter.dim), np.float32)
+    words = [*starter.words, *(f"filler{number}" for number in range(extra))]
+    write_vectors(Vectors(words, np.vstack([starter.matrix, noise])), path)
+
+
+def steps(
+    window: MainWindow, data: Data, folder: Path
+) -> Iterator[tuple[str, Callable[[], object]]]:
+    workspace, project = window.workspace, folder / "work.rarevec"
+    open_files, exporter = workspace.opener.open, workspace.exporter
+
+    def train() -> None:
+        window.show_page(window.train)
+        workspace.training.set_settings(TrainingSettings(epochs=1))
+        workspace.training.start(resume=False)
+
+    workspace.missing.set_limit(_WORDS)
+    yield "Idle", lambda: None
+    yield "Read enwiki-articles", lambda: open_files([data.corpus("enwiki-articles")])
+    yield f"Index it, and infer {_WORDS:,} words", window.corpus.go_on.click
+    if len(workspace.words.inferences) != _WORDS:
+        raise SystemExit("The words were not inferred.")
+    yield "Save the project", lambda: workspace.session.save(project)
+    yield "Open the project", lambda: open_files([project])
+    yield (
+        "Export the words",
+        lambda: exporter.vectors(folder / "a", VectorFormat.TEXT, merged=False),
+    )
+    yield f"Load {_VECTORS:,} vectors", lambda: open_files([folder / "large.vec"])
+    if len(workspace.base.vectors) != _VECTORS:
+        raise SystemExit("The vectors were not loaded.")
+    yield (
+        "Export them merged",
+        lambda: exporter.vectors(folder / "b", VectorFormat.TEXT, merged=True),
+    )
+    yield "Estimate the training", lambda: window.show_page(window.train)
+    yield "Train one pass", train
+    if not workspace.base.is_trained:
+        raise SystemExit("The vectors were not trained.")
+
+
+def main() -> int:
+    data = parser(__doc__).parse_args().data
+    with scratch_folder() as folder:
+        (empty,), (shown, usable) = (
+            time_start(each, folder) for each in (_EMPTY_WINDOW, _OUR_WINDOW)
+        )
+        print_header(f"Warm start, median of {_STARTS}", "Until", "ms", "× empty Qt window")
+        print_row("The window shows", round(shown), shown / empty)
+        print_row("The starter is loaded", round(usable), usable / empty)
+
+        write_large_base(folder / "large.vec")
+        load_starter.cache_clear()
+        window = open_window(QApplication([]), folder)
+        watch(window, lambda: None)
+        print_header("Stalls", "Job", "Seconds", "Longest (ms)", f"Over {_STALL_TARGET} ms")
+        missed = usable > _START_TARGET
+        for name, start in steps(window, data, folder):
+            stalls = watch(window, start)
+            print_row(
+                name, stalls.sum() / 1000, round(stalls.max()), (stalls > _STALL_TARGET).sum()
+            )
+            missed |= stalls.max() > _STALL_TARGET
+        window.workspace.close()
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

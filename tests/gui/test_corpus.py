@@ -1,0 +1,127 @@
+import json
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QGraphicsView
+
+from rarevec_gui.state import survey
+
+CHINESE = "我们喜欢北京。北京是中国的首都，北京有很多大学。"
+
+
+@pytest.fixture
+def view(user, vectors, write):
+    lines = ["Blood clot and Warfarin dose."] * 30 + ["A zither song, 1999", "heparin"]
+    user.drop(vectors, write("notes.txt", "\n".join(lines)))
+    return user.window.corpus.vocabulary
+
+
+def words(user, view):
+    user.wait()
+    return [row[0] for row in user.read(view.words)]
+
+
+def test_coverage_missing_words_and_their_contexts(user, view):
+    assert view.covered.text() == f"The base covers {91 / 155:.1%} of this text"
+    assert view.uncovered.text().startswith("It has 40.0% of the distinct words, but lacks 5 words")
+    assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
+    view.words.selectRow(1)
+    user.wait()
+    assert user.read(view.uses) == [["blood clot and", "warfarin", "dose"]] * 30
+    user.qtbot.keyClicks(view.find_word, "ZITH")
+    assert words(user, view) == ["zither"]
+    assert user.read(view.uses) == [["a", "zither", "song 1999"]]
+    user.click(view.infer)
+    assert user.window.words.isVisible()
+    assert user.window.workspace.words.selected.inference.word == "zither"
+
+
+def test_dragging_the_line_sets_theta_for_training_and_the_list(user, view):
+    view.group.setCurrentText("Rare in this corpus")
+    assert words(user, view) == ["a", "zither", "song", "1999", "heparin"]
+    canvas = view.plot.findChild(QGraphicsView)
+
+    def at(height):
+        return canvas.mapFromScene(view.plot.area.vb.mapViewToScene(QPointF(0.5, height)))
+
+    canvas.grab()  # The line learns its extent when it is first painted.
+    mouse, port, start = user.qtbot, canvas.viewport(), at(view.plot.line.value())
+    mouse.mouseMove(port, start)
+    mouse.mousePress(port, Qt.LeftButton, pos=start)
+    for height in (1.5, 1.6):
+        mouse.wait(30)  # pyqtgraph passes on only so many moves a second.
+        mouse.mouseMove(port, at(height))
+    mouse.mouseRelease(port, Qt.LeftButton, pos=at(1.6))
+    theta = user.window.workspace.training.settings.theta
+    assert theta == view.theta.value() == pytest.approx(40, abs=2)
+    assert user.window.train.advanced.editors["theta"].read() == theta
+    assert len(words(user, view)) == 10
+    view.theta.setValue(0)
+    assert view.rare.text() == "0 words, 0% of the text"
+
+
+def test_a_late_survey_of_another_corpus_never_lands(user, view, corpus, gate, monkeypatch):
+    user.drop(corpus)
+    measure, table = survey.measure_coverage, user.window.corpus.table
+    monkeypatch.setattr(
+        survey, "measure_coverage", lambda *given: [measure(*given), gate.wait()][0]
+    )
+    shown = []
+    state = user.window.workspace.survey
+    state.measured.connect(lambda: state.coverage and shown.append(state.coverage.corpus.name))
+    table.selectRow(0)
+    table.selectRow(1)
+    gate.set()
+    user.wait()
+    assert shown == ["general.txt"]
+
+
+def test_each_corpus_has_its_own_encoding_and_a_wrong_one_is_refused(user, write):
+    text = "мир и труд и май для всех."
+    user.drop(write("new.txt", text), write("old.txt", text.encode("koi8-r")))
+    preview = user.window.corpus.preview
+    for name in ("koi8-r", "klingon"):
+        user.enter(preview.choosers["encoding"].lineEdit(), name)
+    assert "“klingon” is not an encoding" in user.notices
+    assert preview.text.toPlainText().strip() == text
+    assert user.window.workspace.corpora.count("труд") == 2
+
+
+def test_another_column_is_read_and_previewed(user, write):
+    row = {"title": "Head", "text": "The first text.", "reply": "<b>Second</b> one."}
+    user.drop(write("a.jsonl", json.dumps(row)))
+    preview = user.window.corpus.preview
+    column = preview.choosers["text_column"]
+    assert column.currentText() == "Automatic (text)"
+    column.setCurrentText("reply")
+    column.activated.emit(column.currentIndex())
+    user.wait()
+    assert preview.text.toPlainText() == row["reply"]
+    assert [user.window.workspace.corpora.count(word) for word in ("first", "second")] == [0, 1]
+
+
+def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
+    user.choose("Use the starter model")
+    user.drop(write("zh.txt", CHINESE))
+    page = user.window.corpus
+    assert page.language.currentText() == "Chinese"
+    assert user.window.workspace.corpora.count("北京") == 3
+    assert page.preview.tokens.toPlainText().startswith("我们 · 喜欢 · 北京")
+    assert "--" not in user.notices
+    user.press("Next: train")
+    assert user.window.train.isVisible()
+
+
+def test_the_works_language_spares_a_corpus_that_has_its_own(user, corpus, write):
+    user.drop(corpus, write("zh.txt", CHINESE))
+    corpora = user.window.workspace.corpora
+    assert corpora.options.language == "en"
+    user.enter(user.window.corpus.language.lineEdit(), "nl")
+    assert [entry.options.language for entry in corpora.entries] == ["nl", "zh"]
+
+
+def test_a_missing_font_is_named_with_a_remedy(user, monkeypatch):
+    monkeypatch.setattr("rarevec_gui.fonts.QFontDatabase.families", lambda _: [])
+    user.window.workspace.corpora.set_language("zh")
+    assert "no font for Simplified Chinese" in user.notices
+    assert "fonts-noto-cjk" in user.notices
