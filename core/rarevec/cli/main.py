@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import downloads, evaluation, experiments, files, inference, training
+from rarevec.cli import downloads, evaluation, experiments, files, inference, launcher, training
 from rarevec.cli.terminal import tell
 from rarevec.errors import CancelledError, RareVecError
 
@@ -28,6 +28,7 @@ for command in (
     files.convert,
     files.info,
     downloads.download,
+    launcher.install_launcher,
 ):
     app.command()(command)
 
