@@ -6,18 +6,19 @@ import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import platformdirs
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
 from rarevec_gui.error_log import report_uncaught_errors, start_logging
-from rarevec_gui.panels.welcome import application_icon
 from rarevec_gui.responsiveness import keep_responsive
-from rarevec_gui.self_test import run_self_test
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.theme import Theme
-from rarevec_gui.window import MainWindow
+from rarevec_gui.theme import Theme, application_icon
+
+if TYPE_CHECKING:
+    from rarevec_gui.window import MainWindow
 
 
 def main() -> int:
@@ -39,21 +40,27 @@ def main() -> int:
     return status
 
 
-def open_window(application: QApplication, folder: Path) -> MainWindow:
+def open_window(application: QApplication, folder: Path) -> "MainWindow":
     """`folder` is where the preferences and the autosaves are kept."""
     application.setApplicationName("RareVec")
     application.setDesktopFileName("rarevec")
     application.setWindowIcon(application_icon())
     keep_responsive(application)
     start_logging()
-    window = MainWindow(Workspace(folder), Theme(application))
-    report_uncaught_errors(window.workspace)
+    workspace = Workspace(folder)
+    workspace.base.use_starter()  # It loads on another core while the pages are imported and built.
+    from rarevec_gui.window import MainWindow
+
+    window = MainWindow(workspace, Theme(application))
+    report_uncaught_errors(workspace)
     window.show()
-    window.workspace.launch()
+    workspace.launch()
     return window
 
 
-def _self_test(window: MainWindow) -> int:
+def _self_test(window: "MainWindow") -> int:
+    from rarevec_gui.self_test import run_self_test
+
     try:
         run_self_test(window)
     except RareVecError as error:

@@ -1,9 +1,12 @@
 """The light and the dark look."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from importlib.resources import files
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 
@@ -108,6 +111,10 @@ QSplitter::handle {{ background: transparent; }}
 """
 
 
+def application_icon() -> QIcon:
+    return QIcon(str(files("rarevec_resources") / "icon.svg"))
+
+
 class Theme(QObject):
     """Follows the system's scheme until the user chooses one."""
 
@@ -122,6 +129,15 @@ class Theme(QObject):
     def choose(self, colours: Colours | None) -> None:
         if colours != self._chosen:
             self._chosen = colours
+            self._apply()
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Build widgets in this block. Qt restyles a widget each time it gets another ancestor."""
+        self._application.setStyleSheet("")
+        try:
+            yield
+        finally:
             self._apply()
 
     def _apply(self) -> None:

@@ -32,21 +32,22 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.opener = workspace.opener
         self.commands = commands = Commands(self, workspace)
-        self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
-        self.train = TrainPanel(workspace, commands, self._go_on)
-        self.sources = SourcesPanel(workspace, commands)
-        self.words = WordsPanel(workspace, commands)
-        self.benchmarks = BenchmarksPanel(workspace, commands)
-        self.pages: dict[str, QWidget] = {
-            "Corpus": self.corpus,
-            "Train": self.train,
-            "Sources": self.sources,
-            "Words": self.words,
-            "Benchmarks": self.benchmarks,
-        }
-        self.notice_bar = NoticeBar(workspace.notices)
-        self.status = StatusBar(workspace)
-        self._lay_out()
+        with theme.set_aside():
+            self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
+            self.train = TrainPanel(workspace, commands, self._go_on)
+            self.sources = SourcesPanel(workspace, commands)
+            self.words = WordsPanel(workspace, commands)
+            self.benchmarks = BenchmarksPanel(workspace, commands)
+            self.pages: dict[str, QWidget] = {
+                "Corpus": self.corpus,
+                "Train": self.train,
+                "Sources": self.sources,
+                "Words": self.words,
+                "Benchmarks": self.benchmarks,
+            }
+            self.notice_bar = NoticeBar(workspace.notices)
+            self.status = StatusBar(workspace)
+            self._lay_out()
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
         add_menus(self, theme)

@@ -1,23 +1,18 @@
 """What a new project shows: the three ways to begin, and recent files."""
 
 from functools import partial
-from importlib.resources import files
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame
 
 from rarevec_gui.commands import Commands
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.theme import application_icon
 from rarevec_gui.widgets.basics import Button, Entry, Label, boxed, column, row
 from rarevec_gui.wording import plain_caption
 
 _WIDTH = 520
 _MOST_RECENT = 4
-
-
-def application_icon() -> QIcon:
-    return QIcon(str(files("rarevec_resources") / "icon.svg"))
 
 
 class Welcome(QFrame):

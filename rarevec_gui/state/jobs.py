@@ -229,7 +229,6 @@ class Jobs(QObject):
         if all(job.paused for job in self.running):
             self.pulse.stop()
         elif not self.pulse.isActive():
-            self.pulse.last = time.perf_counter()
             self.pulse.start()
 
     def _call(self, call: Call) -> None:

@@ -96,7 +96,8 @@ class Workspace(QObject):
 
     def launch(self) -> None:
         """Start loading what lets a user begin without any file."""
-        self.base.use_starter()
+        if not self.base.is_loading:
+            self.base.use_starter()
         self.wordnet.find()
         self.autosave.offer_recovery()
 

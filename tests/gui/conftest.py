@@ -143,7 +143,7 @@ def collected_on_this_thread():
     """As in the application: Qt's objects must never be collected on a worker."""
     gc.disable()
     yield
-    gc.collect()
+    gc.collect(1)  # Nothing has aged, since nothing was collected meanwhile.
     gc.enable()
 
 
