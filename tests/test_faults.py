@@ -91,7 +91,7 @@ def test_a_full_disk_leaves_no_half_entry_in_the_cache(tmp_path, write, cache, m
 @pytest.mark.parametrize(
     "work",
     [
-        "write_vectors(Vectors(list(map(str, range(9))), [[1] * 99_999] * 9), 'out/a.bin', monitor=m)",
+        "write_vectors(Vectors('abcdefghi', [[1] * 99_999] * 9), 'out/a.bin', monitor=m)",
         "build_index('new.txt', 'out/index', monitor=m)",
     ],
     ids=["vectors", "index"],

@@ -66,6 +66,11 @@ def test_an_unclear_file_has_several_kinds(write):
     assert plausible_kinds(write("a.tsv", glossary)) == [FileKind.WORDS, FileKind.CORPUS]
 
 
+def test_long_phrases_may_be_either(write):
+    path = write("a.txt", "cheap red shoes\nhow otters swim\nreed\n")
+    assert plausible_kinds(path) == [FileKind.WORDS, FileKind.CORPUS]
+
+
 def test_a_folder_goes_by_its_files(write):
     write("in/LICENCE", "Anyone may use these files.")
     folder = write("in/a.csv", "otter,heron,4.5\nmarsh,swamp,8\n").parent

@@ -33,9 +33,10 @@ def test_unicode_and_line_ends(write, encoding, line_end):
         "Save it with charset=cp1252 for the café.\n",
         "plain words\n" * 30_000 + "café\n",
         "я" * 7 + " выдра" * 40_000,
+        "水獭在河里游泳。" * 20_000,
         "x" * 255 + " mustard",
     ],
-    ids=["accents", "emoji", "names-a-charset", "late-accent", "long", "like-tar"],
+    ids=["accents", "emoji", "names-a-charset", "late-accent", "long", "unspaced", "like-tar"],
 )
 def test_valid_utf8_is_not_taken_for_something_else(write, text):
     assert read(write("a.txt", text)) == text

@@ -131,8 +131,9 @@ def _of_rows(rows: list[Row], *, is_table: bool, has_pairs: bool) -> list[FileKi
         return [FileKind.PAIRS, FileKind.WORDS] if find_heading(rows) else [FileKind.PAIRS]
     if find_heading(rows):  # With prose beside the words, it may be a glossary.
         return [FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.WORDS, FileKind.CORPUS]
-    if share >= _SURELY_LISTED:
-        return [FileKind.WORDS]
+    if share >= _SURELY_LISTED:  # Long phrases may be queries, titles or short sentences.
+        are_long = 2 * sum(row.cells[0].count(" ") > 1 for row in rows) > len(rows)
+        return [FileKind.WORDS, FileKind.CORPUS] if are_long else [FileKind.WORDS]
     return [FileKind.CORPUS, FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.CORPUS]
 
 

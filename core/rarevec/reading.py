@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import math
 import os
 import shutil
 import stat
@@ -15,11 +14,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding
 from xopen import xopen
 
 from rarevec.archives import Allowance, Member, Unpacked, naming_damage, tar_members, zip_members
+from rarevec.decoding import HEAD_SIZE, detect_encoding
 from rarevec.errors import FileError, SettingError, require_at_least
 from rarevec.language import get_language
 from rarevec.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
@@ -29,14 +27,7 @@ from rarevec.signatures import Signature, recognise, recognise_zip
 AnyPath: TypeAlias = str | os.PathLike[str]
 OnWarning: TypeAlias = Callable[[Path, str], None]
 
-_HEAD_SIZE = 1 << 18
 _OPENING_SIZE = 1 << 14
-# Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_32"]
-# Each further candidate garbles more short files, so only the language's own are offered.
-_USUAL_CODE_PAGES = ["cp1252", "gb18030"]
-_CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
-_MOST_MESS = 0.2
 _CHOICES_SHOWN = 20
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
@@ -128,8 +119,8 @@ class InputFile:
         """Whether `path` names a file that holds exactly these bytes."""
         self._length = stored_size if stream is stored else None
         self._unpacked = Unpacked(path, stream, origin.allowance)
-        self.bytes = io.BufferedReader(self._unpacked, _HEAD_SIZE)
-        self.head = self.bytes.peek(_HEAD_SIZE)
+        self.bytes = io.BufferedReader(self._unpacked, HEAD_SIZE)
+        self.head = self.bytes.peek(HEAD_SIZE)
 
     @property
     def position(self) -> int:
@@ -245,32 +236,18 @@ class InputFile:
         return "utf-8-sig" if codec == "utf-8" else codec
 
     def _detect_encoding(self) -> str:
-        declared = any_specified_encoding(self.head) if self.kind == Signature.HTML else None
-        if declared in ("ascii", "latin_1"):  # Browsers take both for this.
-            declared = "cp1252"
-        usual = _CODE_PAGES.get(get_language(self.options.language).code, _USUAL_CODE_PAGES)
-        matches = from_bytes(
-            _whole_characters(self.head),
-            threshold=math.inf,
-            cp_isolation=_UNICODE
-            + ([declared] if declared and declared not in _UNICODE else usual),
-            preemptive_behaviour=False,
-        )
-        # Other text is hardly ever valid UTF-8, however odd a few accented words may look.
-        match = next((each for each in matches if each.encoding in _UNICODE[:2]), matches.best())
-        is_guess = match is not None and match.encoding not in (*_UNICODE, declared)
-        if match is None or _is_binary(str(match)) or (is_guess and match.chaos >= _MOST_MESS):
+        language = get_language(self.options.language).code
+        found = detect_encoding(self.head, language, is_html=self.kind == Signature.HTML)
+        if found is None:
             raise FileError(
-                self.path,
-                "it does not look like text. If it is, name its encoding (--encoding).",
+                self.path, "it does not look like text. If it is, name its encoding (--encoding)."
             )
-        if is_guess:
+        if found.is_guess:
             self.warn(
-                f"the text is not UTF-8, and was read as {match.encoding}. "
+                f"the text is not UTF-8, and was read as {found.encoding}. "
                 "If words look wrong, name the encoding (--encoding)."
             )
-        # Only the head was seen, and accents may come later.
-        return "utf-8" if match.encoding in _UNICODE[:2] else match.encoding
+        return found.encoding
 
 
 @contextmanager
@@ -390,16 +367,3 @@ def _naming_encoding(file: InputFile) -> Iterator[InputFile]:
             f"part of it is not {file.encoding} text. "
             "Name its encoding (--encoding), or save it again as UTF-8.",
         ) from error
-
-
-def _whole_characters(head: bytes) -> bytes:
-    """Cut a file's head before a space, since half a character would rule out its encoding."""
-    if len(head) < _HEAD_SIZE:
-        return head
-    cut = next((at for at in range(len(head) - 2, 0, -2) if head[at] in b" \n"), len(head))
-    return head[:cut]
-
-
-def _is_binary(text: str) -> bool:
-    """Databases and PDF converters leave the odd zero byte in text, but not one in a thousand."""
-    return text.count("\0") > 1 + len(text) // 1000

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from gensim.models import KeyedVectors
 
+from rarevec.project.contents import Project
+from rarevec.project.storage import write_project
 from tests.saved_files import zipped
 
 
@@ -79,6 +81,14 @@ def test_info_on_a_lexicon_and_a_folder_of_sets(run, write):
     }
     write("sets/mine.csv", "otter,heron,4.5\notter,stone,1\n")
     assert run("info sets")[1] == "mine: 2\n"
+
+
+def test_info_on_a_project_and_a_damaged_zim_file(run, write, monitor):
+    write_project(Project(words=["otter", "heron"]), Path("a.rarevec"), monitor)
+    assert json.loads(run("info a.rarevec --json")[1]) == {"words": 2, "files": []}
+    write("cut", b"ZIM\x04" + bytes(20))
+    status, _, messages = run("info cut")
+    assert (status, "ZIM file" in messages) == (1, True)
 
 
 def test_index_can_be_built_again(run):

@@ -42,6 +42,11 @@ def test_joined_files_repeat_their_header(write):
         ("It swims past us.\nIt waits.\n", "It swims past us."),
         ("1,It swims past us.\n0,It waits.\n", "It swims past us."),
         ("ham\tIt swims past us\nham\tIt waits for a fish.\n", "It swims past us"),
+        (
+            "review,It swims past us.\nreview,It waits near the marsh for a fish.\n",
+            "It swims past us.",
+        ),
+        ("1,It swims past us.\n2,Review\n", "It swims past us."),
         ("url,story\nhttp://a.org/very/long/address,It swims.\nhttp://b.org,No.\n", "It swims."),
         ('id\ttext\n1\t"So it swims\n2\tIt is 3" long\n', '"So it swims'),
         ("id,text\n1,Well,it swims\n2,No\n", "Well, it swims"),

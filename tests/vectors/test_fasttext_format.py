@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
+from gensim.test.utils import datapath
 
 from rarevec import FileError, ReadOptions, Vectors, read_vectors, write_vectors
 from tests.saved_files import zipped
@@ -67,6 +68,17 @@ def test_a_packed_model_agrees_with_gensim(write, model, first_words):
     found = read_vectors(path, options=ReadOptions(first_words=first_words))
     assert list(found.words) == keyed.index_to_key[:first_words]
     np.testing.assert_allclose(found.matrix, keyed.vectors[:first_words], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("lee_fasttext", None), ("toy-model", None), ("pang_lee_polarity_fasttext", "cp1252")],
+)
+def test_early_models_and_other_encodings(name, encoding):
+    paths = (datapath(name + suffix) for suffix in (".bin", ".vec"))
+    found, printed = (read_vectors(path, options=ReadOptions(encoding=encoding)) for path in paths)
+    assert found.words == printed.words
+    np.testing.assert_allclose(found.matrix, printed.matrix, rtol=1e-3, atol=1e-6)
 
 
 def test_a_model_cut_before_its_last_input_row_is_refused(write, model):

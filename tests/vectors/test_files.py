@@ -93,6 +93,12 @@ def test_the_projectors_two_files(tmp_path, write):
             read_vectors(numbers)
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv"])
+def test_words_that_are_decimals_read_back(tmp_path, name):
+    write_vectors(vectors := Vectors(["3.14", "0.5", "-1"], [[1], [2], [3]]), tmp_path / name)
+    assert_same(read_vectors(tmp_path / name), vectors)
+
+
 def test_whole_numbers_in_front_are_words(write):
     assert read_vectors(write("nodes.tsv", "12\t0.5\t1\n7\t-1\t2\n")).words == ("12", "7")
 

@@ -14,10 +14,14 @@ from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.lexicons.choosing import open_lexicon
+from rarevec.project.storage import read_project
 from rarevec.reading import is_folder
 from rarevec.search.local_index import LocalIndex
+from rarevec.search.zim import ZimFile
 from rarevec.vectors.files import files_read, files_written
 from rarevec.writing import check_output
+
+_TITLES_SHOWN = 5
 
 
 @reads_files
@@ -57,7 +61,7 @@ def info(
         FileKind | None, Option("--as", help="How to read it. By default its content decides.")
     ] = None,
     word: Annotated[
-        list[str] | None, Option(help="Also give this word's count, or its nearest neighbours.")
+        list[str] | None, Option(help="Also give this word's count, neighbours, senses or hits.")
     ] = None,
     as_json: Json = False,
     *,
@@ -117,8 +121,14 @@ def _facts(
             lexicon = open_lexicon(path, options=options, monitor=monitor)
             listed_words = {"words": len(lexicon)} if isinstance(lexicon, Sized) else {}
             return listed_words | {"senses": {word: lexicon.senses(word) for word in words}}
-        case _:
-            return {"kind": kind.value}
+        case FileKind.ZIM:
+            zim = ZimFile(path)
+            hits = {word: zim.search(word, _TITLES_SHOWN, monitor) for word in words}
+            titles = {word: [hit.title for hit in hits[word]] or None for word in words}
+            return {"source": zim.name, "titles": titles}
+        case FileKind.PROJECT:
+            project, references = read_project(path, monitor)
+            return {"words": len(project.words), "files": [each.name for each in references]}
 
 
 def _plain(value: object) -> str:

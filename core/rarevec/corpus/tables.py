@@ -1,7 +1,7 @@
 """CSV, TSV and workbooks: each row is a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -21,7 +21,9 @@ from rarevec.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_wi
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t;,|"
 _MOST_TITLE_ROWS = 8
-_HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)(\S+( \S+){,3}(?<![.!?。]))?")
+# Up to four words, with a letter, and not a sentence.
+_HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
+_LEAST_AGREEMENT = 0.6
 _SAMPLED_LINES = 500
 
 
@@ -76,7 +78,7 @@ def _separator(file: InputFile, lines: list[str]) -> str:
         width, matching = usual_width(rows)
         header = _named_header(file, rows)
         if separator == NO_SEPARATOR:  # Any other needs most rows to agree.
-            return header == 0, 0.6, 1
+            return header == 0, _LEAST_AGREEMENT, 1
         is_named = header is not None and len(rows[header].cells) > 1
         return is_named, matching / len(rows) if width > 1 else 0, -_SEPARATORS.index(separator)
 
@@ -127,34 +129,39 @@ def _named_header(file: InputFile, rows: list[Row]) -> int | None:
     names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
     top = [row.tidied() for row in rows[:_MOST_TITLE_ROWS]]
     for at, row in enumerate(top):
-        filled = [cell for cell in row.cells if cell]
-        is_title = len(filled) == 1 and any(
-            len(row.cells) > 1 and _could_head(row) for row in top[at + 1 :]
-        )
-        if not is_title and any(
-            plain_name(cell) in names and _HEADING.fullmatch(cell) for cell in filled
-        ):
+        filled, below = sum(map(bool, row.cells)), top[at + 1 :]
+        named = [n for n, cell in enumerate(row.cells) if _is_among(cell, names)]
+        is_title = filled == 1 and any(each.width > 1 and _could_head(each) for each in below)
+        is_data = _has_label(row, named, below) or (at > 0 and not _could_head(row))
+        if named and not (is_title or is_data):
             return at
-        if len(filled) > 2 and not _could_head(row):  # The data has begun.
+        if filled > 2 and not _could_head(row):  # The data has begun.
             break
     return None
 
 
 def _other_header(rows: list[Row]) -> int | None:
-    """The first full row, if its cells are short names and the next row's are not all so."""
-    full = [at for at, row in enumerate(rows) if row.width > 1 or len(row.cells) == 1]
-    if usual_width(rows)[0] > 1:
-        full = [at for at in full if rows[at].width > 1]
+    """The first full row, if its cells are short names and those of the rest are not all so."""
+    least = min(usual_width(rows)[0], 2)
+    full = [at for at, row in enumerate(rows) if row.width >= least]
     if len(full) < 2 or full[0] >= _MOST_TITLE_ROWS:
         return None
     header, *below = (rows[at].tidied() for at in full)
-    is_label = any(
-        cell and cell == row.cell(at) for at, cell in enumerate(header.cells) for row in below
-    )
-    if is_label or (header.width == 1 and " " in header.cells[0]):
+    is_phrase = header.width == 1 and " " in header.cells[0]
+    if is_phrase or _has_label(header, range(header.width), below):
         return None
     return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
 
 
 def _could_head(row: Row) -> bool:
-    return row.width > (len(row.cells) > 1) and all(map(_HEADING.fullmatch, row.cells))
+    return all(not cell or _HEADING.fullmatch(cell) for cell in row.cells)
+
+
+def _is_among(cell: str, names: set[str]) -> bool:
+    return plain_name(cell) in names and bool(_HEADING.fullmatch(cell))
+
+
+def _has_label(row: Row, columns: Iterable[int], below: list[Row]) -> bool:
+    """Whether one of these cells comes again in another row, as a label does and no heading."""
+    others = [other for other in below if other.cells != row.cells]
+    return any(row.cell(at) == other.cell(at) != "" for at in columns for other in others)

@@ -12,15 +12,16 @@ import numpy as np
 
 from rarevec.arrays import Floats
 from rarevec.errors import FileError
+from rarevec.limits import MAX_DIM
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 
 _MAGIC = (793712314).to_bytes(4, "little")
-# Version, dimensions, kind of model, buckets, shortest and longest n-gram; then the dictionary's
-# entries, words and pruned rows.
-_HEADER = "<4x ii 24x iiii 12x ii 12x q"
+# Dimensions, loss, kind of model, buckets, shortest and longest n-gram, and the sampling threshold;
+# then the dictionary's entries and words.
+_SETTINGS = "<i 20x iiiii 4x d ii 12x"
 _ENTRY_TAIL = struct.calcsize("<qb")
 _NEWEST_VERSION, _SUPERVISED = 12, 3
 _MAX_WORD_BYTES, _MAX_NGRAM, _MAX_BUCKETS = 100_000, 100, 200_000_000
@@ -28,30 +29,37 @@ _VALUES_PER_BLOCK = 1 << 18
 
 
 def is_fasttext(head: bytes) -> bool:
-    return head.startswith(_MAGIC)
+    if head.startswith(_MAGIC) or len(head) < struct.calcsize(_SETTINGS):
+        return head.startswith(_MAGIC)
+    # An early model has no magic number, and begins with its settings.
+    dim, loss, model, *_, entries, count = struct.unpack_from(_SETTINGS, head)
+    return all((0 < dim <= MAX_DIM, 0 < loss <= 3, 0 < model <= 3, 0 < count <= entries))
 
 
 def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
     from rarevec.vectors.subwords import add_bucket_rows, words_by_bucket
 
-    version, dim, model, buckets, shortest, longest, entries, count, pruned = _unpack(file, _HEADER)
+    version = _unpack(file, "<4xi")[0] if file.head.startswith(_MAGIC) else 0
+    dim, _, model, buckets, shortest, longest, _, entries, count = _unpack(file, _SETTINGS)
+    pruned = _unpack(file, "<q")[0] if version else -1
     if version > _NEWEST_VERSION:
         raise FileError(file.path, "a newer fastText made it. Give its .vec file instead.")
     if not (0 < count <= entries and 0 <= buckets <= _MAX_BUCKETS and 0 <= longest <= _MAX_NGRAM):
         raise _damaged(file)
     table = TableBuilder(file, dim, count, 4, monitor)
     words = list(_read_words(file, entries, table))[:count]
-    if pruned >= 0 or _unpack(file, "?")[0]:
+    if pruned >= 0 or (version and _unpack(file, "?")[0]):
         raise FileError(file.path, "it is a quantised model. Give the .bin or .vec file instead.")
     if _unpack(file, "<qq") != (count + buckets, dim):
         raise _damaged(file)
 
-    spelled = bytearray()
+    spelled, encoding = bytearray(), file.encoding or "utf-8"
     for start, rows in _blocks(file, count, dim, table):
         block = words[start : start + len(rows)]
-        for row in table.add([word.decode(errors=BAD_BYTES) for word in block], rows):
-            spelled += b"<%s>\0" % block[row]
-    if buckets and longest and (version, model) != (11, _SUPERVISED):
+        for row in table.add([word.decode(encoding, BAD_BYTES) for word in block], rows):
+            has_ngrams = block[row] != b"</s>" or not version
+            spelled += b"<%s>\0" % block[row] if has_ngrams else b"\0"
+    if buckets and longest and (version == _NEWEST_VERSION or model != _SUPERVISED):
         matrix, text = table.matrix(), np.frombuffer(spelled, np.uint8)
         starts, owners, sizes = words_by_bucket(text, shortest, longest, buckets)
         for start, rows in _blocks(file, buckets, dim, table):

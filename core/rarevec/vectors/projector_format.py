@@ -13,6 +13,7 @@ from rarevec.vectors.table import Vectors
 from rarevec.vectors.text_format import format_text_rows, read_text
 
 _NUMBERS = re.compile(r"\s*(?:[-+]?\.?[0-9][-+.0-9eE]*+\s*+)+-?")
+_HEADER = re.compile(r"\s*[0-9]+ +[0-9]+\s*")
 _LINE_START = re.compile(r"^(?=[ \t]*\S)", re.MULTILINE)
 
 
@@ -29,9 +30,9 @@ def find_metadata(path: Path) -> Path | None:
 def has_no_words(file: InputFile) -> bool:
     """Whether the rows are numbers alone. Whole numbers in front may be ids, which are words."""
     lines = file.opening_lines()
-    if not lines or not all(map(_NUMBERS.fullmatch, lines)):
+    if not lines or _HEADER.fullmatch(lines[0]) or not all(map(_NUMBERS.fullmatch, lines)):
         return False
-    if "\t" in lines[0] and metadata_path(file.path).is_file():
+    if " " not in lines[0] and metadata_path(file.path).is_file():
         return True
     return 2 * sum(not line.split()[0].isdigit() for line in lines) > len(lines)
 

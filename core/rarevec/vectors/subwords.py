@@ -6,7 +6,6 @@ from rarevec.arrays import Bytes, Floats, Ids, Longs
 from rarevec.compiled import kernel
 
 _FNV_START, _FNV_PRIME, _LOW_32_BITS = 2166136261, 16777619, 0xFFFFFFFF
-_SENTENCE_END = np.frombuffer(b"<</s>>", np.uint8)
 
 
 @kernel
@@ -46,8 +45,6 @@ def add_bucket_rows(rows: Floats, starts: Longs, owners: Ids, matrix: Floats) ->
 def _ngram_hashes(spelled: Bytes, ends: Longs, word: int, shortest: int, longest: int) -> list[int]:
     text = spelled[ends[word - 1] + 1 if word else 0 : ends[word]]
     hashes = [0][:0]  # Empty, and of a type that numba knows.
-    if np.array_equal(text, _SENTENCE_END):
-        return hashes
     for first in range(len(text)):
         hashed, letters, at = _FNV_START, 0, first
         while at < len(text) and letters < longest and not _continues(text[first]):
