@@ -1,6 +1,7 @@
 """The Fine-tuning tab: a player for the moves from the coarse vector to the fine one."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from rarevec import Method, Status
@@ -68,7 +69,14 @@ class FineTuningView(QWidget):
         inspection.changed.connect(self._show_settings)
         inspection.trial_changed.connect(self._show_settings)
         self._show_settings()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        """Drawing is put off until now, so that going down the list of words stays quick."""
         self._show_replay()
+        self._show_state()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._playback.pause()
 
     def _show_settings(self) -> None:
         inspection = self._inspection
@@ -78,6 +86,8 @@ class FineTuningView(QWidget):
             button.setVisible(inspection.trial is not None)
 
     def _show_replay(self) -> None:
+        if not self.isVisible():
+            return
         if replay := self._playback.replay:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, replay.last)
@@ -96,7 +106,7 @@ class FineTuningView(QWidget):
 
     def _show_state(self) -> None:
         replay, state = self._playback.replay, self._playback.state
-        if replay is None:
+        if replay is None or not self.isVisible():
             return
         for plot in (self.order, self.cosines, self.path):
             plot.show_state(replay, state)

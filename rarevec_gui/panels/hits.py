@@ -14,13 +14,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from rarevec import Inference, ReadHit
+from rarevec import Hit, Inference, ReadHit
 from rarevec.errors import counted
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, column
 from rarevec_gui.wording import excerpt, plain_tooltip, split_at
 
-_PAGE = 100
+_PAGE = 50
 """Writing a thousand results at once would stall the window."""
 
 
@@ -33,6 +33,7 @@ class HitsSection(QWidget):
         self._word = ""
         self._hits: list[ReadHit] = []
         self._first = 0
+        self._excluded: frozenset[Hit] = frozenset()
         self._heading = Label(role="section")
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName("Search results")
@@ -41,7 +42,7 @@ class HitsSection(QWidget):
         self.setLayout(column(self._heading, self.text))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:
-        hits = list(inference.hits)
+        hits, self._excluded = list(inference.hits), self._corrections.edits.excluded_hits
         if fitted:  # Which titles and words the paper's method would count says nothing here.
             hits = [
                 replace(read, words=(), dropped=read.dropped if self._is_excluded(read) else None)
@@ -81,7 +82,7 @@ class HitsSection(QWidget):
             self.text.verticalScrollBar().setValue(scrolled)
 
     def _is_excluded(self, read: ReadHit) -> bool:
-        return read.hit in self._corrections.edits.excluded_hits
+        return read.hit in self._excluded
 
     def _follow(self, link: QUrl) -> None:
         """A link holds only an action and a place in the results, never what a source sent."""

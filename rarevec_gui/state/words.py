@@ -49,7 +49,7 @@ class _Chosen(Collection[str]):
         return compress(self.words, self.mask)
 
     def __contains__(self, word: object) -> bool:
-        return word in iter(self)
+        return any(each == word for each in self)
 
 
 class Request(Mapping[str, Edits]):

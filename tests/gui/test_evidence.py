@@ -233,15 +233,14 @@ def test_only_web_addresses_are_links(user, workspace, evidence, remote, monkeyp
 
 
 def test_many_results_come_in_pages(user, workspace, evidence, remote):
-    remote.hits = [Hit(f"Clot {number}", "An oboe", "Remote") for number in range(130)]
-    user.window.words.advanced.editors["hits"].widget.setValue(500)
+    remote.hits = [Hit(f"Clot {number}", "An oboe", "Remote") for number in range(80)]
     workspace.words.show("oboe")
     user.wait()
     text = evidence.hits.text
     text.anchorClicked.emit(dict(links(text))["More results"])
     text.anchorClicked.emit(links(text)[0][1])
     user.wait()
-    assert workspace.corrections.edits.excluded_hits == {remote.hits[100]}
+    assert workspace.corrections.edits.excluded_hits == {remote.hits[50]}
     assert [name for name, _ in links(text)] == ["Restore", *["Exclude"] * 29, "Earlier results"]
 
 

@@ -26,6 +26,7 @@ def playback(workspace):
 def view(workspace, playback, tuning, qtbot):
     view = FineTuningView(workspace.inspection)
     qtbot.addWidget(view)
+    view.show()
     playback.load(Replay(tuning))
     return view
 
@@ -104,7 +105,6 @@ def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
 def test_a_saved_plot_of_cosines_names_its_curves(view, playback, tuning, tmp_path):
     words = ("<i>a", "b&amp;", "c", "d", "e")
     playback.load(Replay(replace(tuning, words=words)))
-    view.show()
     view.cosines.save(tmp_path / "cosines.svg")
     texts = etree.parse(tmp_path / "cosines.svg").iter("{*}text")
     assert set(words) <= {text.text for text in texts}
