@@ -34,21 +34,29 @@ class Member:
 class Allowance:
     """How much may be unpacked from one file on disk, at all its levels together."""
 
-    def __init__(self, path: Path, size: int) -> None:
+    def __init__(self, path: Path, raw: IO[bytes], size: int) -> None:
         self._path = path
-        self._left = max(FREE_EXPANSION, MAX_EXPANSION * size)
+        self._raw = raw
+        self._size = size
+        self._spent = self._furthest = 0
 
     def check(self, size: int) -> None:
-        if size > self._left:
+        """Refuse beforehand what is declared to be too large."""
+        self._compare(self._spent + size, self._size)
+
+    def spend(self, size: int) -> None:
+        """Count against the part of the file that was read, so that a refusal comes early."""
+        self._spent += size
+        self._furthest = max(self._furthest, self._raw.tell())
+        self._compare(self._spent, self._furthest)
+
+    def _compare(self, unpacked: int, packed: int) -> None:
+        if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
             raise FileError(
                 self._path,
                 f"it unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
                 "If it is sound, unpack it with another program first.",
             )
-
-    def spend(self, size: int) -> None:
-        self.check(size)
-        self._left -= size
 
 
 class Unpacked(io.RawIOBase):

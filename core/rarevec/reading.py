@@ -275,7 +275,7 @@ def open_input(
             raw = stack.enter_context(os.fdopen(descriptor, "rb"))
         except OSError as error:
             raise unreadable(path, error) from error
-        origin = _Origin(raw, status.st_size, Allowance(path, status.st_size), on_warning)
+        origin = _Origin(raw, status.st_size, Allowance(path, raw, status.st_size), on_warning)
         with _naming_encoding(InputFile(path, raw, origin.size, options, origin, stack)) as file:
             yield file
 
