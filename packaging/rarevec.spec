@@ -12,10 +12,12 @@ from notices import third_party_notices
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources" / "rarevec_resources"
 ICON = str(RESOURCES / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
-# Qt's plugins for embedded screens and for GTK would each bring many libraries.
+# Qt's plugins for embedded screens and for GTK, with the libraries that only they need. The desktop's
+# own C++ library is the newer one, and its graphics drivers depend on that.
 UNUSED = re.compile(
     r"Qt/(translations/|plugins/(egldevice|generic|tls|networkinformation)"
-    r"|plugins/.*(eglfs|linuxfb|vnc|vkkhr|minimal|gtk3|pdf|virtualkeyboard))"
+    r"|plugins/.*(eglfs|linuxfb|vnc|vkkhr|minimal|gtk3|pdf|virtualkeyboard))|libQt6EglF"
+    r"|^lib(atk|cairo|datrie|gbm|gdk|gtk|pango|pixman|thai|stdc\+\+|gcc_s)"
 )
 
 analysis = Analysis(

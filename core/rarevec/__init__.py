@@ -30,7 +30,7 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.monitor import Monitor, Progress
-from rarevec.reading import ReadOptions
+from rarevec.reading import ChoiceError, ReadOptions
 from rarevec.search.choosing import open_source
 from rarevec.search.indexing import build_index
 from rarevec.search.online.source import OnlineOptions
@@ -52,6 +52,7 @@ __all__ = [
     "Architecture",
     "BlockedError",
     "CancelledError",
+    "ChoiceError",
     "Confidence",
     "Corpus",
     "Edits",

@@ -1,9 +1,10 @@
 """How much each kind of evidence gave to a vector, with the words that led it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from rarevec import Evidence, Inference
+from rarevec import Evidence, Inference, Share
+from rarevec.inference.clue import FOUND_EVIDENCE
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, ProgressBar, boxed, row
 from rarevec_gui.widgets.word_ticks import WordTicks
@@ -28,7 +29,11 @@ class ShareLine:
         self.percent = Label()
         self.percent.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.percent.setFixedWidth(self.percent.fontMetrics().horizontalAdvance("100%") + 2)
-        self.heading = boxed(row(Label(name, "section"), None, self.bar, self.percent))
+        self.use = QCheckBox()
+        self.use.setAccessibleName(f"Use {name.lower()}")
+        self.use.setToolTip("Untick it to do without this kind of evidence")
+        self.use.clicked.connect(lambda used: corrections.use_evidence(evidence, used))
+        self.heading = boxed(row(self.use, Label(name, "section"), None, self.bar, self.percent))
         self.heading.setToolTip(plain_tooltip(explanation))
         self.words = WordTicks(
             f"Leading words: {name}", "Untick a word to leave it out", corrections.use_word
@@ -56,8 +61,18 @@ class SharesSection(QWidget):
         edits = self._corrections.edits
         added = [word for word in edits.added_words if word not in edits.excluded_words]
         shown: list[tuple[QWidget, WordTicks]] = []
-        for share in inference.shares:
-            line = self.lines[share.evidence]
+        # The paper's methods have only titles, and no confidence.
+        is_fitted = inference.confidence is not None or not inference.shares
+        shares = {share.evidence: share for share in inference.shares}
+        for evidence in sorted(edits.excluded_evidence):
+            shares.setdefault(evidence, Share(evidence, 0, ()))
+        for share in shares.values():
+            line, is_used = (
+                self.lines[share.evidence],
+                share.evidence not in edits.excluded_evidence,
+            )
+            line.use.setChecked(is_used)
+            line.use.setEnabled(not is_used or (is_fitted and share.evidence in FOUND_EVIDENCE))
             line.bar.show_share(share.share)
             line.percent.setText(f"{share.share:.0%}")
             own = added if share.evidence == Evidence.EDITS else []

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Hit
+from rarevec import Edits, Evidence, Hit
 from rarevec.arrays import Longs
 from rarevec.errors import counted
 from rarevec.word_lists import split_typed_words
@@ -50,6 +50,12 @@ class Corrections:
         words = self.edits.excluded_words
         edits = replace(self.edits, excluded_words=words - {word} if used else words | {word})
         self._apply(f"{'restore' if used else 'exclude'} {_quoted(word)}", edits)
+
+    def use_evidence(self, evidence: Evidence, used: bool) -> None:
+        kinds = self.edits.excluded_evidence
+        kinds = kinds - {evidence} if used else kinds | {evidence}
+        edits = replace(self.edits, excluded_evidence=kinds)
+        self._apply(f"{'restore' if used else 'exclude'} {evidence}", edits)
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""

@@ -122,6 +122,15 @@ def test_an_excluded_word_stays_in_view_and_can_be_restored(user, evidence):
     np.testing.assert_allclose(shown(user).vector, before)
 
 
+def test_a_kind_of_evidence_can_be_switched_off_and_on(user, details, evidence):
+    before, line = shown(user), evidence.shares.lines[Evidence.TITLES]
+    user.click(line.use)
+    assert Evidence.TITLES not in [share.evidence for share in shown(user).shares]
+    assert (line.use.isChecked(), line.percent.text()) == (False, "0%")
+    user.click(line.use)
+    assert shown(user).shares == before.shares
+
+
 def test_a_related_word_can_be_unticked(user, evidence, wordnet):
     table = evidence.related.table
     word = user.read(table)[0][1]

@@ -234,6 +234,19 @@ def test_a_word_whose_search_failed_is_not_said_to_have_no_evidence():
     assert (result.status, result.summary) == (Status.FAILED, "the library failed: it is closed.")
 
 
+def test_without_titles_definitions_and_spelling_the_fused_vector_is_that_of_contexts():
+    base, others = topical(), {Evidence.TITLES, Evidence.DEFINITIONS, Evidence.SPELLING}
+    fused = inferrer(base, [Local()])
+    context = fused.varied(
+        settings=InferenceSettings(method="context", language=fused.settings.language)
+    )
+    edited = fused.infer("otter", edits=Edits(excluded_evidence=frozenset(others)))
+    assert np.allclose(edited.vector, context.infer("otter").vector)
+    assert not np.allclose(edited.vector, fused.infer("otter").vector)
+    nothing = context.infer("otter", edits=Edits(excluded_evidence=frozenset({Evidence.CONTEXTS})))
+    assert (nothing.vector, nothing.summary) == (None, "There is no evidence without contexts.")
+
+
 def test_each_kind_of_edit_moves_the_vector():
     base = topical()
     infer = inferrer(base, [Local()]).infer

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from typer import Argument, Option
 import rarevec
 from rarevec import (
     Edits,
+    Evidence,
     Inference,
     InferenceSettings,
     Inferrer,
@@ -32,6 +34,13 @@ from rarevec.word_lists import distinct_words
 from rarevec.writing import check_output
 
 _GUESSES_NAMED = 10
+
+
+class _Excludable(StrEnum):
+    TITLES = Evidence.TITLES
+    CONTEXTS = Evidence.CONTEXTS
+    DEFINITIONS = Evidence.DEFINITIONS
+    SPELLING = Evidence.SPELLING
 
 
 @reads_files
@@ -60,6 +69,9 @@ def infer(
     exclude_word: Annotated[
         list[str] | None, Option(help="Ignore this word wherever it is in the evidence.")
     ] = None,
+    exclude_evidence: Annotated[
+        list[_Excludable] | None, Option(help="Do without this kind of evidence.")
+    ] = None,
     add_word: Annotated[list[str] | None, Option(help="A related word that the base has.")] = None,
     define: Annotated[str, Option(help="What the word means, in your own words.")] = "",
     format: Format = None,
@@ -73,6 +85,7 @@ def infer(
     """
     edits = Edits(
         excluded_words=frozenset(exclude_word or ()),
+        excluded_evidence=frozenset(map(Evidence, exclude_evidence or ())),
         added_words=tuple(add_word or ()),
         definition=define.strip(),
     )
@@ -94,7 +107,7 @@ def infer(
             raise RareVecError(f"{garbled[0]!a} is not valid text. List it in a file for --words.")
         if is_edited and (corpora or len(listed) > 1):
             raise RareVecError(
-                "--exclude-hit, --exclude-word, --add-word and --define correct a single word. "
+                "The --exclude options, --add-word and --define correct a single word. "
                 "Name only that word."
             )
         base = open_base(vectors, options, monitor)

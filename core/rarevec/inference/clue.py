@@ -22,6 +22,10 @@ class Evidence(StrEnum):
     """The related words and the definition that the user gave."""
 
 
+FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evidence.SPELLING)
+"""The kinds that come from clues, any of which a user may exclude."""
+
+
 class Kind(Enum):
     """The kinds of clue, each with its own fitted map and weight."""
 

@@ -61,7 +61,8 @@ class Fuser:
         return readings
 
     def estimate(self, word: str, readings: Sequence[Reading]) -> Estimate | None:
-        return self._from_clues(self._clues(word, readings))
+        clues, unwanted = self._clues(word, readings), self._edits.excluded_evidence
+        return self._from_clues([clue for clue in clues if clue.kind.evidence not in unwanted])
 
     def with_additions(self, found: Estimate | None) -> Estimate | None:
         """Mix in the related words and the definition that the user gave."""

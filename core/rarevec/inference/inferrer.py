@@ -111,7 +111,8 @@ class Inferrer:
             word=word,
             status=_status(estimate, is_known=row is not None, has_failed=bool(failures)),
             vector=estimate.vector if estimate else self.base.get(word),
-            summary=self._summary(estimate, hits) or self._why_no_evidence(hits, list(failures)),
+            summary=self._summary(estimate, hits)
+            or self._why_no_evidence(hits, [*failures], edits),
             shares=estimate.shares if estimate else (),
             confidence=estimate.confidence if estimate else None,
             expected_cosine=estimate.expected_cosine if estimate else None,
@@ -185,7 +186,11 @@ class Inferrer:
         shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
         return f"From {shares}; {counted(len(hits), 'hit')}."
 
-    def _why_no_evidence(self, hits: Sequence[ReadHit], failures: Sequence[str]) -> str:
+    def _why_no_evidence(
+        self, hits: Sequence[ReadHit], failures: Sequence[str], edits: Edits
+    ) -> str:
+        if edits.excluded_evidence and not self._is_papers:
+            return f"There is no evidence without {' or '.join(sorted(edits.excluded_evidence))}."
         if self.settings.method == Method.SPELLING:
             return "No word of the base is spelled anything like it."
         if not self.sources:

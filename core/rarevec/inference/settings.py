@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError, require_at_least, require_choice
+from rarevec.inference.clue import Evidence
 from rarevec.language import Language, get_language
 from rarevec.search.source import Hit
 
@@ -73,5 +74,7 @@ class Edits:
     excluded_hits: frozenset[Hit] = frozenset()
     excluded_words: frozenset[str] = frozenset()
     """Words that count nowhere: not in titles, snippets or definitions, nor as look-alikes."""
+    excluded_evidence: frozenset[Evidence] = frozenset()
+    """Which of titles, contexts, definitions and spelling a fitted method is to do without."""
     added_words: tuple[str, ...] = ()
     definition: str = ""
