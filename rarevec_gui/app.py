@@ -1,17 +1,16 @@
 """The entry point of `rarevec-gui`."""
 
 import argparse
-import os
 import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-import platformdirs
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
+from rarevec.user_data import data_folder
 from rarevec_gui.error_log import report_uncaught_errors, start_logging
 from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.state.workspace import Workspace
@@ -29,8 +28,7 @@ def main() -> int:
     if arguments.self_test:
         with TemporaryDirectory() as folder:
             return _self_test(open_window(application, Path(folder)))
-    data = os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False)
-    window = open_window(application, Path(data, "window"))
+    window = open_window(application, data_folder() / "window")
     window.opener.open(arguments.files)
     status = application.exec()
     if window.isVisible():  # The system ended the session: the autosave stays, to be recovered.

@@ -34,6 +34,7 @@ def add_menus(window: "MainWindow", theme: Theme) -> None:
     _fill_run_menu(bar.addMenu("&Run"), window)
     _fill_view_menu(bar.addMenu("&View"), window, theme)
     menu = bar.addMenu("&Help")
+    _add(menu, "Add RareVec to the applications &menu", window.workspace.add_to_desktop)
     _add(menu, "Open &log", open_log)
     _add(
         menu,

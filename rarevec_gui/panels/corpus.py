@@ -146,7 +146,7 @@ class CorpusPanel(QWidget):
 
 def _status(entry: CorpusEntry) -> str:
     if entry.problem:
-        return "Cannot be read"
+        return entry.trouble.capitalize()
     if entry.job:
         return "Reading…" if entry.is_reading else "Cancelled"
     return "Index" if entry.is_index else "Ready"

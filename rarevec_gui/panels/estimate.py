@@ -42,6 +42,8 @@ def _tile(name: str, value: Label, tip: str) -> QFrame:
     layout = column(Label(name, "muted"), value)
     layout.setContentsMargins(12, 8, 12, 8)
     layout.setSpacing(2)
-    tile = QFrame(objectName="tile", minimumWidth=130, toolTip=plain_tooltip(tip))
+    tile = QFrame()
+    tile.setObjectName("tile")
+    tile.setToolTip(plain_tooltip(tip))
     tile.setLayout(layout)
     return tile

@@ -32,8 +32,9 @@ class NoticeBar(QWidget):
     def take_focus(self) -> None:
         """Give the keyboard to the first control of the most urgent notice."""
         for banner in self._banners[:1]:
-            controls = banner.findChildren(QComboBox) or banner.findChildren(Button)
-            next(iter(controls)).setFocus()
+            controls: list[QWidget] = [*banner.findChildren(QComboBox)]
+            controls += banner.findChildren(Button)
+            controls[0].setFocus()
 
     def _refresh(self) -> None:
         for banner in self._banners:
@@ -69,7 +70,8 @@ class NoticeBar(QWidget):
         return banner
 
     def _chooser(self, notice: Notice, choice: Choice) -> QHBoxLayout:
-        box = QComboBox(maximumWidth=_WIDEST_CHOICE)
+        box = QComboBox()
+        box.setMaximumWidth(_WIDEST_CHOICE)
         box.setAccessibleName(choice.name)
         box.addItems(choice.answers)
 

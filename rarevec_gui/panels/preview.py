@@ -89,7 +89,7 @@ class PreviewView(QWidget):
         elif entry.is_index:
             self._body.show_advice("An index has no preview", "It was read when it was built.")
         elif entry.problem:
-            self._body.show_advice(f"{entry.name} cannot be read", entry.problem)
+            self._body.show_advice(f"{entry.name} {entry.trouble}", entry.problem)
         else:
             self._body.show_advice("Nothing has been read yet", "")
 

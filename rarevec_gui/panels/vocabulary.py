@@ -61,7 +61,8 @@ class VocabularyView(OrPlaceholder):
         self._bar = ProgressBar()
         self._bar.setAccessibleName("Share of the text that the base covers")
         self.plot = RankFrequencyPlot()
-        self.theta = QSpinBox(maximum=10**9, keyboardTracking=False)
+        self.theta = QSpinBox(maximum=10**9)
+        self.theta.setKeyboardTracking(False)
         self.theta.setAccessibleName("Rare up to (θ)")
         self.theta.setToolTip(plain_tooltip(_RARE_HELP))
         self.theta.setFixedWidth(self.theta.fontMetrics().horizontalAdvance("0000000") + 24)
@@ -138,7 +139,7 @@ class VocabularyView(OrPlaceholder):
             self.show_content()
         elif entry.problem:
             remedy = "The Preview tab sets how it is read."
-            self.show_advice(f"{entry.name} cannot be read", f"{entry.problem}\n{remedy}")
+            self.show_advice(f"{entry.name} {entry.trouble}", f"{entry.problem}\n{remedy}")
         elif entry.is_index:
             advice = "It can be searched for evidence. To count its words, add the text as well."
             self.show_advice(f"{entry.name} is an index", advice)

@@ -12,6 +12,7 @@ class LossPlot(Plot):
         self.area.getAxis("left").enableAutoSIPrefix(False)
         self.area.setXRange(0, 100, padding=0.03)
         self.curve = self.area.plot(pen=series_pen(0))
+        self.curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
 
     def show_losses(self, losses: Mapping[float, float]) -> None:
         shares = sorted(losses)

@@ -34,6 +34,7 @@ class RankFrequencyPlot(Plot):
         self.area.setAxisItems({side: _Decades(side) for side in ("left", "bottom")})
         self.area.setLabels(left="Uses", bottom="Rank of the word")
         self.curve = self.area.plot(pen=series_pen(0))
+        self.curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
         tint = series_colour(1)
         tint.setAlpha(45)
         self._rare = pg.LinearRegionItem(
@@ -42,9 +43,9 @@ class RankFrequencyPlot(Plot):
         self.line = pg.InfiniteLine(
             angle=0, movable=True, pen=series_pen(1), hoverPen=pg.mkPen(series_colour(1), width=5)
         )
-        self.line.addMarker("<|>", 0.08, 11)
+        self.line.addMarker("<|>", 0.06, 11)
         self.line.setCursor(Qt.CursorShape.SizeVerCursor)
-        self._label = pg.InfLineLabel(self.line, position=0.97, anchors=[(1, 1), (1, 1)])
+        self._label = pg.InfLineLabel(self.line, position=0.1, anchors=[(0, 1), (0, 1)])
         for item in (self._rare, self.line):
             self.area.addItem(item, ignoreBounds=True)
         self.line.sigDragged.connect(lambda: self.dragged.emit(self._shade()))

@@ -51,9 +51,15 @@ class CorpusEntry:
     preview: Preview | None = None
     fingerprint: str = ""
     problem: str = ""
+    needs_choice: bool = False
+    """Its `problem` is only that it can be read in several ways."""
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What reading has asked the user to choose between, by the name of the option."""
     job: Job | None = None
+
+    @property
+    def trouble(self) -> str:
+        return "needs a choice" if self.needs_choice else "cannot be read"
 
     @property
     def is_reading(self) -> bool:
@@ -74,6 +80,7 @@ class Corpora(QObject):
         self.entries: list[CorpusEntry] = []
         self.options = ReadOptions()
         """For a file that has none of its own yet. Its language is that of the work as a whole."""
+        self._chosen_language = self.options.language
 
     @property
     def for_training(self) -> list[CorpusEntry]:
@@ -110,6 +117,7 @@ class Corpora(QObject):
         self.entries.remove(entry)
         if entry.job:
             entry.job.cancel()
+        self._follow_languages()
         self.forgotten.emit(entry.path)
         self.changed.emit()
 
@@ -124,6 +132,7 @@ class Corpora(QObject):
     def set_language(self, language: str) -> None:
         """Set the work's language, and that of each corpus that had it. Raises `SettingError`."""
         before, self.options = self.options.language, replace(self.options, language=language)
+        self._chosen_language = language
         for entry in self.entries:
             if entry.options.language == before != language:
                 entry.options = replace(entry.options, language=language)
@@ -131,11 +140,9 @@ class Corpora(QObject):
         self.changed.emit()
 
     def set_options(self, entry: CorpusEntry, options: ReadOptions) -> None:
-        """Read one corpus in another way. A language that all corpora share is the work's too."""
         if options != entry.options or entry.problem:
             entry.options = options
-            if all(each.options.language == options.language for each in self.entries):
-                self.options = replace(self.options, language=options.language)
+            self._follow_languages()
             self.read(entry)
 
     def snapshot(self) -> tuple[SavedCorpus, ...]:
@@ -147,6 +154,7 @@ class Corpora(QObject):
     def restore(self, settings: ProjectSettings, fingerprints: Mapping[Path, str]) -> None:
         self.lane.start_over()
         self.options = ReadOptions(language=settings.language)
+        self._chosen_language = settings.language
         self.entries = list(map(_entry, settings.corpora))
         for entry in self.entries:
             entry.fingerprint = fingerprints[entry.path]
@@ -171,6 +179,12 @@ class Corpora(QObject):
         )
         self.changed.emit()
 
+    def _follow_languages(self) -> None:
+        """A language that all corpora share is the work's. With no corpus, it is the user's."""
+        languages = {entry.options.language for entry in self.entries} or {self._chosen_language}
+        if len(languages) == 1:
+            self.options = replace(self.options, language=languages.pop())
+
     def _show_preview(
         self, entry: CorpusEntry, source: LazySource, notice_chinese: bool, seen: Preview | None
     ) -> None:
@@ -189,7 +203,9 @@ class Corpora(QObject):
     def _fail(self, entry: CorpusEntry, error: Exception) -> None:
         entry.problem, entry.job = without_flags(str(error)), None
         if isinstance(error, ChoiceError):
-            entry.problem, entry.choices[error.option] = error.problem, error.choices
+            entry.problem = f"{error.problem[:1].upper()}{error.problem[1:]} Choose one."
+            entry.choices[error.option] = error.choices
+        entry.needs_choice = isinstance(error, ChoiceError)
         self.changed.emit()
 
 

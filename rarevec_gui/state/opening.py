@@ -131,7 +131,7 @@ class Opener(QObject):
             case FileKind.PAIRS:
                 workspace.benchmarks.add(path, options)
             case FileKind.LEXICON | FileKind.ZIM:
-                workspace.setup.sources.add_file(path)
+                workspace.setup.sources.add_file(path, options)
             case FileKind.WORDS:
                 self.lane.submit(
                     title,

@@ -109,7 +109,6 @@ class Session(QObject):
             settings=stamp.settings,
             fingerprints=prints | ({base.path: base.fingerprint} if base.path else {}),
             starter=base.fingerprint if base.is_starter else "",
-            dismissed=words.dismissed,
             selected=words.selected.word if words.selected else "",
             base=stamp.base,
             waiting=stamp.waiting,
@@ -126,7 +125,9 @@ class Session(QObject):
                     work[entry.word] = Work(
                         entry.edits, entry.inference, is_current, entry.exported
                     )
-            return replace(project, words=listed, suggested=suggested, work=work)
+            return replace(
+                project, words=listed, suggested=suggested, dismissed=entries.dismissed, work=work
+            )
 
         return build
 
@@ -246,7 +247,7 @@ class _Entries:
         return len(self._project.words)
 
     def __contains__(self, entry: object) -> bool:
-        return entry in iter(self)
+        return any(entry == each for each in self)
 
     def __iter__(self) -> Iterator[WordEntry]:
         suggested, untouched = set(self._project.suggested), Work(Edits())

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, SignalInstance
 from rarevec import WordNetMissingError
 from rarevec.errors import counted
 from rarevec.language import get_language
+from rarevec.launcher.installing import install_launcher
 from rarevec.project.references import paths_in
 from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.autosave import Autosave
@@ -120,6 +121,12 @@ class Workspace(QObject):
             return
         for word in reversed(split_typed_words(text)):
             self.words.show(word)
+
+    def add_to_desktop(self) -> None:
+        done = Notice(Level.DONE, "RareVec is now in your applications menu.")
+        self.opener.lane.submit(
+            "Adding to the menu", lambda _: install_launcher(), lambda _: self.notices.post(done)
+        )
 
     def close(self) -> None:
         """End the jobs, and forget the autosave. Only for a window that the user has closed."""

@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from rarevec import InferenceSettings, TrainingSettings
 from rarevec_gui.widgets.basics import Label
 from rarevec_gui.wording import name_of, plain_tooltip
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -82,7 +84,7 @@ class SettingsForm(QWidget):
 
     def __init__(self, fields: Sequence[Field], columns: int = 1) -> None:
         super().__init__()
-        self._settings: TrainingSettings | InferenceSettings | None = None
+        self._settings: DataclassInstance | None = None
         self.editors = {field.name: field.make_editor() for field in fields}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -96,7 +98,7 @@ class SettingsForm(QWidget):
                 widget.setToolTip(plain_tooltip(field.help))
                 grid.addWidget(widget, line, 2 * pair + offset)
 
-    def show_settings(self, settings: TrainingSettings | InferenceSettings) -> None:
+    def show_settings(self, settings: "DataclassInstance") -> None:
         if settings == self._settings:
             return  # Writing them again would wipe out a number that is half typed.
         self._settings = settings

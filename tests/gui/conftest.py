@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
 
@@ -145,6 +145,14 @@ def collected_on_this_thread():
     yield
     gc.collect(1)  # Nothing has aged, since nothing was collected meanwhile.
     gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def qts_own_settings(tmp_path_factory):
+    """Qt's file dialog keeps a history, which must not be the user's."""
+    folder = str(tmp_path_factory.mktemp("qt"))
+    for kind in (QSettings.NativeFormat, QSettings.IniFormat):
+        QSettings.setPath(kind, QSettings.UserScope, folder)
 
 
 @pytest.fixture(scope="session")

@@ -110,6 +110,8 @@ def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
     assert "--" not in user.notices
     user.press("Next: train")
     assert user.window.train.isVisible()
+    user.click(page.remove)
+    assert page.language.currentText() == "English"
 
 
 def test_the_works_language_spares_a_corpus_that_has_its_own(user, corpus, write):

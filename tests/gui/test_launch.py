@@ -46,9 +46,19 @@ def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, laun
     assert again.window.palette().window().color().name() == DARK.window
     again.press("RD.txt")
     assert again.read(again.window.corpus.table)[0][0] == "R&D.txt"
-    assert again.window.corpus.vocabulary.findChild(QSplitter).sizes()[0] == pytest.approx(
-        620, abs=60
-    )
+    again.window.resize(user.window.size())  # The screen that tests draw on is a small one.
+    QApplication.processEvents()
+    restored = again.window.corpus.vocabulary.findChild(QSplitter)
+    assert restored.sizes() == pytest.approx(splitter.sizes(), abs=5)
+    assert restored.sizes()[0] > 600
+
+
+def test_the_help_menu_adds_a_launcher(user, monkeypatch):
+    installed = []
+    monkeypatch.setattr("rarevec_gui.state.workspace.install_launcher", lambda: installed.append(1))
+    user.choose("Add RareVec to the applications menu")
+    assert installed
+    assert "now in your applications menu" in user.notices
 
 
 def test_a_base_that_is_dropped_while_the_starter_loads_wins(

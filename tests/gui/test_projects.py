@@ -12,7 +12,7 @@ from rarevec.project import restoring
 from rarevec.project.storage import read_project, write_project
 from rarevec.search.local_index import LocalIndex
 
-STATUSES = ["inferred", "inferred", "no evidence", "known"]
+STATUSES = ["edited", "inferred", "no evidence", "known"]
 
 
 def results(user):
@@ -267,19 +267,23 @@ application.exec()
 
 
 def test_work_is_recovered_after_a_kill_in_the_middle_of_an_autosave(
-    user, saved, home, launch_another
+    user, workspace, saved, home, launch_another
 ):
+    def offers():
+        workspace.autosave.offer_recovery()
+        return [notice for notice in workspace.notices.items if notice.level == "question"]
+
     with subprocess.Popen(
         [sys.executable, "-c", DOOMED, home, saved], stdout=subprocess.PIPE
     ) as run:
         try:
             assert run.stdout.readline()
-            assert not launch_another().notices  # It is still alive.
+            assert not offers()  # It is still alive.
         finally:
             run.kill()
     heir = launch_another()
     assert "did not close properly" in heir.notices
-    assert not launch_another().notices  # Only one window makes the offer.
+    assert not offers()  # Only one window makes the offer.
     heir.press("Recover")
     assert set(heir.listed) == {*user.listed, "tablets"}
     assert results(user).items() <= results(heir).items()

@@ -29,7 +29,8 @@ def to_plain(value: object) -> Plain:
     if isinstance(value, tuple | list):
         return [to_plain(each) for each in value]
     if dataclasses.is_dataclass(value):
-        return {name: to_plain(getattr(value, name)) for name in _field_types(type(value))}
+        kind: Hint = type(value)
+        return {name: to_plain(getattr(value, name)) for name in _field_types(kind)}
     if isinstance(value, dict):
         return {key: to_plain(each) for key, each in value.items()}
     if isinstance(value, frozenset):
@@ -61,7 +62,8 @@ def _field_types(kind: Hint) -> dict[str, Hint]:
 
 @cache
 def _reader(kind: Hint) -> Reader:
-    origin, arguments = get_origin(kind), get_args(kind)
+    origin: Hint = get_origin(kind)
+    arguments = get_args(kind)
     if kind == Floats:
         return _read_floats
     if origin in (UnionType, Union):
@@ -72,7 +74,7 @@ def _reader(kind: Hint) -> Reader:
         return lambda data: origin(map(item, _expect(list, data)))
     if origin is dict:
         return partial(_expect, dict)
-    if dataclasses.is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
         readers = {name: _reader(hint) for name, hint in _field_types(kind).items()}
         return partial(_read_dataclass, kind, readers)
     if issubclass(kind, tuple):
