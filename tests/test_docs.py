@@ -1,0 +1,110 @@
+"""The manual's examples run, its links lead somewhere, and it leaves nothing public out."""
+
+import json
+import random
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import typer
+
+import rarevec
+from rarevec.cli.main import app, main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+DRUGS = ["apixaban", "warfarin", "heparin", "drug", "blood", "clot", "dose", "patient"]
+ANIMALS = ["otter", "heron", "river", "marsh", "salt", "fish", "reed", "water"]
+# These need the network, a cluster or hours, so only their options are checked.
+NOT_RUN = re.compile(r"download|--scheduler|--source (wiki|searx|europe|media|baidu)|\[--|\$|data/")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    found = (re.fullmatch(r"(?:rarevec|\./run) +(?!test\b|#|-)(\S.*)", line) for line in lines)
+    return [each[1] for each in found if each]
+
+
+def exit_status(arguments):
+    with pytest.raises(SystemExit) as ended:
+        main(arguments)
+    return ended.value.code
+
+
+@pytest.fixture
+def files(write, tmp_path, monkeypatch):
+    """Those that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    chance = random.Random(0)
+    texts = [" ".join(chance.choices(topic, k=12)) + "." for topic in [DRUGS, ANIMALS] * 30]
+    records = (json.dumps({"title": text[:20], "text": text}) for text in texts)
+    content = "\n".join(records).replace("apixaban", "apixaban zorvex")
+    for name in ("papers/a.jsonl", "corpus/a.jsonl", "my-texts/a.jsonl"):
+        write(name, content)
+    write("notes.txt", "An otter.")
+    write("drugs.txt", "apixaban\nzorvex\n")
+    pairs = list(zip(DRUGS + ANIMALS, DRUGS[1:] + ANIMALS[::-1] + DRUGS[:1], strict=True))
+    for name in ("pairs.csv", "card-660.tsv"):
+        write(name, "".join(f"{a}\t{b}\t{n % 7}\n" for n, (a, b) in enumerate(pairs)))
+    base = rarevec.Vectors(DRUGS[1:] + ANIMALS, np.random.default_rng(0).normal(size=(15, 8)))
+    for name in ("base.bin", "glove.txt"):
+        rarevec.write_vectors(base, name)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.name)
+def test_the_commands_run(files, page, capsys):
+    for command in commands(page):
+        arguments = shlex.split(re.sub(r"\[--.*\]\.*", "", command), comments=True)
+        if NOT_RUN.search(command) or page.name in ("results.md", "performance.md"):
+            arguments.append("--help")
+        assert exit_status(arguments) == 0, f"{command}\n{capsys.readouterr().err}"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_python_examples_run_and_print(files, page, capsys):
+    namespace = {}
+    for block in blocks(page, "python"):
+        exec(block, namespace)
+        assert capsys.readouterr().out.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_every_public_name_and_flag_is_in_the_manual():
+    reference = (ROOT / "docs/api.md").read_text("utf-8").partition("## Reference")[2]
+    assert [name for name in rarevec.__all__ if f"`{name}`" not in reference] == []
+    said = set(
+        re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(p.read_text("utf-8") for p in PAGES))
+    )
+    for name, command in typer.main.get_command(app).commands.items():
+        options = [each.opts for each in command.params if each.opts[0].startswith("-")]
+        assert [spellings for spellings in options if said.isdisjoint(spellings)] == [], name
+
+
+@pytest.mark.parametrize(
+    "start", ["import rarevec", "from rarevec.cli.main import main; main(['-h'])"]
+)
+def test_starting_imports_nothing_heavy(start):
+    program = f"import atexit, sys; atexit.register(lambda: print(*sys.modules)); {start}"
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
+    imported = set(done.stdout.splitlines()[-1].split())
+    assert "rarevec" in imported
+    assert not imported & {"PySide6", "numba", "gensim", "nltk", "scipy", "requests", "distributed"}
