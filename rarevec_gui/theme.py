@@ -122,6 +122,7 @@ class Theme(QObject):
         super().__init__(application)
         self._application = application
         self._chosen: Colours | None = None
+        self._is_aside = False
         application.setStyle("Fusion")
         application.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
@@ -134,13 +135,17 @@ class Theme(QObject):
     @contextmanager
     def set_aside(self) -> Iterator[None]:
         """Build widgets in this block. Qt restyles a widget each time it gets another ancestor."""
+        self._is_aside = True
         self._application.setStyleSheet("")
         try:
             yield
         finally:
+            self._is_aside = False
             self._apply()
 
     def _apply(self) -> None:
+        if self._is_aside:
+            return
         is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = self._chosen or (DARK if is_dark else LIGHT)
         self._application.setPalette(_palette(colours))

@@ -48,9 +48,9 @@ class MainWindow(QMainWindow):
             self.notice_bar = NoticeBar(workspace.notices)
             self.status = StatusBar(workspace)
             self._lay_out()
+            add_menus(self, theme)
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
-        add_menus(self, theme)
         restore_layout(self, self.pages, workspace.preferences)
         warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)

@@ -99,6 +99,8 @@ class Training(QObject):
         if not (resume and self.interrupted):
             self.losses = {}
         self.interrupted, self.waiting = True, None
+        if isinstance(self.forecast, Forecast):  # From here on, `interrupted` knows better.
+            self.forecast = replace(self.forecast, resumable=False)
         name = f"trained on {', '.join(entry.name for entry in entries)}"
         self.lane.start_over()
         self.lane.submit("Starting to train", run, partial(self._finish, name), self._fail)
@@ -114,13 +116,12 @@ class Training(QObject):
         return [entry.corpus for entry in self._corpora.for_training if entry.corpus]
 
     def _update_forecast(self) -> None:
-        is_possible = not (self.obstacle or self.lane.current)
-        asked = (self._read_corpora(), self.settings) if is_possible else None
-        is_cut_short = not self._is_watched and self._forecasting.current
-        if asked != self._asked or is_cut_short:
+        asked = None if self.obstacle else (self._read_corpora(), self.settings)
+        may_run = self._is_watched and not self.lane.current
+        if asked != self._asked or (self._forecasting.current and not may_run):
             self._forecasting.cancel()
             self._asked, self.forecast = None, None
-            if asked and self._is_watched:
+            if asked and may_run:
                 self._asked = asked
                 self._forecasting.stream("Estimating", partial(_forecast, *asked), self._foresee)
 

@@ -39,6 +39,8 @@ def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, laun
     user.drop(corpus.rename(corpus.with_name("R&D.txt")))
     splitter = user.window.corpus.vocabulary.findChild(QSplitter)
     splitter.moveSplitter(620, 1)
+    share = splitter.sizes()[0] / sum(splitter.sizes())
+    assert share > 0.5
     user.choose("Dark theme")
     user.window.close()
     Theme.choose(QApplication.instance().findChild(Theme), None)
@@ -49,8 +51,7 @@ def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, laun
     again.window.resize(user.window.size())  # The screen that tests draw on is a small one.
     QApplication.processEvents()
     restored = again.window.corpus.vocabulary.findChild(QSplitter)
-    assert restored.sizes() == pytest.approx(splitter.sizes(), abs=5)
-    assert restored.sizes()[0] > 600
+    assert restored.sizes()[0] / sum(restored.sizes()) == pytest.approx(share, abs=0.01)
 
 
 def test_the_help_menu_adds_a_launcher(user, monkeypatch):
