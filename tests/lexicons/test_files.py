@@ -52,7 +52,7 @@ def senses(lexicon, words):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
 def test_in_mesh_each_concept_is_a_sense_and_a_hit(write, monitor, pack):
     path = write("desc", pack(MESH.encode()))
-    expected = {"cold": 2, "common_cold": 1, "ZORVEX": 1, "thinners": 0, "": 0}
+    expected = {"cold": 2, "common_cold": 1, "Cold, Common": 1, "ZORVEX": 1, "thinners": 0, "": 0}
     assert senses(open_lexicon(path), expected) == expected
     assert open_source(path).search("cold", 5, monitor) == [
         Hit("Cold", "Zorvex. A drug that thins the blood.", "MeSH"),
@@ -102,6 +102,7 @@ def test_the_real_cilin_in_both_encodings(shared, monitor, name):
     ("name", "content"),
     [
         ("a.tsv", "bank\t10\nSalt marsh\t1\n1984\t2\n"),
+        ("a.csv", "senses,word\n\uff11\uff10,bank\n1,salt marsh\n2,1984\n"),
         ("a.txt", "bank 10\nsalt marsh 1\n1984 2\n"),
         ("a.txt", "bank,10\nsalt_marsh,1\n1984,2\n"),
         (
@@ -123,6 +124,8 @@ def test_a_table_gives_the_same_counts_however_it_was_saved(write, name, content
     ("content", "message"),
     [
         ("bank\t10\notter\tmany\n", "line 2: “many” is not a number of senses"),
+        ("word\tsenses\nbank\tn/a\notter\t1\n", "line 2: “n/a” is not"),
+        ("word\tsenses\n\t10\notter\t1\n", "line 2: Each row needs a word"),
         ("bank\t10\notter\t-1\n", "line 2: “-1” is not"),
         ("bank\t10\notter\t1.5\n", "line 2: “1.5” is not"),
         ("bank\t10\t7\notter\t1\t3\n", "head that of the numbers “senses”"),

@@ -50,7 +50,7 @@ def holds_dictionary(path: Path, options: ReadOptions) -> bool:
             members = file.members()
             with file.open(next(members)) as member:
                 return looks_like_lexicon(member.head)
-    except FileError:  # A folder, say. Whoever reads it next will name any real fault.
+    except (FileError, StopIteration):  # A folder, say. The next reader names any real fault.
         return False
 
 

@@ -7,8 +7,13 @@ from rarevec.words import parts, simplified
 
 
 def headword(word: str) -> str:
-    """One key for "Salt-marsh" and "salt marsh", and for both Chinese scripts."""
-    return " ".join(parts(simplified(word)))
+    """One key for "Salt-marsh", "salt marsh" and "marsh, salt", and for both Chinese scripts."""
+    return " ".join(parts(simplified(in_spoken_order(word))))
+
+
+def in_spoken_order(term: str) -> str:
+    """A thesaurus files "acute abdomen" as "Abdomen, Acute"."""
+    return " ".join(reversed(term.strip().split(", ")))
 
 
 class ListedDictionary:

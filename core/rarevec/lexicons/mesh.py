@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rarevec.errors import FileError
 from rarevec.lexicons.lexicon import Meaning
+from rarevec.lexicons.listed import in_spoken_order
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile
 
@@ -46,13 +47,8 @@ def _concepts(record: "_Element") -> Iterator[Meaning]:
     general = record.findtext("ConceptList/Concept/ScopeNote") or record.findtext("Note", "")
     for concept in record.iterfind("ConceptList/Concept"):
         terms = (term.text for term in concept.iterfind("TermList/Term/String"))
-        names = tuple(dict.fromkeys(_in_spoken_order(term) for term in terms if term))
+        names = tuple(dict.fromkeys(in_spoken_order(term) for term in terms if term))
         note = concept.findtext("ScopeNote") or general
-        if _in_spoken_order(heading) not in names and not concept.findtext("ScopeNote"):
-            note = f"{_in_spoken_order(heading)}. {note}"
+        if in_spoken_order(heading) not in names and not concept.findtext("ScopeNote"):
+            note = f"{in_spoken_order(heading)}. {note}"
         yield Meaning(names, " ".join(note.split()))
-
-
-def _in_spoken_order(term: str) -> str:
-    """MeSH files "acute abdomen" as "Abdomen, Acute"."""
-    return " ".join(reversed(term.strip().split(", ")))

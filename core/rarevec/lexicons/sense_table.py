@@ -10,7 +10,7 @@ from rarevec.spreadsheets import Row
 from rarevec.word_lists import read_rows
 
 _LAYOUT = "Each row needs a word and its number of senses."
-_COUNT = re.compile(r"([0-9]{1,6})([.,]0{1,2})?")
+_COUNT = re.compile(r"(\d{1,6})([.,]0{1,2})?")
 _HEADING = re.compile(r".*\b(senses?|meanings?)\b.*|义项数?", re.IGNORECASE)
 _MOST_TITLE_ROWS = 5
 
@@ -31,12 +31,11 @@ def read_sense_table(file: InputFile) -> SenseTable:
         word, cell = _word_and_count(row, column)
         if word and (count := _COUNT.fullmatch(cell)):
             counts[headword(word)] += int(count[1])
-        elif counts or number >= _MOST_TITLE_ROWS:
+        elif not counts and (headed := _headed_column(row)) is not None:
+            column = headed
+        elif counts or column is not None or number >= _MOST_TITLE_ROWS:
             found = f"“{cell[:40]}” is not a number of senses. " if word and cell else ""
             raise FileError(file.path, f"{found}{_LAYOUT}", row.line)
-        else:
-            named = (at for at, cell in enumerate(row.cells) if at and _HEADING.fullmatch(cell))
-            column = next(named, None)
     if not counts:
         raise FileError(
             file.path,
@@ -46,11 +45,17 @@ def read_sense_table(file: InputFile) -> SenseTable:
     return SenseTable(counts)
 
 
+def _headed_column(row: Row) -> int | None:
+    """The first cell counts last, and never alone: it may be the table's title."""
+    places = [*range(1, row.width), 0] if row.width > 1 else []
+    return next((at for at in places if _HEADING.fullmatch(row.cell(at))), None)
+
+
 def _word_and_count(row: Row, column: int | None) -> tuple[str, str]:
-    cells = [cell for cell in row.cells if cell]
     if column is not None:
-        words = (cell for cell in row.cells[:column] if cell and not cell.isdigit())
-        return next(words, cells[0]), row.cell(column)  # Rows may be numbered.
+        words = list(filter(None, row.cells[:column] if column else row.cells[1:]))
+        return min(words, key=str.isdigit, default=""), row.cell(column)  # Rows may be numbered.
+    cells = [cell for cell in row.cells if cell]
     if len(cells) == 1:  # Typed by hand, with a space or a comma between the two.
         cells = re.split(r"[ ,]+(?=[^ ,]*$)", cells[0])
     return (cells[0], cells[1]) if len(cells) == 2 else ("", "")

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from rarevec.lexicons.lexicon import Dictionary
+from rarevec.lexicons.listed import headword
 from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
-from rarevec.words import parts, simplified
 
 
 class DictionarySource:
@@ -21,7 +21,7 @@ class DictionarySource:
         hits = []
         for names, definition, examples in self._load(monitor).meanings(word)[:limit]:
             # An inflected word finds its base form, whose meanings are its own.
-            inflected = [] if parts(simplified(word)) in map(parts, names) else [word]
+            inflected = [] if headword(word) in map(headword, names) else [word]
             title = ", ".join([*inflected, *names])
             hits.append(Hit(title, "\n".join([definition, *examples]), self.name))
         return hits
