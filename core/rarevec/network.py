@@ -46,6 +46,7 @@ class Connection:
         self._session = requests.Session()
         shown = quote(contact, safe=" @:/+;,=?&#") or "no contact given"
         self._session.headers["User-Agent"] = f"RareVec/{version('rarevec')} ({shown})"
+        self._session.hooks["response"].append(_leave_redirect_unread)
         self._follows_redirects = follows_redirects
 
     def get(
@@ -105,8 +106,14 @@ class Connection:
                         raise TooLargeError(f"its answer is over {bounds.most_bytes >> 20:,} MB")
                     write(chunk)
                 return reply
-        except (RequestException, HTTPError) as error:
+        except (RequestException, HTTPError, ValueError) as error:
             raise NetworkError(_cause(error, bounds)) from error
+
+
+def _leave_redirect_unread(reply: "Response", **_: object) -> None:
+    """`requests` would read its whole body, past any bound."""
+    if reply.is_redirect:
+        reply.close()
 
 
 def _cause(error: Exception, bounds: Bounds) -> str:
@@ -120,6 +127,10 @@ def _cause(error: Exception, bounds: Bounds) -> str:
         return "its certificate could not be verified"
     if isinstance(error, exceptions.TooManyRedirects):
         return "it redirects without end"
+    if isinstance(error, exceptions.ProxyError):
+        return "the proxy did not let the request through"
+    if isinstance(error, ValueError):
+        return "its address, or one that it redirects to, cannot be used"
     if isinstance(error, exceptions.RequestException):
         return "it could not be reached"
     return "its answer was cut short or damaged"

@@ -1,5 +1,6 @@
 """Online services, ZIM files and thesauri as sources, and the choice of lexicon."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import (
     Monitor,
     OnlineOptions,
+    RareVecError,
     ReadOptions,
     SettingError,
     Source,
@@ -17,7 +19,8 @@ from rarevec import (
     open_source,
 )
 from rarevec.lexicons.choosing import holds_dictionary
-from rarevec.search.choosing import names_a_service
+from rarevec.search.choosing import SERVICES, kind_of, names_a_service, open_service
+from rarevec.search.online.service import without_password
 from rarevec.search.zim import is_zim
 from rarevec_gui.state.corpora import Corpora, LazySource
 from rarevec_gui.state.jobs import Jobs
@@ -35,6 +38,13 @@ class OnlineChoice:
     name: str
     """As `open_source` takes it."""
     is_used: bool = False
+
+    def title(self, language: str) -> str:
+        """The name that its hits carry. An add-on is not loaded just to ask."""
+        with suppress(RareVecError):
+            if kind_of(self.name) in SERVICES:
+                return open_service(self.name, language, OnlineOptions()).name
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -75,7 +85,7 @@ class Service:
     online: OnlineOptions = field(compare=False)
 
     def open(self, monitor: Monitor) -> Source:
-        return open_source(self.name, options=self.options, online=self.online, monitor=monitor)
+        return open_service(self.name, self.options.language, self.online)
 
 
 class Sources(QObject):
@@ -129,10 +139,15 @@ class Sources(QObject):
 
     def add_online(self, name: str) -> None:
         """Raises `SettingError` or `SourceError` for a wrong address. Nothing is sent."""
+        if name != without_password(name):
+            raise SettingError(
+                "Leave the user name and password out of the address, which is saved with the "
+                "project. Put them in the file .netrc in your home folder."
+            )
         added = OnlineChoice(name, is_used=True)
         others = (choice for choice in self.choices.online if choice.name != name)
         choices = replace(self.choices, online=(*others, added))
-        open_source(name, options=self._corpora.options)
+        open_service(name, self._corpora.options.language, self.online)
         self._choose(choices)
 
     def add_file(self, path: Path, options: ReadOptions | None = None) -> None:

@@ -53,9 +53,7 @@ class WordNetChoice(QObject):
 
     def download(self) -> None:
         self.downloading.start_over()
-        self.downloading.submit(
-            "Downloading WordNet", lambda monitor: download_wordnet(monitor=monitor), self._finish
-        )
+        self.downloading.submit("Downloading WordNet", download_wordnet, self._finish)
 
     def _finish(self, _: object) -> None:
         self._set_installed(True)

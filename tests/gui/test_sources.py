@@ -51,7 +51,16 @@ def test_nothing_is_online_until_it_is_ticked(page, workspace):
     assert page.search.privacy.text().startswith("Nothing leaves this computer")
     tick(page, "Wiktionary (en)", True)
     assert [source.name for source in workspace.setup.recipe.sources] == ["wiktionary"]
-    assert "is sent to Wiktionary (en)" in page.search.privacy.text()
+    assert "are sent to Wiktionary (en)" in page.search.privacy.text()
+
+
+def test_a_folder_with_a_services_name_does_not_stand_in_for_it(
+    page, workspace, write, monkeypatch, monitor
+):
+    monkeypatch.chdir(write("wikipedia/page.txt", "An otter.").parent.parent)
+    tick(page, "Wikipedia (en)", True)
+    assert workspace.setup.recipe.sources[0].open(monitor).name == "Wikipedia (en)"
+    assert "are sent to Wikipedia (en)" in page.search.privacy.text()
 
 
 def test_wordnet_is_a_source_while_it_is_ticked_and_the_language_is_english(
@@ -102,6 +111,9 @@ def test_a_blocked_word_is_marked_and_can_be_tried_again(user, workspace, server
 def test_a_wrong_address_or_contact_is_explained_in_place(user, page, workspace, add_wiki):
     add_wiki("<b>my wiki</b>")
     assert user.dialog.note.text().startswith("“<b>my wiki</b>” is not a web address")
+    user.dialog.argument.setText("https://me:secret@example.org/api.php")
+    user.press("Add")
+    assert user.dialog.note.text().startswith("Leave the user name and password out")
     user.press("Cancel")
     user.enter(page.search.contact, "me")
     assert "not a contact" in page.search.contact_note.text()

@@ -4,7 +4,7 @@ import gzip
 import random
 import time
 from email.utils import formatdate
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 
@@ -127,10 +127,11 @@ def test_two_sources_of_one_service_share_its_rate_limit(service, server, search
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-def test_retry_after_is_obeyed(service, server, search, as_date):
+def test_retry_after_is_obeyed_and_the_wait_is_explained(service, server, source, monitor, as_date):
     wait = formatdate(time.time() + 100, usegmt=True) if as_date else 100
     server.answer(Answer("Slow down", 429, {"Retry-After": wait}), service.listing(1))
-    assert len(search()) == 1
+    assert len(list(source().search("otter", 1, monitor))) == 1
+    assert "asked for a pause" in monitor.warnings[0]
     assert (40 if as_date else 100) <= server.requests[1].time <= 100
 
 
@@ -151,6 +152,7 @@ def test_a_passing_failure_is_retried_with_longer_and_longer_waits(
         (Answer("Slow down", 429, {"Retry-After": "soon"}), 4, "too many requests"),
         (Answer("Slow down", 429, {"Retry-After": 3600}), 1, "left alone for 60 minutes"),
         (Answer(SIGN_IN, 403), 1, "refuses to answer"),
+        (Answer(SIGN_IN, 401), 1, "user name and password"),
         (Answer(CAPTCHA), 1, "captcha"),
         (Answer(CAPTCHA, 403), 1, "captcha"),
         (Answer(CAPTCHA, 503), 1, "captcha"),
@@ -187,8 +189,13 @@ def test_after_a_captcha_even_a_new_batch_keeps_away_for_a_while(service, server
         Answer("[" * 100_000),
         Answer(SIGN_IN, 404),
         Answer(status=500),
+        Answer(CAPTCHA, 404),
+        Answer('<meta name="generator" content="MediaWiki 1.43"><script>wgCaptchaNeeded</script>'),
+        Answer("<!-- moved -->"),
+        Answer(status=302, headers={"Location": "/caf\xe9"}),
+        Answer(status=302, headers={"Location": "http://[/"}),
     ],
-    ids=["html", "nothing", "list", "other json", "binary", "deep", "404", "500"],
+    ids=count(),
 )
 def test_a_failure_is_neither_a_block_nor_an_empty_answer(service, server, search, kept, answer):
     server.answer(answer)
@@ -245,6 +252,21 @@ def test_a_service_that_stays_down_is_given_up_for_that_batch_only(
     assert len(server.requests) == 3 * client.ATTEMPTS
     server.answer(service.listing(1))
     assert len(list(down.search("otter", 10, Monitor()))) == 1
+
+
+@pytest.mark.parametrize("answer", [Answer(SIGN_IN), Answer({}), Answer(status=404)])
+def test_a_wrong_address_is_not_asked_about_every_word(server, source, monitor, answer):
+    server.answer(answer)
+    wrong = source()
+    assert all(search_all([wrong], f"word{n}", 10, monitor)[1] for n in range(20))
+    assert len(server.requests) == 12
+
+
+def test_words_that_a_service_rejects_do_not_lose_the_rest(service, server, source, monitor):
+    server.answer(*[Answer(status=400)] * 20, service.listing(1))
+    choosy = source()
+    assert all(search_all([choosy], f"word{n}", 1, monitor)[1] for n in range(20))
+    assert len(list(choosy.search("otter", 1, monitor))) == 1
 
 
 def test_an_interrupted_search_keeps_its_hits_and_resumes(service, server, source, search, monitor):

@@ -191,7 +191,7 @@ def test_a_lagging_wiki_is_waited_for_as_it_asks(wiki, monkeypatch, clock):
 
 
 def test_the_address_of_a_page_in_place_of_the_api_is_explained(wiki):
-    with pytest.raises(SourceError, match=r"ends in api\.php|Check the address"):
+    with pytest.raises(SourceError, match=r"ends in api\.php"):
         search(f"mediawiki:{wiki.replace('api.php', 'index.php')}", "otter")
 
 

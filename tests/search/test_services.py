@@ -1,11 +1,15 @@
 """What is particular to one online service."""
 
+import gzip
+from urllib.parse import unquote
+
 import pytest
 
 from rarevec import (
     BlockedError,
     Monitor,
     OnlineOptions,
+    RareVecWarning,
     ReadOptions,
     SettingError,
     SourceError,
@@ -34,6 +38,7 @@ def search(server):
         ("baidu", "zh", "https://www.baidu.com/s"),
         ("searxng:http://localhost:8888/", "en", "http://localhost:8888/search"),
         ("searxng:https://example.org/sx/search", "en", "https://example.org/sx/search"),
+        ("searxng:https://example.org/search?q=otter#top", "en", "https://example.org/search"),
     ],
 )
 def test_a_name_leads_to_its_service(name, language, url):
@@ -55,10 +60,28 @@ def test_a_wrong_address_is_refused_with_an_example(name):
         open_source(name)
 
 
-def test_a_password_in_an_address_is_never_shown(server):
+def test_a_password_is_no_part_of_a_hit_or_of_a_kept_answer(server):
     server.answer(services.MediaWiki().listing(1))
     source = open_source(f"mediawiki:{server.url.replace('//', '//me:secret@')}/api.php")
-    assert "secret" not in repr(list(source.search("otter", 1, Monitor())))
+    hits = list(source.search("otter", 1, Monitor()))
+    assert "secret" not in repr(hits)
+    offline = open_source(f"mediawiki:{server.url}/api.php", online=OnlineOptions(offline=True))
+    assert list(offline.search("otter", 1, Monitor())) == hits
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "https://me:secret@example.org/api.php",
+        "searx:https://me:secret@example.org",
+        "searxng:me:secret@example.org",
+        "mediawiki:https://me:secret/1@example.org/api.php",
+    ],
+)
+def test_a_wrong_address_is_refused_without_its_password(name):
+    with pytest.raises(SettingError) as refusal:
+        open_source(name)
+    assert "secret" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -88,10 +111,92 @@ def test_a_busy_wiki_is_asked_again(server, search, code):
     assert server.requests[1].time == 5
 
 
-def test_a_private_wiki_blocks(server, search):
-    server.answer(Answer({"error": {"code": "readapidenied", "info": "You need permission."}}))
-    with pytest.raises(BlockedError, match="You need permission"):
+@pytest.mark.parametrize(("code", "requests"), [("readapidenied", 1), ("ratelimited", 4)])
+def test_a_wiki_that_refuses_inside_status_200_blocks(server, search, code, requests):
+    server.answer(Answer({"error": {"code": code, "info": "You may not."}}))
+    with pytest.raises(BlockedError, match=r"^it says “You may not”\.$"):
         search("mediawiki")
+    assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("warning", "found"),
+    [("The search timed out, only partial results are available.", 1), ("It is deprecated.", 0)],
+)
+def test_a_wikis_search_that_ran_out_of_time_is_not_an_answer(server, search, warning, found):
+    warned = Answer({"warnings": {"search": {"warnings": warning}}, "query": {"search": []}})
+    server.answer(warned, services.MediaWiki().listing(1))
+    assert len(search("mediawiki")) == found
+
+
+@pytest.mark.parametrize(
+    ("service", "addition"),
+    [
+        (
+            services.MediaWiki(),
+            {"query": {"search": [{"title": "Otter"}], "searchinfo": {"rewrittenquery": "otter"}}},
+        ),
+        (services.SearXNG(), {"corrections": ['"otter"']}),
+    ],
+)
+def test_a_changed_spelling_is_told_even_offline(server, service, addition):
+    server.answer(Answer(service.page([0], None).body | addition))
+    for offline in (False, True):
+        source = open_source(f"{service.kind}:{server.url}", online=OnlineOptions(offline=offline))
+        with pytest.warns(RareVecWarning, match="searched for “otter” in place of “oter”"):
+            list(source.search("oter", 1, Monitor()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        (
+            "mediawiki",
+            {"continue": None, "query": {"search": [{"title": "List<T> & co", "snippet": None}]}},
+        ),
+        (
+            "searxng",
+            {
+                "error": None,
+                "unresponsive_engines": None,
+                "results": [
+                    {"title": "List<T> & co", "url": "u", "content": None, "engines": None}
+                ],
+            },
+        ),
+        (
+            "europepmc",
+            {
+                "errMsg": None,
+                "hitCount": 1,
+                "resultList": {
+                    "result": [
+                        {
+                            "id": "1",
+                            "source": "MED",
+                            "title": "&lt;i&gt;List&lt;/i&gt;<T> &amp; co",
+                            "abstractText": None,
+                        }
+                    ]
+                },
+            },
+        ),
+    ],
+)
+def test_a_null_counts_as_absent_and_a_title_stays_text(server, search, kind, body):
+    server.answer(Answer(body))
+    assert [(hit.title, hit.snippet) for hit in search(kind)] == [("List<T> & co", "")]
+
+
+def test_a_moved_wiki_is_followed_and_may_send_packed_chunks(server, search):
+    packed = gzip.compress(services.MediaWiki().page(range(3), None).content)
+    chunks = b"".join(b"%x\r\n%s\r\n" % (len(each), each) for each in (packed[:5], packed[5:], b""))
+    server.answer(
+        Answer(status=301, headers={"Location": "/维基".encode().decode("latin-1")}, manner="drip"),
+        Answer(chunks, headers={"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}),
+    )
+    assert len(search("mediawiki")) == 3
+    assert unquote(server.requests[1].path) == "/维基"
 
 
 def test_searxng_without_json_says_what_to_switch_on(server, search):

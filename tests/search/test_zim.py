@@ -12,6 +12,8 @@ ARTICLES = {
     "help.</li></ul><p>See zorvex.</p>",
     "Salt marsh": "<p>A wetland.</p>",
     "華法林": "<p>華法林是一種抗凝血藥物。</p>",
+    "计算机": "<p>计算机是机器。</p>",
+    "Leaflet.pdf": "%PDF-1.4 leaflet",
     **{f"River {number}": "<p>Otters live here.</p>" for number in range(12)},
 }
 
@@ -28,7 +30,7 @@ class Article(writer.Item):
         return self.title
 
     def get_mimetype(self):
-        return "text/html"
+        return "application/pdf" if self.title.endswith(".pdf") else "text/html"
 
     def get_contentprovider(self):
         head = f"<head><meta charset='utf-8'><title>{self.title}</title></head>"
@@ -38,10 +40,29 @@ class Article(writer.Item):
         return {writer.Hint.FRONT_ARTICLE: True}
 
 
+class LeafletText(writer.IndexData):
+    def has_indexdata(self):
+        return True
+
+    def get_title(self):
+        return "Leaflet"
+
+    get_content = get_keywords = get_title
+
+    def get_wordcount(self):
+        return 1
+
+
 def make(path, *, indexed=True):
     with writer.Creator(path).config_indexing(indexed, "eng") as creator:
         for title in ARTICLES:
-            creator.add_item(Article(title))
+            article = Article(title)
+            if title.endswith(".pdf"):
+                article.get_indexdata = LeafletText
+            creator.add_item(article)
+        creator.add_redirection(
+            "Zorvex_XR", "Zorvex XR", "Zorvex", {writer.Hint.FRONT_ARTICLE: True}
+        )
     return path
 
 
@@ -63,6 +84,8 @@ def test_an_article_gives_its_lead_for_its_own_word_and_passages_for_others(zim,
         ("otter", 10),
         ("salt_marsh", 1),
         ("華法林", 1),
+        ("华法林", 1),
+        ("計算機", 1),
         ("xqzt", 0),
         ("otter OR zorvex", 0),
         ("*", 0),
@@ -70,6 +93,11 @@ def test_an_article_gives_its_lead_for_its_own_word_and_passages_for_others(zim,
 )
 def test_words_are_searched_as_text_up_to_the_limit(zim, monitor, word, found):
     assert len(open_source(zim).search(word, 10, monitor)) == found
+
+
+def test_an_entry_that_is_not_text_gives_only_its_title(zim, monitor):
+    (hit,) = open_source(zim).search("leaflet", 5, monitor)
+    assert (hit.title, hit.snippet) == ("Leaflet.pdf", "")
 
 
 def test_it_is_recognised_by_content(zim, write, monitor):

@@ -28,7 +28,7 @@ def fetch(item: Item, monitor: Monitor) -> Path:
     folder = item.destination.parent
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".rarevec-", dir=folder) as scratch:
+        with tempfile.TemporaryDirectory(".part", ".rarevec-", folder) as scratch:
             received = Path(scratch, PurePosixPath(item.url).name)
             _receive(item, received, monitor)
             monitor.report(f"Checking {item.name}")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from rarevec.errors import FileError
+from rarevec.errors import SettingError
 from rarevec.language import get_language
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.lexicons.listed import ListedDictionary
@@ -43,24 +43,32 @@ def open_source(
         return wordnet_source()
     # A file wins over a service of the same name, so that a slip never sends words away.
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (any text is safe)
-        kind, _, argument = source.partition(":")
-        if (kind := kind.lower()) in SERVICES:
-            language = get_language(options.language).code
-            return OnlineSource(_service(kind, argument, language, online.contact), online)
-        if plugin := installed_plugins().get(kind):
-            return Plugin(plugin, argument)
-        if kind in ("http", "https"):
-            raise FileError(
-                Path(source.split("/")[2] if "//" in source else source),
-                "say what kind of site this is, with mediawiki: or searxng: before its address.",
+        if names_a_service(source):
+            return open_service(source, options.language, online)
+        if "://" in source:
+            raise SettingError(
+                "A source on the web needs its kind before its address: mediawiki: or searxng:, "
+                "as in searxng:http://localhost:8888."
             )
     return _open_file(Path(source), options, monitor)
 
 
+def open_service(name: str, language: str, online: OnlineOptions) -> Source:
+    """Open what `names_a_service`, even if there is a file of that name."""
+    kind, argument = kind_of(name), name.partition(":")[2]
+    if kind not in SERVICES:
+        return Plugin(installed_plugins()[kind], argument)
+    service = _service(kind, argument, get_language(language).code, online.contact)
+    return OnlineSource(service, online)
+
+
+def kind_of(name: str) -> str:
+    return name.partition(":")[0].lower()
+
+
 def names_a_service(name: str) -> bool:
     """Whether `name` is that of an online source or an add-on."""
-    kind = name.partition(":")[0].lower()
-    return kind in SERVICES or kind in installed_plugins()
+    return kind_of(name) in SERVICES or kind_of(name) in installed_plugins()
 
 
 def distinct_sources(sources: Iterable[Source]) -> list[Source]:

@@ -1,15 +1,19 @@
 """A Kiwix ZIM file, such as a whole Wikipedia, searched offline through its own index."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from rarevec.errors import FileError, SourceError
+from rarevec.lexicons.listed import headword
 from rarevec.monitor import Monitor
 from rarevec.search.markup import one_line, parse_page, text_of
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit
-from rarevec.words import parts, tokenize
+from rarevec.words import HAN_RUN, simplified, tokenize
 
 _SIGNATURE = b"ZIM\x04"
 # Footnote marks stand right after words, and formulas come with their source.
@@ -66,14 +70,36 @@ class ZimFile:
         if not (query := " ".join(tokenize(word.replace("_", " ")))):
             return []
         with self._lock:
-            return list(self._searcher.search(Query().set_query(query)).getResults(0, limit))
+            rankings = [
+                list(self._searcher.search(Query().set_query(each)).getResults(0, limit))
+                for each in _in_each_script(query)
+            ]
+        in_turn = filter(None, chain.from_iterable(zip_longest(*rankings)))
+        return list(dict.fromkeys(in_turn))[:limit]
 
     def _hit(self, word: str, path: str) -> Hit:
         entry = self._archive.get_entry_by_path(path)
-        page = parse_page(bytes(entry.get_item().content))
+        item = entry.get_item()
+        # Of a PDF or a video, whose text the index may have had, only the title can be read.
+        page = parse_page(bytes(item.content) if item.mimetype.startswith("text/") else b"")
         for element in page.xpath(_NOT_PROSE):
             element.drop_tree()
         paragraphs = map(text_of, page.xpath(_PROSE) or [page])
         # The article about the word itself begins with its definition, whether or not it names it.
-        wanted = "" if parts(entry.title) == parts(word) else word
+        wanted = "" if headword(entry.title) == headword(word) else word
         return Hit(one_line(entry.title), passages_with(wanted, paragraphs), self.name, path)
+
+
+def _in_each_script(query: str) -> list[str]:
+    """The index has each Chinese article only in the script in which it was written."""
+    if not HAN_RUN.search(query):
+        return [query]
+    return list(dict.fromkeys([query, simplified(query), _to_traditional()(query)]))
+
+
+@cache
+def _to_traditional() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("s2t").convert
+    return convert

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from rarevec import RareVecError, ReadOptions, open_source
-from rarevec.search.choosing import SERVICES
+from rarevec.search.choosing import kind_of
 from rarevec_gui.state.sources import USUAL_SERVICES, FileChoice, OnlineChoice, Sources
 from rarevec_gui.state.wordnet import WordNetChoice
 from rarevec_gui.state.workspace import Workspace
@@ -48,7 +47,7 @@ def source_rows(workspace: Workspace) -> list[SourceRow]:
         ),
         _wordnet_row(workspace.wordnet),
         *(_file_row(file, sources) for file in sources.choices.files),
-        *(_online_row(choice, sources, corpora.options) for choice in sources.choices.online),
+        *(_online_row(each, sources, corpora.options.language) for each in sources.choices.online),
     ]
 
 
@@ -69,15 +68,16 @@ def _file_row(file: FileChoice, sources: Sources) -> SourceRow:
     return SourceRow(file.path.name, note, file.is_used, use, remove, subject=file.path)
 
 
-def _online_row(choice: OnlineChoice, sources: Sources, options: ReadOptions) -> SourceRow:
-    kind = choice.name.partition(":")[0].lower()
-    name, note = choice.name, _GOOD_FOR.get(kind, "An add-on, which may send your words anywhere")
-    if kind in SERVICES:
-        try:
-            name = open_source(choice.name, options=options).name
-        except RareVecError as error:
-            note = str(error)
+def _online_row(choice: OnlineChoice, sources: Sources, language: str) -> SourceRow:
+    note = _GOOD_FOR.get(kind_of(choice.name), "An add-on, which may send your words anywhere")
+    use = partial(sources.use, choice.name)
     remove = None if choice.name in USUAL_SERVICES else partial(sources.remove, choice.name)
     return SourceRow(
-        name, note, choice.is_used, partial(sources.use, choice.name), remove, True, choice.name
+        choice.title(language),
+        note,
+        choice.is_used,
+        use,
+        remove,
+        is_online=True,
+        subject=choice.name,
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from rarevec.cache import cache_folder, fingerprint
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.search.online.service import Cursor, Page, Service, as_phrase
+from rarevec.search.online.service import Cursor, Page, Service, as_phrase, without_password
 from rarevec.search.source import Hit
 from rarevec.writing import replacing_file
 
@@ -23,12 +23,13 @@ def recall(service: Service, word: str, cursor: Cursor) -> Page | None:
     with suppress(OSError, ValueError, KeyError, TypeError):
         saved = json.loads(_path(service, word, cursor).read_bytes())
         if saved["version"] == FORMAT_VERSION:
-            return Page([Hit(*map(str, fields)) for fields in saved["hits"]], saved["next"])
+            hits = [Hit(*map(str, fields)) for fields in saved["hits"]]
+            return Page(hits, saved["next"], saved["respelled"])
     return None
 
 
 def keep(service: Service, word: str, cursor: Cursor, page: Page, monitor: Monitor) -> None:
-    saved = {"version": FORMAT_VERSION, "hits": list(map(astuple, page.hits)), "next": page.next}
+    saved = {"version": FORMAT_VERSION, **page._asdict(), "hits": list(map(astuple, page.hits))}
     path = _path(service, word, cursor)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,4 +44,5 @@ def keep(service: Service, word: str, cursor: Cursor, page: Page, monitor: Monit
 
 def _path(service: Service, word: str, cursor: Cursor) -> Path:
     request = json.dumps(service.parameters(as_phrase(word), cursor), sort_keys=True)
-    return cache_folder() / "answers" / fingerprint(service.url) / f"{fingerprint(request)}.json"
+    folder = cache_folder() / "answers" / fingerprint(without_password(service.url))
+    return folder / f"{fingerprint(request)}.json"

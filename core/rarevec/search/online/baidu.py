@@ -4,9 +4,9 @@ import re
 
 from lxml.html import HtmlElement
 
-from rarevec.errors import SourceError
 from rarevec.search.markup import one_line, parse_page, text_of
 from rarevec.search.online.service import (
+    AddressError,
     CaptchaError,
     Cursor,
     Page,
@@ -47,7 +47,7 @@ class Baidu(Service):
             return Page([], None)
         if reply.is_captcha or _FLAGGED.search(reply.body):
             raise CaptchaError
-        raise SourceError(
+        raise AddressError(
             "its page has neither results nor the words “nothing found”. Baidu may have changed "
             "its layout. Choose another source."
         )

@@ -9,14 +9,16 @@ from math import ceil
 from rarevec.errors import BlockedError, SourceError, counted
 from rarevec.monitor import Monitor
 from rarevec.network import Bounds, Connection, NetworkError, TooLargeError
-from rarevec.search.online.pace import pace_of
+from rarevec.search.online.pace import LONGEST_WAIT, pace_of
 from rarevec.search.online.service import (
+    AddressError,
     BusyError,
     CaptchaError,
     Cursor,
     Page,
     Reply,
     Service,
+    TooManyRequestsError,
     as_phrase,
 )
 
@@ -25,11 +27,7 @@ ATTEMPTS = 4
 
 _FIRST_BACK_OFF = 2
 _REST_AFTER_CAPTCHA = 3600
-_REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-
-
-class _TooManyRequestsError(BusyError, BlockedError):
-    """Worth another try, and a block if it lasts."""
+_NOTICEABLE_REST = 10
 
 
 class Client:
@@ -62,8 +60,8 @@ class Client:
             self._pace.rest(_REST_AFTER_CAPTCHA, str(error))
             raise
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
-            raise SourceError(
-                "its answer is not in the form that RareVec knows. Check the address."
+            raise AddressError(
+                f"its answer is of an unknown form. {self._service.when_misaddressed}"
             ) from error
 
     def _send(self, parameters: dict[str, str], monitor: Monitor) -> Reply:
@@ -79,21 +77,32 @@ class Client:
         if seconds := _seconds_in(reply.headers.get("Retry-After", "")):
             rest = counted(ceil(seconds / 60), "minute")
             self._pace.rest(seconds, f"it asked to be left alone for {rest}. Try again then.")
+            if _NOTICEABLE_REST <= seconds <= LONGEST_WAIT:
+                monitor.warn(
+                    f"{self._service.name} asked for a pause, so RareVec waits for up to {rest}."
+                )
         return Reply(reply.status_code, body.getvalue(), reply.headers.get("Location", ""))
 
     def _require_ok(self, reply: Reply) -> None:
         if reply.status == HTTPStatus.OK:
             return
+        code = f"HTTP {reply.status}"
+        if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            raise AddressError(f"there is no such page ({code}). {self._service.when_misaddressed}")
         if reply.is_captcha:
             raise CaptchaError
-        code = f"HTTP {reply.status}"
         if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise _TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
-        if reply.status in _REFUSALS:
+            raise TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
+        if reply.status == HTTPStatus.UNAUTHORIZED:
+            raise BlockedError(
+                f"it wants a user name and password ({code}). "
+                "Put them in the file .netrc in your home folder."
+            )
+        if reply.status == HTTPStatus.FORBIDDEN:
             raise BlockedError(f"it refuses to answer ({code}). {self._service.when_forbidden}")
         if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise BusyError(f"it is out of order ({code}). Try again later.")
-        raise SourceError(f"it answered {code}. Check the address.")
+        raise SourceError(f"it did not accept the search ({code}).")
 
 
 def _seconds_in(retry_after: str) -> float:

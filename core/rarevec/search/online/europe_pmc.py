@@ -13,6 +13,7 @@ from rarevec.search.online.service import (
     Reply,
     Service,
     host_of,
+    says,
 )
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit
@@ -42,8 +43,7 @@ class EuropePMC(Service):
     def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
         answer = self.json_in(reply)
         if "errCode" in answer or "errMsg" in answer:
-            message = plain_text(str(answer.get("errMsg") or answer["errCode"]))
-            raise SourceError(f"it says “{message}”.")
+            raise SourceError(says(answer.get("errMsg") or answer["errCode"]))
         if "hitCount" not in answer and "version" in answer:
             raise BusyError("it answered with no count of hits. Try again later.")
         results = answer["resultList"]["result"] if answer["hitCount"] else []
@@ -56,7 +56,10 @@ class EuropePMC(Service):
         )
 
     def _hit(self, article: dict[str, Any], word: str) -> Hit:
-        title, abstract = (plain_text(article.get(key) or "") for key in ("title", "abstractText"))
+        # Some publishers' tags arrive escaped, and show only once the entities are read.
+        title, abstract = (
+            plain_text(plain_text(article.get(key, ""))) for key in ("title", "abstractText")
+        )
         location = (
             f"https://europepmc.org/article/{quote(article['source'])}/{quote(article['id'])}"
         )

@@ -13,7 +13,9 @@ from rarevec.search.online.service import (
     RateLimit,
     Reply,
     Service,
+    TooManyRequestsError,
     host_of,
+    says,
 )
 from rarevec.search.source import Hit
 
@@ -25,23 +27,31 @@ _WITH_CONTACT = RateLimit(60 / 200, "wikimedia")
 _WITHOUT_CONTACT = RateLimit(
     60 / 10,
     "wikimedia",
-    "Wikimedia answers only 10 searches a minute unless you give a contact (--contact), such as "
-    "your e-mail address. With one, it answers 200.",
+    "Wikimedia answers only 10 searches a minute, so 1,000 words take at least 100 minutes. It is "
+    "20 times as fast if you give a contact (--contact), such as your e-mail address.",
 )
-_PASSING = re.compile(r"maxlag|ratelimited|cirrussearch-(too-busy|backend)-error|internal_api.*")
-_REFUSING = ("readapidenied", "permissiondenied")
+_PASSING = re.compile(r"maxlag|cirrussearch-(too-busy|backend)-error|internal_api.*")
+_REFUSALS = {
+    "ratelimited": TooManyRequestsError,
+    "readapidenied": BlockedError,
+    "permissiondenied": BlockedError,
+}
+_CUT_SHORT = re.compile(r"timed out|partial results")
 # A snippet may begin or end in the middle of a link or a template, which no parser would close.
-_LEFT_OVER = re.compile(r"^#?REDIRECT\b|\[\[[^]|]*\||\[\[|]]|\{\{|}}|'{2,}|={2,}|</?\w[^<>]*>")
+_LEFT_OVER = re.compile(
+    r"^#?REDIRECT\b|\[\[[^]|]*\||\[\[|]]|\{\{|}}|'{2,}|={2,}|<(ref|math|su[bp])>"
+)
 
 
 class MediaWiki(Service):
-    when_forbidden = "Give a contact (--contact), or ask whoever runs the wiki."
-    when_not_json = "The address of a wiki's API ends in api.php."
-
     def __init__(self, url: str, contact: str, name: str = "") -> None:
         host = host_of(url, "https://wiki.example.org/w/api.php")
         self.url, self.name = url, name or host
         address = urlsplit(url)
+        if not contact:
+            self.when_forbidden = "Give a contact (--contact), or ask whoever runs the wiki."
+        if not address.path.endswith("api.php"):
+            self.when_misaddressed = "The address of a wiki's API ends in api.php."
         if _WIKIMEDIA.fullmatch(host):
             self.rate_limit = _WITH_CONTACT if contact else _WITHOUT_CONTACT
             self._pages = f"https://{host}/wiki/"
@@ -75,19 +85,24 @@ class MediaWiki(Service):
     def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
         answer = self.json_in(reply)
         if "error" in answer:
-            code, info = answer["error"]["code"], plain_text(answer["error"].get("info", ""))
-            refusal = BlockedError if code in _REFUSING else SourceError
-            raise (BusyError if _PASSING.fullmatch(code) else refusal)(f"it says “{info or code}”.")
+            code = answer["error"]["code"]
+            fault = BusyError if _PASSING.fullmatch(code) else _REFUSALS.get(code, SourceError)
+            raise fault(says(answer["error"].get("info") or code))
+        # A search that ran out of time is only a warning, beside the hits that it had by then.
+        warning = answer.get("warnings", {}).get("search", {}).get("warnings", "")
+        if _CUT_SHORT.search(warning):
+            raise BusyError(says(warning))
         hits = [
             self._hit(each["title"], each.get("snippet", "")) for each in answer["query"]["search"]
         ]
-        return Page(hits, dict(answer.get("continue", {})) or None)
+        respelled = answer["query"].get("searchinfo", {}).get("rewrittenquery", "")
+        return Page(hits, dict(answer.get("continue", {})) or None, one_line(respelled).strip('"'))
 
     def _hit(self, title: str, snippet: str) -> Hit:
         import mwparserfromhell
 
         # Wikimedia sends rendered text, but a stock wiki sends its source.
-        text = mwparserfromhell.parse(plain_text(snippet)).strip_code()
+        text = plain_text(mwparserfromhell.parse(plain_text(snippet)).strip_code())
         title = one_line(title)
         location = self._pages + quote(title.replace(" ", "_"), safe="/:(),")
         return Hit(title, one_line(_LEFT_OVER.sub(" ", text)), self.name, location)

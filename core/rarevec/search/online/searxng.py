@@ -1,19 +1,23 @@
 """The whole web, through a SearXNG (or searx) instance that the user runs."""
 
+from urllib.parse import urlsplit
+
 from rarevec.errors import SourceError
 from rarevec.search.markup import one_line, plain_text
-from rarevec.search.online.service import Cursor, Page, RateLimit, Reply, Service, host_of
+from rarevec.search.online.service import Cursor, Page, RateLimit, Reply, Service, host_of, says
 from rarevec.search.source import Hit
 
 
 class SearXNG(Service):
     when_forbidden = "Add json to search.formats in the instance's settings.yml."
-    when_not_json = "Give the address of the instance's front page."
+    when_misaddressed = "Give the address of the instance's front page."
 
     def __init__(self, url: str, language: str) -> None:
         host = host_of(url, "http://localhost:8888")
         self.name = f"SearXNG ({host})"
-        self.url = url.rstrip("/").removesuffix("/search") + "/search"
+        address = urlsplit(url)  # It may have been copied from a page of results.
+        folder = address.path.rstrip("/").removesuffix("/search")
+        self.url = f"{address.scheme}://{address.netloc}{folder}/search"
         # Each request goes on to several engines, which ban an address that asks too fast.
         self.rate_limit = RateLimit(1, host)
         self._language = language
@@ -25,7 +29,7 @@ class SearXNG(Service):
     def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
         answer = self.json_in(reply)
         if "error" in answer:
-            raise SourceError(f"it says “{plain_text(answer['error'])}”.")
+            raise SourceError(says(answer["error"]))
         results = [each for each in answer["results"] if each.get("title") and each.get("url")]
         silent = dict(answer.get("unresponsive_engines", ()))
         # Some engine is nearly always down. After the first page, only those that had results for
@@ -36,11 +40,12 @@ class SearXNG(Service):
         hits = [
             Hit(
                 plain_text(each["title"]),
-                plain_text(each.get("content") or ""),
+                plain_text(each.get("content", "")),
                 self.name,
                 one_line(each["url"]),
             )
             for each in results
         ]
         engines = sorted({engine for each in results for engine in each.get("engines", ())})
-        return Page(hits, {"page": cursor.get("page", 1) + 1, "engines": engines})
+        respelled = plain_text(min(answer.get("corrections", ()), default="")).strip('"')
+        return Page(hits, {"page": cursor.get("page", 1) + 1, "engines": engines}, respelled)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from rarevec.errors import BlockedError, SettingError, SourceError
+from rarevec.search.markup import plain_text
 from rarevec.search.source import Hit
 from rarevec.words import tokenize
 
@@ -15,10 +16,19 @@ Cursor: TypeAlias = dict[str, Any]
 """Where a page begins, as data that JSON can hold. It is empty for the first page."""
 
 _CAPTCHA = re.compile("captcha|cf-chl|not a (ro)?bot|are (you )?human|安全验证".encode(), re.I)
+_WIKI_PAGE = b'<meta name="generator" content="MediaWiki'  # Its scripts mention captchas.
 
 
 class BusyError(SourceError):
     """A failure that may pass, so the request is worth making again."""
+
+
+class TooManyRequestsError(BusyError, BlockedError):
+    """Worth another try, and a block if it lasts."""
+
+
+class AddressError(SourceError):
+    """What answered does not seem to be the service at all."""
 
 
 class CaptchaError(BlockedError):
@@ -32,6 +42,8 @@ class CaptchaError(BlockedError):
 class Page(NamedTuple):
     hits: list[Hit]
     next: Cursor | None
+    respelled: str = ""
+    """The spelling that the service may have searched for in place of the word's."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +55,9 @@ class Reply:
     @property
     def is_captcha(self) -> bool:
         """Ask this only of a reply that holds no results: a result may mention captchas."""
-        return bool(_CAPTCHA.search(self.redirect.encode() + self.body))
+        return _WIKI_PAGE not in self.body and bool(
+            _CAPTCHA.search(self.redirect.encode() + self.body)
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Service(ABC):
     rate_limit: RateLimit
     follows_redirects = True
     when_forbidden = "Choose another source, or ask whoever runs the service."
-    when_not_json = "Check the address, and whether this network wants you to sign in."
+    when_misaddressed = "Check the address, and whether this network wants you to sign in."
 
     @abstractmethod
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
@@ -74,12 +88,23 @@ class Service(ABC):
 
     def json_in(self, reply: Reply) -> Any:  # noqa: ANN401
         try:
-            return json.loads(reply.body, strict=False)
+            return json.loads(reply.body, strict=False, object_pairs_hook=_without_nulls)
         except ValueError:
             if reply.is_captcha:
                 raise CaptchaError from None
             sent = "a web page" if reply.body.lstrip().startswith(b"<") else "something else"
-            raise SourceError(f"it sent {sent} in place of JSON. {self.when_not_json}") from None
+            raise AddressError(
+                f"it sent {sent} in place of JSON. {self.when_misaddressed}"
+            ) from None
+
+
+def _without_nulls(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in members if value is not None}
+
+
+def says(message: object) -> str:
+    """A service's own words, as the end of a message."""
+    return f"it says “{plain_text(str(message)).rstrip('.')}”."
 
 
 def as_phrase(word: str) -> str:
@@ -97,7 +122,14 @@ def host_of(url: str, example: str) -> str:
     try:
         address = urlsplit(url)
         if address.scheme in ("http", "https") and address.hostname and " " not in url:
-            return address.hostname + (f":{address.port}" if address.port else "")
+            host = f"[{address.hostname}]" if ":" in address.hostname else address.hostname
+            return host + (f":{address.port}" if address.port else "")
     except ValueError:
         pass
-    raise SettingError(f"“{url}” is not a web address. Give one such as {example}.")
+    shown = re.sub(r".*@", "…@", url)
+    fault = f"“{shown}” is not a web address" if url else "This source needs an address"
+    raise SettingError(f"{fault}. Give one such as {example}.")
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"//[^/]*@", "//", url, count=1)

@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 from rarevec.errors import BlockedError, SettingError, SourceError
 from rarevec.monitor import Monitor
 from rarevec.search.online.answers import keep, recall
-from rarevec.search.online.client import Client
-from rarevec.search.online.service import BusyError, Cursor, Page, Service, as_phrase
+from rarevec.search.online.client import ATTEMPTS, Client
+from rarevec.search.online.service import AddressError, BusyError, Cursor, Page, Service, as_phrase
 from rarevec.search.source import Hit
 
 MOST_PAGES = 30
 
-_OUTAGES_BORNE = 3
+_MOST_WASTED = 3 * ATTEMPTS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +41,8 @@ class OnlineOptions:
 class _Batch:
     """How the service has behaved during one piece of work."""
 
-    outages: int = 0
+    wasted: int = 0
+    """Requests in a row that did not reach a working service."""
     given_up: SourceError | None = None
     refreshed: set[str] = field(default_factory=set)
 
@@ -64,6 +65,11 @@ class OnlineSource:
             if cursor is None or len(seen) >= limit:
                 return
             page, before = self._page(word, cursor, monitor), len(seen)
+            if page.respelled and page.hits:
+                monitor.warn(
+                    f"{self.name} may have searched for “{page.respelled}” in place of “{word}”. "
+                    "Check that word's hits."
+                )
             for hit in page.hits:
                 if hit.location not in seen and len(seen) < limit:
                     seen.add(hit.location)
@@ -76,7 +82,7 @@ class OnlineSource:
         if may_recall and (page := recall(self._service, word, cursor)) is not None:
             return page
         if self._options.offline:
-            raise SourceError("RareVec is offline, and has no answer from before.")
+            raise SourceError("it was not asked about this before, and RareVec is set to offline.")
         page = self._fetch(word, cursor, batch, monitor)
         keep(self._service, word, cursor, page, monitor)
         batch.refreshed.add(request)
@@ -88,10 +94,10 @@ class OnlineSource:
             raise batch.given_up.with_traceback(None)
         try:
             page = self._client.fetch(word, cursor, monitor)
-        except (BlockedError, BusyError) as error:
-            batch.outages += 1
-            if isinstance(error, BlockedError) or batch.outages >= _OUTAGES_BORNE:
+        except (BlockedError, BusyError, AddressError) as error:
+            batch.wasted += ATTEMPTS if isinstance(error, BusyError) else 1
+            if isinstance(error, BlockedError) or batch.wasted >= _MOST_WASTED:
                 batch.given_up = error
             raise
-        batch.outages = 0
+        batch.wasted = 0
         return page
