@@ -3,7 +3,8 @@
     python -m benchmarks.vector_files [--words 400000] [--dim 300]
 
 Each measurement is a process of its own. Times leave out imports, and for RareVec the loading of
-its compiled code. A first reading includes making the cache entry.
+its compiled code. A first reading includes making the cache entry. gensim, which would take minutes
+at the full size, is compared at a tenth of it.
 """
 
 import argparse
@@ -56,7 +57,7 @@ def watch(work: Callable[[], object]) -> dict[str, float]:
     worker = threading.Thread(target=lambda: results.append(work()))
     before = peak = process.memory_info().rss
     started = last = time.perf_counter()
-    cpu, stall = time.process_time() - time.thread_time(), 0.0
+    stall = 0.0
     worker.start()
     while worker.is_alive():
         worker.join(_POLL_SECONDS)
@@ -64,14 +65,7 @@ def watch(work: Callable[[], object]) -> dict[str, float]:
         stall, last = max(stall, now - last), now
     if not results:
         raise SystemExit("The work failed.")
-    cpu = time.process_time() - time.thread_time() - cpu
-    return {
-        "seconds": last - started,
-        "cpu": cpu,
-        "added": peak - before,
-        "peak": peak,
-        "stall": stall,
-    }
+    return {"seconds": last - started, "added": peak - before, "peak": peak, "stall": stall}
 
 
 def measure(task: str, path: Path, words: int, dim: int) -> dict[str, float]:
@@ -92,28 +86,23 @@ def main() -> None:
 
     with scratch_folder() as folder:
         tasks = ("write", "read", "reopen", "gensim write", "gensim read")
-        tenth = {task: measure(task, folder / "a.txt", words // 10, dim) for task in tasks[:2]}
-        whole = {task: measure(task, folder / "b.txt", words, dim) for task in tasks}
-        size = (folder / "b.txt").stat().st_size / _MEGABYTE
+        tenth = {task: measure(task, folder / "a.txt", words // 10, dim) for task in tasks}
+        whole = {task: measure(task, folder / "b.txt", words, dim) for task in tasks[:3]}
 
-    title = f"word2vec text, {words:,} words × {dim}, {size:,.0f} MB"
-    print_header(
-        title, "Task", "RareVec, s", "gensim, s", "Speed-up", "In CPU time", "Time ÷ a tenth's"
-    )
-    for task, small in tenth.items():
-        ours, theirs = whole[task], whole[f"gensim {task}"]
-        ratios = (theirs["seconds"] / ours["seconds"], theirs["cpu"] / ours["cpu"])
-        growth = ours["seconds"] / small["seconds"]
-        print_row(task, f"{ours['seconds']:.2f}", theirs["seconds"], *ratios, growth)
+    title = f"word2vec text, {words // 10:,} words × {dim}"
+    print_header(title, "Task", "RareVec, s", "gensim, s", "Speed-up")
+    for task in tasks[:2]:
+        ours, theirs = tenth[task]["seconds"], tenth[f"gensim {task}"]["seconds"]
+        print_row(task, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}×")
 
     matrix = 4 * words * dim
-    title = f"Memory and waits; the matrix is {matrix / _MEGABYTE:,.0f} MB"
-    print_header(
-        title, "Task", "Seconds", "Added ÷ matrix", "Process ÷ matrix", "Longest stall, ms"
-    )
+    title = f"Ten times the size: {words:,} words, a matrix of {matrix / _MEGABYTE:,.0f} MB"
+    memory = ("Added memory ÷ matrix", "Whole process ÷ matrix")
+    print_header(title, "Task", "Seconds", "Time ÷ a tenth's", *memory, "Longest stall, ms")
     for task, each in whole.items():
-        figures = (each["seconds"], each["added"] / matrix, each["peak"] / matrix)
-        print_row(task, *(f"{figure:.2f}" for figure in figures), round(1000 * each["stall"]))
+        seconds, growth = each["seconds"], each["seconds"] / tenth[task]["seconds"]
+        shares = (f"{each[name] / matrix:.2f}" for name in ("added", "peak"))
+        print_row(task, f"{seconds:.2f}", growth, *shares, round(1000 * each["stall"]))
 
 
 if __name__ == "__main__":

@@ -21,12 +21,11 @@ from rarevec.writing import replacing_folder
 
 Loaded = TypeVar("Loaded")
 
-
 _KEPT_SECONDS = 30 * 24 * 3600
 # RAREVEC_CACHE may name a folder that also holds the user's own "corpora".
 _OUR_NAME = re.compile(r"[0-9a-f]{24}(\..*)?|\.rarevec-.*")
 _SUMMARY_FILE, _WORDS_FILE = "summary.json", "words.jsonl"
-_BYTES_PER_SUM, _BYTES_MAPPED = 1 << 16, 1 << 23
+_BYTES_PER_SUM, _BYTES_MAPPED = 1 << 16, 1 << 21
 
 
 def cache_folder() -> Path:

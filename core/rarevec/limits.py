@@ -1,6 +1,8 @@
 """The limits on input. Each is far above real files, and stops a damaged or hostile one early."""
 
 MAX_DIM = 100_000
+MAX_ABSENT_WORDS = 50_000_000
+"""Words in the header of text that is too short for them, as it is when cut with `head`."""
 MAX_LINE = 100_000_000
 """Characters in what is read whole: a line, a table's cell, a JSON record, a Markdown file."""
 MAX_NESTING = 100

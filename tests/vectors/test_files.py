@@ -133,6 +133,9 @@ def test_text_layouts(write, text):
         ("0 3\n", "no vectors"),
         ("9999999999 2\na 1 2\n", "more than its 19 bytes can hold"),
         (gzip.compress(b"9999999999 2\na 1 2\n", mtime=0), "more than its 19 bytes can hold"),
+        ("2000 2\na 1 2\nb 1 0.2", "more than its 20 bytes can hold"),
+        ("a 0.5 2\nb 0.5 5\nc 1e-05 0.2 0.3\n", "line 3: the row has more values"),
+        ("a 1 2\n 3 4\n", "line 2: the row is incomplete"),
         (b"9999999 1\na \0\0\x80?\n", "more than its 17 bytes can hold"),
         ("a\tnoun\t1\t2\nb\tverb\t1\t2\n", "line 1: “noun” is not a number"),
         ("a\t0.5\t−1.5\t2\n", "line 1: “−1.5” is not a number"),
@@ -161,10 +164,40 @@ def test_a_fault_in_a_later_block_has_its_line(write):
         read_vectors(write("a", f"4001 50\n{rows}last 1\n"))
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_cut_with_head_opens_with_a_warning(write, monitor, pack):
+    found = read_vectors(write("a", pack(b"2000000 2\na 1 2\nb 3 4\n")), monitor=monitor)
+    assert_same(found, Vectors("ab", [[1, 2], [3, 4]]))
+    assert "says 2,000,000 words, but the file has 2" in monitor.warnings[0]
+
+
+@pytest.mark.parametrize("headings", ["\t0\t1\t2", "word\t0\t1\t2", "Term\tV1\tV2\tV3"])
+def test_numbered_headings_are_not_a_vector(write, monitor, headings):
+    found = read_vectors(write("a", f"{headings}\nword\t0\t1\t2\n"), monitor=monitor)
+    assert_same(found, Vectors(["word"], [[0, 1, 2]]))
+    assert "line 1 was taken for the headings" in monitor.warnings[0]
+
+
+@pytest.mark.parametrize("style", [{}, {"write_header": False}])
+def test_a_token_that_is_a_space_is_kept(tmp_path, style):
+    vectors = table(["中", " ", "国"])
+    in_gensim(vectors).save_word2vec_format(str(tmp_path / "a"), **style)
+    assert_same(read_vectors(tmp_path / "a"), vectors)
+
+
+def test_rows_stay_with_their_words_among_many_duplicates(write, monitor, monkeypatch):
+    monkeypatch.setattr("rarevec.vectors.builder._VALUES_MOVED", 7)
+    words = [f"w{n}" for n in np.random.default_rng(0).integers(0, 300, 500)]
+    path = write("a", "".join(f"{word} {row} 1\n" for row, word in enumerate(words)))
+    kept = list(dict.fromkeys(words))
+    expected = Vectors(kept, [[words.index(word), 1] for word in kept])
+    assert_same(read_vectors(path, monitor=monitor), expected)
+
+
 def test_duplicates_and_a_wrong_count_are_reported(write, monitor):
     found = read_vectors(write("a", "4 1\na 1\na 2\nb 3\n"), monitor=monitor)
     assert_same(found, Vectors("ab", [[1], [3]]))
-    assert "but 3 were found" in monitor.warnings[0]
+    assert "but the file has 3" in monitor.warnings[0]
     assert "1 duplicate word" in monitor.warnings[1]
 
 

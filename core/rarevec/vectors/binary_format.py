@@ -36,7 +36,8 @@ def is_binary(head: bytes) -> bool:
 
 def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
     announced, dim = map(int, file.bytes.readline().split())
-    table = TableBuilder(file, dim, announced, 4, monitor)
+    table = TableBuilder(file, dim, announced, monitor)
+    table.check_claim(4)
     size, rest = 4 * dim, b""
     while not table.is_full and len(rest) < size + _MAX_WORD_BYTES:
         if not (block := file.bytes.read(_BLOCK_SIZE)):
@@ -55,6 +56,7 @@ def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
             f"it breaks off after {counted(table.rows_read, 'word')} of {announced:,}. "
             "Download or copy it again.",
         )
+    table.check_claim(4)  # The length of a compressed file is known only now.
     return table.finish()
 
 

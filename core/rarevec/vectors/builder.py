@@ -1,7 +1,6 @@
 """Collecting the rows that a reader finds into a table, with the checks that all formats share."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,34 +10,32 @@ from rarevec.limits import MAX_DIM
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile
 from rarevec.vectors.table import Vectors
+from rarevec.vectors.word_index import repeated_rows
 
 BAD_BYTES = "surrogateescape"
 """How readers decode words, so that the builder can find and count the damaged ones."""
 
 _ESCAPED_BYTES = re.compile("[\udc80-\udcff]+")
+_VALUES_MOVED = 1 << 18
 
 
 class TableBuilder:
-    """`announced` is the header's number of words. It is checked, and never trusted for memory.
+    """`announced` is the header's number of words. It is checked, and never trusted for memory."""
 
-    A value takes at least `value_size` bytes of the file.
-    """
-
-    def __init__(
-        self, file: InputFile, dim: int, announced: int | None, value_size: int, monitor: Monitor
-    ) -> None:
+    def __init__(self, file: InputFile, dim: int, announced: int | None, monitor: Monitor) -> None:
         if not 0 < dim <= MAX_DIM:
             raise FileError(file.path, f"it has {dim:,} dimensions; the range is 1 to {MAX_DIM:,}.")
-        self.rows_read = 0
         self._file = file
         self._dim = dim
         self._announced = announced
-        self._row_size = dim * value_size
         self._monitor = monitor
-        self._words: dict[str, None] = {}
+        self._words: list[str] = []
         self._values = bytearray()
         self._damaged = self._beyond_ascii = 0
-        self._check_claim()
+
+    @property
+    def rows_read(self) -> int:
+        return len(self._words)
 
     @property
     def is_full(self) -> bool:
@@ -50,26 +47,18 @@ class TableBuilder:
         most = self._file.options.first_words
         return rows if most is None else min(rows, most - self.rows_read)
 
-    def add(self, words: list[str], rows: Floats) -> Sequence[int]:
-        """Returns which of the rows were kept: all but duplicates and those past the wanted."""
+    def add(self, words: list[str], rows: Floats) -> None:
+        """Rows past the wanted are left out."""
         words = words[: self.wanted(len(words))]
         rows = rows[: len(words)]
         self.check_finite(rows)
-        self.rows_read += len(words)
         self._beyond_ascii += len(words) - sum(map(str.isascii, words))
         if _ESCAPED_BYTES.search("".join(words)):
             self._damaged += sum(bool(_ESCAPED_BYTES.search(word)) for word in words)
             words = [_ESCAPED_BYTES.sub("\ufffd", word) for word in words]
-        fresh = dict.fromkeys(words)
-        kept: Sequence[int] = range(len(words))
-        if len(fresh) < len(words) or not self._words.keys().isdisjoint(fresh):
-            first_rows = {word: row for row, word in reversed(list(enumerate(words)))}
-            kept = [first_rows[word] for word in fresh if word not in self._words]
-            rows = rows[kept]
-        self._words.update(fresh)
+        self._words += words
         self._values += rows.tobytes()
         self.report()
-        return kept
 
     def matrix(self) -> Floats:
         """The rows so far. They may be changed, but no more can be added while they are held."""
@@ -91,29 +80,37 @@ class TableBuilder:
         if not found:
             raise FileError(file.path, "it has a header but no vectors. Download or copy it again.")
         if not self.is_full and self._announced not in (None, found):
-            self._check_claim()
-            file.warn(f"the header says {self._announced:,} words, but {found:,} were found.")
+            file.warn(f"the header says {self._announced:,} words, but the file has {found:,}.")
         if self._damaged:
             self._report_damage()
-        if duplicates := found - len(self._words):
+        if repeated := repeated_rows(self._words):
             file.warn(
-                f"it has {counted(duplicates, 'duplicate word')}. The first of each was kept."
+                f"it has {counted(len(repeated), 'duplicate word')}. The first of each was kept."
             )
-        words = list(self._words)
-        self._words.clear()
-        return Vectors(words, self.matrix())
+            self._remove(repeated)
+        return Vectors(self._words, self.matrix()[: self.rows_read])
 
-    def _check_claim(self) -> None:
+    def check_claim(self, value_size: int) -> None:
+        """Refuse a header that the file is too short for, at `value_size` bytes a value."""
         file, length = self._file, self._file.length()
         if file.options.first_words or length is None or self._announced is None:
             return
-        if self._announced * self._row_size > length:
+        if self._announced * self._dim * value_size > length:
             raise FileError(
                 file.path,
                 f"the header says {self._announced:,} words of {self._dim:,} values, which is more "
                 f"than its {length:,} bytes can hold. Download or copy it again. If it was cut on "
                 "purpose, say how many words to read (--first-words).",
             )
+
+    def _remove(self, rows: list[int]) -> None:
+        """Close the gaps in place, since a copy would double the memory."""
+        kept, matrix = np.delete(np.arange(self.rows_read), rows), self.matrix()
+        self._words = [self._words[row] for row in kept]
+        step = max(1, _VALUES_MOVED // self._dim)
+        for start in range(0, len(kept), step):
+            moved = matrix[kept[start : start + step]]
+            matrix[start : start + len(moved)] = moved
 
     def _report_damage(self) -> None:
         """word2vec cuts long words inside a character, but that harms only a few."""

@@ -35,9 +35,13 @@ def parse_rows(
                     first -= 1
                 rows[filled, column] = _parse_number(text, first, stop)
                 stop = _skip_blanks_back(text, start, first)
-                if stop == start or not math.isfinite(rows[filled, column]):
+                if first == start or not math.isfinite(rows[filled, column]):
                     return filled, used, line
-            while _is_blank(text[start]):
+            if stop == start:  # gensim writes a token that is a space as it is.
+                if first < start + 2 or text[start] != _SPACE:
+                    return filled, used, line
+                stop = start + 1
+            while _is_blank(text[start]) and start + 1 < stop:
                 start += 1
             for at in range(start, stop):
                 words[used] = text[at]

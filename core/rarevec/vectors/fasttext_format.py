@@ -46,7 +46,8 @@ def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
         raise FileError(file.path, "a newer fastText made it. Give its .vec file instead.")
     if not (0 < count <= entries and 0 <= buckets <= _MAX_BUCKETS and 0 <= longest <= _MAX_NGRAM):
         raise _damaged(file)
-    table = TableBuilder(file, dim, count, 4, monitor)
+    table = TableBuilder(file, dim, count, monitor)
+    table.check_claim(4)
     words = list(_read_words(file, entries, table))[:count]
     if pruned >= 0 or (version and _unpack(file, "?")[0]):
         raise FileError(file.path, "it is a quantised model. Give the .bin or .vec file instead.")
@@ -56,9 +57,9 @@ def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
     spelled, encoding = bytearray(), file.encoding or "utf-8"
     for start, rows in _blocks(file, count, dim, table):
         block = words[start : start + len(rows)]
-        for row in table.add([word.decode(encoding, BAD_BYTES) for word in block], rows):
-            has_ngrams = block[row] != b"</s>" or not version
-            spelled += b"<%s>\0" % block[row] if has_ngrams else b"\0"
+        for word in block[: table.wanted(len(block))]:
+            spelled += b"<%s>\0" % word if word != b"</s>" or not version else b"\0"
+        table.add([word.decode(encoding, BAD_BYTES) for word in block], rows)
     if buckets and longest and (version == _NEWEST_VERSION or model != _SUPERVISED):
         matrix, text = table.matrix(), np.frombuffer(spelled, np.uint8)
         starts, owners, sizes = words_by_bucket(text, shortest, longest, buckets)

@@ -3,13 +3,13 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rarevec.arrays import Floats, Longs, cosine, lengths, numbered, top, unit
+from rarevec.vectors.word_index import WordIndex
 from rarevec.words import fold, simplified, underscored
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ class Vectors:
         self.matrix: Floats = np.asarray(matrix, dtype=np.float32).view()
         self.matrix.flags.writeable = False
         self.counts: Longs | None = None if counts is None else np.asarray(counts, dtype=np.int64)
-        self._index = numbered(self.words)
-        if self.matrix.ndim != 2 or not len(self.matrix) == len(self.words) == len(self._index):
-            raise ValueError("Vectors needs distinct words and a matrix with one row for each.")
+        self._index = WordIndex(self.words)
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise ValueError("Vectors needs a matrix with one row for each word.")
 
     @classmethod
     def from_gensim(cls, keyed: "KeyedVectors") -> Self:
@@ -74,7 +74,7 @@ class Vectors:
     @property
     def key_to_index(self) -> Mapping[str, int]:
         """The row of each word, by its exact spelling."""
-        return MappingProxyType(self._index)
+        return self._index
 
     def get(self, word: str) -> Floats | None:
         row = self.find(word)
@@ -86,17 +86,18 @@ class Vectors:
         As typed; with `_` for spaces; in the other Unicode form; in another case; in the other
         Chinese script.
         """
-        if (row := self._index.get(word)) is not None:
+        if (row := self._index.row(word)) is not None:
             return row
         joined = underscored(word)
         for spelling in (joined,) if joined.isascii() else _unicode_forms(joined):
-            if (row := self._index.get(spelling)) is not None:
+            if (row := self._index.row(spelling)) is not None:
                 return row
         return self.find_folded(fold(joined))
 
     def find_folded(self, folded: str) -> int | None:
         """`find`, quicker, for a word that is already in lower case and has no spaces."""
-        row = self._index.get(folded, self._other_spellings.get(folded))
+        if (row := self._index.row(folded)) is None:
+            row = self._other_spellings.get(folded)
         if row is None and (plain := simplified(folded)) != folded:
             return self._index.get(plain, self._other_spellings.get(plain))
         return row

@@ -9,7 +9,7 @@ import numpy as np
 
 from rarevec.arrays import Bytes, Floats
 from rarevec.errors import FileError
-from rarevec.limits import MAX_DIM, MAX_LINE
+from rarevec.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile, too_long
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
@@ -19,8 +19,10 @@ _BLOCK_SIZE = 1 << 20
 _SHORTEST_VALUE = len(" 0")
 _LONGEST_ROW = 40 * MAX_DIM
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
-_DECIMAL_FIELD = re.compile(r"\t| [-−(]?[0-9]+\.[0-9]")
-_VALUE_AT_END = re.compile(r"\t|( [-−][0-9]+\.[0-9]| [0-9]+\.[0-9]{3})\S*$")
+# Numbered columns, as pandas and R head them: 0, 1, 2… or V1, V2, V3…
+_HEADINGS = re.compile(r"(?i)(word|term|token|key|)\t(0\t1\t2|([a-z_]+)[01]\t\3[12])(\t\w+)*\s*")
+_DECIMAL_FIELD = re.compile(r"\t| [-−(]?[0-9]+(\.|e-)[0-9]")
+_VALUE_AT_END = re.compile(r"\t|( [-−][0-9]+\.[0-9]| [0-9]+\.[0-9]{3}| -?[0-9.]+e-[0-9])\S*$")
 _BLANKS = re.compile(r"[ \t\n]+")
 # The last number may have been cut off anywhere, when one row is longer than the opening.
 _ROW = re.compile(r"\S+([ \t]+(-?[0-9.][-+.0-9eE]*|-?nan|-?inf|-$)){2,}")
@@ -55,17 +57,20 @@ def read_text(
         line += 1
     if not block:
         raise FileError(file.path, "the file has only blank lines.")
+    announced = None
     if not with_words and (header := _HEADER.fullmatch(block)):
         announced, dim, line, block = int(header[1]), int(header[2]), line + 1, ""
-    else:
-        announced, dim = None, len(_last_numbers(block))
-        # After a tab, a number in the word cannot be taken for a value, nor a fault for a word.
-        if dim and (values := block.strip(" \t\n").partition("\t")[2]):
-            dim = len(values.split(None, MAX_DIM))
-        if not dim:
-            raise FileError(file.path, _why_not_vectors(block), line)
+    elif not with_words and _HEADINGS.fullmatch(block):
+        file.warn(f"line {line} was taken for the headings of the columns.")
+        dim, line, block = block.rstrip().count("\t"), line + 1, ""
+    elif not (dim := _count_values(block)):
+        raise FileError(file.path, _why_not_vectors(block), line)
 
-    table = TableBuilder(file, dim, announced, _SHORTEST_VALUE, monitor)
+    table, ends_whole = TableBuilder(file, dim, announced, monitor), True
+    # A file that was cut with `head` claims too much as well, but no more than real files hold.
+    is_credible = (announced or 0) <= MAX_ABSENT_WORDS
+    if not is_credible:
+        table.check_claim(_SHORTEST_VALUE)
     while not table.is_full and (block := block or whole_lines(stream.read(_BLOCK_SIZE))):
         text = np.frombuffer(block.encode(errors=BAD_BYTES) + b"\n", np.uint8)
         ends = np.flatnonzero(text == ord("\n"))
@@ -85,7 +90,9 @@ def read_text(
         table.add(words, rows)
         if bad >= 0 and not table.is_full:
             raise FileError(file.path, _why_not_a_row(block.split("\n")[bad], dim), line + bad)
-        line, block = line + len(ends) - 1, ""
+        line, ends_whole, block = line + len(ends) - 1, block.endswith("\n"), ""
+    if not (is_credible and ends_whole):
+        table.check_claim(_SHORTEST_VALUE)
     return table.finish()
 
 
@@ -99,6 +106,14 @@ def format_text_rows(words: Sequence[str], rows: Floats) -> Bytes:
 
 def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
     out.write(format_text_rows(words, rows).data)
+
+
+def _count_values(row: str) -> int:
+    count = len(_last_numbers(row))
+    # After a tab, a number in the word cannot be taken for a value, nor a fault for a word.
+    if count and (values := row.strip(" \t\n").partition("\t")[2]):
+        return len(values.split(None, MAX_DIM))
+    return count
 
 
 def _first_overlong(words: list[str]) -> int | None:
