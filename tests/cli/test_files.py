@@ -73,6 +73,25 @@ def test_neither_of_the_projectors_files_may_be_an_input(run, write):
     assert "one of the inputs" in run("convert b.tsv b_metadata.tsv --format text")[2]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train texts -o texts/a.md",
+        "index index -o index",
+        "infer reed --source texts -o texts/a.md",
+        "infer reed --vectors b.tsv -o b_metadata.tsv --format text",
+        "evaluate pairs.csv -o pairs.csv",
+        "evaluate pairs.csv --source texts -o texts/a.md",
+        "experiment initialization pairs.csv --corpus texts -o texts/a.md",
+    ],
+)
+def test_no_command_overwrites_an_input(run, write, command):
+    for name in ("texts/a.md", "index/meta.json", "b.tsv", "b_metadata.tsv"):
+        write(name, "kept")
+    status, _, messages = run(command)
+    assert (status, "one of the inputs" in messages) == (1, True)
+
+
 def test_info_on_a_lexicon_and_a_folder_of_sets(run, write):
     write("cilin.txt", "Aa01A01= 人 士 人物\nAa01A02= 人类 人\n")
     assert json.loads(run("info cilin.txt --word 人 --json")[1]) == {
@@ -110,6 +129,7 @@ def test_index_can_be_built_again(run):
         ("convert vectors.txt absent/out.txt", "there is no folder absent"),
         ("convert corpus.txt words.txt", "not a vector file"),
         ("index corpus.txt -o words.txt", "is not an index"),
+        ("index corpus.txt -o .", "one of the inputs"),
         ("index empty.txt -o index", "the file is empty"),
     ],
 )

@@ -10,13 +10,13 @@ import rarevec
 from rarevec import InferenceSettings, Inferrer, Method, RareVecError, ReadOptions, SettingError
 from rarevec.cli.inference_options import Base, InferenceFlags, infers, open_base
 from rarevec.cli.options import Json, reads_files
+from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.evaluation import published
 from rarevec.evaluation.comparison import BASE_ALONE, Result, Sampled, by_method, compare
 from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
 from rarevec.evaluation.report import Report
-from rarevec.evaluation.table_formats import check_table_output
 
 _METHOD_HELP = "Infer the missing words first; repeat to compare. --source and --refine imply it."
 
@@ -53,8 +53,7 @@ def evaluate(
     if hide and (pairs or others or base_alone or with_published):
         raise SettingError("--hide tests methods on the base's own words, with no pairs or rivals.")
     files, others = pair_files(pairs or (), options), others or []
-    if out:
-        check_table_output(out, [*files, *others, *flags.inputs, *filter(None, [vectors])])
+    check_tables_out(out, [*files, *others, *flags.inputs, vectors])
     if not methods and (hide or flags.sources or flags.refine):
         methods = [InferenceSettings.method]
 

@@ -8,9 +8,10 @@ from typer import Argument, Option
 from rarevec import InferenceSettings, ReadOptions, Scaling, SettingError
 from rarevec.cli.inference_options import Base, InferenceFlags, infers
 from rarevec.cli.options import Json, reads_files
+from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring
-from rarevec.evaluation.table_formats import check_table_output, records
+from rarevec.evaluation.table_formats import records
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.running import open_executor, run_experiment
 
@@ -54,8 +55,7 @@ def experiment(
     if scheduler and jobs is not None:
         raise SettingError("--jobs is for this computer. On a cluster, its workers decide.")
     files, corpus = pair_files(pairs, options), corpus or []
-    if out:
-        check_table_output(out, [*files, *corpus, *flags.inputs, *filter(None, [vectors])])
+    check_tables_out(out, [*files, *corpus, *flags.inputs, vectors])
     with monitoring() as monitor:
         usual = InferenceSettings(language=options.language)
         settings = flags.settings(usual.method, options, monitor)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 import rarevec
 from rarevec import FileKind, Monitor, ReadOptions
 from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, reads_files
+from rarevec.cli.outputs import check_folder_out, check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
@@ -18,8 +19,6 @@ from rarevec.project.storage import read_project
 from rarevec.reading import is_folder
 from rarevec.search.local_index import LocalIndex
 from rarevec.search.zim import ZimFile
-from rarevec.vectors.files import files_read, files_written
-from rarevec.writing import check_output
 
 _TITLES_SHOWN = 5
 
@@ -32,6 +31,7 @@ def index(
     options: ReadOptions,
 ) -> None:
     """Build a search index of a corpus, to use as a --source."""
+    check_folder_out(out, corpus)
     with monitoring() as monitor:
         built = rarevec.build_index(corpus, out, options=options, monitor=monitor)
     tell(f"Indexed {counted(built.documents, 'document')} in {out}.")
@@ -46,8 +46,7 @@ def convert(
     options: ReadOptions,
 ) -> None:
     """Write vectors in another format."""
-    for written in files_written(out, format):
-        check_output(written, files_read(vectors))
+    check_vectors_out(out, format, [vectors])
     with monitoring() as monitor:
         table = rarevec.read_vectors(vectors, options=options, monitor=monitor)
         rarevec.write_vectors(table, out, format=format, monitor=monitor)

@@ -1,7 +1,7 @@
 """`rarevec infer`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -25,13 +25,11 @@ from rarevec import (
 from rarevec.cli.explanation import explain, ranked_hits
 from rarevec.cli.inference_options import Base, InferenceFlags, infers, is_english, open_base
 from rarevec.cli.options import Format, Out, reads_files
+from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import counted
 from rarevec.lexicons.wordnet import find_wordnet
-from rarevec.vectors.files import files_written
 from rarevec.word_lists import distinct_words
-from rarevec.writing import check_output
 
 _GUESSES_NAMED = 10
 
@@ -92,9 +90,7 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    inputs = list(_files([vectors, words, *corpora, *flags.inputs]))
-    for written in files_written(out, format):
-        check_output(written, inputs)
+    check_vectors_out(out, format, [vectors, words, *corpora, *flags.inputs])
 
     with monitoring() as monitor:
         in_file = rarevec.read_words(words, options=options, monitor=monitor) if words else []
@@ -146,11 +142,6 @@ def infer(
         faults.append(f"No word has a vector, so {out} was not written.")
     if faults:
         raise RareVecError(" ".join(faults))
-
-
-def _files(names: Iterable[str | Path | None]) -> Iterator[Path]:
-    for path in map(Path, filter(None, names)):
-        yield from CorpusFiles.find(path).files if path.is_dir() else [path]
 
 
 def _default_sources(method: Method, options: ReadOptions) -> list[str]:

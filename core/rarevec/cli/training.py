@@ -9,10 +9,8 @@ from typer import Option
 import rarevec
 from rarevec import Architecture, Init, Objective, ReadOptions, Scaling, TrainingSettings, Weighting
 from rarevec.cli.options import Corpora, Format, Out, reads_files
+from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.corpus.files import CorpusFiles
-from rarevec.vectors.files import files_written
-from rarevec.writing import check_output
 
 
 class Preset(StrEnum):
@@ -86,8 +84,7 @@ def train(
         TrainingSettings.paper() if preset == Preset.PAPER else TrainingSettings(),
         **{name: value for name, value in given.items() if value is not None},
     )
-    for written in files_written(out, format):
-        check_output(written, CorpusFiles.find(corpus, options).files)
+    check_vectors_out(out, format, corpus)
     with monitoring() as monitor:
         try:
             vectors = rarevec.train(
