@@ -1,7 +1,9 @@
 import gzip
 import io
 import lzma
+import stat
 import tarfile
+import zipfile
 
 import numpy as np
 import pytest
@@ -61,6 +63,21 @@ def test_a_corpus_of_every_kind(archive, monitor):
     (warning,) = monitor.warnings
     assert warning.startswith(f"Skipped {path / '3.png'}: it is an image")
     assert read_documents(path, member="5.zip") == [("", "five")]
+
+
+def test_scripts_are_passed_over_but_not_folders_named_like_them(archive, write, tmp_path):
+    files = {"Node.js/a.txt": "otter", "Node.js/a.js": "var heron"}
+    for name, text in files.items():
+        write(f"folder/{name}", text)
+    assert read_documents(archive(files)) == read_documents(tmp_path / "folder") == [("", "otter")]
+
+
+def test_a_link_in_a_zip_is_not_text(write):
+    with zipfile.ZipFile(path := write("a.zip", zipped({"a.txt": "otter"})), "a") as linked:
+        entry = zipfile.ZipInfo("link.txt")
+        entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+        linked.writestr(entry, "../target.txt")
+    assert read_documents(path) == [("", "otter")]
 
 
 def test_an_archive_with_nothing_readable(archive):

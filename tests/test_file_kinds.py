@@ -90,3 +90,7 @@ def test_the_bundled_samples():
 def test_an_impossible_name_is_a_message(tmp_path):
     with pytest.raises(FileError, match="cannot be read"):
         identify(tmp_path / ("x" * 300))
+
+
+def test_a_table_of_texts_may_have_a_title(write):
+    assert identify(write("a.csv", "My export,\nid,abstract\n1,Otters\n2,Herons\n")) == "corpus"

@@ -67,6 +67,13 @@ def test_a_stray_zero_byte_does_not_make_text_binary(write):
     assert read(write("a.txt", TEXT + "\0")) == TEXT + "\0"
 
 
+def test_a_late_accent_in_an_older_encoding_names_the_remedy(write):
+    text = "plain words\n" * 30_000 + "café\n"
+    with pytest.raises(FileError, match=r"\(--encoding\), such as cp1252"):
+        read(path := write("a.txt", text.encode("cp1252")))
+    assert read(path, encoding="cp1252") == text
+
+
 def test_the_encoding_can_be_named(write):
     path = write("a.txt", "βίδρα".encode("cp1253"))
     assert read(path, encoding="cp1253") == "βίδρα"

@@ -67,3 +67,8 @@ def test_a_list_needs_words(write, text):
 
 def test_typed_words():
     assert split_typed_words("IL-6, salt marsh;2,4-D\nIL-6") == WORDS
+
+
+def test_any_heading_above_counts_is_not_a_word(write, monitor):
+    path = write("a.csv", "Drug;Count\nwarfarin;3\nIL-6;4\n")
+    assert read_words(path, monitor=monitor) == ["warfarin", "IL-6"]

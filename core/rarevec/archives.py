@@ -2,6 +2,7 @@
 
 import io
 import re
+import stat
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -17,8 +18,9 @@ from rarevec.limits import FREE_EXPANSION, MAX_EXPANSION
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-# What systems and programs leave among users' files, and the parts of a saved web page.
-_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.(css|js)", re.IGNORECASE)
+# What systems and programs leave among users' files.
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_PARTS_OF_PAGES = (".css", ".js")
 _ENCRYPTED = 1
 
 
@@ -97,13 +99,17 @@ def naming_damage(path: Path, what: str = "file") -> Iterator[None]:
         ) from error
 
 
-def is_clutter(name: str) -> bool:
-    return bool(_CLUTTER.fullmatch(name))
+def is_clutter(name: str, *, is_folder: bool = False) -> bool:
+    is_page_part = not is_folder and name.lower().endswith(_PARTS_OF_PAGES)
+    return is_page_part or bool(_CLUTTER.fullmatch(name))
 
 
 def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
     for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-        if not entry.filename.endswith(("/", "\\")) and (name := _plain_name(entry.filename)):
+        is_link = stat.S_ISLNK(entry.external_attr >> 16)
+        if not (is_link or entry.filename.endswith(("/", "\\"))) and (
+            name := _plain_name(entry.filename)
+        ):
             yield Member(name, entry.file_size, partial(_open_entry, path / name, archive, entry))
 
 
@@ -133,4 +139,7 @@ def _open_entry(path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) ->
 def _plain_name(name: str) -> str:
     """`name` as a path that stays below the archive's; empty for clutter."""
     parts = [part for part in re.split(r"[/\\:]", name) if part.strip(".")]
-    return "" if any(map(is_clutter, parts)) else "/".join(parts)
+    is_unwanted = any(
+        is_clutter(part, is_folder=at < len(parts)) for at, part in enumerate(parts, 1)
+    )
+    return "" if is_unwanted else "/".join(parts)

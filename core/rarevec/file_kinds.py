@@ -12,7 +12,8 @@ from rarevec.corpus.files import files_under
 from rarevec.corpus.json_records import is_json
 from rarevec.corpus.tables import is_table
 from rarevec.errors import FileError
-from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
+from rarevec.evaluation.pair_layout import rows_are_pairs
+from rarevec.evaluation.pairs import holds_pairs
 from rarevec.lexicons.choosing import looks_like_lexicon
 from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, is_folder, open_input
 from rarevec.search.local_index import is_index
@@ -125,7 +126,8 @@ def _of_rows(rows: list[Row], *, is_table: bool, has_pairs: bool) -> list[FileKi
     # Outside a table, commas part clauses and not columns.
     texts = (row.cells if is_table else [_joined(row)] for row in rows)
     share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(rows), 1)
-    if is_table and any(plain_name(cell) in TEXT_NAMES for row in rows[:1] for cell in row.cells):
+    header = [row for row in rows if row.width > 1][:1] or rows[:1]  # A title may be above it.
+    if is_table and any(plain_name(cell) in TEXT_NAMES for row in header for cell in row.cells):
         return [FileKind.CORPUS, FileKind.WORDS] if find_heading(rows) else [FileKind.CORPUS]
     if has_pairs:  # Or words, each with a note and a count.
         return [FileKind.PAIRS, FileKind.WORDS] if find_heading(rows) else [FileKind.PAIRS]

@@ -22,7 +22,7 @@ from rarevec.errors import FileError, SettingError, require_at_least
 from rarevec.language import get_language
 from rarevec.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.monitor import Monitor
-from rarevec.signatures import Signature, recognise, recognise_zip
+from rarevec.signatures import Signature, is_data, recognise, recognise_zip
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 OnWarning: TypeAlias = Callable[[Path, str], None]
@@ -236,18 +236,17 @@ class InputFile:
         return "utf-8-sig" if codec == "utf-8" else codec
 
     def _detect_encoding(self) -> str:
-        language = get_language(self.options.language).code
-        found = detect_encoding(self.head, language, is_html=self.kind == Signature.HTML)
-        if found is None:
+        encoding = detect_encoding(self.head, get_language(self.options.language).code)
+        if encoding is None or is_data(self.head.decode(encoding, "ignore")):
             raise FileError(
                 self.path, "it does not look like text. If it is, name its encoding (--encoding)."
             )
-        if found.is_guess:
+        if not encoding.startswith("utf"):
             self.warn(
-                f"the text is not UTF-8, and was read as {found.encoding}. "
+                f"the text is not UTF-8, and was read as {encoding}. "
                 "If words look wrong, name the encoding (--encoding)."
             )
-        return found.encoding
+        return encoding
 
 
 @contextmanager
@@ -365,5 +364,6 @@ def _naming_encoding(file: InputFile) -> Iterator[InputFile]:
         raise FileError(
             file.path,
             f"part of it is not {file.encoding} text. "
-            "Name its encoding (--encoding), or save it again as UTF-8.",
+            "Name its encoding (--encoding), such as cp1252 for Western text from Windows, "
+            "or save it again as UTF-8.",
         ) from error

@@ -30,7 +30,7 @@ class Signature(StrEnum):
 
 
 _MAGIC = {
-    Signature.PDF: rb"\s*%PDF-",
+    Signature.PDF: rb"(\xef\xbb\xbf)?\s*%PDF-",
     Signature.ZIP: rb"PK(\x03\x04|\x05\x06)",
     Signature.TAR: rb".{257}ustar *\x00",
     Signature.OLD_OFFICE: rb"\xd0\xcf\x11\xe0",
@@ -53,6 +53,7 @@ _MARKUP = {
 }
 _FRAGMENT = re.compile(rb"\s*<(p|div|h[1-6]|article|section|table|ul)( [^<>]*=[^<>]*)?>.*</", re.S)
 _MARKUP_SEEN = 16_384
+_PDF_PREAMBLE = 1024  # Viewers pass over so much of what a server or a printer put in front.
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 _OFFICE_PARTS = {
     Signature.DOCX: r"word/document\d*\.xml",
@@ -66,6 +67,8 @@ def recognise(head: bytes, suffix: str) -> Signature | None:
     for kind, magic in _MAGIC.items():
         if re.match(magic, head, re.DOTALL):
             return Signature.WORKBOOK if (kind, suffix) == (Signature.OLD_OFFICE, ".xls") else kind
+    if suffix == ".pdf" and b"%PDF-" in head[:_PDF_PREAMBLE]:
+        return Signature.PDF
     # Tags are ASCII, so without its zero bytes UTF-16 markup looks like any other.
     markup = head[:_MARKUP_SEEN].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
     for kind, opening in _MARKUP.items():
@@ -86,3 +89,8 @@ def recognise_zip(head: bytes, names: list[str]) -> Signature:
         if any(map(re.compile(part).fullmatch, names)):
             return kind
     return Signature.ZIP
+
+
+def is_data(text: str) -> bool:
+    """Databases and PDF converters leave the odd zero byte in text, but not one in a thousand."""
+    return text.count("\0") > 1 + len(text) // 1000

@@ -87,6 +87,9 @@ def _first_column(file: InputFile, rows: list[Row]) -> list[str]:
     filled = [[cell for cell in row.cells if cell] for row in rows]
     if all(len(cells) > 1 and _NUMBER.fullmatch(cells[0]) for cells in filled[1:] or filled):
         filled = [cells[1:] for cells in filled if len(cells) > 1]
+    is_counted = [len(cells) > 1 and bool(_NUMBER.fullmatch(cells[-1])) for cells in filled]
+    if len(filled) > 2 and len(filled[0]) > 1 and not is_counted[0] and all(is_counted[1:]):
+        filled = filled[1:]  # Text on top of a column of numbers is a heading.
     if any(len(cells) > 1 for cells in filled):
         file.warn("it has several columns. Only the first that holds words was read.")
     entries = [cells[0] for cells in filled]

@@ -33,17 +33,13 @@ def test_html(write, markup, expected):
 
 
 @pytest.mark.parametrize(
-    ("declared", "encoding", "text"),
-    [
-        ("windows-1251", "cp1251", "Выдра плывёт"),
-        ("iso-8859-1", "cp1252", "Don’t, café"),
-        ("iso-8859-1", "utf-8", "Saved again, café"),
-        ("utf-8", "utf-16", "Saved again, café"),
-    ],
+    ("declared", "encoding"),
+    [("iso-8859-1", "cp1252"), ("iso-8859-1", "utf-8"), ("utf-8", "utf-16")],
 )
-def test_a_page_may_declare_its_encoding(write, declared, encoding, text):
-    page = f'<html><meta charset="{declared}"><title>An\notter</title><body><h1>{text}</h1>'
-    assert read_documents(write("page", page.encode(encoding))) == [("An otter", text)]
+def test_a_page_is_not_garbled_by_what_it_declares(write, monitor, declared, encoding):
+    page = f'<html><meta charset="{declared}"><title>An\notter</title><body><h1>Don’t, café</h1>'
+    found = read_documents(write("page", page.encode(encoding)), monitor)
+    assert found == [("An otter", "Don’t, café")]
 
 
 def test_markdown(write):
@@ -66,6 +62,11 @@ def test_a_pdf_is_one_document_with_its_lines_and_words_rejoined(write):
         lines(write("a.txt", saved)) == lines(path := write("b", gzip.compress(saved))) == expected
     )
     assert read_corpus(path).documents == 1
+
+
+@pytest.mark.parametrize(("name", "start"), [("a", b"\xef\xbb\xbf"), ("a.pdf", b"Warning: x\n")])
+def test_a_pdf_with_something_in_front(write, name, start):
+    assert lines(write(name, start + pdf(["Text"]))) == ["Text"]
 
 
 def test_a_scan_is_reported(write, monitor):

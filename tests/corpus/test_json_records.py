@@ -18,6 +18,9 @@ LAYOUTS = {
     "article": [{"id": 1, "article": {"title": a, "body": b}} for a, b in DOCUMENTS],
     "pandas": {key: {n: r[key] for n, r in enumerate(RECORDS)} for key in RECORDS[0]},
     "columns": {key: [record[key] for record in RECORDS] for key in RECORDS[0]},
+    "split": {"columns": list(RECORDS[0]), "data": [list(each.values()) for each in RECORDS]},
+    "answer": {"status": 200, "message": "success", "data": RECORDS},
+    "questions": {"data": [{"title": a, "context": b, "question": b * 9} for a, b in DOCUMENTS]},
     "tokens": [{"title": title, "text": text.split()} for title, text in DOCUMENTS],
 }
 
@@ -33,6 +36,18 @@ def test_layouts(write, name, indent):
 )
 def test_bare_texts(write, text):
     assert read(write("a.json", text)) == [("", "a b"), ("", "c d")]
+
+
+def test_a_list_of_texts_is_known_by_its_content(write):
+    assert read(write("a.txt", json.dumps(["a\ncafé", "b c"]))) == [("", "a café"), ("", "b c")]
+
+
+def test_wikiextractors_two_forms_agree(write):
+    text = "AT&amp;T &lt;templatestyles src=&quot;a.css&quot; /&gt;calls."
+    record = {"id": "1", "revid": "2", "url": "u", "title": "Phone", "text": text}
+    plain = f'<doc id="1" url="u" title="Phone">\nPhone\n\n{text}\n</doc>\n'
+    expected = [("Phone", "AT&T calls.")]
+    assert read(write("a", json.dumps(record))) == read(write("b", plain)) == expected
 
 
 def test_uneven_lines(write, monitor):
@@ -69,7 +84,7 @@ def test_fields_can_be_chosen(write):
 @pytest.mark.parametrize("seed", range(12))
 def test_blocks_may_end_anywhere(write, monkeypatch, seed):
     chance = random.Random(seed)
-    monkeypatch.setattr("rarevec.corpus.json_records._BLOCK_SIZE", chance.randint(8, 40))
+    monkeypatch.setattr("rarevec.corpus.json_values._BLOCK_SIZE", chance.randint(8, 40))
     texts = ["".join(chance.choices('a"\\]},😀é', k=chance.randint(1, 30))) for _ in range(30)]
     records = [{"n": [-1.5e-7, True, None], "text": text} for text in texts]
     saved = json.dumps(records, indent=1) if seed % 2 else "\n".join(map(json.dumps, records))

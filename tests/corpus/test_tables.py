@@ -97,3 +97,8 @@ def test_a_preview_says_how_the_text_was_found(write):
     assert (seen.format, seen.encoding, seen.columns) == ("CSV", "cp1252", tuple(ROWS[0]))
     assert (seen.text_column, seen.title_column, len(seen.warnings)) == ("Text", "id", 1)
     assert (len(seen.documents), len(seen.documents[-1].text)) == (20, 2000)
+
+
+def test_text_that_a_bare_line_break_cut_off_is_reported(write, monitor):
+    read(write("a.csv", "id,text\n1,An otter\nswims far\n2,A heron\n3,\n"), monitor)
+    assert "1 row ended before the text column, the first on line 3" in monitor.warnings[0]

@@ -97,3 +97,9 @@ def test_published_sets_have_their_published_sizes(shared):
     assert {path: len(read_pairs(path).pairs) for path in sizes} == sizes
     assert set(map(identify, sizes)) == {FileKind.PAIRS}
     assert set(find_pair_sets(shared / "data/wordsim")) == set(sizes)
+
+
+@pytest.mark.parametrize("headings", ["sim_sd,score", "SD (rating),mean", "Rating std,avg"])
+def test_the_spread_of_ratings_is_not_the_rating(write, headings):
+    path = write("a.csv", f"word1,word2,{headings}\na,b,0.3,7\nc,d,0.2,5\n")
+    assert [pair.rating for pair in read_pairs(path).pairs] == [7, 5]

@@ -8,7 +8,8 @@ from rarevec.reading import ChoiceError, InputFile
 
 TEXT_NAMES = (
     "text", "content", "contents", "body", "abstract", "article", "document", "full_text",
-    "sentence", "paragraph", "passage", "review", "tweet", "message", "正文", "内容", "文本",
+    "sentence", "paragraph", "passage", "review", "tweet", "message", "context",
+    "正文", "内容", "文本",
 )  # fmt: skip
 TITLE_NAMES = ("title", "headline", "name", "标题")
 SAMPLED = 50

@@ -73,7 +73,7 @@ def files_under(root: Path) -> list[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name))
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name, is_folder=True))
         found += [Path(folder, name) for name in sorted(names) if not is_clutter(name)]
     if not found:
         raise FileError(root, "the folder has no files that can be read.")

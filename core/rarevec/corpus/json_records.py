@@ -1,6 +1,5 @@
 """JSON and JSON Lines: each object is a document, however the objects are listed or wrapped."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -8,21 +7,18 @@ from typing import Any, TypeAlias
 
 from rarevec.corpus.columns import SAMPLED, TEXT_NAMES, Columns, choose_columns, plain_name
 from rarevec.corpus.document import Document, Reading
-from rarevec.errors import FileError, counted
-from rarevec.limits import MAX_LINE, MAX_NESTING
-from rarevec.reading import InputFile, content_suffix, too_long
+from rarevec.corpus.json_values import json_values, too_deep
+from rarevec.corpus.wikiextractor import unescaped
+from rarevec.errors import counted
+from rarevec.limits import MAX_NESTING
+from rarevec.reading import InputFile, content_suffix
 
 Record: TypeAlias = dict[str, Any]
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
-_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
-_LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{[])")
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
-_BLOCK_SIZE = 1 << 18
-_LONGEST_TOKEN = len("-Infinity") + len(r"\ud83d\ude00")
-_DECODER = json.JSONDecoder(strict=False)
-# A hook that is written in Python lets other threads run while a huge value is parsed.
-_YIELDING_DECODER = json.JSONDecoder(strict=False, object_hook=lambda record: record)
+_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"(\\.|[^"\\\n])*+"\s*,\s*"')
+_ENVELOPES = ("data", "results", "result", "items")
+_WIKIEXTRACTOR_FIELDS = ("id", "revid", "url", "title", "text")
 
 
 def is_json(file: InputFile) -> bool:
@@ -32,14 +28,17 @@ def is_json(file: InputFile) -> bool:
 
 def read_json(file: InputFile) -> Reading:
     wanted = {*TEXT_NAMES, plain_name(file.options.text_column or "text")}
-    records = (record for value in _values(file) for record in _records(file, value, wanted, 0))
+    records = (record for value in json_values(file) for record in _records(file, value, wanted, 0))
     first = list(islice(records, SAMPLED))
     fields = [dict(_fields(record)) for record in first]
     names = list(dict.fromkeys(chain.from_iterable(fields)))
     columns = choose_columns(
         file, names, [[each.get(name, "") for name in names] for each in fields]
     )
-    return Reading("JSON", _documents(file, chain(first, records), columns), columns)
+    documents = _documents(file, chain(first, records), columns)
+    if columns.names == _WIKIEXTRACTOR_FIELDS:
+        documents = (Document(unescaped(each.text), each.title) for each in documents)
+    return Reading("JSON", documents, columns)
 
 
 def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> Iterator[Document]:
@@ -61,43 +60,9 @@ def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> 
         file.warn(f"{counted(textless, 'record')} with no “{text_key}” passed over.")
 
 
-def _values(file: InputFile) -> Iterator[object]:
-    """The values that follow one another in the file; of one long list, its items one by one."""
-    stream = file.text()
-    buffer, line = stream.read(_BLOCK_SIZE), 1
-    in_list = _LIST_OF_RECORDS.match(buffer)
-    at = in_list.end() if in_list else 0
-    while True:
-        at = gap.end() if (gap := _BETWEEN.match(buffer, at)) else at
-        if in_list and buffer.startswith("]", at):
-            in_list, at = None, at + 1
-            continue
-        try:
-            decoder = _DECODER if len(buffer) <= 2 * _BLOCK_SIZE else _YIELDING_DECODER
-            value, at = decoder.raw_decode(buffer, at)
-        except json.JSONDecodeError as error:
-            line += buffer.count("\n", 0, at)
-            is_cut = error.pos > len(buffer) - _LONGEST_TOKEN or "Unterminated" in error.msg
-            if len(buffer) - at > MAX_LINE:
-                raise too_long(file.path, "the JSON value", line) from None
-            size = min(max(_BLOCK_SIZE, len(buffer) - at), MAX_LINE + 1 - len(buffer) + at)
-            if is_cut and (more := stream.read(size)):
-                buffer, at = buffer[at:] + more, 0
-            elif at < len(buffer) or in_list:
-                raise _invalid(file, error, line, buffer.count("\n", at, error.pos)) from error
-            else:
-                return
-        except RecursionError:
-            raise _too_deep(file) from None
-        except ValueError as error:
-            raise FileError(file.path, "it has a number with thousands of digits.") from error
-        else:
-            yield value
-
-
 def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> Iterator[Record]:
     if depth > MAX_NESTING:
-        raise _too_deep(file)
+        raise too_deep(file)
     if isinstance(value, dict):
         if isinstance(value.get("text"), str) or (inner := _wrapped(value, wanted)) is None:
             yield value
@@ -112,6 +77,11 @@ def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> It
 
 def _wrapped(value: Record, wanted: set[str]) -> object:
     """The records that `value` holds, or `None` if it is itself a record."""
+    if _is_split_table(value):
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    if "message" in value and any(_is_objects(value.get(key)) for key in _ENVELOPES):
+        # In a web service's answer it says only that all went well.
+        value = {key: item for key, item in value.items() if key != "message"}
     items = list(value.values())
     named = [item for key, item in value.items() if plain_name(key) in wanted]
     if named and _are_columns(items, named[0]):
@@ -131,6 +101,17 @@ def _wrapped(value: Record, wanted: set[str]) -> object:
     return lists if inner > sum(map(len, own.values())) else None
 
 
+def _is_split_table(value: Record) -> bool:
+    """Whether the headings are given once, apart from the rows, as pandas can save a table."""
+    rows = value.get("data")
+    has_parts = isinstance(value.get("columns"), list) and isinstance(rows, list)
+    return has_parts and all(isinstance(row, list) for row in value["data"])
+
+
+def _is_objects(item: object) -> bool:
+    return isinstance(item, list) and bool(item) and isinstance(item[0], dict)
+
+
 def _are_columns(items: list[Any], texts: object) -> bool:
     """Whether `items` are columns of one length, as pandas and `datasets` save a table."""
     if isinstance(texts, dict):  # Keyed by row, unlike {"article": {"title": …, "body": …}}.
@@ -143,7 +124,7 @@ def _are_columns(items: list[Any], texts: object) -> bool:
 
 def _lists_of_objects(value: Record, depth: int) -> Iterator[list[object]]:
     for item in value.values():
-        if isinstance(item, list) and item and isinstance(item[0], dict):
+        if _is_objects(item):
             yield item
         elif isinstance(item, dict) and depth < MAX_NESTING:
             yield from _lists_of_objects(item, depth + 1)
@@ -173,16 +154,3 @@ def _is_tokens(items: list[Any]) -> bool:
 def _whole(text: str) -> str:
     """JSON can spell half of a surrogate pair, which is not text."""
     return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _invalid(file: InputFile, error: json.JSONDecodeError, start: int, later: int) -> FileError:
-    cause = (
-        "it breaks off" if error.pos >= len(error.doc) else error.msg.removesuffix(" starting at")
-    )
-    # A line that was cut short shows only on the next.
-    line = start + later if later > 1 else start
-    return FileError(file.path, f"it is not valid JSON ({cause}). Export it again.", line)
-
-
-def _too_deep(file: InputFile) -> FileError:
-    return FileError(file.path, f"its JSON is nested over {MAX_NESTING} deep, which is the limit.")

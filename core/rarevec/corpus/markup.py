@@ -13,9 +13,9 @@ from rarevec.reading import InputFile, too_long
 _BLOCK_SIZE = 1 << 16
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})
 _INLINE = frozenset({
-    "a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i",
-    "ins", "kbd", "mark", "nobr", "o:p", "q", "ruby", "s", "samp", "small", "span", "strike",
-    "strong", "sub", "time", "tt", "u", "var", "wbr",
+    "a", "abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em",
+    "font", "i", "ins", "kbd", "mark", "nobr", "o:p", "q", "ruby", "s", "samp", "small", "span",
+    "strike", "strong", "sub", "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
 # They part words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})

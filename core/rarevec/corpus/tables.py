@@ -14,7 +14,7 @@ from rarevec.corpus.columns import (
     plain_name,
 )
 from rarevec.corpus.document import Document, Reading
-from rarevec.errors import FileError
+from rarevec.errors import FileError, counted
 from rarevec.reading import InputFile, content_suffix
 from rarevec.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
 
@@ -105,7 +105,10 @@ def _documents(
     file: InputFile, rows: Iterator[Row], columns: Columns, separator: str, headings: list[str]
 ) -> Iterator[Document]:
     width, heading = len(columns.names), headings[columns.text]
+    short_lines = []
     for row in rows:
+        if len(row.cells) <= columns.text:
+            short_lines.append(row.line)
         text = row.cell(columns.text)
         if len(row.cells) > width and row.width > width:
             if columns.text < width - 1:
@@ -121,6 +124,11 @@ def _documents(
         is_header = text == heading and row.tidied().cells == headings
         if (text or title) and not is_header:
             yield Document(text, title)
+    if short_lines:
+        file.warn(
+            f"{counted(len(short_lines), 'row')} ended before the text column, the first on line "
+            f"{short_lines[0]}. Put quotation marks around text that has line breaks."
+        )
 
 
 def _named_header(file: InputFile, rows: list[Row]) -> int | None:

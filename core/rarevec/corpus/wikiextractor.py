@@ -10,7 +10,7 @@ from rarevec.reading import InputFile
 
 # It is not XML: there is no root, and titles are not escaped.
 _TITLE = re.compile(r' title="(.*?)"( \w+="[^"]*")*>\s*$')
-_LINK = re.compile(r'<a href="[^"]*">|</a>')
+_LEFT_MARKUP = re.compile(r'<a href="[^"]*">|</a>|<templatestyles [^<>]*>')
 
 
 def read_wikiextractor(file: InputFile) -> Iterator[Document]:
@@ -25,6 +25,11 @@ def read_wikiextractor(file: InputFile) -> Iterator[Document]:
             yield Document("\n".join(lines[lines[:1] == [title] :]), title or "")
             title, lines = None, []
         elif line:
-            lines.append(_LINK.sub("", html.unescape(line)))
+            lines.append(unescaped(line))
     if title is not None or lines:
         raise FileError(file.path, f"the article “{title or ''}” breaks off. Extract it again.")
+
+
+def unescaped(text: str) -> str:
+    """WikiExtractor escapes text for HTML, in its JSON too, and leaves some tags in it."""
+    return _LEFT_MARKUP.sub("", html.unescape(text))
