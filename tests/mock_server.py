@@ -30,6 +30,7 @@ class Request(NamedTuple):
     query: dict
     agent: str
     time: float
+    login: str | None
 
 
 class MockServer(ThreadingHTTPServer):
@@ -63,9 +64,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server, address = self.server, urlsplit(self.path)
         query = dict(parse_qsl(address.query))
-        server.requests.append(
-            Request(address.path, query, self.headers["User-Agent"], server.clock.now)
-        )
+        agent, login = self.headers["User-Agent"], self.headers["Authorization"]
+        server.requests.append(Request(address.path, query, agent, server.clock.now, login))
         answer = server.answers.pop(0) if len(server.answers) > 1 else server.answers[0]
         with suppress(OSError):  # The client may have gone.
             self._send(answer(query) if callable(answer) else answer)

@@ -1,6 +1,7 @@
 """What is particular to one online service."""
 
 import gzip
+from base64 import b64encode
 from urllib.parse import unquote
 
 import pytest
@@ -58,6 +59,13 @@ def test_a_name_leads_to_its_service(name, language, url):
 def test_a_wrong_address_is_refused_with_an_example(name):
     with pytest.raises(SettingError, match="such as"):
         open_source(name)
+
+
+def test_a_password_is_taken_from_netrc(server, search, write, monkeypatch):
+    monkeypatch.setenv("NETRC", str(write("netrc", "machine 127.0.0.1 login me password secret")))
+    server.answer(services.SearXNG().listing(0))
+    search("searxng")
+    assert server.requests[0].login == f"Basic {b64encode(b'me:secret').decode()}"
 
 
 def test_a_password_is_no_part_of_a_hit_or_of_a_kept_answer(server):

@@ -56,7 +56,7 @@ class AddOnlineDialog(QDialog):
         self.kind.currentIndexChanged.connect(self._show_kind)
         self.argument, self._asks_for = Entry("Address", ""), Label()
         self.note = Label(wrap=True)
-        self.note.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.note.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         add = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
         add.setProperty("role", "primary")
