@@ -2,6 +2,7 @@ import bz2
 import json
 import zipfile
 
+import openpyxl
 import pytest
 
 from rarevec import FileError, read_corpus, read_pairs, read_vectors, read_words
@@ -70,3 +71,19 @@ def test_xml_entities_are_not_expanded(write):
     dump = f"<mediawiki><page><revision><text>{text}</text></revision></page></mediawiki>"
     with pytest.raises(FileError, match="it is XML"):
         read_documents(write("a.xml", prologue + dump))
+
+
+def test_an_article_with_endless_braces_does_not_stop_the_dump(write, monitor):
+    page = "<page><title>{}</title><revision><text>{}</text></revision></page>"
+    pages = page.format("Deep", "{" * 3000 + "x" + "}" * 3000) + page.format("Otter", "It swims.")
+    found = read_documents(write("a.xml", f"<mediawiki>{pages}</mediawiki>"), monitor)
+    assert found == [("Otter", "It swims.")]
+    assert "“Deep” was skipped" in monitor.warnings[0]
+
+
+def test_a_stray_cell_in_the_far_corner(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "otter"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(FileError, match="over 100 million cells"):
+        read_words(tmp_path / "a.xlsx")

@@ -45,7 +45,8 @@ from rarevec.training.settings import (
 )
 from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat, read_vectors, write_vectors
-from rarevec.vectors.table import Overlay, Vectors
+from rarevec.vectors.overlay import Overlay
+from rarevec.vectors.table import Vectors
 from rarevec.word_lists import read_words
 
 __all__ = [

@@ -15,7 +15,8 @@ from rarevec.errors import FileError
 from rarevec.evaluation.pair_layout import rows_are_pairs
 from rarevec.evaluation.pairs import holds_pairs
 from rarevec.lexicons.choosing import looks_like_lexicon
-from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, is_folder, open_input
+from rarevec.paths import content_suffix, is_folder
+from rarevec.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.search.local_index import is_index
 from rarevec.signatures import Signature
 from rarevec.spreadsheets import Row, sheets

@@ -22,6 +22,7 @@ from rarevec.errors import FileError, SettingError, require_at_least
 from rarevec.language import get_language
 from rarevec.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.monitor import Monitor
+from rarevec.paths import content_suffix, unreadable
 from rarevec.signatures import Signature, is_data, recognise, recognise_zip
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -29,7 +30,6 @@ OnWarning: TypeAlias = Callable[[Path, str], None]
 
 _OPENING_SIZE = 1 << 14
 _CHOICES_SHOWN = 20
-_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,7 +239,9 @@ class InputFile:
         encoding = detect_encoding(self.head, get_language(self.options.language).code)
         if encoding is None or is_data(self.head.decode(encoding, "ignore")):
             raise FileError(
-                self.path, "it does not look like text. If it is, name its encoding (--encoding)."
+                self.path,
+                "it does not look like text in a usual encoding. "
+                "If it is text, name its encoding (--encoding) or its language (--language).",
             )
         if not encoding.startswith("utf"):
             self.warn(
@@ -309,35 +311,6 @@ def _choose(
         problem = "several files that could be meant" if suitable else "no file of the right kind"
         raise ChoiceError(path, f"the archive seems to hold {problem}.", "member", choices)
     return choices[0]
-
-
-def is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError as error:
-        raise unreadable(path, error) from error
-
-
-def file_state(path: Path) -> tuple[int, int, int]:
-    """A file's size, time and mode: what a cache entry that was made from it depends on."""
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise unreadable(path, error) from error
-    # With the mode, a file that was skipped as unreadable is read once that has been put right.
-    return status.st_size, status.st_mtime_ns, status.st_mode
-
-
-def content_suffix(path: Path) -> str:
-    """The suffix that says what a file holds: `.txt` for `a.TXT` and for `a.txt.gz`."""
-    unpacked = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
-    return unpacked.suffix.lower()
-
-
-def unreadable(path: Path, error: OSError) -> FileError:
-    if isinstance(error, FileNotFoundError):
-        return FileError(path, "there is no such file or folder. Check the name.")
-    return FileError(path, f"it cannot be read ({error.strerror}).")
 
 
 def too_long(path: Path, what: str, line: int | None = None) -> FileError:

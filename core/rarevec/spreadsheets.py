@@ -86,7 +86,7 @@ def usual_width(rows: Iterable[Row]) -> tuple[int, int]:
 
 def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each visible sheet that is not empty, or of the one that is named."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     with naming_damage(file.path, "workbook"):
         file.seekable.seek(0)
@@ -99,7 +99,16 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
     is_empty = True
     for name in names:
         with naming_damage(file.path, "workbook"):
-            sheet = book.get_sheet_by_name(name)
+            try:
+                sheet = book.get_sheet_by_name(name)
+            except CalamineError as error:
+                if "Cell limit" not in str(error):
+                    raise
+                raise FileError(
+                    file.path,
+                    f"the sheet “{name}” spans over 100 million cells, which is the limit. "
+                    "Delete any stray cell far from the table.",
+                ) from error
         if sheet.start is not None:
             is_empty, rows = False, enumerate(sheet.iter_rows(), 1)
             yield name, (Row(number, list(map(_as_text, cells))) for number, cells in rows)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, open_chosen
+from rarevec.paths import content_suffix
+from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.signatures import Signature
 from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_rows
 

@@ -15,8 +15,8 @@ from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.lexicons.choosing import open_lexicon
+from rarevec.paths import is_folder
 from rarevec.project.storage import read_project
-from rarevec.reading import is_folder
 from rarevec.search.local_index import LocalIndex
 from rarevec.search.zim import ZimFile
 

@@ -15,7 +15,8 @@ from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 from rarevec.errors import SettingError
 from rarevec.language import get_language
 from rarevec.monitor import Monitor
-from rarevec.reading import ReadOptions, unreadable
+from rarevec.paths import unreadable
+from rarevec.reading import ReadOptions
 from rarevec.words import underscored
 
 FORMAT_VERSION = 3

@@ -13,7 +13,8 @@ from rarevec.corpus.formats import READING_VERSION
 from rarevec.corpus.walk import Walk
 from rarevec.errors import FileError, RareVecError
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, file_state, is_folder
+from rarevec.paths import file_state, is_folder
+from rarevec.reading import AnyPath, ReadOptions
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 

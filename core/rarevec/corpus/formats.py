@@ -5,7 +5,8 @@ from rarevec.corpus.json_records import is_json, read_json
 from rarevec.corpus.plain_text import read_plain_text
 from rarevec.corpus.tables import is_table, read_table, read_workbook
 from rarevec.corpus.wikiextractor import read_wikiextractor
-from rarevec.reading import InputFile, content_suffix
+from rarevec.paths import content_suffix
+from rarevec.reading import InputFile
 from rarevec.signatures import Signature
 
 READING_VERSION = 1

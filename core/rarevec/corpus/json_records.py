@@ -11,7 +11,8 @@ from rarevec.corpus.json_values import json_values, too_deep
 from rarevec.corpus.wikiextractor import unescaped
 from rarevec.errors import counted
 from rarevec.limits import MAX_NESTING
-from rarevec.reading import InputFile, content_suffix
+from rarevec.paths import content_suffix
+from rarevec.reading import InputFile
 
 Record: TypeAlias = dict[str, Any]
 

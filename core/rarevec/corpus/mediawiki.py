@@ -37,10 +37,11 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
                 element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None
             )
             if is_article and revisions:
-                # Unbalanced quotes are common, and make the parser give up on the markup around.
-                code = mwparserfromhell.parse(revisions[-1].text or "", skip_style_tags=True)
-                text = _EMPHASIS_AND_SWITCHES.sub("", _prose(code, namespaces))
-                yield Document(text, element.findtext("{*}title", ""))
+                title = element.findtext("{*}title", "")
+                try:
+                    yield Document(_article(revisions[-1].text or "", namespaces), title)
+                except RecursionError:
+                    file.warn(f"the article “{title}” was skipped: its markup is nested too deep.")
             element.clear()
             # Only earlier elements may be removed: the parser still points at this one.
             while element.getprevious() is not None:
@@ -51,6 +52,12 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
             f"the dump is incomplete or damaged ({error.msg}). Download it again.",
             error.lineno,
         ) from error
+
+
+def _article(markup: str, namespaces: set[str]) -> str:
+    # Unbalanced quotes are common, and make the parser give up on the markup around.
+    code = mwparserfromhell.parse(markup, skip_style_tags=True)
+    return _EMPHASIS_AND_SWITCHES.sub("", _prose(code, namespaces))
 
 
 def _prose(code: Wikicode, namespaces: set[str]) -> str:

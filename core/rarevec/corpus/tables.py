@@ -15,7 +15,8 @@ from rarevec.corpus.columns import (
 )
 from rarevec.corpus.document import Document, Reading
 from rarevec.errors import FileError, counted
-from rarevec.reading import InputFile, content_suffix
+from rarevec.paths import content_suffix
+from rarevec.reading import InputFile
 from rarevec.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
 
 _SUFFIXES = (".csv", ".tsv", ".tab")

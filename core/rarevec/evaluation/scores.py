@@ -12,7 +12,8 @@ from rarevec.evaluation.statistics import pearson, ranks, spearman
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import overlay
 from rarevec.monitor import Monitor
-from rarevec.vectors.table import Overlay, Vectors
+from rarevec.vectors.overlay import Overlay
+from rarevec.vectors.table import Vectors
 
 Cosines: TypeAlias = tuple[float | None, ...]
 """One for each pair, `None` where it was missed."""

@@ -8,7 +8,8 @@ from rarevec.arrays import Floats
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning
-from rarevec.vectors.table import Overlay, Vectors
+from rarevec.vectors.overlay import Overlay
+from rarevec.vectors.table import Vectors
 
 
 class Status(StrEnum):

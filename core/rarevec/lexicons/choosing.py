@@ -12,7 +12,8 @@ from rarevec.lexicons.mesh import is_mesh, read_mesh
 from rarevec.lexicons.sense_table import read_sense_table
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, file_state, open_chosen, open_input
+from rarevec.paths import file_state
+from rarevec.reading import AnyPath, ReadOptions, open_chosen, open_input
 
 _latest: dict[str, Lexicon] = {}
 """One entry. A file is often both the lexicon and a source, and MeSH takes long to read."""

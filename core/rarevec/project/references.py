@@ -11,9 +11,9 @@ from typing import Self
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
+from rarevec.paths import unreadable
 from rarevec.project.contents import ProjectSettings
 from rarevec.project.records import Plain, from_plain, to_plain
-from rarevec.reading import unreadable
 
 _MOST_BYTES = 1 << 25
 _BLOCK = 1 << 16

@@ -14,7 +14,8 @@ from xopen import xopen
 from rarevec.arrays import Longs, in_chunks
 from rarevec.errors import FileError, counted
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, InputFile, ReadOptions, content_suffix, open_chosen
+from rarevec.paths import content_suffix
+from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.vectors.binary_format import is_binary, read_binary, write_binary_rows
 from rarevec.vectors.fasttext_format import is_fasttext, read_fasttext
 from rarevec.vectors.gensim_format import is_pickle, read_pickle

@@ -10,7 +10,8 @@ import numpy as np
 from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, make_room, seal, unseal
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.reading import ReadOptions, file_state
+from rarevec.paths import file_state
+from rarevec.reading import ReadOptions
 from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 1

@@ -1,0 +1,36 @@
+"""What a path says about a file before it is opened."""
+
+from pathlib import Path
+
+from rarevec.errors import FileError
+
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+
+
+def is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def file_state(path: Path) -> tuple[int, int, int]:
+    """A file's size, time and mode: what a cache entry that was made from it depends on."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    # With the mode, a file that was skipped as unreadable is read once that has been put right.
+    return status.st_size, status.st_mtime_ns, status.st_mode
+
+
+def content_suffix(path: Path) -> str:
+    """The suffix that says what a file holds: `.txt` for `a.TXT` and for `a.txt.gz`."""
+    unpacked = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    return unpacked.suffix.lower()
+
+
+def unreadable(path: Path, error: OSError) -> FileError:
+    if isinstance(error, FileNotFoundError):
+        return FileError(path, "there is no such file or folder. Check the name.")
+    return FileError(path, f"it cannot be read ({error.strerror}).")
