@@ -34,7 +34,8 @@ def test_a_blocked_batch_keeps_its_words_resumes_and_can_be_repeated_offline(inf
     status, _, messages = infer("otter heron xqzt --contact me@example.org")
     assert (status, list(written())) == (1, ["otter"])
     assert "Evidence is missing for 2 words. 127.0.0.1" in messages
-    assert "blocked RareVec" in messages
+    assert messages.count("blocked RareVec") == 1
+    assert "no vector, because a search failed: “heron”, “xqzt”." in messages
     assert server.requests[0].agent.endswith("(me@example.org)")
 
     server.answer(wiki)
@@ -44,6 +45,8 @@ def test_a_blocked_batch_keeps_its_words_resumes_and_can_be_repeated_offline(inf
     asked = [request.query["srsearch"].strip('"') for request in server.requests]
     assert asked == ["otter", "heron", "heron", "xqzt"]
 
+    assert f"{server.url}/index.php?title=River_fur" in infer("otter --explain")[1]
+    infer("otter heron xqzt")
     first = Path("out.txt").read_bytes()
     assert infer("otter heron xqzt --offline")[0] == 0
     assert (Path("out.txt").read_bytes(), len(server.requests)) == (first, 4)

@@ -68,7 +68,7 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
         yield "  Hits:"
     for rank in shown:
         hit, reason = hits[rank].hit, hits[rank].dropped
-        # The fitted methods read a title with a noise word all the same.
+        # The fitted methods read the snippet under a title with a noise word all the same.
         is_ignored = method.is_papers or reason == EXCLUDED
         verdict = "dropped" if is_ignored else "dropped from the related words"
         yield f"    {rank:3}. {hit.title}  [{hit.source}]" + (
@@ -79,5 +79,7 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
             passage = f"… {words_around(passage, inference.word)} …"
         if passage and passage != hit.title:
             yield f"         {passage}"
+        if "://" in hit.location:
+            yield f"         {hit.location}"
     if rest := len(hits) - len(shown):
         yield f"    … and {rest:,} more. Explain this word alone to see them."

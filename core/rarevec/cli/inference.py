@@ -31,7 +31,7 @@ from rarevec.errors import counted
 from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.word_lists import distinct_words
 
-_GUESSES_NAMED = 10
+_WORDS_NAMED = 10
 
 
 class _Excludable(StrEnum):
@@ -136,6 +136,7 @@ def infer(
     if failures := dict.fromkeys(failure for result in results for failure in result.failures):
         hurt = counted(sum(bool(result.failures) for result in results), "word")
         faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
+        faults.append("The same command will ask only for what is missing.")
     if len(extended.added):
         tell(f"Wrote {counted(len(table), 'word')} to {out} ({_tally(results)}).")
     else:
@@ -171,12 +172,16 @@ def _infer_edited(
 
 def _warnings(results: list[Inference]) -> Iterator[str]:
     for result in results:
-        if result.vector is None:
+        if result.status == Status.NO_EVIDENCE:
             yield f"no vector for “{result.word}”. {result.summary}"
-    if guessed := [f"“{result.word}”" for result in results if result.status == Status.GUESSED]:
-        rest = len(guessed) - _GUESSES_NAMED
-        more = f" and {rest:,} more" if rest > 0 else ""
-        yield f"guessed from spelling alone: {', '.join(guessed[:_GUESSES_NAMED])}{more}."
+    for status, verdict in (
+        (Status.GUESSED, "guessed from spelling alone"),
+        (Status.FAILED, "no vector, because a search failed"),
+    ):
+        if named := [f"“{result.word}”" for result in results if result.status == status]:
+            rest = len(named) - _WORDS_NAMED
+            more = f" and {rest:,} more" if rest > 0 else ""
+            yield f"{verdict}: {', '.join(named[:_WORDS_NAMED])}{more}."
 
 
 def _tally(results: list[Inference]) -> str:

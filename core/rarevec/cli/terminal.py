@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from rich.console import Console
 from rich.live import Live
@@ -62,9 +63,10 @@ def _bar(progress: Progress) -> Table:
 def _figures(progress: Progress) -> str:
     figures = [f"{progress.done / progress.total:.0%}"] if progress.total else []
     if progress.rate and progress.unit != "bytes":
-        figures.append(f"{progress.rate:,.0f} {progress.unit}/s")
+        rate, per = (progress.rate, "s") if progress.rate >= 1 else (60 * progress.rate, "min")
+        figures.append(f"{rate:,.0f} {progress.unit}/{per}")
     if progress.loss is not None:
         figures.append(f"loss {progress.loss:.3f}")
     if (seconds := progress.seconds_left) is not None:
-        figures.append(f"{int(seconds // 60)}:{int(seconds % 60):02} left")
+        figures.append(f"{timedelta(seconds=round(seconds))} left".removeprefix("0:"))
     return "  ".join(figures)
