@@ -60,7 +60,10 @@ class Coverage:
 
 
 def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverage:
-    wanted = {each.word: each.in_base for each in missing_words(corpus, base, monitor=monitor)}
+    missing, wanted = missing_words(corpus, base, monitor=monitor), dict[str, bool]()
+    while missing:  # One by one, because freeing them in one call would keep other threads waiting.
+        word, _, in_base = missing.pop()
+        wanted[word] = in_base
 
     def standing(word: str) -> Standing:
         if word in wanted:
