@@ -13,6 +13,7 @@ WORDS = [
     ("IL-6", "il-6", "IL-60"),
     ("COVID\u201119", "Covid-19", "COVID"),
     ("don’t", "don't", "don"),
+    ("ﬁbrosis", "fibrosis", "brosis"),
     ("C++", "c++", "C"),
     (DECOMPOSED, "Café", "cafe"),
     ("café", DECOMPOSED, "cafe"),

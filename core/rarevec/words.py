@@ -30,9 +30,13 @@ HAN_RUN = regex.compile(r"\p{Han}+")
 ASCII_BREAKS = bytes(code for code in range(128) if not regex.match(r"[\w<>/'&.,+#-]", chr(code)))
 """The ASCII characters that are never inside a token, so that text may be split at them first."""
 
-# Typographic apostrophes and hyphens, then soft hyphens, stray byte order marks and zero-width
-# spaces: differences that people do not see.
-_LOOK_ALIKES = {"’": "'", "\u2010": "-", "\u2011": "-", "\u00ad": "", "\ufeff": "", "\u200b": " "}
+# Differences that people do not see: typographic apostrophes and hyphens; soft hyphens, stray byte
+# order marks and zero-width spaces; and the ligatures of text that was copied from print.
+_LOOK_ALIKES = {
+    "’": "'", "\u2010": "-", "\u2011": "-",
+    "\u00ad": "", "\ufeff": "", "\u200b": " ",
+    "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl",
+}  # fmt: skip
 
 
 def fold(text: str) -> str:

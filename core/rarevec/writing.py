@@ -35,7 +35,7 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
     check_output(path)
     target = path.resolve()
     temporary = _temporary_beside(target)
-    _remove_abandoned(target.parent)
+    remove_abandoned(target.parent)
     with _naming_faults(path):
         try:
             with temporary.open("xb") as file:
@@ -60,7 +60,7 @@ def replacing_folder(
     """
     target = path.resolve()
     temporary, previous = _temporary_beside(target), _temporary_beside(target, ".old")
-    _remove_abandoned(target.parent)
+    remove_abandoned(target.parent)
     with _naming_faults(path):
         try:
             temporary.mkdir(parents=parents)
@@ -84,7 +84,7 @@ def _temporary_beside(path: Path, suffix: str = ".part") -> Path:
     return path.parent / f".rarevec-{secrets.token_hex(6)}{suffix}"
 
 
-def _remove_abandoned(folder: Path) -> None:
+def remove_abandoned(folder: Path) -> None:
     """Remove the halves that killed runs left, once nothing has written to them for a day."""
     with suppress(OSError):
         for part in folder.glob(".rarevec-*.part"):

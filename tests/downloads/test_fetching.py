@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import io
+import os
 import tarfile
 import zipfile
 from dataclasses import replace
@@ -114,6 +115,15 @@ def test_cancelling_midway_leaves_nothing(server, glove, data_folder):
     with pytest.raises(CancelledError):
         fetch(glove, monitor)
     assert not any(data_folder.glob("*/*"))
+
+
+def test_what_a_killed_download_left_goes_with_a_later_one(server, glove, write):
+    left = write("data/vectors/.rarevec-old.part/glove.gz", "half")
+    for path in (left, left.parent):
+        os.utime(path, (0, 0))
+    server.answer(Answer(VECTORS))
+    path = fetch(glove, Monitor())
+    assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_misspelled_name_gets_a_suggestion():

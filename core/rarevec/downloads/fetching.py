@@ -13,6 +13,7 @@ from rarevec.monitor import Monitor
 from rarevec.network import Bounds, Connection, NetworkError
 from rarevec.reading import ReadOptions, open_chosen
 from rarevec.vectors.files import read_vectors
+from rarevec.writing import remove_abandoned
 
 _SILENCE = 60
 _WORDS_CHECKED = 1000
@@ -28,6 +29,7 @@ def fetch(item: Item, monitor: Monitor) -> Path:
     folder = item.destination.parent
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        remove_abandoned(folder)
         with tempfile.TemporaryDirectory(".part", ".rarevec-", folder) as scratch:
             received = Path(scratch, PurePosixPath(item.url).name)
             _receive(item, received, monitor)
