@@ -84,7 +84,9 @@ class InferenceFlags:
 
     def settings(self, method: Method, options: ReadOptions, monitor: Monitor) -> InferenceSettings:
         def listed(path: Path | None) -> frozenset[str] | None:
-            return path and frozenset(rarevec.read_words(path, options=options, monitor=monitor))
+            if path is None:
+                return None
+            return frozenset(rarevec.read_words(path, options=options, monitor=monitor))
 
         return InferenceSettings(
             method=method,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.arrays import in_chunks
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import require_at_least
 from rarevec.inference.estimate import BARELY_KNOWN
@@ -33,8 +34,10 @@ def missing_words(
     monitor, counts = monitor or Monitor(), dict[str, int]()
     # Word by word and with numpy's sort, because one long call would keep other threads waiting.
     for each in [corpus] if isinstance(corpus, Corpus) else corpus:
-        for word, uses in zip(each.words, each.counts.tolist(), strict=True):
-            counts[word] = counts.get(word, 0) + uses
+        for pairs in zip(in_chunks(each.words), in_chunks(each.counts.tolist()), strict=True):
+            monitor.check()
+            for word, uses in zip(*pairs, strict=True):
+                counts[word] = counts.get(word, 0) + uses
     words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= min_count)]
     known, missing = occurrences(base), []

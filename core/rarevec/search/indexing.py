@@ -22,7 +22,7 @@ from rarevec.writing import replacing_folder
 
 _OUR_FILES = re.compile(rf"{MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
 _WRITER_MEMORY = 256_000_000
-_CHUNKS_REMEMBERED = 1 << 19
+_CHUNKS_REMEMBERED = 1 << 16  # Freeing many more at once would stall other threads.
 
 
 def build_index(

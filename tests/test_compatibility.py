@@ -1,0 +1,93 @@
+"""Files that release 0.1 stored. Never write them again: a new format gets files of its own.
+
+The project's fixture is opened in `tests/project/test_storage.py`.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rarevec
+from rarevec import Hit, OnlineOptions, TrainingSettings
+from rarevec.corpus import encoded
+from rarevec.corpus.files import CorpusFiles
+from rarevec.experiments import cells
+from rarevec.inference.fusion import fusion_from_arrays
+from rarevec.vectors import mapped
+
+STORED = Path(__file__).parent / "fixtures" / "0.1"
+TEXT = "otter river fish\nheron river reed\n" * 40
+SETTINGS = TrainingSettings(dim=4, epochs=10, sample=0, threads=1)
+
+
+@pytest.fixture
+def stored(tmp_path, cache):
+    """A copy, since opening a file may change it. What belongs in the cache is put there."""
+    for kind in ("answers", "checkpoints"):
+        shutil.copytree(STORED / kind, cache / kind)
+    return shutil.copytree(STORED, tmp_path / "stored")
+
+
+def test_an_index(stored, monitor):
+    index = rarevec.open_source(stored / "index")
+    hit = Hit("Otter", "水獺 swims in IL-6.", "notes.jsonl", "notes.jsonl")
+    assert [index.search(word, 5, monitor) for word in ("水獭", "il-6", "heron")] == [
+        [hit],
+        [hit],
+        [],
+    ]
+
+
+def test_a_checkpoint(stored, write, monitor):
+    resumed = rarevec.train(write("text.txt", TEXT), SETTINGS, monitor=monitor)
+    assert monitor.warnings[0].startswith("Resuming an unfinished run from 33%")
+    whole = rarevec.train(write("text.txt", TEXT), SETTINGS)
+    np.testing.assert_allclose(resumed.matrix, whole.matrix, atol=1e-3)
+
+
+def test_a_kept_answer(stored, monitor):
+    wiki = rarevec.open_source("wikipedia:de", online=OnlineOptions(offline=True))
+    assert list(wiki.search("Otter", 5, monitor)) == [
+        Hit(
+            "Fischotter", "Ein Otter.", "Wikipedia (de)", "https://de.wikipedia.org/wiki/Fischotter"
+        )
+    ]
+
+
+# The rest are caches. A release may stop reading one, but only by raising its version.
+
+
+def version_of(folder):
+    return json.loads((folder / "summary.json").read_bytes())["summary"]["version"]
+
+
+def test_an_encoded_corpus(stored, write):
+    assert version_of(stored / "corpus") == encoded.FORMAT_VERSION
+    corpus, _ = encoded._load(CorpusFiles.find(write("text.txt", TEXT)), stored / "corpus")
+    assert [corpus.words[at] for at in corpus.read_ids(0, 4) if at >= 0] == [
+        "otter",
+        "river",
+        "fish",
+    ]
+    assert (corpus.tokens, corpus.count("river")) == (240, 80)
+
+
+def test_mapped_vectors(stored, monitor):
+    assert version_of(stored / "vectors") == mapped.FORMAT_VERSION
+    vectors = mapped._load(stored / "vectors", monitor)
+    assert (vectors.words, vectors.matrix.tolist()) == (("otter", "水獭"), [[1, 2], [3, 4]])
+
+
+def test_a_fit(stored):
+    with np.load(stored / "fit.npz") as arrays:
+        fusion = fusion_from_arrays(arrays)
+    assert (fusion.maps.shape, fusion.gates.shape, fusion.thresholds) == ((9, 4, 4), (9, 7), (1, 1))
+
+
+def test_a_cell_of_an_experiment(stored, monkeypatch):
+    monkeypatch.setattr(cells, "_path", lambda _: stored / "cell.json")
+    pairs = rarevec.PairSet("set", (rarevec.Pair("a", "b", 1), rarevec.Pair("a", "c", 2)))
+    assert cells.recall(cells.InferenceCell(None, (pairs,))).cosines == [(0.5, None)]
