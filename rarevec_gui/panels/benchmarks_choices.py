@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
-from rarevec import FileKind, Method
+from rarevec import Method
+from rarevec.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.panels.fields import METHOD_HELP
 from rarevec_gui.state.benchmarks_run import HIDDEN_COUNT

@@ -109,7 +109,8 @@ class ExperimentsView(QWidget):
         self.views = QTabWidget(tabPosition=QTabWidget.TabPosition.South)
         self.views.addTab(self.tables, "Table")
         plot_header = row(self._plot_title, None, self.plotted)
-        self.views.addTab(boxed(column(plot_header, self.plot, grow=self.plot)), "Plot")
+        bars = Label("Bars show the table's 95% intervals or standard deviations.", "muted")
+        self.views.addTab(boxed(column(plot_header, self.plot, bars, grow=self.plot)), "Plot")
         self.views.setTabBarAutoHide(True)
         self._results = OrPlaceholder(self.views)
         header = row(self.experiment, self.base, None, Disclosure(self.advanced))
@@ -136,7 +137,7 @@ class ExperimentsView(QWidget):
             return
         name, description = _DESCRIPTIONS[plan.experiment]
         if plan.trains and plan.tokens:
-            description += f" It reads at most {plan.tokens:,} words of text (see Advanced)."
+            description += f"\nIt reads at most {plan.tokens:,} words of text (see Advanced)."
         resumes = "What has been measured is kept, so after Cancel it goes on where it stopped."
         self._results.show_advice(name, f"{description}\n{resumes}")
 

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Method, Monitor, PairSet, ReadOptions, read_pairs, sample_pair_sets
+from rarevec import Method, Monitor, PairSet, ReadOptions, read_pairs
+from rarevec.bundled import sample_pair_sets
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.evaluation.report import Report
 from rarevec.project.contents import SavedFile
