@@ -45,7 +45,7 @@ class Notice:
     remedy: Remedy | Choice | None = field(default=None, compare=False)
     topic: object = field(default=None, compare=False)
     """What it is about, so that trying that again can withdraw it."""
-    alternatives: tuple[Remedy, ...] = field(default=(), compare=False)
+    alternatives: tuple[Remedy | Choice, ...] = field(default=(), compare=False)
     about: Path | None = None
     """The file that it concerns, which serves as a second topic."""
 
@@ -86,6 +86,10 @@ class Notices(QObject):
         kept = [notice for notice in self.items if topic not in (notice.topic, notice.about)]
         if len(kept) < len(self.items):
             self._set(kept)
+
+    def withdraw_successes(self) -> None:
+        if any(notice.level == Level.DONE for notice in self.items):
+            self._set([notice for notice in self.items if notice.level != Level.DONE])
 
     def clear(self, keep: object = None) -> None:
         """Dismiss all but the notices of the topic `keep`."""

@@ -1,6 +1,7 @@
 """Turning what jobs have to say into notices, each with a control in place of a flag."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -54,15 +55,19 @@ class Reporter(QObject):
 
     def _post(self, notice: Notice, source: str = "") -> None:
         path = self._opener.named_in(source or notice.text)
-        choice: Choice | Remedy | None = None
-        for flag in _FLAG.findall(notice.text):
+        remedies = self._remedies(notice.text, path)
+        text, remedy = without_flags(notice.text), next(remedies, None)
+        self._notices.post(
+            replace(notice, text=text, remedy=remedy, alternatives=tuple(remedies), about=path)
+        )
+
+    def _remedies(self, message: str, path: Path | None) -> Iterator[Remedy | Choice]:
+        for flag in dict.fromkeys(_FLAG.findall(message)):
             option = flag.replace("-", "_")
             if option in _CONTROLS:
-                choice = Remedy(_CONTROLS[option], partial(self.control_wanted.emit, option, path))
+                yield Remedy(_CONTROLS[option], partial(self.control_wanted.emit, option, path))
             elif option in _OFFERS and path:
-                choice = Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))
-        text = without_flags(notice.text)
-        self._notices.post(replace(notice, text=text, remedy=choice, about=path))
+                yield Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))
 
     def _retry(self, path: Path, option: str, answer: str) -> None:
         value: Any = int(answer.replace(",", "")) if option == "first_words" else answer
