@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QDir, QObject, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +21,7 @@ class Colours:
     muted: str
     accent: str
     on_accent: str
+    ticked: str
     selection: str
     done: str
     warning: str
@@ -29,12 +30,12 @@ class Colours:
 
 LIGHT = Colours(
     window="#f5f6f8", surface="#ffffff", stripe="#f6f8fa", sidebar="#e8ebef", border="#ccd2da",
-    text="#1c2128", muted="#636c78", accent="#1769aa", on_accent="#ffffff",
+    text="#1c2128", muted="#636c78", accent="#1769aa", on_accent="#ffffff", ticked="#1769aa",
     selection="#cfe4f7", done="#dcf1e4", warning="#fdf0cd", error="#fbdfdc",
 )  # fmt: skip
 DARK = Colours(
     window="#23272e", surface="#1a1d23", stripe="#1f232a", sidebar="#1a1d23", border="#3d444f",
-    text="#e3e7ec", muted="#949eab", accent="#62b0ee", on_accent="#0e1620",
+    text="#e3e7ec", muted="#949eab", accent="#62b0ee", on_accent="#0e1620", ticked="#2f7fc1",
     selection="#27466a", done="#1d3d2c", warning="#4a3c14", error="#542826",
 )  # fmt: skip
 
@@ -65,12 +66,14 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QTableView, QTextEdit, QPlainTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
 QTableView::item {{ padding: 0 5px; border: none; }}
 QTableView::item:selected {{ background: {selection}; color: {text}; }}
-QTableView::indicator, #ticks::indicator, QCheckBox::indicator:unchecked {{
-    width: 13px; height: 13px;
+QAbstractItemView::indicator, QCheckBox::indicator {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; background: {surface};
 }}
-QTableView::indicator:unchecked, #ticks::indicator:unchecked, QCheckBox::indicator:unchecked {{
-    border: 1px solid {muted}; border-radius: 2px; background: {surface};
+QAbstractItemView::indicator:checked, QCheckBox::indicator:checked {{
+    background: {ticked}; border-color: {ticked}; image: url("{tick}");
 }}
+QCheckBox::indicator:checked:disabled {{ background: {border}; border-color: {border}; }}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
 QRadioButton::indicator {{
     width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 7px; background: {surface};
 }}
@@ -112,7 +115,12 @@ QSplitter::handle {{ background: transparent; }}
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(files("rarevec_resources") / "icon.svg"))
+    return QIcon(_resource("icon.svg"))
+
+
+def _resource(name: str) -> str:
+    """With forward slashes, since a style sheet takes a backslash for an escape."""
+    return QDir.fromNativeSeparators(str(files("rarevec_resources") / name))
 
 
 class Theme(QObject):
@@ -149,7 +157,8 @@ class Theme(QObject):
         is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = self._chosen or (DARK if is_dark else LIGHT)
         self._application.setPalette(_palette(colours))
-        self._application.setStyleSheet(_STYLE_SHEET.format_map(asdict(colours)))
+        sheet = _STYLE_SHEET.format(**asdict(colours), tick=_resource("tick.svg"))
+        self._application.setStyleSheet(sheet)
 
 
 def _palette(colours: Colours) -> QPalette:

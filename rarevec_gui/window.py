@@ -6,18 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
-from rarevec import FileKind
+from rarevec.file_kinds import FileKind
 from rarevec_gui.commands import Commands
 from rarevec_gui.fonts import warn_of_missing_fonts
 from rarevec_gui.layout_memory import restore_layout, save_layout
 from rarevec_gui.menus import add_menus
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
-from rarevec_gui.panels.corpus import CorpusPanel
+from rarevec_gui.panels.corpus.page import CorpusPanel
 from rarevec_gui.panels.notice_bar import NoticeBar
 from rarevec_gui.panels.sources.page import SourcesPanel
 from rarevec_gui.panels.status_bar import StatusBar
-from rarevec_gui.panels.train import TrainPanel
-from rarevec_gui.panels.words import WordsPanel
+from rarevec_gui.panels.train.page import TrainPanel
+from rarevec_gui.panels.words.page import WordsPanel
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.widgets.basics import boxed, column, row
@@ -135,6 +135,7 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(page)
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.sidebar.setCurrentRow(0)
+        self.sidebar.currentRowChanged.connect(self.workspace.notices.withdraw_successes)
         content = column(self.notice_bar, self._stack, grow=self._stack)
         whole = row(self.sidebar, content)
         for layout in (content, whole):

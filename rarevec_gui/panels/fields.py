@@ -142,8 +142,8 @@ ADVANCED_INFERENCE = (
     ),
     Field(
         "epochs",
-        "Tuning passes (K)",
-        "The most epochs of fine-tuning. It stops sooner once the order is right.",
+        "Most epochs (K)",
+        "The most passes over the related words. Fine-tuning stops sooner once the order is right.",
         number(0, 500),
     ),
     Field("step", "Step length (Δ)", "How far one move of fine-tuning goes.", number(0.001, 10, 3)),

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QWidget
 
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
@@ -62,11 +63,14 @@ class NoticeBar(QWidget):
                 layout.addWidget(Button(remedy.label, partial(notices.accept, notice, remedy)))
         if is_last and len(notices.items) > _MOST_SHOWN:
             layout.addWidget(Button(f"Dismiss all {len(notices.items):,}", notices.clear))
-        layout.addWidget(Button("Dismiss", partial(notices.dismiss, notice)))
+        dismiss = partial(notices.dismiss, notice)
+        layout.addWidget(Button("Dismiss", dismiss))
         banner = QFrame()
         banner.setObjectName(notice.level)
         banner.setAccessibleName(f"{_HEADINGS[notice.level]}: {notice.text}")
         banner.setLayout(layout)
+        escape = QShortcut(QKeySequence.StandardKey.Cancel, banner, dismiss)
+        escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         return banner
 
     def _chooser(self, notice: Notice, choice: Choice) -> QHBoxLayout:

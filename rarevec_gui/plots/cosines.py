@@ -34,7 +34,7 @@ class CosinePlot(Plot):
         while len(self.curves) < count:
             pen = series_pen(len(self.curves))
             self._outlines.append(self.area.plot(pen=pen))
-            self._outlines[-1].setOpacity(0.35)
+            self._outlines[-1].setOpacity(0.5)
             self.curves.append(self.area.plot(pen=pen))
         states = thinned(replay.last, _MOST_POINTS // count)
         for number, (curve, outline) in enumerate(zip(self.curves, self._outlines, strict=True)):

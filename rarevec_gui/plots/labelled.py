@@ -35,13 +35,16 @@ class _Labels(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None) -> None:
         font = painter.font()
-        for place, (text, box, tie) in enumerate(self.placed):
+        faint = self.palette.placeholderText().color()
+        faint.setAlphaF(0.6)
+        painter.setPen(QPen(faint, 1))
+        for _text, box, tie in self.placed:  # First and faintly, so as to strike out no word.
             if tie is not None:
-                painter.setPen(QPen(self.palette.placeholderText(), 1))
                 painter.drawLine(tie, _nearest_point(box, tie))
+        painter.setPen(self.palette.text().color())
+        for place, (text, box, _tie) in enumerate(self.placed):
             font.setBold(bool(self.leading) and not place)
             painter.setFont(font)
-            painter.setPen(self.palette.text().color())
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
@@ -100,11 +103,16 @@ def _free_place(
             reach = size / 2 + QSizeF(_MARK_RADIUS + gap, _MARK_RADIUS + gap)
             box = QRectF(QPointF(), size)
             box.moveCenter(spot + QPointF(across * reach.width(), down * reach.height()))
-            covered = sum(map(box.intersects, taken)) + 2 * (not frame.contains(box))
+            outside = 0 if frame.contains(box) else _area(box)
+            covered = outside + sum(_area(box & other) for other in taken if box.intersects(other))
             if not covered:
                 return box, gap
             tried.append((covered, box, gap))
     return min(tried, key=lambda each: each[0])[1:]
+
+
+def _area(box: QRectF) -> float:
+    return box.width() * box.height()
 
 
 def _nearest_point(box: QRectF, to: QPointF) -> QPointF:

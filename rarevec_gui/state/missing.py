@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Corpus, MissingWord, Monitor, Vectors, missing_words
+from rarevec import Corpus, Monitor, Vectors, missing_words
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.recipe import Setup
 from rarevec_gui.state.words import Words
 
-_DEFAULT_LIMIT = 1000
+DEFAULT_LIMIT = 1000
 """So many take seconds to infer, where a large corpus lacks enough words to take an hour."""
 
 
 class _Found(NamedTuple):
-    found: list[MissingWord] | None
-    words: list[str]
+    weak: list[str]
     lacking: list[str]
 
 
@@ -31,13 +30,14 @@ class Missing(QObject):
         self._words = words
         self._compared: tuple[Vectors, list[Corpus]] | None = None
         self.lane = jobs.new_lane()
-        self.limit = _DEFAULT_LIMIT
-        self.found: list[MissingWord] | None = None
-        """Most used first. It is `None` until a corpus has been compared with the base."""
-        self.wanted: list[str] = []
-        """The same, without the barely known words unless they are to be refined."""
-        self._all: list[str] = []
+        self.limit = DEFAULT_LIMIT
+        self.is_known = False
+        """A corpus has been compared with the base."""
+        self.weak: list[str] = []
+        """The words that the base lacks or barely knows, most used first."""
         self.lacking: list[str] = []
+        self.wanted: list[str] = []
+        """The weak words if those of the base are to be refined, and otherwise the lacking."""
         corpora.changed.connect(self._compare)
         setup.changed.connect(self._compare)
         setup.settings_changed.connect(self._follow_settings)
@@ -55,25 +55,31 @@ class Missing(QObject):
             return
         self._compared = compared
         self.lane.start_over()
-        self._settle(_Found(None, [], []))
+        self._settle(None)
         if compared:
             self.lane.submit("Finding missing words", partial(_find, *compared), self._settle)
 
-    def _settle(self, found: _Found) -> None:
-        self.found, self._all, self.lacking = found
+    def _settle(self, found: _Found | None) -> None:
+        self.is_known = found is not None
+        self.weak, self.lacking = found or ([], [])
         self._list()
 
     def _follow_settings(self) -> None:
-        if self._setup.settings.refine != (self.wanted is self._all):
+        if self._setup.settings.refine != (self.wanted is self.weak):
             self._list()
 
     def _list(self) -> None:
-        self.wanted = self._all if self._setup.settings.refine else self.lacking
+        self.wanted = self.weak if self._setup.settings.refine else self.lacking
         self._words.suggest(self.wanted[: self.limit])
         self.changed.emit()
 
 
 def _find(base: Vectors, corpora: list[Corpus], monitor: Monitor) -> _Found:
-    found = missing_words(corpora, base, monitor=monitor)
-    lacking = [each.word for each in found if not each.in_base]
-    return _Found(found, [each.word for each in found], lacking)
+    missing, found = missing_words(corpora, base, monitor=monitor)[::-1], _Found([], [])
+    # Freed one by one: a long list freed at once holds the GIL, and stalls the window.
+    for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
+        each = missing.pop()
+        found.weak.append(each.word)
+        if not each.in_base:
+            found.lacking.append(each.word)
+    return found

@@ -1,39 +1,25 @@
 """The workspace as a project: whether it has changed, saving it, and replacing it with another."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from rarevec import Edits, Monitor, RareVecError
-from rarevec.errors import counted
-from rarevec.project.contents import Project, ProjectSettings, Trained, Work
+from rarevec import Monitor
+from rarevec.project.contents import Project
 from rarevec.project.restoring import Restored, restore
 from rarevec.project.storage import write_project
+from rarevec_gui.state.capturing import Stamp, capture, take_stamp
+from rarevec_gui.state.installing import install
 from rarevec_gui.state.jobs import Call
-from rarevec_gui.state.notices import Level, Notice
-from rarevec_gui.state.recipe import Recipe, online_in
-from rarevec_gui.state.words import WordEntry
 from rarevec_gui.widgets.throttle import Throttle
 
 if TYPE_CHECKING:
     from rarevec_gui.state.workspace import Workspace
 
 _CHECK_MS = 250
-
-
-@dataclass(frozen=True)
-class Stamp:
-    """Cheap to take, and equal to an earlier one only if there is nothing new to save."""
-
-    settings: ProjectSettings = field(default_factory=ProjectSettings)
-    base: Trained | None = None
-    waiting: Trained | None = None
-    revision: int = -1
 
 
 class Session(QObject):
@@ -50,7 +36,6 @@ class Session(QObject):
         self._revision = self._exported_revision = 0
         self._file_state: tuple[int, int] | None = None
         self._saved = self._seen = self.stamp()
-        self._suggestion_limit = workspace.missing.limit
         check = Throttle(self, _CHECK_MS, self._check)
         workspace.words.changed.connect(self._advance)
         workspace.exporter.exported.connect(self._note_export)
@@ -87,49 +72,10 @@ class Session(QObject):
         return self.path is not None and file_state(self.path) not in (None, self._file_state)
 
     def stamp(self) -> Stamp:
-        workspace = self._workspace
-        settings = ProjectSettings(
-            base=workspace.base.saved_file,
-            corpora=workspace.corpora.snapshot(),
-            language=workspace.corpora.options.language,
-            training=workspace.training.settings,
-            inference=workspace.setup.snapshot(),
-            benchmarks=workspace.benchmarks.snapshot(),
-            most_suggested=workspace.missing.limit,
-        )
-        return Stamp(settings, workspace.base.trained, workspace.training.waiting, self._revision)
+        return take_stamp(self._workspace, self._revision)
 
     def capture(self) -> Callable[[Monitor], Project]:
-        """Freeze the workspace. The function that is returned does the slow part, in a job."""
-        workspace, stamp = self._workspace, self.stamp()
-        words, base, recipe = workspace.words, workspace.base, workspace.setup.recipe
-        entries = words.snapshot()
-        prints = {entry.path: entry.fingerprint for entry in workspace.corpora.entries}
-        project = Project(
-            settings=stamp.settings,
-            fingerprints=prints | ({base.path: base.fingerprint} if base.path else {}),
-            starter=base.fingerprint if base.is_starter else "",
-            selected=words.selected.word if words.selected else "",
-            base=stamp.base,
-            waiting=stamp.waiting,
-        )
-
-        def build(monitor: Monitor) -> Project:
-            listed, suggested, work = [], [], {}
-            for entry in monitor.track(entries.values(), "Gathering the words"):
-                listed.append(entry.word)
-                if entry.suggested:
-                    suggested.append(entry.word)
-                if entry.inference or entry.is_edited:
-                    is_current = entry.recipe == recipe and entry.edits == entry.applied_edits
-                    work[entry.word] = Work(
-                        entry.edits, entry.inference, is_current, entry.exported
-                    )
-            return replace(
-                project, words=listed, suggested=suggested, dismissed=entries.dismissed, work=work
-            )
-
-        return build
+        return capture(self._workspace, self.stamp())
 
     def save(self, path: Path, then: Call = lambda: None) -> None:
         """Call `then` only if the project was saved."""
@@ -171,7 +117,9 @@ class Session(QObject):
         """
 
         def finish(restored: Restored) -> None:
-            self._apply(restored, online)
+            self.saving.cancel()
+            install(self._workspace, restored, online=online)
+            self._once_settled(partial(self._select, restored.project.selected))
             # A project that lost results is kept apart from its file, which still has them.
             self.path = None if restored.dropped else path
             self._file_state = file_state(path) if path else None
@@ -187,30 +135,6 @@ class Session(QObject):
         self.opening.start_over()
         work = partial(restore, project, places, trust_pickle=trust_pickle)
         self.opening.submit("Opening the project", work, finish)
-
-    def _apply(self, restored: Restored, online: bool) -> None:
-        workspace, project = self._workspace, restored.project
-        settings, faults = project.settings, list[Exception]()
-        for lane in (workspace.opener.lane, self.saving):
-            lane.cancel()
-        workspace.notices.clear(keep=workspace.autosave)
-        workspace.words.select(None)
-        workspace.words.restore([])
-        workspace.corpora.restore(settings, project.fingerprints)
-        workspace.base.restore(restored)
-        workspace.training.restore(settings.training, project.waiting)
-        limit = settings.most_suggested
-        workspace.missing.set_limit(self._suggestion_limit if limit is None else max(limit, 0))
-        with _resetting_on_fault(workspace.setup.restore, faults):
-            workspace.setup.restore(settings.inference, online=online)
-        is_as_saved = not faults and (online or not online_in(settings.inference))
-        with _resetting_on_fault(workspace.benchmarks.restore, faults):
-            workspace.benchmarks.restore(settings.benchmarks)
-        recipe = workspace.setup.recipe if is_as_saved else None
-        workspace.words.restore(_Entries(project, recipe), project.dismissed)
-        self._once_settled(partial(self._select, project.selected))
-        for text in _describe_differences(restored, faults):
-            workspace.notices.post(Notice(Level.WARNING, text))
 
     def _select(self, word: str) -> None:
         words = self._workspace.words
@@ -236,63 +160,9 @@ class Session(QObject):
             self.changed.emit()
 
 
-class _Entries:
-    """A project's words as entries, made only as they are asked for: there may be a million."""
-
-    def __init__(self, project: Project, recipe: Recipe | None) -> None:
-        self._project = project
-        self._recipe = recipe
-
-    def __len__(self) -> int:
-        return len(self._project.words)
-
-    def __contains__(self, entry: object) -> bool:
-        return any(entry == each for each in self)
-
-    def __iter__(self) -> Iterator[WordEntry]:
-        suggested, untouched = set(self._project.suggested), Work(Edits())
-        for word in self._project.words:
-            work = self._project.work.get(word, untouched)
-            yield WordEntry(
-                word,
-                inference=work.inference,
-                recipe=self._recipe if work.up_to_date else None,
-                exported=work.exported,
-                suggested=word in suggested,
-                edits=work.edits,
-                applied_edits=work.edits,
-            )
-
-
 def file_state(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
-
-
-@contextmanager
-def _resetting_on_fault(
-    reset: Callable[[dict[str, object]], object], faults: list[Exception]
-) -> Iterator[None]:
-    try:
-        yield
-    except (AttributeError, LookupError, TypeError, ValueError, RareVecError) as error:
-        faults.append(error)
-        reset({})
-
-
-def _describe_differences(restored: Restored, faults: list[Exception]) -> Iterator[str]:
-    if faults:
-        yield f"Some of the project's settings are damaged ({faults[0]}), and have been reset."
-    changed = f"{', '.join(restored.changed)} has changed since the project was saved. "
-    changed = changed.replace(" has ", " have ") if len(restored.changed) > 1 else changed
-    if restored.dropped:
-        yield (
-            f"{changed if restored.changed else ''}The results of "
-            f"{counted(restored.dropped, 'word')} belong to another base, so they were left out. "
-            "Your words and edits are here: infer them again. The project file is untouched."
-        )
-    elif restored.changed:
-        yield f"{changed}Results that may rest on it are marked as out of date."

@@ -152,7 +152,8 @@ class Sources(QObject):
 
     def add_file(self, path: Path, options: ReadOptions | None = None) -> None:
         """Search a ZIM file; make a table the lexicon; do both with MeSH or Cilin."""
-        examine = partial(_examine, path, ReadOptions(encoding=options and options.encoding))
+        encoding = options.encoding if options else None
+        examine = partial(_examine, path, ReadOptions(encoding=encoding))
         self._lane.submit(f"Reading {path.name}", examine, self._add_examined)
 
     def use(self, source: str | Path, is_used: bool) -> None:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, SignalInstance
 
-from rarevec import WordNetMissingError
 from rarevec.errors import counted
 from rarevec.language import get_language
 from rarevec.launcher.installing import install_launcher
+from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.references import paths_in
 from rarevec.word_lists import split_typed_words
 from rarevec_gui.state.autosave import Autosave

@@ -78,7 +78,7 @@ class Button(QPushButton):
     def __init__(
         self, text: str, action: Callable[[], object], tip: str = "", *, primary: bool = False
     ) -> None:
-        super().__init__(text)
+        super().__init__(text, autoDefault=True)  # So that Enter presses it, as Space does.
         self.setProperty("role", "primary" if primary else "")
         self.setToolTip(plain_tooltip(tip))
         self.clicked.connect(lambda: action())
@@ -88,7 +88,7 @@ class Disclosure(QPushButton):
     """Shows and hides the settings that most users never need."""
 
     def __init__(self, content: QWidget) -> None:
-        super().__init__("Advanced")
+        super().__init__("Advanced", autoDefault=True)
         self.setCheckable(True)
         self.toggled.connect(content.setVisible)
         content.hide()

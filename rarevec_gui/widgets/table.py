@@ -2,9 +2,15 @@
 
 from typing import Generic
 
-from PySide6.QtCore import QItemSelectionModel, QRectF, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShortcut
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from rarevec_gui.widgets.table_model import Index, Row, TableModel
 
@@ -54,6 +60,18 @@ class Table(QTableView, Generic[Row]):
         self.setSortingEnabled(sortable)
         header.sortIndicatorChanged.connect(self.scrollToTop)
 
+    def follow(self, search: QLineEdit) -> None:
+        """Let Enter and Down lead from the box that narrows this table to its first row."""
+
+        def enter() -> None:
+            if self.items.rows:
+                self.setFocus()
+                self.selectRow(0)
+
+        search.returnPressed.connect(enter)
+        down = QShortcut(QKeySequence(Qt.Key.Key_Down), search, enter)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+
     def selected_spans(self) -> list[slice]:
         """Qt's own lists of selected rows make an object for each."""
         selection = self.selectionModel().selection()
@@ -70,8 +88,16 @@ class Table(QTableView, Generic[Row]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
+        elif event.key() == Qt.Key.Key_Space and (box := self._nearest_box()):
+            self.items.toggle(box)
         else:
             super().keyPressEvent(event)
+
+    def _nearest_box(self) -> QModelIndex | None:
+        """Whole rows are selected, so the user cannot tell which cell has the keyboard."""
+        current = self.currentIndex()
+        cells = [current, *map(current.siblingAtColumn, range(self.items.columnCount()))]
+        return next(filter(self.items.has_box, cells), None)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt reads every row in search of the typed letters, which would stall a long table."""

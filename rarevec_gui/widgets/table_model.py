@@ -113,7 +113,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
                 return column.text(row)
             case Role.UserRole:
                 return column.value(row)
-            case Role.CheckStateRole if self._has_box(index):
+            case Role.CheckStateRole if self.has_box(index):
                 return Qt.CheckState.Checked if column.value(row) else Qt.CheckState.Unchecked
             case Role.ToolTipRole:
                 return plain_tooltip(column.tooltip(row) if column.tooltip else column.help)
@@ -124,7 +124,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _TICKABLE if self._has_box(index) else _PLAIN
+        return _TICKABLE if self.has_box(index) else _PLAIN
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         on_tick = self.columns[index.column()].on_tick
@@ -133,7 +133,12 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         on_tick(self.rows[index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
         return True
 
-    def _has_box(self, index: Index) -> bool:
+    def toggle(self, index: Index) -> None:
+        row, column = self.rows[index.row()], self.columns[index.column()]
+        if column.on_tick:
+            column.on_tick(row, not column.value(row))
+
+    def has_box(self, index: Index) -> bool:
         if not (index.isValid() and (column := self.columns[index.column()]).on_tick):
             return False
         return column.value(self.rows[index.row()]) is not None

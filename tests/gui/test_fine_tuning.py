@@ -6,7 +6,7 @@ from lxml import etree
 
 from rarevec.inference.fine import fine_tune
 from rarevec.inference.replay import Replay
-from rarevec_gui.panels.fine_tuning import FineTuningView
+from rarevec_gui.panels.words.fine_tuning import FineTuningView
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import Qt
 
-from rarevec import Inferrer, Method, Monitor, WordNetMissingError
+from rarevec import Inferrer, Method, Monitor
 from rarevec.arrays import cosine
+from rarevec.lexicons.wordnet import WordNetMissingError
 
 pytestmark = pytest.mark.usefixtures("fused")
 

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from lxml import etree
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage
 
 from rarevec import FileError
 from rarevec.inference.comparison import Neighbourhood
+from rarevec_gui.plots.labelled import _free_place
 from rarevec_gui.plots.plot import series_colour, series_pen, series_symbol, thinned
 from rarevec_gui.plots.word_map import WordMap
 
@@ -38,6 +40,14 @@ def test_an_image_is_enlarged_and_holds_the_marks(plot, tmp_path):
 def test_a_place_that_cannot_be_written_is_named(plot, tmp_path):
     with pytest.raises(FileError, match="no folder"):
         plot.save(tmp_path / "gone" / "map.png")
+
+
+def test_a_label_with_no_free_place_goes_where_it_hides_least():
+    spot, frame = QPointF(100, 100), QRectF(0, 0, 200, 200)
+    wall = QRectF(95, 0, 105, 200)
+    slivers = [QRectF(x, 0, 1, 200) for x in range(0, 95, 10)]
+    box, _ = _free_place(spot, QSizeF(40, 12), [wall, *slivers], frame)
+    assert not box.intersects(wall)
 
 
 def test_series_that_share_a_colour_differ_in_mark():

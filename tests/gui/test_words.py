@@ -2,7 +2,8 @@ import threading
 
 from PySide6.QtCore import Qt
 
-from rarevec import Inferrer, Method, WordNetMissingError
+from rarevec import Inferrer, Method
+from rarevec.lexicons.wordnet import WordNetMissingError
 
 
 def test_pasted_words_can_be_sorted_filtered_and_removed(user):

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rarevec import CancelledError, Edits, FileError, FileKind, Monitor, Status, Vectors, identify
+from rarevec import CancelledError, Edits, FileError, Monitor, Status, Vectors
+from rarevec.file_kinds import FileKind, identify
 from rarevec.project import storage
 from rarevec.project.contents import Work
 from rarevec.project.storage import read_project, update_project, write_project

@@ -1,9 +1,8 @@
-"""How many words the base is missing, and the choice of how many of them to list."""
+"""The choice of how many of the missing words to list."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from rarevec.errors import counted
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.widgets.basics import Label, row
 from rarevec_gui.wording import plain_tooltip
@@ -36,21 +35,3 @@ class MissingLimit(QWidget):
             self.limit.setValue(self._missing.limit)
         self.total.setText(f"most used of {total:,} missing")
         self.setHidden(not total)
-
-
-def describe_missing(missing: Missing) -> str:
-    if missing.found is None:
-        if missing.lane.current:
-            return "Looking for the words that the base lacks…"
-        return "Evidence for your words comes from each ticked source."
-    if not missing.found:
-        return "The base knows all the words of your sources."
-    barely = len(missing.found) - len(missing.lacking)
-    found = f"The base lacks {counted(len(missing.lacking), 'word')} of your sources"
-    found += f", and barely knows {barely:,} more." if barely else "."
-    listed = min(missing.limit, len(missing.wanted))
-    if not listed:
-        return found
-    if listed < len(missing.found):
-        return f"{found} The Words page lists the {listed:,} most used."
-    return f"{found} The Words page lists them."

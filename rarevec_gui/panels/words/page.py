@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
-from rarevec_gui.panels.word_details import WordDetails
-from rarevec_gui.panels.word_list import WordList
+from rarevec_gui.panels.words.details import WordDetails
+from rarevec_gui.panels.words.listing import WordList
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Disclosure, Label, boxed, column, row, side_by_side
 from rarevec_gui.widgets.settings_form import SettingsForm
@@ -34,7 +34,7 @@ class WordsPanel(QWidget):
             self.export,
             self.infer,
         )
-        body = side_by_side(self.list, self.details, 36)
+        body = side_by_side(self.list, self.details, 39)
         self.setLayout(column(header, advanced, body, grow=body))
         for form in (self.method, self.advanced):
             form.edited.connect(setup.set_settings)

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rarevec import Inference, Status
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.evidence import EvidenceView
-from rarevec_gui.panels.fine_tuning import FineTuningView
-from rarevec_gui.panels.neighbours import NeighboursView
+from rarevec_gui.panels.words.evidence import EvidenceView
+from rarevec_gui.panels.words.fine_tuning import FineTuningView
+from rarevec_gui.panels.words.neighbours import NeighboursView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, boxed, column, row
 from rarevec_gui.widgets.placeholder import OrPlaceholder

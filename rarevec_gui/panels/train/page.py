@@ -10,7 +10,7 @@ from rarevec import Progress
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
-from rarevec_gui.panels.estimate import Estimate
+from rarevec_gui.panels.train.estimate import Estimate
 from rarevec_gui.plots.loss import LossPlot
 from rarevec_gui.state.jobs import Job
 from rarevec_gui.state.training import PRESETS
@@ -94,6 +94,7 @@ class TrainPanel(QWidget):
             form.edited.connect(self._training.set_settings)
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         disclosure = Disclosure(self.advanced)
         preset = row(Label("Preset"), self.preset)
         area.setWidget(

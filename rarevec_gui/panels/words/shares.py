@@ -1,5 +1,7 @@
 """How much each kind of evidence gave to a vector, with the words that led it."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
@@ -34,6 +36,8 @@ class ShareLine:
         self.use.setToolTip("Untick it to do without this kind of evidence")
         self.use.clicked.connect(lambda used: corrections.use_evidence(evidence, used))
         self.heading = boxed(row(self.use, Label(name, "section"), None, self.bar, self.percent))
+        self.heading.setFocusProxy(self.use)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.setToolTip(plain_tooltip(explanation))
         self.words = WordTicks(
             f"Leading words: {name}", "Untick a word to leave it out", corrections.use_word
@@ -56,6 +60,14 @@ class SharesSection(QWidget):
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(2)
         self._grid.setColumnStretch(1, 1)
+        self._word = ""
+        self._order: list[Evidence] = []
+        # Parented now, or they would come last in the order of the Tab key.
+        for line in self.lines.values():
+            for widget in (line.heading, line.words):
+                widget.setParent(self)
+        self.excluded.setParent(self)
+        self.hide()
 
     def show_inference(self, inference: Inference) -> None:
         edits = self._corrections.edits
@@ -66,11 +78,12 @@ class SharesSection(QWidget):
         shares = {share.evidence: share for share in inference.shares}
         for evidence in sorted(edits.excluded_evidence):
             shares.setdefault(evidence, Share(evidence, 0, ()))
-        for share in shares.values():
-            line, is_used = (
-                self.lines[share.evidence],
-                share.evidence not in edits.excluded_evidence,
-            )
+        # An edit must not move the line that has just been clicked from under the pointer.
+        kept = self._order if inference.word == self._word else []
+        self._word, self._order = inference.word, list(dict.fromkeys([*kept, *shares]))
+        for share in (shares[evidence] for evidence in self._order if evidence in shares):
+            line = self.lines[share.evidence]
+            is_used = share.evidence not in edits.excluded_evidence
             line.use.setChecked(is_used)
             line.use.setEnabled(not is_used or (is_fitted and share.evidence in FOUND_EVIDENCE))
             line.bar.show_share(share.share)
@@ -91,6 +104,9 @@ class SharesSection(QWidget):
             for side, widget in enumerate(line):
                 self._grid.addWidget(widget, place, side, Qt.AlignmentFlag.AlignTop)
                 widget.show()
+        controls = (each for line in lines for each in line if each is not self._excluded_heading)
+        for first, second in pairwise(controls):
+            self.setTabOrder(first, second)
         for widget in before.difference(*lines):
             widget.hide()
         self.setVisible(bool(lines))

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from rarevec import SettingError
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.missing import describe_missing
-from rarevec_gui.panels.preview import PreviewView, language_names
-from rarevec_gui.panels.vocabulary import VocabularyView
-from rarevec_gui.panels.welcome import Welcome
+from rarevec_gui.panels.corpus.preview import PreviewView, language_names
+from rarevec_gui.panels.corpus.vocabulary import VocabularyView
+from rarevec_gui.panels.corpus.welcome import Welcome
 from rarevec_gui.state.corpora import CorpusEntry
+from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, boxed, column, row
@@ -141,7 +141,25 @@ class CorpusPanel(QWidget):
             return
         pending = 0 if workspace.words.lane.current else len(workspace.words.pending)
         self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
-        self.advice.setText(describe_missing(workspace.missing))
+        self.advice.setText(_describe_missing(workspace.missing))
+
+
+def _describe_missing(missing: Missing) -> str:
+    if not missing.is_known:
+        if missing.lane.current:
+            return "Looking for the words that the base lacks…"
+        return "Evidence for your words comes from each ticked source."
+    if not missing.weak:
+        return "The base knows all the words of your sources."
+    barely = len(missing.weak) - len(missing.lacking)
+    found = f"The base lacks {counted(len(missing.lacking), 'word')} of your sources"
+    found += f", and barely knows {barely:,} more." if barely else "."
+    listed = min(missing.limit, len(missing.wanted))
+    if not listed:
+        return found
+    if listed < len(missing.weak):
+        return f"{found} The Words page lists the {listed:,} most used."
+    return f"{found} The Words page lists them."
 
 
 def _status(entry: CorpusEntry) -> str:

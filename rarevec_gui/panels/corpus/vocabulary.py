@@ -74,6 +74,7 @@ class VocabularyView(OrPlaceholder):
         self._count = Label(role="muted")
         self.words = Table("Words of the corpus", TableModel(self._word_columns()))
         self.words.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
         self.infer = Button("Infer this word", self._infer, "Give it a vector, on the Words page")
         self.uses = Table("The word in context", TableModel(_context_columns()))

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from rarevec import Inference, Method, Status
-from rarevec_gui.panels.edit_bar import EditBar
-from rarevec_gui.panels.hits import HitsSection
-from rarevec_gui.panels.related import RelatedSection
-from rarevec_gui.panels.shares import SharesSection
+from rarevec_gui.panels.words.edit_bar import EditBar
+from rarevec_gui.panels.words.hits import HitsSection
+from rarevec_gui.panels.words.related import RelatedSection
+from rarevec_gui.panels.words.shares import SharesSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.widgets.basics import column, side_by_side
@@ -21,7 +21,7 @@ class EvidenceView(QWidget):
         self.hits = HitsSection(corrections)
         self.related = RelatedSection(corrections)
         self.edit_bar = EditBar(corrections)
-        self._body = OrPlaceholder(side_by_side(self.hits, self.related, 48))
+        self._body = OrPlaceholder(side_by_side(self.hits, self.related, 45))
         self.setLayout(column(self.shares, self._body, self.edit_bar, grow=self._body))
         inspection.changed.connect(self._refresh)
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.missing import MissingLimit
-from rarevec_gui.panels.word_table import WordTable
+from rarevec_gui.panels.words.missing import MissingLimit
+from rarevec_gui.panels.words.table import WordTable
 from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.ledger import STANDINGS
 from rarevec_gui.state.words import Words
@@ -57,6 +57,7 @@ class WordList(QWidget):
             self.standing.addItem(standing.capitalize(), standing)
         self.standing.currentIndexChanged.connect(self._filter)
         self.table = WordTable(workspace, self.arrangement)
+        self.table.follow(self.filter)
         self._add_action("Infer", ["Return", "Enter"], self._infer)
         self._add_action("Copy", ["Ctrl+C"], self.table.copy)
         self._add_action("Remove", ["Del", "Backspace"], self._remove)

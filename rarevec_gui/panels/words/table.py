@@ -5,7 +5,7 @@ from typing import overload
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
@@ -107,6 +107,17 @@ class WordTable(Table[WordEntry]):
 
         self._copying.cancel()
         self._copying.submit("Copying", work, QGuiApplication.clipboard().setText)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A banner must not push the selected word out of view."""
+        super().resizeEvent(event)
+        top = self.visualRect(self.currentIndex()).top()
+        if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.scrollTo(self.currentIndex())
 
     def _repaint(self) -> None:
         self.viewport().update()

@@ -1,0 +1,1 @@
+"""The Corpus page: the texts that have been added, their words, and how they were read."""
