@@ -1,8 +1,9 @@
 import pytest
 
 import rarevec
-from rarevec import FileError, FileKind, identify
-from rarevec.file_kinds import plausible_kinds
+from rarevec import FileError
+from rarevec.bundled import sample_pair_sets
+from rarevec.file_kinds import FileKind, identify, plausible_kinds
 from tests.saved_files import workbook, zipped
 
 EXAMPLES = {
@@ -84,7 +85,7 @@ def test_a_folder_goes_by_its_files(write):
 
 def test_the_bundled_samples():
     assert identify(rarevec.sample_corpus()) == FileKind.CORPUS
-    assert [identify(path) for path in rarevec.sample_pair_sets()] == [FileKind.PAIRS] * 2
+    assert [identify(path) for path in sample_pair_sets()] == [FileKind.PAIRS] * 2
 
 
 def test_an_impossible_name_is_a_message(tmp_path):

@@ -3,7 +3,7 @@
 The names below are the public API. Every other module is internal and may change.
 """
 
-from rarevec.bundled import sample_corpus, sample_pair_sets
+from rarevec.bundled import sample_corpus
 from rarevec.corpus.encoded import Corpus, read_corpus
 from rarevec.downloads.fetching import download
 from rarevec.errors import (
@@ -17,7 +17,6 @@ from rarevec.errors import (
 )
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
-from rarevec.file_kinds import FileKind, identify
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning, Move
@@ -28,7 +27,6 @@ from rarevec.inference.settings import Edits, InferenceSettings, Method
 from rarevec.inference.starter import load_starter
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
-from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.monitor import Monitor, Progress
 from rarevec.reading import ChoiceError, ReadOptions
 from rarevec.search.choosing import open_source
@@ -59,7 +57,6 @@ __all__ = [
     "Edits",
     "Evidence",
     "FileError",
-    "FileKind",
     "FineTuning",
     "Hit",
     "Inference",
@@ -93,11 +90,9 @@ __all__ = [
     "VectorFormat",
     "Vectors",
     "Weighting",
-    "WordNetMissingError",
     "build_index",
     "download",
     "evaluate",
-    "identify",
     "load_starter",
     "missing_words",
     "open_lexicon",
@@ -108,7 +103,6 @@ __all__ = [
     "read_vectors",
     "read_words",
     "sample_corpus",
-    "sample_pair_sets",
     "train",
     "write_vectors",
 ]

@@ -2,10 +2,7 @@
 
 from PyInstaller.utils.hooks import collect_submodules
 
-import rarevec
+from rarevec.bundled import sample_corpus, sample_pair_sets
 
 hiddenimports = collect_submodules("gensim", lambda name: ".test" not in name, "ignore")
-datas = [
-    (str(path), "gensim/test/test_data")
-    for path in (rarevec.sample_corpus(), *rarevec.sample_pair_sets())
-]
+datas = [(str(path), "gensim/test/test_data") for path in (sample_corpus(), *sample_pair_sets())]

@@ -2,8 +2,10 @@ import re
 
 import pytest
 
-from rarevec import FileError, FileKind, ReadOptions, identify, read_pairs, sample_pair_sets
+from rarevec import FileError, ReadOptions, read_pairs
+from rarevec.bundled import sample_pair_sets
 from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.file_kinds import FileKind, identify
 from rarevec.reading import ChoiceError
 from tests.saved_files import workbook, zipped
 

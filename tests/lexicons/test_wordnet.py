@@ -5,12 +5,12 @@ from dataclasses import replace
 import nltk.data
 import pytest
 
-from rarevec import FileError, Monitor, RareVecError, WordNetMissingError, open_source
+from rarevec import FileError, Monitor, RareVecError, open_source
 from rarevec.downloads.catalogue import item_named
 from rarevec.downloads.fetching import fetch
 from rarevec.lexicons import wordnet as module
 from rarevec.lexicons.lexicon import Meaning
-from rarevec.lexicons.wordnet import WordNet, find_wordnet
+from rarevec.lexicons.wordnet import WordNet, WordNetMissingError, find_wordnet
 from tests.mock_server import Answer
 
 LICENCE = "  1 A licence stands at the top, indented.\n"

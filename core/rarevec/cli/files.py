@@ -8,12 +8,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import rarevec
-from rarevec import FileKind, Monitor, ReadOptions
+from rarevec import Monitor, ReadOptions
 from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, reads_files
 from rarevec.cli.outputs import check_folder_out, check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.file_kinds import FileKind, identify
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.paths import is_folder
 from rarevec.project.storage import read_project
@@ -68,7 +69,7 @@ def info(
 ) -> None:
     """Say what a file holds, as RareVec reads it."""
     with monitoring() as monitor:
-        kind = kind or rarevec.identify(path, options=options)
+        kind = kind or identify(path, options=options)
         facts = _facts(path, kind, word or [], options, monitor)
     if as_json:
         print(json.dumps(facts))
