@@ -11,7 +11,7 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.fonts import warn_of_missing_fonts
 from rarevec_gui.layout_memory import restore_layout, save_layout
 from rarevec_gui.menus import add_menus
-from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.benchmarks.page import BenchmarksPanel
 from rarevec_gui.panels.corpus.page import CorpusPanel
 from rarevec_gui.panels.notice_bar import NoticeBar
 from rarevec_gui.panels.sources.page import SourcesPanel

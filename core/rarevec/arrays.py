@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,10 @@ Ids: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
-Item = TypeVar("Item")
-
 _WORDS_PER_CHUNK = 10_000
 
 
-def in_chunks(words: Sequence[Item]) -> Iterator[Sequence[Item]]:
+def in_chunks(words: Sequence[str]) -> Iterator[Sequence[str]]:
     """Slices of `words`. One built-in call on them all would hold the GIL and stall the window."""
     return (words[at : at + _WORDS_PER_CHUNK] for at in range(0, len(words), _WORDS_PER_CHUNK))
 

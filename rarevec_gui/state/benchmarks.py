@@ -15,7 +15,7 @@ from rarevec.evaluation.report import Report
 from rarevec.project.contents import SavedFile
 from rarevec.project.records import from_plain, to_plain
 from rarevec_gui.state.base import Base
-from rarevec_gui.state.benchmarks_run import Request, run_comparison
+from rarevec_gui.state.comparing import Request, run_comparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.experiments import Experiments, Finished
 from rarevec_gui.state.jobs import Jobs

@@ -8,10 +8,10 @@ from rarevec import Edits, RareVecError
 from rarevec.errors import counted
 from rarevec.project.contents import Project, Work
 from rarevec.project.restoring import Restored
+from rarevec_gui.state.ledger import WordEntry
 from rarevec_gui.state.missing import DEFAULT_LIMIT
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.recipe import Recipe, online_in
-from rarevec_gui.state.words import WordEntry
 
 if TYPE_CHECKING:
     from rarevec_gui.state.workspace import Workspace

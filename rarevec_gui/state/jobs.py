@@ -25,9 +25,9 @@ class Pulse(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=_PULSE_MS, timerType=Qt.TimerType.PreciseTimer)
         self.last = 0.0
-        self.timeout.connect(self._beat)
+        self.timeout.connect(self.beat)
 
-    def _beat(self) -> None:
+    def beat(self) -> None:
         self.last = time.perf_counter()
 
 
@@ -229,6 +229,7 @@ class Jobs(QObject):
         if all(job.paused for job in self.running):
             self.pulse.stop()
         elif not self.pulse.isActive():
+            self.pulse.beat()
             self.pulse.start()
 
     def _call(self, call: Call) -> None:

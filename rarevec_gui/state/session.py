@@ -128,7 +128,7 @@ class Session(QObject):
             self._exported_revision = self._revision
             if path:
                 self._workspace.preferences.add_recent(path)
-            self.replaced.emit()
+            self._once_settled(self.replaced.emit)
             self.changed.emit()
             then()
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Vectors
 from rarevec.corpus.concordance import Context, contexts
-from rarevec.inference.coverage import Coverage, Standing, measure_coverage
+from rarevec.inference.coverage import Coverage, measure_coverage
+from rarevec.inference.missing import Standing
 from rarevec.language import get_language
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora, CorpusEntry

@@ -25,8 +25,6 @@ from rarevec_gui.state.ledger import (
 )
 from rarevec_gui.state.recipe import Recipe, Setup
 
-__all__ = ["WordEntry", "Words"]
-
 Made = TypeVar("Made")
 
 FEW = 5000
@@ -50,6 +48,10 @@ class _Chosen(Collection[str]):
 
     def __contains__(self, word: object) -> bool:
         return any(each == word for each in self)
+
+
+_WORDS_PER_ENTRY = 25
+"""An entry with a result takes as long to list, or to free, as so many bare words."""
 
 
 class Request(Mapping[str, Edits]):
@@ -194,7 +196,8 @@ class Words(QObject):
             self.selection_changed.emit()
 
         self.listing.cancel()
-        self._list(len(entries) + len(dismissed), partial(Ledger.of, entries, dismissed), finish)
+        size = _WORDS_PER_ENTRY * len(entries) + len(dismissed)
+        self._list(size, partial(Ledger.of, entries, dismissed), finish)
 
     def select(self, word: str | None) -> None:
         if word != self._selected:
@@ -299,7 +302,7 @@ class Words(QObject):
             while results:
                 results.popitem()
 
-        if len(results) > FEW // 10:
+        if _WORDS_PER_ENTRY * len(results) > FEW:
             self._freeing.submit("Clearing results", work, lambda _: None)
 
     def _refresh_selected(self) -> None:

@@ -1,14 +1,15 @@
 import numpy as np
 
 from rarevec import Monitor, Vectors, read_corpus
-from rarevec.inference.coverage import Standing, measure_coverage
+from rarevec.inference.coverage import measure_coverage
+from rarevec.inference.missing import Standing
 
 
 def test_every_word_has_one_standing_and_can_be_selected(write):
     corpus = read_corpus(write("a.txt", "the the the the warfarin warfarin war dose dose dose 42"))
     base = Vectors(["The", "dose"], np.eye(2), [5000, 1])
     coverage = measure_coverage(corpus, base, Monitor())
-    assert {standing: coverage.portion(standing) for standing in Standing} == {
+    assert {standing: coverage.portions[standing] for standing in Standing} == {
         Standing.KNOWN: (1, 4),
         Standing.BARELY_KNOWN: (1, 3),
         Standing.MISSING: (2, 3),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rarevec.arrays import Ids, Longs, numbered
+from rarevec.arrays import Ids, Longs
 from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
@@ -17,6 +17,7 @@ from rarevec.language import get_language
 from rarevec.monitor import Monitor
 from rarevec.paths import unreadable
 from rarevec.reading import ReadOptions
+from rarevec.word_index import WordIndex
 from rarevec.words import underscored
 
 FORMAT_VERSION = 3
@@ -51,7 +52,7 @@ class Corpus:
     def count(self, word: str) -> int:
         """How often `word` occurs as a token, however written. A phrase's token has `_`."""
         token = get_language(self.files.options.language).normalise(underscored(word))
-        return 0 if (at := self._ids.get(token)) is None else int(self.counts[at])
+        return 0 if (at := self._ids.row(token)) is None else int(self.counts[at])
 
     def read_ids(self, start: int, stop: int) -> Ids:
         """Ids `start` to `stop`, with -1 for a line end and for each place outside the corpus."""
@@ -66,8 +67,8 @@ class Corpus:
         return ids
 
     @cached_property
-    def _ids(self) -> dict[str, int]:
-        return numbered(self.words)
+    def _ids(self) -> WordIndex:
+        return WordIndex(self.words)
 
 
 def read_corpus(

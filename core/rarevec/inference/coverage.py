@@ -1,27 +1,18 @@
 """How much of a corpus a base covers, word by word."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
 from rarevec.arrays import Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.frequencies import Frequencies, Portion
-from rarevec.inference.missing import missing_words
+from rarevec.inference.missing import Standing, standings_of
 from rarevec.monitor import Monitor
 from rarevec.vectors.table import Vectors
 
 _WORDS_PER_CHECK = 1 << 12
-
-
-class Standing(IntEnum):
-    KNOWN = 0
-    BARELY_KNOWN = 1
-    MISSING = 2
-    NUMBER = 3
-    """Not in the base, and not worth inferring: a number or a placeholder."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +23,7 @@ class Coverage:
     """The ids of the corpus's words, most used first."""
     standings: Longs
     """The `Standing` of each id."""
-
-    def portion(self, standing: Standing) -> Portion:
-        counts = self.corpus.counts[self.standings == standing]
-        return Portion(len(counts), int(counts.sum()))
+    portions: Mapping[Standing, Portion]
 
     def select(
         self,
@@ -60,17 +48,8 @@ class Coverage:
 
 
 def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverage:
-    missing, wanted = missing_words(corpus, base, monitor=monitor), dict[str, bool]()
-    while missing:  # One by one, because freeing them in one call would keep other threads waiting.
-        word, _, in_base = missing.pop()
-        wanted[word] = in_base
-
-    def standing(word: str) -> Standing:
-        if word in wanted:
-            return Standing.BARELY_KNOWN if wanted[word] else Standing.MISSING
-        return Standing.NUMBER if base.find_folded(word) is None else Standing.KNOWN
-
-    words = monitor.track(corpus.words, "Comparing with the base", "words")
-    standings = np.fromiter(map(standing, words), np.int64)
+    standings = standings_of(corpus.words, corpus.counts, base, monitor)
     ranked = np.argsort(-corpus.counts, kind="stable")
-    return Coverage(corpus, Frequencies.of(corpus.counts), ranked, standings)
+    uses = {standing: corpus.counts[standings == standing] for standing in Standing}
+    portions = {standing: Portion(len(each), int(each.sum())) for standing, each in uses.items()}
+    return Coverage(corpus, Frequencies.of(corpus.counts), ranked, standings, portions)

@@ -1,17 +1,28 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
 from collections.abc import Sequence
+from enum import IntEnum
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import in_chunks
+from rarevec.arrays import Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import require_at_least
 from rarevec.inference.estimate import BARELY_KNOWN
 from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.vectors.table import Vectors
+from rarevec.word_index import WordIndex
+
+
+class Standing(IntEnum):
+    KNOWN = 0
+    BARELY_KNOWN = 1
+    MISSING = 2
+    NUMBER = 3
+    """Not in the base, and not worth inferring: a number or a placeholder."""
 
 
 class MissingWord(NamedTuple):
@@ -31,20 +42,46 @@ def missing_words(
 ) -> list[MissingWord]:
     """The words that the base lacks or barely knows, most used first. Numbers are left out."""
     require_at_least(1, min_count=min_count)
-    monitor, counts = monitor or Monitor(), dict[str, int]()
-    # Word by word and with numpy's sort, because one long call would keep other threads waiting.
-    for each in [corpus] if isinstance(corpus, Corpus) else corpus:
-        for pairs in zip(in_chunks(each.words), in_chunks(each.counts.tolist()), strict=True):
-            monitor.check()
-            for word, uses in zip(*pairs, strict=True):
-                counts[word] = counts.get(word, 0) + uses
-    words, totals = list(counts), np.fromiter(counts.values(), np.int64, len(counts))
-    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals >= min_count)]
-    known, missing = occurrences(base), []
-    for place in monitor.track(order, "Finding missing words", "words"):
-        word = words[place]
-        row, uses = base.find_folded(word), counts[word]
-        is_wanted = row is None or known[row] < min(BARELY_KNOWN, uses)
-        if is_wanted and any(map(str.isalpha, word)) and not word.startswith("<"):
-            missing.append(MissingWord(word, uses, row is not None))
-    return missing
+    monitor = monitor or Monitor()
+    words, counts = _pooled([corpus] if isinstance(corpus, Corpus) else corpus, monitor)
+    standings = standings_of(words, counts, base, monitor)
+    is_weak = np.isin(standings, [Standing.BARELY_KNOWN, Standing.MISSING])
+    order = np.argsort(-counts, kind="stable")
+    order = order[(is_weak & (counts >= min_count))[order]]
+    return [
+        MissingWord(words[at], int(counts[at]), int(standings[at]) != Standing.MISSING)
+        for at in monitor.track(order, "Finding missing words", "words")
+    ]
+
+
+def standings_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: Monitor) -> Longs:
+    """The `Standing` of each of a corpus's words, which has these `counts`."""
+    known = occurrences(base)
+
+    def standing(word: str, uses: int) -> Standing:
+        row = base.find_folded(word)
+        if row is not None and known[row] >= min(BARELY_KNOWN, uses):
+            return Standing.KNOWN
+        if any(map(str.isalpha, word)) and not word.startswith("<"):
+            return Standing.MISSING if row is None else Standing.BARELY_KNOWN
+        return Standing.NUMBER if row is None else Standing.KNOWN
+
+    tracked = monitor.track(words, "Comparing with the base", "words")
+    return np.fromiter(map(standing, tracked, counts.tolist()), np.int64)
+
+
+def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...], Longs]:
+    """The words of all the corpora and their total counts. A `dict` would stall as it grew."""
+    if not corpora:
+        return (), np.zeros(0, np.int64)
+    words, counts = corpora[0].words, corpora[0].counts.copy()
+    for corpus in corpora[1:]:
+        index, tracked = WordIndex(words), monitor.track(corpus.words, "Pooling the words", "words")
+        rows = np.fromiter(
+            (-1 if row is None else row for row in map(index.row, tracked)), np.int64
+        )
+        is_new = rows < 0
+        counts[rows[~is_new]] += corpus.counts[~is_new]
+        words += tuple(compress(corpus.words, is_new.tolist()))
+        counts = np.append(counts, corpus.counts[is_new])
+    return words, counts

@@ -10,7 +10,7 @@ from rarevec.limits import MAX_DIM
 from rarevec.monitor import Monitor
 from rarevec.reading import InputFile
 from rarevec.vectors.table import Vectors
-from rarevec.vectors.word_index import repeated_rows
+from rarevec.word_index import repeated_rows
 
 BAD_BYTES = "surrogateescape"
 """How readers decode words, so that the builder can find and count the damaged ones."""

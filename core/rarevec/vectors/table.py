@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rarevec.arrays import Floats, Longs, cosine, lengths, numbered, top, unit
-from rarevec.vectors.word_index import WordIndex
+from rarevec.word_index import WordIndex
 from rarevec.words import fold, simplified, underscored
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOp
 
 from rarevec.corpus.concordance import Context
 from rarevec.errors import counted
-from rarevec.inference.coverage import Coverage, Standing
+from rarevec.inference.coverage import Coverage
+from rarevec.inference.missing import Standing
 from rarevec_gui.plots.rank_frequency import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
@@ -153,8 +154,8 @@ class VocabularyView(OrPlaceholder):
     def _show_coverage(self) -> None:
         if not (coverage := self._survey.coverage):
             return
-        tokens, lacking = coverage.corpus.tokens, coverage.portion(Standing.MISSING)
-        barely, numbers = map(coverage.portion, (Standing.BARELY_KNOWN, Standing.NUMBER))
+        tokens, lacking = coverage.corpus.tokens, coverage.portions[Standing.MISSING]
+        barely, numbers = (coverage.portions[s] for s in (Standing.BARELY_KNOWN, Standing.NUMBER))
         covered = tokens - lacking.tokens - numbers.tokens
         words = len(coverage.ranked)
         known = percentage(words - lacking.words - numbers.words, words)

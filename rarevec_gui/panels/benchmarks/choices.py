@@ -12,7 +12,7 @@ from rarevec import Method
 from rarevec.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.panels.fields import METHOD_HELP
-from rarevec_gui.state.benchmarks_run import HIDDEN_COUNT
+from rarevec_gui.state.comparing import HIDDEN_COUNT
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, column, row
 from rarevec_gui.widgets.table import Table

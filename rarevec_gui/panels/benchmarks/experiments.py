@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QTabWidget, 
 from rarevec import Scaling
 from rarevec.evaluation.tables import Curve, ResultTable
 from rarevec.experiments.design import Experiment
-from rarevec_gui.panels.benchmarks_tables import Export, NameBox, TablesView
+from rarevec_gui.panels.benchmarks.tables import Export, NameBox, TablesView
 from rarevec_gui.plots.sweep import SweepPlot
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.widgets.basics import Disclosure, Label, boxed, column, row

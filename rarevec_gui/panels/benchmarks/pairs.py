@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from rarevec import Pair
 from rarevec.evaluation.report import SetCosines
 from rarevec.evaluation.scores import ScoredPair, worst_first
-from rarevec_gui.panels.benchmarks_tables import NameBox
+from rarevec_gui.panels.benchmarks.tables import NameBox
 from rarevec_gui.plots.ratings import RatingPlot
 from rarevec_gui.widgets.basics import Label, column, row, side_by_side
 from rarevec_gui.widgets.table import Table

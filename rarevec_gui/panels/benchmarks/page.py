@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rarevec import Method, Pair
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.benchmarks_choices import MethodList, SetList
-from rarevec_gui.panels.benchmarks_experiments import ExperimentsView
-from rarevec_gui.panels.benchmarks_pairs import PairsView
-from rarevec_gui.panels.benchmarks_tables import TablesView
+from rarevec_gui.panels.benchmarks.choices import MethodList, SetList
+from rarevec_gui.panels.benchmarks.experiments import ExperimentsView
+from rarevec_gui.panels.benchmarks.pairs import PairsView
+from rarevec_gui.panels.benchmarks.tables import TablesView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, boxed, column, row, side_by_side
 from rarevec_gui.widgets.placeholder import OrPlaceholder

@@ -1,0 +1,1 @@
+"""The Benchmarks page: comparisons of methods, and the papers' experiments."""
