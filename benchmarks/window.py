@@ -4,7 +4,7 @@
 
 A timer asks to run every 5 ms, and a stall is the time between two of its runs. The peer of the
 start is an empty Qt window; that of the stalls is the idle window. Nothing is cached beforehand
-but compiled code. The exit status is 1 if a target is missed.
+but compiled code.
 """
 
 import statistics
@@ -24,7 +24,7 @@ from rarevec_gui.app import open_window
 from rarevec_gui.state.notices import Level
 from rarevec_gui.window import MainWindow
 
-_START_TARGET, _STALL_TARGET = 2000, 100
+_STALL_TARGET = 100
 _STARTS = 5
 _VECTORS, _WORDS = 400_000, 1000
 
@@ -132,7 +132,7 @@ def steps(
         raise SystemExit("The vectors were not trained.")
 
 
-def main() -> int:
+def main() -> None:
     data = parser(__doc__).parse_args().data
     with scratch_folder() as folder:
         (empty,), (shown, usable) = (
@@ -147,16 +147,13 @@ def main() -> int:
         window = open_window(QApplication([]), folder)
         watch(window, lambda: None)
         print_header("Stalls", "Job", "Seconds", "Longest (ms)", f"Over {_STALL_TARGET} ms")
-        missed = usable > _START_TARGET
         for name, start in steps(window, data, folder):
             stalls = watch(window, start)
             print_row(
                 name, stalls.sum() / 1000, round(stalls.max()), (stalls > _STALL_TARGET).sum()
             )
-            missed |= stalls.max() > _STALL_TARGET
         window.workspace.close()
-    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from rarevec import FileError
+from rarevec import FileError, Monitor
 from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 
 
@@ -44,8 +44,8 @@ def test_one_changed_bit_breaks_the_seal(tmp_path, at):
     data, words = bytearray((1 << 23) + 200_001), [f"w\n{number}" for number in range(25_000)]
     (tmp_path / "a.bin").write_bytes(data)
     seal(tmp_path, words, {"n": 1})
-    assert unseal(tmp_path) == (words, {"n": 1})
+    assert unseal(tmp_path, Monitor()) == (words, {"n": 1})
     data[at] = 1
     (tmp_path / "a.bin").write_bytes(data)
-    assert load_entry(tmp_path, unseal) is None
+    assert load_entry(tmp_path, lambda folder: unseal(folder, Monitor())) is None
     assert not tmp_path.exists()

@@ -64,9 +64,9 @@ def version_of(folder):
     return json.loads((folder / "summary.json").read_bytes())["summary"]["version"]
 
 
-def test_an_encoded_corpus(stored, write):
+def test_an_encoded_corpus(stored, write, monitor):
     assert version_of(stored / "corpus") == encoded.FORMAT_VERSION
-    corpus, _ = encoded._load(CorpusFiles.find(write("text.txt", TEXT)), stored / "corpus")
+    corpus, _ = encoded._load(CorpusFiles.find(write("text.txt", TEXT)), monitor, stored / "corpus")
     assert [corpus.words[at] for at in corpus.read_ids(0, 4) if at >= 0] == [
         "otter",
         "river",

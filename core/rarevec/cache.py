@@ -17,6 +17,7 @@ import platformdirs
 
 from rarevec.arrays import in_chunks
 from rarevec.errors import FileError
+from rarevec.monitor import Monitor
 from rarevec.writing import replacing_folder
 
 Loaded = TypeVar("Loaded")
@@ -103,7 +104,7 @@ def seal(folder: Path, words: Sequence[str], summary: dict[str, Any]) -> None:
     (folder / _SUMMARY_FILE).write_text(json.dumps(sealed), "ascii")
 
 
-def unseal(folder: Path) -> tuple[list[str], dict[str, Any]]:
+def unseal(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any]]:
     """The words and summary of an entry. Raises what `load_entry` expects if it is damaged."""
     sealed = json.loads((folder / _SUMMARY_FILE).read_bytes())
     if sealed["checksum"] != _checksum(folder, sealed["summary"]):
@@ -111,6 +112,7 @@ def unseal(folder: Path) -> tuple[list[str], dict[str, Any]]:
     words: list[str] = []
     with (folder / _WORDS_FILE).open("rb") as chunks:
         for chunk in chunks:
+            monitor.check()
             words += json.loads(chunk)
     return words, sealed["summary"]
 

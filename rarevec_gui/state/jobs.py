@@ -25,9 +25,15 @@ class Pulse(QTimer):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=_PULSE_MS, timerType=Qt.TimerType.PreciseTimer)
         self.last = 0.0
-        self.timeout.connect(self.beat)
+        self.timeout.connect(self._beat)
 
-    def beat(self) -> None:
+    def let_window_draw(self) -> None:
+        """Wait in a new job. Whatever started it is about to change what the window shows."""
+        began = time.perf_counter()
+        while 0 < self.last < began and time.perf_counter() - began < _GONE_SECONDS:
+            time.sleep(_LATE_SECONDS / 4)
+
+    def _beat(self) -> None:
         self.last = time.perf_counter()
 
 
@@ -86,6 +92,8 @@ class Job:
     def run(self, on_end: Call) -> None:
         """The only method that runs on the pool."""
         try:
+            if not self.cancelled:
+                self._monitor.pulse.let_window_draw()
             self._monitor.check()
             for result in self._work(self._monitor):
                 self._deliver(self._on_result, result)
@@ -229,7 +237,6 @@ class Jobs(QObject):
         if all(job.paused for job in self.running):
             self.pulse.stop()
         elif not self.pulse.isActive():
-            self.pulse.beat()
             self.pulse.start()
 
     def _call(self, call: Call) -> None:

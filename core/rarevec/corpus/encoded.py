@@ -80,18 +80,18 @@ def read_corpus(
 
 def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
-    if (cached := load_entry(folder, partial(_load, files))) is None:
+    if (cached := load_entry(folder, partial(_load, files, monitor))) is None:
         make_entry(folder, partial(_encode, files, as_in_paper, monitor))
-        return _load(files, folder)[0]
+        return _load(files, monitor, folder)[0]
     corpus, warnings = cached
     for warning in warnings:
         monitor.warn(warning)
     return corpus
 
 
-def _load(files: CorpusFiles, folder: Path) -> tuple[Corpus, list[str]]:
+def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[str]]:
     # The kernels index by the ids unchecked, so without the seal a damaged one could crash them.
-    words, summary = unseal(folder)
+    words, summary = unseal(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
     corpus = Corpus(files, documents, tuple(words), counts, length, digest, folder)

@@ -49,7 +49,7 @@ def _save(vectors: Vectors, warnings: Sequence[str], folder: Path) -> None:
 
 
 def _load(folder: Path, monitor: Monitor) -> Vectors:
-    words, summary = unseal(folder)
+    words, summary = unseal(folder, monitor)
     matrix = np.memmap(folder / _MATRIX_FILE, np.float32, "r").reshape(len(words), -1)
     for warning in summary["warnings"]:
         monitor.warn(warning)
