@@ -1,8 +1,7 @@
 """All the state of one window, and the few actions that span its parts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, SignalInstance
@@ -136,7 +135,12 @@ class Workspace(QObject):
     def _inputs(self) -> Iterable[Path]:
         """The files in use now. The search for them is left to the job that goes through them."""
         settings, project = self.session.stamp().settings, self.session.path
-        return chain(filter(None, [project]), chain.from_iterable(map(paths_in, [settings])))
+
+        def search() -> Iterator[Path]:
+            yield from filter(None, [project])
+            yield from paths_in(settings)
+
+        return search()
 
     def _offer_trained(self) -> None:
         text = (

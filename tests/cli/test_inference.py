@@ -129,7 +129,7 @@ def test_explaining_the_fused_method(run):
     _, output, _ = run(f"{INFER} otter --source corpus.jsonl --explain --exclude-hit 2")
     for part in ["Confidence: low", "% contexts", "% titles", "(dropped: excluded by you)"]:
         assert part in output
-    assert "(dropped from the related words: has the noise word" in output
+    assert "(title dropped: has the noise word" in output
     assert "Fine-tuning" not in output
 
 

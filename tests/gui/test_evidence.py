@@ -95,7 +95,8 @@ def test_a_guess_is_marked_and_shows_its_share_without_any_hit(user, details, ev
 def test_the_papers_steps_are_not_passed_off_as_the_fused_vector(user, details, evidence, wordnet):
     assert "vector in use is the Fused method's" in details.fine_tuning.caveat.text()
     assert "used" not in evidence.related.heading.text()
-    assert "dropped" not in evidence.hits.text.toPlainText()
+    assert "·  dropped" not in evidence.hits.text.toPlainText()
+    assert "title dropped: has the noise word “dictionary”" in evidence.hits.text.toPlainText()
     user.use_method("Fine")
     assert "in use" not in details.fine_tuning.caveat.text()
 

@@ -70,7 +70,7 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
         hit, reason = hits[rank].hit, hits[rank].dropped
         # The fitted methods read the snippet under a title with a noise word all the same.
         is_ignored = method.is_papers or reason == EXCLUDED
-        verdict = "dropped" if is_ignored else "dropped from the related words"
+        verdict = "dropped" if is_ignored else "title dropped"
         yield f"    {rank:3}. {hit.title}  [{hit.source}]" + (
             f"  ({verdict}: {reason})" if reason else ""
         )

@@ -63,8 +63,9 @@ def _bar(progress: Progress) -> Table:
 def _figures(progress: Progress) -> str:
     figures = [f"{progress.done / progress.total:.0%}"] if progress.total else []
     if progress.rate and progress.unit != "bytes":
-        rate, per = (progress.rate, "s") if progress.rate >= 1 else (60 * progress.rate, "min")
-        figures.append(f"{rate:,.0f} {progress.unit}/{per}")
+        rate, is_slow = progress.rate, progress.rate < 1
+        shown = f"{60 * rate:.2g}" if is_slow else f"{rate:,.0f}"
+        figures.append(f"{shown} {progress.unit}/{'min' if is_slow else 's'}")
     if progress.loss is not None:
         figures.append(f"loss {progress.loss:.3f}")
     if (seconds := progress.seconds_left) is not None:

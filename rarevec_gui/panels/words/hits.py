@@ -33,6 +33,7 @@ class HitsSection(QWidget):
         self._word = ""
         self._hits: list[ReadHit] = []
         self._first = 0
+        self._is_fitted = False
         self._excluded: frozenset[Hit] = frozenset()
         self._heading = Label(role="section")
         self.text = QTextBrowser(openLinks=False)
@@ -43,17 +44,15 @@ class HitsSection(QWidget):
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:
         hits, self._excluded = list(inference.hits), self._corrections.edits.excluded_hits
-        if fitted:  # Which titles and words the paper's method would count says nothing here.
-            hits = [
-                replace(read, words=(), dropped=read.dropped if self._is_excluded(read) else None)
-                for read in hits
-            ]
+        if fitted:  # Which words the paper's method would count says nothing here.
+            hits = [replace(read, words=()) for read in hits]
+        self._is_fitted = fitted
         scrolled = self.text.verticalScrollBar().value()
         if inference.word != self._word or self._first >= len(hits):
             scrolled = self._first = 0
         self._word, self._hits = inference.word, hits
         heading = counted(len(hits), "search result")
-        dropped = sum(read.dropped is not None for read in hits)
+        dropped = sum(map(self._is_dropped_whole, hits))
         self._heading.setText(f"{heading}, {dropped:,} dropped" if dropped else heading)
         self._write(scrolled)
 
@@ -68,9 +67,10 @@ class HitsSection(QWidget):
         cursor.beginEditBlock()
         end = self._first + _PAGE
         for place, read in enumerate(self._hits[self._first : end], self._first):
-            _write_hit(cursor, read, self._word)
+            whole = self._is_dropped_whole(read)
+            _write_hit(cursor, read, self._word, whole)
             _write_link(cursor, "Restore" if self._is_excluded(read) else "Exclude", f"use:{place}")
-            _write_notes(cursor, read, place)
+            _write_notes(cursor, read, place, whole)
         for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
             if 0 <= first < len(self._hits):
                 _new_line(cursor, gap=12)
@@ -83,6 +83,10 @@ class HitsSection(QWidget):
 
     def _is_excluded(self, read: ReadHit) -> bool:
         return read.hit in self._excluded
+
+    def _is_dropped_whole(self, read: ReadHit) -> bool:
+        """The fitted methods still read the snippet under a title that has a noise word."""
+        return self._is_excluded(read) if self._is_fitted else read.dropped is not None
 
     def _follow(self, link: QUrl) -> None:
         """A link holds only an action and a place in the results, never what a source sent."""
@@ -112,13 +116,13 @@ def _write_link(cursor: QTextCursor, text: str, target: str, tip: str = "") -> N
     cursor.insertText(text, style)
 
 
-def _write_hit(cursor: QTextCursor, read: ReadHit, word: str) -> None:
+def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) -> None:
     palette, hit = QGuiApplication.palette(), read.hit
     muted = palette.placeholderText()
-    ink, accent = (muted, muted) if read.dropped else (palette.text(), palette.accent())
+    ink, accent = (muted, muted) if is_dropped else (palette.text(), palette.accent())
     if not cursor.atStart():
         _new_line(cursor, gap=12)
-    title = _style(ink, bold=True)
+    title = _style(muted if read.dropped else ink, bold=True)
     title.setFontStrikeOut(read.dropped is not None)
     cursor.insertText(excerpt(word, hit.title), title)
     if hit.snippet:
@@ -128,7 +132,7 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str) -> None:
     _new_line(cursor)
 
 
-def _write_notes(cursor: QTextCursor, read: ReadHit, place: int) -> None:
+def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: bool) -> None:
     hit, muted = read.hit, _style(QGuiApplication.palette().placeholderText())
     cursor.insertText(f"  ·  {hit.source}", muted)
     if address := _web_address(hit.location):
@@ -137,7 +141,7 @@ def _write_notes(cursor: QTextCursor, read: ReadHit, place: int) -> None:
     elif hit.location and hit.location != hit.source:
         cursor.insertText(f"  ·  {hit.location}", muted)
     if read.dropped:
-        cursor.insertText(f"  ·  dropped: {read.dropped}", muted)
+        cursor.insertText(f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", muted)
     elif read.words:
         cursor.insertText(f"  ·  counted: {', '.join(read.words)}", muted)
 
