@@ -36,17 +36,20 @@ beside = {
     "THIRD-PARTY-LICENCES.txt": third_party_notices([*analysis.pure, *binaries, *datas]),
 }
 if sys.platform == "linux":
-    # %k is this entry's own place, so the folder can be unpacked anywhere.
-    script = 'program=$(dirname "${1#file://}")/rarevec-gui; shift; exec "$program" "$@"'
-    beside["RareVec.desktop"] = linux.desktop_entry(f"sh -c {linux.quoted(script)} sh %k %F")
+    # %k is this entry's own place, so the folder can be unpacked anywhere. A launcher that does not
+    # give it has to be started in that folder.
+    script = 'exec "$(dirname "${1#file://}")/rarevec-gui"'
+    beside["RareVec.desktop"] = linux.desktop_entry(f"sh -c {linux.quoted(script)} sh %k")
     beside["rarevec-project.xml"] = linux.FILE_TYPE
     beside["rarevec.svg"] = (RESOURCES / "icon.svg").read_text("utf-8")
 
+# This hook would import nltk, which takes seconds, at every start.
+scripts = [script for script in analysis.scripts if script[0] != "pyi_rth_nltk"]
 code = PYZ(analysis.pure)
 programs = [
     EXE(
         code,
-        analysis.scripts,
+        scripts,
         name=name,
         console=console,
         icon=None if sys.platform == "linux" else ICON,
