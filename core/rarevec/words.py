@@ -52,14 +52,15 @@ def simplified(text: str) -> str:
     """Write Traditional Chinese characters as Simplified ones. All else stays as it is."""
     if text.isascii():
         return text
-    return HAN_RUN.sub(lambda run: _simplifier()(run[0]), text)
+    return HAN_RUN.sub(lambda run: script_converter("t2s")(run[0]), text)
 
 
 @cache
-def _simplifier() -> Callable[[str], str]:
+def script_converter(direction: str) -> Callable[[str], str]:
+    """OpenCC's "t2s" goes from Traditional to Simplified, and "s2t" the other way."""
     from opencc import OpenCC
 
-    convert: Callable[[str], str] = OpenCC("t2s").convert
+    convert: Callable[[str], str] = OpenCC(direction).convert
     return convert
 
 

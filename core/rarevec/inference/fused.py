@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from rarevec.inference.result import Confidence, Share
 from rarevec.inference.settings import Edits, Method
 from rarevec.inference.text_clues import Reading, definition_words, text_clues
 from rarevec.language import Language, get_language
-from rarevec.search.source import Hit
+from rarevec.search.source import Hit, in_turn
 from rarevec.words import fold
 
 _FEW_HITS = 5
@@ -115,5 +115,4 @@ class Fuser:
 
 
 def _leading_words(clues: list[Clue]) -> tuple[str, ...]:
-    in_turn = filter(None, chain(*zip_longest(*(clue.words for clue in clues[:2]))))
-    return tuple(dict.fromkeys(in_turn))[:_WORDS_NAMED]
+    return tuple(dict.fromkeys(in_turn(clue.words for clue in clues[:2])))[:_WORDS_NAMED]

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeVar, runtime_checkable
 from urllib.parse import unquote
 
 from rarevec.errors import BlockedError, SourceError
 from rarevec.monitor import Monitor
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +58,12 @@ def search_all(
         except SourceError as error:
             verdict = "blocked RareVec" if isinstance(error, BlockedError) else "failed"
             failures.append(f"{source.name} {verdict}: {error}")
-    in_turn = filter(None, chain.from_iterable(zip_longest(*rankings)))
-    return list(islice(_each_page_once(in_turn), limit)), failures
+    return list(islice(_each_page_once(in_turn(rankings)), limit)), failures
+
+
+def in_turn(rankings: Iterable[Iterable[Item]]) -> Iterator[Item]:
+    """The first of each ranking, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*rankings)))
 
 
 def _each_page_once(hits: Iterable[Hit]) -> Iterator[Hit]:

@@ -1,10 +1,7 @@
 """A Kiwix ZIM file, such as a whole Wikipedia, searched offline through its own index."""
 
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from itertools import chain, zip_longest
 from pathlib import Path
 
 from rarevec.errors import FileError, SourceError
@@ -12,8 +9,8 @@ from rarevec.lexicons.listed import headword
 from rarevec.monitor import Monitor
 from rarevec.search.markup import one_line, parse_page, text_of
 from rarevec.search.passages import passages_with
-from rarevec.search.source import Hit
-from rarevec.words import HAN_RUN, simplified, tokenize
+from rarevec.search.source import Hit, in_turn
+from rarevec.words import HAN_RUN, script_converter, simplified, tokenize
 
 _SIGNATURE = b"ZIM\x04"
 # Footnote marks stand right after words, and formulas come with their source.
@@ -74,8 +71,7 @@ class ZimFile:
                 list(self._searcher.search(Query().set_query(each)).getResults(0, limit))
                 for each in _in_each_script(query)
             ]
-        in_turn = filter(None, chain.from_iterable(zip_longest(*rankings)))
-        return list(dict.fromkeys(in_turn))[:limit]
+        return list(dict.fromkeys(in_turn(rankings)))[:limit]
 
     def _hit(self, word: str, path: str) -> Hit:
         entry = self._archive.get_entry_by_path(path)
@@ -94,12 +90,4 @@ def _in_each_script(query: str) -> list[str]:
     """The index has each Chinese article only in the script in which it was written."""
     if not HAN_RUN.search(query):
         return [query]
-    return list(dict.fromkeys([query, simplified(query), _to_traditional()(query)]))
-
-
-@cache
-def _to_traditional() -> Callable[[str], str]:
-    from opencc import OpenCC
-
-    convert: Callable[[str], str] = OpenCC("s2t").convert
-    return convert
+    return list(dict.fromkeys([query, simplified(query), script_converter("s2t")(query)]))
