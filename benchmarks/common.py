@@ -11,7 +11,7 @@ from pathlib import Path
 import rarevec
 from rarevec import Monitor, PairSet
 from rarevec.corpus.files import CorpusFiles
-from rarevec.words import tokenize
+from rarevec.text.words import tokenize
 
 _PAIR_FILES = {
     "MEN": "MEN_dataset_natural_form_full",

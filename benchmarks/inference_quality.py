@@ -13,10 +13,10 @@ import numpy as np
 import rarevec
 from benchmarks import common
 from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
-from rarevec.arrays import cosine
 from rarevec.experiments.inference import tuning_third
 from rarevec.inference.space import occurrences
 from rarevec.inference.starter import Starter
+from rarevec.vectors.arrays import cosine
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
 SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS", "UMNSRS-rel")

@@ -16,7 +16,7 @@ def main() -> int:
     if sys.platform == "linux":
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
 
-    from rarevec.cache import cache_folder
+    from rarevec.files.cache import cache_folder
 
     # numba would keep its machine code inside the app, which may be read-only or signed.
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))

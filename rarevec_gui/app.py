@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
-from rarevec.user_data import data_folder
+from rarevec.files.paths import data_folder
 from rarevec_gui.error_log import report_uncaught_errors, start_logging
 from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.state.workspace import Workspace

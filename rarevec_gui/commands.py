@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from rarevec.file_kinds import FileKind
+from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.export_dialog import ExportDialog
 from rarevec_gui.project_commands import ProjectCommands

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from rarevec.cache import cache_folder
+from rarevec.files.cache import cache_folder
 from rarevec_gui.state.workspace import Workspace
 
 _LARGEST_LOG = 1 << 20

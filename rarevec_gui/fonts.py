@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QFontDatabase
 
-from rarevec.language import get_language
+from rarevec.text.language import get_language
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
 

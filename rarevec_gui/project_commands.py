@@ -13,8 +13,8 @@ from rarevec.project.references import Reference
 from rarevec.project.storage import SUFFIX, read_project
 from rarevec.vectors.trust import needs_trust
 from rarevec_gui import dialogs
+from rarevec_gui.jobs import Call
 from rarevec_gui.state.autosave import Shelter
-from rarevec_gui.state.jobs import Call
 from rarevec_gui.state.opening import describe_pickle
 from rarevec_gui.state.recipe import online_in
 from rarevec_gui.state.workspace import Workspace

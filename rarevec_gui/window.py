@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
-from rarevec.file_kinds import FileKind
+from rarevec.project.file_kinds import FileKind
 from rarevec_gui.commands import Commands
 from rarevec_gui.fonts import warn_of_missing_fonts
 from rarevec_gui.layout_memory import restore_layout, save_layout

@@ -13,14 +13,14 @@ import numpy as np
 
 import rarevec
 from rarevec import Monitor, TrainingSettings, Vectors
-from rarevec.arrays import unit
 from rarevec.cli.terminal import monitoring
 from rarevec.corpus.files import CorpusFiles
 from rarevec.inference.prepared import fit
 from rarevec.inference.space import Space
 from rarevec.inference.starter import save_starter
-from rarevec.language import get_language
 from rarevec.lexicons.wordnet import load_wordnet
+from rarevec.text.language import get_language
+from rarevec.vectors.arrays import unit
 
 STARTER = Path(__file__).parent / "rarevec_resources" / "starter.npz"
 # The two small corpora are read twice: they are where rare and technical words are explained.

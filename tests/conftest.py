@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from rarevec.files.network import Connection
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.network import Connection
 from rarevec.search.online import pace
 from tests.mock_server import MockServer
 

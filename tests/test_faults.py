@@ -22,7 +22,7 @@ from rarevec import (
     read_vectors,
     write_vectors,
 )
-from rarevec.spreadsheets import write_csv
+from rarevec.files.spreadsheets import write_csv
 
 resource = pytest.importorskip("resource")
 

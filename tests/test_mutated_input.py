@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rarevec import RareVecError, read_corpus, read_pairs, read_vectors, read_words
-from rarevec.file_kinds import identify
+from rarevec.project.file_kinds import identify
 from tests.saved_files import docx, pdf, tarred, workbook, zipped
 
 ROWS = "otter 0.25 -1e-3\ncafé 1.5 2\nheron 3 4\n".encode()

@@ -3,13 +3,13 @@
 The names below are the public API. Every other module is internal and may change.
 """
 
-from rarevec.bundled import sample_corpus
 from rarevec.corpus.encoded import Corpus, read_corpus
 from rarevec.downloads.fetching import download
 from rarevec.errors import (
     BlockedError,
     CancelledError,
     FileError,
+    Problem,
     RareVecError,
     RareVecWarning,
     SettingError,
@@ -17,6 +17,9 @@ from rarevec.errors import (
 )
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
+from rarevec.files.bundled import sample_corpus
+from rarevec.files.reading import ChoiceError, ReadOptions
+from rarevec.files.word_lists import read_words
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning, Move
@@ -28,7 +31,6 @@ from rarevec.inference.starter import load_starter
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor, Progress
-from rarevec.reading import ChoiceError, ReadOptions
 from rarevec.search.choosing import open_source
 from rarevec.search.indexing import build_index
 from rarevec.search.online.source import OnlineOptions
@@ -45,7 +47,6 @@ from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat, read_vectors, write_vectors
 from rarevec.vectors.overlay import Overlay
 from rarevec.vectors.table import Vectors
-from rarevec.word_lists import read_words
 
 __all__ = [
     "Architecture",
@@ -73,6 +74,7 @@ __all__ = [
     "Overlay",
     "Pair",
     "PairSet",
+    "Problem",
     "Progress",
     "RareVecError",
     "RareVecWarning",

@@ -1,11 +1,45 @@
-"""The one exception family whose messages are written for users."""
+"""Problems that a user can put right, as fields and as the one family of exceptions."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 
+@dataclass(frozen=True)
+class Problem:
+    """An error or a warning as fields, so that a program can act on it without reading its text.
+
+    Attributes:
+        text: What is wrong and what to do, in words that suit any front end.
+        path: The file at fault. For a member of an archive, the archive's path and then its name.
+        line: The line of that file, from 1.
+        settings: The fields of `ReadOptions` or `OnlineOptions` that can put it right.
+        choices: The values that the first of `settings` can take here, if they are known.
+
+    Example:
+        >>> str(Problem("it has two sheets.", Path("a.xlsx"), settings=("member",)))
+        'a.xlsx: it has two sheets.'
+    """
+
+    text: str
+    path: Path | None = None
+    line: int | None = None
+    settings: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        if self.path is None:
+            return self.text
+        return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.text}"
+
+
 class RareVecError(Exception):
     """Something the user can put right. The message says what is wrong, where, and what to do."""
+
+    @property
+    def details(self) -> Problem:
+        """The error as fields."""
+        return Problem(str(self))
 
 
 class FileError(RareVecError):
@@ -17,9 +51,12 @@ class FileError(RareVecError):
         self.problem = problem
         self.line = line
 
+    @property
+    def details(self) -> Problem:
+        return Problem(self.problem, self.path, self.line)
+
     def __str__(self) -> str:
-        where = f"{self.path}, line {self.line}" if self.line else self.path
-        return f"{where}: {self.problem}"
+        return str(self.details)
 
 
 class SettingError(RareVecError):

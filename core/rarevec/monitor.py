@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from rarevec.errors import CancelledError, RareVecWarning
+from rarevec.errors import CancelledError, Problem, RareVecWarning
 
 Item = TypeVar("Item")
 
@@ -43,14 +43,17 @@ class Monitor:
         self,
         on_progress: Callable[[Progress], None] | None = None,
         on_warning: Callable[[str], None] | None = None,
+        *,
+        on_problem: Callable[[Problem], None] | None = None,
     ) -> None:
+        self._on_problem = on_problem
         self._on_progress = on_progress
         self._on_warning = on_warning
         self._changed = threading.Condition()
         self._cancelled = False
         self._paused = False
-        self._warnings: list[str] = []
-        self._told: set[str] = set()
+        self._problems: list[Problem] = []
+        self._told: set[Problem] = set()
         self._first = Progress("")
         self._done = 0
         self._started = self._reported = 0.0
@@ -109,18 +112,26 @@ class Monitor:
             yield item
         self.report(stage, len(items), len(items), unit)
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: str | Problem) -> None:
         """Tell the user of something that does not stop the work, once however often it recurs."""
-        self._warnings.append(message)
-        if message in self._told:
+        problem = Problem(message) if isinstance(message, str) else message
+        self._problems.append(problem)
+        if problem in self._told:
             return
-        self._told.add(message)
+        self._told.add(problem)
+        if self._on_problem:
+            self._on_problem(problem)
         if self._on_warning:
-            self._on_warning(message)
-        else:
-            warnings.warn(message, RareVecWarning, stacklevel=2)
+            self._on_warning(str(problem))
+        elif not self._on_problem:
+            warnings.warn(str(problem), RareVecWarning, stacklevel=2)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """Every warning so far, with its repeats."""
+        return tuple(self._problems)
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Every warning so far, with its repeats."""
-        return tuple(self._warnings)
+        """The same as text."""
+        return tuple(map(str, self._problems))

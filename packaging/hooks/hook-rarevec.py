@@ -13,5 +13,5 @@ datas = collect_data_files("rarevec_resources") + copy_metadata("rarevec")
 module_collection_mode = {
     ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts): "py"
     for path in _PACKAGE.rglob("*.py")
-    if "numba" in (source := path.read_text("utf-8")) or "rarevec.compiled" in source
+    if "numba" in (source := path.read_text("utf-8")) or "rarevec.vectors.compiled" in source
 }

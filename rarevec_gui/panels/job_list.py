@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from rarevec_gui.state.jobs import Jobs, Lane
+from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, ProgressBar, column, row
 from rarevec_gui.wording import describe_progress, duration
 

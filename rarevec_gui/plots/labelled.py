@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from rarevec.arrays import Floats
+from rarevec.vectors.arrays import Floats
 from rarevec_gui.plots.plot import Plot
 
 _MARK_RADIUS = 6

@@ -10,8 +10,8 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from rarevec import RareVecError
-from rarevec.arrays import Longs
-from rarevec.writing import replacing_file
+from rarevec.files.writing import replacing_file
+from rarevec.vectors.arrays import Longs
 from rarevec_gui import dialogs
 from rarevec_gui.widgets.basics import column
 

@@ -11,10 +11,10 @@ from numpy.typing import DTypeLike, NDArray
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
-from rarevec.arrays import Longs
-from rarevec.words import fold
+from rarevec.text.words import fold
+from rarevec.vectors.arrays import Longs
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.ledger import STANDINGS, Ledger
 from rarevec_gui.state.recipe import Recipe
 from rarevec_gui.state.words import FEW, Words

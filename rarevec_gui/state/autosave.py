@@ -12,8 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 from rarevec import FileError, Monitor
 from rarevec.project.contents import Project
 from rarevec.project.storage import SUFFIX, update_project, write_project
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.capturing import Stamp
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.session import Session
 from rarevec_gui.widgets.throttle import Throttle

@@ -8,7 +8,7 @@ from rarevec import Monitor, ReadOptions, Vectors, load_starter, read_vectors
 from rarevec.project.contents import SavedFile, Trained
 from rarevec.project.references import fingerprint_file
 from rarevec.project.restoring import Restored, fingerprint_starter
-from rarevec_gui.state.jobs import Jobs
+from rarevec_gui.jobs import Jobs
 
 _STARTER = "starter model"
 

@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Method, Monitor, PairSet, ReadOptions, read_pairs
-from rarevec.bundled import sample_pair_sets
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.evaluation.report import Report
+from rarevec.files.bundled import sample_pair_sets
 from rarevec.project.contents import SavedFile
 from rarevec.project.records import from_plain, to_plain
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.comparing import Request, run_comparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.experiments import Experiments, Finished
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.recipe import Recipe, Setup
 
 Item = TypeVar("Item")

@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, RareVecError, ReadOptions, Source, open_source, read_corpus
 from rarevec.corpus.preview import Preview, preview
-from rarevec.language import get_language
+from rarevec.files.reading import ChoiceError
 from rarevec.project.contents import ProjectSettings, SavedCorpus
 from rarevec.project.references import fingerprint_file
-from rarevec.reading import ChoiceError
-from rarevec_gui.state.jobs import Job, Jobs
+from rarevec.text.language import get_language
+from rarevec_gui.jobs import Job, Jobs
 from rarevec_gui.wording import without_flags
 
 

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from rarevec import Edits, Evidence, Hit
-from rarevec.arrays import Longs
 from rarevec.errors import counted
-from rarevec.word_lists import split_typed_words
+from rarevec.files.word_lists import split_typed_words
+from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words

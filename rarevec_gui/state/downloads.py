@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import download
 from rarevec.downloads.catalogue import Item, ItemKind, catalogue
-from rarevec.file_kinds import FileKind
-from rarevec_gui.state.jobs import Job, Jobs
+from rarevec.project.file_kinds import FileKind
+from rarevec_gui.jobs import Job, Jobs
 from rarevec_gui.state.wordnet import WordNetChoice
 
 

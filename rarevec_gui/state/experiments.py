@@ -10,9 +10,9 @@ from rarevec.experiments.design import CHOICES, Design, Experiment
 from rarevec.experiments.running import open_executor, run_experiment
 from rarevec.project.contents import SavedFile
 from rarevec.search.local_index import LocalIndex
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.recipe import Recipe, Setup
 
 _TRAINING = ("tokens", "runs", "dim", "training_epochs", "scaling")

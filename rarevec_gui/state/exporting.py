@@ -9,11 +9,11 @@ from rarevec import Monitor, VectorFormat, overlay, write_vectors
 from rarevec.errors import counted
 from rarevec.evaluation.table_formats import write_tables
 from rarevec.evaluation.tables import ResultTable
+from rarevec.files.writing import check_output
 from rarevec.inference.evidence_table import write_evidence
 from rarevec.vectors.files import files_written
-from rarevec.writing import check_output
+from rarevec_gui.jobs import Jobs, Result
 from rarevec_gui.state.base import Base
-from rarevec_gui.state.jobs import Jobs, Result
 from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words
 

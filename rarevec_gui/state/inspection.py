@@ -8,8 +8,8 @@ from rarevec import Edits, Evidence, Inference, InferenceSettings, Method, Monit
 from rarevec.inference.comparison import Neighbourhood, neighbourhood
 from rarevec.inference.fine import tune_related
 from rarevec.inference.replay import Replay
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.playback import Playback
 from rarevec_gui.state.recipe import Recipe
 from rarevec_gui.state.words import Words

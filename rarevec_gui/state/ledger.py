@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rarevec import Edits, Inference, Status
-from rarevec.arrays import Longs
+from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.recipe import Recipe
 
 Mask = NDArray[np.bool_]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Vectors, missing_words
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.recipe import Setup
 from rarevec_gui.state.words import Words
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, ReadOptions, read_words, sample_corpus
-from rarevec.file_kinds import FileKind, plausible_kinds
+from rarevec.project.file_kinds import FileKind, plausible_kinds
 from rarevec.search.local_index import is_index
 from rarevec.vectors.trust import needs_trust
 from rarevec_gui.state.notices import Choice, Level, Notice, Remedy

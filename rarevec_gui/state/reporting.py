@@ -10,8 +10,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import FileError, RareVecError, SettingError
-from rarevec.reading import ChoiceError
-from rarevec_gui.state.jobs import Lane
+from rarevec.files.reading import ChoiceError
+from rarevec_gui.jobs import Lane
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener
 from rarevec_gui.wording import ENCODINGS, without_flags

@@ -11,9 +11,9 @@ from rarevec import Monitor
 from rarevec.project.contents import Project
 from rarevec.project.restoring import Restored, restore
 from rarevec.project.storage import write_project
+from rarevec_gui.jobs import Call
 from rarevec_gui.state.capturing import Stamp, capture, take_stamp
 from rarevec_gui.state.installing import install
-from rarevec_gui.state.jobs import Call
 from rarevec_gui.widgets.throttle import Throttle
 
 if TYPE_CHECKING:

@@ -22,8 +22,8 @@ from rarevec.lexicons.choosing import holds_dictionary
 from rarevec.search.choosing import SERVICES, kind_of, names_a_service, open_service
 from rarevec.search.online.service import without_password
 from rarevec.search.zim import is_zim
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora, LazySource
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.preferences import Preferences
 
 

@@ -9,10 +9,10 @@ from rarevec import Corpus, Monitor, Vectors
 from rarevec.corpus.concordance import Context, contexts
 from rarevec.inference.coverage import Coverage, measure_coverage
 from rarevec.inference.missing import Standing
-from rarevec.language import get_language
+from rarevec.text.language import get_language
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.training import Training
 
 

@@ -10,9 +10,9 @@ from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, V
 from rarevec.corpus.joined import join_corpora
 from rarevec.project.contents import Trained
 from rarevec.training.forecast import Forecast, forecast
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.jobs import Jobs
 from rarevec_gui.state.words import Words
 
 PRESETS = {

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, download
-from rarevec.language import get_language
 from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.text.language import get_language
+from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora, LazySource
-from rarevec_gui.state.jobs import Jobs
 
 DOWNLOAD = "Download (11 MB)"
 

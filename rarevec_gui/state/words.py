@@ -11,9 +11,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rarevec import Edits, Inference, Monitor, Status
-from rarevec.arrays import Longs
-from rarevec.word_lists import split_typed_words
-from rarevec_gui.state.jobs import Jobs, Lane
+from rarevec.files.word_lists import split_typed_words
+from rarevec.vectors.arrays import Longs
+from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.state.ledger import (
     NO_EDITS,
     OUT_OF_DATE,

@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, SignalInstance
 
 from rarevec.errors import counted
-from rarevec.language import get_language
+from rarevec.files.word_lists import split_typed_words
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.references import paths_in
-from rarevec.word_lists import split_typed_words
+from rarevec.text.language import get_language
+from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.state.autosave import Autosave
 from rarevec_gui.state.base import Base
 from rarevec_gui.state.benchmarks import Benchmarks
@@ -20,7 +21,6 @@ from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.downloads import Downloads
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.state.jobs import Jobs, Lane
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener

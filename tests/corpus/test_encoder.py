@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from rarevec.corpus.encoder import LINE_END, Encoder
-from rarevec.words import tokenize
+from rarevec.text.words import tokenize
 
 PIECES = [*"aBc19_-'&.,+#<>/ \n\t\0!(Éß中’\u00a0\u0301\u00ad\u200b\u200dİ", "<unk>", "</s>", "U.S"]
 

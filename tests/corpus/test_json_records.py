@@ -4,7 +4,7 @@ import random
 import pytest
 
 from rarevec import FileError
-from rarevec.reading import ChoiceError
+from rarevec.files.reading import ChoiceError
 from tests.saved_files import read_documents as read
 
 DOCUMENTS = [("Otter", "It swims."), ("Heron", "It waits.")]

@@ -6,7 +6,7 @@ import pytest
 
 from rarevec import FileError, ReadOptions
 from rarevec.corpus.preview import preview
-from rarevec.reading import ChoiceError
+from rarevec.files.reading import ChoiceError
 from tests.saved_files import read_documents as read
 from tests.saved_files import workbook
 

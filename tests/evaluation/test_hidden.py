@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from rarevec import Hit, InferenceSettings, Inferrer, SettingError, Vectors, load_starter
-from rarevec.arrays import unit
 from rarevec.evaluation.comparison import by_method
 from rarevec.evaluation.hidden import hidden_table, hide_and_infer
 from rarevec.inference import prepared
 from rarevec.inference.hidden_words import choose_hidden
 from rarevec.inference.space import Space
+from rarevec.vectors.arrays import unit
 
 WORDS = list(map("".join, product("bcdfg", "aeiou", "klmn", "xy")))
 

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from rarevec import Inferrer, Method, Monitor
-from rarevec.arrays import cosine
 from rarevec.lexicons.wordnet import WordNetMissingError
+from rarevec.vectors.arrays import cosine
 
 pytestmark = pytest.mark.usefixtures("fused")
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from rarevec import Edits, Hit, InferenceSettings, Inferrer, Method, Monitor, Vectors
-from rarevec.arrays import cosine
 from rarevec.inference.comparison import infer_otherwise, neighbourhood
 from rarevec.lexicons.lexicon import NoLexicon
+from rarevec.vectors.arrays import cosine
 
 WORDS = ["blood", "clot", "vein", "dose", "guitar", "song"]
 BASE = Vectors(WORDS, np.random.default_rng(0).normal(size=(6, 8)))

@@ -19,7 +19,7 @@ from rarevec import (
     Vectors,
     load_starter,
 )
-from rarevec.arrays import cosine
+from rarevec.vectors.arrays import cosine
 
 # Three topics of 25 words. A word's first letters tell its topic, and so does its vector.
 TOPICS = [

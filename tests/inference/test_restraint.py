@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rarevec import Confidence, Edits, InferenceSettings, Inferrer, Status, load_starter
-from rarevec.arrays import cosine
+from rarevec.vectors.arrays import cosine
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from itertools import count, pairwise
 import pytest
 
 from rarevec import BlockedError, CancelledError, Monitor, OnlineOptions, SourceError, open_source
-from rarevec.network import Bounds
+from rarevec.files.network import Bounds
 from rarevec.search.online import client
 from rarevec.search.online.source import MOST_PAGES
 from rarevec.search.source import search_all

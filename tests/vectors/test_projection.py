@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from rarevec.arrays import unit
+from rarevec.vectors.arrays import unit
 from rarevec.vectors.projection import project
 
 

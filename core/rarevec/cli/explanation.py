@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from rarevec import Inference, Method, ReadHit, Vectors
-from rarevec.arrays import Floats
 from rarevec.errors import counted
 from rarevec.inference.coarse import EXCLUDED
 from rarevec.inference.inferrer import TYPED_DEFINITION
 from rarevec.search.passages import words_around
+from rarevec.vectors.arrays import Floats
 
 _NEIGHBOURS_SHOWN = 8
 _CANDIDATES_SHOWN = 10

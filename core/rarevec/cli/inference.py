@@ -28,8 +28,8 @@ from rarevec.cli.options import Format, Out, reads_files
 from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
+from rarevec.files.word_lists import distinct_words
 from rarevec.lexicons.wordnet import find_wordnet
-from rarevec.word_lists import distinct_words
 
 _WORDS_NAMED = 10
 

@@ -20,8 +20,8 @@ from rarevec import (
     Vectors,
 )
 from rarevec.cli.gathering import gathering
-from rarevec.language import get_language
 from rarevec.search.choosing import distinct_sources
+from rarevec.text.language import get_language
 
 Base = Annotated[
     Path | None, Option("--vectors", help="The base vectors.  [default: the English starter model]")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rarevec.cli.gathering import gathering
-from rarevec.reading import ReadOptions
+from rarevec.files.reading import ReadOptions
 from rarevec.vectors.files import VectorFormat
 
 Corpora = Annotated[

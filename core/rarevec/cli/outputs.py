@@ -6,9 +6,9 @@ from pathlib import Path
 from rarevec.corpus.files import files_under
 from rarevec.errors import FileError
 from rarevec.evaluation.table_formats import check_table_output
-from rarevec.paths import is_folder
+from rarevec.files.paths import is_folder
+from rarevec.files.writing import check_output
 from rarevec.vectors.files import VectorFormat, files_read, files_written
-from rarevec.writing import check_output
 
 
 def check_vectors_out(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rarevec.errors import FileError
-from rarevec.reading import ChoiceError, InputFile
+from rarevec.files.reading import ChoiceError, InputFile
 
 TEXT_NAMES = (
     "text", "content", "contents", "body", "abstract", "article", "document", "full_text",

@@ -9,9 +9,9 @@ from typing import IO
 
 from lxml import etree
 
-from rarevec.archives import naming_damage
 from rarevec.corpus.document import Document
-from rarevec.reading import InputFile
+from rarevec.files.archives import naming_damage
+from rarevec.files.reading import InputFile
 
 _PARTS = (r"word/document\d*\.xml", r"word/footnotes\.xml", r"word/endnotes\.xml")
 _MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}

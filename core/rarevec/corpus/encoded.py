@@ -8,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from rarevec.arrays import Ids, Longs
-from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 from rarevec.errors import SettingError
-from rarevec.language import get_language
+from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
+from rarevec.files.paths import unreadable
+from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor
-from rarevec.paths import unreadable
-from rarevec.reading import ReadOptions
-from rarevec.word_index import WordIndex
-from rarevec.words import underscored
+from rarevec.text.language import get_language
+from rarevec.text.word_index import WordIndex
+from rarevec.text.words import underscored
+from rarevec.vectors.arrays import Ids, Longs
 
 FORMAT_VERSION = 3
 

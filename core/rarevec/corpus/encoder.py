@@ -12,9 +12,9 @@ import numpy as np
 from numba import types
 from numba.typed import Dict
 
-from rarevec.arrays import Bytes, Ids
-from rarevec.compiled import kernel
-from rarevec.words import ASCII_BREAKS, tokenize
+from rarevec.text.words import ASCII_BREAKS, tokenize
+from rarevec.vectors.arrays import Bytes, Ids
+from rarevec.vectors.compiled import kernel
 
 LINE_END = -1
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from rarevec.archives import is_clutter
-from rarevec.cache import fingerprint
 from rarevec.corpus.document import Document
 from rarevec.corpus.formats import READING_VERSION
 from rarevec.corpus.walk import Walk
 from rarevec.errors import FileError, RareVecError
+from rarevec.files.archives import is_clutter
+from rarevec.files.cache import fingerprint
+from rarevec.files.paths import file_state, is_folder
+from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.monitor import Monitor
-from rarevec.paths import file_state, is_folder
-from rarevec.reading import AnyPath, ReadOptions
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 

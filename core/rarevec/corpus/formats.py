@@ -5,9 +5,9 @@ from rarevec.corpus.json_records import is_json, read_json
 from rarevec.corpus.plain_text import read_plain_text
 from rarevec.corpus.tables import is_table, read_table, read_workbook
 from rarevec.corpus.wikiextractor import read_wikiextractor
-from rarevec.paths import content_suffix
-from rarevec.reading import InputFile
-from rarevec.signatures import Signature
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import InputFile
+from rarevec.files.signatures import Signature
 
 READING_VERSION = 1
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.arrays import Longs
+from rarevec.vectors.arrays import Longs
 
 
 class Portion(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rarevec.cache import fingerprint
 from rarevec.corpus.document import Document
 from rarevec.corpus.encoded import Corpus, encode_corpus
 from rarevec.corpus.files import CorpusFiles
-from rarevec.language import get_language
+from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from rarevec.corpus.document import Document, Reading
 from rarevec.corpus.json_values import json_values, too_deep
 from rarevec.corpus.wikiextractor import unescaped
 from rarevec.errors import counted
-from rarevec.limits import MAX_NESTING
-from rarevec.paths import content_suffix
-from rarevec.reading import InputFile
+from rarevec.files.limits import MAX_NESTING
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import InputFile
 
 Record: TypeAlias = dict[str, Any]
 

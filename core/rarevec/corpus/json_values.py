@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from rarevec.errors import FileError
-from rarevec.limits import MAX_LINE, MAX_NESTING
-from rarevec.reading import InputFile, too_long
+from rarevec.files.limits import MAX_LINE, MAX_NESTING
+from rarevec.files.reading import InputFile, too_long
 
 _LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{[])")
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")

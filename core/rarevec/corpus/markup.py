@@ -7,8 +7,8 @@ from functools import partial
 from lxml import etree
 
 from rarevec.corpus.document import Document
-from rarevec.limits import MAX_LINE, MAX_NESTING
-from rarevec.reading import InputFile, too_long
+from rarevec.files.limits import MAX_LINE, MAX_NESTING
+from rarevec.files.reading import InputFile, too_long
 
 _BLOCK_SIZE = 1 << 16
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})

@@ -10,7 +10,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from rarevec.corpus.document import Document
 from rarevec.errors import FileError
-from rarevec.reading import InputFile
+from rarevec.files.reading import InputFile
 
 _NOT_PROSE = frozenset({
     "ref", "references", "table", "gallery", "imagemap", "timeline", "graph", "score",

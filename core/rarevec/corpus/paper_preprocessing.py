@@ -2,7 +2,7 @@
 
 import regex
 
-from rarevec.words import split_sentences
+from rarevec.text.words import split_sentences
 
 _URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")

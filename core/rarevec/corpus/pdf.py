@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import pypdfium2
 import regex
 
-from rarevec.archives import naming_damage
 from rarevec.corpus.document import Document
 from rarevec.errors import FileError, counted
-from rarevec.reading import InputFile
+from rarevec.files.archives import naming_damage
+from rarevec.files.reading import InputFile
 
 # PDFium must never be called from two threads at once, even for different documents.
 _PDFIUM = threading.RLock()

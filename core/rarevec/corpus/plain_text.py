@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rarevec.corpus.document import Document
-from rarevec.reading import InputFile
+from rarevec.files.reading import InputFile
 
 _PIECE_SIZE = 1 << 19
 # Where a piece may end without cutting a word, best first.

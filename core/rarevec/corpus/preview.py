@@ -7,8 +7,8 @@ from itertools import chain, islice
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.walk import Walk
+from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions
 
 _DOCUMENTS, _CHARACTERS = 20, 2000
 

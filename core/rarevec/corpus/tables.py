@@ -15,9 +15,9 @@ from rarevec.corpus.columns import (
 )
 from rarevec.corpus.document import Document, Reading
 from rarevec.errors import FileError, counted
-from rarevec.paths import content_suffix
-from rarevec.reading import InputFile
-from rarevec.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import InputFile
+from rarevec.files.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t;,|"

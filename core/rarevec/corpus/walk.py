@@ -10,8 +10,8 @@ from typing import TypeAlias
 from rarevec.corpus.document import Document, Reading
 from rarevec.corpus.formats import start_reading
 from rarevec.errors import FileError
+from rarevec.files.reading import ChoiceError, InputFile, ReadOptions, open_input
 from rarevec.monitor import Monitor
-from rarevec.reading import ChoiceError, InputFile, ReadOptions, open_input
 
 Opener: TypeAlias = Callable[[], AbstractContextManager[InputFile]]
 

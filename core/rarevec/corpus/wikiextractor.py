@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rarevec.corpus.document import Document
 from rarevec.errors import FileError
-from rarevec.reading import InputFile
+from rarevec.files.reading import InputFile
 
 # It is not XML: there is no root, and titles are not escaped.
 _TITLE = re.compile(r' title="(.*?)"( \w+="[^"]*")*>\s*$')

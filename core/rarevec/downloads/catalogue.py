@@ -9,8 +9,8 @@ from importlib import resources
 from pathlib import Path, PurePosixPath
 
 from rarevec.errors import SettingError, require_choice
+from rarevec.files.paths import data_folder
 from rarevec.lexicons.wordnet import download_folder, find_wordnet
-from rarevec.user_data import data_folder
 
 
 class ItemKind(StrEnum):

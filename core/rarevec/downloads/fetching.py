@@ -8,12 +8,12 @@ from pathlib import Path, PurePosixPath
 from rarevec.downloads.catalogue import Item, ItemKind, item_named
 from rarevec.errors import FileError, RareVecError
 from rarevec.evaluation.pairs import read_pairs
+from rarevec.files.network import Bounds, Connection, NetworkError
+from rarevec.files.reading import ReadOptions, open_chosen
+from rarevec.files.writing import remove_abandoned
 from rarevec.lexicons.wordnet import install_wordnet
 from rarevec.monitor import Monitor
-from rarevec.network import Bounds, Connection, NetworkError
-from rarevec.reading import ReadOptions, open_chosen
 from rarevec.vectors.files import read_vectors
-from rarevec.writing import remove_abandoned
 
 _SILENCE = 60
 _WORDS_CHECKED = 1000

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Self
 
-from rarevec.arrays import Doubles
 from rarevec.evaluation import published
 from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Score, evaluate, with_zeros
@@ -14,6 +13,7 @@ from rarevec.evaluation.tables import Figure, ResultTable, Row, mark_of
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings, Method
 from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Doubles
 from rarevec.vectors.table import Vectors
 
 BASE_ALONE = "base alone"

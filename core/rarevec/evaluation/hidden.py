@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs, lengths, unit
 from rarevec.errors import SettingError, counted, require_at_least
 from rarevec.evaluation.comparison import Sampled
 from rarevec.evaluation.statistics import resampled_mean
@@ -14,8 +13,9 @@ from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.space import COMMON_WORDS, occurrences
 from rarevec.inference.starter import Starter
 from rarevec.monitor import Monitor
+from rarevec.text.words import fold, underscored
+from rarevec.vectors.arrays import Floats, Longs, lengths, unit
 from rarevec.vectors.table import Vectors
-from rarevec.words import fold, underscored
 
 HIDDEN_WORDS = "hidden words"
 

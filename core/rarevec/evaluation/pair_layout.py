@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, split_rows
+from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, split_rows
 
 NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
 SAMPLED_LINES = 200

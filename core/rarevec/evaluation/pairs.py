@@ -18,10 +18,10 @@ from rarevec.evaluation.pair_layout import (
     rows_are_pairs,
     split_lines,
 )
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
+from rarevec.files.signatures import Signature
+from rarevec.files.spreadsheets import Row, only_sheet, sheets
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
-from rarevec.signatures import Signature
-from rarevec.spreadsheets import Row, only_sheet, sheets
 
 _PLAIN_SIGNS = str.maketrans(",．−", "..-")
 _PART_OF_SPEECH = re.compile(r".+-[nvj]")

@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from rarevec.arrays import Floats
 from rarevec.evaluation.pairs import Pair, PairSet
 from rarevec.evaluation.statistics import pearson, ranks, spearman
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import overlay
 from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.overlay import Overlay
 from rarevec.vectors.table import Vectors
 

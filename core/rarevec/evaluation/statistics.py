@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from rarevec.arrays import Doubles, Longs
 from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Doubles, Longs
 
 Values: TypeAlias = Sequence[float] | Doubles
 

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rarevec.errors import FileError
 from rarevec.evaluation.comparison import distinct_names
 from rarevec.evaluation.tables import Figure, ResultTable, Row
-from rarevec.spreadsheets import write_csv
-from rarevec.writing import check_output, replacing_file
+from rarevec.files.spreadsheets import write_csv
+from rarevec.files.writing import check_output, replacing_file
 
 SUFFIXES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
 

@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from rarevec.cache import cache_entry
 from rarevec.errors import SourceError
 from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Cosines, cosines_of, evaluate
 from rarevec.experiments.downsampling import downsample, stand_in
 from rarevec.experiments.keys import FORMAT_VERSION, key_of
 from rarevec.experiments.materials import Base, References, Text
+from rarevec.files.cache import cache_entry
+from rarevec.files.writing import replacing_file
 from rarevec.inference.settings import InferenceSettings
-from rarevec.language import get_language
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.table import Vectors
-from rarevec.writing import replacing_file
 
 FREQUENT = 100
 """A word counts as frequent with more occurrences than this, the paper's highest θ."""

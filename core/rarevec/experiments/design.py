@@ -6,10 +6,10 @@ from pathlib import Path
 
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.evaluation.pairs import PairSet
+from rarevec.files.reading import ReadOptions
 from rarevec.inference.settings import InferenceSettings
-from rarevec.language import get_language
-from rarevec.reading import ReadOptions
 from rarevec.search.online.source import OnlineOptions
+from rarevec.text.language import get_language
 from rarevec.training.settings import Scaling
 
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rarevec.arrays import Ids, Longs
-from rarevec.cache import fingerprint
 from rarevec.corpus.encoded import Corpus
+from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Ids, Longs
 
 _BLOCK_SIZE = 1 << 20
 

@@ -13,10 +13,10 @@ from rarevec.experiments.cells import Cell, InferenceCell, Measured
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.materials import Base, GivenBase, References, Text, TrainedBase
 from rarevec.inference.settings import InferenceSettings, Method
-from rarevec.language import get_language
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
+from rarevec.text.words import underscored
 from rarevec.training.settings import Architecture, Init, Objective, TrainingSettings
-from rarevec.words import underscored
 
 _DIM = 300
 _CBOW = TrainingSettings(

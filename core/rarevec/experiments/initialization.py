@@ -12,8 +12,8 @@ from rarevec.evaluation.tables import Figure, ResultTable, Row, mark_of
 from rarevec.experiments.cells import FREQUENT, Cell, Measured, TrainingCell
 from rarevec.experiments.design import Design
 from rarevec.experiments.materials import Text
-from rarevec.language import get_language
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
 from rarevec.training.settings import Init, Scaling, TrainingSettings, Weighting
 
 _RUNS = 5

@@ -4,8 +4,8 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from importlib.metadata import version
 
-from rarevec.cache import fingerprint
 from rarevec.evaluation.pairs import PairSet
+from rarevec.files.cache import fingerprint
 
 FORMAT_VERSION = 1
 """Of stored cells and bases. It is part of every key, so those of another version are not found."""

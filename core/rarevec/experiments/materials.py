@@ -11,20 +11,21 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from rarevec.cache import cache_entry, fingerprint
 from rarevec.corpus.encoded import Corpus, encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
 from rarevec.experiments.design import Design
 from rarevec.experiments.downsampling import beginning
 from rarevec.experiments.keys import key_of
+from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.reading import ReadOptions
+from rarevec.files.writing import replacing_file
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
 from rarevec.inference.starter import load_starter
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor
-from rarevec.reading import ReadOptions
 from rarevec.search.choosing import distinct_sources, open_source
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import LocalSource, Source
@@ -32,7 +33,6 @@ from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.files import read_vectors
 from rarevec.vectors.table import Vectors
-from rarevec.writing import replacing_file
 
 _locks: dict[str, threading.Lock] = {}
 

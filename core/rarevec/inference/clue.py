@@ -3,8 +3,8 @@
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Self
 
-from rarevec.arrays import Floats
 from rarevec.inference.space import Bag
+from rarevec.vectors.arrays import Floats
 
 FEATURES = 4
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rarevec.inference.settings import Edits
-from rarevec.language import Language
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.search.source import Hit
+from rarevec.text.language import Language
+from rarevec.text.words import parts
 from rarevec.vectors.table import Vectors
-from rarevec.words import parts
 
 EXCLUDED = "excluded by you"
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rarevec.arrays import Floats
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.projection import project
 from rarevec.vectors.table import Vectors
 

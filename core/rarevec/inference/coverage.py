@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rarevec.arrays import Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.frequencies import Frequencies, Portion
 from rarevec.inference.missing import Standing, standings_of
 from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
 
 _WORDS_PER_CHECK = 1 << 12

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from rarevec.arrays import Floats, unit
 from rarevec.inference.clue import Evidence
 from rarevec.inference.result import Confidence, Share
+from rarevec.vectors.arrays import Floats, unit
 
 BARELY_KNOWN = 50
 """Below this many occurrences, a word of the base is offered for refining."""

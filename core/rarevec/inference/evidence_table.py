@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from rarevec.files.spreadsheets import write_csv
 from rarevec.inference.clue import Evidence
 from rarevec.inference.result import Inference
 from rarevec.monitor import Monitor
-from rarevec.spreadsheets import write_csv
 
 Cell = str | float | None
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Floats, unit
 from rarevec.inference.settings import InferenceSettings
+from rarevec.vectors.arrays import Floats, unit
 from rarevec.vectors.table import Vectors
 
 

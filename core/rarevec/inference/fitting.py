@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from rarevec.arrays import Doubles, Floats
 from rarevec.inference.affixes import Rules
 from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.fusion import GATE_INPUTS, Fusion, Table, expected_cosines, gate, tabulate
+from rarevec.vectors.arrays import Doubles, Floats
 
 _MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0

@@ -6,16 +6,16 @@ from itertools import chain
 
 import numpy as np
 
-from rarevec.arrays import Floats, unit
 from rarevec.inference.clue import Clue, Evidence, Kind
 from rarevec.inference.estimate import Estimate
 from rarevec.inference.prepared import Prepared
 from rarevec.inference.result import Confidence, Share
 from rarevec.inference.settings import Edits, Method
 from rarevec.inference.text_clues import Reading, definition_words, text_clues
-from rarevec.language import Language, get_language
 from rarevec.search.source import Hit, in_turn
-from rarevec.words import fold
+from rarevec.text.language import Language, get_language
+from rarevec.text.words import fold
+from rarevec.vectors.arrays import Floats, unit
 
 _FEW_HITS = 5
 _OTHER_FORMS_TRIED = 3

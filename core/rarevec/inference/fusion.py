@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Doubles, Floats, unit
 from rarevec.inference.affixes import Rules
 from rarevec.inference.clue import FEATURES, Clue, Kind
+from rarevec.vectors.arrays import Doubles, Floats, unit
 
 FORMAT_VERSION = 1
 """Raise it when the clues or their features change: cached fits and the starter depend on them."""

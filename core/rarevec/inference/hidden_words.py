@@ -13,9 +13,9 @@ from rarevec.inference.fitting import Example
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
 from rarevec.inference.text_clues import Reading, text_clues
-from rarevec.language import Language
 from rarevec.monitor import Monitor
 from rarevec.search.source import Source, search_all
+from rarevec.text.language import Language
 
 _HITS_SEARCHED = 40
 _HITS_KEPT = (0, 0, 1, 1, 2, 3, 5, 10, 30)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from rarevec.arrays import Longs
 from rarevec.errors import SettingError, counted
+from rarevec.files.word_lists import distinct_words
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord, rank_related, read_titles
 from rarevec.inference.estimate import BARELY_KNOWN, WELL_KNOWN, Estimate
@@ -20,9 +20,9 @@ from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, Source, search_all
+from rarevec.text.words import fold
+from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
-from rarevec.word_lists import distinct_words
-from rarevec.words import fold
 
 TYPED_DEFINITION = "your definition"
 """The source of the hit as which the paper's methods read a definition that the user typed."""

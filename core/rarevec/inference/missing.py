@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import require_at_least
 from rarevec.inference.estimate import BARELY_KNOWN
 from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
+from rarevec.text.word_index import WordIndex
+from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
-from rarevec.word_index import WordIndex
 
 
 class Standing(IntEnum):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.arrays import Floats, Longs, top
+from rarevec.vectors.arrays import Floats, Longs, top
 
 _SIZES = range(3, 7)
 _LONGEST_WORD = 40

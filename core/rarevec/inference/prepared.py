@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.cache import cache_entry, fingerprint
 from rarevec.errors import FileError, SourceError
+from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.writing import replacing_file
 from rarevec.inference.fusion import FORMAT_VERSION, Fusion, fusion_from_arrays, fusion_to_arrays
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
 from rarevec.inference.starter import Starter, starter_fusion
-from rarevec.language import Language
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource, Source
+from rarevec.text.language import Language
 from rarevec.vectors.table import Vectors
-from rarevec.writing import replacing_file
 
 _HIDDEN_WORDS = 3000
 

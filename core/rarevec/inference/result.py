@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rarevec.arrays import Floats
 from rarevec.inference.clue import Evidence
 from rarevec.inference.coarse import ReadHit, RelatedWord
 from rarevec.inference.fine import FineTuning
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.overlay import Overlay
 from rarevec.vectors.table import Vectors
 

@@ -5,8 +5,8 @@ from enum import StrEnum
 
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.inference.clue import Evidence
-from rarevec.language import Language, get_language
 from rarevec.search.source import Hit
+from rarevec.text.language import Language, get_language
 
 
 class Method(StrEnum):

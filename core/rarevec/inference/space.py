@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Doubles, Floats, Longs, lengths, top, unit
+from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths, top, unit
 from rarevec.vectors.table import Vectors
 
 COMMON_WORDS = 200_000

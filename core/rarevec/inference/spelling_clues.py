@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from rarevec.arrays import Floats, unit
 from rarevec.inference.affixes import Rules, relatives
 from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.ngrams import NgramIndex
 from rarevec.inference.space import COMMON_WORDS, Bag, Space
-from rarevec.words import HAN_RUN, fold, parts, simplified, underscored
+from rarevec.text.words import HAN_RUN, fold, parts, simplified, underscored
+from rarevec.vectors.arrays import Floats, unit
 
 _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})")
 _STRETCHED = regex.compile(r"(\p{L})\1{2,}")

@@ -8,10 +8,10 @@ from typing import IO
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs, lengths, unit
+from rarevec.files.writing import replacing_file
 from rarevec.inference.fusion import Fusion, fusion_from_arrays, fusion_to_arrays
+from rarevec.vectors.arrays import Floats, Longs, lengths, unit
 from rarevec.vectors.table import Vectors
-from rarevec.writing import replacing_file
 
 FORMAT_VERSION = 1
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.space import Bag, Space
-from rarevec.language import Language
 from rarevec.search.source import Hit
-from rarevec.words import parts
+from rarevec.text.language import Language
+from rarevec.text.words import parts
 
 _MOST_PASSAGES = 30
 _MOST_DEFINITIONS = 8

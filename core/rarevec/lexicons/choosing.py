@@ -3,8 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from rarevec.cache import fingerprint
 from rarevec.errors import FileError
+from rarevec.files.cache import fingerprint
+from rarevec.files.paths import file_state
+from rarevec.files.reading import AnyPath, ReadOptions, open_chosen, open_input
 from rarevec.lexicons.cilin import is_cilin, read_cilin
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.listed import ListedDictionary
@@ -12,8 +14,6 @@ from rarevec.lexicons.mesh import is_mesh, read_mesh
 from rarevec.lexicons.sense_table import read_sense_table
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.paths import file_state
-from rarevec.reading import AnyPath, ReadOptions, open_chosen, open_input
 
 _latest: dict[str, Lexicon] = {}
 """One entry. A file is often both the lexicon and a source, and MeSH takes long to read."""

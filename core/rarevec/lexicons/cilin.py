@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from rarevec.errors import FileError
+from rarevec.files.reading import InputFile
 from rarevec.lexicons.lexicon import Meaning
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
-from rarevec.words import simplified
+from rarevec.text.words import simplified
 
 # A place in the tree, then "=" for synonyms, "#" for words of one kind or "@" for a lone word.
 _CODE = r"[A-L][a-z][0-9]{2}[A-Z][0-9]{2}[=#@]"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from rarevec.lexicons.lexicon import Meaning
-from rarevec.words import parts, simplified
+from rarevec.text.words import parts, simplified
 
 
 def headword(word: str) -> str:

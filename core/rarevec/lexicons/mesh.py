@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rarevec.errors import FileError
+from rarevec.files.reading import InputFile
 from rarevec.lexicons.lexicon import Meaning
 from rarevec.lexicons.listed import in_spoken_order
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from rarevec.errors import FileError
+from rarevec.files.reading import InputFile
+from rarevec.files.spreadsheets import Row
+from rarevec.files.word_lists import read_rows
 from rarevec.lexicons.listed import headword
-from rarevec.reading import InputFile
-from rarevec.spreadsheets import Row
-from rarevec.word_lists import read_rows
 
 _LAYOUT = "Each row needs a word and its number of senses."
 _COUNT = re.compile(r"(\d{1,6})([.,]0{1,2})?")

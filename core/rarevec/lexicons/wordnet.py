@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from rarevec.errors import FileError, RareVecError
+from rarevec.files.paths import data_folder
+from rarevec.files.writing import replacing_folder
 from rarevec.lexicons.lexicon import Meaning
 from rarevec.monitor import Monitor
-from rarevec.user_data import data_folder
-from rarevec.words import fold, underscored
-from rarevec.writing import replacing_folder
+from rarevec.text.words import fold, underscored
 
 _SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict")
 _FILES = tuple(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from rarevec.files.reading import ReadOptions
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits
-from rarevec.reading import ReadOptions
 from rarevec.training.settings import TrainingSettings
 from rarevec.vectors.table import Vectors
 

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar, Union, cast, get_args, get_origin, g
 
 import numpy as np
 
-from rarevec.arrays import Floats
+from rarevec.vectors.arrays import Floats
 
 Record = TypeVar("Record")
 Plain: TypeAlias = Any

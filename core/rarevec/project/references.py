@@ -10,8 +10,8 @@ from typing import Self
 
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
+from rarevec.files.paths import unreadable
 from rarevec.monitor import Monitor
-from rarevec.paths import unreadable
 from rarevec.project.contents import ProjectSettings
 from rarevec.project.records import Plain, from_plain, to_plain
 

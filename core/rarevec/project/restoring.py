@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rarevec.cache import fingerprint
+from rarevec.files.cache import fingerprint
 from rarevec.inference.starter import load_starter
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Project, Work

@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rarevec.errors import FileError, SettingError
+from rarevec.files.reading import ReadOptions, open_input
+from rarevec.files.writing import check_output, replacing_file
 from rarevec.inference.result import Inference
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Project, ProjectSettings, Trained, Work
 from rarevec.project.records import from_plain, to_plain
 from rarevec.project.references import Reference, fingerprint_or_none, paths_in
-from rarevec.reading import ReadOptions, open_input
 from rarevec.vectors.table import Vectors
-from rarevec.writing import check_output, replacing_file
 
 Item = TypeVar("Item")
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rarevec.errors import SettingError
-from rarevec.language import get_language
+from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.lexicons.listed import ListedDictionary
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions
 from rarevec.search.dictionaries import DictionarySource, wordnet_source
 from rarevec.search.indexing import build_index
 from rarevec.search.local_index import LocalIndex, is_index
@@ -17,6 +16,7 @@ from rarevec.search.online.service import Service
 from rarevec.search.online.source import OnlineOptions, OnlineSource
 from rarevec.search.plugins import Plugin, installed_plugins
 from rarevec.search.source import LocalSource, Source
+from rarevec.text.language import get_language
 
 SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu", "mediawiki", "searxng")
 

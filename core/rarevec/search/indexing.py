@@ -9,16 +9,16 @@ from pathlib import Path
 
 import tantivy
 
-from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import FileError
-from rarevec.language import Language, get_language
+from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry
+from rarevec.files.reading import AnyPath, ReadOptions
+from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions
 from rarevec.search.local_index import FORMAT_VERSION, MANIFEST, LocalIndex, is_index, letters_of
 from rarevec.search.passages import split_passages
-from rarevec.words import tokenize
-from rarevec.writing import replacing_folder
+from rarevec.text.language import Language, get_language
+from rarevec.text.words import tokenize
 
 _OUR_FILES = re.compile(rf"{MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
 _WRITER_MEMORY = 256_000_000

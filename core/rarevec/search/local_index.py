@@ -9,12 +9,12 @@ import regex
 import tantivy
 
 from rarevec.errors import FileError, RareVecError, SourceError
-from rarevec.language import get_language
+from rarevec.files.reading import AnyPath
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath
 from rarevec.search.passages import words_around
 from rarevec.search.source import Hit
-from rarevec.words import parts
+from rarevec.text.language import get_language
+from rarevec.text.words import parts
 
 FORMAT_VERSION = 1
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from rarevec.words import fold, parts, simplified, split_sentences
+from rarevec.text.words import fold, parts, simplified, split_sentences
 
 PASSAGE_LENGTH = 400
 _WORDS_AROUND = 8

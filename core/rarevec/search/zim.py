@@ -10,7 +10,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.markup import one_line, parse_page, text_of
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, in_turn
-from rarevec.words import HAN_RUN, script_converter, simplified, tokenize
+from rarevec.text.words import HAN_RUN, script_converter, simplified, tokenize
 
 _SIGNATURE = b"ZIM\x04"
 # Footnote marks stand right after words, and formulas come with their source.

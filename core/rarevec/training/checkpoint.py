@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from rarevec.arrays import Floats
-from rarevec.cache import cache_entry, fingerprint
 from rarevec.corpus.encoded import Corpus
+from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
-from rarevec.writing import replacing_file
+from rarevec.vectors.arrays import Floats
 
 FORMAT_VERSION = 1
 

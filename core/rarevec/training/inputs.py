@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Floats, Ids, Longs
-from rarevec.compiled import kernel
 from rarevec.monitor import Monitor
 from rarevec.training.settings import Init, Scaling, TrainingSettings, Weighting
 from rarevec.training.vocabulary import LINE_END, Vocabulary
+from rarevec.vectors.arrays import Floats, Ids, Longs
+from rarevec.vectors.compiled import kernel
 
 REACH = 10
 """Words co-occur at a distance of at most this, whatever the window of training."""

@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import binding
 from numpy.typing import NDArray
 
-from rarevec.arrays import Floats
+from rarevec.vectors.arrays import Floats
 
 Rows: TypeAlias = NDArray[np.void]
 

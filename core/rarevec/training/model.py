@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs
 from rarevec.monitor import Monitor
 from rarevec.training.inputs import build_inputs, count_columns
 from rarevec.training.layout import row_type, values, zero_rows
@@ -17,6 +16,7 @@ from rarevec.training.targets import HierarchicalSoftmax, NegativeSampling, Pred
 from rarevec.training.vocabulary import Vocabulary
 from rarevec.training.windows import draw_windows
 from rarevec.training.workspace import Workspace
+from rarevec.vectors.arrays import Floats, Longs
 
 _FINAL_SHARE_OF_RATE = 1e-4
 _ROWS_PER_TASK = 1 << 13

@@ -8,8 +8,6 @@ would diverge.
 
 import numpy as np
 
-from rarevec.arrays import Ids
-from rarevec.compiled import inlined
 from rarevec.training.layout import Rows
 from rarevec.training.replicas import home_of
 from rarevec.training.simd import (
@@ -32,6 +30,8 @@ from rarevec.training.simd import (
     zeros,
 )
 from rarevec.training.workspace import Workspace
+from rarevec.vectors.arrays import Ids
+from rarevec.vectors.compiled import inlined
 
 _LARGEST_SCORE = 16.0
 # -log(1 - u) for u from 0 to 1/2, highest power first; the error is below 1e-6.

@@ -7,9 +7,9 @@ then: the busier the row, the more often.
 
 from typing import NamedTuple, Self
 
-from rarevec.compiled import inlined
 from rarevec.training.layout import Rows, zero_rows
 from rarevec.training.simd import load, multiply_add, prefetch, store, strip_count
+from rarevec.vectors.compiled import inlined
 
 _LEVELS = 8
 """The copies are those of the first 2 ** `_LEVELS` - 1 rows: the top of a balanced tree."""

@@ -6,8 +6,6 @@ and its whole change goes back to the rows of W that x touches as it leaves.
 
 from typing import NamedTuple
 
-from rarevec.arrays import Ids
-from rarevec.compiled import hot_kernel, inlined
 from rarevec.training.inputs import Inputs
 from rarevec.training.layout import Rows
 from rarevec.training.position import train_position
@@ -25,6 +23,8 @@ from rarevec.training.simd import (
 from rarevec.training.targets import Targets
 from rarevec.training.windows import Windows
 from rarevec.training.workspace import Workspace
+from rarevec.vectors.arrays import Ids
+from rarevec.vectors.compiled import hot_kernel, inlined
 
 _PREFETCH_AHEAD = 6
 _RARE_OVERLAP = 0.1

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rarevec.arrays import Doubles, Floats, Ids, Longs
-from rarevec.compiled import kernel
+from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
+from rarevec.vectors.compiled import kernel
 
 _NOISE_EXPONENT = 0.75
 

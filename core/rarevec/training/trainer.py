@@ -7,8 +7,8 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus, encode_corpus
 from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor
-from rarevec.reading import ReadOptions
 from rarevec.training.checkpoint import Checkpoint
 from rarevec.training.settings import Architecture, TrainingSettings
 from rarevec.training.vocabulary import Vocabulary

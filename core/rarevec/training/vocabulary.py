@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from rarevec.arrays import Doubles, Floats, Ids, Longs
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import FileError, SettingError
 from rarevec.training.settings import TrainingSettings
+from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
 
 UNKNOWN = "<unk>"
 LINE_END, LEFT_OUT = -1, -2

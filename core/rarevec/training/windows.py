@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Floats, Ids
-from rarevec.compiled import kernel
 from rarevec.training.vocabulary import LINE_END, Vocabulary
+from rarevec.vectors.arrays import Floats, Ids
+from rarevec.vectors.compiled import kernel
 
 
 class Windows(NamedTuple):

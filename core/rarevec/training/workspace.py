@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.arrays import Floats, Longs
 from rarevec.training.layout import Rows, values, vector_type, zero_rows
 from rarevec.training.replicas import Replicas
 from rarevec.training.simd import TILE_COLUMNS, TILE_ROWS
+from rarevec.vectors.arrays import Floats, Longs
 
 
 class Workspace(NamedTuple):

@@ -6,10 +6,10 @@ from typing import IO
 
 import numpy as np
 
-from rarevec.arrays import Floats
 from rarevec.errors import FileError, counted
+from rarevec.files.reading import InputFile
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 

@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from rarevec.arrays import Floats
 from rarevec.errors import FileError, counted
-from rarevec.limits import MAX_DIM
+from rarevec.files.limits import MAX_DIM
+from rarevec.files.reading import InputFile
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
+from rarevec.text.word_index import repeated_rows
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.table import Vectors
-from rarevec.word_index import repeated_rows
 
 BAD_BYTES = "surrogateescape"
 """How readers decode words, so that the builder can find and count the damaged ones."""

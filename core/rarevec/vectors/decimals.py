@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from rarevec.arrays import Bytes, Floats, Longs
-from rarevec.compiled import inlined, kernel
+from rarevec.vectors.arrays import Bytes, Floats, Longs
+from rarevec.vectors.compiled import inlined, kernel
 
 MAX_NUMBER_LENGTH = 16
 """The most bytes that `format_rows` writes for a number and the space before it."""

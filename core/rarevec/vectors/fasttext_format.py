@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from rarevec.arrays import Floats
 from rarevec.errors import FileError
-from rarevec.limits import MAX_DIM
+from rarevec.files.limits import MAX_DIM
+from rarevec.files.reading import InputFile
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 

@@ -11,11 +11,13 @@ from typing import IO
 import numpy as np
 from xopen import xopen
 
-from rarevec.arrays import Longs, in_chunks
 from rarevec.errors import FileError, counted
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
+from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
-from rarevec.paths import content_suffix
-from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen
+from rarevec.text.word_index import in_chunks
+from rarevec.vectors.arrays import Longs
 from rarevec.vectors.binary_format import is_binary, read_binary, write_binary_rows
 from rarevec.vectors.fasttext_format import is_fasttext, read_fasttext
 from rarevec.vectors.gensim_format import is_pickle, read_pickle
@@ -29,7 +31,6 @@ from rarevec.vectors.projector_format import (
 )
 from rarevec.vectors.table import Vectors
 from rarevec.vectors.text_format import looks_like_rows, read_text, write_text_rows
-from rarevec.writing import replacing_file
 
 _VALUES_PER_BLOCK = 1 << 18
 # What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,

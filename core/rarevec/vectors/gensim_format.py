@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from rarevec.errors import FileError
-from rarevec.reading import InputFile, naming_full_disk, open_input
+from rarevec.files.reading import InputFile, naming_full_disk, open_input
 from rarevec.vectors.table import Vectors
 
 _UNPACKED_NAME = "model"

@@ -7,11 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, make_room, seal, unseal
 from rarevec.errors import FileError
+from rarevec.files.cache import (
+    cache_entry,
+    fingerprint,
+    load_entry,
+    make_entry,
+    make_room,
+    seal,
+    unseal,
+)
+from rarevec.files.paths import file_state
+from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor
-from rarevec.paths import file_state
-from rarevec.reading import ReadOptions
 from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 1

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rarevec.arrays import Floats, cosine, numbered
+from rarevec.text.word_index import numbered
+from rarevec.text.words import underscored
+from rarevec.vectors.arrays import Floats, cosine
 from rarevec.vectors.table import Vectors
-from rarevec.words import underscored
 
 
 class Overlay:

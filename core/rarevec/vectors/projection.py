@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.arrays import Floats, unit
+from rarevec.vectors.arrays import Floats, unit
 
 
 class Projection(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
-from rarevec.arrays import Floats
 from rarevec.errors import FileError
+from rarevec.files.reading import InputFile, open_input
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile, open_input
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.table import Vectors
 from rarevec.vectors.text_format import format_text_rows, read_text
 

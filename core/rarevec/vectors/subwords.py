@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rarevec.arrays import Bytes, Floats, Ids, Longs
-from rarevec.compiled import kernel
+from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs
+from rarevec.vectors.compiled import kernel
 
 _FNV_START, _FNV_PRIME, _LOW_32_BITS = 2166136261, 16777619, 0xFFFFFFFF
 

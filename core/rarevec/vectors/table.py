@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rarevec.arrays import Floats, Longs, cosine, lengths, numbered, top, unit
-from rarevec.word_index import WordIndex
-from rarevec.words import fold, simplified, underscored
+from rarevec.text.word_index import WordIndex, numbered
+from rarevec.text.words import fold, simplified, underscored
+from rarevec.vectors.arrays import Floats, Longs, cosine, lengths, top, unit
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -7,11 +7,11 @@ from typing import IO
 
 import numpy as np
 
-from rarevec.arrays import Bytes, Floats
 from rarevec.errors import FileError
-from rarevec.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
+from rarevec.files.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
+from rarevec.files.reading import InputFile, too_long
 from rarevec.monitor import Monitor
-from rarevec.reading import InputFile, too_long
+from rarevec.vectors.arrays import Bytes, Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 

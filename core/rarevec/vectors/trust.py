@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from rarevec.files.reading import AnyPath, ReadOptions, open_chosen
 from rarevec.monitor import Monitor
-from rarevec.reading import AnyPath, ReadOptions, open_chosen
 from rarevec.vectors.files import holds_vectors
 from rarevec.vectors.gensim_format import is_pickle
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from rarevec import Method
-from rarevec.file_kinds import FileKind
+from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.panels.fields import METHOD_HELP
 from rarevec_gui.state.comparing import HIDDEN_COUNT

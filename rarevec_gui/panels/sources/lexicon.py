@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from rarevec.files.word_lists import split_typed_words
 from rarevec.inference.settings import language_of
-from rarevec.language import get_language
-from rarevec.word_lists import split_typed_words
+from rarevec.text.language import get_language
 from rarevec_gui.commands import Commands
 from rarevec_gui.state.sources import LexiconKind
 from rarevec_gui.state.workspace import Workspace

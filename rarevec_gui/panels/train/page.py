@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 from rarevec import Progress
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
+from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
 from rarevec_gui.panels.train.estimate import Estimate
 from rarevec_gui.plots.loss import LossPlot
-from rarevec_gui.state.jobs import Job
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import (

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
-from rarevec.arrays import Longs
+from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.arrangement import Arrangement, SortKey
 from rarevec_gui.state.ledger import STANDINGS, Ledger, WordEntry
 from rarevec_gui.state.workspace import Workspace

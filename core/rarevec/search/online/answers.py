@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from rarevec.cache import cache_folder, fingerprint
 from rarevec.errors import FileError
+from rarevec.files.cache import cache_folder, fingerprint
+from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.search.online.service import Cursor, Page, Service, as_phrase, without_password
 from rarevec.search.source import Hit
-from rarevec.writing import replacing_file
 
 FORMAT_VERSION = 1
 

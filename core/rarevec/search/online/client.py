@@ -7,8 +7,8 @@ from io import BytesIO
 from math import ceil
 
 from rarevec.errors import BlockedError, SourceError, counted
+from rarevec.files.network import Bounds, Connection, NetworkError, TooLargeError
 from rarevec.monitor import Monitor
-from rarevec.network import Bounds, Connection, NetworkError, TooLargeError
 from rarevec.search.online.pace import LONGEST_WAIT, pace_of
 from rarevec.search.online.service import (
     AddressError,

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from rarevec.errors import BlockedError, SettingError, SourceError
 from rarevec.search.markup import plain_text
 from rarevec.search.source import Hit
-from rarevec.words import tokenize
+from rarevec.text.words import tokenize
 
 Cursor: TypeAlias = dict[str, Any]
 """Where a page begins, as data that JSON can hold. It is empty for the first page."""

@@ -6,7 +6,7 @@ import pytest
 
 import rarevec
 from rarevec import InferenceSettings, Inferrer, ReadOptions, TrainingSettings, Vectors
-from rarevec.language import get_language, known_languages
+from rarevec.text.language import get_language, known_languages
 
 CHINESE = ReadOptions(language="zh")
 SIMPLIFIED, TRADITIONAL = "医生用华法林治疗血栓，检查IL-6。", "醫生用華法林治療血栓，檢查ＩＬ-６。"

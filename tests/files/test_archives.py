@@ -10,7 +10,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from rarevec import FileError, ReadOptions, read_vectors
-from rarevec.reading import ChoiceError
+from rarevec.files.reading import ChoiceError
 from rarevec.vectors.trust import needs_trust
 from tests.saved_files import docx, pdf, read_documents, tarred, workbook, zipped
 

@@ -14,14 +14,14 @@ from rarevec.corpus.tables import is_table
 from rarevec.errors import FileError
 from rarevec.evaluation.pair_layout import rows_are_pairs
 from rarevec.evaluation.pairs import holds_pairs
+from rarevec.files.paths import content_suffix, is_folder
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
+from rarevec.files.signatures import Signature
+from rarevec.files.spreadsheets import Row, sheets
+from rarevec.files.word_lists import find_heading, list_rows
 from rarevec.lexicons.choosing import looks_like_lexicon
-from rarevec.paths import content_suffix, is_folder
-from rarevec.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.search.local_index import is_index
-from rarevec.signatures import Signature
-from rarevec.spreadsheets import Row, sheets
 from rarevec.vectors.files import holds_vectors
-from rarevec.word_lists import find_heading, list_rows
 
 _VECTOR_SUFFIXES = {".vec", ".bin", ".kv", ".model", ".w2v"}
 _DOCUMENT_SUFFIXES = {".md", ".markdown", ".html", ".htm"}

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rarevec import CancelledError, FileError
-from rarevec.writing import check_output, replacing_file, replacing_folder
+from rarevec.files.writing import check_output, replacing_file, replacing_folder
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
 

@@ -4,7 +4,7 @@ import math
 import numpy as np
 
 from rarevec import read_words
-from rarevec.spreadsheets import split_rows, write_csv
+from rarevec.files.spreadsheets import split_rows, write_csv
 
 WORDS = ["=1+1", "+44", "-ing", "@home", "café", 'a "b", c']
 

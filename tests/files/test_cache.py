@@ -4,7 +4,7 @@ import time
 import pytest
 
 from rarevec import FileError, Monitor
-from rarevec.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
+from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
 
 
 def test_only_our_own_long_unused_entries_are_removed(cache):

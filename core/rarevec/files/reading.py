@@ -16,14 +16,27 @@ from typing import IO, TypeAlias
 
 from xopen import xopen
 
-from rarevec.archives import Allowance, Member, Unpacked, naming_damage, tar_members, zip_members
-from rarevec.decoding import HEAD_SIZE, detect_encoding
-from rarevec.errors import FileError, SettingError, require_at_least
-from rarevec.language import get_language
-from rarevec.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
+from rarevec.errors import FileError, Problem, SettingError, require_at_least
+from rarevec.files.archives import (
+    Allowance,
+    Member,
+    Unpacked,
+    naming_damage,
+    tar_members,
+    zip_members,
+)
+from rarevec.files.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
+from rarevec.files.paths import content_suffix, unreadable
+from rarevec.files.signatures import (
+    HEAD_SIZE,
+    Signature,
+    detect_encoding,
+    is_data,
+    recognise,
+    recognise_zip,
+)
 from rarevec.monitor import Monitor
-from rarevec.paths import content_suffix, unreadable
-from rarevec.signatures import Signature, is_data, recognise, recognise_zip
+from rarevec.text.language import get_language
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 OnWarning: TypeAlias = Callable[[Path, str], None]
@@ -69,6 +82,10 @@ class ChoiceError(FileError):
         self.args = (path, problem, option, choices)
         self.option = option
         self.choices = tuple(choices)
+
+    @property
+    def details(self) -> Problem:
+        return Problem(self.problem, self.path, settings=(self.option,), choices=self.choices)
 
     @property
     def remedy(self) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rarevec.errors import FileError
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
+from rarevec.files.signatures import Signature
+from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_rows
 from rarevec.monitor import Monitor
-from rarevec.paths import content_suffix
-from rarevec.reading import AnyPath, InputFile, ReadOptions, open_chosen
-from rarevec.signatures import Signature
-from rarevec.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_rows
 
 _HEADING = re.compile(r"(key|head)?words?|terms?|tokens?|phrases?|lemmas?|词语?", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from rarevec import FileError, Monitor, ReadOptions, SettingError
-from rarevec.reading import open_input
+from rarevec.files.reading import open_input
 from tests.saved_files import zipped
 
 TEXT = "The naïve otter swims past the café.\nA heron waits.\n"

@@ -1,12 +1,27 @@
 """The row of each word, in a seventh of the memory that a `dict` takes, and built in less time."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 
 import numpy as np
-
-from rarevec.arrays import Longs, in_chunks
+from numpy.typing import NDArray
 
 _EMPTY = -1
+_WORDS_PER_CHUNK = 10_000
+
+
+def in_chunks(words: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Slices of `words`. One built-in call on them all would hold the GIL and stall the window."""
+    return (words[at : at + _WORDS_PER_CHUNK] for at in range(0, len(words), _WORDS_PER_CHUNK))
+
+
+def numbered(words: Sequence[str]) -> dict[str, int]:
+    """The position of each word."""
+    positions: dict[str, int] = {}
+    numbers = count()
+    for chunk in in_chunks(words):
+        positions.update(zip(chunk, numbers, strict=False))
+    return positions
 
 
 class WordIndex(Mapping[str, int]):
@@ -63,5 +78,5 @@ def repeated_rows(words: Sequence[str]) -> list[int]:
     return [row for row, word in suspects if first.setdefault(word, row) != row]
 
 
-def _hashes(words: Sequence[str]) -> Longs:
+def _hashes(words: Sequence[str]) -> NDArray[np.int64]:
     return np.fromiter(map(hash, words), np.int64, len(words))

@@ -1,7 +1,5 @@
 """Names for the array types that the engine passes around, and the geometry they share."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import TypeAlias
 
 import numpy as np
@@ -12,22 +10,6 @@ Doubles: TypeAlias = NDArray[np.float64]
 Ids: TypeAlias = NDArray[np.int32]
 Longs: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
-
-_WORDS_PER_CHUNK = 10_000
-
-
-def in_chunks(words: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Slices of `words`. One built-in call on them all would hold the GIL and stall the window."""
-    return (words[at : at + _WORDS_PER_CHUNK] for at in range(0, len(words), _WORDS_PER_CHUNK))
-
-
-def numbered(words: Sequence[str]) -> dict[str, int]:
-    """The position of each word."""
-    positions: dict[str, int] = {}
-    numbers = count()
-    for chunk in in_chunks(words):
-        positions.update(zip(chunk, numbers, strict=False))
-    return positions
 
 
 def lengths(vectors: Floats) -> Floats:

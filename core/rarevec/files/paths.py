@@ -1,6 +1,9 @@
-"""What a path says about a file before it is opened."""
+"""What a path says about a file before it is opened, and where RareVec keeps its downloads."""
 
+import os
 from pathlib import Path
+
+import platformdirs
 
 from rarevec.errors import FileError
 
@@ -34,3 +37,8 @@ def unreadable(path: Path, error: OSError) -> FileError:
     if isinstance(error, FileNotFoundError):
         return FileError(path, "there is no such file or folder. Check the name.")
     return FileError(path, f"it cannot be read ({error.strerror}).")
+
+
+def data_folder() -> Path:
+    """Unlike the cache, it is never tidied."""
+    return Path(os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False))

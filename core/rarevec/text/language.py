@@ -9,7 +9,7 @@ from importlib import resources
 import regex
 
 from rarevec.errors import SettingError
-from rarevec.words import HAN_RUN, fold, simplified, tokenize
+from rarevec.text.words import HAN_RUN, fold, simplified, tokenize
 
 _WRITTEN_IN_HAN = ("zh", "ja", "ko")
 _WIDE_SIGN = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")

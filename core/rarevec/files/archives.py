@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
 from rarevec.errors import FileError, RareVecError
-from rarevec.limits import FREE_EXPANSION, MAX_EXPANSION
+from rarevec.files.limits import FREE_EXPANSION, MAX_EXPANSION
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer

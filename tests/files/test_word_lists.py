@@ -1,7 +1,7 @@
 import pytest
 
 from rarevec import FileError, read_words
-from rarevec.word_lists import split_typed_words
+from rarevec.files.word_lists import split_typed_words
 from tests.saved_files import workbook, zipped
 
 WORDS = ["IL-6", "salt marsh", "2,4-D"]

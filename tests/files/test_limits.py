@@ -22,7 +22,7 @@ from tests.saved_files import docx, read_documents, tarred, zipped
     ],
 )
 def test_an_endless_line(write, monkeypatch, reader, name, start):
-    for module in ("reading", "vectors.text_format", "corpus.json_values", "corpus.markup"):
+    for module in ("files.reading", "vectors.text_format", "corpus.json_values", "corpus.markup"):
         monkeypatch.setattr(f"rarevec.{module}.MAX_LINE", 1000)
     with pytest.raises(FileError, match="over 1,000 characters, which is the limit"):
         reader(write(name, start + "x" * 2_000_000))
@@ -56,7 +56,7 @@ def test_archives_within_archives(write):
 )
 def test_expansion(write, monkeypatch, pack):
     path = write("packed", pack(b"a " * 1_000_000))
-    monkeypatch.setattr("rarevec.archives.FREE_EXPANSION", 1_000_000)
+    monkeypatch.setattr("rarevec.files.archives.FREE_EXPANSION", 1_000_000)
     with pytest.raises(FileError, match="unpacks to over 500 times its size"):
         read_documents(path)
 

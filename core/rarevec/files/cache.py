@@ -15,10 +15,10 @@ from typing import Any, TypeVar
 import numpy as np
 import platformdirs
 
-from rarevec.arrays import in_chunks
 from rarevec.errors import FileError
+from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
-from rarevec.writing import replacing_folder
+from rarevec.text.word_index import in_chunks
 
 Loaded = TypeVar("Loaded")
 

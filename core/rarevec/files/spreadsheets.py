@@ -9,11 +9,11 @@ from datetime import date, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from rarevec.archives import naming_damage
 from rarevec.errors import FileError
-from rarevec.limits import MAX_LINE
-from rarevec.reading import AnyPath, ChoiceError, InputFile
-from rarevec.writing import replacing_file
+from rarevec.files.archives import naming_damage
+from rarevec.files.limits import MAX_LINE
+from rarevec.files.reading import AnyPath, ChoiceError, InputFile
+from rarevec.files.writing import replacing_file
 
 NO_SEPARATOR = "\x1f"
 """The separator of a table that has one column."""

@@ -1,8 +1,8 @@
 import pytest
 
 from rarevec import SettingError
-from rarevec.language import get_language
-from rarevec.words import parts, split_sentences, tokenize
+from rarevec.text.language import get_language
+from rarevec.text.words import parts, split_sentences, tokenize
 
 
 @pytest.mark.parametrize(

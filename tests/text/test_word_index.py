@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from rarevec.word_index import WordIndex, repeated_rows
+from rarevec.text.word_index import WordIndex, repeated_rows
 
 
 class Colliding(str):

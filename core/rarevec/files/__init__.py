@@ -1,0 +1,1 @@
+"""Reading, writing and fetching files: archives, tables, limits and the cache."""
