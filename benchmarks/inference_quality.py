@@ -14,8 +14,8 @@ import rarevec
 from benchmarks import common
 from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
 from rarevec.experiments.inference import tuning_third
+from rarevec.inference.model import Starter
 from rarevec.inference.space import occurrences
-from rarevec.inference.starter import Starter
 from rarevec.vectors.arrays import cosine
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")

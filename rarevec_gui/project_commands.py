@@ -11,7 +11,7 @@ from rarevec import Monitor
 from rarevec.project.contents import Project
 from rarevec.project.references import Reference
 from rarevec.project.storage import SUFFIX, read_project
-from rarevec.vectors.trust import needs_trust
+from rarevec.vectors.files import needs_trust
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Call
 from rarevec_gui.state.autosave import Shelter

@@ -15,9 +15,9 @@ import rarevec
 from rarevec import Monitor, TrainingSettings, Vectors
 from rarevec.cli.terminal import monitoring
 from rarevec.corpus.files import CorpusFiles
+from rarevec.inference.model import save_starter
 from rarevec.inference.prepared import fit
 from rarevec.inference.space import Space
-from rarevec.inference.starter import save_starter
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import unit

@@ -20,14 +20,12 @@ from rarevec.evaluation.scores import Score, evaluate
 from rarevec.files.bundled import sample_corpus
 from rarevec.files.reading import ChoiceError, ReadOptions
 from rarevec.files.word_lists import read_words
-from rarevec.inference.clue import Evidence
-from rarevec.inference.coarse import ReadHit, RelatedWord
-from rarevec.inference.fine import FineTuning, Move
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.missing import MissingWord, missing_words
+from rarevec.inference.model import load_starter
+from rarevec.inference.paper import FineTuning, Move, ReadHit, RelatedWord
 from rarevec.inference.result import Confidence, Inference, Share, Status, overlay
-from rarevec.inference.settings import Edits, InferenceSettings, Method
-from rarevec.inference.starter import load_starter
+from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor, Progress

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rarevec.inference.comparison import Neighbourhood
+from rarevec.inference.neighbours import Neighbourhood
 from rarevec_gui.plots.labelled import LabelledPlot
 from rarevec_gui.plots.plot import series_colour
 

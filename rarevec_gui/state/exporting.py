@@ -7,10 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, VectorFormat, overlay, write_vectors
 from rarevec.errors import counted
-from rarevec.evaluation.table_formats import write_tables
-from rarevec.evaluation.tables import ResultTable
+from rarevec.evaluation.tables import ResultTable, write_tables
 from rarevec.files.writing import check_output
-from rarevec.inference.evidence_table import write_evidence
+from rarevec.project.report import write_evidence
 from rarevec.vectors.files import files_written
 from rarevec_gui.jobs import Jobs, Result
 from rarevec_gui.state.base import Base

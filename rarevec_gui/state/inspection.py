@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Edits, Evidence, Inference, InferenceSettings, Method, Monitor
-from rarevec.inference.comparison import Neighbourhood, neighbourhood
-from rarevec.inference.fine import tune_related
+from rarevec.inference.neighbours import Neighbourhood, neighbourhood
+from rarevec.inference.paper import tune_related
 from rarevec.inference.replay import Replay
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base

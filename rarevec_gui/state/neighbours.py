@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Edits, Inference, Method, Monitor, RareVecError, Status, Vectors, overlay
-from rarevec.inference.comparison import Neighbourhood, infer_otherwise, neighbourhood
+from rarevec.inference.neighbours import Neighbourhood, infer_otherwise, neighbourhood
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.recipe import Recipe

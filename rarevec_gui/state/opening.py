@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import Monitor, ReadOptions, read_words, sample_corpus
 from rarevec.project.file_kinds import FileKind, plausible_kinds
 from rarevec.search.local_index import is_index
-from rarevec.vectors.trust import needs_trust
+from rarevec.vectors.files import needs_trust
 from rarevec_gui.state.notices import Choice, Level, Notice, Remedy
 
 if TYPE_CHECKING:

@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Vectors
-from rarevec.corpus.concordance import Context, contexts
-from rarevec.inference.coverage import Coverage, measure_coverage
-from rarevec.inference.missing import Standing
+from rarevec.corpus.word_uses import Context, contexts
+from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
 from rarevec.text.language import get_language
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.base import Base
@@ -23,7 +22,7 @@ class Group(StrEnum):
     ALL = "All words"
 
 
-_STANDINGS = {Group.MISSING: [Standing.MISSING], Group.BARELY_KNOWN: [Standing.BARELY_KNOWN]}
+_STANDINGS = {Group.MISSING: [Familiarity.MISSING], Group.BARELY_KNOWN: [Familiarity.BARELY_KNOWN]}
 
 
 class Survey(QObject):
@@ -104,12 +103,12 @@ class Survey(QObject):
         if not (coverage := self.coverage):
             return
         language = get_language(coverage.corpus.files.options.language)
-        standings, text = _STANDINGS.get(self.group, list(Standing)), self.text.strip()
+        standings, text = _STANDINGS.get(self.group, list(Familiarity)), self.text.strip()
         most = self._theta if self.group == Group.RARE else None
 
         def select(monitor: Monitor) -> list[int]:
             ids: list[int] = coverage.select(
-                monitor, standings=standings, most_uses=most, containing=language.normalise(text)
+                monitor, familiarity=standings, most_uses=most, containing=language.normalise(text)
             ).tolist()
             return ids
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, Vectors, train
-from rarevec.corpus.joined import join_corpora
+from rarevec.corpus.encoded import join_corpora
 from rarevec.project.contents import Trained
 from rarevec.training.forecast import Forecast, forecast
 from rarevec_gui.jobs import Jobs

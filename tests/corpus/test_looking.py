@@ -7,8 +7,8 @@ import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
 from rarevec.corpus import concordance
-from rarevec.corpus.frequencies import Frequencies
-from rarevec.corpus.joined import join_corpora
+from rarevec.corpus.encoded import join_corpora
+from rarevec.corpus.word_uses import Frequencies
 
 
 @pytest.fixture

@@ -7,8 +7,15 @@ from markdown_it import MarkdownIt
 
 from rarevec import FileError
 from rarevec.evaluation.statistics import Interval
-from rarevec.evaluation.table_formats import as_latex, as_markdown, as_text, write_tables
-from rarevec.evaluation.tables import Figure, ResultTable, Row
+from rarevec.evaluation.tables import (
+    Figure,
+    ResultTable,
+    Row,
+    as_latex,
+    as_markdown,
+    as_text,
+    write_tables,
+)
 
 AWKWARD = [
     "a|b", "*x*", "_x_ y_z", "<b>x</b>", "[a](b)", "`x`", "a\\", "~~x~~", "&amp;", "=1+1", "中文",

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from rarevec import RareVecError
-from rarevec.evaluation.table_formats import records
+from rarevec.evaluation.tables import records
 from rarevec.experiments.cluster import cluster_executor
 from rarevec.experiments.running import run_experiment
 

@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors
 
 from rarevec import FileError, ReadOptions, read_vectors
 from rarevec.files.reading import ChoiceError
-from rarevec.vectors.trust import needs_trust
+from rarevec.vectors.files import needs_trust
 from tests.saved_files import docx, pdf, read_documents, tarred, workbook, zipped
 
 PACKERS = {"zip": zipped, "tar": tarred, "tar.xz": lambda files: lzma.compress(tarred(files))}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rarevec import Edits, Hit, InferenceSettings, Inferrer, Method, Monitor, Vectors
-from rarevec.inference.comparison import infer_otherwise, neighbourhood
+from rarevec.inference.neighbours import infer_otherwise, neighbourhood
 from rarevec.lexicons.lexicon import NoLexicon
 from rarevec.vectors.arrays import cosine
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from rarevec.vectors.arrays import unit
-from rarevec.vectors.projection import project
+from rarevec.vectors.arrays import project, unit
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -11,7 +11,7 @@ from rarevec.cli.options import Json, reads_files
 from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring
-from rarevec.evaluation.table_formats import records
+from rarevec.evaluation.tables import records
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.running import open_executor, run_experiment
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rarevec import Inference, Method, ReadHit, Vectors
 from rarevec.errors import counted
-from rarevec.inference.coarse import EXCLUDED
 from rarevec.inference.inferrer import TYPED_DEFINITION
+from rarevec.inference.paper import EXCLUDED
 from rarevec.search.passages import words_around
 from rarevec.vectors.arrays import Floats
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rarevec.corpus.files import files_under
 from rarevec.errors import FileError
-from rarevec.evaluation.table_formats import check_table_output
+from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
 from rarevec.vectors.files import VectorFormat, files_read, files_written

@@ -9,8 +9,7 @@ from typer import Option
 
 from rarevec import Monitor, PairSet, ReadOptions, read_pairs
 from rarevec.evaluation.pairs import find_pair_sets
-from rarevec.evaluation.table_formats import as_text, write_tables
-from rarevec.evaluation.tables import ResultTable
+from rarevec.evaluation.tables import ResultTable, as_text, write_tables
 
 PAIRS_HELP = "Tables of rated word pairs, or folders of them."
 

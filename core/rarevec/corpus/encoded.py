@@ -1,13 +1,14 @@
 """A corpus as token ids on disk, so that it is tokenised once and never held in memory."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
+from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 from rarevec.errors import SettingError
@@ -150,3 +151,30 @@ def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:
             yield "".join(pieces), begun
             pieces, size, begun = [], 0, 0
     yield "".join(pieces), begun
+
+
+@dataclass(frozen=True)
+class _JoinedFiles(CorpusFiles):
+    parts: tuple[CorpusFiles, ...] = ()
+
+    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
+        for part in self.parts:
+            yield from part.documents(f"Reading {part.name}", monitor)
+
+
+def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:
+    if len(corpora) == 1:
+        return corpora[0]
+    parts = tuple(corpus.files for corpus in corpora)
+    paths = [path for part in parts for path in part.paths]
+    whole = CorpusFiles.find(paths, parts[0].options)
+    if all(part.options == whole.options for part in parts):
+        return encode_corpus(whole, monitor)  # A file that is in two of them counts once.
+    # The rules for Chinese touch only Chinese characters, so they serve the other parts too.
+    chinese = [part for part in parts if get_language(part.options.language).code == "zh"]
+    whole = replace(
+        whole,
+        options=(chinese or parts)[0].options,
+        fingerprint=fingerprint([part.fingerprint for part in parts]),
+    )
+    return encode_corpus(_JoinedFiles(**vars(whole), parts=parts), monitor)

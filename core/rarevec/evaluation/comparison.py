@@ -9,7 +9,7 @@ from rarevec.evaluation import published
 from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Score, evaluate, with_zeros
 from rarevec.evaluation.statistics import interval, paired_p, resampled_spearman
-from rarevec.evaluation.tables import Figure, ResultTable, Row, mark_of
+from rarevec.evaluation.tables import Figure, ResultTable, Row, distinct_names, mark_of
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings, Method
 from rarevec.monitor import Monitor
@@ -78,15 +78,6 @@ def by_method(inferrer: Inferrer, methods: Iterable[Method]) -> dict[str, Inferr
     """`inferrer` with each of the methods in turn, by name."""
     varied = (replace(inferrer.settings, method=method) for method in methods)
     return {method_name(settings): inferrer.varied(settings=settings) for settings in varied}
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """Number the repeats, since files in two folders may have one name."""
-    distinct: list[str] = []
-    for name in names:
-        numbered = (f"{name} ({number})" for number in range(2, len(distinct) + 2))
-        distinct.append(next(each for each in (name, *numbered) if each not in distinct))
-    return distinct
 
 
 def named_apart(pair_sets: Sequence[PairSet]) -> tuple[PairSet, ...]:

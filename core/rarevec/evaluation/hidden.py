@@ -10,8 +10,8 @@ from rarevec.evaluation.comparison import Sampled
 from rarevec.evaluation.statistics import resampled_mean
 from rarevec.evaluation.tables import Figure, ResultTable, Row
 from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.model import Starter
 from rarevec.inference.space import COMMON_WORDS, occurrences
-from rarevec.inference.starter import Starter
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit

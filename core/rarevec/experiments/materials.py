@@ -21,8 +21,8 @@ from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import replacing_file
 from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.model import load_starter
 from rarevec.inference.settings import InferenceSettings
-from rarevec.inference.starter import load_starter
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor

@@ -1,29 +1,13 @@
 """One piece of evidence, as a direction with a few figures that tell how far to trust it."""
 
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
+from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Bag
 from rarevec.vectors.arrays import Floats
 
 FEATURES = 4
-
-
-class Evidence(StrEnum):
-    """The kinds of evidence that users are told of."""
-
-    TITLES = "titles"
-    CONTEXTS = "contexts"
-    DEFINITIONS = "definitions"
-    SPELLING = "spelling"
-    BASE = "base"
-    """The word's own vector in the base."""
-    EDITS = "edits"
-    """The related words and the definition that the user gave."""
-
-
-FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evidence.SPELLING)
-"""The kinds that come from clues, any of which a user may exclude."""
 
 
 class Kind(Enum):

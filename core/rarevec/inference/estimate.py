@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from rarevec.inference.clue import Evidence
 from rarevec.inference.result import Confidence, Share
+from rarevec.inference.settings import Evidence
 from rarevec.vectors.arrays import Floats, unit
 
 BARELY_KNOWN = 50

@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
-from rarevec.inference.clue import Clue, Evidence, Kind
+from rarevec.inference.clue import Clue, Kind
 from rarevec.inference.estimate import Estimate
 from rarevec.inference.prepared import Prepared
 from rarevec.inference.result import Confidence, Share
-from rarevec.inference.settings import Edits, Method
+from rarevec.inference.settings import Edits, Evidence, Method
 from rarevec.inference.text_clues import Reading, definition_words, text_clues
 from rarevec.search.source import Hit, in_turn
 from rarevec.text.language import Language, get_language

@@ -6,16 +6,21 @@ from functools import cached_property
 
 from rarevec.errors import SettingError, counted
 from rarevec.files.word_lists import distinct_words
-from rarevec.inference.clue import Evidence
-from rarevec.inference.coarse import ReadHit, RelatedWord, rank_related, read_titles
 from rarevec.inference.estimate import BARELY_KNOWN, WELL_KNOWN, Estimate
-from rarevec.inference.fine import FineTuning, tune_related
 from rarevec.inference.fused import Fuser
+from rarevec.inference.model import Starter
+from rarevec.inference.paper import (
+    FineTuning,
+    ReadHit,
+    RelatedWord,
+    rank_related,
+    read_titles,
+    tune_related,
+)
 from rarevec.inference.prepared import prepare
 from rarevec.inference.result import Inference, Share, Status
-from rarevec.inference.settings import Edits, InferenceSettings, Method, language_of
+from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method, language_of
 from rarevec.inference.space import occurrences
-from rarevec.inference.starter import Starter
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor

@@ -1,6 +1,7 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from itertools import compress
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.corpus.word_uses import Frequencies, Portion
 from rarevec.errors import require_at_least
 from rarevec.inference.estimate import BARELY_KNOWN
 from rarevec.inference.space import occurrences
@@ -17,7 +19,7 @@ from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
 
 
-class Standing(IntEnum):
+class Familiarity(IntEnum):
     KNOWN = 0
     BARELY_KNOWN = 1
     MISSING = 2
@@ -44,30 +46,30 @@ def missing_words(
     require_at_least(1, min_count=min_count)
     monitor = monitor or Monitor()
     words, counts = _pooled([corpus] if isinstance(corpus, Corpus) else corpus, monitor)
-    standings = standings_of(words, counts, base, monitor)
-    is_weak = np.isin(standings, [Standing.BARELY_KNOWN, Standing.MISSING])
+    familiarity = familiarity_of(words, counts, base, monitor)
+    is_weak = np.isin(familiarity, [Familiarity.BARELY_KNOWN, Familiarity.MISSING])
     order = np.argsort(-counts, kind="stable")
     order = order[(is_weak & (counts >= min_count))[order]]
     return [
-        MissingWord(words[at], int(counts[at]), int(standings[at]) != Standing.MISSING)
+        MissingWord(words[at], int(counts[at]), int(familiarity[at]) != Familiarity.MISSING)
         for at in monitor.track(order, "Finding missing words", "words")
     ]
 
 
-def standings_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: Monitor) -> Longs:
-    """The `Standing` of each of a corpus's words, which has these `counts`."""
+def familiarity_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: Monitor) -> Longs:
+    """The `Familiarity` of each of a corpus's words, which has these `counts`."""
     known = occurrences(base)
 
-    def standing(word: str, uses: int) -> Standing:
+    def level(word: str, uses: int) -> Familiarity:
         row = base.find_folded(word)
         if row is not None and known[row] >= min(BARELY_KNOWN, uses):
-            return Standing.KNOWN
+            return Familiarity.KNOWN
         if any(map(str.isalpha, word)) and not word.startswith("<"):
-            return Standing.MISSING if row is None else Standing.BARELY_KNOWN
-        return Standing.NUMBER if row is None else Standing.KNOWN
+            return Familiarity.MISSING if row is None else Familiarity.BARELY_KNOWN
+        return Familiarity.NUMBER if row is None else Familiarity.KNOWN
 
     tracked = monitor.track(words, "Comparing with the base", "words")
-    return np.fromiter(map(standing, tracked, counts.tolist()), np.int64)
+    return np.fromiter(map(level, tracked, counts.tolist()), np.int64)
 
 
 def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...], Longs]:
@@ -85,3 +87,46 @@ def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...
         words += tuple(compress(corpus.words, is_new.tolist()))
         counts = np.append(counts, corpus.counts[is_new])
     return words, counts
+
+
+_WORDS_PER_CHECK = 1 << 12
+
+
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    corpus: Corpus
+    frequencies: Frequencies
+    ranked: Longs
+    """The ids of the corpus's words, most used first."""
+    familiarity: Longs
+    """The `Familiarity` of each id."""
+    portions: Mapping[Familiarity, Portion]
+
+    def select(
+        self,
+        monitor: Monitor,
+        *,
+        familiarity: Collection[Familiarity] = tuple(Familiarity),
+        most_uses: int | None = None,
+        containing: str = "",
+    ) -> Longs:
+        """Ids, most used first, except that a word that equals `containing` leads."""
+        ids = self.ranked[np.isin(self.familiarity[self.ranked], list(familiarity))]
+        if most_uses is not None:
+            ids = ids[self.corpus.counts[ids] <= most_uses]
+        if not containing:
+            return ids
+        words, found = self.corpus.words, list[int]()
+        for start in range(0, len(ids), _WORDS_PER_CHECK):
+            monitor.check()
+            some = ids[start : start + _WORDS_PER_CHECK].tolist()
+            found += (each for each in some if containing in words[each])
+        return np.array(sorted(found, key=lambda each: words[each] != containing), np.int64)
+
+
+def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverage:
+    familiarity = familiarity_of(corpus.words, corpus.counts, base, monitor)
+    ranked = np.argsort(-corpus.counts, kind="stable")
+    uses = {level: corpus.counts[familiarity == level] for level in Familiarity}
+    portions = {level: Portion(len(each), int(each.sum())) for level, each in uses.items()}
+    return Coverage(corpus, Frequencies.of(corpus.counts), ranked, familiarity, portions)

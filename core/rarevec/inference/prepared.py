@@ -11,9 +11,9 @@ from rarevec.errors import FileError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.inference.fusion import FORMAT_VERSION, Fusion, fusion_from_arrays, fusion_to_arrays
+from rarevec.inference.model import Starter, starter_fusion
 from rarevec.inference.space import COMMON_WORDS, Space
 from rarevec.inference.spelling_clues import Speller
-from rarevec.inference.starter import Starter, starter_fusion
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource, Source
 from rarevec.text.language import Language

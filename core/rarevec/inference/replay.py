@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from rarevec.inference.fine import FineTuning
-from rarevec.vectors.projection import project
+from rarevec.inference.paper import FineTuning
+from rarevec.vectors.arrays import project
 
 
 class Replay:

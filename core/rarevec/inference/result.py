@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rarevec.inference.clue import Evidence
-from rarevec.inference.coarse import ReadHit, RelatedWord
-from rarevec.inference.fine import FineTuning
+from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
+from rarevec.inference.settings import Evidence
 from rarevec.vectors.arrays import Floats
 from rarevec.vectors.overlay import Overlay
 from rarevec.vectors.table import Vectors

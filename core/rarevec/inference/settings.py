@@ -4,9 +4,25 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError, require_at_least, require_choice
-from rarevec.inference.clue import Evidence
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
+
+
+class Evidence(StrEnum):
+    """The kinds of evidence that users are told of."""
+
+    TITLES = "titles"
+    CONTEXTS = "contexts"
+    DEFINITIONS = "definitions"
+    SPELLING = "spelling"
+    BASE = "base"
+    """The word's own vector in the base."""
+    EDITS = "edits"
+    """The related words and the definition that the user gave."""
+
+
+FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evidence.SPELLING)
+"""The kinds that come from clues, any of which a user may exclude."""
 
 
 class Method(StrEnum):

@@ -12,8 +12,7 @@ from rarevec.corpus.files import files_under
 from rarevec.corpus.json_records import is_json
 from rarevec.corpus.tables import is_table
 from rarevec.errors import FileError
-from rarevec.evaluation.pair_layout import rows_are_pairs
-from rarevec.evaluation.pairs import holds_pairs
+from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
 from rarevec.files.paths import content_suffix, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.files.signatures import Signature

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rarevec.files.cache import fingerprint
-from rarevec.inference.starter import load_starter
+from rarevec.inference.model import load_starter
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Project, Work
 from rarevec.project.references import fingerprint_or_none, with_paths

@@ -178,3 +178,9 @@ def _written_words(vectors: Vectors, monitor: Monitor) -> tuple[list[str], Longs
             f"is spelled the same: {', '.join(lost[:_COLLISIONS_NAMED])}."
         )
     return list(rows), np.fromiter(rows.values(), np.int64)
+
+
+def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:
+    """Whether `read_vectors` would refuse the file without `ReadOptions.trust_pickle`."""
+    with open_chosen(Path(path), options or ReadOptions(), Monitor(), holds_vectors) as file:
+        return is_pickle(file.head)

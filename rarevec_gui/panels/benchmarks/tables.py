@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QWidget
 
-from rarevec.evaluation.table_formats import SUFFIXES
-from rarevec.evaluation.tables import ResultTable, Row
+from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row
 from rarevec_gui import dialogs
 from rarevec_gui.widgets.basics import Button, Label, column, row
 from rarevec_gui.widgets.table import Table

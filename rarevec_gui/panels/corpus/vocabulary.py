@@ -4,10 +4,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem
 
-from rarevec.corpus.concordance import Context
+from rarevec.corpus.word_uses import Context
 from rarevec.errors import counted
-from rarevec.inference.coverage import Coverage
-from rarevec.inference.missing import Standing
+from rarevec.inference.missing import Coverage, Familiarity
 from rarevec_gui.plots.rank_frequency import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
@@ -28,10 +27,10 @@ from rarevec_gui.widgets.table_model import Column, Index, TableModel
 from rarevec_gui.wording import percentage, plain_tooltip
 
 _IN_THE_BASE = {
-    Standing.KNOWN: "known",
-    Standing.BARELY_KNOWN: "barely known",
-    Standing.MISSING: "missing",
-    Standing.NUMBER: "missing number",
+    Familiarity.KNOWN: "known",
+    Familiarity.BARELY_KNOWN: "barely known",
+    Familiarity.MISSING: "missing",
+    Familiarity.NUMBER: "missing number",
 }
 _RARE_HELP = (
     "A word that occurs at most θ times is rare. Training describes such a word by the words "
@@ -116,7 +115,7 @@ class VocabularyView(OrPlaceholder):
         return [
             Column("Word", word, stretch=True, tooltip=word),
             Column("Uses", lambda each: int(self._coverage.corpus.counts[each]), ","),
-            Column("In the base", lambda each: _IN_THE_BASE[self._coverage.standings[each]]),
+            Column("In the base", lambda each: _IN_THE_BASE[self._coverage.familiarity[each]]),
         ]
 
     def _narrow(self) -> None:
@@ -154,8 +153,10 @@ class VocabularyView(OrPlaceholder):
     def _show_coverage(self) -> None:
         if not (coverage := self._survey.coverage):
             return
-        tokens, lacking = coverage.corpus.tokens, coverage.portions[Standing.MISSING]
-        barely, numbers = (coverage.portions[s] for s in (Standing.BARELY_KNOWN, Standing.NUMBER))
+        tokens, lacking = coverage.corpus.tokens, coverage.portions[Familiarity.MISSING]
+        barely, numbers = (
+            coverage.portions[s] for s in (Familiarity.BARELY_KNOWN, Familiarity.NUMBER)
+        )
         covered = tokens - lacking.tokens - numbers.tokens
         words = len(coverage.ranked)
         known = percentage(words - lacking.words - numbers.words, words)

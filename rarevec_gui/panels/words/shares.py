@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rarevec import Evidence, Inference, Share
-from rarevec.inference.clue import FOUND_EVIDENCE
+from rarevec.inference.settings import FOUND_EVIDENCE
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.basics import Label, ProgressBar, boxed, row
 from rarevec_gui.widgets.word_ticks import WordTicks

@@ -10,8 +10,7 @@ from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource
-from rarevec.vectors.arrays import Floats
-from rarevec.vectors.projection import project
+from rarevec.vectors.arrays import Floats, project
 from rarevec.vectors.table import Vectors
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rarevec.files.spreadsheets import write_csv
-from rarevec.inference.clue import Evidence
 from rarevec.inference.result import Inference
+from rarevec.inference.settings import Evidence
 from rarevec.monitor import Monitor
 
 Cell = str | float | None
