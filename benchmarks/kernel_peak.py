@@ -10,11 +10,11 @@ import numpy as np
 import rarevec
 from benchmarks import common
 from rarevec import Corpus, Init, Monitor, Objective, Progress, TrainingSettings
+from rarevec.training.examples import draw_windows
 from rarevec.training.layout import Rows, row_type, zero_rows
 from rarevec.training.model import SkipGram
 from rarevec.training.simd import load, multiply_add, store
 from rarevec.training.vocabulary import Vocabulary
-from rarevec.training.windows import draw_windows
 from rarevec.vectors.compiled import hot_kernel
 
 SETTINGS = TrainingSettings(init=Init.ONE_HOT, epochs=1, min_count=5, sample=1e-3, threads=1)

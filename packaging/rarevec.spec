@@ -4,7 +4,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from rarevec.launcher import linux
+from rarevec.launcher import installing
 
 sys.path.insert(0, SPECPATH)
 from notices import third_party_notices
@@ -39,8 +39,8 @@ if sys.platform == "linux":
     # %k is this entry's own place, so the folder can be unpacked anywhere. A launcher that does not
     # give it has to be started in that folder.
     script = 'exec "$(dirname "${1#file://}")/rarevec-gui"'
-    beside["RareVec.desktop"] = linux.desktop_entry(f"sh -c {linux.quoted(script)} sh %k")
-    beside["rarevec-project.xml"] = linux.FILE_TYPE
+    beside["RareVec.desktop"] = installing.desktop_entry(f"sh -c {installing.quoted(script)} sh %k")
+    beside["rarevec-project.xml"] = installing.FILE_TYPE
     beside["rarevec.svg"] = (RESOURCES / "icon.svg").read_text("utf-8")
 
 # This hook would import nltk, which takes seconds, at every start.

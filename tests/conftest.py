@@ -8,7 +8,7 @@ import pytest
 from rarevec.files.network import Connection
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.search.online import pace
+from rarevec.search.online import source
 from tests.mock_server import MockServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -48,10 +48,10 @@ def clock(monkeypatch):
         monitor.check()
 
     monkeypatch.setattr(Monitor, "sleep", sleep)
-    monkeypatch.setattr(pace, "monotonic", lambda: clock.now)
-    pace.pace_of.cache_clear()
+    monkeypatch.setattr(source, "monotonic", lambda: clock.now)
+    source.pace_of.cache_clear()
     yield clock
-    pace.pace_of.cache_clear()
+    source.pace_of.cache_clear()
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from rarevec.corpus import encoded
 from rarevec.corpus.files import CorpusFiles
 from rarevec.experiments import cells
 from rarevec.inference.fusion import fusion_from_arrays
-from rarevec.vectors import mapped
+from rarevec.vectors import files as vector_files
 
 STORED = Path(__file__).parent / "fixtures" / "0.1"
 TEXT = "otter river fish\nheron river reed\n" * 40
@@ -76,8 +76,8 @@ def test_an_encoded_corpus(stored, write, monitor):
 
 
 def test_mapped_vectors(stored, monitor):
-    assert version_of(stored / "vectors") == mapped.FORMAT_VERSION
-    vectors = mapped._load(stored / "vectors", monitor)
+    assert version_of(stored / "vectors") == vector_files.CACHE_VERSION
+    vectors = vector_files._load_cached(stored / "vectors", monitor)
     assert (vectors.words, vectors.matrix.tolist()) == (("otter", "水獭"), [[1, 2], [3, 4]])
 
 

@@ -79,7 +79,7 @@ def test_a_full_disk_leaves_no_half_entry_in_the_cache(tmp_path, write, cache, m
     write_vectors(VECTORS, tmp_path / "a.bin")
     read_corpus(write("small.txt", "So that the kernels are compiled."))
     before = contents(cache)
-    monkeypatch.setattr("rarevec.vectors.mapped._SMALLEST", 0)
+    monkeypatch.setattr("rarevec.vectors.files._SMALLEST", 0)
     with full_disk():
         assert read_vectors(tmp_path / "a.bin").words == VECTORS.words
         with pytest.raises(RareVecError, match="cannot be written"):
@@ -131,7 +131,7 @@ def test_a_cached_index_rebuilds_itself_whichever_file_is_damaged(write, cache, 
 
 def test_two_instances_at_once(tmp_path, write, cache, monkeypatch):
     corpus, out = write("a.txt", "The otter swims."), tmp_path / "a.bin"
-    monkeypatch.setattr("rarevec.vectors.mapped._SMALLEST", 0)
+    monkeypatch.setattr("rarevec.vectors.files._SMALLEST", 0)
     write_vectors(VECTORS, source := tmp_path / "source.bin")
     both_at_work = threading.Barrier(2, timeout=120)
 

@@ -4,7 +4,7 @@ The names below are the public API. Every other module is internal and may chang
 """
 
 from rarevec.corpus.encoded import Corpus, read_corpus
-from rarevec.downloads.fetching import download
+from rarevec.downloads.catalogue import download
 from rarevec.errors import (
     BlockedError,
     CancelledError,
@@ -30,7 +30,7 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor, Progress
 from rarevec.search.choosing import open_source
-from rarevec.search.indexing import build_index
+from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
 from rarevec.training.settings import (

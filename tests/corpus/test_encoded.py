@@ -1,9 +1,8 @@
 import pytest
 
 from rarevec import CancelledError, FileError, Monitor, ReadOptions, SettingError, read_corpus
-from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.encoded import encode_corpus, preprocess_as_in_paper
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 
 TEXT = "The otter\n\nthe heron"
 IDS = [-1, 0, 1, -1, 0, 2]

@@ -10,9 +10,7 @@ import pytest
 
 import rarevec
 from rarevec import CancelledError, Monitor, RareVecError, SettingError
-from rarevec.downloads import fetching
-from rarevec.downloads.catalogue import ItemKind, catalogue, item_named
-from rarevec.downloads.fetching import fetch
+from rarevec.downloads.catalogue import ItemKind, catalogue, fetch, item_named
 from tests.mock_server import Answer
 
 VECTORS = gzip.compress(b"2 2\notter 1 0\nheron 0 1\n")
@@ -103,7 +101,7 @@ def test_a_failure_names_its_cause_and_the_way_by_hand_and_leaves_nothing(
 
 
 def test_a_stall_ends_in_a_failure(server, glove, monkeypatch):
-    monkeypatch.setattr(fetching, "_SILENCE", 0.05)
+    monkeypatch.setattr("rarevec.downloads.catalogue._SILENCE", 0.05)
     server.answer(Answer(manner="stall"))
     with pytest.raises(RareVecError, match="silent"):
         fetch(glove, Monitor())

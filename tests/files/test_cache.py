@@ -4,7 +4,14 @@ import time
 import pytest
 
 from rarevec import FileError, Monitor
-from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
+from rarevec.files.cache import (
+    cache_entry,
+    fingerprint,
+    finish_entry,
+    load_entry,
+    make_entry,
+    read_entry,
+)
 
 
 def test_only_our_own_long_unused_entries_are_removed(cache):
@@ -43,9 +50,9 @@ def test_the_first_of_two_instances_keeps_its_entry():
 def test_one_changed_bit_breaks_the_seal(tmp_path, at):
     data, words = bytearray((1 << 23) + 200_001), [f"w\n{number}" for number in range(25_000)]
     (tmp_path / "a.bin").write_bytes(data)
-    seal(tmp_path, words, {"n": 1})
-    assert unseal(tmp_path, Monitor()) == (words, {"n": 1})
+    finish_entry(tmp_path, words, {"n": 1})
+    assert read_entry(tmp_path, Monitor()) == (words, {"n": 1})
     data[at] = 1
     (tmp_path / "a.bin").write_bytes(data)
-    assert load_entry(tmp_path, lambda folder: unseal(folder, Monitor())) is None
+    assert load_entry(tmp_path, lambda folder: read_entry(folder, Monitor())) is None
     assert not tmp_path.exists()

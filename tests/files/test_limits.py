@@ -22,7 +22,12 @@ from tests.saved_files import docx, read_documents, tarred, zipped
     ],
 )
 def test_an_endless_line(write, monkeypatch, reader, name, start):
-    for module in ("files.reading", "vectors.text_format", "corpus.json_values", "corpus.markup"):
+    for module in (
+        "files.reading",
+        "vectors.text_formats",
+        "corpus.json_records",
+        "corpus.text_formats",
+    ):
         monkeypatch.setattr(f"rarevec.{module}.MAX_LINE", 1000)
     with pytest.raises(FileError, match="over 1,000 characters, which is the limit"):
         reader(write(name, start + "x" * 2_000_000))

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from rarevec import RareVecError
-from rarevec.launcher import installing, linux, macos
+from rarevec.launcher import installing
 
 AWKWARD = """a "b" $HOME `c` \\d 'e' é"""
 TOOLS = ("desktop-file-validate", "gio", "update-mime-database")
@@ -35,24 +35,29 @@ def output(*command):
 
 @pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"it needs {', '.join(TOOLS)}")
 def test_a_linux_desktop_starts_the_program_and_knows_its_projects(echo, write):
-    entry, project = linux.install([str(echo), "100%"]), write("my work.rarevec", "x")
+    entry, project = (
+        installing._install_on_linux([str(echo), "100%"]),
+        write("my work.rarevec", "x"),
+    )
     assert output("desktop-file-validate", entry) == ""
     assert output("gio", "launch", entry, project).splitlines() == ["100%", str(project)]
-    assert linux.MIME_TYPE in output("gio", "info", "-a", "standard::content-type", project)
-    assert "rarevec.desktop" in output("gio", "mime", linux.MIME_TYPE)
-    linux.remove()
-    assert linux.MIME_TYPE not in output("gio", "info", "-a", "standard::content-type", project)
+    assert installing.MIME_TYPE in output("gio", "info", "-a", "standard::content-type", project)
+    assert "rarevec.desktop" in output("gio", "mime", installing.MIME_TYPE)
+    installing._remove_on_linux()
+    assert installing.MIME_TYPE not in output(
+        "gio", "info", "-a", "standard::content-type", project
+    )
     assert not entry.exists()
 
 
 def test_the_bundle_for_macos_starts_the_program_and_replaces_only_its_own_kind(echo):
-    macos.install(["earlier"])
-    bundle = macos.install([str(echo), "first"])
+    installing._install_on_macos(["earlier"])
+    bundle = installing._install_on_macos([str(echo), "first"])
     facts = plistlib.loads((bundle / "Contents/Info.plist").read_bytes())
     assert output(bundle / "Contents/MacOS" / facts["CFBundleExecutable"], "a b") == "first\na b\n"
     (bundle / "Contents/Info.plist").write_bytes(plistlib.dumps({"CFBundleName": "RareVec"}))
     with pytest.raises(RareVecError, match="left as it is"):
-        macos.install(["later"])
+        installing._install_on_macos(["later"])
 
 
 def test_the_command_opens_this_installation_from_any_folder(write, monkeypatch):

@@ -6,8 +6,7 @@ import nltk.data
 import pytest
 
 from rarevec import FileError, Monitor, RareVecError, open_source
-from rarevec.downloads.catalogue import item_named
-from rarevec.downloads.fetching import fetch
+from rarevec.downloads.catalogue import fetch, item_named
 from rarevec.lexicons import wordnet as module
 from rarevec.lexicons.lexicon import Meaning
 from rarevec.lexicons.wordnet import WordNet, WordNetMissingError, find_wordnet

@@ -3,7 +3,7 @@
 from tests.mock_server import Answer
 
 
-class Service:
+class WebService:
     def listing(self, total):
         """Answers any page of `total` results."""
 
@@ -19,7 +19,7 @@ def snippet(number, tag):
     return f"The <{tag}>ott</{tag.split()[0]}>er &amp; its\n {number} cubs."
 
 
-class MediaWiki(Service):
+class MediaWiki(WebService):
     kind, query, page_size, interval = "mediawiki", "srsearch", 100, 0.5
     error = Answer({"error": {"code": "badvalue", "info": "Bad <b>value</b>."}}), "says “Bad value"
 
@@ -33,7 +33,7 @@ class MediaWiki(Service):
         return Answer({"batchcomplete": True, **more, "query": {"search": found}})
 
 
-class SearXNG(Service):
+class SearXNG(WebService):
     kind, query, page_size, interval = "searxng", "q", 10, 1
     error = (
         Answer({"results": [], "unresponsive_engines": [["brave", "timeout"]]}),
@@ -56,7 +56,7 @@ class SearXNG(Service):
         return Answer({"results": found, "unresponsive_engines": []})
 
 
-class EuropePMC(Service):
+class EuropePMC(WebService):
     kind, query, page_size, interval = "europepmc", "query", 100, 0.12
     error = Answer({"errCode": 404, "errMsg": "Invalid page size"}), "Invalid page size"
 
@@ -79,7 +79,7 @@ class EuropePMC(Service):
         )
 
 
-class Baidu(Service):
+class Baidu(WebService):
     kind, query, page_size, interval = "baidu", "wd", 10, 5
     error = Answer({"antiFlag": 1}), "captcha"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rarevec.search.markup import parse_page, plain_text, text_of
+from rarevec.search.passages import parse_page, plain_text, text_of
 
 
 @pytest.mark.parametrize(

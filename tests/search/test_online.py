@@ -10,7 +10,7 @@ import pytest
 
 from rarevec import BlockedError, CancelledError, Monitor, OnlineOptions, SourceError, open_source
 from rarevec.files.network import Bounds
-from rarevec.search.online import client
+from rarevec.search.online import source as online_source
 from rarevec.search.online.source import MOST_PAGES
 from rarevec.search.source import search_all
 from tests.mock_server import Answer
@@ -223,7 +223,7 @@ def test_an_error_inside_status_200_is_passed_on(service, server, search, kept):
     ],
 )
 def test_a_stall_ends_in_a_failure(server, search, monkeypatch, manner, bounds, message):
-    monkeypatch.setattr(client, "BOUNDS", bounds)
+    monkeypatch.setattr(online_source, "BOUNDS", bounds)
     server.answer(Answer(manner=manner))
     with pytest.raises(SourceError, match=message):
         search()
@@ -249,7 +249,7 @@ def test_a_service_that_stays_down_is_given_up_for_that_batch_only(
     server.answer(Answer(status=502))
     down = source()
     assert all(search_all([down], f"word{n}", 10, monitor)[1] for n in range(20))
-    assert len(server.requests) == 3 * client.ATTEMPTS
+    assert len(server.requests) == 3 * online_source.ATTEMPTS
     server.answer(service.listing(1))
     assert len(list(down.search("otter", 10, Monitor()))) == 1
 

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from rarevec.training import layout
-from rarevec.training.replicas import Replicas
+from rarevec.training.examples import draw_windows
+from rarevec.training.layout import Replicas, ThreadBuffers
 from rarevec.training.skipgram import train_windows
-from rarevec.training.windows import draw_windows
-from rarevec.training.workspace import Workspace
 from tests.training import reference
 
 INPUTS = [
@@ -32,7 +31,7 @@ def assert_matches_reference(model, lines, spread=0.3, rates=(0.05, 0.02)):
     # Alone, a thread's whole change is merged, so its copies of rows must make no difference.
     replicas = Replicas.create(model.weights.outputs[:40], threads=2)._replace(share=1.0)
     most_targets = model.predictor.most_targets
-    work = Workspace.create(model.weights.inputs.dtype, settings.window, most_targets, replicas)
+    work = ThreadBuffers.create(model.weights.inputs.dtype, settings.window, most_targets, replicas)
 
     loss, pairs = train_windows(
         model.weights, model.inputs, windows, targets, settings.window, rates, work

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from rarevec.training.targets import HierarchicalSoftmax, NegativeSampling
+from rarevec.training.examples import HierarchicalSoftmax, NegativeSampling
 
 
 def codes_of(targets):

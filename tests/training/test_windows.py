@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from gensim.models import Word2Vec
 
-from rarevec.training.windows import draw_windows
+from rarevec.training.examples import draw_windows
 
 
 def draw_all(model, window, keep, size):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from rarevec.vectors.decimals import MAX_NUMBER_LENGTH, format_rows, parse_rows
+from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows, parse_rows
 
 
 def parse(numbers):

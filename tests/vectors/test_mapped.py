@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_vectors
-from rarevec.vectors import files, mapped
+from rarevec.vectors import files
 
 ROWS = "otter 0.5 1\nheron 1 2\notter 3 4\n"
 
@@ -13,7 +13,7 @@ ROWS = "otter 0.5 1\nheron 1 2\notter 3 4\n"
 def parsed(monkeypatch):
     """The names of the files that were really read. Even tiny ones are cached."""
     names, read_text = [], files.read_text
-    monkeypatch.setattr(mapped, "_SMALLEST", 0)
+    monkeypatch.setattr(files, "_SMALLEST", 0)
     monkeypatch.setattr(
         files,
         "read_text",
@@ -35,7 +35,7 @@ def test_a_change_of_file_options_or_version_is_read_afresh(write, parsed, monke
     read_vectors(path := write("a", "otter 1 2\nheron 3 4\n"))
     assert read_vectors(path, options=ReadOptions(first_words=1)).words == ("otter",)
     assert read_vectors(write("a", "reed 1 2\n")).words == ("reed",)
-    monkeypatch.setattr(mapped, "FORMAT_VERSION", 0)
+    monkeypatch.setattr(files, "CACHE_VERSION", 0)
     read_vectors(path)
     assert len(parsed) == 4
 
@@ -51,7 +51,7 @@ def test_a_damaged_entry_is_made_again(write, cache, parsed, name, damage):
 
 
 def test_the_longest_unused_make_room(write, cache, parsed, monkeypatch):
-    monkeypatch.setattr(mapped, "_MOST_BYTES", 10_000)
+    monkeypatch.setattr(files, "_MOST_BYTES", 10_000)
     paths = {name: write(name, "w" + " 1" * 1000) for name in "abc"}
     paths["huge"] = write("huge", "w" + " 1" * 3000)
     for name in ["a", "b", "a", "c", "huge", "a", "c", "b", "huge"]:

@@ -17,7 +17,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Reading:
+class DocumentStream:
     """The documents of a file, still to be read, and how they were found."""
 
     format: str

@@ -7,18 +7,25 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.corpus.paper_preprocessing import preprocess_as_in_paper
 from rarevec.errors import SettingError
-from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry, seal, unseal
+from rarevec.files.cache import (
+    cache_entry,
+    fingerprint,
+    finish_entry,
+    load_entry,
+    make_entry,
+    read_entry,
+)
 from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.word_index import WordIndex
-from rarevec.text.words import underscored
+from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Ids, Longs
 
 FORMAT_VERSION = 3
@@ -26,6 +33,11 @@ FORMAT_VERSION = 3
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
 _SAMPLE_OF_SCRIPT = 5000
+
+_URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
+_EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
+_DIGIT = regex.compile(r"\d")
+_LOWER_CASE_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +103,8 @@ def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = F
 
 
 def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[str]]:
-    # The kernels index by the ids unchecked, so without the seal a damaged one could crash them.
-    words, summary = unseal(folder, monitor)
+    # The kernels index by the ids unchecked, so the checksum must catch a damaged one.
+    words, summary = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
     corpus = Corpus(files, documents, tuple(words), counts, length, digest, folder)
@@ -136,7 +148,7 @@ def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Pat
         "warnings": monitor.warnings[earlier_warnings:],
     }
     (folder / _COUNTS_FILE).write_bytes(counts[: len(encoder.ids)].data)
-    seal(folder, list(encoder.ids), summary)
+    finish_entry(folder, list(encoder.ids), summary)
 
 
 def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:
@@ -178,3 +190,18 @@ def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:
         fingerprint=fingerprint([part.fingerprint for part in parts]),
     )
     return encode_corpus(_JoinedFiles(**vars(whole), parts=parts), monitor)
+
+
+def preprocess_as_in_paper(text: str) -> str:
+    """Keep the sentences whose visible characters are 90% lower-case letters, one on each line.
+
+    Addresses become `<url>` and `<email>`, each digit `0`, and each sentence ends in `</s>`, as in
+    Sergienya and Schütze (2015, section 3), after Turian et al. (2010).
+    """
+    kept = []
+    for sentence in split_sentences(text):
+        visible = "".join(sentence.split())
+        if sum(map(str.islower, visible)) >= _LOWER_CASE_SHARE * len(visible):
+            masked = _EMAIL.sub(" <email> ", _URL.sub(" <url> ", sentence))
+            kept.append(f"{_DIGIT.sub('0', masked)} </s>\n")
+    return "".join(kept)

@@ -1,22 +1,43 @@
-"""Finding the files of a corpus."""
+"""Finding the files of a corpus, and reading them in turn, each with the reader for its format."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from rarevec.corpus.document import Document
-from rarevec.corpus.formats import READING_VERSION
-from rarevec.corpus.walk import Walk
+from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.json_records import is_json, read_json
+from rarevec.corpus.tables import is_table, read_table, read_workbook
+from rarevec.corpus.text_formats import (
+    read_html,
+    read_markdown,
+    read_plain_text,
+    read_wikiextractor,
+)
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
-from rarevec.files.paths import file_state, is_folder
-from rarevec.files.reading import AnyPath, ReadOptions
+from rarevec.files.paths import content_suffix, file_state, is_folder
+from rarevec.files.reading import AnyPath, ChoiceError, InputFile, ReadOptions, open_input
+from rarevec.files.signatures import Signature
 from rarevec.monitor import Monitor
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
+
+Opener: TypeAlias = Callable[[], AbstractContextManager[InputFile]]
+
+_FILES_NAMED = 10
+
+READING_VERSION = 1
+"""Raise it when any format is read differently: encoded corpora and indexes are then made again."""
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_REMEDY = "Give text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON or a MediaWiki dump."
 
 
 @dataclass(frozen=True)
@@ -53,7 +74,7 @@ class CorpusFiles:
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
         """Stream every document. A bad file among several is reported, and the rest are read."""
-        return Walk(stage, self.size, monitor).documents(self.files, self.options)
+        return CorpusReader(stage, self.size, monitor).documents(self.files, self.options)
 
     def no_words(self) -> FileError:
         return FileError(self.paths[0], "the corpus has no words. Give files that hold text.")
@@ -88,3 +109,121 @@ def _state(path: Path, is_named: bool) -> tuple[int, ...]:
         if is_named:
             raise
         return (0,)
+
+
+class CorpusReader:
+    """`current` is the file that the latest document came from, and how it is being read."""
+
+    current: tuple[InputFile, DocumentStream]
+
+    def __init__(self, stage: str, size: int, monitor: Monitor) -> None:
+        self._stage = stage
+        self._size = size
+        self._monitor = monitor
+        self._done = self._furthest = self._documents = 0
+        self._paths_by_problem: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+
+    def documents(
+        self, paths: Sequence[Path], options: ReadOptions
+    ) -> Generator[tuple[Path, Document], None, None]:
+        """Warnings come at the end, so that files with the same problem share one."""
+        files = ((path, partial(self._open, path, options)) for path in paths)
+        try:
+            yield from self._read_all(files, alone=len(paths) == 1)
+        except GeneratorExit:
+            self._warn()
+            raise
+        self._warn()
+        self._monitor.report(self._stage, self._size, self._size, "bytes")
+
+    def _open(self, path: Path, options: ReadOptions) -> AbstractContextManager[InputFile]:
+        if path.is_dir():
+            raise FileError(path, "the folder cannot be read. Check its permissions.")
+        return open_input(path, options, lambda where, problem: self._note("", where, problem))
+
+    def _read_all(
+        self, files: Iterable[tuple[Path, Opener]], *, alone: bool = False, packed: bool = False
+    ) -> Iterator[tuple[Path, Document]]:
+        """Raise only if no file gave anything, or the only one failed."""
+        faults: list[tuple[FileError, bool]] = []
+        start, count = self._documents, 0
+        for count, (path, opener) in enumerate(files, 1):  # noqa: B007
+            before = self._documents
+            try:
+                with opener() as file:
+                    try:
+                        yield from self._read(file)
+                    finally:
+                        self._done += 0 if packed else file.size
+            except FileError as error:
+                if alone or not error.path.is_relative_to(path):  # The archive around it failed.
+                    raise
+                faults.append((error, self._documents > before))
+        if faults and (self._documents == start or count == 1):
+            raise next((each for each, _ in faults if isinstance(each, ChoiceError)), faults[0][0])
+        for fault, in_part in faults:
+            where = f"{fault.path}, line {fault.line}" if fault.line else fault.path
+            remedy = f" {fault.remedy}" if isinstance(fault, ChoiceError) else ""
+            self._note(
+                "Skipped the rest of " if in_part else "Skipped ", where, fault.problem + remedy
+            )
+
+    def _read(self, file: InputFile) -> Iterator[tuple[Path, Document]]:
+        self._report(file)
+        if file.is_archive:
+            members = ((file.path / each.name, partial(file.open, each)) for each in file.members())
+            yield from self._read_all(members, packed=True)
+            return
+        self.current = file, start_reading(file)
+        for document in self.current[1].documents:
+            self._documents += 1
+            if self._documents % 64 == 0 or len(document.text) > 1024:
+                self._report(file)
+            yield file.path, document
+
+    def _report(self, file: InputFile) -> None:
+        # Zip archives and PDFs are read back and forth, and progress must not seem to start again.
+        self._furthest = max(self._furthest, self._done + file.position)
+        self._monitor.report(self._stage, min(self._furthest, self._size - 1), self._size, "bytes")
+
+    def _note(self, outcome: str, where: Path | str, problem: str) -> None:
+        self._paths_by_problem[outcome, problem].append(str(where))
+
+    def _warn(self) -> None:
+        for (outcome, problem), paths in self._paths_by_problem.items():
+            others = len(paths) - _FILES_NAMED
+            named = ", ".join(paths[:_FILES_NAMED]) + (
+                f" and {others:,} more" if others > 0 else ""
+            )
+            self._monitor.warn(f"{outcome}{named}: {problem}")
+
+
+def start_reading(file: InputFile) -> DocumentStream:
+    """Choose the reader. Those that need heavy libraries are imported only when used."""
+    kind, suffix = file.kind, content_suffix(file.path)
+    if kind == Signature.MEDIAWIKI:
+        from rarevec.corpus.mediawiki import read_mediawiki
+
+        return DocumentStream("MediaWiki dump", read_mediawiki(file))
+    if kind == Signature.PDF:
+        from rarevec.corpus.office_formats import read_pdf
+
+        return DocumentStream("PDF", read_pdf(file))
+    if kind == Signature.DOCX:
+        from rarevec.corpus.office_formats import read_docx
+
+        return DocumentStream("Word document", read_docx(file))
+    if kind == Signature.WORKBOOK:
+        return read_workbook(file)
+    if kind == Signature.WIKIEXTRACTOR:
+        return DocumentStream("WikiExtractor output", read_wikiextractor(file))
+    if kind == Signature.HTML or (suffix in _HTML_SUFFIXES and kind in (None, Signature.XML)):
+        return DocumentStream("HTML", read_html(file))
+    file.refuse_other_kinds("a corpus", _REMEDY)
+    if suffix in _MARKDOWN_SUFFIXES:
+        return DocumentStream("Markdown", read_markdown(file))
+    if is_json(file):
+        return read_json(file)
+    return (
+        read_table(file) if is_table(file) else DocumentStream("plain text", read_plain_text(file))
+    )

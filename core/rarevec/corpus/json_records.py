@@ -1,18 +1,21 @@
-"""JSON and JSON Lines: each object is a document, however the objects are listed or wrapped."""
+"""JSON and JSON Lines: each object is a document, however the objects are listed or wrapped.
 
+Values are parsed one at a time, so that the file need not fit in memory.
+"""
+
+import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from rarevec.corpus.columns import SAMPLED, TEXT_NAMES, Columns, choose_columns, plain_name
-from rarevec.corpus.document import Document, Reading
-from rarevec.corpus.json_values import json_values, too_deep
-from rarevec.corpus.wikiextractor import unescaped
-from rarevec.errors import counted
-from rarevec.files.limits import MAX_NESTING
+from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.text_formats import unescaped
+from rarevec.errors import FileError, counted
+from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.paths import content_suffix
-from rarevec.files.reading import InputFile
+from rarevec.files.reading import InputFile, too_long
 
 Record: TypeAlias = dict[str, Any]
 
@@ -21,15 +24,25 @@ _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"(\\.|[^"\\\n])*+"
 _ENVELOPES = ("data", "results", "result", "items")
 _WIKIEXTRACTOR_FIELDS = ("id", "revid", "url", "title", "text")
 
+_LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{[])")
+_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+_BLOCK_SIZE = 1 << 18
+_LONGEST_TOKEN = len("-Infinity") + len(r"\ud83d\ude00")
+_DECODER = json.JSONDecoder(strict=False)
+# A hook that is written in Python lets other threads run while a huge value is parsed.
+_YIELDING_DECODER = json.JSONDecoder(strict=False, object_hook=lambda record: record)
+
 
 def is_json(file: InputFile) -> bool:
     """The name counts too, or a bad first line would turn keys and escapes into words."""
     return content_suffix(file.path) in _SUFFIXES or bool(_OPENING.match(file.opening()))
 
 
-def read_json(file: InputFile) -> Reading:
+def read_json(file: InputFile) -> DocumentStream:
     wanted = {*TEXT_NAMES, plain_name(file.options.text_column or "text")}
-    records = (record for value in json_values(file) for record in _records(file, value, wanted, 0))
+    records = (
+        record for value in _json_values(file) for record in _records(file, value, wanted, 0)
+    )
     first = list(islice(records, SAMPLED))
     fields = [dict(_fields(record)) for record in first]
     names = list(dict.fromkeys(chain.from_iterable(fields)))
@@ -39,7 +52,7 @@ def read_json(file: InputFile) -> Reading:
     documents = _documents(file, chain(first, records), columns)
     if columns.names == _WIKIEXTRACTOR_FIELDS:
         documents = (Document(unescaped(each.text), each.title) for each in documents)
-    return Reading("JSON", documents, columns)
+    return DocumentStream("JSON", documents, columns)
 
 
 def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> Iterator[Document]:
@@ -63,7 +76,7 @@ def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> 
 
 def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> Iterator[Record]:
     if depth > MAX_NESTING:
-        raise too_deep(file)
+        raise _too_deep(file)
     if isinstance(value, dict):
         if isinstance(value.get("text"), str) or (inner := _wrapped(value, wanted)) is None:
             yield value
@@ -155,3 +168,50 @@ def _is_tokens(items: list[Any]) -> bool:
 def _whole(text: str) -> str:
     """JSON can spell half of a surrogate pair, which is not text."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _json_values(file: InputFile) -> Iterator[object]:
+    """The values that follow one another in the file; of one long list, its items one by one."""
+    stream = file.text()
+    buffer, line = stream.read(_BLOCK_SIZE), 1
+    in_list = _LIST_OF_RECORDS.match(buffer)
+    at = in_list.end() if in_list else 0
+    while True:
+        at = gap.end() if (gap := _BETWEEN.match(buffer, at)) else at
+        if in_list and buffer.startswith("]", at):
+            in_list, at = None, at + 1
+            continue
+        try:
+            decoder = _DECODER if len(buffer) <= 2 * _BLOCK_SIZE else _YIELDING_DECODER
+            value, at = decoder.raw_decode(buffer, at)
+        except json.JSONDecodeError as error:
+            line += buffer.count("\n", 0, at)
+            is_cut = error.pos > len(buffer) - _LONGEST_TOKEN or "Unterminated" in error.msg
+            if len(buffer) - at > MAX_LINE:
+                raise too_long(file.path, "the JSON value", line) from None
+            size = min(max(_BLOCK_SIZE, len(buffer) - at), MAX_LINE + 1 - len(buffer) + at)
+            if is_cut and (more := stream.read(size)):
+                buffer, at = buffer[at:] + more, 0
+            elif at < len(buffer) or in_list:
+                raise _invalid(file, error, line, buffer.count("\n", at, error.pos)) from error
+            else:
+                return
+        except RecursionError:
+            raise _too_deep(file) from None
+        except ValueError as error:
+            raise FileError(file.path, "it has a number with thousands of digits.") from error
+        else:
+            yield value
+
+
+def _invalid(file: InputFile, error: json.JSONDecodeError, start: int, later: int) -> FileError:
+    cause = (
+        "it breaks off" if error.pos >= len(error.doc) else error.msg.removesuffix(" starting at")
+    )
+    # A line that was cut short shows only on the next.
+    line = start + later if later > 1 else start
+    return FileError(file.path, f"it is not valid JSON ({cause}). Export it again.", line)
+
+
+def _too_deep(file: InputFile) -> FileError:
+    return FileError(file.path, f"its JSON is nested over {MAX_NESTING} deep, which is the limit.")

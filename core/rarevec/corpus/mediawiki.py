@@ -75,7 +75,7 @@ def _node_prose(node: nodes.Node, namespaces: set[str]) -> str:
             return _prose(node.title, namespaces)
         case nodes.ExternalLink() if node.title:
             return _prose(node.title, namespaces)
-        case nodes.Wikilink() if not _is_page_furniture(node, namespaces):
+        case nodes.Wikilink() if not _is_invisible_link(node, namespaces):
             return _prose(node.text or node.title, namespaces)
         case nodes.Tag() if (name := str(node.tag).lower()) not in _NOT_PROSE:
             edge = "\n" if name in _LINE_BREAKS else ""
@@ -84,7 +84,7 @@ def _node_prose(node: nodes.Node, namespaces: set[str]) -> str:
             return ""
 
 
-def _is_page_furniture(link: nodes.Wikilink, namespaces: set[str]) -> bool:
+def _is_invisible_link(link: nodes.Wikilink, namespaces: set[str]) -> bool:
     """Whether a link places an image, a category or a translation, and so shows no running text."""
     prefix, colon, _ = str(link.title).strip().partition(":")
     is_translation = not link.text and bool(_LANGUAGE_PREFIX.fullmatch(prefix))

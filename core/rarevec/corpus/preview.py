@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.walk import Walk
+from rarevec.corpus.files import CorpusFiles, CorpusReader
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.monitor import Monitor
 
@@ -29,7 +28,7 @@ class Preview:
 
 def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
     files, monitor = CorpusFiles.find(path, options), Monitor(on_warning=lambda _: None)
-    walk = Walk("", files.size, monitor)
+    walk = CorpusReader("", files.size, monitor)
     with closing(walk.documents(files.files, files.options)) as found:
         if (first := next(found, None)) is None:
             raise files.no_words()

@@ -13,7 +13,7 @@ from rarevec.corpus.columns import (
     choose_columns,
     plain_name,
 )
-from rarevec.corpus.document import Document, Reading
+from rarevec.corpus.document import Document, DocumentStream
 from rarevec.errors import FileError, counted
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
@@ -41,7 +41,7 @@ def is_table(file: InputFile) -> bool:
     return False
 
 
-def read_table(file: InputFile) -> Reading:
+def read_table(file: InputFile) -> DocumentStream:
     lines = file.lines()
     first = list(islice(lines, _SAMPLED_LINES))
     separator = _separator(file, first)
@@ -49,7 +49,7 @@ def read_table(file: InputFile) -> Reading:
     return _read_rows(file, "TSV" if separator == "\t" else "CSV", rows, separator)
 
 
-def read_workbook(file: InputFile) -> Reading:
+def read_workbook(file: InputFile) -> DocumentStream:
     """The sheets that have a usual heading for the text, or else all that can be read."""
     readings, faults = {}, {}
     for name, rows in sheets(file):
@@ -86,7 +86,7 @@ def _separator(file: InputFile, lines: list[str]) -> str:
     return max(_SEPARATORS + NO_SEPARATOR, key=merit)
 
 
-def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str) -> Reading:
+def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str) -> DocumentStream:
     rows = (row for row in rows if row.width)
     if not (first := list(islice(rows, SAMPLED))):
         raise FileError(file.path, "the table has no rows.")
@@ -99,7 +99,7 @@ def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str
     names = [heading or str(number) for number, heading in enumerate(headings, 1)]
     columns = choose_columns(file, names, [row.cells for row in first])
     documents = _documents(file, chain(first, rows), columns, separator, headings)
-    return Reading(format, documents, columns)
+    return DocumentStream(format, documents, columns)
 
 
 def _documents(

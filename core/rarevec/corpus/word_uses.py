@@ -1,4 +1,4 @@
-"""A word in context, found in the encoded corpus so that no index is needed."""
+"""How an encoded corpus uses its words: each word's contexts, and the spread of frequencies."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self

@@ -1,5 +1,8 @@
-"""What can be downloaded, and where each item is kept."""
+"""What can be downloaded, and fetching it. Nothing is put in its place until it is checked."""
 
+import hashlib
+import shutil
+import tempfile
 import tomllib
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -8,9 +11,18 @@ from functools import cache
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
-from rarevec.errors import SettingError, require_choice
+from rarevec.errors import FileError, RareVecError, SettingError, require_choice
+from rarevec.evaluation.pairs import read_pairs
+from rarevec.files.network import Bounds, Connection, NetworkError
 from rarevec.files.paths import data_folder
-from rarevec.lexicons.wordnet import download_folder, find_wordnet
+from rarevec.files.reading import ReadOptions, open_chosen
+from rarevec.files.writing import remove_abandoned
+from rarevec.lexicons.wordnet import download_folder, find_wordnet, install_wordnet
+from rarevec.monitor import Monitor
+from rarevec.vectors.files import read_vectors
+
+_SILENCE = 60
+_WORDS_CHECKED = 1000
 
 
 class ItemKind(StrEnum):
@@ -62,3 +74,80 @@ def item_named(name: str) -> Item:
     close = get_close_matches(name.lower(), catalogue(), 1, 0.4)
     guess = f"Did you mean {close[0]}? " if close else ""
     raise SettingError(f"There is no download “{name}”. {guess}“rarevec download” lists them all.")
+
+
+def download(name: str, *, monitor: Monitor | None = None) -> Path:
+    """The place of an item that `rarevec download` lists. It is fetched unless it is there."""
+    item = item_named(name)
+    return item.find() or fetch(item, monitor or Monitor())
+
+
+def fetch(item: Item, monitor: Monitor) -> Path:
+    folder = item.destination.parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        remove_abandoned(folder)
+        with tempfile.TemporaryDirectory(".part", ".rarevec-", folder) as scratch:
+            received = Path(scratch, PurePosixPath(item.url).name)
+            _receive(item, received, monitor)
+            monitor.report(f"Checking {item.name}")
+            _install(item, received, monitor)
+    except NetworkError as error:
+        raise _failure(item, f"the publisher's site failed: {error}.") from error
+    except FileError as error:
+        raise _failure(item, f"what arrived is not usable: {error.problem}") from error
+    except OSError as error:
+        raise _failure(item, f"it cannot be saved in {folder} ({error.strerror}).") from error
+    return item.destination
+
+
+def _receive(item: Item, path: Path, monitor: Monitor) -> None:
+    digest, expected = hashlib.md5(usedforsecurity=False), item.megabytes * 10**6
+    with path.open("wb") as file:
+
+        def write(chunk: bytes) -> None:
+            file.write(chunk)
+            digest.update(chunk)
+
+        def report() -> None:
+            done = file.tell()
+            monitor.report(f"Downloading {item.name}", done, max(expected, done + 1), "bytes")
+
+        report()
+        bounds = Bounds(most_bytes=2 * expected + (16 << 20), silence=_SILENCE)
+        status = Connection().get(item.url, {}, bounds, write, report).status_code
+    if status != 200:
+        raise NetworkError(f"it answered HTTP {status}")
+    if item.md5 and digest.hexdigest() != item.md5:
+        raise FileError(path, "its checksum is not the one that the publisher lists.")
+
+
+def _install(item: Item, received: Path, monitor: Monitor) -> None:
+    match item.kind:
+        case ItemKind.WORDNET:
+            install_wordnet(received)
+        case ItemKind.VECTORS:
+            read_vectors(received, options=ReadOptions(first_words=_WORDS_CHECKED), monitor=monitor)
+            received.replace(item.destination)
+        case ItemKind.PAIRS:
+            unpacked = received.with_name(f"unpacked{item.destination.suffix}")
+            options = ReadOptions(member=item.member or None)
+            with (
+                open_chosen(received, options, monitor, lambda _: True) as file,
+                unpacked.open("wb") as out,
+            ):
+                shutil.copyfileobj(file.bytes, out)
+            if (pairs := len(read_pairs(unpacked, monitor=monitor).pairs)) != item.pairs:
+                raise FileError(received, f"it has {pairs:,} pairs, not {item.pairs:,}.")
+            unpacked.replace(item.destination)
+
+
+def _failure(item: Item, cause: str) -> RareVecError:
+    if item.kind == ItemKind.WORDNET:
+        use = f"unpack its files into {item.destination}"
+    else:
+        use = f"open {f'the file {item.member} in it' if item.member else 'it'} in RareVec"
+    return RareVecError(
+        f"{item.name} was not downloaded, because {cause} "
+        f"You can fetch {item.url} with a browser and {use}."
+    )

@@ -15,42 +15,103 @@ from rarevec.files.signatures import Signature
 from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, sheets, split_rows
 from rarevec.monitor import Monitor
 
-NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
-SAMPLED_LINES = 200
-
+_NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
+_SAMPLED_LINES = 200
 _DELIMITERS = "\t;,| "
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
 _SPREAD = re.compile(r"(?i)(?<![a-z])(sd|se|std|stdev|stddev|dev|deviation|var|variance)(?![a-z])")
 _PHRASE = re.compile(r"(?!.*(\S \S.*[.!?]$|[。，！？]))\S{1,60}( \S+){0,5}")
+_PLAIN_SIGNS = str.maketrans(",．−", "..-")
+_PART_OF_SPEECH = re.compile(r".+-[nvj]")
+_THOUSANDS = re.compile(r"[1-9][0-9]{,2},[0-9]{3}")
+_LAYOUT = "Each line needs two words and a rating, separated by tabs, commas or semicolons."
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    rating: float
+
+
+@dataclass(frozen=True)
+class PairSet:
+    name: str
+    pairs: tuple[Pair, ...]
+
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(word for pair in self.pairs for word in pair[:2]))
+
+
+def read_pairs(
+    path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+) -> PairSet:
+    """Read a table of two words and a rating. The separator, header and columns are found."""
+    options, monitor = options or ReadOptions(), monitor or Monitor()
+    with open_chosen(Path(path), options, monitor, holds_pairs) as file:
+        if file.kind == Signature.WORKBOOK:
+            separator, rows = "", _filled_rows(only_sheet(file, rows_are_pairs))
+        else:
+            file.refuse_other_kinds("a table of word pairs", _LAYOUT)
+            separator, rows = _split_lines(list(file.lines()))
+    if (layout := _find_layout(rows)) is None:
+        raise FileError(file.path, f"no word pairs were found. {_LAYOUT}")
+    preamble, data, columns = layout
+    if preamble and _is_unlabelled(preamble[-1], columns):
+        file.warn(f"line {preamble[-1].line} has no rating and was taken as a header.")
+    pairs = [_pair(file.path, row, columns) for row in data]
+    _refuse_unclear_commas(file.path, preamble, data, columns[2], separator)
+    if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair[:2]):
+        file.warn("the part-of-speech suffixes -n, -v and -j were removed.")
+        pairs = [Pair(first[:-2], second[:-2], rating) for first, second, rating in pairs]
+    return PairSet(_name(file.path), tuple(pairs))
+
+
+def find_pair_sets(folder: AnyPath, *, options: ReadOptions | None = None) -> list[Path]:
+    """The files under `folder` that hold pairs. Licences, readmes and the like are passed over."""
+    found = []
+    for path in files_under(Path(folder)):
+        with suppress(FileError), open_input(path, options or ReadOptions()) as file:
+            found += [path] if holds_pairs(file) else []
+    if not found:
+        raise FileError(Path(folder), f"the folder has no tables of word pairs. {_LAYOUT}")
+    return found
+
+
+def holds_pairs(file: InputFile) -> bool:
+    if file.kind == Signature.WORKBOOK:
+        return any(rows_are_pairs(rows) for _, rows in sheets(file))
+    lines = [] if file.kind else [f"{line}\n" for line in file.opening_lines()[:_SAMPLED_LINES]]
+    return rows_are_pairs(_split_lines(lines)[1])
 
 
 def rows_are_pairs(table: Iterable[Row]) -> bool:
     """Whether most of a table's first rows are pairs. The rest may be faults, or a title."""
-    rows = filled_rows(islice(table, SAMPLED_LINES))
-    if (layout := find_layout(rows)) is None:
+    rows = _filled_rows(islice(table, _SAMPLED_LINES))
+    if (layout := _find_layout(rows)) is None:
         return False
     preamble, data, columns = layout
     pairs = sum(
-        bool(_PHRASE.fullmatch(first) and _PHRASE.fullmatch(second) and NUMBER.fullmatch(rating))
+        bool(_PHRASE.fullmatch(first) and _PHRASE.fullmatch(second) and _NUMBER.fullmatch(rating))
         for first, second, rating in (map(row.cell, columns) for row in data)
     )
     # Any one sentence with a number in it can be read as a pair.
     return pairs > 1 and 2 * pairs > len(data) + len(preamble[2:])
 
 
-def split_lines(lines: list[str]) -> tuple[str, list[Row]]:
+def _split_lines(lines: list[str]) -> tuple[str, list[Row]]:
     """The separator that makes the most lines look like pairs, and the rows that it gives."""
     lines = ["\n" if line.startswith("# ") else line for line in lines]
-    sample = list(islice(filter(str.strip, lines), SAMPLED_LINES))
+    sample = list(islice(filter(str.strip, lines), _SAMPLED_LINES))
     separator = max(
         _DELIMITERS,
-        key=lambda mark: sum(map(_could_be_pair, filled_rows(split_rows(sample, mark, 1)))),
+        key=lambda mark: sum(map(_could_be_pair, _filled_rows(split_rows(sample, mark, 1)))),
     )
-    return separator, filled_rows(split_rows(lines, separator, MOST_LINES_OF_A_NOTE))
+    return separator, _filled_rows(split_rows(lines, separator, MOST_LINES_OF_A_NOTE))
 
 
-def filled_rows(rows: Iterable[Row]) -> list[Row]:
+def _filled_rows(rows: Iterable[Row]) -> list[Row]:
     """Without comments, and without rows that hold only separators or a rule."""
     return [
         row
@@ -61,20 +122,20 @@ def filled_rows(rows: Iterable[Row]) -> list[Row]:
 
 
 def _could_be_pair(row: Row) -> bool:
-    return sum(map(bool, row.cells)) >= 3 and any(map(NUMBER.fullmatch, row.cells))
+    return sum(map(bool, row.cells)) >= 3 and any(map(_NUMBER.fullmatch, row.cells))
 
 
 def _numbers(row: Row, columns: list[int]) -> int:
-    return sum(bool(NUMBER.fullmatch(row.cell(column))) for column in columns)
+    return sum(bool(_NUMBER.fullmatch(row.cell(column))) for column in columns)
 
 
-def find_layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int, int]] | None:
+def _find_layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int, int]] | None:
     """Split off the title and header, and find the columns of the two words and the rating."""
     likely = [row for row in rows if _could_be_pair(row)]
     numeric, textual = [], []
     for column in range(max((len(row.cells) for row in likely), default=0)):
         cells = [cell for row in likely if (cell := row.cell(column))]
-        if 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > len(likely):
+        if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(likely):
             numeric.append(column)
         elif 2 * len(cells) > len(likely):
             textual.append(column)
@@ -110,75 +171,11 @@ def _preferring(columns: list[int], preferred: list[int], needed: int) -> list[i
     return preferred if len(preferred) >= needed else columns
 
 
-def is_unlabelled(header: Row, columns: Sequence[int]) -> bool:
+def _is_unlabelled(header: Row, columns: Sequence[int]) -> bool:
     """Whether what stands above the data might be a pair whose rating is missing."""
     first, second, rating = map(header.cell, columns)
     is_labelled = _WORD_HEADING.search(first) or _RATING_HEADING.search(rating)
     return bool(first and second and not is_labelled)
-
-
-_PLAIN_SIGNS = str.maketrans(",．−", "..-")
-_PART_OF_SPEECH = re.compile(r".+-[nvj]")
-_THOUSANDS = re.compile(r"[1-9][0-9]{,2},[0-9]{3}")
-_LAYOUT = "Each line needs two words and a rating, separated by tabs, commas or semicolons."
-
-
-class Pair(NamedTuple):
-    first: str
-    second: str
-    rating: float
-
-
-@dataclass(frozen=True)
-class PairSet:
-    name: str
-    pairs: tuple[Pair, ...]
-
-    @property
-    def words(self) -> list[str]:
-        return list(dict.fromkeys(word for pair in self.pairs for word in pair[:2]))
-
-
-def read_pairs(
-    path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
-) -> PairSet:
-    """Read a table of two words and a rating. The separator, header and columns are found."""
-    options, monitor = options or ReadOptions(), monitor or Monitor()
-    with open_chosen(Path(path), options, monitor, holds_pairs) as file:
-        if file.kind == Signature.WORKBOOK:
-            separator, rows = "", filled_rows(only_sheet(file, rows_are_pairs))
-        else:
-            file.refuse_other_kinds("a table of word pairs", _LAYOUT)
-            separator, rows = split_lines(list(file.lines()))
-    if (layout := find_layout(rows)) is None:
-        raise FileError(file.path, f"no word pairs were found. {_LAYOUT}")
-    preamble, data, columns = layout
-    if preamble and is_unlabelled(preamble[-1], columns):
-        file.warn(f"line {preamble[-1].line} has no rating and was taken as a header.")
-    pairs = [_pair(file.path, row, columns) for row in data]
-    _refuse_unclear_commas(file.path, preamble, data, columns[2], separator)
-    if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair[:2]):
-        file.warn("the part-of-speech suffixes -n, -v and -j were removed.")
-        pairs = [Pair(first[:-2], second[:-2], rating) for first, second, rating in pairs]
-    return PairSet(_name(file.path), tuple(pairs))
-
-
-def find_pair_sets(folder: AnyPath, *, options: ReadOptions | None = None) -> list[Path]:
-    """The files under `folder` that hold pairs. Licences, readmes and the like are passed over."""
-    found = []
-    for path in files_under(Path(folder)):
-        with suppress(FileError), open_input(path, options or ReadOptions()) as file:
-            found += [path] if holds_pairs(file) else []
-    if not found:
-        raise FileError(Path(folder), f"the folder has no tables of word pairs. {_LAYOUT}")
-    return found
-
-
-def holds_pairs(file: InputFile) -> bool:
-    if file.kind == Signature.WORKBOOK:
-        return any(rows_are_pairs(rows) for _, rows in sheets(file))
-    lines = [] if file.kind else [f"{line}\n" for line in file.opening_lines()[:SAMPLED_LINES]]
-    return rows_are_pairs(split_lines(lines)[1])
 
 
 def _name(path: Path) -> str:
@@ -190,7 +187,7 @@ def _pair(path: Path, row: Row, columns: Sequence[int]) -> Pair:
     first, second, rating = map(row.cell, columns)
     if not (first and second and rating):
         raise FileError(path, f"a word or the rating is missing. {_LAYOUT}", row.line)
-    if not NUMBER.fullmatch(rating):
+    if not _NUMBER.fullmatch(rating):
         raise FileError(path, f"the rating “{rating}” is not a number.", row.line)
     return Pair(first, second, float(rating.translate(_PLAIN_SIGNS)))
 

@@ -18,8 +18,19 @@ Curve: TypeAlias = list[tuple[int, float, float, float]]
 """Points: x, the value, and the ends of its error bar."""
 
 HIGHER, LOWER = "*", "†"
+SUFFIXES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
 
 _MOST_DECIMALS = 15
+_NOTE_WIDTH = 100
+_MARKDOWN_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    # After the \\ that ends a row, a bare [ or * would be read as its argument.
+    **{character: f"{{{character}}}" for character in "[]*"},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
+    "θ": r"$\theta$", "×": r"$\times$", "±": r"$\pm$", "†": r"$^\dagger$", "–": "--",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -54,22 +65,6 @@ class Figure:
 
     def _written(self, number: float | None) -> str:
         return "–" if number is None else f"{number:z,.{self.decimals}f}"
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """Number the repeats, since files in two folders may have one name."""
-    distinct: list[str] = []
-    for name in names:
-        numbered = (f"{name} ({number})" for number in range(2, len(distinct) + 2))
-        distinct.append(next(each for each in (name, *numbered) if each not in distinct))
-    return distinct
-
-
-def mark_of(difference: float | None, p: float | None) -> str:
-    """The mark of a difference that is significant, and otherwise nothing."""
-    if not difference or p is None or p >= SIGNIFICANCE:
-        return ""
-    return HIGHER if difference > 0 else LOWER
 
 
 @dataclass(frozen=True)
@@ -131,18 +126,20 @@ class ResultTable:
         return replace(self, rows=tuple(row for row in self.rows if not row.published))
 
 
-SUFFIXES = {".csv": "CSV", ".md": "Markdown", ".tex": "LaTeX"}
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Number the repeats, since files in two folders may have one name."""
+    distinct: list[str] = []
+    for name in names:
+        numbered = (f"{name} ({number})" for number in range(2, len(distinct) + 2))
+        distinct.append(next(each for each in (name, *numbered) if each not in distinct))
+    return distinct
 
-_NOTE_WIDTH = 100
-_MARKDOWN_MARKUP = re.compile(r"[\\`*\[\]<>|~&$#]|(?<![^\W_])_|_(?![^\W_])")
-_LATEX = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    # After the \\ that ends a row, a bare [ or * would be read as its argument.
-    **{character: f"{{{character}}}" for character in "[]*"},
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
-    "θ": r"$\theta$", "×": r"$\times$", "±": r"$\pm$", "†": r"$^\dagger$", "–": "--",
-}  # fmt: skip
+
+def mark_of(difference: float | None, p: float | None) -> str:
+    """The mark of a difference that is significant, and otherwise nothing."""
+    if not difference or p is None or p >= SIGNIFICANCE:
+        return ""
+    return HIGHER if difference > 0 else LOWER
 
 
 def check_table_output(path: Path, inputs: Sequence[Path] = ()) -> None:

@@ -33,7 +33,7 @@ class Member:
     open: Callable[[], IO[bytes]]
 
 
-class Allowance:
+class ExpansionLimit:
     """How much may be unpacked from one file on disk, at all its levels together."""
 
     def __init__(self, path: Path, raw: IO[bytes], size: int) -> None:
@@ -61,20 +61,20 @@ class Allowance:
             )
 
 
-class Unpacked(io.RawIOBase):
-    """A stream that draws on an `Allowance`, and whose faults are `FileError`s."""
+class UnpackedStream(io.RawIOBase):
+    """A stream that draws on an `ExpansionLimit`, and whose faults are `FileError`s."""
 
-    def __init__(self, path: Path, stream: IO[bytes], allowance: Allowance | None = None) -> None:
+    def __init__(self, path: Path, stream: IO[bytes], limit: ExpansionLimit | None = None) -> None:
         self.bytes_read = 0
         self._path = path
         self._stream = stream
-        self._allowance = allowance
+        self._allowance = limit
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        with naming_damage(self._path):
+        with reporting_damage(self._path):
             size = cast(io.BufferedIOBase, self._stream).readinto(buffer)
         if self._allowance:
             self._allowance.spend(size)
@@ -83,7 +83,7 @@ class Unpacked(io.RawIOBase):
 
 
 @contextmanager
-def naming_damage(path: Path, what: str = "file") -> Iterator[None]:
+def reporting_damage(path: Path, what: str = "file") -> Iterator[None]:
     """Give one meaning to the many exceptions of the libraries that unpack and parse."""
     try:
         yield
@@ -115,7 +115,7 @@ def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
 
 def tar_members(path: Path, stream: IO[bytes]) -> Iterator[Member]:
     """Regular files only: a link could point anywhere."""
-    with naming_damage(path, "archive"), tarfile.open(fileobj=stream, mode="r|") as archive:
+    with reporting_damage(path, "archive"), tarfile.open(fileobj=stream, mode="r|") as archive:
         for entry in archive:
             if entry.isfile() and (name := _plain_name(entry.name)):
                 opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, entry))

@@ -96,25 +96,25 @@ def make_room(entry: Path, size: int, most: int) -> bool:
     return room >= 0
 
 
-def seal(folder: Path, words: Sequence[str], summary: dict[str, Any]) -> None:
+def finish_entry(folder: Path, words: Sequence[str], summary: dict[str, Any]) -> None:
     """Finish an entry: add its words, and a summary with a checksum of the whole."""
     with (folder / _WORDS_FILE).open("w", encoding="ascii") as out:
         out.writelines(f"{json.dumps(chunk)}\n" for chunk in in_chunks(words))
-    sealed = {"summary": summary, "checksum": _checksum(folder, summary)}
-    (folder / _SUMMARY_FILE).write_text(json.dumps(sealed), "ascii")
+    stored = {"summary": summary, "checksum": _checksum(folder, summary)}
+    (folder / _SUMMARY_FILE).write_text(json.dumps(stored), "ascii")
 
 
-def unseal(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any]]:
+def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any]]:
     """The words and summary of an entry. Raises what `load_entry` expects if it is damaged."""
-    sealed = json.loads((folder / _SUMMARY_FILE).read_bytes())
-    if sealed["checksum"] != _checksum(folder, sealed["summary"]):
+    stored = json.loads((folder / _SUMMARY_FILE).read_bytes())
+    if stored["checksum"] != _checksum(folder, stored["summary"]):
         raise ValueError("The cache entry is damaged.")
     words: list[str] = []
     with (folder / _WORDS_FILE).open("rb") as chunks:
         for chunk in chunks:
             monitor.check()
             words += json.loads(chunk)
-    return words, sealed["summary"]
+    return words, stored["summary"]
 
 
 def _checksum(folder: Path, summary: dict[str, Any]) -> int:

@@ -10,6 +10,11 @@ from rarevec.errors import FileError
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 
 
+def data_folder() -> Path:
+    """Unlike the cache, it is never tidied."""
+    return Path(os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False))
+
+
 def is_folder(path: Path) -> bool:
     try:
         return path.is_dir()
@@ -37,8 +42,3 @@ def unreadable(path: Path, error: OSError) -> FileError:
     if isinstance(error, FileNotFoundError):
         return FileError(path, "there is no such file or folder. Check the name.")
     return FileError(path, f"it cannot be read ({error.strerror}).")
-
-
-def data_folder() -> Path:
-    """Unlike the cache, it is never tidied."""
-    return Path(os.environ.get("RAREVEC_DATA") or platformdirs.user_data_dir("rarevec", False))

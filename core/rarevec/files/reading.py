@@ -18,10 +18,10 @@ from xopen import xopen
 
 from rarevec.errors import FileError, Problem, SettingError, require_at_least
 from rarevec.files.archives import (
-    Allowance,
+    ExpansionLimit,
     Member,
-    Unpacked,
-    naming_damage,
+    UnpackedStream,
+    reporting_damage,
     tar_members,
     zip_members,
 )
@@ -98,12 +98,12 @@ class ChoiceError(FileError):
 
 
 @dataclass(frozen=True)
-class _Origin:
+class _FileOnDisk:
     """What a file on disk shares with the members that are opened inside it."""
 
     raw: IO[bytes]
     size: int
-    allowance: Allowance
+    limit: ExpansionLimit
     on_warning: OnWarning
     depth: int = 0
 
@@ -120,7 +120,7 @@ class InputFile:
         stored: IO[bytes],
         stored_size: int,
         options: ReadOptions,
-        origin: _Origin,
+        origin: _FileOnDisk,
         stack: ExitStack,
     ) -> None:
         self.path = path
@@ -130,12 +130,12 @@ class InputFile:
         """The size of the file on disk that this is, or is inside."""
         self._origin = origin
         self._stack = stack
-        with naming_damage(path):
+        with reporting_damage(path):
             stream = stack.enter_context(xopen(stored, "rb", threads=0))
         self.is_on_disk = stream is origin.raw
         """Whether `path` names a file that holds exactly these bytes."""
         self._length = stored_size if stream is stored else None
-        self._unpacked = Unpacked(path, stream, origin.allowance)
+        self._unpacked = UnpackedStream(path, stream, origin.limit)
         self.bytes = io.BufferedReader(self._unpacked, HEAD_SIZE)
         self.head = self.bytes.peek(HEAD_SIZE)
 
@@ -199,7 +199,7 @@ class InputFile:
         if self.is_on_disk:
             self._origin.raw.seek(0)
             return self._origin.raw
-        with naming_full_disk(self.path):
+        with reporting_temporary_errors(self.path):
             copy = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(self.bytes, copy)
             copy.seek(0)
@@ -207,9 +207,9 @@ class InputFile:
 
     @cached_property
     def zip(self) -> zipfile.ZipFile:
-        with naming_damage(self.path, "archive or document"):
+        with reporting_damage(self.path, "archive or document"):
             archive = self._stack.enter_context(zipfile.ZipFile(self.seekable))
-        self._origin.allowance.check(sum(entry.file_size for entry in archive.infolist()))
+        self._origin.limit.check(sum(entry.file_size for entry in archive.infolist()))
         return archive
 
     def members(self) -> Iterator[Member]:
@@ -240,9 +240,9 @@ class InputFile:
         path, options = self.path / member.name, replace(self.options, member=None)
         origin = replace(self._origin, depth=self._origin.depth + 1)
         with ExitStack() as stack:
-            with naming_damage(path):
-                stored = io.BufferedReader(Unpacked(path, stack.enter_context(member.open())))
-            with _naming_encoding(
+            with reporting_damage(path):
+                stored = io.BufferedReader(UnpackedStream(path, stack.enter_context(member.open())))
+            with _reporting_wrong_encoding(
                 InputFile(path, stored, member.size, options, origin, stack)
             ) as file:
                 yield file
@@ -293,8 +293,12 @@ def open_input(
             raw = stack.enter_context(os.fdopen(descriptor, "rb"))
         except OSError as error:
             raise unreadable(path, error) from error
-        origin = _Origin(raw, status.st_size, Allowance(path, raw, status.st_size), on_warning)
-        with _naming_encoding(InputFile(path, raw, origin.size, options, origin, stack)) as file:
+        origin = _FileOnDisk(
+            raw, status.st_size, ExpansionLimit(path, raw, status.st_size), on_warning
+        )
+        with _reporting_wrong_encoding(
+            InputFile(path, raw, origin.size, options, origin, stack)
+        ) as file:
             yield file
 
 
@@ -337,7 +341,7 @@ def too_long(path: Path, what: str, line: int | None = None) -> FileError:
 
 
 @contextmanager
-def naming_full_disk(path: Path) -> Iterator[None]:
+def reporting_temporary_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -347,7 +351,7 @@ def naming_full_disk(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _naming_encoding(file: InputFile) -> Iterator[InputFile]:
+def _reporting_wrong_encoding(file: InputFile) -> Iterator[InputFile]:
     try:
         yield file
     except UnicodeError as error:

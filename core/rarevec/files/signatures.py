@@ -63,6 +63,14 @@ _OFFICE_PARTS = {
     Signature.WORKBOOK: r"xl/workbook\.(xml|bin)",
     Signature.OTHER_OFFICE: r"ppt/presentation\.xml|META-INF/manifest\.xml",
 }
+HEAD_SIZE = 1 << 18
+
+# Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
+_UTF_8 = ["ascii", "utf_8"]
+# Each further candidate garbles more short files, so only the language's own are offered.
+_USUAL_CODE_PAGES = ["cp1252", "gb18030"]
+_CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
+_MOST_MESS = 0.2
 
 
 def recognise(head: bytes, suffix: str) -> Signature | None:
@@ -97,16 +105,6 @@ def recognise_zip(head: bytes, names: list[str]) -> Signature:
 def is_data(text: str) -> bool:
     """Databases and PDF converters leave the odd zero byte in text, but not one in a thousand."""
     return text.count("\0") > 1 + len(text) // 1000
-
-
-HEAD_SIZE = 1 << 18
-
-# Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
-_UTF_8 = ["ascii", "utf_8"]
-# Each further candidate garbles more short files, so only the language's own are offered.
-_USUAL_CODE_PAGES = ["cp1252", "gb18030"]
-_CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
-_MOST_MESS = 0.2
 
 
 def detect_encoding(head: bytes, language: str) -> str | None:

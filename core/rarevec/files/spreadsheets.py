@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rarevec.errors import FileError
-from rarevec.files.archives import naming_damage
+from rarevec.files.archives import reporting_damage
 from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import AnyPath, ChoiceError, InputFile
 from rarevec.files.writing import replacing_file
@@ -88,7 +88,7 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each visible sheet that is not empty, or of the one that is named."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    with naming_damage(file.path, "workbook"):
+    with reporting_damage(file.path, "workbook"):
         file.seekable.seek(0)
         book = CalamineWorkbook.from_filelike(file.seekable)
     names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
@@ -98,7 +98,7 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
         names = [wanted]
     is_empty = True
     for name in names:
-        with naming_damage(file.path, "workbook"):
+        with reporting_damage(file.path, "workbook"):
             try:
                 sheet = book.get_sheet_by_name(name)
             except CalamineError as error:

@@ -17,7 +17,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Raise now, not after hours of work, if a file cannot be written or would replace an input."""
-    with _naming_faults(path):
+    with _reporting_write_errors(path):
         if path.is_dir():
             raise FileError(path, "it is a folder. Give the name of a file to write.")
         if path.exists() and not path.is_file():
@@ -36,7 +36,7 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     temporary = _temporary_beside(target)
     remove_abandoned(target.parent)
-    with _naming_faults(path):
+    with _reporting_write_errors(path):
         try:
             with temporary.open("xb") as file:
                 yield file
@@ -61,7 +61,7 @@ def replacing_folder(
     target = path.resolve()
     temporary, previous = _temporary_beside(target), _temporary_beside(target, ".old")
     remove_abandoned(target.parent)
-    with _naming_faults(path):
+    with _reporting_write_errors(path):
         try:
             temporary.mkdir(parents=parents)
             yield temporary
@@ -94,7 +94,7 @@ def remove_abandoned(folder: Path) -> None:
 
 
 @contextmanager
-def _naming_faults(path: Path) -> Iterator[None]:
+def _reporting_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (FileNotFoundError, NotADirectoryError) as error:

@@ -1,6 +1,9 @@
-"""What inference asks of a lexicon, and what search asks of a dictionary."""
+"""What inference asks of a lexicon and search asks of a dictionary, and the simple kinds."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Protocol
+
+from rarevec.text.words import parts, simplified
 
 
 class Lexicon(Protocol):
@@ -23,3 +26,34 @@ class NoLexicon:
 
     def senses(self, word: str) -> int:
         return 1
+
+
+def headword(word: str) -> str:
+    """One key for "Salt-marsh", "salt marsh" and "marsh, salt", and for both Chinese scripts."""
+    return " ".join(parts(simplified(in_spoken_order(word))))
+
+
+def in_spoken_order(term: str) -> str:
+    """A thesaurus files "acute abdomen" as "Abdomen, Acute"."""
+    return " ".join(reversed(term.strip().split(", ")))
+
+
+class ListedDictionary:
+    """A dictionary read whole from a file. A word has a sense for each meaning that names it."""
+
+    def __init__(self, name: str, fingerprint: str, meanings: Iterable[Meaning]) -> None:
+        self.name = name
+        self.fingerprint = fingerprint
+        self._meanings: dict[str, list[Meaning]] = {}
+        for meaning in meanings:
+            for key in filter(None, set(map(headword, meaning.names))):
+                self._meanings.setdefault(key, []).append(meaning)
+
+    def __len__(self) -> int:
+        return len(self._meanings)
+
+    def senses(self, word: str) -> int:
+        return len(self.meanings(word))
+
+    def meanings(self, word: str) -> list[Meaning]:
+        return self._meanings.get(headword(word), [])

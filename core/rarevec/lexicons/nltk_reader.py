@@ -12,7 +12,7 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 _LEXICOGRAPHER_FILES = 45
 
 
-class Reader(WordNetCorpusReader):  # type: ignore[misc]
+class QuickWordNetReader(WordNetCorpusReader):  # type: ignore[misc]
     """Reads the twelve files that every copy has, from a folder or a zip. Debian's has no more."""
 
     def __init__(self, location: Path) -> None:

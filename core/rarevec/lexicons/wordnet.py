@@ -37,7 +37,7 @@ class WordNet:
     """`location` is a folder or a zip, and is found by default. Importing nltk takes seconds."""
 
     def __init__(self, location: Path | None = None) -> None:
-        from rarevec.lexicons.nltk_reader import Reader
+        from rarevec.lexicons.nltk_reader import QuickWordNetReader
 
         location = location or find_wordnet()
         if location is None:
@@ -45,8 +45,8 @@ class WordNet:
         if not _holds_wordnet(location):
             raise FileError(location, "it does not hold WordNet's data and index files.")
         self._location = location
-        with self._naming_damage():
-            self._reader = Reader(location)
+        with self._reporting_damage():
+            self._reader = QuickWordNetReader(location)
         self._senses: dict[str, int] = {}
         # The reader seeks in shared files.
         self._lock = threading.Lock()
@@ -69,13 +69,13 @@ class WordNet:
         ]
 
     def _synsets(self, word: str) -> list[Any]:
-        with self._lock, self._naming_damage():
+        with self._lock, self._reporting_damage():
             synsets = self._reader.synsets(fold(underscored(word)))
             # An inflected word may reach a synset twice. A truncated file gives `None` instead.
             return list({(each.pos(), each.offset()): each for each in synsets}.values())
 
     @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
+    def _reporting_damage(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:  # nltk's parser lets every kind through.

@@ -1,21 +1,22 @@
-"""Opening a source from the way in which a user names it."""
+"""Opening a source from the way in which a user names it. A dictionary is a source too."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from rarevec.errors import SettingError
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
-from rarevec.lexicons.listed import ListedDictionary
+from rarevec.lexicons.lexicon import Dictionary, ListedDictionary, headword
+from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.search.dictionaries import DictionarySource, wordnet_source
-from rarevec.search.indexing import build_index
-from rarevec.search.local_index import LocalIndex, is_index
-from rarevec.search.online.service import Service
+from rarevec.search.local_index import LocalIndex, build_index, is_index
+from rarevec.search.online.service import WebService
+from rarevec.search.online.sites import Baidu, EuropePMC, MediaWiki, SearXNG
 from rarevec.search.online.source import OnlineOptions, OnlineSource
 from rarevec.search.plugins import Plugin, installed_plugins
-from rarevec.search.source import LocalSource, Source
+from rarevec.search.source import Hit, LocalSource, Source
+from rarevec.search.zim import ZimFile, is_zim
 from rarevec.text.language import get_language
 
 SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu", "mediawiki", "searxng")
@@ -82,12 +83,7 @@ def distinct_sources(sources: Iterable[Source]) -> list[Source]:
     return list({identity(source): source for source in sources}.values())
 
 
-def _service(kind: str, argument: str, language: str, contact: str) -> Service:
-    from rarevec.search.online.baidu import Baidu
-    from rarevec.search.online.europe_pmc import EuropePMC
-    from rarevec.search.online.mediawiki import MediaWiki
-    from rarevec.search.online.searxng import SearXNG
-
+def _service(kind: str, argument: str, language: str, contact: str) -> WebService:
     match kind:
         case "mediawiki":
             return MediaWiki(argument, contact)
@@ -102,8 +98,6 @@ def _service(kind: str, argument: str, language: str, contact: str) -> Service:
 
 
 def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
-    from rarevec.search.zim import ZimFile, is_zim
-
     if is_index(path):
         return LocalIndex(path)
     if is_zim(path):
@@ -113,3 +107,30 @@ def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
         assert isinstance(dictionary, ListedDictionary)
         return DictionarySource(dictionary.name, dictionary.fingerprint, lambda _: dictionary)
     return build_index(path, options=options, monitor=monitor)
+
+
+class DictionarySource:
+    """Each meaning of a word is a hit, titled with its synonyms.
+
+    `load` is called only when a word is searched for, since it may take seconds.
+    """
+
+    def __init__(self, name: str, fingerprint: str, load: Callable[[Monitor], Dictionary]) -> None:
+        self.name = name
+        self.fingerprint = fingerprint
+        self._load = load
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+        hits = []
+        for names, definition, examples in self._load(monitor).meanings(word)[:limit]:
+            # An inflected word finds its base form, whose meanings are its own.
+            inflected = [] if headword(word) in map(headword, names) else [word]
+            title = ", ".join([*inflected, *names])
+            hits.append(Hit(title, "\n".join([definition, *examples]), self.name))
+        return hits
+
+
+def wordnet_source() -> DictionarySource:
+    if find_wordnet() is None:
+        raise WordNetMissingError
+    return DictionarySource("WordNet", "wordnet-3.0", load_wordnet)

@@ -23,17 +23,17 @@ class Plugin:
 
     def __init__(self, entry_point: EntryPoint, argument: str) -> None:
         self._origin = entry_point.value
-        with self._naming_faults():
+        with self._reporting_errors():
             self._source: Source = entry_point.load()(argument)
             self.name = self._source.name
 
     def search(self, word: str, limit: int, monitor: Monitor) -> Iterator[Hit]:
-        with self._naming_faults():
+        with self._reporting_errors():
             for hit in islice(self._source.search(word, limit, monitor), limit):
                 yield Hit(str(hit.title), str(hit.snippet), self.name, str(hit.location))
 
     @contextmanager
-    def _naming_faults(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
         try:
             yield
         except (SourceError, CancelledError):

@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from rarevec.errors import FileError, SourceError
-from rarevec.lexicons.listed import headword
+from rarevec.lexicons.lexicon import headword
 from rarevec.monitor import Monitor
-from rarevec.search.markup import one_line, parse_page, text_of
-from rarevec.search.passages import passages_with
+from rarevec.search.passages import one_line, parse_page, passages_with, text_of
 from rarevec.search.source import Hit, in_turn
 from rarevec.text.words import HAN_RUN, script_converter, simplified, tokenize
 

@@ -1,4 +1,4 @@
-"""The row of each word, in a seventh of the memory that a `dict` takes, and built in less time."""
+"""Large lists of words: an index of their rows, their repeats, and walking them in chunks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
@@ -25,7 +25,10 @@ def numbered(words: Sequence[str]) -> dict[str, int]:
 
 
 class WordIndex(Mapping[str, int]):
-    """A hash table of row numbers. A word has the first free slot from its hash onwards."""
+    """A hash table of row numbers, in a seventh of the memory of a `dict` and quicker to build.
+
+    A word has the first free slot from its hash onwards.
+    """
 
     def __init__(self, words: tuple[str, ...]) -> None:
         if repeated := repeated_rows(words):

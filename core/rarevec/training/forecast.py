@@ -1,21 +1,30 @@
-"""What a run will cost, from a brief trial of that very run on this computer."""
+"""What a run will cost: its memory by a formula, and its time by a brief trial on this computer."""
 
+import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
+
+import psutil
 
 from rarevec.corpus.encoded import Corpus, encode_corpus
-from rarevec.errors import CancelledError
+from rarevec.errors import CancelledError, SettingError
 from rarevec.monitor import Monitor, Progress
 from rarevec.training.checkpoint import Checkpoint
-from rarevec.training.settings import Architecture, TrainingSettings
-from rarevec.training.vocabulary import Vocabulary
+from rarevec.training.settings import Architecture, Objective, TrainingSettings
+from rarevec.training.vocabulary import REACH, Vocabulary
 
 _TRIAL_SECONDS = 1.0
 _STEPS_PER_THREAD = 4
 _GENSIM_READS_AHEAD = 40_000
 """Tokens for each thread, which gensim has taken but not trained on."""
+
+_BYTES_PER_WORD = 150
+_PADDING = 10
+_FASTTEXT_BUCKETS = 2_000_000
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -32,8 +41,6 @@ class Forecast:
 
 def forecast(corpus: Corpus, settings: TrainingSettings, monitor: Monitor) -> Iterator[Forecast]:
     """Yield what is known at once, then the same with the time. Raises as training would."""
-    from rarevec.training.memory import estimate_memory, require_memory
-
     if settings.paper_preprocessing:
         corpus = encode_corpus(corpus.files, monitor, as_in_paper=True)
     vocabulary = Vocabulary.of(corpus, settings)
@@ -85,3 +92,36 @@ def _time_gensim(vocabulary: Vocabulary, settings: TrainingSettings, monitor: Mo
         (start, first), (stop, last) = marks[0], marks[-1]
         return stop - began + (last.total - last.done) * (stop - start) / (last.done - first.done)
     return time.perf_counter() - began
+
+
+def estimate_memory(vocabulary: Vocabulary, settings: TrainingSettings) -> int:
+    """Bytes needed beyond those of the open corpus. It does not depend on the corpus's length."""
+    words = len(vocabulary.words)
+    rows = vocabulary.count_columns(settings) + 2 * words  # Inputs, outputs and the result.
+    if settings.architecture == Architecture.FASTTEXT:
+        rows += _FASTTEXT_BUCKETS
+    weights = rows * 4 * (settings.dim + _PADDING)
+    entries = 2 * REACH * int(vocabulary.counts[vocabulary.count_frequent(settings) :].sum())
+    path_length = math.log2(words) + 5 if settings.objective == Objective.SOFTMAX else 1
+    # While rows are built, an entry is held as a neighbour and twice as a column and a weight.
+    peak = max(20 * entries, weights + 8 * entries)
+    return round(peak + words * (_BYTES_PER_WORD + 4 * path_length))
+
+
+def require_memory(vocabulary: Vocabulary, settings: TrainingSettings) -> None:
+    """Refuse at the start a run that would be killed halfway."""
+    needed, available = estimate_memory(vocabulary, settings), _available_memory()
+    if needed > available:
+        raise SettingError(
+            f"Training {len(vocabulary.words):,} words in {settings.dim:,} dimensions needs about "
+            f"{needed / 1e9:,.1f} GB of memory, and {available / 1e9:,.1f} GB is free. "
+            "Raise min-count, or lower dim or theta."
+        )
+
+
+def _available_memory() -> int:
+    available: int = psutil.virtual_memory().available
+    try:
+        return min(available, int(_CONTAINER_LIMIT.read_text()))
+    except (OSError, ValueError):  # Not in a container, or in one with no limit.
+        return available

@@ -7,13 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.monitor import Monitor
-from rarevec.training.settings import Init, Scaling, TrainingSettings, Weighting
-from rarevec.training.vocabulary import LINE_END, Vocabulary
+from rarevec.training.settings import Scaling, TrainingSettings, Weighting
+from rarevec.training.vocabulary import LINE_END, REACH, Vocabulary
 from rarevec.vectors.arrays import Floats, Ids, Longs
 from rarevec.vectors.compiled import kernel
-
-REACH = 10
-"""Words co-occur at a distance of at most this, whatever the window of training."""
 
 _BLOCK_SIZE = 1 << 18
 _WORDS_PER_TASK = 1 << 13
@@ -30,22 +27,10 @@ class Inputs(NamedTuple):
     """The squared length of each sparse row."""
 
 
-def count_frequent(vocabulary: Vocabulary, settings: TrainingSettings) -> int:
-    """k in the paper: how many words have one-hot input."""
-    theta = 0 if settings.init == Init.ONE_HOT else settings.theta
-    return int(np.count_nonzero(vocabulary.counts > theta))
-
-
-def count_columns(vocabulary: Vocabulary, settings: TrainingSettings) -> int:
-    """The width of an input row, and so the number of rows of W."""
-    own_columns = count_frequent(vocabulary, settings) if settings.init == Init.SEPARATE else 0
-    return own_columns + len(vocabulary.words)
-
-
 def build_inputs(
     vocabulary: Vocabulary, settings: TrainingSettings, pool: Executor, monitor: Monitor
 ) -> Inputs:
-    frequent = count_frequent(vocabulary, settings)
+    frequent = vocabulary.count_frequent(settings)
     rare = len(vocabulary.words) - frequent
     if not rare:
         no_values = np.zeros(0, np.float32)
@@ -74,7 +59,7 @@ def build_inputs(
         pieces.append(piece)
     sizes, columns, weights = map(np.concatenate, zip(*pieces, strict=True))
     starts = np.append(0, np.cumsum(sizes))
-    columns += count_columns(vocabulary, settings) - len(vocabulary.words)
+    columns += vocabulary.count_columns(settings) - len(vocabulary.words)
     squares = _scale(starts, weights, settings.scaling == Scaling.UNIT, weights.max())
     return Inputs(frequent, starts, columns, weights, squares)
 

@@ -45,9 +45,8 @@ def train_encoded(
     unseen: Iterable[str] = (),
 ) -> Vectors:
     """`train`, on tokens exactly as they are. fastText also spells out the `unseen` words."""
-    from rarevec.training.memory import require_memory
-    from rarevec.training.model import SkipGram
-    from rarevec.training.schedule import Schedule, diverged
+    from rarevec.training.forecast import require_memory
+    from rarevec.training.model import Schedule, SkipGram, diverged
 
     vocabulary = Vocabulary.of(corpus, settings)
     require_memory(vocabulary, settings)

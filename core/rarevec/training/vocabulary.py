@@ -7,11 +7,13 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import FileError, SettingError
-from rarevec.training.settings import TrainingSettings
+from rarevec.training.settings import Init, TrainingSettings
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
 
 UNKNOWN = "<unk>"
 LINE_END, LEFT_OUT = -1, -2
+REACH = 10
+"""For input rows, words co-occur at a distance of at most this, whatever the window of training."""
 
 _FEWEST_KEPT = 20
 """A floor on the threshold of subsampling, in occurrences, or a tiny corpus would vanish."""
@@ -47,6 +49,16 @@ class Vocabulary:
     def read(self, start: int, stop: int) -> Ids:
         """A stretch of the corpus as positions in `words`, `LINE_END` and `LEFT_OUT`."""
         return self.ranks.take(self.corpus.read_ids(start, stop))
+
+    def count_frequent(self, settings: TrainingSettings) -> int:
+        """k in the paper: how many words have one-hot input."""
+        theta = 0 if settings.init == Init.ONE_HOT else settings.theta
+        return int(np.count_nonzero(self.counts > theta))
+
+    def count_columns(self, settings: TrainingSettings) -> int:
+        """The width of an input row, and so the number of rows of W."""
+        own_columns = self.count_frequent(settings) if settings.init == Init.SEPARATE else 0
+        return own_columns + len(self.words)
 
     def sampling_threshold(self, sample: float) -> float:
         """`sample`, with a floor. Past one half, every word is kept anyway."""

@@ -1,4 +1,4 @@
-"""Names for the array types that the engine passes around, and the geometry they share."""
+"""Names for the engine's array types, and geometry on them: cosines, top scores and 2-D maps."""
 
 from typing import NamedTuple, TypeAlias
 

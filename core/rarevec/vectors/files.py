@@ -1,8 +1,11 @@
-"""Reading vectors in whichever format a file has, and writing them in the one that is asked for."""
+"""Reading vectors in whichever format a file has, and writing them in the one that is asked for.
+
+A large table is kept in the cache as a raw matrix, which is mapped into memory when reopened.
+"""
 
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -12,31 +15,52 @@ import numpy as np
 from xopen import xopen
 
 from rarevec.errors import FileError, counted
-from rarevec.files.paths import content_suffix
+from rarevec.files.cache import (
+    cache_entry,
+    fingerprint,
+    finish_entry,
+    load_entry,
+    make_entry,
+    make_room,
+    read_entry,
+)
+from rarevec.files.paths import content_suffix, file_state
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import in_chunks
 from rarevec.vectors.arrays import Longs
-from rarevec.vectors.binary_format import is_binary, read_binary, write_binary_rows
-from rarevec.vectors.fasttext_format import is_fasttext, read_fasttext
-from rarevec.vectors.gensim_format import is_pickle, read_pickle
-from rarevec.vectors.mapped import read_through_cache
-from rarevec.vectors.projector_format import (
-    find_metadata,
-    has_no_words,
-    metadata_path,
-    read_projector,
-    write_projector_rows,
+from rarevec.vectors.binary_formats import (
+    is_binary,
+    is_fasttext,
+    is_pickle,
+    read_binary,
+    read_fasttext,
+    read_pickle,
+    write_binary_rows,
 )
 from rarevec.vectors.table import Vectors
-from rarevec.vectors.text_format import looks_like_rows, read_text, write_text_rows
+from rarevec.vectors.text_formats import (
+    find_metadata,
+    has_no_words,
+    looks_like_rows,
+    metadata_path,
+    read_projector,
+    read_text,
+    write_projector_rows,
+    write_text_rows,
+)
+
+CACHE_VERSION = 1
+"""Raise it also when any format is read differently."""
 
 _VALUES_PER_BLOCK = 1 << 18
 # What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,
 # such as U+00A0, are letters.
 _UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
 _COLLISIONS_NAMED = 10
+_SMALLEST, _MOST_BYTES = 20_000_000, 10_000_000_000
+_MATRIX_FILE = "matrix.f32"
 
 
 class VectorFormat(StrEnum):
@@ -76,6 +100,12 @@ def holds_vectors(file: InputFile) -> bool:
     if any(test(file.head) for test in (is_binary, is_fasttext, is_pickle)):
         return True
     return not file.kind and looks_like_rows(file.opening_lines())
+
+
+def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:
+    """Whether `read_vectors` would refuse the file without `ReadOptions.trust_pickle`."""
+    with open_chosen(Path(path), options or ReadOptions(), Monitor(), holds_vectors) as file:
+        return is_pickle(file.head)
 
 
 def files_read(path: Path) -> list[Path]:
@@ -180,7 +210,38 @@ def _written_words(vectors: Vectors, monitor: Monitor) -> tuple[list[str], Longs
     return list(rows), np.fromiter(rows.values(), np.int64)
 
 
-def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:
-    """Whether `read_vectors` would refuse the file without `ReadOptions.trust_pickle`."""
-    with open_chosen(Path(path), options or ReadOptions(), Monitor(), holds_vectors) as file:
-        return is_pickle(file.head)
+def read_through_cache(
+    paths: Sequence[Path], options: ReadOptions, monitor: Monitor, read: Callable[[], Vectors]
+) -> Vectors:
+    """What `read` makes of the files `paths`. A cache that cannot be used only costs time."""
+    states = [(str(path.resolve()), file_state(path)) for path in paths]
+    try:
+        entry = cache_entry("vectors", fingerprint(CACHE_VERSION, states, options))
+    except FileError:
+        return read()
+    if (vectors := load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
+        return vectors
+    earlier_warnings = len(monitor.warnings)
+    vectors = read()
+    if (size := vectors.matrix.nbytes) >= _SMALLEST:
+        with suppress(OSError, FileError):
+            if make_room(entry, size, _MOST_BYTES):
+                monitor.report(f"Caching {paths[0].name}")
+                make_entry(
+                    entry, partial(_save_cached, vectors, monitor.warnings[earlier_warnings:])
+                )
+    return vectors
+
+
+def _save_cached(vectors: Vectors, warnings: Sequence[str], folder: Path) -> None:
+    with (folder / _MATRIX_FILE).open("wb") as out:
+        out.write(np.ascontiguousarray(vectors.matrix).data)
+    finish_entry(folder, vectors.words, {"version": CACHE_VERSION, "warnings": warnings})
+
+
+def _load_cached(folder: Path, monitor: Monitor) -> Vectors:
+    words, summary = read_entry(folder, monitor)
+    matrix = np.memmap(folder / _MATRIX_FILE, np.float32, "r").reshape(len(words), -1)
+    for warning in summary["warnings"]:
+        monitor.warn(warning)
+    return Vectors(words, matrix)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from rarevec.errors import BlockedError, SettingError, SourceError
-from rarevec.search.markup import plain_text
+from rarevec.search.passages import plain_text
 from rarevec.search.source import Hit
 from rarevec.text.words import tokenize
 
@@ -70,13 +70,13 @@ class RateLimit:
     """How the user could have it raised."""
 
 
-class Service(ABC):
+class WebService(ABC):
     name: str
     url: str
     rate_limit: RateLimit
     follows_redirects = True
-    when_forbidden = "Choose another source, or ask whoever runs the service."
-    when_misaddressed = "Check the address, and whether this network wants you to sign in."
+    advice_if_forbidden = "Choose another source, or ask whoever runs the service."
+    advice_if_not_found = "Check the address, and whether this network wants you to sign in."
 
     @abstractmethod
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
@@ -94,7 +94,7 @@ class Service(ABC):
                 raise CaptchaError from None
             sent = "a web page" if reply.body.lstrip().startswith(b"<") else "something else"
             raise AddressError(
-                f"it sent {sent} in place of JSON. {self.when_misaddressed}"
+                f"it sent {sent} in place of JSON. {self.advice_if_not_found}"
             ) from None
 
 

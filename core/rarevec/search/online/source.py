@@ -1,19 +1,53 @@
-"""An online service as a search source: paging, remembered answers, and knowing when to give up."""
+"""An online service as a search source: paging, kept answers, rate limits and retries.
 
+Each answered page is kept on disk until the user asks afresh. It is a file of its own, so a kill or
+a second RareVec can cost no more than that page.
+"""
+
+import json
+import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field
+from functools import cache, cached_property
+from http import HTTPStatus
+from io import BytesIO
+from math import ceil
+from pathlib import Path
+from time import monotonic
 from weakref import WeakKeyDictionary
 
-from rarevec.errors import BlockedError, SettingError, SourceError
+from rarevec.errors import BlockedError, FileError, SettingError, SourceError, counted
+from rarevec.files.cache import cache_folder, fingerprint
+from rarevec.files.network import Bounds, Connection, NetworkError, TooLargeError
+from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
-from rarevec.search.online.answers import keep, recall
-from rarevec.search.online.client import ATTEMPTS, Client
-from rarevec.search.online.service import AddressError, BusyError, Cursor, Page, Service, as_phrase
+from rarevec.search.online.service import (
+    AddressError,
+    BusyError,
+    CaptchaError,
+    Cursor,
+    Page,
+    Reply,
+    TooManyRequestsError,
+    WebService,
+    as_phrase,
+    without_password,
+)
 from rarevec.search.source import Hit
 
+FORMAT_VERSION = 1
 MOST_PAGES = 30
+BOUNDS = Bounds(most_bytes=16 << 20, silence=20, duration=60)
+ATTEMPTS = 4
 
 _MOST_WASTED = 3 * ATTEMPTS
+_FIRST_BACK_OFF = 2
+_REST_AFTER_CAPTCHA = 3600
+_NOTICEABLE_REST = 10
+
+LONGEST_WAIT = 120
+"""Seconds. A service that wants a longer rest counts as blocking, so that the batch goes on."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +84,7 @@ class _Batch:
 class OnlineSource:
     """Making one sends nothing. Only `search` does."""
 
-    def __init__(self, service: Service, options: OnlineOptions) -> None:
+    def __init__(self, service: WebService, options: OnlineOptions) -> None:
         self.name = service.name
         self.url = service.url
         self._service = service
@@ -79,12 +113,12 @@ class OnlineSource:
     def _page(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         batch, request = self._batches.setdefault(monitor, _Batch()), repr((word, cursor))
         may_recall = not self._options.refresh or request in batch.refreshed
-        if may_recall and (page := recall(self._service, word, cursor)) is not None:
+        if may_recall and (page := _recall_answer(self._service, word, cursor)) is not None:
             return page
         if self._options.offline:
             raise SourceError("it was not asked about this before, and RareVec is set to offline.")
         page = self._fetch(word, cursor, batch, monitor)
-        keep(self._service, word, cursor, page, monitor)
+        _keep_answer(self._service, word, cursor, page, monitor)
         batch.refreshed.add(request)
         return page
 
@@ -101,3 +135,156 @@ class OnlineSource:
             raise
         batch.wasted = 0
         return page
+
+
+def _recall_answer(service: WebService, word: str, cursor: Cursor) -> Page | None:
+    """A page that is damaged, or of another version, counts as never asked for."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        saved = json.loads(_answer_path(service, word, cursor).read_bytes())
+        if saved["version"] == FORMAT_VERSION:
+            hits = [Hit(*map(str, fields)) for fields in saved["hits"]]
+            return Page(hits, saved["next"], saved["respelled"])
+    return None
+
+
+def _keep_answer(
+    service: WebService, word: str, cursor: Cursor, page: Page, monitor: Monitor
+) -> None:
+    saved = {"version": FORMAT_VERSION, **page._asdict(), "hits": list(map(astuple, page.hits))}
+    path = _answer_path(service, word, cursor)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing_file(path) as file:
+            file.write(json.dumps(saved).encode())
+    except (OSError, FileError):
+        monitor.warn(
+            f"Answers cannot be kept in {path.parent.parent}, so they will be asked for again. "
+            "Check that the disk has room, and that you may write there."
+        )
+
+
+def _answer_path(service: WebService, word: str, cursor: Cursor) -> Path:
+    request = json.dumps(service.parameters(as_phrase(word), cursor), sort_keys=True)
+    folder = cache_folder() / "answers" / fingerprint(without_password(service.url))
+    return folder / f"{fingerprint(request)}.json"
+
+
+class Client:
+    def __init__(self, service: WebService, contact: str) -> None:
+        self._service = service
+        self._contact = contact
+        self._pace = pace_of(service.rate_limit.shared_by)
+
+    def fetch(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
+        if advice := self._service.rate_limit.advice:
+            monitor.warn(advice)
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                return self._ask(word, cursor, monitor)
+            except BusyError as error:
+                self._pace.rest(_FIRST_BACK_OFF * 2**attempt, str(error))
+        return self._ask(word, cursor, monitor)
+
+    @cached_property
+    def _connection(self) -> Connection:
+        return Connection(self._contact, follows_redirects=self._service.follows_redirects)
+
+    def _ask(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
+        self._pace.take_turn(self._service.rate_limit.seconds, monitor)
+        reply = self._send(self._service.parameters(as_phrase(word), cursor), monitor)
+        try:
+            self._require_ok(reply)
+            return self._service.read(reply, word, cursor)
+        except CaptchaError as error:
+            self._pace.rest(_REST_AFTER_CAPTCHA, str(error))
+            raise
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+            raise AddressError(
+                f"its answer is of an unknown form. {self._service.advice_if_not_found}"
+            ) from error
+
+    def _send(self, parameters: dict[str, str], monitor: Monitor) -> Reply:
+        body = BytesIO()
+        try:
+            reply = self._connection.get(
+                self._service.url, parameters, BOUNDS, body.write, monitor.check
+            )
+        except TooLargeError as error:
+            raise SourceError(f"{error}. Check the address.") from error
+        except NetworkError as error:
+            raise BusyError(f"{error}. Check the address and the connection.") from error
+        if seconds := _seconds_in(reply.headers.get("Retry-After", "")):
+            rest = counted(ceil(seconds / 60), "minute")
+            self._pace.rest(seconds, f"it asked to be left alone for {rest}. Try again then.")
+            if _NOTICEABLE_REST <= seconds <= LONGEST_WAIT:
+                monitor.warn(
+                    f"{self._service.name} asked for a pause, so RareVec waits for up to {rest}."
+                )
+        return Reply(reply.status_code, body.getvalue(), reply.headers.get("Location", ""))
+
+    def _require_ok(self, reply: Reply) -> None:
+        if reply.status == HTTPStatus.OK:
+            return
+        code = f"HTTP {reply.status}"
+        if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            raise AddressError(
+                f"there is no such page ({code}). {self._service.advice_if_not_found}"
+            )
+        if reply.is_captcha:
+            raise CaptchaError
+        if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
+        if reply.status == HTTPStatus.UNAUTHORIZED:
+            raise BlockedError(
+                f"it wants a user name and password ({code}). "
+                "Put them in the file .netrc in your home folder."
+            )
+        if reply.status == HTTPStatus.FORBIDDEN:
+            raise BlockedError(
+                f"it refuses to answer ({code}). {self._service.advice_if_forbidden}"
+            )
+        if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise BusyError(f"it is out of order ({code}). Try again later.")
+        raise SourceError(f"it did not accept the search ({code}).")
+
+
+def _seconds_in(retry_after: str) -> float:
+    """The header holds seconds or a date. Without a sound one, the usual back-off applies."""
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    with suppress(InvalidHeader, OverflowError):
+        return Retry().parse_retry_after(retry_after)
+    return 0
+
+
+class Pace:
+    """Keeps to a service's rate limit, across all the sources and threads of this program."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._next_turn = 0.0
+        self._rest_until, self._reason = 0.0, ""
+
+    def take_turn(self, interval: float, monitor: Monitor) -> None:
+        """Wait until a request may be sent, and keep the next one `interval` seconds away."""
+        while True:
+            with self._lock:
+                now = monotonic()
+                if self._rest_until - now > LONGEST_WAIT:
+                    raise BlockedError(self._reason)
+                if (seconds := max(self._next_turn, self._rest_until) - now) <= 0:
+                    self._next_turn = now + interval
+                    return
+            monitor.sleep(seconds)
+
+    def rest(self, seconds: float, reason: str) -> None:
+        """Send nothing for `seconds`. `reason` is for those who cannot wait that long."""
+        with self._lock:
+            if (until := monotonic() + seconds) > self._rest_until:
+                self._rest_until, self._reason = until, reason
+
+
+@cache
+def pace_of(counter: str) -> Pace:
+    return Pace()

@@ -1,15 +1,20 @@
-"""word2vec text, and GloVe text, which is the same without the `words dimensions` header."""
+"""Vectors as text: word2vec, GloVe and the Embedding Projector.
+
+GloVe is word2vec without the `words dimensions` header. The Projector has two files: rows of
+numbers, and "metadata" that holds their words.
+"""
 
 import math
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import IO
 
 import numpy as np
 
 from rarevec.errors import FileError
 from rarevec.files.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
-from rarevec.files.reading import InputFile, too_long
+from rarevec.files.reading import InputFile, open_input, too_long
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Bytes, Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
@@ -26,6 +31,10 @@ _VALUE_AT_END = re.compile(r"\t|( [-−][0-9]+\.[0-9]| [0-9]+\.[0-9]{3}| -?[0-9.
 _BLANKS = re.compile(r"[ \t\n]+")
 # The last number may have been cut off anywhere, when one row is longer than the opening.
 _ROW = re.compile(r"\S+([ \t]+(-?[0-9.][-+.0-9eE]*|-?nan|-?inf|-$)){2,}")
+
+_NUMBERS = re.compile(r"\s*(?:[-+]?\.?[0-9][-+.0-9eE]*+\s*+)+-?")
+_SPACED_HEADER = re.compile(r"\s*[0-9]+ +[0-9]+\s*")
+_LINE_START = re.compile(r"^(?=[ \t]*\S)", re.MULTILINE)
 
 
 def looks_like_rows(lines: list[str]) -> bool:
@@ -44,7 +53,7 @@ def read_text(
     file: InputFile, monitor: Monitor, with_words: Callable[[str], str] | None = None
 ) -> Vectors:
     """Read rows of text. For a file without words, `with_words` puts them before whole lines."""
-    from rarevec.vectors.decimals import parse_rows
+    from rarevec.vectors.kernels import parse_rows
 
     stream, line = file.text(BAD_BYTES), 1
 
@@ -97,7 +106,7 @@ def read_text(
 
 
 def format_text_rows(words: Sequence[str], rows: Floats) -> Bytes:
-    from rarevec.vectors.decimals import MAX_NUMBER_LENGTH, format_rows
+    from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows
 
     spelled = np.frombuffer("\n".join(words).encode() + b"\n", np.uint8)
     text = np.empty(len(spelled) + rows.size * MAX_NUMBER_LENGTH, np.uint8)
@@ -161,3 +170,57 @@ def _why_not_a_row(line: str, dim: int) -> str:
             "The file may have been cut short; download or copy it again."
         )
     return f"“{fields[-1 - min(len(numbers), dim - 1)][:40]}” is not a number."
+
+
+def metadata_path(path: Path) -> Path:
+    """`a_metadata.tsv` for `a.tsv`, and for gensim's `a_tensor.tsv`."""
+    name = re.sub(r"(_tensor)?(\.tsv(\.\w+)?|\.\w+)?$", "", path.name, count=1)
+    return path.with_name(f"{name}_metadata.tsv")
+
+
+def find_metadata(path: Path) -> Path | None:
+    return next(filter(Path.is_file, (metadata_path(path), path.with_name("metadata.tsv"))), None)
+
+
+def has_no_words(file: InputFile) -> bool:
+    """Whether the rows are numbers alone. Whole numbers in front may be ids, which are words."""
+    lines = file.opening_lines()
+    if not lines or _SPACED_HEADER.fullmatch(lines[0]) or not all(map(_NUMBERS.fullmatch, lines)):
+        return False
+    if " " not in lines[0] and metadata_path(file.path).is_file():
+        return True
+    return 2 * sum(not line.split()[0].isdigit() for line in lines) > len(lines)
+
+
+def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
+    if (path := find_metadata(file.path)) is None:
+        raise FileError(
+            file.path,
+            "it has numbers but no words. If it is for the Embedding Projector, put its words "
+            f"beside it as {metadata_path(file.path).name}.",
+        )
+    with open_input(path, file.options, monitor) as metadata:
+        lines = [line.rstrip("\n") for line in metadata.lines() if line != "\n"]
+    # The Projector takes the first line for a header if there are several columns.
+    rows = lines[bool(lines and "\t" in lines[0]) :]
+    words = [row.partition("\t")[0].strip(" ") or "_" for row in rows]
+    unused = iter(words)
+
+    def with_words(block: str) -> str:
+        return _LINE_START.sub(lambda _: f"{next(unused)}\t", block)
+
+    mismatch = FileError(
+        file.path, f"it does not have a row for each of the {len(words):,} words in {path.name}."
+    )
+    try:
+        vectors = read_text(file, monitor, with_words)
+    except StopIteration:
+        raise mismatch from None
+    if not file.options.first_words and next(unused, None) is not None:
+        raise mismatch
+    return vectors
+
+
+def write_projector_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+    text = b"\n" + format_text_rows([""] * len(words), rows).tobytes()
+    out.write(text.replace(b"\n ", b"\n").replace(b" ", b"\t")[1:])

@@ -1,5 +1,6 @@
-"""HTML and Markdown: the text that a browser would show, with a line for each block."""
+"""Readers of plain text, HTML, Markdown and WikiExtractor's output."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,8 +8,13 @@ from functools import partial
 from lxml import etree
 
 from rarevec.corpus.document import Document
+from rarevec.errors import FileError
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.reading import InputFile, too_long
+
+_PIECE_SIZE = 1 << 19
+# Where a piece may end without cutting a word, best first.
+_CUTS = ("\n", " ", "\t", "。")
 
 _BLOCK_SIZE = 1 << 16
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})
@@ -17,14 +23,32 @@ _INLINE = frozenset({
     "font", "i", "ins", "kbd", "mark", "nobr", "o:p", "q", "ruby", "s", "samp", "small", "span",
     "strike", "strong", "sub", "time", "tt", "u", "var", "wbr",
 })  # fmt: skip
-# They part words, as in "otter<sup>12</sup>", but do not end a sentence.
+# These tags separate words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)^(\1|\.\.\.) *$", re.S | re.M)
 _TITLE_FIELD = re.compile(r"""^title *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
 
+# WikiExtractor's output is not XML: there is no root, and titles are not escaped.
+_TITLE = re.compile(r' title="(.*?)"( \w+="[^"]*")*>\s*$')
+_LEFT_MARKUP = re.compile(r'<a href="[^"]*">|</a>|<templatestyles [^<>]*>')
+
+
+def read_plain_text(file: InputFile) -> Iterator[Document]:
+    """The file is one untitled document, streamed in pieces however long its lines are."""
+    stream, rest, continues = file.text(), "", False
+    while block := stream.read(_PIECE_SIZE):
+        cut = len(block)
+        if cut == _PIECE_SIZE:
+            cut = next((at for mark in _CUTS if (at := block.rfind(mark) + 1)), cut)
+        yield Document(rest + block[:cut], continues=continues)
+        rest, continues = block[cut:], True
+    if rest:
+        yield Document(rest, continues=True)
+
 
 def read_html(file: InputFile) -> Iterator[Document]:
-    page = _Page.parse(iter(partial(file.text().read, _BLOCK_SIZE), ""))
+    """The text that a browser would show, with a line for each block."""
+    page = _HtmlText.parse(iter(partial(file.text().read, _BLOCK_SIZE), ""))
     yield Document(page.text, page.title or page.heading)
 
 
@@ -37,11 +61,11 @@ def read_markdown(file: InputFile) -> Iterator[Document]:
     if matter := _FRONT_MATTER.match(text):
         title, text = _TITLE_FIELD.search(matter[2]), text[matter.end() :]
     html = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING}).render(text)
-    page = _Page.parse(html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE))
+    page = _HtmlText.parse(html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE))
     yield Document(page.text, title[1] if title else page.heading)
 
 
-class _Page:
+class _HtmlText:
     """Takes lxml's events. No tree is built, so unclosed tags may nest to any depth."""
 
     def __init__(self) -> None:
@@ -51,7 +75,7 @@ class _Page:
         self._heading_start = self._unseen = self._preformatted = 0
 
     @classmethod
-    def parse(cls, blocks: Iterable[str]) -> "_Page":
+    def parse(cls, blocks: Iterable[str]) -> "_HtmlText":
         page = cls()
         parser = etree.HTMLParser(target=page, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
@@ -92,3 +116,26 @@ class _Page:
         lines = "".join(self._pieces).split("\n")
         self._lines += filter(None, (" ".join(line.split()) for line in lines))
         self._pieces = []
+
+
+def read_wikiextractor(file: InputFile) -> Iterator[Document]:
+    """Each article is `<doc title="…">`, the title again, the text, and `</doc>`."""
+    title: str | None = None
+    lines: list[str] = []
+    for line in map(str.strip, file.lines()):
+        if line.startswith("<doc id="):
+            if title is not None:
+                break
+            title = html.unescape(found[1]) if (found := _TITLE.search(line)) else ""
+        elif line == "</doc>":
+            yield Document("\n".join(lines[lines[:1] == [title] :]), title or "")
+            title, lines = None, []
+        elif line:
+            lines.append(unescaped(line))
+    if title is not None or lines:
+        raise FileError(file.path, f"the article “{title or ''}” breaks off. Extract it again.")
+
+
+def unescaped(text: str) -> str:
+    """WikiExtractor escapes text for HTML, in its JSON too, and leaves some tags in it."""
+    return _LEFT_MARKUP.sub("", html.unescape(text))
