@@ -13,7 +13,6 @@ import pytest
 import rarevec
 from rarevec import Hit, OnlineOptions, TrainingSettings
 from rarevec.corpus import encoded
-from rarevec.corpus.files import CorpusFiles
 from rarevec.experiments import cells
 from rarevec.inference.fusion import fusion_from_arrays
 from rarevec.vectors import files as vector_files
@@ -64,21 +63,9 @@ def version_of(folder):
     return json.loads((folder / "summary.json").read_bytes())["summary"]["version"]
 
 
-def test_an_encoded_corpus(stored, write, monitor):
-    assert version_of(stored / "corpus") == encoded.FORMAT_VERSION
-    corpus, _ = encoded._load(CorpusFiles.find(write("text.txt", TEXT)), monitor, stored / "corpus")
-    assert [corpus.words[at] for at in corpus.read_ids(0, 4) if at >= 0] == [
-        "otter",
-        "river",
-        "fish",
-    ]
-    assert (corpus.tokens, corpus.count("river")) == (240, 80)
-
-
-def test_mapped_vectors(stored, monitor):
-    assert version_of(stored / "vectors") == vector_files.CACHE_VERSION
-    vectors = vector_files._load_cached(stored / "vectors", monitor)
-    assert (vectors.words, vectors.matrix.tolist()) == (("otter", "水獭"), [[1, 2], [3, 4]])
+def test_corpora_and_vectors_whose_warnings_have_no_fields_are_outdated(stored):
+    assert version_of(stored / "corpus") < encoded.FORMAT_VERSION
+    assert version_of(stored / "vectors") < vector_files.CACHE_VERSION
 
 
 def test_a_fit(stored):

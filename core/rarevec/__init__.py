@@ -8,6 +8,7 @@ from rarevec.downloads.catalogue import download
 from rarevec.errors import (
     BlockedError,
     CancelledError,
+    ChoiceError,
     FileError,
     Problem,
     RareVecError,
@@ -18,7 +19,7 @@ from rarevec.errors import (
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
 from rarevec.files.bundled import sample_corpus
-from rarevec.files.reading import ChoiceError, ReadOptions
+from rarevec.files.reading import ReadOptions
 from rarevec.files.word_lists import read_words
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.missing import MissingWord, missing_words

@@ -1,8 +1,17 @@
 """Problems that a user can put right, as fields and as the one family of exceptions."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Real
 from pathlib import Path
+from typing import TypeVar
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+_LARGEST_COUNT = 2**63 - 1
+_CHOICES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -17,8 +26,8 @@ class Problem:
         choices: The values that the first of `settings` can take here, if they are known.
 
     Example:
-        >>> str(Problem("it has two sheets.", Path("a.xlsx"), settings=("member",)))
-        'a.xlsx: it has two sheets.'
+        >>> print(rarevec.Problem("it has two sheets.", Path("a.xlsx"), settings=("member",)))
+        a.xlsx: it has two sheets.
     """
 
     text: str
@@ -34,68 +43,193 @@ class Problem:
 
 
 class RareVecError(Exception):
-    """Something the user can put right. The message says what is wrong, where, and what to do."""
+    """Something the user can put right. The message says what is wrong, where, and what to do.
+
+    Args:
+        *args: The message.
+        settings: The fields of `ReadOptions` or `OnlineOptions` that can put it right.
+
+    Example:
+        >>> rarevec.RareVecError("Name a corpus.").details.text
+        'Name a corpus.'
+    """
+
+    def __init__(self, *args: object, settings: tuple[str, ...] = ()) -> None:
+        super().__init__(*args)
+        self._settings = settings
 
     @property
     def details(self) -> Problem:
         """The error as fields."""
-        return Problem(str(self))
+        return Problem(str(self), settings=self._settings)
 
 
 class FileError(RareVecError):
-    """A file cannot be read or written."""
+    """A file cannot be read or written.
 
-    def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
-        super().__init__(path, problem, line)
-        self.path = path
-        self.problem = problem
-        self.line = line
+    Args:
+        path: The file.
+        problem: What is wrong and what to do, without the file's name.
+        line: The line at fault, from 1.
+        settings: The fields of `ReadOptions` that can put it right.
+
+    Example:
+        >>> print(rarevec.FileError(Path("a.csv"), "the rating is missing.", 3))
+        a.csv, line 3: the rating is missing.
+    """
+
+    def __init__(
+        self, path: Path, problem: str, line: int | None = None, *, settings: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(path, problem, line, settings=settings)
+        self.path, self.problem, self.line = path, problem, line
 
     @property
     def details(self) -> Problem:
-        return Problem(self.problem, self.path, self.line)
+        return Problem(self.problem, self.path, self.line, self._settings)
 
     def __str__(self) -> str:
         return str(self.details)
 
 
+class ChoiceError(FileError):
+    """A file can be read in several ways, and the user must choose one.
+
+    Args:
+        path: The file.
+        problem: What is unclear.
+        option: The field of `ReadOptions` to set.
+        choices: The values that it can take.
+
+    Example:
+        >>> rarevec.ChoiceError(Path("a.zip"), "it has two files.", "member", ["a", "b"]).remedy
+        'Choose one (member): a, b.'
+    """
+
+    def __init__(self, path: Path, problem: str, option: str, choices: Sequence[str]) -> None:
+        super().__init__(path, problem)
+        self.args = (path, problem, option, choices)
+        self.option, self.choices = option, tuple(choices)
+
+    @property
+    def details(self) -> Problem:
+        return Problem(self.problem, self.path, settings=(self.option,), choices=self.choices)
+
+    @property
+    def remedy(self) -> str:
+        """A sentence that lists the choices."""
+        return choose_one(self.option, self.choices)
+
+    def __str__(self) -> str:
+        return f"{self.details} {self.remedy}"
+
+
 class SettingError(RareVecError):
-    """A setting is out of range, or does not suit the data."""
+    """A setting is out of range, or does not suit the data.
+
+    Example:
+        >>> rarevec.TrainingSettings(dim=0)
+        Traceback (most recent call last):
+        rarevec.errors.SettingError: dim must be at least 1, not 0.
+    """
 
 
 class SourceError(RareVecError):
-    """A search source could not answer. That is not the same as finding nothing."""
+    """A search source could not answer. That is not the same as finding nothing.
+
+    Example:
+        >>> error = rarevec.SourceError("the database is closed.")  # For `Source.search` to raise.
+    """
 
 
 class BlockedError(SourceError):
-    """A service refuses RareVec: with a captcha, a ban, or a rate limit that does not lift."""
+    """A service refuses RareVec: with a captcha, a ban, or a rate limit that does not lift.
+
+    Example:
+        >>> assert isinstance(rarevec.BlockedError("it asks for a captcha."), rarevec.SourceError)
+    """
 
 
 class CancelledError(RareVecError):
-    """The work stopped because its `Monitor` was cancelled."""
+    """The work stopped because its `Monitor` was cancelled.
+
+    Example:
+        >>> print(rarevec.CancelledError())
+        Cancelled.
+    """
 
     def __str__(self) -> str:
         return "Cancelled."
 
 
 class RareVecWarning(UserWarning):
-    """Issued for a problem that does not stop the work, when no `Monitor` listens for it."""
+    """Issued for a problem that does not stop the work, when no `Monitor` listens for it.
+
+    Example:
+        >>> import warnings
+        >>> warnings.simplefilter("default", rarevec.RareVecWarning)
+    """
 
 
 def require_at_least(minimum: int, **settings: float | None) -> None:
-    """Refuse any of the named settings that is below `minimum`. `None` means automatic."""
+    """Refuse any of the named settings that is not a whole number from `minimum`, or `None`."""
     for name, value in settings.items():
-        if value is not None and not value >= minimum:
-            raise SettingError(f"{name.replace('_', '-')} must be at least {minimum}, not {value}.")
+        if value is None:
+            continue
+        if not is_number(value) or value % 1:
+            raise bad_setting(name, "a whole number", value)
+        if value < minimum:
+            raise bad_setting(name, f"at least {minimum}", value)
+        if int(value) > _LARGEST_COUNT:
+            raise bad_setting(name, f"at most {_LARGEST_COUNT:,}", value)
+
+
+def require_counts(settings: object, **minimums: int) -> None:
+    """Turn the named fields of frozen `settings` into `int`s from their minimums, or refuse them.
+
+    `None` is allowed where it is the default.
+    """
+    for name, minimum in minimums.items():
+        if (value := getattr(settings, name)) is not None:
+            require_at_least(minimum, **{name: value})
+            object.__setattr__(settings, name, int(value))
+        elif getattr(type(settings), name) is not None:
+            raise bad_setting(name, "a whole number", None)
 
 
 def require_choice(settings: object, **choices: type[StrEnum]) -> None:
     """Turn the named fields of frozen `settings` into members of their enums, or refuse them."""
     for name, enum in choices.items():
-        value = getattr(settings, name)
-        if value not in list(enum):
-            raise SettingError(f"{name} must be one of {', '.join(enum)}, not “{value}”.")
-        object.__setattr__(settings, name, enum(value))
+        object.__setattr__(settings, name, as_choice(enum, name, getattr(settings, name)))
+
+
+def as_choice(enum: type[Choice], name: str, value: str) -> Choice:
+    if value not in list(enum):
+        raise SettingError(f"{name} must be one of {', '.join(enum)}, not “{value}”.")
+    return enum(value)
+
+
+def require_type(kind: type, **values: object) -> None:
+    for name, value in values.items():
+        if not isinstance(value, kind):
+            raise SettingError(f"{name} must be {kind.__name__}, not {type(value).__name__}.")
+
+
+def is_number(value: object) -> bool:
+    """Whether `value` is a finite real number, and not a truth value."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return False
+    return isinstance(value, int) or math.isfinite(value)  # A huge `int` fits in no float.
+
+
+def bad_setting(name: str, wanted: str, value: object) -> SettingError:
+    shown = f"“{value}”" if isinstance(value, str) else value
+    return SettingError(f"{name.replace('_', '-')} must be {wanted}, not {shown}.")
+
+
+def choose_one(setting: str, choices: Sequence[str]) -> str:
+    more = ", …" if len(choices) > _CHOICES_SHOWN else "."
+    return f"Choose one ({setting}): {', '.join(choices[:_CHOICES_SHOWN])}{more}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from rarevec.errors import CancelledError, Problem, RareVecWarning
+from rarevec.errors import CancelledError, Problem, RareVecWarning, choose_one
 
 Item = TypeVar("Item")
 
@@ -16,19 +16,31 @@ _REPORT_INTERVAL = 0.05
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a stage of the work stands. `total` is 0 when its size is unknown."""
+    """Where a stage of the work stands.
+
+    Attributes:
+        stage: What is being done.
+        done: How many units are finished.
+        total: How many there are; 0 if that is unknown.
+        unit: What is counted, such as "bytes".
+        rate: Units a second since the stage began, not counting pauses.
+        loss: While training, the recent mean loss of a word-context pair.
+
+    Example:
+        >>> rarevec.Progress("Reading", 20, 100, "bytes", rate=8).seconds_left
+        10.0
+    """
 
     stage: str
     done: int = 0
     total: int = 0
     unit: str = ""
     rate: float = 0.0
-    """Units a second since the stage began, not counting pauses."""
     loss: float | None = None
-    """While training: the mean loss of a word-context pair, lately."""
 
     @property
     def seconds_left(self) -> float | None:
+        """At the present rate; `None` if that or the total is unknown."""
         return (self.total - self.done) / self.rate if self.total and self.rate else None
 
 
@@ -37,6 +49,15 @@ class Monitor:
 
     The work calls `report` and `warn` from its own thread, and the listeners run there. Any thread
     may call `cancel`, `pause` and `resume`.
+
+    Args:
+        on_progress: Called with each `Progress`.
+        on_warning: Called with each warning, as text.
+        on_problem: Called with each warning, as a `Problem`.
+
+    Example:
+        >>> rarevec.Monitor(on_warning=print).warn("Two rows were skipped.")
+        Two rows were skipped.
     """
 
     def __init__(
@@ -69,6 +90,7 @@ class Monitor:
         self._paused = True
 
     def resume(self) -> None:
+        """Let paused work go on."""
         with self._changed:
             self._paused = False
             self._changed.notify_all()
@@ -83,7 +105,7 @@ class Monitor:
             raise CancelledError
 
     def sleep(self, seconds: float) -> None:
-        """Wait, but no longer than until the work is cancelled."""
+        """Wait for `seconds`, or until the work is cancelled."""
         with self._changed:
             self._changed.wait_for(lambda: self._cancelled, seconds)
         self.check()
@@ -91,10 +113,11 @@ class Monitor:
     def report(
         self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
     ) -> None:
-        """`check`, then pass progress on: a stage's start and end, and 20 a second in between."""
+        """`check`, then say that `stage` has `done` of `total` in `unit`, with any `loss`."""
         self.check()
         now = time.perf_counter()
         began_again, self._done = done < self._done, done
+        # Passed on are a stage's start and end, and 20 reports a second in between.
         if stage != self._first.stage or began_again:
             self._first, self._started = Progress(stage, done), now
         elif now - self._reported < _REPORT_INTERVAL and not 0 < total <= done:
@@ -106,14 +129,14 @@ class Monitor:
             self._on_progress(Progress(stage, done, total, unit, rate, loss))
 
     def track(self, items: Collection[Item], stage: str, unit: str = "") -> Iterator[Item]:
-        """Yield `items`, reporting before each and after the last."""
+        """Yield `items`, reporting them in `unit` under `stage` before each and after the last."""
         for done, item in enumerate(items):
             self.report(stage, done, len(items), unit)
             yield item
         self.report(stage, len(items), len(items), unit)
 
     def warn(self, message: str | Problem) -> None:
-        """Tell the user of something that does not stop the work, once however often it recurs."""
+        """Tell the user `message`, which does not stop the work, once however often it recurs."""
         problem = Problem(message) if isinstance(message, str) else message
         self._problems.append(problem)
         if problem in self._told:
@@ -122,9 +145,9 @@ class Monitor:
         if self._on_problem:
             self._on_problem(problem)
         if self._on_warning:
-            self._on_warning(str(problem))
+            self._on_warning(_as_text(problem))
         elif not self._on_problem:
-            warnings.warn(str(problem), RareVecWarning, stacklevel=2)
+            warnings.warn(_as_text(problem), RareVecWarning, stacklevel=2)
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -134,4 +157,10 @@ class Monitor:
     @property
     def warnings(self) -> tuple[str, ...]:
         """The same as text."""
-        return tuple(map(str, self._problems))
+        return tuple(map(_as_text, self._problems))
+
+
+def _as_text(problem: Problem) -> str:
+    if len(problem.choices) > 1:
+        return f"{problem} {choose_one(problem.settings[0], problem.choices)}"
+    return str(problem)

@@ -65,7 +65,8 @@ def test_chinese_is_counted_in_either_script_or_pointed_out(write, monitor):
     corpus = read_corpus(path, options=ReadOptions(language="zh"))
     assert (corpus.count("學習"), corpus.count("学习")) == (2, 2)
     read_corpus(path, monitor=monitor)
-    assert "--language zh" in monitor.warnings[0]
+    (problem,) = monitor.problems
+    assert (problem.path, problem.settings, problem.choices) == (path, ("language",), ("zh",))
 
 
 def test_cancelling_leaves_nothing(write, cache):

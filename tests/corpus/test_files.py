@@ -54,16 +54,24 @@ def test_a_folder_is_read_in_order_once_and_without_clutter(write, tmp_path):
     assert texts == ["in/a.txt", "in/b.txt", "far/c.txt"]
 
 
+def test_saving_a_project_in_a_folder_does_not_change_its_corpus(write, tmp_path):
+    write("in/old.rarevec/a.txt", "A folder is never a project.")
+    before = CorpusFiles.find(tmp_path / "in")
+    for name in ("my.rarevec", "my.rarevec-journal", "sub/OTHER.RAREVEC"):
+        write(f"in/{name}", "x")
+    assert CorpusFiles.find(tmp_path / "in") == before
+
+
 def test_bad_files_in_a_folder_are_named_and_the_rest_are_read(write, tmp_path, monitor):
     write("a.jsonl", "{broken")
     write("b.gz", gzip.compress(b"otter\n" * 400_000)[:-20])
     named = write("c.pdf", "%PDF-1.7")
     write("d.txt", "heron")
     assert read(tmp_path, monitor)[-1] == ("", "heron")
-    assert [warning.replace(f"{tmp_path}/", "").split(":")[0] for warning in monitor.warnings] == [
-        "Skipped a.jsonl, line 1",
-        "Skipped the rest of b.gz",
-        "Skipped c.pdf",
+    assert [(each.path.name, each.line, each.text.split(",")[0]) for each in monitor.problems] == [
+        ("a.jsonl", 1, "it was skipped"),
+        ("b.gz", None, "the rest was skipped"),
+        ("c.pdf", None, "it was skipped"),
     ]
     assert read([named, tmp_path / "d.txt"], monitor) == [("", "heron")]
     with pytest.raises(FileError, match="not valid JSON"):
@@ -76,8 +84,8 @@ def test_files_with_one_problem_share_a_warning(write, tmp_path, monitor):
     (tmp_path / "gone.txt").symlink_to("nowhere")
     assert read(tmp_path, monitor) == [("", "The naïve otter swims past the café.")] * 25
     guessed, skipped = monitor.warnings
-    assert "09.txt and 15 more: the text is not UTF-8, and was read as cp1252" in guessed
-    assert "gone.txt: there is no such file" in skipped
+    assert "09.txt and 15 more, the text is not UTF-8, and was read as cp1252" in guessed
+    assert "gone.txt: it was skipped, because there is no such file" in skipped
 
 
 def test_wikiextractor(write):

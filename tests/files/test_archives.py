@@ -44,7 +44,7 @@ def test_a_pickle_and_its_arrays(archive, tmp_path):
     keyed.save(str(tmp_path / "a.kv"), separately=["vectors"])
     path = archive({f"in/{file.name}": file.read_bytes() for file in tmp_path.glob("a.kv*")})
     assert needs_trust(path)
-    with pytest.raises(FileError, match="--trust-pickle"):
+    with pytest.raises(FileError, match="can run any code"):
         read_vectors(path)
     assert read_vectors(path, options=ReadOptions(trust_pickle=True))["otter"].tolist() == [1, 2]
 
@@ -61,7 +61,7 @@ def test_a_corpus_of_every_kind(archive, monitor):
     texts = [text for _, text in read_documents(path, monitor) if text]
     assert texts == ["one", "two", "four", "five"]
     (warning,) = monitor.warnings
-    assert warning.startswith(f"Skipped {path / '3.png'}: it is an image")
+    assert warning.startswith(f"{path / '3.png'}: it was skipped, because it is an image")
     assert read_documents(path, member="5.zip") == [("", "five")]
 
 

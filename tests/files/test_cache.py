@@ -47,11 +47,11 @@ def test_the_first_of_two_instances_keeps_its_entry():
 
 
 @pytest.mark.parametrize("at", [0, 70_000, (1 << 23) + 5, -1])
-def test_one_changed_bit_breaks_the_seal(tmp_path, at):
+def test_one_changed_bit_fails_the_checksum(tmp_path, at):
     data, words = bytearray((1 << 23) + 200_001), [f"w\n{number}" for number in range(25_000)]
     (tmp_path / "a.bin").write_bytes(data)
-    finish_entry(tmp_path, words, {"n": 1})
-    assert read_entry(tmp_path, Monitor()) == (words, {"n": 1})
+    finish_entry(tmp_path, words, {"n": 1}, [])
+    assert read_entry(tmp_path, Monitor()) == (words, {"n": 1, "warnings": []}, [])
     data[at] = 1
     (tmp_path / "a.bin").write_bytes(data)
     assert load_entry(tmp_path, lambda folder: read_entry(folder, Monitor())) is None

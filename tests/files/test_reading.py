@@ -69,7 +69,7 @@ def test_a_stray_zero_byte_does_not_make_text_binary(write):
 
 def test_a_late_accent_in_an_older_encoding_names_the_remedy(write):
     text = "plain words\n" * 30_000 + "café\n"
-    with pytest.raises(FileError, match=r"\(--encoding\), such as cp1252"):
+    with pytest.raises(FileError, match="name its encoding, such as cp1252"):
         read(path := write("a.txt", text.encode("cp1252")))
     assert read(path, encoding="cp1252") == text
 

@@ -108,7 +108,7 @@ def test_all_of_wikimedia_shares_one_limit_which_a_contact_raises(contact, a_min
         MediaWiki("https://commons.wikimedia.org/w/api.php", contact).rate_limit,
     }
     assert 60 / limit.seconds == pytest.approx(a_minute)
-    assert ("--contact" in limit.advice) == (not contact)
+    assert (limit.advice and limit.advice.settings) == (None if contact else ("contact",))
 
 
 @pytest.mark.parametrize("code", ["maxlag", "cirrussearch-too-busy-error"])
@@ -205,6 +205,17 @@ def test_a_moved_wiki_is_followed_and_may_send_packed_chunks(server, search):
     )
     assert len(search("mediawiki")) == 3
     assert unquote(server.requests[1].path) == "/维基"
+
+
+@pytest.mark.parametrize(("contact", "hints"), [("", [("contact",)]), ("me@example.org", [])])
+def test_a_wiki_that_forbids_access_brings_a_hint_to_give_a_contact(
+    server, monitor, contact, hints
+):
+    server.answer(Answer("<h1>Forbidden</h1>", 403))
+    wiki = open_source(f"mediawiki:{server.url}/w/api.php", online=OnlineOptions(contact=contact))
+    with pytest.raises(BlockedError):
+        list(wiki.search("otter", 5, monitor))
+    assert [problem.settings for problem in monitor.problems] == hints
 
 
 def test_searxng_without_json_says_what_to_switch_on(server, search):

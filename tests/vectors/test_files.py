@@ -219,7 +219,7 @@ def test_a_cut_character_is_kept_but_another_encoding_is_not_garbled(write, moni
 def test_a_pickle_opens_only_when_trusted(tmp_path):
     in_gensim(table()).save(str(path := tmp_path / "a.kv"), separately=["vectors"])
     trusting = ReadOptions(trust_pickle=True)
-    with pytest.raises(FileError, match="--trust-pickle"):
+    with pytest.raises(FileError, match="can run any code"):
         read_vectors(path)
     assert_same(read_vectors(path, options=trusting), table())
     (tmp_path / "a.kv.vectors.npy").unlink()

@@ -2,9 +2,10 @@ from unicodedata import normalize
 
 import numpy as np
 import pytest
+from gensim.models import KeyedVectors, Word2Vec
 from scipy.spatial.distance import cosine as cosine_distance
 
-from rarevec import Overlay, Vectors
+from rarevec import Overlay, ReadOptions, Vectors, read_vectors, write_vectors
 
 
 def numbered(*words):
@@ -49,15 +50,49 @@ def test_a_zero_vector_is_similar_to_nothing():
     assert vectors.most_similar("b") == [("a", 0)]
 
 
-def test_an_overlay_answers_as_its_merged_table_does():
-    base = numbered("Apple", "apple", "new_york", "Salt_Marsh")
-    overlay = Overlay(base, {"apple": [2, 0], "new york": [3, 0], "salt marsh": [4, 0]})
-    merged = overlay.merged()
-    assert merged.words == (*base.words, "salt_marsh")
-    asked = ["Apple", "apple", "APPLE", "new_york", "New York", "Salt Marsh", "salt_marsh"]
-    assert [overlay[word][0] for word in asked] == [1, 2, 2, 3, 3, 1, 4]
-    assert [merged[word][0] for word in asked] == [1, 2, 2, 3, 3, 1, 4]
+def test_an_added_word_replaces_the_row_that_the_base_finds_for_it():
+    base = numbered("Apple", "apple", "new_york", "Salt_Marsh", "folmu")
+    added = {"apple": 2, "new york": 3, "salt marsh": 4, "Folmu": 5, "reed bed": 6}
+    merged = Overlay(base, {word: [x, 0] for word, x in added.items()}).merged()
+    assert merged.words == (*base.words, "reed_bed")
+    assert merged.matrix[:, 0].tolist() == [1, 2, 3, 4, 5, 6]
     assert base["apple"][0] == 1
+
+
+def test_the_exact_spelling_wins_the_row_and_the_other_word_is_appended():
+    merged = Overlay(numbered("folmu"), {"Folmu": [2, 0], "folmu": [3, 0]}).merged()
+    assert (merged.words, merged.matrix[:, 0].tolist()) == (("folmu", "Folmu"), [3, 2])
+
+
+SPELLINGS = [
+    *("apple", "Apple", "APPLE", "a b", "a_b", "A_B", "A b", "a  b", "café", "cafe\u0301", "Café"),
+    *("電腦x", "电脑x", "电脑X", "電腦X", "otter"),
+]
+
+
+def test_an_overlay_answers_as_its_merged_table_does():
+    chance = np.random.default_rng(0)
+    for _ in range(400):
+        known, new = (chance.permutation(SPELLINGS)[: chance.integers(8)].tolist() for _ in "ab")
+        base = Vectors(known, chance.standard_normal((len(known), 5)))
+        overlay = Overlay(base, {word: chance.standard_normal(5) for word in new})
+        merged = overlay.merged()
+        assert merged.words[: len(base)] == base.words
+        assert set(map(bytes, overlay.added.matrix)) <= set(map(bytes, merged.matrix))
+        assert [word in overlay for word in SPELLINGS] == [word in merged for word in SPELLINGS]
+        for word in filter(merged.__contains__, SPELLINGS):
+            assert overlay[word].tolist() == merged[word].tolist(), (known, new, word)
+            other = merged.words[-1]
+            assert overlay.similarity(word, other) == merged.similarity(word, other)
+            found, expected = (dict(each.most_similar(word, 3)) for each in (overlay, merged))
+            assert list(found) == list(expected)
+            assert found == pytest.approx(expected, abs=1e-5)
+
+
+def test_merging_keeps_the_counts():
+    base = Vectors(["otter", "folmu"], [[1], [2]], counts=[9, 3])
+    assert Overlay(base, {"Folmu": [3], "reed": [4]}).merged().counts.tolist() == [9, 3, 1]
+    assert Overlay(numbered("a"), {"b": [1, 2]}).merged().counts is None
 
 
 def test_an_added_word_hides_only_the_word_that_it_stands_for():
@@ -94,3 +129,26 @@ def test_to_and_from_gensim_are_copies():
     back = Vectors.from_gensim(keyed)
     keyed.vectors[:] = 9
     assert (back.words, back.matrix.tolist()) == ((*vectors, "reed"), [[1, 0], [1, 1], [0, 1]])
+    assert back.counts.tolist() == [5, 2, 0]
+
+
+@pytest.mark.parametrize("rows", ["a 1\nb 2\nc 3\n", "a 1\na 2\nc 3\n"])
+def test_the_counts_that_gensim_makes_up_are_not_taken(write, rows):
+    keyed = KeyedVectors.load_word2vec_format(write("a.txt", f"3 1\n{rows}"))
+    assert keyed.get_vecattr("a", "count") == 3
+    assert Vectors.from_gensim(keyed).counts is None
+
+
+def test_a_gensim_models_counts_are_taken():
+    model = Word2Vec([["otter"] * 7 + ["reed"] * 6], vector_size=2, min_count=1, workers=1)
+    assert Vectors.from_gensim(model.wv).counts.tolist() == [7, 6]
+
+
+@pytest.mark.parametrize("counts", [[9, 7, 1], [3, 2, 1], None])
+def test_gensims_format_keeps_the_counts_even_through_the_cache(tmp_path, monkeypatch, counts):
+    monkeypatch.setattr("rarevec.vectors.files._SMALLEST", 0)
+    write_vectors(Vectors(["a", "b c", "d"], np.eye(3), counts), tmp_path / "a.kv")
+    for first in (None, None, 2):
+        options = ReadOptions(trust_pickle=True, first_words=first)
+        read = read_vectors(tmp_path / "a.kv", options=options).counts
+        assert (read if read is None else read.tolist()) == (counts and counts[:first])

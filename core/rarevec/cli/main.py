@@ -6,7 +6,7 @@ import sys
 import typer
 
 from rarevec.cli import downloads, evaluation, experiments, files, inference, launcher, training
-from rarevec.cli.terminal import tell
+from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
 _INTERRUPTED = 130
@@ -43,7 +43,7 @@ def main(arguments: list[str] | None = None) -> None:
         tell(str(error))
         sys.exit(_INTERRUPTED)
     except RareVecError as error:
-        tell(f"Error: {error}")
+        tell(f"Error: {with_flags(error.details)}")
         sys.exit(1)
     except OSError as error:  # Such as a full disk under redirected output.
         tell(f"Error: {error}")

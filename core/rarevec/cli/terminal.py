@@ -1,5 +1,6 @@
 """Showing a `Monitor` on standard error, and cancelling it on Ctrl+C."""
 
+import shlex
 import signal
 import sys
 import time
@@ -13,6 +14,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
+from rarevec.errors import Problem, choose_one
 from rarevec.monitor import Monitor, Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -20,6 +22,18 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def with_flags(problem: Problem) -> str:
+    """The problem's text, with the flags that can put it right and the values that they take."""
+    flags = [f"--{name.replace('_', '-')}" for name in problem.settings]
+    if not flags:
+        return str(problem)
+    if not problem.choices:
+        return f"{str(problem).removesuffix('.')} ({' or '.join(flags)})."
+    if len(problem.choices) == 1:
+        return f"{problem} Use {flags[0]} {shlex.quote(problem.choices[0])}."
+    return f"{problem} {choose_one(flags[0], problem.choices)}"
 
 
 @contextmanager
@@ -41,7 +55,7 @@ def monitoring() -> Iterator[Monitor]:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # A second press does not wait.
 
     live = Live(console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
-    monitor = Monitor(show, lambda message: tell(f"Warning: {message}"))
+    monitor = Monitor(show, on_problem=lambda problem: tell(f"Warning: {with_flags(problem)}"))
     earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
     try:
         if console.is_terminal:

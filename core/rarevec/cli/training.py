@@ -4,13 +4,17 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
-import rarevec
 from rarevec import Architecture, Init, Objective, ReadOptions, Scaling, TrainingSettings, Weighting
 from rarevec.cli.options import Corpora, Format, Out, reads_files
 from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
+from rarevec.errors import CancelledError, FileError
+from rarevec.training.checkpoint import Checkpoint
+from rarevec.training.trainer import train_keeping_checkpoint
+from rarevec.vectors.files import write_vectors
+from rarevec.vectors.table import Vectors
 
 
 class Preset(StrEnum):
@@ -25,6 +29,7 @@ def _setting(name: str, meaning: str) -> Any:  # noqa: ANN401 (as typer's own `O
 
 @reads_files
 def train(
+    context: Context,
     corpus: Corpora,
     out: Out,
     preset: Annotated[
@@ -63,41 +68,36 @@ def train(
     options: ReadOptions,
 ) -> None:
     """Train word vectors on a corpus. Run it again to resume an interrupted run."""
-    given: dict[str, Any] = {
-        "architecture": architecture,
-        "init": init,
-        "weighting": weighting,
-        "scaling": scaling,
-        "theta": theta,
-        "objective": objective,
-        "negatives": negatives,
-        "dim": dim,
-        "window": window,
-        "epochs": epochs,
-        "min_count": min_count,
-        "sample": sample,
-        "learning_rate": learning_rate,
-        "seed": seed,
-        "threads": threads,
-    }
-    settings = replace(
-        TrainingSettings.paper() if preset == Preset.PAPER else TrainingSettings(),
-        **{name: value for name, value in given.items() if value is not None},
-    )
+    settings = TrainingSettings.paper() if preset == Preset.PAPER else TrainingSettings()
+    given = {name: context.params.get(name) for name in vars(settings)}
+    settings = replace(settings, **{name: v for name, v in given.items() if v is not None})
     check_vectors_out(out, format, corpus)
+    again = f"Run the command again{' without --restart' if restart else ''}"
     with monitoring() as monitor:
         try:
-            vectors = rarevec.train(
-                corpus,
-                settings,
-                options=options,
-                resume=not restart,
-                checkpoint_seconds=checkpoint_seconds,
-                monitor=monitor,
+            vectors, checkpoint = train_keeping_checkpoint(
+                corpus, settings, options, not restart, checkpoint_seconds, monitor
             )
-        except rarevec.CancelledError:
+        except CancelledError:
             if settings.architecture == Architecture.SKIP_GRAM:  # gensim keeps no checkpoints.
-                tell(f"Run the command again{' without --restart' if restart else ''} to resume.")
+                tell(f"{again} to resume.")
             raise
-        rarevec.write_vectors(vectors, out, format=format, monitor=monitor)
+        try:
+            write_vectors(vectors, out, format=format, monitor=monitor)
+        except BaseException:
+            tell(_keep_run(vectors, checkpoint, again))
+            raise
+        checkpoint.discard()
     tell(f"Wrote {len(vectors):,} words × {vectors.dim} to {out}.")
+
+
+def _keep_run(vectors: Vectors, checkpoint: Checkpoint, again: str) -> str:
+    """Keep what can be kept of a run whose output was not written, and say what that is."""
+    try:
+        checkpoint.save_finished(vectors)
+    except FileError as error:
+        failure = f"The trained vectors could not be kept in the cache: {error.problem}"
+        if checkpoint.exists():
+            return f"{failure} The last checkpoint is kept. Make room. {again} to resume from it."
+        return f"{failure} There is no checkpoint, so the next run starts from the beginning."
+    return f"The trained vectors are kept. {again}, with room or another -o, to finish at once."

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rarevec.errors import FileError
-from rarevec.files.reading import ChoiceError, InputFile
+from rarevec.errors import ChoiceError
+from rarevec.files.reading import InputFile
 
 TEXT_NAMES = (
     "text", "content", "contents", "body", "abstract", "article", "document", "full_text",
@@ -78,13 +78,11 @@ def _usual(names: Sequence[str], usual: Sequence[str], letters: list[int]) -> in
 def _wordiest(file: InputFile, names: Sequence[str], letters: list[int], title: int | None) -> int:
     ranked = sorted(filter(letters.__getitem__, range(len(names))), key=lambda at: -letters[at])
     if not ranked:
-        raise FileError(file.path, "no column holds text, so it is not a corpus.")
+        raise file.error("no column holds text, so it is not a corpus.")
     best, *others = [at for at in ranked if at != title] or ranked
+    choices = [names[at] for at in ranked]
     if others and letters[best] < _CLEAR_LEAD * letters[others[0]]:
-        choices = [names[at] for at in ranked]
         raise ChoiceError(file.path, "several columns hold text.", "text_column", choices)
     if others:
-        file.warn(
-            f"only the column “{names[best]}” was read. You can name another (--text-column)."
-        )
+        file.warn(f"only the column “{names[best]}” was read.", "text_column", choices)
     return best

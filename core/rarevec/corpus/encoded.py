@@ -11,7 +11,7 @@ import regex
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.errors import SettingError
+from rarevec.errors import Problem, SettingError
 from rarevec.files.cache import (
     cache_entry,
     fingerprint,
@@ -28,11 +28,12 @@ from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Ids, Longs
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
 _SAMPLE_OF_SCRIPT = 5000
+_LOOKS_CHINESE = "it looks Chinese. Unless its words have spaces between them, set the language."
 
 _URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
@@ -42,24 +43,38 @@ _LOWER_CASE_SHARE = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """An encoded corpus. `words` and `counts` are in order of first appearance."""
+    """A corpus as token ids on disk, which `read_corpus` makes.
+
+    Attributes:
+        files: The files that were read, and how.
+        documents: The number of documents.
+        words: The distinct tokens, in order of first appearance. A token's id is its position.
+        counts: How often each of them occurs.
+        length: The number of ids on disk: the tokens and the line ends.
+        digest: A hash of those ids: the same for the same text, wherever its files are.
+        folder: Where the ids are cached.
+
+    Example:
+        >>> rarevec.read_corpus("notes.txt").count("Otter")
+        1
+    """
 
     files: CorpusFiles
     documents: int
     words: tuple[str, ...] = field(repr=False)
     counts: Longs = field(repr=False)
     length: int
-    """The number of ids on disk: the tokens and the line ends."""
     digest: str
-    """A hash of those ids: the same for the same text, wherever its files are."""
     folder: Path
 
     @property
     def name(self) -> str:
+        """The name of its first file or folder, and how many more there are."""
         return self.files.name
 
     @property
     def tokens(self) -> int:
+        """The number of running words."""
         return int(self.counts.sum())
 
     def count(self, word: str) -> int:
@@ -87,7 +102,17 @@ class Corpus:
 def read_corpus(
     paths: Paths, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> Corpus:
-    """Tokenise and count files and folders. The result is cached until one of the files changes."""
+    """Tokenise and count a corpus. The result is cached until one of its files changes.
+
+    Args:
+        paths: A file or folder, or several.
+        options: How to read the files.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.read_corpus("notes.txt").words
+        ('an', 'otter')
+    """
     return encode_corpus(CorpusFiles.find(paths, options), monitor or Monitor())
 
 
@@ -102,13 +127,12 @@ def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = F
     return corpus
 
 
-def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[str]]:
+def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[Problem]]:
     # The kernels index by the ids unchecked, so the checksum must catch a damaged one.
-    words, summary = read_entry(folder, monitor)
+    words, summary, warnings = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    corpus = Corpus(files, documents, tuple(words), counts, length, digest, folder)
-    return corpus, summary["warnings"]
+    return Corpus(files, documents, tuple(words), counts, length, digest, folder), warnings
 
 
 def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> None:
@@ -116,15 +140,12 @@ def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Pat
 
     encoder, language = Encoder(), get_language(files.options.language)
     prepare = preprocess_as_in_paper if as_in_paper else str
-    digest, earlier_warnings = hashlib.sha256(), len(monitor.warnings)
+    digest, earlier_warnings = hashlib.sha256(), len(monitor.problems)
     counts, documents, length = np.zeros(0, np.int64), 0, 0
     with (folder / _TOKENS_FILE).open("wb") as out:
         for text, begun in _batches(files, monitor):
             if not length and language.misses_chinese(text[:_SAMPLE_OF_SCRIPT]):
-                monitor.warn(
-                    f"{files.name} looks Chinese. Unless it has spaces between its words, "
-                    "set the language to Chinese (--language zh)."
-                )
+                monitor.warn(Problem(_LOOKS_CHINESE, files.paths[0], None, ("language",), ("zh",)))
             ids = encoder.encode(language.segment(prepare(text)))
             out.write(ids.data)
             digest.update(ids.data)
@@ -145,10 +166,9 @@ def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Pat
         "documents": documents,
         "length": length,
         "digest": digest.hexdigest(),
-        "warnings": monitor.warnings[earlier_warnings:],
     }
     (folder / _COUNTS_FILE).write_bytes(counts[: len(encoder.ids)].data)
-    finish_entry(folder, list(encoder.ids), summary)
+    finish_entry(folder, list(encoder.ids), summary, monitor.problems[earlier_warnings:])
 
 
 def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:

@@ -18,11 +18,11 @@ from rarevec.corpus.text_formats import (
     read_plain_text,
     read_wikiextractor,
 )
-from rarevec.errors import FileError, RareVecError
+from rarevec.errors import ChoiceError, FileError, Problem, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import content_suffix, file_state, is_folder
-from rarevec.files.reading import AnyPath, ChoiceError, InputFile, ReadOptions, open_input
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.files.signatures import Signature
 from rarevec.monitor import Monitor
 
@@ -30,7 +30,7 @@ Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
 Opener: TypeAlias = Callable[[], AbstractContextManager[InputFile]]
 
-_FILES_NAMED = 10
+_OTHERS_NAMED = 9
 
 READING_VERSION = 1
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""
@@ -54,7 +54,8 @@ class CorpusFiles:
     @classmethod
     def find(cls, paths: Paths, options: ReadOptions | None = None) -> Self:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        roots, options = tuple(map(Path, named)), options or ReadOptions()
+        # As a path, "" would be the current folder.
+        roots, options = tuple(map(Path, filter(None, named))), options or ReadOptions()
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")
         files = {os.path.realpath(file): file for root in roots for file in files_under(root)}
@@ -112,16 +113,17 @@ def _state(path: Path, is_named: bool) -> tuple[int, ...]:
 
 
 class CorpusReader:
-    """`current` is the file that the latest document came from, and how it is being read."""
+    """One pass through the files of a corpus and into their archives, past unreadable ones."""
 
     current: tuple[InputFile, DocumentStream]
+    """The file that the latest document came from, and how it is being read."""
 
     def __init__(self, stage: str, size: int, monitor: Monitor) -> None:
         self._stage = stage
         self._size = size
         self._monitor = monitor
         self._done = self._furthest = self._documents = 0
-        self._paths_by_problem: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self._found = Monitor(on_problem=lambda _: None)  # Holds the warnings until the end.
 
     def documents(
         self, paths: Sequence[Path], options: ReadOptions
@@ -139,7 +141,7 @@ class CorpusReader:
     def _open(self, path: Path, options: ReadOptions) -> AbstractContextManager[InputFile]:
         if path.is_dir():
             raise FileError(path, "the folder cannot be read. Check its permissions.")
-        return open_input(path, options, lambda where, problem: self._note("", where, problem))
+        return open_input(path, options, self._found)
 
     def _read_all(
         self, files: Iterable[tuple[Path, Opener]], *, alone: bool = False, packed: bool = False
@@ -162,11 +164,8 @@ class CorpusReader:
         if faults and (self._documents == start or count == 1):
             raise next((each for each, _ in faults if isinstance(each, ChoiceError)), faults[0][0])
         for fault, in_part in faults:
-            where = f"{fault.path}, line {fault.line}" if fault.line else fault.path
-            remedy = f" {fault.remedy}" if isinstance(fault, ChoiceError) else ""
-            self._note(
-                "Skipped the rest of " if in_part else "Skipped ", where, fault.problem + remedy
-            )
+            text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.problem}"
+            self._found.warn(replace(fault.details, text=text))
 
     def _read(self, file: InputFile) -> Iterator[tuple[Path, Document]]:
         self._report(file)
@@ -186,16 +185,16 @@ class CorpusReader:
         self._furthest = max(self._furthest, self._done + file.position)
         self._monitor.report(self._stage, min(self._furthest, self._size - 1), self._size, "bytes")
 
-    def _note(self, outcome: str, where: Path | str, problem: str) -> None:
-        self._paths_by_problem[outcome, problem].append(str(where))
-
     def _warn(self) -> None:
-        for (outcome, problem), paths in self._paths_by_problem.items():
-            others = len(paths) - _FILES_NAMED
-            named = ", ".join(paths[:_FILES_NAMED]) + (
-                f" and {others:,} more" if others > 0 else ""
-            )
-            self._monitor.warn(f"{outcome}{named}: {problem}")
+        alike: defaultdict[Problem, list[Problem]] = defaultdict(list)
+        for problem in dict.fromkeys(self._found.problems):
+            alike[replace(problem, path=None, line=None)].append(problem)
+        for first, *others in alike.values():
+            named = ", ".join(str(each.path) for each in others[:_OTHERS_NAMED])
+            if len(others) > _OTHERS_NAMED:
+                named += f" and {len(others) - _OTHERS_NAMED:,} more"
+            text = f"as with {named}, {first.text}" if others else first.text
+            self._monitor.warn(replace(first, text=text))
 
 
 def start_reading(file: InputFile) -> DocumentStream:

@@ -15,7 +15,7 @@ from rarevec.corpus.text_formats import unescaped
 from rarevec.errors import FileError, counted
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.paths import content_suffix
-from rarevec.files.reading import InputFile, too_long
+from rarevec.files.reading import InputFile
 
 Record: TypeAlias = dict[str, Any]
 
@@ -188,7 +188,7 @@ def _json_values(file: InputFile) -> Iterator[object]:
             line += buffer.count("\n", 0, at)
             is_cut = error.pos > len(buffer) - _LONGEST_TOKEN or "Unterminated" in error.msg
             if len(buffer) - at > MAX_LINE:
-                raise too_long(file.path, "the JSON value", line) from None
+                raise file.too_long("the JSON value", line) from None
             size = min(max(_BLOCK_SIZE, len(buffer) - at), MAX_LINE + 1 - len(buffer) + at)
             if is_cut and (more := stream.read(size)):
                 buffer, at = buffer[at:] + more, 0
@@ -199,7 +199,7 @@ def _json_values(file: InputFile) -> Iterator[object]:
         except RecursionError:
             raise _too_deep(file) from None
         except ValueError as error:
-            raise FileError(file.path, "it has a number with thousands of digits.") from error
+            raise file.error("it has a number with thousands of digits.") from error
         else:
             yield value
 
@@ -210,8 +210,8 @@ def _invalid(file: InputFile, error: json.JSONDecodeError, start: int, later: in
     )
     # A line that was cut short shows only on the next.
     line = start + later if later > 1 else start
-    return FileError(file.path, f"it is not valid JSON ({cause}). Export it again.", line)
+    return file.error(f"it is not valid JSON ({cause}). Export it again.", line)
 
 
 def _too_deep(file: InputFile) -> FileError:
-    return FileError(file.path, f"its JSON is nested over {MAX_NESTING} deep, which is the limit.")
+    return file.error(f"its JSON is nested over {MAX_NESTING} deep, which is the limit.")

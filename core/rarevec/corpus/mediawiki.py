@@ -9,7 +9,6 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from rarevec.corpus.document import Document
-from rarevec.errors import FileError
 from rarevec.files.reading import InputFile
 
 _NOT_PROSE = frozenset({
@@ -47,10 +46,8 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
             while element.getprevious() is not None:
                 del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise FileError(
-            file.path,
-            f"the dump is incomplete or damaged ({error.msg}). Download it again.",
-            error.lineno,
+        raise file.error(
+            f"the dump is incomplete or damaged ({error.msg}). Download it again.", error.lineno
         ) from error
 
 

@@ -14,7 +14,7 @@ import regex
 from lxml import etree
 
 from rarevec.corpus.document import Document
-from rarevec.errors import FileError, counted
+from rarevec.errors import counted
 from rarevec.files.archives import reporting_damage
 from rarevec.files.reading import InputFile
 
@@ -38,7 +38,7 @@ def read_pdf(file: InputFile) -> Iterator[Document]:
         except pypdfium2.PdfiumError as error:
             if "password" not in str(error):
                 raise
-            raise FileError(file.path, "the PDF needs a password. Save it without one.") from error
+            raise file.error("the PDF needs a password. Save it without one.") from error
         pages = len(pdf)
     with_text = scanned = 0
     try:
@@ -55,7 +55,7 @@ def read_pdf(file: InputFile) -> Iterator[Document]:
             pdf.close()
     remedy = "Run it through text recognition (OCR) first."
     if not with_text:
-        raise FileError(file.path, f"the PDF has no text, and is probably a scan. {remedy}")
+        raise file.error(f"the PDF has no text, and is probably a scan. {remedy}")
     if scanned:
         file.warn(f"it has {counted(scanned, 'page')} with pictures and no text. {remedy}")
 

@@ -62,7 +62,7 @@ def read_workbook(file: InputFile) -> DocumentStream:
     chosen = [name for name, each in readings.items() if _is_headed(each.columns)] or [*readings]
     for name in [*faults, *readings]:
         if name not in chosen:
-            file.warn(f"the sheet “{name}” was passed over. To read it, name it (--member).")
+            file.warn(f"the sheet “{name}” was passed over. To read it, name it.", "member", [name])
     documents = chain.from_iterable(readings[name].documents for name in chosen)
     return replace(readings[chosen[0]], documents=documents)
 
@@ -89,7 +89,7 @@ def _separator(file: InputFile, lines: list[str]) -> str:
 def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str) -> DocumentStream:
     rows = (row for row in rows if row.width)
     if not (first := list(islice(rows, SAMPLED))):
-        raise FileError(file.path, "the table has no rows.")
+        raise file.error("the table has no rows.")
     header = _named_header(file, first)
     header = _other_header(first) if header is None else header
     if header is None:
@@ -113,8 +113,7 @@ def _documents(
         text = row.cell(columns.text)
         if len(row.cells) > width and row.width > width:
             if columns.text < width - 1:
-                raise FileError(
-                    file.path,
+                raise file.error(
                     f"the row has {row.width} cells, not {width}. "
                     f"Put quotation marks around text that holds “{separator}”.",
                     row.line,

@@ -8,9 +8,8 @@ from functools import partial
 from lxml import etree
 
 from rarevec.corpus.document import Document
-from rarevec.errors import FileError
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
-from rarevec.files.reading import InputFile, too_long
+from rarevec.files.reading import InputFile
 
 _PIECE_SIZE = 1 << 19
 # Where a piece may end without cutting a word, best first.
@@ -56,7 +55,7 @@ def read_markdown(file: InputFile) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
     if len(text := file.text().read(MAX_LINE + 1)) > MAX_LINE:
-        raise too_long(file.path, "the Markdown file")
+        raise file.too_long("the Markdown file")
     title = None
     if matter := _FRONT_MATTER.match(text):
         title, text = _TITLE_FIELD.search(matter[2]), text[matter.end() :]
@@ -133,7 +132,7 @@ def read_wikiextractor(file: InputFile) -> Iterator[Document]:
         elif line:
             lines.append(unescaped(line))
     if title is not None or lines:
-        raise FileError(file.path, f"the article “{title or ''}” breaks off. Extract it again.")
+        raise file.error(f"the article “{title or ''}” breaks off. Extract it again.")
 
 
 def unescaped(text: str) -> str:

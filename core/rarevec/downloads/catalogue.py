@@ -77,7 +77,15 @@ def item_named(name: str) -> Item:
 
 
 def download(name: str, *, monitor: Monitor | None = None) -> Path:
-    """The place of an item that `rarevec download` lists. It is fetched unless it is there."""
+    """Fetch an item of the catalogue, unless this computer has it, and return its path.
+
+    Args:
+        name: One of those that `rarevec download` lists.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> path = rarevec.download("wordnet")  # doctest: +SKIP
+    """
     item = item_named(name)
     return item.find() or fetch(item, monitor or Monitor())
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rarevec.corpus.files import files_under
-from rarevec.errors import FileError
+from rarevec.errors import FileError, SettingError, is_number
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
 from rarevec.files.signatures import Signature
 from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, sheets, split_rows
@@ -29,6 +29,17 @@ _LAYOUT = "Each line needs two words and a rating, separated by tabs, commas or 
 
 
 class Pair(NamedTuple):
+    """Two words, and how similar people found them.
+
+    Attributes:
+        first: One word or phrase.
+        second: The other.
+        rating: On any scale, with higher for more similar.
+
+    Example:
+        >>> pair = rarevec.Pair("otter", "river", 6.5)
+    """
+
     first: str
     second: str
     rating: float
@@ -36,18 +47,46 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class PairSet:
+    """A set of rated pairs.
+
+    Attributes:
+        name: What tables of results call it.
+        pairs: The pairs.
+
+    Example:
+        >>> rarevec.PairSet("mine", (rarevec.Pair("otter", "river", 6.5),)).words
+        ['otter', 'river']
+    """
+
     name: str
     pairs: tuple[Pair, ...]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pairs", tuple(Pair(*pair) for pair in self.pairs))
+        for first, second, rating in self.pairs:
+            if not is_number(rating):
+                raise SettingError(f"The rating of “{first}” and “{second}” is not a number.")
+
     @property
     def words(self) -> list[str]:
+        """The distinct words, in order."""
         return list(dict.fromkeys(word for pair in self.pairs for word in pair[:2]))
 
 
 def read_pairs(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> PairSet:
-    """Read a table of two words and a rating. The separator, header and columns are found."""
+    """Read a table of two words and a rating. The separator, header and columns are found.
+
+    Args:
+        path: A text file or a workbook.
+        options: How to read the file.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.read_pairs("pairs.csv").pairs[0]
+        Pair(first='apixaban', second='warfarin', rating=0.0)
+    """
     options, monitor = options or ReadOptions(), monitor or Monitor()
     with open_chosen(Path(path), options, monitor, holds_pairs) as file:
         if file.kind == Signature.WORKBOOK:
@@ -56,12 +95,12 @@ def read_pairs(
             file.refuse_other_kinds("a table of word pairs", _LAYOUT)
             separator, rows = _split_lines(list(file.lines()))
     if (layout := _find_layout(rows)) is None:
-        raise FileError(file.path, f"no word pairs were found. {_LAYOUT}")
+        raise file.error(f"no word pairs were found. {_LAYOUT}")
     preamble, data, columns = layout
     if preamble and _is_unlabelled(preamble[-1], columns):
         file.warn(f"line {preamble[-1].line} has no rating and was taken as a header.")
-    pairs = [_pair(file.path, row, columns) for row in data]
-    _refuse_unclear_commas(file.path, preamble, data, columns[2], separator)
+    pairs = [_pair(file, row, columns) for row in data]
+    _refuse_unclear_commas(file, preamble, data, columns[2], separator)
     if all(_PART_OF_SPEECH.fullmatch(word) for pair in pairs for word in pair[:2]):
         file.warn("the part-of-speech suffixes -n, -v and -j were removed.")
         pairs = [Pair(first[:-2], second[:-2], rating) for first, second, rating in pairs]
@@ -183,17 +222,17 @@ def _name(path: Path) -> str:
     return re.sub(r"(?<=.)(\.[a-zA-Z]{2,4})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1)
 
 
-def _pair(path: Path, row: Row, columns: Sequence[int]) -> Pair:
+def _pair(file: InputFile, row: Row, columns: Sequence[int]) -> Pair:
     first, second, rating = map(row.cell, columns)
     if not (first and second and rating):
-        raise FileError(path, f"a word or the rating is missing. {_LAYOUT}", row.line)
+        raise file.error(f"a word or the rating is missing. {_LAYOUT}", row.line)
     if not _NUMBER.fullmatch(rating):
-        raise FileError(path, f"the rating “{rating}” is not a number.", row.line)
+        raise file.error(f"the rating “{rating}” is not a number.", row.line)
     return Pair(first, second, float(rating.translate(_PLAIN_SIGNS)))
 
 
 def _refuse_unclear_commas(
-    path: Path, preamble: list[Row], data: list[Row], column: int, separator: str
+    file: InputFile, preamble: list[Row], data: list[Row], column: int, separator: str
 ) -> None:
     """A comma between digits may start decimals, the next column, or the last three digits."""
     with_points = [row for row in data if "." in row.cell(column)]
@@ -204,15 +243,13 @@ def _refuse_unclear_commas(
         rating, after = row.cell(column), row.cell(column + 1)
         is_split = rating.lstrip("-+").isdigit() and after.isdigit() and row.width > width
         if separator == "," and is_split:
-            raise FileError(
-                path,
+            raise file.error(
                 f"“{rating},{after}” may be one rating with a decimal comma, or two columns. "
                 "Use decimal points or another separator, or give every column a heading.",
                 row.line,
             )
         if with_points and _THOUSANDS.fullmatch(rating):
-            raise FileError(
-                path,
+            raise file.error(
                 f"the comma in “{rating}” may mark decimals or thousands. Write it without one.",
                 row.line,
             )

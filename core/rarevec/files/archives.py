@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 # What systems and programs leave among users' files.
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
-_PARTS_OF_PAGES = (".css", ".js")
+# Parts of saved web pages, and RareVec's projects with the files that SQLite keeps beside them.
+_CLUTTER_SUFFIXES = (".css", ".js", ".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm")
 _ENCRYPTED = 1
 
 
@@ -62,7 +63,7 @@ class ExpansionLimit:
 
 
 class UnpackedStream(io.RawIOBase):
-    """A stream that draws on an `ExpansionLimit`, and whose faults are `FileError`s."""
+    """A stream that counts its bytes against `limit`, and raises its errors as `FileError`."""
 
     def __init__(self, path: Path, stream: IO[bytes], limit: ExpansionLimit | None = None) -> None:
         self.bytes_read = 0
@@ -84,7 +85,7 @@ class UnpackedStream(io.RawIOBase):
 
 @contextmanager
 def reporting_damage(path: Path, what: str = "file") -> Iterator[None]:
-    """Give one meaning to the many exceptions of the libraries that unpack and parse."""
+    """Raise `FileError` in place of any exception of the libraries that unpack and parse."""
     try:
         yield
     except (RareVecError, MemoryError):
@@ -100,8 +101,8 @@ def reporting_damage(path: Path, what: str = "file") -> Iterator[None]:
 
 
 def is_clutter(name: str, *, is_folder: bool = False) -> bool:
-    is_page_part = not is_folder and name.lower().endswith(_PARTS_OF_PAGES)
-    return is_page_part or bool(_CLUTTER.fullmatch(name))
+    has_suffix = not is_folder and name.lower().endswith(_CLUTTER_SUFFIXES)
+    return has_suffix or bool(_CLUTTER.fullmatch(name))
 
 
 def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:

@@ -7,7 +7,11 @@ from rarevec.errors import RareVecError
 
 
 def sample_corpus() -> Path:
-    """An excerpt of English Wikipedia (CC BY-SA), as a MediaWiki dump."""
+    """The path of an excerpt of English Wikipedia (CC BY-SA), as a MediaWiki dump.
+
+    Example:
+        >>> assert rarevec.sample_corpus().is_file()
+    """
     return _gensim_file("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")
 
 

@@ -12,10 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import platformdirs
 
-from rarevec.errors import FileError
+from rarevec.errors import FileError, Problem
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import in_chunks
@@ -96,25 +97,31 @@ def make_room(entry: Path, size: int, most: int) -> bool:
     return room >= 0
 
 
-def finish_entry(folder: Path, words: Sequence[str], summary: dict[str, Any]) -> None:
-    """Finish an entry: add its words, and a summary with a checksum of the whole."""
+def finish_entry(
+    folder: Path, words: Sequence[str], summary: dict[str, Any], warnings: Sequence[Problem]
+) -> None:
+    """Add to an entry its words, its summary and warnings, and a checksum of the whole."""
     with (folder / _WORDS_FILE).open("w", encoding="ascii") as out:
         out.writelines(f"{json.dumps(chunk)}\n" for chunk in in_chunks(words))
+    # The entry may be used from another working folder. msgspec's JSON refuses lone surrogates.
+    plain = msgspec.to_builtins(warnings, enc_hook=lambda path: str(path.absolute()))
+    summary = summary | {"warnings": plain}
     stored = {"summary": summary, "checksum": _checksum(folder, summary)}
     (folder / _SUMMARY_FILE).write_text(json.dumps(stored), "ascii")
 
 
-def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any]]:
-    """The words and summary of an entry. Raises what `load_entry` expects if it is damaged."""
+def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any], list[Problem]]:
+    """What `finish_entry` added. Raises what `load_entry` expects if the entry is damaged."""
     stored = json.loads((folder / _SUMMARY_FILE).read_bytes())
-    if stored["checksum"] != _checksum(folder, stored["summary"]):
+    if stored["checksum"] != _checksum(folder, summary := stored["summary"]):
         raise ValueError("The cache entry is damaged.")
     words: list[str] = []
     with (folder / _WORDS_FILE).open("rb") as chunks:
         for chunk in chunks:
             monitor.check()
             words += json.loads(chunk)
-    return words, stored["summary"]
+    warnings = msgspec.convert(summary["warnings"], list[Problem], dec_hook=lambda _, at: Path(at))
+    return words, summary, warnings
 
 
 def _checksum(folder: Path, summary: dict[str, Any]) -> int:

@@ -16,7 +16,8 @@ from typing import IO, TypeAlias
 
 from xopen import xopen
 
-from rarevec.errors import FileError, Problem, SettingError, require_at_least
+from rarevec.errors import ChoiceError as ChoiceError
+from rarevec.errors import FileError, Problem, SettingError, require_counts, require_type
 from rarevec.files.archives import (
     ExpansionLimit,
     Member,
@@ -39,62 +40,49 @@ from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 
 AnyPath: TypeAlias = str | os.PathLike[str]
-OnWarning: TypeAlias = Callable[[Path, str], None]
 
 _OPENING_SIZE = 1 << 14
-_CHOICES_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """How to read a file, where its content cannot tell."""
+    """How to read a file, where its content cannot tell.
+
+    Attributes:
+        encoding: The text encoding. By default it is detected.
+        language: The language of the text, as an ISO 639 code.
+        trust_pickle: Allow gensim's own model files, which can run any code when they are opened.
+        text_column: The heading or number of a table's column, or the JSON field, with the text.
+        title_column: The same for titles. An empty name means that there are none.
+        member: The file to read in an archive, or the sheet in a workbook.
+        first_words: Read only so many vectors. Most files list the commonest words first.
+
+    Example:
+        >>> notes = rarevec.read_corpus("notes.txt", options=rarevec.ReadOptions(encoding="cp1252"))
+    """
 
     encoding: str | None = None
-    """The text encoding. By default it is detected."""
     language: str = "en"
     trust_pickle: bool = False
-    """Allow gensim's own model files, which can run any code when they are opened."""
     text_column: str | None = None
-    """The heading or number of a table's column, or the JSON field, that holds the text."""
     title_column: str | None = None
-    """The same for titles. An empty name means that there are none."""
     member: str | None = None
-    """The file to read in an archive, or the sheet in a workbook."""
     first_words: int | None = None
-    """Read only so many vectors. Most files list the commonest words first."""
 
     def __post_init__(self) -> None:
-        require_at_least(1, first_words=self.first_words)
+        require_counts(self, first_words=1)
+        names = ("encoding", "text_column", "title_column", "member")
+        require_type(str, language=self.language, **{n: getattr(self, n) or "" for n in names})
+        if self.trust_pickle not in (True, False):  # "no" would count as true.
+            raise SettingError(f"trust_pickle must be True or False, not {self.trust_pickle!r}.")
         get_language(self.language)
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
-        except LookupError:
+        except (LookupError, ValueError):
             raise SettingError(
-                f"“{self.encoding}” is not an encoding. Use one such as utf-8, cp1252 or gb18030."
+                f"“{self.encoding}” is not an encoding. Use one such as utf-8, cp1252 or gb18030.",
+                settings=("encoding",),
             ) from None
-
-
-class ChoiceError(FileError):
-    """A file can be read in several ways. Set the `option` of `ReadOptions` to one of `choices`."""
-
-    def __init__(self, path: Path, problem: str, option: str, choices: Sequence[str]) -> None:
-        super().__init__(path, problem)
-        self.args = (path, problem, option, choices)
-        self.option = option
-        self.choices = tuple(choices)
-
-    @property
-    def details(self) -> Problem:
-        return Problem(self.problem, self.path, settings=(self.option,), choices=self.choices)
-
-    @property
-    def remedy(self) -> str:
-        more = ", …" if len(self.choices) > _CHOICES_SHOWN else "."
-        shown = ", ".join(self.choices[:_CHOICES_SHOWN]) + more
-        return f"Choose one (--{self.option.replace('_', '-')}): {shown}"
-
-    def __str__(self) -> str:
-        return f"{super().__str__()} {self.remedy}"
 
 
 @dataclass(frozen=True)
@@ -104,7 +92,7 @@ class _FileOnDisk:
     raw: IO[bytes]
     size: int
     limit: ExpansionLimit
-    on_warning: OnWarning
+    monitor: Monitor | None
     depth: int = 0
 
 
@@ -159,15 +147,27 @@ class InputFile:
     def is_archive(self) -> bool:
         return self.kind in (Signature.ZIP, Signature.TAR)
 
-    def warn(self, problem: str) -> None:
-        self._origin.on_warning(self.path, problem)
+    def warn(self, text: str, setting: str = "", choices: Sequence[str] = ()) -> None:
+        """`setting` is the field of `ReadOptions` that can put it right."""
+        if monitor := self._origin.monitor:
+            settings = (setting,) if setting else ()
+            monitor.warn(Problem(text, self.path, None, settings, tuple(choices)))
+
+    def error(
+        self, text: str, line: int | None = None, settings: tuple[str, ...] = ()
+    ) -> FileError:
+        return FileError(self.path, text, line, settings=settings)
+
+    def too_long(self, what: str, line: int | None = None) -> FileError:
+        text = f"{what} has over {MAX_LINE:,} characters, which is the limit. Split it up."
+        return self.error(text, line)
 
     def refuse_other_kinds(self, wanted: str, remedy: str) -> None:
         """Raise if the file is empty, or is a well-known kind of file, which is not `wanted`."""
         if not self.head:
-            raise FileError(self.path, f"the file is empty. {remedy}")
+            raise self.error(f"the file is empty. {remedy}")
         if self.kind:
-            raise FileError(self.path, f"it is {self.kind}, not {wanted}. {remedy}")
+            raise self.error(f"it is {self.kind}, not {wanted}. {remedy}")
 
     def opening(self) -> str:
         """The start of the file as text, without consuming it."""
@@ -190,7 +190,7 @@ class InputFile:
         while line := stream.readline(MAX_LINE + 1):
             number += 1
             if len(line) > MAX_LINE:
-                raise too_long(self.path, "the line", number)
+                raise self.too_long("the line", number)
             yield line
 
     @cached_property
@@ -215,10 +215,9 @@ class InputFile:
     def members(self) -> Iterator[Member]:
         """The files in this archive, or the one that `options` names."""
         if self._origin.depth >= MAX_ARCHIVE_DEPTH:
-            raise FileError(
-                self.path,
+            raise self.error(
                 f"archives are nested over {MAX_ARCHIVE_DEPTH} deep, which is the limit. "
-                "Unpack the outer ones first.",
+                "Unpack the outer ones first."
             )
         is_zip, wanted, names = self.kind == Signature.ZIP, self.options.member, []
         for each in (
@@ -231,7 +230,7 @@ class InputFile:
                 yield each
                 return
         if not names:
-            raise FileError(self.path, "the archive has no files.")
+            raise self.error("the archive has no files.")
         if wanted is not None:
             raise ChoiceError(self.path, f"it has no file “{wanted}”.", "member", names)
 
@@ -242,9 +241,8 @@ class InputFile:
         with ExitStack() as stack:
             with reporting_damage(path):
                 stored = io.BufferedReader(UnpackedStream(path, stack.enter_context(member.open())))
-            with _reporting_wrong_encoding(
-                InputFile(path, stored, member.size, options, origin, stack)
-            ) as file:
+            file = InputFile(path, stored, member.size, options, origin, stack)
+            with _reporting_wrong_encoding(file):
                 yield file
 
     def _codec(self) -> str:
@@ -255,34 +253,25 @@ class InputFile:
     def _detect_encoding(self) -> str:
         encoding = detect_encoding(self.head, get_language(self.options.language).code)
         if encoding is None or is_data(self.head.decode(encoding, "ignore")):
-            raise FileError(
-                self.path,
+            raise self.error(
                 "it does not look like text in a usual encoding. "
-                "If it is text, name its encoding (--encoding) or its language (--language).",
+                "If it is text, name its encoding or its language.",
+                settings=("encoding", "language"),
             )
         if not encoding.startswith("utf"):
             self.warn(
                 f"the text is not UTF-8, and was read as {encoding}. "
-                "If words look wrong, name the encoding (--encoding)."
+                "If words look wrong, name the encoding.",
+                "encoding",
             )
         return encoding
 
 
 @contextmanager
 def open_input(
-    path: Path, options: ReadOptions, monitor: Monitor | OnWarning | None = None
+    path: Path, options: ReadOptions, monitor: Monitor | None = None
 ) -> Iterator[InputFile]:
-    """Open a file that may be compressed. Faults in reading it are raised as `FileError`.
-
-    Warnings go to the monitor or the function, and without either are dropped.
-    """
-
-    def on_warning(where: Path, problem: str) -> None:
-        if isinstance(monitor, Monitor):
-            monitor.warn(f"{where}: {problem}")
-        elif monitor:
-            monitor(where, problem)
-
+    """Open a file that may be compressed. Faults in reading it are raised as `FileError`."""
     with ExitStack() as stack:
         try:
             if not stat.S_ISREG((status := path.stat()).st_mode):
@@ -294,11 +283,10 @@ def open_input(
         except OSError as error:
             raise unreadable(path, error) from error
         origin = _FileOnDisk(
-            raw, status.st_size, ExpansionLimit(path, raw, status.st_size), on_warning
+            raw, status.st_size, ExpansionLimit(path, raw, status.st_size), monitor
         )
-        with _reporting_wrong_encoding(
-            InputFile(path, raw, origin.size, options, origin, stack)
-        ) as file:
+        file = InputFile(path, raw, origin.size, options, origin, stack)
+        with _reporting_wrong_encoding(file):
             yield file
 
 
@@ -334,12 +322,6 @@ def _choose(
     return choices[0]
 
 
-def too_long(path: Path, what: str, line: int | None = None) -> FileError:
-    return FileError(
-        path, f"{what} has over {MAX_LINE:,} characters, which is the limit. Split it up.", line
-    )
-
-
 @contextmanager
 def reporting_temporary_errors(path: Path) -> Iterator[None]:
     try:
@@ -351,13 +333,12 @@ def reporting_temporary_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _reporting_wrong_encoding(file: InputFile) -> Iterator[InputFile]:
+def _reporting_wrong_encoding(file: InputFile) -> Iterator[None]:
     try:
-        yield file
+        yield
     except UnicodeError as error:
-        raise FileError(
-            file.path,
-            f"part of it is not {file.encoding} text. "
-            "Name its encoding (--encoding), such as cp1252 for Western text from Windows, "
-            "or save it again as UTF-8.",
+        raise file.error(
+            f"part of it is not {file.encoding} text. Save it again as UTF-8, or name its "
+            "encoding, such as cp1252 for Western text from Windows.",
+            settings=("encoding",),
         ) from error

@@ -9,10 +9,10 @@ from datetime import date, time, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from rarevec.errors import FileError
+from rarevec.errors import ChoiceError
 from rarevec.files.archives import reporting_damage
 from rarevec.files.limits import MAX_LINE
-from rarevec.files.reading import AnyPath, ChoiceError, InputFile
+from rarevec.files.reading import AnyPath, InputFile
 from rarevec.files.writing import replacing_file
 
 NO_SEPARATOR = "\x1f"
@@ -104,16 +104,15 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
             except CalamineError as error:
                 if "Cell limit" not in str(error):
                     raise
-                raise FileError(
-                    file.path,
+                raise file.error(
                     f"the sheet “{name}” spans over 100 million cells, which is the limit. "
-                    "Delete any stray cell far from the table.",
+                    "Delete any stray cell far from the table."
                 ) from error
         if sheet.start is not None:
             is_empty, rows = False, enumerate(sheet.iter_rows(), 1)
             yield name, (Row(number, list(map(_as_text, cells))) for number, cells in rows)
     if is_empty:
-        raise FileError(file.path, "the workbook is empty.")
+        raise file.error("the workbook is empty.")
 
 
 def only_sheet(file: InputFile, suits: Callable[[list[Row]], object]) -> list[Row]:

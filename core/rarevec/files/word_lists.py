@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from rarevec.errors import FileError
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.files.signatures import Signature
@@ -36,7 +35,17 @@ def split_typed_words(text: str) -> list[str]:
 def read_words(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> list[str]:
-    """Read one word or phrase a line; of a table, the column headed "word", or else the first."""
+    """Read one word or phrase a line; of a table, the column headed "word", or else the first.
+
+    Args:
+        path: A text file, table or workbook.
+        options: How to read the file.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.read_words("drugs.txt")
+        ['apixaban', 'zorvex']
+    """
     options, monitor = options or ReadOptions(), monitor or Monitor()
     with open_chosen(Path(path), options, monitor, lambda _: True) as file:
         rows = read_rows(file, "a list of words", "Give a file with one word on each line.")
@@ -45,7 +54,7 @@ def read_words(
         else:
             entries = _first_column(file, rows)
         if not (words := distinct_words(entries)):
-            raise FileError(file.path, "it has no words. Put one word or phrase on each line.")
+            raise file.error("it has no words. Put one word or phrase on each line.")
     return words
 
 

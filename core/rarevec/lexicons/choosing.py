@@ -49,7 +49,16 @@ _MOST_TITLE_ROWS = 5
 def open_lexicon(
     lexicon: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> Lexicon:
-    """Open "wordnet", "none", or a file: MeSH, Tongyici Cilin, or a table of sense counts."""
+    """Open a lexicon, which says how many senses a word has.
+
+    Args:
+        lexicon: "wordnet", "none", or a file: MeSH, Tongyici Cilin, or a table of sense counts.
+        options: How to read the file.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> lexicon = rarevec.open_lexicon("none")
+    """
     options, monitor = options or ReadOptions(), monitor or Monitor()
     if lexicon == "none":
         return NoLexicon()
@@ -113,8 +122,8 @@ def read_mesh(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
             while record.getprevious() is not None:
                 del record.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise FileError(
-            file.path, "this copy of MeSH is damaged or cut short. Download it again.", error.lineno
+        raise file.error(
+            "this copy of MeSH is damaged or cut short. Download it again.", error.lineno
         ) from error
 
 
@@ -145,9 +154,7 @@ def read_cilin(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
         if group := _CILIN_LINE.match(line):
             yield Meaning(tuple(dict.fromkeys(simplified(group[1]).split())))
         elif line.strip(" \t\n\x1a"):
-            raise FileError(
-                file.path, "a line of Cilin must begin with a code such as Aa01A01=.", number
-            )
+            raise file.error("a line of Cilin must begin with a code such as Aa01A01=.", number)
 
 
 class SenseTable:
@@ -170,12 +177,11 @@ def read_sense_table(file: InputFile) -> SenseTable:
             column = headed
         elif counts or column is not None or number >= _MOST_TITLE_ROWS:
             found = f"“{cell[:40]}” is not a number of senses. " if word and cell else ""
-            raise FileError(file.path, f"{found}{_LAYOUT}", row.line)
+            raise file.error(f"{found}{_LAYOUT}", row.line)
     if not counts:
-        raise FileError(
-            file.path,
+        raise file.error(
             f"it is not MeSH, Cilin or a table of senses. {_LAYOUT} "
-            "If there are other columns too, head that of the numbers “senses”.",
+            "If there are other columns too, head that of the numbers “senses”."
         )
     return SenseTable(counts)
 

@@ -7,6 +7,13 @@ from rarevec.text.words import parts, simplified
 
 
 class Lexicon(Protocol):
+    """Any object with this `senses` method.
+
+    Example:
+        >>> rarevec.open_lexicon("none").senses("otter")
+        1
+    """
+
     def senses(self, word: str) -> int:
         """`GetSenseNum` of Li et al.: the number of meanings of `word`; 0 if it is not listed."""
 

@@ -31,15 +31,21 @@ def open_source(
 ) -> Source:
     """Open a source by its name or its path. Nothing is sent until it is searched.
 
-    The names are `wordnet`, `wikipedia[:LANG]`, `wiktionary[:LANG]`, `europepmc`, `baidu`,
-    `mediawiki:API_URL`, `searxng:URL`, and those of add-ons. A path leads to an index, a ZIM file,
-    MeSH, Cilin, or a corpus, which is indexed once and cached.
+    Args:
+        source: `wordnet`, `wikipedia[:LANG]`, `wiktionary[:LANG]`, `europepmc`, `baidu`,
+            `mediawiki:API_URL`, `searxng:URL` or an add-on's name; or the path of an index, a ZIM
+            file, MeSH, Cilin, or a corpus, which is indexed once and cached.
+        options: How to read files, and the default language of a wiki.
+        online: How to ask an online source.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.open_source("papers").name
+        'papers'
     """
-    options, online, monitor = (
-        options or ReadOptions(),
-        online or OnlineOptions(),
-        monitor or Monitor(),
-    )
+    options, online = options or ReadOptions(), online or OnlineOptions()
+    if source == "":  # As a path, it would be the current folder.
+        raise SettingError("A source needs a name or a path.")
     if source == "wordnet":
         return wordnet_source()
     # A file wins over a service of the same name, so that a slip never sends words away.
@@ -51,7 +57,7 @@ def open_source(
                 "A source on the web needs its kind before its address: mediawiki: or searxng:, "
                 "as in searxng:http://localhost:8888."
             )
-    return _open_file(Path(source), options, monitor)
+    return _open_file(Path(source), options, monitor or Monitor())
 
 
 def open_service(name: str, language: str, online: OnlineOptions) -> Source:

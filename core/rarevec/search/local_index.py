@@ -136,7 +136,18 @@ def build_index(
     options: ReadOptions | None = None,
     monitor: Monitor | None = None,
 ) -> LocalIndex:
-    """Index a corpus into the folder `out`. Without `out`, the index is cached and used again."""
+    """Index a corpus, and return the index as a search source.
+
+    Args:
+        paths: A file or folder, or several.
+        out: The folder to make. Without it, the index is cached and used again.
+        options: How to read the files.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.build_index("notes.txt", "notes-index").documents
+        1
+    """
     files = CorpusFiles.find(paths, options)
 
     def fill(temporary: Path) -> None:

@@ -14,23 +14,37 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """One search result. All of it is plain text."""
+    """One search result. All of it is plain text.
+
+    Attributes:
+        title: The title of the page or document.
+        snippet: Text around the word. Each line is a separate passage.
+        source: The name of the source that found it.
+        location: The file or the address that it came from.
+
+    Example:
+        >>> hit = rarevec.Hit("Otter", "The otter swims.", "my notes")
+    """
 
     title: str
     snippet: str
-    """Text around the word. Each line is a separate passage."""
     source: str
-    """The name of the source that found it."""
     location: str = ""
-    """The file or the address that it came from."""
 
 
 class Source(Protocol):
+    """Something to search. Any object with a `name` and this `search` method is one.
+
+    Example:
+        >>> len(list(rarevec.open_source("notes.txt").search("otter", 5, rarevec.Monitor())))
+        1
+    """
+
     @property
     def name(self) -> str: ...
 
     def search(self, word: str, limit: int, monitor: Monitor) -> Iterable[Hit]:
-        """At most `limit` hits, best first. `word` is text, never query syntax.
+        """At most `limit` hits for `word` (never query syntax), best first. `monitor` can cancel.
 
         No hits means that there is nothing. A source that cannot tell raises `SourceError`, and
         the hits that it has yielded by then still count.

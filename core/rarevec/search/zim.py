@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from rarevec.errors import FileError, SourceError
+from rarevec.files.signatures import Signature, recognise
 from rarevec.lexicons.lexicon import headword
 from rarevec.monitor import Monitor
 from rarevec.search.passages import one_line, parse_page, passages_with, text_of
 from rarevec.search.source import Hit, in_turn
 from rarevec.text.words import HAN_RUN, script_converter, simplified, tokenize
 
-_SIGNATURE = b"ZIM\x04"
 # Footnote marks stand right after words, and formulas come with their source.
 _NOT_PROSE = "//sup[contains(@class, 'ref')] | //math"
 _PROSE = "//p | //li[not(.//li or .//p)] | //dd[not(.//dd or .//p)]"
@@ -21,7 +21,7 @@ def is_zim(path: Path) -> bool:
     if not path.is_file():
         return False
     with suppress(OSError), path.open("rb") as file:
-        return file.read(len(_SIGNATURE)) == _SIGNATURE or path.suffix.lower() == ".zim"
+        return path.suffix.lower() == ".zim" or recognise(file.read(16), "") == Signature.ZIM
     return False
 
 
@@ -65,6 +65,7 @@ class ZimFile:
 
         if not (query := " ".join(tokenize(word.replace("_", " ")))):
             return []
+        limit = min(limit, self._archive.all_entry_count)  # libzim takes only a 32-bit number.
         with self._lock:
             rankings = [
                 list(self._searcher.search(Query().set_query(each)).getResults(0, limit))

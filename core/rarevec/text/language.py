@@ -43,7 +43,10 @@ def get_language(code: str) -> Language:
     """The rules for an ISO 639 code. Languages without rules of their own are split at spaces."""
     primary = code.lower().replace("_", "-").partition("-")[0]
     if not regex.fullmatch(r"[a-z]{2,3}", primary):
-        raise SettingError(f"“{code}” is not a language code. Use one such as en, zh or de.")
+        raise SettingError(
+            f"“{code}” is not a language code. Use one such as en, zh or de.",
+            settings=("language",),
+        )
     own = _word_lists().get(primary, {})
     language = Language(
         code=primary,

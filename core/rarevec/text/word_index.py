@@ -1,7 +1,6 @@
 """Large lists of words: an index of their rows, their repeats, and walking them in chunks."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +12,6 @@ _WORDS_PER_CHUNK = 10_000
 def in_chunks(words: Sequence[str]) -> Iterator[Sequence[str]]:
     """Slices of `words`. One built-in call on them all would hold the GIL and stall the window."""
     return (words[at : at + _WORDS_PER_CHUNK] for at in range(0, len(words), _WORDS_PER_CHUNK))
-
-
-def numbered(words: Sequence[str]) -> dict[str, int]:
-    """The position of each word."""
-    positions: dict[str, int] = {}
-    numbers = count()
-    for chunk in in_chunks(words):
-        positions.update(zip(chunk, numbers, strict=False))
-    return positions
 
 
 class WordIndex(Mapping[str, int]):

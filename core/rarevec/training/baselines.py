@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
 
 from rarevec.errors import RareVecError
 from rarevec.monitor import Monitor
@@ -30,7 +31,7 @@ def train_with_gensim(
         sample=vocabulary.sampling_threshold(settings.sample),
         alpha=settings.first_rate,
         min_count=1,
-        seed=settings.seed,
+        seed=settings.seed % 2**32,
         workers=settings.thread_count,
     )
     model.build_vocab_from_freq(
@@ -38,9 +39,9 @@ def train_with_gensim(
     )
     epochs = settings.epochs_for(vocabulary.corpus.tokens)
     sentences = _Sentences(vocabulary, epochs, monitor)
-    model.train(sentences, total_words=int(vocabulary.counts.sum()), epochs=epochs)
-    if sentences.error:
-        raise sentences.error
+    model.train(
+        sentences, total_words=int(vocabulary.counts.sum()), epochs=epochs, callbacks=[sentences]
+    )
     if not (model.syn1 if is_softmax else model.syn1neg).any():
         raise vocabulary.nothing_trained()
     spelled = sorted(set(unseen) - set(vocabulary.words)) if is_fasttext else []
@@ -48,14 +49,18 @@ def train_with_gensim(
     return Vectors(words, model.wv[words], np.pad(vocabulary.counts, (0, len(spelled))))
 
 
-class _Sentences:
+class _Sentences(CallbackAny2Vec):  # type: ignore[misc]
     """gensim reads this in its own thread, and would wait for ever after an exception there."""
 
     def __init__(self, vocabulary: Vocabulary, epochs: int, monitor: Monitor) -> None:
-        self.error: RareVecError | None = None
+        self._error: RareVecError | None = None
         self._vocabulary = vocabulary
         self._monitor = monitor
         self._done, self._total = 0, epochs * vocabulary.corpus.tokens
+
+    def on_epoch_end(self, model: object) -> None:
+        if self._error:
+            raise self._error
 
     def __iter__(self) -> Iterator[list[str]]:
         words = self._vocabulary.words
@@ -67,4 +72,4 @@ class _Sentences:
                 for line in np.split(tokens, np.flatnonzero(tokens == LINE_END)):
                     yield [words[token] for token in line.tolist() if token >= 0]
         except RareVecError as error:
-            self.error = error
+            self._error = error

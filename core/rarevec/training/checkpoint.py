@@ -1,6 +1,7 @@
-"""The saved state of an unfinished run, found again by its corpus and settings."""
+"""The saved state of a run whose result is not safe yet, found again by its corpus and settings."""
 
 import zipfile
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -8,47 +9,85 @@ from typing import Any
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.errors import Problem
 from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
+from rarevec.training.vocabulary import Vocabulary
 from rarevec.vectors.arrays import Floats
+from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 1
 
 
 class Checkpoint:
+    """The weights at one step of skip-gram, or the finished vectors of any architecture."""
+
     def __init__(self, corpus: Corpus, settings: TrainingSettings) -> None:
         # 0 and 0.0 are the same setting.
         chosen = {
             name: float(value) if isinstance(value, int | float) else str(value)
             for name, value in asdict(replace(settings, threads=None)).items()
         }
-        self.path: Path = cache_entry("checkpoints", f"{fingerprint(corpus.digest, chosen)}.npz")
+        self.path = cache_entry("checkpoints", f"{fingerprint(corpus.digest, chosen)}.npz")
+        self._finished = self.path.with_suffix(".finished.npz")
+
+    def exists(self) -> bool:
+        return self.path.exists() or self._finished.exists()
 
     def save(self, matrices: dict[str, Floats], step: int, steps: int) -> None:
-        contents: dict[str, Any] = {"version": FORMAT_VERSION, "step": step, "steps": steps}
-        with replacing_file(self.path) as file:
-            np.savez(file, allow_pickle=False, **contents, **matrices)
+        _write(self.path, step=step, steps=steps, **matrices)
 
     def restore(self, matrices: dict[str, Floats], steps: int, monitor: Monitor) -> int:
         """Fill `matrices` if there is a checkpoint, and return the next step to take."""
-        if not self.path.exists():
-            return 0
-        monitor.report("Reading the checkpoint")
-        try:
-            with self.path.open("rb") as file, np.load(file) as saved:
-                if (saved["version"], saved["steps"]) != (FORMAT_VERSION, steps):
-                    raise ValueError("another version of RareVec wrote it")
-                step = int(saved["step"])
-                loaded = {name: saved[name].reshape(matrices[name].shape) for name in matrices}
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-            monitor.warn(f"The checkpoint cannot be used ({error}), so training starts again.")
+        shapes = {name: matrix.shape for name, matrix in matrices.items()} | {"step": ()}
+        if not (saved := _read(self.path, shapes, monitor, steps=steps)):
             return 0
         for name, matrix in matrices.items():
-            matrix[:] = loaded[name]
-        monitor.warn(f"Resuming an unfinished run from {step / steps:.0%}.")
-        return step
+            matrix[:] = saved[name]
+        monitor.warn(f"Resuming an unfinished run from {saved['step'] / steps:.0%}.")
+        return int(saved["step"])
+
+    def save_finished(self, vectors: Vectors) -> None:
+        if not self._finished.exists():  # If it does, these vectors were read from it.
+            _write(self._finished, matrix=vectors.matrix, words=fingerprint(*vectors.words))
+
+    def read_finished(self, vocabulary: Vocabulary, dim: int, monitor: Monitor) -> Vectors | None:
+        if not self._finished.exists():
+            return None
+        # The corpus's digest covers the order of its words, but not their spelling.
+        words, shapes = vocabulary.words, {"matrix": (len(vocabulary.words), dim)}
+        if not (saved := _read(self._finished, shapes, monitor, words=fingerprint(*words))):
+            return None
+        monitor.warn("Using the vectors of an earlier run, which finished but was not written.")
+        return Vectors(words, saved["matrix"], vocabulary.counts)
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+        self._finished.unlink(missing_ok=True)
+
+
+def _write(path: Path, **contents: Any) -> None:  # noqa: ANN401 (as `np.savez`)
+    with replacing_file(path) as file:
+        np.savez(file, allow_pickle=False, version=FORMAT_VERSION, **contents)
+
+
+def _read(
+    path: Path, shapes: Mapping[str, tuple[int, ...]], monitor: Monitor, **expected: object
+) -> dict[str, Any]:
+    """The arrays that `shapes` names; none if the file is missing, damaged or not `expected`."""
+    if not path.exists():
+        return {}
+    monitor.report("Reading the checkpoint")
+    try:
+        with path.open("rb") as file, np.load(file) as saved:
+            expected["version"] = FORMAT_VERSION
+            if any(saved[name] != value for name, value in expected.items()):
+                raise ValueError("it is of another text or another version of RareVec")
+            return {name: saved[name].reshape(shape) for name, shape in shapes.items()}
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        text = f"this checkpoint cannot be used ({error}), so training starts again."
+        monitor.warn(Problem(text, path))
+        path.unlink(missing_ok=True)
+        return {}

@@ -50,7 +50,7 @@ def forecast(corpus: Corpus, settings: TrainingSettings, monitor: Monitor) -> It
         len(vocabulary.words),
         settings.epochs_for(corpus.tokens),
         estimate_memory(vocabulary, settings),
-        is_ours and Checkpoint(corpus, settings).path.exists(),
+        Checkpoint(corpus, settings).exists(),
     )
     yield known
     trial = _time_skip_gram if is_ours else _time_gensim

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rarevec.errors import CancelledError, FileError, SettingError
+from rarevec.errors import CancelledError, FileError, Problem, SettingError
 from rarevec.monitor import Monitor
 from rarevec.training.checkpoint import Checkpoint
 from rarevec.training.examples import HierarchicalSoftmax, NegativeSampling, Predictor, draw_windows
@@ -179,7 +179,7 @@ class Schedule:
         try:
             self._checkpoint.save(self._model.matrices(), self._step, self._model.steps)
         except FileError as error:
-            self._monitor.warn(f"No checkpoint was saved. {error}")
+            self._monitor.warn(Problem(f"no checkpoint was saved: {error.problem}", error.path))
 
 
 def diverged(rate: float) -> SettingError:

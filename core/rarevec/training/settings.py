@@ -5,32 +5,57 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from rarevec.errors import SettingError, require_at_least, require_choice
+from rarevec.errors import bad_setting, is_number, require_choice, require_counts
+
+# Far above any use. Larger values would overflow a counter or exhaust the system.
+_LIMITS = {"window": 100_000, "negatives": 10_000, "epochs": 1_000_000_000, "threads": 1024}
 
 
 class Architecture(StrEnum):
+    """The model: RareVec's skip-gram, or gensim's CBOW or fastText, which Li et al. use.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(architecture=rarevec.Architecture.CBOW)
+    """
+
     SKIP_GRAM = "skip-gram"
     CBOW = "cbow"
-    """Trained by gensim, as is fastText: the base model and a baseline of Li et al."""
     FASTTEXT = "fasttext"
 
 
 class Init(StrEnum):
-    """The input of a rare word (figure 1 of the paper). A frequent word's is always one-hot."""
+    """The input of a rare word (figure 1 of the paper). A frequent word's is always one-hot.
+
+    MIXED is its contexts, which share their weights with the frequent words. With SEPARATE, they
+    have weights of their own.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(init=rarevec.Init.SEPARATE)
+    """
 
     ONE_HOT = "one-hot"
     MIXED = "mixed"
-    """Its contexts, which share their weights with the frequent words."""
     SEPARATE = "separate"
-    """Its contexts, which have weights of their own."""
 
 
 class Weighting(StrEnum):
+    """How a rare word's contexts count: by positive pointwise mutual information, or all alike.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(weighting=rarevec.Weighting.BINARY)
+    """
+
     PPMI = "ppmi"
     BINARY = "binary"
 
 
 class Scaling(StrEnum):
+    """How a rare word's input row is scaled.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(scaling=rarevec.Scaling.PAPER)
+    """
+
     UNIT = "unit"
     """Each distributional row has length 1, as a one-hot row does."""
     PAPER = "paper"
@@ -38,22 +63,47 @@ class Scaling(StrEnum):
 
 
 class Objective(StrEnum):
+    """How words are predicted: by hierarchical softmax, or by negative sampling.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(objective=rarevec.Objective.NEGATIVE)
+    """
+
     SOFTMAX = "softmax"
-    """Hierarchical softmax."""
     NEGATIVE = "negative"
-    """Negative sampling."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings:
-    """The everyday defaults. `None` means that the value is chosen to suit the run."""
+    """The settings of `train`. `None` means that the value is chosen to suit the run.
+
+    Attributes:
+        architecture: The model.
+        init: The input of a rare word.
+        weighting: How its contexts count.
+        scaling: How its input row is scaled.
+        theta: θ: a word that occurs at most this often is rare.
+        objective: How words are predicted.
+        negatives: Noise words for each word, in negative sampling.
+        dim: The dimensions of a vector.
+        window: The most context words on each side.
+        epochs: Passes over the corpus.
+        min_count: Words that occur less often are left out.
+        sample: word2vec's threshold for skipping frequent words; 0 keeps them all.
+        learning_rate: The first step size.
+        paper_preprocessing: Prepare the text as the paper did, with `<unk>` below `min_count`.
+        seed: With one thread, it fixes the result.
+        threads: How many cores to use.
+
+    Example:
+        >>> settings = rarevec.TrainingSettings(dim=50, min_count=2)
+    """
 
     architecture: Architecture = Architecture.SKIP_GRAM
     init: Init = Init.MIXED
     weighting: Weighting = Weighting.PPMI
     scaling: Scaling = Scaling.UNIT
     theta: int = 20
-    """θ: a word that occurs at most this often is rare."""
     objective: Objective = Objective.SOFTMAX
     negatives: int = 5
     dim: int = 100
@@ -61,10 +111,8 @@ class TrainingSettings:
     epochs: int | None = None
     min_count: int = 1
     sample: float = 1e-4
-    """word2vec's threshold for skipping frequent words; 0 keeps them all."""
     learning_rate: float | None = None
     paper_preprocessing: bool = False
-    """Prepare the text as the paper did, with `<unk>` for each word below `min_count`."""
     seed: int = 1
     threads: int | None = None
 
@@ -77,11 +125,15 @@ class TrainingSettings:
             scaling=Scaling,
             objective=Objective,
         )
-        require_at_least(0, theta=self.theta, sample=self.sample, seed=self.seed)
-        require_at_least(1, dim=self.dim, window=self.window, negatives=self.negatives)
-        require_at_least(1, epochs=self.epochs, min_count=self.min_count, threads=self.threads)
-        if self.learning_rate is not None and not self.learning_rate > 0:
-            raise SettingError(f"learning-rate must be above 0, not {self.learning_rate}.")
+        require_counts(self, theta=0, seed=0, dim=1, window=1, negatives=1)
+        require_counts(self, epochs=1, min_count=1, threads=1)
+        for name, most in _LIMITS.items():
+            if (getattr(self, name) or 0) > most:
+                raise bad_setting(name, f"at most {most:,}", getattr(self, name))
+        if not (is_number(self.sample) and self.sample >= 0):
+            raise bad_setting("sample", "at least 0 and finite", self.sample)
+        if (rate := self.learning_rate) is not None and not (is_number(rate) and rate > 0):
+            raise bad_setting("learning_rate", "above 0 and finite", rate)
 
     @classmethod
     def paper(cls) -> Self:
@@ -115,5 +167,5 @@ class TrainingSettings:
         return self.threads or (len(allowed(0)) if allowed else os.cpu_count()) or 1
 
     def epochs_for(self, tokens: int) -> int:
-        """`epochs`, or by default more passes over a small corpus than over a large one."""
+        """`epochs`, or by default more passes over a corpus of few `tokens` than of many."""
         return self.epochs or max(1, min(20, round((2e8 / tokens) ** 0.5)))

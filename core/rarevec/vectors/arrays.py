@@ -12,6 +12,11 @@ Longs: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 
+def all_finite(values: Floats) -> bool:
+    """Whether there is no NaN or infinity, found without an array of the same size."""
+    return not values.size or bool(np.isfinite([values.min(), values.max()]).all())
+
+
 def lengths(vectors: Floats) -> Floats:
     """The length of each row, with 1 for a zero row so that dividing by it never gives NaN."""
     squares = np.einsum("...i,...i", vectors, vectors)

@@ -15,9 +15,9 @@ from rarevec.errors import FileError, counted
 from rarevec.files.limits import MAX_DIM
 from rarevec.files.reading import InputFile, open_input, reporting_temporary_errors
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats
+from rarevec.vectors.arrays import Floats, all_finite
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, gensim_counts
 
 _BLOCK_SIZE = 1 << 20
 _MAX_WORD_BYTES = 10_000
@@ -69,10 +69,9 @@ def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
         rest = data[at:]
         table.add(words, np.frombuffer(b"".join(values), "<f4").reshape(-1, dim))
     if rest.strip() and not table.is_full:
-        raise FileError(
-            file.path,
+        raise file.error(
             f"it breaks off after {counted(table.rows_read, 'word')} of {announced:,}. "
-            "Download or copy it again.",
+            "Download or copy it again."
         )
     table.check_claim(4)  # The length of a compressed file is known only now.
     return table.finish()
@@ -103,14 +102,14 @@ def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
     dim, _, model, buckets, shortest, longest, _, entries, count = _read_fields(file, _SETTINGS)
     pruned = _read_fields(file, "<q")[0] if version else -1
     if version > _NEWEST_VERSION:
-        raise FileError(file.path, "a newer fastText made it. Give its .vec file instead.")
+        raise file.error("a newer fastText made it. Give its .vec file instead.")
     if not (0 < count <= entries and 0 <= buckets <= _MAX_BUCKETS and 0 <= longest <= _MAX_NGRAM):
         raise _damaged(file)
     table = TableBuilder(file, dim, count, monitor)
     table.check_claim(4)
     words = list(_read_words(file, entries, table))[:count]
     if pruned >= 0 or (version and _read_fields(file, "?")[0]):
-        raise FileError(file.path, "it is a quantised model. Give the .bin or .vec file instead.")
+        raise file.error("it is a quantised model. Give the .bin or .vec file instead.")
     if _read_fields(file, "<qq") != (count + buckets, dim):
         raise _damaged(file)
 
@@ -164,9 +163,7 @@ def _read_bytes(file: InputFile, size: int) -> bytes:
 
 
 def _damaged(file: InputFile) -> FileError:
-    return FileError(
-        file.path, "the fastText model is incomplete or damaged. Download or copy it again."
-    )
+    return file.error("the fastText model is incomplete or damaged. Download or copy it again.")
 
 
 def is_pickle(head: bytes) -> bool:
@@ -176,10 +173,10 @@ def is_pickle(head: bytes) -> bool:
 def read_pickle(file: InputFile, path: Path) -> Vectors:
     """Read `file`, which is `path` or a member of it. Large arrays are `.npy` files beside it."""
     if not file.options.trust_pickle:
-        raise FileError(
-            file.path,
+        raise file.error(
             "it is a pickle, as gensim saves its models, and opening a pickle can run any code. "
-            "If you trust where it came from, allow it (--trust-pickle).",
+            "If you trust where it came from, allow it.",
+            settings=("trust_pickle",),
         )
     # gensim takes only names, and unpacks by their suffixes.
     if file.path == path and file.is_on_disk != (path.suffix in (".gz", ".bz2")):
@@ -198,16 +195,14 @@ def _load_pickle(file: InputFile, model: Path) -> Vectors:
         loaded = SaveLoad.load(str(model))
         keyed = getattr(loaded, "wv", loaded)
         words = [str(key) for key in keyed.index_to_key[: file.options.first_words]]
-        vectors = Vectors(words, keyed.vectors[: len(words)])
+        vectors = Vectors(words, keyed.vectors[: len(words)], gensim_counts(keyed, len(words)))
     except FileNotFoundError as error:
         missing = file.path.name + Path(error.filename).name.removeprefix(model.name)
-        raise FileError(
-            file.path, f"the file {missing} is missing. Copy it to the same folder."
-        ) from error
+        raise file.error(f"the file {missing} is missing. Copy it to the same folder.") from error
     except Exception as error:
-        raise FileError(file.path, f"gensim cannot load it as word vectors ({error}).") from error
-    if not words or not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
-        raise FileError(file.path, "the values are missing, NaN or infinite. Train it again.")
+        raise file.error(f"gensim cannot load it as word vectors ({error}).") from error
+    if not words or not all_finite(vectors.matrix):
+        raise file.error("the values are missing, NaN or infinite. Train it again.")
     return vectors
 
 

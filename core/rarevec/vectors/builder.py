@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from rarevec.errors import FileError, counted
+from rarevec.errors import counted
 from rarevec.files.limits import MAX_DIM
 from rarevec.files.reading import InputFile
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import repeated_rows
-from rarevec.vectors.arrays import Floats
+from rarevec.vectors.arrays import Floats, all_finite
 from rarevec.vectors.table import Vectors
 
 BAD_BYTES = "surrogateescape"
@@ -24,7 +24,7 @@ class TableBuilder:
 
     def __init__(self, file: InputFile, dim: int, announced: int | None, monitor: Monitor) -> None:
         if not 0 < dim <= MAX_DIM:
-            raise FileError(file.path, f"it has {dim:,} dimensions; the range is 1 to {MAX_DIM:,}.")
+            raise file.error(f"it has {dim:,} dimensions; the range is 1 to {MAX_DIM:,}.")
         self._file = file
         self._dim = dim
         self._announced = announced
@@ -65,10 +65,9 @@ class TableBuilder:
         return np.frombuffer(self._values, np.float32).reshape(-1, self._dim)
 
     def check_finite(self, rows: Floats) -> None:
-        if rows.size and not np.isfinite([rows.min(), rows.max()]).all():
-            raise FileError(
-                self._file.path,
-                "the values are NaN or infinite. The file is damaged, or its training diverged.",
+        if not all_finite(rows):
+            raise self._file.error(
+                "the values are NaN or infinite. The file is damaged, or its training diverged."
             )
 
     def report(self) -> None:
@@ -78,7 +77,7 @@ class TableBuilder:
     def finish(self) -> Vectors:
         file, found = self._file, self.rows_read
         if not found:
-            raise FileError(file.path, "it has a header but no vectors. Download or copy it again.")
+            raise file.error("it has a header but no vectors. Download or copy it again.")
         if not self.is_full and self._announced not in (None, found):
             file.warn(f"the header says {self._announced:,} words, but the file has {found:,}.")
         if self._damaged:
@@ -96,11 +95,11 @@ class TableBuilder:
         if file.options.first_words or length is None or self._announced is None:
             return
         if self._announced * self._dim * value_size > length:
-            raise FileError(
-                file.path,
+            raise file.error(
                 f"the header says {self._announced:,} words of {self._dim:,} values, which is more "
                 f"than its {length:,} bytes can hold. Download or copy it again. If it was cut on "
-                "purpose, say how many words to read (--first-words).",
+                "purpose, say how many words to read.",
+                settings=("first_words",),
             )
 
     def _remove(self, rows: list[int]) -> None:
@@ -117,5 +116,5 @@ class TableBuilder:
         file = self._file
         problem = f"it has {counted(self._damaged, 'word')} with invalid {file.encoding or 'UTF-8'}"
         if not file.options.encoding and self._damaged > max(1, self._beyond_ascii // 2):
-            raise FileError(file.path, f"{problem}. Name its encoding (--encoding).")
-        file.warn(f"{problem}, kept with “\ufffd” for the bad bytes.")
+            raise file.error(f"{problem}. Name its encoding.", settings=("encoding",))
+        file.warn(f"{problem}, kept with “\ufffd” for the bad bytes.", "encoding")

@@ -4,8 +4,8 @@ A large table is kept in the cache as a raw matrix, which is mapped into memory 
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import IO
 import numpy as np
 from xopen import xopen
 
-from rarevec.errors import FileError, counted
+from rarevec.errors import FileError, Problem, as_choice, counted, require_type
 from rarevec.files.cache import (
     cache_entry,
     fingerprint,
@@ -29,7 +29,7 @@ from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import in_chunks
-from rarevec.vectors.arrays import Longs
+from rarevec.vectors.arrays import Longs, all_finite
 from rarevec.vectors.binary_formats import (
     is_binary,
     is_fasttext,
@@ -51,7 +51,7 @@ from rarevec.vectors.text_formats import (
     write_text_rows,
 )
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 """Raise it also when any format is read differently."""
 
 _VALUES_PER_BLOCK = 1 << 18
@@ -60,20 +60,26 @@ _VALUES_PER_BLOCK = 1 << 18
 _UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
 _COLLISIONS_NAMED = 10
 _SMALLEST, _MOST_BYTES = 20_000_000, 10_000_000_000
-_MATRIX_FILE = "matrix.f32"
+_MATRIX_FILE, _COUNTS_FILE = "matrix.f32", "counts.i64"
 
 
 class VectorFormat(StrEnum):
-    """What `write_vectors` can write."""
+    """What `write_vectors` can write.
+
+    Attributes:
+        TEXT: word2vec text.
+        BINARY: word2vec binary.
+        GENSIM: For `KeyedVectors.load`. Only this one keeps the counts.
+        PROJECTOR: The Embedding Projector's numbers, with the words in `NAME_metadata.tsv`.
+
+    Example:
+        >>> assert rarevec.VectorFormat("binary") is rarevec.VectorFormat.BINARY
+    """
 
     TEXT = "text"
-    """word2vec text."""
     BINARY = "binary"
-    """word2vec binary."""
     GENSIM = "gensim"
-    """For `KeyedVectors.load`."""
     PROJECTOR = "projector"
-    """The Embedding Projector's numbers, with the words beside them in `NAME_metadata.tsv`."""
 
 
 _BY_SUFFIX = {
@@ -88,12 +94,31 @@ def read_vectors(
 ) -> Vectors:
     """Read word2vec, GloVe, fastText, gensim or Projector vectors, recognised by content.
 
-    The file may be compressed or in an archive. A large one is cached, and reopens at once.
+    Args:
+        path: The file, perhaps compressed or an archive. A large one is cached to reopen at once.
+        options: How to read the file.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.read_vectors("glove.txt")
+        <Vectors: 15 words × 8>
     """
     path, options, monitor = Path(path), options or ReadOptions(), monitor or Monitor()
     monitor.report(f"Reading {path.name}")
-    read = partial(_read, path, options, monitor)
-    return read_through_cache(files_read(path), options, monitor, read)
+    states = [(str(each.resolve()), file_state(each)) for each in files_read(path)]
+    try:
+        entry = cache_entry("vectors", fingerprint(CACHE_VERSION, states, options))
+    except FileError:  # A cache that cannot be used only costs time.
+        return _read(path, options, monitor)
+    if (vectors := load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
+        return vectors
+    earlier = len(monitor.problems)
+    vectors = _read(path, options, monitor)
+    with suppress(OSError, FileError):
+        if (size := vectors.matrix.nbytes) >= _SMALLEST and make_room(entry, size, _MOST_BYTES):
+            monitor.report(f"Caching {path.name}")
+            make_entry(entry, partial(_save_cached, vectors, monitor.problems[earlier:]))
+    return vectors
 
 
 def holds_vectors(file: InputFile) -> bool:
@@ -127,27 +152,37 @@ def write_vectors(
     format: VectorFormat | None = None,
     monitor: Monitor | None = None,
 ) -> None:
-    """Write word2vec text, or what a name ending in `.bin`, `.kv` or `.tsv` stands for.
+    """Write vectors. An earlier file is replaced only once the new one is whole.
 
-    A further `.gz`, `.xz` or the like compresses it. Spaces in a word become `_`. An earlier file
-    is replaced only once the new one is whole.
+    Args:
+        vectors: The table. Spaces in a word become `_`.
+        path: The file. A last suffix of `.gz`, `.xz` or the like compresses it.
+        format: By default word2vec text, or what `.bin`, `.kv` or `.tsv` stands for.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.write_vectors(rarevec.read_vectors("glove.txt"), "glove.bin.gz")
     """
+    require_type(Vectors, vectors=vectors)
     path, monitor = Path(path), monitor or Monitor()
     format, stage = _format_of(path, format), f"Writing {path.name}"
     monitor.report(stage)
-    if len(vectors) and not np.isfinite([vectors.matrix.min(), vectors.matrix.max()]).all():
+    if not all_finite(vectors.matrix):
         raise FileError(path, "it was not written, because some values are not finite.")
-    words, places = _written_words(vectors, monitor)
+    words, places = _written_words(vectors, path, monitor)
     with ExitStack() as stack:
         if format == VectorFormat.PROJECTOR:
             metadata = stack.enter_context(replacing_file(metadata_path(path)))
             metadata.writelines(f"{word}\n".encode() for word in words)
             metadata.flush()  # A full disk must show before either file is replaced.
-        out = stack.enter_context(_replacing_compressed(path))
+        out: IO[bytes] = stack.enter_context(replacing_file(path))
+        if (suffix := path.suffix.lower()) != content_suffix(path):
+            out = stack.enter_context(xopen(out, "wb", threads=0, format=suffix[1:]))
         if format == VectorFormat.GENSIM:
             rows = places if len(places) < len(vectors) else slice(None)
+            counts = None if vectors.counts is None else vectors.counts[rows]
             # Given a file and not a name, gensim puts everything into it.
-            Vectors(words, vectors.matrix[rows]).to_gensim().save(out)
+            Vectors(words, vectors.matrix[rows], counts).to_gensim().save(out)
             return
         write_rows = write_projector_rows
         if format != VectorFormat.PROJECTOR:
@@ -174,22 +209,11 @@ def _read(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
 
 
 def _format_of(path: Path, format: VectorFormat | None) -> VectorFormat:
-    return VectorFormat(format or _BY_SUFFIX.get(content_suffix(path), VectorFormat.TEXT))
+    by_suffix = _BY_SUFFIX.get(content_suffix(path), VectorFormat.TEXT)
+    return as_choice(VectorFormat, "format", format or by_suffix)
 
 
-@contextmanager
-def _replacing_compressed(path: Path) -> Iterator[IO[bytes]]:
-    suffix = path.suffix.lower()
-    with (
-        replacing_file(path) as file,
-        nullcontext(file)
-        if suffix == content_suffix(path)
-        else xopen(file, "wb", threads=0, format=suffix[1:]) as out,
-    ):
-        yield out
-
-
-def _written_words(vectors: Vectors, monitor: Monitor) -> tuple[list[str], Longs]:
+def _written_words(vectors: Vectors, path: Path, monitor: Monitor) -> tuple[list[str], Longs]:
     """The words as they are written, and their rows. Of two that collide, the plain one stays."""
     words, known = list(vectors.words), vectors.key_to_index
     if "" not in known and not any(_UNWRITABLE.search("".join(each)) for each in in_chunks(words)):
@@ -203,45 +227,22 @@ def _written_words(vectors: Vectors, monitor: Monitor) -> tuple[list[str], Longs
         else:
             rows[written] = row
     if lost:
-        monitor.warn(
-            f"{counted(len(lost), 'word')} left out, because with _ for spaces another word "
-            f"is spelled the same: {', '.join(lost[:_COLLISIONS_NAMED])}."
-        )
+        cause = "because with _ for spaces another word is spelled the same"
+        named = ", ".join(lost[:_COLLISIONS_NAMED])
+        monitor.warn(Problem(f"{counted(len(lost), 'word')} left out, {cause}: {named}.", path))
     return list(rows), np.fromiter(rows.values(), np.int64)
 
 
-def read_through_cache(
-    paths: Sequence[Path], options: ReadOptions, monitor: Monitor, read: Callable[[], Vectors]
-) -> Vectors:
-    """What `read` makes of the files `paths`. A cache that cannot be used only costs time."""
-    states = [(str(path.resolve()), file_state(path)) for path in paths]
-    try:
-        entry = cache_entry("vectors", fingerprint(CACHE_VERSION, states, options))
-    except FileError:
-        return read()
-    if (vectors := load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
-        return vectors
-    earlier_warnings = len(monitor.warnings)
-    vectors = read()
-    if (size := vectors.matrix.nbytes) >= _SMALLEST:
-        with suppress(OSError, FileError):
-            if make_room(entry, size, _MOST_BYTES):
-                monitor.report(f"Caching {paths[0].name}")
-                make_entry(
-                    entry, partial(_save_cached, vectors, monitor.warnings[earlier_warnings:])
-                )
-    return vectors
-
-
-def _save_cached(vectors: Vectors, warnings: Sequence[str], folder: Path) -> None:
-    with (folder / _MATRIX_FILE).open("wb") as out:
-        out.write(np.ascontiguousarray(vectors.matrix).data)
-    finish_entry(folder, vectors.words, {"version": CACHE_VERSION, "warnings": warnings})
+def _save_cached(vectors: Vectors, warnings: Sequence[Problem], folder: Path) -> None:
+    (folder / _MATRIX_FILE).write_bytes(np.ascontiguousarray(vectors.matrix).data)
+    (folder / _COUNTS_FILE).write_bytes(b"" if vectors.counts is None else vectors.counts.tobytes())
+    finish_entry(folder, vectors.words, {"version": CACHE_VERSION}, warnings)
 
 
 def _load_cached(folder: Path, monitor: Monitor) -> Vectors:
-    words, summary = read_entry(folder, monitor)
+    words, _, warnings = read_entry(folder, monitor)
     matrix = np.memmap(folder / _MATRIX_FILE, np.float32, "r").reshape(len(words), -1)
-    for warning in summary["warnings"]:
+    counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
+    for warning in warnings:
         monitor.warn(warning)
-    return Vectors(words, matrix)
+    return Vectors(words, matrix, counts if len(counts) else None)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rarevec.text.word_index import WordIndex, numbered
+from rarevec.errors import require_at_least
+from rarevec.text.word_index import WordIndex
 from rarevec.text.words import fold, simplified, underscored
 from rarevec.vectors.arrays import Floats, Longs, cosine, lengths, top, unit
 
@@ -17,9 +18,16 @@ if TYPE_CHECKING:
 
 
 class Vectors:
-    """One matrix and one word index. The matrix is not copied, and is read-only through here.
+    """An immutable table of word vectors: one matrix and one word index.
 
-    `counts`, when known, says how often the model saw each word in training.
+    Args:
+        words: Distinct words.
+        matrix: One row for each word. It is not copied, and is read-only through the table.
+        counts: How often the model saw each word in training, if that is known.
+
+    Example:
+        >>> rarevec.Vectors(["otter", "heron"], [[1, 0], [0, 1]]).most_similar("Otter")
+        [('heron', 0.0)]
     """
 
     def __init__(
@@ -29,25 +37,34 @@ class Vectors:
         self.matrix: Floats = np.asarray(matrix, dtype=np.float32).view()
         self.matrix.flags.writeable = False
         self.counts: Longs | None = None if counts is None else np.asarray(counts, dtype=np.int64)
+        size, shape = len(self.words), self.matrix.shape
+        if len(shape) != 2 or shape[0] != size or not shape[1]:
+            raise ValueError(f"Vectors needs one row for each of its {size:,} words, not {shape}.")
+        if self.counts is not None and self.counts.shape != (size,):
+            raise ValueError("Vectors needs one count for each word, or none.")
         self._index = WordIndex(self.words)
-        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
-            raise ValueError("Vectors needs a matrix with one row for each word.")
 
     @classmethod
     def from_gensim(cls, keyed: "KeyedVectors") -> Self:
-        """A copy of gensim's `KeyedVectors`, such as a model's `wv`."""
+        """A copy of `keyed`, such as a gensim model's `wv`, with its counts if they are real."""
         words = [str(key) for key in keyed.index_to_key if key is not None]
-        return cls(words, np.array(keyed.vectors[: len(words)], np.float32))
+        return cls(
+            words,
+            np.array(keyed.vectors[: len(words)], np.float32),
+            gensim_counts(keyed, len(words)),
+        )
 
     def to_gensim(self) -> "KeyedVectors":
         """A copy as gensim's `KeyedVectors`, with the counts if they are known."""
         from gensim.models import KeyedVectors
 
         keyed = KeyedVectors(self.dim)
-        keyed.index_to_key, keyed.key_to_index = list(self.words), numbered(self.words)
+        keyed.index_to_key = list(self.words)
+        keyed.key_to_index = {word: row for row, word in enumerate(self.words)}
         keyed.vectors, keyed.next_index = self.matrix.copy(), len(self)
         if self.counts is not None:
             keyed.expandos["count"] = self.counts.copy()
+            keyed.has_real_counts = True  # For `gensim_counts`.
         return keyed
 
     def __len__(self) -> int:
@@ -69,6 +86,7 @@ class Vectors:
 
     @property
     def dim(self) -> int:
+        """The number of values in a vector."""
         return int(self.matrix.shape[1])
 
     @property
@@ -77,6 +95,7 @@ class Vectors:
         return self._index
 
     def get(self, word: str) -> Floats | None:
+        """The vector of `word`, in any spelling that `find` accepts, or `None`."""
         row = self.find(word)
         return None if row is None else self.matrix[row]
 
@@ -95,7 +114,7 @@ class Vectors:
         return self.find_folded(fold(joined))
 
     def find_folded(self, folded: str) -> int | None:
-        """`find`, quicker, for a word that is already in lower case and has no spaces."""
+        """`find`, quicker, for a word that is already `folded`: in lower case, without spaces."""
         if (row := self._index.row(folded)) is None:
             row = self._other_spellings.get(folded)
         if row is None and (plain := simplified(folded)) != folded:
@@ -103,14 +122,19 @@ class Vectors:
         return row
 
     def similarity(self, first: str, second: str) -> float:
+        """The cosine between the words `first` and `second`."""
         return cosine(self[first], self[second])
 
     def most_similar(self, query: str | Floats, topn: int = 10) -> list[tuple[str, float]]:
-        """The words nearest to a word (itself left out) or to a vector, with their cosines."""
+        """The `topn` nearest words and their cosines. `query` is a vector, or a word (left out)."""
+        require_at_least(0, topn=topn)
         own = self.find(query) if isinstance(query, str) else None
-        cosines = self.matrix @ unit(self[query] if isinstance(query, str) else query)
+        vector = self[query] if isinstance(query, str) else np.asarray(query)
+        if vector.shape != (self.dim,):
+            raise ValueError(f"The query needs {self.dim} values, not the shape {vector.shape}.")
+        cosines = self.matrix @ unit(vector)
         cosines /= self._lengths
-        rows = [row for row in top(cosines, topn + 1) if row != own][:topn]
+        rows = [row for row in top(cosines, int(topn) + 1) if row != own][: int(topn)]
         return [(self.words[row], float(cosines[row])) for row in rows]
 
     @cached_property
@@ -130,6 +154,19 @@ class Vectors:
         for plain, row in rows_by_script.items():
             rows.setdefault(plain, row)
         return rows
+
+
+def gensim_counts(keyed: "KeyedVectors", size: int) -> Longs | None:
+    """The counts of the first `size` words, unless gensim has none or has made them up.
+
+    For a word2vec file, it counts down from the number of words. A word added later has 0.
+    """
+    counts = np.array([n or 0 for n in getattr(keyed, "expandos", {}).get("count", ())], np.int64)
+    if not len(known := np.trim_zeros(counts, "b")):
+        return None
+    counts_down = known[0] <= len(keyed.index_to_key) and (np.diff(known) == -1).all()
+    is_made_up = counts_down and not hasattr(keyed, "has_real_counts")
+    return None if is_made_up else np.pad(counts, (0, size))[:size]
 
 
 def _unicode_forms(word: str) -> tuple[str, ...]:

@@ -12,9 +12,8 @@ from typing import IO
 
 import numpy as np
 
-from rarevec.errors import FileError
 from rarevec.files.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
-from rarevec.files.reading import InputFile, open_input, too_long
+from rarevec.files.reading import InputFile, open_input
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Bytes, Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
@@ -59,13 +58,13 @@ def read_text(
 
     def whole_lines(start: str) -> str:
         if len(rest := stream.readline(MAX_LINE + 1)) > MAX_LINE:
-            raise too_long(file.path, "the line", line + start.count("\n"))
+            raise file.too_long("the line", line + start.count("\n"))
         return with_words(start + rest) if with_words else start + rest
 
     while (block := whole_lines("")).isspace():
         line += 1
     if not block:
-        raise FileError(file.path, "the file has only blank lines.")
+        raise file.error("the file has only blank lines.")
     announced = None
     if not with_words and (header := _HEADER.fullmatch(block)):
         announced, dim, line, block = int(header[1]), int(header[2]), line + 1, ""
@@ -73,7 +72,7 @@ def read_text(
         file.warn(f"line {line} was taken for the headings of the columns.")
         dim, line, block = block.rstrip().count("\t"), line + 1, ""
     elif not (dim := _count_values(block)):
-        raise FileError(file.path, _why_not_vectors(block), line)
+        raise file.error(_why_not_vectors(block), line)
 
     table, ends_whole = TableBuilder(file, dim, announced, monitor), True
     # A file that was cut with `head` claims too much as well, but no more than real files hold.
@@ -91,14 +90,13 @@ def read_text(
         words = spelled[:used].tobytes().decode(errors=BAD_BYTES).split("\n")
         words = words[: table.wanted(filled)]
         if (overlong := _first_overlong(words)) is not None:
-            raise FileError(
-                file.path,
+            raise file.error(
                 f"the row has more values than the {dim} that the file starts with.",
                 line + int(row_lines[overlong]),
             )
         table.add(words, rows)
         if bad >= 0 and not table.is_full:
-            raise FileError(file.path, _why_not_a_row(block.split("\n")[bad], dim), line + bad)
+            raise file.error(_why_not_a_row(block.split("\n")[bad], dim), line + bad)
         line, ends_whole, block = line + len(ends) - 1, block.endswith("\n"), ""
     if not (is_credible and ends_whole):
         table.check_claim(_SHORTEST_VALUE)
@@ -194,10 +192,9 @@ def has_no_words(file: InputFile) -> bool:
 
 def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
     if (path := find_metadata(file.path)) is None:
-        raise FileError(
-            file.path,
+        raise file.error(
             "it has numbers but no words. If it is for the Embedding Projector, put its words "
-            f"beside it as {metadata_path(file.path).name}.",
+            f"beside it as {metadata_path(file.path).name}."
         )
     with open_input(path, file.options, monitor) as metadata:
         lines = [line.rstrip("\n") for line in metadata.lines() if line != "\n"]
@@ -209,8 +206,8 @@ def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
     def with_words(block: str) -> str:
         return _LINE_START.sub(lambda _: f"{next(unused)}\t", block)
 
-    mismatch = FileError(
-        file.path, f"it does not have a row for each of the {len(words):,} words in {path.name}."
+    mismatch = file.error(
+        f"it does not have a row for each of the {len(words):,} words in {path.name}."
     )
     try:
         vectors = read_text(file, monitor, with_words)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
-from rarevec.errors import BlockedError, SettingError, SourceError
+from rarevec.errors import BlockedError, Problem, SettingError, SourceError
 from rarevec.search.passages import plain_text
 from rarevec.search.source import Hit
 from rarevec.text.words import tokenize
@@ -66,7 +66,7 @@ class RateLimit:
     """Between two requests."""
     shared_by: str
     """Who counts the requests. Services with the same counter take turns."""
-    advice: str = ""
+    advice: Problem | None = None
     """How the user could have it raised."""
 
 
@@ -75,6 +75,8 @@ class WebService(ABC):
     url: str
     rate_limit: RateLimit
     follows_redirects = True
+    needs_contact = False
+    """Whether the lack of a contact may be why it refuses to answer."""
     advice_if_forbidden = "Choose another source, or ask whoever runs the service."
     advice_if_not_found = "Check the address, and whether this network wants you to sign in."
 

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 
 from lxml.html import HtmlElement
 
-from rarevec.errors import BlockedError, SettingError, SourceError
+from rarevec.errors import BlockedError, Problem, SettingError, SourceError
 from rarevec.search.online.service import (
     AddressError,
     BusyError,
@@ -28,12 +28,11 @@ _WIKIMEDIA = re.compile(
     r"|mediawiki)\.org"
 )
 _WITH_CONTACT = RateLimit(60 / 200, "wikimedia")
-_WITHOUT_CONTACT = RateLimit(
-    60 / 10,
-    "wikimedia",
+_CONTACT_ADVICE = (
     "Wikimedia answers only 10 searches a minute, so 1,000 words take at least 100 minutes. It is "
-    "20 times as fast if you give a contact (--contact), such as your e-mail address.",
+    "20 times as fast if you give a contact, such as your e-mail address."
 )
+_WITHOUT_CONTACT = RateLimit(60 / 10, "wikimedia", Problem(_CONTACT_ADVICE, settings=("contact",)))
 _PASSING = re.compile(r"maxlag|cirrussearch-(too-busy|backend)-error|internal_api.*")
 _REFUSALS = {
     "ratelimited": TooManyRequestsError,
@@ -67,7 +66,8 @@ class MediaWiki(WebService):
         self.url, self.name = url, name or host
         address = urlsplit(url)
         if not contact:
-            self.advice_if_forbidden = "Give a contact (--contact), or ask whoever runs the wiki."
+            self.needs_contact = True
+            self.advice_if_forbidden = "Give a contact, or ask whoever runs the wiki."
         if not address.path.endswith("api.php"):
             self.advice_if_not_found = "The address of a wiki's API ends in api.php."
         if _WIKIMEDIA.fullmatch(host):

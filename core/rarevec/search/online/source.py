@@ -17,7 +17,15 @@ from pathlib import Path
 from time import monotonic
 from weakref import WeakKeyDictionary
 
-from rarevec.errors import BlockedError, FileError, SettingError, SourceError, counted
+from rarevec.errors import (
+    BlockedError,
+    FileError,
+    Problem,
+    SettingError,
+    SourceError,
+    counted,
+    require_type,
+)
 from rarevec.files.cache import cache_folder, fingerprint
 from rarevec.files.network import Bounds, Connection, NetworkError, TooLargeError
 from rarevec.files.writing import replacing_file
@@ -52,22 +60,30 @@ LONGEST_WAIT = 120
 
 @dataclass(frozen=True, kw_only=True)
 class OnlineOptions:
-    """How online sources are asked."""
+    """How online sources are asked.
+
+    Attributes:
+        contact: An e-mail or web address, sent with each request. Wikimedia is quicker with one.
+        offline: Send nothing, and use only the answers that are kept from before.
+        refresh: Ask again, and replace the answers that are kept.
+
+    Example:
+        >>> wiki = rarevec.open_source("wikipedia", online=rarevec.OnlineOptions(offline=True))
+    """
 
     contact: str = ""
-    """An e-mail or web address, sent with each request. Wikimedia is quicker with one."""
     offline: bool = False
-    """Send nothing, and use only the answers that are kept from before."""
     refresh: bool = False
-    """Ask again, and replace the answers that are kept."""
 
     def __post_init__(self) -> None:
+        require_type(str, contact=self.contact)
         object.__setattr__(self, "contact", self.contact.strip())
         if self.offline and self.refresh:
             raise SettingError("Answers cannot be refreshed while offline. Choose one of the two.")
         if self.contact and not ("." in self.contact and self.contact.isprintable()):
             raise SettingError(
-                f"“{self.contact}” is not a contact. Give an e-mail address or a web address."
+                f"“{self.contact}” is not a contact. Give an e-mail address or a web address.",
+                settings=("contact",),
             )
 
 
@@ -157,10 +173,11 @@ def _keep_answer(
         with replacing_file(path) as file:
             file.write(json.dumps(saved).encode())
     except (OSError, FileError):
-        monitor.warn(
-            f"Answers cannot be kept in {path.parent.parent}, so they will be asked for again. "
+        text = (
+            "answers cannot be kept here, so they will be asked for again. "
             "Check that the disk has room, and that you may write there."
         )
+        monitor.warn(Problem(text, path.parent.parent))
 
 
 def _answer_path(service: WebService, word: str, cursor: Cursor) -> Path:
@@ -192,6 +209,10 @@ class Client:
     def _ask(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         self._pace.take_turn(self._service.rate_limit.seconds, monitor)
         reply = self._send(self._service.parameters(as_phrase(word), cursor), monitor)
+        if reply.status == HTTPStatus.FORBIDDEN and self._service.needs_contact:
+            # A search's failure reaches the user as text alone, without its fields.
+            text = f"{self._service.name} may answer if you give a contact, such as your e-mail."
+            monitor.warn(Problem(text, settings=("contact",)))
         try:
             self._require_ok(reply)
             return self._service.read(reply, word, cursor)
