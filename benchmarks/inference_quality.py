@@ -14,8 +14,7 @@ import rarevec
 from benchmarks import common
 from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
 from rarevec.experiments.inference import tuning_third
-from rarevec.inference.model import Starter
-from rarevec.inference.space import occurrences
+from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
@@ -36,13 +35,10 @@ def score_thirds(sets: list[PairSet], index: Source) -> None:
 def check_confidence(index: Source) -> None:
     """Take words that the fit never saw out of the starter, and infer them from 0 to 10 hits."""
     starter = rarevec.load_starter()
-    assert isinstance(starter, Starter)
     candidates = range(len(starter) // 4, len(starter) // 2)
     hidden = np.random.default_rng(0).choice(candidates, 2000, replace=False)
     kept = np.delete(np.arange(len(starter)), hidden)
-    words = [starter.words[row] for row in kept]
-    senses = np.array([starter.senses(word) for word in words])
-    base = Starter(words, starter.matrix[kept], occurrences(starter)[kept], senses, starter.fusion)
+    base = Model.of(starter).subset(kept.tolist()).vectors
     inferrers = [Inferrer(base, [index], InferenceSettings(hits=hits)) for hits in (1, 3, 10)]
 
     by_level: dict[Confidence, list[tuple[float, float]]] = {level: [] for level in Confidence}

@@ -15,9 +15,7 @@ import rarevec
 from rarevec import Monitor, TrainingSettings, Vectors
 from rarevec.cli.terminal import monitoring
 from rarevec.corpus.files import CorpusFiles
-from rarevec.inference.model import save_starter
-from rarevec.inference.prepared import fit
-from rarevec.inference.space import Space
+from rarevec.inference.model import Model
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import unit
@@ -78,11 +76,12 @@ def main() -> None:
     with monitoring() as monitor:
         vectors = whitened(trained(corpora, arguments.work, monitor))
         index = rarevec.build_index(corpora.values(), monitor=monitor)
-        fusion = fit(
-            Space(vectors), [index], get_language("en"), HIDDEN_WORDS, monitor, afresh=True
-        )
         wordnet = load_wordnet(monitor)
-        save_starter(vectors, [wordnet.senses(word) for word in vectors], fusion, STARTER)
+        senses = np.array([wordnet.senses(word) for word in vectors], np.uint8)
+        model = Model(vectors, sense_counts=senses).fitted(
+            [index], get_language("en"), monitor, words=HIDDEN_WORDS, afresh=True
+        )
+        model.save(STARTER, rounded=True)
     print(f"{len(vectors):,} words × {vectors.dim}, {STARTER.stat().st_size / 1e6:.1f} MB")
 
 

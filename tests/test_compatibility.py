@@ -14,7 +14,7 @@ import rarevec
 from rarevec import Hit, OnlineOptions, TrainingSettings
 from rarevec.corpus import encoded
 from rarevec.experiments import cells
-from rarevec.inference.fusion import fusion_from_arrays
+from rarevec.inference.fused import fit
 from rarevec.vectors import files as vector_files
 
 STORED = Path(__file__).parent / "fixtures" / "0.1"
@@ -68,10 +68,17 @@ def test_corpora_and_vectors_whose_warnings_have_no_fields_are_outdated(stored):
     assert version_of(stored / "vectors") < vector_files.CACHE_VERSION
 
 
-def test_a_fit(stored):
-    with np.load(stored / "fit.npz") as arrays:
-        fusion = fusion_from_arrays(arrays)
-    assert (fusion.maps.shape, fusion.gates.shape, fusion.thresholds) == ((9, 4, 4), (9, 7), (1, 1))
+@pytest.mark.parametrize(
+    ("path", "version"),
+    [(STORED / "fit.npz", 1), (STORED.parent / "fit-2.npz", fit.FORMAT_VERSION)],
+)
+def test_a_fit(path, version):
+    """The starter still has a fit of version 1."""
+    with np.load(path) as arrays:
+        assert arrays["fusion_version"] == version
+        read = fit.Fit.from_arrays(arrays)
+    assert (read.maps.shape, read.gates.shape, read.thresholds) == ((9, 4, 4), (9, 7), [1, 1])
+    assert (read.kinds[1], read.kinds[8], read.providers["hits"]) == ("contexts", "typo", 1)
 
 
 def test_a_cell_of_an_experiment(stored, monkeypatch):

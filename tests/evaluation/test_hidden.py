@@ -6,8 +6,8 @@ import pytest
 from rarevec import Hit, InferenceSettings, Inferrer, SettingError, Vectors, load_starter
 from rarevec.evaluation.comparison import by_method
 from rarevec.evaluation.hidden import hidden_table, hide_and_infer
-from rarevec.inference import prepared
-from rarevec.inference.hidden_words import choose_hidden
+from rarevec.inference import model
+from rarevec.inference.fused.fitting import fitting_rows
 from rarevec.inference.space import Space
 from rarevec.vectors.arrays import unit
 
@@ -48,8 +48,8 @@ def test_cosines_and_ranks_are_those_of_the_true_vectors(base, monitor):
 
 
 def test_no_method_or_fit_sees_a_hidden_word_in_any_case(base, monitor, monkeypatch):
-    fitted_on, fit = [], prepared.fit
-    monkeypatch.setattr(prepared, "fit", lambda s, *a: fitted_on.append(s.base) or fit(s, *a))
+    fitted_on, fit = [], model.make_fit
+    monkeypatch.setattr(model, "make_fit", lambda s, *a: fitted_on.append(s.base) or fit(s, *a))
     spelling, fused = hide(base, monitor, ["spelling", "fused"])
     (rest,) = fitted_on
     assert spelling.words == fused.words
@@ -63,7 +63,7 @@ def test_no_method_or_fit_sees_a_hidden_word_in_any_case(base, monitor, monkeypa
 def test_the_starter_keeps_a_fit_that_was_made_on_other_words(monitor):
     starter = load_starter()
     (result,) = hide(starter, monitor, ["spelling"], 12)
-    could_be_fitted_on = choose_hidden(Space(starter), len(starter), np.random.default_rng(0))
+    could_be_fitted_on = fitting_rows(Space(starter, monitor))
     assert not set(map(starter.find, result.words)) & set(could_be_fitted_on)
     assert 0.1 < result.value < 0.8
     assert "stored fit was not made again" in hidden_table([result]).note

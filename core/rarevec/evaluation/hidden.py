@@ -9,9 +9,9 @@ from rarevec.errors import SettingError, counted, require_at_least
 from rarevec.evaluation.comparison import Sampled
 from rarevec.evaluation.statistics import resampled_mean
 from rarevec.evaluation.tables import Figure, ResultTable, Row
-from rarevec.inference.inferrer import Inferrer
-from rarevec.inference.model import Starter
-from rarevec.inference.space import COMMON_WORDS, occurrences
+from rarevec.inference.inferrer import Inferrer, infer_tracked
+from rarevec.inference.model import Model
+from rarevec.inference.space import COMMON_WORDS
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit
@@ -25,8 +25,8 @@ _NOTE = (
     "the true word's place among all the base's words by that cosine. A missed word counts as 0, "
     "and last. Base words have more evidence than rare ones, so expect less on those."
 )
-_STARTER_NOTE = (
-    "The starter's stored fit was not made again. It was fitted to other words, but the hidden "
+_STORED_FIT_NOTE = (
+    "The base's stored fit was not made again. It was fitted to other words, but the hidden "
     "ones were in the base at the time."
 )
 
@@ -68,17 +68,14 @@ def hide_and_infer(
     rest = _without(base, words)
     for name, inferrer in inferrers.items():
         blind = inferrer.varied(base=rest)
-        inferences = [
-            blind.infer(word, monitor=monitor)
-            for word in monitor.track(words, f"Inferring hidden words ({name})", "words")
-        ]
+        inferences = infer_tracked(blind, words, f"Inferring hidden words ({name})", monitor)
         failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
         for failure in failures:
             monitor.warn(failure)
         cosines, ranks = _locate(base, rows, [each.vector for each in inferences], monitor)
         values = [cosine or 0.0 for cosine in cosines]
         sampled = (HIDDEN_WORDS, name, float(np.mean(values)), resampled_mean(values, monitor))
-        kept_fit = isinstance(base, Starter) and not inferrer.settings.method.is_papers
+        kept_fit = Model.of(base).fit is not None and not inferrer.settings.method.is_papers
         yield HiddenResult(*sampled, words, cosines, ranks, kept_fit, failures)
 
 
@@ -93,7 +90,7 @@ def hidden_table(results: Sequence[HiddenResult]) -> ResultTable:
         label_headings=("Method",),
         figure_headings=("Missed %", "Cosine", "Median rank", f"In the top {_NEAR}, %"),
         rows=tuple(map(row, results)),
-        note=_NOTE + f" {_STARTER_NOTE}" * any(result.kept_fit for result in results),
+        note=_NOTE + f" {_STORED_FIT_NOTE}" * any(result.kept_fit for result in results),
     )
 
 
@@ -112,11 +109,7 @@ def _without(base: Vectors, words: Sequence[str]) -> Vectors:
     """Every spelling by which a word could be found goes with it."""
     hidden = {fold(underscored(word)) for word in words}
     kept = [row for row, word in enumerate(base.words) if fold(underscored(word)) not in hidden]
-    names, matrix, counts = [base.words[row] for row in kept], base.matrix[kept], occurrences(base)
-    if isinstance(base, Starter):
-        senses = np.array(list(map(base.senses, names)))
-        return Starter(names, matrix, counts[kept], senses, base.fusion)
-    return Vectors(names, matrix, counts[kept])
+    return Model.of(base).subset(kept).vectors
 
 
 def _locate(

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from rarevec.errors import SettingError
 from rarevec.evaluation.pairs import Pair, PairSet
 from rarevec.evaluation.statistics import pearson, ranks, spearman
 from rarevec.inference.inferrer import Inferrer
@@ -24,21 +25,32 @@ _DECIMALS = 12
 
 @dataclass(frozen=True)
 class Score:
-    """Correlations are × 100, and `None` when there are too few pairs or no variation."""
+    """How well cosines follow ratings. Correlations are × 100, and `None` where they are undefined.
+
+    Attributes:
+        name: The name of the set of pairs.
+        pairs: How many pairs it has.
+        missed: The pairs with a word that has no vector.
+        spearman: Over all pairs, with a cosine of 0 for a missed pair.
+        spearman_covered: Over the pairs that were not missed.
+        pearson: Over all pairs, like `spearman`.
+        cosines: One for each pair, `None` where it was missed.
+        failures: Why a source could not answer. If there are any, evidence was missing.
+
+    Example:
+        >>> nothing = rarevec.Vectors(["x"], [[1.0]])
+        >>> rarevec.evaluate(rarevec.read_pairs("pairs.csv"), nothing).missed_percent
+        100.0
+    """
 
     name: str
     pairs: int
     missed: int
-    """The pairs with a word that has no vector."""
     spearman: float | None
-    """Over all pairs, with a cosine of 0 for a missed pair."""
     spearman_covered: float | None
     pearson: float | None
-    """Over all pairs, like `spearman`."""
     cosines: Cosines = field(repr=False)
-    """One for each pair, `None` where it was missed."""
     failures: tuple[str, ...] = ()
-    """Why a source could not answer. If there are any, evidence was missing."""
 
     @property
     def missed_percent(self) -> float:
@@ -56,7 +68,18 @@ class ScoredPair(NamedTuple):
 def evaluate(
     pair_set: PairSet, model: Vectors | Overlay | Inferrer, *, monitor: Monitor | None = None
 ) -> Score:
-    """Score vectors as they are, or an `Inferrer`'s base with the set's other words inferred."""
+    """Score vectors against human ratings of pairs of words.
+
+    Args:
+        pair_set: The rated pairs.
+        model: Vectors as they are, or an `Inferrer`, whose base gets the set's other words.
+        monitor: Follows and cancels the inference.
+
+    Example:
+        >>> inferrer = rarevec.Inferrer(rarevec.load_starter(), "papers")
+        >>> rarevec.evaluate(rarevec.read_pairs("pairs.csv"), inferrer).missed
+        0
+    """
     monitor = monitor or Monitor()
     failures: tuple[str, ...] = ()
     if isinstance(model, Inferrer):
@@ -73,6 +96,9 @@ def cosines_of(pair_set: PairSet, vectors: Vectors | Overlay | Mapping[str, Floa
         if first not in vectors or second not in vectors:
             return None
         x, y = vectors[first].astype(np.float64), vectors[second].astype(np.float64)
+        for word, vector in ((first, x), (second, y)):
+            if not np.isfinite(vector).all():
+                raise SettingError(f"The vector of “{word}” has a value that is NaN or infinite.")
         return round(float(x @ y / (np.sqrt((x @ x) * (y @ y)) or 1)), _DECIMALS)
 
     return tuple(cosine(first, second) for first, second, _ in pair_set.pairs)

@@ -1,14 +1,20 @@
 """Inference from end to end: search, read the evidence, and make the vector."""
 
-from collections.abc import Iterable, Sequence
+import os
+import reprlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
+from itertools import islice
+from math import inf
+from time import monotonic
+from typing import cast
 
-from rarevec.errors import SettingError, counted
+from rarevec.errors import Problem, SettingError, counted
+from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
-from rarevec.inference.estimate import BARELY_KNOWN, WELL_KNOWN, Estimate
-from rarevec.inference.fused import Fuser
-from rarevec.inference.model import Starter
+from rarevec.inference.fused.method import FusedMethod, SearchedWord
+from rarevec.inference.model import Model
 from rarevec.inference.paper import (
     FineTuning,
     ReadHit,
@@ -17,204 +23,317 @@ from rarevec.inference.paper import (
     read_titles,
     tune_related,
 )
-from rarevec.inference.prepared import prepare
-from rarevec.inference.result import Inference, Share, Status
-from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method, language_of
-from rarevec.inference.space import occurrences
+from rarevec.inference.result import (
+    BARELY_KNOWN,
+    WELL_KNOWN,
+    Inference,
+    Share,
+    Status,
+    VectorEstimate,
+)
+from rarevec.inference.settings import (
+    Edits,
+    Evidence,
+    InferenceSettings,
+    Method,
+    language_of,
+    one_or_many,
+    require_type,
+)
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
-from rarevec.search.source import Hit, Source, search_all
+from rarevec.search.choosing import open_source
+from rarevec.search.source import Hit, LocalSource, Source, search_all
 from rarevec.text.words import fold
-from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
 
 TYPED_DEFINITION = "your definition"
 """The source of the hit as which the paper's methods read a definition that the user typed."""
 
+_WORDS_PER_BATCH, _SEARCH_SECONDS = 16, 0.03
+"""A batch ends at either limit. The rest of its work takes a few times as long as its searches."""
+_MOST_HITS = 10**9
+"""No source has more, and some hold the limit in 32 bits."""
+
 
 class Inferrer:
-    """Infers vectors that are comparable with those of `base`, which is never changed.
+    """Infers vectors that are comparable with those of a base, which is never changed.
 
-    The lexicon defaults to WordNet for English, and to none for other languages.
+    Args:
+        base: The vectors that the new ones are to join.
+        sources: Where to search: one source or several. A name or a path goes to `open_source`.
+        settings: The method and its settings.
+        lexicon: Counts each word's senses. By default WordNet for English, and otherwise none.
+
+    Example:
+        >>> inferrer = rarevec.Inferrer(rarevec.load_starter(), ["papers"])
     """
 
     def __init__(
         self,
         base: Vectors,
-        sources: Sequence[Source] = (),
+        sources: Iterable[Source | AnyPath] | Source | AnyPath = (),
         settings: InferenceSettings | None = None,
         *,
         lexicon: Lexicon | None = None,
     ) -> None:
-        self.base = base
-        self.sources = tuple(sources)
-        self.settings = settings or InferenceSettings()
+        self.base, self.settings = base, settings or InferenceSettings()
+        require_type(Vectors, "Vectors, such as load_starter and read_vectors give", base=base)
+        require_type(InferenceSettings, "InferenceSettings", settings=self.settings)
+        if lexicon is not None and not hasattr(lexicon, "senses"):
+            raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
+        given = [sources] if hasattr(sources, "search") else one_or_many(object, sources=sources)
+        self.sources = tuple(_opened(source, self.settings.language) for source in given)
         self._chosen_lexicon = self._lexicon = lexicon
         self._language = language_of(self.settings)
-        self._is_papers = self.settings.method.is_papers
+        self._model = Model.of(base)  # Held so that a pickled inferrer keeps a stored fit.
 
     def varied(
         self,
         *,
         base: Vectors | None = None,
-        sources: Sequence[Source] | None = None,
+        sources: Iterable[Source | AnyPath] | Source | AnyPath | None = None,
         settings: InferenceSettings | None = None,
     ) -> "Inferrer":
-        """An inferrer with the same lexicon, and another base, sources or settings."""
+        """An inferrer that differs from this one only in what is given.
+
+        Args:
+            base: Other vectors.
+            sources: Other sources.
+            settings: Other settings.
+
+        Example:
+            >>> rarevec.Inferrer(rarevec.load_starter(), "papers").varied(sources=[]).sources
+            ()
+        """
         base = self.base if base is None else base
         sources = self.sources if sources is None else sources
         return Inferrer(base, sources, settings or self.settings, lexicon=self._chosen_lexicon)
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
-        """Infer each distinct word. A failing source is noted in the results and stops nothing."""
-        monitor = monitor or Monitor()
-        tracked = monitor.track(distinct_words(words), "Inferring", "words")
-        return [self.infer(word, monitor=monitor) for word in tracked]
+        """Infer each distinct word. A failing source is noted in the results and stops nothing.
+
+        Args:
+            words: Words and phrases, or one of them.
+            monitor: Follows and cancels the work.
+
+        Example:
+            >>> len(rarevec.Inferrer(rarevec.load_starter()).infer_all(["otter", "river otter"]))
+            2
+        """
+        distinct = distinct_words(one_or_many(str, words=words))
+        return infer_tracked(self, distinct, "Inferring", monitor or Monitor())
 
     def infer(
         self, word: str, *, edits: Edits | None = None, monitor: Monitor | None = None
     ) -> Inference:
-        edits, monitor = edits or Edits(), monitor or Monitor()
-        kept = (added for added in edits.added_words if added not in edits.excluded_words)
-        edits = replace(edits, added_words=tuple(kept))
-        self._check(edits, monitor)
-        row = self.base.find(word)
-        if row is not None and (reason := self._why_unchanged(row, edits)):
-            vector = self.base.matrix[row]
-            return Inference(word=word, status=Status.KNOWN, vector=vector, summary=reason)
-        if not fold(word).strip():
-            return Inference(
-                word=word, status=Status.NO_EVIDENCE, vector=None, summary="It is blank."
-            )
+        """Infer one word.
 
-        failures: dict[str, None] = {}
+        Args:
+            word: A word or a phrase.
+            edits: Corrections to its evidence.
+            monitor: Follows and cancels the work.
 
-        def search(query: str) -> list[Hit]:
-            found, failed = search_all(self.sources, query, self.settings.hits, monitor)
-            failures.update(dict.fromkeys(failed))
-            if found and self._language.misses_chinese(found[0].snippet):
-                monitor.warn(
-                    f"Some evidence is Chinese, but the language is {self._language.name}, so it "
-                    "is not split into words. Choose Chinese (--language zh)."
-                )
-            return found
-
-        if self._is_papers:
-            typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
-            hits, related, tuning = self._read_titles(word, typed + search(word), edits, monitor)
-            estimate = self._refined(self._from_titles(tuning) if tuning else None, row, edits)
-        else:
-            prepared = prepare(self.base, self.sources, self._language, monitor)
-            fuser = Fuser(prepared, search, self.settings.method, self._language, edits)
-            readings = fuser.read(word)
-            estimate = fuser.with_additions(self._refined(fuser.estimate(word, readings), row))
-            found = [reading.hit for reading in readings]
-            hits, related, tuning = self._read_titles(word, found, edits, monitor)
-
-        return Inference(
-            word=word,
-            status=_status(estimate, is_known=row is not None, has_failed=bool(failures)),
-            vector=estimate.vector if estimate else self.base.get(word),
-            summary=self._summary(estimate, hits)
-            or self._why_no_evidence(hits, [*failures], edits),
-            shares=estimate.shares if estimate else (),
-            confidence=estimate.confidence if estimate else None,
-            expected_cosine=estimate.expected_cosine if estimate else None,
-            hits=tuple(hits),
-            related=tuple(related),
-            fine_tuning=tuning,
-            failures=tuple(failures),
-        )
-
-    def _check(self, edits: Edits, monitor: Monitor) -> None:
-        if unknown := [added for added in edits.added_words if added not in self.base]:
-            raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
-        defining = self._language.tokenize(edits.definition)
-        if edits.definition and not any(token in self.base for token in defining):
-            monitor.warn("The definition changes nothing, because the base has none of its words.")
-
-    def _refined(
-        self, estimate: Estimate | None, row: int | None, included: Edits | None = None
-    ) -> Estimate | None:
-        """Mix with the base's own vector, but never so far that what a user added is lost."""
-        if estimate is None or row is None:
-            return estimate
-        count = int(self._counts[row])
-        if included and (included.added_words or included.definition):
-            count = min(count, BARELY_KNOWN)
-        return estimate.refining(self.base.matrix[row], count)
-
-    @cached_property
-    def _counts(self) -> Longs:
-        return occurrences(self.base)
-
-    def _why_unchanged(self, row: int, edits: Edits) -> str | None:
-        if not self.settings.refine:
-            return "The base has this word."
-        if self._counts[row] >= WELL_KNOWN and edits == Edits():
-            return "The base knows this word well, so it was not refined."
-        return None
-
-    def _read_titles(
-        self, word: str, found: list[Hit], edits: Edits, monitor: Monitor
-    ) -> tuple[list[ReadHit], list[RelatedWord], FineTuning | None]:
-        """Both algorithms of Li et al. The user's related words come before all others."""
-        lexicon = self._load_lexicon(monitor) if found else NoLexicon()
-        hits = read_titles(word, found, self.base, lexicon, self._language, edits)
-        related = rank_related(hits, lexicon)
-        candidates = [*edits.added_words, *(candidate.word for candidate in related)]
-        return hits, related, tune_related(candidates, self.base, self.settings)
-
-    def _from_titles(self, tuning: FineTuning) -> Estimate:
-        vector = tuning.path()[-1 if self.settings.method == Method.FINE else 0].copy()
-        return Estimate(vector, (Share(Evidence.TITLES, 1.0, tuning.words),))
+        Example:
+            >>> inferrer = rarevec.Inferrer(rarevec.load_starter(), "papers")
+            >>> print(inferrer.infer("river otter", edits=rarevec.Edits(added_words="fish")).status)
+            inferred
+        """
+        return next(infer_edited(self, [(word, edits or Edits())], monitor or Monitor()))
 
     def _load_lexicon(self, monitor: Monitor) -> Lexicon:
         if self._lexicon is None:
-            if isinstance(self.base, Starter):
-                self._lexicon = self.base
-            elif self._language.code == "en" and (self._is_papers or find_wordnet()):
+            if self._model.sense_counts is not None:
+                self._lexicon = self._model
+            elif self._language.code == "en" and (self.settings.method.is_papers or find_wordnet()):
                 self._lexicon = load_wordnet(monitor)
             else:
                 self._lexicon = NoLexicon()
         return self._lexicon
 
-    def _summary(self, estimate: Estimate | None, hits: Sequence[ReadHit]) -> str | None:
+
+def infer_edited(
+    inferrer: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor
+) -> Iterator[Inference]:
+    """Infer words with their edits, lazily and in order. The caller reports the progress."""
+    tasks = (_WordTask(inferrer, word, edits, monitor) for word, edits in words)
+    if inferrer.settings.method.is_papers:
+        return (task.unchanged or _by_titles(task, inferrer.settings.method) for task in tasks)
+    return _by_clues(tasks, inferrer, monitor)
+
+
+def infer_tracked(
+    inferrer: Inferrer, words: Sequence[str], stage: str, monitor: Monitor
+) -> list[Inference]:
+    edits = Edits()
+    inferences = infer_edited(inferrer, ((word, edits) for word in words), monitor)
+    return [next(inferences) for _ in monitor.track(words, stage, "words")]
+
+
+class _WordTask:
+    """The steps for one word that all methods share."""
+
+    def __init__(self, inferrer: Inferrer, word: str, edits: Edits, monitor: Monitor) -> None:
+        monitor.check()
+        require_type(str, "one word or phrase", word=word)
+        require_type(Edits, "Edits", edits=edits)
+        base, self._counts = inferrer.base, Model.of(inferrer.base).space(monitor).counts
+        kept = tuple(added for added in edits.added_words if added not in edits.excluded_words)
+        if unknown := [added for added in kept if added not in base]:
+            raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
+        defining = inferrer._language.tokenize(edits.definition)
+        if edits.definition and not any(token in base for token in defining):
+            monitor.warn("The definition changes nothing, because the base has none of its words.")
+        self.word, self.edits = word, replace(edits, added_words=kept)
+        self._inferrer, self._monitor, self._row = inferrer, monitor, base.find(word)
+        self._failures: list[str] = []
+        self._hits: list[ReadHit] = []
+        self._related: list[RelatedWord] = []
+        self._tuning: FineTuning | None = None
+        self.unchanged = self._without_searching()
+
+    def search(self, query: str) -> list[Hit]:
+        inferrer, language = self._inferrer, self._inferrer._language
+        limit = min(inferrer.settings.hits, _MOST_HITS)
+        found, failed = search_all(inferrer.sources, query, limit, self._monitor)
+        self._failures += failed
+        if found and language.misses_chinese(found[0].snippet):
+            text = (
+                f"Some evidence is Chinese, but the language is {language.name}, so it is not "
+                "split into words. Set the language to Chinese."
+            )
+            self._monitor.warn(Problem(text, settings=("language",)))
+        return found
+
+    def tune(self, found: list[Hit]) -> FineTuning | None:
+        """Both algorithms of Li et al. The user's related words come before all others."""
+        inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
+        lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
+        self._hits = read_titles(self.word, found, base, lexicon, inferrer._language, edits)
+        self._related = rank_related(self._hits, lexicon)
+        candidates = [*edits.added_words, *(candidate.word for candidate in self._related)]
+        self._tuning = tune_related(candidates, base, inferrer.settings, self._monitor)
+        return self._tuning
+
+    def refined(
+        self, estimate: VectorEstimate | None, most_count: float = inf
+    ) -> VectorEstimate | None:
+        if estimate is None or self._row is None:
+            return estimate
+        count = min(int(self._counts[self._row]), most_count)
+        return estimate.refining(self._inferrer.base.matrix[self._row], count)
+
+    def result(
+        self, estimate: VectorEstimate | None, summary: str = "", fit_failures: Sequence[str] = ()
+    ) -> Inference:
         if estimate is None:
-            return None
-        first = estimate.shares[0]
-        if estimate.is_guess:
-            return f"A guess from spelling alone, after {', '.join(first.words[:3])}."
-        if self._is_papers and len(estimate.shares) == 1:
-            return f"From {', '.join(first.words)} in {counted(len(hits), 'title')}."
-        shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
-        return f"From {shares}; {counted(len(hits), 'hit')}."
+            status = Status.FAILED if self._failures else Status.NO_EVIDENCE
+        elif [each.evidence for each in estimate.shares] == [Evidence.SPELLING]:
+            status = Status.GUESSED
+            summary = (
+                f"A guess from spelling alone, after {', '.join(estimate.shares[0].words[:3])}."
+            )
+        else:
+            status = Status.INFERRED
+            shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
+            summary = summary or f"From {shares}; {counted(len(self._hits), 'hit')}."
+        if self._row is not None:
+            status = Status.REFINED if estimate else Status.KNOWN
+        return Inference(
+            word=self.word,
+            status=status,
+            summary=summary,
+            hits=tuple(self._hits),
+            related=tuple(self._related),
+            fine_tuning=self._tuning,
+            failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
+            **(vars(estimate) if estimate else {"vector": self._inferrer.base.get(self.word)}),
+        )
 
-    def _why_no_evidence(
-        self, hits: Sequence[ReadHit], failures: Sequence[str], edits: Edits
-    ) -> str:
-        if edits.excluded_evidence and not self._is_papers:
-            return f"There is no evidence without {' or '.join(sorted(edits.excluded_evidence))}."
-        if self.settings.method == Method.SPELLING:
-            return "No word of the base is spelled anything like it."
-        if not self.sources:
+    def why_no_evidence(self, usable: str) -> str:
+        hits, sources = counted(len(self._hits), "hit"), self._inferrer.sources
+        if not sources:
             return "There is no source to search. Add a corpus that uses the word."
-        if hits and all(read.dropped for read in hits):
-            return f"The search found {counted(len(hits), 'hit')}, and every one was dropped."
-        if hits:
-            lists = "both the base and the lexicon have" if self._is_papers else "the base has"
-            return f"The search found {counted(len(hits), 'hit')}, with no other word that {lists}."
-        if failures:
-            return failures[0]
-        return f"It was not found in {' or '.join(source.name for source in self.sources)}."
+        if self._hits and all(read.dropped for read in self._hits):
+            return f"The search found {hits}, and every one was dropped."
+        if self._hits:
+            return f"The search found {hits}, with no other word that {usable}."
+        if self._failures:
+            return self._failures[0]
+        return f"It was not found in {' or '.join(source.name for source in sources)}."
+
+    def _without_searching(self) -> Inference | None:
+        if self._row is not None and not self._inferrer.settings.refine:
+            return self.result(None, "The base has this word.")
+        if (
+            self._row is not None
+            and self._counts[self._row] >= WELL_KNOWN
+            and self.edits == Edits()
+        ):
+            return self.result(None, "The base knows this word well, so it was not refined.")
+        return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
 
-def _status(estimate: Estimate | None, *, is_known: bool, has_failed: bool) -> Status:
-    if estimate is None and is_known:
-        return Status.KNOWN
-    if estimate is None:
-        return Status.FAILED if has_failed else Status.NO_EVIDENCE
-    if is_known:
-        return Status.REFINED
-    return Status.GUESSED if estimate.is_guess else Status.INFERRED
+def _by_titles(task: _WordTask, method: Method) -> Inference:
+    edits = task.edits
+    typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
+    hits = typed + task.search(task.word)
+    if (tuning := task.tune(hits)) is None:
+        return task.result(None, task.why_no_evidence("both the base and the lexicon have"))
+    vector = tuning.path()[-1 if method == Method.FINE else 0].copy()
+    plain = VectorEstimate(vector, (Share(Evidence.TITLES, 1.0, tuning.words),))
+    # What the user added is part of this estimate, and the base's vector must not drown it.
+    estimate = task.refined(plain, BARELY_KNOWN if edits.added_words or typed else inf)
+    summary = f"From {', '.join(tuning.words)} in {counted(len(hits), 'title')}."
+    return task.result(estimate, summary if estimate is plain else "")
+
+
+def _by_clues(
+    tasks: Iterator[_WordTask], inferrer: Inferrer, monitor: Monitor
+) -> Iterator[Inference]:
+    model, sources, language = Model.of(inferrer.base), inferrer.sources, inferrer._language
+    # An answer from the network is slow to get again, so it is handed over at once.
+    size = _WORDS_PER_BATCH if all(isinstance(each, LocalSource) for each in sources) else 1
+
+    @cache  # Only when a word needs it, and once in a run even if the fit cannot be kept.
+    def method() -> FusedMethod:
+        fit = model.fit_for(sources, language, monitor)
+        return FusedMethod(model.space(monitor), fit, inferrer.settings.method, language)
+
+    def finish(task: _WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
+        task.tune(word.hits)  # The paper's view of the same hits is shown beside the result.
+        if estimate := method().with_additions(task.refined(found), task.edits):
+            reason = ""
+        elif excluded := task.edits.excluded_evidence:
+            reason = f"There is no evidence without {' or '.join(sorted(excluded))}."
+        elif inferrer.settings.method == Method.SPELLING:
+            reason = "No word of the base is spelled anything like it."
+        else:
+            reason = task.why_no_evidence("the base has")
+        return task.result(estimate, reason, method().fit.failures)
+
+    while True:
+        batch, searched, began = [], {}, monotonic()
+        for task in islice(tasks, size):
+            batch.append(task)
+            if not task.unchanged:
+                searched[task] = method().search(task.word, task.edits, task.search)
+            if monotonic() - began > _SEARCH_SECONDS:
+                break
+        if not batch:
+            return
+        estimates = iter(method().estimate(list(searched.values()), monitor) if searched else ())
+        for task in batch:
+            yield task.unchanged or finish(task, searched[task], next(estimates))
+
+
+def _opened(source: object, language: str) -> Source:
+    if isinstance(source, str | os.PathLike):
+        return open_source(source, options=ReadOptions(language=language))
+    if not (hasattr(source, "search") and hasattr(source, "name")):
+        raise SettingError(
+            "A source must be a path, a name such as wordnet, or what open_source gives, "
+            f"not {reprlib.repr(source)}."
+        )
+    return cast(Source, source)

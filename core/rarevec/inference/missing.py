@@ -11,7 +11,8 @@ import numpy as np
 from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.word_uses import Frequencies, Portion
 from rarevec.errors import require_at_least
-from rarevec.inference.estimate import BARELY_KNOWN
+from rarevec.inference.result import BARELY_KNOWN
+from rarevec.inference.settings import one_or_many
 from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import WordIndex
@@ -28,11 +29,20 @@ class Familiarity(IntEnum):
 
 
 class MissingWord(NamedTuple):
+    """A word of a corpus that needs a vector.
+
+    Attributes:
+        word: The word.
+        uses: Its occurrences in the corpus.
+        in_base: The base has it, but saw it seldom, and less often than the corpus uses it.
+
+    Example:
+        >>> word, uses, in_base = rarevec.MissingWord("otter", 12, False)
+    """
+
     word: str
     uses: int
-    """Its occurrences in the corpus."""
     in_base: bool
-    """The base has it, but saw it seldom, and less often than the corpus uses it."""
 
 
 def missing_words(
@@ -42,10 +52,21 @@ def missing_words(
     min_count: int = 1,
     monitor: Monitor | None = None,
 ) -> list[MissingWord]:
-    """The words that the base lacks or barely knows, most used first. Numbers are left out."""
+    """The words that the base lacks or barely knows, most used first. Numbers are left out.
+
+    Args:
+        corpus: One corpus, or several whose counts are added up.
+        base: The vectors to compare with.
+        min_count: The fewest uses that a word must have.
+        monitor: Follows and cancels the work.
+
+    Example:
+        >>> base = rarevec.read_vectors("glove.txt")
+        >>> words = [m.word for m in rarevec.missing_words(rarevec.read_corpus("papers"), base)]
+    """
     require_at_least(1, min_count=min_count)
     monitor = monitor or Monitor()
-    words, counts = _pooled([corpus] if isinstance(corpus, Corpus) else corpus, monitor)
+    words, counts = _pooled(one_or_many(Corpus, corpus=corpus), monitor)
     familiarity = familiarity_of(words, counts, base, monitor)
     is_weak = np.isin(familiarity, [Familiarity.BARELY_KNOWN, Familiarity.MISSING])
     order = np.argsort(-counts, kind="stable")

@@ -1,68 +1,235 @@
-"""The model that ships with RareVec, with all that inference needs to start at once."""
+"""Vectors with what inference knows about them. The starter is such a model, saved."""
 
-from collections.abc import Sequence
-from functools import cache
+import hashlib
+import json
+import threading
+import weakref
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from rarevec.errors import FileError, SourceError
+from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.writing import replacing_file
-from rarevec.inference.fusion import Fusion, fusion_from_arrays, fusion_to_arrays
-from rarevec.vectors.arrays import Floats, Longs, lengths, unit
+from rarevec.inference.fused.fit import Fit, provider_versions
+from rarevec.inference.fused.fitting import make_fit
+from rarevec.inference.space import Memo, Space, occurrences, row_chunks
+from rarevec.monitor import Monitor
+from rarevec.search.source import LocalSource, Source
+from rarevec.text.language import Language
+from rarevec.text.word_index import in_chunks
+from rarevec.vectors.arrays import lengths, unit
 from rarevec.vectors.table import Vectors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
+_STARTER = resources.files("rarevec_resources") / "starter.npz"
+_HIDDEN_WORDS = 3000
 _STEP = 0.2
 """The step of rounding, in standard deviations of a value. A vector turns by about 3 degrees."""
 
+_models: "weakref.WeakKeyDictionary[Vectors, Model]" = weakref.WeakKeyDictionary()
+_models_lock = threading.RLock()
 
-class Starter(Vectors):
-    """Unit vectors that are also a `Lexicon`: WordNet's sense counts for their own words."""
+
+class Model:
+    """Vectors with, if they are known, their language, a fit, and each word's number of senses.
+
+    It is what `Model.of(vectors)` gives for as long as `vectors` lives, and does not keep it alive.
+    """
 
     def __init__(
-        self, words: Sequence[str], matrix: Floats, counts: Longs, senses: Longs, fusion: Fusion
+        self,
+        vectors: Vectors,
+        language: str = "",
+        fit: Fit | None = None,
+        sense_counts: NDArray[np.integer] | None = None,
     ) -> None:
-        super().__init__(words, matrix, counts)
-        self.fusion = fusion
-        self._senses = senses
+        self.language, self.fit, self.sense_counts = language, fit, sense_counts
+        self._table, self._memo = _alias(vectors), Memo()
+        self._register(vectors)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        state = {"vectors_fingerprint": self.vectors_fingerprint}
+        return Model, (self.vectors, self.language, self.fit, self.sense_counts), state
+
+    @staticmethod
+    def of(vectors: Vectors) -> "Model":
+        with _models_lock:
+            return _models.get(vectors) or Model(vectors)
+
+    @property
+    def vectors(self) -> Vectors:
+        """A table whose model this is."""
+        with _models_lock:
+            return self._register(_alias(self._table)) if (own := self._own()) is None else own
+
+    @cached_property
+    def vectors_fingerprint(self) -> str:
+        """Of the words, the values and the counts. It is the same on every machine."""
+        return _table_fingerprint(self._table, self._table.matrix)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Also of the senses, the providers, and the fit or the one that fitting starts from."""
+        fit = self.fit.fingerprint if self.fit else ("from", starter_fit_fingerprint())
+        senses = None if self.sense_counts is None else zlib.crc32(self.sense_counts.tobytes())
+        return fingerprint(self.vectors_fingerprint, fit, senses, provider_versions())
 
     def senses(self, word: str) -> int:
-        return 0 if (row := self.find(word)) is None else int(self._senses[row])
+        """A model that has sense counts is a `Lexicon` of its own words."""
+        row = self._table.find(word)
+        return 0 if row is None or self.sense_counts is None else int(self.sense_counts[row])
+
+    def space(self, monitor: Monitor) -> Space:
+        return self._memo.get(Space, lambda: Space(self._table, monitor), monitor)
+
+    def fit_for(self, sources: Sequence[Source], language: Language, monitor: Monitor) -> Fit:
+        """Its own fit, or else one that is made once and then kept on disk and in memory."""
+        if self.fit:
+            return self.fit
+        local = [source for source in sources if isinstance(source, LocalSource)]
+        # The order of the sources decides which hits are read. Fitting uses no stop words.
+        evidence = [each.fingerprint for each in local], language.code, sorted(language.noise_words)
+        name = f"{fingerprint(self.fingerprint, evidence, _HIDDEN_WORDS)}.npz"
+
+        def load_or_make() -> Fit:
+            # A damaged archive can raise nearly anything, and the remedy is always to fit again.
+            with suppress(Exception), cache_entry("fits", name).open("rb") as file:
+                return Fit.from_arrays(np.load(file))
+            fit = make_fit(
+                self.space(monitor), local, language, _HIDDEN_WORDS, starter_fit(), monitor
+            )
+            try:
+                if fit.failures:
+                    raise SourceError(fit.failures[0])
+                with replacing_file(cache_entry("fits", name)) as out:
+                    np.savez(out, allow_pickle=False, **fit.to_arrays())
+            except (FileError, SourceError) as error:
+                monitor.warn(f"The fit will have to be made again next time. {error}")
+            return fit
+
+        return self._memo.get(name, load_or_make, monitor, keep=lambda fit: not fit.failures)
+
+    def fitted(
+        self,
+        sources: Sequence[LocalSource],
+        language: Language,
+        monitor: Monitor,
+        *,
+        words: int = _HIDDEN_WORDS,
+        afresh: bool = False,
+    ) -> "Model":
+        """A copy with a fit of its own, which starts from the starter's unless `afresh`."""
+        prior = None if afresh else starter_fit()
+        fit = make_fit(self.space(monitor), sources, language, words, prior, monitor)
+        if fit.failures:
+            raise SourceError(fit.failures[0])
+        return Model(_alias(self._table), language.code, fit, self.sense_counts)
+
+    def subset(self, rows: Sequence[int]) -> "Model":
+        """A model of only these rows, with the same fit."""
+        table, counts = self._table, occurrences(self._table)[rows]
+        vectors = Vectors([table.words[row] for row in rows], table.matrix[rows], counts)
+        senses = None if self.sense_counts is None else self.sense_counts[rows]
+        return Model(vectors, self.language, self.fit, senses)
+
+    def save(self, path: Path, *, rounded: bool = False) -> None:
+        """`rounded` keeps only the direction of each vector, in one byte a value."""
+        table = self._table
+        values: NDArray[Any] = table.matrix
+        if rounded:
+            steps = np.rint(unit(values) * (table.dim**0.5 / _STEP))
+            values = steps.clip(-127, 127).astype(np.int8)
+        contents = {
+            "version": FORMAT_VERSION,
+            "language": self.language,
+            "words": np.frombuffer(json.dumps(table.words).encode(), np.uint8),
+            "values": values,
+            "counts": table.counts,
+            "senses": self.sense_counts,
+            **(self.fit.to_arrays() if self.fit else {}),
+        }
+        given: dict[str, Any] = {name: each for name, each in contents.items() if each is not None}
+        with replacing_file(path) as file:
+            np.savez_compressed(file, allow_pickle=False, **given)
+
+    @staticmethod
+    def load(path: Path) -> "Model":
+        with _opened(path) as saved:
+            text, values = saved["words"].tobytes().decode(), saved["values"]
+            words = text.split("\n") if saved["version"] == 1 else json.loads(text)
+            matrix = values.astype(np.float32, copy=False)
+            if is_rounded := values.dtype == np.int8:
+                matrix /= lengths(matrix)[:, None]
+            vectors = Vectors(words, matrix, saved.get("counts"))
+            fit = Fit.from_arrays(saved) if "maps" in saved else None
+            model = Model(vectors, str(saved.get("language", "en")), fit, saved.get("senses"))
+        if is_rounded:  # Scaling to length 1 differs in the last bit between processors.
+            model.vectors_fingerprint = _table_fingerprint(vectors, values)
+        return model
+
+    def _register(self, vectors: Vectors) -> Vectors:
+        self._own, _models[vectors] = weakref.ref(vectors), self
+        return vectors
 
 
 @cache
 def load_starter() -> Vectors:
-    """English vectors that RareVec trained on Wikipedia, medical text and Open English WordNet."""
-    with _open() as file:
-        saved = dict(np.load(file))
-    words = saved["words"].tobytes().decode().split("\n")
-    matrix = saved["values"].astype(np.float32)
-    matrix /= lengths(matrix)[:, None]
-    return Starter(words, matrix, saved["counts"], saved["senses"], fusion_from_arrays(saved))
+    """English vectors that RareVec trained on Wikipedia, medical text and Open English WordNet.
+
+    Example:
+        >>> rarevec.load_starter()["river"].shape
+        (300,)
+    """
+    with resources.as_file(_STARTER) as path:
+        return Model.load(path).vectors
 
 
-def starter_fusion() -> Fusion:
+@cache
+def starter_fit() -> Fit:
     """The starter's fit, read without its vectors."""
-    with _open() as file:
-        return fusion_from_arrays(np.load(file))
+    with resources.as_file(_STARTER) as path, _opened(path) as saved:
+        return Fit.from_arrays(saved)
 
 
-def save_starter(vectors: Vectors, senses: Sequence[int], fusion: Fusion, path: Path) -> None:
-    values = np.rint(unit(vectors.matrix) * (vectors.dim**0.5 / _STEP)).clip(-127, 127)
-    contents = {
-        "version": FORMAT_VERSION,
-        "words": np.frombuffer("\n".join(vectors.words).encode(), np.uint8),
-        "values": values.astype(np.int8),
-        "counts": vectors.counts,
-        "senses": np.array(senses, np.uint8),
-        **fusion_to_arrays(fusion),
-    }
-    with replacing_file(path) as file:
-        np.savez_compressed(file, allow_pickle=False, **contents)
+def starter_fit_fingerprint() -> str:
+    return fingerprint(starter_fit().fingerprint, provider_versions())
 
 
-def _open() -> IO[bytes]:
-    return resources.files("rarevec_resources").joinpath("starter.npz").open("rb")
+@contextmanager
+def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
+    try:
+        with path.open("rb") as file, np.load(file) as saved:
+            if saved["version"] not in (1, FORMAT_VERSION):
+                raise ValueError(f"it has the unknown version {saved['version']}")
+            yield saved
+    except Exception as error:  # A damaged archive can raise nearly anything.
+        raise FileError(path, f"this RareVec cannot read it as a model ({error}).") from error
+
+
+def _alias(vectors: Vectors) -> Vectors:
+    """Another object with the same contents and caches, which does not keep `vectors` alive."""
+    alias = object.__new__(type(vectors))
+    alias.__dict__ = vectors.__dict__
+    return alias
+
+
+def _table_fingerprint(table: Vectors, values: NDArray[Any]) -> str:
+    """Hashes a weighted sum of the bits of each row, which is quicker than hashing every byte."""
+    digest = hashlib.sha256(f"{values.shape} {values.dtype}".encode())
+    factors = np.frombuffer(hashlib.shake_128().digest(8 * table.dim), "<u8") | np.uint64(1)
+    for rows in row_chunks(values):
+        bits = (values[rows] + 0).view(f"u{values.itemsize}")  # Adding 0 turns -0.0 into 0.0.
+        digest.update(np.einsum("ij,j->i", bits, factors).astype("<u8").data)
+    for words in in_chunks(table.words):
+        digest.update(json.dumps(words).encode())
+    digest.update(b"" if table.counts is None else table.counts.astype("<i8").data)
+    return digest.hexdigest()[:24]

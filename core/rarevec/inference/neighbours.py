@@ -5,10 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from rarevec.inference.fused.parts import unknown_parts
 from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.model import Model
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
 from rarevec.monitor import Monitor
+from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Floats, project
 from rarevec.vectors.table import Vectors
@@ -42,8 +45,10 @@ def infer_otherwise(
 
     Any source that is not known to be local is stood in for by its hits in `earlier`.
     """
+    parts = unknown_parts(earlier.word, Model.of(inferrer.base).space(monitor))
+    searched = [] if inferrer.settings.method.is_papers else parts
     sources = [
-        source if isinstance(source, LocalSource) else _Recording(source.name, earlier)
+        source if isinstance(source, LocalSource) else _Recording(source.name, earlier, searched)
         for source in inferrer.sources
     ]
     settings = replace(inferrer.settings, method=method, refine=True)
@@ -55,10 +60,17 @@ def infer_otherwise(
 class _Recording:
     name: str
     earlier: Inference
-    is_played: bool = False
+    parts: list[str]
+    """The parts of a phrase whose own hits are among the earlier ones."""
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
-        """The first query is for the word. Later ones are for its parts and its other forms."""
-        hits = () if self.is_played else self.earlier.hits
-        self.is_played = True
-        return [read.hit for read in hits if read.hit.source == self.name][:limit]
+        """A hit does not record its query, so that is told from the words that it holds."""
+        hits = [read.hit for read in self.earlier.hits if read.hit.source == self.name]
+        if word != self.earlier.word:
+            return [hit for hit in hits if word in self.parts and _holds(hit, word)][:limit]
+        of_parts = {hit for hit in hits if any(_holds(hit, part) for part in self.parts)}
+        return [hit for hit in hits if hit not in of_parts or _holds(hit, word)][:limit]
+
+
+def _holds(hit: Hit, word: str) -> bool:
+    return bool(passages_with(word, [hit.title, hit.snippet]))

@@ -1,4 +1,4 @@
-"""Coarse-tuning: Algorithm 1 of Li et al. (2021)."""
+"""The method of Li et al. (2021): coarse-tuning (Algorithm 1) and fine-tuning (Algorithm 2)."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.errors import SettingError
 from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.lexicons.lexicon import Lexicon
+from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language
 from rarevec.text.words import parts
@@ -18,20 +20,43 @@ from rarevec.vectors.table import Vectors
 
 EXCLUDED = "excluded by you"
 
+_MOST_MOVES = 2_000_000
+"""Every state is a vector in `FineTuning.path`, so more would not fit in memory."""
+
 
 @dataclass(frozen=True, slots=True)
 class ReadHit:
-    """A search result, and what became of its title."""
+    """A search result, and what became of its title.
+
+    Attributes:
+        hit: The search result.
+        words: The distinct words of the title that counted.
+        dropped: Why the whole title was set aside, if it was.
+
+    Example:
+        >>> hits = rarevec.Inferrer(rarevec.load_starter(), "papers").infer("blood clot").hits
+        >>> titles = [read.hit.title for read in hits if not read.dropped]
+    """
 
     hit: Hit
     words: tuple[str, ...]
-    """The distinct words of the title that counted."""
     dropped: str | None = None
-    """Why the whole title was set aside, if it was."""
 
 
 @dataclass(frozen=True, slots=True)
 class RelatedWord:
+    """A word from the titles of the hits.
+
+    Attributes:
+        word: The word, which the base has.
+        titles: How many titles hold it.
+        senses: How many meanings the lexicon gives it.
+
+    Example:
+        >>> rarevec.RelatedWord("clot", titles=6, senses=4).score
+        1.5
+    """
+
     word: str
     titles: int
     senses: int
@@ -77,7 +102,16 @@ def rank_related(hits: Iterable[ReadHit], lexicon: Lexicon) -> list[RelatedWord]
 
 
 class Move(NamedTuple):
-    """One use of equation 4. Epochs count from 1; words are positions in the order of relevance."""
+    """One use of equation 4. Words are given by their positions in `FineTuning.words`.
+
+    Attributes:
+        epoch: The pass in which it was made, from 1.
+        toward: The more relevant word.
+        away_from: The less relevant word, to which the vector was too near.
+
+    Example:
+        >>> epoch, toward, away_from = rarevec.Move(1, 0, 2)
+    """
 
     epoch: int
     toward: int
@@ -86,15 +120,26 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FineTuning:
-    """Every step from the coarse vector to the fine one. State 0 is coarse; move k gives k + 1."""
+    """Every step from the coarse vector to the fine one. State 0 is coarse; move k gives k + 1.
+
+    Attributes:
+        words: The related words, most relevant first.
+        targets: Their vectors.
+        step: Δ, the length of a move.
+        moves: Every move, in order.
+        converged: A whole epoch needed no move, so further epochs would change nothing.
+
+    Example:
+        >>> tuning = rarevec.FineTuning(("a", "b"), np.eye(2), 0.25, (rarevec.Move(1, 0, 1),), True)
+        >>> tuning.path().tolist()
+        [[0.5, 0.5], [0.75, 0.25]]
+    """
 
     words: tuple[str, ...]
     targets: Floats = field(repr=False)
-    """The vectors of `words`."""
     step: float
     moves: tuple[Move, ...] = field(repr=False)
     converged: bool
-    """A whole epoch needed no move, so further epochs would change nothing."""
 
     def path(self) -> Floats:
         """The vector in each state: one row more than there are moves."""
@@ -106,7 +151,11 @@ class FineTuning:
         return self._cosines
 
     def violations(self, state: int) -> list[tuple[int, int]]:
-        """The pairs i < j whose cosines are in the wrong order in `state` (equation 3)."""
+        """The pairs i < j whose cosines are in the wrong order in `state` (equation 3).
+
+        Args:
+            state: A row of `path`. The last is -1.
+        """
         cosines = self.cosines()[state]
         return [(i, j) for i, j in np.argwhere(np.triu(cosines[:, None] < cosines)).tolist()]
 
@@ -119,7 +168,10 @@ class FineTuning:
 
 
 def tune_related(
-    candidates: Iterable[str], base: Vectors, settings: InferenceSettings
+    candidates: Iterable[str],
+    base: Vectors,
+    settings: InferenceSettings,
+    monitor: Monitor | None = None,
 ) -> FineTuning | None:
     """Fine-tune on the first n of `candidates`, which are words of `base`, most relevant first."""
     ranked: dict[int | None, str] = {}  # By row, so that "Otter" and "otter" count once.
@@ -128,10 +180,16 @@ def tune_related(
     if not (words := tuple(ranked.values())[: settings.related_words]):
         return None
     targets = np.array([base[each] for each in words])
-    return fine_tune(words, targets, settings.epochs, settings.step)
+    return fine_tune(words, targets, settings.epochs, settings.step, monitor)
 
 
-def fine_tune(words: tuple[str, ...], targets: Floats, epochs: int, step: float) -> FineTuning:
+def fine_tune(
+    words: tuple[str, ...],
+    targets: Floats,
+    epochs: int,
+    step: float,
+    monitor: Monitor | None = None,
+) -> FineTuning:
     """Move the mean of `targets` until it is closer to each than to all that come after it."""
     vector, directions = targets.mean(axis=0), unit(targets)
     cosines = directions @ unit(vector)
@@ -139,6 +197,10 @@ def fine_tune(words: tuple[str, ...], targets: Floats, epochs: int, step: float)
     for epoch in range(1, epochs + 1):
         earlier_moves = len(moves)
         for i in range(len(words) - 1):
+            if monitor:
+                monitor.check()
+            if len(moves) > _MOST_MOVES:
+                raise SettingError("Fine-tuning does not settle. Lower epochs or related-words.")
             rel_i = cosines[i]  # As in the listing, this is not refreshed after a move.
             for j in range(i + 1, len(words)):
                 if rel_i < cosines[j]:

@@ -1,30 +1,59 @@
 """What inference returns: a vector together with its evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
+
+import numpy as np
 
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
-from rarevec.inference.settings import Evidence
-from rarevec.vectors.arrays import Floats
+from rarevec.inference.settings import Evidence, one_or_many
+from rarevec.search.source import in_turn
+from rarevec.vectors.arrays import Floats, unit
 from rarevec.vectors.overlay import Overlay
 from rarevec.vectors.table import Vectors
 
+BARELY_KNOWN = 50
+"""Below this many occurrences, a word of the base is offered for refining."""
+WELL_KNOWN = 1000
+"""From this many occurrences on, refining leaves a word as it is."""
+_EVEN_COUNT, _USUAL_COSINE = 200, 0.5
+"""A base vector from this many occurrences is worth as much as an estimate of this confidence."""
+_WORDS_NAMED = 6
+
 
 class Status(StrEnum):
+    """What became of a word.
+
+    Attributes:
+        KNOWN: The base has the word, and its vector is unchanged.
+        INFERRED: The base lacks it, and it now has a vector.
+        REFINED: The base has it, and evidence was mixed into its vector.
+        GUESSED: The vector rests on spelling alone.
+        NO_EVIDENCE: There is no vector.
+        FAILED: There is no vector, but a source could not answer, so there may be evidence.
+
+    Example:
+        >>> print(rarevec.Inferrer(rarevec.load_starter()).infer("river").status)
+        known
+    """
+
     KNOWN = "known"
-    """The base has the word, and its vector is unchanged."""
     INFERRED = "inferred"
     REFINED = "refined"
     GUESSED = "guessed"
-    """The vector rests on spelling alone."""
     NO_EVIDENCE = "no evidence"
     FAILED = "failed"
-    """There is no vector, but a source could not answer, so there may be evidence after all."""
 
 
 class Confidence(StrEnum):
-    """The third of the base's own words, hidden and inferred, that a result can be compared to."""
+    """The third of the base's own words, hidden and inferred, that a result can be compared to.
+
+    Example:
+        >>> [str(level) for level in rarevec.Confidence]
+        ['low', 'medium', 'high']
+    """
 
     LOW = "low"
     MEDIUM = "medium"
@@ -33,36 +62,107 @@ class Confidence(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """What one kind of evidence gave. The shares of a vector add up to 1."""
+    """What one kind of evidence gave to a vector.
+
+    Attributes:
+        evidence: The kind.
+        share: Its part of the vector. The shares of a vector add up to 1.
+        words: The base words that weighed most in it.
+
+    Example:
+        >>> shares = rarevec.Inferrer(rarevec.load_starter()).infer("river otter").shares
+        >>> round(sum(each.share for each in shares), 6)
+        1.0
+    """
 
     evidence: Evidence
     share: float
     words: tuple[str, ...]
-    """The base words that weighed most in it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Inference:
+    """A word's vector, with all its evidence.
+
+    Attributes:
+        word: The word or phrase.
+        status: What became of it.
+        vector: `None` if there is no evidence.
+        summary: One sentence on where the vector came from, or on why there is none.
+        shares: What each kind of evidence gave, largest first.
+        confidence: `None` for the paper's two methods, and for unchanged base words.
+        expected_cosine: How near hidden words with such evidence came to their true direction.
+        hits: The search results for the word, then for those of its parts that the base lacks.
+        related: Every candidate from the titles, most relevant first.
+        fine_tuning: Algorithm 2 on the first n of `related`. Its first state is the coarse vector.
+        failures: Why a source could not answer, for this word or while the fit was made.
+
+    Example:
+        >>> rarevec.Inferrer(rarevec.load_starter()).infer("river").summary
+        'The base has this word.'
+    """
+
     word: str
     status: Status
     vector: Floats | None = field(repr=False)
     summary: str
-    """One sentence on where the vector came from, or on why there is none."""
     shares: tuple[Share, ...] = field(default=(), repr=False)
-    """Largest first."""
     confidence: Confidence | None = None
-    """`None` for the paper's two methods, which are not fitted, and for unchanged base words."""
     expected_cosine: float | None = None
-    """How near hidden words with such evidence came to their true direction."""
     hits: tuple[ReadHit, ...] = field(default=(), repr=False)
     related: tuple[RelatedWord, ...] = field(default=(), repr=False)
-    """Every candidate from the titles, most relevant first."""
     fine_tuning: FineTuning | None = field(default=None, repr=False)
-    """Algorithm 2 on the first n of `related`. Its first state is the coarse vector."""
     failures: tuple[str, ...] = ()
-    """Why a source could not answer, for each that could not."""
 
 
 def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:
-    """The words that have a vector, over `base`."""
-    return Overlay(base, {each.word: each.vector for each in inferences if each.vector is not None})
+    """Put inferred words over a base, so that both can be looked up and compared.
+
+    Args:
+        base: The vectors that they were inferred for.
+        inferences: The results. Those with no vector are left out.
+
+    Example:
+        >>> base = rarevec.load_starter()
+        >>> "river otter" in rarevec.overlay(base, rarevec.Inferrer(base).infer_all("river otter"))
+        True
+    """
+    given = one_or_many(Inference, inferences=inferences)
+    return Overlay(base, {each.word: each.vector for each in given if each.vector is not None})
+
+
+@dataclass(frozen=True, eq=False)
+class VectorEstimate:
+    """A method's vector, before the base's own vector and the user's additions are mixed in."""
+
+    vector: Floats
+    shares: tuple[Share, ...]
+    confidence: Confidence | None = None
+    expected_cosine: float | None = None
+
+    def mixed_with(self, vector: Floats, share: Share) -> Self:
+        """Give `share` of the direction to `vector`, whose length the result takes."""
+        rest = 1 - share.share
+        direction = unit(share.share * unit(vector) + rest * unit(self.vector))
+        shares = [share, *(replace(each, share=each.share * rest) for each in self.shares)]
+        shares.sort(key=lambda each: -each.share)
+        length = np.linalg.norm(vector) or np.linalg.norm(self.vector)
+        return replace(self, vector=direction * length, shares=tuple(shares))
+
+    def refining(self, known: Floats, count: float) -> Self:
+        """Mix with the base's own vector, which counts for more the more often it was seen."""
+        trust = 1 if self.expected_cosine is None else (self.expected_cosine / _USUAL_COSINE) ** 2
+        share = count / (count + trust * _EVEN_COUNT)
+        return self.mixed_with(known, Share(Evidence.BASE, share, ()))
+
+
+def pooled_shares(shares: Iterable[Share]) -> tuple[Share, ...]:
+    """One share for each kind of evidence, largest first, with the words of its two largest."""
+    groups: dict[Evidence, list[Share]] = {}
+    for share in sorted(shares, key=lambda each: -each.share):
+        groups.setdefault(share.evidence, []).append(share)
+    pooled = []
+    for evidence, group in groups.items():
+        words = tuple(dict.fromkeys(in_turn(each.words for each in group[:2])))[:_WORDS_NAMED]
+        pooled.append(Share(evidence, sum(each.share for each in group), words))
+    return tuple(sorted(pooled, key=lambda each: -each.share))

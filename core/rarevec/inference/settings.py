@@ -1,24 +1,40 @@
 """The settings of inference. m, n, K and Δ default to the values of Li et al. (2021)."""
 
+import reprlib
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from numbers import Integral, Real
+from typing import TypeVar, cast
 
 from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
 
+Item = TypeVar("Item")
+
 
 class Evidence(StrEnum):
-    """The kinds of evidence that users are told of."""
+    """The kinds of evidence that a vector can rest on.
+
+    Attributes:
+        TITLES: The titles of search results.
+        CONTEXTS: The words around the word.
+        DEFINITIONS: What is said, and the synonyms that are given, under a title that names it.
+        SPELLING: Base words that are spelled like it, or that are parts of it.
+        BASE: The word's own vector in the base.
+        EDITS: The related words and the definition that the user gave.
+
+    Example:
+        >>> edits = rarevec.Edits(excluded_evidence=rarevec.Evidence.SPELLING)
+    """
 
     TITLES = "titles"
     CONTEXTS = "contexts"
     DEFINITIONS = "definitions"
     SPELLING = "spelling"
     BASE = "base"
-    """The word's own vector in the base."""
     EDITS = "edits"
-    """The related words and the definition that the user gave."""
 
 
 FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evidence.SPELLING)
@@ -26,16 +42,24 @@ FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evid
 
 
 class Method(StrEnum):
+    """The ways of inferring a vector.
+
+    Attributes:
+        COARSE: Algorithm 1 of Li et al.: the mean of the words most related to the word in titles.
+        FINE: Algorithm 2: the coarse vector, moved until its cosines follow the order of relevance.
+        CONTEXT: The words around the word in snippets, through a fitted linear map.
+        SPELLING: Base words that are spelled alike, inflections, parts of compounds, and typos.
+        FUSED: Titles, contexts, definitions and spelling, each weighted by how far it is trusted.
+
+    Example:
+        >>> settings = rarevec.InferenceSettings(method=rarevec.Method.FINE)
+    """
+
     COARSE = "coarse"
-    """Algorithm 1 of Li et al.: the mean of the words most related to the word in titles."""
     FINE = "fine"
-    """Algorithm 2: the coarse vector, moved until its cosines follow the order of relevance."""
     CONTEXT = "context"
-    """The words around the word in snippets, through a fitted linear map."""
     SPELLING = "spelling"
-    """Base words that are spelled alike, inflections, parts of compounds, and likely typos."""
     FUSED = "fused"
-    """Titles, contexts, definitions and spelling, each weighted by how far it can be trusted."""
 
     @property
     def is_papers(self) -> bool:
@@ -45,30 +69,49 @@ class Method(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class InferenceSettings:
+    """How to infer. A set of words may be given as any collection, or as one word.
+
+    Attributes:
+        method: A `Method` or its name.
+        refine: Also improve words that the base learned from few occurrences.
+        hits: m, how many search results to read.
+        related_words: n, how many related words make the coarse vector.
+        epochs: K, the passes of fine-tuning.
+        step: Δ, the length of one move of fine-tuning.
+        language: The ISO 639 code of the language of the words and their evidence.
+        stop_words: Words that are never related words. By default, the language's grammar words.
+        noise_words: Γ. A title with one is dropped. By default, the paper's ten in the language.
+
+    Example:
+        >>> rarevec.InferenceSettings(method="fine", stop_words="drug").stop_words
+        frozenset({'drug'})
+    """
+
     method: Method = Method.FUSED
     refine: bool = False
-    """Also improve words that the base learned from few occurrences."""
     hits: int = 100
-    """m: how many search results to read."""
     related_words: int = 5
-    """n: how many related words make the coarse vector."""
     epochs: int = 50
-    """K: passes of fine-tuning."""
     step: float = 0.1
-    """Δ: the length of one move of fine-tuning."""
     language: str = "en"
     stop_words: frozenset[str] | None = None
-    """Words that are never related words. By default, the language's grammar words."""
     noise_words: frozenset[str] | None = None
-    """Γ: a title with one of these is dropped. By default, the paper's ten in the language."""
 
     def __post_init__(self) -> None:
         require_choice(self, method=Method)
-        require_at_least(1, hits=self.hits, related_words=self.related_words)
-        require_at_least(0, epochs=self.epochs)
+        for name, least in (("hits", 1), ("related_words", 1), ("epochs", 0)):
+            require_type(Integral, "a whole number", **{name: getattr(self, name)})
+            require_at_least(least, **{name: getattr(self, name)})
+            vars(self)[name] = int(getattr(self, name))  # NumPy's integers can overflow.
+        require_type(Real, "a number", step=self.step)
         if not 0 < self.step <= 10:
             raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
+        vars(self)["step"] = float(self.step)
+        require_type(str, "a code such as en, zh or de", language=self.language)
         get_language(self.language)
+        for name in ("stop_words", "noise_words"):
+            if (words := getattr(self, name)) is not None:
+                vars(self)[name] = frozenset(one_or_many(str, **{name: words}))
 
 
 def language_of(settings: InferenceSettings) -> Language:
@@ -85,12 +128,54 @@ def language_of(settings: InferenceSettings) -> Language:
 
 @dataclass(frozen=True, kw_only=True)
 class Edits:
-    """A user's corrections to the evidence for one word."""
+    """A user's corrections to the evidence for one word. A collection may be given as one item.
+
+    Attributes:
+        excluded_hits: Search results that must not count.
+        excluded_words: Words that count nowhere: not in any text, nor as parts or look-alikes.
+        excluded_evidence: The kinds of evidence that a fitted method is to do without.
+        added_words: Words of the base that are related to the word, most related first.
+        definition: What the word means.
+
+    Example:
+        >>> rarevec.Edits(added_words="drug", excluded_words=["river"]).added_words
+        ('drug',)
+    """
 
     excluded_hits: frozenset[Hit] = frozenset()
     excluded_words: frozenset[str] = frozenset()
-    """Words that count nowhere: not in titles, snippets or definitions, nor as look-alikes."""
     excluded_evidence: frozenset[Evidence] = frozenset()
-    """Which of titles, contexts, definitions and spelling a fitted method is to do without."""
     added_words: tuple[str, ...] = ()
     definition: str = ""
+
+    def __post_init__(self) -> None:
+        require_type(str, "text", definition=self.definition)
+        kinds = one_or_many(str, excluded_evidence=self.excluded_evidence)
+        if unknown := [kind for kind in kinds if kind not in list(Evidence)]:
+            raise SettingError(f"“{unknown[0]}” is not one of {', '.join(FOUND_EVIDENCE)}.")
+        added = one_or_many(str, added_words=self.added_words)
+        vars(self).update(
+            excluded_hits=frozenset(one_or_many(Hit, excluded_hits=self.excluded_hits)),
+            excluded_words=frozenset(one_or_many(str, excluded_words=self.excluded_words)),
+            excluded_evidence=frozenset(map(Evidence, kinds)),
+            # The order of a set differs from run to run.
+            added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
+        )
+
+
+def require_type(kind: type, wanted: str, **given: object) -> None:
+    """Refuse any of the named values that is not a `kind`, and say what is `wanted`."""
+    for name, value in given.items():
+        if not isinstance(value, kind):
+            raise SettingError(f"{name} must be {wanted}, not {reprlib.repr(value)}.")
+
+
+def one_or_many(kind: type[Item], **given: object) -> tuple[Item, ...]:
+    """The items of the one named value. A lone string is one item, and an empty string is none."""
+    ((name, value),) = given.items()
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        value = () if value == "" else (value,)
+    items = tuple(value)
+    for item in items:
+        require_type(kind, f"one {kind.__name__} or several", **{name: item})
+    return cast(tuple[Item, ...], items)

@@ -1,13 +1,21 @@
 """The geometry in which evidence is added up, and the way back to the base's own vectors."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths, top, unit
+from rarevec.errors import SettingError
+from rarevec.monitor import Monitor
+from rarevec.text.words import fold, simplified
+from rarevec.vectors.arrays import Floats, Longs, lengths, top, unit
 from rarevec.vectors.table import Vectors
+
+Made = TypeVar("Made")
+Weighted: TypeAlias = Iterable[tuple[str, float]]
 
 COMMON_WORDS = 200_000
 """Statistics and spellings come from this many first words: the tail of a large table is noise."""
@@ -15,6 +23,33 @@ COMMON_WORDS = 200_000
 _SMOOTHING = 1e-4
 _LEAST_COUNT, _WORDS_PER_OCCURRENCE, _ZIPF_EXPONENT = 10, 5000, 1.2
 _WORDS_NAMED = 5
+_VALUES_PER_CHUNK = 1 << 18
+
+
+class Memo:
+    """Makes each value once. A thread that needs one that is being made waits, cancellably."""
+
+    def __init__(self) -> None:
+        self._values: dict[object, Any] = {}
+        self._locks: dict[object, threading.Lock] = {}
+
+    def get(
+        self,
+        key: object,
+        make: Callable[[], Made],
+        monitor: Monitor,
+        keep: Callable[[Made], bool] = lambda _: True,
+    ) -> Made:
+        lock = self._locks.setdefault(key, threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            monitor.check()
+        try:
+            value: Made = self._values[key] if key in self._values else make()
+            if keep(value):
+                self._values[key] = value
+            return value
+        finally:
+            lock.release()
 
 
 class Bag(NamedTuple):
@@ -34,9 +69,14 @@ class Space:
     All vectors of a model share a large mean, which would swamp any average of many words.
     """
 
-    def __init__(self, base: Vectors) -> None:
-        self.base = base
+    def __init__(self, base: Vectors, monitor: Monitor) -> None:
+        _require_usable(base, monitor)
+        self.base, self._memo = base, Memo()
         self.counts = occurrences(base)
+        self.total_count = int(self.counts.sum())
+        shares = self.counts / self.total_count
+        self.importance: Floats = (_SMOOTHING / (_SMOOTHING + shares)).astype(np.float32)
+        """Near 0 for the commonest words and near 1 for rare ones (Arora et al. 2017)."""
         self.row = lru_cache(maxsize=1 << 18)(base.find)
         common = base.matrix[:COMMON_WORDS]
         sizes = lengths(common)
@@ -44,11 +84,15 @@ class Space:
         self._radius = np.float32(max(1 - float(self._mean @ self._mean), 1e-6) ** 0.5)
         self._length = float(np.median(sizes))
 
-    @cached_property
-    def importance(self) -> Floats:
-        """Near 0 for the commonest words and near 1 for rare ones (Arora et al. 2017)."""
-        shares: Doubles = self.counts / self.counts.sum()
-        return (_SMOOTHING / (_SMOOTHING + shares)).astype(np.float32)
+    def from_spellings(self, build: Callable[[list[str]], Made], monitor: Monitor) -> Made:
+        """What `build` makes of the common words' folded spellings. It is called only once."""
+        folded = (fold(simplified(word)) for word in islice(self.base.words, COMMON_WORDS))
+        return self._memo.get(build, lambda: build(list(folded)), monitor)
+
+    def visible(self, folded: str, hidden: frozenset[int] = frozenset()) -> int | None:
+        """The row of a folded spelling, unless it is hidden."""
+        row = self.base.find_folded(folded)
+        return None if row in hidden else row
 
     def rows_of(self, word: str) -> frozenset[int]:
         """The rows of `word` as it is typed, in lower case, in capitals and capitalised."""
@@ -62,7 +106,7 @@ class Space:
         """A vector with that direction, and with the mean and the length of the base's own."""
         return unit(self._mean + self._radius * unit(direction)) * np.float32(self._length)
 
-    def bag(self, weighted: Iterable[tuple[str, float]], hidden: frozenset[int]) -> Bag | None:
+    def bag(self, weighted: Weighted, hidden: frozenset[int]) -> Bag | None:
         """Sum words, each times its weight and its importance. `hidden` rows are left out."""
         weights: dict[int, float] = {}
         for word, weight in weighted:
@@ -78,6 +122,25 @@ class Space:
         leading, least = top(weights, _WORDS_NAMED), weights.max() / 4
         named = tuple(self.base.words[rows[at]] for at in leading if weights[at] >= least)
         return Bag(unit(mean), float(np.linalg.norm(mean)), len(rows), named)
+
+
+def row_chunks(matrix: Floats) -> Iterator[slice]:
+    """One call on a whole large matrix could not be cancelled, and might stall the window."""
+    step = max(_VALUES_PER_CHUNK // max(matrix.shape[1], 1), 1)
+    return (slice(start, start + step) for start in range(0, len(matrix), step))
+
+
+def _require_usable(base: Vectors, monitor: Monitor) -> None:
+    if not base.matrix.size:
+        raise SettingError(f"The base is empty ({len(base)} words × {base.dim}). Choose another.")
+    for rows in row_chunks(base.matrix):
+        monitor.report("Preparing the base")
+        is_finite = np.isfinite(np.einsum("ij,ij->i", base.matrix[rows], base.matrix[rows]))
+        if not is_finite.all():
+            raise SettingError(
+                f"The base's vector for “{base.words[rows][is_finite.argmin()]}” has a value that "
+                "is NaN, infinite or too large. Remove that word, or choose another base."
+            )
 
 
 def occurrences(base: Vectors) -> Longs:

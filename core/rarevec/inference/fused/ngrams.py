@@ -1,21 +1,35 @@
-"""A vector from spelling: ridge regression from character n-grams to the base's directions.
+"""A clue from spelling: ridge regression from character n-grams to the base's directions.
 
 The regression is solved afresh for each word, on the few base words that share most n-grams with
 it. That needs no stored model, names the words that it leaned on, and can leave any word out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rarevec.inference.fused import clues
+from rarevec.inference.settings import Evidence
 from rarevec.vectors.arrays import Floats, Longs, top
 
+NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
+
 _SIZES = range(3, 7)
-_LONGEST_WORD = 40
 _NEIGHBOURS = 48
 _RIDGE = 0.5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
+    index = batch.space.from_spellings(NgramIndex, batch.monitor)
+    for query in batch.queries:
+        rows, likeness, weights = index.regress(query.spelling, query.hidden)
+        if bag := batch.space.mix(rows, weights):
+            # One faint look-alike agrees with itself perfectly. The estimate's length tells more.
+            bag = bag._replace(coherence=2 * bag.coherence * float(np.abs(weights).sum()))
+        explained, best = float(likeness @ weights), float(likeness.max(initial=0))
+        yield NGRAMS.clue(bag, 2 * explained, 2 * best, clues.length_feature(query.spelling))
 
 
 class NgramIndex:
@@ -48,16 +62,15 @@ class NgramIndex:
         neighbours = self._by_word[rows]
         used, columns = np.unique(neighbours.indices, return_inverse=True)
         dense = np.zeros((len(rows), len(used)), np.float32)
-        dense[np.repeat(np.arange(len(rows)), np.diff(neighbours.indptr)), columns] = (
-            neighbours.data
-        )
+        owners = np.repeat(np.arange(len(rows)), np.diff(neighbours.indptr))
+        dense[owners, columns] = neighbours.data
         gram = dense @ dense.T + _RIDGE * np.eye(len(rows), dtype=np.float32)
         return rows, likeness[rows], np.linalg.solve(gram, likeness[rows])
 
 
 def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
     """The word and the 64-bit hash of every n-gram of every `<word>`."""
-    marked = [f"<{word[:_LONGEST_WORD]}>" for word in words]
+    marked = [f"<{word[: clues.LONGEST_WORD]}>" for word in words]
     letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
     owners = np.repeat(np.arange(len(words)), list(map(len, marked)))
     # In a script of thousands of characters, one character already means something.
@@ -73,3 +86,6 @@ def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
         rows.append(owners[: len(hashes)][within])
         found.append(hashes[within])
     return np.concatenate(rows), np.concatenate(found)
+
+
+PROVIDER = clues.ClueProvider("ngrams", 1, (NGRAMS,), _find)

@@ -1,21 +1,23 @@
-"""Prefixes and suffixes, learned from the base itself and so for any language.
+"""A clue from inflections and derivations, by rules learned from the base, in any language.
 
 A rule such as "-ing → -e" is as reliable as the mean cosine of the pairs of base words that it
 links (after Soricut and Och 2015).
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
-from typing import TypeAlias
 
 import numpy as np
 
+from rarevec.inference.fused import clues
+from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Space
 from rarevec.monitor import Monitor
+from rarevec.text.words import fold
 
-Rules: TypeAlias = dict[str, dict[str, float]]
-"""For each affix, what may replace it and how reliably. A suffix is "-ing" and a prefix "^un-"."""
+RELATIVES = clues.ClueKind("relatives", Evidence.SPELLING, correction=3, kept=0.6)
 
 _WORDS_STUDIED = 60_000
 _LONGEST_AFFIX = 7
@@ -26,7 +28,19 @@ _PAIRS_SAMPLED = 200
 _LEAST_RELIABILITY = 0.2
 
 
-def learn_rules(space: Space, monitor: Monitor) -> Rules:
+def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
+    for query in batch.queries:
+        found = {
+            row: reliability
+            for relative, reliability in _relatives(query.spelling, batch.rules).items()
+            if (row := batch.space.visible(relative, query.hidden)) is not None
+        }
+        bag = batch.space.mix(list(found), np.array(list(found.values()), np.float32) ** 3)
+        best, length = 3 * max(found.values(), default=0), clues.length_feature(query.spelling)
+        yield RELATIVES.clue(bag, best, math.log1p(len(found)), length)
+
+
+def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     families: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for row, word in enumerate(space.base.words[:_WORDS_STUDIED]):
         if word.isalpha() and word.islower():
@@ -37,7 +51,7 @@ def learn_rules(space: Space, monitor: Monitor) -> Rules:
         for (affix, row), (other_affix, other_row) in permutations(family[:_LARGEST_FAMILY], 2):
             pairs[affix, other_affix].append((row, other_row))
 
-    rules: Rules = {}
+    rules: clues.Rules = {}
     for (affix, other_affix), linked in pairs.items():
         if len(linked) >= _FEWEST_PAIRS:
             first, second = np.transpose(linked[:: len(linked) // _PAIRS_SAMPLED + 1])
@@ -47,7 +61,13 @@ def learn_rules(space: Space, monitor: Monitor) -> Rules:
     return rules
 
 
-def relatives(word: str, rules: Rules) -> dict[str, float]:
+def shorter_forms(word: str, rules: clues.Rules) -> list[str]:
+    """Shorter spellings that are likely to mean much the same, likeliest first."""
+    found = _relatives(fold(word), rules)
+    return sorted((form for form in found if len(form) < len(word)), key=lambda f: -found[f])
+
+
+def _relatives(word: str, rules: clues.Rules) -> dict[str, float]:
     """Every spelling that one rule makes of `word`, with its reliability. Most are not words."""
     found: dict[str, float] = {}
     for affix, stem in _splits(word, _SHORTEST_STEM):
@@ -65,3 +85,6 @@ def _splits(word: str, shortest_stem: int) -> Iterator[tuple[str, str]]:
         cut = len(word) - size
         yield f"-{word[cut:]}", f"{word[:cut]}-"
         yield f"^{word[:size]}-", f"-{word[size:]}"
+
+
+PROVIDER = clues.ClueProvider("relatives", 1, (RELATIVES,), _find)

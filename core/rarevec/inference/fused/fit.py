@@ -1,0 +1,141 @@
+"""Adding clues up: a linear map for each kind, a weight for each clue, and a confidence."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from rarevec.inference.fused import hits, ngrams, parts, relatives, typos
+from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider, Rules
+from rarevec.inference.result import Confidence, Share, VectorEstimate, pooled_shares
+from rarevec.vectors.arrays import Doubles, Floats, unit
+
+PROVIDERS = [hits.PROVIDER, ngrams.PROVIDER, relatives.PROVIDER, parts.PROVIDER, typos.PROVIDER]
+
+FORMAT_VERSION = 2
+"""Raise it when the stored arrays or the way of fitting change."""
+GATE_INPUTS = FEATURES + 3
+
+_VERSION_1_NAMES = """{
+    "providers": {"hits": 1, "ngrams": 1, "relatives": 1, "parts": 1, "typos": 1},
+    "kinds": ["titles", "contexts", "definition", "synonyms", "ngrams", "relatives", "phrase",
+              "compound", "typo"]}"""
+"""Version 1, which the starter has, stores its rows in this order and without names."""
+
+
+class ClueTable(NamedTuple):
+    """Mapped clues, laid out by word and kind. An absent clue is all zeros."""
+
+    directions: Floats
+    cosines: Doubles
+    """Between the clues of each word."""
+    inputs: Doubles
+    """A constant, the clue's features, and its mean and best agreement with the other clues."""
+
+    @classmethod
+    def of(cls, words: Sequence[Sequence[Clue]], kinds: Sequence[str], maps: Floats) -> Self:
+        directions = np.zeros((len(words), len(kinds), maps.shape[1]), np.float32)
+        inputs = np.zeros((len(words), len(kinds), GATE_INPUTS))
+        for at, clues in enumerate(words):
+            for clue in clues:
+                kind = kinds.index(clue.kind.name)
+                directions[at, kind] = clue.direction
+                inputs[at, kind, : FEATURES + 1] = (1, *clue.features)
+        present = inputs[..., 0]
+        for kind in np.flatnonzero(present.any(axis=0)).tolist():
+            directions[:, kind] = unit(directions[:, kind] @ maps[kind])
+        cosines = (directions @ directions.transpose(0, 2, 1)).astype(np.float64)
+        between = cosines * (1 - np.eye(len(kinds)))
+        inputs[..., -2] = 3 * between.sum(axis=2) / np.maximum(present.sum(axis=1) - 1, 1)[:, None]
+        inputs[..., -1] = 3 * between.max(axis=2)
+        return cls(directions, cosines, inputs)
+
+    def weights(self, gates: Doubles) -> Doubles:
+        """The weights of each word's clues, which add up to 1."""
+        scores = np.where(self.inputs[..., 0], np.einsum("wki,ki->wk", self.inputs, gates), -np.inf)
+        weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    def expected_cosines(self, weights: Doubles, calibration: Doubles) -> Doubles:
+        """The cosine of a weighted sum to the truth follows from that of each of its terms."""
+        each = np.einsum("wki,ki->wk", self.inputs, calibration).clip(0, 1)
+        squares = np.einsum("wj,wjk,wk->w", weights, self.cosines, weights)
+        expected: Doubles = np.sum(weights * each, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
+        return expected.clip(0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Everything that is fitted to one base. The arrays have a row for each name in `kinds`."""
+
+    providers: Mapping[str, int]
+    """The version of each provider whose clues it has weights for."""
+    kinds: Sequence[str]
+    rules: Rules
+    maps: Floats
+    """From a clue's direction to the word's (à la carte: Khodak et al. 2018)."""
+    gates: Doubles
+    """The coefficients of the logarithm of a clue's weight."""
+    calibration: Doubles
+    """The coefficients of a clue's expected cosine to the true direction."""
+    thresholds: Sequence[float]
+    """The two expected cosines that part the hidden words into thirds."""
+    failures: tuple[str, ...] = ()
+    """Why a source could not answer during fitting. Such a fit must not be kept."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        arrays = map(np.asarray, self.to_arrays().values())
+        return hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()
+
+    def usable_providers(self) -> list[ClueProvider]:
+        return [each for each in PROVIDERS if self.providers.get(each.name) == each.version]
+
+    def fuse(self, clues: Sequence[Clue]) -> VectorEstimate | None:
+        """One word at a time: BLAS rounds a row differently in matrices of different sizes."""
+        if not clues:
+            return None
+        table = ClueTable.of([clues], self.kinds, self.maps)
+        weights = table.weights(self.gates)
+        by_kind = dict(zip(self.kinds, weights[0].tolist(), strict=True))
+        shares = pooled_shares(
+            Share(each.evidence, each.share * by_kind[clue.kind.name], each.words)
+            for clue in clues
+            for each in clue.shares
+        )
+        direction = unit((weights[0] @ table.directions[0]).astype(np.float32))
+        expected = float(table.expected_cosines(weights, self.calibration)[0])
+        level = list(Confidence)[sum(expected > limit for limit in self.thresholds)]
+        return VectorEstimate(direction, shares, level, expected)
+
+    def to_arrays(self) -> dict[str, Any]:
+        return {
+            "fusion_version": FORMAT_VERSION,
+            "names": json.dumps({"providers": self.providers, "kinds": self.kinds}),
+            "rules": np.frombuffer(json.dumps(self.rules).encode(), np.uint8),
+            "maps": self.maps.astype(np.float16),
+            "gates": self.gates,
+            "calibration": self.calibration,
+            "thresholds": self.thresholds,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        if (version := arrays["fusion_version"]) not in (1, FORMAT_VERSION):
+            raise ValueError(f"its fit has the unknown version {version}")
+        return cls(
+            **json.loads(_VERSION_1_NAMES if version == 1 else str(arrays["names"])),
+            rules=json.loads(arrays["rules"].tobytes()),
+            maps=arrays["maps"].astype(np.float32),
+            gates=arrays["gates"],
+            calibration=arrays["calibration"],
+            thresholds=arrays["thresholds"].tolist(),
+        )
+
+
+def provider_versions() -> dict[str, int]:
+    return {provider.name: provider.version for provider in PROVIDERS}

@@ -1,0 +1,158 @@
+"""Making a `Fit`, by hiding base words and finding their clues as if they were new."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
+from rarevec.inference.fused.fit import GATE_INPUTS, PROVIDERS, ClueTable, Fit, provider_versions
+from rarevec.inference.fused.relatives import learn_rules
+from rarevec.inference.space import COMMON_WORDS, Space
+from rarevec.monitor import Monitor
+from rarevec.search.source import Source, search_all
+from rarevec.text.language import Language
+from rarevec.vectors.arrays import Doubles, Floats
+
+_FEWEST_TO_CHOOSE_FROM = 5000
+_WORDS_PER_BATCH = 16
+_HITS_SEARCHED = 40
+_HITS_KEPT = (0, 0, 1, 1, 2, 3, 5, 10, 30)
+_EXAMPLES_PER_WORD = 3
+_DEFINITION_KEPT = 0.5
+_MISSPELLED = 0.1
+_MAP_RIDGE = 20.0
+_GATE_RIDGE = 1.0
+
+
+class _Example(NamedTuple):
+    row: int
+    clues: list[Clue]
+
+
+def make_fit(
+    space: Space,
+    sources: Sequence[Source],
+    language: Language,
+    words: int,
+    prior: Fit | None,
+    monitor: Monitor,
+) -> Fit:
+    """Fit on up to `words` hidden words. Where examples are few, weights stay near `prior`'s."""
+    failures: dict[str, str] = {}  # The first of each source.
+
+    def search(word: str) -> list[ParsedHit]:
+        hits, failed = search_all(sources, word, _HITS_SEARCHED, monitor)
+        for failure in failed:
+            failures.setdefault(failure.partition(": ")[0], failure)
+        return [ParsedHit(word, hit, language) for hit in hits]
+
+    random, examples = np.random.default_rng(0), list[_Example]()
+    batch = WordBatch((), space, learn_rules(space, monitor), monitor)
+    rows = random.permutation(fitting_rows(space))[:words].tolist()
+    tracked = monitor.track(rows, "Fitting to the base (once only)", "words")
+    while some := {row: search(space.base.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
+        examples += (each for each in _examples(some, batch, random) if each.clues)
+    fit = replace(_fit_weights(examples, batch, prior), failures=tuple(failures.values()))
+    # Maps are stored at half precision, and a new fit must give the same vectors as its copy.
+    return replace(fit, maps=fit.maps.astype(np.float16).astype(np.float32))
+
+
+def fitting_rows(space: Space) -> list[int]:
+    """Rows that are common enough to have a sound vector, and not so common as to be grammar."""
+    size = min(len(space.base), COMMON_WORDS)
+    rows = range(size // 50, max(size // 4, min(size, _FEWEST_TO_CHOOSE_FROM)))
+    return [row for row in rows if space.base.words[row][:1].isalpha()]
+
+
+def _examples(
+    hits: dict[int, list[ParsedHit]], batch: WordBatch, random: np.random.Generator
+) -> Iterator[_Example]:
+    """A base word has far more evidence than a rare word, so each example keeps only a part."""
+    space, words = batch.space, [batch.space.base.words[row] for row in hits]
+    queries = [ClueQuery(word, space.rows_of(word)) for word in words]
+    readers = [provider for provider in PROVIDERS if provider.reads_hits]
+    others = [provider for provider in PROVIDERS if not provider.reads_hits]
+    found = find_clues(others, batch._replace(queries=queries))
+    for row, query, clues in zip(hits, queries, found, strict=True):
+        for _ in range(_EXAMPLES_PER_WORD if hits[row] else 1):
+            kept = [c for c in clues if c.kind.kept == 1 or random.random() < c.kind.kept]
+            thinned = replace(query, hits=_thin_out(hits[row], random))
+            yield _Example(row, kept + find_clues(readers, batch._replace(queries=[thinned]))[0])
+        typo = _misspell(query.word, random)
+        if random.random() < _MISSPELLED and space.row(typo) is None:
+            yield _Example(row, find_clues(others, batch._replace(queries=[ClueQuery(typo)]))[0])
+
+
+def _thin_out(hits: Sequence[ParsedHit], random: np.random.Generator) -> list[ParsedHit]:
+    """As many hits as a rare word might have. Some such words have a definition, and some none."""
+    naming = [hit for hit in hits if hit.other_names is not None]
+    others = [hit for hit in hits if hit.other_names is None]
+    kept = [others[at] for at in random.permutation(len(others))[: random.choice(_HITS_KEPT)]]
+    return naming + kept if random.random() < _DEFINITION_KEPT else kept
+
+
+def _misspell(word: str, random: np.random.Generator) -> str:
+    at = int(random.integers(1, max(len(word), 2)))
+    before, after, letter = word[:at], word[at:], word[random.integers(len(word))]
+    slips = (after[1:], before[-1] + after, after[1:2] + after[:1] + after[2:], letter + after[1:])
+    return before + slips[random.integers(len(slips))]
+
+
+def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | None) -> Fit:
+    """Weights are fitted on other words than maps are, or they would trust the maps too far."""
+    kinds = [kind for provider in PROVIDERS for kind in provider.kinds]
+    names, space = [kind.name for kind in kinds], batch.space
+    corrections, gates, calibration = np.zeros((3, len(kinds), GATE_INPUTS))
+    corrections[:, 0] = np.log([kind.correction for kind in kinds])
+    for at, kind in enumerate(kinds):
+        if prior and any(kind in provider.kinds for provider in prior.usable_providers()):
+            row = prior.kinds.index(kind.name)
+            gates[at], calibration[at] = prior.gates[row] - corrections[at], prior.calibration[row]
+
+    for_maps, for_gates = [e for e in examples if e.row % 3], [e for e in examples if not e.row % 3]
+    maps = np.array([_fit_map(for_maps, name, space) for name in names])
+    table = ClueTable.of([example.clues for example in for_gates], names, maps)
+    truths = space.directions([example.row for example in for_gates])
+    closeness = np.einsum("wkd,wd->wk", table.directions, truths).astype(np.float64)
+    gates = _fit_gates(table, closeness, gates) + corrections
+    # For each kind, ridge regression from a clue's inputs to its cosine with the truth.
+    grams = np.einsum("wki,wkj->kij", table.inputs, table.inputs) + np.eye(GATE_INPUTS)
+    moments = np.einsum("wki,wk->ki", table.inputs, closeness) + calibration
+    calibration = np.linalg.solve(grams, moments[..., None])[..., 0]
+    expected = table.expected_cosines(table.weights(gates), calibration)
+    # With too few words to judge by, no confidence counts as more than low.
+    limits = np.quantile(expected, [1 / 3, 2 / 3]).tolist() if len(expected) > 30 else [1.0, 1.0]
+    maps = np.array([_fit_map(examples, name, space) for name in names])
+    return Fit(provider_versions(), names, batch.rules, maps, gates, calibration, limits)
+
+
+def _fit_map(examples: Sequence[_Example], kind: str, space: Space) -> Floats:
+    """Ridge regression, drawn towards leaving a clue as it is, so that few examples do no harm."""
+    pairs = [(c.direction, e.row) for e in examples for c in e.clues if c.kind.name == kind]
+    dim, identity = space.base.dim, np.eye(space.base.dim)
+    clues = np.reshape([direction for direction, _ in pairs], (-1, dim))
+    truths = space.directions([row for _, row in pairs])
+    scale = max(float(np.sum(clues * truths)) / max(len(pairs), 1), 0.05)
+    ridge = _MAP_RIDGE * (1 + len(pairs) / dim)
+    gram = clues.T @ clues + ridge * identity
+    return np.linalg.solve(gram, clues.T @ truths + ridge * scale * identity).astype(np.float32)
+
+
+def _fit_gates(table: ClueTable, closeness: Doubles, prior: Doubles) -> Doubles:
+    """Maximise the summed cosine between fused and true directions."""
+    from scipy.optimize import minimize
+
+    def cost(change: Doubles) -> tuple[float, Doubles]:
+        weights = table.weights(prior + change.reshape(prior.shape))
+        pulls = np.einsum("wjk,wk->wj", table.cosines, weights)
+        lengths = np.sqrt(np.maximum(np.sum(weights * pulls, axis=1), 1e-9))[:, None]
+        cosines = np.sum(weights * closeness, axis=1, keepdims=True) / lengths
+        slopes = (closeness - cosines * pulls / lengths) / lengths  # Of a cosine, by each weight.
+        gradient = np.einsum("wk,wki->ki", weights * slopes, table.inputs).ravel()
+        return _GATE_RIDGE * change @ change / 2 - cosines.sum(), _GATE_RIDGE * change - gradient
+
+    best: Doubles = minimize(cost, np.zeros(prior.size), jac=True, method="L-BFGS-B").x
+    return prior + best.reshape(prior.shape)

@@ -1,0 +1,124 @@
+"""Inferring by `context`, by `spelling`, and by `fused`, which uses every kind of clue."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.inference.fused.clues import ClueQuery, ParsedHit, WordBatch, find_clues
+from rarevec.inference.fused.fit import Fit
+from rarevec.inference.fused.hits import DEFINITION, defining_words
+from rarevec.inference.fused.parts import PHRASE, unknown_parts
+from rarevec.inference.fused.relatives import shorter_forms
+from rarevec.inference.result import Share, VectorEstimate, pooled_shares
+from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
+from rarevec.inference.space import Space
+from rarevec.monitor import Monitor
+from rarevec.search.source import Hit
+from rarevec.text.language import Language, get_language
+from rarevec.vectors.arrays import unit
+
+_ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
+_FEW_HITS = 5
+_OTHER_FORMS_TRIED = 3
+_SHARE_OF_EDITS = 0.6
+"""What a user says outweighs what was found, since it is usually said to correct that."""
+
+
+class SearchedWord(NamedTuple):
+    query: ClueQuery
+    parts: list[ClueQuery]
+    """For the parts of a phrase that the base lacks."""
+    hits: list[Hit]
+    """Those of the word and then those of its parts, with the excluded ones."""
+
+
+class FusedMethod:
+    """`search` gathers the hits of one word, and `estimate` turns many such into vectors."""
+
+    def __init__(self, space: Space, fit: Fit, method: Method, language: Language) -> None:
+        self.fit, self._space, self._language = fit, space, language
+        self._evidence = frozenset(_ONLY_EVIDENCE.get(method, FOUND_EVIDENCE))
+        self._providers = [
+            provider
+            for provider in fit.usable_providers()
+            if any(kind.evidence in self._evidence for kind in provider.kinds)
+        ]
+        self._kinds = {kind for provider in self._providers for kind in provider.kinds}
+        # The language's own stop words are so common that they weigh next to nothing anyway.
+        self._stop_words = language.stop_words - get_language(language.code).stop_words
+
+    def search(self, word: str, edits: Edits, search: Callable[[str], list[Hit]]) -> SearchedWord:
+        unwanted = {*map(self._language.normalise, edits.excluded_words), *self._stop_words}
+        parts = unknown_parts(word, self._space) if PHRASE in self._kinds else []
+        excluded, evidence = self._excluded_rows(edits), self._evidence - edits.excluded_evidence
+        queries, hits = [], list[Hit]()
+        for each in [word, *(part for part in parts if part not in unwanted)]:
+            found, seen = self._read(each, search), set(hits)
+            hits += [parsed.hit for parsed in found if parsed.hit not in seen]
+            kept = [parsed for parsed in found if parsed.hit not in edits.excluded_hits]
+            queries.append(ClueQuery(each, excluded | self._space.rows_of(each), kept, evidence))
+        return SearchedWord(queries[0], queries[1:], hits)
+
+    def estimate(
+        self, words: Sequence[SearchedWord], monitor: Monitor
+    ) -> list[VectorEstimate | None]:
+        parts = self._fuse([part for word in words for part in word.parts], monitor)
+        queries = [
+            replace(word.query, parts={p.word: found for p in word.parts if (found := parts[p])})
+            for word in words
+        ]
+        fused = self._fuse(queries, monitor).values()
+        return [each and replace(each, vector=self._space.vector(each.vector)) for each in fused]
+
+    def with_additions(self, found: VectorEstimate | None, edits: Edits) -> VectorEstimate | None:
+        """Mix in the related words and the definition that the user gave."""
+        space, fit = self._space, self.fit
+        rows = [row for word in edits.added_words if (row := space.row(word)) is not None]
+        directions, words = list(space.directions(rows)), [space.base.words[row] for row in rows]
+        defining = defining_words(self._language.tokenize(edits.definition))
+        if defining and (bag := space.bag(defining, self._excluded_rows(edits))):
+            direction = bag.direction
+            if DEFINITION.name in fit.kinds:
+                direction = unit(direction @ fit.maps[fit.kinds.index(DEFINITION.name)])
+            directions.append(direction)
+            words += bag.words
+        if not directions:
+            return found
+        vector = space.vector(np.sum(directions, axis=0))
+        (share,) = pooled_shares([Share(Evidence.EDITS, 1.0, tuple(words))])
+        if found is None:
+            return VectorEstimate(vector, (share,))
+        resized = unit(vector) * np.linalg.norm(found.vector)
+        return found.mixed_with(resized, replace(share, share=_SHARE_OF_EDITS))
+
+    def _read(self, word: str, search: Callable[[str], list[Hit]]) -> list[ParsedHit]:
+        """Search for the word, and for the word that it is a form of if that finds little."""
+        if not any(provider.reads_hits for provider in self._providers):
+            return []
+        hits = [ParsedHit(word, hit, self._language) for hit in search(word)]
+        if len(hits) >= _FEW_HITS or any(each.other_names is not None for each in hits):
+            return hits
+        seen = {each.hit for each in hits}
+        for form in shorter_forms(word, self.fit.rules)[:_OTHER_FORMS_TRIED]:
+            found = [ParsedHit(form, hit, self._language) for hit in search(form)]
+            naming = [each for each in found if each.other_names is not None]
+            if more := [each for each in naming or found[:_FEW_HITS] if each.hit not in seen]:
+                return hits + more
+        return hits
+
+    def _excluded_rows(self, edits: Edits) -> frozenset[int]:
+        return frozenset(chain(*map(self._space.rows_of, edits.excluded_words | self._stop_words)))
+
+    def _fuse(
+        self, queries: list[ClueQuery], monitor: Monitor
+    ) -> dict[ClueQuery, VectorEstimate | None]:
+        batch = WordBatch(queries, self._space, self.fit.rules, monitor)
+        return {
+            query: self.fit.fuse(
+                [c for c in clues if all(each.evidence in query.evidence for each in c.shares)]
+            )
+            for query, clues in zip(queries, find_clues(self._providers, batch), strict=True)
+        }

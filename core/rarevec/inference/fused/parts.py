@@ -1,0 +1,81 @@
+"""Clues from the words that a phrase or a compound is made of."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import regex
+
+from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ClueQuery, WordBatch
+from rarevec.inference.result import Share
+from rarevec.inference.settings import Evidence
+from rarevec.inference.space import Bag, Space
+from rarevec.text.words import HAN_RUN, parts, simplified
+from rarevec.vectors.arrays import unit
+
+PHRASE = ClueKind("phrase", Evidence.SPELLING, kept=0.6)
+COMPOUND = ClueKind("compound", Evidence.SPELLING, kept=0.6)
+
+_CAMEL_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})")
+_SHORTEST_PART = 3
+_MOST_PARTS = 12
+
+
+def split_phrase(word: str) -> list[str]:
+    """The parts of "sea otter", "sea-otter" or "SeaOtter"."""
+    return parts(_CAMEL_HUMP.sub(" ", simplified(word)))[:_MOST_PARTS]
+
+
+def unknown_parts(word: str, space: Space) -> list[str]:
+    """The parts of a phrase that the base lacks, and that must therefore be inferred first."""
+    pieces = split_phrase(word)
+    return [p for p in dict.fromkeys(pieces) if len(pieces) > 1 and space.visible(p) is None]
+
+
+def _find(batch: WordBatch) -> Iterator[list[Clue]]:
+    for query in batch.queries:
+        yield (_phrase if len(split_phrase(query.word)) > 1 else _compound)(query, batch.space)
+
+
+def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
+    """A part that the base has counts as spelling, and an inferred one as its own evidence."""
+    rows = {piece: space.visible(piece, query.hidden) for piece in split_phrase(query.word)}
+    may_spell = Evidence.SPELLING in query.evidence
+    known = {piece: row for piece, row in rows.items() if row is not None and may_spell}
+    weights, inferred = space.importance[list(known.values())], query.parts.values()
+    directions = [*space.directions(list(known.values())) * weights[:, None]]
+    directions += [part.vector for part in inferred]
+    if not directions:
+        return []
+    shares = [Share(Evidence.SPELLING, float(weights.sum()), tuple(known))] if known else []
+    shares += [share for part in inferred for share in part.shares]
+    mean, total = np.mean(directions, axis=0), sum(each.share for each in shares)
+    bag = Bag(unit(mean), float(np.linalg.norm(mean)), len(directions), ())
+    scaled = (replace(each, share=each.share / total) for each in shares)
+    return PHRASE.clue(bag, len(directions) / len(rows), shares=scaled)
+
+
+def _compound(query: ClueQuery, space: Space) -> list[Clue]:
+    """Split into the likeliest series of known words."""
+    word, total = query.spelling, math.log(space.total_count)
+    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
+    shortest = 1 if HAN_RUN.fullmatch(word) else _SHORTEST_PART
+    for stop in range(shortest, len(word) + 1):
+        ways = [
+            (cost + total - math.log(space.counts[row]), [*rows, row])
+            for start, (cost, rows) in best.items()
+            if shortest <= stop - start < len(word)
+            and (row := space.visible(word[start:stop], query.hidden)) is not None
+        ]
+        if ways:
+            best[stop] = min(ways)
+    if len(word) not in best or not word:
+        return []
+    cost, rows = best[len(word)]
+    sizes = np.array([len(space.base.words[row]) for row in rows], np.float32)
+    bag = space.mix(rows, sizes * space.importance[rows])
+    return COMPOUND.clue(bag, cost / len(word), min(len(rows), 4), sizes.min() / 3)
+
+
+PROVIDER = ClueProvider("parts", 1, (PHRASE, COMPOUND), _find)
