@@ -9,7 +9,6 @@ from rarevec import (
     CancelledError,
     Edits,
     Evidence,
-    Hit,
     InferenceSettings,
     Inferrer,
     Monitor,
@@ -20,12 +19,8 @@ from rarevec import (
     load_starter,
 )
 from rarevec.vectors.arrays import cosine
+from tests.inference.topics import WORDS, Local, Remote, inferrer, topic_of, topical
 
-# Three topics of 25 words. A word's first letters tell its topic, and so does its vector.
-TOPICS = [
-    [stem + "".join(end) for end in product("bdgkm", "aeiou")] for stem in ("riv", "sun", "fol")
-]
-WORDS = [word for row in zip(*TOPICS, strict=True) for word in row]
 AWKWARD_WORDS = [
     "",
     "\u00ad",
@@ -40,13 +35,6 @@ AWKWARD_WORDS = [
     "\udcff",
     "3.14",
 ]
-
-
-def topical(dim=12, mean=0.0, scale=1.0, words=WORDS):
-    random = np.random.default_rng(0)
-    centres = random.normal(size=(3, dim))
-    matrix = centres[np.arange(len(words)) % 3] + 0.3 * random.normal(size=(len(words), dim))
-    return Vectors(words, (matrix + mean) * scale)
 
 
 def with_zero_rows(every):
@@ -68,36 +56,6 @@ BASES = {
     "numbers": lambda: topical(words=list(map(str, range(30)))),
     "large mean": lambda: topical(mean=20, scale=50),
 }
-
-
-class Remote:
-    """Puts each word among words of its topic; "otter" belongs to the first."""
-
-    name = "the library"
-
-    def __init__(self):
-        self.asked = []
-
-    def search(self, word, limit, monitor):
-        self.asked.append(word)
-        topic = next((t for t in TOPICS if word.lower() in t), TOPICS[0] * (word == "otter"))
-        return [
-            Hit(" ".join(topic[at : at + 2]), " ".join([word, *topic[at : at + 5]]), self.name)
-            for at in range(0, len(topic), 5)
-        ][:limit]
-
-
-class Local(Remote):
-    fingerprint = "first edition"
-
-
-def inferrer(base, sources, **settings):
-    # German has no lexicon, so that nothing here depends on WordNet.
-    return Inferrer(base, sources, InferenceSettings(language="de", **settings))
-
-
-def topic_of(vector, base):
-    return WORDS.index(base.most_similar(vector, 1)[0][0].lower()) % 3
 
 
 @pytest.mark.parametrize("sources", [[], [Local()]], ids=["no source", "a source"])
@@ -195,18 +153,6 @@ def test_a_cancelled_fit_is_not_kept(cache):
     with pytest.raises(CancelledError):
         fit_and_infer(monitor=monitor)
     assert not list(cache.rglob("*.npz"))
-
-
-def test_a_fit_made_while_a_source_failed_is_not_kept(monitor):
-    class Failing(Local):
-        def search(self, word, limit, monitor):
-            if word != "otter":
-                raise SourceError("the disk is away.")
-            return super().search(word, limit, monitor)
-
-    fit_and_infer(Failing(), monitor=monitor)
-    assert "the disk is away" in monitor.warnings[0]
-    assert fit_and_infer()[0]
 
 
 def test_a_source_that_is_not_local_hears_only_of_the_listed_words():
