@@ -111,7 +111,7 @@ def steps(
     yield "Idle", lambda: None
     yield "Read enwiki-articles", lambda: open_files([data.corpus("enwiki-articles")])
     yield f"Index it, and infer {_WORDS:,} words", window.corpus.go_on.click
-    if len(workspace.words.inferences) != _WORDS:
+    if len(workspace.words.entries.inferences) != _WORDS:
         raise SystemExit("The words were not inferred.")
     yield "Save the project", lambda: workspace.session.save(project)
     yield "Open the project", lambda: open_files([project])
@@ -128,7 +128,7 @@ def steps(
     )
     yield "Estimate the training", lambda: window.show_page(window.train)
     yield "Train one pass", train
-    if not workspace.base.is_trained:
+    if not workspace.project.recipe.base.is_trained:
         raise SystemExit("The vectors were not trained.")
 
 

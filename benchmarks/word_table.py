@@ -80,11 +80,13 @@ def measure(window: MainWindow, size: int, results: int, folder: Path) -> None:
         "Select a word": lambda: table.selectRow(1),
         "Filter by text": lambda: panel.filter.setText("ab"),
         "Clear the filter": panel.filter.clear,
-        "Filter by status": lambda: panel.standing.setCurrentIndex(1),
+        "Filter by status": lambda: panel.status.setCurrentIndex(1),
         "Select all": table.selectAll,
         "Remove them": panel.remove.click,
         "Undo": undo_stack.undo,
-        "Open a corpus of half as many words": lambda: workspace.corpora.add(corpus),
+        "Open a corpus of half as many words": lambda: workspace.corpora.add(
+            corpus, workspace.corpora.options
+        ),
     }.items():
         stall, seconds = longest_stall(workspace.jobs, action)
         print_row(name, round(1000 * stall), seconds)

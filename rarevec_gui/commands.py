@@ -51,12 +51,9 @@ class Commands:
 
     def train(self, *, resume: bool = True) -> None:
         start = partial(self._workspace.training.start, resume=resume)
-        dialogs.confirm_loss(self._window, self._workspace.describe_trained(), "train", start)
-
-    def use_starter(self) -> None:
-        base, work = self._workspace.base, self._workspace.describe_unexported()
-        if not base.is_starter:
-            dialogs.confirm_loss(self._window, work, "switch", base.use_starter)
+        state = self._workspace.project.state
+        work = "the trained vectors" if state.has_unexported_base or state.setup.waiting else ""
+        dialogs.confirm_loss(self._window, work, "train", start)
 
     def export(self) -> None:
         dialogs.show(ExportDialog(self._window, self._workspace))

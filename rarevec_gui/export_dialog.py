@@ -33,7 +33,9 @@ _VECTOR_FORMATS = {
     ),
 }
 _EVIDENCE_FORMATS = (
-    _Format("CSV, a row for each word", "evidence.csv", "Status, confidence and related words."),
+    _Format(
+        "CSV, a row for each word", "evidence.csv", "Status, confidence, evidence and neighbours."
+    ),
     _Format("CSV, a row for each hit", "hits.csv", "Every title and snippet, with its source."),
 )
 
@@ -45,7 +47,7 @@ class ExportDialog(QDialog):
         self.setMinimumWidth(480)
         self._owner = parent
         self._workspace = workspace
-        words, base = workspace.words, workspace.base
+        words, base = workspace.words.entries, workspace.base
         ready, inferred = words.with_vector, len(words.inferences)
         self.listed = QRadioButton(f"Only the listed words ({ready:,})")
         whole = f"The whole base ({len(base.vectors or ()):,})"
@@ -59,9 +61,9 @@ class ExportDialog(QDialog):
         self._help = Label(role="muted")
 
         caveats = []
-        if missing := len(words.entries) - ready:
+        if missing := len(words) - ready:
             caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
-        if outdated := words.outdated:
+        if outdated := words.count_stale(workspace.project.recipe):
             caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
         self.caveats = Label("\n".join(caveats), "caution")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

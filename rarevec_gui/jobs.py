@@ -2,13 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
 
-from rarevec import CancelledError, Monitor, Progress
+from rarevec import CancelledError, Monitor, Problem, Progress
 
 Result = TypeVar("Result")
 Call = Callable[[], object]
@@ -72,7 +72,7 @@ class Job:
         self._on_error = on_error
         self._monitor = _PoliteMonitor(
             on_progress=partial(self._deliver, self._advance),
-            on_warning=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
+            on_problem=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
         )
         self._monitor.pulse = lane.jobs.pulse
 
@@ -188,7 +188,7 @@ class Jobs(QObject):
     """The pool and all its lanes."""
 
     changed = Signal()
-    warned = Signal(Lane, str)
+    warned = Signal(Lane, Problem)
     failed = Signal(Lane, Exception)
     started_over = Signal(Lane)
     posted = Signal(object)
@@ -217,6 +217,17 @@ class Jobs(QObject):
         lane.progressed.connect(self.changed)
         self._lanes.append(lane)
         return lane
+
+    def when_idle(self, lanes: Sequence[Lane], call: Call) -> None:
+        """Call `call` as soon as none of `lanes` has a job, which may be at once."""
+        if busy := next((lane for lane in lanes if lane.current), None):
+            again, once = (
+                partial(self.when_idle, lanes, call),
+                Qt.ConnectionType.SingleShotConnection,
+            )
+            busy.changed.connect(partial(self.posted.emit, again), once)
+        else:
+            call()
 
     def cancel_all(self) -> None:
         for lane in self._lanes:

@@ -58,7 +58,7 @@ def _fill_file_menu(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "Add &folder or index…", commands.add_folder)
     _add(menu, "Add le&xicon or ZIM file…", commands.add_source_file)
     _add(menu, "Open base &vectors…", commands.open_vectors)
-    starter = _add(menu, "Use the starter &model", commands.use_starter)
+    starter = _add(menu, "Use the starter &model", base.use_starter)
     base.changed.connect(lambda: starter.setEnabled(not base.is_starter))
     _add(menu, "Import &words…", commands.import_words)
     _add(menu, "Add &benchmark set…", commands.add_pair_set)

@@ -1,23 +1,24 @@
-"""New, open, save and recover, with the questions that each may take."""
+"""New, open, save, recover and quit, with the questions that each may take."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from rarevec import Monitor
-from rarevec.project.contents import Project
-from rarevec.project.references import Reference
+from rarevec.project.contents import SavedProject
+from rarevec.project.references import Reference, locate
+from rarevec.project.state import ProjectState
 from rarevec.project.storage import SUFFIX, read_project
 from rarevec.vectors.files import needs_trust
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Call
-from rarevec_gui.state.autosave import Shelter
-from rarevec_gui.state.opening import describe_pickle
-from rarevec_gui.state.recipe import online_in
+from rarevec_gui.state.autosave import AutosaveFolder
+from rarevec_gui.state.session import WorkSoFar
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.wording import describe_pickle, describe_unexported
 
 _PROJECTS = f"RareVec projects (*{SUFFIX})"
 
@@ -31,7 +32,13 @@ class ProjectCommands:
         workspace.autosave.recovery_wanted.connect(self._recover)
 
     def new(self) -> None:
-        self.after_keeping_work(self._session.new)
+        build = partial(ProjectState.restore, SavedProject(), {})
+
+        def start() -> None:
+            self._session.opening.start_over()
+            self._session.load(build, self._session.work_so_far, self.new)
+
+        self._after_keeping_work(start)
 
     def choose(self) -> None:
         mode = QFileDialog.FileMode.ExistingFile
@@ -39,49 +46,109 @@ class ProjectCommands:
             self._window, "Open a project", mode, lambda paths: self.open(paths[0]), _PROJECTS
         )
 
-    def open(self, path: Path, then: Call = lambda: None) -> None:
-        self.after_keeping_work(_Opening(self._window, self._workspace, path, then).start)
+    def open(self, path: Path, then: Call = lambda: None, *, is_recovery: bool = False) -> None:
+        def start() -> None:
+            retry = partial(self.open, path, then, is_recovery=is_recovery)
+            given_up = self._session.work_so_far
+            _Opening(
+                self._window, self._workspace, path, is_recovery, given_up, retry, then
+            ).start()
+
+        self._after_keeping_work(start)
 
     def save(self, then: Call = lambda: None) -> None:
-        session = self._session
-        if session.path is None:
+        _finish_typing()
+        if (path := self._session.path) is None:
             self.save_as(then)
-        elif session.was_changed_elsewhere:
+            return
+
+        def ask() -> None:
             dialogs.ask(
                 self._window,
-                f"{session.path.name} has been changed by another window or program.",
-                "Saving over it would lose those changes.",
+                f"{path.name} has been changed by another window or program.",
+                "It was saved after this work began. Saving over it would lose those changes.",
                 {"Save a copy…": partial(self.save_as, then)},
-                risky={"Save over it": partial(session.save, session.path, then)},
+                risky={"Save over it": partial(self._session.save, path, then)},
             )
-        else:
-            session.save(session.path, then)
+
+        self._session.save(path, then, on_conflict=ask)
 
     def save_as(self, then: Call = lambda: None) -> None:
+        _finish_typing()
         session = self._session
         suggestion = str(session.path or f"{session.name}{SUFFIX}")
         save = partial(session.save, then=then)
         dialogs.choose_output(self._window, suggestion, save, "Save the project", _PROJECTS)
 
-    def after_keeping_work(self, then: Call) -> None:
-        """Call `then` once the work is saved, or the user has given it up."""
-        if not self._session.is_at_stake:
-            then()
-            return
-        unexported = self._workspace.describe_unexported()
-        dialogs.ask(
-            self._window,
-            f"Save the changes to “{self._session.name}”?",
-            (f"You have not exported {unexported}. " if unexported else "")
-            + "A project keeps your settings, words, edits and results.",
-            {"Save": partial(self.save, then)},
-            risky={"Don’t save": then},
-        )
+    def may_quit_at_once(self) -> bool:
+        _finish_typing()
+        session, is_exporting = self._session, self._workspace.exporter.lane.current
+        return session.is_settled and not (session.has_unsaved_work or is_exporting)
 
-    def _recover(self, shelter: Shelter) -> None:
-        adopt = partial(self._workspace.autosave.adopt, shelter)
-        opening = _Opening(self._window, self._workspace, shelter.path, adopt, is_recovery=True)
-        self.after_keeping_work(opening.start)
+    def quit(self, close: Call) -> None:
+        """Call `close` once no export is running, and the work is saved or given up."""
+        exporter = self._workspace.exporter
+        again = partial(self._workspace.jobs.when_idle, [exporter.lane], partial(self.quit, close))
+
+        def stop() -> None:
+            exporter.lane.cancel()
+            again()
+
+        if job := exporter.lane.current:
+            dialogs.ask(
+                self._window,
+                "An export has not finished.",
+                f"{job.title}… If you stop it, the file is not written.",
+                {"Finish it, then quit": partial(exporter.when_written, again)},
+                risky={"Stop it and quit": stop},
+            )
+        else:  # Another export may have begun while the project was being saved.
+            self._after_keeping_work(lambda: self.quit(close) if exporter.lane.current else close())
+
+    def _after_keeping_work(self, then: Call) -> None:
+        """Call `then` at a moment when all the work is saved, or the user has just given it up."""
+        session, words = self._session, self._workspace.words
+
+        def save_until_all_is_saved() -> None:
+            """The user can go on working while a save runs."""
+            self._workspace.corrections.enter_draft()
+            words.stop_inferring()
+            if session.has_unsaved_work:
+                self.save(partial(session.when_settled, save_until_all_is_saved))
+            else:
+                then()
+
+        def give_up() -> None:
+            words.stop_inferring()
+            then()
+
+        def ask() -> None:
+            if not session.has_unsaved_work:
+                then()
+                return
+            unexported = describe_unexported(self._workspace.project.state)
+            dialogs.ask(
+                self._window,
+                f"Save the changes to “{session.name}”?",
+                (f"You have not exported {unexported}. " if unexported else "")
+                + "A project keeps your settings, words, edits and results.",
+                {"Save": save_until_all_is_saved},
+                risky={"Don’t save": give_up},
+            )
+
+        _finish_typing()
+        self._workspace.corrections.enter_draft()
+        session.when_settled(ask)
+
+    def _recover(self, kept: AutosaveFolder) -> None:
+        self.open(kept.path, partial(self._workspace.autosave.adopt, kept), is_recovery=True)
+
+
+def _finish_typing() -> None:
+    """A box such as a number's takes what was typed in it when it loses the keyboard."""
+    if typing := QApplication.focusWidget():
+        typing.clearFocus()
+        typing.setFocus()
 
 
 @dataclass
@@ -91,10 +158,12 @@ class _Opening:
     window: QWidget
     workspace: Workspace
     path: Path
+    is_recovery: bool
+    given_up: WorkSoFar
+    retry: Call
     then: Call
-    is_recovery: bool = False
     was_located: bool = False
-    project: Project = field(default_factory=Project)
+    saved: SavedProject = field(default_factory=SavedProject)
     places: dict[Path, Path] = field(default_factory=dict)
     lost: list[Reference] = field(default_factory=list)
 
@@ -105,36 +174,28 @@ class _Opening:
     def _run(self, work: Callable[[Monitor], object], then: Callable[..., object]) -> None:
         self.workspace.session.opening.submit(f"Opening {self.path.name}", work, then)
 
-    def _take(self, read: tuple[Project, tuple[Reference, ...]]) -> None:
-        self.project, self.lost = read[0], list(read[1])
+    def _take(self, saved: SavedProject) -> None:
+        self.saved, self.lost = saved, list(saved.references)
         self._search(None)
 
     def _search(self, hint: Path | None) -> None:
-        def find(monitor: Monitor) -> list[Path | None]:
-            return [each.find(self.path, monitor, hint) for each in self.lost]
-
-        def sort_out(found: list[Path | None]) -> None:
-            pairs = zip(self.lost, found, strict=True)
-            self.places |= {each.path: place for each, place in pairs if place}
-            self.lost = [each for each in self.lost if each.path not in self.places]
+        def sort_out(found: dict[Path, Path]) -> None:
+            self.places |= found
+            self.lost = [each for each in self.lost if each.path not in found]
             self._ask_for_file()
 
-        self._run(find, sort_out)
+        self._run(lambda monitor: locate(self.lost, self.path, monitor, hint), sort_out)
 
     def _ask_for_file(self) -> None:
         if not self.lost:
             self._run(self._base_is_pickle, self._ask_for_trust)
             return
-        lost, base = self.lost.pop(0), self.project.settings.base
+        lost, base = self.lost.pop(0), self.saved.setup.recipe.base.file
         is_base = base is not None and base.path == lost.path
 
         def use(paths: list[Path]) -> None:
             self.places[lost.path], self.was_located = paths[0], True
             self._search(paths[0].parent)  # Files tend to move together.
-
-        def skip() -> None:
-            self.places[lost.path] = lost.last_place(self.path)
-            self._ask_for_file()
 
         modes = QFileDialog.FileMode
         mode = modes.Directory if lost.is_folder else modes.ExistingFile
@@ -151,13 +212,13 @@ class _Opening:
                 "Locate…": partial(
                     dialogs.choose_inputs, self.window, f"Locate {lost.name}", mode, use
                 ),
-                "Open without it": skip,
+                "Open without it": self._ask_for_file,
             },
         )
 
     def _base_is_pickle(self, _: Monitor) -> Path | None:
-        base = self.project.settings.base
-        if base and (place := self.places[base.path]).is_file():
+        base = self.saved.setup.recipe.base.file
+        if base and base.path and (place := self.places.get(base.path)) and place.is_file():
             return place if needs_trust(place, options=base.options) else None
         return None
 
@@ -172,21 +233,29 @@ class _Opening:
             go_on()
 
     def _ask_about_network(self, *, trust_pickle: bool) -> None:
-        load = partial(
-            self.workspace.session.load,
-            self.project,
-            self.project.origin if self.is_recovery else self.path,
-            self.places,
-            trust_pickle=trust_pickle,
-            modified=self.is_recovery or self.was_located,
-            then=self.then,
-        )
-        if online := online_in(self.project.settings.inference):
+        def build(monitor: Monitor, *, online: bool) -> ProjectState:
+            state = ProjectState.restore(
+                self.saved, self.places, monitor, trust_pickle=trust_pickle
+            )
+            if not online:
+                state.stay_offline()
+            if self.was_located:
+                state.saved = None
+            return state.recovered(self.saved.origin) if self.is_recovery else state
+
+        def load(*, online: bool) -> None:
+            work = partial(build, online=online)
+            self.workspace.session.load(work, self.given_up, self.retry, self.then)
+
+        if services := self.saved.setup.recipe.services:
             dialogs.ask(
                 self.window,
                 "This project searches online. Do you want to keep that on?",
-                f"Each word that you infer would be sent to: {', '.join(online)}.",
-                {"Stay offline": load, "Search online": partial(load, online=True)},
+                f"Each word that you infer would be sent to: {', '.join(services)}.",
+                {
+                    "Stay offline": partial(load, online=False),
+                    "Search online": partial(load, online=True),
+                },
             )
         else:
             load(online=True)

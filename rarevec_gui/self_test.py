@@ -30,7 +30,7 @@ def run_self_test(window: MainWindow) -> None:
     workspace.training.set_settings(_SETTINGS)
     workspace.training.start(resume=False)
     _finish_jobs(workspace)
-    if not workspace.base.is_trained:
+    if not workspace.project.recipe.base.is_trained:
         raise RareVecError("The trained vectors did not become the base.")
     _infer_and_export(window)
     _save_and_reopen(window)
@@ -38,15 +38,15 @@ def run_self_test(window: MainWindow) -> None:
 
 def _save_and_reopen(window: MainWindow) -> None:
     workspace = window.workspace
-    before = [each.word for each in workspace.words.inferences]
+    before = [each.word for each in workspace.words.entries.inferences]
     with TemporaryDirectory() as folder:
         path = Path(folder, f"test{SUFFIX}")
-        workspace.session.save(path, then=workspace.session.new)
+        workspace.session.save(path, then=window.commands.project.new)
         _finish_jobs(workspace)
         workspace.opener.open([path])
         _finish_jobs(workspace)
-    after = [each.word for each in workspace.words.inferences]
-    if after != before or not workspace.base.is_trained or workspace.words.outdated:
+    after = [each.word for each in workspace.words.entries.inferences]
+    if after != before or not workspace.project.recipe.base.is_trained or workspace.words.pending:
         raise RareVecError("The project did not come back as it was saved.")
 
 
@@ -54,7 +54,7 @@ def _infer_and_export(window: MainWindow) -> None:
     workspace = window.workspace
     window.corpus.go_on.click()
     _finish_jobs(workspace)
-    fused = [each.word for each in workspace.words.inferences if each.confidence]
+    fused = [each.word for each in workspace.words.entries.inferences if each.confidence]
     if len(fused) != _MISSING_WORDS:
         raise RareVecError("Not every missing word was inferred by the fused method.")
 
@@ -69,7 +69,7 @@ def _infer_and_export(window: MainWindow) -> None:
 def _finish_jobs(workspace: Workspace) -> None:
     while workspace.jobs.running:
         QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QCoreApplication.processEvents()
+        QCoreApplication.processEvents()  # The end of one job may post the start of the next.
     for notice in workspace.notices.items:
         if notice.level == Level.ERROR:
             raise RareVecError(notice.text)

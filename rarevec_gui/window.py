@@ -1,5 +1,6 @@
 """The main window: the pages, the way between them, drops, and closing."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -55,7 +56,7 @@ class MainWindow(QMainWindow):
         warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)
         workspace.session.changed.connect(self._show_title)
-        workspace.session.replaced.connect(self._show_project)
+        workspace.project.replaced.connect(self._show_project)
         workspace.reporter.control_wanted.connect(self._show_control)
         self._show_title()
         self.corpus.welcome.entry.setFocus()
@@ -94,9 +95,12 @@ class MainWindow(QMainWindow):
         _accept_as_copy(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.session.is_at_stake and not self._may_close:
+        if not (self._may_close or self.commands.project.may_quit_at_once()):
             event.ignore()
-            self.commands.project.after_keeping_work(self.close_without_asking)
+            # Later, since Qt ignores a close that is asked for during another.
+            self.workspace.jobs.posted.emit(
+                partial(self.commands.project.quit, self.close_without_asking)
+            )
         else:
             save_layout(self, self.workspace.preferences)
             self.workspace.jobs.cancel_all()
@@ -109,7 +113,7 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         session = self.workspace.session
         self.setWindowTitle(f"{session.name.replace('[*]', '[*][*]')}[*] – RareVec")
-        self.setWindowModified(session.is_at_stake)
+        self.setWindowModified(session.has_unsaved_work)
 
     def _show_control(self, option: str, path: Path | None) -> None:
         if option == "contact":
@@ -121,7 +125,7 @@ class MainWindow(QMainWindow):
             self.reveal(self.corpus.language)
 
     def _show_project(self) -> None:
-        self.show_page(self.words if self.workspace.words.with_vector else self.corpus)
+        self.show_page(self.words if self.workspace.words.entries.with_vector else self.corpus)
 
     def _lay_out(self) -> None:
         self.sidebar = QListWidget()

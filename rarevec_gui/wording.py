@@ -3,8 +3,11 @@
 import html
 import re
 from enum import StrEnum
+from pathlib import Path
 
-from rarevec import Inference, Progress, Status, Vectors
+from rarevec import Inference, Problem, Progress, Status, Vectors
+from rarevec.errors import counted
+from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
     "RareVec hid words of the base and inferred them. The expected cosine is how near those with "
@@ -17,7 +20,6 @@ ENCODINGS = (
     "shift_jis", "euc-kr",
 )  # fmt: skip
 
-_FLAG = re.compile(r" \(--[a-z][^()]*\)")
 _NAMES = {"ppmi": "PPMI", "cbow": "CBOW", "fasttext": "fastText", "negative": "Negative sampling"}
 _LONGEST_CAPTION = 60
 _EXCERPT_REACH = 110
@@ -59,9 +61,27 @@ def percentage(part: int, whole: int) -> str:
     return "100%" if part else "0%"
 
 
-def without_flags(message: str) -> str:
-    """The engine's message, less the options that it names for the command line."""
-    return _FLAG.sub("", message)
+def describe_unexported(state: ProjectState, *, with_waiting: bool = True) -> str:
+    """The work that no file of vectors holds yet, as a noun phrase. Empty if there is none."""
+    is_trained = state.has_unexported_base or (with_waiting and state.setup.waiting)
+    parts = ["the trained vectors"] if is_trained else []
+    if words := state.words.unexported:
+        parts.append(counted(words, "inferred word"))
+    return " and ".join(parts)
+
+
+def describe_pickle(path: Path) -> str:
+    return (
+        f"{path.name} is a pickle, as gensim saves its models, and opening a pickle can run any "
+        "code. Open it only if you trust where it came from."
+    )
+
+
+def describe_problem(problem: Problem) -> str:
+    """For a place that shows the file's name and the choices already."""
+    if not problem.choices:
+        return str(problem)
+    return f"{problem.text[:1].upper()}{problem.text[1:]} Choose one."
 
 
 def describe_progress(progress: Progress) -> str:

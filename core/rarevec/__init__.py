@@ -30,6 +30,8 @@ from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Metho
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor, Progress
+from rarevec.project.project import Project
+from rarevec.project.report import Change
 from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
@@ -51,6 +53,7 @@ __all__ = [
     "Architecture",
     "BlockedError",
     "CancelledError",
+    "Change",
     "ChoiceError",
     "Confidence",
     "Corpus",
@@ -75,6 +78,7 @@ __all__ = [
     "PairSet",
     "Problem",
     "Progress",
+    "Project",
     "RareVecError",
     "RareVecWarning",
     "ReadHit",

@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rarevec.errors import CancelledError, Problem, RareVecWarning, choose_one
 
@@ -158,6 +158,32 @@ class Monitor:
     def warnings(self) -> tuple[str, ...]:
         """The same as text."""
         return tuple(map(_as_text, self._problems))
+
+
+class Memo:
+    """Makes each value once. A thread that needs one that is being made waits, cancellably."""
+
+    def __init__(self) -> None:
+        self._values: dict[object, Any] = {}
+        self._locks: dict[object, threading.Lock] = {}
+
+    def get(
+        self,
+        key: object,
+        make: Callable[[], Item],
+        monitor: Monitor,
+        keep: Callable[[Item], bool] = lambda _: True,
+    ) -> Item:
+        lock = self._locks.setdefault(key, threading.Lock())
+        while not lock.acquire(timeout=0.05):
+            monitor.check()
+        try:
+            value: Item = self._values[key] if key in self._values else make()
+            if keep(value):
+                self._values[key] = value
+            return value
+        finally:
+            lock.release()
 
 
 def _as_text(problem: Problem) -> str:

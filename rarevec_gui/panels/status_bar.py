@@ -33,10 +33,7 @@ class StatusBar(QStatusBar):
         self.inputs.setMinimumHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(self.inputs, 3)
         self.addPermanentWidget(self._job, 2)
-        workspace.base.changed.connect(self._show_inputs)
         workspace.corpora.changed.connect(self._show_inputs)
-        workspace.wordnet.changed.connect(self._show_inputs)
-        workspace.setup.sources.changed.connect(self._show_inputs)
         workspace.jobs.changed.connect(self._show_job)
         self._show_inputs()
         self._show_job()
@@ -46,7 +43,7 @@ class StatusBar(QStatusBar):
             jobs[-1].lane.cancel()
 
     def _show_inputs(self) -> None:
-        base = self._workspace.base
+        base = self._workspace.project.recipe.base
         described = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
         sources = ", ".join(each.name for each in source_rows(self._workspace) if each.is_used)
         self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")

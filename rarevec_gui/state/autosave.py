@@ -10,12 +10,11 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 
 from rarevec import FileError, Monitor
-from rarevec.project.contents import Project
+from rarevec.project.contents import SavedProject
 from rarevec.project.storage import SUFFIX, update_project, write_project
 from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.capturing import Stamp
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
-from rarevec_gui.state.session import Session
+from rarevec_gui.state.session import Session, WorkSoFar
 from rarevec_gui.widgets.throttle import Throttle
 
 _PAUSE_MS = 3000
@@ -23,19 +22,19 @@ _FILE = f"autosave{SUFFIX}"
 
 
 @dataclass(eq=False)
-class Shelter:
+class AutosaveFolder:
     """A folder for one window's autosave. It is locked while that window's process lives."""
 
     folder: Path
     lock: QLockFile
-    held: Project | None = None
+    held: SavedProject | None = None
     """What the file holds. Only jobs of the autosave's lane touch this."""
 
     @property
     def path(self) -> Path:
         return self.folder / _FILE
 
-    def store(self, project: Project, monitor: Monitor) -> None:
+    def store(self, project: SavedProject, monitor: Monitor) -> None:
         if self.held and self.path.exists():
             update_project(project, self.path, self.held, monitor)
         else:
@@ -56,24 +55,24 @@ class Shelter:
             self.folder.rmdir()
 
 
-def _claim(folder: Path) -> Shelter | None:
+def _claim(folder: Path) -> AutosaveFolder | None:
     lock = QLockFile(str(folder / "lock"))
     lock.setStaleLockTime(0)  # Its age says nothing. Only the death of its owner frees it.
-    return Shelter(folder, lock) if lock.tryLock(0) else None
+    return AutosaveFolder(folder, lock) if lock.tryLock(0) else None
 
 
 class Autosave(QObject):
     recovery_wanted = Signal(object)
-    """Carries the `Shelter` of a window that did not close properly."""
+    """Carries the `AutosaveFolder` of a window that did not close properly."""
 
     def __init__(self, jobs: Jobs, session: Session, notices: Notices, folder: Path) -> None:
         super().__init__(jobs)
         self._session = session
         self._notices = notices
         self._folder = folder / "recovery"
-        self._own: Shelter | None = None
-        self._orphans: list[Shelter] = []
-        self._written: Stamp | None = None
+        self._own: AutosaveFolder | None = None
+        self._orphans: list[AutosaveFolder] = []
+        self._written: WorkSoFar | None = None
         self._has_failed = False
         self.lane = jobs.new_lane(quiet=True)
         self.timer = Throttle(self, _PAUSE_MS, self._write)
@@ -81,69 +80,69 @@ class Autosave(QObject):
 
     def offer_recovery(self) -> None:
         for folder in sorted(self._folder.glob("*/")):
-            if shelter := _claim(folder):
-                if shelter.path.exists():
-                    self._orphans.append(shelter)
-                    self.offer(shelter)
+            if kept := _claim(folder):
+                if kept.path.exists():
+                    self._orphans.append(kept)
+                    self.offer(kept)
                 else:
-                    shelter.remove()
+                    kept.remove()
 
-    def offer(self, shelter: Shelter) -> None:
+    def offer(self, kept: AutosaveFolder) -> None:
         """Dismissing the offer keeps the work for the next launch."""
-        when = datetime.fromtimestamp(shelter.path.stat().st_mtime).strftime("%Y-%m-%d at %H:%M:%S")
+        when = datetime.fromtimestamp(kept.path.stat().st_mtime).strftime("%Y-%m-%d at %H:%M:%S")
         text = f"RareVec did not close properly. It kept your unsaved work of {when}."
-        recover = Remedy("Recover", partial(self.recovery_wanted.emit, shelter), dismisses=False)
-        discard = Remedy("Discard", shelter.remove)
-        notice = Notice(Level.QUESTION, text, recover, self, (discard,), about=shelter.folder)
+        recover = Remedy("Recover", partial(self.recovery_wanted.emit, kept), dismisses=False)
+        discard = Remedy("Discard", kept.remove)
+        notice = Notice(Level.QUESTION, text, recover, self, (discard,), about=kept.folder)
         self._notices.post(notice)
 
-    def adopt(self, shelter: Shelter) -> None:
+    def adopt(self, kept: AutosaveFolder) -> None:
         """Make a recovered autosave this window's own, so that the work is never without a copy."""
-        self._notices.withdraw(shelter.folder)
+        self._notices.withdraw(kept.folder)
         if own := self._own:
             self.lane.submit("Tidying up", lambda _: own.remove(), lambda _: None)
-        self._own, self._written = shelter, None
+        self._own, self._written = kept, None
 
     def close(self) -> None:
         """Call this once the jobs have ended, and only if the user chose to close the window."""
         self.timer.stop()
         if self._own:
             self._own.remove()
-        for shelter in self._orphans:
-            shelter.lock.unlock()
+        for kept in self._orphans:
+            kept.lock.unlock()
 
     def _write(self) -> None:
         session = self._session
-        stamp = session.stamp() if session.is_at_stake else None
+        stamp = session.work_so_far if session.has_unsaved_work else None
         if stamp == self._written:
             return
         self.timer.request()  # To look again, in case this attempt is put off or cancelled.
-        if self.lane.current or not session.is_settled:
+        if self.lane.current:
             return
-        if not (shelter := self._own or self._make_shelter()):
+        if not (kept := self._own or self._make_folder()):
             self._finish(stamp, f"{self._folder} cannot be written.")
             return
-        self._own, build, origin = shelter, session.capture(), session.path
+        self._own, state = kept, session.snapshot()
 
         def store(monitor: Monitor) -> str:
             try:
                 if stamp:
-                    shelter.store(replace(build(monitor), origin=origin), monitor)
+                    kept.store(replace(state.contents(monitor), origin=state.file), monitor)
                 else:
-                    shelter.empty()
+                    kept.empty()
             except FileError as error:
                 return str(error)
             return ""
 
         self.lane.submit("Autosaving", store, partial(self._finish, stamp))
 
-    def _make_shelter(self) -> Shelter | None:
+    def _make_folder(self) -> AutosaveFolder | None:
         folder = self._folder / secrets.token_hex(8)
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True)  # The user's words may be confidential.
         return _claim(folder)
 
-    def _finish(self, stamp: Stamp | None, problem: str) -> None:
+    def _finish(self, stamp: WorkSoFar | None, problem: str) -> None:
         self._written = stamp
         if problem and not self._has_failed:
             text = f"Your work is not being saved automatically, so save it yourself. {problem}"

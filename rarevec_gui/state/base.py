@@ -1,101 +1,88 @@
-"""The base: the vectors that new words are made comparable with."""
+"""Loading the base: the vectors that new words are made comparable with."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Monitor, ReadOptions, Vectors, load_starter, read_vectors
-from rarevec.project.contents import SavedFile, Trained
-from rarevec.project.references import fingerprint_file
-from rarevec.project.restoring import Restored, fingerprint_starter
-from rarevec_gui.jobs import Jobs
+from rarevec import ReadOptions, Vectors
+from rarevec.project.inputs import Base
+from rarevec.vectors.files import needs_trust
+from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
+from rarevec_gui.state.project import QtProject
+from rarevec_gui.wording import describe_pickle, describe_unexported
 
-_STARTER = "starter model"
 
-
-class Base(QObject):
+class QtBase(QObject):
     changed = Signal()
     loading_changed = Signal()
 
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs)
-        self._reading = jobs.new_lane()
+    def __init__(self, project: QtProject, notices: Notices) -> None:
+        super().__init__(project)
+        self._project = project
+        self._notices = notices
+        self._reading = project.new_lane()
         # Its own lane, so that the starter still arrives if a dropped file turns out unreadable.
-        self._starting = jobs.new_lane()
+        self._starting = project.new_lane()
+        self._shown = project.recipe.base
         for lane in (self._reading, self._starting):
             lane.changed.connect(self.loading_changed)
-        self.vectors: Vectors | None = None
-        self.name = ""
-        self.saved_file: SavedFile | None = None
-        self.fingerprint = ""
-        """Of the file as it was when it was read, or of the starter."""
-        self.is_starter = False
-        self.unexported = False
-        """It was trained here, and no file holds it yet."""
+        project.changed.connect(self._follow)
 
     @property
-    def path(self) -> Path | None:
-        return self.saved_file.path if self.saved_file else None
+    def vectors(self) -> Vectors | None:
+        return self._project.recipe.base.vectors
+
+    @property
+    def is_starter(self) -> bool:
+        return self.vectors is not None and self._project.recipe.base.is_starter
 
     @property
     def is_loading(self) -> bool:
         return bool(self._reading.current or self._starting.current)
 
-    @property
-    def is_trained(self) -> bool:
-        return self.vectors is not None and self.path is None and not self.is_starter
-
-    @property
-    def trained(self) -> Trained | None:
-        if self.vectors is None or not self.is_trained:
-            return None
-        return Trained(self.vectors, self.name, not self.unexported)
-
     def use_starter(self) -> None:
         self._reading.start_over()
         self._starting.start_over()
-        self._starting.submit(
-            "Loading the starter model",
-            lambda _: load_starter(),
-            lambda starter: self.set(starter, _STARTER, is_starter=True),
-        )
+        self._starting.submit("Loading the starter model", Base().checked, self._offer)
 
-    def load(self, path: Path, options: ReadOptions) -> None:
-        def read(monitor: Monitor) -> tuple[Vectors, str]:
-            vectors = read_vectors(path, options=options, monitor=monitor)
-            vectors.find("")  # The first miss builds a table, which must not stall the window.
-            return vectors, fingerprint_file(path, monitor)
+    def open(self, path: Path, options: ReadOptions) -> None:
+        """Load vectors at once if that can run no code, and otherwise only when the user agrees."""
 
-        def finish(read: tuple[Vectors, str]) -> None:
-            self.set(read[0], path.name, SavedFile(path, options), read[1])
+        def load(*, trust_pickle: bool) -> None:
+            base = Base.of(path, replace(options, trust_pickle=trust_pickle))
+            self._reading.submit(f"Reading {path.name}", base.checked, self._offer)
+
+        def vet(is_pickle: bool) -> None:
+            if is_pickle:
+                remedy = Remedy("Trust and open", partial(load, trust_pickle=True))
+                self._notices.post(Notice(Level.WARNING, describe_pickle(path), remedy, about=path))
+            else:
+                load(trust_pickle=False)
 
         self._reading.start_over()
-        self._reading.submit(f"Reading {path.name}", read, finish)
+        self._reading.submit(f"Opening {path.name}", lambda _: needs_trust(path, options), vet)
 
-    def restore(self, restored: Restored) -> None:
-        project, file = restored.project, restored.project.settings.base
-        self._reading.cancel()
+    def use(self, base: Base) -> None:
+        """Make `base` the base now, which discards the results that were made with another."""
         self._starting.cancel()
-        if project.base:
-            self.set(restored.base, project.base.name)
-            self.unexported = not project.base.exported
-        elif file:
-            self.set(restored.base, file.path.name, file, project.fingerprints[file.path])
-        else:
-            self.set(restored.base, _STARTER, is_starter=True)
+        self._project.change_recipe(base=base)
 
-    def set(
-        self,
-        vectors: Vectors,
-        name: str,
-        file: SavedFile | None = None,
-        fingerprint: str = "",
-        *,
-        is_starter: bool = False,
-    ) -> None:
-        if not is_starter:
-            self._starting.cancel()
-        self.vectors, self.name, self.saved_file, self.is_starter = vectors, name, file, is_starter
-        self.fingerprint = fingerprint_starter(vectors) if is_starter else fingerprint
-        self.unexported = self.is_trained
-        self.changed.emit()
+    def _offer(self, base: Base) -> None:
+        """It asks only now, so that the question covers the work that was done during loading."""
+        state = self._project.state
+        is_same = base.vectors_fingerprint == state.recipe.base.vectors_fingerprint
+        self._notices.withdraw(self)
+        if not is_same and (work := describe_unexported(state, with_waiting=False)):
+            name = "the starter model" if base.is_starter else base.name
+            text = f"Opening {name} discards {work}, which you have not exported."
+            remedy = Remedy("Open anyway", partial(self.use, base))
+            self._notices.post(Notice(Level.WARNING, text, remedy, topic=self))
+        else:
+            self.use(base)
+
+    def _follow(self) -> None:
+        before, self._shown = self._shown, self._project.recipe.base
+        if before is not self._shown:
+            self.changed.emit()

@@ -1,91 +1,50 @@
-"""Which sets and methods the user compares, and how the last comparison came out."""
+"""Comparing methods and running the papers' experiments, on the project's own files."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Method, Monitor, PairSet, ReadOptions, read_pairs
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.evaluation.report import Report
+from rarevec.evaluation.tables import ResultTable
+from rarevec.experiments.design import Experiment, Plan
+from rarevec.experiments.running import open_executor, run_experiment
 from rarevec.files.bundled import sample_pair_sets
-from rarevec.project.contents import SavedFile
-from rarevec.project.records import from_plain, to_plain
-from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.base import Base
-from rarevec_gui.state.comparing import Request, run_comparison
-from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.experiments import Experiments, Finished
-from rarevec_gui.state.recipe import Recipe, Setup
-
-Item = TypeVar("Item")
-
-
-@dataclass(frozen=True)
-class UsersFile(SavedFile):
-    chosen: bool = True
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What is ticked. The names of these fields are part of a project's format."""
-
-    sets: tuple[UsersFile, ...] = ()
-    bundled: frozenset[str] | None = None
-    """The names of the ticked ones. Until the user says, that is all while there is no other."""
-    hidden_words: bool = False
-    base_alone: bool = True
-    methods: frozenset[Method] = frozenset({Method.FINE, Method.FUSED})
-    rivals: tuple[UsersFile, ...] = ()
-    """Other vectors."""
-
-
-@dataclass(frozen=True)
-class _Saved:
-    choices: Choices = field(default_factory=Choices)
-    report: Report = field(default_factory=Report)
-    experiments: tuple[Finished, ...] = ()
+from rarevec.project.benchmarks import BenchmarkSetup, FinishedExperiment
+from rarevec.project.inputs import Input, InputKind
+from rarevec_gui.state.project import QtProject
 
 
 class Benchmarks(QObject):
     changed = Signal()
 
-    def __init__(self, jobs: Jobs, base: Base, corpora: Corpora, setup: Setup) -> None:
-        super().__init__(jobs)
-        self._base, self._setup = base, setup
-        self._reading = jobs.new_lane(quiet=True)
-        self.lane = jobs.new_lane()
-        self.experiments = Experiments(jobs, base, corpora, setup)
-        self.choices = Choices()
-        self.report = Report()
+    def __init__(self, project: QtProject) -> None:
+        super().__init__(project)
+        self._project = project
+        self._reading = project.new_lane(quiet=True)
+        self.lane, self.experimenting = project.new_lane(), project.new_lane()
+        self.plan = Plan()
         self.results_done = self.results_wanted = 0
         """Of the latest comparison."""
         self.bundled: list[Path] = []
         self.pair_sets: dict[Path, PairSet] = {}
         """Those that have been read."""
-        self._made_with: Recipe | None = None
-        self._snapshot: tuple[_Saved | None, dict[str, Any]] = (None, {})
-        for signal in (self.lane.changed, self.experiments.changed, setup.changed):
+        for signal in (self.lane.changed, self.experimenting.changed, project.changed):
             signal.connect(self.changed)
-        self._reading.submit("Reading the bundled sets", _read_bundled, self._list_bundled)
+        project.replaced.connect(self._read_all)
+        self._read_all()
 
     @property
-    def paths(self) -> list[Path]:
-        """The files in use, which an export must not replace."""
-        return [*self.pair_sets, *(rival.path for rival in self.choices.rivals)]
+    def setup(self) -> BenchmarkSetup:
+        return self._project.setup.benchmarks
 
     @property
     def listed(self) -> dict[Path, bool]:
-        """Each set's file, the user's first, and whether it is ticked."""
-        own, names = {file.path: file.chosen for file in self.choices.sets}, self.choices.bundled
-        return own | {
-            path: not own if names is None else path.name in names
-            for path in self.bundled
-            if path not in own
-        }
+        return self.setup.ticks(self.bundled)
 
     @property
     def chosen(self) -> tuple[PairSet, ...]:
@@ -93,23 +52,20 @@ class Benchmarks(QObject):
         return tuple(self.pair_sets[path] for path in ticked if path in self.pair_sets)
 
     @property
-    def is_outdated(self) -> bool:
-        """Since the report was made here, the base, the sources or the settings have changed."""
-        return self._made_with not in (None, self._setup.recipe)
-
-    @property
     def obstacle(self) -> str:
         """What the user must do before a comparison can run, if anything."""
-        choices = self.choices
-        if self._setup.recipe is None:
+        if not self._project.has_base:
             return "Train or open some vectors first."
-        if not (self.chosen or choices.hidden_words):
-            return "Tick at least one set."
-        if not choices.methods and not self.chosen:
-            return "Tick a method to infer the hidden words with."
-        if not (choices.methods or choices.base_alone or any(r.chosen for r in choices.rivals)):
-            return "Tick at least one method."
-        return ""
+        return self.setup.obstacle(len(self.chosen))
+
+    @property
+    def experiment_obstacle(self) -> str:
+        return self.plan.obstacle(self._project.recipe) if self.chosen else "Tick at least one set."
+
+    @property
+    def experiment_tables(self) -> tuple[ResultTable, ...]:
+        finished = {each.experiment: each.tables for each in self.setup.experiments}
+        return finished.get(self.plan.experiment, ())
 
     def add(self, path: Path, options: ReadOptions) -> None:
         """Add a set, or all the sets in a folder."""
@@ -119,100 +75,96 @@ class Benchmarks(QObject):
 
         def read(paths: list[Path]) -> None:
             for each in paths:
-                self._read(UsersFile(each, options), is_new=True)
+                self._read(Input.file(InputKind.PAIRS, each, options), is_new=True)
 
         self._reading.submit(f"Opening {path.name}", find, read)
 
     def add_rival(self, path: Path, options: ReadOptions) -> None:
-        self.choose(rivals=_with(self.choices.rivals, UsersFile(path, options)))
+        self.choose(rivals=_with(self.setup.rivals, Input.file(InputKind.VECTORS, path, options)))
 
     def remove(self, paths: Iterable[Path]) -> None:
-        gone, choices = set(paths), self.choices
+        gone, setup = set(paths), self.setup
         self.choose(
-            sets=tuple(file for file in choices.sets if file.path not in gone),
-            rivals=tuple(file for file in choices.rivals if file.path not in gone),
+            sets=tuple(file for file in setup.sets if file.path not in gone),
+            rivals=tuple(file for file in setup.rivals if file.path not in gone),
         )
 
-    def tick_file(self, path: Path, chosen: bool) -> None:
-        def ticked(files: tuple[UsersFile, ...]) -> tuple[UsersFile, ...]:
-            return tuple(replace(f, chosen=chosen) if f.path == path else f for f in files)
+    def tick_file(self, path: Path, is_used: bool) -> None:
+        def ticked(files: tuple[Input, ...]) -> tuple[Input, ...]:
+            return tuple(replace(f, is_used=is_used) if f.path == path else f for f in files)
 
-        choices, bundled = self.choices, self.choices.bundled
+        setup, bundled = self.setup, self.setup.bundled
         if path in self.bundled:
-            names = frozenset(each.name for each in self.bundled if self.listed[each])
-            bundled = _toggled(names, path.name, chosen)
-        self.choose(sets=ticked(choices.sets), rivals=ticked(choices.rivals), bundled=bundled)
+            ticks = self.listed | {path: is_used}
+            bundled = frozenset(each.name for each in self.bundled if ticks[each])
+        self.choose(sets=ticked(setup.sets), rivals=ticked(setup.rivals), bundled=bundled)
 
-    def tick_method(self, method: Method, chosen: bool) -> None:
-        self.choose(methods=_toggled(self.choices.methods, method, chosen))
+    def tick_method(self, method: Method, is_used: bool) -> None:
+        methods = self.setup.methods
+        self.choose(methods=methods | {method} if is_used else methods - {method})
 
-    def choose(self, **changes: Any) -> None:  # noqa: ANN401 (as `replace` takes them)
-        self.choices = replace(self.choices, **changes)
+    def choose(self, **changes: object) -> None:
+        self._project.change(benchmarks=replace(self.setup, **changes))  # type: ignore[arg-type]
+
+    def set_plan(self, plan: Plan) -> None:
+        self.plan = plan
         self.changed.emit()
 
     def run(self) -> None:
-        recipe, choices = self._setup.recipe, self.choices
-        if recipe is None or self.obstacle:
-            return
-        request = Request(
-            recipe=recipe,
-            base_name=self._base.name,
-            pair_sets=self.chosen,
-            hidden_words=choices.hidden_words,
-            base_alone=choices.base_alone,
-            methods=tuple(method for method in Method if method in choices.methods),
-            rivals=tuple(rival for rival in choices.rivals if rival.chosen),
-        )
-        self.results_done, self.results_wanted = 0, request.results
-        self.lane.start_over()
-        self.lane.stream("Comparing", partial(run_comparison, request), partial(self._show, recipe))
+        recipe, sets = self._project.recipe, self.chosen
 
-    def snapshot(self) -> dict[str, Any]:
-        saved = _Saved(self.choices, self.report, self.experiments.finished)
-        if saved != self._snapshot[0]:  # Thousands of cosines are not converted at every look.
-            self._snapshot = saved, to_plain(saved)
-        return self._snapshot[1]
+        def show(report: Report) -> None:
+            self.results_done += 1
+            self.choose(report=report, scored_with=recipe.fingerprint)
 
-    def restore(self, snapshot: dict[str, Any]) -> None:
-        saved = from_plain(_Saved, snapshot)
-        self._reading.cancel()
-        self.lane.start_over()
-        self.choices, self.report, self._made_with = saved.choices, saved.report, None
+        if not self.obstacle:
+            self.results_done, self.results_wanted = 0, self.setup.count_results(len(sets))
+            self.lane.start_over()
+            self.lane.stream("Comparing", partial(self.setup.run, recipe, sets), show)
+
+    def run_experiment(self) -> None:
+        plan, recipe, sets = self.plan, self._project.recipe, self.chosen
+
+        def work(monitor: Monitor) -> FinishedExperiment:
+            design = plan.design(recipe, sets)
+            with open_executor(plan.scheduler.strip(), plan.jobs, monitor) as executor:
+                tables = run_experiment(design, executor, monitor)
+            return FinishedExperiment(plan.experiment.value, tuple(tables))
+
+        def keep(new: FinishedExperiment) -> None:
+            others = (old for old in self.setup.experiments if old.experiment != new.experiment)
+            self.choose(experiments=(*others, new))
+
+        if not self.experiment_obstacle:
+            self.experimenting.start_over()
+            self.experimenting.submit("Starting the experiment", work, keep)
+
+    def _read_all(self) -> None:
+        def read_bundled(monitor: Monitor) -> dict[Path, PairSet]:
+            return {path: read_pairs(path, monitor=monitor) for path in sample_pair_sets()}
+
+        def list_bundled(found: dict[Path, PairSet]) -> None:
+            self.bundled, self.pair_sets = list(found), self.pair_sets | found
+            self.changed.emit()
+
+        ran = [each.experiment for each in self.setup.experiments]
+        self.plan = Plan(Experiment(ran[-1])) if ran and ran[-1] in list(Experiment) else Plan()
         self.pair_sets, self.results_done, self.results_wanted = {}, 0, 0
-        self._reading.submit("Reading the bundled sets", _read_bundled, self._list_bundled)
-        for file in self.choices.sets:
+        self._reading.submit("Reading the bundled sets", read_bundled, list_bundled)
+        for file in self.setup.sets:
             self._read(file, is_new=False)
-        self.experiments.restore(saved.experiments)
 
-    def _read(self, file: UsersFile, *, is_new: bool) -> None:
+    def _read(self, file: Input, *, is_new: bool) -> None:
         def finish(pair_set: PairSet) -> None:
-            self.pair_sets[file.path] = pair_set
-            self.choose(sets=_with(self.choices.sets, file) if is_new else self.choices.sets)
+            self.pair_sets[Path(file.key)] = pair_set
+            self.choose(sets=_with(self.setup.sets, file) if is_new else self.setup.sets)
 
         self._reading.submit(
-            f"Reading {file.path.name}",
-            lambda monitor: read_pairs(file.path, options=file.options, monitor=monitor),
+            f"Reading {file.name}",
+            lambda monitor: read_pairs(file.key, options=file.options, monitor=monitor),
             finish,
         )
 
-    def _list_bundled(self, found: dict[Path, PairSet]) -> None:
-        self.bundled = list(found)
-        self.pair_sets |= found
-        self.changed.emit()
 
-    def _show(self, recipe: Recipe, report: Report) -> None:
-        self.report, self._made_with = report, recipe
-        self.results_done += 1
-        self.changed.emit()
-
-
-def _read_bundled(monitor: Monitor) -> dict[Path, PairSet]:
-    return {path: read_pairs(path, monitor=monitor) for path in sample_pair_sets()}
-
-
-def _with(files: tuple[UsersFile, ...], new: UsersFile) -> tuple[UsersFile, ...]:
+def _with(files: tuple[Input, ...], new: Input) -> tuple[Input, ...]:
     return tuple({file.path: file for file in (*files, new)}.values())
-
-
-def _toggled(items: frozenset[Item], item: Item, present: bool) -> frozenset[Item]:
-    return items | {item} if present else items - {item}

@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Evidence, Hit
+from rarevec import Edits, Evidence, Hit, SettingError
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
+from rarevec.project.recipe import joined_edits
+from rarevec.project.word_list import WordEntry
 from rarevec.vectors.arrays import Longs
-from rarevec_gui.state.base import Base
 from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words
 
@@ -30,16 +31,16 @@ class _Step(QUndoCommand):
 
 
 class Corrections:
-    def __init__(self, base: Base, words: Words, notices: Notices) -> None:
-        self._base = base
-        self._words = words
+    def __init__(self, words: Words, notices: Notices) -> None:
+        self.words = words
         self._notices = notices
         self.undo_stack = QUndoStack(words)
-        words.restored.connect(self.undo_stack.clear)
+        words.project.replaced.connect(self.undo_stack.clear)
+        words.leaving.connect(self.enter_draft)
 
     @property
     def edits(self) -> Edits:
-        return self._words.selected.edits if self._words.selected else Edits()
+        return self.words.selected.edits if self.words.selected else Edits()
 
     def use_hit(self, hit: Hit, used: bool) -> None:
         hits = self.edits.excluded_hits
@@ -59,36 +60,41 @@ class Corrections:
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""
+        self.enter_draft()
         edits, words = self.edits, split_typed_words(text)
-        if lacking := [word for word in words if word not in (self._base.vectors or ())]:
-            problem = f"The base lacks “{lacking[0]}”, so it cannot be a related word."
+        added = joined_edits(edits, Edits(added_words=tuple(words)))
+        try:
+            self.words.project.recipe.check_edits(added, edits)
+        except SettingError as error:
             self._notices.withdraw(self)
-            self._notices.post(Notice(Level.WARNING, f"{problem} Try a commoner one.", topic=self))
+            self._notices.post(Notice(Level.WARNING, str(error), topic=self))
             return False
-        added = tuple(dict.fromkeys([*edits.added_words, *words]))
-        excluded = edits.excluded_words.difference(words)
-        edits = replace(edits, added_words=added, excluded_words=excluded)
-        self._apply(f"add {_quoted(', '.join(words))}", edits)
+        self._apply(f"add {_quoted(', '.join(words))}", added)
         return True
 
-    def define(self, definition: str) -> None:
-        self._apply("definition", replace(self.edits, definition=definition.strip()))
+    def enter_draft(self) -> None:
+        """Make what the user has typed the definition of the word that it was typed for."""
+        if draft := self.words.draft:
+            self.words.set_draft(None)
+            if entry := self.words.entries.get(draft.word):
+                edits = replace(entry.edits, definition=draft.definition.strip())
+                self._apply("definition", edits, entry)
 
     def clear(self) -> None:
         self._apply("clear edits", Edits())
 
     def remove(self, numbers: Longs) -> None:
-        """Take words off the list, by their numbers in its ledger."""
+        """Take words off the list, by their numbers in it."""
         if len(numbers):
-            first = _quoted(self._words.entries.words[numbers[0]])
+            first = _quoted(self.words.entries.words[numbers[0]])
             text = f"remove {first if len(numbers) == 1 else counted(len(numbers), 'word')}"
-            change = partial(self._words.set_listed, numbers)
+            change = partial(self.words.set_listed, numbers)
             self.undo_stack.push(_Step(text, partial(change, False), partial(change, True)))
 
-    def _apply(self, text: str, edits: Edits) -> None:
-        if (entry := self._words.selected) and edits != entry.edits:
+    def _apply(self, text: str, edits: Edits, entry: WordEntry | None = None) -> None:
+        if (entry := entry or self.words.selected) and edits != entry.edits:
             self._notices.withdraw(self)
-            redo, undo = (partial(self._words.edit, entry.word, to) for to in (edits, entry.edits))
+            redo, undo = (partial(self.words.edit, entry.word, to) for to in (edits, entry.edits))
             self.undo_stack.push(_Step(f"{text} for {_quoted(entry.word)}", redo, undo))
 
 

@@ -1,96 +1,84 @@
 """Writing the vectors, or the evidence for them, to a file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-
-from rarevec import Monitor, VectorFormat, overlay, write_vectors
+from rarevec import Monitor, VectorFormat
 from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
-from rarevec.files.writing import check_output
-from rarevec.project.report import write_evidence
+from rarevec.project.report import write_hits
+from rarevec.project.state import ProjectState
 from rarevec.vectors.files import files_written
-from rarevec_gui.jobs import Jobs, Result
-from rarevec_gui.state.base import Base
+from rarevec_gui.jobs import Call, Jobs
 from rarevec_gui.state.notices import Level, Notice, Notices
-from rarevec_gui.state.words import Words
+from rarevec_gui.state.project import QtProject
 
 
-class Exporter(QObject):
-    exported = Signal()
-    """The listed words' vectors are now in a file."""
+class Exporter:
+    """An export works on a snapshot, so it goes on whatever becomes of the project."""
 
-    def __init__(
-        self,
-        jobs: Jobs,
-        base: Base,
-        words: Words,
-        notices: Notices,
-        inputs: Callable[[], Iterable[Path]],
-    ) -> None:
-        super().__init__(jobs)
-        self._base = base
-        self._words = words
+    def __init__(self, jobs: Jobs, project: QtProject, notices: Notices) -> None:
+        self._project = project
         self._notices = notices
-        self._inputs = inputs
+        self._failures = 0
         self.lane = jobs.new_lane()
 
     def vectors(self, path: Path, vector_format: VectorFormat, *, merged: bool) -> None:
         """Write the listed words that have a vector, and the whole base too if `merged`."""
-        base, inferences = self._base.vectors, self._words.inferences
-        if base is None:
-            return
+        state = self._project.state
 
-        paths = files_written(path, vector_format)
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            size = snapshot.export(path, monitor, vector_format, merge=merged)
+            names = " and ".join(map(str, files_written(path, vector_format)))
+            return f"{counted(size, 'word')} to {names}"
 
-        def write(monitor: Monitor) -> int:
-            words = overlay(base, inferences)
-            vectors = words.merged() if merged else words.added
-            write_vectors(vectors, path, format=vector_format, monitor=monitor)
-            return len(vectors)
+        def finish(snapshot: ProjectState) -> None:
+            state.mark_exported(snapshot, merge=merged)
+            self._project.changed.emit()
 
-        def finish(written: int) -> None:
-            self._words.mark_exported(inferences)
-            if merged and self._base.vectors is base:
-                self._base.unexported = False
-            self._report(f"Exported {counted(written, 'word')} to {' and '.join(map(str, paths))}")
-            self.exported.emit()
-
-        self._submit(paths, write, finish)
+        self._submit(path, write, finish)
 
     def evidence(self, path: Path, *, each_hit: bool) -> None:
-        inferences = self._words.inferences
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            inferences = snapshot.words.inferences
+            if each_hit:
+                write_hits(inferences, path, monitor)
+            else:
+                snapshot.write_report(path, monitor, words=(each.word for each in inferences))
+            return f"the evidence for {counted(len(inferences), 'word')} to {path}"
 
-        def write(monitor: Monitor) -> int:
-            write_evidence(inferences, path, monitor, each_hit=each_hit)
-            return len(inferences)
-
-        def finish(written: int) -> None:
-            self._report(f"Exported the evidence for {counted(written, 'word')} to {path}")
-
-        self._submit([path], write, finish)
+        self._submit(path, write)
 
     def table(self, table: ResultTable, path: Path) -> None:
-        done = f"Exported the table to {path}"
-        self._submit([path], lambda _: write_tables([table], path), lambda _: self._report(done))
+        def write(_: ProjectState, __: Monitor) -> str:
+            write_tables([table], path)
+            return f"the table to {path}"
+
+        self._submit(path, write)
+
+    def when_written(self, then: Call) -> None:
+        """Call `then` after the exports under way, unless one of them fails or is cancelled."""
+        failures = self._failures
+        self.lane.submit("Finishing", lambda _: None, lambda _: failures < self._failures or then())
 
     def _submit(
         self,
-        paths: Sequence[Path],
-        write: Callable[[Monitor], Result],
-        finish: Callable[[Result], None],
+        path: Path,
+        write: Callable[[ProjectState, Monitor], str],
+        then: Callable[[ProjectState], None] = lambda _: None,
     ) -> None:
-        inputs = self._inputs()
+        snapshot = self._project.state.snapshot()
 
-        def work(monitor: Monitor) -> Result:
-            used = list(inputs)
-            for path in paths:
-                check_output(path, used)
-            return write(monitor)
+        def work(monitor: Monitor) -> str:
+            snapshot.check_outputs([path])
+            return write(snapshot, monitor)
+
+        def finish(written: str) -> None:
+            then(snapshot)
+            self._notices.post(Notice(Level.DONE, f"Exported {written}"))
+
+        def fail(_: Exception) -> None:
+            self._failures += 1
 
         self._notices.withdraw(self.lane)
-        self.lane.submit(f"Writing {paths[0].name}", work, finish)
-
-    def _report(self, text: str) -> None:
-        self._notices.post(Notice(Level.DONE, text))
+        self.lane.submit(f"Writing {path.name}", work, finish, fail)

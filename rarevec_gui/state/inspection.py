@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, Evidence, Inference, InferenceSettings, Method, Monitor
+from rarevec import Evidence, Inference, InferenceSettings, Method, Monitor
 from rarevec.inference.neighbours import Neighbourhood, neighbourhood
 from rarevec.inference.paper import tune_related
 from rarevec.inference.replay import Replay
+from rarevec.project.recipe import applicable
+from rarevec.project.word_list import WordResult
 from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.base import Base
 from rarevec_gui.state.playback import Playback
-from rarevec_gui.state.recipe import Recipe
 from rarevec_gui.state.words import Words
 
 _NEAREST = 10
@@ -22,26 +22,30 @@ class Inspection(QObject):
     nearest_changed = Signal()
     trial_changed = Signal()
 
-    def __init__(self, jobs: Jobs, base: Base, words: Words) -> None:
+    def __init__(self, jobs: Jobs, words: Words) -> None:
         super().__init__(jobs)
-        self._base = base
+        self._project = words.project
         self._words = words
         self._finding = jobs.new_lane(quiet=True)
         self._replaying = jobs.new_lane(quiet=True)
-        self.inference: Inference | None = None
-        self.recipe: Recipe | None = None
-        """What `inference` was made with. It is unknown if a project held it out of date."""
-        self.edits = Edits()
+        self.result: WordResult | None = None
+        self._settings = self._project.recipe.settings
         self.nearest: list[str] = []
         self.trial: InferenceSettings | None = None
         """Another n, K or Δ to replay with, which changes no result until it is adopted."""
         self.playback = Playback(self)
         words.selection_changed.connect(self._follow_selection)
-        words.setup.settings_changed.connect(self._end_trial)
+        self._project.changed.connect(self._end_trial)
+
+    @property
+    def inference(self) -> Inference | None:
+        return self.result.inference if self.result else None
 
     @property
     def method(self) -> Method | None:
-        return self.recipe.settings.method if self.recipe else None
+        """The one that made the result. A project of release 0.1 may not say."""
+        settings = self.result and self.result.provenance.settings
+        return settings.method if settings else None
 
     @property
     def is_fitted(self) -> bool:
@@ -54,34 +58,37 @@ class Inspection(QObject):
     @property
     def tuning_settings(self) -> InferenceSettings:
         """Those of the replay."""
-        return self.trial or (self.recipe or self._words.setup).settings
+        return self.trial or self._own_settings
+
+    @property
+    def _own_settings(self) -> InferenceSettings:
+        return (self.result and self.result.provenance.settings) or self._project.recipe.settings
 
     def try_tuning(self, settings: InferenceSettings | None) -> None:
-        own = (self.recipe or self._words.setup).settings
+        own = self._own_settings
         self.trial = settings if settings and _with_tuning(own, settings) != own else None
         self._replay()
         self.trial_changed.emit()
 
     def adopt_trial(self) -> None:
-        setup = self._words.setup
-        setup.set_settings(_with_tuning(setup.settings, self.tuning_settings))
+        settings = _with_tuning(self._project.recipe.settings, self.tuning_settings)
+        self._project.change_recipe(settings=settings)
 
     def _end_trial(self) -> None:
-        if self.trial:
+        before, self._settings = self._settings, self._project.recipe.settings
+        if self.trial and before != self._settings:
             self.try_tuning(None)
 
     def _follow_selection(self) -> None:
         entry = self._words.selected
-        inference = entry.inference if entry else None
-        if inference is self.inference:
+        if (result := entry.result if entry else None) is self.result:
             return
-        self.inference = inference
-        self.recipe, self.edits = (entry.recipe, entry.applied_edits) if entry else (None, Edits())
+        self.result, inference = result, result and result.inference
         self._set_nearest(None)
         self.changed.emit()
         self._replay()
         self._finding.cancel()
-        if inference and (base := self._base.vectors):
+        if inference and (base := self._project.recipe.base.vectors):
             self._finding.submit(
                 "Finding neighbours",
                 lambda _: neighbourhood(inference, base, _NEAREST),
@@ -90,18 +97,18 @@ class Inspection(QObject):
 
     def _replay(self) -> None:
         self._replaying.cancel()
-        inference, trial, recipe = self.inference, self.trial, self._words.setup.recipe
-        if not (inference and inference.fine_tuning):
+        result, trial, base = self.result, self.trial, self._project.recipe.base.vectors
+        if not (result and result.inference.fine_tuning):
             self.playback.load(None)
             return
-        edits = self.edits
 
         def work(_: Monitor) -> Replay | None:
-            tuning = inference.fine_tuning
-            if trial and recipe:
-                added = recipe.applicable(edits).added_words
-                candidates = [*added, *(related.word for related in inference.related)]
-                tuning = tune_related(candidates, recipe.base, trial)
+            inference, edits, tuning = result.inference, result.edits, result.inference.fine_tuning
+            if trial and base is not None:
+                added = applicable(edits, base).added_words
+                candidates = [word for word in added if word not in edits.excluded_words]
+                candidates += (related.word for related in inference.related)
+                tuning = tune_related(candidates, base, trial)
             return Replay(tuning) if tuning else None
 
         self.playback.pause()

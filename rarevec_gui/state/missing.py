@@ -1,85 +1,69 @@
 """The words of the user's corpora that the base lacks or barely knows, and how many to list."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Corpus, Monitor, Vectors, missing_words
-from rarevec_gui.jobs import Jobs
+from rarevec import Corpus, Vectors
+from rarevec.project.suggestions import Suggestions
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.recipe import Setup
+from rarevec_gui.state.project import QtProject
 from rarevec_gui.state.words import Words
-
-DEFAULT_LIMIT = 1000
-"""So many take seconds to infer, where a large corpus lacks enough words to take an hour."""
-
-
-class _Found(NamedTuple):
-    weak: list[str]
-    lacking: list[str]
 
 
 class Missing(QObject):
     changed = Signal()
 
-    def __init__(self, jobs: Jobs, corpora: Corpora, setup: Setup, words: Words) -> None:
-        super().__init__(jobs)
+    def __init__(self, project: QtProject, corpora: Corpora, words: Words) -> None:
+        super().__init__(project)
+        self._project = project
         self._corpora = corpora
-        self._setup = setup
         self._words = words
-        self._compared: tuple[Vectors, list[Corpus]] | None = None
-        self.lane = jobs.new_lane()
-        self.limit = DEFAULT_LIMIT
-        self.is_known = False
-        """A corpus has been compared with the base."""
-        self.weak: list[str] = []
-        """The words that the base lacks or barely knows, most used first."""
-        self.lacking: list[str] = []
-        self.wanted: list[str] = []
-        """The weak words if those of the base are to be refined, and otherwise the lacking."""
-        corpora.changed.connect(self._compare)
-        setup.changed.connect(self._compare)
-        setup.settings_changed.connect(self._follow_settings)
+        self._compared: tuple[Vectors, list[Corpus], int] | None = None
+        self._listed_with = self._choice
+        self.lane = project.new_lane()
+        self.found: Suggestions | None = None
+        """`None` until a corpus has been compared with the base."""
+        project.replaced.connect(self._forget)
+        corpora.changed.connect(self._follow)
         self.lane.changed.connect(self.changed)
 
+    @property
+    def total(self) -> int:
+        return len(self.found.wanted(self._project.recipe)) if self.found else 0
+
+    @property
+    def limit(self) -> int:
+        limit = self._project.setup.most_suggested
+        return self.total if limit is None else limit
+
     def set_limit(self, limit: int) -> None:
-        self.limit = limit
-        self._list()
+        self._project.change(most_suggested=limit)
 
-    def _compare(self) -> None:
-        corpora = [entry.corpus for entry in self._corpora.for_search if entry.corpus]
-        recipe = self._setup.recipe
-        compared = (recipe.base, corpora) if recipe and corpora else None
-        if compared == self._compared:
-            return
-        self._compared = compared
-        self.lane.start_over()
-        self._settle(None)
-        if compared:
-            self.lane.submit("Finding missing words", partial(_find, *compared), self._settle)
+    @property
+    def _choice(self) -> tuple[int | None, bool]:
+        return self._project.setup.most_suggested, self._project.recipe.settings.refine
 
-    def _settle(self, found: _Found | None) -> None:
-        self.is_known = found is not None
-        self.weak, self.lacking = found or ([], [])
-        self._list()
-
-    def _follow_settings(self) -> None:
-        if self._setup.settings.refine != (self.wanted is self.weak):
-            self._list()
-
-    def _list(self) -> None:
-        self.wanted = self.weak if self._setup.settings.refine else self.lacking
-        self._words.suggest(self.wanted[: self.limit])
+    def _forget(self) -> None:
+        self._compared, self.found, self._listed_with = None, None, self._choice
         self.changed.emit()
 
+    def _follow(self) -> None:
+        setup, entries = self._project.setup, self._corpora.for_search
+        corpora = [each.corpus for each in entries if each.corpus and each.source.lists_words]
+        base = setup.recipe.base.vectors
+        compared = (base, corpora, setup.min_count) if base is not None and corpora else None
+        if compared != self._compared:
+            self._compared = compared
+            self.lane.start_over()
+            self._list(None)
+            if compared:
+                find = partial(Suggestions.find, *compared)
+                self.lane.submit("Finding missing words", find, self._list)
+        elif self._choice != self._listed_with and self.found:
+            self._list(self.found)
 
-def _find(base: Vectors, corpora: list[Corpus], monitor: Monitor) -> _Found:
-    missing, found = missing_words(corpora, base, monitor=monitor)[::-1], _Found([], [])
-    # Freed one by one: a long list freed at once holds the GIL, and stalls the window.
-    for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
-        each = missing.pop()
-        found.weak.append(each.word)
-        if not each.in_base:
-            found.lacking.append(each.word)
-    return found
+    def _list(self, found: Suggestions | None) -> None:
+        self.found, self._listed_with = found, self._choice
+        self._words.suggest(found.wanted(self._project.recipe)[: self.limit] if found else [])
+        self.changed.emit()

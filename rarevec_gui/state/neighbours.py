@@ -1,29 +1,14 @@
 """The selected word's neighbours under each method, and the similarity of any two words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, Inference, Method, Monitor, RareVecError, Status, Vectors, overlay
-from rarevec.inference.neighbours import Neighbourhood, infer_otherwise, neighbourhood
+from rarevec import Inference, Monitor, Vectors, overlay
+from rarevec.project.opinions import Opinion, opinions
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.state.recipe import Recipe
 from rarevec_gui.state.words import Words
-from rarevec_gui.wording import name_of
-
-NEIGHBOURS = 20
-
-
-@dataclass(frozen=True)
-class Opinion:
-    """Where one method puts the word."""
-
-    title: str
-    found: Neighbourhood | None
-    note: str
 
 
 class Neighbours(QObject):
@@ -59,48 +44,15 @@ class Neighbours(QObject):
     def _compare(self) -> None:
         self.lane.cancel()
         self.opinions = []
-        inspection = self._inspection
-        recipe = inspection.recipe or self._words.setup.recipe
-        if self._is_watched and inspection.inference and recipe:
-            others = self._words.inferences if self.with_new_words else []
-            shown = (inspection.inference, inspection.method, inspection.edits)
-            self.lane.stream(
-                "Comparing methods", partial(_opinions, *shown, recipe, others), self._receive
-            )
+        if self._is_watched and (result := self._inspection.result):
+            others = self._words.entries.inferences if self.with_new_words else []
+            work = partial(opinions, result, self._words.project.recipe, others)
+            self.lane.stream("Comparing methods", work, self._receive)
         self.changed.emit()
 
     def _receive(self, opinion: Opinion) -> None:
         self.opinions.append(opinion)
         self.changed.emit()
-
-
-def _opinions(
-    inference: Inference,
-    in_use: Method | None,
-    edits: Edits,
-    recipe: Recipe,
-    others: list[Inference],
-    monitor: Monitor,
-) -> Iterator[Opinion]:
-    def opinion(title: str, of: Inference) -> Opinion:
-        found = neighbourhood(of, recipe.base, NEIGHBOURS, others)
-        return Opinion(title, found, of.summary if found else "It finds no evidence.")
-
-    if inference.status == Status.KNOWN:
-        yield opinion("The base (in use)", inference)
-        return
-    yield opinion(f"{name_of(in_use)} (in use)" if in_use else "In use", inference)
-    if (own := recipe.base.get(inference.word)) is not None:
-        yield opinion("The base", replace(inference, vector=own, summary="Before refining."))
-    for method in reversed(Method):
-        if method != in_use:
-            try:
-                inferrer, usable = recipe.inferrer(monitor), recipe.applicable(edits)
-                other = infer_otherwise(inferrer, inference, method, usable, monitor)
-                yield opinion(name_of(method), other)
-            except RareVecError as error:
-                monitor.check()  # Being cancelled is no fault to show.
-                yield Opinion(name_of(method), None, str(error))
 
 
 class Similarity(QObject):
@@ -123,10 +75,10 @@ class Similarity(QObject):
 
     def _measure(self) -> None:
         self._lane.cancel()
-        if (recipe := self._words.setup.recipe) and all(self._pair):
+        if (base := self._words.project.recipe.base.vectors) is not None and all(self._pair):
             entries = filter(None, map(self._words.entries.get, self._pair))
             inferences = [entry.inference for entry in entries if entry.inference]
-            work = partial(_similarity, recipe.base, inferences, self._pair)
+            work = partial(_similarity, base, inferences, self._pair)
             self._lane.submit("Comparing two words", work, self._receive)
         else:
             self._receive((None, ""))

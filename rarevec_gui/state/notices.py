@@ -91,9 +91,9 @@ class Notices(QObject):
         if any(notice.level == Level.DONE for notice in self.items):
             self._set([notice for notice in self.items if notice.level != Level.DONE])
 
-    def clear(self, keep: object = None) -> None:
-        """Dismiss all but the notices of the topic `keep`."""
-        self._set([notice for notice in self.items if keep and notice.topic is keep])
+    def clear(self, keep: tuple[object, ...] = ()) -> None:
+        """Dismiss all but the notices of the topics `keep`."""
+        self._set([notice for notice in self.items if notice.topic in keep])
 
     def _set(self, items: list[Notice]) -> None:
         self.items = items

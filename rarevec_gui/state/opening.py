@@ -1,21 +1,20 @@
 """Sending each file that is dropped or chosen to the part of the workspace that it is for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Monitor, ReadOptions, read_words, sample_corpus
+from rarevec import Monitor, ReadOptions, sample_corpus
 from rarevec.project.file_kinds import FileKind, plausible_kinds
-from rarevec.search.local_index import is_index
-from rarevec.vectors.files import needs_trust
-from rarevec_gui.state.notices import Choice, Level, Notice, Remedy
+from rarevec_gui.state.corpora import Corpora
+from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
+from rarevec_gui.state.preferences import Preferences
+from rarevec_gui.state.project import QtProject
 
-if TYPE_CHECKING:
-    from rarevec_gui.state.workspace import Workspace
+Route = Callable[[Path, ReadOptions], object]
 
 _USES = {
     FileKind.CORPUS: "A corpus",
@@ -32,10 +31,20 @@ class Opener(QObject):
     project_wanted = Signal(Path, object)
     """Carries the project, and what to call once it is open. Opening one may take questions."""
 
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(workspace)
-        self._workspace = workspace
-        self.lane = workspace.jobs.new_lane()
+    def __init__(
+        self,
+        project: QtProject,
+        routes: Mapping[FileKind, Route],
+        corpora: Corpora,
+        notices: Notices,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(project)
+        self._routes = routes
+        self._corpora = corpora
+        self._notices = notices
+        self._preferences = preferences
+        self.lane = project.new_lane()
         self._attempts: dict[Path, tuple[FileKind | None, ReadOptions]] = {}
 
     def open(
@@ -45,36 +54,34 @@ class Opener(QObject):
         options: ReadOptions | None = None,
     ) -> None:
         """Open files as `kind`, or by default as whatever each seems to be."""
-        options = options or self._workspace.corpora.options
+        options = options or self._corpora.options
         found: dict[Path, list[FileKind]] = {}
 
         def classify(path: Path, _: Monitor) -> list[FileKind]:
-            if kind == FileKind.CORPUS and is_index(path):
-                return [FileKind.INDEX]
             return [kind] if kind else plausible_kinds(path, options=options)
 
         for path in dict.fromkeys(map(Path.absolute, paths)):
             self._attempts[path] = (kind, options)
-            self._workspace.notices.withdraw(path)
+            self._notices.withdraw(path)
             keep = partial(found.__setitem__, path)
             self.lane.submit(f"Opening {path.name}", partial(classify, path), keep)
         self.lane.submit("Opening", lambda _: found, self._route_all)
 
     def open_sample(self) -> None:
         def add(path: Path) -> None:
-            self._workspace.corpora.add(path, "Wikipedia sample", options=ReadOptions())
+            self._corpora.add(path, ReadOptions(), "Wikipedia sample")
             self.opened.emit(FileKind.CORPUS)
 
         self.lane.submit("Opening the sample", lambda _: sample_corpus(), add)
 
-    def named_in(self, text: str) -> Path | None:
-        """The opened file or folder that `text` is about, if any."""
-        known = [*self._attempts, *(entry.path for entry in self._workspace.corpora.entries)]
-        named = (path for path in known if str(path) in text)
-        return max(named, key=lambda path: len(str(path)), default=None)
+    def owner_of(self, file: Path | None) -> Path | None:
+        """The opened file, folder or archive that `file` is, or is in."""
+        known = [*self._attempts, *(entry.path for entry in self._corpora.entries)]
+        owners = (path for path in known if file and file.is_relative_to(path))
+        return max(owners, key=lambda path: len(path.parts), default=None)
 
     def reopen(self, path: Path, change: Callable[[ReadOptions], ReadOptions]) -> None:
-        corpora = self._workspace.corpora
+        corpora = self._corpora
         kind, options = self._attempts.get(path, (FileKind.CORPUS, corpora.options))
         if kind == FileKind.CORPUS and (entry := corpora.find(path)):
             corpora.set_options(entry, change(entry.options))
@@ -111,7 +118,7 @@ class Opener(QObject):
         if len(named) < len(paths):
             named = {str(path): path for path in paths}
         choice = Choice("File", tuple(named), "Open", lambda name: then(named[name]))
-        self._workspace.notices.post(Notice(Level.QUESTION, question, choice))
+        self._notices.post(Notice(Level.QUESTION, question, choice))
 
     def _ask_kind(self, path: Path, kinds: list[FileKind]) -> None:
         first, *others = (
@@ -119,51 +126,11 @@ class Opener(QObject):
             for kind in kinds
         )
         question = Notice(Level.QUESTION, f"What does {path.name} hold?", first, about=path)
-        self._workspace.notices.post(replace(question, alternatives=tuple(others)))
+        self._notices.post(replace(question, alternatives=tuple(others)))
 
     def _route(self, path: Path, kind: FileKind) -> None:
-        workspace, title = self._workspace, f"Opening {path.name}"
         options = self._attempts[path][1]
         self._attempts[path] = (kind, options)
-        match kind:
-            case FileKind.CORPUS | FileKind.INDEX:
-                workspace.corpora.add(path, options=options, is_index=kind == FileKind.INDEX)
-            case FileKind.PAIRS:
-                workspace.benchmarks.add(path, options)
-            case FileKind.LEXICON | FileKind.ZIM:
-                workspace.setup.sources.add_file(path, options)
-            case FileKind.WORDS:
-                self.lane.submit(
-                    title,
-                    lambda monitor: read_words(path, options=options, monitor=monitor),
-                    workspace.words.add,
-                )
-            case FileKind.VECTORS:
-                self.lane.submit(
-                    title,
-                    lambda _: needs_trust(path, options=options),
-                    partial(self._vet, path, options),
-                )
-        workspace.preferences.add_recent(path)
+        self._routes[kind](path, options)
+        self._preferences.add_recent(path)
         self.opened.emit(kind)
-
-    def _vet(self, path: Path, options: ReadOptions, is_pickle: bool) -> None:
-        """Load vectors at once if that can do no harm, and otherwise only when the user agrees."""
-        workspace, risks = self._workspace, []
-        if is_pickle:
-            risks.append(describe_pickle(path))
-        if work := workspace.describe_unexported():
-            risks.append(f"Opening {path.name} discards {work}, which you have not exported.")
-        load = partial(workspace.base.load, path, replace(options, trust_pickle=is_pickle))
-        if risks:
-            remedy = Remedy("Trust and open" if is_pickle else "Open anyway", load)
-            workspace.notices.post(Notice(Level.WARNING, " ".join(risks), remedy, about=path))
-        else:
-            load()
-
-
-def describe_pickle(path: Path) -> str:
-    return (
-        f"{path.name} is a pickle, as gensim saves its models, and opening a pickle can run any "
-        "code. Open it only if you trust where it came from."
-    )

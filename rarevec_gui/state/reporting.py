@@ -1,6 +1,5 @@
-"""Turning what jobs have to say into notices, each with a control in place of a flag."""
+"""Turning the engine's problems into notices, with a control for each setting at fault."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,15 +8,17 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import FileError, RareVecError, SettingError
-from rarevec.files.reading import ChoiceError
+from rarevec import Problem, RareVecError, SettingError
 from rarevec_gui.jobs import Lane
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener
-from rarevec_gui.wording import ENCODINGS, without_flags
+from rarevec_gui.wording import ENCODINGS
 
-_FLAG = re.compile(r"--([a-z-]+)")
-_CHOICE_NAMES = {"member": "File or sheet", "text_column": "Text column"}
+_CHOICE_NAMES = {
+    "member": "File or sheet",
+    "text_column": "Text column",
+    "title_column": "Title column",
+}
 _CONTROLS = {
     "contact": "Give a contact",
     "language": "Choose the language",
@@ -38,33 +39,29 @@ class Reporter(QObject):
         self._notices = notices
         self._opener = opener
 
-    def warn(self, lane: Lane, message: str) -> None:
-        self._post(Notice(Level.WARNING, message, topic=lane))
+    def warn(self, lane: Lane, problem: Problem) -> None:
+        self._post(Level.WARNING, problem, lane)
 
     def fail(self, lane: Lane, error: Exception) -> None:
-        if isinstance(error, ChoiceError) and (path := self._opener.named_in(str(error.path))):
-            name = _CHOICE_NAMES.get(error.option, "Choice")
-            choice = Choice(name, error.choices, "Open", partial(self._retry, path, error.option))
-            text = f"{error.path.name}: {error.problem}"
-            self._notices.post(Notice(Level.QUESTION, text, choice, topic=lane, about=path))
-        elif isinstance(error, RareVecError):
-            source = str(error.path) if isinstance(error, FileError) else ""
-            self._post(Notice(Level.ERROR, str(error), topic=lane), source)
+        if isinstance(error, RareVecError):
+            self._post(Level.ERROR, error.details, lane)
         else:
             self._notices.post_unexpected(error)
 
-    def _post(self, notice: Notice, source: str = "") -> None:
-        path = self._opener.named_in(source or notice.text)
-        remedies = self._remedies(notice.text, path)
-        text, remedy = without_flags(notice.text), next(remedies, None)
-        self._notices.post(
-            replace(notice, text=text, remedy=remedy, alternatives=tuple(remedies), about=path)
-        )
+    def _post(self, level: Level, problem: Problem, lane: Lane) -> None:
+        path, text = self._opener.owner_of(problem.path), str(problem)
+        remedies = self._remedies(problem, path)
+        if level == Level.ERROR and problem.choices and problem.path and path:
+            level, text = Level.QUESTION, f"{problem.path.name}: {problem.text}"
+        remedy = next(remedies, None)
+        self._notices.post(Notice(level, text, remedy, lane, tuple(remedies), about=path))
 
-    def _remedies(self, message: str, path: Path | None) -> Iterator[Remedy | Choice]:
-        for flag in dict.fromkeys(_FLAG.findall(message)):
-            option = flag.replace("-", "_")
-            if option in _CONTROLS:
+    def _remedies(self, problem: Problem, path: Path | None) -> Iterator[Remedy | Choice]:
+        for place, option in enumerate(problem.settings):
+            if path and problem.choices and not place and option in _CHOICE_NAMES:
+                retry = partial(self._retry, path, option)
+                yield Choice(_CHOICE_NAMES[option], problem.choices, "Open", retry)
+            elif option in _CONTROLS:
                 yield Remedy(_CONTROLS[option], partial(self.control_wanted.emit, option, path))
             elif option in _OFFERS and path:
                 yield Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))

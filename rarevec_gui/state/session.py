@@ -1,168 +1,137 @@
-"""The workspace as a project: whether it has changed, saving it, and replacing it with another."""
+"""The project and its file: whether there is unsaved work, saving it, and opening another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
-from rarevec.project.contents import Project
-from rarevec.project.restoring import Restored, restore
-from rarevec.project.storage import write_project
-from rarevec_gui.jobs import Call
-from rarevec_gui.state.capturing import Stamp, capture, take_stamp
-from rarevec_gui.state.installing import install
+from rarevec.project.contents import ProjectFile
+from rarevec.project.state import ChangedElsewhereError, ProjectState, Stamp
+from rarevec_gui.jobs import Call, Jobs, Lane
+from rarevec_gui.state.corrections import Corrections
+from rarevec_gui.state.preferences import Preferences
+from rarevec_gui.state.words import Draft, Words
 from rarevec_gui.widgets.throttle import Throttle
-
-if TYPE_CHECKING:
-    from rarevec_gui.state.workspace import Workspace
 
 _CHECK_MS = 250
 
 
+class WorkSoFar(NamedTuple):
+    """Equal to an earlier one only if nothing was done or saved in between."""
+
+    stamp: Stamp
+    draft: Draft | None
+    file: ProjectFile | None
+
+
 class Session(QObject):
     changed = Signal()
-    replaced = Signal()
-    """Another project, or a new one, has taken the place of all that was open."""
 
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(workspace)
-        self._workspace = workspace
-        self.opening = workspace.jobs.new_lane()
-        self.saving = workspace.jobs.new_lane()
-        self.path: Path | None = None
-        self._revision = self._exported_revision = 0
-        self._file_state: tuple[int, int] | None = None
-        self._saved = self._seen = self.stamp()
-        check = Throttle(self, _CHECK_MS, self._check)
-        workspace.words.changed.connect(self._advance)
-        workspace.exporter.exported.connect(self._note_export)
-        for signal in workspace.changes:
+    def __init__(
+        self, jobs: Jobs, words: Words, corrections: Corrections, preferences: Preferences
+    ) -> None:
+        super().__init__(jobs)
+        self._jobs = jobs
+        self._words = words
+        self._project = words.project
+        self._corrections = corrections
+        self._preferences = preferences
+        self.opening, self.saving = jobs.new_lane(), jobs.new_lane()
+        self.arriving: list[Lane] = [words.listing, self.saving]
+        """While one of these runs, the work is about to change or to be saved."""
+        check = Throttle(self, _CHECK_MS, self.changed.emit)
+        for signal in (self._project.changed, words.listed, words.updated, words.drafted):
             signal.connect(check.request)
+
+    @property
+    def path(self) -> Path | None:
+        return file.path if (file := self._project.state.file) else None
 
     @property
     def name(self) -> str:
         return self.path.stem if self.path else "Untitled"
 
     @property
-    def is_modified(self) -> bool:
-        return self.stamp() != self._saved
+    def work_so_far(self) -> WorkSoFar:
+        return WorkSoFar(self._project.state.stamp, self._words.draft, self._project.state.file)
 
     @property
-    def is_at_stake(self) -> bool:
-        """Whether closing would lose work. Without a project file, opened files are not work."""
-        workspace = self._workspace
-        if self.path or self._saved == Stamp():
-            return self.is_modified
-        has_edits = workspace.corrections.undo_stack.index() > 0
-        has_words = self._revision != self._exported_revision and len(workspace.words.entries) > 0
-        has_run = workspace.benchmarks.experiments.finished
-        return bool(has_edits or has_words or has_run or workspace.describe_unexported())
+    def has_unsaved_work(self) -> bool:
+        return self._project.state.has_unsaved_work or self._words.draft is not None
 
     @property
     def is_settled(self) -> bool:
-        """No words are on their way into the list, so a copy of it would be whole."""
-        return not self._workspace.words.listing.current
+        return not any(lane.current for lane in self.arriving)
 
-    @property
-    def was_changed_elsewhere(self) -> bool:
-        """Another window or program has written the file since this one read or saved it."""
-        return self.path is not None and file_state(self.path) not in (None, self._file_state)
+    def when_settled(self, call: Call) -> None:
+        self._jobs.when_idle(self.arriving, call)
 
-    def stamp(self) -> Stamp:
-        return take_stamp(self._workspace, self._revision)
+    def snapshot(self) -> ProjectState:
+        """A copy of all the work, even what is half typed."""
+        state = self._project.state.snapshot()
+        if (draft := self._words.draft) and draft.word in state.words:
+            edits = replace(state.words[draft.word].edits, definition=draft.definition.strip())
+            state.words.set_edits(state.words.numbers[draft.word], edits)
+        return state
 
-    def capture(self) -> Callable[[Monitor], Project]:
-        return capture(self._workspace, self.stamp())
+    def save(
+        self, path: Path, then: Call = lambda: None, *, on_conflict: Call | None = None
+    ) -> None:
+        """Call `then` only once saved. With `on_conflict`, another's save is not overwritten."""
 
-    def save(self, path: Path, then: Call = lambda: None) -> None:
-        """Call `then` only if the project was saved."""
-        if not self.is_settled:
-            self._once_settled(partial(self.save, path, then))
-            return
-        workspace, stamp, build = self._workspace, self.stamp(), self.capture()
+        def start() -> None:
+            self._corrections.enter_draft()
+            state = self._project.state
+            snapshot = state.snapshot()
 
-        def write(monitor: Monitor) -> tuple[int, int] | None:
-            write_project(build(monitor), path, monitor)
-            return file_state(path)
+            def write(monitor: Monitor) -> bool:
+                try:
+                    snapshot.save(path, monitor, overwrite=on_conflict is None)
+                except ChangedElsewhereError:
+                    return False
+                return True
 
-        def finish(state: tuple[int, int] | None) -> None:
-            self.path, self._saved, self._file_state = path, stamp, state
-            workspace.preferences.add_recent(path)
-            self.changed.emit()
-            then()
+            def finish(is_saved: bool) -> None:
+                if is_saved:
+                    state.file, state.saved = snapshot.file, snapshot.saved
+                    self._preferences.add_recent(path)
+                    self.changed.emit()
+                    then()
+                elif on_conflict:
+                    on_conflict()
 
-        workspace.notices.withdraw(self.saving)
-        self.saving.submit(f"Saving {path.name}", write, finish)
+            self._jobs.started_over.emit(self.saving)
+            self.saving.submit(f"Saving {path.name}", write, finish)
 
-    def new(self) -> None:
-        self.load(Project(), None, {})
+        self.when_settled(start)
 
     def load(
         self,
-        project: Project,
-        path: Path | None,
-        places: Mapping[Path, Path],
-        *,
-        trust_pickle: bool = False,
-        online: bool = False,
-        modified: bool = False,
+        build: Callable[[Monitor], ProjectState],
+        given_up: WorkSoFar,
+        retry: Call,
         then: Call = lambda: None,
     ) -> None:
-        """Replace all that is open. Nothing changes unless the project's base can be loaded.
+        """Build a whole project in a job, and swap it in. Until then, nothing changes.
 
-        `modified` means that the project differs from the file at `path` already.
+        The user has agreed to give up `given_up`. If there is more by then, `retry` asks again.
         """
 
-        def finish(restored: Restored) -> None:
-            self.saving.cancel()
-            install(self._workspace, restored, online=online)
-            self._once_settled(partial(self._select, restored.project.selected))
-            # A project that lost results is kept apart from its file, which still has them.
-            self.path = None if restored.dropped else path
-            self._file_state = file_state(path) if path else None
-            is_whole = not (modified or restored.dropped or restored.changed)
-            self._saved = self.stamp() if is_whole else Stamp()
-            self._exported_revision = self._revision
-            if path:
-                self._workspace.preferences.add_recent(path)
-            self._once_settled(self.replaced.emit)
+        def swap(state: ProjectState) -> None:
+            now = self.work_so_far
+            if now.file != given_up.file or (now != given_up and self.has_unsaved_work):
+                retry()
+                return
+            self._project.swap(state)
+            if state.file:
+                self._preferences.add_recent(state.file.path)
             self.changed.emit()
             then()
 
-        self.opening.start_over()
-        work = partial(restore, project, places, trust_pickle=trust_pickle)
-        self.opening.submit("Opening the project", work, finish)
-
-    def _select(self, word: str) -> None:
-        words = self._workspace.words
-        if word in words.entries:
-            words.select(word)
-
-    def _once_settled(self, call: Call) -> None:
-        if self.is_settled:
-            call()
-        else:
-            again, once = partial(self._once_settled, call), Qt.ConnectionType.SingleShotConnection
-            self._workspace.words.listing.changed.connect(again, once)
-
-    def _advance(self) -> None:
-        self._revision += 1
-
-    def _note_export(self) -> None:
-        self._exported_revision = self._revision
-
-    def _check(self) -> None:
-        if (stamp := self.stamp()) != self._seen:
-            self._seen = stamp
-            self.changed.emit()
-
-
-def file_state(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+        self.opening.submit(
+            "Opening the project", build, lambda state: self.when_settled(partial(swap, state))
+        )

@@ -1,195 +1,82 @@
-"""Online services, ZIM files and thesauri as sources, and the choice of lexicon."""
+"""Choosing the sources other than corpora, the lexicon, and how online sources are asked."""
 
+import secrets
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-
-from rarevec import (
-    Monitor,
-    OnlineOptions,
-    RareVecError,
-    ReadOptions,
-    SettingError,
-    Source,
-    open_lexicon,
-    open_source,
-)
-from rarevec.lexicons.choosing import holds_dictionary
-from rarevec.search.choosing import SERVICES, kind_of, names_a_service, open_service
-from rarevec.search.online.service import without_password
-from rarevec.search.zim import is_zim
-from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.corpora import Corpora, LazySource
+from rarevec import OnlineOptions, ReadOptions, SettingError
+from rarevec.project.inputs import DEFAULT_SOURCES, Input, InputKind
+from rarevec.search.choosing import open_service
 from rarevec_gui.state.preferences import Preferences
+from rarevec_gui.state.project import QtProject
+
+_SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu")
+USUAL_SOURCES = tuple(
+    replace(each, is_used=False)
+    for each in (*DEFAULT_SOURCES, *(Input(InputKind.ONLINE, name) for name in _SERVICES))
+)
+"""These are always offered, and are unticked in a project that does not name them."""
 
 
-class LexiconKind(StrEnum):
-    AUTOMATIC = "automatic"
-    WORDNET = "wordnet"
-    NONE = "none"
-
-
-@dataclass(frozen=True)
-class OnlineChoice:
-    name: str
-    """As `open_source` takes it."""
-    is_used: bool = False
-
-    def title(self, language: str) -> str:
-        """The name that its hits carry. An add-on is not loaded just to ask."""
-        with suppress(RareVecError):
-            if kind_of(self.name) in SERVICES:
-                return open_service(self.name, language, OnlineOptions()).name
-        return self.name
-
-
-@dataclass(frozen=True)
-class FileChoice:
-    path: Path
-    is_used: bool | None
-    """Whether it is searched. A table of sense counts cannot be."""
-    is_lexicon: bool = False
-    can_be_lexicon: bool = False
-    encoding: str | None = None
-
-
-USUAL_SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu")
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What a project keeps of this. The contact is personal, and stays with the preferences."""
-
-    online: tuple[OnlineChoice, ...] = tuple(map(OnlineChoice, USUAL_SERVICES))
-    files: tuple[FileChoice, ...] = ()
-    lexicon: LexiconKind = LexiconKind.AUTOMATIC
-    """It applies unless one of the files is the lexicon."""
-
-    def __post_init__(self) -> None:
-        for choice in self.online:
-            if not names_a_service(choice.name):
-                raise SettingError(f"There is no online source “{choice.name}”.")
-
-
-@dataclass(frozen=True)
-class Service:
-    """An online source in a recipe. Another contact gives the same answers, so it outdates none."""
-
-    name: str
-    options: ReadOptions
-    edition: int
-    online: OnlineOptions = field(compare=False)
-
-    def open(self, monitor: Monitor) -> Source:
-        return open_service(self.name, self.options.language, self.online)
-
-
-class Sources(QObject):
-    changed = Signal()
-
-    def __init__(self, jobs: Jobs, corpora: Corpora, preferences: Preferences) -> None:
-        super().__init__(jobs)
-        self._corpora = corpora
+class Sources:
+    def __init__(self, project: QtProject, preferences: Preferences) -> None:
+        self._project = project
         self._preferences = preferences
-        self._lane = jobs.new_lane()
-        self._opened: dict[Path, LazySource] = {}
-        self._edition = 0
-        self.choices = Choices()
-        try:
-            self.online = OnlineOptions(contact=preferences.text("contact"))
-        except SettingError:
-            self.online = OnlineOptions()
+        self.lane = project.new_lane()
+        with suppress(SettingError):
+            project.change_recipe(online=OnlineOptions(contact=preferences.text("contact")))
 
     @property
-    def in_use(self) -> list[LazySource | Service]:
-        options = ReadOptions(language=self._corpora.options.language)
-        paths = [file.path for file in self.choices.files if file.is_used]
-        names = [choice.name for choice in self.choices.online if choice.is_used]
-        return [
-            *(self._opened.setdefault(path, LazySource(path, options)) for path in paths),
-            *(Service(name, options, self._edition, self.online) for name in names),
-        ]
+    def offered(self) -> list[Input]:
+        recipe = self._project.recipe
+        named = {each.key: each for each in (*USUAL_SOURCES, *recipe.sources)}.values()
+        others = (each for each in named if each not in recipe.corpora)
+        return sorted(others, key=lambda each: each.kind == InputKind.ONLINE)
 
     @property
-    def lexicon(self) -> str | None:
-        """As `open_lexicon` takes it, or `None` to follow the language."""
-        if files := [str(file.path) for file in self.choices.files if file.is_lexicon]:
-            return files[0]
-        return None if self.choices.lexicon == LexiconKind.AUTOMATIC else self.choices.lexicon.value
-
-    @property
-    def lexicon_encoding(self) -> str | None:
-        return next((file.encoding for file in self.choices.files if file.is_lexicon), None)
-
-    def restore(self, choices: Choices) -> None:
-        self._lane.cancel()
-        self._opened.clear()
-        self._choose(choices)
+    def online(self) -> OnlineOptions:
+        return self._project.recipe.online
 
     def set_online(self, online: OnlineOptions) -> None:
-        """Asking again makes every result that came from an online source out of date."""
-        self._edition += online.refresh and not self.online.refresh
-        self.online = online
-        self._preferences.put("contact", online.contact)
-        self.changed.emit()
+        """Asking afresh makes every result that came from an online source out of date."""
+        recipe = self._project.recipe
+        if online.refresh and not recipe.online.refresh:
+            recipe = recipe.with_each_service(partial(replace, content=secrets.token_hex(8)))
+        self._preferences.put("contact", online.contact)  # It is personal, so not the project's.
+        self._project.change(recipe=replace(recipe, online=online))
 
     def add_online(self, name: str) -> None:
         """Raises `SettingError` or `SourceError` for a wrong address. Nothing is sent."""
-        if name != without_password(name):
-            raise SettingError(
-                "Leave the user name and password out of the address, which is saved with the "
-                "project. Put them in the file .netrc in your home folder."
-            )
-        added = OnlineChoice(name, is_used=True)
-        others = (choice for choice in self.choices.online if choice.name != name)
-        choices = replace(self.choices, online=(*others, added))
-        open_service(name, self._corpora.options.language, self.online)
-        self._choose(choices)
+        source = Input(InputKind.ONLINE, name)
+        source.require_no_password()
+        open_service(name, self._project.recipe.settings.language, self.online)
+        self.use(source, True)
 
-    def add_file(self, path: Path, options: ReadOptions | None = None) -> None:
+    def add_file(self, path: Path, options: ReadOptions) -> None:
         """Search a ZIM file; make a table the lexicon; do both with MeSH or Cilin."""
-        encoding = options.encoding if options else None
-        examine = partial(_examine, path, ReadOptions(encoding=encoding))
-        self._lane.submit(f"Reading {path.name}", examine, self._add_examined)
+        examine = partial(Input.reference_work, path, ReadOptions(encoding=options.encoding))
+        self.lane.submit(f"Reading {path.name}", examine, self._add_examined)
 
-    def use(self, source: str | Path, is_used: bool) -> None:
-        online = (
-            replace(c, is_used=is_used) if c.name == source else c for c in self.choices.online
-        )
-        files = (replace(c, is_used=is_used) if c.path == source else c for c in self.choices.files)
-        self._choose(replace(self.choices, online=tuple(online), files=tuple(files)))
+    def use(self, source: Input, is_used: bool) -> None:
+        recipe = self._project.recipe
+        source = replace(recipe.find(source.key) or source, is_used=is_used)
+        self._project.change(recipe=recipe.with_source(source))
 
-    def remove(self, source: str | Path) -> None:
-        online = tuple(each for each in self.choices.online if each.name != source)
-        files = tuple(each for each in self.choices.files if each.path != source)
-        self._choose(replace(self.choices, online=online, files=files))
+    def remove(self, source: Input) -> None:
+        self._project.change(recipe=self._project.recipe.without_source(source.key))
 
-    def use_lexicon(self, name: str) -> None:
-        """`name` is a `LexiconKind`, or the path of a file that has been added."""
-        files = (replace(file, is_lexicon=str(file.path) == name) for file in self.choices.files)
-        kind = LexiconKind(name) if name in list(LexiconKind) else LexiconKind.AUTOMATIC
-        self._choose(replace(self.choices, files=tuple(files), lexicon=kind))
+    def use_lexicon(self, name: str | None) -> None:
+        """`name` is as `open_lexicon` takes it, or `None` to follow the language."""
+        recipe, lexicon = self._project.recipe, None
+        if name:
+            known = (each for each in (*recipe.sources, recipe.lexicon) if each and each.path)
+            lexicon = next((each for each in known if str(each.path) == name), None)
+            lexicon = lexicon or Input.lexicon(name, ReadOptions())
+        self._project.change_recipe(lexicon=lexicon)
 
-    def _add_examined(self, added: FileChoice) -> None:
-        self._opened.pop(added.path, None)
-        others = (file for file in self.choices.files if file.path != added.path)
-        self._choose(replace(self.choices, files=(*others, added)))
-        if added.can_be_lexicon:
-            self.use_lexicon(str(added.path))
-
-    def _choose(self, choices: Choices) -> None:
-        self.choices = choices
-        self.changed.emit()
-
-
-def _examine(path: Path, options: ReadOptions, monitor: Monitor) -> FileChoice:
-    if is_zim(path):
-        open_source(path)
-        return FileChoice(path, is_used=True)
-    open_lexicon(path, options=options, monitor=monitor)
-    is_used = holds_dictionary(path, options) or None
-    return FileChoice(path, is_used, can_be_lexicon=True, encoding=options.encoding)
+    def _add_examined(self, source: Input) -> None:
+        recipe = self._project.recipe.with_source(source)
+        lexicon = recipe.lexicon if source.kind == InputKind.ZIM else source
+        self._project.change(recipe=replace(recipe, lexicon=lexicon))

@@ -10,9 +10,8 @@ from rarevec.corpus.word_uses import Context, contexts
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
 from rarevec.text.language import get_language
 from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.base import Base
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
-from rarevec_gui.state.training import Training
+from rarevec_gui.state.project import QtProject
 
 
 class Group(StrEnum):
@@ -22,7 +21,10 @@ class Group(StrEnum):
     ALL = "All words"
 
 
-_STANDINGS = {Group.MISSING: [Familiarity.MISSING], Group.BARELY_KNOWN: [Familiarity.BARELY_KNOWN]}
+_FAMILIARITY = {
+    Group.MISSING: [Familiarity.MISSING],
+    Group.BARELY_KNOWN: [Familiarity.BARELY_KNOWN],
+}
 
 
 class Survey(QObject):
@@ -33,14 +35,13 @@ class Survey(QObject):
     listed = Signal()
     contexts_changed = Signal()
 
-    def __init__(self, jobs: Jobs, corpora: Corpora, base: Base, training: Training) -> None:
+    def __init__(self, jobs: Jobs, project: QtProject, corpora: Corpora) -> None:
         super().__init__(jobs)
         self._corpora = corpora
-        self._base = base
-        self._training = training
+        self._project = project
         self._measuring, self._listing, self._finding = (jobs.new_lane(quiet=True) for _ in "123")
         self._compared: tuple[Corpus, Vectors] | None = None
-        self._theta = training.settings.theta
+        self._theta = project.setup.training.theta
         self.entry: CorpusEntry | None = None
         self.coverage: Coverage | None = None
         self.group = Group.MISSING
@@ -50,8 +51,7 @@ class Survey(QObject):
         self.contexts: list[Context] = []
         corpora.added.connect(self.select)
         corpora.changed.connect(self._follow_corpora)
-        base.changed.connect(self._measure)
-        training.changed.connect(self._follow_theta)
+        project.changed.connect(self._follow_theta)
 
     def select(self, entry: CorpusEntry | None) -> None:
         if entry is not self.entry:
@@ -77,12 +77,12 @@ class Survey(QObject):
         self.select(self.entry if self.entry in entries else next(iter(entries), None))
 
     def _follow_theta(self) -> None:
-        theta, self._theta = self._theta, self._training.settings.theta
+        theta, self._theta = self._theta, self._project.setup.training.theta
         if theta != self._theta and self.group == Group.RARE:
             self._list()
 
     def _measure(self) -> None:
-        corpus, base = self.entry and self.entry.corpus, self._base.vectors
+        corpus, base = self.entry and self.entry.corpus, self._project.recipe.base.vectors
         compared = (corpus, base) if corpus and base is not None else None
         if compared != self._compared:
             self._compared = compared
@@ -103,12 +103,12 @@ class Survey(QObject):
         if not (coverage := self.coverage):
             return
         language = get_language(coverage.corpus.files.options.language)
-        standings, text = _STANDINGS.get(self.group, list(Familiarity)), self.text.strip()
+        levels, text = _FAMILIARITY.get(self.group, list(Familiarity)), self.text.strip()
         most = self._theta if self.group == Group.RARE else None
 
         def select(monitor: Monitor) -> list[int]:
             ids: list[int] = coverage.select(
-                monitor, familiarity=standings, most_uses=most, containing=language.normalise(text)
+                monitor, familiarity=levels, most_uses=most, containing=language.normalise(text)
             ).tolist()
             return ids
 

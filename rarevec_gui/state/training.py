@@ -6,14 +6,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, Vectors, train
+from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
 from rarevec.corpus.encoded import join_corpora
-from rarevec.project.contents import Trained
+from rarevec.project.inputs import Base
 from rarevec.training.forecast import Forecast, forecast
-from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.base import Base
+from rarevec_gui.state.base import QtBase
 from rarevec_gui.state.corpora import Corpora
-from rarevec_gui.state.words import Words
+from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
+from rarevec_gui.state.project import QtProject
 
 PRESETS = {
     "Everyday": TrainingSettings(),
@@ -26,31 +26,39 @@ _LOSS_POINTS = 1000
 
 class Training(QObject):
     changed = Signal()
-    held_back = Signal()
-    """A run ended, but making it the base would discard words that are not exported."""
 
-    def __init__(self, jobs: Jobs, corpora: Corpora, base: Base, words: Words) -> None:
-        super().__init__(jobs)
+    def __init__(
+        self, project: QtProject, corpora: Corpora, base: QtBase, notices: Notices
+    ) -> None:
+        super().__init__(project)
+        self._project = project
         self._corpora = corpora
         self._base = base
-        self._words = words
-        self.waiting: Trained | None = None
-        """Trained vectors that have yet to become the base."""
-        self.lane = jobs.new_lane()
-        self.settings = TrainingSettings()
+        self._notices = notices
+        self.lane = project.new_lane()
         self.losses: dict[float, float] = {}
         """The loss by the share of the run that was done, thinned out for plotting."""
         self.interrupted = False
         """The last run with these settings did not reach its end, so it may be resumed."""
         self.forecast: Forecast | str | None = None
         """What a run would cost, or why it would fail. It is `None` until that is known."""
-        self._forecasting = jobs.new_lane(quiet=True)
+        self._forecasting = project.new_lane(quiet=True)
         self._is_watched = False
         self._asked: tuple[list[Corpus], TrainingSettings] | None = None
         self.changed.connect(self._update_forecast)
         self.lane.progressed.connect(self._record)
         self.lane.changed.connect(self.changed)
         corpora.changed.connect(self.changed)
+        project.replaced.connect(self._forget_run)
+
+    @property
+    def settings(self) -> TrainingSettings:
+        return self._project.setup.training
+
+    @property
+    def waiting(self) -> Base | None:
+        """Trained vectors that have yet to become the base."""
+        return self._project.setup.waiting
 
     @property
     def obstacle(self) -> str:
@@ -74,14 +82,9 @@ class Training(QObject):
         self._is_watched = is_watched
         self._update_forecast()
 
-    def restore(self, settings: TrainingSettings, waiting: Trained | None) -> None:
-        self.lane.start_over()
-        self.losses, self.waiting = {}, waiting
-        self.set_settings(settings)
-
     def set_settings(self, settings: TrainingSettings) -> None:
-        self.settings, self.interrupted = settings, False
-        self.changed.emit()
+        self.interrupted = False
+        self._project.change(training=settings)
 
     def set_theta(self, theta: int) -> None:
         if theta != self.settings.theta:
@@ -91,26 +94,31 @@ class Training(QObject):
         entries, settings = self._corpora.for_training, self.settings
         if self.obstacle or self.lane.current:
             return
-        corpora = self._read_corpora()
+        corpora, name = self._read_corpora(), ", ".join(entry.name for entry in entries)
 
-        def run(monitor: Monitor) -> Vectors:
-            return train(join_corpora(corpora, monitor), settings, resume=resume, monitor=monitor)
+        def run(monitor: Monitor) -> Base:
+            vectors = train(
+                join_corpora(corpora, monitor), settings, resume=resume, monitor=monitor
+            )
+            return Base.trained(vectors, f"trained on {name}").checked(monitor)
 
         if not (resume and self.interrupted):
             self.losses = {}
-        self.interrupted, self.waiting = True, None
+        self.interrupted = True
         if isinstance(self.forecast, Forecast):  # From here on, `interrupted` knows better.
             self.forecast = replace(self.forecast, resumable=False)
-        name = f"trained on {', '.join(entry.name for entry in entries)}"
         self.lane.start_over()
-        self.lane.submit("Starting to train", run, partial(self._finish, name), self._fail)
+        self.lane.submit("Starting to train", run, self._finish, self._fail)
 
     def adopt(self) -> None:
         """Make the waiting vectors the base."""
-        waiting, self.waiting = self.waiting, None
-        if waiting:
-            self._base.set(waiting.vectors, waiting.name)
-            self.changed.emit()
+        if waiting := self.waiting:
+            self._notices.withdraw(self)
+            self._base.use(waiting)
+            self._project.change(waiting=None)
+
+    def _forget_run(self) -> None:
+        self.losses, self.interrupted = {}, False
 
     def _read_corpora(self) -> list[Corpus]:
         return [entry.corpus for entry in self._corpora.for_training if entry.corpus]
@@ -134,10 +142,16 @@ class Training(QObject):
             share = round(_LOSS_POINTS * progress.done / progress.total) / _LOSS_POINTS
             self.losses[share] = progress.loss
 
-    def _finish(self, name: str, vectors: Vectors) -> None:
-        self.interrupted, self.waiting = False, Trained(vectors, name)
-        if self._words.unexported:
-            self.held_back.emit()
+    def _finish(self, trained: Base) -> None:
+        self.interrupted = False
+        self._project.change(waiting=trained)
+        if self._project.state.words.unexported:
+            text = (
+                "Training has finished. Making its vectors the base will clear the words that you "
+                "have inferred, so export them first if you need them."
+            )
+            remedy = Remedy("Use as base", self.adopt)
+            self._notices.post(Notice(Level.WARNING, text, remedy, topic=self))
         else:
             self.adopt()
 

@@ -166,11 +166,21 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("window")
 
 
+@pytest.fixture(autouse=True)
+def installed_wordnet(monkeypatch):
+    """WordNet is a default source only in a test that puts a path in this list."""
+    paths = []
+    monkeypatch.setattr("rarevec.project.recipe.find_wordnet", lambda: next(iter(paths), None))
+    return paths
+
+
 @contextmanager
 def new_workspace(home, qtbot):
     workspace = Workspace(home)
+    workspace.watcher.check()
     yield workspace
     workspace.autosave.timer.stop()
+    workspace.watcher.timer.stop()
     workspace.jobs.cancel_all()
     assert workspace.jobs.pool.waitForDone(PATIENCE_MS), "A job ignored being cancelled."
     qtbot.waitUntil(lambda: not workspace.jobs.running)
@@ -233,6 +243,21 @@ def gate():
 
 
 @pytest.fixture
+def before_each_word(monkeypatch):
+    """Takes a function of a word and its edits. Words are then inferred one by one, after it."""
+
+    def install(hook):
+        def one_by_one(inferrer, words, monitor):
+            for word, edits in words:
+                hook(word, edits)
+                yield inferrer.infer(word, edits=edits)
+
+        monkeypatch.setattr("rarevec.project.recipe.infer_edited", one_by_one)
+
+    return install
+
+
+@pytest.fixture
 def corpus(write):
     rng = random.Random(0)
     lines = [" ".join(rng.choices(topic, k=12)) for topic in [MEDICINE, MUSIC] * 200]
@@ -261,8 +286,7 @@ def starter(vectors, monkeypatch):
     base = read_vectors(vectors)
     counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
     starter = Vectors(base.words, base.matrix, counts)
-    for module in ("rarevec_gui.state.base", "rarevec.project.restoring"):
-        monkeypatch.setattr(f"{module}.load_starter", lambda: starter)
+    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: starter)
     return starter
 
 

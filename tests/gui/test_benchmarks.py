@@ -1,5 +1,4 @@
 import csv
-import json
 import random
 
 import numpy as np
@@ -140,22 +139,19 @@ def test_cancel_stops_the_cells_that_are_running(user, panel, corpus, gate, monk
     user.qtbot.waitUntil(gate.is_set, timeout=180_000)
     user.press("Cancel")
     assert panel.run.isEnabled()
-    assert not user.window.workspace.benchmarks.experiments.finished
+    assert not user.window.workspace.benchmarks.setup.experiments
 
 
-def test_a_snapshot_brings_back_the_ticks_and_the_results(user, panel, compared):
-    benchmarks = user.window.workspace.benchmarks
-    saved, table = json.dumps(benchmarks.snapshot()), user.read(panel.scores.table)
-    benchmarks.restore({})
-    user.wait()
+def test_a_project_brings_back_the_ticks_and_the_results(user, panel, compared, starter, tmp_path):
+    table = user.read(panel.scores.table)
+    user.save(tmp_path / "a.rarevec")
+    user.choose("New project")
+    user.window.show_page(panel)
     assert (ticked(panel.sets), panel.scores.isVisible()) == (["wordsim353", "simlex999"], False)
-    benchmarks.restore(json.loads(saved))
-    assert benchmarks.snapshot() == json.loads(saved)
-    user.wait()
+    user.drop(tmp_path / "a.rarevec")
+    user.window.show_page(panel)
     assert (ticked(panel.sets), ticked(panel.methods)) == (["mine"], ["Base alone", "Fine"])
     assert (user.read(panel.scores.table), panel.scores.isVisible()) == (table, True)
-
-    damaged = json.loads(saved)
-    damaged["report"]["sets"][0]["cosines"][0].pop()
-    with pytest.raises(ValueError, match="do not fit"):
-        benchmarks.restore(damaged)
+    assert not panel.caution.isVisible()
+    user.use_method("Coarse")
+    assert "Compare again" in panel.caution.text()

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from rarevec import Edits, Evidence, Hit, Inferrer, SourceError, Vectors, read_vectors
-from rarevec_gui.state.recipe import Recipe
+from rarevec import Edits, Evidence, Hit, Monitor, SourceError, Vectors, read_vectors
+from rarevec.project.inputs import Base
+from rarevec.project.recipe import Recipe
 
 pytestmark = pytest.mark.usefixtures("fused")
 
@@ -38,9 +39,9 @@ class Remote:
 
 @pytest.fixture
 def remote(monkeypatch):
-    remote, inferrer = Remote(), Recipe.inferrer
+    remote, inferrer = Remote(), Recipe.open
     monkeypatch.setattr(
-        Recipe, "inferrer", lambda self, monitor: inferrer(self, monitor).varied(sources=[remote])
+        Recipe, "open", lambda self, monitor: inferrer(self, monitor).varied(sources=[remote])
     )
     return remote
 
@@ -177,25 +178,26 @@ def test_a_related_word_that_the_base_lacks_is_refused(user, evidence):
 
 def test_an_added_word_that_a_new_base_lacks_stops_nothing(user, evidence, starter):
     user.enter(evidence.edit_bar.related, "chord")
-    user.window.workspace.base.set(Vectors(starter.words[:-1], starter.matrix[:-1]), "smaller")
+    user.window.workspace.base.use(
+        Base.trained(Vectors(starter.words[:-1], starter.matrix[:-1]), "smaller").checked(Monitor())
+    )
     user.click(user.window.words.infer)
     assert "not inferred" not in user.statuses
     assert not user.notices
 
 
-def test_a_batch_that_began_before_an_edit_does_not_undo_it(user, monkeypatch, gate):
-    workspace, infer, begun = user.window.workspace, Inferrer.infer, threading.Event()
+def test_a_batch_that_began_before_an_edit_does_not_undo_it(user, before_each_word, gate):
+    workspace, begun = user.window.workspace, threading.Event()
 
-    def slow_unless_edited(self, word, *, edits, monitor):
+    def slow_unless_edited(word, edits):
         if edits == Edits():
             begun.set()
             gate.wait()
-        return infer(self, word, edits=edits)
 
     user.select("zither")
     user.window.words.advanced.editors["epochs"].widget.setValue(3)
     user.select("warfarin")
-    monkeypatch.setattr(Inferrer, "infer", slow_unless_edited)
+    before_each_word(slow_unless_edited)
     user.click(user.window.words.infer, wait=False)
     user.qtbot.waitUntil(begun.is_set)
     workspace.corrections.add_words("piano")

@@ -2,29 +2,20 @@ import pytest
 from PySide6.QtWidgets import QApplication, QSplitter
 
 from rarevec_gui.theme import DARK, Theme
+from rarevec_gui.wording import describe_unexported
 
 
-@pytest.fixture
-def launch(user, starter, monkeypatch):
-    def launch(*, installed):
-        found = "somewhere" if installed else None
-        monkeypatch.setattr("rarevec_gui.state.wordnet.find_wordnet", lambda: found)
-        user.window.workspace.launch()
-        user.wait()
-
-    return launch
-
-
-def test_a_word_can_be_inferred_with_no_file_at_all(user, launch):
-    launch(installed=False)
+def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
+    user.window.workspace.launch()
+    user.wait()
     assert user.window.status.inputs.text().startswith("Base: starter model (16 × 12)")
-    assert user.window.workspace.describe_unexported() == ""
+    assert describe_unexported(user.window.workspace.project.state) == ""
     user.infer("tablets")
     assert user.statuses == ["guessed"]
 
 
 def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, gate, monkeypatch):
-    monkeypatch.setattr("rarevec_gui.state.base.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: gate.wait() and starter)
     user.window.workspace.base.use_starter()
     entry = user.window.focusWidget()
     assert entry is user.window.corpus.welcome.entry
@@ -65,29 +56,29 @@ def test_the_help_menu_adds_a_launcher(user, monkeypatch):
 def test_a_base_that_is_dropped_while_the_starter_loads_wins(
     user, starter, vectors, gate, monkeypatch
 ):
-    monkeypatch.setattr("rarevec_gui.state.base.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: gate.wait() and starter)
     base = user.window.workspace.base
     base.use_starter()
     user.window.opener.open([vectors])
-    user.qtbot.waitUntil(lambda: base.name == "base.vec")
+    user.qtbot.waitUntil(lambda: user.window.workspace.project.recipe.base.name == "base.vec")
     gate.set()
     user.wait()
-    assert base.name == "base.vec"
+    assert user.window.workspace.project.recipe.base.name == "base.vec"
 
 
 def test_returning_to_the_starter_asks_before_discarding_words(user, inferred, starter):
     user.choose("Use the starter model")
-    assert "2 inferred words" in user.dialog.text()
-    user.press("Discard and switch")
+    assert "2 inferred words" in user.notices
+    user.press("Open anyway")
     assert user.window.workspace.base.vectors is starter
 
 
 def test_the_first_fit_shows_its_progress_and_can_be_cancelled(user, vectors, gate, monkeypatch):
-    def fit(space, sources, language, words, monitor):
+    def fit(space, sources, language, words, prior, monitor):
         while not gate.wait(0.005):
             monitor.report("Fitting", 1, 4, "words")
 
-    monkeypatch.setattr("rarevec.inference.prepared.fit", fit)
+    monkeypatch.setattr("rarevec.inference.model.make_fit", fit)
     user.drop(vectors)
     user.add_words("tablets")
     user.click(user.window.words.infer, wait=False)

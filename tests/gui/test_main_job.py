@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from rarevec import RareVecError, read_vectors
 from rarevec_gui.self_test import run_self_test
+from rarevec_gui.wording import describe_unexported
 
 
 def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordnet, tmp_path):
@@ -54,7 +55,7 @@ def test_a_merged_binary_export_keeps_the_base(user, inferred, vectors, tmp_path
 
 
 def test_gensim_and_the_projector_get_the_same_vectors(user, inferred, tmp_path):
-    found = {each.word: each.vector for each in user.window.workspace.words.inferences}
+    found = {each.word: each.vector for each in user.window.workspace.words.entries.inferences}
     user.export(tmp_path / "new.kv", format="gensim")
     keyed = KeyedVectors.load(str(tmp_path / "new.kv"))
     user.export(tmp_path / "new.tsv", format="Embedding Projector")
@@ -83,7 +84,7 @@ def test_the_evidence_table_has_each_word_or_each_hit(user, inferred, tmp_path):
     assert len(hits) == 6
     assert hits["Blood clot"]["words counted"] == "blood; clot"
     assert "noise word" in hits["Drug dictionary"]["dropped"]
-    assert user.window.workspace.describe_unexported() == "2 inferred words"
+    assert describe_unexported(user.window.workspace.project.state) == "2 inferred words"
 
 
 def test_an_export_never_replaces_an_input(user, inferred, source):
@@ -92,7 +93,7 @@ def test_an_export_never_replaces_an_input(user, inferred, source):
     user.wait()
     assert "one of the inputs" in user.notices
     assert source.read_bytes() == before
-    assert user.window.workspace.describe_unexported() == "2 inferred words"
+    assert describe_unexported(user.window.workspace.project.state) == "2 inferred words"
 
 
 def test_the_self_test_extends_the_starter_and_a_trained_base(
@@ -103,7 +104,7 @@ def test_the_self_test_extends_the_starter_and_a_trained_base(
     monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: sample)
     window.workspace.base.use_starter()
     run_self_test(window)
-    assert window.workspace.describe_unexported() == "the trained vectors"
+    assert describe_unexported(window.workspace.project.state) == "the trained vectors"
 
 
 def test_the_self_test_fails_with_the_cause(window, monkeypatch, tmp_path):

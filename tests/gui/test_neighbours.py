@@ -26,7 +26,7 @@ def columns(user, view):
 
 
 def test_each_column_has_the_nearest_words_of_that_methods_vector(user, workspace, view, starter):
-    shown, inferrer = columns(user, view), workspace.setup.recipe.inferrer(Monitor())
+    shown, inferrer = columns(user, view), workspace.project.recipe.open(Monitor())
     assert list(shown) == ["Fused (in use)", "Spelling", "Context", "Fine", "Coarse"]
     for title, method in (("Fused (in use)", Method.FUSED), ("Coarse", Method.COARSE)):
         other = inferrer.varied(settings=replace(inferrer.settings, method=method))

@@ -5,7 +5,7 @@ from gensim.models import KeyedVectors
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
-from rarevec import build_index
+from rarevec import Problem, build_index
 from rarevec.project.file_kinds import FileKind
 
 
@@ -119,12 +119,12 @@ def test_a_message_about_a_column_or_a_contact_leads_to_its_control(user, write)
     path = write("a.jsonl", '{"text": "Some words here.", "note": "More of them."}')
     user.drop(path)
     window, lane = user.window, user.window.workspace.jobs.new_lane()
-    for flag, label, control in (
-        ("text-column", "Choose the column", window.corpus.preview.choosers["text_column"]),
+    for setting, label, control in (
+        ("text_column", "Choose the column", window.corpus.preview.choosers["text_column"]),
         ("contact", "Give a contact", window.sources.search.contact),
     ):
-        window.workspace.jobs.warned.emit(lane, f"{path}: name it (--{flag}).")
-        assert user.notices.endswith("name it.")
+        window.workspace.jobs.warned.emit(lane, Problem("any words.", path, settings=(setting,)))
+        assert user.notices.endswith("a.jsonl: any words.")
         user.press(label)
         assert window.focusWidget() is control
         assert control.isVisible()

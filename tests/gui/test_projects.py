@@ -1,16 +1,17 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
 from rarevec import Monitor, TrainingSettings, read_vectors
-from rarevec.project import restoring
-from rarevec.project.storage import read_project, write_project
+from rarevec.project import inputs
+from rarevec.project.storage import read_project
 from rarevec.search.local_index import LocalIndex
+from rarevec_gui.wording import describe_unexported
+from tests.project.records import tamper
 
 STATUSES = ["edited", "inferred", "no evidence", "known"]
 
@@ -18,7 +19,7 @@ STATUSES = ["edited", "inferred", "no evidence", "known"]
 def results(user):
     return {
         each.word: (each.summary, each.hits, each.related, np.ravel(each.vector).tolist())
-        for each in user.window.workspace.words.inferences
+        for each in user.window.workspace.words.entries.inferences
     }
 
 
@@ -48,7 +49,7 @@ def test_a_reopened_project_shows_everything_without_searching(
     assert other.statuses == STATUSES
     assert results(other) == results(user)
     assert window.workspace.words.selected.edits.excluded_words == {"clot"}
-    assert window.workspace.setup.settings == user.window.workspace.setup.settings
+    assert window.workspace.project.recipe.settings == user.window.workspace.project.recipe.settings
     assert window.status.inputs.text() == user.window.status.inputs.text()
     assert window.windowTitle() == "mine[*] – RareVec"
     assert window.close()
@@ -62,10 +63,10 @@ def test_a_new_project_starts_clean_after_offering_to_save(user, saved):
     assert "heparin" in user.listed
     user.choose("New project")
     user.press("Save")
-    assert "heparin" in read_project(saved, Monitor())[0].words
+    assert "heparin" in read_project(saved, Monitor()).words
     assert (user.listed, workspace.corpora.entries, workspace.session.path) == ([], [], None)
     assert workspace.base.is_starter
-    assert (workspace.setup.settings.method, workspace.missing.limit) == ("fused", 1000)
+    assert (workspace.project.recipe.settings.method, workspace.missing.limit) == ("fused", 1000)
     assert not workspace.corrections.undo_stack.canUndo()
     assert user.window.close()
 
@@ -95,7 +96,7 @@ def test_trained_vectors_survive_whether_or_not_they_are_the_base(user, saved, c
         workspace.training.adopt()
         user.wait()
         np.testing.assert_array_equal(workspace.base.vectors.matrix, trained.matrix)
-        assert workspace.describe_unexported() == "the trained vectors"
+        assert describe_unexported(workspace.project.state) == "the trained vectors"
 
 
 def test_moved_files_are_asked_for_once(user, saved, vectors, source, tmp_path):
@@ -110,7 +111,7 @@ def test_moved_files_are_asked_for_once(user, saved, vectors, source, tmp_path):
     user.pick_file(tmp_path / "moved" / "base.vec")
     assert user.dialog is None
     assert (results(user), user.statuses) == (before, STATUSES)
-    assert user.window.workspace.session.is_modified
+    assert user.window.workspace.session.has_unsaved_work
 
 
 def test_without_its_base_a_project_keeps_its_edits_and_its_file(user, saved, vectors):
@@ -127,7 +128,6 @@ def test_without_its_base_a_project_keeps_its_edits_and_its_file(user, saved, ve
 
 def test_a_changed_corpus_is_named_and_outdates_the_results(user, saved, source):
     source.write_text(source.read_text().replace("Guitar", "Violin"))
-    user.choose("Save project")  # The project keeps the fingerprint of what was read.
     user.drop(saved)
     assert "medical.jsonl has changed" in user.notices
     assert set(user.statuses) == {"out of date"}
@@ -143,18 +143,18 @@ def test_a_pickled_base_needs_trust_at_every_opening(user, starter, vectors, tmp
         user.drop(tmp_path / "a.rarevec")
         assert "can run any code" in user.dialog.informativeText()
         user.press(answer)
-        assert user.window.workspace.base.name == name
+        assert user.window.workspace.project.recipe.base.name == name
 
 
 def test_online_sources_stay_off_unless_the_user_agrees(user, starter, tmp_path):
-    sources = user.window.workspace.setup.sources
-    sources.add_online("mediawiki:http://127.0.0.1:9/api.php")
+    workspace = user.window.workspace
+    workspace.sources.add_online("mediawiki:http://127.0.0.1:9/api.php")
     user.save(tmp_path / "a.rarevec")
     for answer, used in (("Stay offline", 0), ("Search online", 1)):
         user.drop(tmp_path / "a.rarevec")
         assert "127.0.0.1:9" in user.dialog.informativeText()
         user.press(answer)
-        assert len(sources.in_use) == used
+        assert len(workspace.project.recipe.services) == used
 
 
 def test_a_damaged_project_leaves_the_work_as_it_was(user, saved, write):
@@ -164,10 +164,8 @@ def test_a_damaged_project_leaves_the_work_as_it_was(user, saved, write):
 
 
 def test_damaged_settings_are_reset_and_the_rest_opens(user, saved, tmp_path):
-    project = read_project(saved, Monitor())[0]
-    settings = replace(project.settings, inference={"settings": {"hits": "many"}})
-    write_project(replace(project, settings=settings), tmp_path / "b.rarevec", Monitor())
-    user.drop(tmp_path / "b.rarevec")
+    tamper(saved, "settings", lambda settings: settings.update(hits="many"))
+    user.drop(saved)
     assert "have been reset" in user.notices
     assert set(user.statuses) == {"out of date"}
 
@@ -184,7 +182,7 @@ def test_an_opening_that_is_cancelled_never_lands(user, saved, gate, monkeypatch
 
     arrived = []
     user.choose("New project")
-    monkeypatch.setattr(restoring, "read_vectors", read_slowly)
+    monkeypatch.setattr(inputs, "read_vectors", read_slowly)
     user.window.opener.open([saved])
     user.qtbot.waitUntil(lambda: bool(arrived))
     user.click(user.window.status.cancel, wait=False)
@@ -214,7 +212,7 @@ def test_two_windows_share_no_autosave_and_do_not_overwrite_each_other(user, sav
     user.choose("Save project")
     assert "changed by another window" in user.dialog.text()
     user.press("Cancel")
-    assert "aspirin" in read_project(saved, Monitor())[0].words
+    assert "aspirin" in read_project(saved, Monitor()).words
 
 
 def test_the_autosave_goes_once_the_work_is_saved_or_given_up(user, saved, home):
@@ -288,7 +286,7 @@ def test_work_is_recovered_after_a_kill_in_the_middle_of_an_autosave(
     assert set(heir.listed) == {*user.listed, "tablets"}
     assert results(user).items() <= results(heir).items()
     assert not heir.notices
-    assert "tablets" not in read_project(saved, Monitor())[0].words
+    assert "tablets" not in read_project(saved, Monitor()).words
     assert not heir.window.close()
     heir.press("Save")
-    assert "tablets" in read_project(saved, Monitor())[0].work
+    assert "tablets" in read_project(saved, Monitor()).work

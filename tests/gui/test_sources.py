@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from rarevec import Status
+from rarevec import Monitor, Status
 from rarevec.downloads.catalogue import catalogue
-from rarevec_gui.state.recipe import online_in
+from rarevec.project.storage import read_project
 from tests.mock_server import Answer
 
 CILIN = "Aa01A01= zorvex drug tablet\nAa01A02= drug dose\n"
@@ -47,10 +47,10 @@ def result(workspace, word):
 
 
 def test_nothing_is_online_until_it_is_ticked(page, workspace):
-    assert online_in(workspace.setup.snapshot()) == []
+    assert workspace.project.recipe.services == []
     assert page.search.privacy.text().startswith("Nothing leaves this computer")
     tick(page, "Wiktionary (en)", True)
-    assert [source.name for source in workspace.setup.recipe.sources] == ["wiktionary"]
+    assert [source.name for source in workspace.project.recipe.searched] == ["wiktionary"]
     assert "are sent to Wiktionary (en)" in page.search.privacy.text()
 
 
@@ -59,21 +59,22 @@ def test_a_folder_with_a_services_name_does_not_stand_in_for_it(
 ):
     monkeypatch.chdir(write("wikipedia/page.txt", "An otter.").parent.parent)
     tick(page, "Wikipedia (en)", True)
-    assert workspace.setup.recipe.sources[0].open(monitor).name == "Wikipedia (en)"
+    assert workspace.project.recipe.open_sources(monitor)[0].name == "Wikipedia (en)"
     assert "are sent to Wikipedia (en)" in page.search.privacy.text()
 
 
 def test_wordnet_is_a_source_while_it_is_ticked_and_the_language_is_english(
-    user, page, workspace, wordnet
+    user, page, workspace, installed_wordnet
 ):
-    workspace.wordnet.find()
+    installed_wordnet.append("somewhere")
+    workspace.watcher.check()
     user.wait()
-    assert len(workspace.setup.recipe.sources) == 1
+    assert len(workspace.project.recipe.searched) == 1
     tick(page, "WordNet", False)
-    assert workspace.setup.recipe.sources == ()
+    assert workspace.project.recipe.searched == []
     tick(page, "WordNet", True)
     workspace.corpora.set_language("de")
-    assert workspace.setup.recipe.sources == ()
+    assert workspace.project.recipe.searched == []
     assert ["WordNet", "This computer", "It has only English words"] in [
         row[1:] for row in user.read(page.search.table)
     ]
@@ -93,7 +94,6 @@ def test_an_added_wiki_gives_evidence_and_is_asked_again_only_on_request(
 
     user.enter(page.search.contact, "other@example.org")
     assert not workspace.words.pending
-    assert "example.org" not in str(workspace.setup.snapshot())
     page.search.answers.chosen.emit("refresh")
     user.click(user.window.words.infer)
     assert len(server.requests) == 2
@@ -117,7 +117,7 @@ def test_a_wrong_address_or_contact_is_explained_in_place(user, page, workspace,
     user.press("Cancel")
     user.enter(page.search.contact, "me")
     assert "not a contact" in page.search.contact_note.text()
-    assert (workspace.setup.recipe.sources, workspace.setup.recipe.online.contact) == ((), "")
+    assert (workspace.project.recipe.searched, workspace.project.recipe.online.contact) == ([], "")
 
 
 def test_a_dropped_thesaurus_becomes_the_lexicon_and_a_source(user, page, workspace, write):
@@ -128,7 +128,7 @@ def test_a_dropped_thesaurus_becomes_the_lexicon_and_a_source(user, page, worksp
     assert [(each.word, each.senses) for each in related] == [("tablet", 1), ("drug", 2)]
     page.search.table.selectRow(1)
     user.click(page.search.remove)
-    assert (workspace.setup.recipe.sources, workspace.setup.recipe.lexicon_name) == ((), None)
+    assert (workspace.project.recipe.searched, workspace.project.recipe.lexicon) == ([], None)
 
 
 def test_word_lists_follow_the_language_until_they_are_edited(user, page, workspace):
@@ -138,24 +138,30 @@ def test_word_lists_follow_the_language_until_they_are_edited(user, page, worksp
     assert "词典" in editor.text.toPlainText()
     editor.text.setPlainText("Forum\nshop, blog")
     user.click(editor.apply)
-    assert workspace.setup.recipe.settings.noise_words == {"Forum", "shop", "blog"}
+    assert workspace.project.recipe.settings.noise_words == {"Forum", "shop", "blog"}
     assert editor.text.toPlainText() == "blog, forum, shop"
     user.click(editor.reset)
-    assert workspace.setup.recipe.settings.noise_words is None
+    assert workspace.project.recipe.settings.noise_words is None
 
 
-def test_choices_survive_a_project_and_online_ones_wait_for_consent(user, page, workspace, write):
-    setup = workspace.setup
+def test_choices_survive_a_project_but_the_contact_is_not_in_it(
+    user, page, workspace, starter, write, tmp_path
+):
+    user.choose("Use the starter model")
     user.drop(write("cilin.txt", CILIN))
     tick(page, "Europe PMC", True)
-    setup.set_settings(replace(setup.settings, stop_words=frozenset({"a"})))
-    saved = setup.snapshot()
-    setup.restore({})
-    assert (setup.recipe.sources, setup.settings.stop_words) == ((), None)
-    setup.restore(saved)
-    assert (setup.snapshot(), online_in(saved)) == (saved, ["europepmc"])
-    setup.restore(saved, online=False)
-    assert (online_in(setup.snapshot()), len(setup.recipe.sources)) == ([], 1)
+    user.enter(page.search.contact, "me@example.org")
+    settings = replace(workspace.project.recipe.settings, stop_words=frozenset({"a"}))
+    workspace.project.change_recipe(settings=settings)
+    before, rows = workspace.project.recipe, user.read(page.search.table)
+    user.save(tmp_path / "a.rarevec")
+    assert read_project(tmp_path / "a.rarevec", Monitor()).setup.recipe.online.contact == ""
+    user.choose("New project")
+    assert (workspace.project.recipe.searched, workspace.project.recipe.lexicon) == ([], None)
+    user.drop(tmp_path / "a.rarevec")
+    user.press("Search online")
+    assert (workspace.project.recipe, user.read(page.search.table)) == (before, rows)
+    assert workspace.project.recipe.online.contact == "me@example.org"
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import pytest
 
 from rarevec import CancelledError, Monitor, TrainingSettings, Vectors, train
 from rarevec_gui.state.training import PRESETS
+from rarevec_gui.wording import describe_unexported
 
 
 @pytest.fixture
@@ -64,8 +65,10 @@ def test_a_trained_base_waits_while_inferred_words_are_unexported(user, inferred
     user.wait()
     workspace = user.window.workspace
     assert "will clear the words" in user.notices
-    assert workspace.describe_unexported() == "the trained vectors and 2 inferred words"
-    assert len(workspace.words.inferences) == 4
+    assert (
+        describe_unexported(workspace.project.state) == "the trained vectors and 2 inferred words"
+    )
+    assert len(workspace.words.entries.inferences) == 4
     user.click(user.window.train.adopt)
     assert list(workspace.base.vectors) == ["a"]
     assert set(user.statuses) == {"not inferred"}
@@ -105,7 +108,7 @@ def test_a_run_that_an_earlier_launch_left_can_be_resumed_or_started_afresh(user
     assert panel.start.text() == "Resume training"
     user.click(panel.afresh)
     assert "Resuming" not in user.notices
-    assert user.window.workspace.base.is_trained
+    assert user.window.workspace.project.recipe.base.is_trained
     assert panel.afresh.isHidden()
 
 

@@ -1,13 +1,11 @@
 import random
 import threading
-from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from rarevec import Inferrer
-from rarevec_gui.state import arrangement
+from rarevec.project.word_list import WordList
 from rarevec_gui.state.words import FEW
 
 
@@ -28,17 +26,16 @@ def many(user, workspace):
 
 
 @pytest.fixture
-def held(monkeypatch, gate):
+def held(before_each_word, gate):
     """Lists the words that inference is asked for, and holds the second until the gate opens."""
-    infer, asked = Inferrer.infer, []
+    asked = []
 
-    def slowly(self, word, *, edits, monitor):
+    def hold_the_second(word, edits):
         asked.append(word)
         if len(asked) == 2:
             gate.wait()
-        return infer(self, word, edits=edits)
 
-    monkeypatch.setattr(Inferrer, "infer", slowly)
+    before_each_word(hold_the_second)
     return asked
 
 
@@ -57,7 +54,7 @@ def test_a_long_list_is_sorted_and_filtered_as_python_would(user, panel, many):
 
 
 def test_rows_for_an_earlier_filter_never_land(user, panel, many, monkeypatch, gate):
-    arranged, begun, landed = arrangement._arranged, threading.Event(), []
+    arranged, begun, landed = WordList.select, threading.Event(), []
 
     def late(*arguments):
         rows = arranged(*arguments)
@@ -65,7 +62,7 @@ def test_rows_for_an_earlier_filter_never_land(user, panel, many, monkeypatch, g
         gate.wait()
         return rows
 
-    monkeypatch.setattr(arrangement, "_arranged", late)
+    monkeypatch.setattr(WordList, "select", late)
     panel.arrangement.changed.connect(lambda: landed.append(shown(panel)))
     panel.filter.setText("aa")
     user.qtbot.waitUntil(begun.is_set)
@@ -96,7 +93,7 @@ def test_pasted_lines_join_the_list_at_once_and_rows_can_be_copied(user, panel):
 
 
 def test_the_status_filter_follows_results_and_gives_way_to_added_words(user, inferred, panel):
-    panel.standing.setCurrentText("No evidence")
+    panel.status.setCurrentText("No evidence")
     assert user.listed == ["xqzt"]
     user.select("xqzt")
     user.enter(user.window.words.details.evidence.edit_bar.related, "piano")
@@ -109,11 +106,11 @@ def test_removed_words_come_back_in_place_with_their_results(user, inferred, wor
     before, stack = user.read(panel.table), workspace.corrections.undo_stack
     user.select("zither")
     panel.remove.click()
-    assert (workspace.words.selected.word, workspace.words.unexported) == ("xqzt", 1)
+    assert (workspace.words.selected.word, workspace.words.entries.unexported) == ("xqzt", 1)
     assert stack.undoText() == "remove “zither”"
     stack.undo()
     assert user.read(panel.table) == before
-    assert (workspace.words.selected.word, workspace.words.unexported) == ("zither", 2)
+    assert (workspace.words.selected.word, workspace.words.entries.unexported) == ("zither", 2)
     stack.redo()
     assert "zither" not in user.listed
 
@@ -158,16 +155,17 @@ def test_a_second_enter_infers_only_the_words_just_typed(user, inferred, panel):
     assert user.statuses[4:] == ["not inferred", "inferred", "inferred"]
 
 
-def test_restored_results_are_up_to_date_only_with_the_present_recipe(user, inferred, workspace):
-    words, details = workspace.words, user.window.words.details
+def test_reopened_results_show_their_evidence_even_if_out_of_date(
+    user, inferred, workspace, tmp_path
+):
+    details = user.window.words.details
     user.enter(details.evidence.edit_bar.related, "piano")
-    saved, statuses = list(words.snapshot().values()), user.statuses
-    words.restore([])
-    assert user.listed == []
-    with user.qtbot.assertNotEmitted(words.changed):
-        words.restore([saved[0], replace(saved[1], recipe=None), *saved[2:]], ["oboe"])
-    assert user.statuses == [statuses[0], "out of date", *statuses[2:]]
-    assert (list(words.pending), words.dismissed) == (["zither"], ["oboe"])
+    user.window.words.advanced.editors["epochs"].widget.setValue(3)
+    user.wait()
+    saved = list(workspace.words.entries.values())
+    user.save(tmp_path / "a.rarevec")
+    user.drop(tmp_path / "a.rarevec")
+    assert user.statuses == ["edited", *["out of date"] * 3]
     assert not workspace.corrections.undo_stack.canUndo()
     for word, first in (("warfarin", "piano"), ("zither", saved[1].inference.related[0].word)):
         user.select(word)

@@ -2,8 +2,9 @@ import threading
 
 from PySide6.QtCore import Qt
 
-from rarevec import Inferrer, Method
+from rarevec import Method, Monitor
 from rarevec.lexicons.wordnet import WordNetMissingError
+from rarevec.project.inputs import Base
 
 
 def test_pasted_words_can_be_sorted_filtered_and_removed(user):
@@ -56,39 +57,37 @@ def test_a_setting_redoes_the_selected_word_and_outdates_the_others(user, inferr
     assert "out of date" not in user.statuses
 
 
-def test_a_result_for_a_replaced_base_never_lands(user, inferred, monkeypatch, gate):
-    workspace, infer, begun = user.window.workspace, Inferrer.infer, threading.Event()
-
-    def infer_late(self, word, *, edits, monitor):
-        begun.set()
-        gate.wait()
-        return infer(self, word)
-
-    monkeypatch.setattr(Inferrer, "infer", infer_late)
+def test_a_result_for_a_replaced_base_never_lands(user, inferred, before_each_word, gate):
+    workspace, begun = user.window.workspace, threading.Event()
+    before_each_word(lambda *_: (begun.set(), gate.wait()))
     user.add_words("daily")
     user.click(user.window.words.infer, wait=False)
     user.qtbot.waitUntil(begun.is_set)
     old = workspace.base.vectors
-    workspace.base.set(type(old)(old.words, -old.matrix), "another")
+    workspace.base.use(
+        Base.trained(type(old)(old.words, -old.matrix), "another").checked(Monitor())
+    )
     gate.set()
     user.wait()
     assert set(user.statuses) == {"not inferred"}
 
 
-def test_a_missing_wordnet_is_downloaded_only_on_request(user, vectors, source, monkeypatch):
-    def missing(self, word, *, edits, monitor):
+def test_a_missing_wordnet_is_downloaded_only_on_request(
+    user, vectors, source, before_each_word, monkeypatch
+):
+    def missing(word, edits):
         raise WordNetMissingError
 
     downloads = []
-    monkeypatch.setattr(Inferrer, "infer", missing)
+    before_each_word(missing)
     monkeypatch.setattr(
-        "rarevec_gui.state.wordnet.download_wordnet", lambda monitor: downloads.append(monitor)
+        "rarevec_gui.state.downloads.download", lambda name, monitor: downloads.append(name)
     )
     user.drop(vectors, source)
     user.infer("warfarin")
     assert not downloads
     user.press("Download (11 MB)")
-    assert len(downloads) == 1
+    assert downloads == ["wordnet"]
     assert "WordNet is installed" in user.notices
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from rarevec.project.restoring import restore
 
 from rarevec import Monitor, ReadOptions, Vectors, write_vectors
 from rarevec.project import references
 from rarevec.project.contents import SavedFile
 from rarevec.project.references import Reference, fingerprint_file, is_remote
-from rarevec.project.restoring import restore
 from rarevec.project.storage import read_project, write_project
 
 

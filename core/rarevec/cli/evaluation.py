@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import rarevec
-from rarevec import InferenceSettings, Inferrer, Method, RareVecError, ReadOptions, SettingError
-from rarevec.cli.inference_options import Base, InferenceFlags, infers, open_base
+from rarevec import InferenceSettings, Method, RareVecError, ReadOptions, SettingError
+from rarevec.cli.inference_options import BaseFile, InferenceFlags, infers, with_base_loaded
 from rarevec.cli.options import Json, reads_files
 from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
@@ -25,7 +25,7 @@ _METHOD_HELP = "Infer the missing words first; repeat to compare. --source and -
 @infers
 def evaluate(
     pairs: Annotated[list[Path] | None, Argument(metavar="PAIRS...", help=PAIRS_HELP)] = None,
-    vectors: Base = None,
+    vectors: BaseFile = None,
     methods: Annotated[list[Method] | None, Option("--method", help=_METHOD_HELP)] = None,
     others: Annotated[
         list[Path] | None,
@@ -58,11 +58,10 @@ def evaluate(
         methods = [InferenceSettings.method]
 
     with monitoring() as monitor:
-        sets, base = read_sets(files, options, monitor), open_base(vectors, options, monitor)
-        inferrers: dict[str, Inferrer] = {}
-        if methods:
-            inferrers = by_method(flags.inferrer(base, methods[0], options, monitor), methods)
-        models = [(BASE_ALONE, base)] if base_alone or not methods else []
+        sets = read_sets(files, options, monitor)
+        recipe = with_base_loaded(flags.recipe(vectors, Method.FUSED, options, monitor), monitor)
+        inferrers = by_method(recipe.open(monitor), methods) if methods else {}
+        models = [(BASE_ALONE, recipe.base.load(monitor))] if base_alone or not methods else []
         rivals = [
             (path.name, rarevec.read_vectors(path, options=options, monitor=monitor))
             for path in others

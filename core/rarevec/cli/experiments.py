@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rarevec import InferenceSettings, ReadOptions, Scaling, SettingError
-from rarevec.cli.inference_options import Base, InferenceFlags, infers
+from rarevec.cli.inference_options import BaseFile, InferenceFlags, infers
 from rarevec.cli.options import Json, reads_files
 from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
@@ -28,7 +28,7 @@ def experiment(
     pairs: Annotated[list[Path], Argument(metavar="PAIRS...", help=PAIRS_HELP)],
     corpus: Annotated[list[Path] | None, Option(help="Text to train on; may be repeated.")] = None,
     tokens: Annotated[int | None, Option(help="Train on only the first so many tokens.")] = None,
-    vectors: Base = None,
+    vectors: BaseFile = None,
     values: Annotated[list[int] | None, Option("--value", help=_VALUE_HELP)] = None,
     dim: Annotated[int | None, Option(help="Dimensions.  [default: the paper's]")] = None,
     training_epochs: Annotated[int | None, Option(help="Passes over the corpus.")] = None,

@@ -127,8 +127,8 @@ def _facts(
             titles = {word: [hit.title for hit in hits[word]] or None for word in words}
             return {"source": zim.name, "titles": titles}
         case FileKind.PROJECT:
-            project, references = read_project(path, monitor)
-            return {"words": len(project.words), "files": [each.name for each in references]}
+            saved = read_project(path, monitor)
+            return {"words": len(saved.words), "files": [each.name for each in saved.references]}
 
 
 def _plain(value: object) -> str:

@@ -1,37 +1,35 @@
 """`rarevec infer`."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import (
+    Change,
     Edits,
     Evidence,
-    Inference,
     InferenceSettings,
-    Inferrer,
     Method,
     Monitor,
     RareVecError,
     ReadOptions,
-    Status,
 )
 from rarevec.cli.explanation import explain, ranked_hits
-from rarevec.cli.inference_options import Base, InferenceFlags, infers, is_english, open_base
-from rarevec.cli.options import Format, Out, reads_files
-from rarevec.cli.outputs import check_vectors_out
+from rarevec.cli.inference_options import BaseFile, InferenceFlags, infers, with_base_loaded
+from rarevec.cli.options import Format, reads_files
 from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.updating import Merge, OptionalOut, Outputs, ReportOut
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.lexicons.wordnet import find_wordnet
-
-_WORDS_NAMED = 10
+from rarevec.project.contents import Setup
+from rarevec.project.inputs import DEFAULT_SOURCES, Input, InputKind
+from rarevec.project.recipe import Recipe, joined_edits
+from rarevec.project.state import ProjectState
 
 
 class _Excludable(StrEnum):
@@ -44,8 +42,8 @@ class _Excludable(StrEnum):
 @reads_files
 @infers
 def infer(
-    out: Out,
     word: Annotated[list[str] | None, Argument(metavar="[WORD...]")] = None,
+    out: OptionalOut = None,
     words: Annotated[Path | None, Option(help="A file with one word or phrase a line.")] = None,
     missing_from: Annotated[
         list[Path] | None,
@@ -57,9 +55,9 @@ def infer(
     limit: Annotated[
         int | None, Option(min=1, help="With --missing-from: only so many, most used first.")
     ] = None,
-    vectors: Base = None,
+    vectors: BaseFile = None,
     method: Annotated[Method, Option(help="How to make the vectors.")] = InferenceSettings.method,
-    merge: Annotated[bool, Option("--merge", help="Write the whole base too.")] = False,
+    merge: Merge = False,
     explained: Annotated[bool, Option("--explain", help="Print each word's evidence.")] = False,
     exclude_hit: Annotated[
         list[int] | None, Option(min=1, help="Ignore the hit of this number in --explain.")
@@ -73,6 +71,13 @@ def infer(
     add_word: Annotated[list[str] | None, Option(help="A related word that the base has.")] = None,
     define: Annotated[str, Option(help="What the word means, in your own words.")] = "",
     format: Format = None,
+    project: Annotated[
+        Path | None,
+        Option(
+            help="Keep the words, edits and results in this project. One that exists gains them."
+        ),
+    ] = None,
+    report: ReportOut = None,
     *,
     flags: InferenceFlags,
     options: ReadOptions,
@@ -81,6 +86,8 @@ def infer(
 
     With no --source, English words are looked up in WordNet if it is installed.
     """
+    if not (out or project or report):
+        raise BadParameter("Name a file to write.", param_hint="'--out' / '-o'")
     edits = Edits(
         excluded_words=frozenset(exclude_word or ()),
         excluded_evidence=frozenset(map(Evidence, exclude_evidence or ())),
@@ -90,7 +97,8 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    check_vectors_out(out, format, [vectors, words, *corpora, *flags.inputs])
+    outputs = Outputs(out, format, merge, report, project)
+    outputs.check([vectors, words, *corpora, *flags.inputs])
 
     with monitoring() as monitor:
         in_file = rarevec.read_words(words, options=options, monitor=monitor) if words else []
@@ -106,84 +114,84 @@ def infer(
                 "The --exclude options, --add-word and --define correct a single word. "
                 "Name only that word."
             )
-        base = open_base(vectors, options, monitor)
+        recipe = flags.recipe(vectors, method, options, monitor)
+        is_new = not (project and project.exists())
+        if is_new and not flags.sources:
+            recipe = _with_default_sources(recipe)
+        wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
+        recipe = replace(recipe, sources=(*wanted, *recipe.sources))
+        state = _open_project(recipe, project, options, monitor)
+        outputs.check(list(state.setup.files))
+        state.words.add(state.words.register(listed))
         if corpora:
-            corpus = rarevec.read_corpus(corpora, options=options, monitor=monitor)
-            missing = rarevec.missing_words(corpus, base, min_count=min_count, monitor=monitor)
-            listed += [each.word for each in missing if flags.refine or not each.in_base][:limit]
-            if not listed:
+            state.set_setup(replace(state.setup, most_suggested=limit, min_count=min_count))
+            missing = state.list_missing(wanted, monitor)
+            if not (
+                listed := [each for each in distinct_words(listed + missing) if each in state.words]
+            ):
                 often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
+                names = " and ".join(each.name for each in wanted)
                 raise RareVecError(
-                    f"The base has every word of {corpus.name}{often}, so {out} was not written."
+                    f"The base has every word of {names}{often}, so {out or project or report} "
+                    "was not written."
                 )
-        flags = replace(flags, sources=flags.sources or _default_sources(method, options))
-        inferrer = flags.inferrer(base, method, options, monitor, also=corpora)
-        if is_edited:
-            results = [_infer_edited(inferrer, listed[0], edits, exclude_hit or [], monitor)]
-        else:
-            results = inferrer.infer_all(listed, monitor=monitor)
-        for warning in _warnings(results):
-            monitor.warn(warning)
-        extended = rarevec.overlay(base, results)
-        if len(extended.added):
-            table = extended.merged() if merge else extended.added
-            rarevec.write_vectors(table, out, format=format, monitor=monitor)
+        with outputs.saving(state):
+            if is_edited:
+                changes = _infer_edited(state, listed[0], edits, exclude_hit or [], monitor)
+            else:
+                changes = state.infer(state.words.register(listed), monitor)
+        faults = outputs.write(state, listed, changes, monitor)
 
-    if explained:
-        for result in results:
-            print(*explain(result, base, method, in_full=len(results) == 1), "", sep="\n")
-    faults = []
-    if failures := dict.fromkeys(failure for result in results for failure in result.failures):
-        hurt = counted(sum(bool(result.failures) for result in results), "word")
-        faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
-        faults.append("The same command will ask only for what is missing.")
-    if len(extended.added):
-        tell(f"Wrote {counted(len(table), 'word')} to {out} ({_tally(results)}).")
-    else:
-        faults.append(f"No word has a vector, so {out} was not written.")
+    for result in state.inferences(listed) if explained else ():
+        base, method = state.recipe.base.load(monitor), state.recipe.settings.method
+        print(*explain(result, base, method, in_full=len(listed) == 1), "", sep="\n")
     if faults:
         raise RareVecError(" ".join(faults))
 
 
-def _default_sources(method: Method, options: ReadOptions) -> list[str]:
-    if method == Method.SPELLING or not is_english(options) or not find_wordnet():
-        return []
+def _open_project(
+    recipe: Recipe, path: Path | None, options: ReadOptions, monitor: Monitor
+) -> ProjectState:
+    """A project that is there already keeps all that it has, and gains what the command names."""
+    if path is None:
+        return ProjectState(Setup(recipe=with_base_loaded(recipe, monitor)))
+    for source in recipe.sources:
+        source.require_no_password()
+    if not path.exists():
+        recipe = with_base_loaded(recipe, monitor).checked(monitor)
+        recipe.require_all(monitor)
+        return ProjectState(Setup(recipe=recipe))
+    state = ProjectState.open(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
+    state.extend(recipe, monitor)
+    return state
+
+
+def _with_default_sources(recipe: Recipe) -> Recipe:
+    if recipe.settings.method == Method.SPELLING or not recipe.is_english or not find_wordnet():
+        return recipe
     tell("Searching WordNet, since no --source was named.")
-    return ["wordnet"]
+    return replace(recipe, sources=DEFAULT_SOURCES)
 
 
 def _infer_edited(
-    inferrer: Inferrer, word: str, edits: Edits, excluded_ranks: list[int], monitor: Monitor
-) -> Inference:
-    if word in inferrer.base and not inferrer.settings.refine:
+    state: ProjectState, word: str, edits: Edits, excluded_ranks: list[int], monitor: Monitor
+) -> list[Change]:
+    recipe, words, before = state.recipe, state.words, state.words[word]
+    if word in recipe.base.load(monitor) and not recipe.settings.refine:
         raise RareVecError(f"The base has “{word}”. Add --refine to change its vector.")
-    inference = inferrer.infer(word, edits=edits, monitor=monitor)
-    if not excluded_ranks:
-        return inference
-    hits = ranked_hits(inference)
-    if absent := [rank for rank in excluded_ranks if rank not in hits]:
-        raise RareVecError(
-            f"There is no hit {absent[0]}: “{word}” has {counted(len(hits), 'hit')}. "
-            "--explain numbers them."
-        )
-    excluded = frozenset(hits[rank].hit for rank in excluded_ranks)
-    return inferrer.infer(word, edits=replace(edits, excluded_hits=excluded), monitor=monitor)
+    recipe.check_edits(edits)
 
+    def add(more: Edits) -> list[Change]:
+        words.set_edits(words.numbers[word], joined_edits(words[word].edits, more))
+        return state.infer(words.register([word]), monitor)
 
-def _warnings(results: list[Inference]) -> Iterator[str]:
-    for result in results:
-        if result.status == Status.NO_EVIDENCE:
-            yield f"no vector for “{result.word}”. {result.summary}"
-    for status, verdict in (
-        (Status.GUESSED, "guessed from spelling alone"),
-        (Status.FAILED, "no vector, because a search failed"),
-    ):
-        if named := [f"“{result.word}”" for result in results if result.status == status]:
-            rest = len(named) - _WORDS_NAMED
-            more = f" and {rest:,} more" if rest > 0 else ""
-            yield f"{verdict}: {', '.join(named[:_WORDS_NAMED])}{more}."
-
-
-def _tally(results: list[Inference]) -> str:
-    counts = Counter(result.status for result in results if result.vector is not None)
-    return ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
+    changes = add(edits)
+    if excluded_ranks and (inference := words[word].inference):
+        hits = ranked_hits(inference)
+        if absent := [rank for rank in excluded_ranks if rank not in hits]:
+            raise RareVecError(
+                f"There is no hit {absent[0]}: “{word}” has {counted(len(hits), 'hit')}. "
+                "--explain numbers them."
+            )
+        changes = add(Edits(excluded_hits=frozenset(hits[rank].hit for rank in excluded_ranks)))
+    return [replace(each, before=before.inference) for each in changes]

@@ -1,7 +1,6 @@
 """The options that say how to infer, shared by every command that does."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,20 +9,15 @@ from typer import Option
 import rarevec
 from rarevec import (
     InferenceSettings,
-    Inferrer,
-    Lexicon,
     Method,
     Monitor,
     OnlineOptions,
     ReadOptions,
-    Source,
-    Vectors,
 )
 from rarevec.cli.gathering import gathering
-from rarevec.search.choosing import distinct_sources
-from rarevec.text.language import get_language
+from rarevec.project.recipe import Recipe
 
-Base = Annotated[
+BaseFile = Annotated[
     Path | None, Option("--vectors", help="The base vectors.  [default: the English starter model]")
 ]
 
@@ -36,7 +30,12 @@ _LEXICON_HELP = (
     "What gives the numbers of senses: wordnet, none, MeSH, Cilin, or a table of words and counts."
     "  [default: wordnet for English, else none]"
 )
-_CONTACT_HELP = "Your e-mail or web address, which online sources are told."
+Contact = Annotated[
+    str,
+    Option(
+        envvar="RAREVEC_CONTACT", help="Your e-mail or web address, which online sources are told."
+    ),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +63,7 @@ class InferenceFlags:
     noise_words: Annotated[
         Path | None, Option(help="A list of words that get a title dropped, in place of the usual.")
     ] = None
-    contact: Annotated[str, Option(envvar="RAREVEC_CONTACT", help=_CONTACT_HELP)] = ""
+    contact: Contact = ""
     offline: Annotated[
         bool, Option("--offline", help="Send nothing: use only the answers kept from before.")
     ] = False
@@ -100,45 +99,17 @@ class InferenceFlags:
             noise_words=listed(self.noise_words),
         )
 
-    def open_sources(
-        self, options: ReadOptions, monitor: Monitor, also: Iterable[Path] = ()
-    ) -> list[Source]:
-        return distinct_sources(
-            rarevec.open_source(name, options=options, online=self.online, monitor=monitor)
-            for name in (*also, *(self.sources or ()))
-        )
-
-    def open_lexicon(self, options: ReadOptions, monitor: Monitor) -> Lexicon | None:
-        if self.lexicon is None:
-            return None
-        return rarevec.open_lexicon(self.lexicon, options=options, monitor=monitor)
-
-    def inferrer(
-        self,
-        base: Vectors,
-        method: Method,
-        options: ReadOptions,
-        monitor: Monitor,
-        also: Iterable[Path] = (),
-    ) -> Inferrer:
-        """`also` are corpora to search besides the sources."""
-        settings, lexicon = (
-            self.settings(method, options, monitor),
-            self.open_lexicon(options, monitor),
-        )
-        return Inferrer(base, self.open_sources(options, monitor, also), settings, lexicon=lexicon)
+    def recipe(
+        self, vectors: Path | None, method: Method, options: ReadOptions, monitor: Monitor
+    ) -> Recipe:
+        settings, sources = self.settings(method, options, monitor), self.sources or ()
+        return Recipe.of(vectors, sources, self.lexicon, settings, options, self.online)
 
 
-def open_base(vectors: Path | None, options: ReadOptions, monitor: Monitor) -> Vectors:
-    if vectors:
-        return rarevec.read_vectors(vectors, options=options, monitor=monitor)
-    if not is_english(options):
+def with_base_loaded(recipe: Recipe, monitor: Monitor) -> Recipe:
+    if recipe.base.is_starter and not recipe.is_english:
         monitor.warn("the starter model is English. Give vectors of your language with --vectors.")
-    return rarevec.load_starter()
-
-
-def is_english(options: ReadOptions) -> bool:
-    return get_language(options.language).code == "en"
+    return replace(recipe, base=recipe.base.loaded(monitor))
 
 
 infers = gathering(InferenceFlags, "flags")

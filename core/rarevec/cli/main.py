@@ -5,7 +5,16 @@ import sys
 
 import typer
 
-from rarevec.cli import downloads, evaluation, experiments, files, inference, launcher, training
+from rarevec.cli import (
+    downloads,
+    evaluation,
+    experiments,
+    files,
+    inference,
+    launcher,
+    training,
+    updating,
+)
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
@@ -23,6 +32,7 @@ for command in (
     training.train,
     files.index,
     inference.infer,
+    updating.update,
     evaluation.evaluate,
     experiments.experiment,
     files.convert,

@@ -30,19 +30,23 @@ TrustPickle = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
+TextColumn = Annotated[
+    str | None, Option(help="The column (heading or number) or JSON field with the text.")
+]
+TitleColumn = Annotated[
+    str | None, Option(help="The column or JSON field with the titles; '' for none.")
+]
+Member = Annotated[
+    str | None, Option(help="The file to read in an archive, or the sheet in a workbook.")
+]
+
 _READ_OPTIONS = {
     "encoding": Encoding,
     "language": Language,
     "trust_pickle": TrustPickle,
-    "text_column": Annotated[
-        str | None, Option(help="The column (heading or number) or JSON field with the text.")
-    ],
-    "title_column": Annotated[
-        str | None, Option(help="The column or JSON field with the titles; '' for none.")
-    ],
-    "member": Annotated[
-        str | None, Option(help="The file to read in an archive, or the sheet in a workbook.")
-    ],
+    "text_column": TextColumn,
+    "title_column": TitleColumn,
+    "member": Member,
     "first_words": Annotated[int | None, Option(help="Read only the first so many vectors.")],
 }
 reads_files = gathering(ReadOptions, "options", _READ_OPTIONS)

@@ -4,7 +4,7 @@ Cosines are stored rather than scores, so that any statistic can be had without 
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -13,11 +13,13 @@ from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Cosines, cosines_of, evaluate
 from rarevec.experiments.downsampling import downsample, stand_in
 from rarevec.experiments.keys import FORMAT_VERSION, key_of
-from rarevec.experiments.materials import Base, References, Text
+from rarevec.experiments.materials import Text, TrainedBase
 from rarevec.files.cache import cache_entry
 from rarevec.files.writing import replacing_file
-from rarevec.inference.settings import InferenceSettings
+from rarevec.inference.inferrer import Inferrer
 from rarevec.monitor import Monitor
+from rarevec.project.inputs import Base
+from rarevec.project.recipe import Recipe
 from rarevec.text.language import get_language
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
@@ -46,11 +48,12 @@ class TrainingCell:
 
 @dataclass(frozen=True)
 class InferenceCell:
-    """A base with its missing words inferred or, with no settings, as it is."""
+    """A base with its missing words inferred or, with no recipe, as it is."""
 
-    base: Base
+    base: Base | TrainedBase
     pair_sets: tuple[PairSet, ...]
-    inference: tuple[References, InferenceSettings] | None = None
+    recipe: Recipe | None = None
+    """For a base that is trained, it names the starter, whose fit is where fitting begins."""
 
 
 Cell: TypeAlias = TrainingCell | InferenceCell
@@ -80,8 +83,10 @@ def _train(cell: TrainingCell, monitor: Monitor) -> Measured:
 
 
 def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
-    base: Vectors = cell.base.open(monitor)
-    model = cell.inference[0].inferrer(base, cell.inference[1], monitor) if cell.inference else base
+    base = cell.base.load(monitor)
+    model: Vectors | Inferrer = base
+    if cell.recipe:
+        model = replace(cell.recipe, base=Base(vectors=base)).open(monitor)
     scores = [evaluate(each, model, monitor=monitor) for each in cell.pair_sets]
     if failures := [failure for score in scores for failure in score.failures]:
         raise SourceError(failures[0])

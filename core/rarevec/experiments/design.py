@@ -1,6 +1,6 @@
 """What a user chooses about an experiment. The defaults are those of the papers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.evaluation.pairs import PairSet
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.settings import InferenceSettings
+from rarevec.project.inputs import Input
+from rarevec.project.recipe import Recipe
 from rarevec.search.online.source import OnlineOptions
 from rarevec.text.language import get_language
 from rarevec.training.settings import Scaling
@@ -60,9 +62,9 @@ class Design:
     tokens: int | None = None
     """Use only this much of the beginning of the corpus."""
     vectors: Path | None = None
-    sources: tuple[str, ...] = ()
+    sources: tuple[str | Input, ...] = ()
     online: OnlineOptions = field(default_factory=OnlineOptions)
-    lexicon: str | None = None
+    lexicon: str | Input | None = None
     settings: InferenceSettings | None = None
     """The experiment sets the method, and whatever else it varies."""
     values: tuple[int, ...] = ()
@@ -102,6 +104,67 @@ class Design:
     @property
     def swept(self) -> list[int]:
         return sorted(set(self.values or PAPERS_VALUES[self.experiment]))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """An experiment on a project's files. `None` is the paper's choice, or all of the corpus."""
+
+    experiment: Experiment = Experiment.METHODS
+    train_base: bool = False
+    tokens: int | None = 10_000_000
+    runs: int | None = None
+    dim: int | None = None
+    training_epochs: int | None = None
+    scaling: Scaling = Scaling.PAPER
+    jobs: int | None = None
+    scheduler: str = ""
+
+    @property
+    def can_use_base(self) -> bool:
+        return "vectors" in CHOICES[self.experiment]
+
+    @property
+    def trains(self) -> bool:
+        return self.train_base or not self.can_use_base
+
+    @property
+    def searches(self) -> bool:
+        return "sources" in CHOICES[self.experiment]
+
+    def takes(self, choice: str) -> bool:
+        """Whether a setting of training has any effect."""
+        return self.trains and choice in CHOICES[self.experiment]
+
+    def obstacle(self, recipe: Recipe) -> str:
+        """What the user must do before the experiment can run, if anything."""
+        corpora = recipe.for_training
+        if self.trains and not corpora:
+            return "This experiment trains vectors. Add a corpus on the Corpus page."
+        if self.trains and len({each.options for each in corpora}) > 1:
+            return "The corpora are read in different ways. Tick one for training, on their page."
+        if self.searches and not recipe.searched:
+            return "This experiment searches for words. Add a corpus, or tick a source."
+        if not self.trains and recipe.base.is_trained:
+            return "Export the base and open that file, or let the experiment train its own."
+        return ""
+
+    def design(self, recipe: Recipe, pair_sets: tuple[PairSet, ...]) -> Design:
+        files = recipe.for_training if self.trains else list(filter(None, [recipe.base.file]))
+        paths = tuple(Path(each.key) for each in files)
+        options = files[0].options if files else ReadOptions()
+        chosen = ("tokens", "runs", "dim", "training_epochs", "scaling")
+        return Design(
+            experiment=self.experiment,
+            pair_sets=pair_sets,
+            options=replace(options, language=recipe.settings.language),
+            corpus=paths if self.trains else (),
+            vectors=None if self.trains else next(iter(paths), None),
+            sources=tuple(recipe.searched) if self.searches else (),
+            online=recipe.online,
+            lexicon=recipe.lexicon if self.searches else None,
+            **{name: getattr(self, name) for name in chosen if self.takes(name)},
+        )
 
 
 def _flag(choice: str) -> str:

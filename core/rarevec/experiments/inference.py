@@ -11,9 +11,10 @@ from rarevec.evaluation.scores import score_of
 from rarevec.evaluation.tables import Figure, ResultTable, Row
 from rarevec.experiments.cells import Cell, InferenceCell, Measured
 from rarevec.experiments.design import Design, Experiment
-from rarevec.experiments.materials import Base, GivenBase, References, Text, TrainedBase
+from rarevec.experiments.materials import Text, TrainedBase, recipe_of
 from rarevec.inference.settings import InferenceSettings, Method
 from rarevec.monitor import Monitor
+from rarevec.project.inputs import Base
 from rarevec.text.language import get_language
 from rarevec.text.words import underscored
 from rarevec.training.settings import Architecture, Init, Objective, TrainingSettings
@@ -56,15 +57,9 @@ class _Trial(NamedTuple):
 
 class Trials:
     def __init__(self, design: Design, monitor: Monitor) -> None:
-        self._design, options = design, design.options
-        self._references = References.of(design, monitor)
-        chosen = design.settings or InferenceSettings()
-        self._fine = replace(chosen, method=Method.FINE, language=options.language)
-        self._origin = (
-            Text.of(design, monitor)
-            if design.corpus
-            else GivenBase.of(design.vectors, options, monitor)
-        )
+        self._design, self._recipe = design, recipe_of(design, monitor)
+        self._fine = replace(self._recipe.settings, method=Method.FINE)
+        self._origin = Text.of(design, monitor) if design.corpus else self._recipe.base
         # The sweeps choose settings, so, as in the paper, they see only a third of each set.
         is_tuning = design.experiment in (Experiment.RELATED_WORDS, Experiment.HITS)
         self._sets = tuple(map(tuning_third, design.pair_sets)) if is_tuning else design.pair_sets
@@ -91,19 +86,21 @@ class Trials:
                     yield self._trial(base, replace(fine, method=method))
                 yield self._trial(base, replace(fine, method=Method.FUSED, refine=True))
 
-    def _trial(self, base: Base, settings: InferenceSettings, x: int | None = None) -> _Trial:
-        cell = InferenceCell(base, self._sets, (self._references, settings))
+    def _trial(
+        self, base: Base | TrainedBase, settings: InferenceSettings, x: int | None = None
+    ) -> _Trial:
+        cell = InferenceCell(base, self._sets, replace(self._recipe, settings=settings))
         return _Trial(method_name(settings), x, cell)
 
-    def _base(self, dim: int) -> Base:
-        if isinstance(self._origin, GivenBase):
+    def _base(self, dim: int) -> Base | TrainedBase:
+        if isinstance(self._origin, Base):
             return self._origin
         epochs, rate = self._design.training_epochs, self._design.learning_rate
         epochs = _CBOW.epochs_for(self._origin.tokens) if epochs is None else epochs
         return TrainedBase(self._origin, replace(_CBOW, dim=dim, epochs=epochs, learning_rate=rate))
 
-    def _baselines(self, base: Base) -> Iterator[_Trial]:
-        if isinstance(base, GivenBase):
+    def _baselines(self, base: Base | TrainedBase) -> Iterator[_Trial]:
+        if isinstance(base, Base):
             yield _Trial(BASE_ALONE, None, InferenceCell(base, self._sets))
             return
         yield _Trial("CBOW", None, InferenceCell(base, self._sets))
@@ -156,7 +153,7 @@ class Trials:
     def _describe_base(self) -> str:
         if isinstance(self._origin, Text):
             return f"CBOW, trained on {self._origin.tokens:,} tokens"
-        return self._origin.path.name if self._origin.path else "the starter model"
+        return "the starter model" if self._origin.is_starter else self._origin.name
 
 
 def tuning_third(pair_set: PairSet) -> PairSet:

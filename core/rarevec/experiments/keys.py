@@ -6,8 +6,10 @@ from importlib.metadata import version
 
 from rarevec.evaluation.pairs import PairSet
 from rarevec.files.cache import fingerprint
+from rarevec.project.inputs import Base
+from rarevec.project.recipe import Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Of stored cells and bases. It is part of every key, so those of another version are not found."""
 
 RELEASE = version("rarevec")
@@ -22,6 +24,8 @@ def _plain(value: object) -> object:
     """`value` in a form whose `repr` is the same in every process."""
     if isinstance(value, PairSet):  # Its name and its ratings change no cosine.
         return [pair[:2] for pair in value.pairs]
+    if isinstance(value, Recipe | Base):  # Each covers the model's fit.
+        return value.fingerprint
     if is_dataclass(value):
         named = {f.name: _plain(getattr(value, f.name)) for f in fields(value) if f.compare}
         return type(value).__name__, sorted(named.items())

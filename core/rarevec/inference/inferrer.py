@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import islice, repeat
 from math import inf
 from time import monotonic
 from typing import cast
@@ -13,16 +13,9 @@ from typing import cast
 from rarevec.errors import Problem, SettingError, counted
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
+from rarevec.inference import paper
 from rarevec.inference.fused.method import FusedMethod, SearchedWord
 from rarevec.inference.model import Model
-from rarevec.inference.paper import (
-    FineTuning,
-    ReadHit,
-    RelatedWord,
-    rank_related,
-    read_titles,
-    tune_related,
-)
 from rarevec.inference.result import (
     BARELY_KNOWN,
     WELL_KNOWN,
@@ -166,8 +159,8 @@ def infer_edited(
 def infer_tracked(
     inferrer: Inferrer, words: Sequence[str], stage: str, monitor: Monitor
 ) -> list[Inference]:
-    edits = Edits()
-    inferences = infer_edited(inferrer, ((word, edits) for word in words), monitor)
+    """Infer words that have no edits, and report the progress as `stage`."""
+    inferences = infer_edited(inferrer, zip(words, repeat(Edits())), monitor)
     return [next(inferences) for _ in monitor.track(words, stage, "words")]
 
 
@@ -188,10 +181,11 @@ class _WordTask:
         self.word, self.edits = word, replace(edits, added_words=kept)
         self._inferrer, self._monitor, self._row = inferrer, monitor, base.find(word)
         self._failures: list[str] = []
-        self._hits: list[ReadHit] = []
-        self._related: list[RelatedWord] = []
-        self._tuning: FineTuning | None = None
+        self._hits: list[paper.ReadHit] = []
+        self._related: list[paper.RelatedWord] = []
+        self._tuning: paper.FineTuning | None = None
         self.unchanged = self._without_searching()
+        """The result, if the word needs no inference."""
 
     def search(self, query: str) -> list[Hit]:
         inferrer, language = self._inferrer, self._inferrer._language
@@ -206,14 +200,14 @@ class _WordTask:
             self._monitor.warn(Problem(text, settings=("language",)))
         return found
 
-    def tune(self, found: list[Hit]) -> FineTuning | None:
+    def tune(self, found: list[Hit]) -> paper.FineTuning | None:
         """Both algorithms of Li et al. The user's related words come before all others."""
         inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
         lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
-        self._hits = read_titles(self.word, found, base, lexicon, inferrer._language, edits)
-        self._related = rank_related(self._hits, lexicon)
+        self._hits = paper.read_titles(self.word, found, base, lexicon, inferrer._language, edits)
+        self._related = paper.rank_related(self._hits, lexicon)
         candidates = [*edits.added_words, *(candidate.word for candidate in self._related)]
-        self._tuning = tune_related(candidates, base, inferrer.settings, self._monitor)
+        self._tuning = paper.tune_related(candidates, base, inferrer.settings, self._monitor)
         return self._tuning
 
     def refined(
@@ -230,10 +224,8 @@ class _WordTask:
         if estimate is None:
             status = Status.FAILED if self._failures else Status.NO_EVIDENCE
         elif [each.evidence for each in estimate.shares] == [Evidence.SPELLING]:
-            status = Status.GUESSED
-            summary = (
-                f"A guess from spelling alone, after {', '.join(estimate.shares[0].words[:3])}."
-            )
+            status, alike = Status.GUESSED, ", ".join(estimate.shares[0].words[:3])
+            summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
             shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
@@ -264,14 +256,11 @@ class _WordTask:
         return f"It was not found in {' or '.join(source.name for source in sources)}."
 
     def _without_searching(self) -> Inference | None:
-        if self._row is not None and not self._inferrer.settings.refine:
-            return self.result(None, "The base has this word.")
-        if (
-            self._row is not None
-            and self._counts[self._row] >= WELL_KNOWN
-            and self.edits == Edits()
-        ):
-            return self.result(None, "The base knows this word well, so it was not refined.")
+        if self._row is not None:
+            if not self._inferrer.settings.refine:
+                return self.result(None, "The base has this word.")
+            if self._counts[self._row] >= WELL_KNOWN and self.edits == Edits():
+                return self.result(None, "The base knows this word well, so it was not refined.")
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
 

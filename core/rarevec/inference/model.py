@@ -20,8 +20,8 @@ from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.inference.fused.fit import Fit, provider_versions
 from rarevec.inference.fused.fitting import make_fit
-from rarevec.inference.space import Memo, Space, occurrences, row_chunks
-from rarevec.monitor import Monitor
+from rarevec.inference.space import Space, occurrences, row_chunks
+from rarevec.monitor import Memo, Monitor
 from rarevec.search.source import LocalSource, Source
 from rarevec.text.language import Language
 from rarevec.text.word_index import in_chunks

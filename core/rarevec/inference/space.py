@@ -1,15 +1,14 @@
 """The geometry in which evidence is added up, and the way back to the base's own vectors."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from rarevec.errors import SettingError
-from rarevec.monitor import Monitor
+from rarevec.monitor import Memo, Monitor
 from rarevec.text.words import fold, simplified
 from rarevec.vectors.arrays import Floats, Longs, lengths, top, unit
 from rarevec.vectors.table import Vectors
@@ -24,32 +23,6 @@ _SMOOTHING = 1e-4
 _LEAST_COUNT, _WORDS_PER_OCCURRENCE, _ZIPF_EXPONENT = 10, 5000, 1.2
 _WORDS_NAMED = 5
 _VALUES_PER_CHUNK = 1 << 18
-
-
-class Memo:
-    """Makes each value once. A thread that needs one that is being made waits, cancellably."""
-
-    def __init__(self) -> None:
-        self._values: dict[object, Any] = {}
-        self._locks: dict[object, threading.Lock] = {}
-
-    def get(
-        self,
-        key: object,
-        make: Callable[[], Made],
-        monitor: Monitor,
-        keep: Callable[[Made], bool] = lambda _: True,
-    ) -> Made:
-        lock = self._locks.setdefault(key, threading.Lock())
-        while not lock.acquire(timeout=0.05):
-            monitor.check()
-        try:
-            value: Made = self._values[key] if key in self._values else make()
-            if keep(value):
-                self._values[key] = value
-            return value
-        finally:
-            lock.release()
 
 
 class Bag(NamedTuple):

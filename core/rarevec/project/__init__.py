@@ -1,1 +1,1 @@
-"""The saved project: settings, words, edits, evidence and results in one file."""
+"""Recipes and projects: all that the window can do, with no Qt."""

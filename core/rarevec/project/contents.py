@@ -1,50 +1,56 @@
-"""What a project holds. The names of these fields, and of those within, are the file format."""
+"""What a project holds, as immutable values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from rarevec.files.reading import ReadOptions
+from rarevec.files.cache import fingerprint
+from rarevec.files.paths import file_state
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits
+from rarevec.monitor import Monitor
+from rarevec.project.benchmarks import BenchmarkSetup
+from rarevec.project.inputs import Base, Input
+from rarevec.project.recipe import Provenance, Recipe
+from rarevec.project.references import Reference, fingerprint_file
 from rarevec.training.settings import TrainingSettings
-from rarevec.vectors.table import Vectors
 
-
-@dataclass(frozen=True)
-class SavedFile:
-    path: Path
-    options: ReadOptions
-
-    def __post_init__(self) -> None:
-        # Anyone can write a project, so it cannot vouch for a pickle.
-        object.__setattr__(self, "options", replace(self.options, trust_pickle=False))
-
-
-@dataclass(frozen=True)
-class SavedCorpus(SavedFile):
-    name: str
-    is_index: bool = False
-    for_training: bool = True
-    for_search: bool = True
+USUAL_LIMIT = 1000
+"""So many take seconds to infer, where a large corpus lacks enough words to take an hour."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProjectSettings:
-    """At any depth, a field or key that is called "path" refers to one of the user's files."""
+class Setup:
+    """All of a project but its words."""
 
-    base: SavedFile | None = None
-    """`None` if the base is the starter model, or was trained and is in the project."""
-    corpora: tuple[SavedCorpus, ...] = ()
-    language: str = "en"
+    recipe: Recipe = field(default_factory=Recipe)
+    most_suggested: int | None = USUAL_LIMIT
+    """How many of the corpora's missing words are listed. `None` is all."""
+    min_count: int = 1
+    """The fewest uses of such a word."""
     training: TrainingSettings = field(default_factory=TrainingSettings)
-    inference: dict[str, Any] = field(default_factory=dict)
-    benchmarks: dict[str, Any] = field(default_factory=dict)
-    most_suggested: int | None = None
+    waiting: Base | None = None
+    """Trained, and not yet made the base."""
+    benchmarks: BenchmarkSetup = field(default_factory=BenchmarkSetup)
 
-    def __post_init__(self) -> None:
-        ReadOptions(language=self.language)
+    @property
+    def files(self) -> dict[Path, str]:
+        """The files and folders in use, each with its fingerprint if that is known."""
+        recipe, benchmarks = self.recipe, self.benchmarks
+        used = (*benchmarks.sets, *benchmarks.rivals, recipe.base.file, *recipe.sources)
+        return {each.path: each.content for each in (*used, recipe.lexicon) if each and each.path}
+
+    def with_each(self, change: Callable[[Input], Input]) -> Self:
+        """With `change` made to every input."""
+        base, benchmarks = self.recipe.base, self.benchmarks
+        base = replace(base, file=base.file and change(base.file))
+        sets, rivals = (tuple(map(change, each)) for each in (benchmarks.sets, benchmarks.rivals))
+        return replace(
+            self,
+            recipe=replace(self.recipe.with_each(change), base=base),
+            benchmarks=replace(benchmarks, sets=sets, rivals=rivals),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,35 +59,37 @@ class Work:
 
     edits: Edits
     inference: Inference | None = None
-    up_to_date: bool = False
-    """The saved settings and edits are those that made `inference`."""
+    provenance: Provenance | None = None
+    """`None` if it is unknown, or if the word was edited after `inference` was made."""
     exported: bool = False
 
 
 @dataclass(frozen=True)
-class Trained:
-    """Vectors that exist nowhere else, so that the project holds them whole."""
+class ProjectFile:
+    path: Path
+    revision: str
+    """Tells whether the file has been written since. It is empty if that is unknown."""
 
-    vectors: Vectors
-    name: str
-    exported: bool = False
+    @classmethod
+    def at(cls, path: Path, monitor: Monitor) -> Self:
+        size, time, _ = file_state(path)
+        return cls(path.absolute(), fingerprint(size, time, fingerprint_file(path, monitor)))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Project:
-    settings: ProjectSettings = field(default_factory=ProjectSettings)
-    fingerprints: Mapping[Path, str] = field(default_factory=dict)
-    """Of the files as they were when they were read. Saving takes those that are lacking."""
-    starter: str = ""
-    """The fingerprint of the starter model, if that is the base."""
+class SavedProject:
+    """A project as it is in a file. None of the files that it names has been looked at."""
+
+    setup: Setup = field(default_factory=Setup)
     words: Sequence[str] = ()
     suggested: Sequence[str] = ()
     """Those of `words` that are listed only because the base is missing them."""
     dismissed: Sequence[str] = ()
     work: Mapping[str, Work] = field(default_factory=dict)
     selected: str = ""
-    base: Trained | None = None
-    waiting: Trained | None = None
-    """Trained, and not yet made the base."""
-    origin: Path | None = None
-    """In an autosave: the project file that it stands in for."""
+    origin: ProjectFile | None = None
+    """In an autosave: the project file that it stands in for, as the work was read from it."""
+    references: tuple[Reference, ...] = ()
+    """How to find each of the setup's files. Saving makes them afresh."""
+    file: ProjectFile | None = None
+    """What it was read from."""

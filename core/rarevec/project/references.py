@@ -2,9 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Self
 
@@ -12,8 +14,6 @@ from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
 from rarevec.files.paths import unreadable
 from rarevec.monitor import Monitor
-from rarevec.project.contents import ProjectSettings
-from rarevec.project.records import Plain, from_plain, to_plain
 
 _MOST_BYTES = 1 << 25
 _BLOCK = 1 << 16
@@ -62,18 +62,27 @@ class Reference:
         return found[0] if found else None
 
 
-def fingerprint_file(path: Path, monitor: Monitor) -> str:
+def locate(
+    references: Iterable[Reference], project: Path, monitor: Monitor, hint: Path | None = None
+) -> dict[Path, Path]:
+    """The present place of each file that can be found, by the path that `project` has for it."""
+    found = ((each.path, each.find(project, monitor, hint)) for each in references)
+    return {path: place for path, place in found if place}
+
+
+def fingerprint_file(path: Path, monitor: Monitor, *, whole: bool = False) -> str:
     """A hash of the content of a file or folder, which copying it does not change.
 
-    Past 32 MB it covers the sizes and evenly spread blocks, so that it takes a moment at any size.
+    Unless `whole`, past 32 MB it covers the sizes and evenly spread blocks, so that it takes a
+    moment at any size.
     """
     files, digest = CorpusFiles.find(path).files, hashlib.sha256()
-    blocks = max(2, _MOST_BYTES // _BLOCK // len(files))
+    blocks = sys.maxsize if whole else max(2, _MOST_BYTES // _BLOCK // len(files))
     for file in files:
-        monitor.check()
         digest.update(file.relative_to(path).as_posix().encode(errors="replace"))
         try:
             for block in _spread_blocks(file, blocks):
+                monitor.check()
                 digest.update(block)
         except OSError as error:
             if file == path:
@@ -87,15 +96,17 @@ def fingerprint_or_none(path: Path, monitor: Monitor) -> str | None:
     return None
 
 
-def paths_in(settings: ProjectSettings) -> list[Path]:
-    found: dict[Path, Path] = {}
-    _map_paths(to_plain(settings), lambda path: found.setdefault(path, path))
-    return list(found)
+class ContentCache:
+    """`fingerprint_file` for frequent checks: it reads only the files that were touched."""
 
+    def __init__(self) -> None:
+        self._known: dict[Path, tuple[str, str]] = {}
 
-def with_paths(settings: ProjectSettings, moves: Mapping[Path, Path]) -> ProjectSettings:
-    moved = _map_paths(to_plain(settings), lambda path: moves.get(path, path))
-    return from_plain(ProjectSettings, moved)
+    def __call__(self, path: Path, monitor: Monitor) -> str:
+        state = CorpusFiles.find(path).fingerprint
+        if path not in self._known or self._known[path][0] != state:
+            self._known[path] = state, fingerprint_file(path, monitor)
+        return self._known[path][1]
 
 
 def is_remote(path: Path, trusted: Path) -> bool:
@@ -120,19 +131,8 @@ def _spread_blocks(path: Path, count: int) -> Iterator[bytes]:
     yield b"%d\n" % size
     with path.open("rb") as file:
         if size <= count * _BLOCK:
-            yield file.read(size)
+            yield from iter(partial(file.read, _BLOCK), b"")
             return
         for number in range(count):
             file.seek((size - _BLOCK) * number // (count - 1))
             yield file.read(_BLOCK)
-
-
-def _map_paths(data: Plain, change: Callable[[Path], Path]) -> Plain:
-    if isinstance(data, list):
-        return [_map_paths(each, change) for each in data]
-    if not isinstance(data, dict):
-        return data
-    return {
-        key: str(change(Path(each))) if key == "path" and each else _map_paths(each, change)
-        for key, each in data.items()
-    }

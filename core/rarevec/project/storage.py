@@ -3,9 +3,10 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,20 +17,23 @@ from rarevec.files.reading import ReadOptions, open_input
 from rarevec.files.writing import check_output, replacing_file
 from rarevec.inference.result import Inference
 from rarevec.monitor import Monitor
-from rarevec.project.contents import Project, ProjectSettings, Trained, Work
-from rarevec.project.records import from_plain, to_plain
-from rarevec.project.references import Reference, fingerprint_or_none, paths_in
+from rarevec.project.benchmarks import BenchmarkSetup
+from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
+from rarevec.project.inputs import Base, Input, InputKind
+from rarevec.project.recipe import PROJECT_SETTINGS, Recipe
+from rarevec.project.references import Reference, fingerprint_or_none
+from rarevec.project.schema import Head, TableHead, convert, convert_or, encode, parse
+from rarevec.project.version1 import Version1
 from rarevec.vectors.table import Vectors
 
 Item = TypeVar("Item")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".rarevec"
 
 _APPLICATION_ID = b"RVec"
 _SCHEMA = "CREATE TABLE records (part TEXT, key, body BLOB, PRIMARY KEY (part, key))"
 _LISTS = ("words", "suggested", "dismissed")
-_TABLES = ("base", "waiting")
 _WORDS_PER_RECORD = 5000
 _LARGEST_RECORD = 1 << 27
 _DAMAGE = (
@@ -38,34 +42,20 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class _Head:
-    settings: ProjectSettings
-    references: tuple[Reference, ...]
-    starter: str
-    selected: str
-    origin: Path | None
-
-
-@dataclass(frozen=True)
-class _TableHead:
-    name: str
-    exported: bool
-    dim: int
-
-
-def write_project(project: Project, path: Path, monitor: Monitor) -> None:
+def write_project(project: SavedProject, path: Path, monitor: Monitor) -> None:
     """An earlier file is replaced only once the new one is whole."""
-    check_output(path, paths_in(project.settings))
+    check_output(path, project.setup.files)
     with replacing_file(path) as file, _writing(Path(file.name), path) as database:
         database.execute("PRAGMA journal_mode = OFF")
         database.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         database.execute(_SCHEMA)
-        _write_changes(database, path, Project(), project, monitor)
+        _write_changes(database, path, SavedProject(), project, monitor)
 
 
-def update_project(project: Project, path: Path, previous: Project, monitor: Monitor) -> None:
+def update_project(
+    project: SavedProject, path: Path, previous: SavedProject, monitor: Monitor
+) -> None:
     """Turn the file that holds `previous` into `project`, wholly or not at all.
 
     Only what differs is written, so an edit costs little beside a gigabyte of trained vectors.
@@ -74,9 +64,10 @@ def update_project(project: Project, path: Path, previous: Project, monitor: Mon
         _write_changes(database, path, previous, project, monitor)
 
 
-def read_project(path: Path, monitor: Monitor) -> tuple[Project, tuple[Reference, ...]]:
-    """The project, and a reference for each file that it names. None of those is touched."""
-    _check_signature(path, monitor)
+def read_project(path: Path, monitor: Monitor) -> SavedProject:
+    """Read any version of the format. None of the files that the project names is touched."""
+    version = _read_version(path, monitor)
+    file = ProjectFile.at(path, monitor)  # First, so that a save during the reading is noticed.
     try:
         with closing(_connect(path)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
@@ -87,22 +78,21 @@ def read_project(path: Path, monitor: Monitor) -> tuple[Project, tuple[Reference
                 raise ValueError("its tables are not those of a project")
             if database.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
                 raise ValueError("some of its records cannot be found")
-            return _read(database, f"Opening {path.name}", monitor)
+            return replace(_read(database, version, f"Opening {path.name}", monitor), file=file)
     except _DAMAGE as error:
-        raise damaged(path, error) from error
+        raise FileError(
+            path, f"the project is damaged ({error}). Open an earlier copy of it."
+        ) from error
 
 
-def damaged(path: Path, error: Exception) -> FileError:
-    return FileError(path, f"the project is damaged ({error}). Open an earlier copy of it.")
-
-
-def _check_signature(path: Path, monitor: Monitor) -> None:
+def _read_version(path: Path, monitor: Monitor) -> int:
     with open_input(path, ReadOptions(), monitor) as file:
         head = file.head
     if not head.startswith(b"SQLite format 3\0") or head[68:72] != _APPLICATION_ID:
         raise FileError(path, "it is not a RareVec project. Choose a file that RareVec saved.")
-    if int.from_bytes(head[60:64]) > FORMAT_VERSION:
+    if (version := int.from_bytes(head[60:64])) > FORMAT_VERSION:
         raise FileError(path, "a newer RareVec saved this project. Upgrade to open it.")
+    return version
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -120,7 +110,7 @@ def _writing(file: Path, path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _write_changes(
-    database: sqlite3.Connection, path: Path, old: Project, new: Project, monitor: Monitor
+    database: sqlite3.Connection, path: Path, old: SavedProject, new: SavedProject, monitor: Monitor
 ) -> None:
     def put(part: str, key: object, body: bytes) -> None:
         monitor.check()
@@ -134,9 +124,9 @@ def _write_changes(
             put(part, start, _pack(items[start : start + _WORDS_PER_RECORD]))
 
     stage = f"Saving {path.name}"
-    references = tuple(_refer(new, each, path, monitor) for each in paths_in(new.settings))
-    head = _Head(new.settings, references, new.starter, new.selected, new.origin)
-    put("head", 0, _pack(to_plain(head)))
+    put("head", 0, _pack(_head(new, path, monitor)))
+    put("settings", 0, _pack(new.setup.recipe.settings))
+    put("benchmarks", 0, _pack(new.setup.benchmarks))
     for part in _LISTS:
         if getattr(new, part) != getattr(old, part):
             clear(part)
@@ -145,13 +135,12 @@ def _write_changes(
         database.execute("DELETE FROM records WHERE part = 'work' AND key = ?", [json.dumps(word)])
     for word, work in monitor.track(new.work.items(), stage):
         if work != old.work.get(word):
-            put("work", json.dumps(word), _pack(to_plain(work)))
-    for part in _TABLES:
-        trained, before = getattr(new, part), getattr(old, part)
-        if not (trained and before and trained.vectors is before.vectors):
+            put("work", json.dumps(word), _pack(work))
+    for part, trained in _tables(new).items():
+        vectors, before = trained.vectors if trained else None, _tables(old)[part]
+        if vectors is not (before and before.vectors):
             clear(part, f"{part} words", f"{part} counts", f"{part} rows")
-            if trained:
-                vectors = trained.vectors
+            if vectors is not None:
                 put_list(f"{part} words", vectors.words)
                 put_list(
                     f"{part} counts", [] if vectors.counts is None else vectors.counts.tolist()
@@ -160,19 +149,38 @@ def _write_changes(
                     rows = vectors.matrix[start : start + _WORDS_PER_RECORD].astype("<f4")
                     # Floats do not compress, but zlib adds a checksum.
                     put(f"{part} rows", start, zlib.compress(rows.tobytes(), 0))
-        if trained:
-            table = _TableHead(trained.name, trained.exported, trained.vectors.dim)
-            put(part, 0, _pack(to_plain(table)))
+        if trained and vectors is not None:
+            put(part, 0, _pack(TableHead(trained.name, trained.is_exported, vectors.dim)))
 
 
-def _refer(project: Project, file: Path, path: Path, monitor: Monitor) -> Reference:
-    known = project.fingerprints.get(file) or fingerprint_or_none(file, monitor)
-    return Reference.to(file, path, known or "")
+def _tables(project: SavedProject) -> dict[str, Base | None]:
+    base = project.setup.recipe.base
+    return {"base": base if base.is_trained else None, "waiting": project.setup.waiting}
 
 
-def _read(
-    database: sqlite3.Connection, stage: str, monitor: Monitor
-) -> tuple[Project, tuple[Reference, ...]]:
+def _head(project: SavedProject, path: Path, monitor: Monitor) -> Head:
+    setup, recipe = project.setup, project.setup.recipe
+    for source in recipe.sources:
+        source.require_no_password()
+    references = tuple(
+        Reference.to(file, path, content or fingerprint_or_none(file, monitor) or "")
+        for file, content in setup.files.items()
+    )
+    return Head(
+        base=recipe.base.file,
+        vectors_fingerprint=recipe.base.vectors_fingerprint,
+        sources=recipe.sources,
+        lexicon=recipe.lexicon,
+        most_suggested=setup.most_suggested,
+        min_count=setup.min_count,
+        training=setup.training,
+        references=references,
+        selected=project.selected,
+        origin=project.origin,
+    )
+
+
+def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monitor) -> SavedProject:
     def keys(part: str) -> list[Any]:
         query = "SELECT key FROM records WHERE part = ? ORDER BY key"
         return [key for (key,) in database.execute(query, [part])]
@@ -183,44 +191,66 @@ def _read(
         return _unpack(database.execute(query, (part, key)).fetchone()[0])
 
     def items(part: str, kind: type[list[Item]]) -> list[Item]:
-        records = (from_plain(kind, json.loads(body(part, key))) for key in keys(part))
+        records = (convert(parse(body(part, key)), kind) for key in keys(part))
         return [item for record in records for item in record]
 
-    def table(part: str) -> Trained | None:
+    def table(part: str) -> Base | None:
         if not keys(part):
             return None
-        head = from_plain(_TableHead, json.loads(body(part, 0)))
+        head = convert(parse(body(part, 0)), TableHead)
         words, counts = items(f"{part} words", list[str]), items(f"{part} counts", list[int])
         rows = f"{part} rows"
         blocks = [np.frombuffer(body(rows, key), "<f4") for key in monitor.track(keys(rows), stage)]
         matrix = np.concatenate(blocks).reshape(len(words), head.dim)
         if len(counts) not in (0, len(words)) or not np.isfinite(matrix.sum(dtype=float)):
             raise ValueError("the trained vectors are not whole")
-        return Trained(Vectors(words, matrix, counts or None), head.name, head.exported)
+        vectors = Vectors(words, matrix, counts or None)
+        return Base.trained(vectors, head.name, is_exported=head.exported)
 
-    head = from_plain(_Head, json.loads(body("head", 0)))
-    if {each.path for each in head.references} != set(paths_in(head.settings)):
+    read_work: Callable[[object], Work] = partial(convert, kind=Work)
+    if version == 1:
+        old = Version1(parse(body("head", 0)), monitor)
+        head, settings, benchmarks, read_work = old.head, old.settings, old.benchmarks, old.work
+    else:
+        head = convert(parse(body("head", 0)), Head)
+        settings = convert_or(PROJECT_SETTINGS, parse(body("settings", 0)), monitor)
+        benchmarks = convert_or(BenchmarkSetup(), parse(body("benchmarks", 0)), monitor)
+    base = table("base") or (Base(name=head.base.name, file=head.base) if head.base else Base())
+    base = replace(base, vectors_fingerprint=head.vectors_fingerprint)
+    setup = Setup(
+        recipe=Recipe(base=base, sources=head.sources, lexicon=head.lexicon, settings=settings),
+        most_suggested=head.most_suggested,
+        min_count=head.min_count,
+        training=head.training,
+        waiting=table("waiting"),
+        benchmarks=benchmarks,
+    ).with_each(_untrusted)
+    references = tuple(each for each in head.references if each.path in setup.files)
+    if len({each.path for each in references}) != len(setup.files):
         raise ValueError("it does not list the files that it uses")
     work = {}
     for key in monitor.track(keys("work"), stage):
-        word = from_plain(str, json.loads(key))
-        work[word] = from_plain(Work, json.loads(body("work", key)))
+        word = convert(parse(key), str)
+        work[word] = read_work(parse(body("work", key)))
         if inference := work[word].inference:
             _check_inference(word, inference)
-    project = Project(
-        settings=head.settings,
-        fingerprints={each.path: each.fingerprint for each in head.references},
-        starter=head.starter,
+    return SavedProject(
+        setup=setup,
         words=items("words", list[str]),
         suggested=items("suggested", list[str]),
         dismissed=items("dismissed", list[str]),
         work=work,
         selected=head.selected,
-        base=table("base"),
-        waiting=table("waiting"),
         origin=head.origin,
+        references=references,
     )
-    return project, head.references
+
+
+def _untrusted(each: Input) -> Input:
+    """Anyone can write a project, so it cannot vouch for a pickle, or pass a path as a name."""
+    if each.path is None and each.kind != InputKind.ONLINE and each.name not in ("wordnet", "none"):
+        raise ValueError(f"“{each.name}” has no path")
+    return replace(each, options=replace(each.options, trust_pickle=False))
 
 
 def _check_inference(word: str, inference: Inference) -> None:
@@ -234,8 +264,8 @@ def _check_inference(word: str, inference: Inference) -> None:
         raise ValueError(f"the result for “{word}” contradicts itself")
 
 
-def _pack(plain: object) -> bytes:
-    return zlib.compress(json.dumps(plain, separators=(",", ":")).encode(), 1)
+def _pack(record: object) -> bytes:
+    return zlib.compress(encode(record), 1)
 
 
 def _unpack(body: bytes) -> bytes:

@@ -9,10 +9,10 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QWidget
 
 from rarevec import Method
+from rarevec.project.benchmarks import HIDDEN_COUNT
 from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.panels.fields import METHOD_HELP
-from rarevec_gui.state.comparing import HIDDEN_COUNT
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, column, row
 from rarevec_gui.widgets.table import Table
@@ -100,7 +100,7 @@ class SetList(OptionList):
             HIDDEN_COUNT,
             _HIDDEN_HELP,
             None,
-            lambda: benchmarks.choices.hidden_words,
+            lambda: benchmarks.setup.hidden_words,
             lambda ticked: benchmarks.choose(hidden_words=ticked),
         )
         self.show_options([*map(option, benchmarks.listed), *[hidden] * with_hidden_words])
@@ -127,7 +127,7 @@ class MethodList(OptionList):
                 None,
                 METHOD_HELP[method],
                 None,
-                lambda: method in benchmarks.choices.methods,
+                lambda: method in benchmarks.setup.methods,
                 partial(benchmarks.tick_method, method),
             )
 
@@ -137,7 +137,7 @@ class MethodList(OptionList):
                 None,
                 str(path),
                 path,
-                lambda: any(r.chosen for r in benchmarks.choices.rivals if r.path == path),
+                lambda: any(r.is_used for r in benchmarks.setup.rivals if r.path == path),
                 partial(benchmarks.tick_file, path),
             )
 
@@ -146,10 +146,10 @@ class MethodList(OptionList):
             None,
             "The base as it is, with no word inferred",
             None,
-            lambda: benchmarks.choices.base_alone,
+            lambda: benchmarks.setup.base_alone,
             lambda ticked: benchmarks.choose(base_alone=ticked),
         )
-        rivals = (of_rival(rival.path) for rival in benchmarks.choices.rivals)
+        rivals = (of_rival(Path(rival.key)) for rival in benchmarks.setup.rivals)
         self.show_options([alone, *map(of_method, Method), *rivals])
 
     def _choose_files(self) -> None:

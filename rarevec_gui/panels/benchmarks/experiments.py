@@ -100,7 +100,7 @@ _ADVANCED = (
 class ExperimentsView(QWidget):
     def __init__(self, benchmarks: Benchmarks, export: Export) -> None:
         super().__init__()
-        self._benchmarks, self._experiments = benchmarks, benchmarks.experiments
+        self._benchmarks = benchmarks
         self.experiment, self.base = SettingsForm(_EXPERIMENT), SettingsForm(_BASE)
         self.advanced = SettingsForm(_ADVANCED, columns=3)
         self.tables = TablesView("Experiment", export)
@@ -116,16 +116,12 @@ class ExperimentsView(QWidget):
         header = row(self.experiment, self.base, None, Disclosure(self.advanced))
         self.setLayout(column(header, self.advanced, self._results, grow=self._results))
         for form in (self.experiment, self.base, self.advanced):
-            form.edited.connect(self._experiments.set_plan)
+            form.edited.connect(self._benchmarks.set_plan)
         self.tables.turned.connect(self._offer_plots)
         self.plotted.currentIndexChanged.connect(self._draw)
 
-    @property
-    def obstacle(self) -> str:
-        return self._experiments.obstacle if self._benchmarks.chosen else "Tick at least one set."
-
     def refresh(self) -> None:
-        plan, tables = self._experiments.plan, self._experiments.tables
+        plan, tables = self._benchmarks.plan, self._benchmarks.experiment_tables
         for form in (self.experiment, self.base, self.advanced):
             form.show_settings(plan)
         self.base.setVisible(plan.can_use_base)

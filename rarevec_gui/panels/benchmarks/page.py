@@ -67,7 +67,7 @@ class BenchmarksPanel(QWidget):
 
     def _run(self) -> None:
         if self._is_experimenting:
-            self._benchmarks.experiments.run(self._benchmarks.chosen)
+            self._benchmarks.run_experiment()
         else:
             self._benchmarks.run()
 
@@ -83,8 +83,8 @@ class BenchmarksPanel(QWidget):
         self.methods.refresh()
         self.methods.setVisible(not is_experimenting)
         self.experiments.refresh()
-        lane = benchmarks.experiments.lane if is_experimenting else benchmarks.lane
-        obstacle = self.experiments.obstacle if is_experimenting else benchmarks.obstacle
+        lane = benchmarks.experimenting if is_experimenting else benchmarks.lane
+        obstacle = benchmarks.experiment_obstacle if is_experimenting else benchmarks.obstacle
         self.run.setText("Run experiment" if is_experimenting else "Compare")
         self.run.setEnabled(not (obstacle or lane.current))
         self.caution.setText(obstacle or ("" if is_experimenting else self._warning()))
@@ -92,13 +92,15 @@ class BenchmarksPanel(QWidget):
         self._show_report()
 
     def _warning(self) -> str:
-        recipe, benchmarks = self._workspace.setup.recipe, self._benchmarks
-        if recipe and not recipe.sources and benchmarks.choices.methods - {Method.SPELLING}:
+        recipe, benchmarks = self._workspace.project.recipe, self._benchmarks
+        if not recipe.searched and benchmarks.setup.methods - {Method.SPELLING}:
             return _NO_SOURCE
-        return _OUTDATED if benchmarks.is_outdated and not benchmarks.lane.current else ""
+        return (
+            _OUTDATED if benchmarks.setup.is_stale(recipe) and not benchmarks.lane.current else ""
+        )
 
     def _show_report(self) -> None:
-        report, is_running = self._benchmarks.report, bool(self._benchmarks.lane.current)
+        report, is_running = self._benchmarks.setup.report, bool(self._benchmarks.lane.current)
         self.scores.show_tables(report.scores)
         self.differences.show_tables(report.differences)
         self.pairs.show_sets(report.sets)

@@ -20,6 +20,7 @@ from rarevec_gui.widgets.basics import Button, Label, boxed, column, row
 from rarevec_gui.widgets.chooser import Chooser
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.wording import describe_problem
 
 _MOST_ROWS_SHOWN = 3.5
 """Half a row shows that there are more."""
@@ -69,7 +70,7 @@ class CorpusPanel(QWidget):
         workspace.survey.entry_changed.connect(self._refresh)
         words = workspace.words
         for signal in (
-            workspace.setup.changed,
+            words.updated,
             workspace.missing.changed,
             words.listed,
             words.lane.changed,
@@ -86,17 +87,21 @@ class CorpusPanel(QWidget):
             Column("Distinct words", lambda e: e.corpus and len(e.corpus.words), ","),
             Column(
                 "Train",
-                lambda e: None if e.is_index or e.problem else e.for_training,
+                lambda e: None if e.is_index or e.problem else e.source.for_training,
                 help="Train vectors on this text",
                 on_tick=self._corpora.use_for_training,
             ),
             Column(
                 "Source",
-                lambda e: None if e.problem else e.for_search,
+                lambda e: None if e.problem else e.source.is_used,
                 help="Search this text for evidence on words. It is indexed when first searched.",
                 on_tick=self._corpora.use_for_search,
             ),
-            Column("Status", _status, tooltip=lambda e: e.problem),
+            Column(
+                "Status",
+                _status,
+                tooltip=lambda e: describe_problem(e.problem) if e.problem else "",
+            ),
         ]
 
     def _set_language(self, language: str) -> None:
@@ -117,7 +122,7 @@ class CorpusPanel(QWidget):
 
     def _read_selected(self) -> None:
         if entry := self._workspace.survey.entry:
-            self._corpora.read(entry)
+            self._corpora.add(entry.path, entry.options)
 
     def _refresh(self) -> None:
         entries, chosen, table = self._corpora.entries, self._workspace.survey.entry, self.table
@@ -139,27 +144,27 @@ class CorpusPanel(QWidget):
             self.go_on.setText("Next: train")
             self.advice.setText(f"{why}Train vectors on this text, or drop vectors that you have.")
             return
-        pending = 0 if workspace.words.lane.current else len(workspace.words.pending)
+        pending = 0 if workspace.words.lane.current else workspace.words.pending
         self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
         self.advice.setText(_describe_missing(workspace.missing))
 
 
 def _describe_missing(missing: Missing) -> str:
-    if not missing.is_known:
+    if (found := missing.found) is None:
         if missing.lane.current:
             return "Looking for the words that the base lacks…"
         return "Evidence for your words comes from each ticked source."
-    if not missing.weak:
+    if not found.weak:
         return "The base knows all the words of your sources."
-    barely = len(missing.weak) - len(missing.lacking)
-    found = f"The base lacks {counted(len(missing.lacking), 'word')} of your sources"
-    found += f", and barely knows {barely:,} more." if barely else "."
-    listed = min(missing.limit, len(missing.wanted))
+    barely = len(found.weak) - len(found.lacking)
+    told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources"
+    told += f", and barely knows {barely:,} more." if barely else "."
+    listed = min(missing.limit, missing.total)
     if not listed:
-        return found
-    if listed < len(missing.weak):
-        return f"{found} The Words page lists the {listed:,} most used."
-    return f"{found} The Words page lists them."
+        return told
+    if listed < len(found.weak):
+        return f"{told} The Words page lists the {listed:,} most used."
+    return f"{told} The Words page lists them."
 
 
 def _status(entry: CorpusEntry) -> str:

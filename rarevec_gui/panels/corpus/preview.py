@@ -18,7 +18,7 @@ from rarevec_gui.widgets.chooser import Chooser
 from rarevec_gui.widgets.placeholder import OrPlaceholder
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
-from rarevec_gui.wording import ENCODINGS
+from rarevec_gui.wording import ENCODINGS, describe_problem
 
 _FORM_WIDTH = 270
 _OPENING = 120
@@ -89,7 +89,7 @@ class PreviewView(QWidget):
         elif entry.is_index:
             self._body.show_advice("An index has no preview", "It was read when it was built.")
         elif entry.problem:
-            self._body.show_advice(f"{entry.name} {entry.trouble}", entry.problem)
+            self._body.show_advice(f"{entry.name} {entry.trouble}", describe_problem(entry.problem))
         else:
             self._body.show_advice("Nothing has been read yet", "")
 

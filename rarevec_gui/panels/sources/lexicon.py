@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rarevec.files.word_lists import split_typed_words
 from rarevec.inference.settings import language_of
+from rarevec.project.inputs import InputKind
 from rarevec.text.language import get_language
 from rarevec_gui.commands import Commands
-from rarevec_gui.state.sources import LexiconKind
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, column, row
 from rarevec_gui.widgets.chooser import Chooser
 
 _LEXICONS = {
-    "By language: WordNet for English, else none": LexiconKind.AUTOMATIC,
-    "WordNet": LexiconKind.WORDNET,
-    "None: every word has one sense": LexiconKind.NONE,
+    "By language: WordNet for English, else none": None,
+    "WordNet": "wordnet",
+    "None: every word has one sense": "none",
 }
 
 
@@ -52,19 +52,18 @@ class LexiconTab(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace = workspace
-        setup = workspace.setup
         self.lexicon = Chooser("Lexicon", "What says how many senses a word has")
         self.lexicon.setMinimumContentsLength(36)
-        self.lexicon.chosen.connect(setup.sources.use_lexicon)
+        self.lexicon.chosen.connect(workspace.sources.use_lexicon)
         self.stop_words = WordListEditor(
             "Stop words",
             "They are never taken as evidence.",
-            lambda words: setup.set_settings(replace(setup.settings, stop_words=words)),
+            lambda words: self._set_lists(stop_words=words),
         )
         self.noise_words = WordListEditor(
             "Noise words",
             "A title with one of these is dropped.",
-            lambda words: setup.set_settings(replace(setup.settings, noise_words=words)),
+            lambda words: self._set_lists(noise_words=words),
         )
         note = Label(
             "A word with many senses says little about a new word, so it counts for less among the "
@@ -80,15 +79,18 @@ class LexiconTab(QWidget):
         self.setLayout(
             column(row(Label("Lexicon"), self.lexicon, add, None), note, lists, grow=lists)
         )
-        for signal in (setup.sources.changed, setup.settings_changed, workspace.corpora.changed):
-            signal.connect(self._refresh)
+        workspace.project.changed.connect(self._refresh)
         self._refresh()
 
+    def _set_lists(self, **lists: frozenset[str] | None) -> None:
+        project = self._workspace.project
+        project.change_recipe(settings=replace(project.recipe.settings, **lists))  # type: ignore[arg-type]
+
     def _refresh(self) -> None:
-        setup, code = self._workspace.setup, self._workspace.corpora.options.language
-        paths = (file.path for file in setup.sources.choices.files if file.can_be_lexicon)
-        offered = {**_LEXICONS, **{path.name: str(path) for path in paths}}
-        self.lexicon.show_value(setup.sources.lexicon or LexiconKind.AUTOMATIC, offered)
-        usual, own = get_language(code), language_of(replace(setup.settings, language=code))
+        recipe, kinds = self._workspace.project.recipe, (InputKind.DICTIONARY, InputKind.LEXICON)
+        files = (each for each in (*recipe.sources, recipe.lexicon) if each and each.path)
+        offered = _LEXICONS | {each.name: str(each.path) for each in files if each.kind in kinds}
+        self.lexicon.show_value(str(recipe.lexicon.key) if recipe.lexicon else None, offered)
+        usual, own = get_language(recipe.settings.language), language_of(recipe.settings)
         self.stop_words.show_words(own.stop_words, is_usual=own.stop_words == usual.stop_words)
         self.noise_words.show_words(own.noise_words, is_usual=own.noise_words == usual.noise_words)

@@ -1,15 +1,22 @@
 """Every source, of whatever kind, as a row that can be ticked."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from rarevec.search.choosing import kind_of
-from rarevec_gui.state.sources import USUAL_SERVICES, FileChoice, OnlineChoice, Sources
-from rarevec_gui.state.wordnet import WordNetChoice
+from rarevec import OnlineOptions, RareVecError
+from rarevec.project.inputs import Input, InputKind
+from rarevec.project.recipe import Recipe
+from rarevec.search.choosing import SERVICES, kind_of, open_service
+from rarevec_gui.state.sources import USUAL_SOURCES, Sources
 from rarevec_gui.state.workspace import Workspace
 
+_ADD_ON = "An add-on, which may send your words anywhere"
 _GOOD_FOR = {
+    InputKind.WORDNET: "Definitions and synonyms of English",
+    InputKind.DICTIONARY: "Definitions and synonyms",
+    InputKind.ZIM: "The articles of a ZIM file",
     "wikipedia": "Names and technical terms",
     "wiktionary": "Slang, inflections and common misspellings",
     "europepmc": "Drugs, genes and diseases, from the abstracts of articles",
@@ -33,51 +40,52 @@ class SourceRow:
 
 
 def source_rows(workspace: Workspace) -> list[SourceRow]:
-    corpora, sources = workspace.corpora, workspace.setup.sources
+    corpora, sources = workspace.corpora, workspace.sources
     return [
         *(
             SourceRow(
                 entry.name,
                 "Cannot be read" if entry.problem else "Your own text",
-                None if entry.problem else entry.for_search,
+                None if entry.problem else entry.source.is_used,
                 partial(corpora.use_for_search, entry),
                 subject=entry,
             )
             for entry in corpora.entries
         ),
-        _wordnet_row(workspace.wordnet),
-        *(_file_row(file, sources) for file in sources.choices.files),
-        *(_online_row(each, sources, corpora.options.language) for each in sources.choices.online),
+        *(_row(each, workspace.project.recipe, sources) for each in sources.offered),
     ]
 
 
-def _wordnet_row(wordnet: WordNetChoice) -> SourceRow:
-    if not wordnet.suits_language:
-        return SourceRow("WordNet", "It has only English words", None, wordnet.use)
-    if not wordnet.installed:
-        return SourceRow("WordNet", "Not installed. See the Downloads tab", None, wordnet.use)
-    return SourceRow("WordNet", "Definitions and synonyms of English", wordnet.in_use, wordnet.use)
-
-
-def _file_row(file: FileChoice, sources: Sources) -> SourceRow:
-    if file.is_used is None:
-        note = "Numbers of senses only. See the Lexicon tab"
-    else:
-        note = "Definitions and synonyms" if file.can_be_lexicon else "The articles of a ZIM file"
-    use, remove = partial(sources.use, file.path), partial(sources.remove, file.path)
-    return SourceRow(file.path.name, note, file.is_used, use, remove, subject=file.path)
-
-
-def _online_row(choice: OnlineChoice, sources: Sources, language: str) -> SourceRow:
-    note = _GOOD_FOR.get(kind_of(choice.name), "An add-on, which may send your words anywhere")
-    use = partial(sources.use, choice.name)
-    remove = None if choice.name in USUAL_SERVICES else partial(sources.remove, choice.name)
+def _row(source: Input, recipe: Recipe, sources: Sources) -> SourceRow:
+    obstacle, is_online = _obstacle(source, recipe), source.kind == InputKind.ONLINE
+    good_for = _GOOD_FOR.get(kind_of(source.name) if is_online else source.kind, _ADD_ON)
+    is_usual = any(source.key == each.key for each in USUAL_SOURCES)
     return SourceRow(
-        choice.title(language),
-        note,
-        choice.is_used,
-        use,
-        remove,
-        is_online=True,
-        subject=choice.name,
+        _title(source, recipe.settings.language),
+        obstacle or good_for,
+        None if obstacle else source.is_used,
+        partial(sources.use, source),
+        None if is_usual else partial(sources.remove, source),
+        is_online,
+        source.key,
     )
+
+
+def _obstacle(source: Input, recipe: Recipe) -> str:
+    if source.kind == InputKind.LEXICON:
+        return "Numbers of senses only. See the Lexicon tab"
+    if source.is_default and not recipe.is_english:
+        return "It has only English words"
+    if source.key not in recipe.absent:
+        return ""
+    return (
+        "Not installed. See the Downloads tab" if source.kind == InputKind.WORDNET else "Not found"
+    )
+
+
+def _title(source: Input, language: str) -> str:
+    """The name that its hits carry. An add-on is not loaded just to ask."""
+    with suppress(RareVecError):
+        if source.kind == InputKind.ONLINE and kind_of(source.name) in SERVICES:
+            return open_service(source.name, language, OnlineOptions()).name
+    return "WordNet" if source.kind == InputKind.WORDNET else source.name

@@ -25,7 +25,7 @@ class SearchTab(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace = workspace
-        self._sources = sources = workspace.setup.sources
+        self._sources = sources = workspace.sources
         self.table = Table("Sources", TableModel(_columns(), lambda each: each.is_used is None))
         self.privacy = Label(wrap=True)
         self.remove = Button("Remove", self._remove, "Take it off the list. A file is kept.")
@@ -59,8 +59,7 @@ class SearchTab(QWidget):
         self.contact.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
         section = Label("Online sources", "section")
         self.setLayout(column(self.table, buttons, section, online, grow=self.table))
-        for part in (workspace.corpora, workspace.wordnet, sources):
-            part.changed.connect(self._refresh)
+        workspace.corpora.changed.connect(self._refresh)
         self.table.selectionModel().selectionChanged.connect(self._refresh_buttons)
         self.contact.setText(sources.online.contact)
         self._refresh()

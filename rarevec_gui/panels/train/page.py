@@ -71,7 +71,6 @@ class TrainPanel(QWidget):
         training.changed.connect(self._refresh)
         # Every redraw takes time from the cores that are training.
         training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
-        workspace.base.changed.connect(self._refresh)
         self._refresh()
 
     def showEvent(self, _: QShowEvent) -> None:
@@ -140,7 +139,7 @@ class TrainPanel(QWidget):
         self._show("Stopping…" if job.cancelled else doing, _figures(job.progress))
 
     def _show_idle(self) -> None:
-        training, base = self._training, self._workspace.base
+        training, base = self._training, self._workspace.project.recipe.base
         if training.interrupted:
             self._show("Stopped", "Resume goes on from the last checkpoint, if there is one.")
         elif training.can_resume:

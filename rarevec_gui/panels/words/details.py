@@ -60,14 +60,15 @@ class WordDetails(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        words, recipe = self._workspace.words, self._workspace.setup.recipe
+        words, recipe = self._workspace.words, self._workspace.project.recipe
+        has_base = self._workspace.project.has_base
         entry, advise = words.selected, self._body.show_advice
         loading, is_busy = self._workspace.base.is_loading, bool(words.editing.current)
-        self._open_vectors.setVisible(recipe is None and not loading)
-        self.infer.setVisible(bool(recipe and entry and not entry.inference and not is_busy))
-        if recipe is None and loading:
+        self._open_vectors.setVisible(not has_base and not loading)
+        self.infer.setVisible(bool(has_base and entry and not entry.inference and not is_busy))
+        if not has_base and loading:
             advise("Reading the base vectors…", "Meanwhile, you can add words on the left.")
-        elif recipe is None:
+        elif not has_base:
             advise(
                 "There are no base vectors yet", "Train some on a corpus, or drop a vector file."
             )
@@ -79,12 +80,12 @@ class WordDetails(QWidget):
             advise("Inferring…" if is_busy else "Inferring the list…", _FIRST_TIME)
         elif entry.inference is None:
             advice = "Infer it alone here, or press Infer above for the whole list."
-            if not recipe.sources:
+            if not recipe.searched:
                 advice = "Drop a corpus that uses the word, or infer it now from its spelling."
             advise(f"“{entry.word}” has not been inferred yet", advice)
         else:
             self._show_result(entry.inference, is_busy=is_busy)
-            self._show_trouble(entry.inference, is_stale=words.is_outdated(entry) and not is_busy)
+            self._show_trouble(entry.inference, is_stale=words.is_stale(entry) and not is_busy)
             self.again.setEnabled(not is_busy)
 
     def _show_result(self, inference: Inference, *, is_busy: bool) -> None:

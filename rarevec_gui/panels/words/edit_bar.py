@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from rarevec import Edits, Inference
 from rarevec_gui.state.corrections import Corrections
+from rarevec_gui.state.words import Draft
 from rarevec_gui.widgets.basics import Button, Entry, row
 from rarevec_gui.wording import plain_tooltip
 
@@ -29,8 +30,11 @@ class EditBar(QWidget):
         self._word = ""
         self.related = _EditEntry("Add a related word", "Add a related word, then Enter")
         self.related.returnPressed.connect(self._add)
+        self.related.editingFinished.connect(corrections.enter_draft)
         self.definition = _EditEntry("Your definition", "Or say what it means, then Enter")
         self.definition.editingFinished.connect(self._define)
+        for box in (self.related, self.definition):
+            box.textEdited.connect(self._draft)
         self.clear = Button("Clear edits", corrections.clear, "Drop all your changes to this word")
         stack = corrections.undo_stack
         self.undo = Button("Undo", stack.undo)
@@ -47,7 +51,7 @@ class EditBar(QWidget):
         self._word = inference.word
         if is_another:
             self.related.clear()
-        if is_another or not self.definition.isModified():  # Spare what is half typed.
+        if self._corrections.words.draft is None and self.definition.text() != edits.definition:
             self.definition.setText(edits.definition)
             self.definition.setCursorPosition(0)
         self.clear.setEnabled(edits != Edits())
@@ -59,7 +63,9 @@ class EditBar(QWidget):
         if self._corrections.add_words(self.related.text()):
             self.related.setText("")
 
+    def _draft(self) -> None:
+        self._corrections.words.set_draft(Draft(self._word, self.definition.text()))
+
     def _define(self) -> None:
-        if self.definition.isModified():
-            self.definition.setText(self.definition.text())
-            self._corrections.define(self.definition.text())
+        self.definition.setText(self.definition.text())  # Undo now takes back the whole edit.
+        self._corrections.enter_draft()

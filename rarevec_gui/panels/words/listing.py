@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from rarevec.errors import counted
+from rarevec.project.word_list import LABELS
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.words.missing import MissingLimit
 from rarevec_gui.panels.words.table import WordTable
 from rarevec_gui.state.arrangement import Arrangement
-from rarevec_gui.state.ledger import STANDINGS
 from rarevec_gui.state.words import Words
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, ElidedLabel, Entry, column, row
@@ -38,24 +38,24 @@ class _WordEntry(Entry):
             super().keyPressEvent(event)
 
 
-class WordList(QWidget):
+class WordListView(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._words = words = workspace.words
         self._corrections = workspace.corrections
-        self.arrangement = Arrangement(workspace.jobs, words, workspace.corpora)
+        self.arrangement = Arrangement(words, workspace.corpora)
         self.entry = _WordEntry(words)
         self.entry.returnPressed.connect(self._add_or_infer)
         self.filter = Entry("Filter the words", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._filter)
-        self.standing = QComboBox()
-        self.standing.setAccessibleName("Filter by status")
-        self.standing.setMaxVisibleItems(len(STANDINGS) + 1)
-        self.standing.addItem("Any status", None)
-        for standing in STANDINGS:
-            self.standing.addItem(standing.capitalize(), standing)
-        self.standing.currentIndexChanged.connect(self._filter)
+        self.status = QComboBox()
+        self.status.setAccessibleName("Filter by status")
+        self.status.setMaxVisibleItems(len(LABELS) + 1)
+        self.status.addItem("Any status", None)
+        for label in LABELS:
+            self.status.addItem(label.capitalize(), label)
+        self.status.currentIndexChanged.connect(self._filter)
         self.table = WordTable(workspace, self.arrangement)
         self.table.follow(self.filter)
         self._add_action("Infer", ["Return", "Enter"], self._infer)
@@ -72,14 +72,14 @@ class WordList(QWidget):
         self.setLayout(
             column(
                 row(self.entry, Button("Add", self._add)),
-                row(self.filter, self.standing),
+                row(self.filter, self.status),
                 self.table,
                 self.missing,
                 row(self.total, self.remove, importing, grow=self.total),
             )
         )
         words.added.connect(self._show_all)
-        words.restored.connect(self._show_all)
+        workspace.project.replaced.connect(self._show_all)
         for signal in (
             self.arrangement.changed,
             self.arrangement.lane.changed,
@@ -116,12 +116,12 @@ class WordList(QWidget):
             self.table.selectRow(min(spans[0].start, self.table.items.rowCount() - 1))
 
     def _filter(self) -> None:
-        self.arrangement.filter(self.filter.text(), self.standing.currentData())
+        self.arrangement.filter(self.filter.text(), self.status.currentData())
 
     def _show_all(self) -> None:
-        if self.arrangement.query.filters:
-            with QSignalBlocker(self.standing):
-                self.standing.setCurrentIndex(0)
+        if self.arrangement.is_filtered:
+            with QSignalBlocker(self.status):
+                self.status.setCurrentIndex(0)
             self.filter.clear()
             self._filter()
 
@@ -129,7 +129,7 @@ class WordList(QWidget):
         arrangement, total = self.arrangement, counted(len(self._words.entries), "word")
         if arrangement.lane.current:
             total = f"Arranging {total}…"
-        elif arrangement.query.filters:
+        elif arrangement.is_filtered:
             total = f"{len(arrangement.rows):,} of {total}"
         self.total.setText(total)
         self.remove.setEnabled(bool(self.table.selected_spans()))

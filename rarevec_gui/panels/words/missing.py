@@ -29,9 +29,9 @@ class MissingLimit(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        total = len(self._missing.wanted)
+        total = self._missing.total
         with QSignalBlocker(self.limit):
             self.limit.setMaximum(total)
-            self.limit.setValue(self._missing.limit)
+            self.limit.setValue(min(self._missing.limit, total))
         self.total.setText(f"most used of {total:,} missing")
         self.setHidden(not total)

@@ -9,9 +9,9 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
+from rarevec.project.word_list import SortKey, WordEntry, WordList
 from rarevec.vectors.arrays import Longs
-from rarevec_gui.state.arrangement import Arrangement, SortKey
-from rarevec_gui.state.ledger import STANDINGS, Ledger, WordEntry
+from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel
@@ -19,15 +19,15 @@ from rarevec_gui.wording import CONFIDENCE_HELP
 
 _WIDEST = {
     SortKey.USES: "88,888",
-    SortKey.STANDING: "no evidence",
+    SortKey.LABEL: "no evidence",
     SortKey.CONFIDENCE: "Confidence ",
 }
 _CELL_PADDING = 20
 
 
-class _Entries(Sequence[WordEntry]):
-    def __init__(self, ledger: Ledger, numbers: Longs) -> None:
-        self.ledger, self.numbers = ledger, numbers
+class _WordRows(Sequence[WordEntry]):
+    def __init__(self, entries: WordList, numbers: Longs) -> None:
+        self.entries, self.numbers = entries, numbers
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -35,30 +35,30 @@ class _Entries(Sequence[WordEntry]):
     @overload
     def __getitem__(self, row: int) -> WordEntry: ...
     @overload
-    def __getitem__(self, row: slice) -> "_Entries": ...
-    def __getitem__(self, row: int | slice) -> "WordEntry | _Entries":
+    def __getitem__(self, row: slice) -> "_WordRows": ...
+    def __getitem__(self, row: int | slice) -> "WordEntry | _WordRows":
         if isinstance(row, slice):
-            return _Entries(self.ledger, self.numbers[row])
-        return self.ledger.entry(int(self.numbers[row]))
+            return _WordRows(self.entries, self.numbers[row])
+        return self.entries.entry(int(self.numbers[row]))
 
 
-class _Model(TableModel[WordEntry]):
-    rows: _Entries
+class _WordModel(TableModel[WordEntry]):
+    rows: _WordRows
 
     def __init__(self, columns: list[Column[WordEntry]], arrangement: Arrangement) -> None:
         super().__init__(columns, lambda e: e.inference is not None and e.inference.vector is None)
         self._arrangement = arrangement
-        self.rows = _Entries(arrangement.ledger, arrangement.rows)
+        self.rows = _WordRows(arrangement.entries, arrangement.rows)
         arrangement.changed.connect(self._follow)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._arrangement.sort(SortKey(column), descending=order == Qt.SortOrder.DescendingOrder)
 
     def _follow(self) -> None:
-        ledger, numbers = self._arrangement.ledger, self._arrangement.rows
-        if ledger is not self.rows.ledger or not np.array_equal(numbers, self.rows.numbers):
+        entries, numbers = self._arrangement.entries, self._arrangement.rows
+        if entries is not self.rows.entries or not np.array_equal(numbers, self.rows.numbers):
             self.beginResetModel()
-            self.rows = _Entries(ledger, numbers)
+            self.rows = _WordRows(entries, numbers)
             self.endResetModel()
 
 
@@ -66,22 +66,20 @@ class WordTable(Table[WordEntry]):
     def __init__(self, workspace: Workspace, arrangement: Arrangement) -> None:
         words, count = workspace.words, workspace.corpora.count
 
-        def standing(entry: WordEntry) -> str:
-            ledger = arrangement.ledger
-            numbers = np.array([ledger.numbers[entry.word]])
-            return STANDINGS[int(ledger.standings(words.setup.recipe, numbers)[0])]
+        def label(entry: WordEntry) -> str:
+            return arrangement.entries.label(entry.word, words.project.recipe)
 
         columns: list[Column[WordEntry]] = [
             Column("Word", lambda e: e.word, stretch=True, tooltip=lambda e: e.word),
             Column("Uses", lambda e: count(e.word), ",", "Uses in your corpora, except of phrases"),
-            Column("Status", standing, tooltip=_explanation),
+            Column("Status", label, tooltip=_explanation),
             Column(
                 "Confidence",
                 lambda e: e.inference.confidence if e.inference else None,
                 help=CONFIDENCE_HELP,
             ),
         ]
-        super().__init__("Words", _Model(columns, arrangement), sortable=True)
+        super().__init__("Words", _WordModel(columns, arrangement), sortable=True)
         self._words, self._arrangement = words, arrangement
         self._copying = workspace.jobs.new_lane()
         for section, text in _WIDEST.items():  # Measured columns would jump as results arrive.
@@ -100,10 +98,10 @@ class WordTable(Table[WordEntry]):
 
     def copy(self) -> None:
         """In a job, since a million rows may be selected."""
-        entries = _Entries(self._arrangement.ledger.snapshot(), self.selected_numbers())
+        rows = _WordRows(self._arrangement.entries.snapshot(), self.selected_numbers())
 
         def work(monitor: Monitor) -> str:
-            return self.items.as_text(monitor.track(entries, "Copying", "words"))
+            return self.items.as_text(monitor.track(rows, "Copying", "words"))
 
         self._copying.cancel()
         self._copying.submit("Copying", work, QGuiApplication.clipboard().setText)

@@ -75,15 +75,20 @@ def _examples(
     queries = [ClueQuery(word, space.rows_of(word)) for word in words]
     readers = [provider for provider in PROVIDERS if provider.reads_hits]
     others = [provider for provider in PROVIDERS if not provider.reads_hits]
+    thinned: dict[ClueQuery, _Example] = {}
+    misspelled: dict[ClueQuery, _Example] = {}
     found = find_clues(others, batch._replace(queries=queries))
     for row, query, clues in zip(hits, queries, found, strict=True):
         for _ in range(_EXAMPLES_PER_WORD if hits[row] else 1):
             kept = [c for c in clues if c.kind.kept == 1 or random.random() < c.kind.kept]
-            thinned = replace(query, hits=_thin_out(hits[row], random))
-            yield _Example(row, kept + find_clues(readers, batch._replace(queries=[thinned]))[0])
+            thinned[replace(query, hits=_thin_out(hits[row], random))] = _Example(row, kept)
         typo = _misspell(query.word, random)
         if random.random() < _MISSPELLED and space.row(typo) is None:
-            yield _Example(row, find_clues(others, batch._replace(queries=[ClueQuery(typo)]))[0])
+            misspelled[ClueQuery(typo)] = _Example(row, [])
+    for providers, examples in ((readers, thinned), (others, misspelled)):
+        found = find_clues(providers, batch._replace(queries=list(examples)))
+        for (row, clues), more in zip(examples.values(), found, strict=True):
+            yield _Example(row, clues + more)
 
 
 def _thin_out(hits: Sequence[ParsedHit], random: np.random.Generator) -> list[ParsedHit]:

@@ -1,0 +1,274 @@
+"""Everything that an inferred vector depends on, and the one way to open it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from rarevec.errors import FileError, SettingError
+from rarevec.files.cache import fingerprint
+from rarevec.files.reading import AnyPath, ReadOptions
+from rarevec.inference.inferrer import Inferrer, infer_edited
+from rarevec.inference.result import Inference
+from rarevec.inference.settings import Edits, InferenceSettings
+from rarevec.lexicons.choosing import open_lexicon
+from rarevec.lexicons.lexicon import Lexicon
+from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.monitor import Monitor
+from rarevec.project.inputs import DEFAULT_SOURCES, Base, Input, InputKind
+from rarevec.project.references import fingerprint_file
+from rarevec.search.choosing import distinct_sources, names_a_service
+from rarevec.search.online.source import OnlineOptions
+from rarevec.search.source import Source
+from rarevec.text.language import get_language
+from rarevec.vectors.table import Vectors
+
+Fingerprinter: TypeAlias = Callable[[Path, Monitor], str]
+
+NO_EDITS = Edits()
+PROJECT_SETTINGS = InferenceSettings(refine=True)
+"""Those of a new project. `Inferrer` and `rarevec infer` promise to leave known words alone."""
+
+_PLACES = {
+    InputKind.CORPUS: 0,
+    InputKind.INDEX: 0,
+    InputKind.WORDNET: 1,
+    InputKind.ONLINE: 3,
+}
+"""Where a new source goes in the order of searching. Other files come after WordNet."""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a result was made with. It is up to date while the recipe has this `fingerprint`."""
+
+    fingerprint: str
+    sources: str = ""
+    """A fingerprint of the sources alone."""
+    settings: InferenceSettings | None = None
+    """Without the lists of words, which are long."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """Plain data that pickles. The same recipe gives the same vectors in every front end."""
+
+    base: Base = field(default_factory=Base)
+    sources: tuple[Input, ...] = DEFAULT_SOURCES
+    """In the order of searching, with those that are not ticked."""
+    lexicon: Input | None = None
+    """By default, WordNet for English and none for other languages."""
+    settings: InferenceSettings = PROJECT_SETTINGS
+
+    # The rest describe this computer at this moment, so a project does not store them.
+    online: OnlineOptions = field(default_factory=OnlineOptions, compare=False)
+    absent: frozenset[Path | str] = field(default=frozenset(), compare=False)
+    """The keys of the inputs that `checked` did not find. They are not used."""
+    unreadable: frozenset[Path] = field(default=frozenset(), compare=False)
+    """Corpora that are not used until the user has said how to read them."""
+
+    @classmethod
+    def of(
+        cls,
+        vectors: AnyPath | Vectors | None,
+        sources: Iterable[AnyPath | Input] | None,
+        lexicon: AnyPath | Input | None,
+        settings: InferenceSettings,
+        options: ReadOptions,
+        online: OnlineOptions,
+    ) -> Self:
+        """From names and paths as users give them. `None` stands for the default."""
+        named = (Input.source(name, options) for name in sources or ())
+        return cls(
+            base=Base.of(vectors, options),
+            sources=DEFAULT_SOURCES if sources is None else _distinct(named),
+            lexicon=None if lexicon is None else Input.lexicon(lexicon, options),
+            settings=settings,
+            online=online,
+        )
+
+    @property
+    def is_english(self) -> bool:
+        return get_language(self.settings.language).code == "en"
+
+    @property
+    def searched(self) -> list[Input]:
+        unusable = self.absent | self.unreadable
+        ticked = (each for each in self.sources if each.is_used and each.key not in unusable)
+        return [each for each in ticked if self.is_english or not each.is_default]
+
+    @property
+    def corpora(self) -> list[Input]:
+        return [each for each in self.sources if each.kind in (InputKind.CORPUS, InputKind.INDEX)]
+
+    @property
+    def for_training(self) -> list[Input]:
+        unusable = self.absent | self.unreadable
+        return [each for each in self.sources if each.for_training and each.key not in unusable]
+
+    @property
+    def services(self) -> list[str]:
+        """The online sources that inferring would send words to."""
+        return [each.name for each in self.searched if each.kind == InputKind.ONLINE]
+
+    @property
+    def lacking(self) -> list[Input]:
+        """The sources and the lexicon that the user chose, and that are absent."""
+        chosen = [each for each in self.sources if each.is_used and not each.is_default]
+        chosen += filter(None, [self.lexicon])
+        return [each for each in _distinct(chosen) if each.key in self.absent]
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        """It covers the model with its fit, and the content of files but not their places."""
+        lexicon = self._usable_lexicon
+        sources = fingerprint(*map(_identity, self.searched))
+        settings = {
+            name: sorted(value) if isinstance(value, frozenset) else str(value)
+            for name, value in asdict(self.settings).items()
+        }
+        return Provenance(
+            fingerprint(self.base.fingerprint, sources, lexicon and _identity(lexicon), settings),
+            sources,
+            replace(self.settings, stop_words=None, noise_words=None),
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        return self.provenance.fingerprint
+
+    def find(self, key: Path | str) -> Input | None:
+        return next((each for each in self.sources if each.key == key), None)
+
+    def with_source(self, source: Input) -> Self:
+        """With `source` in place of the one that has its key, or else after those of its kind."""
+        if self.find(source.key):
+            sources = [source if each.key == source.key else each for each in self.sources]
+        else:
+            sources, place = list(self.sources), _PLACES.get(source.kind, 2)
+            later = (at for at, each in enumerate(sources) if _PLACES.get(each.kind, 2) > place)
+            sources.insert(next(later, len(sources)), source)
+        return replace(self, sources=tuple(sources))
+
+    def without_source(self, key: Path | str) -> Self:
+        lexicon = self.lexicon if self.lexicon and self.lexicon.key != key else None
+        sources = tuple(each for each in self.sources if each.key != key)
+        return replace(self, sources=sources, lexicon=lexicon)
+
+    def with_each(self, change: Callable[[Input], Input]) -> Self:
+        """With `change` made to each source and to the lexicon."""
+        lexicon = self.lexicon and change(self.lexicon)
+        return replace(self, sources=_distinct(map(change, self.sources)), lexicon=lexicon)
+
+    def with_each_service(self, change: Callable[[Input], Input]) -> Self:
+        return self.with_each(lambda each: change(each) if each.kind == InputKind.ONLINE else each)
+
+    def checked(self, monitor: Monitor, content_of: Fingerprinter = fingerprint_file) -> Self:
+        """With the base loaded, and the sources and the lexicon as they are now."""
+        recipe = replace(self, base=self.base.checked(monitor))
+        return recipe.with_sources_checked(monitor, content_of)
+
+    def with_sources_checked(
+        self, monitor: Monitor, content_of: Fingerprinter = fingerprint_file
+    ) -> Self:
+        """A file that is absent keeps its fingerprint, so that it is known if it comes back."""
+        absent: set[Path | str] = set()
+
+        def check(each: Input) -> Input:
+            if each.path is None:
+                absent.update([] if _is_installed(each) else [each.name])
+                return each
+            path, content = each.path.absolute(), each.content
+            try:
+                content = content_of(path, monitor)
+            except FileError:
+                absent.add(path)
+            is_same = (path, content) == (each.path, each.content)
+            return each if is_same else replace(each, path=path, content=content)
+
+        return replace(self.with_each(check), absent=frozenset(absent))
+
+    def changed_since(self, earlier: "Recipe") -> list[Input]:
+        """The files among the sources and the lexicon whose content is not as in `earlier`."""
+        known = {each.path: each.content for each in (*earlier.sources, earlier.lexicon) if each}
+        files = (each for each in (*self.sources, self.lexicon) if each and each.path)
+        return [each for each in _distinct(files) if known.get(each.path) != each.content]
+
+    def require_all(self, monitor: Monitor) -> None:
+        """Raise the reason why a source or the lexicon that the user has just named is absent."""
+        for each in self.lacking:
+            each.open_source(self.settings.language, self.online, monitor)
+
+    def open(self, monitor: Monitor) -> Inferrer:
+        """Raises if a source or the lexicon cannot be opened. Nothing is sent yet."""
+        lexicon, sources = self.open_lexicon(monitor), self.open_sources(monitor)
+        return Inferrer(self.base.load(monitor), sources, self.settings, lexicon=lexicon)
+
+    def open_sources(self, monitor: Monitor) -> list[Source]:
+        return distinct_sources(
+            each.open_source(self.settings.language, self.online, monitor) for each in self.searched
+        )
+
+    def open_lexicon(self, monitor: Monitor) -> Lexicon | None:
+        if (lexicon := self._usable_lexicon) is None:
+            return None
+        return open_lexicon(lexicon.key, options=lexicon.options, monitor=monitor)
+
+    def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
+        """An edited word is always refined, or edits to a word of the base would do nothing."""
+        plain = self.open(monitor)
+        refining = plain.varied(settings=replace(self.settings, refine=True))
+        for is_edited, group in groupby(words, lambda each: each[1] != NO_EDITS):
+            usable = ((word, applicable(edits, plain.base)) for word, edits in group)
+            yield from infer_edited(refining if is_edited else plain, usable, monitor)
+
+    def check_edits(self, edits: Edits, earlier: Edits = NO_EDITS) -> None:
+        """Refuse a newly added related word that the base lacks."""
+        for word in edits.added_words:
+            is_new = word not in earlier.added_words and word not in edits.excluded_words
+            if is_new and word not in (self.base.vectors or ()):
+                raise SettingError(
+                    f"“{word}” cannot be a related word: the base lacks it. Try a commoner one."
+                )
+
+    @property
+    def _usable_lexicon(self) -> Input | None:
+        is_absent = self.lexicon and self.lexicon.path in self.absent
+        return None if is_absent else self.lexicon
+
+
+def applicable(edits: Edits, base: Vectors) -> Edits:
+    """Without the added words that only an earlier base had."""
+    return replace(edits, added_words=tuple(word for word in edits.added_words if word in base))
+
+
+def joined_edits(earlier: Edits, later: Edits) -> Edits:
+    return Edits(
+        excluded_hits=earlier.excluded_hits | later.excluded_hits,
+        excluded_words=earlier.excluded_words.difference(later.added_words) | later.excluded_words,
+        excluded_evidence=earlier.excluded_evidence | later.excluded_evidence,
+        added_words=tuple(dict.fromkeys(earlier.added_words + later.added_words)),
+        definition=later.definition or earlier.definition,
+    )
+
+
+def _distinct(inputs: Iterable[Input]) -> tuple[Input, ...]:
+    first: dict[Path | str, Input] = {}
+    for each in inputs:
+        first.setdefault(each.key, each)
+    return tuple(first.values())
+
+
+def _identity(each: Input) -> tuple[object, ...]:
+    if each.path is None:
+        return each.name, each.content
+    # The other two options concern only vectors.
+    return each.content, replace(each.options, trust_pickle=False, first_words=None)
+
+
+def _is_installed(each: Input) -> bool:
+    if each.kind == InputKind.ONLINE:
+        return names_a_service(each.name)
+    return each.kind != InputKind.WORDNET or find_wordnet() is not None

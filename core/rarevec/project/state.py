@@ -1,0 +1,373 @@
+"""An open project, and all that can be done to it. The window, commands and `Project` share it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.errors import FileError, SettingError, counted
+from rarevec.files.reading import ReadOptions
+from rarevec.files.writing import check_output
+from rarevec.inference.result import Inference, overlay
+from rarevec.inference.settings import InferenceSettings
+from rarevec.monitor import Monitor
+from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
+from rarevec.project.inputs import Base, Input, InputKind
+from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
+from rarevec.project.references import fingerprint_file, locate
+from rarevec.project.report import Change, write_report
+from rarevec.project.storage import read_project, write_project
+from rarevec.project.suggestions import Suggestions
+from rarevec.project.version1 import AS_SAVED
+from rarevec.project.word_list import WordList, WordResult
+from rarevec.search.online.source import OnlineOptions
+from rarevec.vectors.arrays import Longs
+from rarevec.vectors.files import VectorFormat, files_written, write_vectors
+
+_UNKNOWN = Provenance("")
+
+
+class ChangedElsewhereError(FileError):
+    """Saving would replace a version of the project's file that this work has never seen."""
+
+
+class Stamp(NamedTuple):
+    """Cheap to take, and equal to an earlier one only if there is nothing new to save."""
+
+    setup: Setup
+    revision: int
+
+
+@dataclass(eq=False)
+class ProjectState:
+    """One thread changes it. Slow work on another takes a `snapshot`."""
+
+    setup: Setup = field(default_factory=Setup)
+    words: WordList = field(default_factory=WordList)
+    selected: str = ""
+    file: ProjectFile | None = None
+    saved: Stamp | None = None
+    """What `file` holds. `None` if the project differs from it, or has no file."""
+    is_copy: bool = False
+    """It was opened or recovered, but has no file of its own."""
+    exported_revision: int = 0
+    changed_files: frozenset[Path | str] = frozenset()
+    """The sources that have changed, and whose missing words `update` has yet to list."""
+
+    @classmethod
+    def open(
+        cls, path: Path, monitor: Monitor, online: OnlineOptions, *, trust_pickle: bool = False
+    ) -> Self:
+        """Open a project with nobody to ask: a lost base is an error, and other files a warning."""
+        saved = read_project(path, monitor)
+        places = locate(saved.references, path.absolute(), monitor)
+        if (base := saved.setup.recipe.base.file) and base.path not in places:
+            raise FileError(
+                path,
+                f"its base, {base.path}, is no longer there. Put that file back or beside the "
+                "project, or open the project in the window to say where it is.",
+            )
+        state = cls.restore(saved, places, monitor, trust_pickle=trust_pickle)
+        state.file = saved.file
+        state.set_recipe(replace(state.recipe, online=online))
+        for each in state.recipe.lacking:
+            monitor.warn(
+                f"{each.key} was not found. Results that may rest on it are kept as they are, "
+                "and other words are inferred without it."
+            )
+        return state
+
+    @classmethod
+    def restore(
+        cls,
+        saved: SavedProject,
+        places: Mapping[Path, Path],
+        monitor: Monitor,
+        *,
+        trust_pickle: bool = False,
+    ) -> Self:
+        """Fit a saved project to its files as they are now, and warn of what has changed.
+
+        `places` says where each file that was found is. The starter stands in for a lost base.
+        """
+        home = saved.file.path if saved.file else Path()
+        moves = {each.path: each.last_place(home) for each in saved.references} | dict(places)
+        setup = saved.setup.with_each(
+            lambda each: replace(each, path=moves[each.path]) if each.path else each
+        )
+        before = setup.recipe
+        is_lost = bool(before.base.file and before.base.file.path not in places.values())
+        base = Base() if is_lost else before.base
+        if base.file and trust_pickle:
+            options = replace(base.file.options, trust_pickle=True)
+            base = replace(base, file=replace(base.file, options=options))
+        recipe = replace(before, base=base).checked(monitor)
+        waiting = setup.waiting and setup.waiting.checked(monitor)
+        state = cls(replace(setup, recipe=recipe, waiting=waiting), selected=saved.selected)
+
+        is_same_base = not is_lost and _has_same_vectors(before.base, recipe.base)
+        not_installed = frozenset(key for key in recipe.absent if isinstance(key, str))
+        as_saved = replace(before, base=recipe.base, absent=not_installed).provenance
+        dropped = state._fill(saved, as_saved, monitor, keep_results=is_same_base)
+        changed = recipe.changed_since(before)
+        state.changed_files = frozenset(each.key for each in changed)
+        if changed:
+            monitor.warn(describe_changes(changed, "since the project was saved"))
+        if dropped:
+            cause = "was not found" if is_lost else "has changed"
+            monitor.warn(
+                f"The base, {before.base.name}, {cause}. The results of "
+                f"{counted(dropped, 'word')} belong to another base, so they were left out. Your "
+                "words and edits are kept, to be inferred again."
+            )
+        # A project that lost results is kept apart from its file, which still has them.
+        state.file, state.is_copy = None if dropped else saved.file, bool(dropped)
+        state.saved = None if changed or dropped else state.stamp
+        return state
+
+    def recovered(self, origin: ProjectFile | None) -> Self:
+        """This autosave as unsaved work on `origin`, which may have been saved again since."""
+        return replace(self, file=origin if self.file else None, saved=None, is_copy=True)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.setup.recipe
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.setup, self.words.revision)
+
+    @property
+    def has_unexported_base(self) -> bool:
+        return not self.recipe.base.is_exported
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """Without a project file, opened files and exported vectors are not unsaved work."""
+        if self.file or self.is_copy:
+            return self.stamp != self.saved
+        words, setup = self.words, self.setup
+        has_words = bool(words) and words.revision != self.exported_revision
+        has_vectors = self.has_unexported_base or setup.waiting or words.unexported
+        return bool(has_words or words.edits or has_vectors or setup.benchmarks.experiments)
+
+    def snapshot(self) -> Self:
+        return replace(self, words=self.words.snapshot())
+
+    def set_recipe(self, recipe: Recipe) -> None:
+        self.set_setup(replace(self.setup, recipe=recipe))
+
+    def set_setup(self, setup: Setup) -> dict[int, WordResult]:
+        """Another base discards every result. Those are returned, to be freed at leisure."""
+        before, self.setup = self.recipe.base, setup
+        is_same = before.vectors_fingerprint == self.recipe.base.vectors_fingerprint
+        return {} if is_same else self.words.take_results()
+
+    def stay_offline(self) -> None:
+        """Untick the online sources of a project that has just been opened. That is no change."""
+        self.set_recipe(self.recipe.with_each_service(lambda each: replace(each, is_used=False)))
+        self.saved = self.saved and self.stamp
+
+    def extend(self, other: Recipe, monitor: Monitor) -> None:
+        """Take the sources of `other`, and its lexicon and settings where they are not defaults."""
+        recipe, usual = self.recipe, asdict(InferenceSettings())
+        if other.base.file:
+            base = other.base.checked(monitor)
+            if base.vectors_fingerprint != recipe.base.vectors_fingerprint:
+                raise SettingError(
+                    f"The project's base is {recipe.base.name}, and its results would mean nothing "
+                    f"beside {base.name}. Give the new project another name."
+                )
+        other = other.with_sources_checked(monitor)
+        other.require_all(monitor)
+        for source in other.sources:
+            earlier = recipe.find(source.key) or source
+            lists_words = source.lists_words or earlier.lists_words
+            options = earlier.options if source.options == ReadOptions() else source.options
+            recipe = recipe.with_source(
+                replace(earlier, options=options, is_used=True, lists_words=lists_words)
+            )
+        if set(recipe.services) - set(other.services):  # Nobody has agreed to ask those.
+            recipe = replace(recipe, online=OnlineOptions(offline=True))
+        given = {name: now for name, now in asdict(other.settings).items() if now != usual[name]}
+        settings = replace(recipe.settings, **given)
+        self.set_recipe(replace(recipe, settings=settings, lexicon=other.lexicon or recipe.lexicon))
+
+    def add_corpus(self, corpus: Input, monitor: Monitor, limit: int | None = None) -> None:
+        """Search a corpus and list its missing words. One that cannot be read changes nothing."""
+        path = Path(corpus.key).absolute()
+        corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
+        corpus.open_source(self.recipe.settings.language, self.recipe.online, monitor)
+        self.list_missing([corpus], monitor, limit)
+        self.set_recipe(self.recipe.with_source(corpus))
+
+    def update(self, monitor: Monitor) -> list[Change]:
+        """List the missing words of corpora that have changed, and infer all that is pending."""
+        recipe = self.recipe.checked(monitor)
+        self.changed_files |= {each.key for each in recipe.changed_since(self.recipe)}
+        self.set_recipe(recipe)
+        for each in recipe.searched:
+            if each.lists_words and each.key in self.changed_files:
+                self.list_missing([each], monitor)
+        self.changed_files = frozenset()
+        return self.infer(self.words.in_order(self.words.listed), monitor)
+
+    def list_missing(
+        self, corpora: Iterable[Input], monitor: Monitor, limit: int | None = None
+    ) -> list[str]:
+        """Add the words of `corpora` that need a vector, most used first, and return them."""
+        setup, base = self.setup, self.recipe.base.load(monitor)
+        found = Suggestions.find(base, _read_corpora(corpora, monitor), setup.min_count, monitor)
+        words = found.wanted(self.recipe)[: setup.most_suggested if limit is None else limit]
+        self.words.suggest(self.words.register(words), keep_earlier=True)
+        return words
+
+    def infer(self, numbers: Longs, monitor: Monitor) -> list[Change]:
+        """Infer those of these words that are pending. Cancelling keeps what was finished.
+
+        A vector is never replaced by one that was made with a source absent or failing.
+        """
+        recipe, words, changes = self.recipe, self.words, []
+        numbers = numbers[words.pending(recipe, numbers)]
+        if recipe.lacking:
+            numbers = numbers[[not _has_whole_vector(words.entry(n).result) for n in numbers]]
+        for result in words.infer(numbers, recipe, monitor) if len(numbers) else ():
+            earlier = words[result.inference.word].result
+            if not (result.inference.failures and _has_whole_vector(earlier)):
+                words.store(result)
+            after = words[result.inference.word].inference or result.inference
+            changes.append(Change(earlier and earlier.inference, after, result.inference.failures))
+        return changes
+
+    def contents(self, monitor: Monitor) -> SavedProject:
+        listed, suggested, work = [], [], {}
+        for entry in monitor.track(self.words.values(), "Gathering the words"):
+            listed.append(entry.word)
+            if entry.suggested:
+                suggested.append(entry.word)
+            if result := entry.result:
+                provenance = result.provenance if result.edits == entry.edits else None
+                work[entry.word] = Work(entry.edits, result.inference, provenance, entry.exported)
+            elif entry.edits != NO_EDITS:
+                work[entry.word] = Work(entry.edits)
+        return SavedProject(
+            setup=self.setup,
+            words=listed,
+            suggested=suggested,
+            dismissed=self.words.dismissed,
+            work=work,
+            selected=self.selected,
+        )
+
+    def save(self, path: Path, monitor: Monitor, *, overwrite: bool = False) -> None:
+        """Unless `overwrite`, refuse if the project's file has been written by anyone else."""
+        known = self.file
+        is_own = known and path.exists() and known.path.exists() and path.samefile(known.path)
+        contents = self.contents(monitor)
+        if known and is_own and not overwrite and ProjectFile.at(known.path, monitor) != known:
+            raise ChangedElsewhereError(
+                path,
+                "it has been changed by another window or program since this work was read from "
+                "it. Saving over it would lose those changes.",
+            )
+        write_project(contents, path.absolute(), monitor)
+        self.file, self.saved = ProjectFile.at(path, Monitor()), self.stamp
+
+    def check_outputs(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            check_output(path, [*self.setup.files, *([self.file.path] if self.file else [])])
+
+    def inferences(self, words: Iterable[str] | None = None) -> list[Inference]:
+        """The results that `words` have. By default, those of the whole list."""
+        if words is None:
+            return self.words.inferences
+        return [found for word in words if (found := self.words[word].inference)]
+
+    def export(
+        self,
+        path: Path,
+        monitor: Monitor,
+        format: VectorFormat | None = None,
+        *,
+        merge: bool = False,
+        words: Iterable[str] | None = None,
+    ) -> int:
+        """Write the words that have a vector, and the base if `merge`. Returns how many."""
+        self.check_outputs(files_written(path, format))
+        extended = overlay(self.recipe.base.load(monitor), self.inferences(words))
+        vectors = extended.merged() if merge else extended.added
+        if not len(vectors):
+            raise FileError(path, "it was not written, because no word has a vector.")
+        write_vectors(vectors, path, format=format, monitor=monitor)
+        return len(vectors)
+
+    def mark_exported(self, exported: "ProjectState", *, merge: bool) -> None:
+        """Note that a snapshot has been exported. What has changed since stays unexported."""
+        self.words.mark_exported(exported.words.inferences)
+        if not exported.words.own_without_vector:
+            self.exported_revision = exported.words.revision
+        if merge and exported.recipe.base == self.recipe.base:
+            base = replace(self.recipe.base, is_exported=True)
+            self.set_recipe(replace(self.recipe, base=base))
+
+    def write_report(
+        self,
+        path: Path,
+        monitor: Monitor,
+        changes: Sequence[Change] | None = None,
+        words: Iterable[str] | None = None,
+    ) -> None:
+        """Report on `words`, or on all, and on their `changes` if those are known."""
+        self.check_outputs([path])
+        corpora = _read_corpora(self.recipe.searched, monitor)
+        listed = self.words if words is None else list(words)
+        write_report(listed, self.words, self.recipe, corpora, changes, path, monitor)
+
+    def _fill(
+        self, saved: SavedProject, as_saved: Provenance, monitor: Monitor, *, keep_results: bool
+    ) -> int:
+        """List the saved words with their work. Returns how many results were left out."""
+        words, dim, dropped = self.words, self.recipe.base.load(monitor).dim, 0
+        suggested, stage = set(saved.suggested), "Listing words"
+        own = (word for word in monitor.track(saved.words, stage) if word not in suggested)
+        words.add(words.register(own))
+        words.suggest(words.register(monitor.track(saved.suggested, stage)))
+        words.set_listed(words.register(monitor.track(saved.dismissed, stage)), False)
+        for word, work in monitor.track(saved.work.items(), stage):
+            if word not in words:
+                continue
+            words.set_edits(words.numbers[word], work.edits)
+            if (inference := work.inference) is None:
+                continue
+            if keep_results and (inference.vector is None or len(inference.vector) == dim):
+                provenance = as_saved if work.provenance == AS_SAVED else work.provenance
+                words.store(WordResult(inference, provenance or _UNKNOWN, work.edits))
+                words.mark_exported([inference] if work.exported else [])
+            else:
+                dropped += 1
+        return dropped
+
+
+def describe_changes(changed: Sequence[Input], since: str) -> str:
+    names, is_one = ", ".join(each.name for each in changed), len(changed) == 1
+    return (
+        f"{names} {'has' if is_one else 'have'} changed {since}. "
+        f"Results that may rest on {'it' if is_one else 'them'} are out of date."
+    )
+
+
+def _has_same_vectors(saved: Base, loaded: Base) -> bool:
+    """Version 1 knew a file of vectors only by the file's own fingerprint."""
+    if saved.file and loaded.file and not saved.vectors_fingerprint:
+        return saved.file.content == loaded.file.content
+    return saved.is_trained or saved.vectors_fingerprint == loaded.vectors_fingerprint
+
+
+def _has_whole_vector(result: WordResult | None) -> bool:
+    return bool(result and result.inference.vector is not None and not result.inference.failures)
+
+
+def _read_corpora(sources: Iterable[Input], monitor: Monitor) -> list[Corpus]:
+    corpora = (each for each in sources if each.kind == InputKind.CORPUS)
+    return [read_corpus(each.key, options=each.options, monitor=monitor) for each in corpora]

@@ -1,0 +1,325 @@
+"""A project's words with their edits and results. This is where a result is judged out of date.
+
+The list is kept in columns, so that counting, filtering or removing a million words takes
+milliseconds.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import tee
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from rarevec.inference.result import Inference, Status
+from rarevec.inference.settings import Edits
+from rarevec.monitor import Monitor
+from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
+from rarevec.text.words import fold
+from rarevec.vectors.arrays import Longs
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+NOT_INFERRED, OUT_OF_DATE = "not inferred", "out of date"
+INCOMPLETE, EDITED = "incomplete", "edited"
+LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
+"""All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
+
+_RESULT_COLUMNS: dict[str, DTypeLike] = {
+    "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
+    "recipe": np.int64,  # The `_code` of the result's fingerprint; 0 once the word is edited.
+    "cosine": np.float32,
+    **dict.fromkeys(("vector", "failed", "exported"), np.bool_),
+}
+_COLUMNS: dict[str, DTypeLike] = {
+    "place": np.int64,
+    **dict.fromkeys(("listed", "suggested", "dismissed"), np.bool_),
+    **_RESULT_COLUMNS,
+}
+_SUGGESTED_PLACE = 1 << 48
+"""Suggestions come after all of the user's own words."""
+_WORDS_PER_CHECK = 5000
+
+
+class WordResult(NamedTuple):
+    inference: Inference
+    provenance: Provenance
+    edits: Edits
+    """Those that `inference` was made with."""
+
+
+class WordEntry(NamedTuple):
+    word: str
+    edits: Edits
+    result: WordResult | None
+    exported: bool
+    suggested: bool
+    """It is listed only because the base is missing it, and not at the user's request."""
+
+    @property
+    def inference(self) -> Inference | None:
+        return self.result.inference if self.result else None
+
+
+class SortKey(IntEnum):
+    LISTED = -1
+    WORD = 0
+    USES = 1
+    LABEL = 2
+    CONFIDENCE = 3
+
+
+@dataclass(frozen=True)
+class WordQuery:
+    text: str = ""
+    """Folded. Only words that hold it are wanted."""
+    label: str | None = None
+    key: SortKey = SortKey.LISTED
+    descending: bool = False
+
+
+class WordList(Mapping[str, WordEntry]):
+    """A word gets a number when it is first listed, and keeps that and its work when removed.
+
+    One thread changes the list. Another may `register`, `infer` or `select` meanwhile.
+    """
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.numbers: dict[str, int] = {}
+        self.edits: dict[int, Edits] = {}
+        self.revision = 0
+        """Rises with every change but a suggestion or an export, neither of which is work."""
+        self._columns = {name: np.zeros(0, dtype) for name, dtype in _COLUMNS.items()}
+        self._results: dict[int, WordResult] = {}
+        self._places_taken = 0
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.listed))
+
+    def __iter__(self) -> Iterator[str]:
+        return (self.words[number] for number in self.in_order(self.listed))
+
+    def __getitem__(self, word: str) -> WordEntry:
+        number = self.numbers[word]
+        if number >= len(self.listed) or not self.listed[number]:
+            raise KeyError(word)
+        return self.entry(number)
+
+    def entry(self, number: int) -> WordEntry:
+        edits, columns = self.edits.get(number, NO_EDITS), self._columns
+        flags = columns["exported"].item(number), columns["suggested"].item(number)
+        return WordEntry(self.words[number], edits, self._results.get(number), *flags)
+
+    def in_order(self, chosen: Mask) -> Longs:
+        numbers = np.flatnonzero(chosen)
+        return numbers[np.argsort(self._columns["place"][numbers], kind="stable")]
+
+    @property
+    def listed(self) -> Mask:
+        return self._columns["listed"]
+
+    @property
+    def inferences(self) -> list[Inference]:
+        numbers = self.in_order(self.listed & (self._columns["label"] > 0))
+        return [self._results[number].inference for number in numbers.tolist()]
+
+    @property
+    def dismissed(self) -> list[str]:
+        """The words that the user removed, which are not suggested again."""
+        return [self.words[number] for number in np.flatnonzero(self._columns["dismissed"])]
+
+    @property
+    def with_vector(self) -> int:
+        return self._count(self._columns["vector"])
+
+    @property
+    def unexported(self) -> int:
+        columns = self._columns
+        is_new = columns["vector"] & (columns["label"] != LABELS.index(Status.KNOWN))
+        return self._count(is_new & ~columns["exported"])
+
+    @property
+    def own_without_vector(self) -> int:
+        """The words that the user listed and that an export would leave out."""
+        return self._count(~self._columns["suggested"] & (self._columns["label"] == 0))
+
+    def labels(self, recipe: Recipe, numbers: Longs | slice = slice(None)) -> Longs:
+        """The place in `LABELS` of each word."""
+        labels = self._columns["label"][numbers]
+        is_stale = (labels > 0) & (self._columns["recipe"][numbers] != _code(recipe.fingerprint))
+        return np.where(is_stale, LABELS.index(OUT_OF_DATE), labels)
+
+    def label(self, word: str, recipe: Recipe) -> str:
+        return LABELS[int(self.labels(recipe, np.array([self.numbers[word]]))[0])]
+
+    def count_stale(self, recipe: Recipe) -> int:
+        return self._count(self.labels(recipe) == LABELS.index(OUT_OF_DATE))
+
+    def pending(self, recipe: Recipe, numbers: Longs | slice = slice(None)) -> Mask:
+        """Listed with no result, one that is out of date, or one that a source failed."""
+        is_due = self.labels(recipe, numbers) <= LABELS.index(OUT_OF_DATE)
+        pending: Mask = self.listed[numbers] & (is_due | self._columns["failed"][numbers])
+        return pending
+
+    def snapshot(self) -> Self:
+        """A copy for another thread to read. It shares the words, which are only ever added to."""
+        other = copy(self)
+        other._columns = {name: column.copy() for name, column in self._columns.items()}
+        other.edits, other._results = self.edits.copy(), self._results.copy()
+        return other
+
+    def register(self, words: Iterable[str]) -> Longs:
+        """Number the distinct `words`, without listing them. One thread at a time may do so."""
+
+        def number(word: str) -> int:
+            if word not in self.numbers:
+                self.words.append(word)
+                self.numbers[word] = len(self.words) - 1
+            return self.numbers[word]
+
+        numbers = np.fromiter(map(number, words), np.int64)
+        return numbers[np.sort(np.unique(numbers, return_index=True)[1])]
+
+    def add(self, numbers: Longs) -> None:
+        """List the user's own words, after those that are there."""
+        columns = self._with_room()
+        new = numbers[~columns["listed"][numbers] | columns["suggested"][numbers]]
+        columns["suggested"][new] = False
+        self._append(new, 0)
+        self.set_listed(new, True)
+
+    def suggest(self, numbers: Longs, *, keep_earlier: bool = False) -> None:
+        """List words that the base lacks. Earlier suggestions that hold any work always stay."""
+        columns = self._with_room()
+        is_own = columns["listed"] & ~columns["suggested"]
+        new = numbers[~(is_own | columns["dismissed"])[numbers]]
+        if keep_earlier:
+            new = new[~columns["listed"][new]]
+            self._append(new, _SUGGESTED_PLACE)
+        else:
+            is_kept = is_own | (columns["label"] > 0)
+            is_kept[list(self.edits)] = True
+            columns["listed"] &= is_kept
+            earlier = np.setdiff1d(self.in_order(columns["suggested"]), new, assume_unique=True)
+            self._append(np.concatenate([new, earlier]), _SUGGESTED_PLACE)
+        columns["listed"][new] = columns["suggested"][new] = True
+
+    def set_listed(self, numbers: Longs, listed: bool) -> None:
+        """Remove words, or bring them back to their places with all their work."""
+        columns = self._with_room()
+        columns["listed"][numbers], columns["dismissed"][numbers] = listed, not listed
+        self.revision += len(numbers) > 0
+
+    def set_edits(self, number: int, edits: Edits) -> None:
+        self.edits[number] = edits
+        if edits == NO_EDITS:
+            del self.edits[number]
+        self._describe(number)
+
+    def infer(self, numbers: Longs, recipe: Recipe, monitor: Monitor) -> Iterator[WordResult]:
+        """Infer each word that is still pending at its turn. Nothing changes until `store`."""
+        asked, sent = tee(
+            (self.words[number], self.edits.get(number, NO_EDITS))
+            for number in monitor.track(numbers, "Inferring", "words")
+            if self.pending(recipe, slice(number, number + 1))
+        )
+        for inference, (_, edits) in zip(recipe.infer(sent, monitor), asked, strict=True):
+            yield WordResult(inference, recipe.provenance, edits)
+
+    def store(self, result: WordResult) -> bool:
+        """Keep a result, unless its word was edited while it was being made."""
+        number = self.numbers[result.inference.word]
+        if result.edits != self.edits.get(number, NO_EDITS):
+            return False
+        self._results[number] = result
+        self._columns["exported"][number] = False
+        self._describe(number)
+        return True
+
+    def mark_exported(self, inferences: Iterable[Inference]) -> None:
+        for each in inferences:
+            number = self.numbers[each.word]
+            if number in self._results and self._results[number].inference is each:
+                self._columns["exported"][number] = True
+
+    def take_results(self) -> dict[int, WordResult]:
+        taken, self._results = self._results, {}
+        for name in _RESULT_COLUMNS:
+            self._columns[name].fill(0)
+        return taken
+
+    def select(
+        self, query: WordQuery, recipe: Recipe, uses: Callable[[str], int | None], monitor: Monitor
+    ) -> Longs:
+        """The numbers of the words that `query` wants, in its order.
+
+        It sorts in NumPy, because Python's own sort would hold the GIL and stall a window.
+        """
+
+        def of_each_word(value: Callable[[str], object], dtype: DTypeLike) -> NDArray[Any]:
+            values = np.empty(len(rows), dtype)
+            for start in range(0, len(rows), _WORDS_PER_CHECK):
+                monitor.check()
+                part = slice(start, start + _WORDS_PER_CHECK)
+                values[part] = [value(self.words[number]) for number in rows[part].tolist()]
+            return values
+
+        rows = self.in_order(self.listed)
+        if query.label:
+            rows = rows[self.labels(recipe, rows) == LABELS.index(query.label)]
+        if query.text:
+            rows = rows[of_each_word(lambda word: query.text in fold(word), bool)]
+        if query.descending and query.key != SortKey.LISTED:
+            rows = rows[::-1]  # Reversed twice, so that equal words keep the order of the list.
+        match query.key:
+            case SortKey.LISTED:
+                return rows
+            case SortKey.WORD:
+                keys = of_each_word(fold, np.dtypes.StringDType())
+            case SortKey.USES:
+                keys = of_each_word(lambda word: uses(word) or 0, np.int64)
+            case SortKey.LABEL:
+                keys = np.argsort(np.argsort(LABELS))[self.labels(recipe, rows)]
+            case SortKey.CONFIDENCE:  # Words that have none come last either way.
+                keys = self._columns["cosine"][rows]
+                keys[keys == 0] = -np.inf if query.descending else np.inf
+        rows = rows[np.argsort(keys, kind="stable")]
+        return rows[::-1] if query.descending else rows
+
+    def _count(self, chosen: Mask) -> int:
+        return int(np.count_nonzero(self.listed & chosen))
+
+    def _append(self, numbers: Longs, offset: int) -> None:
+        self._columns["place"][numbers] = offset + self._places_taken + np.arange(len(numbers))
+        self._places_taken += len(numbers)
+
+    def _describe(self, number: int) -> None:
+        self.revision += 1
+        if (result := self._results.get(number)) is None:
+            return
+        inference, columns, label = result.inference, self._columns, str(result.inference.status)
+        if inference.vector is not None and inference.failures:
+            label = INCOMPLETE
+        elif inference.vector is not None and result.edits != NO_EDITS:
+            label = EDITED
+        has_same_edits = result.edits == self.edits.get(number, NO_EDITS)
+        columns["label"][number] = LABELS.index(label)
+        columns["recipe"][number] = _code(result.provenance.fingerprint) if has_same_edits else 0
+        columns["cosine"][number] = inference.expected_cosine or 0
+        columns["vector"][number] = inference.vector is not None
+        columns["failed"][number] = bool(inference.failures)
+
+    def _with_room(self) -> dict[str, NDArray[Any]]:
+        if (more := len(self.words) - len(self.listed)) > 0:
+            more += len(self.words) // 8  # So that adding word after word does not copy each time.
+            self._columns = {name: np.pad(old, (0, more)) for name, old in self._columns.items()}
+        return self._columns
+
+
+def _code(fingerprint: str) -> int:
+    """A fingerprint as a number that fits a column. It is used only within one process."""
+    return hash(fingerprint)
