@@ -15,8 +15,7 @@ from rarevec.project.storage import SUFFIX, read_project
 from rarevec.vectors.files import needs_trust
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Call
-from rarevec_gui.state.autosave import AutosaveFolder
-from rarevec_gui.state.session import WorkSoFar
+from rarevec_gui.state.session import AutosaveFolder, WorkSoFar
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.wording import describe_pickle, describe_unexported
 

@@ -1,11 +1,15 @@
 """The manual's examples run, its links lead somewhere, and it leaves nothing public out."""
 
+import ast
+import doctest
+import inspect
 import json
 import random
 import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -37,6 +41,14 @@ def exit_status(arguments):
     with pytest.raises(SystemExit) as ended:
         main(arguments)
     return ended.value.code
+
+
+def own_parameters(public):
+    if inspect.isclass(public) and not hasattr(public, "_fields"):
+        public = vars(public).get("__init__")
+    if public is None or public.__module__ == "typing":
+        return set()
+    return set(inspect.signature(public).parameters) - {"self"}
 
 
 @pytest.fixture
@@ -74,6 +86,32 @@ def test_the_python_examples_run_and_print(files, page, capsys):
     for block in blocks(page, "python"):
         exec(block, namespace)
         assert capsys.readouterr().out.strip()
+
+
+@pytest.mark.parametrize("name", rarevec.__all__)
+def test_a_public_name_explains_its_parameters_with_an_example_that_runs(files, name):
+    public, runner = getattr(rarevec, name), doctest.DocTestRunner()
+    assert ">>>" in public.__doc__
+    members = vars(public) if inspect.isclass(public) else {}
+    methods = [getattr(public, each) for each in members if not each.startswith("_")]
+    for each in [public, *filter(inspect.isroutine, methods)]:
+        said = f"{each.__doc__} {public.__doc__}"
+        assert each.__doc__, each
+        assert [p for p in own_parameters(each) if not re.search(rf"`{p}`|\b{p}:", said)] == [], (
+            each
+        )
+    names = {"rarevec": rarevec, "np": np, "Path": Path}
+    for example in doctest.DocTestFinder().find(public, name, globs=names):
+        assert not runner.run(example).failed
+
+
+def test_no_two_classes_share_a_name():
+    sources = [
+        path.read_bytes() for top in ("core", "rarevec_gui") for path in (ROOT / top).rglob("*.py")
+    ]
+    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,13 +1,15 @@
 """Problems that a user can put right, as fields and as the one family of exceptions."""
 
 import math
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Real
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
+Item = TypeVar("Item")
 Choice = TypeVar("Choice", bound=StrEnum)
 
 _LARGEST_COUNT = 2**63 - 1
@@ -209,10 +211,23 @@ def as_choice(enum: type[Choice], name: str, value: str) -> Choice:
     return enum(value)
 
 
-def require_type(kind: type, **values: object) -> None:
+def require_type(kind: type, wanted: str = "", /, **values: object) -> None:
+    """Refuse any of the named values that is not a `kind`, and say what is `wanted`."""
     for name, value in values.items():
         if not isinstance(value, kind):
-            raise SettingError(f"{name} must be {kind.__name__}, not {type(value).__name__}.")
+            shown = reprlib.repr(value)
+            raise SettingError(f"{name} must be {wanted or kind.__name__}, not {shown}.")
+
+
+def one_or_many(kind: type[Item], **given: object) -> tuple[Item, ...]:
+    """The items of the one named value. A lone string is one item, and an empty string is none."""
+    ((name, value),) = given.items()
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        value = () if value == "" else (value,)
+    items = tuple(value)
+    for item in items:
+        require_type(kind, f"one {kind.__name__} or several", **{name: item})
+    return cast(tuple[Item, ...], items)
 
 
 def is_number(value: object) -> bool:

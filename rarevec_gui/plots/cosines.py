@@ -6,7 +6,7 @@ from pathlib import Path
 import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication, QPalette
 
-from rarevec.inference.replay import Replay
+from rarevec.inference.paper import Replay
 from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol, thinned
 
 _MOST_POINTS = 1200

@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtGui import QPalette
 
-from rarevec.inference.replay import Replay
+from rarevec.inference.paper import Replay
 from rarevec_gui.plots.plot import Plot, series_pen, series_symbol
 
 _AXIS_WIDTH = 100

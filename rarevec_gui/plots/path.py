@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QPalette
 
-from rarevec.inference.replay import Replay
+from rarevec.inference.paper import Replay
 from rarevec_gui.plots.labelled import LabelledPlot
 from rarevec_gui.plots.plot import series_colour, series_symbol, thinned
 

@@ -83,21 +83,10 @@ class Benchmarks(QObject):
         self.choose(rivals=_with(self.setup.rivals, Input.file(InputKind.VECTORS, path, options)))
 
     def remove(self, paths: Iterable[Path]) -> None:
-        gone, setup = set(paths), self.setup
-        self.choose(
-            sets=tuple(file for file in setup.sets if file.path not in gone),
-            rivals=tuple(file for file in setup.rivals if file.path not in gone),
-        )
+        self._project.change(benchmarks=self.setup.without(set(paths)))
 
     def tick_file(self, path: Path, is_used: bool) -> None:
-        def ticked(files: tuple[Input, ...]) -> tuple[Input, ...]:
-            return tuple(replace(f, is_used=is_used) if f.path == path else f for f in files)
-
-        setup, bundled = self.setup, self.setup.bundled
-        if path in self.bundled:
-            ticks = self.listed | {path: is_used}
-            bundled = frozenset(each.name for each in self.bundled if ticks[each])
-        self.choose(sets=ticked(setup.sets), rivals=ticked(setup.rivals), bundled=bundled)
+        self._project.change(benchmarks=self.setup.with_tick(path, is_used, self.bundled))
 
     def tick_method(self, method: Method, is_used: bool) -> None:
         methods = self.setup.methods

@@ -1,20 +1,91 @@
 """What is worked out only for the selected word: its nearest words, and its tuning replayed."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from rarevec import Evidence, Inference, InferenceSettings, Method, Monitor
+from rarevec import Inference, InferenceSettings, Method
 from rarevec.inference.neighbours import Neighbourhood, neighbourhood
-from rarevec.inference.paper import tune_related
-from rarevec.inference.replay import Replay
-from rarevec.project.recipe import applicable
+from rarevec.inference.paper import Replay
+from rarevec.project.inspection import Opinion, is_fitted, opinions, replay, similarity
 from rarevec.project.word_list import WordResult
 from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.playback import Playback
 from rarevec_gui.state.words import Words
 
+_SLOWEST_MOVE_MS = 400
+_FASTEST_MOVE_MS = 30
+_WHOLE_REPLAY_MS = 10_000
 _NEAREST = 10
+
+
+class Playback(QObject):
+    """Where the user stands in the replay of a fine-tuning."""
+
+    loaded = Signal()
+    moved = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.replay: Replay | None = None
+        self.state = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def last(self) -> int:
+        return self.replay.last if self.replay else 0
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def load(self, replay: Replay | None) -> None:
+        self._timer.stop()
+        self.replay, self.state = replay, 0
+        self.loaded.emit()
+        self.moved.emit()
+
+    def go_to(self, state: int) -> None:
+        self._timer.stop()
+        self.state = max(0, min(state, self.last))
+        self.moved.emit()
+
+    def pause(self) -> None:
+        if self.playing:
+            self.toggle_play()
+
+    def reset(self) -> None:
+        self.go_to(0)
+
+    def next_move(self) -> None:
+        self.go_to(self.state + 1)
+
+    def previous_move(self) -> None:
+        self.go_to(self.state - 1)
+
+    def next_epoch(self) -> None:
+        if self.replay:
+            self.go_to(self.replay.epoch_end_after(self.state))
+
+    def previous_epoch(self) -> None:
+        if self.replay:
+            self.go_to(self.replay.epoch_end_before(self.state))
+
+    def toggle_play(self) -> None:
+        if self.playing or not self.last:
+            self._timer.stop()
+        else:
+            self.state %= self.last
+            pace = _WHOLE_REPLAY_MS // self.last
+            self._timer.start(max(_FASTEST_MOVE_MS, min(pace, _SLOWEST_MOVE_MS)))
+        self.moved.emit()
+
+    def _tick(self) -> None:
+        self.state += 1
+        if self.state == self.last:
+            self._timer.stop()
+        self.moved.emit()
 
 
 class Inspection(QObject):
@@ -50,10 +121,7 @@ class Inspection(QObject):
     @property
     def is_fitted(self) -> bool:
         """The vector is not the paper's, so the related words and their tuning did not make it."""
-        if self.method or not self.inference:
-            return bool(self.method and not self.method.is_papers)
-        kinds = {share.evidence for share in self.inference.shares}
-        return bool(self.inference.confidence or kinds - {Evidence.TITLES, Evidence.BASE})
+        return bool(self.result and is_fitted(self.result))
 
     @property
     def tuning_settings(self) -> InferenceSettings:
@@ -102,17 +170,10 @@ class Inspection(QObject):
             self.playback.load(None)
             return
 
-        def work(_: Monitor) -> Replay | None:
-            inference, edits, tuning = result.inference, result.edits, result.inference.fine_tuning
-            if trial and base is not None:
-                added = applicable(edits, base).added_words
-                candidates = [word for word in added if word not in edits.excluded_words]
-                candidates += (related.word for related in inference.related)
-                tuning = tune_related(candidates, base, trial)
-            return Replay(tuning) if tuning else None
-
         self.playback.pause()
-        self._replaying.submit("Replaying", work, self.playback.load)
+        self._replaying.submit(
+            "Replaying", lambda _: replay(result, trial, base), self.playback.load
+        )
 
     def _set_nearest(self, found: Neighbourhood | None) -> None:
         self.nearest = [word for word, _ in found.nearest] if found else []
@@ -121,3 +182,80 @@ class Inspection(QObject):
 
 def _with_tuning(settings: InferenceSettings, of: InferenceSettings) -> InferenceSettings:
     return replace(settings, related_words=of.related_words, epochs=of.epochs, step=of.step)
+
+
+class Neighbours(QObject):
+    """Other methods may have to study the base first, so it works only while it is watched."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, words: Words, inspection: Inspection) -> None:
+        super().__init__(words)
+        self._words = words
+        self._inspection = inspection
+        self._is_watched = False
+        self.lane = jobs.new_lane(quiet=True)
+        self.with_new_words = False
+        self.opinions: list[Opinion] = []
+        """The vector in use comes first."""
+        inspection.changed.connect(self._compare)
+        for signal in (words.listed, words.lane.changed):
+            signal.connect(self._follow_list)
+
+    def watch(self, is_watched: bool) -> None:
+        self._is_watched = is_watched
+        self._compare()
+
+    def include_new_words(self, included: bool) -> None:
+        self.with_new_words = included
+        self._compare()
+
+    def _follow_list(self) -> None:
+        if self.with_new_words and not self._words.lane.current:
+            self._compare()
+
+    def _compare(self) -> None:
+        self.lane.cancel()
+        self.opinions = []
+        if self._is_watched and (result := self._inspection.result):
+            others = self._words.entries.inferences if self.with_new_words else []
+            work = partial(opinions, result, self._words.project.recipe, others)
+            self.lane.stream("Comparing methods", work, self._receive)
+        self.changed.emit()
+
+    def _receive(self, opinion: Opinion) -> None:
+        self.opinions.append(opinion)
+        self.changed.emit()
+
+
+class Similarity(QObject):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, words: Words) -> None:
+        super().__init__(words)
+        self._words = words
+        self._lane = jobs.new_lane(quiet=True)
+        self._pair = ("", "")
+        self.cosine: float | None = None
+        self.lacking = ""
+        """The one of the two words that has no vector."""
+        for signal in (words.updated, words.listed):
+            signal.connect(self._measure)
+
+    def compare(self, first: str, second: str) -> None:
+        self._pair = (" ".join(first.split()), " ".join(second.split()))
+        self._measure()
+
+    def _measure(self) -> None:
+        self._lane.cancel()
+        if (base := self._words.project.recipe.base.vectors) is not None and all(self._pair):
+            entries = filter(None, map(self._words.entries.get, self._pair))
+            inferences = [entry.inference for entry in entries if entry.inference]
+            work = partial(similarity, base, inferences, self._pair)
+            self._lane.submit("Comparing two words", lambda _: work(), self._receive)
+        else:
+            self._receive((None, ""))
+
+    def _receive(self, answer: tuple[float | None, str]) -> None:
+        self.cosine, self.lacking = answer
+        self.changed.emit()

@@ -1,21 +1,23 @@
-"""The open project, with signals. The other models read it, change it, and follow it."""
+"""The open project and its base, with signals. The other models read, change and follow it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from rarevec import Monitor
+from rarevec import Monitor, ReadOptions, Vectors
 from rarevec.project.contents import Setup
+from rarevec.project.inputs import Base
 from rarevec.project.recipe import Recipe
-from rarevec.project.references import ContentCache
-from rarevec.project.state import ProjectState, describe_changes
+from rarevec.project.state import ProjectState
 from rarevec.project.word_list import WordResult
+from rarevec.vectors.files import needs_trust
 from rarevec_gui.jobs import Jobs, Lane
-from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
+from rarevec_gui.wording import describe_pickle, describe_unexported
 
 _RESULTS_FREED_AT_ONCE = 200
-_CHECK_MS = 3000
 
 
 class QtProject(QObject):
@@ -75,42 +77,77 @@ class QtProject(QObject):
             self._freeing.submit("Clearing results", work, lambda _: None)
 
 
-class SourceWatcher(QObject):
-    """Notices when a source is edited, removed or installed while the window is open."""
+class QtBase(QObject):
+    """Loads the base: the vectors that new words are made comparable with."""
 
-    def __init__(self, jobs: Jobs, project: QtProject, notices: Notices) -> None:
+    changed = Signal()
+    loading_changed = Signal()
+
+    def __init__(self, project: QtProject, notices: Notices) -> None:
         super().__init__(project)
-        self._jobs = jobs
         self._project = project
         self._notices = notices
-        self._lane = project.new_lane(quiet=True)
-        self._contents = ContentCache()
-        self.timer = QTimer(self, interval=_CHECK_MS)
-        self.timer.timeout.connect(self._check_if_idle)
+        self._reading = project.new_lane()
+        # Its own lane, so that the starter still arrives if a dropped file turns out unreadable.
+        self._starting = project.new_lane()
+        self._shown = project.recipe.base
+        for lane in (self._reading, self._starting):
+            lane.changed.connect(self.loading_changed)
+        project.changed.connect(self._follow)
 
-    def check(self) -> None:
-        recipe = self._project.recipe
-        self._lane.submit(
-            "Checking the sources",
-            lambda monitor: recipe.with_sources_checked(monitor, self._contents),
-            lambda checked: self._apply(recipe, checked),
-        )
+    @property
+    def vectors(self) -> Vectors | None:
+        return self._project.recipe.base.vectors
 
-    def _check_if_idle(self) -> None:
-        """A file that is still being written must not stop a batch again and again."""
-        if not self._jobs.running:
-            self.check()
+    @property
+    def is_starter(self) -> bool:
+        return self.vectors is not None and self._project.recipe.base.is_starter
 
-    def _apply(self, before: Recipe, checked: Recipe) -> None:
-        now = self._project.recipe
-        if (now.sources, now.lexicon) != (before.sources, before.lexicon):
-            self.check()
-        elif (checked, checked.absent) != (before, before.absent):
-            fields = ("sources", "lexicon", "absent")
-            self._project.change_recipe(**{name: getattr(checked, name) for name in fields})
-            if changed := checked.changed_since(before):
-                self._notices.post(Notice(Level.WARNING, describe_changes(changed, "on disk")))
-            for each in checked.lacking:
-                if each.key not in before.absent:
-                    text = f"{each.name} is no longer there, so it is not used."
-                    self._notices.post(Notice(Level.WARNING, text, about=Path(each.key)))
+    @property
+    def is_loading(self) -> bool:
+        return bool(self._reading.current or self._starting.current)
+
+    def use_starter(self) -> None:
+        self._reading.start_over()
+        self._starting.start_over()
+        self._starting.submit("Loading the starter model", Base().checked, self._offer)
+
+    def open(self, path: Path, options: ReadOptions) -> None:
+        """Load vectors at once if that can run no code, and otherwise only when the user agrees."""
+
+        def load(*, trust_pickle: bool) -> None:
+            base = Base.of(path, replace(options, trust_pickle=trust_pickle))
+            self._reading.submit(f"Reading {path.name}", base.checked, self._offer)
+
+        def vet(is_pickle: bool) -> None:
+            if is_pickle:
+                remedy = Remedy("Trust and open", partial(load, trust_pickle=True))
+                self._notices.post(Notice(Level.WARNING, describe_pickle(path), remedy, about=path))
+            else:
+                load(trust_pickle=False)
+
+        self._reading.start_over()
+        self._reading.submit(f"Opening {path.name}", lambda _: needs_trust(path, options), vet)
+
+    def use(self, base: Base) -> None:
+        """Make `base` the base now, which discards the results that were made with another."""
+        self._starting.cancel()
+        self._project.change_recipe(base=base)
+
+    def _offer(self, base: Base) -> None:
+        """It asks only now, so that the question covers the work that was done during loading."""
+        state = self._project.state
+        is_same = base.vectors_fingerprint == state.recipe.base.vectors_fingerprint
+        self._notices.withdraw(self)
+        if not is_same and (work := describe_unexported(state, with_waiting=False)):
+            name = "the starter model" if base.is_starter else base.name
+            text = f"Opening {name} discards {work}, which you have not exported."
+            remedy = Remedy("Open anyway", partial(self.use, base))
+            self._notices.post(Notice(Level.WARNING, text, remedy, topic=self))
+        else:
+            self.use(base)
+
+    def _follow(self) -> None:
+        before, self._shown = self._shown, self._project.recipe.base
+        if before is not self._shown:
+            self.changed.emit()

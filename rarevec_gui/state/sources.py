@@ -1,4 +1,4 @@
-"""Choosing the sources other than corpora, the lexicon, and how online sources are asked."""
+"""The sources other than corpora, and the lexicon: choosing, fetching and watching them."""
 
 import secrets
 from contextlib import suppress
@@ -6,12 +6,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rarevec import OnlineOptions, ReadOptions, SettingError
-from rarevec.project.inputs import DEFAULT_SOURCES, Input, InputKind
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from rarevec import OnlineOptions, ReadOptions, SettingError, download
+from rarevec.downloads.catalogue import Item, ItemKind, catalogue
+from rarevec.project.file_kinds import FileKind
+from rarevec.project.inputs import DEFAULT_SOURCES, WORDNET, Input, InputKind
+from rarevec.project.recipe import Recipe
+from rarevec.project.references import ContentCache
+from rarevec.project.state import describe_changes
 from rarevec.search.choosing import open_service
+from rarevec_gui.jobs import Job, Jobs
+from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.project import QtProject
 
+_CHECK_MS = 3000
 _SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu")
 USUAL_SOURCES = tuple(
     replace(each, is_used=False)
@@ -80,3 +90,93 @@ class Sources:
         recipe = self._project.recipe.with_source(source)
         lexicon = recipe.lexicon if source.kind == InputKind.ZIM else source
         self._project.change(recipe=replace(recipe, lexicon=lexicon))
+
+
+class SourceWatcher(QObject):
+    """Notices when a source is edited, removed or installed while the window is open."""
+
+    def __init__(self, jobs: Jobs, project: QtProject, notices: Notices) -> None:
+        super().__init__(project)
+        self._jobs = jobs
+        self._project = project
+        self._notices = notices
+        self._lane = project.new_lane(quiet=True)
+        self._contents = ContentCache()
+        self.timer = QTimer(self, interval=_CHECK_MS)
+        self.timer.timeout.connect(self._check_if_idle)
+
+    def check(self) -> None:
+        recipe = self._project.recipe
+        self._lane.submit(
+            "Checking the sources",
+            lambda monitor: recipe.with_sources_checked(monitor, self._contents),
+            lambda checked: self._apply(recipe, checked),
+        )
+
+    def _check_if_idle(self) -> None:
+        """A file that is still being written must not stop a batch again and again."""
+        if not self._jobs.running:
+            self.check()
+
+    def _apply(self, before: Recipe, checked: Recipe) -> None:
+        now = self._project.recipe
+        if (now.sources, now.lexicon) != (before.sources, before.lexicon):
+            self.check()
+        elif (checked, checked.absent) != (before, before.absent):
+            fields = ("sources", "lexicon", "absent")
+            self._project.change_recipe(**{name: getattr(checked, name) for name in fields})
+            if changed := checked.changed_since(before):
+                self._notices.post(Notice(Level.WARNING, describe_changes(changed, "on disk")))
+            for each in checked.lacking:
+                if each.key not in before.absent:
+                    text = f"{each.name} is no longer there, so it is not used."
+                    self._notices.post(Notice(Level.WARNING, text, about=Path(each.key)))
+
+
+class Downloads(QObject):
+    """Fetches items of the catalogue, and puts each to use once it is here."""
+
+    changed = Signal()
+    ready = Signal(list, object)
+    """Carries the path, in a list, and its `FileKind`: what `Opener.open` takes."""
+    wordnet_installed = Signal()
+
+    def __init__(self, jobs: Jobs, project: QtProject) -> None:
+        super().__init__(jobs)
+        self._project = project
+        self._lane = jobs.new_lane()
+        self._wordnet_lane = jobs.new_lane()  # Inference may wait for it, so it waits for nothing.
+        self._jobs: dict[Item, Job] = {}
+        self.items = list(catalogue().values())
+        project.changed.connect(self.changed)
+        for lane in (self._lane, self._wordnet_lane):
+            lane.changed.connect(self.changed)
+            lane.progressed.connect(self.changed)
+
+    def is_here(self, item: Item) -> bool:
+        if item.kind == ItemKind.WORDNET:  # Looking for it may import nltk, which takes seconds.
+            return WORDNET.key not in self._project.recipe.absent
+        return bool(item.find())
+
+    def job_of(self, item: Item) -> Job | None:
+        job = self._jobs.get(item)
+        return job if job and not job.cancelled else None
+
+    def use(self, item: Item) -> None:
+        """Open the item, after fetching it if it is not here."""
+        if not self.job_of(item):
+            lane = self._wordnet_lane if item.kind == ItemKind.WORDNET else self._lane
+            self._jobs[item] = lane.submit(
+                f"Waiting to download {item.name}",
+                lambda monitor: download(item.name, monitor=monitor),
+                partial(self._finish, item),
+                lambda _: self._jobs.pop(item),
+            )
+            self.changed.emit()
+
+    def _finish(self, item: Item, path: Path) -> None:
+        del self._jobs[item]
+        if item.kind == ItemKind.WORDNET:
+            self.wordnet_installed.emit()
+        else:
+            self.ready.emit([path], FileKind(item.kind))

@@ -10,10 +10,9 @@ from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, t
 from rarevec.corpus.encoded import join_corpora
 from rarevec.project.inputs import Base
 from rarevec.training.forecast import Forecast, forecast
-from rarevec_gui.state.base import QtBase
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
-from rarevec_gui.state.project import QtProject
+from rarevec_gui.state.project import QtBase, QtProject
 
 PRESETS = {
     "Everyday": TrainingSettings(),

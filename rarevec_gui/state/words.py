@@ -52,6 +52,7 @@ class Words(QObject):
         self.listing = project.new_lane()
         self.draft: Draft | None = None
         self._last_added = _NONE
+        self._awaits_base = False
         self._recipe = project.recipe
         self._news = Throttle(self, _ANNOUNCE_MS, self.updated.emit)
         self.lane.changed.connect(self._announce_early)
@@ -89,6 +90,15 @@ class Words(QObject):
             lambda monitor: register(read_words(path, options=options, monitor=monitor)),
             self._add,
         )
+
+    def try_text(self, text: str) -> None:
+        """List typed words and infer them, as soon as there is a base."""
+        if not self.project.has_base:
+            self._awaits_base = True
+            self.add_text(text)
+            return
+        for word in reversed(split_typed_words(text)):
+            self.show(word)
 
     def show(self, word: str) -> None:
         """List, select and infer one word."""
@@ -210,6 +220,9 @@ class Words(QObject):
         self.stop_inferring()
         self.updated.emit()
         self.selection_changed.emit()
+        if self._awaits_base and self.project.has_base:
+            self._awaits_base = False
+            self.infer_last_added()
         # Show the effect of a setting at once, but never send a word to a new source unasked.
         result = self.selected and self.selected.result
         has_same_sources = result and result.provenance.sources == recipe.provenance.sources

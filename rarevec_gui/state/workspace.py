@@ -3,31 +3,25 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 
 from rarevec.downloads.catalogue import catalogue
-from rarevec.files.word_lists import split_typed_words
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.file_kinds import FileKind
 from rarevec_gui.jobs import Jobs, Lane
-from rarevec_gui.state.autosave import Autosave
-from rarevec_gui.state.base import QtBase
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
-from rarevec_gui.state.downloads import Downloads
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
-from rarevec_gui.state.opening import Opener
+from rarevec_gui.state.opening import Opener, Reporter
 from rarevec_gui.state.preferences import Preferences
-from rarevec_gui.state.project import QtProject, SourceWatcher
-from rarevec_gui.state.reporting import Reporter
-from rarevec_gui.state.session import Session
-from rarevec_gui.state.sources import Sources
-from rarevec_gui.state.survey import Survey
+from rarevec_gui.state.project import QtBase, QtProject
+from rarevec_gui.state.session import Autosave, Session
+from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher
+from rarevec_gui.state.survey import Missing, Survey
 from rarevec_gui.state.training import Training
 from rarevec_gui.state.words import Words
 
@@ -89,18 +83,6 @@ class Workspace(QObject):
         self.watcher.check()
         self.watcher.timer.start()
         self.autosave.offer_recovery()
-
-    def try_words(self, text: str) -> None:
-        """List typed words and infer them, as soon as there is a base."""
-        if self.base.vectors is None:
-            self.words.add_text(text)
-            once = Qt.ConnectionType.SingleShotConnection
-            # Posted, so that it comes after all that follows from the new base.
-            infer = partial(self.jobs.posted.emit, self.words.infer_last_added)
-            self.base.changed.connect(infer, once)
-            return
-        for word in reversed(split_typed_words(text)):
-            self.words.show(word)
 
     def add_to_desktop(self) -> None:
         done = Notice(Level.DONE, "RareVec is now in your applications menu.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from gensim.models import KeyedVectors
 
-from rarevec.project.contents import Project
+from rarevec.project.contents import SavedProject
 from rarevec.project.storage import write_project
 from tests.saved_files import zipped
 
@@ -103,7 +103,7 @@ def test_info_on_a_lexicon_and_a_folder_of_sets(run, write):
 
 
 def test_info_on_a_project_and_a_damaged_zim_file(run, write, monitor):
-    write_project(Project(words=["otter", "heron"]), Path("a.rarevec"), monitor)
+    write_project(SavedProject(words=["otter", "heron"]), Path("a.rarevec"), monitor)
     assert json.loads(run("info a.rarevec --json")[1]) == {"words": 2, "files": []}
     write("cut", b"ZIM\x04" + bytes(20))
     status, _, messages = run("info cut")

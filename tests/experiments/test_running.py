@@ -15,6 +15,7 @@ from rarevec.experiments.inference import Trials
 from rarevec.experiments.initialization import Grid
 from rarevec.experiments.keys import key_of
 from rarevec.experiments.running import run_cells
+from rarevec.inference import model
 from rarevec.search.local_index import LocalIndex
 
 
@@ -93,6 +94,17 @@ def test_a_changed_source_or_lexicon_changes_the_key(trials, source, write, moni
     keys |= {key(lexicon=str(write("senses.tsv", f"anta\t{n}\nbeea\t1\n"))) for n in (1, 20)}
     source.write_text(source.read_text().replace("newant", "other"))
     assert len(keys | {key()}) == 4
+
+
+@pytest.mark.parametrize("is_trained", [True, False])
+def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_trained):
+    vectors = write("base.vec", "2 2\nanta 1 0\nbeea 0 1\n")
+    design = trials if is_trained else replace(trials, corpus=(), dim=None, vectors=vectors)
+    before = key_of(Trials(design, monitor).cells[-1])
+    assert key_of(Trials(design, monitor).cells[-1]) == before
+    refitted = replace(model.starter_fit(), thresholds=[0.1, 0.2])
+    monkeypatch.setattr(model, "starter_fit", lambda: refitted)
+    assert key_of(Trials(design, monitor).cells[-1]) != before
 
 
 def test_a_worker_refuses_another_text(grid, corpus, monitor):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
 
-from rarevec import Vectors, read_vectors, write_vectors
+from rarevec import Monitor, Vectors, read_vectors, write_vectors
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
@@ -27,7 +27,11 @@ class User:
         self.window, self.qtbot = window, qtbot
 
     def wait(self):
-        self.qtbot.waitUntil(lambda: not self.window.workspace.jobs.running, timeout=PATIENCE_MS)
+        def is_idle():
+            QApplication.processEvents()  # The end of one job may post the start of the next.
+            return not self.window.workspace.jobs.running
+
+        self.qtbot.waitUntil(is_idle, timeout=PATIENCE_MS)
 
     def drop(self, *paths, text=None):
         data = QMimeData()
@@ -114,6 +118,7 @@ class User:
 
     @property
     def dialog(self):
+        QApplication.processEvents()
         return next((d for d in self.window.findChildren(QDialog) if d.isVisible()), None)
 
     @property
@@ -307,3 +312,47 @@ def inferred(user, vectors, source, wordnet):
     user.use_method("Fine")
     user.drop(vectors, source)
     user.infer("warfarin, zither, xqzt, drug")
+
+
+class Hold:
+    """Stops a job that the user can see at one of the points where it could be cancelled."""
+
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.jobs, self.checks, self.stage = None, 0, ""
+        self.reached, self.released = threading.Event(), threading.Event()
+
+    def arm(self, jobs, stage="", after=0):
+        """Hold at the first check in a stage whose name starts with `stage`, or `after` later."""
+        self.reached.clear()
+        self.released.clear()
+        self.jobs, self.checks, self.stage = jobs, after, stage
+
+    def check(self, monitor):
+        for job in self.jobs.shown if self.jobs else ():
+            if job._monitor is monitor and (monitor._first.stage or job.title).startswith(
+                self.stage
+            ):
+                self.checks -= 1
+                if self.checks == -1:
+                    self.reached.set()
+                    self.released.wait()
+
+    @property
+    def is_holding(self):
+        return self.reached.is_set() and not self.released.is_set()
+
+    def wait(self):
+        self.qtbot.waitUntil(self.reached.is_set, timeout=PATIENCE_MS)
+
+    def release(self):
+        self.jobs = None
+        self.released.set()
+
+
+@pytest.fixture
+def hold(qtbot, monkeypatch):
+    hold, check = Hold(qtbot), Monitor.check
+    monkeypatch.setattr(Monitor, "check", lambda monitor: hold.check(monitor) or check(monitor))
+    yield hold
+    hold.release()

@@ -172,7 +172,7 @@ def test_a_word_of_the_base_can_be_edited_even_without_refining(user, evidence):
 
 def test_a_related_word_that_the_base_lacks_is_refused(user, evidence):
     user.enter(evidence.edit_bar.related, "piano, harpsichord")
-    assert "lacks “harpsichord”" in user.notices
+    assert "“harpsichord” cannot be a related word" in user.notices
     assert user.window.workspace.corrections.edits == Edits()
 
 
@@ -213,7 +213,7 @@ def test_every_edit_can_be_undone_and_redone_from_another_word(user, workspace, 
         lambda: corrections.use_hit(shown(user).hits[0].hit, False),
         lambda: corrections.use_word("clot", False),
         lambda: corrections.add_words("piano"),
-        lambda: corrections.define("a drum"),
+        lambda: user.enter(evidence.edit_bar.definition, "a drum"),
         corrections.clear,
     ):
         edit()

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from lxml import etree
 
-from rarevec.inference.paper import fine_tune
-from rarevec.inference.replay import Replay
+from rarevec.inference.paper import Replay, fine_tune
 from rarevec_gui.panels.words.fine_tuning import FineTuningView
 
 

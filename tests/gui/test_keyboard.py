@@ -65,7 +65,7 @@ def test_space_ticks_a_row_from_any_of_its_cells(user, workspace, corpus, press)
     for column, ticks in ((0, (False, True)), (5, (False, False)), (4, (True, False))):
         table.setCurrentIndex(table.model().index(0, column))
         press(Qt.Key_Space)
-        assert (entry.for_training, entry.for_search) == ticks
+        assert (entry.source.for_training, entry.source.is_used) == ticks
 
 
 def test_tab_goes_down_the_evidence_and_stops_only_at_controls(user, fused, press):

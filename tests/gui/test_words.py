@@ -81,7 +81,7 @@ def test_a_missing_wordnet_is_downloaded_only_on_request(
     downloads = []
     before_each_word(missing)
     monkeypatch.setattr(
-        "rarevec_gui.state.downloads.download", lambda name, monitor: downloads.append(name)
+        "rarevec_gui.state.sources.download", lambda name, monitor: downloads.append(name)
     )
     user.drop(vectors, source)
     user.infer("warfarin")

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from rarevec import Edits, InferenceSettings, Inferrer, ReadOptions, Vectors, open_source
-from rarevec.lexicons.lexicon import NoLexicon
-from rarevec.project.contents import Project, ProjectSettings, SavedCorpus, Trained, Work
+from rarevec import Edits, InferenceSettings, Project, Vectors
+
+SETTINGS = InferenceSettings(method="fine")
 
 
 @pytest.fixture
@@ -22,17 +22,20 @@ def notes(write):
 
 
 @pytest.fixture
-def project(base, notes):
-    settings = InferenceSettings(method="fine")
-    inferrer = Inferrer(base, [open_source(notes)], settings, lexicon=NoLexicon())
-    hit = inferrer.infer("warfarin").hits[0].hit
-    edits = Edits(excluded_hits=frozenset({hit}), added_words=("血液",), definition="a dose")
-    return Project(
-        settings=ProjectSettings(corpora=(SavedCorpus(notes, ReadOptions(), "notes"),)),
-        words=["warfarin", "=1+1", "xqzt"],
-        suggested=["xqzt"],
-        dismissed=["daily"],
-        work={"warfarin": Work(edits, inferrer.infer("warfarin", edits=edits), up_to_date=True)},
-        selected="warfarin",
-        base=Trained(base, "trained on notes"),
-    )
+def make_project(notes):
+    def make(vectors):
+        project = Project(vectors, [notes], SETTINGS, lexicon="none")
+        project.add_words(["warfarin", "=1+1", "daily"])
+        project.remove_words("daily")
+        project.update()
+        hits = project.result("warfarin").hits[0].hit
+        project.edit("warfarin", Edits(excluded_hits=hits, added_words="血液", definition="a dose"))
+        project.update()
+        return project
+
+    return make
+
+
+@pytest.fixture
+def project(make_project, base):
+    return make_project(base)

@@ -1,60 +1,67 @@
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from rarevec.project.restoring import restore
 
-from rarevec import Monitor, ReadOptions, Vectors, write_vectors
+from rarevec import FileError, Monitor, Project, Vectors, write_vectors
 from rarevec.project import references
-from rarevec.project.contents import SavedFile
 from rarevec.project.references import Reference, fingerprint_file, is_remote
-from rarevec.project.storage import read_project, write_project
-
-
-def reopen(path):
-    project, files = read_project(path, Monitor())
-    places = {each.path: each.find(path, Monitor()) or each.last_place(path) for each in files}
-    return restore(project, places, Monitor())
 
 
 @pytest.fixture
-def saved(project, base, tmp_path):
+def saved(make_project, base, tmp_path):
     write_vectors(base, vectors := tmp_path / "work" / "base.vec")
-    settings = replace(project.settings, base=SavedFile(vectors, ReadOptions()))
-    path = tmp_path / "work" / "mine.rarevec"
-    write_project(replace(project, settings=settings, base=None), path, Monitor())
+    make_project(vectors).save(path := tmp_path / "work" / "mine.rarevec")
     return path
 
 
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
 def test_a_moved_or_copied_folder_uses_its_own_files(saved, tmp_path, carry):
     carry(saved.parent, tmp_path / "elsewhere")
-    restored = reopen(tmp_path / "elsewhere" / saved.name)
-    assert restored.project.settings.corpora[0].path == tmp_path / "elsewhere/texts/notes.jsonl"
-    assert (restored.changed, restored.dropped) == ((), 0)
-    assert restored.project.work["warfarin"].up_to_date
+    project = Project.open(tmp_path / "elsewhere" / saved.name)
+    assert project.pending == []
+    (tmp_path / "elsewhere/texts/notes.jsonl").write_text('{"text": "No warfarin."}')
+    project.update()
+    assert project.result("warfarin").hits[-1].hit.snippet == "No warfarin."
 
 
-def test_a_project_moved_alone_prefers_its_files_to_namesakes(saved, write):
+def test_a_project_moved_alone_prefers_its_files_to_namesakes(saved, write, base):
     moved = saved.rename(write("other/base.vec", "1 2\na 1 2\n").with_name(saved.name))
-    assert reopen(moved).project.settings.base.path == saved.with_name("base.vec")
+    assert Project.open(moved).base.words == base.words
 
 
-def test_a_changed_corpus_outdates_the_results(saved, notes):
+def test_a_changed_corpus_outdates_the_results(saved, notes, monitor):
     notes.write_text(notes.read_text().replace("Vein", "Vain"))
-    restored = reopen(saved)
-    assert restored.changed == ("notes.jsonl",)
-    assert restored.project.work["warfarin"].inference
-    assert not restored.project.work["warfarin"].up_to_date
+    project = Project.open(saved, monitor=monitor)
+    assert monitor.warnings[0].startswith("notes.jsonl has changed")
+    assert project.result("warfarin").vector is not None
+    assert project.pending == project.words
 
 
-def test_a_changed_base_drops_the_results_and_keeps_the_edits(saved, base, project):
+def test_a_lost_corpus_costs_no_vector_and_is_known_when_it_is_back(saved, notes, monitor):
+    hidden = notes.rename(notes.with_name("away"))
+    project = Project.open(saved, monitor=monitor)
+    before = project.result("warfarin")
+    project.update()
+    project.save()
+    assert "notes.jsonl was not found" in monitor.warnings[0]
+    assert project.result("warfarin") is before
+    hidden.rename(notes)
+    assert "warfarin" not in Project.open(saved).pending
+
+
+def test_a_changed_base_drops_the_results_and_keeps_the_edits(saved, base, monitor):
+    edits = Project.open(saved).edits("warfarin")
     write_vectors(Vectors(base.words, -base.matrix), saved.with_name("base.vec"))
-    restored = reopen(saved)
-    assert (restored.changed, restored.dropped) == (("base.vec",), 1)
-    assert restored.project.work["warfarin"].inference is None
-    assert restored.project.work["warfarin"].edits == project.work["warfarin"].edits
+    project = Project.open(saved, monitor=monitor)
+    assert monitor.warnings[0].startswith("The base, base.vec, has changed")
+    assert (project.result("warfarin"), project.edits("warfarin")) == (None, edits)
+
+
+def test_a_lost_base_is_named(saved):
+    saved.with_name("base.vec").unlink()
+    with pytest.raises(FileError, match=r"base\.vec, is no longer there"):
+        Project.open(saved)
 
 
 def test_a_fingerprint_follows_content_and_not_place_or_time(write, monkeypatch):

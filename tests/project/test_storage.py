@@ -1,9 +1,5 @@
 import dataclasses
-import json
 import random
-import sqlite3
-import zlib
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +10,9 @@ from rarevec import CancelledError, Edits, FileError, Monitor, Status, Vectors
 from rarevec.project import storage
 from rarevec.project.contents import Work
 from rarevec.project.file_kinds import FileKind, identify
+from rarevec.project.inputs import Base
 from rarevec.project.storage import read_project, update_project, write_project
+from tests.project.records import execute, tamper
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.rarevec"
 
@@ -35,8 +33,21 @@ def laid_bare(value):
     return type(value), value
 
 
+def stored_part(project):
+    """Without what is worked out afresh on saving or on opening."""
+    recipe = project.setup.recipe
+    base = replace(recipe.base, fingerprint="")
+    setup = replace(project.setup, recipe=replace(recipe, base=base))
+    return laid_bare(replace(project, setup=setup, references=(), file=None))
+
+
 def reread(path):
-    return laid_bare(replace(read_project(path, Monitor())[0], fingerprints={}))
+    return stored_part(read_project(path, Monitor()))
+
+
+@pytest.fixture
+def project(project):
+    return replace(project._state.contents(Monitor()), suggested=["=1+1"], selected="warfarin")
 
 
 @pytest.fixture
@@ -45,21 +56,14 @@ def saved(project, tmp_path):
     return path
 
 
-def execute(path, statement, *values):
-    with closing(sqlite3.connect(path)) as database, database:
-        return database.execute(statement, values).fetchall()
-
-
-def tamper(path, part, change):
-    ((body,),) = execute(path, "SELECT body FROM records WHERE part = ?", part)
-    change(data := json.loads(zlib.decompress(body)))
-    body = zlib.compress(json.dumps(data).encode())
-    execute(path, "UPDATE records SET body = ? WHERE part = ?", body, part)
+def with_tables(project, base, waiting=None):
+    recipe = replace(project.setup.recipe, base=base or Base())
+    return replace(project, setup=replace(project.setup, recipe=recipe, waiting=waiting))
 
 
 def test_everything_comes_back_exactly(project, saved):
     assert project.work["warfarin"].inference.fine_tuning.moves
-    assert reread(saved) == laid_bare(project)
+    assert reread(saved) == stored_part(project)
 
 
 def test_a_project_is_recognised_under_any_name(saved):
@@ -67,34 +71,31 @@ def test_a_project_is_recognised_under_any_name(saved):
 
 
 def test_a_file_of_the_first_version_still_opens():
-    project, (reference,) = read_project(FIXTURE, Monitor())
+    project = read_project(FIXTURE, Monitor())
     work = project.work["warfarin"]
     assert project.words == ["warfarin", "=1+1", "xqzt"]
     assert (project.suggested, project.dismissed) == (["xqzt"], ["daily"])
     assert (work.edits.added_words, work.edits.definition) == (("血液",), "a dose")
-    assert work.up_to_date
     assert work.inference.status == Status.INFERRED
     assert {read.hit for read in work.inference.hits if read.dropped} == work.edits.excluded_hits
     assert work.inference.related[0].word == "dose"
     np.testing.assert_allclose(work.inference.fine_tuning.path()[-1], work.inference.vector)
-    assert project.base.vectors.counts.tolist() == [6, 5, 4, 3, 2, 1]
-    assert reference.relative == "texts/notes.jsonl"
+    assert project.setup.recipe.base.vectors.counts.tolist() == [6, 5, 4, 3, 2, 1]
+    assert [each.relative for each in project.references] == ["texts/notes.jsonl"]
 
 
 def test_a_series_of_updates_gives_what_saving_afresh_would(project, saved, base, monkeypatch):
     monkeypatch.setattr(storage, "_WORDS_PER_RECORD", 2)
-    rng, trained = random.Random(0), project.base
-    tables = [None, trained, replace(trained, exported=True)]
+    rng, trained = random.Random(0), Base.trained(base, "mine")
+    tables = [None, trained, replace(trained, is_exported=True)]
     tables.append(replace(trained, vectors=Vectors(base.words[:3], base.matrix[:3])))
     for _ in range(25):
         words = rng.sample(["a", "b", "\udc80", "c d", "é"], rng.randrange(6))
         work = {word: Work(Edits(definition=rng.choice("xy"))) for word in words[::2]}
-        changed = replace(
-            project, words=words, work=work, base=rng.choice(tables), waiting=rng.choice(tables)
-        )
+        changed = with_tables(replace(project, words=words, work=work), *rng.choices(tables, k=2))
         update_project(changed, saved, project, Monitor())
         project = changed
-        assert reread(saved) == laid_bare(project)
+        assert reread(saved) == stored_part(project)
 
 
 class Impatient(Monitor):
@@ -110,12 +111,13 @@ class Impatient(Monitor):
 
 @pytest.mark.parametrize("checks", [0, 3, 5])
 def test_a_save_that_is_cut_short_leaves_the_earlier_one(project, saved, checks):
-    other = replace(project, words=["a"], suggested=[], work={"a": Work(Edits())}, base=None)
+    other = replace(project, words=["a"], suggested=[], work={"a": Work(Edits())})
+    other = with_tables(other, None)
     with pytest.raises(CancelledError):
         write_project(other, saved, Impatient(checks))
     with pytest.raises(CancelledError):
         update_project(other, saved, project, Impatient(checks))
-    assert reread(saved) == laid_bare(project)
+    assert reread(saved) == stored_part(project)
     assert {path.name for path in saved.parent.iterdir()} == {saved.name, "texts"}
 
 
@@ -145,19 +147,16 @@ def test_a_view_in_place_of_the_table_is_never_run(saved):
 
 
 def test_a_project_cannot_vouch_for_a_pickle(saved):
-    tamper(
-        saved,
-        "head",
-        lambda head: head["settings"]["corpora"][0]["options"].update(trust_pickle=True),
-    )
-    assert not read_project(saved, Monitor())[0].settings.corpora[0].options.trust_pickle
+    tamper(saved, "head", lambda head: head["sources"][0]["options"].update(trust_pickle=True))
+    assert not read_project(saved, Monitor()).setup.recipe.sources[0].options.trust_pickle
 
 
 @pytest.mark.parametrize(
     ("part", "change"),
     [
-        ("head", lambda head: head["settings"]["training"].update(dim=-1)),
-        ("head", lambda head: head["settings"].update(language=7)),
+        ("head", lambda head: head["training"].update(dim=-1)),
+        ("head", lambda head: head.update(min_count="many")),
+        ("head", lambda head: head["sources"][0].update(path=None)),
         ("head", lambda head: head.update(references=[])),
         ("work", lambda work: work["inference"].update(status="splendid")),
         ("work", lambda work: work["inference"]["vector"].update(shape=[2, 2])),
@@ -167,6 +166,7 @@ def test_a_project_cannot_vouch_for_a_pickle(saved):
     ],
 )
 def test_a_record_that_makes_no_sense_is_damage(saved, part, change):
+    execute(saved, "DELETE FROM records WHERE key = ?", '"=1+1"')
     tamper(saved, part, change)
     with pytest.raises(FileError, match="the project is damaged"):
         read_project(saved, Monitor())
@@ -180,7 +180,7 @@ def test_a_changed_byte_or_a_cut_is_noticed_or_harmless(project, saved):
         data[place] ^= 1 << rng.randrange(8)
         saved.write_bytes(data if trial % 10 else whole[:place])
         try:
-            assert reread(saved) == laid_bare(project), place
+            assert reread(saved) == stored_part(project), place
         except FileError:
             noticed += 1
     assert noticed > 150

@@ -1,5 +1,6 @@
-"""`rarevec evaluate`."""
+"""`rarevec evaluate` and `experiment`."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -7,24 +8,70 @@ from typing import Annotated
 from typer import Argument, Option
 
 import rarevec
-from rarevec import InferenceSettings, Method, RareVecError, ReadOptions, SettingError
-from rarevec.cli.inference_options import BaseFile, InferenceFlags, infers, with_base_loaded
-from rarevec.cli.options import Json, reads_files
+from rarevec import (
+    InferenceSettings,
+    Method,
+    Monitor,
+    PairSet,
+    RareVecError,
+    ReadOptions,
+    Scaling,
+    SettingError,
+    read_pairs,
+)
+from rarevec.cli.options import (
+    BaseFile,
+    InferenceFlags,
+    Json,
+    infers,
+    reads_files,
+    with_base_loaded,
+)
 from rarevec.cli.outputs import check_tables_out
-from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.evaluation import published
 from rarevec.evaluation.comparison import BASE_ALONE, Result, Sampled, by_method, compare
 from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
+from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.evaluation.report import Report
+from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
+from rarevec.experiments.design import Design, Experiment
+from rarevec.experiments.running import open_executor, run_experiment
 
+_NAME_HELP = (
+    "initialization (Sergienya and Schütze); related-words, hits, dimensions or methods (Li et al.)"
+)
+_VALUE_HELP = "A θ, n, m or number of dimensions to try; may be repeated.  [default: the paper's]"
 _METHOD_HELP = "Infer the missing words first; repeat to compare. --source and --refine imply it."
+_PAIRS_HELP = "Tables of rated word pairs, or folders of them."
+
+TableOut = Annotated[
+    Path | None, Option("--out", "-o", help="Also write the tables to a .csv, .md or .tex file.")
+]
+
+
+def _pair_files(paths: Sequence[Path], options: ReadOptions) -> list[Path]:
+    found = (find_pair_sets(path, options=options) if path.is_dir() else [path] for path in paths)
+    return [file for files in found for file in files]
+
+
+def _read_sets(
+    files: Sequence[Path], options: ReadOptions, monitor: Monitor
+) -> tuple[PairSet, ...]:
+    return tuple(read_pairs(file, options=options, monitor=monitor) for file in files)
+
+
+def _show(tables: Sequence[ResultTable], as_json: object | None, out: Path | None) -> None:
+    """Print first, so that a file that cannot be written loses nothing."""
+    print("\n\n".join(map(as_text, tables)) if as_json is None else json.dumps(as_json))
+    if out:
+        write_tables(tables, out)
 
 
 @reads_files
 @infers
 def evaluate(
-    pairs: Annotated[list[Path] | None, Argument(metavar="PAIRS...", help=PAIRS_HELP)] = None,
+    pairs: Annotated[list[Path] | None, Argument(metavar="PAIRS...", help=_PAIRS_HELP)] = None,
     vectors: BaseFile = None,
     methods: Annotated[list[Method] | None, Option("--method", help=_METHOD_HELP)] = None,
     others: Annotated[
@@ -52,13 +99,13 @@ def evaluate(
         raise SettingError("Give a table of rated word pairs or, if you have none, --hide 200.")
     if hide and (pairs or others or base_alone or with_published):
         raise SettingError("--hide tests methods on the base's own words, with no pairs or rivals.")
-    files, others = pair_files(pairs or (), options), others or []
+    files, others = _pair_files(pairs or (), options), others or []
     check_tables_out(out, [*files, *others, *flags.inputs, vectors])
     if not methods and (hide or flags.sources or flags.refine):
         methods = [InferenceSettings.method]
 
     with monitoring() as monitor:
-        sets = read_sets(files, options, monitor)
+        sets = _read_sets(files, options, monitor)
         recipe = with_base_loaded(flags.recipe(vectors, Method.FUSED, options, monitor), monitor)
         inferrers = by_method(recipe.open(monitor), methods) if methods else {}
         models = [(BASE_ALONE, recipe.base.load(monitor))] if base_alone or not methods else []
@@ -71,7 +118,7 @@ def evaluate(
     report, results = Report.of(scored, hidden), scored or hidden
     tables = [*report.scores, *report.differences]
     records = [_record(each, results, with_published) for each in results] if as_json else None
-    show(tables if with_published else [each.without_published() for each in tables], records, out)
+    _show(tables if with_published else [each.without_published() for each in tables], records, out)
     for verdict in report.verdicts:
         tell(verdict)
     if any(result.failures for result in results):
@@ -99,3 +146,65 @@ def _record(
         "p": {other.method: result.minus(other).p for other in rivals},
         "failures": result.failures,
     }
+
+
+@reads_files
+@infers
+def experiment(
+    name: Annotated[Experiment, Argument(metavar="NAME", help=_NAME_HELP)],
+    pairs: Annotated[list[Path], Argument(metavar="PAIRS...", help=_PAIRS_HELP)],
+    corpus: Annotated[list[Path] | None, Option(help="Text to train on; may be repeated.")] = None,
+    tokens: Annotated[int | None, Option(help="Train on only the first so many tokens.")] = None,
+    vectors: BaseFile = None,
+    values: Annotated[list[int] | None, Option("--value", help=_VALUE_HELP)] = None,
+    dim: Annotated[int | None, Option(help="Dimensions.  [default: the paper's]")] = None,
+    training_epochs: Annotated[int | None, Option(help="Passes over the corpus.")] = None,
+    learning_rate: Annotated[
+        float | None, Option(help="One first step size for all models.  [default: each one's own]")
+    ] = None,
+    runs: Annotated[int | None, Option(help="Runs of each input.  [default: 5]")] = None,
+    scaling: Annotated[
+        Scaling | None, Option(help="How input rows are scaled.  [default: paper]")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(help="Cells to run at once.  [default: one a core, up to 4]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+    ] = None,
+    as_json: Json = False,
+    out: TableOut = None,
+    *,
+    flags: InferenceFlags,
+    options: ReadOptions,
+) -> None:
+    """Run an experiment of either paper. Run it again to resume where it stopped."""
+    if scheduler and jobs is not None:
+        raise SettingError("--jobs is for this computer. On a cluster, its workers decide.")
+    files, corpus = _pair_files(pairs, options), corpus or []
+    check_tables_out(out, [*files, *corpus, *flags.inputs, vectors])
+    with monitoring() as monitor:
+        usual = InferenceSettings(language=options.language)
+        settings = flags.settings(usual.method, options, monitor)
+        design = Design(
+            experiment=name,
+            pair_sets=_read_sets(files, options, monitor),
+            options=options,
+            corpus=tuple(corpus),
+            tokens=tokens,
+            vectors=vectors,
+            sources=tuple(flags.sources or ()),
+            online=flags.online,
+            lexicon=flags.lexicon,
+            settings=None if settings == usual else settings,
+            values=tuple(values or ()),
+            dim=dim,
+            training_epochs=training_epochs,
+            learning_rate=learning_rate,
+            runs=runs,
+            scaling=scaling,
+        )
+        with open_executor(scheduler, jobs, monitor) as executor:
+            tables = run_experiment(design, executor, monitor)
+    plain = [{"title": each.title, "note": each.caption, "rows": records(each)} for each in tables]
+    _show(tables, plain if as_json else None, out)

@@ -19,10 +19,19 @@ from rarevec import (
     ReadOptions,
 )
 from rarevec.cli.explanation import explain, ranked_hits
-from rarevec.cli.inference_options import BaseFile, InferenceFlags, infers, with_base_loaded
-from rarevec.cli.options import Format, reads_files
+from rarevec.cli.options import (
+    BaseFile,
+    Format,
+    InferenceFlags,
+    Merge,
+    OptionalOut,
+    ReportOut,
+    infers,
+    reads_files,
+    with_base_loaded,
+)
+from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.cli.updating import Merge, OptionalOut, Outputs, ReportOut
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.lexicons.wordnet import find_wordnet
@@ -126,9 +135,8 @@ def infer(
         if corpora:
             state.set_setup(replace(state.setup, most_suggested=limit, min_count=min_count))
             missing = state.list_missing(wanted, monitor)
-            if not (
-                listed := [each for each in distinct_words(listed + missing) if each in state.words]
-            ):
+            listed = [each for each in distinct_words(listed + missing) if each in state.words]
+            if not listed:
                 often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
                 names = " and ".join(each.name for each in wanted)
                 raise RareVecError(

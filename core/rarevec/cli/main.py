@@ -5,16 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import (
-    downloads,
-    evaluation,
-    experiments,
-    files,
-    inference,
-    launcher,
-    training,
-    updating,
-)
+from rarevec.cli import evaluation, files, inference, installing, training, updating
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
@@ -34,11 +25,11 @@ for command in (
     inference.infer,
     updating.update,
     evaluation.evaluate,
-    experiments.experiment,
+    evaluation.experiment,
     files.convert,
     files.info,
-    downloads.download,
-    launcher.install_launcher,
+    installing.download,
+    installing.install_launcher,
 ):
     app.command()(command)
 

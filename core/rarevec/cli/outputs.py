@@ -1,14 +1,84 @@
-"""Refusing, before any work, an output that cannot be written or would replace an input."""
+"""A command's outputs: refusing bad ones before any work, and writing those of a project."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+from rarevec import CancelledError, Change, Inference, Monitor, Status
+from rarevec.cli.terminal import tell
 from rarevec.corpus.files import files_under
-from rarevec.errors import FileError
+from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
+from rarevec.project.report import check_report_name
+from rarevec.project.state import ProjectState
 from rarevec.vectors.files import VectorFormat, files_read, files_written
+
+_WORDS_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Outputs:
+    vectors: Path | None
+    format: VectorFormat | None
+    merge: bool
+    report: Path | None
+    project: Path | None
+
+    def check(self, inputs: Sequence[Path | None]) -> None:
+        """Refuse, before any work, an output that would replace an input or another output."""
+        if self.vectors:
+            check_vectors_out(self.vectors, self.format, inputs)
+        elif self.merge or self.format:
+            raise SettingError("--merge and --format say how to write the vectors. Give -o too.")
+        if self.report:
+            check_report_name(self.report)
+        paths = [path for path in (self.report, self.project) if path]
+        for path in paths:
+            check_output(path, _files(inputs))
+        paths += files_written(self.vectors, self.format) if self.vectors else []
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise SettingError("The vectors, the report and the project each need their own name.")
+
+    @contextmanager
+    def saving(self, state: ProjectState) -> Iterator[None]:
+        """Save the project after the block, even if the user interrupts it."""
+        try:
+            yield
+        except CancelledError:
+            if self.project and state.stamp != state.saved:
+                state.save(self.project, Monitor())
+                tell(f"Saved the words so far in {self.project}. “rarevec update” finishes it.")
+            raise
+        if self.project and state.stamp != state.saved:
+            state.save(self.project, Monitor())
+            tell(f"Saved {self.project}.")
+
+    def write(
+        self, state: ProjectState, words: list[str], changes: list[Change], monitor: Monitor
+    ) -> list[str]:
+        """Write the vectors and the report for `words`, and return what makes the run a failure."""
+        for warning in _warnings([each.after for each in changes]):
+            monitor.warn(warning)
+        faults = []
+        if failures := dict.fromkeys(failure for each in changes for failure in each.failures):
+            hurt = counted(sum(bool(each.failures) for each in changes), "word")
+            faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
+            faults.append("The same command will ask only for what is missing.")
+        if self.report:
+            state.write_report(self.report, monitor, changes, words)
+            tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
+        counts = Counter(each.status for each in state.inferences(words) if each.vector is not None)
+        if self.vectors and counts:
+            size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
+            tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
+            tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally}).")
+        elif self.vectors:
+            faults.append(f"No word has a vector, so {self.vectors} was not written.")
+        return faults
 
 
 def check_vectors_out(
@@ -17,10 +87,6 @@ def check_vectors_out(
     files = _files(inputs)
     for written in files_written(out, format):
         check_output(written, files)
-
-
-def check_file_out(out: Path, inputs: Iterable[Path | None]) -> None:
-    check_output(out, _files(inputs))
 
 
 def check_tables_out(out: Path | None, inputs: Iterable[Path | None]) -> None:
@@ -39,3 +105,17 @@ def _files(inputs: Iterable[Path | None]) -> list[Path]:
     """With what is in folders, and what is read along with a file of vectors."""
     found = (files_under(path) if is_folder(path) else files_read(path) for path in inputs if path)
     return [file for files in found for file in files]
+
+
+def _warnings(results: list[Inference]) -> Iterator[str]:
+    for result in results:
+        if result.status == Status.NO_EVIDENCE:
+            yield f"no vector for “{result.word}”. {result.summary}"
+    for status, verdict in (
+        (Status.GUESSED, "guessed from spelling alone"),
+        (Status.FAILED, "no vector, because a search failed"),
+    ):
+        if named := [f"“{result.word}”" for result in results if result.status == status]:
+            rest = len(named) - _WORDS_NAMED
+            more = f" and {rest:,} more" if rest > 0 else ""
+            yield f"{verdict}: {', '.join(named[:_WORDS_NAMED])}{more}."

@@ -1,111 +1,36 @@
-"""`rarevec update`, and writing the outputs that it shares with `rarevec infer`."""
+"""`rarevec update`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from rarevec import (
-    CancelledError,
     Change,
-    Inference,
-    Monitor,
     OnlineOptions,
     RareVecError,
     ReadOptions,
-    Status,
-    VectorFormat,
 )
-from rarevec.cli.inference_options import Contact
 from rarevec.cli.options import (
-    OUT_HELP,
+    Contact,
     Encoding,
     Format,
     Member,
+    Merge,
+    OptionalOut,
+    ReportOut,
     TextColumn,
     TitleColumn,
     TrustPickle,
 )
-from rarevec.cli.outputs import check_file_out, check_vectors_out
+from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import SettingError, counted
 from rarevec.project.inputs import Input
-from rarevec.project.report import check_report_name
 from rarevec.project.state import ProjectState
-from rarevec.vectors.files import files_written
 
-OptionalOut = Annotated[Path | None, Option("--out", "-o", help=OUT_HELP)]
-Merge = Annotated[bool, Option("--merge", help="Write the whole base too.")]
-ReportOut = Annotated[
-    Path | None,
-    Option(help="Write each word's status, evidence, neighbours and change: .csv or .json."),
-]
 _WORDS_NAMED = 10
-
-
-@dataclass(frozen=True)
-class Outputs:
-    vectors: Path | None
-    format: VectorFormat | None
-    merge: bool
-    report: Path | None
-    project: Path | None
-
-    def check(self, inputs: Sequence[Path | None]) -> None:
-        """Refuse, before any work, an output that would replace an input or another output."""
-        if self.vectors:
-            check_vectors_out(self.vectors, self.format, inputs)
-        elif self.merge or self.format:
-            raise SettingError("--merge and --format say how to write the vectors. Give -o too.")
-        if self.report:
-            check_report_name(self.report)
-        paths = [path for path in (self.report, self.project) if path]
-        for path in paths:
-            check_file_out(path, inputs)
-        paths += files_written(self.vectors, self.format) if self.vectors else []
-        if len({path.resolve() for path in paths}) < len(paths):
-            raise SettingError("The vectors, the report and the project each need their own name.")
-
-    @contextmanager
-    def saving(self, state: ProjectState) -> Iterator[None]:
-        """Save the project after the block, even if the user interrupts it."""
-        try:
-            yield
-        except CancelledError:
-            if self.project and state.stamp != state.saved:
-                state.save(self.project, Monitor())
-                tell(f"Saved the words so far in {self.project}. “rarevec update” finishes it.")
-            raise
-        if self.project and state.stamp != state.saved:
-            state.save(self.project, Monitor())
-            tell(f"Saved {self.project}.")
-
-    def write(
-        self, state: ProjectState, words: list[str], changes: list[Change], monitor: Monitor
-    ) -> list[str]:
-        """Write the vectors and the report for `words`, and return what makes the run a failure."""
-        for warning in _warnings([each.after for each in changes]):
-            monitor.warn(warning)
-        faults = []
-        if failures := dict.fromkeys(failure for each in changes for failure in each.failures):
-            hurt = counted(sum(bool(each.failures) for each in changes), "word")
-            faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
-            faults.append("The same command will ask only for what is missing.")
-        if self.report:
-            state.write_report(self.report, monitor, changes, words)
-            tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
-        counts = Counter(each.status for each in state.inferences(words) if each.vector is not None)
-        if self.vectors and counts:
-            size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
-            tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
-            tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally}).")
-        elif self.vectors:
-            faults.append(f"No word has a vector, so {self.vectors} was not written.")
-        return faults
 
 
 def update(
@@ -174,17 +99,3 @@ def _describe(changes: list[Change], state: ProjectState) -> str:
     if stale:
         lines.append(f"Kept the out-of-date results of {counted(stale, 'word')}.")
     return "\n".join(lines)
-
-
-def _warnings(results: list[Inference]) -> Iterator[str]:
-    for result in results:
-        if result.status == Status.NO_EVIDENCE:
-            yield f"no vector for “{result.word}”. {result.summary}"
-    for status, verdict in (
-        (Status.GUESSED, "guessed from spelling alone"),
-        (Status.FAILED, "no vector, because a search failed"),
-    ):
-        if named := [f"“{result.word}”" for result in results if result.status == status]:
-            rest = len(named) - _WORDS_NAMED
-            more = f" and {rest:,} more" if rest > 0 else ""
-            yield f"{verdict}: {', '.join(named[:_WORDS_NAMED])}{more}."

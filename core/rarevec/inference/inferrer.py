@@ -10,7 +10,7 @@ from math import inf
 from time import monotonic
 from typing import cast
 
-from rarevec.errors import Problem, SettingError, counted
+from rarevec.errors import Problem, SettingError, counted, one_or_many, require_type
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference import paper
@@ -24,15 +24,7 @@ from rarevec.inference.result import (
     Status,
     VectorEstimate,
 )
-from rarevec.inference.settings import (
-    Edits,
-    Evidence,
-    InferenceSettings,
-    Method,
-    language_of,
-    one_or_many,
-    require_type,
-)
+from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method, language_of
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
@@ -73,7 +65,7 @@ class Inferrer:
     ) -> None:
         self.base, self.settings = base, settings or InferenceSettings()
         require_type(Vectors, "Vectors, such as load_starter and read_vectors give", base=base)
-        require_type(InferenceSettings, "InferenceSettings", settings=self.settings)
+        require_type(InferenceSettings, settings=self.settings)
         if lexicon is not None and not hasattr(lexicon, "senses"):
             raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
         given = [sources] if hasattr(sources, "search") else one_or_many(object, sources=sources)
@@ -170,7 +162,7 @@ class _WordTask:
     def __init__(self, inferrer: Inferrer, word: str, edits: Edits, monitor: Monitor) -> None:
         monitor.check()
         require_type(str, "one word or phrase", word=word)
-        require_type(Edits, "Edits", edits=edits)
+        require_type(Edits, edits=edits)
         base, self._counts = inferrer.base, Model.of(inferrer.base).space(monitor).counts
         kept = tuple(added for added in edits.added_words if added not in edits.excluded_words)
         if unknown := [added for added in kept if added not in base]:

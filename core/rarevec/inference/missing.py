@@ -10,9 +10,8 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.word_uses import Frequencies, Portion
-from rarevec.errors import require_at_least
+from rarevec.errors import one_or_many, require_at_least
 from rarevec.inference.result import BARELY_KNOWN
-from rarevec.inference.settings import one_or_many
 from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import WordIndex

@@ -1,5 +1,6 @@
 """The method of Li et al. (2021): coarse-tuning (Algorithm 1) and fine-tuning (Algorithm 2)."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language
 from rarevec.text.words import parts
-from rarevec.vectors.arrays import Floats, unit
+from rarevec.vectors.arrays import Floats, project, unit
 from rarevec.vectors.table import Vectors
 
 EXCLUDED = "excluded by you"
@@ -215,3 +216,33 @@ def fine_tune(
 def _shift(targets: Floats, move: Move, step: float) -> Floats:
     shift: Floats = (targets[move.toward] - targets[move.away_from]) * np.float32(step)
     return shift
+
+
+class Replay:
+    """Goes through a fine-tuning state by state, quickly however long the run."""
+
+    def __init__(self, tuning: FineTuning) -> None:
+        self.tuning = tuning
+        self.cosines = tuning.cosines()
+        self.last = len(tuning.moves)
+        ends = {move.epoch: state for state, move in enumerate(tuning.moves, 1)}
+        self._epoch_ends = [0, *ends.values()]
+        path, count = tuning.path(), len(tuning.words)
+        landmarks = np.vstack([tuning.targets, path[[0, -1]]])
+        points, self.kept = project(np.vstack([tuning.targets, path]), landmarks)
+        self.places = points[:count]
+        """Of the related words, in two dimensions that show the share `kept` of their spread."""
+        self.trail = points[count:]
+        """The word's place among them in each state."""
+
+    def epoch_end_after(self, state: int) -> int:
+        later = bisect_right(self._epoch_ends, state)
+        return self._epoch_ends[min(later, len(self._epoch_ends) - 1)]
+
+    def epoch_end_before(self, state: int) -> int:
+        return self._epoch_ends[max(bisect_left(self._epoch_ends, state) - 1, 0)]
+
+    def ranks(self, state: int) -> list[int]:
+        """The place of each related word by its cosine. Fine-tuning aims at 0, 1, 2 and so on."""
+        ranks: list[int] = np.argsort(np.argsort(-self.cosines[state], kind="stable")).tolist()
+        return ranks

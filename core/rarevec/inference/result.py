@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
+from rarevec.errors import one_or_many
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
-from rarevec.inference.settings import Evidence, one_or_many
+from rarevec.inference.settings import Evidence
 from rarevec.search.source import in_turn
 from rarevec.vectors.arrays import Floats, unit
 from rarevec.vectors.overlay import Overlay

@@ -1,17 +1,19 @@
 """The settings of inference. m, n, K and Δ default to the values of Li et al. (2021)."""
 
-import reprlib
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from numbers import Integral, Real
-from typing import TypeVar, cast
+from numbers import Real
 
-from rarevec.errors import SettingError, require_at_least, require_choice
+from rarevec.errors import (
+    SettingError,
+    one_or_many,
+    require_choice,
+    require_counts,
+    require_type,
+)
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
-
-Item = TypeVar("Item")
 
 
 class Evidence(StrEnum):
@@ -99,10 +101,7 @@ class InferenceSettings:
 
     def __post_init__(self) -> None:
         require_choice(self, method=Method)
-        for name, least in (("hits", 1), ("related_words", 1), ("epochs", 0)):
-            require_type(Integral, "a whole number", **{name: getattr(self, name)})
-            require_at_least(least, **{name: getattr(self, name)})
-            vars(self)[name] = int(getattr(self, name))  # NumPy's integers can overflow.
+        require_counts(self, hits=1, related_words=1, epochs=0)
         require_type(Real, "a number", step=self.step)
         if not 0 < self.step <= 10:
             raise SettingError(f"step must be above 0 and at most 10, not {self.step}.")
@@ -161,21 +160,3 @@ class Edits:
             # The order of a set differs from run to run.
             added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
         )
-
-
-def require_type(kind: type, wanted: str, **given: object) -> None:
-    """Refuse any of the named values that is not a `kind`, and say what is `wanted`."""
-    for name, value in given.items():
-        if not isinstance(value, kind):
-            raise SettingError(f"{name} must be {wanted}, not {reprlib.repr(value)}.")
-
-
-def one_or_many(kind: type[Item], **given: object) -> tuple[Item, ...]:
-    """The items of the one named value. A lone string is one item, and an empty string is none."""
-    ((name, value),) = given.items()
-    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
-        value = () if value == "" else (value,)
-    items = tuple(value)
-    for item in items:
-        require_type(kind, f"one {kind.__name__} or several", **{name: item})
-    return cast(tuple[Item, ...], items)

@@ -1,8 +1,9 @@
 """A project's comparison of methods: what is ticked, running it, and how it last came out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from rarevec.evaluation.comparison import BASE_ALONE, Result, by_method, compare
 from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
@@ -53,6 +54,19 @@ class BenchmarkSetup:
             for path in bundled
             if path not in own
         }
+
+    def with_tick(self, path: Path, is_used: bool, bundled: Sequence[Path]) -> Self:
+        def ticked(files: tuple[Input, ...]) -> tuple[Input, ...]:
+            return tuple(replace(f, is_used=is_used) if f.path == path else f for f in files)
+
+        names, ticks = self.bundled, self.ticks(bundled) | {path: is_used}
+        if path in bundled:
+            names = frozenset(each.name for each in bundled if ticks[each])
+        return replace(self, sets=ticked(self.sets), rivals=ticked(self.rivals), bundled=names)
+
+    def without(self, paths: Collection[Path]) -> Self:
+        sets = tuple(file for file in self.sets if file.path not in paths)
+        return replace(self, sets=sets, rivals=tuple(f for f in self.rivals if f.path not in paths))
 
     def count_results(self, sets: int) -> int:
         models = self.base_alone + len(self.methods) + sum(each.is_used for each in self.rivals)

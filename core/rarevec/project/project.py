@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from rarevec.errors import SettingError, require_at_least
+from rarevec.errors import SettingError, one_or_many, require_at_least, require_type
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference.result import Inference
@@ -62,6 +62,7 @@ class Project:
         monitor: Monitor | None = None,
     ) -> None:
         monitor = monitor or Monitor()
+        require_type(InferenceSettings, settings=settings or PROJECT_SETTINGS)
         options = options or ReadOptions(language=(settings or PROJECT_SETTINGS).language)
         settings = settings or replace(PROJECT_SETTINGS, language=options.language)
         named = [sources] if isinstance(sources, str | os.PathLike) else sources
@@ -110,6 +111,7 @@ class Project:
 
     @settings.setter
     def settings(self, settings: InferenceSettings) -> None:
+        require_type(InferenceSettings, settings=settings)
         self._state.set_recipe(replace(self._state.recipe, settings=settings))
 
     @property
@@ -134,16 +136,17 @@ class Project:
     def add_words(self, words: Iterable[str]) -> None:
         """List `words`, which may be phrases. A lone string is one word."""
         listed = self._state.words
-        listed.add(listed.register(distinct_words([words] if isinstance(words, str) else words)))
+        listed.add(listed.register(distinct_words(one_or_many(str, words=words))))
 
     def remove_words(self, words: Iterable[str]) -> None:
         """Take listed `words` off the list. A corpus does not bring them back."""
-        entries = [self._entry(word) for word in ([words] if isinstance(words, str) else words)]
+        entries = [self._entry(word) for word in one_or_many(str, words=words)]
         listed = self._state.words
         listed.set_listed(listed.register(each.word for each in entries), False)
 
     def edit(self, word: str, edits: Edits) -> None:
         """Give a listed `word` these `edits` in place of its own. `update` applies them."""
+        require_type(Edits, edits=edits)
         entry, words = self._entry(word), self._state.words
         self._state.recipe.check_edits(edits, entry.edits)
         words.set_edits(words.numbers[entry.word], edits)
@@ -218,6 +221,7 @@ class Project:
         self._state.write_report(Path(path), monitor or Monitor(), self._changes)
 
     def _entry(self, word: str) -> WordEntry:
+        require_type(str, "one word or phrase", word=word)
         if (entry := self._state.words.get(" ".join(word.split()))) is None:
             raise SettingError(f"“{word}” is not one of the project's words. Add it first.")
         return entry

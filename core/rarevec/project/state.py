@@ -18,9 +18,8 @@ from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
 from rarevec.project.references import fingerprint_file, locate
 from rarevec.project.report import Change, write_report
 from rarevec.project.storage import read_project, write_project
-from rarevec.project.suggestions import Suggestions
 from rarevec.project.version1 import AS_SAVED
-from rarevec.project.word_list import WordList, WordResult
+from rarevec.project.word_list import Suggestions, WordList, WordResult
 from rarevec.search.online.source import OnlineOptions
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors

@@ -4,7 +4,7 @@ The list is kept in columns, so that counting, filtering or removing a million w
 milliseconds.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
@@ -14,12 +14,15 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from rarevec.corpus.encoded import Corpus
+from rarevec.inference.missing import missing_words
 from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
+from rarevec.vectors.table import Vectors
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -323,3 +326,28 @@ class WordList(Mapping[str, WordEntry]):
 def _code(fingerprint: str) -> int:
     """A fingerprint as a number that fits a column. It is used only within one process."""
     return hash(fingerprint)
+
+
+class Suggestions(NamedTuple):
+    """The words of a project's corpora that need a vector, most used first."""
+
+    weak: list[str]
+    """The words that the base lacks or barely knows."""
+    lacking: list[str]
+
+    @classmethod
+    def find(
+        cls, base: Vectors, corpora: Sequence[Corpus], min_count: int, monitor: Monitor
+    ) -> "Suggestions":
+        missing = missing_words(corpora, base, min_count=min_count, monitor=monitor)[::-1]
+        found = cls([], [])
+        # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
+        for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
+            each = missing.pop()
+            found.weak.append(each.word)
+            if not each.in_base:
+                found.lacking.append(each.word)
+        return found
+
+    def wanted(self, recipe: Recipe) -> list[str]:
+        return self.weak if recipe.settings.refine else self.lacking

@@ -13,8 +13,8 @@ from rarevec_gui.panels.corpus.preview import PreviewView, language_names
 from rarevec_gui.panels.corpus.vocabulary import VocabularyView
 from rarevec_gui.panels.corpus.welcome import Welcome
 from rarevec_gui.state.corpora import CorpusEntry
-from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice
+from rarevec_gui.state.survey import Missing
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import Button, Label, boxed, column, row
 from rarevec_gui.widgets.chooser import Chooser

@@ -60,7 +60,7 @@ class Welcome(QFrame):
         self._show_recent()
 
     def _try_word(self) -> None:
-        self._workspace.try_words(self.entry.text())
+        self._workspace.words.try_text(self.entry.text())
         self.entry.clear()
 
     def _show_recent(self) -> None:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from PySide6.QtWidgets import QWidget
 
 from rarevec.downloads.catalogue import Item, ItemKind
-from rarevec_gui.state.downloads import Downloads
+from rarevec_gui.state.sources import Downloads
 from rarevec_gui.widgets.basics import Button, Label, ProgressBar, column, row
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.widgets.table_model import Column, TableModel

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from rarevec import Method, Status
 from rarevec.errors import counted
-from rarevec.inference.replay import Replay
+from rarevec.inference.paper import Replay
 from rarevec_gui.panels import fields
 from rarevec_gui.plots.cosines import CosinePlot
 from rarevec_gui.plots.order import OrderPlot

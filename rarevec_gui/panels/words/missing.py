@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from rarevec_gui.state.missing import Missing
+from rarevec_gui.state.survey import Missing
 from rarevec_gui.widgets.basics import Label, row
 from rarevec_gui.wording import plain_tooltip
 

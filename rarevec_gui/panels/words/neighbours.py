@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rarevec.project.opinions import NEIGHBOURS, Opinion
+from rarevec.project.inspection import NEIGHBOURS, Opinion
 from rarevec_gui.plots.word_map import WordMap
-from rarevec_gui.state.neighbours import Neighbours, Similarity
+from rarevec_gui.state.inspection import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import ElidedLabel, Entry, Label, boxed, column, row, side_by_side
 from rarevec_gui.widgets.placeholder import OrPlaceholder

@@ -1,15 +1,17 @@
-"""Where each method would put a word that a project has inferred."""
+"""A closer look at a word's result: where each method would put it, and how it was tuned."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rarevec.errors import RareVecError
 from rarevec.inference.neighbours import Neighbourhood, infer_otherwise, neighbourhood
-from rarevec.inference.result import Inference, Status
-from rarevec.inference.settings import Method
+from rarevec.inference.paper import Replay, tune_related
+from rarevec.inference.result import Inference, Status, overlay
+from rarevec.inference.settings import Evidence, InferenceSettings, Method
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import Recipe, applicable
 from rarevec.project.word_list import WordResult
+from rarevec.vectors.table import Vectors
 
 NEIGHBOURS = 20
 
@@ -46,3 +48,33 @@ def opinions(
         except RareVecError as error:
             monitor.check()  # Being cancelled is no fault to show.
             yield Opinion(method.capitalize(), None, str(error))
+
+
+def is_fitted(result: WordResult) -> bool:
+    """Whether a fitted method made it. A result of release 0.1 may show that only by its shares."""
+    if settings := result.provenance.settings:
+        return not settings.method.is_papers
+    kinds = {share.evidence for share in result.inference.shares}
+    return bool(result.inference.confidence or kinds - {Evidence.TITLES, Evidence.BASE})
+
+
+def replay(
+    result: WordResult, trial: InferenceSettings | None, base: Vectors | None
+) -> Replay | None:
+    """The result's fine-tuning, or the one that the n, K and Δ of `trial` would have given."""
+    edits, tuning = result.edits, result.inference.fine_tuning
+    if trial and base is not None:
+        added = applicable(edits, base).added_words
+        candidates = [word for word in added if word not in edits.excluded_words]
+        candidates += (related.word for related in result.inference.related)
+        tuning = tune_related(candidates, base, trial)
+    return Replay(tuning) if tuning else None
+
+
+def similarity(
+    base: Vectors, inferences: Sequence[Inference], pair: tuple[str, str]
+) -> tuple[float | None, str]:
+    """The cosine of two words, or else the one of them that has no vector."""
+    table = overlay(base, inferences)
+    lacking = next((word for word in pair if word not in table), "")
+    return None if lacking else table.similarity(*pair), lacking

@@ -1,12 +1,13 @@
-"""`rarevec download`."""
+"""`rarevec download` and `install-launcher`."""
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import rarevec
-from rarevec.cli.terminal import monitoring
+from rarevec.cli.terminal import monitoring, tell
 from rarevec.downloads.catalogue import catalogue
+from rarevec.launcher import installing
 
 
 def download(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> None:
@@ -22,3 +23,14 @@ def download(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> 
     with monitoring() as monitor:
         location = rarevec.download(name, monitor=monitor)
     print(location)
+
+
+def install_launcher(
+    remove: Annotated[bool, Option("--remove", help="Take it off the menu again.")] = False,
+) -> None:
+    """Add RareVec to the desktop's menu, and let it open projects on a double click."""
+    if remove:
+        installing.remove_launcher()
+        tell("RareVec is no longer in the menu.")
+    else:
+        tell(f"RareVec is now in the menu, through {installing.install_launcher()}.")

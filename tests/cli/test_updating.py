@@ -1,0 +1,126 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rarevec import Monitor, Project, Vectors, read_vectors, write_vectors
+from rarevec.project.storage import FORMAT_VERSION, read_project
+from tests.project.records import execute
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+INFER = "infer --vectors base.vec --source notes.jsonl --method fine --lexicon none"
+
+
+def documents(word, *titles):
+    return "".join(json.dumps({"title": title, "text": word}) + "\n" for title in titles)
+
+
+@pytest.fixture
+def made(run, write, tmp_path):
+    words = ["blood", "clot", "vein", "dose", "tablet", "song"]
+    matrix = np.random.default_rng(0).normal(size=(6, 4))
+    write_vectors(Vectors(words, matrix), tmp_path / "base.vec")
+    write("notes.jsonl", documents("warfarin", "Blood clot", "Vein clot", "Tablet dose"))
+    assert run(f"{INFER} warfarin --exclude-word vein --project a.rarevec -o first.vec")[0] == 0
+    return tmp_path / "a.rarevec"
+
+
+def test_with_nothing_pending_the_file_is_left_alone(run, made):
+    before = made.read_bytes()
+    status, _, said = run("update a.rarevec -o again.vec")
+    assert (status, made.read_bytes()) == (0, before)
+    assert "0 needed inferring" in said
+    assert Path("again.vec").read_bytes() == Path("first.vec").read_bytes()
+
+
+def test_new_documents_bring_words_and_keep_the_earlier_ones_and_their_edits(run, made, write):
+    write("more.jsonl", documents("warfarin heparin", "Vein dose", "Dose"))
+    status, _, said = run("update a.rarevec --add more.jsonl -o out.vec --report report.json")
+    report = {each["word"]: each for each in json.loads(Path("report.json").read_bytes())}
+    assert status == 0
+    assert [(word, each["change"]) for word, each in report.items()] == [
+        ("warfarin", "changed"),
+        ("heparin", "new"),
+    ]
+    assert "vein" not in [each["word"] for each in report["warfarin"]["related"]]
+    old, new = (read_vectors(name)["warfarin"] for name in ("first.vec", "out.vec"))
+    cosine = old @ new / np.linalg.norm(old) / np.linalg.norm(new)
+    assert report["warfarin"]["cosine_to_earlier"] == pytest.approx(cosine, abs=1e-3)
+    assert f"warfarin ({cosine:.2f})" in said
+    assert Project.open(made).pending == []
+
+
+def test_a_corpus_that_grew_brings_its_new_words(run, made, write):
+    more = write("more.jsonl", documents("heparin", "Dose"))
+    run("update a.rarevec --add more.jsonl")
+    more.write_text(documents("heparin aspirin", "Dose"))
+    assert run("update a.rarevec")[0] == 0
+    assert Project.open(made).words == ["warfarin", "heparin", "aspirin"]
+
+
+def test_infer_adds_to_a_project_that_exists(run, made, write):
+    assert run("infer heparin --project a.rarevec")[0] == 0
+    project = Project.open(made)
+    assert (project.words, project.pending) == (["warfarin", "heparin"], [])
+    assert project.edits("warfarin").excluded_words == {"vein"}
+    write("other.vec", "1 2\na 1 2\n")
+    status, _, said = run("infer x --vectors other.vec --project a.rarevec")
+    assert (status, "another name" in said) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("update absent.rarevec", "absent.rarevec"),
+        ("update notes.jsonl", "not a RareVec project"),
+        ("update a.rarevec --add absent.txt", "absent.txt"),
+        ("update a.rarevec -o notes.jsonl", "one of the inputs"),
+        ("update a.rarevec -o a.rarevec", "their own name"),
+        ("update a.rarevec --report a.txt", ".csv or .json"),
+        ("update a.rarevec --merge", "Give -o too"),
+        ("infer x --project notes.jsonl", "not a RareVec project"),
+    ],
+)
+def test_a_fault_is_one_message_and_changes_nothing(run, made, tmp_path, command, message):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, said = run(command)
+    assert (status, message in said) == (1, True), said
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("has_corpus", [True, False])
+def test_the_first_released_fixture_is_updated(run, write, tmp_path, monitor, has_corpus):
+    path = Path(shutil.copy(FIXTURES / "version-1.rarevec", tmp_path))
+    before = read_project(path, monitor)
+    if has_corpus:
+        write("texts/notes.jsonl", documents("Take warfarin daily.", "Blood clot", "Vein clot"))
+    status, _, said = run("update version-1.rarevec -o out.vec --report report.csv")
+    after = read_project(path, monitor)
+    assert status == 0, said
+    assert "warfarin" in read_vectors("out.vec")
+    assert (after.words[:3], after.dismissed) == (before.words, ["daily"])
+    assert after.work["warfarin"].edits == before.work["warfarin"].edits
+    assert execute(path, "PRAGMA user_version") == [(FORMAT_VERSION,)]
+
+
+@pytest.mark.parametrize("name", ["drugs.rarevec", "drugs-2.rarevec"])
+def test_a_project_of_each_version_keeps_all_its_work(run, tmp_path, wordnet, name):
+    """The window of release 0.1 saved the first. The second is that, saved as version 2."""
+    shutil.copytree(FIXTURES / "0.1/project", tmp_path, dirs_exist_ok=True)
+    shutil.copy(FIXTURES / "drugs-2.rarevec", tmp_path)
+    before = read_project(tmp_path / name, Monitor())
+    assert before.work["zorvexan"].inference.summary.startswith("From contexts 63%, titles 25%")
+    assert before.work["quillarin"].edits.definition == "a drug that stops clots"
+    assert [each.name for each in before.setup.benchmarks.sets] == ["pairs.csv"]
+    assert before.setup.benchmarks.report.scores
+    # 0.1 misread the evidence for phrases, and the other word was never inferred.
+    assert Project.open(tmp_path / name).pending == ["marsh brindlet", "heparinoid"]
+
+    assert run(f"update {name} -o out.vec")[0] == 0
+    after = read_project(tmp_path / name, Monitor())
+    assert list(read_vectors("out.vec")) == [word.replace(" ", "_") for word in before.words]
+    assert (after.suggested, after.selected) == (before.suggested, before.selected)
+    assert after.setup.benchmarks.report == before.setup.benchmarks.report
+    assert all(after.work[word].edits == work.edits for word, work in before.work.items())

@@ -1,0 +1,36 @@
+"""The stored records cannot change unnoticed. A change needs a new version and a migration."""
+
+import json
+from pathlib import Path
+
+import msgspec
+
+from rarevec.project.schema import RECORDS
+from rarevec.project.storage import FORMAT_VERSION
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def present_schema():
+    """As JSON Schema, without the docstrings, which are free to change."""
+
+    def bare(value):
+        if isinstance(value, dict):
+            is_prose = {
+                key: isinstance(value[key], str) for key in ("description", "title") if key in value
+            }
+            return {key: bare(each) for key, each in value.items() if not is_prose.get(key)}
+        return sorted(value) if isinstance(value, frozenset) else value
+
+    def other(kind):
+        return {"type": "string" if kind is Path else "object"}
+
+    parts, classes = msgspec.json.schema_components(RECORDS.values(), schema_hook=other)
+    return json.loads(
+        json.dumps(bare({"parts": dict(zip(RECORDS, parts, strict=True)), "$defs": classes}))
+    )
+
+
+def test_the_records_are_those_of_their_version():
+    kept = FIXTURES / f"project-{FORMAT_VERSION}.schema.json"
+    assert present_schema() == json.loads(kept.read_bytes())
