@@ -13,7 +13,7 @@ import numpy as np
 import rarevec
 from benchmarks import common
 from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
-from rarevec.experiments.inference import tuning_third
+from rarevec.experiments.papers import tuning_third
 from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import rarevec
 from benchmarks import common
 from rarevec import Init, Objective, TrainingSettings
-from rarevec.experiments.inference import tuning_third
+from rarevec.experiments.papers import tuning_third
 
 SIZES = (500_000, 5_000_000)
 

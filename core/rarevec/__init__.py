@@ -18,7 +18,7 @@ from rarevec.errors import (
 )
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
-from rarevec.files.bundled import sample_corpus
+from rarevec.files.paths import sample_corpus
 from rarevec.files.reading import ReadOptions
 from rarevec.files.word_lists import read_words
 from rarevec.inference.inferrer import Inferrer
@@ -46,8 +46,7 @@ from rarevec.training.settings import (
 )
 from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat, read_vectors, write_vectors
-from rarevec.vectors.overlay import Overlay
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Overlay, Vectors
 
 __all__ = [
     "Architecture",

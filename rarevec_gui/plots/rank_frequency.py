@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 
-from rarevec.corpus.word_uses import Frequencies
+from rarevec.corpus.encoded import Frequencies
 from rarevec.errors import counted
 from rarevec_gui.plots.plot import Plot, series_colour, series_pen
 

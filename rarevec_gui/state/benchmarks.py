@@ -13,7 +13,7 @@ from rarevec.evaluation.report import Report
 from rarevec.evaluation.tables import ResultTable
 from rarevec.experiments.design import Experiment, Plan
 from rarevec.experiments.running import open_executor, run_experiment
-from rarevec.files.bundled import sample_pair_sets
+from rarevec.files.paths import sample_pair_sets
 from rarevec.project.benchmarks import BenchmarkSetup, FinishedExperiment
 from rarevec.project.inputs import Input, InputKind
 from rarevec_gui.state.project import QtProject

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
-from rarevec.corpus.preview import Preview, preview
+from rarevec.corpus.files import Preview, preview
 from rarevec.project.inputs import Input, InputKind
 from rarevec.project.references import fingerprint_or_none
 from rarevec.project.report import count_uses

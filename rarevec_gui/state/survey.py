@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Vectors
-from rarevec.corpus.word_uses import Context, contexts
+from rarevec.corpus.encoded import Context, contexts
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
 from rarevec.text.language import get_language
 from rarevec_gui.jobs import Jobs

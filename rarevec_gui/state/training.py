@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
 from rarevec.corpus.encoded import join_corpora
 from rarevec.project.inputs import Base
-from rarevec.training.forecast import Forecast, forecast
+from rarevec.training.trainer import Forecast, forecast
 from rarevec_gui.state.base import QtBase
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy

@@ -6,9 +6,8 @@ from collections import Counter
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
-from rarevec.corpus import word_uses
-from rarevec.corpus.encoded import join_corpora
-from rarevec.corpus.word_uses import Frequencies
+from rarevec.corpus import encoded
+from rarevec.corpus.encoded import Frequencies, join_corpora
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def corpus(lines, write):
 
 
 def test_contexts_are_the_uses_in_order_across_blocks(corpus, lines, monkeypatch):
-    monkeypatch.setattr(word_uses, "_BLOCK", 7)
+    monkeypatch.setattr(encoded, "_BLOCK", 7)
     for word_id, word in enumerate(corpus.words):
         expected = [
             (" ".join(line[max(at - 3, 0) : at]), word, " ".join(line[at + 1 : at + 4]))
@@ -32,7 +31,7 @@ def test_contexts_are_the_uses_in_order_across_blocks(corpus, lines, monkeypatch
             for at in range(len(line))
             if line[at] == word
         ]
-        assert word_uses.contexts(corpus, word_id, Monitor(), limit=5, reach=3) == expected[:5]
+        assert encoded.contexts(corpus, word_id, Monitor(), limit=5, reach=3) == expected[:5]
 
 
 def test_frequencies_agree_with_a_counter(corpus, lines):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rarevec import FileError, ReadOptions
-from rarevec.corpus.preview import preview
+from rarevec.corpus.files import preview
 from rarevec.files.reading import ChoiceError
 from tests.saved_files import read_documents as read
 from tests.saved_files import workbook

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from rarevec import Pair, PairSet
-from rarevec.evaluation.comparison import Result, distinct_names
-from rarevec.evaluation.report import Report
+from rarevec.evaluation.report import Report, Result, distinct_names
 from rarevec.evaluation.scores import score_of
 
 

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from rarevec import Hit, InferenceSettings, Inferrer, SettingError, Vectors, load_starter
-from rarevec.evaluation.comparison import by_method
-from rarevec.evaluation.hidden import hidden_table, hide_and_infer
+from rarevec.evaluation.report import by_method, hidden_table, hide_and_infer
 from rarevec.inference import model
 from rarevec.inference.fused.fitting import fitting_rows
 from rarevec.inference.space import Space

@@ -4,7 +4,7 @@ import pytest
 
 from rarevec import FileError, ReadOptions, read_pairs
 from rarevec.evaluation.pairs import find_pair_sets
-from rarevec.files.bundled import sample_pair_sets
+from rarevec.files.paths import sample_pair_sets
 from rarevec.files.reading import ChoiceError
 from rarevec.project.file_kinds import FileKind, identify
 from tests.saved_files import workbook, zipped

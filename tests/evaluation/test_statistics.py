@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rarevec.evaluation import statistics
-from rarevec.evaluation.statistics import (
+from rarevec.evaluation import scores
+from rarevec.evaluation.scores import (
     interval,
     paired_p,
     pearson,
@@ -30,9 +30,9 @@ def test_too_few_items_or_no_variation_give_no_figure(monitor):
 
 
 def test_each_sample_is_ranked_afresh(monitor, monkeypatch):
-    monkeypatch.setattr(statistics, "_RESAMPLES", 50)
+    monkeypatch.setattr(scores, "_RESAMPLES", 50)
     first, second = np.random.default_rng(1).integers(6, size=(2, 40))
-    (samples,) = statistics._samples(40, monitor)
+    (samples,) = scores._samples(40, monitor)
     expected = [100 * stats.spearmanr(first[picks], second[picks])[0] for picks in samples]
     assert resampled_spearman(first, second, monitor) == pytest.approx(expected)
 
@@ -52,7 +52,7 @@ def test_intervals_agree_with_scipys_bootstrap(monitor):
 
 
 def test_equally_good_methods_differ_about_once_in_twenty(monitor, monkeypatch):
-    monkeypatch.setattr(statistics, "_RESAMPLES", 300)
+    monkeypatch.setattr(scores, "_RESAMPLES", 300)
     random, alarms = np.random.default_rng(3), 0
     for _ in range(300):
         ratings, *noises = random.normal(size=(3, 60))

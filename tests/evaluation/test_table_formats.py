@@ -6,7 +6,7 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from rarevec import FileError
-from rarevec.evaluation.statistics import Interval
+from rarevec.evaluation.scores import Interval
 from rarevec.evaluation.tables import (
     Figure,
     ResultTable,

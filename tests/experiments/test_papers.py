@@ -6,10 +6,9 @@ import pytest
 from scipy.stats import spearmanr, ttest_ind
 
 from rarevec import InferenceSettings, Inferrer, evaluate, open_lexicon, open_source, write_vectors
-from rarevec.experiments import materials
+from rarevec.experiments import cells
 from rarevec.experiments.cells import recall
-from rarevec.experiments.inference import Trials
-from rarevec.experiments.initialization import Grid
+from rarevec.experiments.papers import Grid, Trials
 from rarevec.experiments.running import run_experiment
 
 
@@ -59,9 +58,9 @@ def test_frequent_words_are_the_stand_ins_with_enough_occurrences(run, grid):
 
 
 def test_the_table_of_methods_has_both_baselines_and_trains_each_once(run, trials, monkeypatch):
-    trained, train = [], materials.train_encoded
+    trained, train = [], cells.train_encoded
     monkeypatch.setattr(
-        materials,
+        cells,
         "train_encoded",
         lambda *a, **k: trained.append(a[1].architecture) or train(*a, **k),
     )

@@ -10,10 +10,9 @@ import pytest
 
 from rarevec import CancelledError, Monitor, RareVecError, ReadOptions, SettingError, SourceError
 from rarevec.experiments import cells
+from rarevec.experiments.cells import key_of
 from rarevec.experiments.design import Design
-from rarevec.experiments.inference import Trials
-from rarevec.experiments.initialization import Grid
-from rarevec.experiments.keys import key_of
+from rarevec.experiments.papers import Grid, Trials
 from rarevec.experiments.running import run_cells
 from rarevec.search.local_index import LocalIndex
 
@@ -78,7 +77,7 @@ def test_a_key_follows_what_determines_the_result_and_nothing_else(grid, corpus,
 
 
 def test_a_key_is_the_same_under_any_hash_seed():
-    code = "from rarevec.experiments.keys import *; print(key_of((frozenset('abcdefg'),)))"
+    code = "from rarevec.experiments.cells import *; print(key_of((frozenset('abcdefg'),)))"
     environment = {**os.environ, "PYTHONHASHSEED": "7"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert printed.strip() == key_of((frozenset("abcdefg"),))

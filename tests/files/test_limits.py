@@ -26,7 +26,7 @@ def test_an_endless_line(write, monkeypatch, reader, name, start):
         "files.reading",
         "vectors.text_formats",
         "corpus.json_records",
-        "corpus.text_formats",
+        "corpus.document",
     ):
         monkeypatch.setattr(f"rarevec.{module}.MAX_LINE", 1000)
     with pytest.raises(FileError, match="over 1,000 characters, which is the limit"):

@@ -15,7 +15,7 @@ import yaml
 
 import rarevec
 from rarevec import Monitor, OnlineOptions, SourceError, open_source
-from rarevec.search.online.sites import MediaWiki
+from rarevec.search.online.service import MediaWiki
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
 SEARX_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")

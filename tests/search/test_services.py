@@ -16,7 +16,7 @@ from rarevec import (
     SourceError,
     open_source,
 )
-from rarevec.search.online.sites import MediaWiki
+from rarevec.search.online.service import MediaWiki
 from tests.mock_server import Answer
 from tests.search import services
 

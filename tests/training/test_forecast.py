@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from rarevec import CancelledError, Monitor, SettingError, TrainingSettings, read_corpus, train
-from rarevec.training import forecast as module
-from rarevec.training.forecast import forecast
+from rarevec.training import trainer as module
 from rarevec.training.model import SkipGram
+from rarevec.training.trainer import forecast
 
 SETTINGS = TrainingSettings(dim=16, epochs=3, threads=1)
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from rarevec.training import inputs
+from rarevec.training import examples
 from tests.training import reference
 
 
@@ -15,8 +15,8 @@ def test_a_word_vector_is_its_reference_row_times_w(
     build_model, lines, monkeypatch, init, weighting, scaling, min_count
 ):
     # Small pieces, so that lines and rows straddle their edges.
-    monkeypatch.setattr(inputs, "_BLOCK_SIZE", 37)
-    monkeypatch.setattr(inputs, "_WORDS_PER_TASK", 5)
+    monkeypatch.setattr(examples, "_BLOCK_SIZE", 37)
+    monkeypatch.setattr(examples, "_WORDS_PER_TASK", 5)
     model = build_model(
         lines, init=init, weighting=weighting, scaling=scaling, min_count=min_count, theta=6, dim=12
     )

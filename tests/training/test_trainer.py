@@ -18,7 +18,7 @@ from rarevec import (
     read_vectors,
     train,
 )
-from rarevec.training.forecast import estimate_memory
+from rarevec.training.trainer import estimate_memory
 from rarevec.training.vocabulary import Vocabulary
 
 SMALL = TrainingSettings(objective="softmax", dim=12, window=5, epochs=4, sample=0, threads=1)

@@ -14,9 +14,16 @@ from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.results import PAIRS_HELP, TableOut, pair_files, read_sets, show
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.evaluation import published
-from rarevec.evaluation.comparison import BASE_ALONE, Result, Sampled, by_method, compare
-from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
-from rarevec.evaluation.report import Report
+from rarevec.evaluation.report import (
+    BASE_ALONE,
+    HiddenResult,
+    Report,
+    Result,
+    Sampled,
+    by_method,
+    compare,
+    hide_and_infer,
+)
 
 _METHOD_HELP = "Infer the missing words first; repeat to compare. --source and --refine imply it."
 

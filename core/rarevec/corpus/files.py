@@ -1,23 +1,27 @@
-"""Finding the files of a corpus, and reading them in turn, each with the reader for its format."""
+"""Finding the files of a corpus, and reading or previewing each with the reader for its format."""
 
 import os
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from rarevec.corpus.document import Document, DocumentStream
-from rarevec.corpus.json_records import is_json, read_json
-from rarevec.corpus.tables import is_table, read_table, read_workbook
-from rarevec.corpus.text_formats import (
+from rarevec.corpus.document import (
+    Document,
+    DocumentStream,
+    read_docx,
     read_html,
     read_markdown,
+    read_pdf,
     read_plain_text,
     read_wikiextractor,
 )
+from rarevec.corpus.json_records import is_json, read_json
+from rarevec.corpus.tables import is_table, read_table, read_workbook
 from rarevec.errors import ChoiceError, FileError, Problem, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
@@ -38,6 +42,8 @@ READING_VERSION = 1
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _REMEDY = "Give text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON or a MediaWiki dump."
+
+_DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
 
 
 @dataclass(frozen=True)
@@ -87,11 +93,8 @@ def files_under(root: Path) -> list[Path]:
         return [root]
     found: list[Path] = []
     visited = set()
-
-    def keep_unlisted(error: OSError) -> None:
-        found.append(Path(error.filename))
-
-    for folder, subfolders, names in os.walk(root, onerror=keep_unlisted, followlinks=True):
+    walk = os.walk(root, onerror=lambda error: found.append(Path(error.filename)), followlinks=True)
+    for folder, subfolders, names in walk:
         if (real := Path(folder).resolve()) in visited:  # Links can form a loop.
             subfolders.clear()
             continue
@@ -198,19 +201,15 @@ class CorpusReader:
 
 
 def start_reading(file: InputFile) -> DocumentStream:
-    """Choose the reader. Those that need heavy libraries are imported only when used."""
+    """Choose the reader."""
     kind, suffix = file.kind, content_suffix(file.path)
     if kind == Signature.MEDIAWIKI:
-        from rarevec.corpus.mediawiki import read_mediawiki
+        from rarevec.corpus.mediawiki import read_mediawiki  # Slow to import.
 
         return DocumentStream("MediaWiki dump", read_mediawiki(file))
     if kind == Signature.PDF:
-        from rarevec.corpus.office_formats import read_pdf
-
         return DocumentStream("PDF", read_pdf(file))
     if kind == Signature.DOCX:
-        from rarevec.corpus.office_formats import read_docx
-
         return DocumentStream("Word document", read_docx(file))
     if kind == Signature.WORKBOOK:
         return read_workbook(file)
@@ -223,6 +222,36 @@ def start_reading(file: InputFile) -> DocumentStream:
         return DocumentStream("Markdown", read_markdown(file))
     if is_json(file):
         return read_json(file)
-    return (
-        read_table(file) if is_table(file) else DocumentStream("plain text", read_plain_text(file))
-    )
+    if is_table(file):
+        return read_table(file)
+    return DocumentStream("plain text", read_plain_text(file))
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The start of the first documents. The format and all after it are the first one's file's."""
+
+    documents: tuple[Document, ...]
+    format: str = ""
+    encoding: str | None = None
+    """`None` for a format that is not text, such as PDF."""
+    columns: tuple[str, ...] = ()
+    text_column: str | None = None
+    title_column: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
+    files, monitor = CorpusFiles.find(path, options), Monitor(on_warning=lambda _: None)
+    walk = CorpusReader("", files.size, monitor)
+    with closing(walk.documents(files.files, files.options)) as found:
+        if (first := next(found, None)) is None:
+            raise files.no_words()
+        file, reading = walk.current
+        documents = tuple(
+            Document(document.text[:_CHARACTERS_SHOWN], document.title)
+            for _, document in islice(chain([first], found), _DOCUMENTS_SHOWN)
+            if not document.continues
+        )
+    columns = reading.columns, reading.text_column, reading.title_column
+    return Preview(documents, reading.format, file.encoding, *columns, monitor.warnings)

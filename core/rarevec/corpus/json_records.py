@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from rarevec.corpus.columns import SAMPLED, TEXT_NAMES, Columns, choose_columns, plain_name
-from rarevec.corpus.document import Document, DocumentStream
-from rarevec.corpus.text_formats import unescaped
+from rarevec.corpus.document import Document, DocumentStream, unescaped
+from rarevec.corpus.tables import SAMPLED, TEXT_NAMES, choose_columns, plain_name
 from rarevec.errors import FileError, counted
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.paths import content_suffix
@@ -45,19 +44,18 @@ def read_json(file: InputFile) -> DocumentStream:
     )
     first = list(islice(records, SAMPLED))
     fields = [dict(_fields(record)) for record in first]
-    names = list(dict.fromkeys(chain.from_iterable(fields)))
-    columns = choose_columns(
-        file, names, [[each.get(name, "") for name in names] for each in fields]
-    )
-    documents = _documents(file, chain(first, records), columns)
-    if columns.names == _WIKIEXTRACTOR_FIELDS:
+    names = tuple(dict.fromkeys(chain.from_iterable(fields)))
+    text, title = choose_columns(file, names, [[each.get(n, "") for n in names] for each in fields])
+    text_key, title_key = names[text], None if title is None else names[title]
+    documents = _documents(file, chain(first, records), text_key, title_key)
+    if names == _WIKIEXTRACTOR_FIELDS:
         documents = (Document(unescaped(each.text), each.title) for each in documents)
-    return DocumentStream("JSON", documents, columns)
+    return DocumentStream("JSON", documents, names, text_key, title_key)
 
 
-def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> Iterator[Document]:
-    text_key = columns.names[columns.text]
-    title_key = None if columns.title is None else columns.names[columns.title]
+def _documents(
+    file: InputFile, records: Iterator[Record], text_key: str, title_key: str | None
+) -> Iterator[Document]:
     text_keys = [text_key.lower(), *([] if file.options.text_column else TEXT_NAMES)]
     textless = 0
     for record in records:

@@ -1,23 +1,26 @@
-"""CSV, TSV and workbooks: each row is a document."""
+"""CSV, TSV and workbooks, where each row is a document, and choosing the column with the text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from rarevec.corpus.columns import (
-    SAMPLED,
-    TEXT_NAMES,
-    TITLE_NAMES,
-    Columns,
-    choose_columns,
-    plain_name,
-)
 from rarevec.corpus.document import Document, DocumentStream
-from rarevec.errors import FileError, counted
+from rarevec.errors import ChoiceError, FileError, counted
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
 from rarevec.files.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
+
+TEXT_NAMES = (
+    "text", "content", "contents", "body", "abstract", "article", "document", "full_text",
+    "sentence", "paragraph", "passage", "review", "tweet", "message", "context",
+    "正文", "内容", "文本",
+)  # fmt: skip
+TITLE_NAMES = ("title", "headline", "name", "标题")
+SAMPLED = 50
+"""How many rows or records are looked at."""
+
+_CLEAR_LEAD = 3
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t;,|"
@@ -26,6 +29,71 @@ _MOST_TITLE_ROWS = 8
 _HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
 _LEAST_AGREEMENT = 0.6
 _SAMPLED_LINES = 500
+
+
+def plain_name(name: str) -> str:
+    """A heading as it is compared. Of a nested field such as `data.text`, the last part."""
+    return name.rpartition(".")[2].strip().lower().replace(" ", "_")
+
+
+def choose_columns(
+    file: InputFile, names: Sequence[str], rows: Sequence[Sequence[str]]
+) -> tuple[int, int | None]:
+    """The text's and the title's: by the options, else by usual headings, else by the prose."""
+    options = file.options
+    letters = [
+        sum(_letters(row[column]) for row in rows if column < len(row))
+        for column in range(len(names))
+    ]
+    if options.title_column is None:
+        title = _usual(names, TITLE_NAMES, letters)
+    else:
+        title = _named(file, names, "title_column") if options.title_column else None
+    if options.text_column:
+        text = _named(file, names, "text_column")
+    elif (usual := _usual(names, TEXT_NAMES, letters)) is not None:
+        text = usual
+    else:
+        text = _wordiest(file, names, letters, title)
+    return text, None if title == text else title
+
+
+def _letters(cell: str) -> int:
+    """Addresses are long, but are not prose."""
+    return 0 if cell.startswith("http") and " " not in cell else sum(map(str.isalpha, cell[:2000]))
+
+
+def _named(file: InputFile, names: Sequence[str], option: str) -> int:
+    wanted: str = getattr(file.options, option)
+    for form in (str, str.lower, plain_name):
+        if form(wanted) in (forms := list(map(form, names))):
+            return forms.index(form(wanted))
+    if wanted in (numbers := [str(number) for number in range(1, len(names) + 1)]):
+        return numbers.index(wanted)
+    raise ChoiceError(file.path, f"it has no column “{wanted}”.", option, names)
+
+
+def _usual(names: Sequence[str], usual: Sequence[str], letters: list[int]) -> int | None:
+    """A nested `author.name` is no title, and a `sentence` column of numbers is no text."""
+    found = [
+        (not letters[at], name.count("."), usual.index(plain_name(name)), at)
+        for at, name in enumerate(names)
+        if plain_name(name) in (usual if letters[at] else usual[:1]) and not name.endswith(".name")
+    ]
+    return min(found)[-1] if found else None
+
+
+def _wordiest(file: InputFile, names: Sequence[str], letters: list[int], title: int | None) -> int:
+    ranked = sorted(filter(letters.__getitem__, range(len(names))), key=lambda at: -letters[at])
+    if not ranked:
+        raise file.error("no column holds text, so it is not a corpus.")
+    best, *others = [at for at in ranked if at != title] or ranked
+    choices = [names[at] for at in ranked]
+    if others and letters[best] < _CLEAR_LEAD * letters[others[0]]:
+        raise ChoiceError(file.path, "several columns hold text.", "text_column", choices)
+    if others:
+        file.warn(f"only the column “{names[best]}” was read.", "text_column", choices)
+    return best
 
 
 def is_table(file: InputFile) -> bool:
@@ -59,16 +127,13 @@ def read_workbook(file: InputFile) -> DocumentStream:
             faults[name] = error
     if not readings:
         raise next(iter(faults.values()))
-    chosen = [name for name, each in readings.items() if _is_headed(each.columns)] or [*readings]
+    headings = {name: plain_name(each.text_column or "") for name, each in readings.items()}
+    chosen = [name for name in readings if headings[name] in TEXT_NAMES] or [*readings]
     for name in [*faults, *readings]:
         if name not in chosen:
             file.warn(f"the sheet “{name}” was passed over. To read it, name it.", "member", [name])
     documents = chain.from_iterable(readings[name].documents for name in chosen)
     return replace(readings[chosen[0]], documents=documents)
-
-
-def _is_headed(columns: Columns | None) -> bool:
-    return columns is not None and plain_name(columns.names[columns.text]) in TEXT_NAMES
 
 
 def _separator(file: InputFile, lines: list[str]) -> str:
@@ -96,32 +161,38 @@ def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str
         headings = [""] * usual_width(first)[0]
     else:
         headings, first = first[header].tidied().cells, first[header + 1 :]
-    names = [heading or str(number) for number, heading in enumerate(headings, 1)]
-    columns = choose_columns(file, names, [row.cells for row in first])
-    documents = _documents(file, chain(first, rows), columns, separator, headings)
-    return DocumentStream(format, documents, columns)
+    names = tuple(heading or str(number) for number, heading in enumerate(headings, 1))
+    text, title = choose_columns(file, names, [row.cells for row in first])
+    documents = _documents(file, chain(first, rows), separator, headings, text, title)
+    title_name = None if title is None else names[title]
+    return DocumentStream(format, documents, names, names[text], title_name)
 
 
 def _documents(
-    file: InputFile, rows: Iterator[Row], columns: Columns, separator: str, headings: list[str]
+    file: InputFile,
+    rows: Iterator[Row],
+    separator: str,
+    headings: list[str],
+    text_at: int,
+    title_at: int | None,
 ) -> Iterator[Document]:
-    width, heading = len(columns.names), headings[columns.text]
+    width = len(headings)
     short_lines = []
     for row in rows:
-        if len(row.cells) <= columns.text:
+        if len(row.cells) <= text_at:
             short_lines.append(row.line)
-        text = row.cell(columns.text)
+        text = row.cell(text_at)
         if len(row.cells) > width and row.width > width:
-            if columns.text < width - 1:
+            if text_at < width - 1:
                 raise file.error(
                     f"the row has {row.width} cells, not {width}. "
                     f"Put quotation marks around text that holds “{separator}”.",
                     row.line,
                 )
-            text = f"{separator} ".join(row.cells[columns.text : row.width])
-        title = "" if columns.title is None else " ".join(row.cell(columns.title).split())
+            text = f"{separator} ".join(row.cells[text_at : row.width])
+        title = "" if title_at is None else " ".join(row.cell(title_at).split())
         # Files that were joined end to end repeat their header.
-        is_header = text == heading and row.tidied().cells == headings
+        is_header = text == headings[text_at] and row.tidied().cells == headings
         if (text or title) and not is_header:
             yield Document(text, title)
     if short_lines:

@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 from rich.cells import cell_len
 
 from rarevec.errors import FileError
-from rarevec.evaluation.statistics import SIGNIFICANCE, Interval
+from rarevec.evaluation.scores import SIGNIFICANCE, Interval
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import check_output, replacing_file
 

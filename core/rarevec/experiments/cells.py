@@ -1,32 +1,164 @@
-"""A cell is one model on some sets of pairs: plain data, which `measure` turns into cosines.
+"""A cell is one model on some sets of pairs: plain data, which any machine can turn into cosines.
 
 Cosines are stored rather than scores, so that any statistic can be had without measuring again.
+They are named by everything that determines them.
 """
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from enum import Enum
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
+import numpy as np
+
+from rarevec.corpus.encoded import Corpus, encode_corpus
+from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import SourceError
 from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Cosines, cosines_of, evaluate
-from rarevec.experiments.downsampling import downsample, stand_in
-from rarevec.experiments.keys import FORMAT_VERSION, key_of
-from rarevec.experiments.materials import Text, TrainedBase
-from rarevec.files.cache import cache_entry
+from rarevec.experiments.design import Design
+from rarevec.experiments.downsampling import beginning, downsample, stand_in
+from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import replacing_file
 from rarevec.inference.inferrer import Inferrer
-from rarevec.monitor import Monitor
-from rarevec.project.inputs import Base
+from rarevec.inference.settings import InferenceSettings
+from rarevec.monitor import Memo, Monitor
+from rarevec.project.inputs import Base, other_copy
 from rarevec.project.recipe import Recipe
+from rarevec.project.references import fingerprint_file
 from rarevec.text.language import get_language
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.table import Vectors
 
+FORMAT_VERSION = 2
+"""Of stored cells and bases. It is part of every key, so those of another version are not found."""
+
+RELEASE = version("rarevec")
+
+Made = TypeVar("Made")
+
+_making = Memo()
+
 FREQUENT = 100
 """A word counts as frequent with more occurrences than this, the paper's highest θ."""
+
+
+def key_of(work: object) -> str:
+    """Fields with `compare=False`, such as where a file lies, determine nothing."""
+    return fingerprint(FORMAT_VERSION, RELEASE, _plain(work))
+
+
+def _plain(value: object) -> object:
+    """`value` in a form whose `repr` is the same in every process."""
+    if isinstance(value, PairSet):  # Its name and its ratings change no cosine.
+        return [pair[:2] for pair in value.pairs]
+    if isinstance(value, Recipe | Base):  # Each covers the model's fit.
+        return value.fingerprint
+    if is_dataclass(value):
+        named = {f.name: _plain(getattr(value, f.name)) for f in fields(value) if f.compare}
+        return type(value).__name__, sorted(named.items())
+    if isinstance(value, frozenset):
+        return sorted(value)
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return value.value if isinstance(value, Enum) else value
+
+
+@dataclass(frozen=True)
+class Text:
+    """The first `tokens` tokens of a corpus, known by their content."""
+
+    paths: tuple[Path, ...] = field(compare=False)
+    options: ReadOptions = field(compare=False)
+    as_in_paper: bool
+    content: str
+    tokens: int
+
+    @classmethod
+    def of(cls, design: Design, monitor: Monitor, *, as_in_paper: bool = False) -> Self:
+        paths, options, tokens = design.corpus, design.options, design.tokens
+        whole = encode_corpus(CorpusFiles.find(paths, options), monitor, as_in_paper=as_in_paper)
+        if tokens and tokens > whole.tokens:
+            monitor.warn(f"{whole.name} gives only {whole.tokens:,} tokens, not {tokens:,}.")
+        used = min(tokens or whole.tokens, whole.tokens)
+        absolute = tuple(path.absolute() for path in paths)
+        return cls(absolute, options, as_in_paper, _content(whole), used)
+
+    def open(self, monitor: Monitor) -> Corpus:
+        files = CorpusFiles.find(self.paths, self.options)
+        encode = partial(encode_corpus, files, monitor, as_in_paper=self.as_in_paper)
+        whole = _one_at_a_time(self.content, encode, monitor)
+        if _content(whole) != self.content:
+            raise other_copy(self.paths[0])
+        return beginning(whole, self.tokens, monitor)
+
+
+@dataclass(frozen=True)
+class TrainedBase:
+    """Vectors that are trained by the first cell to need them, and then cached."""
+
+    text: Text
+    settings: TrainingSettings
+    unseen: tuple[str, ...] = ()
+    """Words that fastText is to spell out, if the text lacks them."""
+
+    def load(self, monitor: Monitor) -> Vectors:
+        path = cache_entry("bases", f"{key_of(self)}.npz")
+
+        def load_or_train() -> Vectors:
+            # A damaged archive can raise nearly anything, and the remedy is always to train again.
+            with suppress(Exception):
+                return _load(path)
+            corpus = self.text.open(monitor)
+            vectors = train_encoded(corpus, self.settings, monitor, unseen=self.unseen)
+            _save(vectors, path)
+            return vectors
+
+        return _one_at_a_time(path.name, load_or_train, monitor)
+
+
+def recipe_of(design: Design, monitor: Monitor) -> Recipe:
+    """Its files are known by their whole content, since a score must not outlive any change.
+
+    They are opened here once, so that a fault shows at the start and a corpus is indexed only here.
+    """
+    settings = replace(design.settings or InferenceSettings(), language=design.options.language)
+    recipe = Recipe.of(
+        design.vectors, design.sources, design.lexicon, settings, design.options, design.online
+    )
+    recipe = recipe.checked(monitor, partial(fingerprint_file, whole=True))
+    recipe.require_all(monitor)
+    recipe.open(monitor)
+    return recipe
+
+
+def _one_at_a_time(key: str, make: Callable[[], Made], monitor: Monitor) -> Made:
+    """Cells on other threads wait for what one of them is making, and then find it cached."""
+    return _making.get(key, make, monitor, keep=lambda _: False)
+
+
+def _content(corpus: Corpus) -> str:
+    return fingerprint(corpus.digest, corpus.words)
+
+
+def _save(vectors: Vectors, path: Path) -> None:
+    words = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
+    arrays: dict[str, Any] = {"words": words, "matrix": vectors.matrix, "counts": vectors.counts}
+    with replacing_file(path) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def _load(path: Path) -> Vectors:
+    with path.open("rb") as file, np.load(file) as saved:
+        words = saved["words"].tobytes().decode().split("\n")
+        return Vectors(words, saved["matrix"], saved["counts"])
 
 
 class Measured(NamedTuple):

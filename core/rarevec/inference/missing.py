@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus
-from rarevec.corpus.word_uses import Frequencies, Portion
+from rarevec.corpus.encoded import Corpus, Frequencies, Portion
 from rarevec.errors import require_at_least
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.settings import one_or_many

@@ -11,8 +11,7 @@ from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
 from rarevec.inference.settings import Evidence, one_or_many
 from rarevec.search.source import in_turn
 from rarevec.vectors.arrays import Floats, unit
-from rarevec.vectors.overlay import Overlay
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Overlay, Vectors
 
 BARELY_KNOWN = 50
 """Below this many occurrences, a word of the base is offered for refining."""

@@ -4,10 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rarevec.evaluation.comparison import BASE_ALONE, Result, by_method, compare
-from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
 from rarevec.evaluation.pairs import PairSet
-from rarevec.evaluation.report import Report
+from rarevec.evaluation.report import (
+    BASE_ALONE,
+    HiddenResult,
+    Report,
+    Result,
+    by_method,
+    compare,
+    hide_and_infer,
+)
 from rarevec.evaluation.tables import ResultTable
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import Method

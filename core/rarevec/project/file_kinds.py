@@ -7,10 +7,9 @@ from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
-from rarevec.corpus.columns import TEXT_NAMES, plain_name
 from rarevec.corpus.files import files_under
 from rarevec.corpus.json_records import is_json
-from rarevec.corpus.tables import is_table
+from rarevec.corpus.tables import TEXT_NAMES, is_table, plain_name
 from rarevec.errors import FileError
 from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
 from rarevec.files.paths import content_suffix, is_folder

@@ -1,20 +1,25 @@
-"""Opening a source from the way in which a user names it. A dictionary is a source too."""
+"""Opening a source by the name that a user gives. Dictionaries and add-ons are sources too.
+
+An add-on declares an entry point in the group `rarevec.sources`. It names a function that takes the
+text after the colon in `NAME:ARGUMENT`, or "", and returns a `Source`.
+"""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import EntryPoint, entry_points
+from itertools import islice
 from pathlib import Path
 
-from rarevec.errors import SettingError
+from rarevec.errors import CancelledError, SettingError, SourceError
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.lexicons.lexicon import Dictionary, ListedDictionary, headword
 from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
 from rarevec.search.local_index import LocalIndex, build_index, is_index
-from rarevec.search.online.service import WebService
-from rarevec.search.online.sites import Baidu, EuropePMC, MediaWiki, SearXNG
+from rarevec.search.online.service import Baidu, EuropePMC, MediaWiki, SearXNG, WebService
 from rarevec.search.online.source import OnlineOptions, OnlineSource
-from rarevec.search.plugins import Plugin, installed_plugins
 from rarevec.search.source import Hit, LocalSource, Source
 from rarevec.search.zim import ZimFile, is_zim
 from rarevec.text.language import get_language
@@ -140,3 +145,33 @@ def wordnet_source() -> DictionarySource:
     if find_wordnet() is None:
         raise WordNetMissingError
     return DictionarySource("WordNet", "wordnet-3.0", load_wordnet)
+
+
+def installed_plugins() -> dict[str, EntryPoint]:
+    return {each.name.lower(): each for each in entry_points(group="rarevec.sources")}
+
+
+class Plugin:
+    """Another package's source. Its faults stay its own, and it is never asked about base words."""
+
+    def __init__(self, entry_point: EntryPoint, argument: str) -> None:
+        self._origin = entry_point.value
+        with self._reporting_errors():
+            self._source: Source = entry_point.load()(argument)
+            self.name = self._source.name
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> Iterator[Hit]:
+        with self._reporting_errors():
+            for hit in islice(self._source.search(word, limit, monitor), limit):
+                yield Hit(str(hit.title), str(hit.snippet), self.name, str(hit.location))
+
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (SourceError, CancelledError):
+            raise
+        except Exception as error:
+            raise SourceError(
+                f"the add-on {self._origin} has a fault ({error!r}). Tell its author."
+            ) from error

@@ -11,8 +11,13 @@ import numpy as np
 from rarevec.errors import CancelledError, FileError, Problem, SettingError
 from rarevec.monitor import Monitor
 from rarevec.training.checkpoint import Checkpoint
-from rarevec.training.examples import HierarchicalSoftmax, NegativeSampling, Predictor, draw_windows
-from rarevec.training.inputs import build_inputs
+from rarevec.training.examples import (
+    HierarchicalSoftmax,
+    NegativeSampling,
+    Predictor,
+    build_inputs,
+    draw_windows,
+)
 from rarevec.training.layout import Replicas, ThreadBuffers, row_type, values, zero_rows
 from rarevec.training.settings import Objective, TrainingSettings
 from rarevec.training.skipgram import Weights, compose_words, train_windows

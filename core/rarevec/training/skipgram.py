@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.training.examples import Targets, Windows
-from rarevec.training.inputs import Inputs
+from rarevec.training.examples import Inputs, Targets, Windows
 from rarevec.training.layout import Rows, ThreadBuffers, matrix_holding, merge, merge_when_due
 from rarevec.training.simd import (
     TILE_COLUMNS,

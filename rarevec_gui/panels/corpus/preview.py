@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from rarevec import SettingError
 from rarevec.corpus.document import Document
-from rarevec.corpus.preview import Preview
+from rarevec.corpus.files import Preview
 from rarevec.text.language import get_language, known_languages
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem
 
-from rarevec.corpus.word_uses import Context
+from rarevec.corpus.encoded import Context
 from rarevec.errors import counted
 from rarevec.inference.missing import Coverage, Familiarity
 from rarevec_gui.plots.rank_frequency import RankFrequencyPlot

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from rarevec import RareVecError
-from rarevec.search.plugins import installed_plugins
+from rarevec.search.choosing import installed_plugins
 from rarevec_gui.state.sources import Sources
 from rarevec_gui.widgets.basics import Entry, Label
 

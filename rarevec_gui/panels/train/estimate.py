@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from rarevec.training.forecast import Forecast
+from rarevec.training.trainer import Forecast
 from rarevec_gui.widgets.basics import Label, boxed, column, row
 from rarevec_gui.wording import amount_of_memory, duration, plain_tooltip
 

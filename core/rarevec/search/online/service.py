@@ -1,14 +1,16 @@
-"""What differs between online services, and the helpers with which they read a reply."""
+"""How to ask each online service for a page of hits, and how to read its reply."""
 
 import json
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple, Self, TypeAlias
+from urllib.parse import quote, urlsplit
+
+from lxml.html import HtmlElement
 
 from rarevec.errors import BlockedError, Problem, SettingError, SourceError
-from rarevec.search.passages import plain_text
+from rarevec.search.passages import one_line, parse_page, passages_with, plain_text, text_of
 from rarevec.search.source import Hit
 from rarevec.text.words import tokenize
 
@@ -17,6 +19,33 @@ Cursor: TypeAlias = dict[str, Any]
 
 _CAPTCHA = re.compile("captcha|cf-chl|not a (ro)?bot|are (you )?human|安全验证".encode(), re.I)
 _WIKI_PAGE = b'<meta name="generator" content="MediaWiki'  # Its scripts mention captchas.
+
+_WIKIMEDIA = re.compile(
+    r".*\.(wik(ipedia|tionary|imedia|ibooks|idata|inews|iquote|isource|iversity|ivoyage)"
+    r"|mediawiki)\.org"
+)
+_CONTACT_ADVICE = (
+    "Wikimedia answers only 10 searches a minute, so 1,000 words take at least 100 minutes. It is "
+    "20 times as fast if you give a contact, such as your e-mail address."
+)
+_PASSING = re.compile(r"maxlag|cirrussearch-(too-busy|backend)-error|internal_api.*")
+_CUT_SHORT = re.compile(r"timed out|partial results")
+# A snippet may begin or end in the middle of a link or a template, which no parser would close.
+_LEFT_OVER = re.compile(
+    r"^#?REDIRECT\b|\[\[[^]|]*\||\[\[|]]|\{\{|}}|'{2,}|={2,}|<(ref|math|su[bp])>"
+)
+
+_EUROPE_PMC_URL = "https://www.ebi.ac.uk/europepmc/webservices/rest/search"
+
+_FIRST_MARK = "*"
+
+_BAIDU_URL = "https://www.baidu.com/s"
+
+_BAIDU_PAGE_SIZE = 10
+_BAIDU_RESULTS = "//div[@tpl='www_index' or @tpl='www_struct'][@mu][.//h3]"
+_BAIDU_SUMMARY = ".//span[contains(concat(' ', @class), ' summary-text')]"
+_BAIDU_NOTHING_FOUND = "未找到相关结果"
+_BAIDU_FLAGGED = re.compile(rb'"antiFlag"\s*:\s*1')
 
 
 class BusyError(SourceError):
@@ -135,3 +164,204 @@ def host_of(url: str, example: str) -> str:
 
 def without_password(url: str) -> str:
     return re.sub(r"//[^/]*@", "//", url, count=1)
+
+
+_WITH_CONTACT = RateLimit(60 / 200, "wikimedia")
+_WITHOUT_CONTACT = RateLimit(60 / 10, "wikimedia", Problem(_CONTACT_ADVICE, settings=("contact",)))
+_REFUSALS = {
+    "ratelimited": TooManyRequestsError,
+    "readapidenied": BlockedError,
+    "permissiondenied": BlockedError,
+}
+
+
+class MediaWiki(WebService):
+    """Wikipedia, Wiktionary and any other MediaWiki site, through the Action API."""
+
+    def __init__(self, url: str, contact: str, name: str = "") -> None:
+        host = host_of(url, "https://wiki.example.org/w/api.php")
+        self.url, self.name = url, name or host
+        address = urlsplit(url)
+        if not contact:
+            self.needs_contact = True
+            self.advice_if_forbidden = "Give a contact, or ask whoever runs the wiki."
+        if not address.path.endswith("api.php"):
+            self.advice_if_not_found = "The address of a wiki's API ends in api.php."
+        if _WIKIMEDIA.fullmatch(host):
+            self.rate_limit = _WITH_CONTACT if contact else _WITHOUT_CONTACT
+            self._pages = f"https://{host}/wiki/"
+        else:
+            self.rate_limit = RateLimit(0.5, host)
+            folder = address.path.rpartition("/")[0]
+            self._pages = f"{address.scheme}://{host}{folder}/index.php?title="
+
+    @classmethod
+    def of_wikimedia(cls, project: str, language: str, contact: str) -> Self:
+        """`project` is "wikipedia" or "wiktionary"."""
+        if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{1,12}){0,2}|simple", language):
+            raise SettingError(f"“{language}” is not a wiki's language. Use one such as en or zh.")
+        url = f"https://{language}.{project}.org/w/api.php"
+        return cls(url, contact, f"{project.capitalize()} ({language})")
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        return {
+            **{name: str(value) for name, value in cursor.items()},
+            "action": "query",
+            "list": "search",
+            "srsearch": query,
+            "srwhat": "text",  # Or a stock wiki searches titles only.
+            "srprop": "snippet",
+            "srlimit": "100",
+            "maxlag": "5",
+            "format": "json",
+            "formatversion": "2",
+        }
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        answer = self.json_in(reply)
+        if "error" in answer:
+            code = answer["error"]["code"]
+            fault = BusyError if _PASSING.fullmatch(code) else _REFUSALS.get(code, SourceError)
+            raise fault(says(answer["error"].get("info") or code))
+        # A search that ran out of time is only a warning, beside the hits that it had by then.
+        warning = answer.get("warnings", {}).get("search", {}).get("warnings", "")
+        if _CUT_SHORT.search(warning):
+            raise BusyError(says(warning))
+        hits = [
+            self._hit(each["title"], each.get("snippet", "")) for each in answer["query"]["search"]
+        ]
+        respelled = answer["query"].get("searchinfo", {}).get("rewrittenquery", "")
+        return Page(hits, dict(answer.get("continue", {})) or None, one_line(respelled).strip('"'))
+
+    def _hit(self, title: str, snippet: str) -> Hit:
+        import mwparserfromhell
+
+        # Wikimedia sends rendered text, but a stock wiki sends its source.
+        text = plain_text(mwparserfromhell.parse(plain_text(snippet)).strip_code())
+        title = one_line(title)
+        location = self._pages + quote(title.replace(" ", "_"), safe="/:(),")
+        return Hit(title, one_line(_LEFT_OVER.sub(" ", text)), self.name, location)
+
+
+class EuropePMC(WebService):
+    """Biomedical articles, through Europe PMC's REST search."""
+
+    name = "Europe PMC"
+
+    def __init__(self, url: str = "") -> None:
+        self.url = url or _EUROPE_PMC_URL
+        self.rate_limit = RateLimit(60 / 500, host_of(self.url, _EUROPE_PMC_URL))
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        return {
+            "query": query,
+            "cursorMark": cursor.get("mark", _FIRST_MARK),
+            "pageSize": "100",
+            "resultType": "core",
+            "synonym": "false",  # Or articles on its MeSH synonyms would count as the word's.
+            "format": "json",
+        }
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        answer = self.json_in(reply)
+        if "errCode" in answer or "errMsg" in answer:
+            raise SourceError(says(answer.get("errMsg") or answer["errCode"]))
+        if "hitCount" not in answer and "version" in answer:
+            raise BusyError("it answered with no count of hits. Try again later.")
+        results = answer["resultList"]["result"] if answer["hitCount"] else []
+        mark = answer.get("nextCursorMark")
+        is_last = not mark or mark == cursor.get("mark", _FIRST_MARK)
+        hits = [self._hit(article, word) for article in results]
+        return Page(
+            [hit for hit in hits if hit.title or hit.snippet],
+            None if is_last else {"mark": str(mark)},
+        )
+
+    def _hit(self, article: dict[str, Any], word: str) -> Hit:
+        # Some publishers' tags arrive escaped, and show only once the entities are read.
+        title, abstract = (
+            plain_text(plain_text(article.get(key, ""))) for key in ("title", "abstractText")
+        )
+        location = (
+            f"https://europepmc.org/article/{quote(article['source'])}/{quote(article['id'])}"
+        )
+        # A title that is an article's, and not the word's, is also a context of the word.
+        return Hit(title, passages_with(word, [abstract, title]), self.name, location)
+
+
+class SearXNG(WebService):
+    """The whole web, through a SearXNG (or searx) instance that the user runs."""
+
+    advice_if_forbidden = "Add json to search.formats in the instance's settings.yml."
+    advice_if_not_found = "Give the address of the instance's front page."
+
+    def __init__(self, url: str, language: str) -> None:
+        host = host_of(url, "http://localhost:8888")
+        self.name = f"SearXNG ({host})"
+        address = urlsplit(url)  # It may have been copied from a page of results.
+        folder = address.path.rstrip("/").removesuffix("/search")
+        self.url = f"{address.scheme}://{address.netloc}{folder}/search"
+        # Each request goes on to several engines, which ban an address that asks too fast.
+        self.rate_limit = RateLimit(1, host)
+        self._language = language
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        page = str(cursor.get("page", 1))
+        return {"q": query, "format": "json", "pageno": page, "language": self._language}
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        answer = self.json_in(reply)
+        if "error" in answer:
+            raise SourceError(says(answer["error"]))
+        results = [each for each in answer["results"] if each.get("title") and each.get("url")]
+        silent = dict(answer.get("unresponsive_engines", ()))
+        # Some engine is nearly always down. After the first page, only those that had results for
+        # the word can say whether there are more.
+        if not results and silent.keys() & set(cursor.get("engines", silent)):
+            reasons = ", ".join(f"{engine}: {reason}" for engine, reason in silent.items())
+            raise SourceError(f"its engines did not answer ({one_line(reasons)}).")
+        hits = [
+            Hit(
+                plain_text(each["title"]),
+                plain_text(each.get("content", "")),
+                self.name,
+                one_line(each["url"]),
+            )
+            for each in results
+        ]
+        engines = sorted({engine for each in results for engine in each.get("engines", ())})
+        respelled = plain_text(min(answer.get("corrections", ()), default="")).strip('"')
+        return Page(hits, {"page": cursor.get("page", 1) + 1, "engines": engines}, respelled)
+
+
+class Baidu(WebService):
+    """The engine of Li et al. Experimental: it has no API, so its result pages are read."""
+
+    name = "Baidu (experimental)"
+    follows_redirects = False  # A redirect leads to the captcha.
+    advice_if_forbidden = "Baidu does not allow programs. Choose another source."
+
+    def __init__(self, url: str = "") -> None:
+        self.url = url or _BAIDU_URL
+        self.rate_limit = RateLimit(5, host_of(self.url, _BAIDU_URL))
+
+    def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
+        offset = str(cursor.get("offset", 0))
+        return {"wd": query, "pn": offset, "rn": str(_BAIDU_PAGE_SIZE), "ie": "utf-8"}
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        page = parse_page(reply.body)
+        if hits := list(map(self._hit, page.xpath(_BAIDU_RESULTS))):
+            return Page(hits, {"offset": cursor.get("offset", 0) + _BAIDU_PAGE_SIZE})
+        if _BAIDU_NOTHING_FOUND in text_of(page):
+            return Page([], None)
+        if reply.is_captcha or _BAIDU_FLAGGED.search(reply.body):
+            raise CaptchaError
+        raise AddressError(
+            "its page has neither results nor the words “nothing found”. Baidu may have changed "
+            "its layout. Choose another source."
+        )
+
+    def _hit(self, result: HtmlElement) -> Hit:
+        snippet = " ".join(map(text_of, result.xpath(_BAIDU_SUMMARY)))
+        return Hit(text_of(result.find(".//h3")), snippet, self.name, one_line(result.get("mu")))
