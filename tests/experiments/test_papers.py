@@ -78,7 +78,7 @@ def test_the_table_of_methods_has_both_baselines_and_trains_each_once(run, trial
 def test_a_sweep_is_plain_inference_on_every_third_pair(
     run, trials, tmp_path, monitor, name, setting
 ):
-    base = Trials(trials, monitor).cells[0].base.open(monitor)
+    base = Trials(trials, monitor).cells[0].base.load(monitor)
     write_vectors(base, tmp_path / "base.bin")
     given = {"vectors": tmp_path / "base.bin", "corpus": (), "dim": None}
     design = replace(trials, experiment=name, values=(4, 1), **given)

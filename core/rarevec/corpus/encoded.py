@@ -16,16 +16,10 @@ import regex
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import Problem, SettingError
-from rarevec.files.cache import (
-    cache_entry,
-    fingerprint,
-    finish_entry,
-    load_entry,
-    make_entry,
-    read_entry,
-)
+from rarevec.files.cache import cache_entry, fingerprint, finish_entry, load_entry, read_entry
 from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
+from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.word_index import WordIndex
@@ -124,24 +118,21 @@ def read_corpus(
 
 def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
-    if (cached := load_entry(folder, partial(_load, files, monitor))) is None:
-        make_entry(folder, partial(_encode, files, as_in_paper, monitor))
-        return _load(files, monitor, folder)[0]
-    corpus, warnings = cached
-    for warning in warnings:
-        monitor.warn(warning)
-    return corpus
+    if cached := load_entry(folder, partial(_load, files, monitor)):
+        return cached
+    with replacing_folder(folder, keep_earlier=True) as temporary:
+        return replace(_encode(files, as_in_paper, monitor, temporary), folder=folder)
 
 
-def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[Problem]]:
+def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
     # The kernels index by the ids unchecked, so the checksum must catch a damaged one.
-    words, summary, warnings = read_entry(folder, monitor)
+    words, summary = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    return Corpus(files, documents, tuple(words), counts, length, digest, folder), warnings
+    return Corpus(files, documents, tuple(words), counts, length, digest, folder)
 
 
-def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> None:
+def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> Corpus:
     from rarevec.corpus.encoder import LINE_END, Encoder
 
     encoder, language = Encoder(), get_language(files.options.language)
@@ -167,14 +158,12 @@ def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Pat
         )
     if not encoder.ids:
         raise files.no_words()
-    summary = {
-        "version": FORMAT_VERSION,
-        "documents": documents,
-        "length": length,
-        "digest": digest.hexdigest(),
-    }
-    (folder / _COUNTS_FILE).write_bytes(counts[: len(encoder.ids)].data)
-    finish_entry(folder, list(encoder.ids), summary, monitor.problems[earlier_warnings:])
+    words, counts = tuple(encoder.ids), counts[: len(encoder.ids)]
+    (folder / _COUNTS_FILE).write_bytes(counts.data)
+    summary = {"documents": documents, "length": length, "digest": digest.hexdigest()}
+    warnings = monitor.problems[earlier_warnings:]
+    finish_entry(folder, words, {"version": FORMAT_VERSION, **summary}, warnings)
+    return Corpus(files, documents, words, counts, length, digest.hexdigest(), folder)
 
 
 def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:

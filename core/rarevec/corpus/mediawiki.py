@@ -23,28 +23,19 @@ _EMPHASIS_AND_SWITCHES = re.compile(r"'{2,}|__[A-Z]+__")
 
 def read_mediawiki(file: InputFile) -> Iterator[Document]:
     namespaces = set(_ALWAYS_NAMESPACES)
-    elements = etree.iterparse(
-        file.bytes, tag=("{*}namespace", "{*}page"), resolve_entities=False, no_network=True
-    )
     try:
-        for _, element in elements:
+        for element in file.xml_records(("{*}namespace", "{*}page")):
             if element.tag.endswith("namespace"):
                 namespaces.add((element.text or "file").lower())
                 continue
             revisions = element.findall("{*}revision/{*}text")
-            is_article = (
-                element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None
-            )
-            if is_article and revisions:
+            is_article = element.findtext("{*}ns", "0") == "0"
+            if is_article and revisions and element.find("{*}redirect") is None:
                 title = element.findtext("{*}title", "")
                 try:
                     yield Document(_article(revisions[-1].text or "", namespaces), title)
                 except RecursionError:
                     file.warn(f"the article “{title}” was skipped: its markup is nested too deep.")
-            element.clear()
-            # Only earlier elements may be removed: the parser still points at this one.
-            while element.getprevious() is not None:
-                del element.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise file.error(
             f"the dump is incomplete or damaged ({error.msg}). Download it again.", error.lineno

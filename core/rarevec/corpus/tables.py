@@ -9,7 +9,7 @@ from rarevec.corpus.document import Document, DocumentStream
 from rarevec.errors import ChoiceError, FileError, counted
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
-from rarevec.files.spreadsheets import NO_SEPARATOR, Row, sheets, split_rows, usual_width
+from rarevec.files.spreadsheets import NO_SEPARATOR, SheetRow, sheets, split_rows, usual_width
 
 TEXT_NAMES = (
     "text", "content", "contents", "body", "abstract", "article", "document", "full_text",
@@ -151,7 +151,9 @@ def _separator(file: InputFile, lines: list[str]) -> str:
     return max(_SEPARATORS + NO_SEPARATOR, key=merit)
 
 
-def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str) -> DocumentStream:
+def _read_rows(
+    file: InputFile, format: str, rows: Iterator[SheetRow], separator: str
+) -> DocumentStream:
     rows = (row for row in rows if row.width)
     if not (first := list(islice(rows, SAMPLED))):
         raise file.error("the table has no rows.")
@@ -170,7 +172,7 @@ def _read_rows(file: InputFile, format: str, rows: Iterator[Row], separator: str
 
 def _documents(
     file: InputFile,
-    rows: Iterator[Row],
+    rows: Iterator[SheetRow],
     separator: str,
     headings: list[str],
     text_at: int,
@@ -202,7 +204,7 @@ def _documents(
         )
 
 
-def _named_header(file: InputFile, rows: list[Row]) -> int | None:
+def _named_header(file: InputFile, rows: list[SheetRow]) -> int | None:
     """The first row with a usual heading, or the one asked for, that is not a title above."""
     asked = plain_name(file.options.text_column or "")
     names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
@@ -219,7 +221,7 @@ def _named_header(file: InputFile, rows: list[Row]) -> int | None:
     return None
 
 
-def _other_header(rows: list[Row]) -> int | None:
+def _other_header(rows: list[SheetRow]) -> int | None:
     """The first full row, if its cells are short names and those of the rest are not all so."""
     least = min(usual_width(rows)[0], 2)
     full = [at for at, row in enumerate(rows) if row.width >= least]
@@ -232,7 +234,7 @@ def _other_header(rows: list[Row]) -> int | None:
     return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
 
 
-def _could_head(row: Row) -> bool:
+def _could_head(row: SheetRow) -> bool:
     return all(not cell or _HEADING.fullmatch(cell) for cell in row.cells)
 
 
@@ -240,7 +242,7 @@ def _is_among(cell: str, names: set[str]) -> bool:
     return plain_name(cell) in names and bool(_HEADING.fullmatch(cell))
 
 
-def _has_label(row: Row, columns: Iterable[int], below: list[Row]) -> bool:
+def _has_label(row: SheetRow, columns: Iterable[int], below: list[SheetRow]) -> bool:
     """Whether one of these cells comes again in another row, as a label does and no heading."""
     others = [other for other in below if other.cells != row.cells]
     return any(row.cell(at) == other.cell(at) != "" for at in columns for other in others)

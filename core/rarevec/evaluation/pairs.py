@@ -12,7 +12,13 @@ from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, SettingError, is_number
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
 from rarevec.files.signatures import Signature
-from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, sheets, split_rows
+from rarevec.files.spreadsheets import (
+    MOST_LINES_OF_A_NOTE,
+    SheetRow,
+    only_sheet,
+    sheets,
+    split_rows,
+)
 from rarevec.monitor import Monitor
 
 _NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
@@ -125,7 +131,7 @@ def holds_pairs(file: InputFile) -> bool:
     return rows_are_pairs(_split_lines(lines)[1])
 
 
-def rows_are_pairs(table: Iterable[Row]) -> bool:
+def rows_are_pairs(table: Iterable[SheetRow]) -> bool:
     """Whether most of a table's first rows are pairs. The rest may be faults, or a title."""
     rows = _filled_rows(islice(table, _SAMPLED_LINES))
     if (layout := _find_layout(rows)) is None:
@@ -139,7 +145,7 @@ def rows_are_pairs(table: Iterable[Row]) -> bool:
     return pairs > 1 and 2 * pairs > len(data) + len(preamble[2:])
 
 
-def _split_lines(lines: list[str]) -> tuple[str, list[Row]]:
+def _split_lines(lines: list[str]) -> tuple[str, list[SheetRow]]:
     """The separator that makes the most lines look like pairs, and the rows that it gives."""
     lines = ["\n" if line.startswith("# ") else line for line in lines]
     sample = list(islice(filter(str.strip, lines), _SAMPLED_LINES))
@@ -150,25 +156,27 @@ def _split_lines(lines: list[str]) -> tuple[str, list[Row]]:
     return separator, _filled_rows(split_rows(lines, separator, MOST_LINES_OF_A_NOTE))
 
 
-def _filled_rows(rows: Iterable[Row]) -> list[Row]:
+def _filled_rows(rows: Iterable[SheetRow]) -> list[SheetRow]:
     """Without comments, and without rows that hold only separators or a rule."""
     return [
         row
-        for row in map(Row.tidied, rows)
+        for row in map(SheetRow.tidied, rows)
         if any(map(str.isalnum, "".join(row.cells)))
         and (_could_be_pair(row) or not row.cells[0].startswith("#"))
     ]
 
 
-def _could_be_pair(row: Row) -> bool:
+def _could_be_pair(row: SheetRow) -> bool:
     return sum(map(bool, row.cells)) >= 3 and any(map(_NUMBER.fullmatch, row.cells))
 
 
-def _numbers(row: Row, columns: list[int]) -> int:
+def _numbers(row: SheetRow, columns: list[int]) -> int:
     return sum(bool(_NUMBER.fullmatch(row.cell(column))) for column in columns)
 
 
-def _find_layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int, int]] | None:
+def _find_layout(
+    rows: list[SheetRow],
+) -> tuple[list[SheetRow], list[SheetRow], tuple[int, int, int]] | None:
     """Split off the title and header, and find the columns of the two words and the rating."""
     likely = [row for row in rows if _could_be_pair(row)]
     numeric, textual = [], []
@@ -182,7 +190,7 @@ def _find_layout(rows: list[Row]) -> tuple[list[Row], list[Row], tuple[int, int,
         return None
 
     first = next(n for n, row in enumerate(rows) if _could_be_pair(row) and _numbers(row, numeric))
-    header = rows[first - 1] if first else Row(0, [])
+    header = rows[first - 1] if first else SheetRow(0, [])
     # A header that names the words is trusted, even if it numbers the raters' columns or is
     # followed by a pair with no rating.
     for at, row in enumerate(rows[: first + 1]):
@@ -210,7 +218,7 @@ def _preferring(columns: list[int], preferred: list[int], needed: int) -> list[i
     return preferred if len(preferred) >= needed else columns
 
 
-def _is_unlabelled(header: Row, columns: Sequence[int]) -> bool:
+def _is_unlabelled(header: SheetRow, columns: Sequence[int]) -> bool:
     """Whether what stands above the data might be a pair whose rating is missing."""
     first, second, rating = map(header.cell, columns)
     is_labelled = _WORD_HEADING.search(first) or _RATING_HEADING.search(rating)
@@ -222,7 +230,7 @@ def _name(path: Path) -> str:
     return re.sub(r"(?<=.)(\.[a-zA-Z]{2,4})?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1)
 
 
-def _pair(file: InputFile, row: Row, columns: Sequence[int]) -> Pair:
+def _pair(file: InputFile, row: SheetRow, columns: Sequence[int]) -> Pair:
     first, second, rating = map(row.cell, columns)
     if not (first and second and rating):
         raise file.error(f"a word or the rating is missing. {_LAYOUT}", row.line)
@@ -232,7 +240,7 @@ def _pair(file: InputFile, row: Row, columns: Sequence[int]) -> Pair:
 
 
 def _refuse_unclear_commas(
-    file: InputFile, preamble: list[Row], data: list[Row], column: int, separator: str
+    file: InputFile, preamble: list[SheetRow], data: list[SheetRow], column: int, separator: str
 ) -> None:
     """A comma between digits may start decimals, the next column, or the last three digits."""
     with_points = [row for row in data if "." in row.cell(column)]

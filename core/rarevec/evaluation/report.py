@@ -21,6 +21,7 @@ from rarevec.evaluation.scores import (
     paired_p,
     resampled_mean,
     resampled_spearman,
+    warn_of_failures,
     with_zeros,
 )
 from rarevec.evaluation.tables import Figure, ResultTable, Row, distinct_names, mark_of
@@ -131,11 +132,9 @@ def score_table(results: Sequence[Result]) -> ResultTable:
         size = Figure(len(pair_set.pairs), 0)
         for result in (each for each in results if each.test == name):
             score = result.score
-            missed, others = (
-                Figure(score.missed_percent, 2),
-                (score.spearman_covered, score.pearson),
-            )
-            figures = (size, missed, result.figure(), *map(Figure, others))
+            missed = Figure(score.missed_percent, 2)
+            others = Figure(score.spearman_covered), Figure(score.pearson)
+            figures = (size, missed, result.figure(), *others)
             rows.append(Row((name, result.method), figures))
         for method, printed in published.by_li(pair_set).items():
             copied = (None, Figure(printed.missed_percent, 2), Figure(printed.value), None, None)
@@ -229,9 +228,7 @@ def hide_and_infer(
     for name, inferrer in inferrers.items():
         blind = inferrer.varied(base=rest)
         inferences = infer_tracked(blind, words, f"Inferring hidden words ({name})", monitor)
-        failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
-        for failure in failures:
-            monitor.warn(failure)
+        failures = warn_of_failures(inferences, monitor)
         cosines, ranks = _locate(base, rows, [each.vector for each in inferences], monitor)
         values = [cosine or 0.0 for cosine in cosines]
         sampled = (HIDDEN_WORDS, name, float(np.mean(values)), resampled_mean(values, monitor))

@@ -12,7 +12,7 @@ import numpy as np
 from rarevec.errors import SettingError
 from rarevec.evaluation.pairs import Pair, PairSet
 from rarevec.inference.inferrer import Inferrer
-from rarevec.inference.result import overlay
+from rarevec.inference.result import Inference, overlay
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Doubles, Floats, Longs
 from rarevec.vectors.table import Overlay, Vectors
@@ -91,15 +91,19 @@ def evaluate(
         >>> rarevec.evaluate(rarevec.read_pairs("pairs.csv"), inferrer).missed
         0
     """
+    if not isinstance(model, Inferrer):
+        return score_of(pair_set, cosines_of(pair_set, model))
     monitor = monitor or Monitor()
-    failures: tuple[str, ...] = ()
-    if isinstance(model, Inferrer):
-        inferences = model.infer_all(pair_set.words, monitor=monitor)
-        failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
-        model = overlay(model.base, inferences)
+    inferences = model.infer_all(pair_set.words, monitor=monitor)
+    failures = warn_of_failures(inferences, monitor)
+    return score_of(pair_set, cosines_of(pair_set, overlay(model.base, inferences)), failures)
+
+
+def warn_of_failures(inferences: Sequence[Inference], monitor: Monitor) -> tuple[str, ...]:
+    failures = tuple(dict.fromkeys(failure for each in inferences for failure in each.failures))
     for failure in failures:
         monitor.warn(failure)
-    return score_of(pair_set, cosines_of(pair_set, model), failures)
+    return failures
 
 
 def cosines_of(pair_set: PairSet, vectors: Vectors | Overlay | Mapping[str, Floats]) -> Cosines:

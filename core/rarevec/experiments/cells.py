@@ -4,7 +4,6 @@ Cosines are stored rather than scores, so that any statistic can be had without 
 They are named by everything that determines them.
 """
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -12,8 +11,9 @@ from enum import Enum
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
+import msgspec
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus, encode_corpus
@@ -111,17 +111,19 @@ class TrainedBase:
 
     def load(self, monitor: Monitor) -> Vectors:
         path = cache_entry("bases", f"{key_of(self)}.npz")
+        return _one_at_a_time(path.name, partial(self._load_or_train, path, monitor), monitor)
 
-        def load_or_train() -> Vectors:
-            # A damaged archive can raise nearly anything, and the remedy is always to train again.
-            with suppress(Exception):
-                return _load(path)
-            corpus = self.text.open(monitor)
-            vectors = train_encoded(corpus, self.settings, monitor, unseen=self.unseen)
-            _save(vectors, path)
-            return vectors
-
-        return _one_at_a_time(path.name, load_or_train, monitor)
+    def _load_or_train(self, path: Path, monitor: Monitor) -> Vectors:
+        # A damaged archive can raise nearly anything, and the remedy is always to train again.
+        with suppress(Exception), path.open("rb") as file, np.load(file) as saved:
+            words = saved["words"].tobytes().decode().split("\n")
+            return Vectors(words, saved["matrix"], saved["counts"])
+        vectors = train_encoded(self.text.open(monitor), self.settings, monitor, unseen=self.unseen)
+        spelled = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
+        arrays: dict[str, Any] = {"matrix": vectors.matrix, "counts": vectors.counts}
+        with replacing_file(path) as out:
+            np.savez(out, allow_pickle=False, words=spelled, **arrays)
+        return vectors
 
 
 def recipe_of(design: Design, monitor: Monitor) -> Recipe:
@@ -148,25 +150,13 @@ def _content(corpus: Corpus) -> str:
     return fingerprint(corpus.digest, corpus.words)
 
 
-def _save(vectors: Vectors, path: Path) -> None:
-    words = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
-    arrays: dict[str, Any] = {"words": words, "matrix": vectors.matrix, "counts": vectors.counts}
-    with replacing_file(path) as file:
-        np.savez(file, allow_pickle=False, **arrays)
-
-
-def _load(path: Path) -> Vectors:
-    with path.open("rb") as file, np.load(file) as saved:
-        words = saved["words"].tobytes().decode().split("\n")
-        return Vectors(words, saved["matrix"], saved["counts"])
-
-
-class Measured(NamedTuple):
+class Measured(msgspec.Struct):
     """Each field has the cosines of one set after another."""
 
     cosines: list[Cosines]
     frequent: list[Cosines]
     """After downsampling: between the stand-ins, where both are frequent."""
+    version: int = FORMAT_VERSION
 
 
 @dataclass(frozen=True)
@@ -227,15 +217,14 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
 
 def store(cell: Cell, measured: Measured) -> None:
     with replacing_file(_path(cell)) as file:
-        file.write(json.dumps({"version": FORMAT_VERSION, **measured._asdict()}).encode())
+        file.write(msgspec.json.encode(measured))
 
 
 def recall(cell: Cell) -> Measured | None:
     """The stored result. One that is absent or damaged has to be measured."""
     try:
-        saved = json.loads(_path(cell).read_bytes())
-        measured = Measured(*(list(map(tuple, saved[name])) for name in Measured._fields))
-    except (OSError, ValueError, KeyError, TypeError):
+        measured = msgspec.json.decode(_path(cell).read_bytes(), type=Measured)
+    except (OSError, msgspec.DecodeError):
         return None
     sizes = [len(each.pairs) for each in cell.pair_sets]
     return measured if list(map(len, measured.cosines)) == sizes else None

@@ -10,13 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, cast
 
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.limits import FREE_EXPANSION, MAX_EXPANSION
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
+from rarevec.monitor import Monitor
 
 # What systems and programs leave among users' files.
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
@@ -34,51 +32,53 @@ class Member:
     open: Callable[[], IO[bytes]]
 
 
-class ExpansionLimit:
-    """How much may be unpacked from one file on disk, at all its levels together."""
+@dataclass
+class FileOnDisk:
+    """An open file, and how much was unpacked from it, at all its levels together."""
 
-    def __init__(self, path: Path, raw: IO[bytes], size: int) -> None:
-        self._path = path
-        self._raw = raw
-        self._size = size
-        self._spent = self._furthest = 0
+    path: Path
+    raw: IO[bytes]
+    size: int
+    monitor: Monitor | None
+    _spent: int = 0
+    _furthest: int = 0
 
-    def check(self, size: int) -> None:
+    def require_room(self, size: int) -> None:
         """Refuse beforehand what is declared to be too large."""
-        self._compare(self._spent + size, self._size)
+        self._compare(self._spent + size, self.size)
 
     def spend(self, size: int) -> None:
         """Count against the part of the file that was read, so that a refusal comes early."""
         self._spent += size
-        self._furthest = max(self._furthest, self._raw.tell())
+        self._furthest = max(self._furthest, self.raw.tell())
         self._compare(self._spent, self._furthest)
 
     def _compare(self, unpacked: int, packed: int) -> None:
         if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
             raise FileError(
-                self._path,
+                self.path,
                 f"it unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
                 "If it is sound, unpack it with another program first.",
             )
 
 
 class UnpackedStream(io.RawIOBase):
-    """A stream that counts its bytes against `limit`, and raises its errors as `FileError`."""
+    """A stream that counts its bytes against `origin`, and raises its errors as `FileError`."""
 
-    def __init__(self, path: Path, stream: IO[bytes], limit: ExpansionLimit | None = None) -> None:
+    def __init__(self, path: Path, stream: IO[bytes], origin: FileOnDisk | None = None) -> None:
         self.bytes_read = 0
         self._path = path
         self._stream = stream
-        self._allowance = limit
+        self._origin = origin
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: "WriteableBuffer") -> int:
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         with reporting_damage(self._path):
             size = cast(io.BufferedIOBase, self._stream).readinto(buffer)
-        if self._allowance:
-            self._allowance.spend(size)
+        if self._origin:
+            self._origin.spend(size)
         self.bytes_read += size
         return size
 
@@ -108,9 +108,8 @@ def is_clutter(name: str, *, is_folder: bool = False) -> bool:
 def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
     for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
         is_link = stat.S_ISLNK(entry.external_attr >> 16)
-        if not (is_link or entry.filename.endswith(("/", "\\"))) and (
-            name := _plain_name(entry.filename)
-        ):
+        is_folder = entry.filename.endswith(("/", "\\"))
+        if not (is_link or is_folder) and (name := _plain_name(entry.filename)):
             yield Member(name, entry.file_size, partial(_open_entry, path / name, archive, entry))
 
 

@@ -17,7 +17,6 @@ import numpy as np
 import platformdirs
 
 from rarevec.errors import FileError, Problem
-from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import in_chunks
 
@@ -75,12 +74,6 @@ def load_entry(entry: Path, load: Callable[[Path], Loaded]) -> Loaded | None:
     return None
 
 
-def make_entry(entry: Path, fill: Callable[[Path], None]) -> None:
-    """Make a folder in the cache, unless another RareVec, which may be using it, is quicker."""
-    with replacing_folder(entry, keep_earlier=True) as temporary:
-        fill(temporary)
-
-
 def make_room(entry: Path, size: int, most: int) -> bool:
     """Remove the longest unused of `entry`'s kind until `size` more bytes fit within `most`.
 
@@ -110,8 +103,8 @@ def finish_entry(
     (folder / _SUMMARY_FILE).write_text(json.dumps(stored), "ascii")
 
 
-def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any], list[Problem]]:
-    """What `finish_entry` added. Raises what `load_entry` expects if the entry is damaged."""
+def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any]]:
+    """The words and the summary; the warnings go to `monitor`. Damage raises, for `load_entry`."""
     stored = json.loads((folder / _SUMMARY_FILE).read_bytes())
     if stored["checksum"] != _checksum(folder, summary := stored["summary"]):
         raise ValueError("The cache entry is damaged.")
@@ -121,7 +114,9 @@ def read_entry(folder: Path, monitor: Monitor) -> tuple[list[str], dict[str, Any
             monitor.check()
             words += json.loads(chunk)
     warnings = msgspec.convert(summary["warnings"], list[Problem], dec_hook=lambda _, at: Path(at))
-    return words, summary, warnings
+    for warning in warnings:
+        monitor.warn(warning)
+    return words, summary
 
 
 def _checksum(folder: Path, summary: dict[str, Any]) -> int:

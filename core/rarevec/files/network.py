@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -62,12 +63,23 @@ class Connection:
         A socket cannot be interrupted, so another thread reads it. This one calls `meanwhile` 20
         times a second, and abandons the reply if that raises.
         """
+        from requests import RequestException
+        from urllib3.exceptions import HTTPError
+
         outcome: Future[Response] = Future()
         abandoned, started = threading.Event(), time.monotonic()
+        request = partial(self._session.get, url, params=parameters, timeout=bounds.silence)
 
         def transfer() -> None:
             try:
-                outcome.set_result(self._transfer(url, parameters, bounds, write, abandoned))
+                with request(stream=True, allow_redirects=self._follows_redirects) as reply:
+                    size = 0
+                    while (chunk := reply.raw.read1(_CHUNK, True)) and not abandoned.is_set():
+                        if (size := size + len(chunk)) > bounds.most_bytes:
+                            megabytes = bounds.most_bytes >> 20
+                            raise TooLargeError(f"its answer is over {megabytes:,} MB")
+                        write(chunk)
+                outcome.set_result(reply)
             except Exception as error:
                 outcome.set_exception(error)
 
@@ -79,33 +91,8 @@ class Connection:
                     raise NetworkError(f"its answer took over {bounds.duration:g} seconds")
         finally:
             abandoned.set()
-        return outcome.result()
-
-    def _transfer(
-        self,
-        url: str,
-        parameters: Mapping[str, str],
-        bounds: Bounds,
-        write: Callable[[bytes], object],
-        abandoned: threading.Event,
-    ) -> "Response":
-        from requests import RequestException
-        from urllib3.exceptions import HTTPError
-
         try:
-            with self._session.get(
-                url,
-                params=parameters,
-                stream=True,
-                timeout=bounds.silence,
-                allow_redirects=self._follows_redirects,
-            ) as reply:
-                size = 0
-                while (chunk := reply.raw.read1(_CHUNK, True)) and not abandoned.is_set():
-                    if (size := size + len(chunk)) > bounds.most_bytes:
-                        raise TooLargeError(f"its answer is over {bounds.most_bytes >> 20:,} MB")
-                    write(chunk)
-                return reply
+            return outcome.result()
         except (RequestException, HTTPError, ValueError) as error:
             raise NetworkError(_cause(error, bounds)) from error
 

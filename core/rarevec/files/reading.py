@@ -14,12 +14,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeAlias
 
+from lxml import etree
 from xopen import xopen
 
-from rarevec.errors import ChoiceError as ChoiceError
-from rarevec.errors import FileError, Problem, SettingError, require_counts, require_type
+from rarevec.errors import (
+    ChoiceError,
+    FileError,
+    Problem,
+    SettingError,
+    require_counts,
+    require_type,
+)
 from rarevec.files.archives import (
-    ExpansionLimit,
+    FileOnDisk,
     Member,
     UnpackedStream,
     reporting_damage,
@@ -28,14 +35,7 @@ from rarevec.files.archives import (
 )
 from rarevec.files.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.files.paths import content_suffix, unreadable
-from rarevec.files.signatures import (
-    HEAD_SIZE,
-    Signature,
-    detect_encoding,
-    is_data,
-    recognise,
-    recognise_zip,
-)
+from rarevec.files.signatures import HEAD_SIZE, Signature, detect_encoding, recognise, recognise_zip
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 
@@ -85,17 +85,6 @@ class ReadOptions:
             ) from None
 
 
-@dataclass(frozen=True)
-class _FileOnDisk:
-    """What a file on disk shares with the members that are opened inside it."""
-
-    raw: IO[bytes]
-    size: int
-    limit: ExpansionLimit
-    monitor: Monitor | None
-    depth: int = 0
-
-
 class InputFile:
     """An open, decompressed file, whose first bytes can be looked at before it is read.
 
@@ -108,8 +97,9 @@ class InputFile:
         stored: IO[bytes],
         stored_size: int,
         options: ReadOptions,
-        origin: _FileOnDisk,
+        origin: FileOnDisk,
         stack: ExitStack,
+        depth: int = 0,
     ) -> None:
         self.path = path
         self.options = options
@@ -118,14 +108,16 @@ class InputFile:
         """The size of the file on disk that this is, or is inside."""
         self._origin = origin
         self._stack = stack
+        self._depth = depth
         with reporting_damage(path):
             stream = stack.enter_context(xopen(stored, "rb", threads=0))
         self.is_on_disk = stream is origin.raw
         """Whether `path` names a file that holds exactly these bytes."""
         self._length = stored_size if stream is stored else None
-        self._unpacked = UnpackedStream(path, stream, origin.limit)
+        self._unpacked = UnpackedStream(path, stream, origin)
         self.bytes = io.BufferedReader(self._unpacked, HEAD_SIZE)
         self.head = self.bytes.peek(HEAD_SIZE)
+        stack.enter_context(self._reporting_wrong_encoding())
 
     @property
     def position(self) -> int:
@@ -193,6 +185,16 @@ class InputFile:
                 raise self.too_long("the line", number)
             yield line
 
+    def xml_records(self, tags: Sequence[str]) -> Iterator[etree._Element]:
+        """The elements with these tags, each freed once the next is asked for."""
+        events = etree.iterparse(self.bytes, tag=tags, resolve_entities=False, no_network=True)
+        for _, element in events:
+            yield element
+            element.clear()
+            # Only earlier elements may be removed: the parser still points at this one.
+            while element.getprevious() is not None:
+                del element.getparent()[0]
+
     @cached_property
     def seekable(self) -> IO[bytes]:
         """The file itself or a nameless copy, for the formats that are not read front to back."""
@@ -209,20 +211,19 @@ class InputFile:
     def zip(self) -> zipfile.ZipFile:
         with reporting_damage(self.path, "archive or document"):
             archive = self._stack.enter_context(zipfile.ZipFile(self.seekable))
-        self._origin.limit.check(sum(entry.file_size for entry in archive.infolist()))
+        self._origin.require_room(sum(entry.file_size for entry in archive.infolist()))
         return archive
 
     def members(self) -> Iterator[Member]:
         """The files in this archive, or the one that `options` names."""
-        if self._origin.depth >= MAX_ARCHIVE_DEPTH:
+        if self._depth >= MAX_ARCHIVE_DEPTH:
             raise self.error(
                 f"archives are nested over {MAX_ARCHIVE_DEPTH} deep, which is the limit. "
                 "Unpack the outer ones first."
             )
         is_zip, wanted, names = self.kind == Signature.ZIP, self.options.member, []
-        for each in (
-            zip_members(self.path, self.zip) if is_zip else tar_members(self.path, self.bytes)
-        ):
+        found = zip_members(self.path, self.zip) if is_zip else tar_members(self.path, self.bytes)
+        for each in found:
             names.append(each.name)
             if wanted is None:
                 yield each
@@ -236,14 +237,23 @@ class InputFile:
 
     @contextmanager
     def open(self, member: Member) -> Iterator["InputFile"]:
-        path, options = self.path / member.name, replace(self.options, member=None)
-        origin = replace(self._origin, depth=self._origin.depth + 1)
+        path, depth = self.path / member.name, self._depth + 1
+        options = replace(self.options, member=None)
         with ExitStack() as stack:
             with reporting_damage(path):
                 stored = io.BufferedReader(UnpackedStream(path, stack.enter_context(member.open())))
-            file = InputFile(path, stored, member.size, options, origin, stack)
-            with _reporting_wrong_encoding(file):
-                yield file
+            yield InputFile(path, stored, member.size, options, self._origin, stack, depth)
+
+    @contextmanager
+    def _reporting_wrong_encoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            raise self.error(
+                f"part of it is not {self.encoding} text. Save it again as UTF-8, or name its "
+                "encoding, such as cp1252 for Western text from Windows.",
+                settings=("encoding",),
+            ) from error
 
     def _codec(self) -> str:
         self.encoding = self.encoding or self._detect_encoding()
@@ -252,7 +262,7 @@ class InputFile:
 
     def _detect_encoding(self) -> str:
         encoding = detect_encoding(self.head, get_language(self.options.language).code)
-        if encoding is None or is_data(self.head.decode(encoding, "ignore")):
+        if encoding is None:
             raise self.error(
                 "it does not look like text in a usual encoding. "
                 "If it is text, name its encoding or its language.",
@@ -282,12 +292,8 @@ def open_input(
             raw = stack.enter_context(os.fdopen(descriptor, "rb"))
         except OSError as error:
             raise unreadable(path, error) from error
-        origin = _FileOnDisk(
-            raw, status.st_size, ExpansionLimit(path, raw, status.st_size), monitor
-        )
-        file = InputFile(path, raw, origin.size, options, origin, stack)
-        with _reporting_wrong_encoding(file):
-            yield file
+        origin = FileOnDisk(path, raw, status.st_size, monitor)
+        yield InputFile(path, raw, origin.size, options, origin, stack)
 
 
 @contextmanager
@@ -329,16 +335,4 @@ def reporting_temporary_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         raise FileError(
             path, f"it cannot be unpacked to the temporary folder ({error.strerror})."
-        ) from error
-
-
-@contextmanager
-def _reporting_wrong_encoding(file: InputFile) -> Iterator[None]:
-    try:
-        yield
-    except UnicodeError as error:
-        raise file.error(
-            f"part of it is not {file.encoding} text. Save it again as UTF-8, or name its "
-            "encoding, such as cp1252 for Western text from Windows.",
-            settings=("encoding",),
         ) from error

@@ -102,11 +102,6 @@ def recognise_zip(head: bytes, names: list[str]) -> Signature:
     return Signature.ZIP
 
 
-def is_data(text: str) -> bool:
-    """Databases and PDF converters leave the odd zero byte in text, but not one in a thousand."""
-    return text.count("\0") > 1 + len(text) // 1000
-
-
 def detect_encoding(head: bytes, language: str) -> str | None:
     """`None` if the first `HEAD_SIZE` bytes of a file are in none of the likely encodings."""
     matches = from_bytes(
@@ -117,9 +112,14 @@ def detect_encoding(head: bytes, language: str) -> str | None:
     )
     # Other text is hardly ever valid UTF-8, however odd a few accented words may look.
     if any(match.encoding in _UTF_8 for match in matches):
-        return "utf-8"
-    best = matches.best()
-    return best.encoding if best and (best.bom or best.chaos < _MOST_MESS) else None
+        encoding = "utf-8"
+    elif (best := matches.best()) and (best.bom or best.chaos < _MOST_MESS):
+        encoding = best.encoding
+    else:
+        return None
+    # Databases and PDF converters leave the odd zero byte in text, but not one in a thousand.
+    text = head.decode(encoding, "ignore")
+    return None if text.count("\0") > 1 + len(text) // 1000 else encoding
 
 
 def _whole_characters(head: bytes) -> bytes:

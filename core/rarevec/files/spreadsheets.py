@@ -26,7 +26,7 @@ _TEXT_MARK = re.compile(r"^'(?=[-=+@])")
 _INVISIBLE = "\ufeff\u200b\x1a\0 "
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -38,13 +38,15 @@ class Row(NamedTuple):
         """The number of cells up to the last that is not blank."""
         return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
 
-    def tidied(self) -> "Row":
+    def tidied(self) -> "SheetRow":
         """With single spaces, and without what a spreadsheet would not show."""
         cells = (" ".join(cell.split()).strip(_INVISIBLE) for cell in self.cells)
-        return Row(self.line, [_TEXT_MARK.sub("", cell) for cell in cells])
+        return SheetRow(self.line, [_TEXT_MARK.sub("", cell) for cell in cells])
 
 
-def split_rows(lines: Iterable[str], separator: str, most_lines: int = MAX_LINE) -> Iterator[Row]:
+def split_rows(
+    lines: Iterable[str], separator: str, most_lines: int = MAX_LINE
+) -> Iterator[SheetRow]:
     """Split lines into cells as a spreadsheet does. A quoted cell may span `most_lines` lines.
 
     A line whose quotation marks do not pair up is split as it stands, so they swallow no others.
@@ -73,18 +75,18 @@ def split_rows(lines: Iterable[str], separator: str, most_lines: int = MAX_LINE)
             returned.extendleft(reversed(taken[1:]))
             del taken[1:]
         if not (number == 1 and _SEPARATOR_HINT.fullmatch(taken[0])):
-            yield Row(number, cells)
+            yield SheetRow(number, cells)
         number += len(taken)
         taken.clear()
 
 
-def usual_width(rows: Iterable[Row]) -> tuple[int, int]:
+def usual_width(rows: Iterable[SheetRow]) -> tuple[int, int]:
     """The commonest number of cells in `rows` (the larger, in a tie), and how many rows have it."""
     widths = Counter(len(row.cells) for row in rows)
     return max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
 
 
-def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
+def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[SheetRow]]]:
     """The name and rows of each visible sheet that is not empty, or of the one that is named."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -110,12 +112,12 @@ def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
                 ) from error
         if sheet.start is not None:
             is_empty, rows = False, enumerate(sheet.iter_rows(), 1)
-            yield name, (Row(number, list(map(_as_text, cells))) for number, cells in rows)
+            yield name, (SheetRow(number, list(map(_as_text, cells))) for number, cells in rows)
     if is_empty:
         raise file.error("the workbook is empty.")
 
 
-def only_sheet(file: InputFile, suits: Callable[[list[Row]], object]) -> list[Row]:
+def only_sheet(file: InputFile, suits: Callable[[list[SheetRow]], object]) -> list[SheetRow]:
     """The rows of the named sheet, the only one, or the one that `suits`."""
     found = {name: list(rows) for name, rows in sheets(file)}
     if len(choices := [name for name in found if suits(found[name])] or list(found)) > 1:

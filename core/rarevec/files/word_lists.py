@@ -8,7 +8,7 @@ from pathlib import Path
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.files.signatures import Signature
-from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, Row, only_sheet, split_rows
+from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, SheetRow, only_sheet, split_rows
 from rarevec.monitor import Monitor
 
 _HEADING = re.compile(r"(key|head)?words?|terms?|tokens?|phrases?|lemmas?|词语?", re.IGNORECASE)
@@ -58,7 +58,7 @@ def read_words(
     return words
 
 
-def read_rows(file: InputFile, wanted: str, remedy: str) -> list[Row]:
+def read_rows(file: InputFile, wanted: str, remedy: str) -> list[SheetRow]:
     """The tidied rows, without empty ones, of a workbook or of text with any separator."""
     if file.kind == Signature.WORKBOOK:
         rows = only_sheet(file, find_heading)
@@ -66,11 +66,13 @@ def read_rows(file: InputFile, wanted: str, remedy: str) -> list[Row]:
         file.refuse_other_kinds(wanted, remedy)
         rows = list_rows(list(file.lines()), is_csv=content_suffix(file.path) == ".csv")
     return [
-        row for row in map(Row.tidied, rows) if row.width and not _FENCE.fullmatch(row.cells[0])
+        row
+        for row in map(SheetRow.tidied, rows)
+        if row.width and not _FENCE.fullmatch(row.cells[0])
     ]
 
 
-def list_rows(lines: list[str], *, is_csv: bool) -> list[Row]:
+def list_rows(lines: list[str], *, is_csv: bool) -> list[SheetRow]:
     """Split at the mark that most lines have. Outside a CSV file, the comma of "2,4-D" is none."""
     sample = [line for line in lines[:_SAMPLED_LINES] if line.strip(" \t\n,;")]
     most = max(len(sample) // 2, 0 if is_csv else 1)
@@ -82,7 +84,7 @@ def list_rows(lines: list[str], *, is_csv: bool) -> list[Row]:
     return list(split_rows(trimmed, "\t", MOST_LINES_OF_A_NOTE if is_csv else 1))
 
 
-def find_heading(rows: list[Row]) -> tuple[int, int] | None:
+def find_heading(rows: list[SheetRow]) -> tuple[int, int] | None:
     """The row and column of the words' heading in a table of several columns."""
     for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         is_counted = any(map(str.isdigit, row.cells))  # "word,512" is a line of a frequency list.
@@ -92,7 +94,7 @@ def find_heading(rows: list[Row]) -> tuple[int, int] | None:
     return None
 
 
-def _first_column(file: InputFile, rows: list[Row]) -> list[str]:
+def _first_column(file: InputFile, rows: list[SheetRow]) -> list[str]:
     # Indentation, empty columns and row numbers come before the words.
     filled = [[cell for cell in row.cells if cell] for row in rows]
     if all(len(cells) > 1 and _NUMBER.fullmatch(cells[0]) for cells in filled[1:] or filled):

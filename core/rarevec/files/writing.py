@@ -50,9 +50,7 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def replacing_folder(
-    path: Path, *, parents: bool = False, keep_earlier: bool = False
-) -> Iterator[Path]:
+def replacing_folder(path: Path, *, keep_earlier: bool = False) -> Iterator[Path]:
     """Yield a temporary folder that becomes `path` once the block has ended without an error.
 
     If another program makes `path` at that very moment, or at any time with `keep_earlier`, its
@@ -63,7 +61,7 @@ def replacing_folder(
     remove_abandoned(target.parent)
     with _reporting_write_errors(path):
         try:
-            temporary.mkdir(parents=parents)
+            temporary.mkdir()
             yield temporary
             if not keep_earlier:
                 with suppress(FileNotFoundError):

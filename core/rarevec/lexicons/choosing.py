@@ -16,7 +16,7 @@ from rarevec.errors import FileError
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
-from rarevec.files.spreadsheets import Row
+from rarevec.files.spreadsheets import SheetRow
 from rarevec.files.word_lists import read_rows
 from rarevec.lexicons.lexicon import (
     Lexicon,
@@ -75,7 +75,9 @@ def open_lexicon(
 
 def looks_like_lexicon(head: bytes) -> bool:
     """Whether a file begins as MeSH or Cilin does. A table of counts cannot be told by its look."""
-    return is_mesh(head) or is_cilin(head)
+    # Without its byte order mark and its zeros, a code in UTF-16 reads as one in UTF-8 does.
+    opening = head[:64].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return bool(_MESH_ROOT.match(head) or re.match(_CILIN_CODE.encode(), opening))
 
 
 def holds_dictionary(path: Path, options: ReadOptions) -> bool:
@@ -99,28 +101,18 @@ def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> 
     with open_chosen(path, options, told, lambda file: looks_like_lexicon(file.head)) as file:
         if not looks_like_lexicon(file.head):
             return read_sense_table(file)
-        name, read = ("MeSH", read_mesh) if is_mesh(file.head) else ("Cilin", read_cilin)
+        name, read = ("MeSH", read_mesh) if _MESH_ROOT.match(file.head) else ("Cilin", read_cilin)
         if not (dictionary := ListedDictionary(name, identity, read(file, monitor))):
             raise FileError(path, f"this copy of {name} has no words. Download it again.")
     return dictionary
 
 
-def is_mesh(head: bytes) -> bool:
-    return bool(_MESH_ROOT.match(head))
-
-
 def read_mesh(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
     """Each concept is a meaning. The file has hundreds of megabytes, so records are not kept."""
-    records = etree.iterparse(
-        file.bytes, tag=_MESH_RECORDS, resolve_entities=False, no_network=True
-    )
     try:
-        for _, record in records:
+        for record in file.xml_records(_MESH_RECORDS):
             monitor.report("Reading MeSH", file.position, file.size, "bytes")
             yield from _concepts(record)
-            record.clear()
-            while record.getprevious() is not None:
-                del record.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise file.error(
             "this copy of MeSH is damaged or cut short. Download it again.", error.lineno
@@ -140,12 +132,6 @@ def _concepts(record: etree._Element) -> Iterator[Meaning]:
         if in_spoken_order(heading) not in names and not concept.findtext("ScopeNote"):
             note = f"{in_spoken_order(heading)}. {note}"
         yield Meaning(names, " ".join(note.split()))
-
-
-def is_cilin(head: bytes) -> bool:
-    # Without its byte order mark and its zeros, a code in UTF-16 reads as one in UTF-8 does.
-    opening = head[:64].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    return bool(re.match(_CILIN_CODE.encode(), opening))
 
 
 def read_cilin(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
@@ -186,13 +172,13 @@ def read_sense_table(file: InputFile) -> SenseTable:
     return SenseTable(counts)
 
 
-def _headed_column(row: Row) -> int | None:
+def _headed_column(row: SheetRow) -> int | None:
     """The first cell counts last, and never alone: it may be the table's title."""
     places = [*range(1, row.width), 0] if row.width > 1 else []
     return next((at for at in places if _HEADING.fullmatch(row.cell(at))), None)
 
 
-def _word_and_count(row: Row, column: int | None) -> tuple[str, str]:
+def _word_and_count(row: SheetRow, column: int | None) -> tuple[str, str]:
     if column is not None:
         words = list(filter(None, row.cells[:column] if column else row.cells[1:]))
         return min(words, key=str.isdigit, default=""), row.cell(column)  # Rows may be numbered.

@@ -2,9 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections import UserDict
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import nltk.data
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
@@ -42,30 +42,22 @@ class QuickWordNetReader(WordNetCorpusReader):  # type: ignore[misc]
         """Only nltk's own way of loading the index needs these."""
 
     def _load_lemma_pos_offset_map(self) -> None:
-        lines = (line for part in self._FILEMAP.values() for line in self.open(f"index.{part}"))
-        self._lemma_pos_offset_map = _LazyIndex(lines)
+        self._lemma_pos_offset_map = _LazyIndex()
+        lines = self._lemma_pos_offset_map.data
+        for part in self._FILEMAP.values():
+            for line in self.open(f"index.{part}"):
+                if lemma := line.partition(" ")[0]:  # The licence is indented.
+                    lines[lemma] = lines.get(lemma, "") + line
 
 
-class _LazyIndex(Mapping[str, dict[str, list[int]]]):
+class _LazyIndex(UserDict[str, Any]):
     """Each lemma's synsets by part of speech. Parsing all 155,000 lines would take seconds."""
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self._lines: dict[str, str] = {}
-        for line in lines:
-            if lemma := line.partition(" ")[0]:  # The licence is indented.
-                self._lines[lemma] = self._lines.get(lemma, "") + line
 
     def __getitem__(self, lemma: str) -> dict[str, list[int]]:
         offsets = {}
-        for line in self._lines[lemma].splitlines():
+        for line in self.data[lemma].splitlines():
             _, part, count, *rest = line.split()
             offsets[part] = list(map(int, rest[-int(count) :]))
         if "a" in offsets:  # nltk looks up a satellite among the adjectives to give it its name.
             offsets["s"] = offsets["a"]
         return offsets
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._lines)
-
-    def __len__(self) -> int:
-        return len(self._lines)

@@ -34,16 +34,13 @@ class WordNetMissingError(RareVecError):
 
 
 class WordNet:
-    """`location` is a folder or a zip, and is found by default. Importing nltk takes seconds."""
+    """The copy that `find_wordnet` finds: a folder or a zip. Importing nltk takes seconds."""
 
-    def __init__(self, location: Path | None = None) -> None:
+    def __init__(self) -> None:
         from rarevec.lexicons.nltk_reader import QuickWordNetReader
 
-        location = location or find_wordnet()
-        if location is None:
+        if (location := find_wordnet()) is None:
             raise WordNetMissingError
-        if not _holds_wordnet(location):
-            raise FileError(location, "it does not hold WordNet's data and index files.")
         self._location = location
         with self._reporting_damage():
             self._reader = QuickWordNetReader(location)
@@ -84,17 +81,15 @@ class WordNet:
             ) from error
 
 
+_installed_wordnet = cache(WordNet)
+
+
 def load_wordnet(monitor: Monitor) -> WordNet:
     """The installed WordNet, loaded once for the whole program."""
     if not _installed_wordnet.cache_info().currsize:  # Each report restarts the caller's stage.
         monitor.report("Loading WordNet")
     with _LOADING:
         return _installed_wordnet()
-
-
-@cache
-def _installed_wordnet() -> WordNet:
-    return WordNet()
 
 
 def find_wordnet() -> Path | None:
@@ -112,7 +107,7 @@ def install_wordnet(archive: Path) -> None:
             members = {name: packed.read(f"wordnet/{name}") for name in (*_FILES, "LICENSE")}
     except (zipfile.BadZipFile, zlib.error, KeyError) as error:
         raise FileError(archive, "it is not a whole copy of WordNet.") from error
-    with replacing_folder(download_folder(), parents=True) as temporary:
+    with replacing_folder(download_folder()) as temporary:
         for name, data in members.items():
             (temporary / name).write_bytes(data)
 
@@ -126,13 +121,9 @@ def _places() -> Iterator[Path]:
         yield from (Path(folder, "corpora", name) for name in ("wordnet", "wordnet.zip"))
 
 
-def _root(location: Path) -> Path | zipfile.Path:
-    return zipfile.Path(location, "wordnet/") if location.suffix == ".zip" else location
-
-
 def _holds_wordnet(location: Path) -> bool:
     try:
-        root = _root(location)
+        root = zipfile.Path(location, "wordnet/") if location.suffix == ".zip" else location
         return all((root / name).is_file() for name in _FILES)
     except (OSError, zipfile.BadZipFile):
         return False

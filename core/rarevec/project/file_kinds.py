@@ -15,7 +15,7 @@ from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
 from rarevec.files.paths import content_suffix, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.files.signatures import Signature
-from rarevec.files.spreadsheets import Row, sheets
+from rarevec.files.spreadsheets import SheetRow, sheets
 from rarevec.files.word_lists import find_heading, list_rows
 from rarevec.lexicons.choosing import looks_like_lexicon
 from rarevec.search.local_index import is_index
@@ -119,9 +119,9 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return [FileKind.CORPUS]
 
 
-def _of_rows(rows: list[Row], *, is_table: bool, has_pairs: bool) -> list[FileKind]:
+def _of_rows(rows: list[SheetRow], *, is_table: bool, has_pairs: bool) -> list[FileKind]:
     """By the headings, or by how many rows are only short phrases."""
-    rows = [row for row in map(Row.tidied, rows) if row.width]
+    rows = [row for row in map(SheetRow.tidied, rows) if row.width]
     # Outside a table, commas part clauses and not columns.
     texts = (row.cells if is_table else [_joined(row)] for row in rows)
     share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(rows), 1)
@@ -138,7 +138,7 @@ def _of_rows(rows: list[Row], *, is_table: bool, has_pairs: bool) -> list[FileKi
     return [FileKind.CORPUS, FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.CORPUS]
 
 
-def _joined(row: Row) -> str:
+def _joined(row: SheetRow) -> str:
     return " ".join(cell for cell in row.cells if any(map(str.isalpha, cell))) or row.cells[0]
 
 

@@ -52,7 +52,9 @@ def open_source(
     if source == "":  # As a path, it would be the current folder.
         raise SettingError("A source needs a name or a path.")
     if source == "wordnet":
-        return wordnet_source()
+        if find_wordnet() is None:
+            raise WordNetMissingError
+        return DictionarySource("WordNet", "wordnet-3.0", load_wordnet)
     # A file wins over a service of the same name, so that a slip never sends words away.
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (any text is safe)
         if names_a_service(source):
@@ -70,7 +72,19 @@ def open_service(name: str, language: str, online: OnlineOptions) -> Source:
     kind, argument = kind_of(name), name.partition(":")[2]
     if kind not in SERVICES:
         return Plugin(installed_plugins()[kind], argument)
-    service = _service(kind, argument, get_language(language).code, online.contact)
+    code = get_language(language).code
+    service: WebService
+    match kind:
+        case "mediawiki":
+            service = MediaWiki(argument, online.contact)
+        case "searxng":
+            service = SearXNG(argument, code)
+        case "europepmc":
+            service = EuropePMC(argument)
+        case "baidu":
+            service = Baidu(argument)
+        case _:
+            service = MediaWiki.of_wikimedia(kind, argument.lower() or code, online.contact)
     return OnlineSource(service, online)
 
 
@@ -92,20 +106,6 @@ def distinct_sources(sources: Iterable[Source]) -> list[Source]:
         return source.fingerprint if isinstance(source, LocalSource) else source.name
 
     return list({identity(source): source for source in sources}.values())
-
-
-def _service(kind: str, argument: str, language: str, contact: str) -> WebService:
-    match kind:
-        case "mediawiki":
-            return MediaWiki(argument, contact)
-        case "searxng":
-            return SearXNG(argument, language)
-        case "europepmc":
-            return EuropePMC(argument)
-        case "baidu":
-            return Baidu(argument)
-        case _:
-            return MediaWiki.of_wikimedia(kind, argument.lower() or language, contact)
 
 
 def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
@@ -139,12 +139,6 @@ class DictionarySource:
             title = ", ".join([*inflected, *names])
             hits.append(Hit(title, "\n".join([definition, *examples]), self.name))
         return hits
-
-
-def wordnet_source() -> DictionarySource:
-    if find_wordnet() is None:
-        raise WordNetMissingError
-    return DictionarySource("WordNet", "wordnet-3.0", load_wordnet)
 
 
 def installed_plugins() -> dict[str, EntryPoint]:

@@ -13,7 +13,7 @@ import tantivy
 
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import FileError, RareVecError, SourceError
-from rarevec.files.cache import cache_entry, fingerprint, load_entry, make_entry
+from rarevec.files.cache import cache_entry, fingerprint, load_entry
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
@@ -27,6 +27,7 @@ FORMAT_VERSION = 1
 MANIFEST = "rarevec-index.json"
 _TITLE_BOOST = 2.0
 _LETTERS_BOOST = 0.1
+# Each Chinese character by itself, and every other token whole.
 _LETTER = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 _PASSAGES_PER_HIT = 3
 
@@ -86,7 +87,7 @@ class LocalIndex:
             for tokens in filter(None, spellings)
         ]
         # A new Chinese word is seldom segmented alone as it is in a sentence.
-        if self._language.code == "zh" and len(letters := letters_of("".join(pieces))) > 1:
+        if self._language.code == "zh" and len(letters := _LETTER.findall("".join(pieces))) > 1:
             spelled_out = self._sequence("letters", tuple(letters))
             matches.append(tantivy.Query.boost_query(spelled_out, _LETTERS_BOOST))
         return tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
@@ -120,11 +121,6 @@ def is_index(path: Path) -> bool:
     return (path / MANIFEST).is_file()
 
 
-def letters_of(tokens: str) -> list[str]:
-    """Each Chinese character by itself, and every other token whole."""
-    return _LETTER.findall(tokens)
-
-
 def _stored(passage: tantivy.Document, field: str) -> str:
     return bytes(passage.get_first(field) or b"").decode()
 
@@ -149,23 +145,18 @@ def build_index(
         1
     """
     files = CorpusFiles.find(paths, options)
-
-    def fill(temporary: Path) -> None:
-        try:
-            _write_index(files, temporary, monitor or Monitor())
-        except ValueError as error:  # tantivy raises nothing more exact, even for a full disk.
-            raise FileError(folder, f"the index cannot be written ({error}).") from error
-
     if out is None:
         folder = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
         if cached := load_entry(folder, _verified):
             return cached
-        make_entry(folder, fill)
     elif _holds_other_things(folder := Path(out)):
         raise FileError(folder, "it holds something that is not an index. Choose a new name.")
-    else:
-        with replacing_folder(folder) as temporary:
-            fill(temporary)
+    # Another RareVec may have finished the cached index first, and be using it.
+    with replacing_folder(folder, keep_earlier=out is None) as temporary:
+        try:
+            _write_index(files, temporary, monitor or Monitor())
+        except ValueError as error:  # tantivy raises nothing more exact, even for a full disk.
+            raise FileError(folder, f"the index cannot be written ({error}).") from error
     return LocalIndex(folder)
 
 
@@ -239,7 +230,7 @@ def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Do
                 passage.add_text("tokens", tokens)
                 passage.add_text("title_tokens", title_tokens)
                 if language.code == "zh":
-                    passage.add_text("letters", " ".join(letters_of(tokens)))
+                    passage.add_text("letters", " ".join(_LETTER.findall(tokens)))
                 passage.add_bytes("title", document.title.encode())
                 passage.add_bytes("text", text.encode())
                 passage.add_bytes("file", path.name.encode(errors="replace"))

@@ -8,7 +8,7 @@ to a list of output rows, on each of which a context should score either high or
 
 import math
 from concurrent.futures import Executor
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -197,12 +197,6 @@ class Targets(NamedTuple):
     begins: Longs
     ends: Longs
     codes: Ids
-
-
-class Predictor(Protocol):
-    most_targets: int
-
-    def targets(self, words: Ids, random: np.random.Generator) -> Targets: ...
 
 
 class HierarchicalSoftmax:

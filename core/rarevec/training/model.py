@@ -14,7 +14,6 @@ from rarevec.training.checkpoint import Checkpoint
 from rarevec.training.examples import (
     HierarchicalSoftmax,
     NegativeSampling,
-    Predictor,
     build_inputs,
     draw_windows,
 )
@@ -49,7 +48,7 @@ class SkipGram:
         self.inputs = build_inputs(vocabulary, settings, pool, monitor)
         self._keep = vocabulary.keep_chances(settings.sample)
         # The tree suits the words that subsampling leaves, which makes the mean path shorter.
-        self.predictor: Predictor = (
+        self.predictor = (
             HierarchicalSoftmax(vocabulary.counts.astype(np.float64) * self._keep)
             if settings.objective == Objective.SOFTMAX
             else NegativeSampling(vocabulary.counts, settings.negatives)

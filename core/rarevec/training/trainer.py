@@ -81,9 +81,8 @@ def train_keeping_checkpoint(
     if not resume:
         checkpoint.discard()
     vectors = checkpoint.read_finished(vocabulary, settings.dim, monitor)
-    return vectors or _train(
-        vocabulary, settings, checkpoint, monitor, checkpoint_seconds
-    ), checkpoint
+    vectors = vectors or _train(vocabulary, settings, checkpoint, monitor, checkpoint_seconds)
+    return vectors, checkpoint
 
 
 def train_encoded(

@@ -114,7 +114,7 @@ def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
         raise _damaged(file)
 
     spelled, encoding = bytearray(), file.encoding or "utf-8"
-    for start, rows in _blocks(file, count, dim, table):
+    for start, rows in _blocks(file, count, table):
         block = words[start : start + len(rows)]
         for word in block[: table.wanted(len(block))]:
             spelled += b"<%s>\0" % word if word != b"</s>" or not version else b"\0"
@@ -122,7 +122,7 @@ def read_fasttext(file: InputFile, monitor: Monitor) -> Vectors:
     if buckets and longest and (version == _NEWEST_VERSION or model != _SUPERVISED):
         matrix, text = table.matrix(), np.frombuffer(spelled, np.uint8)
         starts, owners, sizes = words_by_bucket(text, shortest, longest, buckets)
-        for start, rows in _blocks(file, buckets, dim, table):
+        for start, rows in _blocks(file, buckets, table):
             add_bucket_rows(rows, starts[start:], owners, matrix)
         matrix /= sizes[:, np.newaxis]
         table.check_finite(matrix)
@@ -142,14 +142,12 @@ def _read_words(file: InputFile, entries: int, table: TableBuilder) -> Iterator[
         yield word
 
 
-def _blocks(
-    file: InputFile, count: int, dim: int, table: TableBuilder
-) -> Iterator[tuple[int, Floats]]:
-    step = max(1, _VALUES_PER_BLOCK // dim)
+def _blocks(file: InputFile, count: int, table: TableBuilder) -> Iterator[tuple[int, Floats]]:
+    step = max(1, _VALUES_PER_BLOCK // table.dim)
     for start in range(0, count, step):
         table.report()
-        data = _read_bytes(file, 4 * dim * min(step, count - start))
-        yield start, np.frombuffer(data, "<f4").reshape(-1, dim)
+        data = _read_bytes(file, 4 * table.dim * min(step, count - start))
+        yield start, np.frombuffer(data, "<f4").reshape(-1, table.dim)
 
 
 def _read_fields(file: InputFile, layout: str) -> tuple[Any, ...]:

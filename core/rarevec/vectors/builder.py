@@ -26,7 +26,7 @@ class TableBuilder:
         if not 0 < dim <= MAX_DIM:
             raise file.error(f"it has {dim:,} dimensions; the range is 1 to {MAX_DIM:,}.")
         self._file = file
-        self._dim = dim
+        self.dim = dim
         self._announced = announced
         self._monitor = monitor
         self._words: list[str] = []
@@ -62,7 +62,7 @@ class TableBuilder:
 
     def matrix(self) -> Floats:
         """The rows so far. They may be changed, but no more can be added while they are held."""
-        return np.frombuffer(self._values, np.float32).reshape(-1, self._dim)
+        return np.frombuffer(self._values, np.float32).reshape(-1, self.dim)
 
     def check_finite(self, rows: Floats) -> None:
         if not all_finite(rows):
@@ -94,9 +94,9 @@ class TableBuilder:
         file, length = self._file, self._file.length()
         if file.options.first_words or length is None or self._announced is None:
             return
-        if self._announced * self._dim * value_size > length:
+        if self._announced * self.dim * value_size > length:
             raise file.error(
-                f"the header says {self._announced:,} words of {self._dim:,} values, which is more "
+                f"the header says {self._announced:,} words of {self.dim:,} values, which is more "
                 f"than its {length:,} bytes can hold. Download or copy it again. If it was cut on "
                 "purpose, say how many words to read.",
                 settings=("first_words",),
@@ -106,7 +106,7 @@ class TableBuilder:
         """Close the gaps in place, since a copy would double the memory."""
         kept, matrix = np.delete(np.arange(self.rows_read), rows), self.matrix()
         self._words = [self._words[row] for row in kept]
-        step = max(1, _VALUES_MOVED // self._dim)
+        step = max(1, _VALUES_MOVED // self.dim)
         for start in range(0, len(kept), step):
             moved = matrix[kept[start : start + step]]
             matrix[start : start + len(moved)] = moved

@@ -15,41 +15,17 @@ import numpy as np
 from xopen import xopen
 
 from rarevec.errors import FileError, Problem, as_choice, counted, require_type
-from rarevec.files.cache import (
-    cache_entry,
-    fingerprint,
-    finish_entry,
-    load_entry,
-    make_entry,
-    make_room,
-    read_entry,
-)
+from rarevec.files import cache
 from rarevec.files.paths import content_suffix, file_state
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
-from rarevec.files.writing import replacing_file
+from rarevec.files.writing import replacing_file, replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import in_chunks
+from rarevec.vectors import binary_formats, text_formats
 from rarevec.vectors.arrays import Longs, all_finite
-from rarevec.vectors.binary_formats import (
-    is_binary,
-    is_fasttext,
-    is_pickle,
-    read_binary,
-    read_fasttext,
-    read_pickle,
-    write_binary_rows,
-)
+from rarevec.vectors.binary_formats import is_binary, is_fasttext, is_pickle
 from rarevec.vectors.table import Vectors
-from rarevec.vectors.text_formats import (
-    find_metadata,
-    has_no_words,
-    looks_like_rows,
-    metadata_path,
-    read_projector,
-    read_text,
-    write_projector_rows,
-    write_text_rows,
-)
+from rarevec.vectors.text_formats import find_metadata, metadata_path, write_text_rows
 
 CACHE_VERSION = 2
 """Raise it also when any format is read differently."""
@@ -107,24 +83,26 @@ def read_vectors(
     monitor.report(f"Reading {path.name}")
     states = [(str(each.resolve()), file_state(each)) for each in files_read(path)]
     try:
-        entry = cache_entry("vectors", fingerprint(CACHE_VERSION, states, options))
+        entry = cache.cache_entry("vectors", cache.fingerprint(CACHE_VERSION, states, options))
     except FileError:  # A cache that cannot be used only costs time.
         return _read(path, options, monitor)
-    if (vectors := load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
+    if (vectors := cache.load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
         return vectors
     earlier = len(monitor.problems)
     vectors = _read(path, options, monitor)
     with suppress(OSError, FileError):
-        if (size := vectors.matrix.nbytes) >= _SMALLEST and make_room(entry, size, _MOST_BYTES):
+        size = vectors.matrix.nbytes
+        if size >= _SMALLEST and cache.make_room(entry, size, _MOST_BYTES):
             monitor.report(f"Caching {path.name}")
-            make_entry(entry, partial(_save_cached, vectors, monitor.problems[earlier:]))
+            with replacing_folder(entry, keep_earlier=True) as folder:
+                _save_cached(vectors, monitor.problems[earlier:], folder)
     return vectors
 
 
 def holds_vectors(file: InputFile) -> bool:
     if any(test(file.head) for test in (is_binary, is_fasttext, is_pickle)):
         return True
-    return not file.kind and looks_like_rows(file.opening_lines())
+    return not file.kind and text_formats.looks_like_rows(file.opening_lines())
 
 
 def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:
@@ -184,9 +162,10 @@ def write_vectors(
             # Given a file and not a name, gensim puts everything into it.
             Vectors(words, vectors.matrix[rows], counts).to_gensim().save(out)
             return
-        write_rows = write_projector_rows
+        write_rows = text_formats.write_projector_rows
         if format != VectorFormat.PROJECTOR:
-            write_rows = write_binary_rows if format == VectorFormat.BINARY else write_text_rows
+            is_text = format == VectorFormat.TEXT
+            write_rows = write_text_rows if is_text else binary_formats.write_binary_rows
             out.write(b"%d %d\n" % (len(words), vectors.dim))
         step = max(1, _VALUES_PER_BLOCK // vectors.dim)
         for start in range(0, len(words), step):
@@ -199,13 +178,15 @@ def write_vectors(
 def _read(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
     with open_chosen(path, options, monitor, holds_vectors) as file:
         if is_binary(file.head):
-            return read_binary(file, monitor)
+            return binary_formats.read_binary(file, monitor)
         if is_fasttext(file.head):
-            return read_fasttext(file, monitor)
+            return binary_formats.read_fasttext(file, monitor)
         if is_pickle(file.head):
-            return read_pickle(file, path)
+            return binary_formats.read_pickle(file, path)
         file.refuse_other_kinds("vectors", "Give a word2vec, GloVe or fastText file.")
-        return (read_projector if has_no_words(file) else read_text)(file, monitor)
+        if text_formats.has_no_words(file):
+            return text_formats.read_projector(file, monitor)
+        return text_formats.read_text(file, monitor)
 
 
 def _format_of(path: Path, format: VectorFormat | None) -> VectorFormat:
@@ -236,13 +217,11 @@ def _written_words(vectors: Vectors, path: Path, monitor: Monitor) -> tuple[list
 def _save_cached(vectors: Vectors, warnings: Sequence[Problem], folder: Path) -> None:
     (folder / _MATRIX_FILE).write_bytes(np.ascontiguousarray(vectors.matrix).data)
     (folder / _COUNTS_FILE).write_bytes(b"" if vectors.counts is None else vectors.counts.tobytes())
-    finish_entry(folder, vectors.words, {"version": CACHE_VERSION}, warnings)
+    cache.finish_entry(folder, vectors.words, {"version": CACHE_VERSION}, warnings)
 
 
 def _load_cached(folder: Path, monitor: Monitor) -> Vectors:
-    words, _, warnings = read_entry(folder, monitor)
+    words, _ = cache.read_entry(folder, monitor)
     matrix = np.memmap(folder / _MATRIX_FILE, np.float32, "r").reshape(len(words), -1)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
-    for warning in warnings:
-        monitor.warn(warning)
     return Vectors(words, matrix, counts if len(counts) else None)

@@ -48,11 +48,8 @@ class Vectors:
     def from_gensim(cls, keyed: "KeyedVectors") -> Self:
         """A copy of `keyed`, such as a gensim model's `wv`, with its counts if they are real."""
         words = [str(key) for key in keyed.index_to_key if key is not None]
-        return cls(
-            words,
-            np.array(keyed.vectors[: len(words)], np.float32),
-            gensim_counts(keyed, len(words)),
-        )
+        matrix = np.array(keyed.vectors[: len(words)], np.float32)
+        return cls(words, matrix, gensim_counts(keyed, len(words)))
 
     def to_gensim(self) -> "KeyedVectors":
         """A copy as gensim's `KeyedVectors`, with the counts if they are known."""
@@ -199,9 +196,8 @@ class Overlay:
 
     def __getitem__(self, word: str) -> Floats:
         spelling = self._spelling(word)
-        return (self._respelled if spelling in self._respelled.key_to_index else self.base)[
-            spelling
-        ]
+        table = self._respelled if spelling in self._respelled.key_to_index else self.base
+        return table[spelling]
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine between the words `first` and `second`."""

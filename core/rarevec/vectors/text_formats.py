@@ -7,6 +7,7 @@ numbers, and "metadata" that holds their words.
 import math
 import re
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +16,7 @@ import numpy as np
 from rarevec.files.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
 from rarevec.files.reading import InputFile, open_input
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Bytes, Floats
+from rarevec.vectors.arrays import Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
 
@@ -39,11 +40,8 @@ _LINE_START = re.compile(r"^(?=[ \t]*\S)", re.MULTILINE)
 def looks_like_rows(lines: list[str]) -> bool:
     """Whether a file's first lines are a header and a row, or mostly rows."""
     lines = [line.strip() for line in lines]
-    if (
-        lines
-        and _HEADER.fullmatch(lines[0])
-        and all(row[-1] in "0123456789-" for row in lines[1:2])
-    ):
+    has_header = lines and _HEADER.fullmatch(lines[0])
+    if has_header and all(row[-1] in "0123456789-" for row in lines[1:2]):
         return True
     return 0 < len(lines) <= 2 * sum(bool(_ROW.fullmatch(line)) for line in lines)
 
@@ -103,16 +101,12 @@ def read_text(
     return table.finish()
 
 
-def format_text_rows(words: Sequence[str], rows: Floats) -> Bytes:
+def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
     from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows
 
     spelled = np.frombuffer("\n".join(words).encode() + b"\n", np.uint8)
     text = np.empty(len(spelled) + rows.size * MAX_NUMBER_LENGTH, np.uint8)
-    return text[: format_rows(spelled, rows, text)]
-
-
-def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
-    out.write(format_text_rows(words, rows).data)
+    out.write(text[: format_rows(spelled, rows, text)].data)
 
 
 def _count_values(row: str) -> int:
@@ -219,5 +213,6 @@ def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
 
 
 def write_projector_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
-    text = b"\n" + format_text_rows([""] * len(words), rows).tobytes()
+    write_text_rows([""] * len(words), rows, spaced := BytesIO())
+    text = b"\n" + spaced.getvalue()
     out.write(text.replace(b"\n ", b"\n").replace(b" ", b"\t")[1:])

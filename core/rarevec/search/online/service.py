@@ -4,6 +4,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any, NamedTuple, Self, TypeAlias
 from urllib.parse import quote, urlsplit
 
@@ -116,6 +117,36 @@ class WebService(ABC):
     @abstractmethod
     def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
         """Read a reply of status 200. If it is not a true answer, raise `SourceError`."""
+
+    def page_in(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        """Read any reply. Whatever is not a true answer raises `SourceError`."""
+        self._require_ok(reply)
+        try:
+            return self.read(reply, word, cursor)
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+            text = f"its answer is of an unknown form. {self.advice_if_not_found}"
+            raise AddressError(text) from error
+
+    def _require_ok(self, reply: Reply) -> None:
+        if reply.status == HTTPStatus.OK:
+            return
+        code = f"HTTP {reply.status}"
+        if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            raise AddressError(f"there is no such page ({code}). {self.advice_if_not_found}")
+        if reply.is_captcha:
+            raise CaptchaError
+        if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
+        if reply.status == HTTPStatus.UNAUTHORIZED:
+            raise BlockedError(
+                f"it wants a user name and password ({code}). "
+                "Put them in the file .netrc in your home folder."
+            )
+        if reply.status == HTTPStatus.FORBIDDEN:
+            raise BlockedError(f"it refuses to answer ({code}). {self.advice_if_forbidden}")
+        if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise BusyError(f"it is out of order ({code}). Try again later.")
+        raise SourceError(f"it did not accept the search ({code}).")
 
     def json_in(self, reply: Reply) -> Any:  # noqa: ANN401
         try:

@@ -37,7 +37,6 @@ from rarevec.search.online.service import (
     Cursor,
     Page,
     Reply,
-    TooManyRequestsError,
     WebService,
     as_phrase,
     without_password,
@@ -105,7 +104,7 @@ class OnlineSource:
         self.url = service.url
         self._service = service
         self._options = options
-        self._client = Client(service, options.contact)
+        self._pace = pace_of(service.rate_limit.shared_by)
         self._batches: WeakKeyDictionary[Monitor, _Batch] = WeakKeyDictionary()
 
     def search(self, word: str, limit: int, monitor: Monitor) -> Iterator[Hit]:
@@ -127,14 +126,17 @@ class OnlineSource:
             cursor = page.next if len(seen) > before else None
 
     def _page(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
-        batch, request = self._batches.setdefault(monitor, _Batch()), repr((word, cursor))
+        batch = self._batches.setdefault(monitor, _Batch())
+        request = json.dumps(self._service.parameters(as_phrase(word), cursor), sort_keys=True)
+        folder = cache_folder() / "answers" / fingerprint(without_password(self.url))
+        path = folder / f"{fingerprint(request)}.json"
         may_recall = not self._options.refresh or request in batch.refreshed
-        if may_recall and (page := _recall_answer(self._service, word, cursor)) is not None:
+        if may_recall and (page := _recall_answer(path)) is not None:
             return page
         if self._options.offline:
             raise SourceError("it was not asked about this before, and RareVec is set to offline.")
         page = self._fetch(word, cursor, batch, monitor)
-        _keep_answer(self._service, word, cursor, page, monitor)
+        _keep_answer(path, page, monitor)
         batch.refreshed.add(request)
         return page
 
@@ -143,7 +145,7 @@ class OnlineSource:
         if batch.given_up:
             raise batch.given_up.with_traceback(None)
         try:
-            page = self._client.fetch(word, cursor, monitor)
+            page = self._ask_with_retries(word, cursor, monitor)
         except (BlockedError, BusyError, AddressError) as error:
             batch.wasted += ATTEMPTS if isinstance(error, BusyError) else 1
             if isinstance(error, BlockedError) or batch.wasted >= _MOST_WASTED:
@@ -152,47 +154,7 @@ class OnlineSource:
         batch.wasted = 0
         return page
 
-
-def _recall_answer(service: WebService, word: str, cursor: Cursor) -> Page | None:
-    """A page that is damaged, or of another version, counts as never asked for."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        saved = json.loads(_answer_path(service, word, cursor).read_bytes())
-        if saved["version"] == FORMAT_VERSION:
-            hits = [Hit(*map(str, fields)) for fields in saved["hits"]]
-            return Page(hits, saved["next"], saved["respelled"])
-    return None
-
-
-def _keep_answer(
-    service: WebService, word: str, cursor: Cursor, page: Page, monitor: Monitor
-) -> None:
-    saved = {"version": FORMAT_VERSION, **page._asdict(), "hits": list(map(astuple, page.hits))}
-    path = _answer_path(service, word, cursor)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing_file(path) as file:
-            file.write(json.dumps(saved).encode())
-    except (OSError, FileError):
-        text = (
-            "answers cannot be kept here, so they will be asked for again. "
-            "Check that the disk has room, and that you may write there."
-        )
-        monitor.warn(Problem(text, path.parent.parent))
-
-
-def _answer_path(service: WebService, word: str, cursor: Cursor) -> Path:
-    request = json.dumps(service.parameters(as_phrase(word), cursor), sort_keys=True)
-    folder = cache_folder() / "answers" / fingerprint(without_password(service.url))
-    return folder / f"{fingerprint(request)}.json"
-
-
-class Client:
-    def __init__(self, service: WebService, contact: str) -> None:
-        self._service = service
-        self._contact = contact
-        self._pace = pace_of(service.rate_limit.shared_by)
-
-    def fetch(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
+    def _ask_with_retries(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         if advice := self._service.rate_limit.advice:
             monitor.warn(advice)
         for attempt in range(ATTEMPTS - 1):
@@ -204,7 +166,7 @@ class Client:
 
     @cached_property
     def _connection(self) -> Connection:
-        return Connection(self._contact, follows_redirects=self._service.follows_redirects)
+        return Connection(self._options.contact, follows_redirects=self._service.follows_redirects)
 
     def _ask(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         self._pace.take_turn(self._service.rate_limit.seconds, monitor)
@@ -214,15 +176,10 @@ class Client:
             text = f"{self._service.name} may answer if you give a contact, such as your e-mail."
             monitor.warn(Problem(text, settings=("contact",)))
         try:
-            self._require_ok(reply)
-            return self._service.read(reply, word, cursor)
+            return self._service.page_in(reply, word, cursor)
         except CaptchaError as error:
             self._pace.rest(_REST_AFTER_CAPTCHA, str(error))
             raise
-        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
-            raise AddressError(
-                f"its answer is of an unknown form. {self._service.advice_if_not_found}"
-            ) from error
 
     def _send(self, parameters: dict[str, str], monitor: Monitor) -> Reply:
         body = BytesIO()
@@ -243,30 +200,29 @@ class Client:
                 )
         return Reply(reply.status_code, body.getvalue(), reply.headers.get("Location", ""))
 
-    def _require_ok(self, reply: Reply) -> None:
-        if reply.status == HTTPStatus.OK:
-            return
-        code = f"HTTP {reply.status}"
-        if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-            raise AddressError(
-                f"there is no such page ({code}). {self._service.advice_if_not_found}"
-            )
-        if reply.is_captcha:
-            raise CaptchaError
-        if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
-        if reply.status == HTTPStatus.UNAUTHORIZED:
-            raise BlockedError(
-                f"it wants a user name and password ({code}). "
-                "Put them in the file .netrc in your home folder."
-            )
-        if reply.status == HTTPStatus.FORBIDDEN:
-            raise BlockedError(
-                f"it refuses to answer ({code}). {self._service.advice_if_forbidden}"
-            )
-        if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            raise BusyError(f"it is out of order ({code}). Try again later.")
-        raise SourceError(f"it did not accept the search ({code}).")
+
+def _recall_answer(path: Path) -> Page | None:
+    """A page that is damaged, or of another version, counts as never asked for."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        saved = json.loads(path.read_bytes())
+        if saved["version"] == FORMAT_VERSION:
+            hits = [Hit(*map(str, fields)) for fields in saved["hits"]]
+            return Page(hits, saved["next"], saved["respelled"])
+    return None
+
+
+def _keep_answer(path: Path, page: Page, monitor: Monitor) -> None:
+    saved = {"version": FORMAT_VERSION, **page._asdict(), "hits": list(map(astuple, page.hits))}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing_file(path) as file:
+            file.write(json.dumps(saved).encode())
+    except (OSError, FileError):
+        text = (
+            "answers cannot be kept here, so they will be asked for again. "
+            "Check that the disk has room, and that you may write there."
+        )
+        monitor.warn(Problem(text, path.parent.parent))
 
 
 def _seconds_in(retry_after: str) -> float:
