@@ -30,10 +30,17 @@ from rarevec.cli.options import (
 from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.evaluation import published
-from rarevec.evaluation.comparison import BASE_ALONE, Result, Sampled, by_method, compare
-from rarevec.evaluation.hidden import HiddenResult, hide_and_infer
 from rarevec.evaluation.pairs import find_pair_sets
-from rarevec.evaluation.report import Report
+from rarevec.evaluation.report import (
+    BASE_ALONE,
+    HiddenResult,
+    Report,
+    Result,
+    Sampled,
+    by_method,
+    compare,
+    hide_and_infer,
+)
 from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.running import open_executor, run_experiment

@@ -1,10 +1,14 @@
-"""A corpus as token ids on disk, so that it is tokenised once and never held in memory."""
+"""A corpus as token ids on disk, and what they tell of each word: its contexts and its frequency.
+
+The text is tokenised once, and never held in memory.
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
@@ -12,16 +16,10 @@ import regex
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import Problem, SettingError
-from rarevec.files.cache import (
-    cache_entry,
-    fingerprint,
-    finish_entry,
-    load_entry,
-    make_entry,
-    read_entry,
-)
+from rarevec.files.cache import cache_entry, fingerprint, finish_entry, load_entry, read_entry
 from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
+from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.word_index import WordIndex
@@ -39,6 +37,8 @@ _URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 _DIGIT = regex.compile(r"\d")
 _LOWER_CASE_SHARE = 0.9
+
+_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,24 +118,21 @@ def read_corpus(
 
 def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
-    if (cached := load_entry(folder, partial(_load, files, monitor))) is None:
-        make_entry(folder, partial(_encode, files, as_in_paper, monitor))
-        return _load(files, monitor, folder)[0]
-    corpus, warnings = cached
-    for warning in warnings:
-        monitor.warn(warning)
-    return corpus
+    if cached := load_entry(folder, partial(_load, files, monitor)):
+        return cached
+    with replacing_folder(folder, keep_earlier=True) as temporary:
+        return replace(_encode(files, as_in_paper, monitor, temporary), folder=folder)
 
 
-def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> tuple[Corpus, list[Problem]]:
+def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
     # The kernels index by the ids unchecked, so the checksum must catch a damaged one.
-    words, summary, warnings = read_entry(folder, monitor)
+    words, summary = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    return Corpus(files, documents, tuple(words), counts, length, digest, folder), warnings
+    return Corpus(files, documents, tuple(words), counts, length, digest, folder)
 
 
-def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> None:
+def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> Corpus:
     from rarevec.corpus.encoder import LINE_END, Encoder
 
     encoder, language = Encoder(), get_language(files.options.language)
@@ -161,14 +158,12 @@ def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Pat
         )
     if not encoder.ids:
         raise files.no_words()
-    summary = {
-        "version": FORMAT_VERSION,
-        "documents": documents,
-        "length": length,
-        "digest": digest.hexdigest(),
-    }
-    (folder / _COUNTS_FILE).write_bytes(counts[: len(encoder.ids)].data)
-    finish_entry(folder, list(encoder.ids), summary, monitor.problems[earlier_warnings:])
+    words, counts = tuple(encoder.ids), counts[: len(encoder.ids)]
+    (folder / _COUNTS_FILE).write_bytes(counts.data)
+    summary = {"documents": documents, "length": length, "digest": digest.hexdigest()}
+    warnings = monitor.problems[earlier_warnings:]
+    finish_entry(folder, words, {"version": FORMAT_VERSION, **summary}, warnings)
+    return Corpus(files, documents, words, counts, length, digest.hexdigest(), folder)
 
 
 def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:
@@ -225,3 +220,65 @@ def preprocess_as_in_paper(text: str) -> str:
             masked = _EMAIL.sub(" <email> ", _URL.sub(" <url> ", sentence))
             kept.append(f"{_DIGIT.sub('0', masked)} </s>\n")
     return "".join(kept)
+
+
+class Context(NamedTuple):
+    """The tokens on each side of one use, up to the ends of its line."""
+
+    before: str
+    word: str
+    after: str
+
+
+def contexts(
+    corpus: Corpus, word_id: int, monitor: Monitor, *, limit: int = 200, reach: int = 12
+) -> list[Context]:
+    """The first `limit` uses of `corpus.words[word_id]`."""
+    wanted, found = min(limit, int(corpus.counts[word_id])), list[Context]()
+    for start in range(0, corpus.length, _BLOCK):
+        monitor.report("Finding the word's uses", start, corpus.length, "tokens")
+        ids = corpus.read_ids(start - reach, start + _BLOCK + reach)
+        for at in np.flatnonzero(ids[reach:-reach] == word_id)[: wanted - len(found)]:
+            around = ids[at : at + 2 * reach + 1].tolist()
+            before = _to_line_end(corpus, around[:reach][::-1])[::-1]
+            after = _to_line_end(corpus, around[reach + 1 :])
+            found.append(Context(" ".join(before), corpus.words[word_id], " ".join(after)))
+        if len(found) == wanted:
+            break
+    return found
+
+
+def _to_line_end(corpus: Corpus, ids: list[int]) -> list[str]:
+    return [corpus.words[each] for each in ids[: [*ids, -1].index(-1)]]
+
+
+class Portion(NamedTuple):
+    """Some of a corpus's distinct words, and all their uses."""
+
+    words: int
+    tokens: int
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    """Each count that occurs, highest first, and how many words have it: a few thousand at most."""
+
+    counts: Longs
+    words: Longs
+
+    @classmethod
+    def of(cls, counts: Longs) -> Self:
+        distinct, words = np.unique(counts, return_counts=True)
+        return cls(distinct[::-1], words[::-1])
+
+    def curve(self) -> tuple[Longs, Longs]:
+        """Ranks and counts: the first and the last rank of each run of equal counts."""
+        last = np.cumsum(self.words)
+        return np.column_stack([last - self.words + 1, last]).ravel(), self.counts.repeat(2)
+
+    def rare(self, theta: int) -> Portion:
+        """The words that occur at most θ times."""
+        is_rare = self.counts <= theta
+        return Portion(
+            int(self.words[is_rare].sum()), int(self.words[is_rare] @ self.counts[is_rare])
+        )

@@ -11,8 +11,12 @@ import numpy as np
 from rarevec.errors import CancelledError, FileError, Problem, SettingError
 from rarevec.monitor import Monitor
 from rarevec.training.checkpoint import Checkpoint
-from rarevec.training.examples import HierarchicalSoftmax, NegativeSampling, Predictor, draw_windows
-from rarevec.training.inputs import build_inputs
+from rarevec.training.examples import (
+    HierarchicalSoftmax,
+    NegativeSampling,
+    build_inputs,
+    draw_windows,
+)
 from rarevec.training.layout import Replicas, ThreadBuffers, row_type, values, zero_rows
 from rarevec.training.settings import Objective, TrainingSettings
 from rarevec.training.skipgram import Weights, compose_words, train_windows
@@ -44,7 +48,7 @@ class SkipGram:
         self.inputs = build_inputs(vocabulary, settings, pool, monitor)
         self._keep = vocabulary.keep_chances(settings.sample)
         # The tree suits the words that subsampling leaves, which makes the mean path shorter.
-        self.predictor: Predictor = (
+        self.predictor = (
             HierarchicalSoftmax(vocabulary.counts.astype(np.float64) * self._keep)
             if settings.objective == Objective.SOFTMAX
             else NegativeSampling(vocabulary.counts, settings.negatives)
