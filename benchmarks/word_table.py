@@ -14,9 +14,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
-from rarevec_gui.app import open_window
+from rarevec_gui.app import keep_responsive, open_window
 from rarevec_gui.jobs import Jobs
-from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.window import MainWindow
 
 _BEAT_MS = 5

@@ -1,23 +1,29 @@
-"""The entry point of `rarevec-gui`."""
+"""The entry point of `rarevec-gui`, and the setting up of its process."""
 
 import argparse
+import gc
 import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
 from rarevec.files.paths import data_folder
 from rarevec_gui.error_log import report_uncaught_errors, start_logging
-from rarevec_gui.responsiveness import keep_responsive
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme, application_icon
 
 if TYPE_CHECKING:
     from rarevec_gui.window import MainWindow
+
+# Painting calls into Python hundreds of times, and each call waits this long for a busy job.
+_THREAD_SWITCH_SECONDS = 0.0002
+_COLLECT_MS = 200
 
 
 def main() -> int:
@@ -82,3 +88,24 @@ def _parse_arguments() -> argparse.Namespace:
         "--self-test", action="store_true", help="run the main job on the sample, and exit"
     )
     return parser.parse_args()
+
+
+def keep_responsive(application: QCoreApplication) -> None:
+    """Collect garbage only on the window's thread, and old garbage only while no one is looking.
+
+    A full pass walks every hit of every result with the GIL held. And a pass that began in a job
+    could destroy one of Qt's objects on the wrong thread.
+    """
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(application, interval=_COLLECT_MS)
+    timer.timeout.connect(lambda: gc.collect(1))
+    timer.start()
+    if isinstance(application, QGuiApplication):
+        application.applicationStateChanged.connect(_collect_if_inactive)
+
+
+def _collect_if_inactive(state: Qt.ApplicationState) -> None:
+    if state != Qt.ApplicationState.ApplicationActive:
+        gc.collect()

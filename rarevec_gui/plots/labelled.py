@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
+from rarevec.inference.neighbours import Neighbourhood
 from rarevec.vectors.arrays import Floats
-from rarevec_gui.plots.plot import Plot
+from rarevec_gui.plots.plot import Plot, series_colour
 
 _MARK_RADIUS = 6
 _WIDEST_LABEL = 150
@@ -119,3 +120,25 @@ def _nearest_point(box: QRectF, to: QPointF) -> QPointF:
     return QPointF(
         min(max(to.x(), box.left()), box.right()), min(max(to.y(), box.top()), box.bottom())
     )
+
+
+class WordMap(LabelledPlot):
+    """A word among its nearest words."""
+
+    def __init__(self) -> None:
+        super().__init__("Map of the nearest words")
+
+    def clear(self) -> None:
+        self.marks.clear()
+        self.label((), np.zeros((0, 2), np.float32))
+
+    def show_neighbourhood(self, found: Neighbourhood) -> None:
+        others = len(found.nearest)
+        self.marks.setData(
+            pos=found.points,
+            symbol=["star", *"o" * others],
+            size=[18, *[8] * others],
+            brush=[series_colour(1), *[series_colour(0)] * others],
+        )
+        self.frame(found.points)
+        self.label([found.word, *(word for word, _ in found.nearest)], found.points, leading=True)

@@ -1,20 +1,25 @@
 """Labels, buttons and layouts, each made in one line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QProgressBar,
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -143,3 +148,105 @@ def _fill(box: Box, items: tuple[Item, ...], grow: Item) -> Box:
         else:
             box.addWidget(item, int(item is grow))
     return box
+
+
+class Chooser(QComboBox):
+    chosen = Signal(object)
+    """Carries the value that the user picked or typed, if it is another."""
+
+    def __init__(self, name: str, tip: str, *, editable: bool = False) -> None:
+        super().__init__(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.setAccessibleName(name)
+        self.setToolTip(plain_tooltip(tip))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(9)
+        self._values: Mapping[str, str | None] = {}
+        self._value: str | None = None
+        self.activated.connect(self._choose)
+        if editor := self.lineEdit():
+            editor.editingFinished.connect(self._choose)
+
+    def show_value(self, value: str | None, values: Mapping[str, str | None]) -> None:
+        if (value, values) == (self._value, self._values):
+            return  # Writing it again would wipe out what is half typed.
+        self._value, self._values = value, values
+        names = {each: name for name, each in values.items()}
+        self.clear()
+        self.addItems([*values, *([] if value in names else [str(value)])])
+        self.setCurrentText(names.get(value, str(value)))
+        self.setCurrentIndex(self.findText(self.currentText()))
+
+    def _choose(self) -> None:
+        text = self.currentText()
+        value = self._values.get(text, text.strip() or self._value)
+        if value != self._value:
+            self.chosen.emit(value)
+
+
+class WordTicks(QListWidget):
+    def __init__(self, name: str, tip: str, on_tick: Callable[[str, bool], object]) -> None:
+        super().__init__()
+        self.setObjectName("ticks")
+        self.setAccessibleName(name)
+        self.setToolTip(plain_tooltip(tip))
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(
+            lambda item: on_tick(item.text(), item.checkState() == Qt.CheckState.Checked)
+        )
+
+    def show_words(self, words: Iterable[str], *, ticked: bool) -> None:
+        place = self.currentRow()
+        self.clear()
+        for word in words:
+            item = QListWidgetItem(word)
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+            self.addItem(item)
+        if self.hasFocus():  # So that the keyboard goes on from the word that was ticked.
+            self.setCurrentRow(min(place, self.count() - 1))
+        self.doItemsLayout()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.setFixedHeight(max(self.contentsSize().height(), self.fontMetrics().height() + 6))
+
+
+class Throttle(QTimer):
+    def __init__(self, parent: QObject, milliseconds: int, redraw: Callable[[], None]) -> None:
+        super().__init__(parent, singleShot=True, interval=milliseconds)
+        self.timeout.connect(redraw)
+
+    def request(self) -> None:
+        """Redraw soon. Requests that come in the meantime share that one redraw."""
+        if not self.isActive():
+            self.start()
+
+
+class OrPlaceholder(QStackedWidget):
+    def __init__(self, content: QWidget, *buttons: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self._heading = Label(role="section", wrap=True)
+        self._advice = Label(role="muted", wrap=True)
+        for label in (self._heading, self._advice):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(None, self._heading, self._advice, row(None, *buttons, None), None)
+        layout.setContentsMargins(24, 8, 24, 8)
+        layout.setSpacing(12)
+        self._placeholder = QFrame()
+        self._placeholder.setObjectName("placeholder")
+        self._placeholder.setLayout(layout)
+        self.addWidget(self._placeholder)
+        self.addWidget(content)
+
+    def show_content(self) -> None:
+        self.setCurrentWidget(self._content)
+
+    def show_advice(self, heading: str, advice: str) -> None:
+        self._heading.setText(heading)
+        self._advice.setText(advice)
+        self.setCurrentWidget(self._placeholder)

@@ -1,8 +1,18 @@
-"""The one look of all tables, and bars for their numbers."""
+"""Tables: a model over a list of objects, described by its columns, and the view of it."""
 
-from typing import Generic
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -12,11 +22,157 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from rarevec_gui.widgets.table_model import Index, Row, TableModel
+from rarevec_gui.wording import plain_tooltip
 
+Row = TypeVar("Row")
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_ROOT = QModelIndex()
+_ANSWERED = frozenset(Role) - {Role.FontRole, Role.DecorationRole, Role.BackgroundRole}
+"""Qt asks for the other three too, for every cell that it paints."""
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_TICKABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable
 _ROWS_MEASURED = 20
 _ROWS_SEARCHED = 2000
 _HEADER_PADDING = 18
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    title: str
+    value: Callable[[Row], str | float | None]
+    number_format: str = ""
+    """Given for a column of numbers, which is aligned to the right."""
+    help: str = ""
+    stretch: bool = False
+    tooltip: Callable[[Row], str] | None = None
+    on_tick: Callable[[Row, bool], object] | None = None
+    """Makes a column of tick boxes. A row whose value is `None` has no box."""
+    sort_by: Callable[[Row], float | None] | None = None
+    """Given where the order is not that of the values."""
+
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self.number_format else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def text(self, row: Row) -> str:
+        value = self.value(row)
+        return "–" if value is None else format(value, self.number_format)
+
+
+class TableModel(QAbstractTableModel, Generic[Row]):
+    """Sorts in Python: a proxy model would call back for every comparison, and stall."""
+
+    def __init__(
+        self, columns: Sequence[Column[Row]], is_muted: Callable[[Row], bool] | None = None
+    ) -> None:
+        super().__init__()
+        self.columns = columns
+        self.rows: Sequence[Row] = []
+        self._given: list[Row] = []
+        self._is_muted = is_muted
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def set_rows(self, rows: Iterable[Row]) -> None:
+        """Show `rows`. If they are the same ones as before, the view keeps its selection."""
+        self._given = list(rows)
+        if (ordered := self._sorted()) == self.rows:
+            self.refresh()
+        else:
+            self.beginResetModel()
+            self.rows = ordered
+            self.endResetModel()
+
+    def set_columns(self, columns: Sequence[Column[Row]]) -> None:
+        self.beginResetModel()
+        self.columns = columns
+        self.endResetModel()
+
+    def refresh(self) -> None:
+        if self.rows and self.columns:
+            last = self.index(len(self.rows) - 1, len(self.columns) - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
+
+    def as_text(self, rows: Iterable[Row]) -> str:
+        columns = [column for column in self.columns if not column.on_tick]
+        return "\n".join("\t".join(each.text(row) for each in columns) for row in rows)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order)
+        self.set_rows(self._given)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Horizontal:
+            match role:
+                case Role.DisplayRole:
+                    return self.columns[section].title
+                case Role.ToolTipRole:
+                    return plain_tooltip(self.columns[section].help)
+                case Role.TextAlignmentRole:
+                    return self.columns[section].alignment
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role not in _ANSWERED:
+            return None
+        row, column = self.rows[index.row()], self.columns[index.column()]
+        match role:
+            case Role.DisplayRole if not column.on_tick:
+                return column.text(row)
+            case Role.UserRole:
+                return column.value(row)
+            case Role.CheckStateRole if self.has_box(index):
+                return Qt.CheckState.Checked if column.value(row) else Qt.CheckState.Unchecked
+            case Role.ToolTipRole:
+                return plain_tooltip(column.tooltip(row) if column.tooltip else column.help)
+            case Role.TextAlignmentRole:
+                return column.alignment
+            case Role.ForegroundRole if self._is_muted and self._is_muted(row):
+                return QGuiApplication.palette().placeholderText()
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _TICKABLE if self.has_box(index) else _PLAIN
+
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+        on_tick = self.columns[index.column()].on_tick
+        if role != Role.CheckStateRole or on_tick is None:
+            return False
+        on_tick(self.rows[index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
+        return True
+
+    def toggle(self, index: Index) -> None:
+        row, column = self.rows[index.row()], self.columns[index.column()]
+        if column.on_tick:
+            column.on_tick(row, not column.value(row))
+
+    def has_box(self, index: Index) -> bool:
+        if not (index.isValid() and (column := self.columns[index.column()]).on_tick):
+            return False
+        return column.value(self.rows[index.row()]) is not None
+
+    def _sorted(self) -> list[Row]:
+        section, order = self._sorting
+        if section < 0:
+            return self._given
+
+        column = self.columns[section]
+
+        def key(row: Row) -> tuple[bool, str | float | None]:
+            value = (column.sort_by or column.value)(row)
+            return value is not None, value.casefold() if isinstance(value, str) else value
+
+        return sorted(self._given, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
 
 
 class _Header(QHeaderView):

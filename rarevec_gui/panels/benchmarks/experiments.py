@@ -5,11 +5,10 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QTabWidget, 
 from rarevec import Scaling
 from rarevec.evaluation.tables import Curve, ResultTable
 from rarevec.experiments.design import Experiment
-from rarevec_gui.panels.benchmarks.tables import Export, NameBox, TablesView
-from rarevec_gui.plots.sweep import SweepPlot
+from rarevec_gui.panels.benchmarks.results import Export, NameBox, TablesView
+from rarevec_gui.plots.benchmarks import SweepPlot
 from rarevec_gui.state.benchmarks import Benchmarks
-from rarevec_gui.widgets.basics import Disclosure, Label, boxed, column, row
-from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.basics import Disclosure, Label, OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.settings_form import Editor, Field, SettingsForm, choice, flag, number
 
 _ALL_SETS = "All sets"
@@ -35,6 +34,15 @@ _DESCRIPTIONS = {
         "Table 1 of Sergienya and Schütze. It trains 20 models in each of 5 runs.",
     ),
 }
+_BASE = (
+    Field(
+        "train_base",
+        "Train its own base",
+        "CBOW on the corpora that are ticked for training, as in the paper. Otherwise the "
+        "window's base is used.",
+        flag,
+    ),
+)
 
 
 def _experiment() -> Editor:
@@ -69,15 +77,6 @@ def _address() -> Editor:
 
 
 _EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _experiment),)
-_BASE = (
-    Field(
-        "train_base",
-        "Train its own base",
-        "CBOW on the corpora that are ticked for training, as in the paper. Otherwise the "
-        "window's base is used.",
-        flag,
-    ),
-)
 _ADVANCED = (
     Field("tokens", "Words of text", "How much of the corpus's beginning to train on.", _tokens),
     Field("dim", "Vector size", "Automatic is the paper's.", number(0, 2000, automatic=True)),

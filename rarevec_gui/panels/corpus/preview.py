@@ -13,11 +13,16 @@ from rarevec.text.language import get_language, known_languages
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Label, boxed, column, row, side_by_side
-from rarevec_gui.widgets.chooser import Chooser
-from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.widgets.table import Table
-from rarevec_gui.widgets.table_model import Column, TableModel
+from rarevec_gui.widgets.basics import (
+    Chooser,
+    Label,
+    OrPlaceholder,
+    boxed,
+    column,
+    row,
+    side_by_side,
+)
+from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import ENCODINGS, describe_problem
 
 _FORM_WIDTH = 270

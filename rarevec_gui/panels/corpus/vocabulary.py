@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOp
 from rarevec.corpus.word_uses import Context
 from rarevec.errors import counted
 from rarevec.inference.missing import Coverage, Familiarity
-from rarevec_gui.plots.rank_frequency import RankFrequencyPlot
+from rarevec_gui.plots.training import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import (
@@ -15,15 +15,14 @@ from rarevec_gui.widgets.basics import (
     ElidedLabel,
     Entry,
     Label,
+    OrPlaceholder,
     ProgressBar,
     boxed,
     column,
     row,
     side_by_side,
 )
-from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.widgets.table import Table
-from rarevec_gui.widgets.table_model import Column, Index, TableModel
+from rarevec_gui.widgets.table import Column, Index, Table, TableModel
 from rarevec_gui.wording import percentage, plain_tooltip
 
 _IN_THE_BASE = {

@@ -1,16 +1,53 @@
 """The Evidence tab: what a vector was made from, and the means to correct it."""
 
-from PySide6.QtWidgets import QWidget
+from itertools import pairwise
 
-from rarevec import Inference, Method, Status
-from rarevec_gui.panels.words.edit_bar import EditBar
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHeaderView, QWidget
+
+from rarevec import Edits, Evidence, Inference, Method, RelatedWord, Share, Status
+from rarevec.errors import counted
+from rarevec.inference.settings import FOUND_EVIDENCE
 from rarevec_gui.panels.words.hits import HitsSection
-from rarevec_gui.panels.words.related import RelatedSection
-from rarevec_gui.panels.words.shares import SharesSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.widgets.basics import column, side_by_side
-from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.state.words import Draft
+from rarevec_gui.widgets.basics import (
+    Button,
+    Entry,
+    Label,
+    OrPlaceholder,
+    ProgressBar,
+    WordTicks,
+    boxed,
+    column,
+    row,
+    side_by_side,
+)
+from rarevec_gui.widgets.table import BarDelegate, Column, Table, TableModel
+from rarevec_gui.wording import plain_tooltip
+
+_KINDS = {
+    Evidence.TITLES: ("Titles", "The titles of the texts that use the word"),
+    Evidence.CONTEXTS: ("Contexts", "The words around it, wherever it is used"),
+    Evidence.DEFINITIONS: ("Definitions", "Texts that say what it is, and its other names"),
+    Evidence.SPELLING: ("Spelling", "Words of the base that are spelled like it"),
+    Evidence.BASE: ("The base", "The vector that the base already has for it"),
+    Evidence.EDITS: ("Your edits", "The related words and the definition that you gave"),
+}
+_SCORE_HELP = (
+    "How relevant the word is: many titles raise it, and many meanings lower it. Coarse and Fine "
+    "use the words that score highest."
+)
+_COLUMNS: list[Column[RelatedWord]] = [
+    Column("Word", lambda related: related.word, stretch=True, tooltip=lambda each: each.word),
+    Column("Titles", lambda related: related.titles, ",", "How many titles have the word"),
+    Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
+    Column("= Score", lambda related: related.score, ".2f", _SCORE_HELP),
+]
+_SCORE = 4
+"""Its place in the table, whose first column has the tick boxes."""
 
 
 class EvidenceView(QWidget):
@@ -53,3 +90,201 @@ def _without_hits(inference: Inference, method: Method | None) -> tuple[str, str
         "No source has this word",
         "Check the spelling, drop a corpus that uses the word, or say below what it means.",
     )
+
+
+class ShareLine:
+    def __init__(self, evidence: Evidence, corrections: Corrections) -> None:
+        name, explanation = _KINDS[evidence]
+        self.bar = ProgressBar()
+        self.bar.setAccessibleName(f"Share of {name.lower()}")
+        self.bar.setFixedWidth(64)
+        self.percent = Label()
+        self.percent.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.percent.setFixedWidth(self.percent.fontMetrics().horizontalAdvance("100%") + 2)
+        self.use = QCheckBox()
+        self.use.setAccessibleName(f"Use {name.lower()}")
+        self.use.setToolTip("Untick it to do without this kind of evidence")
+        self.use.clicked.connect(lambda used: corrections.use_evidence(evidence, used))
+        self.heading = boxed(row(self.use, Label(name, "section"), None, self.bar, self.percent))
+        self.heading.setFocusProxy(self.use)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading.setToolTip(plain_tooltip(explanation))
+        self.words = WordTicks(
+            f"Leading words: {name}", "Untick a word to leave it out", corrections.use_word
+        )
+
+
+class SharesSection(QWidget):
+    """How much each kind of evidence gave to a vector, with the words that led it."""
+
+    def __init__(self, corrections: Corrections) -> None:
+        super().__init__()
+        self._corrections = corrections
+        self.lines = {evidence: ShareLine(evidence, corrections) for evidence in Evidence}
+        self.excluded = WordTicks(
+            "Excluded words", "Tick a word to restore it", corrections.use_word
+        )
+        self._excluded_heading = Label("Excluded by you", "muted")
+        for heading in (self._excluded_heading, *(line.heading for line in self.lines.values())):
+            heading.setContentsMargins(0, 3, 0, 0)  # Level with the first line of its words.
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(12)
+        self._grid.setVerticalSpacing(2)
+        self._grid.setColumnStretch(1, 1)
+        self._word = ""
+        self._order: list[Evidence] = []
+        # Parented now, or they would come last in the order of the Tab key.
+        for line in self.lines.values():
+            for widget in (line.heading, line.words):
+                widget.setParent(self)
+        self.excluded.setParent(self)
+        self.hide()
+
+    def show_inference(self, inference: Inference) -> None:
+        edits = self._corrections.edits
+        added = [word for word in edits.added_words if word not in edits.excluded_words]
+        shown: list[tuple[QWidget, WordTicks]] = []
+        # The paper's methods have only titles, and no confidence.
+        is_fitted = inference.confidence is not None or not inference.shares
+        shares = {share.evidence: share for share in inference.shares}
+        for evidence in sorted(edits.excluded_evidence):
+            shares.setdefault(evidence, Share(evidence, 0, ()))
+        # An edit must not move the line that has just been clicked from under the pointer.
+        kept = self._order if inference.word == self._word else []
+        self._word, self._order = inference.word, list(dict.fromkeys([*kept, *shares]))
+        for share in (shares[evidence] for evidence in self._order if evidence in shares):
+            line = self.lines[share.evidence]
+            is_used = share.evidence not in edits.excluded_evidence
+            line.use.setChecked(is_used)
+            line.use.setEnabled(not is_used or (is_fitted and share.evidence in FOUND_EVIDENCE))
+            line.bar.show_share(share.share)
+            line.percent.setText(f"{share.share:.0%}")
+            own = added if share.evidence == Evidence.EDITS else []
+            line.words.show_words(dict.fromkeys([*own, *share.words]), ticked=True)
+            shown.append((line.heading, line.words))
+        self.excluded.show_words(sorted(edits.excluded_words), ticked=False)
+        if edits.excluded_words:
+            shown.append((self._excluded_heading, self.excluded))
+        self._lay_out(shown)
+
+    def _lay_out(self, lines: list[tuple[QWidget, WordTicks]]) -> None:
+        before = set(self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly))
+        for widget in before:
+            self._grid.removeWidget(widget)
+        for place, line in enumerate(lines):
+            for side, widget in enumerate(line):
+                self._grid.addWidget(widget, place, side, Qt.AlignmentFlag.AlignTop)
+                widget.show()
+        controls = (each for line in lines for each in line if each is not self._excluded_heading)
+        for first, second in pairwise(controls):
+            self.setTabOrder(first, second)
+        for widget in before.difference(*lines):
+            widget.hide()
+        self.setVisible(bool(lines))
+
+
+class RelatedSection(QWidget):
+    """The words that the titles relate to a word, and how each came by its score."""
+
+    def __init__(self, corrections: Corrections) -> None:
+        super().__init__()
+        self._word = ""
+        self._unused: set[str] = set()
+        self.heading = Label(role="section")
+        use: Column[RelatedWord] = Column(
+            "",
+            lambda related: related.word not in corrections.edits.excluded_words,
+            help="Untick a word to leave it out",
+            on_tick=lambda related, used: corrections.use_word(related.word, used),
+        )
+        model = TableModel([use, *_COLUMNS], lambda related: related.word in self._unused)
+        self.table = Table("Related words", model)
+        self._bars = BarDelegate(self.table)
+        self.table.setItemDelegateForColumn(_SCORE, self._bars)
+        self.table.horizontalHeader().setSectionResizeMode(_SCORE, QHeaderView.ResizeMode.Fixed)
+        self.table.setColumnWidth(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
+        self.setLayout(column(self.heading, self.table))
+
+    def show_inference(self, inference: Inference, *, fitted: bool) -> None:
+        words = {candidate.word for candidate in inference.related}
+        self._bars.maximum = max((candidate.score for candidate in inference.related), default=1.0)
+        if fitted:
+            self._unused = set()
+            self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
+        else:
+            self._unused = words.difference(
+                inference.fine_tuning.words if inference.fine_tuning else ()
+            )
+            used = len(words) - len(self._unused)
+            self.heading.setText(f"Related words: {used} of {len(words):,} used")
+        place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
+        self.table.items.set_rows(inference.related)
+        if inference.word == self._word:  # The user is going down the list, unticking words.
+            self.table.setCurrentIndex(self.table.items.index(min(place, len(words) - 1), 0))
+            self.table.verticalScrollBar().setValue(scrolled)
+        else:
+            self.table.scrollToTop()
+        self._word = inference.word
+
+
+class _EditEntry(Entry):
+    """With no typing left to undo, it lets the keys for Undo and Redo through to the window."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
+            if is_history and not (self.isUndoAvailable() or self.isRedoAvailable()):
+                return False
+        return super().event(event)
+
+
+class EditBar(QWidget):
+    """Telling RareVec what the selected word means, and taking it all back."""
+
+    def __init__(self, corrections: Corrections) -> None:
+        super().__init__()
+        self._corrections = corrections
+        self._word = ""
+        self.related = _EditEntry("Add a related word", "Add a related word, then Enter")
+        self.related.returnPressed.connect(self._add)
+        self.related.editingFinished.connect(corrections.enter_draft)
+        self.definition = _EditEntry("Your definition", "Or say what it means, then Enter")
+        self.definition.editingFinished.connect(self._define)
+        for box in (self.related, self.definition):
+            box.textEdited.connect(self._draft)
+        self.clear = Button("Clear edits", corrections.clear, "Drop all your changes to this word")
+        stack = corrections.undo_stack
+        self.undo = Button("Undo", stack.undo)
+        self.undo.setEnabled(False)
+        stack.canUndoChanged.connect(self.undo.setEnabled)
+        stack.undoTextChanged.connect(self._explain_undo)
+        layout = row(self.related, self.definition, self.undo, self.clear)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_inference(self, inference: Inference) -> None:
+        edits, is_another = self._corrections.edits, inference.word != self._word
+        self._word = inference.word
+        if is_another:
+            self.related.clear()
+        if self._corrections.words.draft is None and self.definition.text() != edits.definition:
+            self.definition.setText(edits.definition)
+            self.definition.setCursorPosition(0)
+        self.clear.setEnabled(edits != Edits())
+
+    def _explain_undo(self, step: str) -> None:
+        self.undo.setToolTip(plain_tooltip(step and f"Undo {step.replace('&&', '&')}"))
+
+    def _add(self) -> None:
+        if self._corrections.add_words(self.related.text()):
+            self.related.setText("")
+
+    def _draft(self) -> None:
+        self._corrections.words.set_draft(Draft(self._word, self.definition.text()))
+
+    def _define(self) -> None:
+        self.definition.setText(self.definition.text())  # Undo now takes back the whole edit.
+        self._corrections.enter_draft()

@@ -8,12 +8,9 @@ from rarevec import Method, Status
 from rarevec.errors import counted
 from rarevec.inference.replay import Replay
 from rarevec_gui.panels import fields
-from rarevec_gui.plots.cosines import CosinePlot
-from rarevec_gui.plots.order import OrderPlot
-from rarevec_gui.plots.path import PathPlot
+from rarevec_gui.plots.fine_tuning import CosinePlot, OrderPlot, PathPlot
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.widgets.basics import Button, ElidedLabel, boxed, column, row
-from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.widgets.basics import Button, ElidedLabel, OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import name_of, plain_tooltip
 

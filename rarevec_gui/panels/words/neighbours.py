@@ -11,13 +11,20 @@ from PySide6.QtWidgets import (
 )
 
 from rarevec.project.opinions import NEIGHBOURS, Opinion
-from rarevec_gui.plots.word_map import WordMap
+from rarevec_gui.plots.labelled import WordMap
 from rarevec_gui.state.neighbours import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import ElidedLabel, Entry, Label, boxed, column, row, side_by_side
-from rarevec_gui.widgets.placeholder import OrPlaceholder
-from rarevec_gui.widgets.table import Table
-from rarevec_gui.widgets.table_model import Column, Index, TableModel
+from rarevec_gui.widgets.basics import (
+    ElidedLabel,
+    Entry,
+    Label,
+    OrPlaceholder,
+    boxed,
+    column,
+    row,
+    side_by_side,
+)
+from rarevec_gui.widgets.table import Column, Index, Table, TableModel
 from rarevec_gui.wording import describe_progress, plain_tooltip
 
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."

@@ -1,15 +1,31 @@
 """The Words page: the list on the left, the selected word on the right."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
+from rarevec import Inference, Status
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
-from rarevec_gui.panels.words.details import WordDetails
+from rarevec_gui.panels.words.evidence import EvidenceView
+from rarevec_gui.panels.words.fine_tuning import FineTuningView
 from rarevec_gui.panels.words.listing import WordListView
+from rarevec_gui.panels.words.neighbours import NeighboursView
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, Disclosure, Label, boxed, column, row, side_by_side
+from rarevec_gui.widgets.basics import (
+    Button,
+    Disclosure,
+    ElidedLabel,
+    Label,
+    OrPlaceholder,
+    boxed,
+    column,
+    row,
+    side_by_side,
+)
 from rarevec_gui.widgets.settings_form import SettingsForm
+from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip, verdict_on
+
+_FIRST_TIME = "The first time takes longer: a new corpus is indexed, and a new base is studied."
 
 
 class WordsPanel(QWidget):
@@ -50,3 +66,100 @@ class WordsPanel(QWidget):
         self.infer.setText(f"Infer {counted(pending, 'word')}" if pending else "Infer")
         self.infer.setEnabled(project.has_base and pending > 0)
         self.export.setEnabled(project.has_base)
+
+
+class WordDetails(QWidget):
+    """The selected word: where its vector came from, in three tabs."""
+
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace = workspace
+        words = workspace.words
+        self.word = ElidedLabel("title")
+        self.verdict = Label()
+        self.nearest = ElidedLabel()
+        self.summary = ElidedLabel("muted")
+        self.problem = Label(role="caution", wrap=True)
+        self.again = Button("Try again", words.infer_selected)
+        self._trouble = boxed(row(self.problem, self.again, grow=self.problem))
+        self.evidence = EvidenceView(workspace.inspection, workspace.corrections)
+        self.fine_tuning = FineTuningView(workspace.inspection)
+        self.neighbours = NeighboursView(workspace)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Details of the word")
+        for title, view in (
+            ("Evidence", self.evidence),
+            ("Fine-tuning", self.fine_tuning),
+            ("Neighbours", self.neighbours),
+        ):
+            view.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(view, title)
+        self._open_vectors = Button("Open vectors…", commands.open_vectors)
+        self.infer = Button("Infer this word", words.infer_selected)
+        heading = row(self.word, self.verdict, grow=self.word)
+        content = column(
+            heading, self.summary, self.nearest, self._trouble, self.tabs, grow=self.tabs
+        )
+        content.setSpacing(4)
+        self._body = OrPlaceholder(boxed(content), self._open_vectors, self.infer)
+        self.setLayout(column(self._body))
+        for signal in (
+            words.selection_changed,
+            words.listed,
+            words.lane.changed,
+            words.editing.changed,
+            workspace.base.loading_changed,
+        ):
+            signal.connect(self._refresh)
+        workspace.inspection.nearest_changed.connect(self._show_nearest)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        words, recipe = self._workspace.words, self._workspace.project.recipe
+        has_base = self._workspace.project.has_base
+        entry, advise = words.selected, self._body.show_advice
+        loading, is_busy = self._workspace.base.is_loading, bool(words.editing.current)
+        self._open_vectors.setVisible(not has_base and not loading)
+        self.infer.setVisible(bool(has_base and entry and not entry.inference and not is_busy))
+        if not has_base and loading:
+            advise("Reading the base vectors…", "Meanwhile, you can add words on the left.")
+        elif not has_base:
+            advise(
+                "There are no base vectors yet", "Train some on a corpus, or drop a vector file."
+            )
+        elif entry is None and not words.entries:
+            advise("Which words do you need?", "Type or paste them on the left, or drop a list.")
+        elif entry is None:
+            advise("No word is selected", "Select one to see where its vector came from.")
+        elif entry.inference is None and (is_busy or words.lane.current):
+            advise("Inferring…" if is_busy else "Inferring the list…", _FIRST_TIME)
+        elif entry.inference is None:
+            advice = "Infer it alone here, or press Infer above for the whole list."
+            if not recipe.searched:
+                advice = "Drop a corpus that uses the word, or infer it now from its spelling."
+            advise(f"“{entry.word}” has not been inferred yet", advice)
+        else:
+            self._show_result(entry.inference, is_busy=is_busy)
+            self._show_trouble(entry.inference, is_stale=words.is_stale(entry) and not is_busy)
+            self.again.setEnabled(not is_busy)
+
+    def _show_result(self, inference: Inference, *, is_busy: bool) -> None:
+        self.word.setText(inference.word)
+        self.verdict.setText(verdict_on(inference))
+        self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
+        self.verdict.set_role("caution" if inference.status == Status.GUESSED else "")
+        summary = "The search failed." if inference.status == Status.FAILED else inference.summary
+        self.summary.setText("Updating…" if is_busy else summary)
+        self._body.show_content()
+
+    def _show_trouble(self, inference: Inference, *, is_stale: bool) -> None:
+        problems = list(inference.failures)
+        if is_stale:
+            problems.append("The settings, sources or edits have changed since this was inferred.")
+        self.problem.setText("\n".join(problems))
+        self.again.setText("Try again" if inference.failures else "Update")
+        self._trouble.setVisible(bool(problems))
+
+    def _show_nearest(self) -> None:
+        nearest = self._workspace.inspection.nearest
+        self.nearest.setText(f"Nearest words: {', '.join(nearest)}" if nearest else "")

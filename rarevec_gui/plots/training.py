@@ -1,6 +1,7 @@
-"""Each word's uses against its rank, with a line at θ that can be dragged."""
+"""The plots that go with training: which words are rare, and the loss of a run."""
 
 import math
+from collections.abc import Mapping
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
@@ -25,6 +26,8 @@ class _Decades(pg.AxisItem):  # type: ignore[misc]
 
 
 class RankFrequencyPlot(Plot):
+    """Each word's uses against its rank, with a line at θ that can be dragged."""
+
     dragged = Signal(int)
     """Carries θ all the while the line moves."""
     dropped = Signal(int)
@@ -74,3 +77,17 @@ class RankFrequencyPlot(Plot):
         self._rare.setRegion((-1, height))
         self._label.setFormat(f"Rare: up to {counted(theta, 'use')}")
         return theta
+
+
+class LossPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Loss during training")
+        self.area.setLabels(left="Loss (lower is better)", bottom="Share of the run (%)")
+        self.area.getAxis("left").enableAutoSIPrefix(False)
+        self.area.setXRange(0, 100, padding=0.03)
+        self.curve = self.area.plot(pen=series_pen(0))
+        self.curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
+
+    def show_losses(self, losses: Mapping[float, float]) -> None:
+        shares = sorted(losses)
+        self.curve.setData([100 * share for share in shares], [losses[share] for share in shares])

@@ -8,27 +8,27 @@ from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
 
 from rarevec import Progress
 from rarevec.errors import counted
+from rarevec.training.forecast import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
-from rarevec_gui.panels.train.estimate import Estimate
-from rarevec_gui.plots.loss import LossPlot
+from rarevec_gui.plots.training import LossPlot
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.basics import (
     Button,
     Disclosure,
     Label,
+    OrPlaceholder,
     ProgressBar,
+    Throttle,
     boxed,
     column,
     row,
     side_by_side,
 )
-from rarevec_gui.widgets.placeholder import OrPlaceholder
 from rarevec_gui.widgets.settings_form import SettingsForm
-from rarevec_gui.widgets.throttle import Throttle
-from rarevec_gui.wording import describe_progress, duration, plain_tooltip
+from rarevec_gui.wording import amount_of_memory, describe_progress, duration, plain_tooltip
 
 _REDRAW_MS = 300
 _PRESET_HELP = {
@@ -36,6 +36,7 @@ _PRESET_HELP = {
     "Quick trial": "One pass and short vectors, to see that all works before a long run.",
     "As in the paper": "The settings and preprocessing of Sergienya and Schütze (2015).",
 }
+_UNKNOWN = "…"
 
 
 class TrainPanel(QWidget):
@@ -175,3 +176,45 @@ def _figures(progress: Progress) -> str:
     if progress.loss is not None:
         figures.append(f"loss {progress.loss:.3f}")
     return "  ·  ".join(figures)
+
+
+class Estimate(QWidget):
+    """What training with the present settings would cost, or why it would fail."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self.passes, self.memory, self.time = (Label(role="title") for _ in range(4))
+        self.problem = Label(role="caution", wrap=True)
+        self._tiles = boxed(
+            row(
+                _tile("Words", self.words, "How many words will get a vector."),
+                _tile("Passes", self.passes, "How many times training will read the text."),
+                _tile("Estimated memory", self.memory, "Beyond what RareVec is using now."),
+                _tile("Estimated time", self.time, "From a brief trial on this computer."),
+            )
+        )
+        self.setLayout(column(self._tiles, self.problem))
+
+    def show_forecast(self, forecast: Forecast | str | None) -> None:
+        self.problem.setVisible(isinstance(forecast, str))
+        self._tiles.setVisible(not isinstance(forecast, str))
+        if isinstance(forecast, Forecast):
+            self.words.setText(f"{forecast.words:,}")
+            self.passes.setText(f"{forecast.epochs:,}")
+            self.memory.setText(amount_of_memory(forecast.memory))
+            self.time.setText(_UNKNOWN if forecast.seconds is None else duration(forecast.seconds))
+        else:
+            self.problem.setText(forecast or "")
+            for label in (self.words, self.passes, self.memory, self.time):
+                label.setText(_UNKNOWN)
+
+
+def _tile(name: str, value: Label, tip: str) -> QFrame:
+    layout = column(Label(name, "muted"), value)
+    layout.setContentsMargins(12, 8, 12, 8)
+    layout.setSpacing(2)
+    tile = QFrame()
+    tile.setObjectName("tile")
+    tile.setToolTip(plain_tooltip(tip))
+    tile.setLayout(layout)
+    return tile

@@ -1,1 +1,0 @@
-"""The Sources page: where evidence comes from, the lexicon, and downloads."""

@@ -1,0 +1,107 @@
+"""The plots of the Benchmarks page."""
+
+import html
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+
+from rarevec.evaluation.scores import ScoredPair
+from rarevec.evaluation.tables import Curve
+from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol
+from rarevec_gui.wording import plain_tooltip
+
+_OPACITY = 0.55
+_SHIFT = 0.005
+"""Curves lie this share of the axis apart, so that their error bars do not hide each other."""
+
+
+class RatingPlot(Plot):
+    """Human ratings against cosines, a dot for each pair."""
+
+    clicked = Signal(object)
+    """Carries the `ScoredPair`."""
+
+    def __init__(self) -> None:
+        super().__init__("Human rating against cosine")
+        self.area.setLabels(left="Cosine", bottom="Human rating")
+        for side in ("left", "bottom"):
+            self.area.getAxis(side).enableAutoSIPrefix(False)
+        self._pairs: list[ScoredPair] = []
+        self.dots = pg.ScatterPlotItem(size=7, pen=None, hoverable=True, hoverSize=11)
+        self.dots.opts["tip"] = None  # pyqtgraph's own would read the words as markup.
+        self.dots.sigClicked.connect(
+            lambda _, dots: self.clicked.emit(self._pairs[dots[0].index()])
+        )
+        self.dots.sigHovered.connect(lambda _, dots: self._hover([dot.index() for dot in dots]))
+        self._ring = pg.ScatterPlotItem(size=15, brush=None)
+        self.area.addItem(self._ring)
+        self.area.addItem(self.dots)
+
+    def show_pairs(self, pairs: Sequence[ScoredPair]) -> None:
+        self._pairs = [each for each in pairs if each.cosine is not None]
+        self.dots.setData(*_places(self._pairs))
+        self.ring([])
+
+    def ring(self, pairs: Sequence[ScoredPair]) -> None:
+        self._ring.setData(*_places([each for each in pairs if each.cosine is not None]))
+
+    def recolour(self, palette: QPalette) -> None:
+        super().recolour(palette)
+        colour = palette.accent().color()
+        colour.setAlphaF(_OPACITY)
+        self.dots.setBrush(colour)
+        self._ring.setPen(palette.text().color(), width=2)
+
+    def _hover(self, places: list[int]) -> None:
+        """Name the pair that a click would open."""
+        pair = self._pairs[places[0]].pair if places else None
+        self.area.vb.setToolTip(plain_tooltip(f"{pair.first} – {pair.second}" if pair else ""))
+        self.area.setCursor(
+            Qt.CursorShape.PointingHandCursor if pair else Qt.CursorShape.ArrowCursor
+        )
+
+
+def _places(pairs: Sequence[ScoredPair]) -> tuple[list[float], list[float | None]]:
+    return [each.pair.rating for each in pairs], [each.cosine for each in pairs]
+
+
+class SweepPlot(Plot):
+    """Scores over the quantity that an experiment varies."""
+
+    def __init__(self) -> None:
+        super().__init__("Scores of the experiment")
+        self.area.getAxis("left").enableAutoSIPrefix(False)
+        self.area.setLabels(left="Spearman")
+        # In a column of its own, where it covers no curve.
+        self._legend = pg.LegendItem(verSpacing=-4, frame=False)
+        self._legend.setAcceptedMouseButtons(pg.QtCore.Qt.MouseButton.NoButton)
+        self.area.layout.addItem(self._legend, 2, 3, pg.QtCore.Qt.AlignmentFlag.AlignVCenter)
+        self.curves: dict[str, pg.PlotDataItem] = {}
+
+    def show_curves(self, x_heading: str, curves: Mapping[str, Curve]) -> None:
+        self.area.clear()
+        self._legend.clear()
+        self.curves = {}
+        ticks = sorted({x for curve in curves.values() for x, *_ in curve})
+        self.area.setLabel("bottom", html.escape(x_heading))
+        self.area.getAxis("bottom").setTicks([[(x, str(x)) for x in ticks]])
+        for number, (name, curve) in enumerate(curves.items()):
+            x, y, low, high = np.transpose(curve)
+            x = x + (number - (len(curves) - 1) / 2) * _SHIFT * np.ptp(ticks)
+            colour = series_colour(number)
+            bars = pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=colour)
+            bars.setOpacity(0.6)
+            self.area.addItem(bars)
+            marks = {"symbol": series_symbol(number), "symbolBrush": colour, "symbolPen": None}
+            self.curves[name] = self.area.plot(x, y, pen=series_pen(number), symbolSize=8, **marks)
+            self._legend.addItem(self.curves[name], html.escape(name))
+        self._legend.setMaximumSize(self._legend.layout.preferredSize())
+
+    def recolour(self, palette: QPalette) -> None:
+        super().recolour(palette)
+        self._legend.setLabelTextColor(palette.text().color())
+        for _, label in self._legend.items:
+            label.setText(label.text)  # A label takes its colour only with its text.
