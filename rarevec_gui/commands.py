@@ -1,17 +1,12 @@
 """What the user can ask for from both a menu and a panel, with the dialogs that it takes."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QRadioButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QRadioButton, QWidget
 
 from rarevec import VectorFormat
 from rarevec.errors import counted
@@ -19,45 +14,41 @@ from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.project_commands import ProjectCommands
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Label, column, row
+from rarevec_gui.widgets.controls import dialog_buttons, drop_down
+from rarevec_gui.widgets.displays import Label, redraw_on
+from rarevec_gui.widgets.layouts import column, row
+
+_FILES = QFileDialog.FileMode.ExistingFiles
+_ONE_FILE = QFileDialog.FileMode.ExistingFile
+_FOLDER = QFileDialog.FileMode.Directory
 
 
 class Commands:
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
         self._window = window
         self._workspace = workspace
-        self._opener = workspace.opener
         self.project = ProjectCommands(window, workspace)
+        self.open_anything = self._opening("Open", None)
+        self.open_sample = workspace.opener.open_sample
+        self.add_corpus = self._opening("Add a corpus", FileKind.CORPUS)
+        self.add_folder = self._opening("Add a folder of texts, or an index", None, _FOLDER)
+        self.open_vectors = self._opening("Open base vectors", FileKind.VECTORS, _ONE_FILE)
+        self.import_words = self._opening("Import a list of words", FileKind.WORDS)
+        self.add_source_file = self._opening("Add a lexicon or a ZIM file", FileKind.LEXICON)
+        self.add_pair_set = self._opening("Add a set of rated word pairs", FileKind.PAIRS)
+        self.add_pair_folder = self._opening(
+            "Add a folder of rated word pairs", FileKind.PAIRS, _FOLDER
+        )
 
-    def open_anything(self) -> None:
-        self._open("Open", None)
+    def add_rivals(self) -> None:
+        def add(paths: list[Path]) -> None:
+            for path in paths:
+                self._workspace.benchmarks.add_rival(path, self._workspace.corpora.options)
 
-    def open_sample(self) -> None:
-        self._opener.open_sample()
-
-    def add_corpus(self) -> None:
-        self._open("Add a corpus", FileKind.CORPUS)
-
-    def add_folder(self) -> None:
-        self._open("Add a folder of texts, or an index", None, QFileDialog.FileMode.Directory)
-
-    def open_vectors(self) -> None:
-        self._open("Open base vectors", FileKind.VECTORS, QFileDialog.FileMode.ExistingFile)
-
-    def import_words(self) -> None:
-        self._open("Import a list of words", FileKind.WORDS)
-
-    def add_source_file(self) -> None:
-        self._open("Add a lexicon or a ZIM file", FileKind.LEXICON)
-
-    def add_pair_set(self) -> None:
-        self._open("Add a set of rated word pairs", FileKind.PAIRS)
-
-    def add_words(self, text: str) -> None:
-        self._workspace.words.add_text(text)
+        dialogs.choose_inputs(self._window, "Add vectors to compare", _FILES, add)
 
     def paste_words(self) -> None:
-        self.add_words(QGuiApplication.clipboard().text())
+        self._workspace.words.add_text(QGuiApplication.clipboard().text())
 
     def train(self, *, resume: bool = True) -> None:
         start = partial(self._workspace.training.start, resume=resume)
@@ -68,13 +59,12 @@ class Commands:
     def export(self) -> None:
         dialogs.show(ExportDialog(self._window, self._workspace))
 
-    def _open(
-        self,
-        title: str,
-        kind: FileKind | None,
-        mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles,
-    ) -> None:
-        dialogs.choose_inputs(self._window, title, mode, partial(self._opener.open, kind=kind))
+    def _opening(
+        self, title: str, kind: FileKind | None, mode: QFileDialog.FileMode = _FILES
+    ) -> Callable[[], None]:
+        """A command that asks for files, and opens them as `kind`."""
+        then = partial(self._workspace.opener.open, kind=kind)
+        return partial(dialogs.choose_inputs, self._window, title, mode, then)
 
 
 class _Format(NamedTuple):
@@ -106,6 +96,8 @@ _EVIDENCE_FORMATS = (
 
 
 class ExportDialog(QDialog):
+    """Choosing what to export, and in which format."""
+
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
@@ -121,8 +113,7 @@ class ExportDialog(QDialog):
         self.listed.setEnabled(ready > 0)
         self.evidence.setEnabled(inferred > 0)
         (self.listed if ready else self.merged).setChecked(True)
-        self.format = QComboBox()
-        self.format.setAccessibleName("Format")
+        self.format = drop_down("Format")
         self._help = Label(role="muted")
 
         caveats = []
@@ -131,11 +122,6 @@ class ExportDialog(QDialog):
         if outdated := words.count_stale(workspace.project.recipe):
             caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
         self.caveats = Label("\n".join(caveats), "caution")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
-        export.setProperty("role", "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         layout = column(
             Label("What to export", "section"),
             self.listed,
@@ -144,17 +130,15 @@ class ExportDialog(QDialog):
             row(Label("Format", "section"), self.format, grow=self.format),
             self._help,
             self.caveats,
-            buttons,
+            dialog_buttons(self, "Export…", self.accept),
+            margins=(16, 16, 16, 16),
         )
         layout.insertSpacing(4, 8)
-        layout.setContentsMargins(16, 16, 16, 16)
         self.setLayout(layout)
-        export.setDefault(True)
         self.caveats.setVisible(bool(caveats))
         self.accepted.connect(self._choose_file)
-        self.evidence.toggled.connect(self._offer_formats)
         self.format.currentIndexChanged.connect(lambda: self._help.setText(self._chosen.help))
-        self._offer_formats()
+        redraw_on(self._offer_formats, self.evidence.toggled)
 
     @property
     def _offered(self) -> tuple[_Format, ...]:

@@ -5,15 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QDialog,
-    QFileDialog,
-    QLabel,
-    QMessageBox,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMessageBox, QPushButton, QWidget
 
 Answers = Mapping[str, Callable[[], object]]
 
@@ -43,11 +35,20 @@ def choose_output(
     title: str = "Save",
     kinds: str = "",
 ) -> None:
-    dialog = QFileDialog(parent, title, filter=kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(Path(suggestion).suffix)
-    dialog.selectFile(suggestion)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    show(_save_dialog(parent, title, kinds, suggestion, Path(suggestion).suffix, then))
+
+
+def choose_output_and_format(
+    parent: QWidget,
+    title: str,
+    stem: str,
+    formats: Mapping[str, str],
+    then: Callable[[Path], object],
+) -> None:
+    """`formats` gives the name of each suffix. A file name without one gets the chosen one's."""
+    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+    dialog = _save_dialog(parent, title, ";;".join(suffixes), stem, next(iter(formats)), then)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
     show(dialog)
 
 
@@ -60,16 +61,16 @@ def ask(
     box.setInformativeText(details)
     for label in box.findChildren(QLabel):
         label.setTextFormat(Qt.TextFormat.PlainText)
-    calls: dict[QAbstractButton, Callable[[], object]] = {}
-    for offered, role in ((answers, roles.AcceptRole), (risky or {}, roles.DestructiveRole)):
-        calls |= {box.addButton(text, role): call for text, call in offered.items()}
+    calls = {box.addButton(text, roles.AcceptRole): call for text, call in answers.items()}
+    for text, call in (risky or {}).items():
+        calls[box.addButton(text, roles.DestructiveRole)] = call
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)
-    default = cast(QPushButton, next(iter(calls))) if answers else cancel
+    default = next(iter(calls)) if answers else cancel
     default.setProperty("role", "primary" if answers else "")
     default.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
     box.setDefaultButton(default)
     box.setEscapeButton(cancel)
-    box.finished.connect(lambda: calls.get(box.clickedButton(), lambda: None)())
+    box.finished.connect(lambda: calls.get(cast(QPushButton, box.clickedButton()), lambda: None)())
     show(box)
 
 
@@ -88,9 +89,18 @@ def inform(parent: QWidget, text: str) -> None:
     show(box)
 
 
+def _save_dialog(
+    parent: QWidget, title: str, kinds: str, name: str, suffix: str, then: Callable[[Path], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    return dialog
+
+
 def _message(parent: QWidget, text: str) -> QMessageBox:
-    box = QMessageBox(parent)
+    box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("RareVec")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
     return box

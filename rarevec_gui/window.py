@@ -1,19 +1,11 @@
 """The main window: the pages, the way between them, the menus, drops, and closing."""
 
-from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import (
-    QAction,
-    QActionGroup,
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QKeySequence,
-)
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QMainWindow,
@@ -36,13 +28,13 @@ from rarevec_gui.panels.sources import SourcesPanel
 from rarevec_gui.panels.status_bar import StatusBar
 from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words.page import WordsPanel
-from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import DARK, LIGHT, Theme
-from rarevec_gui.widgets.basics import boxed, column, row
+from rarevec_gui.widgets.controls import Key, add_action
+from rarevec_gui.widgets.displays import described, redraw_on
+from rarevec_gui.widgets.layouts import boxed, column, row
 from rarevec_gui.wording import plain_caption, plain_tooltip
 
-Key = QKeySequence.StandardKey
 _THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
 _ABOUT = """RareVec {version}
 
@@ -66,7 +58,7 @@ class MainWindow(QMainWindow):
             self.train = TrainPanel(workspace, commands, self._go_on)
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
-            self.benchmarks = BenchmarksPanel(workspace, commands)
+            self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
             self.pages: dict[str, QWidget] = {
                 "Corpus": self.corpus,
                 "Train": self.train,
@@ -77,18 +69,16 @@ class MainWindow(QMainWindow):
             self.notice_bar = NoticeBar(workspace.notices)
             self.status = StatusBar(workspace)
             self._lay_out()
-            add_menus(self, theme)
+            _add_menus(self, theme)
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
-        restore_layout(self, self.pages, workspace.preferences)
+        self._restore_layout()
         warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)
-        workspace.session.changed.connect(self._show_title)
+        redraw_on(self._show_title, workspace.session.changed)
         workspace.project.replaced.connect(self._show_project)
         workspace.reporter.control_wanted.connect(self._show_control)
-        self._show_title()
         self.corpus.welcome.entry.setFocus()
-        self.benchmarks.downloads_wanted.connect(lambda: self.reveal(self.sources.downloads.table))
         workspace.words.added.connect(lambda: self.show_page(self.words))
 
     def show_page(self, page: QWidget) -> None:
@@ -106,6 +96,9 @@ class MainWindow(QMainWindow):
                     tabs.setCurrentWidget(tab)
         widget.setFocus()
 
+    def show_downloads(self) -> None:
+        self.reveal(self.sources.downloads.table)
+
     def find_word(self) -> None:
         in_corpus = self.corpus.vocabulary.find_word
         self.reveal(in_corpus if in_corpus.isVisible() else self.words.list.filter)
@@ -119,7 +112,7 @@ class MainWindow(QMainWindow):
         if paths := _local_paths(event):
             self.opener.open(paths)
         else:
-            self.commands.add_words(event.mimeData().text())
+            self.workspace.words.add_text(event.mimeData().text())
         _accept_as_copy(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -130,7 +123,8 @@ class MainWindow(QMainWindow):
                 partial(self.commands.project.quit, self.close_without_asking)
             )
         else:
-            save_layout(self, self.workspace.preferences)
+            self.workspace.preferences.put("geometry", self.saveGeometry())
+            self.workspace.preferences.flush()
             self.workspace.jobs.cancel_all()
             event.accept()
 
@@ -156,9 +150,8 @@ class MainWindow(QMainWindow):
         self.show_page(self.words if self.workspace.words.entries.with_vector else self.corpus)
 
     def _lay_out(self) -> None:
-        self.sidebar = QListWidget()
+        self.sidebar = described(QListWidget(), "Pages")
         self.sidebar.setObjectName("sidebar")
-        self.sidebar.setAccessibleName("Pages")
         self.sidebar.addItems(list(self.pages))
         self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 70)
         self._stack = QStackedWidget()
@@ -168,12 +161,22 @@ class MainWindow(QMainWindow):
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.sidebar.setCurrentRow(0)
         self.sidebar.currentRowChanged.connect(self.workspace.notices.withdraw_successes)
-        content = column(self.notice_bar, self._stack, grow=self._stack)
-        whole = row(self.sidebar, content)
-        for layout in (content, whole):
-            layout.setSpacing(0)
-        self.setCentralWidget(boxed(whole))
+        content = column(self.notice_bar, self._stack, grow=self._stack, gap=0)
+        self.setCentralWidget(boxed(row(self.sidebar, content, gap=0)))
         self.setStatusBar(self.status)
+
+    def _restore_layout(self) -> None:
+        """Bring back the window's place and size, and remember where its splitters stand."""
+        preferences = self.workspace.preferences
+        self.restoreGeometry(preferences.state("geometry"))
+
+        def remember(key: str, splitter: QSplitter) -> None:
+            splitter.restoreState(preferences.state(key))
+            splitter.splitterMoved.connect(lambda: preferences.put(key, splitter.saveState()))
+
+        for name, page in self.pages.items():
+            for place, splitter in enumerate(page.findChildren(QSplitter)):
+                remember(f"splitters/{name}-{place}", splitter)
 
     def _go_on(self) -> None:
         self.reveal(self.train.start if self.workspace.needs_base else self.words.list.entry)
@@ -204,49 +207,49 @@ def _accept_as_copy(event: QDropEvent) -> None:
     event.accept()
 
 
-def add_menus(window: MainWindow, theme: Theme) -> None:
+def _add_menus(window: MainWindow, theme: Theme) -> None:
     bar = window.menuBar()
     _fill_file_menu(bar.addMenu("&File"), window)
     _fill_edit_menu(bar.addMenu("&Edit"), window)
     _fill_run_menu(bar.addMenu("&Run"), window)
     _fill_view_menu(bar.addMenu("&View"), window, theme)
     menu = bar.addMenu("&Help")
-    _add(menu, "Add RareVec to the applications &menu", window.workspace.add_to_desktop)
-    _add(menu, "Open &log", open_log)
-    _add(
-        menu,
-        "&About RareVec",
-        lambda: dialogs.inform(window, _ABOUT.format(version=version("rarevec"))),
-    )
+    add_action(menu, "Add RareVec to the applications &menu", window.workspace.add_to_desktop)
+    add_action(menu, "Open &log", open_log)
+    add_action(menu, "&About RareVec", partial(_show_about, window))
+
+
+def _show_about(window: MainWindow) -> None:
+    dialogs.inform(window, _ABOUT.format(version=version("rarevec")))
 
 
 def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     commands, base = window.commands, window.workspace.base
-    _add(menu, "&New project", commands.project.new, Key.New)
-    _add(menu, "&Open…", commands.open_anything, Key.Open)
-    _add(menu, "Open &project…", commands.project.choose, "Ctrl+Shift+O")
+    add_action(menu, "&New project", commands.project.new, Key.New)
+    add_action(menu, "&Open…", commands.open_anything, Key.Open)
+    add_action(menu, "Open &project…", commands.project.choose, "Ctrl+Shift+O")
     _fill_recent_menu(menu.addMenu("Open &recent"), window)
-    _add(menu, "Open samp&le", commands.open_sample)
+    add_action(menu, "Open samp&le", commands.open_sample)
     menu.addSeparator()
-    _add(menu, "&Save project", commands.project.save, Key.Save)
-    _add(menu, "Save project &as…", commands.project.save_as, "Ctrl+Shift+S")
+    add_action(menu, "&Save project", commands.project.save, Key.Save)
+    add_action(menu, "Save project &as…", commands.project.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
-    _add(menu, "Add &corpus…", commands.add_corpus)
-    _add(menu, "Add &folder or index…", commands.add_folder)
-    _add(menu, "Add le&xicon or ZIM file…", commands.add_source_file)
-    _add(menu, "Open base &vectors…", commands.open_vectors)
-    starter = _add(menu, "Use the starter &model", base.use_starter)
+    add_action(menu, "Add &corpus…", commands.add_corpus)
+    add_action(menu, "Add &folder or index…", commands.add_folder)
+    add_action(menu, "Add le&xicon or ZIM file…", commands.add_source_file)
+    add_action(menu, "Open base &vectors…", commands.open_vectors)
+    starter = add_action(menu, "Use the starter &model", base.use_starter)
     base.changed.connect(lambda: starter.setEnabled(not base.is_starter))
-    _add(menu, "Import &words…", commands.import_words)
-    _add(menu, "Add &benchmark set…", commands.add_pair_set)
-    downloads = partial(window.reveal, window.sources.downloads.table)
-    _add(menu, "&Download vectors and benchmarks…", downloads)
+    add_action(menu, "Import &words…", commands.import_words)
+    add_action(menu, "Add &benchmark set…", commands.add_pair_set)
+    add_action(menu, "&Download vectors and benchmarks…", window.show_downloads)
     menu.addSeparator()
-    export = _add(menu, "&Export…", commands.export, "Ctrl+Shift+E")  # A text box keeps Ctrl+E.
+    # Not Ctrl+E, which a text box keeps to itself.
+    export = add_action(menu, "&Export…", commands.export, "Ctrl+Shift+E")
     export.setEnabled(base.vectors is not None)
     base.changed.connect(partial(export.setEnabled, True))
     menu.addSeparator()
-    _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+    add_action(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 
 def _fill_recent_menu(menu: QMenu, window: MainWindow) -> None:
@@ -257,15 +260,14 @@ def _fill_recent_menu(menu: QMenu, window: MainWindow) -> None:
             menu.removeAction(action)
             action.deleteLater()  # Not at once: it may be the one that has just been chosen.
         for path in preferences.recent:
-            action = _add(menu, plain_caption(path.name), partial(window.opener.open, [path]))
+            action = add_action(menu, plain_caption(path.name), partial(window.opener.open, [path]))
             action.setToolTip(plain_tooltip(str(path)))
         menu.addSeparator()
-        _add(menu, "&Clear the list", partial(preferences.set_recent, []))
+        add_action(menu, "&Clear the list", partial(preferences.set_recent, []))
         menu.setEnabled(bool(preferences.recent))
 
     menu.setToolTipsVisible(True)
-    preferences.recent_changed.connect(refresh)
-    refresh()
+    redraw_on(refresh, preferences.recent_changed)
 
 
 def _fill_edit_menu(menu: QMenu, window: MainWindow) -> None:
@@ -275,9 +277,9 @@ def _fill_edit_menu(menu: QMenu, window: MainWindow) -> None:
     redo.setShortcuts(Key.Redo)
     menu.addActions([undo, redo])
     menu.addSeparator()
-    _add(menu, "&Add words", partial(window.reveal, words.entry), "Ctrl+L")
-    _add(menu, "&Paste words", window.commands.paste_words, Key.Paste)
-    _add(menu, "&Find a word", window.find_word, Key.Find)
+    add_action(menu, "&Add words", partial(window.reveal, words.entry), "Ctrl+L")
+    add_action(menu, "&Paste words", window.commands.paste_words, Key.Paste)
+    add_action(menu, "&Find a word", window.find_word, Key.Find)
 
 
 def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
@@ -287,18 +289,18 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
         ("&Infer", window.words.infer, "Ctrl+Return"),
         ("&Benchmarks", window.benchmarks.run, "Ctrl+B"),
     ):
-        action = _add(menu, text, partial(window.reveal, button), keys)
+        action = add_action(menu, text, partial(window.reveal, button), keys)
         action.triggered.connect(button.click)
     menu.addSeparator()
-    _add(menu, "&Cancel all jobs", window.workspace.jobs.cancel_shown, "Ctrl+.")
+    add_action(menu, "&Cancel all jobs", window.workspace.jobs.cancel_shown, "Ctrl+.")
 
 
 def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
     for number, (name, page) in enumerate(window.pages.items(), 1):
-        _add(menu, f"&{name}", partial(window.show_page, page), f"Ctrl+{number}")
+        add_action(menu, f"&{name}", partial(window.show_page, page), f"Ctrl+{number}")
     menu.addSeparator()
-    _add(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
-    _add(menu, "Go to the &message", window.notice_bar.take_focus, "F6")
+    add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
+    add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")
     menu.addSeparator()
     preferences, group = window.workspace.preferences, QActionGroup(menu)
 
@@ -309,33 +311,6 @@ def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
     chosen = preferences.text("theme") if preferences.text("theme") in _THEMES else "System"
     theme.choose(_THEMES[chosen])
     for name in _THEMES:
-        action = group.addAction(_add(menu, f"{name} theme", partial(choose, name)))
+        action = group.addAction(add_action(menu, f"{name} theme", partial(choose, name)))
         action.setCheckable(True)
         action.setChecked(name == chosen)
-
-
-def _add(menu: QMenu, text: str, command: Callable[[], object], keys: str | Key = "") -> QAction:
-    action = menu.addAction(text)
-    action.setShortcut(QKeySequence(keys))
-    action.triggered.connect(lambda: command())
-    return action
-
-
-def restore_layout(window: QWidget, pages: Mapping[str, QWidget], preferences: Preferences) -> None:
-    window.restoreGeometry(preferences.state("geometry"))
-    for key, splitter in _splitters(pages):
-        splitter.restoreState(preferences.state(key))
-        splitter.splitterMoved.connect(
-            lambda *_, key=key, splitter=splitter: preferences.put(key, splitter.saveState())
-        )
-
-
-def save_layout(window: QWidget, preferences: Preferences) -> None:
-    preferences.put("geometry", window.saveGeometry())
-    preferences.flush()
-
-
-def _splitters(pages: Mapping[str, QWidget]) -> Iterator[tuple[str, QSplitter]]:
-    for name, page in pages.items():
-        for place, splitter in enumerate(page.findChildren(QSplitter)):
-            yield f"splitters/{name}-{place}", splitter

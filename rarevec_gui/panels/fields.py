@@ -122,7 +122,7 @@ METHOD = Field(
     "Method",
     "How the evidence becomes a vector. Fused uses all of it, and is usually the best. Point at a "
     "method in the list to read about it.",
-    choice(Method, METHOD_HELP),
+    choice(Method, [METHOD_HELP[method] for method in Method]),
 )
 
 ADVANCED_INFERENCE = (

@@ -3,11 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QWidget
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
-from rarevec_gui.widgets.basics import Button, Label, column, row
+from rarevec_gui.widgets.controls import Button, Key, drop_down
+from rarevec_gui.widgets.displays import Label, described
+from rarevec_gui.widgets.layouts import column, framed, row
 
 _MOST_SHOWN = 3
 _LONGEST_TEXT = 600
@@ -25,8 +27,7 @@ class NoticeBar(QWidget):
         super().__init__()
         self._notices = notices
         self._banners: list[QWidget] = []
-        self._layout = column()
-        self._layout.setSpacing(1)
+        self._layout = column(gap=1)
         self.setLayout(self._layout)
         notices.changed.connect(self._refresh)
 
@@ -54,8 +55,8 @@ class NoticeBar(QWidget):
         notices, is_long = self._notices, len(notice.text) > _LONGEST_TEXT
         text = Label(notice.text[:_LONGEST_TEXT] + "…" * is_long, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(Label(_HEADINGS[notice.level], "section"), text, grow=text)
-        layout.setContentsMargins(16, 6, 16, 6)
+        heading = _HEADINGS[notice.level]
+        layout = row(Label(heading, "section"), text, grow=text, margins=(16, 6, 16, 6))
         for remedy in filter(None, [notice.remedy, *notice.alternatives]):
             if isinstance(remedy, Choice):
                 layout.addLayout(self._chooser(notice, remedy))
@@ -65,19 +66,14 @@ class NoticeBar(QWidget):
             layout.addWidget(Button(f"Dismiss all {len(notices.items):,}", notices.clear))
         dismiss = partial(notices.dismiss, notice)
         layout.addWidget(Button("Dismiss", dismiss))
-        banner = QFrame()
-        banner.setObjectName(notice.level)
-        banner.setAccessibleName(f"{_HEADINGS[notice.level]}: {notice.text}")
-        banner.setLayout(layout)
-        escape = QShortcut(QKeySequence.StandardKey.Cancel, banner, dismiss)
+        banner = described(framed(notice.level, layout), f"{heading}: {notice.text}")
+        escape = QShortcut(Key.Cancel, banner, dismiss)
         escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         return banner
 
     def _chooser(self, notice: Notice, choice: Choice) -> QHBoxLayout:
-        box = QComboBox()
+        box = drop_down(choice.name, choice.answers)
         box.setMaximumWidth(_WIDEST_CHOICE)
-        box.setAccessibleName(choice.name)
-        box.addItems(choice.answers)
 
         def answer() -> None:
             self._notices.answer(notice, choice, choice.answers[box.currentIndex()])

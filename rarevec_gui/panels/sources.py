@@ -7,15 +7,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QPlainTextEdit,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
 
 from rarevec import OnlineOptions, RareVecError, SettingError
 from rarevec.downloads.catalogue import Item, ItemKind
@@ -31,10 +23,16 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.state.downloads import Downloads
 from rarevec_gui.state.sources import USUAL_SOURCES, Sources
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, Chooser, Entry, Label, ProgressBar, column, row
+from rarevec_gui.widgets.controls import Button, Chooser, Entry, dialog_buttons, drop_down
+from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
+from rarevec_gui.widgets.layouts import column, row, tabbed
 from rarevec_gui.widgets.table import Column, Table, TableModel
 
 _ANSWERS = {"Use them again": "use", "Use only them (offline)": "offline", "Ask afresh": "refresh"}
+_ANSWERS_HELP = (
+    "Answers are kept on this computer, so that an interrupted batch goes on where it stopped and "
+    "a result can be made again without a connection."
+)
 _PRIVATE = "Nothing leaves this computer. Tick an online source to find evidence for more words."
 _SENDING = "The words that you infer, and some of their parts, are sent to {}."
 _CONTACT = "Sent with each search. Wikipedia answers 20 times as fast when it has one."
@@ -51,6 +49,11 @@ _GOOD_FOR = {
     "mediawiki": "The pages of this wiki",
 }
 _CODE = "The code stands before wikipedia.org in the address of that language's site."
+_LEXICON_HELP = (
+    "A word with many senses says little about a new word, so it counts for less among the related "
+    "words. Your own lexicon can be MeSH (XML), Tongyici Cilin, or a table with a word and its "
+    "number of senses in each row."
+)
 _LEXICONS = {
     "By language: WordNet for English, else none": None,
     "WordNet": "wordnet",
@@ -69,15 +72,8 @@ class SourcesPanel(QWidget):
         self.search = SearchTab(workspace, commands)
         self.lexicon = LexiconTab(workspace, commands)
         self.downloads = DownloadsTab(workspace.downloads)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Kinds of source")
-        for tab, title in (
-            (self.search, "Search"),
-            (self.lexicon, "Lexicon"),
-            (self.downloads, "Downloads"),
-        ):
-            tab.setContentsMargins(12, 12, 12, 12)
-            self.tabs.addTab(tab, title)
+        tabs = {"Search": self.search, "Lexicon": self.lexicon, "Downloads": self.downloads}
+        self.tabs = described(tabbed(tabs, (12, 12, 12, 12)), "Kinds of source")
         self.setLayout(column(Label("Sources", "title"), self.tabs, grow=self.tabs))
 
 
@@ -102,29 +98,17 @@ class SearchTab(QWidget):
         self.contact = Entry("Contact", "Your e-mail address (optional)")
         self.contact.editingFinished.connect(self._set_contact)
         self.contact_note = Label(_CONTACT, "muted", wrap=True)
-        self.answers = Chooser(
-            "Earlier answers",
-            "Answers are kept on this computer, so that an interrupted batch goes on where it "
-            "stopped and a result can be made again without a connection.",
-        )
-        self.answers.setMinimumContentsLength(18)
+        self.answers = Chooser("Earlier answers", _ANSWERS_HELP, letters=18)
         self.answers.chosen.connect(self._set_answers)
         buttons = row(self.privacy, self.remove, add_file, self.add_online, grow=self.privacy)
-        online = row(
-            Label("Contact"),
-            self.contact,
-            self.contact_note,
-            Label("Earlier answers"),
-            self.answers,
-            grow=self.contact_note,
-        )
+        contact = (Label("Contact"), self.contact, self.contact_note)
+        online = row(*contact, Label("Earlier answers"), self.answers, grow=self.contact_note)
         self.contact.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
         section = Label("Online sources", "section")
         self.setLayout(column(self.table, buttons, section, online, grow=self.table))
-        workspace.corpora.changed.connect(self._refresh)
-        self.table.selectionModel().selectionChanged.connect(self._refresh_buttons)
+        self.table.selection_changed.connect(self._refresh_buttons)
         self.contact.setText(sources.online.contact)
-        self._refresh()
+        redraw_on(self._refresh, workspace.corpora.changed)
 
     def _refresh(self) -> None:
         rows, online = source_rows(self._workspace), self._sources.online
@@ -132,11 +116,12 @@ class SearchTab(QWidget):
         self.table.items.set_rows(rows)
         self.table.setCurrentIndex(self.table.items.index(place.row(), place.column()))
         names = [each.name for each in rows if each.is_online and each.is_used]
-        is_sending = bool(names) and not online.offline
-        self.privacy.setText(_SENDING.format(" and ".join(names)) if is_sending else _PRIVATE)
-        if names and online.offline:
-            self.privacy.setText("Nothing is sent: only earlier answers are used.")
-        self.privacy.set_role("caution" if is_sending else "muted")
+        if not names:
+            self.privacy.show_as("muted", _PRIVATE)
+        elif online.offline:
+            self.privacy.show_as("muted", "Nothing is sent: only earlier answers are used.")
+        else:
+            self.privacy.show_as("caution", _SENDING.format(" and ".join(names)))
         mode = "offline" if online.offline else "refresh" if online.refresh else "use"
         self.answers.show_value(mode, _ANSWERS)
         self._refresh_buttons()
@@ -152,11 +137,9 @@ class SearchTab(QWidget):
         try:
             self._sources.set_online(replace(self._sources.online, contact=self.contact.text()))
         except SettingError as error:
-            self.contact_note.setText(str(error))
-            self.contact_note.set_role("caution")
+            self.contact_note.show_as("caution", str(error))
         else:
-            self.contact_note.setText(_CONTACT)
-            self.contact_note.set_role("muted")
+            self.contact_note.show_as("muted", _CONTACT)
 
     def _set_answers(self, mode: str) -> None:
         online = replace(self._sources.online, offline=mode == "offline", refresh=mode == "refresh")
@@ -283,24 +266,16 @@ class AddOnlineDialog(QDialog):
             _Kind(name, f"{name} (add-on)", "Setting", "", "See the add-on's own manual.")
             for name in installed_plugins()
         ]
-        self.kind = QComboBox()
-        self.kind.setAccessibleName("Kind")
-        self.kind.addItems([kind.title for kind in self._kinds])
-        self.kind.currentIndexChanged.connect(self._show_kind)
+        self.kind = drop_down("Kind", [kind.title for kind in self._kinds])
         self.argument, self._asks_for = Entry("Address", ""), Label()
         self.note = Label(wrap=True)
         self.note.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        add = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
-        add.setProperty("role", "primary")
-        buttons.accepted.connect(self._add)
-        buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow(Label("Kind"), self.kind)
         form.addRow(self._asks_for, self.argument)
         form.addRow(Label(), self.note)
-        form.addRow(buttons)
-        self._show_kind()
+        form.addRow(dialog_buttons(self, "Add", self._add))
+        redraw_on(self._show_kind, self.kind.currentIndexChanged)
         self.argument.setFocus()
 
     def _show_kind(self) -> None:
@@ -308,16 +283,14 @@ class AddOnlineDialog(QDialog):
         self._asks_for.setText(kind.asks_for)
         self.argument.setAccessibleName(kind.asks_for)
         self.argument.setPlaceholderText(kind.example)
-        self.note.setText(kind.note)
-        self.note.set_role("muted")
+        self.note.show_as("muted", kind.note)
 
     def _add(self) -> None:
         kind, argument = self._kinds[self.kind.currentIndex()], self.argument.text().strip()
         try:
             self._sources.add_online(f"{kind.name}:{argument}" if argument else kind.name)
         except RareVecError as error:
-            self.note.setText(str(error))
-            self.note.set_role("caution")
+            self.note.show_as("caution", str(error))
         else:
             self.accept()
 
@@ -328,15 +301,12 @@ class WordListEditor(QWidget):
     ) -> None:
         super().__init__()
         self._shown: frozenset[str] | None = None
-        self.text = QPlainTextEdit(tabChangesFocus=True)
-        self.text.setAccessibleName(title)
+        self.text = described(QPlainTextEdit(tabChangesFocus=True), title)
         self.apply = Button("Apply", lambda: apply(self._typed))
         self.reset = Button("Restore", lambda: apply(None), "Go back to the language's own list")
         self.text.textChanged.connect(lambda: self.apply.setEnabled(self._typed != self._shown))
-        explanation = Label(note, "muted", wrap=True)
-        buttons = row(None, self.reset, self.apply)
-        heading = Label(title, "section")
-        self.setLayout(column(heading, explanation, self.text, buttons, grow=self.text))
+        texts = (Label(title, "section"), Label(note, "muted", wrap=True), self.text)
+        self.setLayout(column(*texts, row(None, self.reset, self.apply), grow=self.text))
 
     def show_words(self, words: frozenset[str], *, is_usual: bool) -> None:
         self.reset.setEnabled(not is_usual)
@@ -353,39 +323,25 @@ class LexiconTab(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace = workspace
-        self.lexicon = Chooser("Lexicon", "What says how many senses a word has")
-        self.lexicon.setMinimumContentsLength(36)
+        self.lexicon = Chooser("Lexicon", "What says how many senses a word has", letters=36)
         self.lexicon.chosen.connect(workspace.sources.use_lexicon)
         self.stop_words = WordListEditor(
-            "Stop words",
-            "They are never taken as evidence.",
-            lambda words: self._set_lists(stop_words=words),
+            "Stop words", "They are never taken as evidence.", partial(self._set_list, "stop_words")
         )
         self.noise_words = WordListEditor(
             "Noise words",
             "A title with one of these is dropped.",
-            lambda words: self._set_lists(noise_words=words),
+            partial(self._set_list, "noise_words"),
         )
-        note = Label(
-            "A word with many senses says little about a new word, so it counts for less among the "
-            "related words. Your own lexicon can be MeSH (XML), Tongyici Cilin, or a table with a "
-            "word and its number of senses in each row.",
-            "muted",
-            wrap=True,
-        )
-        lists = row(self.stop_words, self.noise_words)
-        lists.setSpacing(24)
-        lists.setContentsMargins(0, 12, 0, 0)
+        lists = row(self.stop_words, self.noise_words, gap=24, margins=(0, 12, 0, 0))
         add = Button("Add file…", commands.add_source_file)
-        self.setLayout(
-            column(row(Label("Lexicon"), self.lexicon, add, None), note, lists, grow=lists)
-        )
-        workspace.project.changed.connect(self._refresh)
-        self._refresh()
+        choice = row(Label("Lexicon"), self.lexicon, add, None)
+        self.setLayout(column(choice, Label(_LEXICON_HELP, "muted", wrap=True), lists, grow=lists))
+        redraw_on(self._refresh, workspace.project.changed)
 
-    def _set_lists(self, **lists: frozenset[str] | None) -> None:
-        project = self._workspace.project
-        project.change_recipe(settings=replace(project.recipe.settings, **lists))  # type: ignore[arg-type]
+    def _set_list(self, name: str, words: frozenset[str] | None) -> None:
+        project, change = self._workspace.project, {name: words}
+        project.change_recipe(settings=replace(project.recipe.settings, **change))  # type: ignore[arg-type]
 
     def _refresh(self) -> None:
         recipe, kinds = self._workspace.project.recipe, (InputKind.DICTIONARY, InputKind.LEXICON)
@@ -401,8 +357,7 @@ class DownloadsTab(QWidget):
     def __init__(self, downloads: Downloads) -> None:
         super().__init__()
         self._downloads = downloads
-        self.table = Table("Downloads", TableModel(self._columns()))
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = Table("Downloads", TableModel(self._columns()), single=True)
         self.table.items.set_rows(downloads.items)
         self.note = Label(role="muted", wrap=True)
         self.progress = ProgressBar()
@@ -411,9 +366,7 @@ class DownloadsTab(QWidget):
         footer = row(self.note, self.progress, self.cancel, self.get, grow=self.note)
         self.setLayout(column(self.table, footer, grow=self.table))
         self.table.selectRow(0)
-        self.table.selectionModel().currentChanged.connect(self._refresh)
-        downloads.changed.connect(self._refresh)
-        self._refresh()
+        redraw_on(self._refresh, downloads.changed, self.table.selectionModel().currentChanged)
 
     @property
     def _item(self) -> Item:

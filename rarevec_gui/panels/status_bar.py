@@ -7,7 +7,16 @@ from rarevec.errors import counted
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.panels.sources import source_rows
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, ElidedLabel, Label, ProgressBar, boxed, column, row
+from rarevec_gui.widgets.controls import Button
+from rarevec_gui.widgets.displays import (
+    RIGHT,
+    ElidedLabel,
+    Label,
+    ProgressBar,
+    described,
+    redraw_on,
+)
+from rarevec_gui.widgets.layouts import boxed, column, row
 from rarevec_gui.wording import describe_progress, duration, size_of
 
 _WIDTH = 440
@@ -15,17 +24,15 @@ _WIDTH = 440
 
 class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(sizeGripEnabled=False)
         self._workspace = workspace
-        self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
         self.inputs = ElidedLabel()
         self.doing = ElidedLabel()
-        self.doing.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.doing.setAlignment(RIGHT)
         self._bar = ProgressBar()
         self._bar.setFixedWidth(140)
-        self.cancel = Button("Cancel", self._cancel)
-        self.cancel.setAccessibleName("Cancel the running job")
+        self.cancel = described(Button("Cancel", self._cancel), "Cancel the running job")
         # Or it would get the focus from the button that began the job, and Space would cancel.
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.job_list = JobList(self, workspace.jobs)
@@ -35,10 +42,8 @@ class StatusBar(QStatusBar):
         self.inputs.setMinimumHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(self.inputs, 3)
         self.addPermanentWidget(self._job, 2)
-        workspace.corpora.changed.connect(self._show_inputs)
-        workspace.jobs.changed.connect(self._show_job)
-        self._show_inputs()
-        self._show_job()
+        redraw_on(self._show_inputs, workspace.corpora.changed)
+        redraw_on(self._show_job, workspace.jobs.changed)
 
     def _cancel(self) -> None:
         if jobs := self._workspace.jobs.shown:
@@ -75,20 +80,17 @@ class _JobRow(QWidget):
         self._lane = lane
         self._doing, self._details, self._bar = ElidedLabel(), Label(role="muted"), ProgressBar()
         self._cancel = Button("Cancel", lane.cancel)
-        progress = column(row(self._doing, self._details, grow=self._doing), self._bar)
-        progress.setSpacing(4)
+        progress = column(row(self._doing, self._details, grow=self._doing), self._bar, gap=4)
         self.setLayout(row(progress, self._cancel, grow=progress))
 
     def refresh(self) -> None:
         self.setVisible(self._lane.current is not None)
         if job := self._lane.current:
             left, waiting = job.progress.seconds_left, self._lane.waiting
-            details = [
-                f"{duration(left)} left" if left else "",
-                f"{waiting} waiting" * bool(waiting),
-            ]
+            details = [f"{duration(left)} left"] if left else []
+            details += [f"{waiting} waiting"] if waiting else []
             self._doing.setText(f"{job.title}: paused" if job.paused else describe_lane(self._lane))
-            self._details.setText("  ·  ".join(filter(None, details)))
+            self._details.setText("  ·  ".join(details))
             self._bar.show_progress(job.progress)
             self._cancel.setAccessibleName(f"Cancel: {job.title}")
             self._cancel.setEnabled(not job.cancelled)
@@ -106,8 +108,9 @@ class JobList(QFrame):
         self._jobs = jobs
         self._rows: dict[Lane, _JobRow] = {}
         self._idle = Label("Nothing is running.", "muted")
-        self._layout = column(Label("Running jobs", "section"), self._idle)
-        self._layout.setContentsMargins(14, 12, 14, 14)
+        self._layout = column(
+            Label("Running jobs", "section"), self._idle, margins=(14, 12, 14, 14)
+        )
         self.setLayout(self._layout)
         jobs.changed.connect(self._follow)
 

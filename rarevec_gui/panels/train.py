@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from rarevec import Progress
 from rarevec.errors import counted
@@ -15,20 +15,11 @@ from rarevec_gui.panels import fields
 from rarevec_gui.plots.training import LossPlot
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Button,
-    Disclosure,
-    Label,
-    OrPlaceholder,
-    ProgressBar,
-    Throttle,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
+from rarevec_gui.widgets.displays import Label, ProgressBar, Throttle, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, framed, row, side_by_side
 from rarevec_gui.widgets.settings_form import SettingsForm
-from rarevec_gui.wording import amount_of_memory, describe_progress, duration, plain_tooltip
+from rarevec_gui.wording import amount_of_memory, describe_progress, duration
 
 _REDRAW_MS = 300
 _PRESET_HELP = {
@@ -61,18 +52,14 @@ class TrainPanel(QWidget):
         self.adopt = Button("Use as base", training.adopt, primary=True)
         footer = row(None, self.adopt, self._next_steps)
         run = column(self._headline, self._figures, self._bar, self.plot, footer, grow=self.plot)
-        self._run = OrPlaceholder(boxed(run))
-        header = row(
-            Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
-        )
+        self._run = OrPlaceholder(run)
+        buttons = (self.afresh, self.cancel, self.pause, self.start)
         self.estimate = Estimate()
-        right = column(self.estimate, self._run, grow=self._run)
-        body = side_by_side(self._settings, boxed(right), 33)
-        self.setLayout(column(header, body, grow=body))
-        training.changed.connect(self._refresh)
+        body = side_by_side(self._settings, column(self.estimate, self._run, grow=self._run), 33)
+        self.setLayout(column(row(Label("Train", "title"), None, *buttons), body, grow=body))
         # Every redraw takes time from the cores that are training.
         training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
-        self._refresh()
+        redraw_on(self._refresh, training.changed)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._training.watch(True)
@@ -81,12 +68,8 @@ class TrainPanel(QWidget):
         self._training.watch(False)
 
     def _build_settings(self) -> QWidget:
-        self.preset = QComboBox(placeholderText="Custom")
-        self.preset.setAccessibleName("Preset")
-        self.preset.addItems(list(PRESETS))
-        for place, name in enumerate(PRESETS):
-            tip = plain_tooltip(_PRESET_HELP[name])
-            self.preset.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
+        self.preset = drop_down("Preset", PRESETS, [_PRESET_HELP[name] for name in PRESETS])
+        self.preset.setPlaceholderText("Custom")
         self.preset.textActivated.connect(lambda name: self._training.set_settings(PRESETS[name]))
         self.basic = SettingsForm(fields.TRAINING)
         self.advanced = SettingsForm(fields.ADVANCED_TRAINING)
@@ -95,11 +78,8 @@ class TrainPanel(QWidget):
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        disclosure = Disclosure(self.advanced)
-        preset = row(Label("Preset"), self.preset)
-        area.setWidget(
-            boxed(column(preset, self.basic, row(disclosure, None), self.advanced, None))
-        )
+        preset, disclosure = row(Label("Preset"), self.preset), row(Disclosure(self.advanced), None)
+        area.setWidget(boxed(column(preset, self.basic, disclosure, self.advanced, None)))
         return area
 
     def _toggle_pause(self) -> None:
@@ -210,11 +190,5 @@ class Estimate(QWidget):
 
 
 def _tile(name: str, value: Label, tip: str) -> QFrame:
-    layout = column(Label(name, "muted"), value)
-    layout.setContentsMargins(12, 8, 12, 8)
-    layout.setSpacing(2)
-    tile = QFrame()
-    tile.setObjectName("tile")
-    tile.setToolTip(plain_tooltip(tip))
-    tile.setLayout(layout)
-    return tile
+    layout = column(Label(name, "muted"), value, gap=2, margins=(12, 8, 12, 8))
+    return described(framed("tile", layout), tip=tip)

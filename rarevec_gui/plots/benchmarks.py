@@ -10,7 +10,7 @@ from PySide6.QtGui import QPalette
 
 from rarevec.evaluation.scores import ScoredPair
 from rarevec.evaluation.tables import Curve
-from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol
+from rarevec_gui.plots.plot import Plot, series_colour, series_style
 from rarevec_gui.wording import plain_tooltip
 
 _OPACITY = 0.55
@@ -27,18 +27,14 @@ class RatingPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Human rating against cosine")
         self.area.setLabels(left="Cosine", bottom="Human rating")
-        for side in ("left", "bottom"):
-            self.area.getAxis(side).enableAutoSIPrefix(False)
         self._pairs: list[ScoredPair] = []
-        self.dots = pg.ScatterPlotItem(size=7, pen=None, hoverable=True, hoverSize=11)
+        self._ring = self.add_marks(size=15, brush=None)
+        self.dots = self.add_marks(size=7, pen=None, hoverable=True, hoverSize=11)
         self.dots.opts["tip"] = None  # pyqtgraph's own would read the words as markup.
         self.dots.sigClicked.connect(
             lambda _, dots: self.clicked.emit(self._pairs[dots[0].index()])
         )
         self.dots.sigHovered.connect(lambda _, dots: self._hover([dot.index() for dot in dots]))
-        self._ring = pg.ScatterPlotItem(size=15, brush=None)
-        self.area.addItem(self._ring)
-        self.area.addItem(self.dots)
 
     def show_pairs(self, pairs: Sequence[ScoredPair]) -> None:
         self._pairs = [each for each in pairs if each.cosine is not None]
@@ -73,12 +69,11 @@ class SweepPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Scores of the experiment")
-        self.area.getAxis("left").enableAutoSIPrefix(False)
         self.area.setLabels(left="Spearman")
         # In a column of its own, where it covers no curve.
         self._legend = pg.LegendItem(verSpacing=-4, frame=False)
-        self._legend.setAcceptedMouseButtons(pg.QtCore.Qt.MouseButton.NoButton)
-        self.area.layout.addItem(self._legend, 2, 3, pg.QtCore.Qt.AlignmentFlag.AlignVCenter)
+        self._legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.area.layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignVCenter)
         self.curves: dict[str, pg.PlotDataItem] = {}
 
     def show_curves(self, x_heading: str, curves: Mapping[str, Curve]) -> None:
@@ -87,16 +82,16 @@ class SweepPlot(Plot):
         self.curves = {}
         ticks = sorted({x for curve in curves.values() for x, *_ in curve})
         self.area.setLabel("bottom", html.escape(x_heading))
-        self.area.getAxis("bottom").setTicks([[(x, str(x)) for x in ticks]])
+        self.bottom.setTicks([[(x, str(x)) for x in ticks]])
         for number, (name, curve) in enumerate(curves.items()):
             x, y, low, high = np.transpose(curve)
             x = x + (number - (len(curves) - 1) / 2) * _SHIFT * np.ptp(ticks)
-            colour = series_colour(number)
-            bars = pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=colour)
+            bars = pg.ErrorBarItem(
+                x=x, y=y, top=high - y, bottom=y - low, pen=series_colour(number)
+            )
             bars.setOpacity(0.6)
             self.area.addItem(bars)
-            marks = {"symbol": series_symbol(number), "symbolBrush": colour, "symbolPen": None}
-            self.curves[name] = self.area.plot(x, y, pen=series_pen(number), symbolSize=8, **marks)
+            self.curves[name] = self.area.plot(x, y, symbolSize=8, **series_style(number))
             self._legend.addItem(self.curves[name], html.escape(name))
         self._legend.setMaximumSize(self._legend.layout.preferredSize())
 

@@ -9,7 +9,14 @@ from PySide6.QtGui import QGuiApplication, QPalette
 
 from rarevec.inference.replay import Replay
 from rarevec_gui.plots.labelled import LabelledPlot
-from rarevec_gui.plots.plot import Plot, series_colour, series_pen, series_symbol, thinned
+from rarevec_gui.plots.plot import (
+    Plot,
+    series_colour,
+    series_pen,
+    series_style,
+    series_symbol,
+    thinned,
+)
 
 _AXIS_WIDTH = 100
 _MOST_CURVE_POINTS = 1200
@@ -29,26 +36,22 @@ class OrderPlot(Plot):
         super().__init__("Wanted order against present order")
         self.area.invertY()
         self.area.setXRange(0, 1, padding=0.3)
-        self.area.getAxis("bottom").setTicks([[(0, "Wanted"), (1, "Now")]])
-        for side in ("left", "bottom"):
-            self.area.getAxis(side).setStyle(tickLength=0, hideOverlappingLabels=False)
-        self.area.getAxis("left").setWidth(_AXIS_WIDTH)
+        self.bottom.setTicks([[(0, "Wanted"), (1, "Now")]])
+        for axis in self.axes:
+            axis.setStyle(tickLength=0, hideOverlappingLabels=False)
+        self.left.setWidth(_AXIS_WIDTH)
         self.area.setContentsMargins(0, 22, 4, 6)
         self._lines: list[pg.PlotDataItem] = []
-        self.crossings = pg.ScatterPlotItem(symbol="x", size=12, pen=None)
+        self.crossings = self.add_marks(symbol="x", size=12, pen=None)
         self.crossings.setZValue(1)
-        self.area.addItem(self.crossings)
 
     def show_replay(self, replay: Replay) -> None:
         names = [self.shortened(word, _AXIS_WIDTH - 8) for word in replay.tuning.words]
         while len(self._lines) < len(names):
-            pen, symbol = series_pen(len(self._lines)), series_symbol(len(self._lines))
-            self._lines.append(
-                self.area.plot(pen=pen, symbol=symbol, symbolBrush=pen.brush(), symbolPen=None)
-            )
+            self._lines.append(self.area.plot(**series_style(len(self._lines))))
         for line in self._lines[len(names) :]:
             line.setData([])
-        self.area.getAxis("left").setTicks([list(enumerate(names))])
+        self.left.setTicks([list(enumerate(names))])
         self.area.setYRange(-0.5, len(names) - 0.5, padding=0)
 
     def show_state(self, replay: Replay, state: int) -> None:
@@ -61,9 +64,15 @@ class OrderPlot(Plot):
     def recolour(self, palette: QPalette) -> None:
         super().recolour(palette)
         self.crossings.setBrush(palette.text())
-        for side in ("left", "bottom"):
-            self.area.getAxis(side).setPen(palette.base().color())
-            self.area.getAxis(side).setTextPen(palette.text().color())
+        for axis in self.axes:
+            axis.setPen(palette.base().color())
+            axis.setTextPen(palette.text().color())
+
+
+def _marks(count: int) -> dict[str, object]:
+    """pyqtgraph's options for one mark of each of the first `count` series."""
+    numbers = range(count)
+    return {"symbol": list(map(series_symbol, numbers)), "brush": list(map(series_colour, numbers))}
 
 
 def _crossing(i: int, j: int, ranks: list[int]) -> tuple[float, float]:
@@ -77,15 +86,13 @@ class CosinePlot(Plot):
     def __init__(self) -> None:
         super().__init__("Cosine to each related word over the moves")
         self.area.setLabels(bottom="Move")
-        self.area.getAxis("left").enableAutoSIPrefix(False)
-        for side in ("left", "bottom"):
-            self.area.getAxis(side).setStyle(maxTickLevel=1)
+        for axis in self.axes:
+            axis.setStyle(maxTickLevel=1)
         self.curves: list[pg.PlotDataItem] = []
         self._outlines: list[pg.PlotDataItem] = []
         self._words: tuple[str, ...] = ()
         self._cursor = self.area.addLine(x=0)
-        self._dots = pg.ScatterPlotItem(size=10, pen=None)
-        self.area.addItem(self._dots)
+        self._dots = self.add_marks(size=10, pen=None)
 
     def show_replay(self, replay: Replay) -> None:
         self._words, count = replay.tuning.words, len(replay.tuning.words)
@@ -104,25 +111,21 @@ class CosinePlot(Plot):
         self.area.setYRange(float(replay.cosines.min()), float(replay.cosines.max()), padding=0.08)
         # Left alone, the axis would mark fractions of a move.
         spacing = (1, 1) if replay.last < 10 else (None, None)
-        self.area.getAxis("bottom").setTickSpacing(*spacing)
+        self.bottom.setTickSpacing(*spacing)
 
     def show_state(self, replay: Replay, state: int) -> None:
         cosines = replay.cosines[state]
-        numbers, states = range(len(cosines)), thinned(state, _MOST_CURVE_POINTS // len(cosines))
-        for number in numbers:
+        states = thinned(state, _MOST_CURVE_POINTS // len(cosines))
+        for number in range(len(cosines)):
             self.curves[number].setData(states, replay.cosines[states, number])
-        brushes, symbols = list(map(series_colour, numbers)), list(map(series_symbol, numbers))
-        self._dots.setData([state] * len(cosines), cosines, brush=brushes, symbol=symbols)
+        self._dots.setData([state] * len(cosines), cosines, **_marks(len(cosines)))
         self._cursor.setValue(state)
 
     def save(self, path: Path) -> None:
         """On screen, the plot beside it names the curves. A picture needs a legend of its own."""
         legend = pg.LegendItem(colCount=4, labelTextColor=QGuiApplication.palette().text().color())
         for number, word in enumerate(self._words):
-            pen = series_pen(number)
-            sample = pg.PlotDataItem(
-                [0], pen=pen, symbol=series_symbol(number), symbolBrush=pen.brush(), symbolPen=None
-            )
+            sample = pg.PlotDataItem([0], **series_style(number))
             legend.addItem(sample, html.escape(self.shortened(word, 120)))
         size = self._view.size()
         self._view.resize(*_PICTURE_SIZE)
@@ -151,19 +154,11 @@ class PathPlot(LabelledPlot):
         self._whole = self.area.plot()
         self._whole.setOpacity(0.25)
         self.trail = self.area.plot()
-        self._start = pg.ScatterPlotItem(size=9, brush=None)
-        self.now = pg.ScatterPlotItem(symbol="star", size=17, pen=None)
-        self.area.addItem(self._start)
-        self.area.addItem(self.now)
+        self._start = self.add_marks(size=9, brush=None)
+        self.now = self.add_marks(symbol="star", size=17, pen=None)
 
     def show_replay(self, replay: Replay) -> None:
-        numbers = range(len(replay.places))
-        self.marks.setData(
-            pos=replay.places,
-            symbol=list(map(series_symbol, numbers)),
-            brush=list(map(series_colour, numbers)),
-            size=11,
-        )
+        self.marks.setData(pos=replay.places, size=11, **_marks(len(replay.places)))
         self._whole.setData(replay.trail[thinned(replay.last, _MOST_POINTS)])
         self._start.setData(pos=replay.trail[:1])
         self.frame(np.vstack([replay.places, replay.trail]))

@@ -54,10 +54,9 @@ class LabelledPlot(Plot):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        for side in ("left", "bottom"):
-            self.area.hideAxis(side)
-        self.marks = pg.ScatterPlotItem(size=9, pen=None)
-        self.area.addItem(self.marks)
+        for axis in self.axes:
+            axis.hide()
+        self.marks = self.add_marks(size=9, pen=None)
         self.labels = _Labels(self.area.getViewBox())
         self._words: Sequence[str] = ()
         self._points: Floats = np.zeros((0, 2), np.float32)

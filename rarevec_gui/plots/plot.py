@@ -5,21 +5,23 @@ from pathlib import Path
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QRectF, Qt
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QImage, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPalette, QPen
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from rarevec import RareVecError
 from rarevec.files.writing import replacing_file
 from rarevec.vectors.arrays import Longs
 from rarevec_gui import dialogs
-from rarevec_gui.widgets.basics import column
+from rarevec_gui.widgets.controls import add_action
+from rarevec_gui.widgets.displays import described
+from rarevec_gui.widgets.layouts import column
 
 # Okabe and Ito's colours for colour-blind readers, less the two that vanish on white or on black.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h")
-_FORMATS = {"PNG image (*.png)": "png", "SVG drawing (*.svg)": "svg"}
+_FORMATS = {".png": "PNG image", ".svg": "SVG drawing"}
 _PNG_SCALE = 3
 """Sharp enough to print."""
 
@@ -38,6 +40,12 @@ def series_pen(number: int) -> QPen:
 
 def series_symbol(number: int) -> str:
     return _SYMBOLS[number % len(_SYMBOLS)]
+
+
+def series_style(number: int) -> dict[str, object]:
+    """pyqtgraph's options for a line with a mark at each point."""
+    marks = {"symbol": series_symbol(number), "symbolBrush": series_colour(number)}
+    return {"pen": series_pen(number), "symbolPen": None, **marks}
 
 
 def thinned(last: int, most: int) -> Longs:
@@ -60,17 +68,18 @@ class Plot(QWidget):
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.area = self._view.getPlotItem()
+        self.axes = self.left, self.bottom = self.area.getAxis("left"), self.area.getAxis("bottom")
+        for axis in self.axes:
+            axis.enableAutoSIPrefix(False)
         self.area.setMouseEnabled(False, False)
         self.area.hideButtons()
         self.area.setContentsMargins(6, 22, 12, 6)
         self.setLayout(column(self._view))
-        action = QAction("Save as a picture…", self, iconText="Save…")
-        action.triggered.connect(self._choose_file)
-        self.addAction(action)
+        action = add_action(self, "Save as a picture…", self._choose_file)
+        action.setIconText("Save…")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.save_button = QToolButton(self, autoRaise=True)
+        self.save_button = described(QToolButton(self, autoRaise=True), f"Save the plot: {name}")
         self.save_button.setDefaultAction(action)
-        self.save_button.setAccessibleName(f"Save the plot: {name}")
         self.save_button.setStyleSheet("font-size: 8pt; color: palette(placeholder-text)")
 
     def save(self, path: Path) -> None:
@@ -92,14 +101,24 @@ class Plot(QWidget):
         with replacing_file(path) as file:
             file.write(buffer.data().data())
 
+    def add_marks(self, **style: object) -> pg.ScatterPlotItem:
+        marks = pg.ScatterPlotItem(**style)
+        self.area.addItem(marks)
+        return marks
+
+    def add_long_curve(self) -> pg.PlotDataItem:
+        curve = self.area.plot(pen=series_pen(0))
+        curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
+        return curve
+
     def shortened(self, word: str, width: int) -> str:
         return self.fontMetrics().elidedText(word, Qt.TextElideMode.ElideRight, width)
 
     def recolour(self, palette: QPalette) -> None:
         self._view.setBackground(palette.base().color())
-        for side in ("left", "right", "bottom"):
-            self.area.getAxis(side).setPen(palette.placeholderText().color())
-            self.area.getAxis(side).setTextPen(palette.text().color())
+        for axis in self.axes:
+            axis.setPen(palette.placeholderText().color())
+            axis.setTextPen(palette.text().color())
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Polish, QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
@@ -130,17 +149,12 @@ class Plot(QWidget):
             item.setExportMode(False)
 
     def _choose_file(self) -> None:
-        dialog = QFileDialog(self, "Save the plot")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(_FORMATS))
-        dialog.setDefaultSuffix("png")
-        dialog.selectFile(self.accessibleName())
-        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FORMATS[name]))
-        dialog.accepted.connect(lambda: self._save_or_explain(Path(dialog.selectedFiles()[0])))
-        dialogs.show(dialog)
+        def save(path: Path) -> None:
+            try:
+                self.save(path)
+            except RareVecError as error:
+                dialogs.inform(self, str(error))
 
-    def _save_or_explain(self, path: Path) -> None:
-        try:
-            self.save(path)
-        except RareVecError as error:
-            dialogs.inform(self, str(error))
+        dialogs.choose_output_and_format(
+            self, "Save the plot", self.accessibleName(), _FORMATS, save
+        )

@@ -34,10 +34,10 @@ class RankFrequencyPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Uses of each word by its rank")
-        self.area.setAxisItems({side: _Decades(side) for side in ("left", "bottom")})
+        self.axes = self.left, self.bottom = _Decades("left"), _Decades("bottom")
+        self.area.setAxisItems({"left": self.left, "bottom": self.bottom})
         self.area.setLabels(left="Uses", bottom="Rank of the word")
-        self.curve = self.area.plot(pen=series_pen(0))
-        self.curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
+        self.curve = self.add_long_curve()
         tint = series_colour(1)
         tint.setAlpha(45)
         self._rare = pg.LinearRegionItem(
@@ -83,10 +83,8 @@ class LossPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Loss during training")
         self.area.setLabels(left="Loss (lower is better)", bottom="Share of the run (%)")
-        self.area.getAxis("left").enableAutoSIPrefix(False)
         self.area.setXRange(0, 100, padding=0.03)
-        self.curve = self.area.plot(pen=series_pen(0))
-        self.curve.curve.setSegmentedLineMode("on")  # Qt is slow to stroke one long, wide path.
+        self.curve = self.add_long_curve()
 
     def show_losses(self, losses: Mapping[float, float]) -> None:
         shares = sorted(losses)

@@ -1,21 +1,22 @@
 """A form that edits a frozen settings dataclass of the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from rarevec_gui.widgets.basics import Label
-from rarevec_gui.wording import name_of, plain_tooltip
+from rarevec_gui.widgets.controls import drop_down
+from rarevec_gui.widgets.displays import Label, described
+from rarevec_gui.wording import name_of
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-Choice = TypeVar("Choice", bound=StrEnum)
+Option = TypeVar("Option", bound=StrEnum)
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,12 @@ class Field:
     make_editor: Callable[[], Editor]
 
 
-def choice(enum: type[Choice], tips: Mapping[Choice, str] | None = None) -> Callable[[], Editor]:
+def choice(
+    options: Iterable[Option], tips: Iterable[str] = (), name: Callable[[Option], str] = name_of
+) -> Callable[[], Editor]:
     def make() -> Editor:
-        box, members = QComboBox(), list(enum)
-        box.addItems([name_of(member) for member in members])
-        for member, tip in (tips or {}).items():
-            box.setItemData(members.index(member), plain_tooltip(tip), Qt.ItemDataRole.ToolTipRole)
+        members = list(options)
+        box = drop_down("", map(name, members), tips)
         return Editor(
             box,
             box.currentIndexChanged,
@@ -90,13 +91,10 @@ class SettingsForm(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
         for place, field in enumerate(fields):
-            editor, label = self.editors[field.name], Label(field.label)
-            editor.widget.setAccessibleName(field.label)
+            editor, (line, pair) = self.editors[field.name], divmod(place, columns)
             editor.edited.connect(partial(self._edit, field.name))
-            line, pair = divmod(place, columns)
-            for offset, widget in enumerate((label, editor.widget)):
-                widget.setToolTip(plain_tooltip(field.help))
-                grid.addWidget(widget, line, 2 * pair + offset)
+            grid.addWidget(described(Label(field.label), tip=field.help), line, 2 * pair)
+            grid.addWidget(described(editor.widget, field.label, field.help), line, 2 * pair + 1)
 
     def show_settings(self, settings: "DataclassInstance") -> None:
         if settings == self._settings:

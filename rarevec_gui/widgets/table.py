@@ -49,8 +49,6 @@ class Column(Generic[Row]):
     tooltip: Callable[[Row], str] | None = None
     on_tick: Callable[[Row, bool], object] | None = None
     """Makes a column of tick boxes. A row whose value is `None` has no box."""
-    sort_by: Callable[[Row], float | None] | None = None
-    """Given where the order is not that of the values."""
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -169,7 +167,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         column = self.columns[section]
 
         def key(row: Row) -> tuple[bool, str | float | None]:
-            value = (column.sort_by or column.value)(row)
+            value = column.value(row)
             return value is not None, value.casefold() if isinstance(value, str) else value
 
         return sorted(self._given, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
@@ -187,17 +185,21 @@ class _Header(QHeaderView):
 
 
 class Table(QTableView, Generic[Row]):
-    def __init__(self, name: str, model: TableModel[Row], *, sortable: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, name: str, model: TableModel[Row], *, sortable: bool = False, single: bool = False
+    ) -> None:
+        """With `single`, only one row can be selected at a time."""
+        super().__init__(showGrid=False, wordWrap=False)
         self.items = model
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         model.setParent(self)
         self.setModel(model)
+        self.selection_changed = self.selectionModel().selectionChanged
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        if single:
+            self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setAlternatingRowColors(True)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
@@ -225,8 +227,7 @@ class Table(QTableView, Generic[Row]):
                 self.selectRow(0)
 
         search.returnPressed.connect(enter)
-        down = QShortcut(QKeySequence(Qt.Key.Key_Down), search, enter)
-        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(Qt.Key.Key_Down, search, enter).setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def selected_spans(self) -> list[slice]:
         """Qt's own lists of selected rows make an object for each."""

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from rarevec_gui.error_log import report_uncaught_errors
-from rarevec_gui.widgets.basics import Button
+from rarevec_gui.widgets.controls import Button
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Choosing and running an experiment of either paper, and its tables and plots."""
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QTabWidget, QWidget
 
 from rarevec import Scaling
 from rarevec.evaluation.tables import Curve, ResultTable
@@ -8,7 +8,9 @@ from rarevec.experiments.design import Experiment
 from rarevec_gui.panels.benchmarks.results import Export, NameBox, TablesView
 from rarevec_gui.plots.benchmarks import SweepPlot
 from rarevec_gui.state.benchmarks import Benchmarks
-from rarevec_gui.widgets.basics import Disclosure, Label, OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.controls import Disclosure
+from rarevec_gui.widgets.displays import Label
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.settings_form import Editor, Field, SettingsForm, choice, flag, number
 
 _ALL_SETS = "All sets"
@@ -45,17 +47,6 @@ _BASE = (
 )
 
 
-def _experiment() -> Editor:
-    box, members = QComboBox(), list(_DESCRIPTIONS)
-    box.addItems([name for name, _ in _DESCRIPTIONS.values()])
-    return Editor(
-        box,
-        box.currentIndexChanged,
-        lambda: members[box.currentIndex()],
-        lambda member: box.setCurrentIndex(members.index(member)),
-    )
-
-
 def _tokens() -> Editor:
     editor = number(0, 1e11, automatic=True)()
     box = editor.widget
@@ -76,7 +67,8 @@ def _address() -> Editor:
     return Editor(line, line.textChanged, line.text, write)
 
 
-_EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _experiment),)
+_TITLES = choice(_DESCRIPTIONS, name=lambda experiment: _DESCRIPTIONS[experiment][0])
+_EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _TITLES),)
 _ADVANCED = (
     Field("tokens", "Words of text", "How much of the corpus's beginning to train on.", _tokens),
     Field("dim", "Vector size", "Automatic is the paper's.", number(0, 2000, automatic=True)),

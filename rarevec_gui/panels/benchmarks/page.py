@@ -5,28 +5,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QTabWidget, QWidget
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from rarevec import Method, Pair
 from rarevec.project.benchmarks import HIDDEN_COUNT
-from rarevec.project.file_kinds import FileKind
-from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.benchmarks.experiments import ExperimentsView
 from rarevec_gui.panels.benchmarks.results import PairsView, TablesView
 from rarevec_gui.panels.fields import METHOD_HELP
+from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Button,
-    ElidedLabel,
-    Label,
-    OrPlaceholder,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Button, add_action
+from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side, tabbed
 from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import name_of
 
@@ -35,6 +27,7 @@ _HOW = (
     "Tick the sets and the methods on the left, and press Compare.\n"
     "“Add sets” brings in your own rated pairs, or published ones such as Card-660."
 )
+_NEEDS_TWO = "Compare two methods."
 _NO_SOURCE = "There is no source to search, so only spelling can help. Add a corpus."
 _OUTDATED = "The base, the sources or the settings have changed. Compare again."
 _HIDDEN_HELP = (
@@ -43,18 +36,16 @@ _HIDDEN_HELP = (
 
 
 class BenchmarksPanel(QWidget):
-    downloads_wanted = Signal()
-
-    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+    def __init__(
+        self, workspace: Workspace, commands: Commands, show_downloads: Callable[[], None]
+    ) -> None:
         super().__init__()
         self._workspace, self._benchmarks = workspace, workspace.benchmarks
         export = workspace.exporter.table
-        self.sets = SetList(workspace, commands.add_pair_set, self.downloads_wanted.emit)
-        self.methods = MethodList(workspace)
-        self.scores, self.differences = (
-            TablesView("Scores", export),
-            TablesView("Differences", export),
-        )
+        self.sets = SetList(self._benchmarks, commands, show_downloads)
+        self.methods = MethodList(self._benchmarks, commands)
+        self.scores = TablesView("Scores", export)
+        self.differences = TablesView("Differences", export)
         self.pairs = PairsView(self._open_pair)
         self.experiments = ExperimentsView(self._benchmarks, export)
         self.run = Button("Compare", self._run, primary=True)
@@ -62,24 +53,14 @@ class BenchmarksPanel(QWidget):
         self._made_with = ElidedLabel("muted")
 
         scores = column(self.verdicts, self.scores, self._made_with, grow=self.scores)
-        self._scores, self._differences, self._pairs = map(
-            OrPlaceholder, (boxed(scores), self.differences, self.pairs)
-        )
-        self.tabs = QTabWidget()
-        for name, page in (
-            ("Scores", self._scores),
-            ("Differences", self._differences),
-            ("Pairs", self._pairs),
-            ("Experiments", self.experiments),
-        ):
-            page.setContentsMargins(0, 8, 0, 0)
-            self.tabs.addTab(page, name)
+        self._scores = OrPlaceholder(scores)
+        self._differences, self._pairs = OrPlaceholder(self.differences), OrPlaceholder(self.pairs)
+        results = {"Scores": self._scores, "Differences": self._differences, "Pairs": self._pairs}
+        self.tabs = tabbed({**results, "Experiments": self.experiments}, (0, 8, 0, 0))
         header = row(Label("Benchmarks", "title"), None, self.caution, self.run)
-        body = side_by_side(boxed(column(self.sets, self.methods)), self.tabs, 24)
+        body = side_by_side(column(self.sets, self.methods), self.tabs, 24)
         self.setLayout(column(header, body, grow=body))
-        self.tabs.currentChanged.connect(self._refresh)
-        self._benchmarks.changed.connect(self._refresh)
-        self._refresh()
+        redraw_on(self._refresh, self.tabs.currentChanged, self._benchmarks.changed)
 
     @property
     def _is_experimenting(self) -> bool:
@@ -115,9 +96,8 @@ class BenchmarksPanel(QWidget):
         recipe, benchmarks = self._workspace.project.recipe, self._benchmarks
         if not recipe.searched and benchmarks.setup.methods - {Method.SPELLING}:
             return _NO_SOURCE
-        return (
-            _OUTDATED if benchmarks.setup.is_stale(recipe) and not benchmarks.lane.current else ""
-        )
+        is_outdated = benchmarks.setup.is_stale(recipe) and not benchmarks.lane.current
+        return _OUTDATED if is_outdated else ""
 
     def _show_report(self) -> None:
         report, is_running = self._benchmarks.setup.report, bool(self._benchmarks.lane.current)
@@ -137,12 +117,7 @@ class BenchmarksPanel(QWidget):
         self._made_with.setText(report.made_with)
         for page, content, question, advice in (
             (self._scores, report.scores, "Which method is best for these words?", _HOW),
-            (
-                self._differences,
-                report.differences,
-                "Is a difference real?",
-                "Compare two methods.",
-            ),
+            (self._differences, report.differences, "Is a difference real?", _NEEDS_TWO),
             (self._pairs, report.sets, "Which pairs go wrong?", "Compare on a set of rated pairs."),
         ):
             if content:
@@ -153,18 +128,20 @@ class BenchmarksPanel(QWidget):
 
 @dataclass(frozen=True)
 class Option:
+    """A row of the lists of what to test on and what to compare."""
+
     name: str
-    size: int | None
     help: str
-    removable: Path | None
     is_ticked: Callable[[], bool] = field(compare=False)
     tick: Callable[[bool], object] = field(compare=False)
+    size: int | None = None
+    removable: Path | None = None
 
 
 class OptionList(QWidget):
-    def __init__(self, title: str, workspace: Workspace, add: QPushButton) -> None:
+    def __init__(self, title: str, benchmarks: Benchmarks, add: QPushButton) -> None:
         super().__init__()
-        self._benchmarks = workspace.benchmarks
+        self._benchmarks = benchmarks
         columns: list[Column[Option]] = [
             Column("", lambda o: o.is_ticked(), on_tick=lambda o, ticked: o.tick(ticked)),
             Column(title, lambda o: o.name, stretch=True, tooltip=lambda o: o.help),
@@ -175,7 +152,7 @@ class OptionList(QWidget):
         self.remove = Button("Remove", lambda: self._benchmarks.remove(self._removable()))
         buttons = row(add, None, self.remove)
         self.setLayout(column(Label(title, "section"), self.table, buttons, grow=self.table))
-        self.table.selectionModel().selectionChanged.connect(self._offer_removal)
+        self.table.selection_changed.connect(self._offer_removal)
         self.table.clicked.connect(self._tick_by_name)
 
     def show_options(self, options: list[Option]) -> None:
@@ -197,15 +174,14 @@ class OptionList(QWidget):
 
 class SetList(OptionList):
     def __init__(
-        self, workspace: Workspace, add_files: Callable[[], object], download: Callable[[], object]
+        self, benchmarks: Benchmarks, commands: Commands, download: Callable[[], None]
     ) -> None:
         add = QPushButton("Add sets")
-        super().__init__("Sets of rated pairs", workspace, add)
-        self._open = partial(workspace.opener.open, kind=FileKind.PAIRS)
+        super().__init__("Sets of rated pairs", benchmarks, add)
         self.menu = QMenu(self)
-        self.menu.addAction("From files…", add_files)
-        self.menu.addAction("From a folder…", self._choose_folder)
-        self.menu.addAction("Download published sets…", download)
+        add_action(self.menu, "From files…", commands.add_pair_set)
+        add_action(self.menu, "From a folder…", commands.add_pair_folder)
+        add_action(self.menu, "Download published sets…", download)
         add.setMenu(self.menu)
 
     def refresh(self, *, with_hidden_words: bool) -> None:
@@ -215,35 +191,27 @@ class SetList(OptionList):
             read = benchmarks.pair_sets.get(path)
             return Option(
                 read.name if read else path.name,
-                len(read.pairs) if read else None,
                 str(path),
-                None if path in benchmarks.bundled else path,
                 lambda: benchmarks.listed.get(path, False),
                 partial(benchmarks.tick_file, path),
+                size=len(read.pairs) if read else None,
+                removable=None if path in benchmarks.bundled else path,
             )
 
         hidden = Option(
             "No ratings: hide words",
-            HIDDEN_COUNT,
             _HIDDEN_HELP,
-            None,
             lambda: benchmarks.setup.hidden_words,
             lambda ticked: benchmarks.choose(hidden_words=ticked),
+            size=HIDDEN_COUNT,
         )
         self.show_options([*map(option, benchmarks.listed), *[hidden] * with_hidden_words])
 
-    def _choose_folder(self) -> None:
-        mode = QFileDialog.FileMode.Directory
-        dialogs.choose_inputs(self, "Add a folder of rated word pairs", mode, self._open)
-
 
 class MethodList(OptionList):
-    def __init__(self, workspace: Workspace) -> None:
-        add = Button(
-            "Add vectors…", self._choose_files, "Score another system's vectors beside these"
-        )
-        super().__init__("Methods", workspace, add)
-        self._corpora = workspace.corpora
+    def __init__(self, benchmarks: Benchmarks, commands: Commands) -> None:
+        tip = "Score another system's vectors beside these"
+        super().__init__("Methods", benchmarks, Button("Add vectors…", commands.add_rivals, tip))
 
     def refresh(self) -> None:
         benchmarks = self._benchmarks
@@ -251,9 +219,7 @@ class MethodList(OptionList):
         def of_method(method: Method) -> Option:
             return Option(
                 name_of(method),
-                None,
                 METHOD_HELP[method],
-                None,
                 lambda: method in benchmarks.setup.methods,
                 partial(benchmarks.tick_method, method),
             )
@@ -261,29 +227,17 @@ class MethodList(OptionList):
         def of_rival(path: Path) -> Option:
             return Option(
                 path.name,
-                None,
                 str(path),
-                path,
                 lambda: any(r.is_used for r in benchmarks.setup.rivals if r.path == path),
                 partial(benchmarks.tick_file, path),
+                removable=path,
             )
 
         alone = Option(
             "Base alone",
-            None,
             "The base as it is, with no word inferred",
-            None,
             lambda: benchmarks.setup.base_alone,
             lambda ticked: benchmarks.choose(base_alone=ticked),
         )
         rivals = (of_rival(Path(rival.key)) for rival in benchmarks.setup.rivals)
         self.show_options([alone, *map(of_method, Method), *rivals])
-
-    def _choose_files(self) -> None:
-        def add(paths: list[Path]) -> None:
-            for path in paths:
-                self._benchmarks.add_rival(path, self._corpora.options)
-
-        dialogs.choose_inputs(
-            self, "Add vectors to compare", QFileDialog.FileMode.ExistingFiles, add
-        )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from rarevec import Pair
 from rarevec.evaluation.report import SetCosines
@@ -13,13 +13,13 @@ from rarevec.evaluation.scores import ScoredPair, worst_first
 from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row
 from rarevec_gui import dialogs
 from rarevec_gui.plots.benchmarks import RatingPlot
-from rarevec_gui.widgets.basics import Button, Label, column, row, side_by_side
+from rarevec_gui.widgets.controls import Button
+from rarevec_gui.widgets.displays import Label, described, redraw_on
+from rarevec_gui.widgets.layouts import column, row, side_by_side, tabbed
 from rarevec_gui.widgets.table import Column, Table, TableModel
-from rarevec_gui.wording import plain_tooltip
 
 Export = Callable[[ResultTable, Path], object]
 
-_FILTERS = {f"{name} (*{suffix})": suffix for suffix, name in SUFFIXES.items()}
 _HINT = "Click a dot, or double-click a row, to see the evidence for its words."
 _ERROR_HELP = "How many places higher (+) or lower (−) the cosine ranks the pair than people do"
 
@@ -57,16 +57,15 @@ class TablesView(QWidget):
         self._tables: tuple[ResultTable, ...] = ()
         self.shown: ResultTable | None = None
         self.chooser = NameBox("Table")
-        self.published = QCheckBox("Published rows")
-        self.published.setToolTip(plain_tooltip("What the paper reports, on its own data"))
+        tip = "What the paper reports, on its own data"
+        self.published = described(QCheckBox("Published rows"), tip=tip)
         self.export = Button("Export…", self._choose_file, "As CSV, Markdown or LaTeX")
         self.table: Table[Row] = Table(name, TableModel([]))
         self._title, self._note = Label(role="section"), Label(role="muted", wrap=True)
         header = row(self._title, self.chooser, None, self.published, self.export)
         self._column = column(header, self.table, self._note, grow=self.table)
         self.setLayout(self._column)
-        self.chooser.currentIndexChanged.connect(self._draw)
-        self.published.toggled.connect(self._draw)
+        redraw_on(self._draw, self.chooser.currentIndexChanged, self.published.toggled)
 
     def show_tables(self, tables: tuple[ResultTable, ...]) -> None:
         if tables != self._tables:
@@ -107,16 +106,9 @@ class TablesView(QWidget):
         QWidget.setTabOrder(self.export, self.table)
 
     def _choose_file(self) -> None:
-        if (table := self.shown) is None:
-            return
-        dialog = QFileDialog(self, "Export the table")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(_FILTERS))
-        dialog.setDefaultSuffix(next(iter(SUFFIXES)))
-        dialog.selectFile(self._name.lower())
-        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(_FILTERS[name]))
-        dialog.accepted.connect(lambda: self._export(table, Path(dialog.selectedFiles()[0])))
-        dialogs.show(dialog)
+        if self.shown is not None:
+            export, stem = partial(self._export, self.shown), self._name.lower()
+            dialogs.choose_output_and_format(self, "Export the table", stem, SUFFIXES, export)
 
 
 def _words(scored: ScoredPair) -> str:
@@ -141,20 +133,15 @@ class PairsView(QWidget):
         self.plot = RatingPlot()
         self.worst = Table("Worst pairs", TableModel(_COLUMNS), sortable=True)
         self.missed = Table("Missed pairs", TableModel(_COLUMNS[:2]), sortable=True)
-        self.lists = QTabWidget()
-        self.lists.addTab(self.worst, "Worst first")
-        self.lists.addTab(self.missed, "Missed")
+        self.lists = tabbed({"Worst first": self.worst, "Missed": self.missed})
         self.worst.activated.connect(lambda at: open_pair(self.worst.items.rows[at.row()].pair))
         self.missed.activated.connect(lambda at: open_pair(self.missed.items.rows[at.row()].pair))
         body = side_by_side(self.plot, self.lists, 46)
         header = row(Label("Set"), self.set, Label("Method"), self.method, None)
         self.setLayout(column(header, body, Label(_HINT, "muted"), grow=body))
-        self.set.currentIndexChanged.connect(self._draw)
-        self.method.currentIndexChanged.connect(self._draw)
+        redraw_on(self._draw, self.set.currentIndexChanged, self.method.currentIndexChanged)
         self.plot.clicked.connect(lambda scored: open_pair(scored.pair))
-        self.worst.selectionModel().selectionChanged.connect(
-            lambda: self.plot.ring(self.worst.selected_rows())
-        )
+        self.worst.selection_changed.connect(lambda: self.plot.ring(self.worst.selected_rows()))
 
     def show_sets(self, sets: tuple[SetCosines, ...]) -> None:
         if sets != self._sets:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
@@ -17,7 +17,9 @@ from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import application_icon
-from rarevec_gui.widgets.basics import Button, Chooser, Entry, Label, boxed, column, row
+from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
+from rarevec_gui.widgets.displays import Label, redraw_on
+from rarevec_gui.widgets.layouts import boxed, column, row, tabbed
 from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import describe_problem, plain_caption
 
@@ -25,6 +27,10 @@ _MOST_ROWS_SHOWN = 3.5
 """Half a row shows that there are more."""
 _WIDTH = 520
 _MOST_RECENT = 4
+_DROPPABLE = (
+    "Documents, spreadsheets, web pages, archives or whole folders. Vectors, word lists, rated "
+    "pairs and projects can be dropped anywhere too."
+)
 
 
 class CorpusPanel(QWidget):
@@ -32,9 +38,9 @@ class CorpusPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._corpora = corpora = workspace.corpora
-        self.table = Table("Corpora", TableModel(self._columns(), lambda each: bool(each.problem)))
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.table, self._remove)
+        model = TableModel(self._columns(), lambda each: bool(each.problem))
+        self.table = Table("Corpora", model, single=True)
+        delete = QShortcut(Key.Delete, self.table, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.language = Chooser(
             "Language", "The language of your words. Or type a code, such as nl.", editable=True
@@ -46,10 +52,7 @@ class CorpusPanel(QWidget):
         self.welcome = Welcome(workspace, commands)
         self.vocabulary = VocabularyView(workspace)
         self.preview = PreviewView(workspace)
-        self.tabs = QTabWidget()
-        for name, view in (("Vocabulary", self.vocabulary), ("Preview", self.preview)):
-            view.setContentsMargins(0, 10, 0, 0)
-            self.tabs.addTab(view, name)
+        self.tabs = tabbed({"Vocabulary": self.vocabulary, "Preview": self.preview}, (0, 10, 0, 0))
         footer = row(self.advice, self.go_on, grow=self.advice)
         self._content = boxed(column(self.table, self.tabs, footer, grow=self.tabs))
         self._body = QStackedWidget()
@@ -67,18 +70,11 @@ class CorpusPanel(QWidget):
         )
         self.setLayout(column(header, self._body, grow=self._body))
         self.language.chosen.connect(self._set_language)
-        corpora.changed.connect(self._refresh)
-        workspace.survey.entry_changed.connect(self._refresh)
-        words = workspace.words
-        for signal in (
-            words.updated,
-            workspace.missing.changed,
-            words.listed,
-            words.lane.changed,
-        ):
+        self.table.selection_changed.connect(self._choose_entry)
+        redraw_on(self._refresh, corpora.changed, workspace.survey.entry_changed)
+        words, missing = workspace.words, workspace.missing
+        for signal in (words.updated, missing.changed, words.listed, words.lane.changed):
             signal.connect(self._refresh_next_step)
-        self.table.selectionModel().selectionChanged.connect(self._choose_entry)
-        self._refresh()
 
     def _columns(self) -> list[Column[CorpusEntry]]:
         return [
@@ -98,11 +94,7 @@ class CorpusPanel(QWidget):
                 help="Search this text for evidence on words. It is indexed when first searched.",
                 on_tick=self._corpora.use_for_search,
             ),
-            Column(
-                "Status",
-                _status,
-                tooltip=lambda e: describe_problem(e.problem) if e.problem else "",
-            ),
+            Column("Status", _status, tooltip=_problem),
         ]
 
     def _set_language(self, language: str) -> None:
@@ -168,6 +160,10 @@ def _describe_missing(missing: Missing) -> str:
     return f"{told} The Words page lists them."
 
 
+def _problem(entry: CorpusEntry) -> str:
+    return describe_problem(entry.problem) if entry.problem else ""
+
+
 def _status(entry: CorpusEntry) -> str:
     if entry.problem:
         return entry.trouble.capitalize()
@@ -183,44 +179,33 @@ class Welcome(QFrame):
         super().__init__()
         self._workspace = workspace
         self.setObjectName("placeholder")
-        icon = Label()
+        icon = Label(centred=True)
         icon.setPixmap(application_icon().pixmap(56))
         self.entry = Entry("Word to try", "Type a rare word, such as hepatectomy")
         self.entry.returnPressed.connect(self._try_word)
-        texts = (
-            icon,
-            Label("Good vectors for rare and unseen words", "title"),
-            Label("Drop your texts here", "section"),
-            Label(
-                "Documents, spreadsheets, web pages, archives or whole folders. Vectors, word "
-                "lists, rated pairs and projects can be dropped anywhere too.",
-                "muted",
-                wrap=True,
-            ),
-        )
-        attempt = Label("Or try one word", "section")
-        self._recent_heading = Label("Recent", "section")
-        for label in (*texts, attempt, self._recent_heading):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._recent = column()
-        self._recent.setSpacing(0)
+        dropping = Label("Drop your texts here", "section", centred=True)
+        attempt = Label("Or try one word", "section", centred=True)
+        self._recent_heading = Label("Recent", "section", centred=True)
+        self._recent = column(gap=0)
         self._links: list[Button] = []
         sample = Button("Open sample", commands.open_sample, "An excerpt of Wikipedia")
         content = column(
-            *texts,
+            icon,
+            Label("Good vectors for rare and unseen words", "title", centred=True),
+            dropping,
+            Label(_DROPPABLE, "muted", wrap=True, centred=True),
             row(None, Button("Open files…", commands.open_anything, primary=True), sample, None),
             attempt,
             row(self.entry, Button("Infer", self._try_word), grow=self.entry),
             self._recent_heading,
             self._recent,
         )
-        for heading in (texts[2], attempt, self._recent_heading):
+        for heading in (dropping, attempt, self._recent_heading):
             content.insertSpacing(content.indexOf(heading), 18)
         middle = boxed(content)
         middle.setFixedWidth(_WIDTH)
         self.setLayout(column(None, row(None, middle, None), None))
-        workspace.preferences.recent_changed.connect(self._show_recent)
-        self._show_recent()
+        redraw_on(self._show_recent, workspace.preferences.recent_changed)
 
     def _try_word(self) -> None:
         self._workspace.try_words(self.entry.text())
@@ -230,13 +215,11 @@ class Welcome(QFrame):
         for link in self._links:
             link.hide()
             link.deleteLater()
-        self._links = [
-            Button(
-                plain_caption(path.name), partial(self._workspace.opener.open, [path]), str(path)
-            )
-            for path in self._workspace.preferences.recent[:_MOST_RECENT]
-        ]
-        for link in self._links:
+        self._links = []
+        for path in self._workspace.preferences.recent[:_MOST_RECENT]:
+            open_it = partial(self._workspace.opener.open, [path])
+            link = Button(plain_caption(path.name), open_it, str(path))
             link.setProperty("role", "link")
+            self._links.append(link)
             self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)
         self._recent_heading.setVisible(bool(self._links))

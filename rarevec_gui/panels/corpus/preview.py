@@ -13,15 +13,9 @@ from rarevec.text.language import get_language, known_languages
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Chooser,
-    Label,
-    OrPlaceholder,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Chooser
+from rarevec_gui.widgets.displays import Label, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import ENCODINGS, describe_problem
 
@@ -46,9 +40,8 @@ class PreviewView(QWidget):
             "text_column": Chooser("Text column", "The column or field that holds the text"),
             "title_column": Chooser("Title column", "Titles count as evidence for a word"),
         }
-        self._form = QFormLayout(
-            fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
-        )
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setContentsMargins(0, 0, 8, 0)
         self._form.addRow(Label("Format"), self.format)
         for option, chooser in self.choosers.items():
@@ -57,17 +50,15 @@ class PreviewView(QWidget):
         form = boxed(self._form)
         form.setFixedWidth(_FORM_WIDTH)
         columns: list[Column[Document]] = [Column("First documents", _heading, stretch=True)]
-        self.documents = Table("First documents", TableModel(columns))
-        self.documents.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.documents = Table("First documents", TableModel(columns), single=True)
         self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
         texts = column(
             Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens
         )
-        self._body = OrPlaceholder(side_by_side(self.documents, boxed(texts), 32))
+        self._body = OrPlaceholder(side_by_side(self.documents, texts, 32))
         self.setLayout(row(form, self._body, grow=self._body))
-        self.documents.selectionModel().selectionChanged.connect(self._show_document)
-        workspace.survey.entry_changed.connect(self._refresh)
-        workspace.corpora.changed.connect(self._refresh)
+        self.documents.selection_changed.connect(self._show_document)
+        redraw_on(self._refresh, workspace.survey.entry_changed, workspace.corpora.changed)
 
     def _set_option(self, option: str, value: str | None) -> None:
         workspace = self._workspace
@@ -135,6 +126,4 @@ def _heading(document: Document) -> str:
 
 
 def _reader(name: str) -> QPlainTextEdit:
-    reader = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-    reader.setAccessibleName(name)
-    return reader
+    return described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QComboBox, QSpinBox, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from rarevec.corpus.word_uses import Context
 from rarevec.errors import counted
@@ -10,20 +10,11 @@ from rarevec.inference.missing import Coverage, Familiarity
 from rarevec_gui.plots.training import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Button,
-    ElidedLabel,
-    Entry,
-    Label,
-    OrPlaceholder,
-    ProgressBar,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Button, Entry, count_box, drop_down
+from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, ProgressBar
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Index, Table, TableModel
-from rarevec_gui.wording import percentage, plain_tooltip
+from rarevec_gui.wording import percentage
 
 _IN_THE_BASE = {
     Familiarity.KNOWN: "known",
@@ -31,6 +22,11 @@ _IN_THE_BASE = {
     Familiarity.MISSING: "missing",
     Familiarity.NUMBER: "missing number",
 }
+_CONTEXT_COLUMNS: list[Column[Context]] = [
+    Column("Before", lambda use: use.before, stretch=True, tooltip=" ".join),
+    Column("Word", lambda use: use.word, tooltip=" ".join),
+    Column("After", lambda use: use.after, stretch=True, tooltip=" ".join),
+]
 _RARE_HELP = (
     "A word that occurs at most θ times is rare. Training describes such a word by the words "
     "around it, which gives it a better vector. Drag the line in the plot, or type a number."
@@ -43,7 +39,7 @@ class _Concordance(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if index.column() == 0:
-            option.displayAlignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            option.displayAlignment = RIGHT
             option.textElideMode = Qt.TextElideMode.ElideLeft
         elif index.column() == 1:
             option.font.setBold(True)
@@ -57,26 +53,19 @@ class VocabularyView(OrPlaceholder):
         self._survey = survey = workspace.survey
         self.covered = Label(role="section", wrap=True)
         self.uncovered = Label(role="muted", wrap=True)
-        self._bar = ProgressBar()
-        self._bar.setAccessibleName("Share of the text that the base covers")
+        self._bar = ProgressBar("Share of the text that the base covers")
         self.plot = RankFrequencyPlot()
-        self.theta = QSpinBox(maximum=10**9)
-        self.theta.setKeyboardTracking(False)
-        self.theta.setAccessibleName("Rare up to (θ)")
-        self.theta.setToolTip(plain_tooltip(_RARE_HELP))
+        self.theta = count_box("Rare up to (θ)", self._set_theta, _RARE_HELP)
         self.theta.setFixedWidth(self.theta.fontMetrics().horizontalAdvance("0000000") + 24)
         self.rare = ElidedLabel("muted")
-        self.group = QComboBox()
-        self.group.setAccessibleName("Words to show")
-        self.group.addItems(list(Group))
+        self.group = drop_down("Words to show", Group)
         self.find_word = Entry("Find a word of the corpus", "Find a word")
         self._count = Label(role="muted")
-        self.words = Table("Words of the corpus", TableModel(self._word_columns()))
-        self.words.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.words = Table("Words of the corpus", TableModel(self._word_columns()), single=True)
         self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
         self.infer = Button("Infer this word", self._infer, "Give it a vector, on the Words page")
-        self.uses = Table("The word in context", TableModel(_context_columns()))
+        self.uses = Table("The word in context", TableModel(_CONTEXT_COLUMNS))
         self.uses.setItemDelegate(_Concordance(self.uses))
         self.uses.horizontalHeader().hide()
         rare = row(Label("Rare up to (θ)"), self.theta, self.rare, grow=self.rare)
@@ -87,13 +76,12 @@ class VocabularyView(OrPlaceholder):
             row(self.uses_heading, self.infer, grow=self.uses_heading),
             self.uses,
         )
-        super().__init__(side_by_side(boxed(left), boxed(right), 42))
+        super().__init__(side_by_side(left, right, 42))
         self.plot.dragged.connect(self._show_rare)
         self.plot.dropped.connect(self._set_theta)
-        self.theta.valueChanged.connect(self._set_theta)
         self.group.currentTextChanged.connect(self._narrow)
         self.find_word.textChanged.connect(self._narrow)
-        self.words.selectionModel().selectionChanged.connect(self._choose_word)
+        self.words.selection_changed.connect(self._choose_word)
         self.words.activated.connect(self._infer)
         survey.measured.connect(self._show_coverage)
         survey.listed.connect(self._show_words)
@@ -152,10 +140,8 @@ class VocabularyView(OrPlaceholder):
     def _show_coverage(self) -> None:
         if not (coverage := self._survey.coverage):
             return
-        tokens, lacking = coverage.corpus.tokens, coverage.portions[Familiarity.MISSING]
-        barely, numbers = (
-            coverage.portions[s] for s in (Familiarity.BARELY_KNOWN, Familiarity.NUMBER)
-        )
+        tokens, portions = coverage.corpus.tokens, coverage.portions
+        lacking, numbers = portions[Familiarity.MISSING], portions[Familiarity.NUMBER]
         covered = tokens - lacking.tokens - numbers.tokens
         words = len(coverage.ranked)
         known = percentage(words - lacking.words - numbers.words, words)
@@ -166,7 +152,7 @@ class VocabularyView(OrPlaceholder):
             for verb, portion, noun in (
                 ("lacks", lacking, "word"),
                 ("lacks", numbers, "number"),
-                ("barely knows", barely, "word"),
+                ("barely knows", portions[Familiarity.BARELY_KNOWN], "word"),
             )
             if portion.words
         ]
@@ -209,11 +195,3 @@ class VocabularyView(OrPlaceholder):
             self.uses_heading.setText("No such word is in this corpus.")
         else:
             self.uses_heading.setText(f"No such word is in this list. Try “{Group.ALL}”.")
-
-
-def _context_columns() -> list[Column[Context]]:
-    return [
-        Column("Before", lambda use: use.before, stretch=True, tooltip=" ".join),
-        Column("Word", lambda use: use.word, tooltip=" ".join),
-        Column("After", lambda use: use.after, stretch=True, tooltip=" ".join),
-    ]

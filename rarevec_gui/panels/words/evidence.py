@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHeaderView, QWidget
 
 from rarevec import Edits, Evidence, Inference, Method, RelatedWord, Share, Status
@@ -13,18 +13,9 @@ from rarevec_gui.panels.words.hits import HitsSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.words import Draft
-from rarevec_gui.widgets.basics import (
-    Button,
-    Entry,
-    Label,
-    OrPlaceholder,
-    ProgressBar,
-    WordTicks,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks
+from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
 from rarevec_gui.widgets.table import BarDelegate, Column, Table, TableModel
 from rarevec_gui.wording import plain_tooltip
 
@@ -95,14 +86,12 @@ def _without_hits(inference: Inference, method: Method | None) -> tuple[str, str
 class ShareLine:
     def __init__(self, evidence: Evidence, corrections: Corrections) -> None:
         name, explanation = _KINDS[evidence]
-        self.bar = ProgressBar()
-        self.bar.setAccessibleName(f"Share of {name.lower()}")
+        self.bar = ProgressBar(f"Share of {name.lower()}")
         self.bar.setFixedWidth(64)
         self.percent = Label()
-        self.percent.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.percent.setAlignment(RIGHT)
         self.percent.setFixedWidth(self.percent.fontMetrics().horizontalAdvance("100%") + 2)
-        self.use = QCheckBox()
-        self.use.setAccessibleName(f"Use {name.lower()}")
+        self.use = described(QCheckBox(), f"Use {name.lower()}")
         self.use.setToolTip("Untick it to do without this kind of evidence")
         self.use.clicked.connect(lambda used: corrections.use_evidence(evidence, used))
         self.heading = boxed(row(self.use, Label(name, "section"), None, self.bar, self.percent))
@@ -233,8 +222,7 @@ class _EditEntry(Entry):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            keys = QKeySequence.StandardKey
-            is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
+            is_history = event.matches(Key.Undo) or event.matches(Key.Redo)
             if is_history and not (self.isUndoAvailable() or self.isRedoAvailable()):
                 return False
         return super().event(event)

@@ -10,7 +10,9 @@ from rarevec.inference.replay import Replay
 from rarevec_gui.panels import fields
 from rarevec_gui.plots.fine_tuning import CosinePlot, OrderPlot, PathPlot
 from rarevec_gui.state.inspection import Inspection
-from rarevec_gui.widgets.basics import Button, ElidedLabel, OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.controls import Button
+from rarevec_gui.widgets.displays import ElidedLabel, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import name_of, plain_tooltip
 
@@ -37,8 +39,7 @@ class FineTuningView(QWidget):
         self.play.setMinimumWidth(80)
         self.next_move = Button("Move ›", playback.next_move, "Forwards one move")
         self.next_epoch = Button("Epoch »", playback.next_epoch, "Forwards one epoch")
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("Move")
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Move")
         self.slider.valueChanged.connect(playback.go_to)
         self.caption = ElidedLabel()
         self.caveat = ElidedLabel("muted")
@@ -48,24 +49,21 @@ class FineTuningView(QWidget):
         closeness.setText("Closeness to each (cosine)")
         self._backwards = (self.reset, self.previous_epoch, self.previous_move)
         self._forwards = (self.next_move, self.next_epoch)
+        self._plots = (self.order, self.cosines, self.path)
         plots = row()
-        for title, plot in (
-            (self.verdict, self.order),
-            (closeness, self.cosines),
-            (self._path_title, self.path),
+        for title, plot in zip(
+            (self.verdict, closeness, self._path_title), self._plots, strict=True
         ):
             plots.addLayout(column(title, plot, grow=plot), 1)
         controls = row(*self._backwards, self.play, *self._forwards, self.slider)
         note = row(self.caveat, self.revert, self.adopt, grow=self.caveat)
         self.caveat.setMinimumHeight(self.adopt.sizeHint().height())
         content = column(row(self.settings, None), note, plots, self.caption, controls, grow=plots)
-        self._body = OrPlaceholder(boxed(content))
+        self._body = OrPlaceholder(content)
         self.setLayout(column(self._body))
         playback.loaded.connect(self._show_replay)
         playback.moved.connect(self._show_state)
-        inspection.changed.connect(self._show_settings)
-        inspection.trial_changed.connect(self._show_settings)
-        self._show_settings()
+        redraw_on(self._show_settings, inspection.changed, inspection.trial_changed)
 
     def showEvent(self, _: QShowEvent) -> None:
         """Drawing is put off until now, so that going down the list of words stays quick."""
@@ -88,7 +86,7 @@ class FineTuningView(QWidget):
         if replay := self._playback.replay:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, replay.last)
-            for plot in (self.order, self.cosines, self.path):
+            for plot in self._plots:
                 plot.show_replay(replay)
             self._path_title.setText("The word's path (★)")
             tip = f"From the ring. Flattened, it keeps {replay.kept:.0%} of the words' differences."
@@ -105,7 +103,7 @@ class FineTuningView(QWidget):
         replay, state = self._playback.replay, self._playback.state
         if replay is None or not self.isVisible():
             return
-        for plot in (self.order, self.cosines, self.path):
+        for plot in self._plots:
             plot.show_state(replay, state)
         with QSignalBlocker(self.slider):
             self.slider.setValue(state)

@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from rarevec import Hit, Inference, ReadHit
 from rarevec.errors import counted
 from rarevec_gui.state.corrections import Corrections
-from rarevec_gui.widgets.basics import Label, column
+from rarevec_gui.widgets.displays import Label, described
+from rarevec_gui.widgets.layouts import column
 from rarevec_gui.wording import excerpt, plain_tooltip, split_at
 
 _PAGE = 50
@@ -36,8 +37,7 @@ class HitsSection(QWidget):
         self._is_fitted = False
         self._excluded: frozenset[Hit] = frozenset()
         self._heading = Label(role="section")
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setAccessibleName("Search results")
+        self.text = described(QTextBrowser(openLinks=False), "Search results")
         self.text.document().setDocumentMargin(10)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self._heading, self.text))

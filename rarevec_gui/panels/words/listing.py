@@ -1,19 +1,12 @@
 """Adding, filtering, selecting and removing words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import overload
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import (
-    QAction,
-    QGuiApplication,
-    QKeyEvent,
-    QKeySequence,
-    QResizeEvent,
-    QShowEvent,
-)
-from PySide6.QtWidgets import QComboBox, QHeaderView, QSpinBox, QWidget
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from rarevec import Monitor
 from rarevec.errors import counted
@@ -24,7 +17,9 @@ from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import Words
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import Button, ElidedLabel, Entry, Label, column, row
+from rarevec_gui.widgets.controls import Button, Entry, add_action, count_box, drop_down
+from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
+from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip
 
@@ -35,15 +30,19 @@ _WIDEST = {
     SortKey.CONFIDENCE: "Confidence ",
 }
 _CELL_PADDING = 20
+_MISSING_HELP = (
+    "The words of your corpora that the base lacks or barely knows are listed, most used first. "
+    "Words that you added, edited or inferred always stay."
+)
 
 
 class _WordEntry(Entry):
     """A pasted list goes straight into the table, since one line could not show it."""
 
     def __init__(self, words: Words) -> None:
-        super().__init__("Add words", "Type or paste words, with commas")
+        tip = "Enter adds the words, and a second Enter infers them"
+        super().__init__("Add words", "Type or paste words, with commas", tip)
         self._words = words
-        self.setToolTip(plain_tooltip("Enter adds the words, and a second Enter infers them"))
         self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -66,18 +65,18 @@ class WordListView(QWidget):
         self.filter = Entry("Filter the words", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._filter)
-        self.status = QComboBox()
-        self.status.setAccessibleName("Filter by status")
+        self.status = drop_down("Filter by status", ["Any status"])
         self.status.setMaxVisibleItems(len(LABELS) + 1)
-        self.status.addItem("Any status", None)
         for label in LABELS:
             self.status.addItem(label.capitalize(), label)
         self.status.currentIndexChanged.connect(self._filter)
         self.table = WordTable(workspace, self.arrangement)
         self.table.follow(self.filter)
-        self._add_action("Infer", ["Return", "Enter"], self._infer)
-        self._add_action("Copy", ["Ctrl+C"], self.table.copy)
-        self._add_action("Remove", ["Del", "Backspace"], self._remove)
+        add_action(self.table, "Infer", self._infer, "Return", "Enter")
+        add_action(self.table, "Copy", self.table.copy, "Ctrl+C")
+        add_action(self.table, "Remove", self._remove, "Del", "Backspace")
+        for action in self.table.actions():
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.doubleClicked.connect(self._infer)
         self.missing = MissingLimit(workspace.missing)
@@ -86,31 +85,13 @@ class WordListView(QWidget):
         importing = Button(
             "Import…", commands.import_words, "Add a file with one word on each line"
         )
-        self.setLayout(
-            column(
-                row(self.entry, Button("Add", self._add)),
-                row(self.filter, self.status),
-                self.table,
-                self.missing,
-                row(self.total, self.remove, importing, grow=self.total),
-            )
-        )
+        adding, filtering = row(self.entry, Button("Add", self._add)), row(self.filter, self.status)
+        footer = row(self.total, self.remove, importing, grow=self.total)
+        self.setLayout(column(adding, filtering, self.table, self.missing, footer))
         words.added.connect(self._show_all)
         workspace.project.replaced.connect(self._show_all)
-        for signal in (
-            self.arrangement.changed,
-            self.arrangement.lane.changed,
-            self.table.selectionModel().selectionChanged,
-        ):
-            signal.connect(self._refresh)
-        self._refresh()
-
-    def _add_action(self, text: str, keys: list[str], command: Callable[[], None]) -> None:
-        action = QAction(text, self.table)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(command)
-        self.table.addAction(action)
+        arranging = (self.arrangement.changed, self.arrangement.lane.changed)
+        redraw_on(self._refresh, *arranging, self.table.selection_changed)
 
     def _add(self) -> None:
         self._words.add_text(self.entry.text())
@@ -202,11 +183,7 @@ class WordTable(Table[WordEntry]):
             Column("Word", lambda e: e.word, stretch=True, tooltip=lambda e: e.word),
             Column("Uses", lambda e: count(e.word), ",", "Uses in your corpora, except of phrases"),
             Column("Status", label, tooltip=_explanation),
-            Column(
-                "Confidence",
-                lambda e: e.inference.confidence if e.inference else None,
-                help=CONFIDENCE_HELP,
-            ),
+            Column("Confidence", _confidence, help=CONFIDENCE_HELP),
         ]
         super().__init__("Words", _WordModel(columns, arrangement), sortable=True)
         self._words, self._arrangement = words, arrangement
@@ -265,6 +242,10 @@ class WordTable(Table[WordEntry]):
             self.setCurrentIndex(self.items.index(row, 0))
 
 
+def _confidence(entry: WordEntry) -> str | None:
+    return entry.inference.confidence if entry.inference else None
+
+
 def _explanation(entry: WordEntry) -> str:
     if entry.inference is None:
         return "Press Infer to make its vector."
@@ -277,21 +258,13 @@ class MissingLimit(QWidget):
     def __init__(self, missing: Missing) -> None:
         super().__init__()
         self._missing = missing
-        self.limit = QSpinBox(singleStep=500)
-        self.limit.setKeyboardTracking(False)
+        self.limit = count_box("Most missing words to list", missing.set_limit)
+        self.limit.setSingleStep(500)
         self.limit.setGroupSeparatorShown(True)
-        self.limit.setAccessibleName("Most missing words to list")
-        self.limit.valueChanged.connect(missing.set_limit)
         self.total = Label(role="muted")
-        self.setToolTip(
-            plain_tooltip(
-                "The words of your corpora that the base lacks or barely knows are listed, most "
-                "used first. Words that you added, edited or inferred always stay."
-            )
-        )
+        self.setToolTip(plain_tooltip(_MISSING_HELP))
         self.setLayout(row(Label("List", "muted"), self.limit, self.total, None))
-        missing.changed.connect(self._refresh)
-        self._refresh()
+        redraw_on(self._refresh, missing.changed)
 
     def _refresh(self) -> None:
         total = self._missing.total

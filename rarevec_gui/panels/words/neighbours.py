@@ -14,18 +14,11 @@ from rarevec.project.opinions import NEIGHBOURS, Opinion
 from rarevec_gui.plots.labelled import WordMap
 from rarevec_gui.state.neighbours import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    ElidedLabel,
-    Entry,
-    Label,
-    OrPlaceholder,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Entry
+from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Index, Table, TableModel
-from rarevec_gui.wording import describe_progress, plain_tooltip
+from rarevec_gui.wording import describe_progress
 
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
 
@@ -45,8 +38,7 @@ class _WithCosine(QStyledItemDelegate):
             area, number = option.rect.adjusted(8, 0, -6, 0), f"{pair[1]:.2f}"
             if option.fontMetrics.horizontalAdvance(f"{pair[0]} {number}") <= area.width():
                 painter.setPen(option.palette.placeholderText().color())
-                side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                painter.drawText(area, side, number)
+                painter.drawText(area, RIGHT, number)
 
 
 class SimilarityBar(QWidget):
@@ -59,8 +51,7 @@ class SimilarityBar(QWidget):
         for entry in (self.first, self.second):
             entry.setMaximumWidth(140)
             entry.textChanged.connect(self._compare)
-        label = Label("Similarity of")
-        label.setToolTip(plain_tooltip(_COSINE_HELP))
+        label = described(Label("Similarity of"), tip=_COSINE_HELP)
         note = Label("By the vectors in use", "muted")
         parts = (label, self.first, Label("and"), self.second, self.answer, note)
         self.setLayout(row(*parts, grow=self.answer))
@@ -71,9 +62,10 @@ class SimilarityBar(QWidget):
 
     def _refresh(self) -> None:
         cosine, lacking = self._similarity.cosine, self._similarity.lacking
-        problem = f"“{lacking}” has no vector yet." if lacking else ""
-        self.answer.set_role("muted" if cosine is None else "section")
-        self.answer.setText(problem if cosine is None else f"{cosine:.3f}")
+        if cosine is None:
+            self.answer.show_as("muted", f"“{lacking}” has no vector yet." if lacking else "")
+        else:
+            self.answer.show_as("section", f"{cosine:.3f}")
 
 
 class NeighboursView(QWidget):
@@ -82,9 +74,8 @@ class NeighboursView(QWidget):
         self._inspection = inspection = workspace.inspection
         self._neighbours = neighbours = Neighbours(workspace.jobs, workspace.words, inspection)
         self._word = ""
-        self.table: Table[int] = Table("Nearest words under each method", TableModel([]))
+        self.table = Table[int]("Nearest words under each method", TableModel([]), single=True)
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setItemDelegate(_WithCosine(self.table, neighbours))
         self.table.selectionModel().currentChanged.connect(self._choose)
         header = self.table.horizontalHeader()
@@ -102,15 +93,12 @@ class NeighboursView(QWidget):
         heading = Label("Nearest words by each method", "section")
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)
-        body = side_by_side(
-            boxed(column(above, self.table)), boxed(column(below, self._map, grow=self._map)), 50
-        )
+        body = side_by_side(column(above, self.table), column(below, self._map, grow=self._map), 50)
         body.setOrientation(Qt.Orientation.Vertical)
         body.setHandleWidth(8)
         self.setLayout(column(body, self.similarity, grow=body))
         neighbours.changed.connect(self._refresh)
-        neighbours.lane.changed.connect(self._show_progress)
-        neighbours.lane.progressed.connect(self._show_progress)
+        redraw_on(self._show_progress, neighbours.lane.changed, neighbours.lane.progressed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

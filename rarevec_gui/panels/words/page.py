@@ -1,6 +1,6 @@
 """The Words page: the list on the left, the selected word on the right."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rarevec import Inference, Status
 from rarevec.errors import counted
@@ -11,17 +11,9 @@ from rarevec_gui.panels.words.fine_tuning import FineTuningView
 from rarevec_gui.panels.words.listing import WordListView
 from rarevec_gui.panels.words.neighbours import NeighboursView
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Button,
-    Disclosure,
-    ElidedLabel,
-    Label,
-    OrPlaceholder,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
+from rarevec_gui.widgets.controls import Button, Disclosure
+from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip, verdict_on
 
@@ -42,21 +34,13 @@ class WordsPanel(QWidget):
         )
         self.export = Button("Export…", commands.export, "Save the vectors to a file")
         advanced = boxed(row(None, self.advanced))
-        header = row(
-            Label("Words", "title"),
-            None,
-            self.method,
-            Disclosure(advanced),
-            self.export,
-            self.infer,
-        )
+        controls = (self.method, Disclosure(advanced), self.export, self.infer)
+        header = row(Label("Words", "title"), None, *controls)
         body = side_by_side(self.list, self.details, 39)
         self.setLayout(column(header, advanced, body, grow=body))
         for form in (self.method, self.advanced):
             form.edited.connect(lambda settings: project.change_recipe(settings=settings))
-        for signal in (words.listed, words.updated, words.lane.changed, project.changed):
-            signal.connect(self._refresh)
-        self._refresh()
+        redraw_on(self._refresh, words.listed, words.updated, words.lane.changed, project.changed)
 
     def _refresh(self) -> None:
         words, project = self._workspace.words, self._workspace.project
@@ -85,34 +69,22 @@ class WordDetails(QWidget):
         self.evidence = EvidenceView(workspace.inspection, workspace.corrections)
         self.fine_tuning = FineTuningView(workspace.inspection)
         self.neighbours = NeighboursView(workspace)
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Details of the word")
-        for title, view in (
-            ("Evidence", self.evidence),
-            ("Fine-tuning", self.fine_tuning),
-            ("Neighbours", self.neighbours),
-        ):
-            view.setContentsMargins(0, 8, 0, 0)
-            self.tabs.addTab(view, title)
+        tabs = {
+            "Evidence": self.evidence,
+            "Fine-tuning": self.fine_tuning,
+            "Neighbours": self.neighbours,
+        }
+        self.tabs = described(tabbed(tabs, (0, 8, 0, 0)), "Details of the word")
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
-        content = column(
-            heading, self.summary, self.nearest, self._trouble, self.tabs, grow=self.tabs
-        )
-        content.setSpacing(4)
-        self._body = OrPlaceholder(boxed(content), self._open_vectors, self.infer)
+        parts = (heading, self.summary, self.nearest, self._trouble, self.tabs)
+        content = column(*parts, grow=self.tabs, gap=4)
+        self._body = OrPlaceholder(content, self._open_vectors, self.infer)
         self.setLayout(column(self._body))
-        for signal in (
-            words.selection_changed,
-            words.listed,
-            words.lane.changed,
-            words.editing.changed,
-            workspace.base.loading_changed,
-        ):
-            signal.connect(self._refresh)
+        work = (words.lane.changed, words.editing.changed, workspace.base.loading_changed)
+        redraw_on(self._refresh, words.selection_changed, words.listed, *work)
         workspace.inspection.nearest_changed.connect(self._show_nearest)
-        self._refresh()
 
     def _refresh(self) -> None:
         words, recipe = self._workspace.words, self._workspace.project.recipe
@@ -145,9 +117,9 @@ class WordDetails(QWidget):
 
     def _show_result(self, inference: Inference, *, is_busy: bool) -> None:
         self.word.setText(inference.word)
-        self.verdict.setText(verdict_on(inference))
+        is_guess = inference.status == Status.GUESSED
+        self.verdict.show_as("caution" if is_guess else "", verdict_on(inference))
         self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
-        self.verdict.set_role("caution" if inference.status == Status.GUESSED else "")
         summary = "The search failed." if inference.status == Status.FAILED else inference.summary
         self.summary.setText("Updating…" if is_busy else summary)
         self._body.show_content()

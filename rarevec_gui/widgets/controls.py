@@ -1,0 +1,148 @@
+"""Buttons, boxes, lists and actions: what the user operates."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from rarevec_gui.widgets.displays import described
+from rarevec_gui.wording import plain_tooltip
+
+Command = Callable[[], object]
+Key = QKeySequence.StandardKey
+
+
+def add_action(owner: QWidget, text: str, command: Command, *keys: str | Key) -> QAction:
+    """Add an item to a menu, or to the actions of another widget."""
+    action = owner.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: command())
+    return action
+
+
+def dialog_buttons(dialog: QDialog, text: str, accept: Command) -> QDialogButtonBox:
+    """Cancel, and a default button with `text`."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("role", "primary")
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
+
+
+def drop_down(name: str, items: Iterable[str] = (), tips: Iterable[str] = ()) -> QComboBox:
+    box = described(QComboBox(), name)
+    box.addItems(list(items))
+    for place, tip in enumerate(tips):
+        box.setItemData(place, plain_tooltip(tip), Qt.ItemDataRole.ToolTipRole)
+    return box
+
+
+def count_box(name: str, on_change: Callable[[int], object], tip: str = "") -> QSpinBox:
+    """It reports a typed number only once the number is complete."""
+    box = described(QSpinBox(maximum=10**9), name, tip)
+    box.setKeyboardTracking(False)
+    box.valueChanged.connect(on_change)
+    return box
+
+
+class Entry(QLineEdit):
+    def __init__(self, name: str, placeholder: str, tip: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        described(self, name, tip)
+        self.setProperty("role", "entry")
+
+
+class Button(QPushButton):
+    def __init__(self, text: str, action: Command, tip: str = "", *, primary: bool = False) -> None:
+        super().__init__(text, autoDefault=True)  # So that Enter presses it, as Space does.
+        self.setProperty("role", "primary" if primary else "")
+        self.setToolTip(plain_tooltip(tip))
+        self.clicked.connect(lambda: action())
+
+
+class Disclosure(QPushButton):
+    """Shows and hides the settings that most users never need."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__("Advanced", autoDefault=True)
+        self.setCheckable(True)
+        self.toggled.connect(content.setVisible)
+        content.hide()
+
+
+class Chooser(QComboBox):
+    """A list of named values, which may also take a typed one."""
+
+    chosen = Signal(object)
+    """Carries the value that the user picked or typed, if it is another."""
+
+    def __init__(self, name: str, tip: str, *, editable: bool = False, letters: int = 9) -> None:
+        super().__init__(editable=editable, minimumContentsLength=letters)
+        described(self, name, tip)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: Mapping[str, str | None] = {}
+        self._value: str | None = None
+        self.activated.connect(self._choose)
+        if editor := self.lineEdit():
+            editor.editingFinished.connect(self._choose)
+
+    def show_value(self, value: str | None, values: Mapping[str, str | None]) -> None:
+        if (value, values) == (self._value, self._values):
+            return  # Writing it again would wipe out what is half typed.
+        self._value, self._values = value, values
+        names = {each: name for name, each in values.items()}
+        self.clear()
+        self.addItems([*values, *([] if value in names else [str(value)])])
+        self.setCurrentText(names.get(value, str(value)))
+        self.setCurrentIndex(self.findText(self.currentText()))
+
+    def _choose(self) -> None:
+        text = self.currentText()
+        value = self._values.get(text, text.strip() or self._value)
+        if value != self._value:
+            self.chosen.emit(value)
+
+
+class WordTicks(QListWidget):
+    """A line of words, each with a tick box, that wraps like text."""
+
+    def __init__(self, name: str, tip: str, on_tick: Callable[[str, bool], object]) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setObjectName("ticks")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(
+            lambda item: on_tick(item.text(), item.checkState() == Qt.CheckState.Checked)
+        )
+
+    def show_words(self, words: Iterable[str], *, ticked: bool) -> None:
+        place = self.currentRow()
+        self.clear()
+        for word in words:
+            item = QListWidgetItem(word)
+            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+            self.addItem(item)
+        if self.hasFocus():  # So that the keyboard goes on from the word that was ticked.
+            self.setCurrentRow(min(place, self.count() - 1))
+        self.doItemsLayout()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.setFixedHeight(max(self.contentsSize().height(), self.fontMetrics().height() + 6))

@@ -1,0 +1,96 @@
+"""Labels, tooltips and progress bars, and keeping what is shown up to date."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
+
+from rarevec import Progress
+from rarevec_gui.wording import plain_tooltip
+
+Widget = TypeVar("Widget", bound=QWidget)
+Role = Literal["", "title", "section", "muted", "caution"]
+
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PROGRESS_STEPS = 1000
+
+
+def described(widget: Widget, name: str = "", tip: str = "") -> Widget:
+    """Give `widget` the name that screen readers say, and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tooltip(tip))
+    return widget
+
+
+def redraw_on(redraw: Callable[[], None], *signals: SignalInstance) -> None:
+    """Call `redraw` now, and again at each of `signals`."""
+    for signal in signals:
+        signal.connect(redraw)
+    redraw()
+
+
+class Throttle(QTimer):
+    """Redraws at a steady pace, however fast the changes come."""
+
+    def __init__(self, parent: QObject, milliseconds: int, redraw: Callable[[], None]) -> None:
+        super().__init__(parent, singleShot=True, interval=milliseconds)
+        self.timeout.connect(redraw)
+
+    def request(self) -> None:
+        """Redraw soon. Requests that come in the meantime share that one redraw."""
+        if not self.isActive():
+            self.start()
+
+
+class Label(QLabel):
+    """Always plain text. A bare `QLabel` would render a word such as `<b>` as markup."""
+
+    def __init__(
+        self, text: str = "", role: Role = "", *, wrap: bool = False, centred: bool = False
+    ) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        self.setProperty("role", role)
+        if wrap:
+            self.setMinimumWidth(1)  # Or one long word would widen the window.
+        if centred:
+            self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+    def show_as(self, role: Role, text: str) -> None:
+        self.setText(text)
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
+
+
+class ElidedLabel(Label):
+    """One line that takes whatever width there is, with the whole text as its tooltip."""
+
+    def __init__(self, role: Role = "") -> None:
+        super().__init__("", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tooltip(text))
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self, name: str = "Progress") -> None:
+        # In thousandths, because a count of tokens can overflow Qt's integers.
+        super().__init__(textVisible=False, maximum=_PROGRESS_STEPS)
+        self.setAccessibleName(name)
+
+    def show_progress(self, progress: Progress) -> None:
+        self.setMaximum(_PROGRESS_STEPS if progress.total else 0)
+        self.setValue(_PROGRESS_STEPS * progress.done // (progress.total or 1))
+
+    def show_share(self, share: float) -> None:
+        self.setValue(round(_PROGRESS_STEPS * share))
