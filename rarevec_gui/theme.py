@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from string import Template
 
 from PySide6.QtCore import QDir, QObject, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
@@ -39,79 +40,7 @@ DARK = Colours(
     selection="#27466a", done="#1d3d2c", warning="#4a3c14", error="#542826",
 )  # fmt: skip
 
-_STYLE_SHEET = """
-QLabel[role="title"] {{ font-size: 15pt; font-weight: 600; }}
-QLabel[role="section"] {{ font-weight: 600; }}
-QLabel[role="muted"] {{ color: {muted}; }}
-QLabel[role="caution"] {{ background: {warning}; border-radius: 4px; padding: 3px 8px; }}
-QPushButton {{
-    padding: 5px 14px; border: 1px solid {border}; border-radius: 4px; background: {surface};
-}}
-QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
-QPushButton:pressed, QPushButton:checked {{ background: {border}; }}
-QPushButton[role="primary"] {{
-    background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600;
-}}
-QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus {{ border-color: {text}; }}
-QPushButton[role="link"] {{
-    background: transparent; color: {accent}; border-color: transparent; padding: 3px 8px;
-}}
-QPushButton[role="link"]:hover, QPushButton[role="link"]:focus {{ border-color: {accent}; }}
-QPushButton:disabled {{ background: {window}; color: {muted}; border-color: {border}; }}
-QStatusBar {{ background: {sidebar}; border-top: 1px solid {border}; }}
-QStatusBar::item {{ border: none; }}
-QStatusBar QPushButton {{ padding: 1px 10px; }}
-QProgressBar {{ background: {border}; border: none; border-radius: 3px; max-height: 7px; }}
-QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
-QTableView, QTextEdit, QPlainTextEdit, QGraphicsView {{ border: 1px solid {border}; }}
-QTableView::item {{ padding: 0 5px; border: none; }}
-QTableView::item:selected {{ background: {selection}; color: {text}; }}
-QAbstractItemView::indicator, QCheckBox::indicator {{
-    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; background: {surface};
-}}
-QAbstractItemView::indicator:checked, QCheckBox::indicator:checked {{
-    background: {ticked}; border-color: {ticked}; image: url("{tick}");
-}}
-QCheckBox::indicator:checked:disabled {{ background: {border}; border-color: {border}; }}
-QCheckBox::indicator:focus {{ border-color: {text}; }}
-QRadioButton::indicator {{
-    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 7px; background: {surface};
-}}
-QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 4px solid {accent}; }}
-QSlider::groove {{ height: 4px; border-radius: 2px; background: {border}; }}
-QSlider::handle {{ width: 14px; margin: -5px 0; border-radius: 7px; background: {accent}; }}
-QSlider::handle:focus {{ background: {text}; }}
-QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QHeaderView::section {{
-    background: {window}; color: {muted}; padding: 4px 8px;
-    border: none; border-bottom: 1px solid {border};
-}}
-QLineEdit[role="entry"] {{
-    padding: 4px; border: 1px solid {border}; border-radius: 4px; background: {surface};
-}}
-QLineEdit[role="entry"]:focus {{ border-color: {accent}; }}
-QTabBar::tab:focus {{ background: {selection}; }}
-QTabWidget::pane {{ border: none; border-top: 1px solid {border}; }}
-QTabBar::tab {{ padding: 6px 14px; color: {muted}; border-bottom: 2px solid transparent; }}
-QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-QSplitter::handle {{ background: transparent; }}
-#sidebar {{
-    background: {sidebar}; border: none; border-right: 1px solid {border};
-    padding: 8px 6px; outline: none; font-size: 11pt;
-}}
-#sidebar::item {{ padding: 9px 8px; border-radius: 5px; }}
-#sidebar::item:hover {{ background: {border}; }}
-#sidebar::item:selected {{ background: {accent}; color: {on_accent}; }}
-#ticks {{ background: {window}; border: none; }}
-#ticks::item {{ padding: 2px 4px 2px 0; }}
-#placeholder {{ border: 1px dashed {border}; border-radius: 8px; }}
-#tile {{ background: {surface}; border: 1px solid {border}; border-radius: 6px; }}
-#jobs {{ background: {surface}; border: 1px solid {border}; }}
-#question {{ background: {selection}; }}
-#done {{ background: {done}; }}
-#warning {{ background: {warning}; }}
-#error {{ background: {error}; }}
-"""
+_STYLE_SHEET = Template((files("rarevec_resources") / "window.qss").read_text("utf-8"))
 
 
 def application_icon() -> QIcon:
@@ -157,7 +86,7 @@ class Theme(QObject):
         is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = self._chosen or (DARK if is_dark else LIGHT)
         self._application.setPalette(_palette(colours))
-        sheet = _STYLE_SHEET.format(**asdict(colours), tick=_resource("tick.svg"))
+        sheet = _STYLE_SHEET.substitute(asdict(colours), tick=_resource("tick.svg"))
         self._application.setStyleSheet(sheet)
 
 

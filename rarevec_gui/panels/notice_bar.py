@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QWidget
 
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.widgets.controls import Button, Key, drop_down
@@ -71,7 +71,7 @@ class NoticeBar(QWidget):
         escape.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         return banner
 
-    def _chooser(self, notice: Notice, choice: Choice) -> QHBoxLayout:
+    def _chooser(self, notice: Notice, choice: Choice) -> QBoxLayout:
         box = drop_down(choice.name, choice.answers)
         box.setMaximumWidth(_WIDEST_CHOICE)
 

@@ -357,7 +357,7 @@ class DownloadsTab(QWidget):
     def __init__(self, downloads: Downloads) -> None:
         super().__init__()
         self._downloads = downloads
-        self.table = Table("Downloads", TableModel(self._columns()), single=True)
+        self.table = Table("Downloads", self._columns(), single=True)
         self.table.items.set_rows(downloads.items)
         self.note = Label(role="muted", wrap=True)
         self.progress = ProgressBar()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -16,7 +16,7 @@ from rarevec_gui.plots.training import LossPlot
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
-from rarevec_gui.widgets.displays import Label, ProgressBar, Throttle, described, redraw_on
+from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, framed, row, side_by_side
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import amount_of_memory, describe_progress, duration
@@ -57,9 +57,9 @@ class TrainPanel(QWidget):
         self.estimate = Estimate()
         body = side_by_side(self._settings, column(self.estimate, self._run, grow=self._run), 33)
         self.setLayout(column(row(Label("Train", "title"), None, *buttons), body, grow=body))
-        # Every redraw takes time from the cores that are training.
-        training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
-        redraw_on(self._refresh, training.changed)
+        # Not at each report of progress: every redraw takes time from the cores that are training.
+        self._next_redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        redraw_on(self._refresh, training.changed, self._next_redraw.timeout)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._training.watch(True)
@@ -71,10 +71,8 @@ class TrainPanel(QWidget):
         self.preset = drop_down("Preset", PRESETS, [_PRESET_HELP[name] for name in PRESETS])
         self.preset.setPlaceholderText("Custom")
         self.preset.textActivated.connect(lambda name: self._training.set_settings(PRESETS[name]))
-        self.basic = SettingsForm(fields.TRAINING)
-        self.advanced = SettingsForm(fields.ADVANCED_TRAINING)
-        for form in (self.basic, self.advanced):
-            form.edited.connect(self._training.set_settings)
+        self.basic = SettingsForm(fields.TRAINING, self._training.set_settings)
+        self.advanced = SettingsForm(fields.ADVANCED_TRAINING, self._training.set_settings)
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -110,6 +108,7 @@ class TrainPanel(QWidget):
         self.plot.show_losses(training.losses)
         if job:
             self._show_running(job)
+            self._next_redraw.start()
         else:
             self._show_idle()
 
@@ -165,14 +164,13 @@ class Estimate(QWidget):
         super().__init__()
         self.words, self.passes, self.memory, self.time = (Label(role="title") for _ in range(4))
         self.problem = Label(role="caution", wrap=True)
-        self._tiles = boxed(
-            row(
-                _tile("Words", self.words, "How many words will get a vector."),
-                _tile("Passes", self.passes, "How many times training will read the text."),
-                _tile("Estimated memory", self.memory, "Beyond what RareVec is using now."),
-                _tile("Estimated time", self.time, "From a brief trial on this computer."),
-            )
+        tiles = (
+            _tile("Words", self.words, "How many words will get a vector."),
+            _tile("Passes", self.passes, "How many times training will read the text."),
+            _tile("Estimated memory", self.memory, "Beyond what RareVec is using now."),
+            _tile("Estimated time", self.time, "From a brief trial on this computer."),
         )
+        self._tiles = boxed(row(*tiles))
         self.setLayout(column(self._tiles, self.problem))
 
     def show_forecast(self, forecast: Forecast | str | None) -> None:

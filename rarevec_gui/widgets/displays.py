@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, SignalInstance
+from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QWidget
 
@@ -29,19 +29,6 @@ def redraw_on(redraw: Callable[[], None], *signals: SignalInstance) -> None:
     for signal in signals:
         signal.connect(redraw)
     redraw()
-
-
-class Throttle(QTimer):
-    """Redraws at a steady pace, however fast the changes come."""
-
-    def __init__(self, parent: QObject, milliseconds: int, redraw: Callable[[], None]) -> None:
-        super().__init__(parent, singleShot=True, interval=milliseconds)
-        self.timeout.connect(redraw)
-
-    def request(self) -> None:
-        """Redraw soon. Requests that come in the meantime share that one redraw."""
-        if not self.isActive():
-            self.start()
 
 
 class Label(QLabel):

@@ -1,42 +1,49 @@
 """Rows, columns, tabs and splitters, each made in one line."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from functools import partial
 
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
-    QHBoxLayout,
     QLayout,
     QSplitter,
     QStackedWidget,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from rarevec_gui.widgets.displays import Label
 
-Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout
 Margins = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
 _GAP = 8
-_FLUSH = (0, 0, 0, 0)
-
-
-def row(
-    *parts: Part | None, grow: Part | None = None, gap: int = _GAP, margins: Margins = _FLUSH
-) -> QHBoxLayout:
-    """`None` is empty space that stretches. `grow` is the part that takes the spare room."""
-    return _fill(QHBoxLayout(), parts, grow, gap, margins)
 
 
 def column(
-    *parts: Part | None, grow: Part | None = None, gap: int = _GAP, margins: Margins = _FLUSH
-) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), parts, grow, gap, margins)
+    *parts: Part | None,
+    grow: Part | None = None,
+    gap: int = _GAP,
+    margins: Margins = (0, 0, 0, 0),
+    direction: QBoxLayout.Direction = QBoxLayout.Direction.TopToBottom,
+) -> QBoxLayout:
+    """`None` is empty space that stretches. `grow` is the part that takes the spare room."""
+    box = QBoxLayout(direction)
+    box.setContentsMargins(*margins)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, int(part is grow))
+        else:
+            box.addWidget(part, int(part is grow))
+    return box
+
+
+row = partial(column, direction=QBoxLayout.Direction.LeftToRight)
 
 
 def boxed(part: Part) -> QWidget:
@@ -79,10 +86,11 @@ class OrPlaceholder(QStackedWidget):
         super().__init__()
         self._heading = Label(role="section", wrap=True, centred=True)
         self._advice = Label(role="muted", wrap=True, centred=True)
-        parts = (self._heading, self._advice, row(None, *buttons, None))
-        self.addWidget(
-            framed("placeholder", column(None, *parts, None, gap=12, margins=(24, 8, 24, 8)))
+        texts = (self._heading, self._advice)
+        layout = column(
+            None, *texts, row(None, *buttons, None), None, gap=12, margins=(24, 8, 24, 8)
         )
+        self.addWidget(framed("placeholder", layout))
         self.addWidget(boxed(content))
 
     def show_content(self) -> None:
@@ -92,18 +100,3 @@ class OrPlaceholder(QStackedWidget):
         self._heading.setText(heading)
         self._advice.setText(advice)
         self.setCurrentIndex(0)
-
-
-def _fill(
-    box: Box, parts: tuple[Part | None, ...], grow: Part | None, gap: int, margins: Margins
-) -> Box:
-    box.setContentsMargins(*margins)
-    box.setSpacing(gap)
-    for part in parts:
-        if part is None:
-            box.addStretch(1)
-        elif isinstance(part, QLayout):
-            box.addLayout(part, int(part is grow))
-        else:
-            box.addWidget(part, int(part is grow))
-    return box

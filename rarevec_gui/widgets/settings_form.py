@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Signal, SignalInstance
+from PySide6.QtCore import QSignalBlocker, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
 from rarevec_gui.widgets.controls import drop_down
@@ -32,8 +32,11 @@ class Field:
     name: str
     """The name of the dataclass's field."""
     label: str
-    help: str
     make_editor: Callable[[], Editor]
+    help: str = ""
+
+    def explained(self, text: str) -> "Field":
+        return replace(self, help=text)
 
 
 def choice(
@@ -80,11 +83,12 @@ def flag() -> Editor:
 
 
 class SettingsForm(QWidget):
-    edited = Signal(object)
-    """Carries the new settings."""
-
-    def __init__(self, fields: Sequence[Field], columns: int = 1) -> None:
+    def __init__(
+        self, fields: Sequence[Field], on_edit: Callable[[Any], object], columns: int = 1
+    ) -> None:
+        """`on_edit` gets the new settings."""
         super().__init__()
+        self._on_edit = on_edit
         self._settings: DataclassInstance | None = None
         self.editors = {field.name: field.make_editor() for field in fields}
         grid = QGridLayout(self)
@@ -106,4 +110,4 @@ class SettingsForm(QWidget):
 
     def _edit(self, name: str, _: object) -> None:
         if self._settings:
-            self.edited.emit(replace(self._settings, **{name: self.editors[name].read()}))
+            self._on_edit(replace(self._settings, **{name: self.editors[name].read()}))

@@ -186,11 +186,16 @@ class _Header(QHeaderView):
 
 class Table(QTableView, Generic[Row]):
     def __init__(
-        self, name: str, model: TableModel[Row], *, sortable: bool = False, single: bool = False
+        self,
+        name: str,
+        items: TableModel[Row] | Sequence[Column[Row]],
+        *,
+        sortable: bool = False,
+        single: bool = False,
     ) -> None:
-        """With `single`, only one row can be selected at a time."""
+        """`items` is a model, or only its columns. With `single`, one row at most is selected."""
         super().__init__(showGrid=False, wordWrap=False)
-        self.items = model
+        self.items = model = items if isinstance(items, TableModel) else TableModel(items)
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         model.setParent(self)
         self.setModel(model)
@@ -203,20 +208,28 @@ class Table(QTableView, Generic[Row]):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
-        header, mode = self.horizontalHeader(), QHeaderView.ResizeMode
+        header = self.horizontalHeader()
         # Sharing the table's, the header would ask about every selected row each time it is drawn.
         header.setSelectionModel(QItemSelectionModel(model, header))
         header.setResizeContentsPrecision(_ROWS_MEASURED)
-        for section, column in enumerate(model.columns):
-            header.setSectionResizeMode(
-                section, mode.Stretch if column.stretch else mode.ResizeToContents
-            )
+        self.set_columns(model.columns)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setMinimumSectionSize(_HEADER_PADDING)
         header.setSectionsClickable(sortable)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(sortable)
         header.sortIndicatorChanged.connect(self.scrollToTop)
+
+    def set_columns(self, columns: Sequence[Column[Row]]) -> None:
+        self.items.set_columns(columns)
+        modes = QHeaderView.ResizeMode
+        for section, column in enumerate(columns):
+            mode = modes.Stretch if column.stretch else modes.ResizeToContents
+            self.horizontalHeader().setSectionResizeMode(section, mode)
+
+    def fix_width(self, section: int, width: int) -> None:
+        self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(section, width)
 
     def follow(self, search: QLineEdit) -> None:
         """Let Enter and Down lead from the box that narrows this table to its first row."""

@@ -10,7 +10,7 @@ from rarevec_gui.plots.benchmarks import SweepPlot
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.widgets.controls import Disclosure
 from rarevec_gui.widgets.displays import Label
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, tabbed
 from rarevec_gui.widgets.settings_form import Editor, Field, SettingsForm, choice, flag, number
 
 _ALL_SETS = "All sets"
@@ -37,12 +37,9 @@ _DESCRIPTIONS = {
     ),
 }
 _BASE = (
-    Field(
-        "train_base",
-        "Train its own base",
+    Field("train_base", "Train its own base", flag).explained(
         "CBOW on the corpora that are ticked for training, as in the paper. Otherwise the "
-        "window's base is used.",
-        flag,
+        "window's base is used."
     ),
 )
 
@@ -68,22 +65,19 @@ def _address() -> Editor:
 
 
 _TITLES = choice(_DESCRIPTIONS, name=lambda experiment: _DESCRIPTIONS[experiment][0])
-_EXPERIMENT = (Field("experiment", "Experiment", "It runs on the ticked sets.", _TITLES),)
+_EXPERIMENT = (Field("experiment", "Experiment", _TITLES, "It runs on the ticked sets."),)
 _ADVANCED = (
-    Field("tokens", "Words of text", "How much of the corpus's beginning to train on.", _tokens),
-    Field("dim", "Vector size", "Automatic is the paper's.", number(0, 2000, automatic=True)),
-    Field("training_epochs", "Passes", "Over the text.", number(0, 1000, automatic=True)),
-    Field("runs", "Runs", "Of each model. Automatic is 5.", number(0, 100, automatic=True)),
-    Field("scaling", "Context scaling", "Unit is what the Train page uses.", choice(Scaling)),
-    Field(
-        "jobs", "Models at once", "Each needs a core, and memory.", number(0, 256, automatic=True)
+    Field("tokens", "Words of text", _tokens, "How much of the corpus's beginning to train on."),
+    Field("dim", "Vector size", number(0, 2000, automatic=True), "Automatic is the paper's."),
+    Field("training_epochs", "Passes", number(0, 1000, automatic=True), "Over the text."),
+    Field("runs", "Runs", number(0, 100, automatic=True), "Of each model. Automatic is 5."),
+    Field("scaling", "Context scaling", choice(Scaling), "Unit is what the Train page uses."),
+    Field("jobs", "Models at once", number(0, 256, automatic=True)).explained(
+        "Each needs a core, and memory."
     ),
-    Field(
-        "scheduler",
-        "Dask scheduler",
+    Field("scheduler", "Dask scheduler", _address).explained(
         "The address of a cluster that you trust, such as tcp://10.0.0.5:8786. Its workers must "
-        "find your files at the same paths.",
-        _address,
+        "find your files at the same paths."
     ),
 )
 
@@ -92,24 +86,22 @@ class ExperimentsView(QWidget):
     def __init__(self, benchmarks: Benchmarks, export: Export) -> None:
         super().__init__()
         self._benchmarks = benchmarks
-        self.experiment, self.base = SettingsForm(_EXPERIMENT), SettingsForm(_BASE)
-        self.advanced = SettingsForm(_ADVANCED, columns=3)
+        self.experiment = SettingsForm(_EXPERIMENT, benchmarks.set_plan)
+        self.base = SettingsForm(_BASE, benchmarks.set_plan)
+        self.advanced = SettingsForm(_ADVANCED, benchmarks.set_plan, columns=3)
         self.tables = TablesView("Experiment", export)
-        self.plot, self.plotted = SweepPlot(), NameBox("Set to plot")
+        self.plot, self.plotted = SweepPlot(), NameBox("Set to plot", self._draw)
         self._plot_title = Label(role="section")
-        self.views = QTabWidget(tabPosition=QTabWidget.TabPosition.South)
-        self.views.addTab(self.tables, "Table")
         plot_header = row(self._plot_title, None, self.plotted)
         bars = Label("Bars show the table's 95% intervals or standard deviations.", "muted")
-        self.views.addTab(boxed(column(plot_header, self.plot, bars, grow=self.plot)), "Plot")
+        figure = boxed(column(plot_header, self.plot, bars, grow=self.plot))
+        self.views = tabbed({"Table": self.tables, "Plot": figure})
+        self.views.setTabPosition(QTabWidget.TabPosition.South)
         self.views.setTabBarAutoHide(True)
         self._results = OrPlaceholder(self.views)
         header = row(self.experiment, self.base, None, Disclosure(self.advanced))
         self.setLayout(column(header, self.advanced, self._results, grow=self._results))
-        for form in (self.experiment, self.base, self.advanced):
-            form.edited.connect(self._benchmarks.set_plan)
         self.tables.turned.connect(self._offer_plots)
-        self.plotted.currentIndexChanged.connect(self._draw)
 
     def refresh(self) -> None:
         plan, tables = self._benchmarks.plan, self._benchmarks.experiment_tables

@@ -19,7 +19,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, add_action
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side, tabbed
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Column, Table
 from rarevec_gui.wording import name_of
 
 _MOST_VERDICTS = 4
@@ -147,7 +147,7 @@ class OptionList(QWidget):
             Column(title, lambda o: o.name, stretch=True, tooltip=lambda o: o.help),
             Column("", lambda o: "" if o.size is None else f"{o.size:,}", ">"),
         ]
-        self.table = Table(title, TableModel(columns))
+        self.table = Table(title, columns)
         self.table.horizontalHeader().hide()
         self.remove = Button("Remove", lambda: self._benchmarks.remove(self._removable()))
         buttons = row(add, None, self.remove)

@@ -14,7 +14,7 @@ from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row
 from rarevec_gui import dialogs
 from rarevec_gui.plots.benchmarks import RatingPlot
 from rarevec_gui.widgets.controls import Button
-from rarevec_gui.widgets.displays import Label, described, redraw_on
+from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, tabbed
 from rarevec_gui.widgets.table import Column, Table, TableModel
 
@@ -27,12 +27,12 @@ _ERROR_HELP = "How many places higher (+) or lower (−) the cosine ranks the pa
 class NameBox(QComboBox):
     """Keeps the user's choice while the list around it changes."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, on_change: Callable[[], None]) -> None:
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._picked = ""
         self.currentTextChanged.connect(self._remember)
+        self.currentIndexChanged.connect(on_change)
         self.setAccessibleName(name)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setMaximumWidth(40 * self.fontMetrics().horizontalAdvance("n"))
 
     def offer(self, names: Sequence[str], default: int = 0) -> None:
@@ -56,16 +56,16 @@ class TablesView(QWidget):
         self._name, self._export = name, export
         self._tables: tuple[ResultTable, ...] = ()
         self.shown: ResultTable | None = None
-        self.chooser = NameBox("Table")
+        self.chooser = NameBox("Table", self._draw)
         tip = "What the paper reports, on its own data"
         self.published = described(QCheckBox("Published rows"), tip=tip)
         self.export = Button("Export…", self._choose_file, "As CSV, Markdown or LaTeX")
-        self.table: Table[Row] = Table(name, TableModel([]))
+        self.table: Table[Row] = Table(name, TableModel([], lambda row: row.published))
+        self.table.horizontalHeader().setResizeContentsPrecision(-1)
         self._title, self._note = Label(role="section"), Label(role="muted", wrap=True)
         header = row(self._title, self.chooser, None, self.published, self.export)
-        self._column = column(header, self.table, self._note, grow=self.table)
-        self.setLayout(self._column)
-        redraw_on(self._draw, self.chooser.currentIndexChanged, self.published.toggled)
+        self.setLayout(column(header, self.table, self._note, grow=self.table))
+        self.published.toggled.connect(self._draw)
 
     def show_tables(self, tables: tuple[ResultTable, ...]) -> None:
         if tables != self._tables:
@@ -84,26 +84,10 @@ class TablesView(QWidget):
         self._title.setText(shown.title)
         self._note.setText(shown.caption)
         if shown.headings != [each.title for each in self.table.items.columns[:-1]]:
-            self._replace_table(shown)
+            self.table.items.set_rows([])  # They do not fit the new columns.
+            self.table.set_columns(_columns(shown))
         self.table.items.set_rows(shown.rows)
         self.turned.emit()
-
-    def _replace_table(self, shown: ResultTable) -> None:
-        def text(at: int, row: Row) -> str:
-            return shown.texts(row)[at]
-
-        labels = len(shown.label_headings)
-        columns: list[Column[Row]] = [
-            Column(heading, partial(text, at), "" if at < labels else ">")
-            for at, heading in enumerate(shown.headings)
-        ]
-        columns.append(Column("", lambda _: "", stretch=True))  # Takes up the spare width.
-        old, self.table = self.table, Table(self._name, TableModel(columns, lambda r: r.published))
-        self.table.horizontalHeader().setResizeContentsPrecision(-1)
-        self._column.replaceWidget(old, self.table)
-        old.hide()
-        old.deleteLater()
-        QWidget.setTabOrder(self.export, self.table)
 
     def _choose_file(self) -> None:
         if self.shown is not None:
@@ -123,23 +107,33 @@ _COLUMNS: list[Column[ScoredPair]] = [
 ]
 
 
+def _columns(table: ResultTable) -> list[Column[Row]]:
+    def text(at: int, row: Row) -> str:
+        return table.texts(row)[at]
+
+    columns: list[Column[Row]] = [
+        Column(heading, partial(text, at), "" if at < len(table.label_headings) else ">")
+        for at, heading in enumerate(table.headings)
+    ]
+    return [*columns, Column("", lambda _: "", stretch=True)]  # The last takes the spare width.
+
+
 class PairsView(QWidget):
     """Rating against cosine, the worst pairs and the missed ones."""
 
     def __init__(self, open_pair: Callable[[Pair], object]) -> None:
         super().__init__()
         self._sets: tuple[SetCosines, ...] = ()
-        self.set, self.method = NameBox("Set"), NameBox("Method")
+        self.set, self.method = NameBox("Set", self._draw), NameBox("Method", self._draw)
         self.plot = RatingPlot()
-        self.worst = Table("Worst pairs", TableModel(_COLUMNS), sortable=True)
-        self.missed = Table("Missed pairs", TableModel(_COLUMNS[:2]), sortable=True)
+        self.worst = Table("Worst pairs", _COLUMNS, sortable=True)
+        self.missed = Table("Missed pairs", _COLUMNS[:2], sortable=True)
         self.lists = tabbed({"Worst first": self.worst, "Missed": self.missed})
         self.worst.activated.connect(lambda at: open_pair(self.worst.items.rows[at.row()].pair))
         self.missed.activated.connect(lambda at: open_pair(self.missed.items.rows[at.row()].pair))
         body = side_by_side(self.plot, self.lists, 46)
         header = row(Label("Set"), self.set, Label("Method"), self.method, None)
         self.setLayout(column(header, body, Label(_HINT, "muted"), grow=body))
-        redraw_on(self._draw, self.set.currentIndexChanged, self.method.currentIndexChanged)
         self.plot.clicked.connect(lambda scored: open_pair(scored.pair))
         self.worst.selection_changed.connect(lambda: self.plot.ring(self.worst.selected_rows()))
 

@@ -16,7 +16,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Chooser
 from rarevec_gui.widgets.displays import Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Column, Table
 from rarevec_gui.wording import ENCODINGS, describe_problem
 
 _FORM_WIDTH = 270
@@ -49,8 +49,8 @@ class PreviewView(QWidget):
             chooser.chosen.connect(partial(self._set_option, option))
         form = boxed(self._form)
         form.setFixedWidth(_FORM_WIDTH)
-        columns: list[Column[Document]] = [Column("First documents", _heading, stretch=True)]
-        self.documents = Table("First documents", TableModel(columns), single=True)
+        headings = Column("First documents", _heading, stretch=True)
+        self.documents = Table(headings.title, [headings], single=True)
         self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
         texts = column(
             Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens

@@ -13,7 +13,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry, count_box, drop_down
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Index, Table, TableModel
+from rarevec_gui.widgets.table import Column, Index, Table
 from rarevec_gui.wording import percentage
 
 _IN_THE_BASE = {
@@ -61,11 +61,11 @@ class VocabularyView(OrPlaceholder):
         self.group = drop_down("Words to show", Group)
         self.find_word = Entry("Find a word of the corpus", "Find a word")
         self._count = Label(role="muted")
-        self.words = Table("Words of the corpus", TableModel(self._word_columns()), single=True)
+        self.words = Table("Words of the corpus", self._word_columns(), single=True)
         self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
         self.infer = Button("Infer this word", self._infer, "Give it a vector, on the Words page")
-        self.uses = Table("The word in context", TableModel(_CONTEXT_COLUMNS))
+        self.uses = Table("The word in context", _CONTEXT_COLUMNS)
         self.uses.setItemDelegate(_Concordance(self.uses))
         self.uses.horizontalHeader().hide()
         rare = row(Label("Rare up to (θ)"), self.theta, self.rare, grow=self.rare)

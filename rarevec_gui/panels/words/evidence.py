@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHeaderView, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rarevec import Edits, Evidence, Inference, Method, RelatedWord, Share, Status
 from rarevec.errors import counted
@@ -191,8 +191,7 @@ class RelatedSection(QWidget):
         self.table = Table("Related words", model)
         self._bars = BarDelegate(self.table)
         self.table.setItemDelegateForColumn(_SCORE, self._bars)
-        self.table.horizontalHeader().setSectionResizeMode(_SCORE, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
+        self.table.fix_width(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
         self.setLayout(column(self.heading, self.table))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:

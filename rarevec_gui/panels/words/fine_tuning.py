@@ -28,8 +28,7 @@ class FineTuningView(QWidget):
         self.order = OrderPlot()
         self.path = PathPlot()
         tunable = [field for field in fields.ADVANCED_INFERENCE if field.name in _TUNING_FIELDS]
-        self.settings = SettingsForm(tunable, columns=len(tunable))
-        self.settings.edited.connect(inspection.try_tuning)
+        self.settings = SettingsForm(tunable, inspection.try_tuning, columns=len(tunable))
         self.adopt = Button("Use for all words", inspection.adopt_trial)
         self.revert = Button("Revert", lambda: inspection.try_tuning(None))
         self.reset = Button("Reset", playback.reset, "Go back to the coarse vector")

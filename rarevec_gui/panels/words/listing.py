@@ -6,7 +6,7 @@ from typing import overload
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rarevec import Monitor
 from rarevec.errors import counted
@@ -24,11 +24,7 @@ from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip
 
 _LONGEST_TYPED = 200
-_WIDEST = {
-    SortKey.USES: "88,888",
-    SortKey.LABEL: "no evidence",
-    SortKey.CONFIDENCE: "Confidence ",
-}
+_WIDEST = {SortKey.USES: "88,888", SortKey.LABEL: "no evidence", SortKey.CONFIDENCE: "Confidence "}
 _CELL_PADDING = 20
 _MISSING_HELP = (
     "The words of your corpora that the base lacks or barely knows are listed, most used first. "
@@ -189,10 +185,8 @@ class WordTable(Table[WordEntry]):
         self._words, self._arrangement = words, arrangement
         self._copying = workspace.jobs.new_lane()
         for section, text in _WIDEST.items():  # Measured columns would jump as results arrive.
-            self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(section, self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING)
-        for signal in (words.updated, workspace.corpora.changed):
-            signal.connect(self._repaint)
+            self.fix_width(section, self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING)
+        redraw_on(self._repaint, words.updated, workspace.corpora.changed)
         words.selection_changed.connect(self._show_selection)
         self.items.modelReset.connect(self._show_selection)
         self.selectionModel().currentRowChanged.connect(self._select)

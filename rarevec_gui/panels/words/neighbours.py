@@ -2,13 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from rarevec.project.opinions import NEIGHBOURS, Opinion
 from rarevec_gui.plots.labelled import WordMap
@@ -17,7 +11,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Entry
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Index, Table, TableModel
+from rarevec_gui.widgets.table import Column, Index, Table
 from rarevec_gui.wording import describe_progress
 
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
@@ -74,14 +68,12 @@ class NeighboursView(QWidget):
         self._inspection = inspection = workspace.inspection
         self._neighbours = neighbours = Neighbours(workspace.jobs, workspace.words, inspection)
         self._word = ""
-        self.table = Table[int]("Nearest words under each method", TableModel([]), single=True)
+        self.table: Table[int] = Table("Nearest words under each method", [], single=True)
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
         self.table.setItemDelegate(_WithCosine(self.table, neighbours))
         self.table.selectionModel().currentChanged.connect(self._choose)
-        header = self.table.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionsClickable(True)
-        header.sectionClicked.connect(self._show_map)
+        self.table.horizontalHeader().setSectionsClickable(True)
+        self.table.horizontalHeader().sectionClicked.connect(self._show_map)
         self.with_new_words = QCheckBox("Include my new words")
         self.with_new_words.toggled.connect(neighbours.include_new_words)
         self.progress = ElidedLabel("muted")
@@ -110,7 +102,7 @@ class NeighboursView(QWidget):
 
     def _refresh(self) -> None:
         opinions, inference = self._neighbours.opinions, self._inspection.inference
-        self.table.items.set_columns(list(map(_column, opinions)))
+        self.table.set_columns(list(map(_column, opinions)))
         found = (len(opinion.found.nearest) for opinion in opinions if opinion.found)
         self.table.items.set_rows(range(min(NEIGHBOURS, max(found, default=0))))
         if inference and inference.word != self._word:

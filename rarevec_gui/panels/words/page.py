@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from rarevec import Inference, Status
+from rarevec import Inference, InferenceSettings, Status
 from rarevec.errors import counted
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
@@ -27,8 +27,8 @@ class WordsPanel(QWidget):
         words, project = workspace.words, workspace.project
         self.list = WordListView(workspace, commands)
         self.details = WordDetails(workspace, commands)
-        self.method = SettingsForm([fields.METHOD])
-        self.advanced = SettingsForm(fields.ADVANCED_INFERENCE, columns=3)
+        self.method = SettingsForm([fields.METHOD], self._set_settings)
+        self.advanced = SettingsForm(fields.ADVANCED_INFERENCE, self._set_settings, columns=3)
         self.infer = Button(
             "Infer", words.infer_pending, "Make a vector for each word that needs one", primary=True
         )
@@ -38,9 +38,10 @@ class WordsPanel(QWidget):
         header = row(Label("Words", "title"), None, *controls)
         body = side_by_side(self.list, self.details, 39)
         self.setLayout(column(header, advanced, body, grow=body))
-        for form in (self.method, self.advanced):
-            form.edited.connect(lambda settings: project.change_recipe(settings=settings))
         redraw_on(self._refresh, words.listed, words.updated, words.lane.changed, project.changed)
+
+    def _set_settings(self, settings: InferenceSettings) -> None:
+        self._workspace.project.change_recipe(settings=settings)
 
     def _refresh(self) -> None:
         words, project = self._workspace.words, self._workspace.project
