@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
@@ -90,7 +89,7 @@ def _parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def keep_responsive(application: QCoreApplication) -> None:
+def keep_responsive(application: QApplication) -> None:
     """Collect garbage only on the window's thread, and old garbage only while no one is looking.
 
     A full pass walks every hit of every result with the GIL held. And a pass that began in a job
@@ -102,8 +101,7 @@ def keep_responsive(application: QCoreApplication) -> None:
     timer = QTimer(application, interval=_COLLECT_MS)
     timer.timeout.connect(lambda: gc.collect(1))
     timer.start()
-    if isinstance(application, QGuiApplication):
-        application.applicationStateChanged.connect(_collect_if_inactive)
+    application.applicationStateChanged.connect(_collect_if_inactive)
 
 
 def _collect_if_inactive(state: Qt.ApplicationState) -> None:

@@ -35,20 +35,13 @@ def choose_output(
     title: str = "Save",
     kinds: str = "",
 ) -> None:
-    show(_save_dialog(parent, title, kinds, suggestion, Path(suggestion).suffix, then))
-
-
-def choose_output_and_format(
-    parent: QWidget,
-    title: str,
-    stem: str,
-    formats: Mapping[str, str],
-    then: Callable[[Path], object],
-) -> None:
-    """`formats` gives the name of each suffix. A file name without one gets the chosen one's."""
-    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
-    dialog = _save_dialog(parent, title, ";;".join(suffixes), stem, next(iter(formats)), then)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
+    """A name that is typed without a suffix gets that of the chosen one of `kinds`."""
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(suggestion).suffix or _first_suffix(kinds))
+    dialog.selectFile(suggestion)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_first_suffix(kind)))
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     show(dialog)
 
 
@@ -89,15 +82,9 @@ def inform(parent: QWidget, text: str) -> None:
     show(box)
 
 
-def _save_dialog(
-    parent: QWidget, title: str, kinds: str, name: str, suffix: str, then: Callable[[Path], object]
-) -> QFileDialog:
-    dialog = QFileDialog(parent, title, filter=kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix)
-    dialog.selectFile(name)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
-    return dialog
+def _first_suffix(kinds: str) -> str:
+    """Of Qt's name filters, such as "CSV (*.csv);;Markdown (*.md)"."""
+    return kinds.partition("(*.")[2].partition(")")[0]
 
 
 def _message(parent: QWidget, text: str) -> QMessageBox:

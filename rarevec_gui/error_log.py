@@ -1,4 +1,4 @@
-"""Logging unexpected errors, and reporting them without closing the window."""
+"""Logging and reporting unexpected errors, and warning of a font that the system lacks."""
 
 import logging
 import sys

@@ -1,4 +1,4 @@
-"""The banners above the pages, for errors, warnings and questions."""
+"""The bars around the pages: notices above, and the base, sources and running jobs below."""
 
 from functools import partial
 
@@ -23,6 +23,8 @@ _HEADINGS = {
 
 
 class NoticeBar(QWidget):
+    """The banners above the pages, for errors, warnings and questions."""
+
     def __init__(self, notices: Notices) -> None:
         super().__init__()
         self._notices = notices

@@ -84,7 +84,7 @@ class SearchTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._sources = sources = workspace.sources
-        self.table = Table("Sources", TableModel(_columns(), lambda each: each.is_used is None))
+        self.table = Table("Sources", TableModel(_COLUMNS, lambda each: each.is_used is None))
         self.privacy = Label(wrap=True)
         self.remove = Button("Remove", self._remove, "Take it off the list. A file is kept.")
         self.add_online = Button(
@@ -146,20 +146,6 @@ class SearchTab(QWidget):
         self._sources.set_online(online)
 
 
-def _columns() -> "list[Column[SourceRow]]":
-    return [
-        Column(
-            "Search",
-            lambda each: each.is_used,
-            help="The results of all ticked sources are merged",
-            on_tick=lambda each, is_used: each.use(is_used),
-        ),
-        Column("Source", lambda each: each.name),
-        Column("Where", lambda each: "Online" if each.is_online else "This computer"),
-        Column("Good for", lambda each: each.note, stretch=True),
-    ]
-
-
 @dataclass(frozen=True)
 class SourceRow:
     """A source of whatever kind, as a row that can be ticked."""
@@ -175,21 +161,28 @@ class SourceRow:
     """What `use` acts on, where two rows might otherwise look the same."""
 
 
+_COLUMNS: list[Column[SourceRow]] = [
+    Column(
+        "Search",
+        lambda each: each.is_used,
+        help="The results of all ticked sources are merged",
+        on_tick=lambda each, is_used: each.use(is_used),
+    ),
+    Column("Source", lambda each: each.name),
+    Column("Where", lambda each: "Online" if each.is_online else "This computer"),
+    Column("Good for", lambda each: each.note, stretch=True),
+]
+
+
 def source_rows(workspace: Workspace) -> list[SourceRow]:
     corpora, sources = workspace.corpora, workspace.sources
-    return [
-        *(
-            SourceRow(
-                entry.name,
-                "Cannot be read" if entry.problem else "Your own text",
-                None if entry.problem else entry.source.is_used,
-                partial(corpora.use_for_search, entry),
-                subject=entry,
-            )
-            for entry in corpora.entries
-        ),
-        *(_row(each, workspace.project.recipe, sources) for each in sources.offered),
-    ]
+    rows = []
+    for entry in corpora.entries:
+        note = "Cannot be read" if entry.problem else "Your own text"
+        is_used = None if entry.problem else entry.source.is_used
+        use = partial(corpora.use_for_search, entry)
+        rows.append(SourceRow(entry.name, note, is_used, use, subject=entry))
+    return rows + [_row(each, workspace.project.recipe, sources) for each in sources.offered]
 
 
 def _row(source: Input, recipe: Recipe, sources: Sources) -> SourceRow:
@@ -214,9 +207,8 @@ def _obstacle(source: Input, recipe: Recipe) -> str:
         return "It has only English words"
     if source.key not in recipe.absent:
         return ""
-    return (
-        "Not installed. See the Downloads tab" if source.kind == InputKind.WORDNET else "Not found"
-    )
+    is_wordnet = source.kind == InputKind.WORDNET
+    return "Not installed. See the Downloads tab" if is_wordnet else "Not found"
 
 
 def _title(source: Input, language: str) -> str:

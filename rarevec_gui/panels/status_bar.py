@@ -51,22 +51,22 @@ class StatusBar(QStatusBar):
 
     def _show_inputs(self) -> None:
         base = self._workspace.project.recipe.base
-        described = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
+        shown = "none" if base.vectors is None else f"{base.name} ({size_of(base.vectors)})"
         sources = ", ".join(each.name for each in source_rows(self._workspace) if each.is_used)
-        self.inputs.setText(f"Base: {described}   ·   Sources: {sources or 'none'}")
+        self.inputs.setText(f"Base: {shown}   ·   Sources: {sources or 'none'}")
 
     def _show_job(self) -> None:
         jobs = self._workspace.jobs.shown
         self._job.setVisible(bool(jobs))
         if jobs:
             job = jobs[-1]
-            self.doing.setText(describe_lane(job.lane))
+            self.doing.setText(_describe_lane(job.lane))
             self.all_jobs.setText(counted(len(jobs), "job"))
             self._bar.show_progress(job.progress)
             self.cancel.setEnabled(not job.cancelled)
 
 
-def describe_lane(lane: Lane) -> str:
+def _describe_lane(lane: Lane) -> str:
     if (job := lane.current) is None:
         return ""
     if job.cancelled:
@@ -89,7 +89,9 @@ class _JobRow(QWidget):
             left, waiting = job.progress.seconds_left, self._lane.waiting
             details = [f"{duration(left)} left"] if left else []
             details += [f"{waiting} waiting"] if waiting else []
-            self._doing.setText(f"{job.title}: paused" if job.paused else describe_lane(self._lane))
+            self._doing.setText(
+                f"{job.title}: paused" if job.paused else _describe_lane(self._lane)
+            )
             self._details.setText("  ·  ".join(details))
             self._bar.show_progress(job.progress)
             self._cancel.setAccessibleName(f"Cancel: {job.title}")

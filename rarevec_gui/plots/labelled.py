@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPalette, QPen
+from PySide6.QtGui import QFontMetricsF, QGuiApplication, QPainter, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from rarevec.inference.neighbours import Neighbourhood
@@ -27,7 +27,6 @@ class _Labels(pg.GraphicsObject):  # type: ignore[misc]
         self.setParentItem(view)
         self.setZValue(10)
         self._view = view
-        self.palette = QPalette()
         self.placed: list[tuple[str, QRectF, QPointF | None]] = []
         self.leading = ""
 
@@ -35,14 +34,14 @@ class _Labels(pg.GraphicsObject):  # type: ignore[misc]
         return QRectF(self._view.rect())
 
     def paint(self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None) -> None:
-        font = painter.font()
-        faint = self.palette.placeholderText().color()
+        font, palette = painter.font(), QGuiApplication.palette()
+        faint = palette.placeholderText().color()
         faint.setAlphaF(0.6)
         painter.setPen(QPen(faint, 1))
         for _text, box, tie in self.placed:  # First and faintly, so as to strike out no word.
             if tie is not None:
                 painter.drawLine(tie, _nearest_point(box, tie))
-        painter.setPen(self.palette.text().color())
+        painter.setPen(palette.text().color())
         for place, (text, box, _tie) in enumerate(self.placed):
             font.setBold(bool(self.leading) and not place)
             painter.setFont(font)
@@ -71,11 +70,6 @@ class LabelledPlot(Plot):
     def frame(self, points: Floats) -> None:
         least, most = (points.min(axis=0) - 0.01).tolist(), (points.max(axis=0) + 0.01).tolist()
         self.area.setRange(xRange=(least[0], most[0]), yRange=(least[1], most[1]), padding=0.12)
-
-    def recolour(self, palette: QPalette) -> None:
-        super().recolour(palette)
-        self.labels.palette = palette
-        self.labels.update()
 
     def _place_labels(self) -> None:
         view, metrics = self.area.getViewBox(), QFontMetricsF(self.font())

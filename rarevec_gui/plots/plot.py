@@ -21,7 +21,7 @@ from rarevec_gui.widgets.layouts import column
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h")
-_FORMATS = {".png": "PNG image", ".svg": "SVG drawing"}
+_FORMATS = "PNG image (*.png);;SVG drawing (*.svg)"
 _PNG_SCALE = 3
 """Sharp enough to print."""
 
@@ -155,6 +155,4 @@ class Plot(QWidget):
             except RareVecError as error:
                 dialogs.inform(self, str(error))
 
-        dialogs.choose_output_and_format(
-            self, "Save the plot", self.accessibleName(), _FORMATS, save
-        )
+        dialogs.choose_output(self, self.accessibleName(), save, "Save the plot", _FORMATS)

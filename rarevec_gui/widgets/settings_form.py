@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, SignalInstance
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
@@ -12,9 +12,6 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 from rarevec_gui.widgets.controls import drop_down
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.wording import name_of
-
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
 
 Option = TypeVar("Option", bound=StrEnum)
 
@@ -89,7 +86,7 @@ class SettingsForm(QWidget):
         """`on_edit` gets the new settings."""
         super().__init__()
         self._on_edit = on_edit
-        self._settings: DataclassInstance | None = None
+        self._settings: Any = None
         self.editors = {field.name: field.make_editor() for field in fields}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -100,7 +97,7 @@ class SettingsForm(QWidget):
             grid.addWidget(described(Label(field.label), tip=field.help), line, 2 * pair)
             grid.addWidget(described(editor.widget, field.label, field.help), line, 2 * pair + 1)
 
-    def show_settings(self, settings: "DataclassInstance") -> None:
+    def show_settings(self, settings: object) -> None:
         if settings == self._settings:
             return  # Writing them again would wipe out a number that is half typed.
         self._settings = settings

@@ -77,6 +77,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         """Show `rows`. If they are the same ones as before, the view keeps its selection."""
         self._given = list(rows)
         if (ordered := self._sorted()) == self.rows:
+            self.rows = ordered  # Equal rows may differ in what they do not compare, such as ticks.
             self.refresh()
         else:
             self.beginResetModel()

@@ -41,7 +41,7 @@ def tick(options, name, ticked=True):
 
 
 def ticked(options):
-    return [option.name for option in options.table.items.rows if option.is_ticked()]
+    return [option.name for option in options.table.items.rows if option.is_ticked]
 
 
 def test_a_folder_adds_its_sets_in_place_of_the_bundled_ones(user, pairs, write):

@@ -83,6 +83,8 @@ _ADVANCED = (
 
 
 class ExperimentsView(QWidget):
+    """Choosing and running an experiment of either paper, and its tables and plots."""
+
     def __init__(self, benchmarks: Benchmarks, export: Export) -> None:
         super().__init__()
         self._benchmarks = benchmarks

@@ -30,6 +30,7 @@ _HOW = (
 _NEEDS_TWO = "Compare two methods."
 _NO_SOURCE = "There is no source to search, so only spelling can help. Add a corpus."
 _OUTDATED = "The base, the sources or the settings have changed. Compare again."
+_BASE_HELP = "The base as it is, with no word inferred"
 _HIDDEN_HELP = (
     "Needs no ratings: words of the base are hidden, inferred and compared with the truth"
 )
@@ -132,7 +133,7 @@ class Option:
 
     name: str
     help: str
-    is_ticked: Callable[[], bool] = field(compare=False)
+    is_ticked: bool = field(compare=False)
     tick: Callable[[bool], object] = field(compare=False)
     size: int | None = None
     removable: Path | None = None
@@ -143,7 +144,7 @@ class OptionList(QWidget):
         super().__init__()
         self._benchmarks = benchmarks
         columns: list[Column[Option]] = [
-            Column("", lambda o: o.is_ticked(), on_tick=lambda o, ticked: o.tick(ticked)),
+            Column("", lambda o: o.is_ticked, on_tick=lambda o, ticked: o.tick(ticked)),
             Column(title, lambda o: o.name, stretch=True, tooltip=lambda o: o.help),
             Column("", lambda o: "" if o.size is None else f"{o.size:,}", ">"),
         ]
@@ -162,8 +163,7 @@ class OptionList(QWidget):
     def _tick_by_name(self, index: QModelIndex) -> None:
         """As with any tick box, a click on its label counts."""
         if index.column():
-            option = self.table.items.rows[index.row()]
-            option.tick(not option.is_ticked())
+            self.table.items.toggle(index.siblingAtColumn(0))
 
     def _removable(self) -> list[Path]:
         return [each.removable for each in self.table.selected_rows() if each.removable]
@@ -192,7 +192,7 @@ class SetList(OptionList):
             return Option(
                 read.name if read else path.name,
                 str(path),
-                lambda: benchmarks.listed.get(path, False),
+                benchmarks.listed[path],
                 partial(benchmarks.tick_file, path),
                 size=len(read.pairs) if read else None,
                 removable=None if path in benchmarks.bundled else path,
@@ -201,7 +201,7 @@ class SetList(OptionList):
         hidden = Option(
             "No ratings: hide words",
             _HIDDEN_HELP,
-            lambda: benchmarks.setup.hidden_words,
+            benchmarks.setup.hidden_words,
             lambda ticked: benchmarks.choose(hidden_words=ticked),
             size=HIDDEN_COUNT,
         )
@@ -214,30 +214,17 @@ class MethodList(OptionList):
         super().__init__("Methods", benchmarks, Button("Add vectors…", commands.add_rivals, tip))
 
     def refresh(self) -> None:
-        benchmarks = self._benchmarks
+        benchmarks, setup = self._benchmarks, self._benchmarks.setup
 
-        def of_method(method: Method) -> Option:
-            return Option(
-                name_of(method),
-                METHOD_HELP[method],
-                lambda: method in benchmarks.setup.methods,
-                partial(benchmarks.tick_method, method),
-            )
+        def tick_base(ticked: bool) -> None:
+            benchmarks.choose(base_alone=ticked)
 
-        def of_rival(path: Path) -> Option:
-            return Option(
-                path.name,
-                str(path),
-                lambda: any(r.is_used for r in benchmarks.setup.rivals if r.path == path),
-                partial(benchmarks.tick_file, path),
-                removable=path,
-            )
-
-        alone = Option(
-            "Base alone",
-            "The base as it is, with no word inferred",
-            lambda: benchmarks.setup.base_alone,
-            lambda ticked: benchmarks.choose(base_alone=ticked),
-        )
-        rivals = (of_rival(Path(rival.key)) for rival in benchmarks.setup.rivals)
-        self.show_options([alone, *map(of_method, Method), *rivals])
+        options = [Option("Base alone", _BASE_HELP, setup.base_alone, tick_base)]
+        for method in Method:
+            tick, name = partial(benchmarks.tick_method, method), name_of(method)
+            options.append(Option(name, METHOD_HELP[method], method in setup.methods, tick))
+        for rival in setup.rivals:
+            path = Path(rival.key)
+            tick = partial(benchmarks.tick_file, path)
+            options.append(Option(path.name, str(path), rival.is_used, tick, removable=path))
+        self.show_options(options)

@@ -20,6 +20,8 @@ from rarevec_gui.widgets.table import Column, Table, TableModel
 
 Export = Callable[[ResultTable, Path], object]
 
+_FORMATS = ";;".join(f"{name} (*{suffix})" for suffix, name in SUFFIXES.items())
+
 _HINT = "Click a dot, or double-click a row, to see the evidence for its words."
 _ERROR_HELP = "How many places higher (+) or lower (−) the cosine ranks the pair than people do"
 
@@ -91,8 +93,8 @@ class TablesView(QWidget):
 
     def _choose_file(self) -> None:
         if self.shown is not None:
-            export, stem = partial(self._export, self.shown), self._name.lower()
-            dialogs.choose_output_and_format(self, "Export the table", stem, SUFFIXES, export)
+            export = partial(self._export, self.shown)
+            dialogs.choose_output(self, self._name.lower(), export, "Export the table", _FORMATS)
 
 
 def _words(scored: ScoredPair) -> str:

@@ -28,6 +28,8 @@ def language_names() -> dict[str, str | None]:
 
 
 class PreviewView(QWidget):
+    """The first documents of a corpus as they were read, and the choices that change that."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace

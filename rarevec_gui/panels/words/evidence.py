@@ -201,9 +201,8 @@ class RelatedSection(QWidget):
             self._unused = set()
             self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
         else:
-            self._unused = words.difference(
-                inference.fine_tuning.words if inference.fine_tuning else ()
-            )
+            tuning = inference.fine_tuning
+            self._unused = words.difference(tuning.words if tuning else ())
             used = len(words) - len(self._unused)
             self.heading.setText(f"Related words: {used} of {len(words):,} used")
         place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSlider
 
 from rarevec import Method, Status
 from rarevec.errors import counted
@@ -19,9 +19,8 @@ from rarevec_gui.wording import name_of, plain_tooltip
 _TUNING_FIELDS = ("related_words", "epochs", "step")
 
 
-class FineTuningView(QWidget):
+class FineTuningView(OrPlaceholder):
     def __init__(self, inspection: Inspection) -> None:
-        super().__init__()
         self._inspection = inspection
         self._playback = playback = inspection.playback
         self.cosines = CosinePlot()
@@ -58,8 +57,7 @@ class FineTuningView(QWidget):
         note = row(self.caveat, self.revert, self.adopt, grow=self.caveat)
         self.caveat.setMinimumHeight(self.adopt.sizeHint().height())
         content = column(row(self.settings, None), note, plots, self.caption, controls, grow=plots)
-        self._body = OrPlaceholder(content)
-        self.setLayout(column(self._body))
+        super().__init__(content)
         playback.loaded.connect(self._show_replay)
         playback.moved.connect(self._show_state)
         redraw_on(self._show_settings, inspection.changed, inspection.trial_changed)
@@ -90,9 +88,9 @@ class FineTuningView(QWidget):
             self._path_title.setText("The word's path (★)")
             tip = f"From the ring. Flattened, it keeps {replay.kept:.0%} of the words' differences."
             self._path_title.setToolTip(plain_tooltip(tip))
-            self._body.show_content()
+            self.show_content()
         else:
-            self._body.show_advice(
+            self.show_advice(
                 "There is no fine-tuning to show",
                 "It needs related words, and no title of a search result gave one. You can add "
                 "your own under Evidence.",

@@ -69,7 +69,8 @@ class HitsSection(QWidget):
         for place, read in enumerate(self._hits[self._first : end], self._first):
             whole = self._is_dropped_whole(read)
             _write_hit(cursor, read, self._word, whole)
-            _write_link(cursor, "Restore" if self._is_excluded(read) else "Exclude", f"use:{place}")
+            action = "Restore" if read.hit in self._excluded else "Exclude"
+            _write_link(cursor, action, f"use:{place}")
             _write_notes(cursor, read, place, whole)
         for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
             if 0 <= first < len(self._hits):
@@ -81,19 +82,16 @@ class HitsSection(QWidget):
             self.text.document().documentLayout().blockBoundingRect(cursor.block())  # Lays it out.
             self.text.verticalScrollBar().setValue(scrolled)
 
-    def _is_excluded(self, read: ReadHit) -> bool:
-        return read.hit in self._excluded
-
     def _is_dropped_whole(self, read: ReadHit) -> bool:
         """The fitted methods still read the snippet under a title that has a noise word."""
-        return self._is_excluded(read) if self._is_fitted else read.dropped is not None
+        return read.hit in self._excluded if self._is_fitted else read.dropped is not None
 
     def _follow(self, link: QUrl) -> None:
         """A link holds only an action and a place in the results, never what a source sent."""
         place = int(link.path())
         read = self._hits[place]
         if link.scheme() == "use":
-            self._corrections.use_hit(read.hit, self._is_excluded(read))
+            self._corrections.use_hit(read.hit, read.hit in self._excluded)
         elif link.scheme() == "page":
             self._first = place
             self._write(0)

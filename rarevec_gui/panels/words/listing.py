@@ -5,7 +5,7 @@ from typing import overload
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from rarevec import Monitor
@@ -17,7 +17,7 @@ from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import Words
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, add_action, count_box, drop_down
+from rarevec_gui.widgets.controls import Button, Entry, Key, add_action, count_box, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Column, Table, TableModel
@@ -42,7 +42,7 @@ class _WordEntry(Entry):
         self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_paste = event.matches(QKeySequence.StandardKey.Paste)
+        is_paste = event.matches(Key.Paste)
         text = QGuiApplication.clipboard().text().strip() if is_paste else ""
         if "\n" in text or len(text) > _LONGEST_TYPED:
             self._words.add_text(text)
@@ -51,6 +51,8 @@ class _WordEntry(Entry):
 
 
 class WordListView(QWidget):
+    """Adding, filtering, selecting and removing words."""
+
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._words = words = workspace.words
@@ -186,7 +188,7 @@ class WordTable(Table[WordEntry]):
         self._copying = workspace.jobs.new_lane()
         for section, text in _WIDEST.items():  # Measured columns would jump as results arrive.
             self.fix_width(section, self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING)
-        redraw_on(self._repaint, words.updated, workspace.corpora.changed)
+        redraw_on(self.viewport().update, words.updated, workspace.corpora.changed)
         words.selection_changed.connect(self._show_selection)
         self.items.modelReset.connect(self._show_selection)
         self.selectionModel().currentRowChanged.connect(self._select)
@@ -216,9 +218,6 @@ class WordTable(Table[WordEntry]):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.scrollTo(self.currentIndex())
-
-    def _repaint(self) -> None:
-        self.viewport().update()
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid():

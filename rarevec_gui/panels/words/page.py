@@ -53,11 +53,10 @@ class WordsPanel(QWidget):
         self.export.setEnabled(project.has_base)
 
 
-class WordDetails(QWidget):
+class WordDetails(OrPlaceholder):
     """The selected word: where its vector came from, in three tabs."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
-        super().__init__()
         self._workspace = workspace
         words = workspace.words
         self.word = ElidedLabel("title")
@@ -80,9 +79,7 @@ class WordDetails(QWidget):
         self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
         parts = (heading, self.summary, self.nearest, self._trouble, self.tabs)
-        content = column(*parts, grow=self.tabs, gap=4)
-        self._body = OrPlaceholder(content, self._open_vectors, self.infer)
-        self.setLayout(column(self._body))
+        super().__init__(column(*parts, grow=self.tabs, gap=4), self._open_vectors, self.infer)
         work = (words.lane.changed, words.editing.changed, workspace.base.loading_changed)
         redraw_on(self._refresh, words.selection_changed, words.listed, *work)
         workspace.inspection.nearest_changed.connect(self._show_nearest)
@@ -90,7 +87,7 @@ class WordDetails(QWidget):
     def _refresh(self) -> None:
         words, recipe = self._workspace.words, self._workspace.project.recipe
         has_base = self._workspace.project.has_base
-        entry, advise = words.selected, self._body.show_advice
+        entry, advise = words.selected, self.show_advice
         loading, is_busy = self._workspace.base.is_loading, bool(words.editing.current)
         self._open_vectors.setVisible(not has_base and not loading)
         self.infer.setVisible(bool(has_base and entry and not entry.inference and not is_busy))
@@ -123,7 +120,7 @@ class WordDetails(QWidget):
         self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
         summary = "The search failed." if inference.status == Status.FAILED else inference.summary
         self.summary.setText("Updating…" if is_busy else summary)
-        self._body.show_content()
+        self.show_content()
 
     def _show_trouble(self, inference: Inference, *, is_stale: bool) -> None:
         problems = list(inference.failures)
