@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
 from rarevec.files.paths import data_folder
-from rarevec_gui.error_log import report_uncaught_errors, start_logging
+from rarevec_gui.diagnostics import report_uncaught_errors, start_logging
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme, application_icon
 

@@ -19,13 +19,11 @@ from PySide6.QtWidgets import (
 from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
-from rarevec_gui.error_log import open_log
-from rarevec_gui.fonts import warn_of_missing_fonts
-from rarevec_gui.panels.benchmarks.page import BenchmarksPanel
-from rarevec_gui.panels.corpus.page import CorpusPanel
-from rarevec_gui.panels.notice_bar import NoticeBar
+from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts
+from rarevec_gui.panels.bars import NoticeBar, StatusBar
+from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.sources import SourcesPanel
-from rarevec_gui.panels.status_bar import StatusBar
 from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words.page import WordsPanel
 from rarevec_gui.state.workspace import Workspace

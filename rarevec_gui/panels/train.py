@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -12,9 +12,10 @@ from rarevec.training.forecast import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
-from rarevec_gui.plots.training import LossPlot
+from rarevec_gui.plots.charts import LossPlot
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.throttle import Throttle
 from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
 from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, framed, row, side_by_side
@@ -57,9 +58,9 @@ class TrainPanel(QWidget):
         self.estimate = Estimate()
         body = side_by_side(self._settings, column(self.estimate, self._run, grow=self._run), 33)
         self.setLayout(column(row(Label("Train", "title"), None, *buttons), body, grow=body))
-        # Not at each report of progress: every redraw takes time from the cores that are training.
-        self._next_redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
-        redraw_on(self._refresh, training.changed, self._next_redraw.timeout)
+        # Every redraw takes time from the cores that are training.
+        training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
+        redraw_on(self._refresh, training.changed)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._training.watch(True)
@@ -89,9 +90,8 @@ class TrainPanel(QWidget):
         for form in (self.basic, self.advanced):
             form.show_settings(training.settings)
         presets = list(PRESETS.values())
-        self.preset.setCurrentIndex(
-            presets.index(training.settings) if training.settings in presets else -1
-        )
+        place = presets.index(training.settings) if training.settings in presets else -1
+        self.preset.setCurrentIndex(place)
         self._settings.setEnabled(job is None)
         for widget in (self.pause, self.cancel, self._bar):
             widget.setVisible(job is not None)
@@ -108,7 +108,6 @@ class TrainPanel(QWidget):
         self.plot.show_losses(training.losses)
         if job:
             self._show_running(job)
-            self._next_redraw.start()
         else:
             self._show_idle()
 

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtGui import QGuiApplication, QPalette
 
 from rarevec.inference.replay import Replay
-from rarevec_gui.plots.labelled import LabelledPlot
 from rarevec_gui.plots.plot import (
+    LabelledPlot,
     Plot,
     series_colour,
     series_pen,

@@ -15,7 +15,7 @@ from rarevec.project.storage import SUFFIX, update_project, write_project
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.session import Session, WorkSoFar
-from rarevec_gui.widgets.displays import Throttle
+from rarevec_gui.throttle import Throttle
 
 _PAUSE_MS = 3000
 _FILE = f"autosave{SUFFIX}"

@@ -15,7 +15,7 @@ from rarevec_gui.jobs import Call, Jobs, Lane
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.words import Draft, Words
-from rarevec_gui.widgets.displays import Throttle
+from rarevec_gui.throttle import Throttle
 
 _CHECK_MS = 250
 

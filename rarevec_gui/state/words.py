@@ -15,7 +15,7 @@ from rarevec.project.word_list import OUT_OF_DATE, WordEntry, WordList, WordResu
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
 from rarevec_gui.state.project import QtProject
-from rarevec_gui.widgets.displays import Throttle
+from rarevec_gui.throttle import Throttle
 
 FEW = 5000
 """So many words are dealt with at once. More are left to a job."""

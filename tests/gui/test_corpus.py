@@ -123,7 +123,7 @@ def test_the_works_language_spares_a_corpus_that_has_its_own(user, corpus, write
 
 
 def test_a_missing_font_is_named_with_a_remedy(user, monkeypatch):
-    monkeypatch.setattr("rarevec_gui.fonts.QFontDatabase.families", lambda _: [])
+    monkeypatch.setattr("rarevec_gui.diagnostics.QFontDatabase.families", lambda _: [])
     user.window.workspace.corpora.set_language("zh")
     assert "no font for Simplified Chinese" in user.notices
     assert "fonts-noto-cjk" in user.notices

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from rarevec_gui.error_log import report_uncaught_errors
+from rarevec_gui.diagnostics import report_uncaught_errors
 from rarevec_gui.widgets.controls import Button
 
 

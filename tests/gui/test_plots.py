@@ -6,8 +6,14 @@ from PySide6.QtGui import QImage
 
 from rarevec import FileError
 from rarevec.inference.neighbours import Neighbourhood
-from rarevec_gui.plots.labelled import WordMap, _free_place
-from rarevec_gui.plots.plot import series_colour, series_pen, series_symbol, thinned
+from rarevec_gui.plots.plot import (
+    WordMap,
+    _free_place,
+    series_colour,
+    series_pen,
+    series_symbol,
+    thinned,
+)
 
 MARKUP = "<b>a</b> &amp;"
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from rarevec.project.opinions import NEIGHBOURS, Opinion
-from rarevec_gui.plots.labelled import WordMap
+from rarevec_gui.plots.plot import WordMap
 from rarevec_gui.state.neighbours import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Entry

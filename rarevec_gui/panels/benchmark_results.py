@@ -12,7 +12,7 @@ from rarevec.evaluation.report import SetCosines
 from rarevec.evaluation.scores import ScoredPair, worst_first
 from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row
 from rarevec_gui import dialogs
-from rarevec_gui.plots.benchmarks import RatingPlot
+from rarevec_gui.plots.charts import RatingPlot
 from rarevec_gui.widgets.controls import Button
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, tabbed

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from rarevec.corpus.word_uses import Context
 from rarevec.errors import counted
 from rarevec.inference.missing import Coverage, Familiarity
-from rarevec_gui.plots.training import RankFrequencyPlot
+from rarevec_gui.plots.charts import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry, count_box, drop_down

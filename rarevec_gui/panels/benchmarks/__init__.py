@@ -1,1 +1,0 @@
-"""The Benchmarks page: comparisons of methods, and the papers' experiments."""

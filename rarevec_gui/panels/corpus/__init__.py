@@ -1,1 +1,0 @@
-"""The Corpus page: the texts that have been added, their words, and how they were read."""
