@@ -5,15 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QDialog,
-    QFileDialog,
-    QLabel,
-    QMessageBox,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMessageBox, QPushButton, QWidget
 
 Answers = Mapping[str, Callable[[], object]]
 
@@ -43,10 +35,12 @@ def choose_output(
     title: str = "Save",
     kinds: str = "",
 ) -> None:
+    """A name that is typed without a suffix gets that of the chosen one of `kinds`."""
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(Path(suggestion).suffix)
+    dialog.setDefaultSuffix(Path(suggestion).suffix or _first_suffix(kinds))
     dialog.selectFile(suggestion)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_first_suffix(kind)))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     show(dialog)
 
@@ -60,16 +54,16 @@ def ask(
     box.setInformativeText(details)
     for label in box.findChildren(QLabel):
         label.setTextFormat(Qt.TextFormat.PlainText)
-    calls: dict[QAbstractButton, Callable[[], object]] = {}
-    for offered, role in ((answers, roles.AcceptRole), (risky or {}, roles.DestructiveRole)):
-        calls |= {box.addButton(text, role): call for text, call in offered.items()}
+    calls = {box.addButton(text, roles.AcceptRole): call for text, call in answers.items()}
+    for text, call in (risky or {}).items():
+        calls[box.addButton(text, roles.DestructiveRole)] = call
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)
-    default = cast(QPushButton, next(iter(calls))) if answers else cancel
+    default = next(iter(calls)) if answers else cancel
     default.setProperty("role", "primary" if answers else "")
     default.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
     box.setDefaultButton(default)
     box.setEscapeButton(cancel)
-    box.finished.connect(lambda: calls.get(box.clickedButton(), lambda: None)())
+    box.finished.connect(lambda: calls.get(cast(QPushButton, box.clickedButton()), lambda: None)())
     show(box)
 
 
@@ -88,9 +82,12 @@ def inform(parent: QWidget, text: str) -> None:
     show(box)
 
 
+def _first_suffix(kinds: str) -> str:
+    """Of Qt's name filters, such as "CSV (*.csv);;Markdown (*.md)"."""
+    return kinds.partition("(*.")[2].partition(")")[0]
+
+
 def _message(parent: QWidget, text: str) -> QMessageBox:
-    box = QMessageBox(parent)
+    box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle("RareVec")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
     return box

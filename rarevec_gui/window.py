@@ -1,27 +1,45 @@
-"""The main window: the pages, the way between them, drops, and closing."""
+"""The main window: the pages, the way between them, the menus, drops, and closing."""
 
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QListWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QListWidget,
+    QMainWindow,
+    QMenu,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from rarevec.project.file_kinds import FileKind
+from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
-from rarevec_gui.fonts import warn_of_missing_fonts
-from rarevec_gui.layout_memory import restore_layout, save_layout
-from rarevec_gui.menus import add_menus
-from rarevec_gui.panels.benchmarks.page import BenchmarksPanel
-from rarevec_gui.panels.corpus.page import CorpusPanel
-from rarevec_gui.panels.notice_bar import NoticeBar
-from rarevec_gui.panels.sources.page import SourcesPanel
-from rarevec_gui.panels.status_bar import StatusBar
-from rarevec_gui.panels.train.page import TrainPanel
+from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts
+from rarevec_gui.panels.bars import NoticeBar, StatusBar
+from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.corpus import CorpusPanel
+from rarevec_gui.panels.sources import SourcesPanel
+from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words.page import WordsPanel
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.theme import Theme
-from rarevec_gui.widgets.basics import boxed, column, row
+from rarevec_gui.theme import DARK, LIGHT, Theme
+from rarevec_gui.widgets.controls import Key, add_action
+from rarevec_gui.widgets.displays import described, redraw_on
+from rarevec_gui.widgets.layouts import boxed, column, row
+from rarevec_gui.wording import plain_caption, plain_tooltip
+
+_THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
+_ABOUT = """RareVec {version}
+
+Good vectors for rare and unseen words, with the evidence for each.
+
+Training follows Sergienya and Schütze (2015), and inference follows Li et al. (2021). \
+The sample is an excerpt of Wikipedia (CC BY-SA)."""
 
 
 class MainWindow(QMainWindow):
@@ -38,7 +56,7 @@ class MainWindow(QMainWindow):
             self.train = TrainPanel(workspace, commands, self._go_on)
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
-            self.benchmarks = BenchmarksPanel(workspace, commands)
+            self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
             self.pages: dict[str, QWidget] = {
                 "Corpus": self.corpus,
                 "Train": self.train,
@@ -49,18 +67,16 @@ class MainWindow(QMainWindow):
             self.notice_bar = NoticeBar(workspace.notices)
             self.status = StatusBar(workspace)
             self._lay_out()
-            add_menus(self, theme)
+            _add_menus(self, theme)
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
-        restore_layout(self, self.pages, workspace.preferences)
+        self._restore_layout()
         warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)
-        workspace.session.changed.connect(self._show_title)
+        redraw_on(self._show_title, workspace.session.changed)
         workspace.project.replaced.connect(self._show_project)
         workspace.reporter.control_wanted.connect(self._show_control)
-        self._show_title()
         self.corpus.welcome.entry.setFocus()
-        self.benchmarks.downloads_wanted.connect(lambda: self.reveal(self.sources.downloads.table))
         workspace.words.added.connect(lambda: self.show_page(self.words))
 
     def show_page(self, page: QWidget) -> None:
@@ -78,6 +94,9 @@ class MainWindow(QMainWindow):
                     tabs.setCurrentWidget(tab)
         widget.setFocus()
 
+    def show_downloads(self) -> None:
+        self.reveal(self.sources.downloads.table)
+
     def find_word(self) -> None:
         in_corpus = self.corpus.vocabulary.find_word
         self.reveal(in_corpus if in_corpus.isVisible() else self.words.list.filter)
@@ -91,7 +110,7 @@ class MainWindow(QMainWindow):
         if paths := _local_paths(event):
             self.opener.open(paths)
         else:
-            self.commands.add_words(event.mimeData().text())
+            self.workspace.words.add_text(event.mimeData().text())
         _accept_as_copy(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -102,7 +121,8 @@ class MainWindow(QMainWindow):
                 partial(self.commands.project.quit, self.close_without_asking)
             )
         else:
-            save_layout(self, self.workspace.preferences)
+            self.workspace.preferences.put("geometry", self.saveGeometry())
+            self.workspace.preferences.flush()
             self.workspace.jobs.cancel_all()
             event.accept()
 
@@ -128,9 +148,8 @@ class MainWindow(QMainWindow):
         self.show_page(self.words if self.workspace.words.entries.with_vector else self.corpus)
 
     def _lay_out(self) -> None:
-        self.sidebar = QListWidget()
+        self.sidebar = described(QListWidget(), "Pages")
         self.sidebar.setObjectName("sidebar")
-        self.sidebar.setAccessibleName("Pages")
         self.sidebar.addItems(list(self.pages))
         self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 70)
         self._stack = QStackedWidget()
@@ -140,12 +159,22 @@ class MainWindow(QMainWindow):
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
         self.sidebar.setCurrentRow(0)
         self.sidebar.currentRowChanged.connect(self.workspace.notices.withdraw_successes)
-        content = column(self.notice_bar, self._stack, grow=self._stack)
-        whole = row(self.sidebar, content)
-        for layout in (content, whole):
-            layout.setSpacing(0)
-        self.setCentralWidget(boxed(whole))
+        content = column(self.notice_bar, self._stack, grow=self._stack, gap=0)
+        self.setCentralWidget(boxed(row(self.sidebar, content, gap=0)))
         self.setStatusBar(self.status)
+
+    def _restore_layout(self) -> None:
+        """Bring back the window's place and size, and remember where its splitters stand."""
+        preferences = self.workspace.preferences
+        self.restoreGeometry(preferences.state("geometry"))
+
+        def remember(key: str, splitter: QSplitter) -> None:
+            splitter.restoreState(preferences.state(key))
+            splitter.splitterMoved.connect(lambda: preferences.put(key, splitter.saveState()))
+
+        for name, page in self.pages.items():
+            for place, splitter in enumerate(page.findChildren(QSplitter)):
+                remember(f"splitters/{name}-{place}", splitter)
 
     def _go_on(self) -> None:
         self.reveal(self.train.start if self.workspace.needs_base else self.words.list.entry)
@@ -174,3 +203,112 @@ def _accept_as_copy(event: QDropEvent) -> None:
     # If a move were accepted, the program that the drag came from would delete its original.
     event.setDropAction(Qt.DropAction.CopyAction)
     event.accept()
+
+
+def _add_menus(window: MainWindow, theme: Theme) -> None:
+    bar = window.menuBar()
+    _fill_file_menu(bar.addMenu("&File"), window)
+    _fill_edit_menu(bar.addMenu("&Edit"), window)
+    _fill_run_menu(bar.addMenu("&Run"), window)
+    _fill_view_menu(bar.addMenu("&View"), window, theme)
+    menu = bar.addMenu("&Help")
+    add_action(menu, "Add RareVec to the applications &menu", window.workspace.add_to_desktop)
+    add_action(menu, "Open &log", open_log)
+    add_action(menu, "&About RareVec", partial(_show_about, window))
+
+
+def _show_about(window: MainWindow) -> None:
+    dialogs.inform(window, _ABOUT.format(version=version("rarevec")))
+
+
+def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
+    commands, base = window.commands, window.workspace.base
+    add_action(menu, "&New project", commands.project.new, Key.New)
+    add_action(menu, "&Open…", commands.open_anything, Key.Open)
+    add_action(menu, "Open &project…", commands.project.choose, "Ctrl+Shift+O")
+    _fill_recent_menu(menu.addMenu("Open &recent"), window)
+    add_action(menu, "Open samp&le", commands.open_sample)
+    menu.addSeparator()
+    add_action(menu, "&Save project", commands.project.save, Key.Save)
+    add_action(menu, "Save project &as…", commands.project.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
+    add_action(menu, "Add &corpus…", commands.add_corpus)
+    add_action(menu, "Add &folder or index…", commands.add_folder)
+    add_action(menu, "Add le&xicon or ZIM file…", commands.add_source_file)
+    add_action(menu, "Open base &vectors…", commands.open_vectors)
+    starter = add_action(menu, "Use the starter &model", base.use_starter)
+    base.changed.connect(lambda: starter.setEnabled(not base.is_starter))
+    add_action(menu, "Import &words…", commands.import_words)
+    add_action(menu, "Add &benchmark set…", commands.add_pair_set)
+    add_action(menu, "&Download vectors and benchmarks…", window.show_downloads)
+    menu.addSeparator()
+    # Not Ctrl+E, which a text box keeps to itself.
+    export = add_action(menu, "&Export…", commands.export, "Ctrl+Shift+E")
+    export.setEnabled(base.vectors is not None)
+    base.changed.connect(partial(export.setEnabled, True))
+    menu.addSeparator()
+    add_action(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _fill_recent_menu(menu: QMenu, window: MainWindow) -> None:
+    preferences = window.workspace.preferences
+
+    def refresh() -> None:
+        for action in menu.actions():
+            menu.removeAction(action)
+            action.deleteLater()  # Not at once: it may be the one that has just been chosen.
+        for path in preferences.recent:
+            action = add_action(menu, plain_caption(path.name), partial(window.opener.open, [path]))
+            action.setToolTip(plain_tooltip(str(path)))
+        menu.addSeparator()
+        add_action(menu, "&Clear the list", partial(preferences.set_recent, []))
+        menu.setEnabled(bool(preferences.recent))
+
+    menu.setToolTipsVisible(True)
+    redraw_on(refresh, preferences.recent_changed)
+
+
+def _fill_edit_menu(menu: QMenu, window: MainWindow) -> None:
+    words, history = window.words.list, window.workspace.corrections.undo_stack
+    undo, redo = history.createUndoAction(menu, "&Undo"), history.createRedoAction(menu, "&Redo")
+    undo.setShortcuts(Key.Undo)
+    redo.setShortcuts(Key.Redo)
+    menu.addActions([undo, redo])
+    menu.addSeparator()
+    add_action(menu, "&Add words", partial(window.reveal, words.entry), "Ctrl+L")
+    add_action(menu, "&Paste words", window.commands.paste_words, Key.Paste)
+    add_action(menu, "&Find a word", window.find_word, Key.Find)
+
+
+def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
+    """Each item shows its page first, so that the user sees the run, or what stands in its way."""
+    for text, button, keys in (
+        ("&Train", window.train.start, "Ctrl+T"),
+        ("&Infer", window.words.infer, "Ctrl+Return"),
+        ("&Benchmarks", window.benchmarks.run, "Ctrl+B"),
+    ):
+        action = add_action(menu, text, partial(window.reveal, button), keys)
+        action.triggered.connect(button.click)
+    menu.addSeparator()
+    add_action(menu, "&Cancel all jobs", window.workspace.jobs.cancel_shown, "Ctrl+.")
+
+
+def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
+    for number, (name, page) in enumerate(window.pages.items(), 1):
+        add_action(menu, f"&{name}", partial(window.show_page, page), f"Ctrl+{number}")
+    menu.addSeparator()
+    add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
+    add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")
+    menu.addSeparator()
+    preferences, group = window.workspace.preferences, QActionGroup(menu)
+
+    def choose(name: str) -> None:
+        theme.choose(_THEMES[name])
+        preferences.put("theme", name)
+
+    chosen = preferences.text("theme") if preferences.text("theme") in _THEMES else "System"
+    theme.choose(_THEMES[chosen])
+    for name in _THEMES:
+        action = group.addAction(add_action(menu, f"{name} theme", partial(choose, name)))
+        action.setCheckable(True)
+        action.setChecked(name == chosen)

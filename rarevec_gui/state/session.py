@@ -20,7 +20,7 @@ from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.words import Draft, Words
-from rarevec_gui.widgets.throttle import Throttle
+from rarevec_gui.throttle import Throttle
 
 _CHECK_MS = 250
 _PAUSE_MS = 3000

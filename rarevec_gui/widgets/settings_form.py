@@ -1,21 +1,19 @@
 """A form that edits a frozen settings dataclass of the engine."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, SignalInstance
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
-from rarevec_gui.widgets.basics import Label
-from rarevec_gui.wording import name_of, plain_tooltip
+from rarevec_gui.widgets.controls import drop_down
+from rarevec_gui.widgets.displays import Label, described
+from rarevec_gui.wording import name_of
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
-Choice = TypeVar("Choice", bound=StrEnum)
+Option = TypeVar("Option", bound=StrEnum)
 
 
 @dataclass(frozen=True)
@@ -31,16 +29,19 @@ class Field:
     name: str
     """The name of the dataclass's field."""
     label: str
-    help: str
     make_editor: Callable[[], Editor]
+    help: str = ""
+
+    def explained(self, text: str) -> "Field":
+        return replace(self, help=text)
 
 
-def choice(enum: type[Choice], tips: Mapping[Choice, str] | None = None) -> Callable[[], Editor]:
+def choice(
+    options: Iterable[Option], tips: Iterable[str] = (), name: Callable[[Option], str] = name_of
+) -> Callable[[], Editor]:
     def make() -> Editor:
-        box, members = QComboBox(), list(enum)
-        box.addItems([name_of(member) for member in members])
-        for member, tip in (tips or {}).items():
-            box.setItemData(members.index(member), plain_tooltip(tip), Qt.ItemDataRole.ToolTipRole)
+        members = list(options)
+        box = drop_down("", map(name, members), tips)
         return Editor(
             box,
             box.currentIndexChanged,
@@ -79,26 +80,24 @@ def flag() -> Editor:
 
 
 class SettingsForm(QWidget):
-    edited = Signal(object)
-    """Carries the new settings."""
-
-    def __init__(self, fields: Sequence[Field], columns: int = 1) -> None:
+    def __init__(
+        self, fields: Sequence[Field], on_edit: Callable[[Any], object], columns: int = 1
+    ) -> None:
+        """`on_edit` gets the new settings."""
         super().__init__()
-        self._settings: DataclassInstance | None = None
+        self._on_edit = on_edit
+        self._settings: Any = None
         self.editors = {field.name: field.make_editor() for field in fields}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
         for place, field in enumerate(fields):
-            editor, label = self.editors[field.name], Label(field.label)
-            editor.widget.setAccessibleName(field.label)
+            editor, (line, pair) = self.editors[field.name], divmod(place, columns)
             editor.edited.connect(partial(self._edit, field.name))
-            line, pair = divmod(place, columns)
-            for offset, widget in enumerate((label, editor.widget)):
-                widget.setToolTip(plain_tooltip(field.help))
-                grid.addWidget(widget, line, 2 * pair + offset)
+            grid.addWidget(described(Label(field.label), tip=field.help), line, 2 * pair)
+            grid.addWidget(described(editor.widget, field.label, field.help), line, 2 * pair + 1)
 
-    def show_settings(self, settings: "DataclassInstance") -> None:
+    def show_settings(self, settings: object) -> None:
         if settings == self._settings:
             return  # Writing them again would wipe out a number that is half typed.
         self._settings = settings
@@ -108,4 +107,4 @@ class SettingsForm(QWidget):
 
     def _edit(self, name: str, _: object) -> None:
         if self._settings:
-            self.edited.emit(replace(self._settings, **{name: self.editors[name].read()}))
+            self._on_edit(replace(self._settings, **{name: self.editors[name].read()}))

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from rarevec_gui.error_log import report_uncaught_errors
-from rarevec_gui.widgets.basics import Button
+from rarevec_gui.diagnostics import report_uncaught_errors
+from rarevec_gui.widgets.controls import Button
 
 
 @pytest.fixture

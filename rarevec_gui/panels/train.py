@@ -4,31 +4,23 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from rarevec import Progress
 from rarevec.errors import counted
+from rarevec.training.trainer import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
-from rarevec_gui.panels.train.estimate import Estimate
-from rarevec_gui.plots.loss import LossPlot
+from rarevec_gui.plots.charts import LossPlot
 from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.basics import (
-    Button,
-    Disclosure,
-    Label,
-    ProgressBar,
-    boxed,
-    column,
-    row,
-    side_by_side,
-)
-from rarevec_gui.widgets.placeholder import OrPlaceholder
+from rarevec_gui.throttle import Throttle
+from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
+from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, framed, row, side_by_side
 from rarevec_gui.widgets.settings_form import SettingsForm
-from rarevec_gui.widgets.throttle import Throttle
-from rarevec_gui.wording import describe_progress, duration, plain_tooltip
+from rarevec_gui.wording import amount_of_memory, describe_progress, duration
 
 _REDRAW_MS = 300
 _PRESET_HELP = {
@@ -36,6 +28,7 @@ _PRESET_HELP = {
     "Quick trial": "One pass and short vectors, to see that all works before a long run.",
     "As in the paper": "The settings and preprocessing of Sergienya and Schütze (2015).",
 }
+_UNKNOWN = "…"
 
 
 class TrainPanel(QWidget):
@@ -60,18 +53,14 @@ class TrainPanel(QWidget):
         self.adopt = Button("Use as base", training.adopt, primary=True)
         footer = row(None, self.adopt, self._next_steps)
         run = column(self._headline, self._figures, self._bar, self.plot, footer, grow=self.plot)
-        self._run = OrPlaceholder(boxed(run))
-        header = row(
-            Label("Train", "title"), None, self.afresh, self.cancel, self.pause, self.start
-        )
+        self._run = OrPlaceholder(run)
+        buttons = (self.afresh, self.cancel, self.pause, self.start)
         self.estimate = Estimate()
-        right = column(self.estimate, self._run, grow=self._run)
-        body = side_by_side(self._settings, boxed(right), 33)
-        self.setLayout(column(header, body, grow=body))
-        training.changed.connect(self._refresh)
+        body = side_by_side(self._settings, column(self.estimate, self._run, grow=self._run), 33)
+        self.setLayout(column(row(Label("Train", "title"), None, *buttons), body, grow=body))
         # Every redraw takes time from the cores that are training.
         training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
-        self._refresh()
+        redraw_on(self._refresh, training.changed)
 
     def showEvent(self, _: QShowEvent) -> None:
         self._training.watch(True)
@@ -80,25 +69,16 @@ class TrainPanel(QWidget):
         self._training.watch(False)
 
     def _build_settings(self) -> QWidget:
-        self.preset = QComboBox(placeholderText="Custom")
-        self.preset.setAccessibleName("Preset")
-        self.preset.addItems(list(PRESETS))
-        for place, name in enumerate(PRESETS):
-            tip = plain_tooltip(_PRESET_HELP[name])
-            self.preset.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
+        self.preset = drop_down("Preset", PRESETS, [_PRESET_HELP[name] for name in PRESETS])
+        self.preset.setPlaceholderText("Custom")
         self.preset.textActivated.connect(lambda name: self._training.set_settings(PRESETS[name]))
-        self.basic = SettingsForm(fields.TRAINING)
-        self.advanced = SettingsForm(fields.ADVANCED_TRAINING)
-        for form in (self.basic, self.advanced):
-            form.edited.connect(self._training.set_settings)
+        self.basic = SettingsForm(fields.TRAINING, self._training.set_settings)
+        self.advanced = SettingsForm(fields.ADVANCED_TRAINING, self._training.set_settings)
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        disclosure = Disclosure(self.advanced)
-        preset = row(Label("Preset"), self.preset)
-        area.setWidget(
-            boxed(column(preset, self.basic, row(disclosure, None), self.advanced, None))
-        )
+        preset, disclosure = row(Label("Preset"), self.preset), row(Disclosure(self.advanced), None)
+        area.setWidget(boxed(column(preset, self.basic, disclosure, self.advanced, None)))
         return area
 
     def _toggle_pause(self) -> None:
@@ -110,9 +90,8 @@ class TrainPanel(QWidget):
         for form in (self.basic, self.advanced):
             form.show_settings(training.settings)
         presets = list(PRESETS.values())
-        self.preset.setCurrentIndex(
-            presets.index(training.settings) if training.settings in presets else -1
-        )
+        place = presets.index(training.settings) if training.settings in presets else -1
+        self.preset.setCurrentIndex(place)
         self._settings.setEnabled(job is None)
         for widget in (self.pause, self.cancel, self._bar):
             widget.setVisible(job is not None)
@@ -175,3 +154,38 @@ def _figures(progress: Progress) -> str:
     if progress.loss is not None:
         figures.append(f"loss {progress.loss:.3f}")
     return "  ·  ".join(figures)
+
+
+class Estimate(QWidget):
+    """What training with the present settings would cost, or why it would fail."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self.passes, self.memory, self.time = (Label(role="title") for _ in range(4))
+        self.problem = Label(role="caution", wrap=True)
+        tiles = (
+            _tile("Words", self.words, "How many words will get a vector."),
+            _tile("Passes", self.passes, "How many times training will read the text."),
+            _tile("Estimated memory", self.memory, "Beyond what RareVec is using now."),
+            _tile("Estimated time", self.time, "From a brief trial on this computer."),
+        )
+        self._tiles = boxed(row(*tiles))
+        self.setLayout(column(self._tiles, self.problem))
+
+    def show_forecast(self, forecast: Forecast | str | None) -> None:
+        self.problem.setVisible(isinstance(forecast, str))
+        self._tiles.setVisible(not isinstance(forecast, str))
+        if isinstance(forecast, Forecast):
+            self.words.setText(f"{forecast.words:,}")
+            self.passes.setText(f"{forecast.epochs:,}")
+            self.memory.setText(amount_of_memory(forecast.memory))
+            self.time.setText(_UNKNOWN if forecast.seconds is None else duration(forecast.seconds))
+        else:
+            self.problem.setText(forecast or "")
+            for label in (self.words, self.passes, self.memory, self.time):
+                label.setText(_UNKNOWN)
+
+
+def _tile(name: str, value: Label, tip: str) -> QFrame:
+    layout = column(Label(name, "muted"), value, gap=2, margins=(12, 8, 12, 8))
+    return described(framed("tile", layout), tip=tip)

@@ -1,0 +1,339 @@
+"""The Corpus page: what has been added, what each is used for, and a close look at one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QFormLayout, QFrame, QPlainTextEdit, QStackedWidget, QWidget
+
+from rarevec import SettingError
+from rarevec.corpus.document import Document
+from rarevec.corpus.files import Preview
+from rarevec.errors import counted
+from rarevec.text.language import get_language, known_languages
+from rarevec_gui.commands import Commands
+from rarevec_gui.panels.vocabulary import VocabularyView
+from rarevec_gui.state.corpora import CorpusEntry
+from rarevec_gui.state.notices import Level, Notice
+from rarevec_gui.state.survey import Missing
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.theme import application_icon
+from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
+from rarevec_gui.widgets.displays import Label, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
+from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.wording import ENCODINGS, describe_problem, plain_caption
+
+_MOST_ROWS_SHOWN = 3.5
+"""Half a row shows that there are more."""
+_WELCOME_WIDTH = 520
+_MOST_RECENT = 4
+_DROPPABLE = (
+    "Documents, spreadsheets, web pages, archives or whole folders. Vectors, word lists, rated "
+    "pairs and projects can be dropped anywhere too."
+)
+_FORM_WIDTH = 270
+_OPENING = 120
+
+
+class CorpusPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands, go_on: Callable[[], None]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._corpora = corpora = workspace.corpora
+        model = TableModel(self._columns(), lambda each: bool(each.problem))
+        self.table = Table("Corpora", model, single=True)
+        delete = QShortcut(Key.Delete, self.table, self._remove)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.language = Chooser(
+            "Language", "The language of your words. Or type a code, such as nl.", editable=True
+        )
+        self.remove = Button("Remove", self._remove, "Take it off the list. The file is kept.")
+        self._read_again = Button("Read again", self._read_selected, "After the file has changed")
+        self.go_on = Button("", go_on, primary=True)
+        self.advice = Label(wrap=True)
+        self.welcome = Welcome(workspace, commands)
+        self.vocabulary = VocabularyView(workspace)
+        self.preview = PreviewView(workspace)
+        self.tabs = tabbed({"Vocabulary": self.vocabulary, "Preview": self.preview}, (0, 10, 0, 0))
+        footer = row(self.advice, self.go_on, grow=self.advice)
+        self._content = boxed(column(self.table, self.tabs, footer, grow=self.tabs))
+        self._body = QStackedWidget()
+        self._body.addWidget(self.welcome)
+        self._body.addWidget(self._content)
+        header = row(
+            Label("Corpus", "title"),
+            None,
+            Label("Language"),
+            self.language,
+            self._read_again,
+            self.remove,
+            Button("Add files…", commands.add_corpus),
+            Button("Add folder…", commands.add_folder),
+        )
+        self.setLayout(column(header, self._body, grow=self._body))
+        self.language.chosen.connect(self._set_language)
+        self.table.selection_changed.connect(self._choose_entry)
+        redraw_on(self._refresh, corpora.changed, workspace.survey.entry_changed)
+        words, missing = workspace.words, workspace.missing
+        for signal in (words.updated, missing.changed, words.listed, words.lane.changed):
+            signal.connect(self._refresh_next_step)
+
+    def _columns(self) -> list[Column[CorpusEntry]]:
+        return [
+            Column("Name", lambda e: e.name, stretch=True, tooltip=lambda e: str(e.path)),
+            Column("Documents", lambda e: e.corpus and e.corpus.documents, ","),
+            Column("Tokens", lambda e: e.corpus and e.corpus.tokens, ",", "Words of running text"),
+            Column("Distinct words", lambda e: e.corpus and len(e.corpus.words), ","),
+            Column(
+                "Train",
+                lambda e: None if e.is_index or e.problem else e.source.for_training,
+                help="Train vectors on this text",
+                on_tick=self._corpora.use_for_training,
+            ),
+            Column(
+                "Source",
+                lambda e: None if e.problem else e.source.is_used,
+                help="Search this text for evidence on words. It is indexed when first searched.",
+                on_tick=self._corpora.use_for_search,
+            ),
+            Column("Status", _status, tooltip=_problem),
+        ]
+
+    def _set_language(self, language: str) -> None:
+        self._workspace.notices.withdraw(self)
+        try:
+            self._corpora.set_language(language)
+        except SettingError as error:
+            self._workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
+
+    def _choose_entry(self) -> None:
+        for entry in self.table.selected_rows():
+            if entry in self._corpora.entries:
+                self._workspace.survey.select(entry)
+
+    def _remove(self) -> None:
+        if entry := self._workspace.survey.entry:
+            self._corpora.remove(entry)
+
+    def _read_selected(self) -> None:
+        if entry := self._workspace.survey.entry:
+            self._corpora.add(entry.path, entry.options)
+
+    def _refresh(self) -> None:
+        entries, chosen, table = self._corpora.entries, self._workspace.survey.entry, self.table
+        table.items.set_rows(entries)
+        if chosen in entries and table.selected_rows() != [chosen]:
+            table.selectRow(entries.index(chosen))
+        rows = min(len(entries), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
+        table.setFixedHeight(round(rows) + table.horizontalHeader().sizeHint().height() + 2)
+        self.language.show_value(self._corpora.options.language, _language_names())
+        for button in (self.remove, self._read_again):
+            button.setVisible(bool(entries))
+        self._body.setCurrentWidget(self._content if entries else self.welcome)
+        self._refresh_next_step()
+
+    def _refresh_next_step(self) -> None:
+        workspace = self._workspace
+        if workspace.needs_base:
+            why = "The starter model knows only English. " if workspace.base.is_starter else ""
+            self.go_on.setText("Next: train")
+            self.advice.setText(f"{why}Train vectors on this text, or drop vectors that you have.")
+            return
+        pending = 0 if workspace.words.lane.current else workspace.words.pending
+        self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
+        self.advice.setText(_describe_missing(workspace.missing))
+
+
+def _describe_missing(missing: Missing) -> str:
+    if (found := missing.found) is None:
+        if missing.lane.current:
+            return "Looking for the words that the base lacks…"
+        return "Evidence for your words comes from each ticked source."
+    if not found.weak:
+        return "The base knows all the words of your sources."
+    barely = len(found.weak) - len(found.lacking)
+    told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources"
+    told += f", and barely knows {barely:,} more." if barely else "."
+    listed = min(missing.limit, missing.total)
+    if not listed:
+        return told
+    if listed < len(found.weak):
+        return f"{told} The Words page lists the {listed:,} most used."
+    return f"{told} The Words page lists them."
+
+
+def _problem(entry: CorpusEntry) -> str:
+    return describe_problem(entry.problem) if entry.problem else ""
+
+
+def _status(entry: CorpusEntry) -> str:
+    if entry.problem:
+        return entry.trouble.capitalize()
+    if entry.job:
+        return "Reading…" if entry.is_reading else "Cancelled"
+    return "Index" if entry.is_index else "Ready"
+
+
+class Welcome(QFrame):
+    """What a new project shows: the three ways to begin, and recent files."""
+
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setObjectName("placeholder")
+        icon = Label(centred=True)
+        icon.setPixmap(application_icon().pixmap(56))
+        self.entry = Entry("Word to try", "Type a rare word, such as hepatectomy")
+        self.entry.returnPressed.connect(self._try_word)
+        dropping = Label("Drop your texts here", "section", centred=True)
+        attempt = Label("Or try one word", "section", centred=True)
+        self._recent_heading = Label("Recent", "section", centred=True)
+        self._recent = column(gap=0)
+        self._links: list[Button] = []
+        sample = Button("Open sample", commands.open_sample, "An excerpt of Wikipedia")
+        content = column(
+            icon,
+            Label("Good vectors for rare and unseen words", "title", centred=True),
+            dropping,
+            Label(_DROPPABLE, "muted", wrap=True, centred=True),
+            row(None, Button("Open files…", commands.open_anything, primary=True), sample, None),
+            attempt,
+            row(self.entry, Button("Infer", self._try_word), grow=self.entry),
+            self._recent_heading,
+            self._recent,
+        )
+        for heading in (dropping, attempt, self._recent_heading):
+            content.insertSpacing(content.indexOf(heading), 18)
+        middle = boxed(content)
+        middle.setFixedWidth(_WELCOME_WIDTH)
+        self.setLayout(column(None, row(None, middle, None), None))
+        redraw_on(self._show_recent, workspace.preferences.recent_changed)
+
+    def _try_word(self) -> None:
+        self._workspace.words.try_text(self.entry.text())
+        self.entry.clear()
+
+    def _show_recent(self) -> None:
+        for link in self._links:
+            link.hide()
+            link.deleteLater()
+        self._links = []
+        for path in self._workspace.preferences.recent[:_MOST_RECENT]:
+            open_it = partial(self._workspace.opener.open, [path])
+            link = Button(plain_caption(path.name), open_it, str(path))
+            link.setProperty("role", "link")
+            self._links.append(link)
+            self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._recent_heading.setVisible(bool(self._links))
+
+
+def _language_names() -> dict[str, str | None]:
+    return {language.name: language.code for language in known_languages()}
+
+
+class PreviewView(QWidget):
+    """The first documents of a corpus as they were read, and the choices that change that."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: tuple[Preview | None, str] = (None, "")
+        self.format = Label(wrap=True)
+        self.choosers = {
+            "language": Chooser("Language of this corpus", "Or type a code: nl", editable=True),
+            "encoding": Chooser("Encoding", "Change it if letters look wrong", editable=True),
+            "member": Chooser("File or sheet", "The part of the archive or workbook to read"),
+            "text_column": Chooser("Text column", "The column or field that holds the text"),
+            "title_column": Chooser("Title column", "Titles count as evidence for a word"),
+        }
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setContentsMargins(0, 0, 8, 0)
+        self._form.addRow(Label("Format"), self.format)
+        for option, chooser in self.choosers.items():
+            self._form.addRow(Label(chooser.accessibleName().partition(" of ")[0]), chooser)
+            chooser.chosen.connect(partial(self._set_option, option))
+        form = boxed(self._form)
+        form.setFixedWidth(_FORM_WIDTH)
+        headings = Column("First documents", _heading, stretch=True)
+        self.documents = Table(headings.title, [headings], single=True)
+        self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
+        texts = column(
+            Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens
+        )
+        self._body = OrPlaceholder(side_by_side(self.documents, texts, 32))
+        self.setLayout(row(form, self._body, grow=self._body))
+        self.documents.selection_changed.connect(self._show_document)
+        redraw_on(self._refresh, workspace.survey.entry_changed, workspace.corpora.changed)
+
+    def _set_option(self, option: str, value: str | None) -> None:
+        workspace = self._workspace
+        if entry := workspace.survey.entry:
+            workspace.notices.withdraw(self)
+            change: dict[str, Any] = {option: value}
+            try:
+                workspace.corpora.set_options(entry, replace(entry.options, **change))
+            except SettingError as error:
+                workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
+
+    def _refresh(self) -> None:
+        if not (entry := self._workspace.survey.entry):
+            return
+        self._show_options(entry)
+        documents = entry.preview.documents if entry.preview else ()
+        if (shown := (entry.preview, entry.options.language)) != self._shown:
+            self._shown = shown
+            self.documents.items.set_rows(documents)
+            self.documents.selectRow(0)
+            self._show_document()
+        if documents:
+            self._body.show_content()
+        elif entry.is_index:
+            self._body.show_advice("An index has no preview", "It was read when it was built.")
+        elif entry.problem:
+            self._body.show_advice(f"{entry.name} {entry.trouble}", describe_problem(entry.problem))
+        else:
+            self._body.show_advice("Nothing has been read yet", "")
+
+    def _show_options(self, entry: CorpusEntry) -> None:
+        seen = entry.preview or Preview(())
+        columns = seen.columns or entry.choices.get("text_column", ())
+        members = entry.choices.get("member", ())
+        offers: dict[str, dict[str, str | None]] = {
+            "language": _language_names(),
+            "encoding": _offer(seen.encoding, entry.options.encoding, ENCODINGS),
+            "member": _offer(None, None, members),
+            "text_column": _offer(seen.text_column, entry.options.text_column, columns),
+            "title_column": _offer(seen.title_column, entry.options.title_column, columns)
+            | {"No titles": ""},
+        }
+        applies = {"member": members or entry.options.member}
+        applies["text_column"] = applies["title_column"] = columns or entry.options.text_column
+        self.format.setText("Index" if entry.is_index else seen.format or "Unknown")
+        for option, chooser in self.choosers.items():
+            chooser.show_value(getattr(entry.options, option), offers[option])
+            self._form.setRowVisible(chooser, bool(applies.get(option, not entry.is_index)))
+
+    def _show_document(self) -> None:
+        for document in self.documents.selected_rows():
+            language = get_language(self._shown[1])
+            lines = (" · ".join(language.tokenize(line)) for line in document.text.splitlines())
+            self.text.setPlainText(document.text)
+            self.tokens.setPlainText("\n".join(filter(None, lines)))
+
+
+def _offer(found: str | None, chosen: str | None, names: tuple[str, ...]) -> dict[str, str | None]:
+    automatic = f"Automatic ({found})" if found and chosen is None else "Automatic"
+    return {automatic: None, **{name: name for name in names}}
+
+
+def _heading(document: Document) -> str:
+    return " ".join((document.title or document.text[:_OPENING]).split())
+
+
+def _reader(name: str) -> QPlainTextEdit:
+    return described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name)

@@ -1,0 +1,102 @@
+"""Rows, columns, tabs and splitters, each made in one line."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLayout,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
+
+from rarevec_gui.widgets.displays import Label
+
+Part = QWidget | QLayout
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom."""
+
+_GAP = 8
+
+
+def column(
+    *parts: Part | None,
+    grow: Part | None = None,
+    gap: int = _GAP,
+    margins: Margins = (0, 0, 0, 0),
+    direction: QBoxLayout.Direction = QBoxLayout.Direction.TopToBottom,
+) -> QBoxLayout:
+    """`None` is empty space that stretches. `grow` is the part that takes the spare room."""
+    box = QBoxLayout(direction)
+    box.setContentsMargins(*margins)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, int(part is grow))
+        else:
+            box.addWidget(part, int(part is grow))
+    return box
+
+
+row = partial(column, direction=QBoxLayout.Direction.LeftToRight)
+
+
+def boxed(part: Part) -> QWidget:
+    if isinstance(part, QWidget):
+        return part
+    widget = QWidget()
+    widget.setLayout(part)
+    return widget
+
+
+def framed(style: str, layout: QLayout) -> QFrame:
+    """`style` is the name by which the theme's style sheet knows the frame."""
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def side_by_side(left: Part, right: Part, left_percent: int) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=2 * _GAP)
+    splitter.addWidget(boxed(left))
+    splitter.addWidget(boxed(right))
+    splitter.setSizes([100 * left_percent, 100 * (100 - left_percent)])
+    return splitter
+
+
+def tabbed(pages: Mapping[str, QWidget], margins: Margins | None = None) -> QTabWidget:
+    tabs = QTabWidget()
+    for title, page in pages.items():
+        if margins:
+            page.setContentsMargins(*margins)
+        tabs.addTab(page, title)
+    return tabs
+
+
+class OrPlaceholder(QStackedWidget):
+    """Shows its content or, while there is none, the next thing to do."""
+
+    def __init__(self, content: Part, *buttons: QWidget) -> None:
+        super().__init__()
+        self._heading = Label(role="section", wrap=True, centred=True)
+        self._advice = Label(role="muted", wrap=True, centred=True)
+        texts = (self._heading, self._advice)
+        layout = column(
+            None, *texts, row(None, *buttons, None), None, gap=12, margins=(24, 8, 24, 8)
+        )
+        self.addWidget(framed("placeholder", layout))
+        self.addWidget(boxed(content))
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(1)
+
+    def show_advice(self, heading: str, advice: str) -> None:
+        self._heading.setText(heading)
+        self._advice.setText(advice)
+        self.setCurrentIndex(0)
