@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rarevec import Inference, Problem, Progress, Status, Vectors
 from rarevec.errors import counted
+from rarevec.project.file_kinds import FileKind
 from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
@@ -19,6 +20,30 @@ ENCODINGS = (
     "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "koi8-r", "mac-roman", "gb18030", "big5",
     "shift_jis", "euc-kr",
 )  # fmt: skip
+
+FILE_USES = {
+    FileKind.CORPUS: "A corpus",
+    FileKind.WORDS: "Words to infer",
+    FileKind.PAIRS: "Rated pairs",
+    FileKind.VECTORS: "Base vectors",
+    FileKind.LEXICON: "A lexicon",
+}
+
+# The remedies that a notice offers, by the setting that a `Problem` names.
+CHOICE_NAMES = {
+    "member": "File or sheet",
+    "text_column": "Text column",
+    "title_column": "Title column",
+}
+CONTROL_LABELS = {
+    "contact": "Give a contact",
+    "language": "Choose the language",
+    "text_column": "Choose the column",
+}
+USUAL_ANSWERS = {
+    "encoding": ("Encoding", ENCODINGS),
+    "first_words": ("Words to read", ("100,000", "200,000", "500,000", "1,000,000")),
+}
 
 _NAMES = {"ppmi": "PPMI", "cbow": "CBOW", "fasttext": "fastText", "negative": "Negative sampling"}
 _LONGEST_CAPTION = 60

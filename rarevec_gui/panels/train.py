@@ -6,14 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from rarevec import Progress
+from rarevec import Progress, TrainingSettings
 from rarevec.errors import counted
 from rarevec.training.trainer import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
 from rarevec_gui.plots.charts import LossPlot
-from rarevec_gui.state.training import PRESETS
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.throttle import Throttle
 from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
@@ -23,6 +22,11 @@ from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import amount_of_memory, describe_progress, duration
 
 _REDRAW_MS = 300
+PRESETS = {
+    "Everyday": TrainingSettings(),
+    "Quick trial": TrainingSettings(dim=50, window=5, epochs=1),
+    "As in the paper": TrainingSettings.paper(),
+}
 _PRESET_HELP = {
     "Everyday": "Good vectors for most texts, with more passes over a small one.",
     "Quick trial": "One pass and short vectors, to see that all works before a long run.",

@@ -111,14 +111,9 @@ class Corpora(QObject):
 
     def set_language(self, language: str) -> None:
         """Set the work's language, and that of each corpus that had it. Raises `SettingError`."""
-        recipe = self._project.recipe
-        for entry in self.entries:
-            if entry.options.language == self.options.language != language:
-                options = replace(entry.options, language=language)
-                recipe = recipe.with_source(replace(entry.source, options=options))
-        settings = replace(recipe.settings, language=language)
+        recipe = self._project.recipe.with_language(language)
         self._chosen_language = language
-        self._project.change(recipe=replace(recipe, settings=settings))
+        self._project.change(recipe=recipe)
 
     def set_options(self, entry: CorpusEntry, options: ReadOptions) -> None:
         if options != entry.options:

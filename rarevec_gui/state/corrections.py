@@ -43,20 +43,13 @@ class Corrections:
         return self.words.selected.edits if self.words.selected else Edits()
 
     def use_hit(self, hit: Hit, used: bool) -> None:
-        hits = self.edits.excluded_hits
-        edits = replace(self.edits, excluded_hits=hits - {hit} if used else hits | {hit})
-        self._apply(f"{'restore' if used else 'exclude'} {_quoted(hit.title)}", edits)
+        self._use("excluded_hits", hit, _quoted(hit.title), used)
 
     def use_word(self, word: str, used: bool) -> None:
-        words = self.edits.excluded_words
-        edits = replace(self.edits, excluded_words=words - {word} if used else words | {word})
-        self._apply(f"{'restore' if used else 'exclude'} {_quoted(word)}", edits)
+        self._use("excluded_words", word, _quoted(word), used)
 
     def use_evidence(self, evidence: Evidence, used: bool) -> None:
-        kinds = self.edits.excluded_evidence
-        kinds = kinds - {evidence} if used else kinds | {evidence}
-        edits = replace(self.edits, excluded_evidence=kinds)
-        self._apply(f"{'restore' if used else 'exclude'} {evidence}", edits)
+        self._use("excluded_evidence", evidence, evidence, used)
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""
@@ -90,6 +83,11 @@ class Corrections:
             text = f"remove {first if len(numbers) == 1 else counted(len(numbers), 'word')}"
             change = partial(self.words.set_listed, numbers)
             self.undo_stack.push(_Step(text, partial(change, False), partial(change, True)))
+
+    def _use(self, field: str, item: object, name: str, used: bool) -> None:
+        excluded = getattr(self.edits, field)
+        edits = replace(self.edits, **{field: excluded - {item} if used else excluded | {item}})
+        self._apply(f"{'restore' if used else 'exclude'} {name}", edits)
 
     def _apply(self, text: str, edits: Edits, entry: WordEntry | None = None) -> None:
         if (entry := entry or self.words.selected) and edits != entry.edits:

@@ -55,14 +55,8 @@ class Playback(QObject):
         if self.playing:
             self.toggle_play()
 
-    def reset(self) -> None:
-        self.go_to(0)
-
-    def next_move(self) -> None:
-        self.go_to(self.state + 1)
-
-    def previous_move(self) -> None:
-        self.go_to(self.state - 1)
+    def step(self, moves: int) -> None:
+        self.go_to(self.state + moves)
 
     def next_epoch(self) -> None:
         if self.replay:

@@ -11,35 +11,13 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import Monitor, Problem, RareVecError, ReadOptions, SettingError, sample_corpus
 from rarevec.project.file_kinds import FileKind, plausible_kinds
 from rarevec_gui.jobs import Lane
+from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
-from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.project import QtProject
-from rarevec_gui.wording import ENCODINGS
+from rarevec_gui.wording import CHOICE_NAMES, CONTROL_LABELS, FILE_USES, USUAL_ANSWERS
 
 Route = Callable[[Path, ReadOptions], object]
-
-_USES = {
-    FileKind.CORPUS: "A corpus",
-    FileKind.WORDS: "Words to infer",
-    FileKind.PAIRS: "Rated pairs",
-    FileKind.VECTORS: "Base vectors",
-    FileKind.LEXICON: "A lexicon",
-}
-_CHOICE_NAMES = {
-    "member": "File or sheet",
-    "text_column": "Text column",
-    "title_column": "Title column",
-}
-_CONTROLS = {
-    "contact": "Give a contact",
-    "language": "Choose the language",
-    "text_column": "Choose the column",
-}
-_OFFERS = {
-    "encoding": ("Encoding", ENCODINGS),
-    "first_words": ("Words to read", ("100,000", "200,000", "500,000", "1,000,000")),
-}
 
 
 class Opener(QObject):
@@ -139,7 +117,7 @@ class Opener(QObject):
 
     def _ask_kind(self, path: Path, kinds: list[FileKind]) -> None:
         first, *others = (
-            Remedy(_USES.get(kind, kind.capitalize()), partial(self._route, path, kind))
+            Remedy(FILE_USES.get(kind, kind.capitalize()), partial(self._route, path, kind))
             for kind in kinds
         )
         question = Notice(Level.QUESTION, f"What does {path.name} hold?", first, about=path)
@@ -183,13 +161,17 @@ class Reporter(QObject):
 
     def _remedies(self, problem: Problem, path: Path | None) -> Iterator[Remedy | Choice]:
         for place, option in enumerate(problem.settings):
-            if path and problem.choices and not place and option in _CHOICE_NAMES:
+            if path and problem.choices and not place and option in CHOICE_NAMES:
                 retry = partial(self._retry, path, option)
-                yield Choice(_CHOICE_NAMES[option], problem.choices, "Open", retry)
-            elif option in _CONTROLS:
-                yield Remedy(_CONTROLS[option], partial(self.control_wanted.emit, option, path))
-            elif option in _OFFERS and path:
-                yield Choice(*_OFFERS[option], "Read again", partial(self._retry, path, option))
+                yield Choice(CHOICE_NAMES[option], problem.choices, "Open", retry)
+            elif option in CONTROL_LABELS:
+                yield Remedy(
+                    CONTROL_LABELS[option], partial(self.control_wanted.emit, option, path)
+                )
+            elif option in USUAL_ANSWERS and path:
+                yield Choice(
+                    *USUAL_ANSWERS[option], "Read again", partial(self._retry, path, option)
+                )
 
     def _retry(self, path: Path, option: str, answer: str) -> None:
         value: Any = int(answer.replace(",", "")) if option == "first_words" else answer

@@ -16,9 +16,9 @@ from rarevec.project.contents import ProjectFile, SavedProject
 from rarevec.project.state import ChangedElsewhereError, ProjectState, Stamp
 from rarevec.project.storage import SUFFIX, update_project, write_project
 from rarevec_gui.jobs import Call, Jobs, Lane
+from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
-from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.words import Draft, Words
 from rarevec_gui.throttle import Throttle
 

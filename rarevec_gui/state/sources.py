@@ -17,8 +17,8 @@ from rarevec.project.references import ContentCache
 from rarevec.project.state import describe_changes
 from rarevec.search.choosing import open_service
 from rarevec_gui.jobs import Job, Jobs
+from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.notices import Level, Notice, Notices
-from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.project import QtProject
 
 _CHECK_MS = 3000
@@ -78,13 +78,7 @@ class Sources:
         self._project.change(recipe=self._project.recipe.without_source(source.key))
 
     def use_lexicon(self, name: str | None) -> None:
-        """`name` is as `open_lexicon` takes it, or `None` to follow the language."""
-        recipe, lexicon = self._project.recipe, None
-        if name:
-            known = (each for each in (*recipe.sources, recipe.lexicon) if each and each.path)
-            lexicon = next((each for each in known if str(each.path) == name), None)
-            lexicon = lexicon or Input.lexicon(name, ReadOptions())
-        self._project.change_recipe(lexicon=lexicon)
+        self._project.change(recipe=self._project.recipe.with_lexicon(name))
 
     def _add_examined(self, source: Input) -> None:
         recipe = self._project.recipe.with_source(source)

@@ -14,12 +14,6 @@ from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.project import QtBase, QtProject
 
-PRESETS = {
-    "Everyday": TrainingSettings(),
-    "Quick trial": TrainingSettings(dim=50, window=5, epochs=1),
-    "As in the paper": TrainingSettings.paper(),
-}
-
 _LOSS_POINTS = 1000
 
 

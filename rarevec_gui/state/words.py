@@ -1,6 +1,7 @@
-"""The project's list of words: adding to it, selecting in it, and inferring it in jobs."""
+"""The project's list of words: adding to it, inferring it in jobs, and the order it is shown in."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -9,11 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, ReadOptions, read_words
+from rarevec import Edits, Monitor, ReadOptions, read_words
 from rarevec.files.word_lists import split_typed_words
-from rarevec.project.word_list import OUT_OF_DATE, WordEntry, WordList, WordResult
+from rarevec.project.word_list import (
+    OUT_OF_DATE,
+    SortKey,
+    WordEntry,
+    WordList,
+    WordQuery,
+    WordResult,
+)
+from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
+from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.project import QtProject
 from rarevec_gui.throttle import Throttle
 
@@ -228,3 +238,70 @@ class Words(QObject):
         has_same_sources = result and result.provenance.sources == recipe.provenance.sources
         if has_same_sources and recipe.settings != before.settings:
             self.infer_selected()
+
+
+class Arrangement(QObject):
+    """Rows hold still while a batch runs, and are sorted and filtered again when it ends."""
+
+    changed = Signal()
+
+    def __init__(self, words: Words, corpora: Corpora) -> None:
+        super().__init__(words)
+        self._words = words
+        self._corpora = corpora
+        self.lane = words.lane.jobs.new_lane(quiet=True)
+        self.query = WordQuery()
+        self.entries = words.entries
+        self.rows: Longs = np.zeros(0, np.int64)
+        """The numbers in `entries` of the words that are shown."""
+        words.listed.connect(self._follow_list)
+        words.updated.connect(self._follow_results)
+        words.lane.changed.connect(self._follow_results)
+        corpora.changed.connect(self._follow_uses)
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.query.text or self.query.label)
+
+    def filter(self, text: str, label: str | None) -> None:
+        self.query = replace(self.query, text=fold(text.strip()), label=label)
+        self._arrange()
+
+    def sort(self, key: SortKey, *, descending: bool) -> None:
+        self.query = replace(self.query, key=key, descending=descending)
+        self._arrange()
+
+    def row_of(self, word: str) -> int | None:
+        found = np.flatnonzero(self.rows == self.entries.numbers.get(word, -1))
+        return int(found[0]) if len(found) else None
+
+    def _follow_list(self) -> None:
+        """Removed words go at once, however long the rest takes to arrange."""
+        is_listed = self.entries.listed[self.rows] & (self.entries is self._words.entries)
+        self.entries = self._words.entries
+        if not is_listed.all():
+            self._show(self.rows[is_listed])
+        self._arrange()
+
+    def _follow_results(self) -> None:
+        matters = self.query.label or self.query.key in (SortKey.LABEL, SortKey.CONFIDENCE)
+        if matters and not self._words.lane.current:
+            self._arrange()
+
+    def _follow_uses(self) -> None:
+        if self.query.key == SortKey.USES:
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """The job needs no copy of the list, since a change that matters starts another."""
+        self.lane.cancel()
+        recipe = self._words.project.recipe
+        work = partial(self.entries.select, self.query, recipe, self._corpora.count)
+        if len(self.entries) <= FEW:
+            self._show(work(Monitor()))
+        else:
+            self.lane.submit("Sorting words", work, self._show)
+
+    def _show(self, rows: Longs) -> None:
+        self.rows = rows
+        self.changed.emit()

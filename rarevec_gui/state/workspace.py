@@ -10,6 +10,7 @@ from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.file_kinds import FileKind
 from rarevec_gui.jobs import Jobs, Lane
+from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
@@ -17,7 +18,6 @@ from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener, Reporter
-from rarevec_gui.state.preferences import Preferences
 from rarevec_gui.state.project import QtBase, QtProject
 from rarevec_gui.state.session import Autosave, Session
 from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from copy import copy
 from dataclasses import replace
 from multiprocessing import get_context
 
@@ -15,6 +16,7 @@ from rarevec.experiments.design import Design
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.experiments.running import run_cells
 from rarevec.inference import model
+from rarevec.project import inputs
 from rarevec.search.local_index import LocalIndex
 
 
@@ -99,11 +101,17 @@ def test_a_changed_source_or_lexicon_changes_the_key(trials, source, write, moni
 def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_trained):
     vectors = write("base.vec", "2 2\nanta 1 0\nbeea 0 1\n")
     design = trials if is_trained else replace(trials, corpus=(), dim=None, vectors=vectors)
-    before = key_of(Trials(design, monitor).cells[-1])
-    assert key_of(Trials(design, monitor).cells[-1]) == before
+
+    def key():
+        return key_of([cell for cell in Trials(design, monitor).cells if cell.recipe][-1])
+
+    before = key()
+    assert key() == before
     refitted = replace(model.starter_fit(), thresholds=[0.1, 0.2])
     monkeypatch.setattr(model, "starter_fit", lambda: refitted)
-    assert key_of(Trials(design, monitor).cells[-1]) != before
+    starter = model.Model(copy(model.load_starter()), "en", refitted)
+    monkeypatch.setattr(inputs, "load_starter", lambda: starter.vectors)
+    assert key() != before
 
 
 def test_a_worker_refuses_another_text(grid, corpus, monitor):

@@ -4,7 +4,7 @@ from dataclasses import fields
 import pytest
 
 from rarevec import CancelledError, Monitor, TrainingSettings, Vectors, train
-from rarevec_gui.state.training import PRESETS
+from rarevec_gui.panels.train import PRESETS
 from rarevec_gui.wording import describe_unexported
 
 

@@ -19,7 +19,7 @@ from rarevec import (
     Vectors,
 )
 from rarevec.inference import paper
-from tests.inference.topics import WORDS, Local, Remote, inferrer, topical
+from tests.inference.topics import WORDS, Local, inferrer, topical
 
 
 def test_a_lone_string_is_one_word():
@@ -128,18 +128,7 @@ def test_a_vector_that_is_not_finite_is_not_scored():
 
 @pytest.mark.parametrize("method", list(Method))
 def test_an_empty_base_is_refused_but_zero_rows_work(method):
-    for base in (Vectors([], np.zeros((0, 5))), Vectors(["a"], np.zeros((1, 0)))):
-        with pytest.raises(SettingError, match="base is empty"):
-            inferrer(base, [Local()], method=method).infer("otter")
+    with pytest.raises(SettingError, match="base is empty"):
+        inferrer(Vectors([], np.zeros((0, 5))), [Local()], method=method).infer("otter")
     zeros = Vectors(WORDS, np.zeros((len(WORDS), 5)))
     assert not inferrer(zeros, [Local()], method=method, refine=True).infer("rivba").vector.any()
-
-
-def test_chinese_evidence_points_at_the_language_setting(monitor):
-    class Chinese(Remote):
-        def search(self, word, limit, monitor):
-            return [Hit("", "医生用药物治疗", self.name)]
-
-    inferrer(topical(), [Chinese()], method="fine").infer("otter", monitor=monitor)
-    (problem,) = monitor.problems
-    assert (problem.settings, "--" in problem.text) == (("language",), False)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_vectors
-from rarevec.vectors import files
+from rarevec.vectors import files, text_formats
 
 ROWS = "otter 0.5 1\nheron 1 2\notter 3 4\n"
 
@@ -12,10 +12,10 @@ ROWS = "otter 0.5 1\nheron 1 2\notter 3 4\n"
 @pytest.fixture
 def parsed(monkeypatch):
     """The names of the files that were really read. Even tiny ones are cached."""
-    names, read_text = [], files.read_text
+    names, read_text = [], text_formats.read_text
     monkeypatch.setattr(files, "_SMALLEST", 0)
     monkeypatch.setattr(
-        files,
+        text_formats,
         "read_text",
         lambda file, *rest: names.append(file.path.name) or read_text(file, *rest),
     )

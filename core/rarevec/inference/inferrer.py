@@ -187,9 +187,9 @@ class _WordTask:
         if found and language.misses_chinese(found[0].snippet):
             text = (
                 f"Some evidence is Chinese, but the language is {language.name}, so it is not "
-                "split into words. Set the language to Chinese."
+                "split into words."
             )
-            self._monitor.warn(Problem(text, settings=("language",)))
+            self._monitor.warn(Problem(text, settings=("language",), choices=("zh",)))
         return found
 
     def tune(self, found: list[Hit]) -> paper.FineTuning | None:

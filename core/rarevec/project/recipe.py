@@ -157,6 +157,22 @@ class Recipe:
         sources = tuple(each for each in self.sources if each.key != key)
         return replace(self, sources=sources, lexicon=lexicon)
 
+    def with_lexicon(self, name: str | None) -> Self:
+        """`name` is as `open_lexicon` takes it, or `None` to follow the language."""
+        known = {str(each.path): each for each in (*self.sources, self.lexicon) if each}
+        lexicon = name and (known.get(name) or Input.lexicon(name, ReadOptions()))
+        return replace(self, lexicon=lexicon or None)
+
+    def with_language(self, language: str) -> Self:
+        """With each corpus that was in the language of the settings in the new one too."""
+
+        def change(each: Input) -> Input:
+            follows = each in self.corpora and each.options.language == self.settings.language
+            options = replace(each.options, language=language)
+            return replace(each, options=options) if follows and options != each.options else each
+
+        return replace(self.with_each(change), settings=replace(self.settings, language=language))
+
     def with_each(self, change: Callable[[Input], Input]) -> Self:
         """With `change` made to each source and to the lexicon."""
         lexicon = self.lexicon and change(self.lexicon)

@@ -17,9 +17,8 @@ from rarevec_gui.panels import fields
 from rarevec_gui.panels.words.evidence import EvidenceView
 from rarevec_gui.panels.words.fine_tuning import FineTuningView
 from rarevec_gui.panels.words.neighbours import NeighboursView
-from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.survey import Missing
-from rarevec_gui.state.words import Words
+from rarevec_gui.state.words import Arrangement, Words
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Disclosure, Entry, add_action, count_box, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
@@ -153,7 +152,7 @@ class WordDetails(OrPlaceholder):
         self.nearest.setText(f"Nearest words: {', '.join(nearest)}" if nearest else "")
 
 
-class _WordEntry(Entry):
+class _NewWordsEntry(Entry):
     """A pasted list goes straight into the table, since one line could not show it."""
 
     def __init__(self, words: Words) -> None:
@@ -179,7 +178,7 @@ class WordListView(QWidget):
         self._words = words = workspace.words
         self._corrections = workspace.corrections
         self.arrangement = Arrangement(words, workspace.corpora)
-        self.entry = _WordEntry(words)
+        self.entry = _NewWordsEntry(words)
         self.entry.returnPressed.connect(self._add_or_infer)
         self.filter = Entry("Filter the words", "Filter")
         self.filter.setClearButtonEnabled(True)
