@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Real
 from pathlib import Path
+from types import UnionType
 from typing import TypeVar, cast
 
 Item = TypeVar("Item")
@@ -211,12 +212,14 @@ def as_choice(enum: type[Choice], name: str, value: str) -> Choice:
     return enum(value)
 
 
-def require_type(kind: type, wanted: str = "", /, **values: object) -> None:
+def require_type(kind: type | UnionType, wanted: str = "", /, **values: object) -> None:
     """Refuse any of the named values that is not a `kind`, and say what is `wanted`."""
     for name, value in values.items():
         if not isinstance(value, kind):
             shown = reprlib.repr(value)
-            raise SettingError(f"{name} must be {wanted or kind.__name__}, not {shown}.")
+            raise SettingError(
+                f"{name} must be {wanted or cast(type, kind).__name__}, not {shown}."
+            )
 
 
 def one_or_many(kind: type[Item], **given: object) -> tuple[Item, ...]:

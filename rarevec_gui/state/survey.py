@@ -138,6 +138,8 @@ class Missing(QObject):
         self._words = words
         self._compared: tuple[Vectors, list[Corpus], int] | None = None
         self._listed_with = self._choice
+        self._opened_with: object = None
+        """A saved list stays as it is until the user changes what it was chosen by."""
         self.lane = project.new_lane()
         self.found: Suggestions | None = None
         """`None` until a corpus has been compared with the base."""
@@ -161,7 +163,15 @@ class Missing(QObject):
     def _choice(self) -> tuple[int | None, bool]:
         return self._project.setup.most_suggested, self._project.recipe.settings.refine
 
+    @property
+    def _basis(self) -> object:
+        recipe = self._project.recipe
+        corpora = [each for each in recipe.corpora if each.is_used and each.lists_words]
+        return self._choice, recipe.base.vectors_fingerprint, corpora
+
     def _forget(self) -> None:
+        state = self._project.state
+        self._opened_with = self._basis if state.words and not state.changed_files else None
         self._compared, self.found, self._listed_with = None, None, self._choice
         self.changed.emit()
 
@@ -182,5 +192,7 @@ class Missing(QObject):
 
     def _list(self, found: Suggestions | None) -> None:
         self.found, self._listed_with = found, self._choice
-        self._words.suggest(found.wanted(self._project.recipe)[: self.limit] if found else [])
+        if self._opened_with != self._basis:
+            self._opened_with = None
+            self._words.suggest(found.wanted(self._project.recipe)[: self.limit] if found else [])
         self.changed.emit()

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rarevec import Monitor, Project, Vectors, read_vectors, write_vectors
+from rarevec import FileError, Monitor, Project, Vectors, read_vectors, write_vectors
 from rarevec.project.storage import FORMAT_VERSION, read_project
 from tests.project.records import execute
 
@@ -124,3 +124,43 @@ def test_a_project_of_each_version_keeps_all_its_work(run, tmp_path, wordnet, na
     assert (after.suggested, after.selected) == (before.suggested, before.selected)
     assert after.setup.benchmarks.report == before.setup.benchmarks.report
     assert all(after.work[word].edits == work.edits for word, work in before.work.items())
+
+
+def test_a_corpus_that_has_moved_takes_the_place_of_the_lost_one(run, made):
+    Path("elsewhere").mkdir()
+    Path("notes.jsonl").rename("elsewhere/renamed.jsonl")
+    status, _, said = run("infer warfarin --add-word song --project a.rarevec")
+    assert (status, "notes.jsonl" in said.splitlines()[-1]) == (1, True)
+    assert run("update a.rarevec --add elsewhere/renamed.jsonl")[0] == 0
+    assert run("infer warfarin --add-word song --project a.rarevec")[0] == 0
+    assert Project.open(made).result("warfarin").fine_tuning.words[0] == "song"
+
+
+def test_a_source_can_be_removed(run, made):
+    assert "Its sources are: notes.jsonl" in run("update a.rarevec --remove other")[2]
+    assert run("update a.rarevec --remove notes.jsonl")[0] == 0
+    assert Project.open(made).result("warfarin").hits == ()
+
+
+def test_a_named_setting_is_taken_even_if_it_is_the_default(run, made):
+    run("infer warfarin --hits 20 --project a.rarevec")
+    run("infer warfarin --hits 100 --project a.rarevec")
+    settings = Project.open(made).settings
+    assert (settings.hits, settings.method) == (100, "fine")
+
+
+def test_vectors_are_not_added_as_a_corpus(run, made):
+    before = made.read_bytes()
+    status, _, said = run("update a.rarevec --add first.vec")
+    assert (status, "holds vectors" in said, made.read_bytes()) == (1, True, before)
+
+
+def test_a_script_cannot_write_over_a_document_of_its_corpus(made, tmp_path):
+    (tmp_path / "papers").mkdir()
+    (document := tmp_path / "papers" / "a.txt").write_text("warfarin dose")
+    project = Project.open(made)
+    project.add_corpus(tmp_path / "papers")
+    for write_over in (project.save, project.export):
+        with pytest.raises(FileError, match="input"):
+            write_over(document)
+    assert document.read_text() == "warfarin dose"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -32,3 +34,16 @@ def test_window_command_and_script_give_the_same_vectors(
     for other in others:
         assert other.words == window.words
         np.testing.assert_array_equal(other.matrix, window.matrix)
+
+
+@pytest.mark.parametrize("limit", [1, 3])
+def test_the_window_shows_the_list_that_a_script_saved(user, vectors, source, tmp_path, limit):
+    project = Project(vectors, [])
+    project._state.setup = replace(project._state.setup, most_suggested=2)
+    project.add_corpus(source, limit=limit)
+    project.save(tmp_path / "a.rarevec")
+    user.drop(tmp_path / "a.rarevec")
+    assert user.listed == project.words
+    user.window.words.list.missing.limit.setValue(4)
+    user.wait()
+    assert len(user.listed) == 4

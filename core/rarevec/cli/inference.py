@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Context, Option
 
 import rarevec
 from rarevec import (
@@ -51,6 +51,7 @@ class _Excludable(StrEnum):
 @reads_files
 @infers
 def infer(
+    context: Context,
     word: Annotated[list[str] | None, Argument(metavar="[WORD...]")] = None,
     out: OptionalOut = None,
     words: Annotated[Path | None, Option(help="A file with one word or phrase a line.")] = None,
@@ -129,7 +130,7 @@ def infer(
             recipe = _with_default_sources(recipe)
         wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
         recipe = replace(recipe, sources=(*wanted, *recipe.sources))
-        state = _open_project(recipe, project, options, monitor)
+        state = _open_project(recipe, project, _named_options(context), options, monitor)
         outputs.check(list(state.setup.files))
         state.words.add(state.words.register(listed))
         if corpora:
@@ -157,8 +158,13 @@ def infer(
         raise RareVecError(" ".join(faults))
 
 
+def _named_options(context: Context) -> list[str]:
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    return [name for name, source in sources.items() if source and source.name != "DEFAULT"]
+
+
 def _open_project(
-    recipe: Recipe, path: Path | None, options: ReadOptions, monitor: Monitor
+    recipe: Recipe, path: Path | None, named: list[str], options: ReadOptions, monitor: Monitor
 ) -> ProjectState:
     """A project that is there already keeps all that it has, and gains what the command names."""
     if path is None:
@@ -170,7 +176,7 @@ def _open_project(
         recipe.require_all(monitor)
         return ProjectState(Setup(recipe=recipe))
     state = ProjectState.open(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
-    state.extend(recipe, monitor)
+    state.extend(recipe, named, monitor)
     return state
 
 
@@ -188,6 +194,9 @@ def _infer_edited(
     if word in recipe.base.load(monitor) and not recipe.settings.refine:
         raise RareVecError(f"The base has “{word}”. Add --refine to change its vector.")
     recipe.check_edits(edits)
+    recipe.require_all(
+        monitor
+    )  # Or the word would keep its earlier vector, and the edit do nothing.
 
     def add(more: Edits) -> list[Change]:
         words.set_edits(words.numbers[word], joined_edits(words[word].edits, more))

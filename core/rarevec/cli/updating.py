@@ -39,6 +39,9 @@ def update(
         list[Path] | None,
         Option(help="A corpus to search too, and whose missing words to list. May be repeated."),
     ] = None,
+    remove: Annotated[
+        list[str] | None, Option(help="A source to search no more. May be repeated.")
+    ] = None,
     limit: Annotated[
         int | None,
         Option(min=0, help="The most words to list from each --add.  [default: the project's]"),
@@ -76,6 +79,8 @@ def update(
             member=member,
         )
         with outputs.saving(state):
+            for name in remove or ():
+                state.remove_source(name)
             for path in add or ():
                 state.add_corpus(Input.corpus(path, options), monitor, limit)
             changes = state.update(monitor)

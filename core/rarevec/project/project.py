@@ -168,9 +168,14 @@ class Project:
             options: How to read it. By default, in the project's language.
             monitor: Follows the reading and indexing.
         """
+        require_type(str | os.PathLike, "one file or folder", path=path)
         require_at_least(0, limit=limit)
         corpus = Input.corpus(Path(path), options or ReadOptions(language=self.settings.language))
         self._state.add_corpus(corpus, monitor or Monitor(), limit)
+
+    def remove_source(self, source: AnyPath) -> None:
+        """Stop searching `source`, given by its name or its path. The listed words stay."""
+        self._state.remove_source(str(source))
 
     def update(self, *, monitor: Monitor | None = None) -> list[Change]:
         """Infer every pending word with its edits, and return what became of each.

@@ -1,18 +1,19 @@
 """An open project, and all that can be done to it. The window, commands and `Project` share it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, SettingError, counted
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
 from rarevec.inference.result import Inference, overlay
-from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
+from rarevec.project.file_kinds import FileKind, plausible_kinds
 from rarevec.project.inputs import Base, Input, InputKind
 from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
 from rarevec.project.references import fingerprint_file, locate
@@ -73,7 +74,7 @@ class ProjectState:
         for each in state.recipe.lacking:
             monitor.warn(
                 f"{each.key} was not found. Results that may rest on it are kept as they are, "
-                "and other words are inferred without it."
+                "and other words are inferred without it. Add it from its new place, or remove it."
             )
         return state
 
@@ -168,9 +169,9 @@ class ProjectState:
         self.set_recipe(self.recipe.with_each_service(lambda each: replace(each, is_used=False)))
         self.saved = self.saved and self.stamp
 
-    def extend(self, other: Recipe, monitor: Monitor) -> None:
-        """Take the sources of `other`, and its lexicon and settings where they are not defaults."""
-        recipe, usual = self.recipe, asdict(InferenceSettings())
+    def extend(self, other: Recipe, named: Collection[str], monitor: Monitor) -> None:
+        """Take the sources and any lexicon of `other`, and its settings that are `named`."""
+        recipe = self.recipe
         if other.base.file:
             base = other.base.checked(monitor)
             if base.vectors_fingerprint != recipe.base.vectors_fingerprint:
@@ -189,17 +190,35 @@ class ProjectState:
             )
         if set(recipe.services) - set(other.services):  # Nobody has agreed to ask those.
             recipe = replace(recipe, online=OnlineOptions(offline=True))
-        given = {name: now for name, now in asdict(other.settings).items() if now != usual[name]}
+        given = {name: now for name, now in asdict(other.settings).items() if name in named}
         settings = replace(recipe.settings, **given)
         self.set_recipe(replace(recipe, settings=settings, lexicon=other.lexicon or recipe.lexicon))
 
     def add_corpus(self, corpus: Input, monitor: Monitor, limit: int | None = None) -> None:
-        """Search a corpus and list its missing words. One that cannot be read changes nothing."""
-        path = Path(corpus.key).absolute()
+        """Search a corpus and list its missing words. One that cannot be read changes nothing.
+
+        It takes the place of a lost source that had the same content.
+        """
+        path, recipe = Path(corpus.key).absolute(), self.recipe
+        if plausible_kinds(path, options=corpus.options) == [FileKind.VECTORS]:
+            raise FileError(path, "it holds vectors, and not text. Give a corpus.")
         corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
-        corpus.open_source(self.recipe.settings.language, self.recipe.online, monitor)
+        corpus.open_source(recipe.settings.language, recipe.online, monitor)
         self.list_missing([corpus], monitor, limit)
-        self.set_recipe(self.recipe.with_source(corpus))
+        moved = [each for each in recipe.lacking if each.content == corpus.content]
+        recipe = recipe.with_each(lambda each: corpus if each in moved else each)
+        self.set_recipe(recipe.with_source(corpus))
+
+    def remove_source(self, name: str) -> None:
+        """`name` is the source's path, or the name that users see."""
+        sources = self.recipe.sources
+        found = [
+            each for each in sources if name == each.name or Path(name).absolute() == each.path
+        ]
+        if not found:
+            names = ", ".join(each.name for each in sources) or "none"
+            raise SettingError(f"The project has no source “{name}”. Its sources are: {names}.")
+        self.set_recipe(self.recipe.without_source(found[0].key))
 
     def update(self, monitor: Monitor) -> list[Change]:
         """List the missing words of corpora that have changed, and infer all that is pending."""
@@ -263,6 +282,7 @@ class ProjectState:
         """Unless `overwrite`, refuse if the project's file has been written by anyone else."""
         known = self.file
         is_own = known and path.exists() and known.path.exists() and path.samefile(known.path)
+        check_output(path, self._inputs_around(path))
         contents = self.contents(monitor)
         if known and is_own and not overwrite and ProjectFile.at(known.path, monitor) != known:
             raise ChangedElsewhereError(
@@ -275,7 +295,9 @@ class ProjectState:
 
     def check_outputs(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            check_output(path, [*self.setup.files, *([self.file.path] if self.file else [])])
+            check_output(
+                path, [*self._inputs_around(path), *([self.file.path] if self.file else [])]
+            )
 
     def inferences(self, words: Iterable[str] | None = None) -> list[Inference]:
         """The results that `words` have. By default, those of the whole list."""
@@ -322,6 +344,13 @@ class ProjectState:
         corpora = _read_corpora(self.recipe.searched, monitor)
         listed = self.words if words is None else list(words)
         write_report(listed, self.words, self.recipe, corpora, changes, path, monitor)
+
+    def _inputs_around(self, path: Path) -> list[Path]:
+        """The files in use, with the contents of each folder that holds `path`."""
+        holders = (
+            each for each in self.setup.files if path.resolve().is_relative_to(each.resolve())
+        )
+        return [*self.setup.files, *(file for each in holders for file in files_under(each))]
 
     def _fill(
         self, saved: SavedProject, as_saved: Provenance, monitor: Monitor, *, keep_results: bool
