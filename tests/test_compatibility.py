@@ -47,6 +47,21 @@ def test_a_checkpoint(stored, write, monitor):
     np.testing.assert_allclose(resumed.matrix, whole.matrix, atol=1e-3)
 
 
+def test_an_index_of_words_that_are_now_split_otherwise(stored, monitor):
+    index = rarevec.open_source(stored / "index-of-marked-words")
+    assert [len(index.search(word, 5, monitor)) for word in ("Crohn's disease", "كِتَاب")] == [1, 1]
+
+
+def test_a_checkpoint_of_words_that_are_now_split_otherwise(stored, write, monitor):
+    path = write("text.txt", "otter's river otter\nheron's fish heron\n" * 40)
+    interrupted = rarevec.Monitor(on_warning=lambda _: interrupted.cancel())
+    with pytest.raises(rarevec.CancelledError):
+        rarevec.train(path, SETTINGS, monitor=interrupted)
+    assert "otter's" in rarevec.train(path, SETTINGS, monitor=monitor).words
+    assert monitor.warnings[0].startswith("Resuming an unfinished run")
+    assert "otter's" not in rarevec.train(path, SETTINGS).words
+
+
 def test_a_kept_answer(stored, monitor):
     wiki = rarevec.open_source("wikipedia:de", online=OnlineOptions(offline=True))
     assert list(wiki.search("Otter", 5, monitor)) == [

@@ -1,6 +1,22 @@
+import random
+
+import numpy as np
 import pytest
 
-from rarevec import SettingError
+from rarevec import (
+    InferenceSettings,
+    Inferrer,
+    Monitor,
+    ReadOptions,
+    SettingError,
+    Vectors,
+    build_index,
+    load_starter,
+    missing_words,
+    read_corpus,
+)
+from rarevec.inference.fused.relatives import learn_rules
+from rarevec.inference.space import Space
 from rarevec.text.language import get_language
 from rarevec.text.words import parts, split_sentences, tokenize
 
@@ -14,7 +30,14 @@ from rarevec.text.words import parts, split_sentences, tokenize
         ("3.14, 10,000 in the U.S.A. today.Next", "3.14 10,000 in the u.s.a today next"),
         ("Cafe\u0301 CAFÉ co\u00adop", "café café coop"),
         ("<unk> <b> new_york", "<unk> b new_york"),
-        ("❤\ufe0flove 👩\u200d💻", "love"),
+        ("❤\ufe0flove 👩\u200d💻", "❤ love 👩\u200d💻"),
+        ("so🦦🦦 👍🏽 🇫🇷🇩🇪 ©2020 a™ ↔", "so 🦦 🦦 👍 🇫🇷 🇩🇪 2020 a"),
+        ("The body’s, 'James's', C++'s dogs' bull's-eye", "the body james c++ dogs bull's-eye"),
+        ("see https://t.co/Ab3?x=1&y=2#z, (www.a.org) or bit.ly/3x.", "see or"),
+        ("mail A.B+c@mail.example.org, @otter or x@y", "mail otter or x y"),
+        ("and/or node.js/deno 见http://a.cn/b的页面", "and or node js deno 见 的页面"),
+        ("CO₂ and H₂O² İstanbul", "co2 and h2o istanbul"),
+        ("كِتَاب كتـــاب آمَن שָׁלוֹם", "كتاب كتاب آمن שלום"),
         ("हिन्दी Maße", "हिन्दी maße"),
     ],
 )
@@ -42,3 +65,53 @@ def test_chinese_is_segmented():
 def test_a_language_is_named_by_its_code():
     with pytest.raises(SettingError, match="not a language code"):
         get_language("english")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tokens"),
+    [
+        ("fr", "L’aube qu'il voit aujourd'hui", "l aube qu il voit aujourd'hui"),
+        ("it", "Dell'acqua e un'idea", "dell acqua e un idea"),
+        ("en", "L'Oréal o'clock", "l'oréal o'clock"),
+        ("tr", "İLAÇ Işık I\u0307z", "ilaç ışık iz"),
+        ("de", "Leucht\u00ad\nturm Wär\u00ad \r\n ter Ost-\nund", "leuchtturm wärter ost und"),
+    ],
+)
+def test_rules_of_a_language_hold_in_text_corpus_and_index(language, text, tokens, write):
+    path, options = write("a.txt", text), ReadOptions(language=language)
+    assert get_language(language).tokenize(text) == tokens.split()
+    assert list(read_corpus(path, options=options).words) == tokens.split()
+    index = build_index(path, options=options)
+    assert all(index.search(token, 1) for token in tokens.split())
+
+
+def test_a_corpus_is_split_as_text_is_whatever_stands_around_an_address(write):
+    pieces = [*"ab1 .,:/@'s-#?()<>;_\n", "http://", "www.", ".com", "'s", "🦦", "₂", "x@y.org"]
+    rng = random.Random(0)
+    text = " ".join("".join(rng.choices(pieces, k=8)) for _ in range(3000))
+    corpus = read_corpus(write("a.txt", text))
+    ids = corpus.read_ids(0, corpus.length)
+    assert [corpus.words[each] for each in ids if each >= 0] == tokenize(text)
+
+
+def test_a_possessive_is_evidence_for_its_word_and_is_not_missing(write):
+    path = write("a.txt", "Doctors praised zorbex’s effect on the body's fever. So cute 🦦.")
+    base = load_starter()
+    assert {each.word for each in missing_words(read_corpus(path), base)} == {"zorbex", "🦦"}
+    found = Inferrer(base, path).infer_all(["zorbex", "🦦"])
+    assert [each.status for each in found] == ["inferred", "inferred"]
+
+
+def test_a_turkish_capital_finds_its_word_in_the_base():
+    base = Vectors(["ışık", "ilaç"], [[1, 0], [0, 1]])
+    found = Inferrer(base, settings=InferenceSettings(language="tr")).infer_all(["Işık", "İLAÇ"])
+    assert [(each.status, *each.vector) for each in found] == [("known", 1, 0), ("known", 0, 1)]
+
+
+@pytest.mark.parametrize(("letters", "suffix"), [("ابتجدرسم", "ون"), ("कखगजतदनम", "ों")])
+def test_scripts_without_case_learn_affix_rules(letters, suffix):
+    rng = np.random.default_rng(0)
+    stems = sorted({"".join(rng.choice(list(letters), 6)) for _ in range(40)})
+    matrix = np.tile(rng.normal(size=(len(stems), 20)), (2, 1))
+    space = Space(Vectors([*stems, *(stem + suffix for stem in stems)], matrix), Monitor())
+    assert learn_rules(space, Monitor())[f"-{suffix}"]["-"] > 0.8

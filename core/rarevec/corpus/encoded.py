@@ -21,12 +21,13 @@ from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
-from rarevec.text.language import get_language
+from rarevec.text.language import Language, get_language
+from rarevec.text.version1 import as_in_version_1
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Ids, Longs
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
@@ -116,12 +117,18 @@ def read_corpus(
     return encode_corpus(CorpusFiles.find(paths, options), monitor or Monitor())
 
 
-def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
-    folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
+def encode_corpus(
+    files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False, version_1: bool = False
+) -> Corpus:
+    """`version_1` splits words as release 0.1 did."""
+    language = get_language(files.options.language)
+    language = as_in_version_1(language) if version_1 else language
+    key = fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper, version_1)
+    folder = cache_entry("corpora", key)
     if cached := load_entry(folder, partial(_load, files, monitor)):
         return cached
     with replacing_folder(folder, keep_earlier=True) as temporary:
-        return replace(_encode(files, as_in_paper, monitor, temporary), folder=folder)
+        return replace(_encode(files, language, as_in_paper, monitor, temporary), folder=folder)
 
 
 def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
@@ -132,10 +139,12 @@ def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
     return Corpus(files, documents, tuple(words), counts, length, digest, folder)
 
 
-def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> Corpus:
+def _encode(
+    files: CorpusFiles, language: Language, as_in_paper: bool, monitor: Monitor, folder: Path
+) -> Corpus:
     from rarevec.corpus.encoder import LINE_END, Encoder
 
-    encoder, language = Encoder(), get_language(files.options.language)
+    encoder = Encoder(language.split)
     prepare = preprocess_as_in_paper if as_in_paper else str
     digest, earlier_warnings = hashlib.sha256(), len(monitor.problems)
     counts, documents, length = np.zeros(0, np.int64), 0, 0

@@ -1,18 +1,19 @@
-"""Turning text into token ids at the speed of a compiled loop, by the rules of `tokenize`.
+"""Turning text into token ids at the speed of a compiled loop, by a language's rules.
 
 A compiled loop splits the text into chunks at characters that no token holds, and numbers the
-distinct chunks. Only a chunk's first occurrence goes through `tokenize`.
+distinct chunks. Only a chunk's first occurrence is split into tokens.
 """
 
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import count
 
 import numpy as np
 from numba import types
 from numba.typed import Dict
 
-from rarevec.text.words import ASCII_BREAKS, tokenize
+from rarevec.text.words import ASCII_BREAKS
 from rarevec.vectors.arrays import Bytes, Ids
 from rarevec.vectors.compiled import kernel
 
@@ -25,7 +26,8 @@ _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 class Encoder:
     """Gives words the ids 0, 1, 2… in order of first appearance."""
 
-    def __init__(self) -> None:
+    def __init__(self, split: Callable[[str], list[str]]) -> None:
+        self._split = split
         self.ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._lower = np.frombuffer(bytes(range(256)).lower(), np.uint8).copy()
         self._lower[list(ASCII_BREAKS)] = 0
@@ -45,7 +47,7 @@ class Encoder:
             if chunk.isascii() and chunk.isalnum():
                 self._chunk_tokens.append(self.ids[chunk])
             else:
-                self._chunk_tokens.extend(map(self.ids.__getitem__, tokenize(chunk)))
+                self._chunk_tokens.extend(map(self.ids.__getitem__, self._split(chunk)))
             self._chunk_starts.append(len(self._chunk_tokens))
         return _expand(chunks, _view(self._chunk_starts), _view(self._chunk_tokens), len(data))
 

@@ -172,6 +172,8 @@ class _WordTask:
             monitor.warn("The definition changes nothing, because the base has none of its words.")
         self.word, self.edits = word, replace(edits, added_words=kept)
         self._inferrer, self._monitor, self._row = inferrer, monitor, base.find(word)
+        if self._row is None:  # Turkish capitals have lower-case letters of their own.
+            self._row = base.find(inferrer._language.normalise(word))
         self._failures: list[str] = []
         self._hits: list[paper.ReadHit] = []
         self._related: list[paper.RelatedWord] = []
@@ -222,8 +224,10 @@ class _WordTask:
             status = Status.INFERRED
             shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
             summary = summary or f"From {shares}; {counted(len(self._hits), 'hit')}."
+        known = None
         if self._row is not None:
             status = Status.REFINED if estimate else Status.KNOWN
+            known = self._inferrer.base.matrix[self._row]
         return Inference(
             word=self.word,
             status=status,
@@ -232,7 +236,7 @@ class _WordTask:
             related=tuple(self._related),
             fine_tuning=self._tuning,
             failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
-            **(vars(estimate) if estimate else {"vector": self._inferrer.base.get(self.word)}),
+            **(vars(estimate) if estimate else {"vector": known}),
         )
 
     def why_no_evidence(self, usable: str) -> str:

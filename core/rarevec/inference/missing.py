@@ -14,6 +14,7 @@ from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import WordIndex
+from rarevec.text.words import EMOJI
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.table import Vectors
 
@@ -83,7 +84,7 @@ def familiarity_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: 
         row = base.find_folded(word)
         if row is not None and known[row] >= min(BARELY_KNOWN, uses):
             return Familiarity.KNOWN
-        if any(map(str.isalpha, word)) and not word.startswith("<"):
+        if (any(map(str.isalpha, word)) and not word.startswith("<")) or EMOJI.match(word):
             return Familiarity.MISSING if row is None else Familiarity.BARELY_KNOWN
         return Familiarity.NUMBER if row is None else Familiarity.KNOWN
 

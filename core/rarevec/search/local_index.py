@@ -20,9 +20,10 @@ from rarevec.monitor import Monitor
 from rarevec.search.passages import split_passages, words_around
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
-from rarevec.text.words import parts, tokenize
+from rarevec.text.version1 import as_in_version_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same fields, with words split as `text.version1` does."""
 
 MANIFEST = "rarevec-index.json"
 _TITLE_BOOST = 2.0
@@ -51,6 +52,8 @@ class LocalIndex:
             self.documents: int = manifest["documents"]
             self.fingerprint: str = manifest["fingerprint"]
             self._language = get_language(manifest["language"])
+            if manifest["version"] == 1:
+                self._language = as_in_version_1(self._language)
             index = tantivy.Index.open(str(self.path))
             index.config_reader("manual")
             self._schema, self._searcher = index.schema, index.searcher()
@@ -78,7 +81,7 @@ class LocalIndex:
 
     def _query(self, word: str) -> tantivy.Query:
         """Match `word` as it is spelled, and with spaces, hyphens or underscores between parts."""
-        pieces = parts(self._language.segment(word))
+        pieces = self._language.parts(word)
         joined = [[joint.join(pieces)] for joint in "-_"]
         spellings = dict.fromkeys(map(tuple, [self._language.tokenize(word), pieces, *joined]))
         matches = [
@@ -240,5 +243,5 @@ def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Do
 
 def _token_spacer(language: Language) -> Callable[[str], str]:
     """Tokens with spaces between. None spans a space, so a repeated chunk is tokenised once."""
-    of_chunk = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: " ".join(tokenize(chunk)))
+    of_chunk = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: " ".join(language.split(chunk)))
     return lambda text: " ".join(filter(None, map(of_chunk, language.segment(text).split())))

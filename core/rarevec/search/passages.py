@@ -9,7 +9,7 @@ from itertools import chain, islice
 import regex
 from lxml import html
 
-from rarevec.text.words import fold, parts, simplified, split_sentences
+from rarevec.text.words import fold, join_broken_words, parts, simplified, split_sentences
 
 PASSAGE_LENGTH = 400
 _WORDS_AROUND = 8
@@ -27,7 +27,7 @@ _INVISIBLE = regex.compile(r"(?![\u200c\u200d])\p{Cf}")
 
 def split_passages(text: str) -> Iterator[str]:
     """Yield each line; a long line as runs of whole sentences, up to `PASSAGE_LENGTH` each."""
-    for line in text.splitlines():
+    for line in join_broken_words(text).splitlines():
         if len(line) <= PASSAGE_LENGTH:
             yield from filter(None, [line.strip()])
             continue
@@ -60,7 +60,7 @@ def words_around(passage: str, word: str) -> str:
 
 
 def _pattern(word: str) -> str:
-    return r"[\W_]*".join(map(re.escape, parts(simplified(word))))
+    return r"(?:'s)?[\W_]*".join(map(re.escape, parts(simplified(word))))
 
 
 def _cut_to_length(sentence: str) -> list[str]:

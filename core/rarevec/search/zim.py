@@ -10,7 +10,13 @@ from rarevec.lexicons.lexicon import headword
 from rarevec.monitor import Monitor
 from rarevec.search.passages import one_line, parse_page, passages_with, text_of
 from rarevec.search.source import Hit, in_turn
-from rarevec.text.words import HAN_RUN, script_converter, simplified, tokenize
+from rarevec.text.words import (
+    HAN_RUN,
+    fold,
+    script_converter,
+    simplified,
+    tokens_as_written,
+)
 
 # Footnote marks stand right after words, and formulas come with their source.
 _NOT_PROSE = "//sup[contains(@class, 'ref')] | //math"
@@ -63,7 +69,7 @@ class ZimFile:
     def _paths(self, word: str, limit: int) -> list[str]:
         from libzim.search import Query
 
-        if not (query := " ".join(tokenize(word.replace("_", " ")))):
+        if not (query := " ".join(tokens_as_written(fold(word.replace("_", " "))))):
             return []
         limit = min(limit, self._archive.all_entry_count)  # libzim takes only a 32-bit number.
         with self._lock:

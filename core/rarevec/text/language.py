@@ -3,15 +3,16 @@
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib import resources
 
 import regex
 
 from rarevec.errors import SettingError
-from rarevec.text.words import HAN_RUN, fold, simplified, tokenize
+from rarevec.text.words import HAN_RUN, JOINT, fold, join_broken_words, simplified, tokenize
 
 _WRITTEN_IN_HAN = ("zh", "ja", "ko")
+_WITH_DOTLESS_I = ("tr", "az")
 _WIDE_SIGN = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")
 _WIDE_OFFSET = ord("Ａ") - ord("A")
 
@@ -23,13 +24,19 @@ class Language:
     stop_words: frozenset[str]
     noise_words: frozenset[str]
     """Γ of Li et al.: a title with one of these is about the page, not about the word."""
-    segment: Callable[[str], str] = str
-    """Puts spaces between words, for a script that is written without them."""
+    segment: Callable[[str], str] = join_broken_words
+    """Applies the language's own rules to a text, such as putting spaces between its words."""
+    split: Callable[[str], list[str]] = tokenize
+    """Splits what `segment` gives, or any part of that between spaces, into tokens."""
     normalise: Callable[[str], str] = fold
     """Brings the ways of writing one word to the form that its token has."""
 
     def tokenize(self, text: str) -> list[str]:
-        return tokenize(self.segment(text))
+        return self.split(self.segment(text))
+
+    def parts(self, word: str) -> list[str]:
+        """The tokens of a word or phrase, split further at `_` and `-`."""
+        return self.split(JOINT.sub(" ", self.segment(word)))
 
     def misses_chinese(self, text: str) -> bool:
         """Whether `text` is mostly Chinese, which these rules would not split into words."""
@@ -56,6 +63,11 @@ def get_language(code: str) -> Language:
     )
     if primary == "zh":
         return replace(language, segment=_segment_chinese, normalise=_normalise_chinese)
+    if primary in _WITH_DOTLESS_I:
+        return replace(language, segment=_lower_dotless_i, normalise=_normalise_turkish)
+    if elided := own.get("elided", "").split():
+        pattern = regex.compile(rf"(?<![\w'’])({'|'.join(elided)})['’](?=\w)", regex.IGNORECASE)
+        return replace(language, segment=partial(_split_elisions, pattern))
     return language
 
 
@@ -71,6 +83,18 @@ def _word_lists() -> dict[str, dict[str, str]]:
     )
 
 
+def _split_elisions(elision: regex.Pattern[str], text: str) -> str:
+    return elision.sub(r"\1' ", join_broken_words(text))
+
+
+def _lower_dotless_i(text: str) -> str:
+    return join_broken_words(text).replace("I\u0307", "İ").replace("I", "ı")
+
+
+def _normalise_turkish(word: str) -> str:
+    return fold(_lower_dotless_i(word))
+
+
 def _normalise_chinese(word: str) -> str:
     return fold(_one_script(word))
 
@@ -78,7 +102,8 @@ def _normalise_chinese(word: str) -> str:
 def _segment_chinese(text: str) -> str:
     import rjieba
 
-    return HAN_RUN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", _one_script(text))
+    text = _one_script(join_broken_words(text))
+    return HAN_RUN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
 
 
 def _one_script(text: str) -> str:

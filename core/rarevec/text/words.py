@@ -6,8 +6,7 @@ from functools import cache
 
 import regex
 
-_TOKEN = regex.compile(
-    r"""
+_WORD = r"""
     <(?:unk|url|email|/s)>              # the placeholders of prepared corpora
     | (?! [\p{M}\u200c\u200d] )         # not the invisible parts of an emoji
       \w+ (?:
@@ -19,33 +18,68 @@ _TOKEN = regex.compile(
       (?: \+ (?<=\p{L}.) \+? (?!\w)     # c++, but not 1+
         | \# (?<=\b\p{L}.) (?!\w)       # c#
       )?
+"""
+# Signs such as ©, ™ and ↔ are pictographs too, but are not used as words.
+_PICTURE = r"(?: \p{Emoji_Presentation} | (?![\x00-\u25ff]) \p{Extended_Pictographic} )"
+_EMOJI = rf"[\U0001f1e6-\U0001f1ff]{{2}} | {_PICTURE} (?: \u200d {_PICTURE} )*"
+
+WRITTEN_WORD = regex.compile(_WORD, regex.VERBOSE)
+EMOJI = regex.compile(_EMOJI, regex.VERBOSE)
+_TOKEN = regex.compile(f"{_WORD} | {_EMOJI}", regex.VERBOSE)
+
+_ADDRESS_SIGNS = "-._~:/?#@&'+,=%"
+_ADDRESS = regex.compile(
+    rf"""
+    (?: (?<![a-z0-9]) (?: [a-z]++ :// | www\.\w )
+      | (?<![\w.-]) (?: [\w-]++ \. )+ (?: com|org|net|edu|gov|io|co|ly ) (?: \.[a-z]{{2}} )? /
+    ) (?: [^\W\p{{Han}}] | [{_ADDRESS_SIGNS}] )*+
+    | (?<![\w.+-]) (?:mailto:)? [\w.+-]++ @ (?: [\w-]++ \. )+ [a-z]{{2,}} \b
     """,
     regex.VERBOSE,
 )
+_POSSESSIVE = regex.compile(r"(?<=[\w+#])'s\b(?![-'&]\w)")
+_BROKEN_WORD = regex.compile(r"\u00ad[ \t]*\r?\n[ \t]*")
 
 _SENTENCE_END = regex.compile(r"[\n\r]|[.!?]\K(?<!\b\p{Lu}\.) +(?=[^\p{Ll} ])|[。！？]\K")
 
 HAN_RUN = regex.compile(r"\p{Han}+")
+JOINT = regex.compile(r"[-_\u2010\u2011]")
 
-ASCII_BREAKS = bytes(code for code in range(128) if not regex.match(r"[\w<>/'&.,+#-]", chr(code)))
-"""The ASCII characters that are never inside a token, so that text may be split at them first."""
+ASCII_BREAKS = bytes(
+    code for code in range(128) if not regex.match(rf"[{_ADDRESS_SIGNS}\w<>]", chr(code))
+)
+"""The ASCII characters that no token or address holds, so that text may be split at them first."""
 
-# Differences that people do not see: typographic apostrophes and hyphens; soft hyphens, stray byte
-# order marks and zero-width spaces; and the ligatures of text that was copied from print.
+# Differences that make no other word: typographic apostrophes and hyphens, zero-width spaces, the
+# ligatures of text that was copied from print, the subscripts of formulae, and Turkish İ.
 _LOOK_ALIKES = {
-    "’": "'", "\u2010": "-", "\u2011": "-",
-    "\u00ad": "", "\ufeff": "", "\u200b": " ",
+    "’": "'", "\u2010": "-", "\u2011": "-", "\u200b": " ", "İ": "i",
     "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl",
+    **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
 }  # fmt: skip
+_LOOK_ALIKE = regex.compile(f"[{''.join(_LOOK_ALIKES)}]")
+_OPTIONAL = regex.compile(
+    r"""
+    [\u00ad\ufeff]                                          # soft hyphens, stray byte order marks
+    | [\u0640\u064b-\u0652\u0670]                           # Arabic tatweel and vowel marks
+    | [\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]   # Hebrew points and accents
+    | [\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]                   # the style and skin tone of an emoji
+    """,
+    regex.VERBOSE,
+)
 
 
 def fold(text: str) -> str:
-    """Lower-case `text` and bring different encodings of the same letters to one form."""
+    """Lower-case `text` and bring different ways of writing the same letters to one form."""
     if text.isascii():
         return text.lower()
-    for written, plain in _LOOK_ALIKES.items():
-        text = text.replace(written, plain)
-    return unicodedata.normalize("NFC", text.lower())
+    plain = _LOOK_ALIKE.sub(lambda sign: _LOOK_ALIKES[sign[0]], unicodedata.normalize("NFC", text))
+    return unicodedata.normalize("NFC", _OPTIONAL.sub("", plain).lower())
+
+
+def join_broken_words(text: str) -> str:
+    """A soft hyphen at the end of a line says that the word goes on."""
+    return _BROKEN_WORD.sub("", text) if "\u00ad" in text else text
 
 
 def simplified(text: str) -> str:
@@ -65,8 +99,16 @@ def script_converter(direction: str) -> Callable[[str], str]:
 
 
 def tokenize(text: str) -> list[str]:
-    """Split `text` into folded tokens."""
-    return _TOKEN.findall(fold(text))
+    """Split `text` into folded tokens, without addresses and possessive endings."""
+    text = fold(text)
+    if "/" in text or "@" in text or "www." in text:
+        text = _ADDRESS.sub(" ", text)
+    return tokens_as_written(_POSSESSIVE.sub("", text) if "'s" in text else text)
+
+
+def tokens_as_written(folded: str) -> list[str]:
+    """For another engine's query, which must spell "crohn's disease" as its pages do."""
+    return (WRITTEN_WORD if folded.isascii() else _TOKEN).findall(folded)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -81,4 +123,4 @@ def underscored(phrase: str) -> str:
 
 def parts(word: str) -> list[str]:
     """The tokens of a word or phrase, split further at `_` and `-`."""
-    return tokenize(fold(word).replace("_", " ").replace("-", " "))
+    return tokenize(JOINT.sub(" ", word))

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import Problem
-from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.cache import cache_entry, cache_folder, fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
@@ -18,13 +19,19 @@ from rarevec.training.vocabulary import Vocabulary
 from rarevec.vectors.arrays import Floats
 from rarevec.vectors.table import Vectors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same arrays, for a corpus that was split as `text.version1` does."""
+
+_DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
 
 class Checkpoint:
     """The weights at one step of skip-gram, or the finished vectors of any architecture."""
 
-    def __init__(self, corpus: Corpus, settings: TrainingSettings) -> None:
+    def __init__(
+        self, corpus: Corpus, settings: TrainingSettings, version: int = FORMAT_VERSION
+    ) -> None:
+        self._version = version
         # 0 and 0.0 are the same setting.
         chosen = {
             name: float(value) if isinstance(value, int | float) else str(value)
@@ -37,7 +44,7 @@ class Checkpoint:
         return self.path.exists() or self._finished.exists()
 
     def save(self, matrices: dict[str, Floats], step: int, steps: int) -> None:
-        _write(self.path, step=step, steps=steps, **matrices)
+        _write(self.path, version=self._version, step=step, steps=steps, **matrices)
 
     def restore(self, matrices: dict[str, Floats], steps: int, monitor: Monitor) -> int:
         """Fill `matrices` if there is a checkpoint, and return the next step to take."""
@@ -51,7 +58,8 @@ class Checkpoint:
 
     def save_finished(self, vectors: Vectors) -> None:
         if not self._finished.exists():  # If it does, these vectors were read from it.
-            _write(self._finished, matrix=vectors.matrix, words=fingerprint(*vectors.words))
+            words = fingerprint(*vectors.words)
+            _write(self._finished, version=self._version, matrix=vectors.matrix, words=words)
 
     def read_finished(self, vocabulary: Vocabulary, dim: int, monitor: Monitor) -> Vectors | None:
         if not self._finished.exists():
@@ -68,9 +76,17 @@ class Checkpoint:
         self._finished.unlink(missing_ok=True)
 
 
+def has_version_1_checkpoints() -> bool:
+    for path in (cache_folder() / "checkpoints").glob("*.npz"):
+        with suppress(*_DAMAGE), path.open("rb") as file, np.load(file) as saved:
+            if saved["version"] == 1:
+                return True
+    return False
+
+
 def _write(path: Path, **contents: Any) -> None:  # noqa: ANN401 (as `np.savez`)
     with replacing_file(path) as file:
-        np.savez(file, allow_pickle=False, version=FORMAT_VERSION, **contents)
+        np.savez(file, allow_pickle=False, **contents)
 
 
 def _read(
@@ -82,11 +98,11 @@ def _read(
     monitor.report("Reading the checkpoint")
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            expected["version"] = FORMAT_VERSION
-            if any(saved[name] != value for name, value in expected.items()):
+            differs = any(saved[name] != value for name, value in expected.items())
+            if differs or saved["version"] not in (1, FORMAT_VERSION):
                 raise ValueError("it is of another text or another version of RareVec")
             return {name: saved[name].reshape(shape) for name, shape in shapes.items()}
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         text = f"this checkpoint cannot be used ({error}), so training starts again."
         monitor.warn(Problem(text, path))
         path.unlink(missing_ok=True)

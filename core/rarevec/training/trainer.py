@@ -14,7 +14,7 @@ from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import CancelledError, SettingError, bad_setting, is_number, require_type
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, Progress
-from rarevec.training.checkpoint import Checkpoint
+from rarevec.training.checkpoint import Checkpoint, has_version_1_checkpoints
 from rarevec.training.settings import Architecture, Objective, TrainingSettings
 from rarevec.training.vocabulary import REACH, Vocabulary
 from rarevec.vectors.arrays import all_finite
@@ -77,9 +77,15 @@ def train_keeping_checkpoint(
     if not isinstance(corpus, Corpus) or settings.paper_preprocessing:
         files = corpus.files if isinstance(corpus, Corpus) else CorpusFiles.find(corpus, options)
         corpus = encode_corpus(files, monitor, as_in_paper=settings.paper_preprocessing)
-    vocabulary, checkpoint = Vocabulary.of(corpus, settings), Checkpoint(corpus, settings)
+    checkpoint = Checkpoint(corpus, settings)
     if not resume:
         checkpoint.discard()
+    elif not checkpoint.exists() and has_version_1_checkpoints():
+        as_in_paper = settings.paper_preprocessing
+        earlier = encode_corpus(corpus.files, monitor, as_in_paper=as_in_paper, version_1=True)
+        if (unfinished := Checkpoint(earlier, settings, version=1)).exists():
+            corpus, checkpoint = earlier, unfinished
+    vocabulary = Vocabulary.of(corpus, settings)
     vectors = checkpoint.read_finished(vocabulary, settings.dim, monitor)
     vectors = vectors or _train(vocabulary, settings, checkpoint, monitor, checkpoint_seconds)
     return vectors, checkpoint

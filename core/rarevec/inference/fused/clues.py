@@ -13,7 +13,7 @@ from rarevec.inference.space import Bag, Space
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language
-from rarevec.text.words import fold, parts, simplified, underscored
+from rarevec.text.words import fold, simplified, underscored
 from rarevec.vectors.arrays import Floats
 
 FEATURES = 4
@@ -37,7 +37,7 @@ class ParsedHit:
         self.is_noisy = not language.noise_words.isdisjoint(self.title)
         """The title is about the page. Its snippet, or a name it gives, may still be good."""
         self._language = language
-        self._own = parts(language.segment(word))
+        self._own = language.parts(word)
         self._key = "".join(self._own)
         self._heading = _SITE.sub("", hit.title) if "://" in hit.location else hit.title
 
@@ -47,7 +47,7 @@ class ParsedHit:
         if self._key not in _joined(self.title):
             return None
         names = _NAME_SEPARATOR.split(_QUALIFIER.sub("", self._heading))
-        others = [n for n in names if _joined(parts(self._language.normalise(n))) != self._key]
+        others = [n for n in names if _joined(self._language.parts(n)) != self._key]
         return list(map(self._language.tokenize, others)) if len(others) < len(names) else None
 
     @property

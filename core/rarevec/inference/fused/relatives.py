@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
+import regex
 
 from rarevec.inference.fused import clues
 from rarevec.inference.settings import Evidence
@@ -19,6 +20,7 @@ from rarevec.text.words import fold
 
 RELATIVES = clues.ClueKind("relatives", Evidence.SPELLING, correction=3, kept=0.6)
 
+_UNCAPITALISED = regex.compile(r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
 _WORDS_STUDIED = 60_000
 _LONGEST_AFFIX = 7
 _SHORTEST_STEM = 3
@@ -43,7 +45,7 @@ def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
 def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     families: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for row, word in enumerate(space.base.words[:_WORDS_STUDIED]):
-        if word.isalpha() and word.islower():
+        if _UNCAPITALISED.fullmatch(word):
             for affix, stem in _splits(word, _SHORTEST_STEM + 1):
                 families[stem].append((affix, row))
     pairs: defaultdict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)

@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 from rarevec.errors import BlockedError, Problem, SettingError, SourceError
 from rarevec.search.passages import one_line, parse_page, passages_with, plain_text, text_of
 from rarevec.search.source import Hit
-from rarevec.text.words import tokenize
+from rarevec.text.words import fold, tokens_as_written
 
 Cursor: TypeAlias = dict[str, Any]
 """Where a page begins, as data that JSON can hold. It is empty for the first page."""
@@ -175,7 +175,7 @@ def as_phrase(word: str) -> str:
     Quotes stop operators and spelling correction. Only tokens go inside, because some engines obey
     `!`, `:`, `*` and `<` even there, and no engine indexes them.
     """
-    tokens = tokenize(re.sub(r"[_<>/]", " ", word))
+    tokens = tokens_as_written(fold(re.sub(r"[_<>/]", " ", word)))
     return f'"{" ".join(tokens)}"' if tokens else ""
 
 
