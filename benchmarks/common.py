@@ -61,6 +61,10 @@ def other_two_thirds(pair_set: PairSet) -> PairSet:
     return PairSet(pair_set.name, tuple(pair for at, pair in enumerate(pair_set.pairs) if at % 3))
 
 
+def all_words(sets: Sequence[PairSet]) -> list[str]:
+    return list(dict.fromkeys(word for pair_set in sets for word in pair_set.words))
+
+
 def write_lines(lines: Iterable[Sequence[str]], path: Path) -> Path:
     with path.open("w", encoding="utf-8") as out:
         out.writelines(" ".join(line) + "\n" for line in lines)

@@ -1,19 +1,17 @@
-"""What `rarevec experiment` does not measure of inference: held-out pairs, confidence and speed.
+"""What `rarevec experiment` does not measure of inference: confidence and speed.
 
 The index of the starter's corpora takes some minutes to build, and is kept in RareVec's cache.
 """
 
 import statistics
 import time
-from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
 
 import rarevec
 from benchmarks import common
-from rarevec import Confidence, InferenceSettings, Inferrer, PairSet, Source
-from rarevec.experiments.papers import tuning_third
+from rarevec import Confidence, InferenceSettings, Inferrer, Source
 from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
 
@@ -21,19 +19,8 @@ CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
 SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS", "UMNSRS-rel")
 
 
-def score_thirds(sets: list[PairSet], index: Source) -> None:
-    """The pairs on which settings were chosen, against those on which none was."""
-    inferrer = Inferrer(rarevec.load_starter(), [index], InferenceSettings(refine=True))
-    vectors = rarevec.overlay(inferrer.base, inferrer.infer_all(all_words(sets)))
-    common.print_header("Fused, refining", "Pairs", *(pair_set.name for pair_set in sets))
-    for part in (tuning_third, common.other_two_thirds):
-        common.print_row(
-            part.__name__, *(rarevec.evaluate(part(s), vectors).spearman for s in sets)
-        )
-
-
 def check_confidence(index: Source) -> None:
-    """Take words that the fit never saw out of the starter, and infer them from 0 to 10 hits."""
+    """Take words that the fit never saw out of the starter, and infer them from varied evidence."""
     starter = rarevec.load_starter()
     candidates = range(len(starter) // 4, len(starter) // 2)
     hidden = np.random.default_rng(0).choice(candidates, 2000, replace=False)
@@ -42,7 +29,7 @@ def check_confidence(index: Source) -> None:
     inferrers = [Inferrer(base, [index], InferenceSettings(hits=hits)) for hits in (1, 3, 10)]
 
     by_level: dict[Confidence, list[tuple[float, float]]] = {level: [] for level in Confidence}
-    for row, inferrer in zip(hidden, cycle([Inferrer(base), *inferrers])):
+    for row, inferrer in zip(hidden, cycle([Inferrer(base), Inferrer(base, []), *inferrers])):
         result = inferrer.infer(starter.words[row])
         if (
             result.status != rarevec.Status.KNOWN
@@ -79,13 +66,9 @@ def measure_speed(words: list[str], index: Source) -> None:
         common.print_row(name, len(times), round(1 / statistics.mean(times)), *slow)
 
 
-def all_words(sets: Sequence[PairSet]) -> list[str]:
-    return list(dict.fromkeys(word for pair_set in sets for word in pair_set.words))
-
-
 def main() -> None:
     parser = common.parser(__doc__)
-    parts = ("confidence", "speed", "thirds")
+    parts = ("confidence", "speed")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     data, only = arguments.data, arguments.only
@@ -94,9 +77,7 @@ def main() -> None:
     if "confidence" in only:
         check_confidence(index)
     if "speed" in only:
-        measure_speed(all_words(sets), index)
-    if "thirds" in only:
-        score_thirds(sets, index)
+        measure_speed(common.all_words(sets), index)
 
 
 if __name__ == "__main__":

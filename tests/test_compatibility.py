@@ -83,14 +83,10 @@ def test_corpora_and_vectors_whose_warnings_have_no_fields_are_outdated(stored):
     assert version_of(stored / "vectors") < vector_files.CACHE_VERSION
 
 
-@pytest.mark.parametrize(
-    ("path", "version"),
-    [(STORED / "fit.npz", 1), (STORED.parent / "fit-2.npz", fit.FORMAT_VERSION)],
-)
-def test_a_fit(path, version):
-    """The starter still has a fit of version 1."""
-    with np.load(path) as arrays:
-        assert arrays["fusion_version"] == version
+def test_a_fit():
+    with np.load(STORED / "fit.npz") as arrays, pytest.raises(ValueError, match="version 1"):
+        fit.Fit.from_arrays(arrays)
+    with np.load(STORED.parent / "fit-2.npz") as arrays:
         read = fit.Fit.from_arrays(arrays)
     assert (read.maps.shape, read.gates.shape, read.thresholds) == ((9, 4, 4), (9, 7), [1, 1])
     assert (read.kinds[1], read.kinds[8], read.providers["hits"]) == ("contexts", "typo", 1)

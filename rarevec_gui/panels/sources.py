@@ -36,6 +36,7 @@ _SENDING = "The words that you infer, and some of their parts, are sent to {}."
 _CONTACT = "Sent with each search. Wikipedia answers 20 times as fast when it has one."
 _ADD_ON = "An add-on, which may send your words anywhere"
 _GOOD_FOR = {
+    InputKind.GLOSSARY: "Keywords of English definitions, from dictionaries and Wikipedia",
     InputKind.WORDNET: "Definitions and synonyms of English",
     InputKind.DICTIONARY: "Definitions and synonyms",
     InputKind.ZIM: "The articles of a ZIM file",
@@ -214,7 +215,9 @@ def _title(source: Input, language: str) -> str:
     with suppress(RareVecError):
         if source.kind == InputKind.ONLINE and kind_of(source.name) in SERVICES:
             return open_service(source.name, language, OnlineOptions()).name
-    return "WordNet" if source.kind == InputKind.WORDNET else source.name
+    return {InputKind.GLOSSARY: "Glossary", InputKind.WORDNET: "WordNet"}.get(
+        source.kind, source.name
+    )
 
 
 class _Kind(NamedTuple):

@@ -9,6 +9,7 @@ from rarevec.downloads.catalogue import catalogue
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.file_kinds import FileKind
+from rarevec.project.state import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.benchmarks import Benchmarks
@@ -62,6 +63,7 @@ class Workspace(QObject):
         self.opener = Opener(project, routes, self.corpora, notices, self.preferences)
         self.reporter = Reporter(self, notices, self.opener)
         self.session.arriving += [self.corpora.adding, self.sources.lane]
+        project.replaced.connect(self._offer_to_infer_again)
         self.downloads.ready.connect(self.opener.open)
         self.downloads.wordnet_installed.connect(self._use_wordnet)
         self.corpora.forgotten.connect(notices.withdraw)
@@ -98,6 +100,11 @@ class Workspace(QObject):
 
     def _clear_notices(self) -> None:
         self.notices.clear(keep=(self.autosave, self.session.opening, self.exporter.lane))
+
+    def _offer_to_infer_again(self) -> None:
+        if self.project.state.is_from_earlier_starter:
+            remedy = Remedy("Infer again", self.words.infer_pending)
+            self.notices.post(Notice(Level.QUESTION, EARLIER_STARTER_NOTE, remedy, self.words.lane))
 
     def _use_wordnet(self) -> None:
         self.watcher.check()

@@ -41,30 +41,29 @@ def written():
 
 
 def test_a_word_needs_nothing_but_the_installation(run, monkeypatch):
-    monkeypatch.setattr("rarevec.cli.inference.find_wordnet", lambda: None)
+    monkeypatch.setattr("rarevec.lexicons.wordnet.find_wordnet", lambda: None)
     status, output, messages = run("infer Hosptial 'river otter' -o out.txt")
     assert (status, output) == (0, "")
     assert list(written()) == ["Hosptial", "river_otter"]
     assert len(written()["Hosptial"]) == load_starter().dim
-    assert "guessed from spelling alone: “Hosptial”, “river otter”." in messages
-    assert "WordNet" not in messages
+    assert "guessed from spelling alone: “Hosptial”." in messages
 
 
 @pytest.mark.parametrize(
-    ("arguments", "is_searched", "is_announced"),
+    ("arguments", "is_searched"),
     [
-        ("", True, True),
-        ("--missing-from corpus.jsonl", True, True),
-        ("--source wordnet", True, False),
-        ("--source corpus.jsonl", False, False),
-        ("--method spelling", False, False),
-        ("--language de", False, False),
+        ("", True),
+        ("--missing-from corpus.jsonl", True),
+        ("--source corpus.jsonl --source glossary", True),
+        ("--source corpus.jsonl", False),
+        ("--no-glossary", False),
+        ("--method spelling", False),
+        ("--language de", False),
     ],
 )
-def test_wordnet_is_the_default_source(run, wordnet, arguments, is_searched, is_announced):
-    status, output, messages = run(f"infer pettifogger -o out.txt --explain {arguments}")
-    assert status == 0
-    assert ("[WordNet]" in output, "Searching WordNet" in messages) == (is_searched, is_announced)
+def test_the_glossary_is_the_default_source(run, arguments, is_searched):
+    status, output, _ = run(f"infer thaumaturge -o out.txt --explain {arguments}")
+    assert (status, "[Wiktionary]" in output) == (0, is_searched)
 
 
 def test_listed_words_are_written_and_one_without_evidence_is_named(run, write):

@@ -5,7 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rarevec import FileError, Monitor, Project, Vectors, read_vectors, write_vectors
+from rarevec import (
+    FileError,
+    Monitor,
+    Project,
+    RareVecWarning,
+    Vectors,
+    read_vectors,
+    write_vectors,
+)
 from rarevec.project.storage import FORMAT_VERSION, read_project
 from tests.project.records import execute
 
@@ -115,8 +123,10 @@ def test_a_project_of_each_version_keeps_all_its_work(run, tmp_path, wordnet, na
     assert before.work["quillarin"].edits.definition == "a drug that stops clots"
     assert [each.name for each in before.setup.benchmarks.sets] == ["pairs.csv"]
     assert before.setup.benchmarks.report.scores
-    # 0.1 misread the evidence for phrases, and the other word was never inferred.
-    assert Project.open(tmp_path / name).pending == ["marsh brindlet", "heparinoid"]
+    with pytest.warns(RareVecWarning, match="earlier starter"):
+        project = Project.open(tmp_path / name)
+    assert project.pending == project.words
+    assert (project.result("zorvexan").vector == before.work["zorvexan"].inference.vector).all()
 
     assert run(f"update {name} -o out.vec")[0] == 0
     after = read_project(tmp_path / name, Monitor())

@@ -6,9 +6,8 @@ import pytest
 from rarevec import Hit, InferenceSettings, Inferrer, SettingError, Vectors, load_starter
 from rarevec.evaluation.report import by_method, hidden_table, hide_and_infer
 from rarevec.inference import model
-from rarevec.inference.fused.fitting import fitting_rows
-from rarevec.inference.space import Space
 from rarevec.vectors.arrays import unit
+from starter_build.__main__ import hidden_rows
 
 WORDS = list(map("".join, product("bcdfg", "aeiou", "klmn", "xy")))
 
@@ -62,7 +61,7 @@ def test_no_method_or_fit_sees_a_hidden_word_in_any_case(base, monitor, monkeypa
 def test_the_starter_keeps_a_fit_that_was_made_on_other_words(monitor):
     starter = load_starter()
     (result,) = hide(starter, monitor, ["spelling"], 12)
-    could_be_fitted_on = fitting_rows(Space(starter, monitor))
+    could_be_fitted_on = hidden_rows(starter.words)
     assert not set(map(starter.find, result.words)) & set(could_be_fitted_on)
     assert 0.1 < result.value < 0.8
     assert "stored fit was not made again" in hidden_table([result]).note

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
 
 from rarevec import Monitor, Vectors, read_vectors, write_vectors
+from rarevec.project.inputs import GLOSSARY
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
@@ -173,7 +174,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def installed_wordnet(monkeypatch):
-    """WordNet is a default source only in a test that puts a path in this list."""
+    """WordNet counts as installed only in a test that puts a path in this list."""
     paths = []
     monkeypatch.setattr("rarevec.project.recipe.find_wordnet", lambda: next(iter(paths), None))
     return paths
@@ -310,6 +311,7 @@ def inferred(user, vectors, source, wordnet):
     user.window.workspace.missing.set_limit(0)
     user.window.words.advanced.editors["refine"].widget.setChecked(False)
     user.use_method("Fine")
+    user.window.workspace.sources.use(GLOSSARY, False)
     user.drop(vectors, source)
     user.infer("warfarin, zither, xqzt, drug")
 

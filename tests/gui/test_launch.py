@@ -1,6 +1,11 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtWidgets import QApplication, QSplitter
 
+from rarevec import Monitor, read_vectors
+from rarevec.project.storage import read_project
 from rarevec_gui.theme import DARK, Theme
 from rarevec_gui.wording import describe_unexported
 
@@ -11,7 +16,7 @@ def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
     assert user.window.status.inputs.text().startswith("Base: starter model (16 × 12)")
     assert describe_unexported(user.window.workspace.project.state) == ""
     user.infer("tablets")
-    assert user.statuses == ["guessed"]
+    assert user.statuses == ["inferred"]
 
 
 def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, gate, monkeypatch):
@@ -23,7 +28,7 @@ def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, g
     gate.set()
     user.wait()
     assert user.window.words.isVisible()
-    assert (user.listed, user.statuses) == (["tablets"], ["guessed"])
+    assert (user.listed, user.statuses) == (["tablets"], ["inferred"])
 
 
 def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, launch_another):
@@ -85,3 +90,28 @@ def test_the_first_fit_shows_its_progress_and_can_be_cancelled(user, vectors, ga
     user.qtbot.waitUntil(lambda: user.window.status.doing.text() == "Fitting 1/4")
     user.click(user.window.status.cancel)
     assert user.statuses == ["not inferred"]
+
+
+def test_the_first_word_has_neighbours_and_a_fine_tuning_to_step_through(user, workspace):
+    workspace.launch()
+    user.wait()
+    user.infer("thaumaturge")
+    assert user.statuses == ["inferred"]
+    assert {"magician", "sorcerer", "wizard", "thaumaturgy"} & set(workspace.inspection.nearest)
+    assert "Wiktionary" in user.window.words.details.evidence.hits.text.toPlainText()
+    assert len(workspace.inspection.playback.replay.tuning.words) == 5
+
+
+def test_a_project_of_the_earlier_starter_keeps_its_results_and_offers_to_infer_again(
+    user, workspace, tmp_path
+):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/0.1/project", tmp_path / "old")
+    stored = read_project(path := tmp_path / "old/drugs.rarevec", Monitor()).work
+    user.drop(path)
+    assert "earlier starter model" in user.notices
+    user.export(tmp_path / "kept.bin", format="word2vec binary")
+    kept = read_vectors(tmp_path / "kept.bin")
+    assert all((kept[word] == work.inference.vector).all() for word, work in stored.items())
+    assert workspace.words.entries["zorvexan"].inference.hits == stored["zorvexan"].inference.hits
+    user.press("Infer again")
+    assert (workspace.words.pending, "earlier starter" in user.notices) == (0, False)

@@ -99,7 +99,7 @@ def test_words_inferred_while_a_base_loads_are_asked_about(user, starter, source
     hold.release()
     user.wait()
     assert "discards 1 inferred word" in user.notices
-    assert (workspace.base.is_starter, user.statuses) == (True, ["guessed"])
+    assert (workspace.base.is_starter, user.statuses) == (True, ["inferred"])
 
 
 def test_a_definition_without_enter_is_saved(user, saved, definition):

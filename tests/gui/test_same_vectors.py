@@ -19,12 +19,24 @@ def test_window_command_and_script_give_the_same_vectors(
     user.export(tmp_path / "window.bin", format="word2vec binary")
 
     monkeypatch.setenv("RAREVEC_CACHE", str(tmp_path / "cache of the command"))
-    flags = ["--vectors", vectors, "--source", source, "--refine", "--method", method.lower()]
+    flags = [
+        "--vectors",
+        vectors,
+        "--source",
+        source,
+        "--source",
+        "glossary",
+        "--refine",
+        "--method",
+        method.lower(),
+    ]
     with pytest.raises(SystemExit, match="0"):
         main(["infer", *words, *map(str, flags), "-o", str(tmp_path / "command.bin")])
 
     monkeypatch.setenv("RAREVEC_CACHE", str(tmp_path / "cache of the script"))
-    project = Project(vectors, source, InferenceSettings(method=method.lower(), refine=True))
+    project = Project(
+        vectors, [source, "glossary"], InferenceSettings(method=method.lower(), refine=True)
+    )
     project.add_words(words)
     project.update()
     project.export(tmp_path / "script.bin")

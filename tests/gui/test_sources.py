@@ -21,6 +21,7 @@ def wiki(query):
 def page(user, vectors):
     user.drop(vectors)
     user.window.show_page(user.window.sources)
+    tick(user.window.sources, "Glossary", False)
     return user.window.sources
 
 
@@ -69,6 +70,7 @@ def test_wordnet_is_a_source_while_it_is_ticked_and_the_language_is_english(
     installed_wordnet.append("somewhere")
     workspace.watcher.check()
     user.wait()
+    tick(page, "WordNet", True)
     assert len(workspace.project.recipe.searched) == 1
     tick(page, "WordNet", False)
     assert workspace.project.recipe.searched == []
@@ -126,7 +128,7 @@ def test_a_dropped_thesaurus_becomes_the_lexicon_and_a_source(user, page, worksp
     user.infer("zorvex")
     related = result(workspace, "zorvex").related
     assert [(each.word, each.senses) for each in related] == [("tablet", 1), ("drug", 2)]
-    page.search.table.selectRow(1)
+    page.search.table.selectRow(2)
     user.click(page.search.remove)
     assert (workspace.project.recipe.searched, workspace.project.recipe.lexicon) == ([], None)
 
@@ -157,7 +159,8 @@ def test_choices_survive_a_project_but_the_contact_is_not_in_it(
     user.save(tmp_path / "a.rarevec")
     assert read_project(tmp_path / "a.rarevec", Monitor()).setup.recipe.online.contact == ""
     user.choose("New project")
-    assert (workspace.project.recipe.searched, workspace.project.recipe.lexicon) == ([], None)
+    assert [each.name for each in workspace.project.recipe.searched] == ["glossary"]
+    assert workspace.project.recipe.lexicon is None
     user.drop(tmp_path / "a.rarevec")
     user.press("Search online")
     assert (workspace.project.recipe, user.read(page.search.table)) == (before, rows)

@@ -63,7 +63,6 @@ def test_a_lone_hit_an_empty_string_and_a_set_of_added_words():
         (lambda: InferenceSettings(language=None), "language must be a code"),
         (lambda: Inferrer("glove.txt"), "read_vectors"),
         (lambda: Inferrer(topical(), [3]), "open_source"),
-        (lambda: Inferrer(topical(), None), "open_source"),
         (lambda: Inferrer(topical(), [], "fine"), "must be InferenceSettings"),
         (lambda: Inferrer(topical(), lexicon="wordnet"), "open_lexicon"),
         (lambda: Inferrer(topical()).infer(["a"]), "one word or phrase"),

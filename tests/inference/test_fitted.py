@@ -240,6 +240,6 @@ def test_only_a_vector_from_spelling_alone_is_a_guess():
 )
 def test_with_the_starter_spelling_finds_the_right_word(word, near):
     starter = load_starter()
-    result = Inferrer(starter).infer(word)
+    result = Inferrer(starter, []).infer(word)
     assert result.status == Status.GUESSED
     assert near in dict(starter.most_similar(result.vector, 30))

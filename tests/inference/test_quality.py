@@ -9,14 +9,17 @@ import pytest
 import rarevec
 from rarevec import Edits, Inferrer, Monitor
 from rarevec.inference.fused import fit as fit_module
+from rarevec.inference.fused.fitting import fitting_rows
 from rarevec.inference.inferrer import infer_edited
 from rarevec.inference.model import Model
+from rarevec.search.glossary import Glossary
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import cosine
 
+KINDS = ("all", "text", "glossary", "spelling", "phrases", "typos")
 FLOORS = {
-    "stored": {"all": 0.24, "text": 0.17, "spelling": 0.19, "phrases": 0.87, "typos": 0.93},
-    "fresh": {"all": 0.21, "text": 0.17, "spelling": 0.18, "phrases": 0.87, "typos": 0.78},
+    "stored": dict(zip(KINDS, (0.6, 0.25, 0.64, 0.58, 0.93, 0.92), strict=True)),
+    "fresh": dict(zip(KINDS, (0.58, 0.24, 0.63, 0.57, 0.93, 0.83), strict=True)),
 }
 """Of the mean cosine to the true vectors, 5% to 12% below what each fit reaches."""
 
@@ -30,30 +33,35 @@ def trial(tmp_path_factory):
         patch.setenv("RAREVEC_CACHE", str(folder))
         index = rarevec.open_source(rarevec.sample_corpus())
 
-    # The starter's fit was made on the first quarter of its words.
+    # The starter's fit was not made on the second quarter of its words.
     size = len(starter) * 2 // 5
     rare = [starter.words[row] for row in random.permutation(range(len(starter) // 4, size))]
     used = [word for word in rare[:1500] if word.isalpha() and index.search(word, 1, Monitor())]
+    unused = [word for word in rare[:1500] if word.isalpha() and word not in used]
     common = [word for word in starter.words[2000:3000] if word.isalpha() and len(word) > 6][:60]
     no_text = Edits(excluded_evidence=["titles", "contexts", "definitions"])
     no_spelling = Edits(excluded_evidence="spelling")
     cases = {
         "all": [(word, Edits(), starter[word]) for word in used[:80]],
         "text": [(word, no_spelling, starter[word]) for word in used[:80]],
+        "glossary": [(word, no_spelling, starter[word]) for word in unused[:80]],
         "spelling": [(word, no_text, starter[word]) for word in used[:200]],
         "phrases": [(f"{a} {b}", no_text, starter[a] + starter[b]) for a, b in pairwise(common)],
         "typos": [(w[:2] + w[3] + w[2] + w[4:], no_text, starter[w]) for w in common],
     }
-    hidden = set(used)
+    hidden = {*used, *unused[:80]}
     stored = Model.of(starter).subset([r for r in range(size) if starter.words[r] not in hidden])
-    fresh = stored.fitted([index], get_language("en"), Monitor(), words=600, afresh=True)
+    rows = fitting_rows(stored.space(Monitor()), 600)
+    fresh = stored.fitted(
+        [index, Glossary()], get_language("en"), Monitor(), rows=rows, afresh=True
+    )
     return {"stored": stored, "fresh": fresh}, index, cases
 
 
 def floors_missed(trial, fit="stored"):
     models, index, cases = trial
-    inferrer = Inferrer(models[fit].vectors, index)
     for name, words in cases.items():
+        inferrer = Inferrer(models[fit].vectors, None if name == "glossary" else index)
         results = infer_edited(inferrer, [(word, edits) for word, edits, _ in words], Monitor())
         cosines = [
             0 if result.vector is None else cosine(result.vector, truth)

@@ -31,12 +31,11 @@ from rarevec.cli.options import (
     with_base_loaded,
 )
 from rarevec.cli.outputs import Outputs
-from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.terminal import monitoring
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
-from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.project.contents import Setup
-from rarevec.project.inputs import DEFAULT_SOURCES, Input, InputKind
+from rarevec.project.inputs import GLOSSARY, Input, InputKind
 from rarevec.project.recipe import Recipe, joined_edits
 from rarevec.project.state import ProjectState
 
@@ -94,7 +93,7 @@ def infer(
 ) -> None:
     """Give vectors to words that the base lacks, and write the listed words.
 
-    With no --source, English words are looked up in WordNet if it is installed.
+    With no --source, English words are looked up in the glossary that comes with RareVec.
     """
     if not (out or project or report):
         raise BadParameter("Name a file to write.", param_hint="'--out' / '-o'")
@@ -125,12 +124,13 @@ def infer(
                 "Name only that word."
             )
         recipe = flags.recipe(vectors, method, options, monitor)
-        is_new = not (project and project.exists())
-        if is_new and not flags.sources:
-            recipe = _with_default_sources(recipe)
+        if project and project.exists() and not flags.sources:  # It has sources of its own.
+            recipe = replace(recipe, sources=())
         wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
         recipe = replace(recipe, sources=(*wanted, *recipe.sources))
         state = _open_project(recipe, project, _named_options(context), options, monitor)
+        if flags.no_glossary:
+            state.set_recipe(state.recipe.without_source(GLOSSARY.key))
         outputs.check(list(state.setup.files))
         state.words.add(state.words.register(listed))
         if corpora:
@@ -178,13 +178,6 @@ def _open_project(
     state = ProjectState.open(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
     state.extend(recipe, named, monitor)
     return state
-
-
-def _with_default_sources(recipe: Recipe) -> Recipe:
-    if recipe.settings.method == Method.SPELLING or not recipe.is_english or not find_wordnet():
-        return recipe
-    tell("Searching WordNet, since no --source was named.")
-    return replace(recipe, sources=DEFAULT_SOURCES)
 
 
 def _infer_edited(

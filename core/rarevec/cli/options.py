@@ -10,7 +10,8 @@ from typing import Annotated, Any, TypeAlias
 from typer import Argument, Option
 
 import rarevec
-from rarevec import InferenceSettings, Method, Monitor, OnlineOptions, ReadOptions
+from rarevec import InferenceSettings, Method, Monitor, OnlineOptions, ReadOptions, SettingError
+from rarevec.project.inputs import GLOSSARY
 from rarevec.project.recipe import Recipe
 from rarevec.vectors.files import VectorFormat
 
@@ -105,8 +106,8 @@ BaseFile = Annotated[
 
 _SOURCE_HELP = (
     "What to search; may be repeated. On this computer: a corpus, an index, a ZIM file, MeSH, "
-    "Cilin or wordnet. Online: wikipedia[:LANG], wiktionary[:LANG], europepmc, searxng:URL, "
-    "mediawiki:API_URL, or baidu (experimental)."
+    "Cilin, glossary or wordnet. Online: wikipedia[:LANG], wiktionary[:LANG], europepmc, "
+    "searxng:URL, mediawiki:API_URL, or baidu (experimental).  [default: glossary, for English]"
 )
 _LEXICON_HELP = (
     "What gives the numbers of senses: wordnet, none, MeSH, Cilin, or a table of words and counts."
@@ -125,6 +126,9 @@ class InferenceFlags:
     """Each field is a flag."""
 
     sources: Annotated[list[str] | None, Option("--source", help=_SOURCE_HELP)] = None
+    no_glossary: Annotated[
+        bool, Option("--no-glossary", help="Do not search the glossary when no source is named.")
+    ] = False
     lexicon: Annotated[str | None, Option(help=_LEXICON_HELP)] = None
     refine: Annotated[
         bool, Option("--refine", help="Also improve words that the base seldom saw.")
@@ -152,6 +156,10 @@ class InferenceFlags:
     refresh: Annotated[
         bool, Option("--refresh", help="Ask online sources again, even what they have answered.")
     ] = False
+
+    def __post_init__(self) -> None:
+        if self.no_glossary and GLOSSARY.name in (self.sources or ()):
+            raise SettingError("Give either --source glossary or --no-glossary.")
 
     @property
     def inputs(self) -> list[Path]:
@@ -184,7 +192,8 @@ class InferenceFlags:
     def recipe(
         self, vectors: Path | None, method: Method, options: ReadOptions, monitor: Monitor
     ) -> Recipe:
-        settings, sources = self.settings(method, options, monitor), self.sources or ()
+        settings = self.settings(method, options, monitor)
+        sources = self.sources or ([] if self.no_glossary else None)
         return Recipe.of(vectors, sources, self.lexicon, settings, options, self.online)
 
 

@@ -19,6 +19,7 @@ from rarevec.inference.model import Model
 from rarevec.inference.result import (
     BARELY_KNOWN,
     WELL_KNOWN,
+    Confidence,
     Inference,
     Share,
     Status,
@@ -29,6 +30,7 @@ from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
 from rarevec.search.choosing import open_source
+from rarevec.search.glossary import Glossary
 from rarevec.search.source import Hit, LocalSource, Source, search_all
 from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors
@@ -48,6 +50,7 @@ class Inferrer:
     Args:
         base: The vectors that the new ones are to join.
         sources: Where to search: one source or several. A name or a path goes to `open_source`.
+            By default, the glossary if the language is English. An empty list searches nothing.
         settings: The method and its settings.
         lexicon: Counts each word's senses. By default WordNet for English, and otherwise none.
 
@@ -58,7 +61,7 @@ class Inferrer:
     def __init__(
         self,
         base: Vectors,
-        sources: Iterable[Source | AnyPath] | Source | AnyPath = (),
+        sources: Iterable[Source | AnyPath] | Source | AnyPath | None = None,
         settings: InferenceSettings | None = None,
         *,
         lexicon: Lexicon | None = None,
@@ -68,10 +71,12 @@ class Inferrer:
         require_type(InferenceSettings, settings=self.settings)
         if lexicon is not None and not hasattr(lexicon, "senses"):
             raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
+        self._language = language_of(self.settings)
+        if sources is None:
+            sources = [Glossary()] if self._language.code == "en" else []
         given = [sources] if hasattr(sources, "search") else one_or_many(object, sources=sources)
         self.sources = tuple(_opened(source, self.settings.language) for source in given)
         self._chosen_lexicon = self._lexicon = lexicon
-        self._language = language_of(self.settings)
         self._model = Model.of(base)  # Held so that a pickled inferrer keeps a stored fit.
 
     def varied(
@@ -194,13 +199,13 @@ class _WordTask:
             self._monitor.warn(Problem(text, settings=("language",), choices=("zh",)))
         return found
 
-    def tune(self, found: list[Hit]) -> paper.FineTuning | None:
-        """Both algorithms of Li et al. The user's related words come before all others."""
+    def tune(self, found: list[Hit], first: Sequence[str] = ()) -> paper.FineTuning | None:
+        """Both algorithms of Li et al. The user's related words lead, and `first` follow them."""
         inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
         lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
         self._hits = paper.read_titles(self.word, found, base, lexicon, inferrer._language, edits)
         self._related = paper.rank_related(self._hits, lexicon)
-        candidates = [*edits.added_words, *(candidate.word for candidate in self._related)]
+        candidates = [*edits.added_words, *first, *(candidate.word for candidate in self._related)]
         self._tuning = paper.tune_related(candidates, base, inferrer.settings, self._monitor)
         return self._tuning
 
@@ -209,7 +214,8 @@ class _WordTask:
     ) -> VectorEstimate | None:
         if estimate is None or self._row is None:
             return estimate
-        count = min(int(self._counts[self._row]), most_count)
+        taught = Model.of(self._inferrer.base).taught_count
+        count = min(int(self._counts[self._row]) + taught, most_count)
         return estimate.refining(self._inferrer.base.matrix[self._row], count)
 
     def result(
@@ -217,8 +223,10 @@ class _WordTask:
     ) -> Inference:
         if estimate is None:
             status = Status.FAILED if self._failures else Status.NO_EVIDENCE
-        elif [each.evidence for each in estimate.shares] == [Evidence.SPELLING]:
+        elif estimate.is_guess:
             status, alike = Status.GUESSED, ", ".join(estimate.shares[0].words[:3])
+            if estimate.confidence == Confidence.HIGH:  # A new word may only look like an old one.
+                estimate = replace(estimate, confidence=Confidence.MEDIUM)
             summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
@@ -287,8 +295,15 @@ def _by_clues(
         return FusedMethod(model.space(monitor), fit, inferrer.settings.method, language)
 
     def finish(task: _WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
-        task.tune(word.hits)  # The paper's view of the same hits is shown beside the result.
-        if estimate := method().with_additions(task.refined(found), task.edits):
+        estimate = method().with_additions(task.refined(found), task.edits)
+        # The paper's view of the same evidence is shown beside the result.
+        typed = (
+            [each for each in estimate.shares if each.evidence == Evidence.EDITS]
+            if estimate
+            else []
+        )
+        task.tune(word.hits, typed[0].words if typed else ())
+        if estimate:
             reason = ""
         elif excluded := task.edits.excluded_evidence:
             reason = f"There is no evidence without {' or '.join(sorted(excluded))}."

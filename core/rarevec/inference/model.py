@@ -19,7 +19,7 @@ from rarevec.errors import FileError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.inference.fused.fit import Fit, provider_versions
-from rarevec.inference.fused.fitting import make_fit
+from rarevec.inference.fused.fitting import fitting_rows, make_fit
 from rarevec.inference.space import Space, occurrences, row_chunks
 from rarevec.monitor import Memo, Monitor
 from rarevec.search.source import LocalSource, Source
@@ -29,6 +29,10 @@ from rarevec.vectors.arrays import lengths, unit
 from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 2
+
+EARLIER_STARTERS = ("09c680d612eab6153e4ffb92", "f8a4c3257f34b6b91575396b")
+"""That of release 0.1, as each version of the project file names it. The starter is rotated onto
+the one before it, so results that were made with that stay roughly comparable."""
 
 _STARTER = resources.files("rarevec_resources") / "starter.npz"
 _HIDDEN_WORDS = 3000
@@ -51,14 +55,18 @@ class Model:
         language: str = "",
         fit: Fit | None = None,
         sense_counts: NDArray[np.integer] | None = None,
+        taught_count: int = 0,
     ) -> None:
         self.language, self.fit, self.sense_counts = language, fit, sense_counts
+        self.taught_count = taught_count
+        """What a vector has learned other than from text is worth so many more occurrences."""
         self._table, self._memo = _alias(vectors), Memo()
         self._register(vectors)
 
     def __reduce__(self) -> tuple[object, ...]:
         state = {"vectors_fingerprint": self.vectors_fingerprint}
-        return Model, (self.vectors, self.language, self.fit, self.sense_counts), state
+        known = self.language, self.fit, self.sense_counts, self.taught_count
+        return Model, (self.vectors, *known), state
 
     @staticmethod
     def of(vectors: Vectors) -> "Model":
@@ -81,7 +89,9 @@ class Model:
         """Also of the senses, the providers, and the fit or the one that fitting starts from."""
         fit = self.fit.fingerprint if self.fit else ("from", starter_fit_fingerprint())
         senses = None if self.sense_counts is None else zlib.crc32(self.sense_counts.tobytes())
-        return fingerprint(self.vectors_fingerprint, fit, senses, provider_versions())
+        return fingerprint(
+            self.vectors_fingerprint, fit, senses, self.taught_count, provider_versions()
+        )
 
     def senses(self, word: str) -> int:
         """A model that has sense counts is a `Lexicon` of its own words."""
@@ -104,9 +114,8 @@ class Model:
             # A damaged archive can raise nearly anything, and the remedy is always to fit again.
             with suppress(Exception), cache_entry("fits", name).open("rb") as file:
                 return Fit.from_arrays(np.load(file))
-            fit = make_fit(
-                self.space(monitor), local, language, _HIDDEN_WORDS, starter_fit(), monitor
-            )
+            rows = fitting_rows(space := self.space(monitor), _HIDDEN_WORDS)
+            fit = make_fit(space, local, language, rows, starter_fit(), monitor)
             try:
                 if fit.failures:
                     raise SourceError(fit.failures[0])
@@ -124,25 +133,29 @@ class Model:
         language: Language,
         monitor: Monitor,
         *,
-        words: int = _HIDDEN_WORDS,
+        rows: Sequence[int] | None = None,
         afresh: bool = False,
     ) -> "Model":
-        """A copy with a fit of its own, which starts from the starter's unless `afresh`."""
-        prior = None if afresh else starter_fit()
-        fit = make_fit(self.space(monitor), sources, language, words, prior, monitor)
+        """A copy with a fit of its own, made on `rows`, from the starter's unless `afresh`."""
+        space, prior = self.space(monitor), None if afresh else starter_fit()
+        rows = fitting_rows(space, _HIDDEN_WORDS) if rows is None else rows
+        fit = make_fit(space, sources, language, rows, prior, monitor)
         if fit.failures:
             raise SourceError(fit.failures[0])
-        return Model(_alias(self._table), language.code, fit, self.sense_counts)
+        return Model(_alias(self._table), language.code, fit, self.sense_counts, self.taught_count)
 
     def subset(self, rows: Sequence[int]) -> "Model":
         """A model of only these rows, with the same fit."""
         table, counts = self._table, occurrences(self._table)[rows]
         vectors = Vectors([table.words[row] for row in rows], table.matrix[rows], counts)
         senses = None if self.sense_counts is None else self.sense_counts[rows]
-        return Model(vectors, self.language, self.fit, senses)
+        return Model(vectors, self.language, self.fit, senses, self.taught_count)
 
     def save(self, path: Path, *, rounded: bool = False) -> None:
-        """`rounded` keeps only the direction of each vector, in one byte a value."""
+        """`rounded` keeps only the direction of each vector, in one byte a value.
+
+        The file is not compressed, since unpacking the starter would double the time to load it.
+        """
         table = self._table
         values: NDArray[Any] = table.matrix
         if rounded:
@@ -155,23 +168,24 @@ class Model:
             "values": values,
             "counts": table.counts,
             "senses": self.sense_counts,
+            "taught_count": self.taught_count,
             **(self.fit.to_arrays() if self.fit else {}),
         }
         given: dict[str, Any] = {name: each for name, each in contents.items() if each is not None}
         with replacing_file(path) as file:
-            np.savez_compressed(file, allow_pickle=False, **given)
+            np.savez(file, allow_pickle=False, **given)
 
     @staticmethod
     def load(path: Path) -> "Model":
         with _opened(path) as saved:
-            text, values = saved["words"].tobytes().decode(), saved["values"]
-            words = text.split("\n") if saved["version"] == 1 else json.loads(text)
+            words, values = json.loads(saved["words"].tobytes()), saved["values"]
             matrix = values.astype(np.float32, copy=False)
             if is_rounded := values.dtype == np.int8:
                 matrix /= lengths(matrix)[:, None]
             vectors = Vectors(words, matrix, saved.get("counts"))
             fit = Fit.from_arrays(saved) if "maps" in saved else None
-            model = Model(vectors, str(saved.get("language", "en")), fit, saved.get("senses"))
+            language, taught_count = str(saved["language"]), int(saved["taught_count"])
+            model = Model(vectors, language, fit, saved.get("senses"), taught_count)
         if is_rounded:  # Scaling to length 1 differs in the last bit between processors.
             model.vectors_fingerprint = _table_fingerprint(vectors, values)
         return model
@@ -183,7 +197,7 @@ class Model:
 
 @cache
 def load_starter() -> Vectors:
-    """English vectors that RareVec trained on Wikipedia, medical text and Open English WordNet.
+    """English vectors that RareVec learned from Wikipedia, dictionaries and a sentence encoder.
 
     Example:
         >>> rarevec.load_starter()["river"].shape
@@ -208,7 +222,7 @@ def starter_fit_fingerprint() -> str:
 def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            if saved["version"] not in (1, FORMAT_VERSION):
+            if saved["version"] != FORMAT_VERSION:
                 raise ValueError(f"it has the unknown version {saved['version']}")
             yield saved
     except Exception as error:  # A damaged archive can raise nearly anything.

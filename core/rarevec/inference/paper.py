@@ -13,6 +13,7 @@ from rarevec.errors import SettingError
 from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor
+from rarevec.search.glossary import has_keywords
 from rarevec.search.source import Hit
 from rarevec.text.language import Language
 from rarevec.text.words import parts
@@ -87,6 +88,9 @@ def read_titles(
     def read(hit: Hit) -> ReadHit:
         if hit in edits.excluded_hits:
             return ReadHit(hit, (), EXCLUDED)
+        if has_keywords(hit):  # Its keywords are to a word what the web's titles are.
+            tokens = dict.fromkeys(language.tokenize(f"{hit.title} {hit.snippet}"))
+            return ReadHit(hit, tuple(filter(is_usable, tokens)))
         tokens = dict.fromkeys(language.tokenize(hit.title))
         if noise := next((token for token in tokens if token in language.noise_words), None):
             return ReadHit(hit, (), f"has the noise word “{noise}”")

@@ -140,6 +140,10 @@ class VectorEstimate:
     confidence: Confidence | None = None
     expected_cosine: float | None = None
 
+    @property
+    def is_guess(self) -> bool:
+        return [each.evidence for each in self.shares] == [Evidence.SPELLING]
+
     def mixed_with(self, vector: Floats, share: Share) -> Self:
         """Give `share` of the direction to `vector`, whose length the result takes."""
         rest = 1 - share.share

@@ -73,7 +73,10 @@ class Space:
         return frozenset(row for each in spellings if (row := self.base.find(each)) is not None)
 
     def directions(self, rows: Sequence[int] | Longs) -> Floats:
-        return unit(unit(self.base.matrix[rows]) - self._mean)
+        return self.direction(self.base.matrix[rows])
+
+    def direction(self, vector: Floats) -> Floats:
+        return unit(unit(vector) - self._mean)
 
     def vector(self, direction: Floats) -> Floats:
         """A vector with that direction, and with the mean and the length of the base's own."""

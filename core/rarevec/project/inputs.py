@@ -14,6 +14,7 @@ from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.monitor import Memo, Monitor
 from rarevec.project.references import fingerprint_file
 from rarevec.search.choosing import names_a_service, open_service, open_source
+from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import is_index
 from rarevec.search.online.service import without_password
 from rarevec.search.online.source import OnlineOptions
@@ -26,6 +27,7 @@ from rarevec.vectors.table import Vectors
 class InputKind(StrEnum):
     CORPUS = "corpus"
     INDEX = "index"
+    GLOSSARY = "glossary"
     WORDNET = "wordnet"
     ZIM = "zim"
     DICTIONARY = "dictionary"
@@ -67,6 +69,8 @@ class Input:
         if name == "wordnet":
             return WORDNET
         if isinstance(name, str) and not os.path.exists(name):  # noqa: PTH110 (any text is safe)
+            if name == GLOSSARY.name:
+                return GLOSSARY
             if names_a_service(name):
                 return cls(InputKind.ONLINE, name)
             open_source(name)  # Raises the error that suits a missing file or a bare address.
@@ -126,6 +130,8 @@ class Input:
         """A file is opened once, by the first thread to ask, since indexing can take minutes."""
         if self.kind == InputKind.ONLINE:
             return open_service(self.name, language, online)
+        if self.kind == InputKind.GLOSSARY:
+            return Glossary()
         make = partial(open_source, self.key, options=self.options, monitor=monitor)
         return self._opened.get(self.key, make, monitor)
 
@@ -138,7 +144,11 @@ class Input:
 
 
 WORDNET = Input(InputKind.WORDNET, "wordnet")
-DEFAULT_SOURCES = (replace(WORDNET, is_default=True),)
+GLOSSARY = Input(InputKind.GLOSSARY, Glossary.name)
+DEFAULT_SOURCES = (
+    replace(GLOSSARY, is_default=True),
+    replace(WORDNET, is_default=True, is_used=False),
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,8 +32,8 @@ class Project:
     Args:
         vectors: The base, as `Vectors` (which the project then holds whole) or as the path of a
             file. By default, the starter model.
-        sources: What to search, as names or paths that `open_source` takes. By default, WordNet
-            if it is installed and the language is English.
+        sources: What to search, as names or paths that `open_source` takes. By default, the
+            glossary if the language is English.
         settings: By default the window's, which refine words that the base seldom saw.
         lexicon: A name or path that `open_lexicon` takes. By default, the language's.
         options: How to read the files.

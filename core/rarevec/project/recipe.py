@@ -20,6 +20,7 @@ from rarevec.monitor import Monitor
 from rarevec.project.inputs import DEFAULT_SOURCES, Base, Input, InputKind
 from rarevec.project.references import fingerprint_file
 from rarevec.search.choosing import distinct_sources, names_a_service
+from rarevec.search.glossary import Glossary
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
 from rarevec.text.language import get_language
@@ -34,6 +35,7 @@ PROJECT_SETTINGS = InferenceSettings(refine=True)
 _PLACES = {
     InputKind.CORPUS: 0,
     InputKind.INDEX: 0,
+    InputKind.GLOSSARY: 1,
     InputKind.WORDNET: 1,
     InputKind.ONLINE: 3,
 }
@@ -278,6 +280,8 @@ def _distinct(inputs: Iterable[Input]) -> tuple[Input, ...]:
 
 
 def _identity(each: Input) -> tuple[object, ...]:
+    if each.kind == InputKind.GLOSSARY:
+        return each.name, Glossary().fingerprint
     if each.path is None:
         return each.name, each.content
     # The other two options concern only vectors.

@@ -10,6 +10,7 @@ from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, SettingError, counted
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
+from rarevec.inference.model import EARLIER_STARTERS
 from rarevec.inference.result import Inference, overlay
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
@@ -25,6 +26,10 @@ from rarevec.search.online.source import OnlineOptions
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
 
+EARLIER_STARTER_NOTE = (
+    "This project's results came from an earlier starter model. They are kept and can be exported, "
+    "but inferring them again gives better vectors."
+)
 _UNKNOWN = Provenance("")
 
 
@@ -51,6 +56,8 @@ class ProjectState:
     """What `file` holds. `None` if the project differs from it, or has no file."""
     is_copy: bool = False
     """It was opened or recovered, but has no file of its own."""
+    is_from_earlier_starter: bool = False
+    """It was opened with results that an earlier starter made."""
     exported_revision: int = 0
     changed_files: frozenset[Path | str] = frozenset()
     """The sources that have changed, and whose missing words `update` has yet to list."""
@@ -71,6 +78,8 @@ class ProjectState:
         state = cls.restore(saved, places, monitor, trust_pickle=trust_pickle)
         state.file = saved.file
         state.set_recipe(replace(state.recipe, online=online))
+        if state.is_from_earlier_starter:
+            monitor.warn(EARLIER_STARTER_NOTE)
         for each in state.recipe.lacking:
             monitor.warn(
                 f"{each.key} was not found. Results that may rest on it are kept as they are, "
@@ -106,10 +115,13 @@ class ProjectState:
         waiting = setup.waiting and setup.waiting.checked(monitor)
         state = cls(replace(setup, recipe=recipe, waiting=waiting), selected=saved.selected)
 
+        is_upgraded = before.base.is_starter and before.base.vectors_fingerprint in EARLIER_STARTERS
         is_same_base = not is_lost and _has_same_vectors(before.base, recipe.base)
         not_installed = frozenset(key for key in recipe.absent if isinstance(key, str))
         as_saved = replace(before, base=recipe.base, absent=not_installed).provenance
-        dropped = state._fill(saved, as_saved, monitor, keep_results=is_same_base)
+        as_saved = _UNKNOWN if is_upgraded else as_saved
+        dropped = state._fill(saved, as_saved, monitor, keep_results=is_same_base or is_upgraded)
+        state.is_from_earlier_starter = is_upgraded and bool(state.words.inferences)
         changed = recipe.changed_since(before)
         state.changed_files = frozenset(each.key for each in changed)
         if changed:

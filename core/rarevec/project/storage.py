@@ -248,7 +248,8 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
 
 def _untrusted(each: Input) -> Input:
     """Anyone can write a project, so it cannot vouch for a pickle, or pass a path as a name."""
-    if each.path is None and each.kind != InputKind.ONLINE and each.name not in ("wordnet", "none"):
+    is_named = each.kind == InputKind.ONLINE or each.name in ("glossary", "wordnet", "none")
+    if each.path is None and not is_named:
         raise ValueError(f"“{each.name}” has no path")
     return replace(each, options=replace(each.options, trust_pickle=False))
 

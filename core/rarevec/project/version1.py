@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from rarevec.evaluation.report import Report
 from rarevec.files.reading import ReadOptions
-from rarevec.inference.fused.parts import split_phrase
-from rarevec.inference.model import starter_fit_fingerprint
+from rarevec.inference.model import EARLIER_STARTERS
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits, InferenceSettings, Method
 from rarevec.monitor import Monitor
@@ -24,11 +23,6 @@ from rarevec.training.settings import TrainingSettings
 
 AS_SAVED = Provenance("as saved")
 """Version 1 says only that a result was made with the saved recipe, and not its fingerprint."""
-
-_STARTER_1 = {"09c680d612eab6153e4ffb92": "f8a4c3257f34b6b91575396b"}
-"""What version 1 called the released starter, and that starter's `vectors_fingerprint`."""
-_FIT_1 = "f1a78c58f07a88d9952cfd19"
-"""The `starter_fit_fingerprint` under which single words get the vectors that 0.1 gave them."""
 
 
 class _File1(Struct):
@@ -122,19 +116,19 @@ class Version1:
         self.settings = replace(inference.settings, language=old.language)
         self.benchmarks = self._benchmarks(convert_or(_Benchmarks1(), old.benchmarks, monitor))
         self._is_intact = inference is not usual
-        self._has_same_fit = starter_fit_fingerprint() == _FIT_1
 
         files = {self._source_file(each): each for each in inference.sources.files}
         lexicons = [source for source, each in files.items() if each.is_lexicon]
         if inference.sources.lexicon != "automatic":
             lexicons.append(Input(InputKind.LEXICON, inference.sources.lexicon))
-        online = inference.sources.online
+        online, (glossary, wordnet) = inference.sources.online, DEFAULT_SOURCES
         self.head = Head(
             base=self._file(InputKind.VECTORS, old.base) if old.base else None,
-            vectors_fingerprint=_STARTER_1.get(head.starter, head.starter),
+            vectors_fingerprint=head.starter,
             sources=(
                 *map(self._corpus, old.corpora),
-                replace(DEFAULT_SOURCES[0], is_used=inference.wordnet),
+                replace(glossary, is_used=inference.wordnet and head.starter in EARLIER_STARTERS),
+                replace(wordnet, is_used=inference.wordnet),
                 *files,
                 *(Input(InputKind.ONLINE, each.name, is_used=each.is_used) for each in online),
             ),
@@ -151,10 +145,8 @@ class Version1:
 
     def work(self, plain: object) -> Work:
         old = convert(plain, _Work1)
-        is_current = old.up_to_date and self._is_intact
-        if old.inference and old.inference.confidence:  # A fitted method made it.
-            # 0.1 misread the evidence for phrases.
-            is_current &= self._has_same_fit and len(split_phrase(old.inference.word)) == 1
+        is_fitted = old.inference and old.inference.confidence  # Its fit is not today's.
+        is_current = old.up_to_date and self._is_intact and not is_fitted
         return Work(old.edits, old.inference, AS_SAVED if is_current else None, old.exported)
 
     def _file(self, kind: InputKind, old: _File1) -> Input:

@@ -17,6 +17,7 @@ from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.lexicons.lexicon import Dictionary, ListedDictionary, headword
 from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
+from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import LocalIndex, build_index, is_index
 from rarevec.search.online.service import Baidu, EuropePMC, MediaWiki, SearXNG, WebService
 from rarevec.search.online.source import OnlineOptions, OnlineSource
@@ -37,9 +38,9 @@ def open_source(
     """Open a source by its name or its path. Nothing is sent until it is searched.
 
     Args:
-        source: `wordnet`, `wikipedia[:LANG]`, `wiktionary[:LANG]`, `europepmc`, `baidu`,
-            `mediawiki:API_URL`, `searxng:URL` or an add-on's name; or the path of an index, a ZIM
-            file, MeSH, Cilin, or a corpus, which is indexed once and cached.
+        source: `glossary`, `wordnet`, `wikipedia[:LANG]`, `wiktionary[:LANG]`, `europepmc`,
+            `baidu`, `mediawiki:API_URL`, `searxng:URL` or an add-on's name; or the path of an
+            index, a ZIM file, MeSH, Cilin, or a corpus, which is indexed once and cached.
         options: How to read files, and the default language of a wiki.
         online: How to ask an online source.
         monitor: Receives progress and warnings, and can cancel.
@@ -57,6 +58,8 @@ def open_source(
         return DictionarySource("WordNet", "wordnet-3.0", load_wordnet)
     # A file wins over a service of the same name, so that a slip never sends words away.
     if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110 (any text is safe)
+        if source == Glossary.name:
+            return Glossary()
         if names_a_service(source):
             return open_service(source, options.language, online)
         if "://" in source:

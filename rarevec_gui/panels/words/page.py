@@ -148,8 +148,10 @@ class WordDetails(OrPlaceholder):
         self._trouble.setVisible(bool(problems))
 
     def _show_nearest(self) -> None:
-        nearest = self._workspace.inspection.nearest
-        self.nearest.setText(f"Nearest words: {', '.join(nearest)}" if nearest else "")
+        nearest, found = self._workspace.inspection.nearest, self._workspace.inspection.inference
+        is_guess = found and found.status == Status.GUESSED
+        heading = "Nearest words, by spelling only" if is_guess else "Nearest words"
+        self.nearest.setText(f"{heading}: {', '.join(nearest)}" if nearest else "")
 
 
 class _NewWordsEntry(Entry):

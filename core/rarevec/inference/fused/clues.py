@@ -11,6 +11,7 @@ from rarevec.inference.result import Share, VectorEstimate
 from rarevec.inference.settings import FOUND_EVIDENCE, Evidence
 from rarevec.inference.space import Bag, Space
 from rarevec.monitor import Monitor
+from rarevec.search.glossary import CONTEXTS, has_keywords
 from rarevec.search.source import Hit
 from rarevec.text.language import Language
 from rarevec.text.words import fold, simplified, underscored
@@ -25,6 +26,7 @@ Rules: TypeAlias = dict[str, dict[str, float]]
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\s*$")
 # "Otter - Wikipedia" and "水獭_百度百科" name the word as much as "Otter" does.
 _SITE = re.compile(r"\s+[-–—|]\s.*|_(?=[^\x00-\x7f]).*")
+_PHRASE = re.compile(r".*[^\W\d_].*_.+|[^\W\d_]{3,}(?:-[^\W\d_]{3,})+")
 _NAME_SEPARATOR = re.compile(r"[,;，；]")
 
 
@@ -36,6 +38,7 @@ class ParsedHit:
         self.title = language.tokenize(hit.title)
         self.is_noisy = not language.noise_words.isdisjoint(self.title)
         """The title is about the page. Its snippet, or a name it gives, may still be good."""
+        self.has_keywords = has_keywords(hit)
         self._language = language
         self._own = language.parts(word)
         self._key = "".join(self._own)
@@ -44,6 +47,11 @@ class ParsedHit:
     @cached_property
     def other_names(self) -> list[list[str]] | None:
         """If the title is the word, or a list of names that holds it: the rest of the list."""
+        if self.has_keywords:
+            names = self.hit.title.split(", ")[1:]
+            return (
+                None if self.hit.source == CONTEXTS else list(map(self._language.tokenize, names))
+            )
         if self._key not in _joined(self.title):
             return None
         names = _NAME_SEPARATOR.split(_QUALIFIER.sub("", self._heading))
@@ -86,6 +94,11 @@ class ClueQuery:
     """A clue that rests on any other evidence will be dropped."""
     parts: Mapping[str, VectorEstimate] = field(default_factory=dict)
     """The directions that were inferred for the parts of a phrase that the base lacks."""
+
+    @cached_property
+    def is_phrase(self) -> bool:
+        """It is made of words. Its letters then say nothing that those do not."""
+        return bool(_PHRASE.fullmatch(self.spelling))
 
     @cached_property
     def spelling(self) -> str:

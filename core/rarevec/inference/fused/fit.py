@@ -9,22 +9,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from rarevec.inference.fused import hits, ngrams, parts, relatives, typos
+from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider, Rules
 from rarevec.inference.result import Confidence, Share, VectorEstimate, pooled_shares
 from rarevec.vectors.arrays import Doubles, Floats, unit
 
-PROVIDERS = [hits.PROVIDER, ngrams.PROVIDER, relatives.PROVIDER, parts.PROVIDER, typos.PROVIDER]
+PROVIDERS: list[ClueProvider] = [
+    module.PROVIDER for module in (hits, keywords, ngrams, relatives, parts, typos)
+]
 
 FORMAT_VERSION = 2
 """Raise it when the stored arrays or the way of fitting change."""
 GATE_INPUTS = FEATURES + 3
-
-_VERSION_1_NAMES = """{
-    "providers": {"hits": 1, "ngrams": 1, "relatives": 1, "parts": 1, "typos": 1},
-    "kinds": ["titles", "contexts", "definition", "synonyms", "ngrams", "relatives", "phrase",
-              "compound", "typo"]}"""
-"""Version 1, which the starter has, stores its rows in this order and without names."""
 
 
 class ClueTable(NamedTuple):
@@ -125,10 +121,10 @@ class Fit:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
-        if (version := arrays["fusion_version"]) not in (1, FORMAT_VERSION):
+        if (version := arrays["fusion_version"]) != FORMAT_VERSION:
             raise ValueError(f"its fit has the unknown version {version}")
         return cls(
-            **json.loads(_VERSION_1_NAMES if version == 1 else str(arrays["names"])),
+            **json.loads(str(arrays["names"])),
             rules=json.loads(arrays["rules"].tobytes()),
             maps=arrays["maps"].astype(np.float32),
             gates=arrays["gates"],

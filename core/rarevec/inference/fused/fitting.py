@@ -36,11 +36,11 @@ def make_fit(
     space: Space,
     sources: Sequence[Source],
     language: Language,
-    words: int,
+    rows: Sequence[int],
     prior: Fit | None,
     monitor: Monitor,
 ) -> Fit:
-    """Fit on up to `words` hidden words. Where examples are few, weights stay near `prior`'s."""
+    """Fit by hiding `rows` in turn. Where examples are few, weights stay near `prior`'s."""
     failures: dict[str, str] = {}  # The first of each source.
 
     def search(word: str) -> list[ParsedHit]:
@@ -51,7 +51,6 @@ def make_fit(
 
     random, examples = np.random.default_rng(0), list[_Example]()
     batch = WordBatch((), space, learn_rules(space, monitor), monitor)
-    rows = random.permutation(fitting_rows(space))[:words].tolist()
     tracked = monitor.track(rows, "Fitting to the base (once only)", "words")
     while some := {row: search(space.base.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
         examples += (each for each in _examples(some, batch, random) if each.clues)
@@ -60,11 +59,13 @@ def make_fit(
     return replace(fit, maps=fit.maps.astype(np.float16).astype(np.float32))
 
 
-def fitting_rows(space: Space) -> list[int]:
+def fitting_rows(space: Space, count: int) -> list[int]:
     """Rows that are common enough to have a sound vector, and not so common as to be grammar."""
     size = min(len(space.base), COMMON_WORDS)
     rows = range(size // 50, max(size // 4, min(size, _FEWEST_TO_CHOOSE_FROM)))
-    return [row for row in rows if space.base.words[row][:1].isalpha()]
+    words = [row for row in rows if space.base.words[row][:1].isalpha()]
+    chosen: list[int] = np.random.default_rng(0).permutation(words)[:count].tolist()
+    return chosen
 
 
 def _examples(
@@ -93,10 +94,13 @@ def _examples(
 
 def _thin_out(hits: Sequence[ParsedHit], random: np.random.Generator) -> list[ParsedHit]:
     """As many hits as a rare word might have. Some such words have a definition, and some none."""
-    naming = [hit for hit in hits if hit.other_names is not None]
-    others = [hit for hit in hits if hit.other_names is None]
+    senses = [hit for hit in hits if hit.has_keywords]
+    naming = [hit for hit in hits if hit.other_names is not None and not hit.has_keywords]
+    others = [hit for hit in hits if hit.other_names is None and not hit.has_keywords]
     kept = [others[at] for at in random.permutation(len(others))[: random.choice(_HITS_KEPT)]]
-    return naming + kept if random.random() < _DEFINITION_KEPT else kept
+    for definitions in (naming, senses):
+        kept = definitions + kept if random.random() < _DEFINITION_KEPT else kept
+    return kept
 
 
 def _misspell(word: str, random: np.random.Generator) -> str:

@@ -20,9 +20,10 @@ _NEARNESS = tuple(1 / (1 + distance / 5) for distance in range(1, 31))
 
 def _find(batch: WordBatch) -> Iterator[list[Clue]]:
     for query in batch.queries:
-        read = list(_up_to_most_passages(query.hits))
-        naming = [hit for hit in query.hits if hit.other_names is not None][:_MOST_DEFINITIONS]
-        others = [hit for hit in query.hits if hit.other_names is None and not hit.is_noisy]
+        texts = [hit for hit in query.hits if not hit.has_keywords]
+        read = list(_up_to_most_passages(texts))
+        naming = [hit for hit in texts if hit.other_names is not None][:_MOST_DEFINITIONS]
+        others = [hit for hit in texts if hit.other_names is None and not hit.is_noisy]
         clues = []
         for kind, hits, words_of in (
             (CONTEXTS, read, _context),
@@ -69,4 +70,4 @@ def _up_to_most_passages(hits: Sequence[ParsedHit]) -> Iterator[ParsedHit]:
         yield hit
 
 
-PROVIDER = ClueProvider("hits", 1, (TITLES, CONTEXTS, DEFINITION, SYNONYMS), _find, reads_hits=True)
+PROVIDER = ClueProvider("hits", 2, (TITLES, CONTEXTS, DEFINITION, SYNONYMS), _find, reads_hits=True)

@@ -18,13 +18,14 @@ from rarevec.inference.space import Space
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
-from rarevec.vectors.arrays import unit
+from rarevec.vectors.arrays import cosine, unit
 
 _ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
 _FEW_HITS = 5
-_OTHER_FORMS_TRIED = 3
+_OTHER_FORMS_TRIED, _SURE_FORM = 3, 0.6
 _SHARE_OF_EDITS = 0.6
 """What a user says outweighs what was found, since it is usually said to correct that."""
+_CHANCE_AGREEMENT = 0.2
 
 
 class SearchedWord(NamedTuple):
@@ -91,8 +92,13 @@ class FusedMethod:
         (share,) = pooled_shares([Share(Evidence.EDITS, 1.0, tuple(words))])
         if found is None:
             return VectorEstimate(vector, (share,))
+        kept = 1 - _SHARE_OF_EDITS
+        if found.is_guess:  # It counts only as far as it agrees with what the user knows.
+            agreement = cosine(space.direction(found.vector), space.direction(vector))
+            if (kept := kept * min(1, 2 * (agreement - _CHANCE_AGREEMENT))) <= 0:
+                return VectorEstimate(vector, (share,))
         resized = unit(vector) * np.linalg.norm(found.vector)
-        return found.mixed_with(resized, replace(share, share=_SHARE_OF_EDITS))
+        return found.mixed_with(resized, replace(share, share=1 - kept))
 
     def _read(self, word: str, search: Callable[[str], list[Hit]]) -> list[ParsedHit]:
         """Search for the word, and for the word that it is a form of if that finds little."""
@@ -102,8 +108,13 @@ class FusedMethod:
         if len(hits) >= _FEW_HITS or any(each.other_names is not None for each in hits):
             return hits
         seen = {each.hit for each in hits}
-        for form in shorter_forms(word, self.fit.rules)[:_OTHER_FORMS_TRIED]:
+        for form, reliability in shorter_forms(word, self.fit.rules)[:_OTHER_FORMS_TRIED]:
             found = [ParsedHit(form, hit, self._language) for hit in search(form)]
+            # The glossary has so many names that a chance spelling is often among them.
+            is_sure = reliability >= _SURE_FORM
+            found = [
+                x for x in found if not x.has_keywords or (is_sure and x.other_names is not None)
+            ]
             naming = [each for each in found if each.other_names is not None]
             if more := [each for each in naming or found[:_FEW_HITS] if each.hit not in seen]:
                 return hits + more

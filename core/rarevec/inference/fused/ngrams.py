@@ -24,6 +24,9 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
     index = batch.space.from_spellings(NgramIndex, batch.monitor)
     for query in batch.queries:
+        if query.is_phrase:
+            yield []
+            continue
         rows, likeness, weights = index.regress(query.spelling, query.hidden)
         if bag := batch.space.mix(rows, weights):
             # One faint look-alike agrees with itself perfectly. The estimate's length tells more.
@@ -88,4 +91,4 @@ def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
     return np.concatenate(rows), np.concatenate(found)
 
 
-PROVIDER = clues.ClueProvider("ngrams", 1, (NGRAMS,), _find)
+PROVIDER = clues.ClueProvider("ngrams", 2, (NGRAMS,), _find)

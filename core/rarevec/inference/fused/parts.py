@@ -18,13 +18,14 @@ PHRASE = ClueKind("phrase", Evidence.SPELLING, kept=0.6)
 COMPOUND = ClueKind("compound", Evidence.SPELLING, kept=0.6)
 
 _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})")
+_DIGIT_SEPARATOR = regex.compile(r"(?<=\d)[.,](?=\d)")
 _SHORTEST_PART = 3
 _MOST_PARTS = 12
 
 
 def split_phrase(word: str) -> list[str]:
-    """The parts of "sea otter", "sea-otter" or "SeaOtter"."""
-    return parts(_CAMEL_HUMP.sub(" ", simplified(word)))[:_MOST_PARTS]
+    """The parts of "sea otter", "sea-otter", "SeaOtter" or "2.75"."""
+    return parts(_CAMEL_HUMP.sub(" ", _DIGIT_SEPARATOR.sub(" ", simplified(word))))[:_MOST_PARTS]
 
 
 def unknown_parts(word: str, space: Space) -> list[str]:
@@ -43,13 +44,15 @@ def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
     rows = {piece: space.visible(piece, query.hidden) for piece in split_phrase(query.word)}
     may_spell = Evidence.SPELLING in query.evidence
     known = {piece: row for piece, row in rows.items() if row is not None and may_spell}
-    weights, inferred = space.importance[list(known.values())], query.parts.values()
+    # A common word matters more as a part of a phrase than it does in a context.
+    weights = np.sqrt(space.importance[list(known.values())])
+    inferred = [(part, part.expected_cosine or 0.0) for part in query.parts.values()]
     directions = [*space.directions(list(known.values())) * weights[:, None]]
-    directions += [part.vector for part in inferred]
-    if not directions:
+    directions += [part.vector * trust for part, trust in inferred]
+    if not np.any(directions):
         return []
     shares = [Share(Evidence.SPELLING, float(weights.sum()), tuple(known))] if known else []
-    shares += [share for part in inferred for share in part.shares]
+    shares += [replace(s, share=s.share * trust) for part, trust in inferred for s in part.shares]
     mean, total = np.mean(directions, axis=0), sum(each.share for each in shares)
     bag = Bag(unit(mean), float(np.linalg.norm(mean)), len(directions), ())
     scaled = (replace(each, share=each.share / total) for each in shares)
@@ -78,4 +81,4 @@ def _compound(query: ClueQuery, space: Space) -> list[Clue]:
     return COMPOUND.clue(bag, cost / len(word), min(len(rows), 4), sizes.min() / 3)
 
 
-PROVIDER = ClueProvider("parts", 1, (PHRASE, COMPOUND), _find)
+PROVIDER = ClueProvider("parts", 2, (PHRASE, COMPOUND), _find)

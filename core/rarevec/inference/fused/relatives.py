@@ -63,10 +63,10 @@ def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     return rules
 
 
-def shorter_forms(word: str, rules: clues.Rules) -> list[str]:
-    """Shorter spellings that are likely to mean much the same, likeliest first."""
-    found = _relatives(fold(word), rules)
-    return sorted((form for form in found if len(form) < len(word)), key=lambda f: -found[f])
+def shorter_forms(word: str, rules: clues.Rules) -> list[tuple[str, float]]:
+    """Shorter spellings that may mean much the same, with their reliabilities, likeliest first."""
+    found = _relatives(fold(word), rules).items()
+    return sorted((each for each in found if len(each[0]) < len(word)), key=lambda each: -each[1])
 
 
 def _relatives(word: str, rules: clues.Rules) -> dict[str, float]:

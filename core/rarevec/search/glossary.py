@@ -1,0 +1,130 @@
+"""The glossary that ships with RareVec: the keywords of English definitions, by headword."""
+
+import sqlite3
+import threading
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import cached_property
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import regex
+
+from rarevec.errors import SourceError
+from rarevec.files.cache import fingerprint
+from rarevec.monitor import Monitor
+from rarevec.search.source import Hit
+from rarevec.text.words import parts
+
+FORMAT_VERSION = 1
+NAME = "glossary"
+CONTEXTS = "Contexts in reference works"
+"""The origin of a sense whose keywords stand around the word, where nothing defines it."""
+
+_SHIPPED = Path(str(resources.files("rarevec_resources") / "glossary.sqlite"))
+_QUALIFIER = regex.compile(r"(?<=\S)[ _]*\([^()]*\)\s*$")
+_IGNORED = regex.compile(r"[\p{M}'.]")
+_SCHEMA = """
+    CREATE TABLE about (version INTEGER, fingerprint TEXT);
+    CREATE TABLE words (number INTEGER PRIMARY KEY, word TEXT);
+    CREATE TABLE entries (headword TEXT PRIMARY KEY, senses BLOB) WITHOUT ROWID;
+"""
+_Stored = list[tuple[int, list[int], list[int]]]
+"""An entry's senses, in MessagePack, with a number from `words` for each text."""
+
+
+class Sense(NamedTuple):
+    origin: str
+    """The work that the definition is from."""
+    synonyms: tuple[str, ...]
+    keywords: tuple[str, ...]
+    """Most telling first."""
+
+
+def headword_key(word: str) -> str:
+    """One key for "Café au lait (drink)", "cafe-au-lait" and "CafeAuLait"."""
+    joined = "".join(parts(_QUALIFIER.sub("", word)))
+    return _IGNORED.sub("", unicodedata.normalize("NFD", joined))
+
+
+def has_keywords(hit: Hit) -> bool:
+    """Whether its snippet is a list of keywords, and not running text."""
+    return hit.location == NAME
+
+
+class Glossary:
+    """Each sense of a word is a hit, titled with its synonyms, with its keywords as the snippet."""
+
+    name = NAME
+
+    def __init__(self, path: Path = _SHIPPED) -> None:
+        self._path, self._lock = path, threading.Lock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Glossary, () if self._path == _SHIPPED else (self._path,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return str(self._ask("SELECT fingerprint FROM about WHERE version = ?", FORMAT_VERSION))
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
+        name = _QUALIFIER.sub("", word).replace(",", "")
+        return [
+            Hit(", ".join([name, *synonyms]), ", ".join(keywords), origin, NAME)
+            for origin, synonyms, keywords in self.senses(word)[:limit]
+        ]
+
+    def senses(self, word: str) -> list[Sense]:
+        stored = self._ask("SELECT senses FROM entries WHERE headword = ?", headword_key(word))
+        senses = msgspec.msgpack.decode(stored, type=_Stored) if isinstance(stored, bytes) else []
+        return [
+            Sense(self._words([origin])[0], self._words(synonyms), self._words(keywords))
+            for origin, synonyms, keywords in senses
+        ]
+
+    def _words(self, numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple(str(self._ask("SELECT word FROM words WHERE number = ?", n)) for n in numbers)
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        uri = f"{self._path.absolute().as_uri()}?immutable=1&mode=ro"
+        return sqlite3.connect(uri, uri=True, check_same_thread=False)
+
+    def _ask(self, query: str, value: object) -> object:
+        try:
+            with self._lock:
+                rows = self._database.execute(query, [value]).fetchall()
+        except sqlite3.Error as error:
+            raise SourceError(f"it cannot be read ({error}). Install RareVec again.") from error
+        return rows[0][0] if rows else None
+
+
+def write_glossary(entries: Mapping[str, Sequence[Sense]], path: Path) -> None:
+    """`entries` are by `headword_key`."""
+    texts = Counter(
+        text
+        for senses in entries.values()
+        for sense in senses
+        for text in (sense.origin, *sense.synonyms, *sense.keywords)
+    )
+    # The commonest get the smallest numbers, which take the fewest bytes.
+    numbers = {text: number for number, (text, _) in enumerate(texts.most_common())}
+
+    def stored(sense: Sense) -> tuple[int, list[int], list[int]]:
+        synonyms, keywords = ([numbers[text] for text in each] for each in sense[1:])
+        return numbers[sense.origin], synonyms, keywords
+
+    rows = sorted((key, msgspec.msgpack.encode(list(map(stored, entries[key])))) for key in entries)
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(_SCHEMA)
+        with database:
+            about = FORMAT_VERSION, fingerprint(rows, list(numbers))
+            database.execute("INSERT INTO about VALUES (?, ?)", about)
+            database.executemany("INSERT INTO words VALUES (?, ?)", enumerate(numbers))
+            database.executemany("INSERT INTO entries VALUES (?, ?)", rows)
+        database.execute("VACUUM")

@@ -1,0 +1,1 @@
+"""Builds the starter and the glossary. See `rarevec_resources/STARTER.md`."""

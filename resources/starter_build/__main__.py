@@ -1,0 +1,88 @@
+"""Build the starter and the glossary, in place of those in `rarevec_resources`.
+
+The work folder keeps what takes long to compute, so that a second run takes minutes.
+"""
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import rarevec
+from rarevec import Monitor, Vectors
+from rarevec.cli.terminal import monitoring
+from rarevec.inference.model import Model
+from rarevec.lexicons.wordnet import load_wordnet
+from rarevec.search.glossary import Glossary, headword_key, write_glossary
+from rarevec.search.source import LocalSource
+from rarevec.text.language import get_language
+from starter_build import encoders, skipgram
+from starter_build.contexts import context_entries
+from starter_build.definitions import main_senses, read_definitions
+from starter_build.keywords import make_entries
+from starter_build.teaching import retrofitted, rotated_onto, teach
+from starter_build.vocabulary import clean_words
+
+RESOURCES = Path(__file__).parents[1] / "rarevec_resources"
+HIDDEN_WORDS = 12_000
+TAUGHT_COUNT = 1000
+
+
+def build(corpora: Path, work: Path, monitor: Monitor) -> None:
+    definitions = read_definitions(corpora, monitor)
+    senses = {key: main_senses(each) for key, each in definitions.items()}
+    mpnet, minilm = (
+        partial(encoders.encode, name, work=work, monitor=monitor)
+        for name in (encoders.MPNET, encoders.MINILM)
+    )
+
+    trained = skipgram.trained(corpora, work, monitor)
+    counts = dict(zip(trained.words, np.asarray(trained.counts).tolist(), strict=True))
+    words = clean_words(counts, {each for some in definitions.values() for each in some})
+    clean = Vectors(words, [trained[word] for word in words], [counts[word] for word in words])
+    taught = teach(clean, [senses.get(headword_key(word), []) for word in words], mpnet, minilm)
+    vectors = rotated_onto(taught, rarevec.load_starter())
+
+    entries = make_entries(senses, vectors, minilm, monitor)
+    corpus = skipgram.read_text(corpora, work, monitor)
+    for key, sense in context_entries(corpus, vectors, entries, monitor):
+        entries.setdefault(key, [sense])
+    write_glossary(entries, RESOURCES / "glossary.sqlite")
+    finished(vectors, corpora, monitor).save(RESOURCES / "starter.npz", rounded=True)
+
+
+def finished(vectors: Vectors, corpora: Path, monitor: Monitor) -> Model:
+    """Retrofitted to the glossary, and fitted on it and on the corpora."""
+    words, glossary = vectors.words, Glossary(RESOURCES / "glossary.sqlite")
+    vectors = retrofitted(vectors, list(map(glossary.senses, words)))
+    paths = [corpora / f"{name}.jsonl.xz" for name in skipgram.PASSES]
+    sources: list[LocalSource] = [rarevec.build_index(paths, monitor=monitor), glossary]
+    wordnet = load_wordnet(monitor)
+    sense_counts = np.array(list(map(wordnet.senses, words)), np.uint8)
+    model = Model(vectors, sense_counts=sense_counts, taught_count=TAUGHT_COUNT)
+    return model.fitted(sources, get_language("en"), monitor, rows=hidden_rows(words), afresh=True)
+
+
+def hidden_rows(words: Sequence[str]) -> list[int]:
+    """Rare words too, whose taught vectors are sound. `evaluate --hide` gets the second quarter."""
+    size = len(words)
+    rows = [at for at in range(size // 50, size) if not size // 4 <= at < size // 2]
+    plain = [at for at in rows if words[at][0].isalpha()]
+    chosen: list[int] = np.random.default_rng(0).permutation(plain)[:HIDDEN_WORDS].tolist()
+    return chosen
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m starter_build", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder of the corpora in STARTER.md")
+    parser.add_argument("work", type=Path)
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    with monitoring() as monitor:
+        build(arguments.corpora, arguments.work, monitor)
+
+
+if __name__ == "__main__":
+    main()
