@@ -29,8 +29,12 @@ class User:
 
     def wait(self):
         def is_idle():
-            QApplication.processEvents()  # The end of one job may post the start of the next.
-            return not self.window.workspace.jobs.running
+            # The end of a job may post a call, which posts the start of the next.
+            for _ in range(4):
+                QApplication.processEvents()
+                if self.window.workspace.jobs.running:
+                    return False
+            return True
 
         self.qtbot.waitUntil(is_idle, timeout=PATIENCE_MS)
 

@@ -69,7 +69,10 @@ class Glossary:
 
     @cached_property
     def fingerprint(self) -> str:
-        return str(self._ask("SELECT fingerprint FROM about WHERE version = ?", FORMAT_VERSION))
+        try:
+            return str(self._ask("SELECT fingerprint FROM about WHERE version = ?", FORMAT_VERSION))
+        except SourceError:
+            return ""  # Each search reports the damage, and the other evidence still counts.
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
         name = _QUALIFIER.sub("", word).replace(",", "")
