@@ -83,6 +83,11 @@ def test_an_experiment_prints_and_writes_its_table(run):
     assert "| fine | 2 |" in Path("out.md").read_text()
 
 
+def test_an_english_experiment_searches_the_glossary_unless_told_otherwise(run):
+    command = "experiment hits sets --vectors base.txt --lexicon none --value 5 --json"
+    assert run(command)[:2] == (0, run(f"{command} --source glossary")[1])
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -93,6 +98,8 @@ def test_an_experiment_prints_and_writes_its_table(run):
         (f"experiment hits sets {SEARCH} -o sets/pairs.csv", "one of the inputs"),
         (f"experiment hits sets {SEARCH} --jobs 0", "jobs must be at least 1"),
         (f"experiment hits sets {SMALL} --source absent.txt", "absent.txt"),
+        ("experiment hits sets --no-glossary", "needs a source"),
+        (f"experiment hits sets {SMALL}", "needs a source"),
         ("experiment hits sets --jobs 2 --scheduler tcp://127.0.0.1:1", "--jobs is for this"),
         ("experiment initialization sets --corpus corpus.jsonl --refine", "settings of inference"),
         ("experiment initialization sets --corpus corpus.jsonl --dim 0 --language de", "dim must"),

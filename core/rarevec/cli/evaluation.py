@@ -42,7 +42,7 @@ from rarevec.evaluation.report import (
     hide_and_infer,
 )
 from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
-from rarevec.experiments.design import Design, Experiment
+from rarevec.experiments.design import Design, Experiment, default_sources
 from rarevec.experiments.running import open_executor, run_experiment
 
 _NAME_HELP = (
@@ -193,6 +193,7 @@ def experiment(
     with monitoring() as monitor:
         usual = InferenceSettings(language=options.language)
         settings = flags.settings(usual.method, options, monitor)
+        default = () if flags.no_glossary else default_sources(name, options.language)
         design = Design(
             experiment=name,
             pair_sets=_read_sets(files, options, monitor),
@@ -200,7 +201,7 @@ def experiment(
             corpus=tuple(corpus),
             tokens=tokens,
             vectors=vectors,
-            sources=tuple(flags.sources or ()),
+            sources=tuple(flags.sources or default),
             online=flags.online,
             lexicon=flags.lexicon,
             settings=None if settings == usual else settings,

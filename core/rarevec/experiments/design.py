@@ -8,7 +8,7 @@ from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.evaluation.pairs import PairSet
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.settings import InferenceSettings
-from rarevec.project.inputs import Input
+from rarevec.project.inputs import GLOSSARY, Input
 from rarevec.project.recipe import Recipe
 from rarevec.search.online.source import OnlineOptions
 from rarevec.text.language import get_language
@@ -104,6 +104,11 @@ class Design:
     @property
     def swept(self) -> list[int]:
         return sorted(set(self.values or PAPERS_VALUES[self.experiment]))
+
+
+def default_sources(experiment: Experiment, language: str) -> tuple[Input, ...]:
+    searches = "sources" in CHOICES[experiment]
+    return (GLOSSARY,) if searches and get_language(language).code == "en" else ()
 
 
 @dataclass(frozen=True)
