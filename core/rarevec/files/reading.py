@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 from lxml import etree
-from xopen import xopen
 
 from rarevec.errors import (
     ChoiceError,
@@ -101,6 +100,8 @@ class InputFile:
         stack: ExitStack,
         depth: int = 0,
     ) -> None:
+        from xopen import xopen
+
         self.path = path
         self.options = options
         self.encoding = options.encoding

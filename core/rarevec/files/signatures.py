@@ -4,8 +4,6 @@ import math
 import re
 from enum import StrEnum
 
-from charset_normalizer import from_bytes
-
 
 class Signature(StrEnum):
     """A value completes the sentence "It is …"."""
@@ -104,6 +102,8 @@ def recognise_zip(head: bytes, names: list[str]) -> Signature:
 
 def detect_encoding(head: bytes, language: str) -> str | None:
     """`None` if the first `HEAD_SIZE` bytes of a file are in none of the likely encodings."""
+    from charset_normalizer import from_bytes
+
     matches = from_bytes(
         _whole_characters(head),
         threshold=math.inf,

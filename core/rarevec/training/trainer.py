@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import psutil
-
 from rarevec.corpus.encoded import Corpus, encode_corpus
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.errors import CancelledError, SettingError, bad_setting, is_number, require_type
@@ -220,6 +218,8 @@ def require_memory(vocabulary: Vocabulary, settings: TrainingSettings) -> None:
 
 
 def _available_memory() -> int:
+    import psutil
+
     available: int = psutil.virtual_memory().available
     try:
         return min(available, int(_CONTAINER_LIMIT.read_text()))

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from xopen import xopen
 
 from rarevec.errors import FileError, Problem, as_choice, counted, require_type
 from rarevec.files import cache
@@ -155,6 +154,8 @@ def write_vectors(
             metadata.flush()  # A full disk must show before either file is replaced.
         out: IO[bytes] = stack.enter_context(replacing_file(path))
         if (suffix := path.suffix.lower()) != content_suffix(path):
+            from xopen import xopen
+
             out = stack.enter_context(xopen(out, "wb", threads=0, format=suffix[1:]))
         if format == VectorFormat.GENSIM:
             rows = places if len(places) < len(vectors) else slice(None)
