@@ -146,6 +146,11 @@ def test_a_corpus_that_has_moved_takes_the_place_of_the_lost_one(run, made):
     assert Project.open(made).result("warfarin").fine_tuning.words[0] == "song"
 
 
+def test_sources_that_are_not_searched_are_not_named_as_the_projects(run):
+    assert run("infer otter --project g.rarevec")[0] == 0
+    assert "Its sources are: glossary." in run("update g.rarevec --remove other")[2]
+
+
 def test_a_source_can_be_removed(run, made):
     assert "Its sources are: notes.jsonl" in run("update a.rarevec --remove other")[2]
     assert run("update a.rarevec --remove notes.jsonl")[0] == 0

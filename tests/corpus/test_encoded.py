@@ -60,6 +60,11 @@ def test_a_word_is_counted_however_it_is_typed(write):
     assert list(map(corpus.count, typed)) == [1, 1, 1, 1, 2, 1, 0]
 
 
+def test_a_possessive_has_the_count_of_its_word(write):
+    corpus = read_corpus(write("a.txt", "The otter's holt. An otter."))
+    assert [corpus.count(word) for word in ("Otter’s", "otter holt", "heron's")] == [2, 0, 0]
+
+
 def test_chinese_is_counted_in_either_script_or_pointed_out(write, monitor):
     path = write("a.txt", "我们学习。我們學習。")
     corpus = read_corpus(path, options=ReadOptions(language="zh"))

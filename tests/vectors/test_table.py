@@ -114,7 +114,13 @@ def test_look_up_keeps_the_case_across_unicode_forms():
         assert list(map(vectors.find, asked)) == [1, 0, 2, 3]
 
 
-def test_the_other_chinese_script_is_the_last_resort():
+def test_turkish_capitals_find_their_word_and_merge_into_its_row():
+    base = Vectors(["ışık", "bit", "bıt"], np.eye(3))
+    assert [base.find(word) for word in ("IŞIK", "Işık", "BIT", "isik")] == [0, 0, 1, None]
+    assert Overlay(base, {"IŞIK": [1, 1, 1]}).merged().words == base.words
+
+
+def test_the_other_chinese_script_comes_after_the_words_own():
     vectors = numbered("学习", "電腦", "後", "后", "T細胞")
     asked = ["學習", "电脑", "後", "后", "t细胞", "水獺"]
     assert list(map(vectors.find, asked)) == [0, 1, 2, 3, 4, None]

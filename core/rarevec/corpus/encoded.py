@@ -80,8 +80,11 @@ class Corpus:
 
     def count(self, word: str) -> int:
         """How often `word` occurs as a token, however written. A phrase's token has `_`."""
-        token = get_language(self.files.options.language).normalise(underscored(word))
-        return 0 if (at := self._ids.row(token)) is None else int(self.counts[at])
+        language, joined = get_language(self.files.options.language), underscored(word)
+        at = self._ids.row(language.normalise(joined))
+        if at is None and len(tokens := language.tokenize(joined)) == 1:  # Such as a possessive.
+            at = self._ids.row(tokens[0])
+        return 0 if at is None else int(self.counts[at])
 
     def read_ids(self, start: int, stop: int) -> Ids:
         """Ids `start` to `stop`, with -1 for a line end and for each place outside the corpus."""

@@ -177,8 +177,6 @@ class _WordTask:
             monitor.warn("The definition changes nothing, because the base has none of its words.")
         self.word, self.edits = word, replace(edits, added_words=kept)
         self._inferrer, self._monitor, self._row = inferrer, monitor, base.find(word)
-        if self._row is None:  # Turkish capitals have lower-case letters of their own.
-            self._row = base.find(inferrer._language.normalise(word))
         self._failures: list[str] = []
         self._hits: list[paper.ReadHit] = []
         self._related: list[paper.RelatedWord] = []
@@ -309,6 +307,8 @@ def _by_clues(
             reason = f"There is no evidence without {' or '.join(sorted(excluded))}."
         elif inferrer.settings.method == Method.SPELLING:
             reason = "No word of the base is spelled anything like it."
+        elif inferrer.settings.method == Method.CONTEXT:
+            reason = task.why_no_evidence("stands near it in a passage and that the base has")
         else:
             reason = task.why_no_evidence("the base has")
         return task.result(estimate, reason, method().fit.failures)

@@ -228,7 +228,7 @@ class ProjectState:
             each for each in sources if name == each.name or Path(name).absolute() == each.path
         ]
         if not found:
-            names = ", ".join(each.name for each in sources) or "none"
+            names = ", ".join(each.name for each in sources if each.is_used) or "none"
             raise SettingError(f"The project has no source “{name}”. Its sources are: {names}.")
         self.set_recipe(self.recipe.without_source(found[0].key))
 

@@ -9,7 +9,15 @@ from importlib import resources
 import regex
 
 from rarevec.errors import SettingError
-from rarevec.text.words import HAN_RUN, JOINT, fold, join_broken_words, simplified, tokenize
+from rarevec.text.words import (
+    HAN_RUN,
+    JOINT,
+    fold,
+    join_broken_words,
+    simplified,
+    tokenize,
+    with_dotless_i,
+)
 
 _WRITTEN_IN_HAN = ("zh", "ja", "ko")
 _WITH_DOTLESS_I = ("tr", "az")
@@ -88,7 +96,7 @@ def _split_elisions(elision: regex.Pattern[str], text: str) -> str:
 
 
 def _lower_dotless_i(text: str) -> str:
-    return join_broken_words(text).replace("I\u0307", "İ").replace("I", "ı")
+    return with_dotless_i(join_broken_words(text))
 
 
 def _normalise_turkish(word: str) -> str:

@@ -77,6 +77,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _OPTIONAL.sub("", plain).lower())
 
 
+def with_dotless_i(text: str) -> str:
+    """In Turkish, `I` is the capital of `ı`."""
+    return text.replace("I\u0307", "İ").replace("I", "ı")
+
+
 def join_broken_words(text: str) -> str:
     """A soft hyphen at the end of a line says that the word goes on."""
     return _BROKEN_WORD.sub("", text) if "\u00ad" in text else text

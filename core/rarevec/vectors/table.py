@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rarevec.errors import require_at_least, require_type
 from rarevec.text.word_index import WordIndex
-from rarevec.text.words import fold, simplified, underscored
+from rarevec.text.words import fold, simplified, underscored, with_dotless_i
 from rarevec.vectors.arrays import Floats, Longs, cosine, lengths, top, unit
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class Vectors:
         """The row of `word`, by the first of these spellings that the table has.
 
         As typed; with `_` for spaces; in the other Unicode form; in another case; in the other
-        Chinese script.
+        Chinese script; with `I` as the capital of Turkish `ı`.
         """
         if (row := self._index.row(word)) is not None:
             return row
@@ -108,7 +108,9 @@ class Vectors:
         for spelling in (joined,) if joined.isascii() else _unicode_forms(joined):
             if (row := self._index.row(spelling)) is not None:
                 return row
-        return self.find_folded(fold(joined))
+        if (row := self.find_folded(fold(joined))) is None and "I" in joined:
+            return self.find_folded(fold(with_dotless_i(joined)))
+        return row
 
     def find_folded(self, folded: str) -> int | None:
         """`find`, quicker, for a word that is already `folded`: in lower case, without spaces."""
