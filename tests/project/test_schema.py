@@ -15,12 +15,12 @@ def present_schema():
     """As JSON Schema, without the docstrings, which are free to change."""
 
     def bare(value):
-        if isinstance(value, dict):
-            is_prose = {
-                key: isinstance(value[key], str) for key in ("description", "title") if key in value
-            }
-            return {key: bare(each) for key, each in value.items() if not is_prose.get(key)}
-        return sorted(value) if isinstance(value, frozenset) else value
+        if not isinstance(value, dict):
+            return value
+        if value.get("uniqueItems") and value.get("default"):
+            value["default"] = sorted(value["default"])  # A set's order follows the hash seed.
+        prose = [key for key in ("description", "title") if isinstance(value.get(key), str)]
+        return {key: bare(each) for key, each in value.items() if key not in prose}
 
     def other(kind):
         return {"type": "string" if kind is Path else "object"}
