@@ -1,6 +1,6 @@
 """The README's figures: `rarevec infer` with no option, beside fastText and a sentence encoder.
 
-fastText takes about half an hour of one core. The encoder needs torch and transformers.
+fastText takes about 40 minutes of one core. The encoder needs torch and transformers.
 """
 
 import subprocess
