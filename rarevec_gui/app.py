@@ -70,6 +70,7 @@ def _self_test(window: "MainWindow") -> int:
         print(f"The self-test failed. {error}", file=sys.stderr)
         return 1
     finally:
+        sys.excepthook = sys.__excepthook__  # Any other error belongs in the terminal.
         window.workspace.close()
         window.workspace.preferences.flush()
     print("The self-test passed.")

@@ -200,6 +200,7 @@ class Jobs(QObject):
         self.pool.setMaxThreadCount(_THREADS)
         self.pulse = Pulse(self)
         self._lanes: list[Lane] = []
+        self._waiting_calls = 0
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -209,6 +210,11 @@ class Jobs(QObject):
     @property
     def shown(self) -> list[Job]:
         return [job for job in self.running if not job.lane.quiet]
+
+    @property
+    def is_idle(self) -> bool:
+        """No job runs, and no call waits for one. Such a call may start the next job."""
+        return not (self.running or self._waiting_calls)
 
     def new_lane(self, *, quiet: bool = False) -> Lane:
         lane = Lane(self, quiet)
@@ -220,11 +226,14 @@ class Jobs(QObject):
 
     def when_idle(self, lanes: Sequence[Lane], call: Call) -> None:
         """Call `call` as soon as none of `lanes` has a job, which may be at once."""
+
+        def again() -> None:
+            self._waiting_calls -= 1
+            self.when_idle(lanes, call)
+
         if busy := next((lane for lane in lanes if lane.current), None):
-            again, once = (
-                partial(self.when_idle, lanes, call),
-                Qt.ConnectionType.SingleShotConnection,
-            )
+            self._waiting_calls += 1
+            once = Qt.ConnectionType.SingleShotConnection
             busy.changed.connect(partial(self.posted.emit, again), once)
         else:
             call()

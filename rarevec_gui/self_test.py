@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QCoreApplication, QEventLoop
+from PySide6.QtCore import QCoreApplication, QThread
 
 from rarevec import RareVecError, TrainingSettings, VectorFormat, read_vectors
 from rarevec.project.storage import SUFFIX
@@ -67,9 +67,9 @@ def _infer_and_export(window: MainWindow) -> None:
 
 
 def _finish_jobs(workspace: Workspace) -> None:
-    while workspace.jobs.running:
-        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        QCoreApplication.processEvents()  # The end of one job may post the start of the next.
+    while not workspace.jobs.is_idle:
+        QThread.msleep(1)
+        QCoreApplication.processEvents()
     for notice in workspace.notices.items:
         if notice.level == Level.ERROR:
             raise RareVecError(notice.text)

@@ -29,10 +29,10 @@ class User:
 
     def wait(self):
         def is_idle():
-            # The end of a job may post a call, which posts the start of the next.
+            # A posted call may post the start of a job.
             for _ in range(4):
                 QApplication.processEvents()
-                if self.window.workspace.jobs.running:
+                if not self.window.workspace.jobs.is_idle:
                     return False
             return True
 

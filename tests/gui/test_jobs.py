@@ -48,6 +48,16 @@ def test_cancelling_a_stream_keeps_what_had_arrived(lane, qtbot, gate):
     assert results == [1]
 
 
+def test_jobs_are_not_idle_between_a_job_and_the_call_that_waits_for_it(lane, qtbot):
+    jobs, seen = lane.jobs, []
+    qtbot.waitUntil(lambda: jobs.is_idle)
+    lane.submit("First", lambda _: None, lambda _: None)
+    jobs.when_idle([lane], lambda: seen.append("called"))
+    lane.changed.connect(lambda: seen.append((jobs.running, jobs.is_idle)))
+    qtbot.waitUntil(lambda: jobs.is_idle)
+    assert seen == [([], False), "called"]
+
+
 def test_an_unexpected_error_is_logged_and_shown_and_the_lane_goes_on(lane, user, caplog):
     results = []
     lane.submit("", lambda _: 1 / 0, results.append)
