@@ -52,7 +52,7 @@ class Driver:
             assert time.monotonic() < deadline
             time.sleep(0.0005)
             QApplication.processEvents()
-            is_still = self.hold.is_holding or not self.workspace.jobs.running
+            is_still = self.hold.is_holding or self.workspace.jobs.is_idle
             quiet_turns = quiet_turns + 1 if is_still else 0
 
     def carry_out(self, start):
