@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from rarevec import Monitor
 from rarevec.project.contents import SavedProject
+from rarevec.project.opening import restore_project
 from rarevec.project.references import Reference, locate
 from rarevec.project.state import ProjectState
 from rarevec.project.storage import SUFFIX, read_project
@@ -31,7 +32,7 @@ class ProjectCommands:
         workspace.autosave.recovery_wanted.connect(self._recover)
 
     def new(self) -> None:
-        build = partial(ProjectState.restore, SavedProject(), {})
+        build = partial(restore_project, SavedProject(), {})
 
         def start() -> None:
             self._session.opening.start_over()
@@ -233,9 +234,7 @@ class _Opening:
 
     def _ask_about_network(self, *, trust_pickle: bool) -> None:
         def build(monitor: Monitor, *, online: bool) -> ProjectState:
-            state = ProjectState.restore(
-                self.saved, self.places, monitor, trust_pickle=trust_pickle
-            )
+            state = restore_project(self.saved, self.places, monitor, trust_pickle=trust_pickle)
             if not online:
                 state.stay_offline()
             if self.was_located:

@@ -12,9 +12,9 @@ from rarevec import OnlineOptions, ReadOptions, SettingError, download
 from rarevec.downloads.catalogue import Item, ItemKind, catalogue
 from rarevec.project.file_kinds import FileKind
 from rarevec.project.inputs import DEFAULT_SOURCES, WORDNET, Input, InputKind
+from rarevec.project.opening import describe_changes
 from rarevec.project.recipe import Recipe
 from rarevec.project.references import ContentCache
-from rarevec.project.state import describe_changes
 from rarevec.search.choosing import open_service
 from rarevec_gui.jobs import Job, Jobs
 from rarevec_gui.preferences import Preferences

@@ -9,7 +9,7 @@ from rarevec.downloads.catalogue import catalogue
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.file_kinds import FileKind
-from rarevec.project.state import EARLIER_STARTER_NOTE
+from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.benchmarks import Benchmarks

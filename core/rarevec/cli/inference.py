@@ -36,6 +36,7 @@ from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.project.contents import Setup
 from rarevec.project.inputs import GLOSSARY, Input, InputKind
+from rarevec.project.opening import open_project
 from rarevec.project.recipe import Recipe, joined_edits
 from rarevec.project.state import ProjectState
 
@@ -175,7 +176,7 @@ def _open_project(
         recipe = with_base_loaded(recipe, monitor).checked(monitor)
         recipe.require_all(monitor)
         return ProjectState(Setup(recipe=recipe))
-    state = ProjectState.open(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
+    state = open_project(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
     state.extend(recipe, named, monitor)
     return state
 

@@ -28,6 +28,7 @@ from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import SettingError, counted
 from rarevec.project.inputs import Input
+from rarevec.project.opening import open_project
 from rarevec.project.state import ProjectState
 
 _WORDS_NAMED = 10
@@ -69,7 +70,7 @@ def update(
     outputs = Outputs(out, format, merge, report, project)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
-        state = ProjectState.open(project, monitor, asking, trust_pickle=trust_pickle)
+        state = open_project(project, monitor, asking, trust_pickle=trust_pickle)
         outputs.check([*(add or ()), *state.setup.files])
         options = ReadOptions(
             language=language or state.recipe.settings.language,

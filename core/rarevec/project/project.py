@@ -14,6 +14,7 @@ from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
 from rarevec.project.inputs import Input
+from rarevec.project.opening import open_project
 from rarevec.project.recipe import PROJECT_SETTINGS, Recipe
 from rarevec.project.report import Change, check_report_name
 from rarevec.project.state import ProjectState
@@ -90,7 +91,7 @@ class Project:
             monitor: Is warned of files that have changed or are lost.
         """
         project, online = cls.__new__(cls), online or OnlineOptions(offline=True)
-        project._state = ProjectState.open(
+        project._state = open_project(
             Path(path), monitor or Monitor(), online, trust_pickle=trust_pickle
         )
         project._changes = None
