@@ -40,14 +40,17 @@ class Data:
 
     def lines(self, tokens: int | None, *names: str) -> Iterator[list[str]]:
         """The lines of the corpora (by default, Wikipedia articles), up to `tokens` tokens."""
-        files = CorpusFiles.find(map(self.corpus, names or ["enwiki-articles"]))
-        for _, document in files.documents("", Monitor()):
-            for line in filter(None, map(tokenize, document.text.splitlines())):
-                yield line
-                if tokens and (tokens := tokens - len(line)) <= 0:
-                    return
+        for line in token_lines(map(self.corpus, names or ["enwiki-articles"])):
+            yield line
+            if tokens and (tokens := tokens - len(line)) <= 0:
+                return
         if tokens:
             raise SystemExit(f"The corpora are {tokens:,} tokens too short.")
+
+
+def token_lines(paths: Iterable[Path]) -> Iterator[list[str]]:
+    for _, document in CorpusFiles.find(paths).documents("", Monitor(on_warning=print)):
+        yield from filter(None, map(tokenize, document.text.splitlines()))
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

@@ -112,7 +112,8 @@ class ExportDialog(QDialog):
         self.evidence = QRadioButton("The evidence, as a table for a spreadsheet")
         self.listed.setEnabled(ready > 0)
         self.evidence.setEnabled(inferred > 0)
-        (self.listed if ready else self.merged).setChecked(True)
+        is_adapted = bool(workspace.project.recipe.adapted)
+        (self.listed if ready and not is_adapted else self.merged).setChecked(True)
         self.format = drop_down("Format")
         self._help = Label(role="muted")
 

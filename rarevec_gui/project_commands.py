@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from rarevec import Monitor
-from rarevec.project.contents import SavedProject
+from rarevec.project.contents import ADAPTING_SETUP, SavedProject
 from rarevec.project.opening import restore_project
 from rarevec.project.references import Reference, locate
 from rarevec.project.state import ProjectState
@@ -32,7 +32,7 @@ class ProjectCommands:
         workspace.autosave.recovery_wanted.connect(self._recover)
 
     def new(self) -> None:
-        build = partial(restore_project, SavedProject(), {})
+        build = partial(restore_project, SavedProject(setup=ADAPTING_SETUP), {})
 
         def start() -> None:
             self._session.opening.start_over()

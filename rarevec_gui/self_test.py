@@ -55,7 +55,7 @@ def _infer_and_export(window: MainWindow) -> None:
     window.corpus.go_on.click()
     _finish_jobs(workspace)
     fused = [each.word for each in workspace.words.entries.inferences if each.confidence]
-    if len(fused) != _MISSING_WORDS:
+    if sum(word not in (workspace.base.vectors or ()) for word in fused) != _MISSING_WORDS:
         raise RareVecError("Not every missing word was inferred by the fused method.")
 
     with TemporaryDirectory() as folder:

@@ -181,8 +181,7 @@ class MainWindow(QMainWindow):
 
     def _infer_or_go_on(self) -> None:
         self._go_on()
-        if not self.workspace.needs_base:
-            self.words.infer.click()
+        (self.train.start if self.workspace.needs_base else self.words.infer).click()
 
     def _show_opened(self, kind: FileKind) -> None:
         pages = {

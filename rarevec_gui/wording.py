@@ -11,9 +11,10 @@ from rarevec.project.file_kinds import FileKind
 from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
-    "RareVec hid words of the base and inferred them. The expected cosine is how near those with "
-    "such evidence came to their true vectors (1 is exact). High is the best third of them, and "
-    "low the worst. Your edits do not count towards it."
+    "RareVec hid words of the base and inferred them. With such evidence, the true vector was "
+    "among the nearest thousandth of the base at least 3 times in 4 for high, at least 2 times in "
+    "5 for medium, and less often for low. The expected cosine is how near they came (1 is exact). "
+    "Your edits do not count towards it."
 )
 
 ENCODINGS = (

@@ -26,10 +26,11 @@ from rarevec.inference.missing import MissingWord, missing_words
 from rarevec.inference.model import load_starter
 from rarevec.inference.paper import FineTuning, Move, ReadHit, RelatedWord
 from rarevec.inference.result import Confidence, Inference, Share, Status, overlay
-from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method
+from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Meaning, Method
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor, Progress
+from rarevec.project.adapting import adapt
 from rarevec.project.project import Project
 from rarevec.project.report import Change
 from rarevec.search.choosing import open_source
@@ -66,6 +67,7 @@ __all__ = [
     "Inferrer",
     "Init",
     "Lexicon",
+    "Meaning",
     "Method",
     "MissingWord",
     "Monitor",
@@ -94,6 +96,7 @@ __all__ = [
     "VectorFormat",
     "Vectors",
     "Weighting",
+    "adapt",
     "build_index",
     "download",
     "evaluate",

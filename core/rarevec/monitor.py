@@ -97,10 +97,11 @@ class Monitor:
 
     def check(self) -> None:
         """Wait here while paused, and raise `CancelledError` once cancelled."""
-        arrived = time.perf_counter()
-        with self._changed:
-            self._changed.wait_for(lambda: self._cancelled or not self._paused)
-        self._started += time.perf_counter() - arrived
+        if self._paused:
+            arrived = time.perf_counter()
+            with self._changed:
+                self._changed.wait_for(lambda: self._cancelled or not self._paused)
+            self._started += time.perf_counter() - arrived
         if self._cancelled:
             raise CancelledError
 
@@ -163,7 +164,8 @@ class Monitor:
 class Memo:
     """Makes each value once. A thread that needs one that is being made waits, cancellably."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, only_latest: bool = False) -> None:
+        self._only_latest = only_latest
         self._values: dict[object, Any] = {}
         self._locks: dict[object, threading.Lock] = {}
 
@@ -178,9 +180,12 @@ class Memo:
         while not lock.acquire(timeout=0.05):
             monitor.check()
         try:
-            value: Item = self._values[key] if key in self._values else make()
+            values = self._values
+            if self._only_latest and key not in values:
+                values = self._values = {}
+            value: Item = values[key] if key in values else make()
             if keep(value):
-                self._values[key] = value
+                values[key] = value
             return value
         finally:
             lock.release()

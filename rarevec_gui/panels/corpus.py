@@ -19,6 +19,7 @@ from rarevec_gui.panels.vocabulary import VocabularyView
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.survey import Missing
+from rarevec_gui.state.words import main_action
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import application_icon
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
@@ -54,12 +55,13 @@ class CorpusPanel(QWidget):
         self.remove = Button("Remove", self._remove, "Take it off the list. The file is kept.")
         self._read_again = Button("Read again", self._read_selected, "After the file has changed")
         self.go_on = Button("", go_on, primary=True)
+        self.fetch = Button("", workspace.fetch_base, "Download them, and adapt them to this text")
         self.advice = Label(wrap=True)
         self.welcome = Welcome(workspace, commands)
         self.vocabulary = VocabularyView(workspace)
         self.preview = PreviewView(workspace)
         self.tabs = tabbed({"Vocabulary": self.vocabulary, "Preview": self.preview}, (0, 10, 0, 0))
-        footer = row(self.advice, self.go_on, grow=self.advice)
+        footer = row(self.advice, self.fetch, self.go_on, grow=self.advice)
         self._content = boxed(column(self.table, self.tabs, footer, grow=self.tabs))
         self._body = QStackedWidget()
         self._body.addWidget(self.welcome)
@@ -79,7 +81,8 @@ class CorpusPanel(QWidget):
         self.table.selection_changed.connect(self._choose_entry)
         redraw_on(self._refresh, corpora.changed, workspace.survey.entry_changed)
         words, missing = workspace.words, workspace.missing
-        for signal in (words.updated, missing.changed, words.listed, words.lane.changed):
+        changes = (words.updated, missing.changed, words.listed, words.lane.changed)
+        for signal in (*changes, workspace.downloads.changed):
             signal.connect(self._refresh_next_step)
 
     def _columns(self) -> list[Column[CorpusEntry]]:
@@ -138,13 +141,26 @@ class CorpusPanel(QWidget):
 
     def _refresh_next_step(self) -> None:
         workspace = self._workspace
+        offered, words = workspace.offered_base, workspace.words
+        self.fetch.setVisible(offered is not None)
+        if offered:
+            size = (
+                ""
+                if workspace.downloads.is_here(offered)
+                else f" ({offered.megabytes / 1000:.1f} GB)"
+            )
+            self.fetch.setText(f"Use fastText's vectors{size}")
+            self.fetch.setEnabled(not workspace.downloads.job_of(offered))
         if workspace.needs_base:
-            why = "The starter model knows only English. " if workspace.base.is_starter else ""
-            self.go_on.setText("Next: train")
-            self.advice.setText(f"{why}Train vectors on this text, or drop vectors that you have.")
+            language = get_language(workspace.project.recipe.settings.language).name
+            why = f"The text is {language}, and the starter model knows only English. "
+            self.go_on.setText("Train on this text")
+            self.advice.setText(
+                f"{why if workspace.base.is_starter else ''}Train vectors on this text, "
+                f"{'get large ready-made ones, ' if offered else ''}or drop vectors that you have."
+            )
             return
-        pending = 0 if workspace.words.lane.current else workspace.words.pending
-        self.go_on.setText(f"Infer {counted(pending, 'word')}" if pending else "Next: words")
+        self.go_on.setText(main_action(words) or "Next: words")
         self.advice.setText(_describe_missing(workspace.missing))
 
 
@@ -153,15 +169,16 @@ def _describe_missing(missing: Missing) -> str:
         if missing.lane.current:
             return "Looking for the words that the base lacks…"
         return "Evidence for your words comes from each ticked source."
-    if not found.weak:
-        return "The base knows all the words of your sources."
-    barely = len(found.weak) - len(found.lacking)
-    told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources"
+    often = f" that are used {found.min_count} times or more" if found.min_count > 1 else ""
+    if not missing.total:
+        return f"The base knows all the words of your sources{often}."
+    barely = missing.total - len(found.lacking)
+    told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources{often}"
     told += f", and barely knows {barely:,} more." if barely else "."
     listed = min(missing.limit, missing.total)
     if not listed:
         return told
-    if listed < len(found.weak):
+    if listed < missing.total:
         return f"{told} The Words page lists the {listed:,} most used."
     return f"{told} The Words page lists them."
 

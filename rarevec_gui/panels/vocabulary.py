@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from rarevec.corpus.encoded import Context
+from rarevec.corpus.written import Quotation
 from rarevec.errors import counted
 from rarevec.inference.missing import Coverage, Familiarity
 from rarevec_gui.plots.charts import RankFrequencyPlot
@@ -22,10 +22,10 @@ _IN_THE_BASE = {
     Familiarity.MISSING: "missing",
     Familiarity.NUMBER: "missing number",
 }
-_CONTEXT_COLUMNS: list[Column[Context]] = [
-    Column("Before", lambda use: use.before, stretch=True, tooltip=" ".join),
-    Column("Word", lambda use: use.word, tooltip=" ".join),
-    Column("After", lambda use: use.after, stretch=True, tooltip=" ".join),
+_CONTEXT_COLUMNS: list[Column[Quotation]] = [
+    Column("Before", lambda use: use.before.rstrip(), stretch=True, tooltip=lambda use: use.text),
+    Column("Word", lambda use: use.word, tooltip=lambda use: use.text),
+    Column("After", lambda use: use.after.lstrip(), stretch=True, tooltip=lambda use: use.text),
 ]
 _RARE_HELP = (
     "A word that occurs at most θ times is rare. Training describes such a word by the words "

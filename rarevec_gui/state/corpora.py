@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
-from rarevec.corpus.files import Preview, preview
+from rarevec.corpus.files import CorpusFiles, Preview, in_recognised_language, preview
 from rarevec.project.inputs import Input, InputKind
 from rarevec.project.references import fingerprint_or_none
 from rarevec.project.report import count_uses
@@ -94,6 +94,8 @@ class Corpora(QObject):
             source = earlier or Input.corpus(path, options)
             if source.kind != InputKind.INDEX:
                 source = replace(source, kind=InputKind.CORPUS, lists_words=True)
+            if source.kind == InputKind.CORPUS and not earlier and options.language == "en":
+                source = replace(source, options=_recognised(source))
             content = fingerprint_or_none(path, monitor) or ""
             return replace(source, name=name or source.name, content=content), _preview(source)
 
@@ -127,15 +129,14 @@ class Corpora(QObject):
 
     def _add(self, source: Input, seen: Preview | None) -> None:
         text = " ".join(document.text for document in seen.documents) if seen else ""
-        is_chinese = get_language(source.options.language).misses_chinese(text)
-        if is_chinese:
+        if get_language(source.options.language).misses_chinese(text):  # Even in a short list.
             source = replace(source, options=replace(source.options, language="zh"))
         if entry := self.find(Path(source.key)):
             entry.source = source
             self._read(entry)
         recipe = self._project.recipe.with_source(source)
         self._project.change(recipe=replace(recipe, absent=recipe.absent - {source.key}))
-        if is_chinese:
+        if source.options.language != self.options.language:
             self._follow_languages()
         self.added.emit(self.find(Path(source.key)))
 
@@ -207,6 +208,12 @@ class Corpora(QObject):
         if problem.choices:
             entry.choices[problem.settings[0]] = problem.choices
         self._announce()
+
+
+def _recognised(source: Input) -> ReadOptions:
+    with suppress(RareVecError):  # Reading the whole will say what is wrong.
+        return in_recognised_language(CorpusFiles.find(source.key, source.options)).options
+    return source.options
 
 
 def _preview(source: Input) -> Preview | None:

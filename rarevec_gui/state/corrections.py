@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Evidence, Hit, SettingError
+from rarevec import Edits, Evidence, Hit, Meaning, SettingError
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.recipe import joined_edits
@@ -43,13 +43,16 @@ class Corrections:
         return self.words.selected.edits if self.words.selected else Edits()
 
     def use_hit(self, hit: Hit, used: bool) -> None:
-        self._use("excluded_hits", hit, _quoted(hit.title), used)
+        self._use("excluded_hits", hit, _quoted(hit.title or hit.snippet), used)
 
     def use_word(self, word: str, used: bool) -> None:
         self._use("excluded_words", word, _quoted(word), used)
 
     def use_evidence(self, evidence: Evidence, used: bool) -> None:
         self._use("excluded_evidence", evidence, evidence, used)
+
+    def choose_meaning(self, meaning: Meaning) -> None:
+        self._apply(f"the {meaning}'s meaning", replace(self.edits, meaning=meaning))
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rarevec import Inference, InferenceSettings, Method
-from rarevec.inference.neighbours import Neighbourhood, neighbourhood
+from rarevec.inference.neighbours import Nearest, nearest_words
 from rarevec.inference.paper import Replay
 from rarevec.project.inspection import Opinion, is_fitted, opinions, replay, similarity
 from rarevec.project.word_list import WordResult
@@ -16,7 +16,6 @@ from rarevec_gui.state.words import Words
 _SLOWEST_MOVE_MS = 400
 _FASTEST_MOVE_MS = 30
 _WHOLE_REPLAY_MS = 10_000
-_NEAREST = 10
 
 
 class Playback(QObject):
@@ -95,11 +94,12 @@ class Inspection(QObject):
         self._replaying = jobs.new_lane(quiet=True)
         self.result: WordResult | None = None
         self._settings = self._project.recipe.settings
-        self.nearest: list[str] = []
+        self.nearest, self.nearest_in_base = Nearest()
         self.trial: InferenceSettings | None = None
         """Another n, K or Δ to replay with, which changes no result until it is adopted."""
         self.playback = Playback(self)
         words.selection_changed.connect(self._follow_selection)
+        words.lane.changed.connect(self._follow_batch)
         self._project.changed.connect(self._end_trial)
 
     @property
@@ -145,22 +145,35 @@ class Inspection(QObject):
         entry = self._words.selected
         if (result := entry.result if entry else None) is self.result:
             return
-        self.result, inference = result, result and result.inference
-        self._set_nearest(None)
+        self.result = result
+        self._set_nearest(Nearest())
         self.changed.emit()
         self._replay()
         self._finding.cancel()
-        if inference and (base := self._project.recipe.base.vectors):
-            self._finding.submit(
-                "Finding neighbours",
-                lambda _: neighbourhood(inference, base, _NEAREST),
-                self._set_nearest,
-            )
+        self._find_nearest()
+
+    def _find_nearest(self) -> None:
+        inference, recipe = self.inference, self._project.recipe
+        if inference and (base := recipe.base.vectors):
+            others = self._words.entries.inferences if recipe.adapted else []
+            find = partial(nearest_words, inference, base, others)
+            self._finding.submit("Finding neighbours", lambda _: find(), self._set_nearest)
+
+    def _follow_batch(self) -> None:
+        """An adapted word's nearest are often among the words that came after it."""
+        if self._project.recipe.adapted and not self._words.lane.current:
+            self._finding.cancel()
+            self._find_nearest()
 
     def _replay(self) -> None:
         self._replaying.cancel()
         result, trial, base = self.result, self.trial, self._project.recipe.base.vectors
-        if not (result and result.inference.fine_tuning):
+        if not (
+            result
+            and (
+                result.inference.fine_tuning or result.inference.related or result.edits.added_words
+            )
+        ):
             self.playback.load(None)
             return
 
@@ -169,8 +182,8 @@ class Inspection(QObject):
             "Replaying", lambda _: replay(result, trial, base), self.playback.load
         )
 
-    def _set_nearest(self, found: Neighbourhood | None) -> None:
-        self.nearest = [word for word, _ in found.nearest] if found else []
+    def _set_nearest(self, found: Nearest) -> None:
+        self.nearest, self.nearest_in_base = found
         self.nearest_changed.emit()
 
 

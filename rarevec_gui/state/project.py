@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, ReadOptions, Vectors
-from rarevec.project.contents import Setup
+from rarevec.project.contents import ADAPTING_SETUP, Setup
 from rarevec.project.inputs import Base
 from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
@@ -30,7 +30,7 @@ class QtProject(QObject):
         super().__init__(jobs)
         self._jobs = jobs
         self._freeing = jobs.new_lane(quiet=True)
-        self.state = ProjectState()
+        self.state = ProjectState(ADAPTING_SETUP)
 
     @property
     def setup(self) -> Setup:

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Vectors
-from rarevec.corpus.encoded import Context, contexts
+from rarevec.corpus.encoded import quote_uses
+from rarevec.corpus.written import Quotation
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
 from rarevec.project.word_list import Suggestions
 from rarevec.text.language import get_language
@@ -50,7 +51,7 @@ class Survey(QObject):
         self.text = ""
         self.ids: list[int] = []
         self.word_id: int | None = None
-        self.contexts: list[Context] = []
+        self.contexts: list[Quotation] = []
         corpora.added.connect(self.select)
         corpora.changed.connect(self._follow_corpora)
         project.changed.connect(self._follow_theta)
@@ -69,7 +70,7 @@ class Survey(QObject):
         self._finding.cancel()
         self.word_id = word_id
         if self.coverage and word_id is not None:
-            find = partial(contexts, self.coverage.corpus, word_id)
+            find = partial(quote_uses, self.coverage.corpus, word_id)
             self._finding.submit("Finding the word's uses", find, self._set_contexts)
         else:
             self._set_contexts([])
@@ -121,7 +122,7 @@ class Survey(QObject):
         self.show_uses(ids[0] if ids else None)
         self.listed.emit()
 
-    def _set_contexts(self, found: list[Context]) -> None:
+    def _set_contexts(self, found: list[Quotation]) -> None:
         self.contexts = found
         self.contexts_changed.emit()
 
@@ -136,7 +137,7 @@ class Missing(QObject):
         self._project = project
         self._corpora = corpora
         self._words = words
-        self._compared: tuple[Vectors, list[Corpus], int] | None = None
+        self._compared: tuple[Vectors, list[Corpus], int | None] | None = None
         self._listed_with = self._choice
         self._opened_with: object = None
         """A saved list stays as it is until the user changes what it was chosen by."""
@@ -161,7 +162,7 @@ class Missing(QObject):
 
     @property
     def _choice(self) -> tuple[int | None, bool]:
-        return self._project.setup.most_suggested, self._project.recipe.settings.refine
+        return self._project.setup.most_suggested, self._project.recipe.lists_barely_known
 
     @property
     def _basis(self) -> object:

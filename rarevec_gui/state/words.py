@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Edits, Monitor, ReadOptions, read_words
+from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.word_list import (
     OUT_OF_DATE,
@@ -63,6 +64,7 @@ class Words(QObject):
         self.draft: Draft | None = None
         self._last_added = _NONE
         self._awaits_base = False
+        self._adapted_with = ""
         self._recipe = project.recipe
         self._news = Throttle(self, _ANNOUNCE_MS, self.updated.emit)
         self.lane.changed.connect(self._announce_early)
@@ -81,6 +83,13 @@ class Words(QObject):
     @property
     def pending(self) -> int:
         return int(np.count_nonzero(self.entries.pending(self.project.recipe)))
+
+    @property
+    def can_adapt(self) -> bool:
+        """A corpus with no new word may still use known ones in other meanings."""
+        recipe = self.project.recipe
+        is_due = self.pending > 0 or self._adapted_with != recipe.fingerprint
+        return bool(recipe.adapted) and is_due and not self.lane.current
 
     def is_stale(self, entry: WordEntry) -> bool:
         return self.entries.label(entry.word, self.project.recipe) == OUT_OF_DATE
@@ -146,10 +155,33 @@ class Words(QObject):
         self.drafted.emit()
 
     def infer_pending(self) -> None:
+        """Adapting first lists the known words that it changes."""
+        recipe = self.project.recipe
+        self.lane.start_over()
+        if not (recipe.adapted and self.project.has_base):
+            self._infer_pending()
+            return
+
+        def finish(changed: list[str]) -> None:
+            self._register(changed, len(changed), list_first)
+
+        def list_first(numbers: Longs) -> None:
+            self._adapted_with = recipe.fingerprint
+            self.entries.suggest_first(numbers)
+            is_chosen = self.selected and (self.selected.result or not self.selected.suggested)
+            self._show_list(_NONE if is_chosen else numbers)
+            self._infer_pending()
+
+        self.lane.submit(
+            "Learning from the corpus",
+            lambda monitor: recipe.open_adapter(monitor).changed_words(),
+            finish,
+        )
+
+    def _infer_pending(self) -> None:
         """Start with the word that the user is looking at."""
         numbers = self.entries.in_order(self.entries.pending(self.project.recipe))
         is_first = numbers == self.entries.numbers.get(self.project.state.selected, -1)
-        self.lane.start_over()
         self._infer(np.concatenate([numbers[is_first], numbers[~is_first]]), self.lane)
 
     def infer(self, numbers: Longs) -> None:
@@ -202,6 +234,7 @@ class Words(QObject):
 
     def _show_project(self) -> None:
         self.draft, self._last_added, self._recipe = None, _NONE, self.project.recipe
+        self._adapted_with = self._recipe.fingerprint if self.entries else ""
         self._show_list(_NONE if self.selected else self.entries.in_order(self.entries.listed)[:1])
         self.updated.emit()
 
@@ -238,6 +271,14 @@ class Words(QObject):
         has_same_sources = result and result.provenance.sources == recipe.provenance.sources
         if has_same_sources and recipe.settings != before.settings:
             self.infer_selected()
+
+
+def main_action(words: Words) -> str:
+    """What `infer_pending` would do now, as a button says it. Empty if there is nothing to do."""
+    if words.project.recipe.adapted:
+        return "Adapt to the corpus" if words.can_adapt else ""
+    pending = 0 if words.lane.current else words.pending
+    return f"Infer {counted(pending, 'word')}" if pending else ""
 
 
 class Arrangement(QObject):

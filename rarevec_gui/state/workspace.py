@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from rarevec.downloads.catalogue import catalogue
+from rarevec.downloads.catalogue import Item, catalogue, fasttext_for
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.file_kinds import FileKind
@@ -64,6 +64,8 @@ class Workspace(QObject):
         self.reporter = Reporter(self, notices, self.opener)
         self.session.arriving += [self.corpora.adding, self.sources.lane]
         project.replaced.connect(self._offer_to_infer_again)
+        self._awaited_base: Path | None = None
+        self.missing.changed.connect(self._adapt_awaited_base)
         self.downloads.ready.connect(self.opener.open)
         self.downloads.wordnet_installed.connect(self._use_wordnet)
         self.corpora.forgotten.connect(notices.withdraw)
@@ -77,6 +79,17 @@ class Workspace(QObject):
         if self.base.vectors is None:
             return not self.base.is_loading
         return self.base.is_starter and not self.project.recipe.is_english
+
+    @property
+    def offered_base(self) -> Item | None:
+        """fastText's vectors, for work in a language that needs a base."""
+        return fasttext_for(self.project.recipe.settings.language) if self.needs_base else None
+
+    def fetch_base(self) -> None:
+        """Download the offered base, and adapt it to the corpus once it has been read."""
+        if item := self.offered_base:
+            self._awaited_base = item.destination
+            self.downloads.use(item)
 
     def launch(self) -> None:
         """Start loading what lets a user begin without any file."""
@@ -97,6 +110,14 @@ class Workspace(QObject):
         self.watcher.timer.stop()
         self.jobs.shut_down()
         self.autosave.close()
+
+    def _adapt_awaited_base(self) -> None:
+        file = self.project.recipe.base.file
+        if file and file.path == self._awaited_base and self.missing.found:
+            self._awaited_base = None
+            self.words.listing.submit(
+                "Listing words", lambda _: None, lambda _: self.words.infer_pending()
+            )
 
     def _clear_notices(self) -> None:
         self.notices.clear(keep=(self.autosave, self.session.opening, self.exporter.lane))

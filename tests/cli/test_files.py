@@ -149,7 +149,7 @@ def test_wrong_usage_has_its_own_status(run):
 
 def test_ctrl_c_cancels_and_writes_nothing(run, monkeypatch):
     monkeypatch.setattr(
-        "rarevec.vectors.files.write_text_rows", lambda *_: signal.raise_signal(signal.SIGINT)
+        "rarevec.vectors.files.text_rows", lambda *_: signal.raise_signal(signal.SIGINT) or b""
     )
     assert run("convert vectors.txt out.txt") == (130, "", "Cancelled.\n")
     assert not Path("out.txt").exists()

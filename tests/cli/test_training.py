@@ -125,7 +125,7 @@ def interrupted(run, monkeypatch, request):
     """A run that was stopped while it wrote its output."""
     with monkeypatch.context() as patch:
         error = getattr(request, "param", CancelledError)
-        patch.setattr("rarevec.vectors.files.write_text_rows", Mock(side_effect=error))
+        patch.setattr("rarevec.vectors.files.text_rows", Mock(side_effect=error))
         assert run(f"{TRAIN} -o out.txt")[0] != 0
 
 

@@ -13,7 +13,7 @@ def test_the_compiled_encoder_agrees_with_tokenize():
     chance, encoder = random.Random(0), Encoder(tokenize)
     for _ in range(500):
         text = "".join(chance.choices(PIECES, k=chance.randrange(80)))
-        ids, words = encoder.encode(text), list(encoder.ids)
+        ids, words = encoder.encode(text).ids, list(encoder.ids)
         found = " ".join("\n" if n == LINE_END else words[n] for n in ids).split("\n")
         expected = map(tokenize, text.split("\n"))
         assert list(filter(None, map(str.split, found))) == list(filter(None, expected)), text
@@ -23,7 +23,7 @@ def test_the_first_run_after_installing(tmp_path):
     """Nothing is compiled yet, and no garbage collection happens to release what numba holds."""
     script = (
         "import gc; gc.disable(); from rarevec.corpus.encoder import Encoder; "
-        "encoder = Encoder(str.split); encoder.encode('a'); print(encoder.encode('b a'))"
+        "encoder = Encoder(str.split); encoder.encode('a'); print(encoder.encode('b a').ids)"
     )
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", script], env=env).strip() == b"[1 0]"

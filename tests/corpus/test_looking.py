@@ -22,16 +22,49 @@ def corpus(lines, write):
     return read_corpus(write("a.txt", "\n".join(map(" ".join, lines))))
 
 
-def test_contexts_are_the_uses_in_order_across_blocks(corpus, lines, monkeypatch):
+def test_uses_are_quoted_in_order_across_blocks(corpus, lines, monkeypatch):
     monkeypatch.setattr(encoded, "_BLOCK", 7)
     for word_id, word in enumerate(corpus.words):
         expected = [
-            (" ".join(line[max(at - 3, 0) : at]), word, " ".join(line[at + 1 : at + 4]))
+            (line[:at], word, line[at + 1 :])
             for line in lines
             for at in range(len(line))
             if line[at] == word
         ]
-        assert encoded.contexts(corpus, word_id, Monitor(), limit=5, reach=3) == expected[:5]
+        found = encoded.quote_uses(corpus, word_id, Monitor(), limit=5)
+        assert [(q.before.split(), q.word, q.after.split()) for q in found] == expected[:5]
+
+
+def quoted(corpus, word):
+    return encoded.quote_uses(corpus, corpus.words.index(word), Monitor())
+
+
+def test_a_use_is_quoted_as_written_with_its_title_and_file(write):
+    write("c/a.html", "<title>Rivers</title><p>* * *<p>See (the OTTER's den), then go.<p>End")
+    folder = write("c/b.txt", "Otters? No:\n\n“Otter”, ﬁsh and ot\u00ad\nter!").parent
+    corpus = read_corpus(folder)
+    assert quoted(corpus, "otter") == [
+        ("See (the ", "OTTER", "'s den), then go.", "Rivers", "a.html"),
+        ("“", "Otter", "”, ﬁsh and otter!", "", "b.txt"),
+        ("“Otter”, ﬁsh and ", "otter", "!", "", "b.txt"),
+    ]
+    assert quoted(corpus, "fish")[0].word == "ﬁsh"
+
+
+def test_chinese_is_quoted_in_its_own_script(write):
+    corpus = read_corpus(write("a.txt", "我們學習數學。"), options=ReadOptions(language="zh"))
+    assert quoted(corpus, "学习")[0][:3] == ("我們", "學習", "數學。")
+
+
+def test_a_use_in_a_line_of_many_batches_is_found_and_cut_short(write):
+    words = [f"W{n}" for n in range(150_000)]
+    corpus = read_corpus(write("a.txt", " ".join(words)))
+    assert corpus.words == tuple(map(str.lower, words))
+    for at in (0, 777, 76_000, 149_999):
+        (found,) = quoted(corpus, f"w{at}")
+        assert found.word == words[at]
+        assert len(found.text) < 350
+        assert found.text.strip("…") in " ".join(words[max(at - 80, 0) : at + 80])
 
 
 def test_frequencies_agree_with_a_counter(corpus, lines):

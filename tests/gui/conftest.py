@@ -302,7 +302,8 @@ def starter(vectors, monkeypatch):
 
 @pytest.fixture
 def fused(user, starter, source):
-    """A window in which warfarin has been inferred by the default method and is selected."""
+    """A window in which warfarin has been inferred by searching, and is selected."""
+    user.window.words.adapts.click()
     user.window.workspace.missing.set_limit(0)
     user.choose("Use the starter model")
     user.drop(source)

@@ -27,7 +27,7 @@ def test_coverage_missing_words_and_their_contexts(user, view):
     assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
     view.words.selectRow(1)
     user.wait()
-    assert user.read(view.uses) == [["blood clot and", "warfarin", "dose"]] * 30
+    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose."]] * 30
     user.qtbot.keyClicks(view.find_word, "ZITH")
     assert words(user, view) == ["zither"]
     assert user.read(view.uses) == [["a", "zither", "song 1999"]]
@@ -108,8 +108,9 @@ def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
     assert user.window.workspace.corpora.count("北京") == 3
     assert page.preview.tokens.toPlainText().startswith("我们 · 喜欢 · 北京")
     assert "--" not in user.notices
-    user.press("Next: train")
+    user.press("Train on this text")
     assert user.window.train.isVisible()
+    assert "北京" in user.window.workspace.base.vectors
     user.click(page.remove)
     assert page.language.currentText() == "English"
 

@@ -8,6 +8,7 @@ from rarevec import read_vectors
 def notes(user, starter, write):
     uses = {"warfarin": 5, "tablet": 4, "heparin": 3, "zither": 2}
     lines = [f"blood clot {word} dose patient" for word in uses for _ in range(uses[word])]
+    user.window.words.adapts.click()
     user.choose("Use the starter model")
     user.drop(write("notes.txt", "\n".join(lines)))
 

@@ -66,7 +66,9 @@ def test_a_new_project_starts_clean_after_offering_to_save(user, saved):
     assert "heparin" in read_project(saved, Monitor()).words
     assert (user.listed, workspace.corpora.entries, workspace.session.path) == ([], [], None)
     assert workspace.base.is_starter
-    assert (workspace.project.recipe.settings.method, workspace.missing.limit) == ("fused", 1000)
+    assert workspace.project.recipe.settings.method == "fused"
+    assert workspace.project.recipe.adapts
+    assert workspace.project.setup.most_suggested is None
     assert not workspace.corrections.undo_stack.canUndo()
     assert user.window.close()
 

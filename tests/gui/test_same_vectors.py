@@ -13,6 +13,7 @@ def test_window_command_and_script_give_the_same_vectors(
 ):
     words = ["warfarin", "zither", "warfarin dose", "tablet"]
     user.window.workspace.missing.set_limit(0)
+    user.window.words.adapts.click()
     user.use_method(method)
     user.drop(vectors, source)
     user.infer(", ".join(words))

@@ -80,6 +80,7 @@ def test_a_missing_wordnet_is_downloaded_only_on_request(
 
     downloads = []
     before_each_word(missing)
+    user.window.words.adapts.click()
     monkeypatch.setattr(
         "rarevec_gui.state.sources.download", lambda name, monitor: downloads.append(name)
     )

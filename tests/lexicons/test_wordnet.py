@@ -8,7 +8,7 @@ import pytest
 from rarevec import FileError, Monitor, RareVecError, open_source
 from rarevec.downloads.catalogue import fetch, item_named
 from rarevec.lexicons import wordnet as module
-from rarevec.lexicons.lexicon import Meaning
+from rarevec.lexicons.lexicon import LexiconEntry
 from rarevec.lexicons.wordnet import WordNet, WordNetMissingError, find_wordnet
 from tests.mock_server import Answer
 
@@ -22,8 +22,8 @@ SYNSETS = {
     "verb": [("goose", "to prod")],
 }
 OTTER = [
-    Meaning(("otter",), "a swimming mammal", ("the otter dived",)),
-    Meaning(("otter", "otter fur"), "its pelt", ()),
+    LexiconEntry(("otter",), "a swimming mammal", ("the otter dived",)),
+    LexiconEntry(("otter", "otter fur"), "its pelt", ()),
 ]
 
 

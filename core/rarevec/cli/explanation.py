@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rarevec import Inference, Method, ReadHit, Vectors
 from rarevec.errors import counted
 from rarevec.inference.inferrer import TYPED_DEFINITION
-from rarevec.inference.paper import EXCLUDED
+from rarevec.inference.paper import EXCLUDED, SET_ASIDE
 from rarevec.search.passages import words_around
 from rarevec.vectors.arrays import Floats
 
@@ -69,9 +69,9 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
     for rank in shown:
         hit, reason = hits[rank].hit, hits[rank].dropped
         # The fitted methods read the snippet under a title with a noise word all the same.
-        is_ignored = method.is_papers or reason == EXCLUDED
+        is_ignored = method.is_papers or reason in (EXCLUDED, SET_ASIDE)
         verdict = "dropped" if is_ignored else "title dropped"
-        yield f"    {rank:3}. {hit.title}  [{hit.source}]" + (
+        yield f"    {rank:3}. {hit.title or hit.location}  [{hit.source}]" + (
             f"  ({verdict}: {reason})" if reason else ""
         )
         passage = hit.snippet.partition("\n")[0]

@@ -27,11 +27,13 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     infers,
+    named_options,
     reads_files,
     with_base_loaded,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring
+from rarevec.corpus.files import CorpusFiles, in_recognised_language
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.project.contents import Setup
@@ -124,12 +126,19 @@ def infer(
                 "The --exclude options, --add-word and --define correct a single word. "
                 "Name only that word."
             )
+        named = named_options(context)
+        texts = [
+            *corpora,
+            *(Path(name) for name in flags.sources or () if _is_corpus(name, options)),
+        ]
+        if texts and "language" not in named and not (project and project.exists()):
+            options = in_recognised_language(CorpusFiles.find(texts, options)).options
         recipe = flags.recipe(vectors, method, options, monitor)
         if project and project.exists() and not flags.sources:  # It has sources of its own.
             recipe = replace(recipe, sources=())
         wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
         recipe = replace(recipe, sources=(*wanted, *recipe.sources))
-        state = _open_project(recipe, project, _named_options(context), options, monitor)
+        state = _open_project(recipe, project, named, options, monitor)
         if flags.no_glossary:
             state.set_recipe(state.recipe.without_source(GLOSSARY.key))
         outputs.check(list(state.setup.files))
@@ -159,9 +168,8 @@ def infer(
         raise RareVecError(" ".join(faults))
 
 
-def _named_options(context: Context) -> list[str]:
-    sources = {name: context.get_parameter_source(name) for name in context.params}
-    return [name for name, source in sources.items() if source and source.name != "DEFAULT"]
+def _is_corpus(source: str, options: ReadOptions) -> bool:
+    return Input.source(source, options).kind == InputKind.CORPUS
 
 
 def _open_project(

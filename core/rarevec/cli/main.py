@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from rarevec.cli import evaluation, files, inference, installing, training, updating
+from rarevec.cli import adapting, evaluation, files, inference, installing, training, updating
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    adapting.adapt,
     training.train,
     files.index,
     inference.infer,

@@ -7,12 +7,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import rarevec
 from rarevec import InferenceSettings, Method, Monitor, OnlineOptions, ReadOptions, SettingError
 from rarevec.project.inputs import GLOSSARY
 from rarevec.project.recipe import Recipe
+from rarevec.text.language import get_language
 from rarevec.vectors.files import VectorFormat
 
 Command: TypeAlias = Callable[..., None]
@@ -197,9 +198,18 @@ class InferenceFlags:
         return Recipe.of(vectors, sources, self.lexicon, settings, options, self.online)
 
 
+def named_options(context: Context) -> list[str]:
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    return [name for name, source in sources.items() if source and source.name != "DEFAULT"]
+
+
 def with_base_loaded(recipe: Recipe, monitor: Monitor) -> Recipe:
     if recipe.base.is_starter and not recipe.is_english:
-        monitor.warn("the starter model is English. Give vectors of your language with --vectors.")
+        name = get_language(recipe.settings.language).name
+        monitor.warn(
+            f"the starter model is English, and the text {name}. Give vectors of your language "
+            "with --vectors, or let “rarevec adapt” train some."
+        )
     return replace(recipe, base=recipe.base.loaded(monitor))
 
 

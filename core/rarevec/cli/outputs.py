@@ -72,10 +72,10 @@ class Outputs:
             state.write_report(self.report, monitor, changes, words)
             tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
         counts = Counter(each.status for each in state.inferences(words) if each.vector is not None)
-        if self.vectors and counts:
+        if self.vectors and (counts or (self.merge and state.recipe.adapted)):
             size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
             tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
-            tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally}).")
+            tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally or 'none is new'}).")
         elif self.vectors:
             faults.append(f"No word has a vector, so {self.vectors} was not written.")
         return faults
@@ -108,9 +108,11 @@ def _files(inputs: Iterable[Path | None]) -> list[Path]:
 
 
 def _warnings(results: list[Inference]) -> Iterator[str]:
-    for result in results:
-        if result.status == Status.NO_EVIDENCE:
-            yield f"no vector for “{result.word}”. {result.summary}"
+    without = [result for result in results if result.status == Status.NO_EVIDENCE]
+    for result in without[:_WORDS_NAMED]:
+        yield f"no vector for “{result.word}”. {result.summary}"
+    if len(without) > _WORDS_NAMED:
+        yield f"no vector for {len(without) - _WORDS_NAMED:,} more. --report lists them all."
     for status, verdict in (
         (Status.GUESSED, "guessed from spelling alone"),
         (Status.FAILED, "no vector, because a search failed"),

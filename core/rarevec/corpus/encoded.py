@@ -5,6 +5,7 @@ The text is tokenised once, and never held in memory.
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,6 +16,7 @@ import regex
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.corpus.written import Quotation, TextWriter, WrittenText, in_pieces
 from rarevec.errors import Problem, SettingError
 from rarevec.files.cache import cache_entry, fingerprint, finish_entry, load_entry, read_entry
 from rarevec.files.paths import unreadable
@@ -27,7 +29,7 @@ from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Ids, Longs
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
@@ -80,10 +82,7 @@ class Corpus:
 
     def count(self, word: str) -> int:
         """How often `word` occurs as a token, however written. A phrase's token has `_`."""
-        language, joined = get_language(self.files.options.language), underscored(word)
-        at = self._ids.row(language.normalise(joined))
-        if at is None and len(tokens := language.tokenize(joined)) == 1:  # Such as a possessive.
-            at = self._ids.row(tokens[0])
+        at = token_id(self, word)
         return 0 if at is None else int(self.counts[at])
 
     def read_ids(self, start: int, stop: int) -> Ids:
@@ -101,6 +100,18 @@ class Corpus:
     @cached_property
     def _ids(self) -> WordIndex:
         return WordIndex(self.words)
+
+
+def token_id(corpus: Corpus, word: str) -> int | None:
+    language, joined = get_language(corpus.files.options.language), underscored(word)
+    at = corpus._ids.row(language.normalise(joined))
+    if at is None and len(tokens := language.tokenize(joined)) == 1:  # Such as a possessive.
+        return corpus._ids.row(tokens[0])
+    return at
+
+
+def written_text(corpus: Corpus) -> WrittenText:
+    return WrittenText(corpus.folder, get_language(corpus.files.options.language))
 
 
 def read_corpus(
@@ -131,7 +142,10 @@ def encode_corpus(
     if cached := load_entry(folder, partial(_load, files, monitor)):
         return cached
     with replacing_folder(folder, keep_earlier=True) as temporary:
-        return replace(_encode(files, language, as_in_paper, monitor, temporary), folder=folder)
+        # The other two ways of splitting serve only training, which quotes nothing.
+        is_quoted = not (as_in_paper or version_1)
+        corpus = _encode(files, language, as_in_paper, is_quoted, monitor, temporary)
+        return replace(corpus, folder=folder)
 
 
 def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
@@ -143,7 +157,12 @@ def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
 
 
 def _encode(
-    files: CorpusFiles, language: Language, as_in_paper: bool, monitor: Monitor, folder: Path
+    files: CorpusFiles,
+    language: Language,
+    as_in_paper: bool,
+    is_quoted: bool,
+    monitor: Monitor,
+    folder: Path,
 ) -> Corpus:
     from rarevec.corpus.encoder import LINE_END, Encoder
 
@@ -151,11 +170,14 @@ def _encode(
     prepare = preprocess_as_in_paper if as_in_paper else str
     digest, earlier_warnings = hashlib.sha256(), len(monitor.problems)
     counts, documents, length = np.zeros(0, np.int64), 0, 0
-    with (folder / _TOKENS_FILE).open("wb") as out:
-        for text, begun in _batches(files, monitor):
+    with (folder / _TOKENS_FILE).open("wb") as out, ExitStack() as opened:
+        writer = TextWriter(folder, opened) if is_quoted else None
+        for text, begun in _batches(files, writer, monitor):
             if not length and language.misses_chinese(text[:_SAMPLE_OF_SCRIPT]):
                 monitor.warn(Problem(_LOOKS_CHINESE, files.paths[0], None, ("language",), ("zh",)))
-            ids = encoder.encode(language.segment(prepare(text)))
+            ids, breaks = encoder.encode(language.segment(prepare(text)))
+            if writer:
+                writer.mark(length, ids, breaks)
             out.write(ids.data)
             digest.update(ids.data)
             if len(counts) < len(encoder.ids):
@@ -178,12 +200,19 @@ def _encode(
     return Corpus(files, documents, words, counts, length, digest.hexdigest(), folder)
 
 
-def _batches(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[str, int]]:
+def _batches(
+    files: CorpusFiles, writer: TextWriter | None, monitor: Monitor
+) -> Iterator[tuple[str, int]]:
     """Join documents into long texts, each with the number of documents that begin in it."""
     pieces: list[str] = []
     size = begun = 0
-    for _, document in files.documents(f"Reading {files.name}", monitor):
-        pieces.append(document.text if document.continues else f"\n{document.text}")
+    for path, document in files.documents(f"Reading {files.name}", monitor):
+        text = in_pieces(document.text) if writer else document.text
+        pieces.append(text if document.continues else f"\n{text}")
+        if writer:
+            if not document.continues:
+                writer.begin_document(document.title, path.name.encode(errors="replace").decode())
+            writer.write(pieces[-1])
         size += len(document.text) + 1
         begun += not document.continues
         if size >= _BATCH_SIZE:
@@ -204,7 +233,10 @@ class _JoinedFiles(CorpusFiles):
 def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:
     if len(corpora) == 1:
         return corpora[0]
-    parts = tuple(corpus.files for corpus in corpora)
+    return encode_together([corpus.files for corpus in corpora], monitor)
+
+
+def encode_together(parts: Sequence[CorpusFiles], monitor: Monitor) -> Corpus:
     paths = [path for part in parts for path in part.paths]
     whole = CorpusFiles.find(paths, parts[0].options)
     if all(part.options == whole.options for part in parts):
@@ -216,7 +248,7 @@ def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:
         options=(chinese or parts)[0].options,
         fingerprint=fingerprint([part.fingerprint for part in parts]),
     )
-    return encode_corpus(_JoinedFiles(**vars(whole), parts=parts), monitor)
+    return encode_corpus(_JoinedFiles(**vars(whole), parts=tuple(parts)), monitor)
 
 
 def preprocess_as_in_paper(text: str) -> str:
@@ -234,34 +266,17 @@ def preprocess_as_in_paper(text: str) -> str:
     return "".join(kept)
 
 
-class Context(NamedTuple):
-    """The tokens on each side of one use, up to the ends of its line."""
-
-    before: str
-    word: str
-    after: str
-
-
-def contexts(
-    corpus: Corpus, word_id: int, monitor: Monitor, *, limit: int = 200, reach: int = 12
-) -> list[Context]:
+def quote_uses(
+    corpus: Corpus, word_id: int, monitor: Monitor, *, limit: int = 200
+) -> list[Quotation]:
     """The first `limit` uses of `corpus.words[word_id]`."""
-    wanted, found = min(limit, int(corpus.counts[word_id])), list[Context]()
+    wanted, places = min(limit, int(corpus.counts[word_id])), np.zeros(0, np.int64)
     for start in range(0, corpus.length, _BLOCK):
         monitor.report("Finding the word's uses", start, corpus.length, "tokens")
-        ids = corpus.read_ids(start - reach, start + _BLOCK + reach)
-        for at in np.flatnonzero(ids[reach:-reach] == word_id)[: wanted - len(found)]:
-            around = ids[at : at + 2 * reach + 1].tolist()
-            before = _to_line_end(corpus, around[:reach][::-1])[::-1]
-            after = _to_line_end(corpus, around[reach + 1 :])
-            found.append(Context(" ".join(before), corpus.words[word_id], " ".join(after)))
-        if len(found) == wanted:
+        found = np.flatnonzero(corpus.read_ids(start, start + _BLOCK) == word_id)
+        if len(places := np.append(places, start + found)[:wanted]) == wanted:
             break
-    return found
-
-
-def _to_line_end(corpus: Corpus, ids: list[int]) -> list[str]:
-    return [corpus.words[each] for each in ids[: [*ids, -1].index(-1)]]
+    return written_text(corpus).quote(places, [corpus.words[word_id]])
 
 
 class Portion(NamedTuple):

@@ -8,19 +8,29 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numba import types
 from numba.typed import Dict
 
+from rarevec.corpus.written import PIECE_END
 from rarevec.text.words import ASCII_BREAKS
-from rarevec.vectors.arrays import Bytes, Ids
+from rarevec.vectors.arrays import Bytes, Ids, Longs
 from rarevec.vectors.compiled import kernel
 
 LINE_END = -1
 
 _NEWLINE, _POINT, _COMMA = b"\n.,"
+_PIECE_END, _BREAK = ord(PIECE_END), -2
 _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+
+
+class EncodedText(NamedTuple):
+    ids: Ids
+    """With `LINE_END` for each run of line ends."""
+    breaks: Longs
+    """How many of the ids stand before each line end and each `PIECE_END`, and with it."""
 
 
 class Encoder:
@@ -39,8 +49,7 @@ class Encoder:
         nothing = np.empty(0, np.int32)
         _expand(nothing, nothing, nothing, 0)
 
-    def encode(self, text: str) -> Ids:
-        """The ids of the tokens in `text`, with `LINE_END` for each run of line ends."""
+    def encode(self, text: str) -> EncodedText:
         data = np.frombuffer(text.encode() + b" ", np.uint8)
         chunks, fresh = _number_chunks(data, self._lower, self._chunk_numbers)
         for chunk in fresh.tobytes().decode().split("\n")[:-1]:
@@ -49,7 +58,9 @@ class Encoder:
             else:
                 self._chunk_tokens.extend(map(self.ids.__getitem__, self._split(chunk)))
             self._chunk_starts.append(len(self._chunk_tokens))
-        return _expand(chunks, _view(self._chunk_starts), _view(self._chunk_tokens), len(data))
+        return EncodedText(
+            *_expand(chunks, _view(self._chunk_starts), _view(self._chunk_tokens), len(data))
+        )
 
 
 def _view(numbers: "array[int]") -> Ids:
@@ -93,22 +104,26 @@ def _number_chunks(
                 fresh[used] = _NEWLINE
                 used += 1
             found += 1
-        if text[at] == _NEWLINE:
-            chunks[found] = LINE_END
+        if text[at] == _NEWLINE or text[at] == _PIECE_END:
+            chunks[found] = LINE_END if text[at] == _NEWLINE else _BREAK
             found += 1
         start = at + 1
     return chunks[:found], fresh[:used]
 
 
 @kernel
-def _expand(chunks: Ids, starts: Ids, chunk_tokens: Ids, most: int) -> Ids:
-    tokens, found = np.empty(most, np.int32), 0
+def _expand(chunks: Ids, starts: Ids, chunk_tokens: Ids, most: int) -> tuple[Ids, Longs]:
+    tokens, breaks = np.empty(most, np.int32), np.empty(len(chunks), np.int64)
+    found = passed = 0
     for chunk in chunks:
-        if chunk != LINE_END:
+        if chunk >= 0:
             for at in range(starts[chunk], starts[chunk + 1]):
                 tokens[found] = chunk_tokens[at]
                 found += 1
-        elif found == 0 or tokens[found - 1] != LINE_END:
+            continue
+        if chunk == LINE_END and (found == 0 or tokens[found - 1] != LINE_END):
             tokens[found] = LINE_END
             found += 1
-    return tokens[:found]
+        breaks[passed] = found
+        passed += 1
+    return tokens[:found], breaks[:passed]

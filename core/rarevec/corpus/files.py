@@ -3,9 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -29,6 +29,8 @@ from rarevec.files.paths import content_suffix, file_state, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.files.signatures import Signature
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
+from rarevec.text.recognition import recognise_language
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
@@ -44,6 +46,7 @@ _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _REMEDY = "Give text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON or a MediaWiki dump."
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
+_FILES_SAMPLED, _CHARACTERS_SAMPLED = 12, 100_000
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class CorpusFiles:
         )
         return cls(roots, tuple(files.values()), options, size, identity)
 
-    @property
+    @cached_property
     def name(self) -> str:
         others = f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else ""
         return Path(os.path.abspath(self.paths[0])).name + others  # noqa: PTH100 (keeps links' names)
@@ -126,7 +129,7 @@ class CorpusReader:
         self._size = size
         self._monitor = monitor
         self._done = self._furthest = self._documents = 0
-        self._found = Monitor(on_problem=lambda _: None)  # Holds the warnings until the end.
+        self._found = _unheard()  # Holds the warnings until the end.
 
     def documents(
         self, paths: Sequence[Path], options: ReadOptions
@@ -255,3 +258,24 @@ def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
         )
     columns = reading.columns, reading.text_column, reading.title_column
     return Preview(documents, reading.format, file.encoding, *columns, monitor.warnings)
+
+
+def in_recognised_language(files: CorpusFiles) -> CorpusFiles:
+    """The same files, to be read in the language of their beginnings, if that can be told."""
+    sampled, texts = files.files[:: -(-len(files.files) // _FILES_SAMPLED)], []
+    for path in sampled:
+        room, walk = _CHARACTERS_SAMPLED // len(sampled), CorpusReader("", 1, _unheard())
+        # Reading the whole will say what is wrong.
+        with suppress(RareVecError), closing(walk.documents([path], files.options)) as found:
+            for _, document in found:
+                texts.append(document.text[:room])
+                if (room := room - len(document.text) - 1) <= 0:
+                    break
+    language = recognise_language(texts) or files.options.language
+    if language == get_language(files.options.language).code:
+        return files
+    return CorpusFiles.find(files.paths, replace(files.options, language=language))
+
+
+def _unheard() -> Monitor:
+    return Monitor(on_problem=lambda _: None)

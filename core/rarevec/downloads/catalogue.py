@@ -1,10 +1,11 @@
 """What can be downloaded, and fetching it. Nothing is put in its place until it is checked."""
 
 import hashlib
+import re
 import shutil
 import tempfile
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cache
@@ -19,10 +20,12 @@ from rarevec.files.reading import ReadOptions, open_chosen
 from rarevec.files.writing import remove_abandoned
 from rarevec.lexicons.wordnet import download_folder, find_wordnet, install_wordnet
 from rarevec.monitor import Monitor
+from rarevec.text.language import fasttext_name, get_language
 from rarevec.vectors.files import read_vectors
 
 _SILENCE = 60
 _WORDS_CHECKED = 1000
+_FASTTEXT = re.compile(r"fasttext-crawl-([a-z]{2})-300")
 
 
 class ItemKind(StrEnum):
@@ -68,8 +71,23 @@ def catalogue() -> dict[str, Item]:
     return {name: Item(name=name, **facts) for name, facts in tomllib.loads(text).items()}
 
 
+def fasttext_for(code: str) -> Item | None:
+    """The catalogue lists fastText's vectors for two languages. The others differ only in name."""
+    language, english = get_language(code), catalogue()["fasttext-crawl-en-300"]
+    if not (name := fasttext_name(language)):
+        return None
+    return catalogue().get(name) or replace(
+        english,
+        name=name,
+        description=f"fastText, up to 2 million {language.name} words × 300, from the web",
+        url=english.url.replace("/cc.en.", f"/cc.{language.code}."),
+    )
+
+
 def item_named(name: str) -> Item:
     if item := catalogue().get(name.lower()):
+        return item
+    if (code := _FASTTEXT.fullmatch(name.lower())) and (item := fasttext_for(code[1])):
         return item
     close = get_close_matches(name.lower(), catalogue(), 1, 0.4)
     guess = f"Did you mean {close[0]}? " if close else ""

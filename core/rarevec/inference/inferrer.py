@@ -2,9 +2,9 @@
 
 import os
 import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice, repeat
 from math import inf
 from time import monotonic
@@ -25,7 +25,14 @@ from rarevec.inference.result import (
     Status,
     VectorEstimate,
 )
-from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Method, language_of
+from rarevec.inference.settings import (
+    Edits,
+    Evidence,
+    InferenceSettings,
+    Meaning,
+    Method,
+    language_of,
+)
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
@@ -147,7 +154,7 @@ def infer_edited(
     inferrer: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor
 ) -> Iterator[Inference]:
     """Infer words with their edits, lazily and in order. The caller reports the progress."""
-    tasks = (_WordTask(inferrer, word, edits, monitor) for word, edits in words)
+    tasks = (WordTask(inferrer, word, edits, monitor) for word, edits in words)
     if inferrer.settings.method.is_papers:
         return (task.unchanged or _by_titles(task, inferrer.settings.method) for task in tasks)
     return _by_clues(tasks, inferrer, monitor)
@@ -161,7 +168,7 @@ def infer_tracked(
     return [next(inferences) for _ in monitor.track(words, stage, "words")]
 
 
-class _WordTask:
+class WordTask:
     """The steps for one word that all methods share."""
 
     def __init__(self, inferrer: Inferrer, word: str, edits: Edits, monitor: Monitor) -> None:
@@ -172,13 +179,17 @@ class _WordTask:
         kept = tuple(added for added in edits.added_words if added not in edits.excluded_words)
         if unknown := [added for added in kept if added not in base]:
             raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
-        defining = inferrer._language.tokenize(edits.definition)
-        if edits.definition and not any(token in base for token in defining):
+        tokenize = inferrer._language.tokenize
+        if edits.definition and not any(token in base for token in tokenize(edits.definition)):
             monitor.warn("The definition changes nothing, because the base has none of its words.")
-        self.word, self.edits = word, replace(edits, added_words=kept)
-        self._inferrer, self._monitor, self._row = inferrer, monitor, base.find(word)
+        self.word, self.edits = word, edits
+        if kept != edits.added_words:
+            self.edits = replace(edits, added_words=kept)
+        self._inferrer, self._monitor, self.row = inferrer, monitor, base.find(word)
         self._failures: list[str] = []
         self._hits: list[paper.ReadHit] = []
+        self.examples: list[paper.ReadHit] = []
+        """Uses in an adapted corpus, which are shown before the hits."""
         self._related: list[paper.RelatedWord] = []
         self._tuning: paper.FineTuning | None = None
         self.unchanged = self._without_searching()
@@ -197,12 +208,21 @@ class _WordTask:
             self._monitor.warn(Problem(text, settings=("language",), choices=("zh",)))
         return found
 
+    def read(self, found: list[Hit], set_aside: Collection[Hit] = ()) -> None:
+        """Keep the hits as the word's evidence, with the related words in their titles."""
+        inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
+        lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
+        read = paper.read_titles(self.word, found, base, lexicon, inferrer._language, edits)
+        self._hits = [
+            paper.ReadHit(each.hit, (), paper.SET_ASIDE) if each.hit in set_aside else each
+            for each in read
+        ]
+        self._related = paper.rank_related(self._hits, lexicon)
+
     def tune(self, found: list[Hit], first: Sequence[str] = ()) -> paper.FineTuning | None:
         """Both algorithms of Li et al. The user's related words lead, and `first` follow them."""
         inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
-        lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
-        self._hits = paper.read_titles(self.word, found, base, lexicon, inferrer._language, edits)
-        self._related = paper.rank_related(self._hits, lexicon)
+        self.read(found)
         candidates = [*edits.added_words, *first, *(candidate.word for candidate in self._related)]
         self._tuning = paper.tune_related(candidates, base, inferrer.settings, self._monitor)
         return self._tuning
@@ -210,11 +230,11 @@ class _WordTask:
     def refined(
         self, estimate: VectorEstimate | None, most_count: float = inf
     ) -> VectorEstimate | None:
-        if estimate is None or self._row is None:
+        if estimate is None or self.row is None:
             return estimate
         taught = Model.of(self._inferrer.base).taught_count
-        count = min(int(self._counts[self._row]) + taught, most_count)
-        return estimate.refining(self._inferrer.base.matrix[self._row], count)
+        count = min(int(self._counts[self.row]) + taught, most_count)
+        return estimate.refining(self._inferrer.base.matrix[self.row], count)
 
     def result(
         self, estimate: VectorEstimate | None, summary: str = "", fit_failures: Sequence[str] = ()
@@ -230,20 +250,27 @@ class _WordTask:
             status = Status.INFERRED
             shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
             summary = summary or f"From {shares}; {counted(len(self._hits), 'hit')}."
+        if estimate and estimate.confidence and self._is_foreign:
+            estimate = replace(estimate, confidence=Confidence.LOW)
         known = None
-        if self._row is not None:
+        if self.row is not None:
             status = Status.REFINED if estimate else Status.KNOWN
-            known = self._inferrer.base.matrix[self._row]
+            known = self._inferrer.base.matrix[self.row]
         return Inference(
             word=self.word,
             status=status,
             summary=summary,
-            hits=tuple(self._hits),
+            hits=(*self.examples, *self._hits),
             related=tuple(self._related),
             fine_tuning=self._tuning,
             failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
             **(vars(estimate) if estimate else {"vector": known}),
         )
+
+    @property
+    def _is_foreign(self) -> bool:
+        """The base was fitted in another language, so its confidence does not hold."""
+        return self._inferrer._model.language not in ("", self._inferrer._language.code)
 
     def why_no_evidence(self, usable: str) -> str:
         hits, sources = counted(len(self._hits), "hit"), self._inferrer.sources
@@ -258,15 +285,15 @@ class _WordTask:
         return f"It was not found in {' or '.join(source.name for source in sources)}."
 
     def _without_searching(self) -> Inference | None:
-        if self._row is not None:
-            if not self._inferrer.settings.refine:
+        if self.row is not None:
+            if not self._inferrer.settings.refine or self.edits == Edits(meaning=Meaning.BASE):
                 return self.result(None, "The base has this word.")
-            if self._counts[self._row] >= WELL_KNOWN and self.edits == Edits():
+            if self._counts[self.row] >= WELL_KNOWN and self.edits == Edits():
                 return self.result(None, "The base knows this word well, so it was not refined.")
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
 
-def _by_titles(task: _WordTask, method: Method) -> Inference:
+def _by_titles(task: WordTask, method: Method) -> Inference:
     edits = task.edits
     typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
     hits = typed + task.search(task.word)
@@ -280,19 +307,22 @@ def _by_titles(task: _WordTask, method: Method) -> Inference:
     return task.result(estimate, summary if estimate is plain else "")
 
 
+def fused_method(inferrer: Inferrer, monitor: Monitor) -> FusedMethod:
+    model, language = Model.of(inferrer.base), inferrer._language
+    fit = model.fit_for(inferrer.sources, language, monitor)
+    return FusedMethod(model.space(monitor), fit, inferrer.settings.method, language)
+
+
 def _by_clues(
-    tasks: Iterator[_WordTask], inferrer: Inferrer, monitor: Monitor
+    tasks: Iterator[WordTask], inferrer: Inferrer, monitor: Monitor
 ) -> Iterator[Inference]:
-    model, sources, language = Model.of(inferrer.base), inferrer.sources, inferrer._language
+    sources = inferrer.sources
     # An answer from the network is slow to get again, so it is handed over at once.
     size = _WORDS_PER_BATCH if all(isinstance(each, LocalSource) for each in sources) else 1
+    # Only when a word needs it, and once in a run even if the fit cannot be kept.
+    method = cache(partial(fused_method, inferrer, monitor))
 
-    @cache  # Only when a word needs it, and once in a run even if the fit cannot be kept.
-    def method() -> FusedMethod:
-        fit = model.fit_for(sources, language, monitor)
-        return FusedMethod(model.space(monitor), fit, inferrer.settings.method, language)
-
-    def finish(task: _WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
+    def finish(task: WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
         estimate = method().with_additions(task.refined(found), task.edits)
         # The paper's view of the same evidence is shown beside the result.
         typed = (

@@ -1,5 +1,6 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -74,6 +75,11 @@ def missing_words(
         MissingWord(words[at], int(counts[at]), int(familiarity[at]) != Familiarity.MISSING)
         for at in monitor.track(order, "Finding missing words", "words")
     ]
+
+
+def usual_min_count(tokens: int) -> int:
+    """In a few pages, a word that is used once matters. In a large corpus, it is mostly noise."""
+    return min(max(round(math.sqrt(math.sqrt(tokens)) / 8), 1), 4)
 
 
 def familiarity_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: Monitor) -> Longs:

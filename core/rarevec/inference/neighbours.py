@@ -1,14 +1,15 @@
 """One word under every method, and the words around each of its vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.inference.fused.parts import unknown_parts
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.model import Model
-from rarevec.inference.result import Inference, overlay
+from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import Edits, Method
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
@@ -36,6 +37,20 @@ def neighbourhood(
     nearest = table.most_similar(inference.word, count)
     vectors = np.array([inference.vector, *(table[word] for word, _ in nearest)])
     return Neighbourhood(inference.word, nearest, *project(vectors))
+
+
+class Nearest(NamedTuple):
+    words: Sequence[str] = ()
+    in_base: Sequence[str] = ()
+    """Those that a shifted word had before."""
+
+
+def nearest_words(inference: Inference, base: Vectors, others: Iterable[Inference]) -> Nearest:
+    if inference.vector is None:
+        return Nearest()
+    now = overlay(base, [*others, inference]).most_similar(inference.word)
+    before = base.most_similar(inference.word) if inference.status == Status.SHIFTED else []
+    return Nearest([word for word, _ in now], [word for word, _ in before])
 
 
 def infer_otherwise(

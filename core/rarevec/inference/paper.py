@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from rarevec.vectors.arrays import Floats, project, unit
 from rarevec.vectors.table import Vectors
 
 EXCLUDED = "excluded by you"
+SET_ASIDE = "a sense that does not fit the corpus"
 
 _MOST_MOVES = 2_000_000
 """Every state is a vector in `FineTuning.path`, so more would not fit in memory."""
@@ -71,18 +72,22 @@ class RelatedWord:
 
 def read_titles(
     word: str,
-    hits: Iterable[Hit],
+    hits: Sequence[Hit],
     base: Vectors,
     lexicon: Lexicon,
     language: Language,
     edits: Edits,
 ) -> list[ReadHit]:
     """Lines 5–15: split each title into distinct words, and keep those that can be used."""
+    if not hits:
+        return []
     own = parts(language.normalise(word))
     unwanted = language.stop_words | set(map(language.normalise, edits.excluded_words))
 
     def is_usable(token: str) -> bool:
-        is_listed = token not in unwanted and token in base and lexicon.senses(token) > 0
+        if token in unwanted or not any(map(str.isalpha, token)):
+            return False
+        is_listed = token in base and lexicon.senses(token) > 0
         return is_listed and not (token.startswith(tuple(own[:1])) and parts(token) == own)
 
     def read(hit: Hit) -> ReadHit:

@@ -30,6 +30,7 @@ class Status(StrEnum):
         KNOWN: The base has the word, and its vector is unchanged.
         INFERRED: The base lacks it, and it now has a vector.
         REFINED: The base has it, and evidence was mixed into its vector.
+        SHIFTED: The base has it in another meaning, and it now has that of the adapted corpus.
         GUESSED: The vector rests on spelling alone.
         NO_EVIDENCE: There is no vector.
         FAILED: There is no vector, but a source could not answer, so there may be evidence.
@@ -42,13 +43,19 @@ class Status(StrEnum):
     KNOWN = "known"
     INFERRED = "inferred"
     REFINED = "refined"
+    SHIFTED = "shifted"
     GUESSED = "guessed"
     NO_EVIDENCE = "no evidence"
     FAILED = "failed"
 
 
 class Confidence(StrEnum):
-    """The third of the base's own words, hidden and inferred, that a result can be compared to.
+    """How often such a vector is right: the true one is among the nearest thousandth of the base.
+
+    Attributes:
+        LOW: Less than 2 times in 5.
+        MEDIUM: At least 2 times in 5.
+        HIGH: At least 3 times in 4.
 
     Example:
         >>> [str(level) for level in rarevec.Confidence]

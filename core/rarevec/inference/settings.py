@@ -43,6 +43,17 @@ FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evid
 """The kinds that come from clues, any of which a user may exclude."""
 
 
+class Meaning(StrEnum):
+    """Which meaning a word is to have that both the base and an adapted corpus know.
+
+    Example:
+        >>> edits = rarevec.Edits(meaning=rarevec.Meaning.CORPUS)
+    """
+
+    BASE = "base"
+    CORPUS = "corpus"
+
+
 class Method(StrEnum):
     """The ways of inferring a vector.
 
@@ -135,6 +146,7 @@ class Edits:
         excluded_evidence: The kinds of evidence that a fitted method is to do without.
         added_words: Words of the base that are related to the word, most related first.
         definition: What the word means.
+        meaning: In a project that adapts, the meaning of a known word. `None` lets RareVec decide.
 
     Example:
         >>> rarevec.Edits(added_words="drug", excluded_words=["river"]).added_words
@@ -146,8 +158,11 @@ class Edits:
     excluded_evidence: frozenset[Evidence] = frozenset()
     added_words: tuple[str, ...] = ()
     definition: str = ""
+    meaning: Meaning | None = None
 
     def __post_init__(self) -> None:
+        if self.meaning is not None:
+            require_choice(self, meaning=Meaning)
         require_type(str, "text", definition=self.definition)
         kinds = one_or_many(str, excluded_evidence=self.excluded_evidence)
         if unknown := [kind for kind in kinds if kind not in list(Evidence)]:

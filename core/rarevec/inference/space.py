@@ -1,5 +1,6 @@
 """The geometry in which evidence is added up, and the way back to the base's own vectors."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -10,7 +11,7 @@ import numpy as np
 from rarevec.errors import SettingError
 from rarevec.monitor import Memo, Monitor
 from rarevec.text.words import fold, simplified
-from rarevec.vectors.arrays import Floats, Longs, lengths, top, unit
+from rarevec.vectors.arrays import Floats, Longs, lengths, unit
 from rarevec.vectors.table import Vectors
 
 Made = TypeVar("Made")
@@ -88,16 +89,18 @@ class Space:
         for word, weight in weighted:
             if (row := self.row(word)) is not None and row not in hidden:
                 weights[row] = weights.get(row, 0.0) + weight
-        rows = list(weights)
+        if not (rows := list(weights)):
+            return None
         return self.mix(rows, np.array(list(weights.values()), np.float32) * self.importance[rows])
 
     def mix(self, rows: Sequence[int] | Longs, weights: Floats) -> Bag | None:
-        if not (total := float(np.abs(weights).sum())):
+        if not len(rows) or not (total := float(np.abs(weights).sum())):
             return None
-        mean = weights @ self.directions(rows) / np.float32(total)
-        leading, least = top(weights, _WORDS_NAMED), weights.max() / 4
-        named = tuple(self.base.words[rows[at]] for at in leading if weights[at] >= least)
-        return Bag(unit(mean), float(np.linalg.norm(mean)), len(rows), named)
+        mean, sizes = weights @ self.directions(rows) / np.float32(total), weights.tolist()
+        leading = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)[:_WORDS_NAMED]
+        least = sizes[leading[0]] / 4
+        named = tuple(self.base.words[rows[at]] for at in leading if sizes[at] >= least)
+        return Bag(unit(mean), math.sqrt(mean @ mean), len(rows), named)
 
 
 def row_chunks(matrix: Floats) -> Iterator[slice]:

@@ -20,8 +20,8 @@ from rarevec.files.spreadsheets import SheetRow
 from rarevec.files.word_lists import read_rows
 from rarevec.lexicons.lexicon import (
     Lexicon,
+    LexiconEntry,
     ListedDictionary,
-    Meaning,
     NoLexicon,
     headword,
     in_spoken_order,
@@ -107,7 +107,7 @@ def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> 
     return dictionary
 
 
-def read_mesh(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
+def read_mesh(file: InputFile, monitor: Monitor) -> Iterator[LexiconEntry]:
     """Each concept is a meaning. The file has hundreds of megabytes, so records are not kept."""
     try:
         for record in file.xml_records(_MESH_RECORDS):
@@ -119,7 +119,7 @@ def read_mesh(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
         ) from error
 
 
-def _concepts(record: etree._Element) -> Iterator[Meaning]:
+def _concepts(record: etree._Element) -> Iterator[LexiconEntry]:
     # A narrower concept, such as a brand of a drug, has no note and does not repeat the heading.
     heading = record.findtext("DescriptorName/String") or record.findtext(
         "SupplementalRecordName/String", ""
@@ -131,14 +131,14 @@ def _concepts(record: etree._Element) -> Iterator[Meaning]:
         note = concept.findtext("ScopeNote") or general
         if in_spoken_order(heading) not in names and not concept.findtext("ScopeNote"):
             note = f"{in_spoken_order(heading)}. {note}"
-        yield Meaning(names, " ".join(note.split()))
+        yield LexiconEntry(names, " ".join(note.split()))
 
 
-def read_cilin(file: InputFile, monitor: Monitor) -> Iterator[Meaning]:
+def read_cilin(file: InputFile, monitor: Monitor) -> Iterator[LexiconEntry]:
     for number, line in enumerate(file.lines(), 1):
         monitor.report("Reading Cilin", file.position, file.size, "bytes")
         if group := _CILIN_LINE.match(line):
-            yield Meaning(tuple(dict.fromkeys(simplified(group[1]).split())))
+            yield LexiconEntry(tuple(dict.fromkeys(simplified(group[1]).split())))
         elif line.strip(" \t\n\x1a"):
             raise file.error("a line of Cilin must begin with a code such as Aa01A01=.", number)
 

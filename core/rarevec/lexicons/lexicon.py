@@ -18,14 +18,14 @@ class Lexicon(Protocol):
         """`GetSenseNum` of Li et al.: the number of meanings of `word`; 0 if it is not listed."""
 
 
-class Meaning(NamedTuple):
+class LexiconEntry(NamedTuple):
     names: tuple[str, ...]
     definition: str = ""
     examples: tuple[str, ...] = ()
 
 
 class Dictionary(Lexicon, Protocol):
-    def meanings(self, word: str) -> list[Meaning]: ...
+    def meanings(self, word: str) -> list[LexiconEntry]: ...
 
 
 class NoLexicon:
@@ -48,10 +48,10 @@ def in_spoken_order(term: str) -> str:
 class ListedDictionary:
     """A dictionary read whole from a file. A word has a sense for each meaning that names it."""
 
-    def __init__(self, name: str, fingerprint: str, meanings: Iterable[Meaning]) -> None:
+    def __init__(self, name: str, fingerprint: str, meanings: Iterable[LexiconEntry]) -> None:
         self.name = name
         self.fingerprint = fingerprint
-        self._meanings: dict[str, list[Meaning]] = {}
+        self._meanings: dict[str, list[LexiconEntry]] = {}
         for meaning in meanings:
             for key in filter(None, set(map(headword, meaning.names))):
                 self._meanings.setdefault(key, []).append(meaning)
@@ -62,5 +62,5 @@ class ListedDictionary:
     def senses(self, word: str) -> int:
         return len(self.meanings(word))
 
-    def meanings(self, word: str) -> list[Meaning]:
+    def meanings(self, word: str) -> list[LexiconEntry]:
         return self._meanings.get(headword(word), [])

@@ -12,7 +12,7 @@ from typing import Any
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.paths import data_folder
 from rarevec.files.writing import replacing_folder
-from rarevec.lexicons.lexicon import Meaning
+from rarevec.lexicons.lexicon import LexiconEntry
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold, underscored
 
@@ -54,10 +54,10 @@ class WordNet:
             self._senses[word] = len(self._synsets(word))
         return self._senses[word]
 
-    def meanings(self, word: str) -> list[Meaning]:
+    def meanings(self, word: str) -> list[LexiconEntry]:
         """The synsets of `word`, commonest first."""
         return [
-            Meaning(
+            LexiconEntry(
                 names=tuple(name.replace("_", " ") for name in synset.lemma_names()),
                 definition=synset.definition(),
                 examples=tuple(synset.examples()),

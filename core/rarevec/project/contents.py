@@ -27,8 +27,8 @@ class Setup:
     recipe: Recipe = field(default_factory=Recipe)
     most_suggested: int | None = USUAL_LIMIT
     """How many of the corpora's missing words are listed. `None` is all."""
-    min_count: int = 1
-    """The fewest uses of such a word."""
+    min_count: int | None = 1
+    """The fewest uses of such a word. With `None`, it suits the size of the corpora."""
     training: TrainingSettings = field(default_factory=TrainingSettings)
     waiting: Base | None = None
     """Trained, and not yet made the base."""
@@ -51,6 +51,10 @@ class Setup:
             recipe=replace(self.recipe.with_each(change), base=base),
             benchmarks=replace(benchmarks, sets=sets, rivals=rivals),
         )
+
+
+ADAPTING_SETUP = Setup(recipe=Recipe(adapts=True), most_suggested=None, min_count=None)
+"""That of `adapt`, and of a new project in the window."""
 
 
 @dataclass(frozen=True, slots=True)

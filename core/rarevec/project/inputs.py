@@ -1,12 +1,15 @@
 """What a project is made from, as plain data: sources, lexicons, other files, and the base."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
+from rarevec.corpus.encoded import Corpus, encode_together
+from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.inference.model import Model, load_starter
@@ -139,8 +142,17 @@ class Input:
     def _opened(self) -> Memo:
         return Memo()
 
+    @cached_property
+    def learned(self) -> Memo:
+        """What was last learned from this corpus and those after it, while it is in use."""
+        return Memo(only_latest=True)
+
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_opened"}
+        return {name: value for name, value in vars(self).items() if not isinstance(value, Memo)}
+
+
+def read_together(corpora: Sequence[Input], monitor: Monitor) -> Corpus:
+    return encode_together([CorpusFiles.find(each.key, each.options) for each in corpora], monitor)
 
 
 WORDNET = Input(InputKind.WORDNET, "wordnet")

@@ -37,9 +37,15 @@ def opinions(
     if inference.status == Status.KNOWN:
         yield opinion("The base (in use)", inference)
         return
-    yield opinion(f"{in_use.capitalize()} (in use)" if in_use else "In use", inference)
+    if recipe.adapted and result.provenance == recipe.provenance:
+        in_use = None  # Fused by itself only searches the corpus, and is compared too.
+        yield opinion("Adapted (in use)", inference)
+    else:
+        yield opinion(f"{in_use.capitalize()} (in use)" if in_use else "In use", inference)
     if (own := base.get(inference.word)) is not None:
-        yield opinion("The base", replace(inference, vector=own, summary="Before refining."))
+        yield opinion(
+            "The base", replace(inference, vector=own, summary="Its own vector for the word.")
+        )
     edits = applicable(result.edits, base)
     for method in (each for each in reversed(Method) if each != in_use):
         try:
@@ -63,6 +69,7 @@ def replay(
 ) -> Replay | None:
     """The result's fine-tuning, or the one that the n, K and Δ of `trial` would have given."""
     edits, tuning = result.edits, result.inference.fine_tuning
+    trial = trial or (None if tuning else result.provenance.settings)  # Adapting does not tune.
     if trial and base is not None:
         added = applicable(edits, base).added_words
         candidates = [word for word in added if word not in edits.excluded_words]

@@ -9,7 +9,7 @@ from typing import Self
 from rarevec.errors import SettingError, one_or_many, require_at_least, require_type
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
-from rarevec.inference.result import Inference
+from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
@@ -126,6 +126,10 @@ class Project:
         words = self._state.words
         return [words.words[at] for at in words.in_order(words.pending(self._state.recipe))]
 
+    def vectors(self) -> Vectors:
+        """The whole base, with the vectors that the listed words have now."""
+        return overlay(self.base, self._state.inferences()).merged()
+
     def result(self, word: str) -> Inference | None:
         """The latest result for a listed `word`, or `None` if it has not been inferred."""
         return self._entry(word).inference
@@ -231,3 +235,9 @@ class Project:
         if (entry := self._state.words.get(" ".join(word.split()))) is None:
             raise SettingError(f"“{word}” is not one of the project's words. Add it first.")
         return entry
+
+
+def project_of(state: ProjectState, changes: list[Change]) -> Project:
+    project = Project.__new__(Project)
+    project._state, project._changes = state, changes
+    return project

@@ -5,19 +5,20 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from rarevec.errors import FileError, SettingError
 from rarevec.files.cache import fingerprint
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.inference.inferrer import Inferrer, infer_edited
+from rarevec.inference.model import Model
 from rarevec.inference.result import Inference
-from rarevec.inference.settings import Edits, InferenceSettings
+from rarevec.inference.settings import Edits, InferenceSettings, Method, language_of
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import DEFAULT_SOURCES, Base, Input, InputKind
+from rarevec.project.inputs import DEFAULT_SOURCES, Base, Input, InputKind, read_together
 from rarevec.project.references import fingerprint_file
 from rarevec.search.choosing import distinct_sources, names_a_service
 from rarevec.search.glossary import Glossary
@@ -26,7 +27,13 @@ from rarevec.search.source import Source
 from rarevec.text.language import get_language
 from rarevec.vectors.table import Vectors
 
+if TYPE_CHECKING:
+    from rarevec.adaptation.adapter import Adapter
+
 Fingerprinter: TypeAlias = Callable[[Path, Monitor], str]
+
+ADAPTATION_VERSION = 1
+"""Raise it when adapting gives other vectors: earlier results are then out of date."""
 
 NO_EDITS = Edits()
 PROJECT_SETTINGS = InferenceSettings(refine=True)
@@ -63,9 +70,13 @@ class Recipe:
     lexicon: Input | None = None
     """By default, WordNet for English and none for other languages."""
     settings: InferenceSettings = PROJECT_SETTINGS
+    adapts: bool = False
+    """The fused method learns from the whole of the corpora, and does not merely search them."""
 
     # The rest describe this computer at this moment, so a project does not store them.
     online: OnlineOptions = field(default_factory=OnlineOptions, compare=False)
+    quotes: bool = field(default=True, compare=False)
+    """Adapted words get example sentences, which take time, and serve nobody if none is kept."""
     absent: frozenset[Path | str] = field(default=frozenset(), compare=False)
     """The keys of the inputs that `checked` did not find. They are not used."""
     unreadable: frozenset[Path] = field(default=frozenset(), compare=False)
@@ -102,6 +113,17 @@ class Recipe:
         return [each for each in ticked if self.is_english or not each.is_default]
 
     @property
+    def adapted(self) -> list[Input]:
+        """The corpora that are learned from as a whole."""
+        is_adapting = self.adapts and self.settings.method == Method.FUSED
+        return [each for each in self.searched if is_adapting and each.kind == InputKind.CORPUS]
+
+    @property
+    def lists_barely_known(self) -> bool:
+        """Adapting finds for itself the known words that it changes."""
+        return self.settings.refine and not self.adapted
+
+    @property
     def corpora(self) -> list[Input]:
         return [each for each in self.sources if each.kind in (InputKind.CORPUS, InputKind.INDEX)]
 
@@ -131,6 +153,8 @@ class Recipe:
             name: sorted(value) if isinstance(value, frozenset) else str(value)
             for name, value in asdict(self.settings).items()
         }
+        if self.adapted:
+            settings["adaptation"] = str(ADAPTATION_VERSION)
         return Provenance(
             fingerprint(self.base.fingerprint, sources, lexicon and _identity(lexicon), settings),
             sources,
@@ -234,13 +258,38 @@ class Recipe:
             return None
         return open_lexicon(lexicon.key, options=lexicon.options, monitor=monitor)
 
+    def open_adapter(self, monitor: Monitor) -> "Adapter":
+        """For a recipe with `adapted` corpora. Only the first call has to learn from them."""
+        # scipy takes long to import.
+        from rarevec.adaptation.adapter import Adapter
+        from rarevec.adaptation.model import CorpusModel
+
+        corpora, model = self.adapted, Model.of(self.base.load(monitor))
+        corpus, stop_words = read_together(corpora, monitor), language_of(self.settings).stop_words
+        learned = corpora[0].learned.get(
+            (corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
+            lambda: CorpusModel(corpus, model.space(monitor), stop_words, monitor),
+            monitor,
+        )
+        others = tuple(each for each in self.sources if each not in corpora)
+        loaded = replace(self.base, vectors=model.vectors)
+        return Adapter(
+            learned, replace(self, base=loaded, sources=others).open(monitor), self.quotes
+        )
+
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         """An edited word is always refined, or edits to a word of the base would do nothing."""
-        plain = self.open(monitor)
+        loaded = replace(self, base=self.base.loaded(monitor))
+        base = loaded.base.load(monitor)
+        usable = ((word, applicable(edits, base), edits != NO_EDITS) for word, edits in words)
+        if self.adapted:
+            yield from loaded.open_adapter(monitor).infer((each[:2] for each in usable), monitor)
+            return
+        plain = loaded.open(monitor)
         refining = plain.varied(settings=replace(self.settings, refine=True))
-        for is_edited, group in groupby(words, lambda each: each[1] != NO_EDITS):
-            usable = ((word, applicable(edits, plain.base)) for word, edits in group)
-            yield from infer_edited(refining if is_edited else plain, usable, monitor)
+        for is_edited, group in groupby(usable, lambda each: each[2]):
+            inferrer = refining if is_edited else plain
+            yield from infer_edited(inferrer, (each[:2] for each in group), monitor)
 
     def check_edits(self, edits: Edits, earlier: Edits = NO_EDITS) -> None:
         """Refuse a newly added related word that the base lacks."""
@@ -259,7 +308,8 @@ class Recipe:
 
 def applicable(edits: Edits, base: Vectors) -> Edits:
     """Without the added words that only an earlier base had."""
-    return replace(edits, added_words=tuple(word for word in edits.added_words if word in base))
+    kept = tuple(word for word in edits.added_words if word in base)
+    return edits if kept == edits.added_words else replace(edits, added_words=kept)
 
 
 def joined_edits(earlier: Edits, later: Edits) -> Edits:
@@ -269,6 +319,7 @@ def joined_edits(earlier: Edits, later: Edits) -> Edits:
         excluded_evidence=earlier.excluded_evidence | later.excluded_evidence,
         added_words=tuple(dict.fromkeys(earlier.added_words + later.added_words)),
         definition=later.definition or earlier.definition,
+        meaning=later.meaning or earlier.meaning,
     )
 
 

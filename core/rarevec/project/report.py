@@ -13,25 +13,28 @@ from rarevec.corpus.encoded import Corpus
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
-from rarevec.inference.result import Inference
+from rarevec.inference.paper import SET_ASIDE
+from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import Evidence
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import NO_EDITS, Recipe
 from rarevec.project.word_list import NOT_INFERRED, OUT_OF_DATE, WordEntry, WordList
+from rarevec.search.glossary import has_keywords
 from rarevec.vectors.arrays import Floats, cosine, lengths, top, unit
 from rarevec.vectors.table import Vectors
 
 Cell = str | float | None
 
-_RELATED_SHOWN, _NEIGHBOURS_SHOWN = 10, 10
+_RELATED_SHOWN, _NEIGHBOURS_SHOWN, _EXAMPLES_SHOWN = 10, 10, 3
 _COSINES_AT_ONCE = 1 << 23
 _SAME_VECTOR = 1e-5
 _WORD_COLUMNS = (
     "word", "status", "confidence", "expected cosine", "summary",
     *(f"share of {evidence}" for evidence in Evidence),
     "leading words", "related words", "hits", "failures",
-    "uses", "neighbours", "edited", "out of date",
+    "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
 )  # fmt: skip
+_LISTS = ("failures", "neighbours", "base_neighbours", "set_aside")
 _CHANGE_COLUMNS = ("change", "earlier status", "cosine to earlier")
 _HIT_COLUMNS = ("rank", "source", "location", "title", "snippet", "words counted", "dropped")
 
@@ -95,16 +98,20 @@ def write_report(
     monitor: Monitor,
 ) -> None:
     """Write JSON if the name ends in `.json`, and otherwise CSV, with a record for each word."""
+    base = recipe.base.load(monitor)
+    table = overlay(base, words.inferences).merged() if recipe.adapted else base
     by_word = {each.after.word: each for each in changes or ()}
     entries = map(words.__getitem__, monitor.track(listed, f"Writing {path.name}", "words"))
 
     def records() -> Iterator[dict[str, Any]]:
-        for entry, neighbours in _with_neighbours(entries, recipe.base.load(monitor)):
+        for entry, neighbours, earlier in _with_neighbours(entries, base, table):
             record = _record(entry) | {
                 "uses": count_uses(entry.word, corpora),
                 "neighbours": neighbours,
                 "edited": entry.edits != NO_EDITS,
                 "out_of_date": words.label(entry.word, recipe) == OUT_OF_DATE,
+                "base_neighbours": earlier,
+                **_quoted(entry.inference),
             }
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 
@@ -141,6 +148,15 @@ def _record(entry: WordEntry) -> dict[str, Any]:
     }
 
 
+def _quoted(inference: Inference | None) -> dict[str, list[str]]:
+    hits = inference.hits if inference else ()
+    texts = (each.hit.snippet for each in hits if not (each.dropped or has_keywords(each.hit)))
+    return {
+        "examples": [text.partition("\n")[0] for text in islice(texts, _EXAMPLES_SHOWN)],
+        "set_aside": [each.hit.snippet for each in hits if each.dropped == SET_ASIDE],
+    }
+
+
 def _change(change: Change | None, entry: WordEntry) -> dict[str, Any]:
     if change is None and entry.inference:
         change = Change(entry.inference, entry.inference)
@@ -158,7 +174,8 @@ def _cells(record: dict[str, Any]) -> dict[str, Cell]:
     return {
         **{name.replace("_", " "): value for name, value in record.items()},
         **{f"share of {evidence}": shares.get(evidence) for evidence in Evidence},
-        **{name: "; ".join(record[name]) for name in ("failures", "neighbours")},
+        **{name.replace("_", " "): "; ".join(record[name]) for name in _LISTS},
+        "examples": "\n".join(record["examples"]),
         "leading words": "; ".join(leading),
         "related words": "; ".join(related),
     }
@@ -169,22 +186,27 @@ def _rounded(number: float | None) -> float | None:
 
 
 def _with_neighbours(
-    entries: Iterable[WordEntry], base: Vectors
-) -> Iterator[tuple[WordEntry, list[str]]]:
-    """Each word's nearest in the base. One product serves many words, which is far quicker."""
-    remaining, sizes = iter(entries), lengths(base.matrix)
-    while some := list(islice(remaining, max(1, _COSINES_AT_ONCE // len(base)))):
-        vectors: dict[str, Floats] = {
-            each.word: vector
-            for each in some
-            if each.inference and (vector := each.inference.vector) is not None
-        }
-        queries = unit(np.reshape(list(vectors.values()), (-1, base.dim)).astype(np.float32))
-        cosines = dict(zip(vectors, queries @ base.matrix.T / sizes, strict=True))
-        for each in some:
-            rows = top(cosines[each.word], _NEIGHBOURS_SHOWN + 1) if each.word in cosines else ()
-            own = base.find(each.word)
-            yield each, [base.words[row] for row in rows if row != own][:_NEIGHBOURS_SHOWN]
+    entries: Iterable[WordEntry], base: Vectors, table: Vectors
+) -> Iterator[tuple[WordEntry, list[str], list[str]]]:
+    """Each word's nearest in `table` and, if it has changed, those that it had in the base."""
+    remaining, sizes, base_sizes = iter(entries), lengths(table.matrix), lengths(base.matrix)
+    while some := list(islice(remaining, max(1, _COSINES_AT_ONCE // len(table)))):
+        results = [each.inference for each in some if each.inference]
+        vectors = {each.word: each.vector for each in results if each.vector is not None}
+        changed = (each.word for each in results if each.status in (Status.REFINED, Status.SHIFTED))
+        now = _nearest(vectors, table, sizes)
+        before = _nearest({word: base[word] for word in changed if word in base}, base, base_sizes)
+        yield from ((each, now.get(each.word, []), before.get(each.word, [])) for each in some)
+
+
+def _nearest(vectors: dict[str, Floats], table: Vectors, sizes: Floats) -> dict[str, list[str]]:
+    """One product serves many words, which is far quicker."""
+    queries = unit(np.reshape(list(vectors.values()), (-1, table.dim)).astype(np.float32))
+    nearest = {}
+    for word, cosines in zip(vectors, queries @ table.matrix.T / sizes, strict=True):
+        rows, own = top(cosines, _NEIGHBOURS_SHOWN + 1), table.find(word)
+        nearest[word] = [table.words[row] for row in rows if row != own][:_NEIGHBOURS_SHOWN]
+    return nearest
 
 
 def _hit_rows(inference: Inference) -> Iterator[list[Cell]]:

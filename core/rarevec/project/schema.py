@@ -32,11 +32,12 @@ class Head(Struct, kw_only=True):
     sources: tuple[Input, ...]
     lexicon: Input | None
     most_suggested: Annotated[int, Meta(ge=0)] | None
-    min_count: Annotated[int, Meta(ge=1)]
+    min_count: Annotated[int, Meta(ge=1)] | None
     training: TrainingSettings
     references: tuple[Reference, ...]
     selected: str
     origin: ProjectFile | None
+    adapts: bool = False
 
 
 class TableHead(Struct):

@@ -11,10 +11,11 @@ from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
 from rarevec.inference.result import Inference, overlay
+from rarevec.inference.settings import Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
 from rarevec.project.file_kinds import FileKind, plausible_kinds
-from rarevec.project.inputs import Input, InputKind
+from rarevec.project.inputs import Input, InputKind, read_together
 from rarevec.project.recipe import NO_EDITS, Recipe
 from rarevec.project.references import fingerprint_file
 from rarevec.project.report import Change, write_report
@@ -131,11 +132,15 @@ class ProjectState:
         if plausible_kinds(path, options=corpus.options) == [FileKind.VECTORS]:
             raise FileError(path, "it holds vectors, and not text. Give a corpus.")
         corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
-        corpus.open_source(recipe.settings.language, recipe.online, monitor)
-        self.list_missing([corpus], monitor, limit)
         moved = [each for each in recipe.lacking if each.content == corpus.content]
         recipe = recipe.with_each(lambda each: corpus if each in moved else each)
-        self.set_recipe(recipe.with_source(corpus))
+        recipe = recipe.with_source(corpus)
+        if corpus in recipe.adapted:
+            read_together([corpus], monitor)
+        else:
+            corpus.open_source(recipe.settings.language, recipe.online, monitor)
+        self._list_missing([corpus], recipe, monitor, limit)
+        self.set_recipe(recipe)
 
     def remove_source(self, name: str) -> None:
         """`name` is the source's path, or the name that users see."""
@@ -157,15 +162,34 @@ class ProjectState:
             if each.lists_words and each.key in self.changed_files:
                 self.list_missing([each], monitor)
         self.changed_files = frozenset()
+        if recipe.adapted and (self.words.pending(recipe).any() or not self.words):
+            changed = recipe.open_adapter(monitor).changed_words()
+            self.words.suggest_first(self.words.register(changed))
         return self.infer(self.words.in_order(self.words.listed), monitor)
+
+    def choose_meaning(self, word: str, meaning: Meaning | None, monitor: Monitor) -> None:
+        """List a word of the base, with this meaning among its edits."""
+        if word not in self.recipe.base.load(monitor):
+            raise SettingError(
+                f"The base lacks “{word}”, so it has no two meanings to choose from."
+            )
+        self.words.add(numbers := self.words.register([word]))
+        self.words.set_edits(int(numbers[0]), replace(self.words[word].edits, meaning=meaning))
 
     def list_missing(
         self, corpora: Iterable[Input], monitor: Monitor, limit: int | None = None
     ) -> list[str]:
         """Add the words of `corpora` that need a vector, most used first, and return them."""
-        setup, base = self.setup, self.recipe.base.load(monitor)
-        found = Suggestions.find(base, _read_corpora(corpora, monitor), setup.min_count, monitor)
-        words = found.wanted(self.recipe)[: setup.most_suggested if limit is None else limit]
+        return self._list_missing(list(corpora), self.recipe, monitor, limit)
+
+    def _list_missing(
+        self, corpora: list[Input], recipe: Recipe, monitor: Monitor, limit: int | None
+    ) -> list[str]:
+        if any(each in recipe.adapted for each in corpora):  # Their uses add up.
+            corpora = [each for each in recipe.adapted if each.lists_words]
+        setup, read = self.setup, _read_corpora(corpora, recipe, monitor)
+        found = Suggestions.find(recipe.base.load(monitor), read, setup.min_count, monitor)
+        words = found.wanted(recipe)[: setup.most_suggested if limit is None else limit]
         self.words.suggest(self.words.register(words), keep_earlier=True)
         return words
 
@@ -269,7 +293,7 @@ class ProjectState:
     ) -> None:
         """Report on `words`, or on all, and on their `changes` if those are known."""
         self.check_outputs([path])
-        corpora = _read_corpora(self.recipe.searched, monitor)
+        corpora = _read_corpora(self.recipe.searched, self.recipe, monitor)
         listed = self.words if words is None else list(words)
         write_report(listed, self.words, self.recipe, corpora, changes, path, monitor)
 
@@ -285,6 +309,8 @@ def _has_whole_vector(result: WordResult | None) -> bool:
     return bool(result and result.inference.vector is not None and not result.inference.failures)
 
 
-def _read_corpora(sources: Iterable[Input], monitor: Monitor) -> list[Corpus]:
-    corpora = (each for each in sources if each.kind == InputKind.CORPUS)
+def _read_corpora(sources: Iterable[Input], recipe: Recipe, monitor: Monitor) -> list[Corpus]:
+    corpora = [each for each in sources if each.kind == InputKind.CORPUS]
+    if corpora and recipe.adapted:  # As adapting reads them, so that it is done once.
+        return [read_together(corpora, monitor)]
     return [read_corpus(each.key, options=each.options, monitor=monitor) for each in corpora]

@@ -177,6 +177,7 @@ def _head(project: SavedProject, path: Path, monitor: Monitor) -> Head:
         references=references,
         selected=project.selected,
         origin=project.origin,
+        adapts=recipe.adapts,
     )
 
 
@@ -218,7 +219,13 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
     base = table("base") or (Base(name=head.base.name, file=head.base) if head.base else Base())
     base = replace(base, vectors_fingerprint=head.vectors_fingerprint)
     setup = Setup(
-        recipe=Recipe(base=base, sources=head.sources, lexicon=head.lexicon, settings=settings),
+        recipe=Recipe(
+            base=base,
+            sources=head.sources,
+            lexicon=head.lexicon,
+            settings=settings,
+            adapts=head.adapts,
+        ),
         most_suggested=head.most_suggested,
         min_count=head.min_count,
         training=head.training,

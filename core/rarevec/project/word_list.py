@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rarevec.corpus.encoded import Corpus
-from rarevec.inference.missing import missing_words
+from rarevec.inference.missing import missing_words, usual_min_count
 from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
@@ -211,6 +211,13 @@ class WordList(Mapping[str, WordEntry]):
             self._append(np.concatenate([new, earlier]), _SUGGESTED_PLACE)
         columns["listed"][new] = columns["suggested"][new] = True
 
+    def suggest_first(self, numbers: Longs) -> None:
+        """List more words, before the other suggestions."""
+        columns = self._with_room()
+        later = np.setdiff1d(self.in_order(columns["suggested"]), numbers, assume_unique=True)
+        self.suggest(numbers, keep_earlier=True)
+        self._append(later, _SUGGESTED_PLACE)
+
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""
         columns = self._with_room()
@@ -334,13 +341,15 @@ class Suggestions(NamedTuple):
     weak: list[str]
     """The words that the base lacks or barely knows."""
     lacking: list[str]
+    min_count: int
 
     @classmethod
     def find(
-        cls, base: Vectors, corpora: Sequence[Corpus], min_count: int, monitor: Monitor
+        cls, base: Vectors, corpora: Sequence[Corpus], min_count: int | None, monitor: Monitor
     ) -> "Suggestions":
+        min_count = min_count or usual_min_count(sum(corpus.tokens for corpus in corpora))
         missing = missing_words(corpora, base, min_count=min_count, monitor=monitor)[::-1]
-        found = cls([], [])
+        found = cls([], [], min_count)
         # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
         for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
             each = missing.pop()
@@ -350,4 +359,4 @@ class Suggestions(NamedTuple):
         return found
 
     def wanted(self, recipe: Recipe) -> list[str]:
-        return self.weak if recipe.settings.refine else self.lacking
+        return self.weak if recipe.lists_barely_known else self.lacking

@@ -4,9 +4,9 @@ import sqlite3
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -90,7 +90,13 @@ class Glossary:
         ]
 
     def _words(self, numbers: Iterable[int]) -> tuple[str, ...]:
-        return tuple(str(self._ask("SELECT word FROM words WHERE number = ?", n)) for n in numbers)
+        return tuple(map(self._word, numbers))
+
+    @cached_property
+    def _word(self) -> Callable[[int], str]:
+        return cache(
+            lambda number: str(self._ask("SELECT word FROM words WHERE number = ?", number))
+        )
 
     @cached_property
     def _database(self) -> sqlite3.Connection:

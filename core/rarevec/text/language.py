@@ -65,7 +65,7 @@ def get_language(code: str) -> Language:
     own = _word_lists().get(primary, {})
     language = Language(
         code=primary,
-        name=own.get("name", primary),
+        name=_language_file()["names"].get(primary, primary),
         stop_words=frozenset(own.get("stop", "").split()),
         noise_words=frozenset(f"{_word_lists()['en']['noise']} {own.get('noise', '')}".split()),
     )
@@ -84,8 +84,18 @@ def known_languages() -> list[Language]:
     return list(map(get_language, _word_lists()))
 
 
-@cache
+def fasttext_name(language: Language) -> str | None:
+    """The name under which fastText's vectors for the language can be downloaded."""
+    is_offered = language.code in _language_file()["names"]
+    return f"fasttext-crawl-{language.code}-300" if is_offered else None
+
+
 def _word_lists() -> dict[str, dict[str, str]]:
+    return {code: lists for code, lists in _language_file().items() if code != "names"}
+
+
+@cache
+def _language_file() -> dict[str, dict[str, str]]:
     return tomllib.loads(
         (resources.files("rarevec_resources") / "languages.toml").read_text("utf-8")
     )

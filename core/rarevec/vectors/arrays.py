@@ -1,5 +1,6 @@
 """Names for the engine's array types, and geometry on them: cosines, top scores and 2-D maps."""
 
+import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,11 +21,14 @@ def all_finite(values: Floats) -> bool:
 def lengths(vectors: Floats) -> Floats:
     """The length of each row, with 1 for a zero row so that dividing by it never gives NaN."""
     squares = np.einsum("...i,...i", vectors, vectors)
-    return np.sqrt(np.where(squares > 0, squares, 1), dtype=np.float32)
+    sizes: Floats = np.sqrt(squares + (squares == 0), dtype=np.float32)
+    return sizes
 
 
 def unit(vectors: Floats) -> Floats:
     """Scale one vector, or each row of a matrix, to length 1. Zero vectors stay zero."""
+    if vectors.ndim == 1:  # Several times as quick, and inference calls it for every clue.
+        return vectors / np.float32(math.sqrt(vectors @ vectors) or 1)
     return vectors / lengths(vectors)[..., np.newaxis]
 
 
@@ -39,6 +43,17 @@ def top(scores: Floats, count: int) -> Longs:
     if count < len(scores):
         best = np.sort(np.argpartition(-scores, count)[:count])
     return best[np.argsort(-scores[best], kind="stable")]
+
+
+def whitening(centred: Floats, power: float) -> Floats:
+    """The map that divides each principal axis of the rows by its variance to this power.
+
+    With few rows for their dimensions, it stays near to doing nothing.
+    """
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    prior = max(float(variances.mean()), 1e-9) * (0.01 + len(axes) / max(len(centred), 1))
+    scales = ((variances + prior) / (variances.mean() + prior)) ** -power
+    return np.asarray((axes * scales) @ axes.T, np.float32)
 
 
 class Projection(NamedTuple):

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -77,9 +77,9 @@ def read_binary(file: InputFile, monitor: Monitor) -> Vectors:
     return table.finish()
 
 
-def write_binary_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+def binary_rows(words: Sequence[str], rows: Floats) -> bytes:
     records = zip(words, rows.astype("<f4"), strict=True)
-    out.write(b"".join(b"%s %s\n" % (word.encode(), row.tobytes()) for word, row in records))
+    return b"".join(b"%s %s\n" % (word.encode(), row.tobytes()) for word, row in records)
 
 
 def is_fasttext(head: bytes) -> bool:

@@ -4,7 +4,9 @@ A large table is kept in the cache as a raw matrix, which is mapped into memory 
 """
 
 import re
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import partial
@@ -24,12 +26,12 @@ from rarevec.vectors import binary_formats, text_formats
 from rarevec.vectors.arrays import Longs, all_finite
 from rarevec.vectors.binary_formats import is_binary, is_fasttext, is_pickle
 from rarevec.vectors.table import Vectors
-from rarevec.vectors.text_formats import find_metadata, metadata_path, write_text_rows
+from rarevec.vectors.text_formats import find_metadata, metadata_path, text_rows
 
 CACHE_VERSION = 2
 """Raise it also when any format is read differently."""
 
-_VALUES_PER_BLOCK = 1 << 18
+_VALUES_PER_BLOCK, _THREADS = 1 << 18, 3
 # What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,
 # such as U+00A0, are letters.
 _UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
@@ -163,16 +165,23 @@ def write_vectors(
             # Given a file and not a name, gensim puts everything into it.
             Vectors(words, vectors.matrix[rows], counts).to_gensim().save(out)
             return
-        write_rows = text_formats.write_projector_rows
+        as_bytes = text_formats.projector_rows
         if format != VectorFormat.PROJECTOR:
-            is_text = format == VectorFormat.TEXT
-            write_rows = write_text_rows if is_text else binary_formats.write_binary_rows
+            as_bytes = text_rows if format == VectorFormat.TEXT else binary_formats.binary_rows
             out.write(b"%d %d\n" % (len(words), vectors.dim))
         step = max(1, _VALUES_PER_BLOCK // vectors.dim)
-        for start in range(0, len(words), step):
+
+        def formatted(start: int) -> bytes:
+            return as_bytes(
+                words[start : start + step], vectors.matrix[places[start : start + step]]
+            )
+
+        starts, pool = range(0, len(words), step), stack.enter_context(ThreadPoolExecutor(_THREADS))
+        ahead = deque(pool.submit(formatted, start) for start in starts[:_THREADS])
+        for number, start in enumerate(starts, _THREADS):
             monitor.report(stage, start, len(words), "words")
-            block = slice(start, start + step)
-            write_rows(words[block], vectors.matrix[places[block]], out)
+            ahead.extend(pool.submit(formatted, later) for later in starts[number : number + 1])
+            out.write(ahead.popleft().result())
         monitor.report(stage, len(words), len(words), "words")
 
 

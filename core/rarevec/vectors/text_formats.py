@@ -7,9 +7,7 @@ numbers, and "metadata" that holds their words.
 import math
 import re
 from collections.abc import Callable, Sequence
-from io import BytesIO
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
@@ -101,12 +99,12 @@ def read_text(
     return table.finish()
 
 
-def write_text_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
+def text_rows(words: Sequence[str], rows: Floats) -> bytes:
     from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows
 
     spelled = np.frombuffer("\n".join(words).encode() + b"\n", np.uint8)
     text = np.empty(len(spelled) + rows.size * MAX_NUMBER_LENGTH, np.uint8)
-    out.write(text[: format_rows(spelled, rows, text)].data)
+    return text[: format_rows(spelled, rows, text)].tobytes()
 
 
 def _count_values(row: str) -> int:
@@ -212,7 +210,6 @@ def read_projector(file: InputFile, monitor: Monitor) -> Vectors:
     return vectors
 
 
-def write_projector_rows(words: Sequence[str], rows: Floats, out: IO[bytes]) -> None:
-    write_text_rows([""] * len(words), rows, spaced := BytesIO())
-    text = b"\n" + spaced.getvalue()
-    out.write(text.replace(b"\n ", b"\n").replace(b" ", b"\t")[1:])
+def projector_rows(words: Sequence[str], rows: Floats) -> bytes:
+    text = b"\n" + text_rows([""] * len(words), rows)
+    return text.replace(b"\n ", b"\n").replace(b" ", b"\t")[1:]

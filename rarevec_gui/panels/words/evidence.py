@@ -61,6 +61,7 @@ class EvidenceView(QWidget):
         self.edit_bar.show_inference(inference)
         for section in (self.hits, self.related):
             section.show_inference(inference, fitted=inspection.is_fitted)
+        self.related.setVisible(bool(inference.related) or not inspection.is_fitted)
         if inference.hits:
             self._body.show_content()
         else:

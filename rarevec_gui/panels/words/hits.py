@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from rarevec import Hit, Inference, ReadHit
 from rarevec.errors import counted
+from rarevec.inference.paper import SET_ASIDE
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column
@@ -52,8 +53,10 @@ class HitsSection(QWidget):
             scrolled = self._first = 0
         self._word, self._hits = inference.word, hits
         heading = counted(len(hits), "search result")
-        dropped = sum(map(self._is_dropped_whole, hits))
-        self._heading.setText(f"{heading}, {dropped:,} dropped" if dropped else heading)
+        aside = sum(read.dropped == SET_ASIDE for read in hits)
+        dropped = sum(map(self._is_dropped_whole, hits)) - aside
+        heading += f", {dropped:,} dropped" if dropped else ""
+        self._heading.setText(heading + (f", {counted(aside, 'sense')} set aside" if aside else ""))
         self._write(scrolled)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -69,8 +72,9 @@ class HitsSection(QWidget):
         for place, read in enumerate(self._hits[self._first : end], self._first):
             whole = self._is_dropped_whole(read)
             _write_hit(cursor, read, self._word, whole)
-            action = "Restore" if read.hit in self._excluded else "Exclude"
-            _write_link(cursor, action, f"use:{place}")
+            if read.dropped != SET_ASIDE:
+                action = "Restore" if read.hit in self._excluded else "Exclude"
+                _write_link(cursor, action, f"use:{place}")
             _write_notes(cursor, read, place, whole)
         for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
             if 0 <= first < len(self._hits):
@@ -84,7 +88,9 @@ class HitsSection(QWidget):
 
     def _is_dropped_whole(self, read: ReadHit) -> bool:
         """The fitted methods still read the snippet under a title that has a noise word."""
-        return read.hit in self._excluded if self._is_fitted else read.dropped is not None
+        if self._is_fitted:
+            return read.hit in self._excluded or read.dropped == SET_ASIDE
+        return read.dropped is not None
 
     def _follow(self, link: QUrl) -> None:
         """A link holds only an action and a place in the results, never what a source sent."""
@@ -124,7 +130,8 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) 
     title.setFontStrikeOut(read.dropped is not None)
     cursor.insertText(excerpt(word, hit.title), title)
     if hit.snippet:
-        _new_line(cursor)
+        if hit.title:
+            _new_line(cursor)
         for place, piece in enumerate(split_at(word, excerpt(word, hit.snippet))):
             cursor.insertText(piece, _style(accent, bold=True) if place % 2 else _style(ink))
     _new_line(cursor)
@@ -132,6 +139,9 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) 
 
 def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: bool) -> None:
     hit, muted = read.hit, _style(QGuiApplication.palette().placeholderText())
+    if read.dropped == SET_ASIDE:
+        cursor.insertText(f"Set aside as {SET_ASIDE}  ·  {hit.source}", muted)
+        return
     cursor.insertText(f"  ·  {hit.source}", muted)
     if address := _web_address(hit.location):
         cursor.insertText("  ·  ", muted)

@@ -6,9 +6,9 @@ from typing import overload
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from rarevec import Inference, InferenceSettings, Monitor, Status
+from rarevec import Inference, InferenceSettings, Method, Monitor, Status
 from rarevec.errors import counted
 from rarevec.project.word_list import LABELS, SortKey, WordEntry, WordList
 from rarevec.vectors.arrays import Longs
@@ -16,9 +16,10 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
 from rarevec_gui.panels.words.evidence import EvidenceView
 from rarevec_gui.panels.words.fine_tuning import FineTuningView
+from rarevec_gui.panels.words.meaning import MeaningBar
 from rarevec_gui.panels.words.neighbours import NeighboursView
 from rarevec_gui.state.survey import Missing
-from rarevec_gui.state.words import Arrangement, Words
+from rarevec_gui.state.words import Arrangement, Words, main_action
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Disclosure, Entry, add_action, count_box, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
@@ -27,7 +28,11 @@ from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.widgets.table import Column, Table, TableModel
 from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip, verdict_on
 
-_FIRST_TIME = "The first time takes longer: a new corpus is indexed, and a new base is studied."
+_FIRST_TIME = "The first time takes longer: a new corpus and a new base are studied."
+_ADAPTS_HELP = (
+    "Fused learns from every use of every word, and finds the known words that your text uses in "
+    "another meaning. Without this, it only searches your text for each listed word."
+)
 _LONGEST_TYPED = 200
 _WIDEST = {SortKey.USES: "88,888", SortKey.LABEL: "no evidence", SortKey.CONFIDENCE: "Confidence "}
 _CELL_PADDING = 20
@@ -50,7 +55,9 @@ class WordsPanel(QWidget):
             "Infer", words.infer_pending, "Make a vector for each word that needs one", primary=True
         )
         self.export = Button("Export…", commands.export, "Save the vectors to a file")
-        advanced = boxed(row(None, self.advanced))
+        self.adapts = described(QCheckBox("Learn from the whole corpus"), tip=_ADAPTS_HELP)
+        self.adapts.clicked.connect(lambda adapts: project.change_recipe(adapts=adapts))
+        advanced = boxed(column(row(None, self.advanced), row(None, self.adapts)))
         controls = (self.method, Disclosure(advanced), self.export, self.infer)
         header = row(Label("Words", "title"), None, *controls)
         body = side_by_side(self.list, self.details, 39)
@@ -64,9 +71,11 @@ class WordsPanel(QWidget):
         words, project = self._workspace.words, self._workspace.project
         for form in (self.method, self.advanced):
             form.show_settings(project.recipe.settings)
-        pending = 0 if words.lane.current else words.pending
-        self.infer.setText(f"Infer {counted(pending, 'word')}" if pending else "Infer")
-        self.infer.setEnabled(project.has_base and pending > 0)
+        self.adapts.setChecked(project.recipe.adapts)
+        self.adapts.setEnabled(project.recipe.settings.method == Method.FUSED)
+        action = main_action(words)
+        self.infer.setText(action or ("Adapt" if project.recipe.adapted else "Infer"))
+        self.infer.setEnabled(project.has_base and bool(action))
         self.export.setEnabled(project.has_base)
 
 
@@ -79,6 +88,7 @@ class WordDetails(OrPlaceholder):
         self.word = ElidedLabel("title")
         self.verdict = Label()
         self.nearest = ElidedLabel()
+        self.meaning = MeaningBar(workspace)
         self.summary = ElidedLabel("muted")
         self.problem = Label(role="caution", wrap=True)
         self.again = Button("Try again", words.infer_selected)
@@ -95,7 +105,7 @@ class WordDetails(OrPlaceholder):
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
-        parts = (heading, self.summary, self.nearest, self._trouble, self.tabs)
+        parts = (heading, self.summary, self.nearest, self.meaning, self._trouble, self.tabs)
         super().__init__(column(*parts, grow=self.tabs, gap=4), self._open_vectors, self.infer)
         work = (words.lane.changed, words.editing.changed, workspace.base.loading_changed)
         redraw_on(self._refresh, words.selection_changed, words.listed, *work)
@@ -121,7 +131,7 @@ class WordDetails(OrPlaceholder):
         elif entry.inference is None and (is_busy or words.lane.current):
             advise("Inferring…" if is_busy else "Inferring the list…", _FIRST_TIME)
         elif entry.inference is None:
-            advice = "Infer it alone here, or press Infer above for the whole list."
+            advice = "Infer it alone here, or press the button above for the whole list."
             if not recipe.searched:
                 advice = "Drop a corpus that uses the word, or infer it now from its spelling."
             advise(f"“{entry.word}” has not been inferred yet", advice)
@@ -362,7 +372,7 @@ def _confidence(entry: WordEntry) -> str | None:
 
 def _explanation(entry: WordEntry) -> str:
     if entry.inference is None:
-        return "Press Infer to make its vector."
+        return "It has not been inferred yet."
     return "\n".join(dict.fromkeys([entry.inference.summary, *entry.inference.failures]))
 
 

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from rarevec.inference.confidence import level
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider, Rules
-from rarevec.inference.result import Confidence, Share, VectorEstimate, pooled_shares
+from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.vectors.arrays import Doubles, Floats, unit
 
 PROVIDERS: list[ClueProvider] = [
@@ -79,7 +80,7 @@ class Fit:
     calibration: Doubles
     """The coefficients of a clue's expected cosine to the true direction."""
     thresholds: Sequence[float]
-    """The two expected cosines that part the hidden words into thirds."""
+    """The two expected cosines above which confidence is medium, and high."""
     failures: tuple[str, ...] = ()
     """Why a source could not answer during fitting. Such a fit must not be kept."""
 
@@ -95,6 +96,11 @@ class Fit:
         """One word at a time: BLAS rounds a row differently in matrices of different sizes."""
         if not clues:
             return None
+        if len(clues) == 1:  # The same as below in a fifth of the time.
+            (clue,), at = clues, self.kinds.index(clues[0].kind.name)
+            expected = min(max(float(self.calibration[at, :-2] @ (1, *clue.features)), 0), 1)
+            direction, shares = unit(clue.direction @ self.maps[at]), pooled_shares(clue.shares)
+            return VectorEstimate(direction, shares, level(expected, self.thresholds), expected)
         table = ClueTable.of([clues], self.kinds, self.maps)
         weights = table.weights(self.gates)
         by_kind = dict(zip(self.kinds, weights[0].tolist(), strict=True))
@@ -105,8 +111,7 @@ class Fit:
         )
         direction = unit((weights[0] @ table.directions[0]).astype(np.float32))
         expected = float(table.expected_cosines(weights, self.calibration)[0])
-        level = list(Confidence)[sum(expected > limit for limit in self.thresholds)]
-        return VectorEstimate(direction, shares, level, expected)
+        return VectorEstimate(direction, shares, level(expected, self.thresholds), expected)
 
     def to_arrays(self) -> dict[str, Any]:
         return {

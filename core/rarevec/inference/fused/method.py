@@ -1,17 +1,24 @@
 """Inferring by `context`, by `spelling`, and by `fused`, which uses every kind of clue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.inference.fused.clues import ClueQuery, ParsedHit, WordBatch, find_clues
+from rarevec.inference.fused.clues import (
+    Clue,
+    ClueProvider,
+    ClueQuery,
+    ParsedHit,
+    WordBatch,
+    find_clues,
+)
 from rarevec.inference.fused.fit import Fit
 from rarevec.inference.fused.hits import DEFINITION, defining_words
 from rarevec.inference.fused.parts import PHRASE, unknown_parts
-from rarevec.inference.fused.relatives import shorter_forms
+from rarevec.inference.fused.relatives import likeliest_forms, shortening
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
 from rarevec.inference.space import Space
@@ -47,6 +54,7 @@ class FusedMethod:
             for provider in fit.usable_providers()
             if any(kind.evidence in self._evidence for kind in provider.kinds)
         ]
+        self._shortening = shortening(fit.rules)
         self._kinds = {kind for provider in self._providers for kind in provider.kinds}
         # The language's own stop words are so common that they weigh next to nothing anyway.
         self._stop_words = language.stop_words - get_language(language.code).stop_words
@@ -54,14 +62,25 @@ class FusedMethod:
     def search(self, word: str, edits: Edits, search: Callable[[str], list[Hit]]) -> SearchedWord:
         unwanted = {*map(self._language.normalise, edits.excluded_words), *self._stop_words}
         parts = unknown_parts(word, self._space) if PHRASE in self._kinds else []
-        excluded, evidence = self._excluded_rows(edits), self._evidence - edits.excluded_evidence
         queries, hits = [], list[Hit]()
         for each in [word, *(part for part in parts if part not in unwanted)]:
             found, seen = self._read(each, search), set(hits)
             hits += [parsed.hit for parsed in found if parsed.hit not in seen]
-            kept = [parsed for parsed in found if parsed.hit not in edits.excluded_hits]
-            queries.append(ClueQuery(each, excluded | self._space.rows_of(each), kept, evidence))
+            queries.append(self._query(each, edits, found))
         return SearchedWord(queries[0], queries[1:], hits)
+
+    def query(self, word: str, edits: Edits, hits: list[Hit]) -> ClueQuery:
+        """For the word with its own hits alone, and none for its parts or its other forms."""
+        return self._query(word, edits, [ParsedHit(word, hit, self._language) for hit in hits])
+
+    def estimate_apart(
+        self, query: ClueQuery, without: Collection[ClueProvider], monitor: Monitor
+    ) -> list[VectorEstimate]:
+        """A direction from the word's spelling, and one from its hits, as far as there are any."""
+        (clues,) = self._clues([query], [p for p in self._providers if p not in without], monitor)
+        spelled = [clue for clue in clues if clue.kind.evidence == Evidence.SPELLING]
+        found = [clue for clue in clues if clue.kind.evidence != Evidence.SPELLING]
+        return list(filter(None, map(self.fit.fuse, (spelled, found))))
 
     def estimate(
         self, words: Sequence[SearchedWord], monitor: Monitor
@@ -76,6 +95,8 @@ class FusedMethod:
 
     def with_additions(self, found: VectorEstimate | None, edits: Edits) -> VectorEstimate | None:
         """Mix in the related words and the definition that the user gave."""
+        if not (edits.added_words or edits.definition):
+            return found
         space, fit = self._space, self.fit
         rows = [row for word in edits.added_words if (row := space.row(word)) is not None]
         directions, words = list(space.directions(rows)), [space.base.words[row] for row in rows]
@@ -100,6 +121,11 @@ class FusedMethod:
         resized = unit(vector) * np.linalg.norm(found.vector)
         return found.mixed_with(resized, replace(share, share=1 - kept))
 
+    def _query(self, word: str, edits: Edits, found: list[ParsedHit]) -> ClueQuery:
+        kept = [parsed for parsed in found if parsed.hit not in edits.excluded_hits]
+        hidden = self._excluded_rows(edits) | self._space.rows_of(word)
+        return ClueQuery(word, hidden, kept, self._evidence - edits.excluded_evidence)
+
     def _read(self, word: str, search: Callable[[str], list[Hit]]) -> list[ParsedHit]:
         """Search for the word, and for the word that it is a form of if that finds little."""
         if not any(provider.reads_hits for provider in self._providers):
@@ -108,7 +134,7 @@ class FusedMethod:
         if len(hits) >= _FEW_HITS or any(each.other_names is not None for each in hits):
             return hits
         seen = {each.hit for each in hits}
-        for form, reliability in shorter_forms(word, self.fit.rules)[:_OTHER_FORMS_TRIED]:
+        for form, reliability in likeliest_forms(word, self._shortening)[:_OTHER_FORMS_TRIED]:
             found = [ParsedHit(form, hit, self._language) for hit in search(form)]
             # The glossary has so many names that a chance spelling is often among them.
             is_sure = reliability >= _SURE_FORM
@@ -126,10 +152,14 @@ class FusedMethod:
     def _fuse(
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> dict[ClueQuery, VectorEstimate | None]:
+        clues = self._clues(queries, self._providers, monitor)
+        return dict(zip(queries, map(self.fit.fuse, clues), strict=True))
+
+    def _clues(
+        self, queries: list[ClueQuery], providers: list[ClueProvider], monitor: Monitor
+    ) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
-        return {
-            query: self.fit.fuse(
-                [c for c in clues if all(each.evidence in query.evidence for each in c.shares)]
-            )
-            for query, clues in zip(queries, find_clues(self._providers, batch), strict=True)
-        }
+        return [
+            [c for c in clues if all(each.evidence in query.evidence for each in c.shares)]
+            for query, clues in zip(queries, find_clues(providers, batch), strict=True)
+        ]

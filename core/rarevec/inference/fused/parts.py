@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -23,9 +24,11 @@ _SHORTEST_PART = 3
 _MOST_PARTS = 12
 
 
-def split_phrase(word: str) -> list[str]:
+@lru_cache(maxsize=64)
+def split_phrase(word: str) -> tuple[str, ...]:
     """The parts of "sea otter", "sea-otter", "SeaOtter" or "2.75"."""
-    return parts(_CAMEL_HUMP.sub(" ", _DIGIT_SEPARATOR.sub(" ", simplified(word))))[:_MOST_PARTS]
+    spaced = _CAMEL_HUMP.sub(" ", _DIGIT_SEPARATOR.sub(" ", simplified(word)))
+    return tuple(parts(spaced)[:_MOST_PARTS])
 
 
 def unknown_parts(word: str, space: Space) -> list[str]:

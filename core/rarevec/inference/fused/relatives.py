@@ -5,8 +5,9 @@ links (after Soricut and Och 2015).
 """
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import permutations
 
 import numpy as np
@@ -31,15 +32,40 @@ _LEAST_RELIABILITY = 0.2
 
 
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
+    index = batch.space.from_spellings(StemIndex, batch.monitor)
     for query in batch.queries:
         found = {
             row: reliability
-            for relative, reliability in _relatives(query.spelling, batch.rules).items()
+            for relative, reliability in _relatives(
+                query.spelling, batch.rules, index.affixes
+            ).items()
             if (row := batch.space.visible(relative, query.hidden)) is not None
         }
         bag = batch.space.mix(list(found), np.array(list(found.values()), np.float32) ** 3)
         best, length = 3 * max(found.values(), default=0), clues.length_feature(query.spelling)
         yield RELATIVES.clue(bag, best, math.log1p(len(found)), length)
+
+
+class StemIndex:
+    """Folded spellings in order, forwards and backwards, so that a stem's words lie together."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._words = frozenset(words)
+        self._sorted = sorted(words), sorted(word[::-1] for word in words)
+
+    def affixes(self, stem: str, among: Collection[str]) -> list[str]:
+        """Those of the affixes, all suffixes or all prefixes, that make a word of `stem`."""
+        is_beginning = next(iter(among))[0] == "-"
+        words, key = (
+            (self._sorted[0], stem[:-1]) if is_beginning else (self._sorted[1], stem[:0:-1])
+        )
+        start = bisect_left(words, key)
+        stop = bisect_left(words, key + "\U0010ffff", start)
+        if stop - start > len(among):
+            return [affix for affix in among if _joined(stem, affix) in self._words]
+        rests = (word[len(key) :] for word in words[start:stop])
+        affixes = (f"-{rest}" if is_beginning else f"^{rest[::-1]}-" for rest in rests)
+        return [affix for affix in affixes if affix in among]
 
 
 def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
@@ -63,22 +89,35 @@ def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     return rules
 
 
-def shorter_forms(word: str, rules: clues.Rules) -> list[tuple[str, float]]:
-    """Shorter spellings that may mean much the same, with their reliabilities, likeliest first."""
-    found = _relatives(fold(word), rules).items()
-    return sorted((each for each in found if len(each[0]) < len(word)), key=lambda each: -each[1])
+def shortening(rules: clues.Rules) -> clues.Rules:
+    """Those of the rules that make a word shorter."""
+    return {
+        affix: {other: reliability for other, reliability in own.items() if len(other) < len(affix)}
+        for affix, own in rules.items()
+    }
 
 
-def _relatives(word: str, rules: clues.Rules) -> dict[str, float]:
-    """Every spelling that one rule makes of `word`, with its reliability. Most are not words."""
+def likeliest_forms(word: str, rules: clues.Rules) -> list[tuple[str, float]]:
+    """Every spelling that one rule makes of `word`, most reliable first. Most are not words."""
+    return sorted(_relatives(fold(word), rules, lambda _, own: own).items(), key=lambda e: -e[1])
+
+
+def _relatives(
+    word: str, rules: clues.Rules, choose: Callable[[str, Collection[str]], Collection[str]]
+) -> dict[str, float]:
+    """The spellings that the chosen rules make of `word`, with their reliabilities."""
     found: dict[str, float] = {}
     for affix, stem in _splits(word, _SHORTEST_STEM):
-        # Short stems match by chance.
-        trust = min(1.0, (len(stem) - 2) / 5)
-        for other, reliability in rules.get(affix, {}).items():
-            relative = stem[:-1] + other[1:] if stem.endswith("-") else other[1:-1] + stem[1:]
-            found[relative] = max(found.get(relative, 0.0), trust * reliability)
+        if own := rules.get(affix):
+            trust = min(1.0, (len(stem) - 2) / 5)  # Short stems match by chance.
+            for other in choose(stem, own):
+                relative = _joined(stem, other)
+                found[relative] = max(found.get(relative, 0.0), trust * own[other])
     return found
+
+
+def _joined(stem: str, affix: str) -> str:
+    return stem[:-1] + affix[1:] if affix[0] == "-" else affix[1:-1] + stem[1:]
 
 
 def _splits(word: str, shortest_stem: int) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,69 @@
+"""How right `rarevec adapt` is: known words are renamed in real corpora, and must be found again.
+
+The same hidden words are also given to `rarevec infer`, with the corpus as its source.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean, median
+
+import rarevec
+from benchmarks import common, planting
+from rarevec import Confidence, Inference, Inferrer, Monitor, Vectors
+from rarevec.inference.confidence import RANKED_WORDS
+
+Judged = defaultdict[Confidence | None, list[bool]]
+
+
+def measure(path: Path, base: Vectors, folder: Path, judged: dict[str, Judged]) -> list[object]:
+    planted = planting.plant(list(common.token_lines([path])), base)
+    text = common.write_lines(planted.lines, folder / f"{path.stem}.txt")
+    names = [name for band in planted.hidden.values() for name in band]
+    project = rarevec.adapt(text, base, words=names, monitor=Monitor(on_warning=lambda _: None))
+    adapted, inferrer = project.vectors(), Inferrer(base, text)
+
+    def median_rank(method: str, results: Sequence[Inference | None], truths: list[str]) -> str:
+        found = planting.ranks([each and each.vector for each in results], truths, base)
+        for result, rank in zip(results, found, strict=True):
+            is_right = rank <= min(len(base), RANKED_WORDS) / 1000
+            judged[method][result and result.confidence].append(is_right)
+        return f"{median(found):,.0f}" if len(found) >= 10 else "–"
+
+    cells: list[object] = [f"{sum(map(len, planted.lines)):,}"]
+    for band in planted.hidden.values():
+        ours = median_rank("adapt", list(map(project.result, band)), list(band.values()))
+        searched = median_rank("infer", inferrer.infer_all(band), list(band.values()))
+        cells.append(f"{ours} ({searched})")
+    shares = (
+        planting.twins_found(planted, adapted),
+        planting.swaps_found(planted, adapted, base),
+        planting.moved(planted.frequent, adapted, base),
+        planting.crowding(planted.frequent, adapted, base),
+    )
+    return cells + [f"{mean(each):.1%}" if len(each) >= 10 else "–" for each in shares]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path, help="English files or folders")
+    parser.add_argument("--vectors", type=Path, help="the base, in place of the starter")
+    arguments = parser.parse_args()
+    judged: dict[str, Judged] = {method: defaultdict(list) for method in ("adapt", "infer")}
+    with common.scratch_folder() as folder:
+        vectors = arguments.vectors
+        base = rarevec.read_vectors(vectors) if vectors else rarevec.load_starter()
+        bands = (f"Rank, {band} uses" for band in planting.BANDS)
+        columns = ("Corpus", "Tokens", *bands, "Twins", "Swapped", "Moved", "Crowding")
+        common.print_header("Planted words, with infer in brackets", *columns)
+        for path in arguments.corpora:
+            common.print_row(path.name, *measure(path, base, folder, judged))
+    common.print_header("Right, of the hidden words at each confidence", "Command", *Confidence)
+    for method, by_level in judged.items():
+        rates = (by_level[level] for level in Confidence)
+        common.print_row(method, *(f"{mean(x):.0%} of {len(x):,}" if x else "–" for x in rates))
+
+
+if __name__ == "__main__":
+    main()

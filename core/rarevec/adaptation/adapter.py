@@ -1,0 +1,177 @@
+"""Inference for the words that a corpus uses: from all their uses first, and then from the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+
+from rarevec.adaptation.model import CorpusModel, Reading
+from rarevec.adaptation.text import Uses
+from rarevec.adaptation.weighing import other_senses, weighed
+from rarevec.corpus.encoded import token_id
+from rarevec.errors import counted
+from rarevec.inference.confidence import level
+from rarevec.inference.fused import ngrams, relatives, typos
+from rarevec.inference.fused.clues import ClueQuery
+from rarevec.inference.fused.method import FusedMethod
+from rarevec.inference.fused.parts import split_phrase
+from rarevec.inference.inferrer import Inferrer, WordTask, fused_method, infer_edited
+from rarevec.inference.model import Model
+from rarevec.inference.paper import EXCLUDED, ReadHit
+from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, VectorEstimate
+from rarevec.inference.settings import Edits, Evidence, Meaning
+from rarevec.monitor import Monitor
+from rarevec.search.source import Hit
+from rarevec.vectors.arrays import Longs, unit
+
+_EXAMPLES = 6
+_NO_EDITS = Edits()
+_TINY, _SMALL = 200, 1000
+"""Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
+_FEW_USES = 2
+_LOOK_ALIKES = ngrams.PROVIDER, typos.PROVIDER
+"""For a word of more uses in a corpus that is not small, they add nothing but time."""
+
+
+class Adapter:
+    """`inferrer` has the sources other than the corpus, and takes the words that it never uses."""
+
+    def __init__(self, model: CorpusModel, inferrer: Inferrer, quotes: bool = True) -> None:
+        self._quotes = quotes
+        self._model, self._text, self._space = model, model.text, model.words.space
+        self._plain, self._refining = (
+            inferrer.varied(settings=replace(inferrer.settings, refine=refine))
+            for refine in (False, True)
+        )
+        self._shifted = frozenset(model.shifted)
+        self._shifted_rows = frozenset(model.words.rows[model.shifted].tolist())
+        self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
+        self._taught = Model.of(inferrer.base).taught_count
+        self._refined = frozenset(self._barely_known() if inferrer.settings.refine else ())
+
+    def changed_words(self) -> list[str]:
+        """The known words whose vectors change: the shifted, then those the base seldom saw."""
+        tokens = dict.fromkeys([*self._model.shifted, *self._barely_known()])
+        return [self._text.words[t] for t in tokens if t in self._shifted or t in self._refined]
+
+    def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
+        method = cache(partial(fused_method, self._plain, monitor))
+        for word, edits in words:
+            if uses := self._text.find(word):
+                task = WordTask(self._refining, word, edits, monitor)
+                yield self._infer(task, uses, method(), monitor)
+            else:
+                inferrer = self._plain if edits == _NO_EDITS else self._refining
+                yield from infer_edited(inferrer, [(word, edits)], monitor)
+
+    def _infer(
+        self, task: WordTask, uses: Uses, method: FusedMethod, monitor: Monitor
+    ) -> Inference:
+        edits, token = task.edits, uses.tokens[0] if len(uses.tokens) == 1 else -1
+        needs_examples = self._quotes or self._is_tiny or edits.excluded_hits
+        examples = self._examples(uses) if needs_examples else {}
+        task.examples = [
+            ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None) for hit in examples
+        ]
+        is_shifted = edits.meaning == Meaning.CORPUS or (
+            token in self._shifted and not edits.meaning
+        )
+        is_changed = is_shifted or (token in self._refined and not edits.meaning)
+        if task.row is not None and not is_changed:
+            return self._in_base_meaning(task, task.row, method)
+
+        reading = self._read(uses, examples, edits, monitor)
+        estimate = self._estimate(task, reading, list(examples), method, monitor)
+        if estimate and task.row is not None:
+            known = self._space.base.matrix[task.row]
+            if is_shifted:
+                vector = unit(estimate.vector) * (np.linalg.norm(known) or 1)
+                estimate = replace(estimate, vector=vector)
+            else:
+                estimate = estimate.refining(known, self._space.counts[task.row] + self._taught)
+        if not (estimate := method.with_additions(estimate, edits)):
+            return task.result(None, "Neither its contexts nor its spelling give any evidence.")
+        shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
+        summary = f"From {shares}; {counted(reading.uses, 'distinct use')}."
+        result = task.result(estimate, summary, method.fit.failures)
+        is_shifted &= result.status == Status.REFINED
+        return replace(result, status=Status.SHIFTED) if is_shifted else result
+
+    def _in_base_meaning(self, task: WordTask, row: int, method: FusedMethod) -> Inference:
+        unchanged = VectorEstimate(self._space.base.matrix[row], (Share(Evidence.BASE, 1.0, ()),))
+        if (edited := method.with_additions(unchanged, task.edits)) is not unchanged:
+            return task.result(edited, "The base's vector, with your edits mixed in.")
+        if task.edits.meaning:
+            return task.result(None, "It keeps the base's meaning, as you chose.")
+        return task.result(None, "The base has this word, and the corpus shows no other meaning.")
+
+    def _estimate(
+        self,
+        task: WordTask,
+        reading: Reading,
+        examples: list[Hit],
+        method: FusedMethod,
+        monitor: Monitor,
+    ) -> VectorEstimate | None:
+        hits = task.search(task.word)
+        query = method.query(task.word, task.edits, hits)
+        query = self._in_corpus_meanings(query, task.edits, monitor)
+        unfitting = other_senses(query, reading, self._space)
+        task.read(hits, {each.hit for each in unfitting})
+        kept = [hit for hit in query.hits if hit not in unfitting]
+        unneeded = [relatives.PROVIDER] if query.is_phrase else []
+        if not (self._is_small or self._text.whole.count(task.word) <= _FEW_USES):
+            unneeded += _LOOK_ALIKES
+        if self._is_tiny:
+            kept += method.query(task.word, task.edits, examples).hits
+        others = method.estimate_apart(replace(query, hits=kept), unneeded, monitor)
+        if not (found := weighed(reading, others)):
+            return None
+        confidence = level(found.expected_cosine or 0.0, self._model.thresholds)
+        return replace(found, vector=self._space.vector(found.vector), confidence=confidence)
+
+    def _examples(self, uses: Uses) -> dict[Hit, Longs]:
+        """Uses from all over the corpus as hits, each with the places that it stands for."""
+        places = uses.places[:: -(-len(uses.places) // _EXAMPLES)]
+        found: dict[Hit, Longs] = {}
+        for at, quoted in enumerate(self._text.quote(uses._replace(places=places))):
+            hit = Hit(quoted.title, quoted.text, self._text.name, quoted.file)
+            found[hit] = np.append(found[hit], places[at]) if hit in found else places[at : at + 1]
+        return found
+
+    def _read(
+        self, uses: Uses, examples: dict[Hit, Longs], edits: Edits, monitor: Monitor
+    ) -> Reading:
+        if Evidence.CONTEXTS in edits.excluded_evidence:
+            return Reading(np.zeros(self._space.base.dim, np.float32), 0.0, len(uses.places), ())
+        unwanted = [places for hit, places in examples.items() if hit in edits.excluded_hits]
+        excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
+        if len(uses.tokens) == 1 and not (unwanted or excluded):
+            return self._model.read(uses.tokens[0], monitor)
+        kept = uses._replace(places=np.setdiff1d(uses.places, np.concatenate([[], *unwanted])))
+        return self._model.read_uses(kept, [at for at in excluded if at is not None], monitor)
+
+    def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:
+        """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
+        parts, pieces = {}, split_phrase(query.word)
+        for piece in pieces if len(pieces) > 1 and Evidence.SPELLING in query.evidence else ():
+            token = token_id(self._text.whole, piece)
+            if token is None or piece in edits.excluded_words or not piece.isalpha():
+                continue
+            is_new = (
+                self._model.words.rows[token] < 0 and self._text.whole.counts[token] > _FEW_USES
+            )
+            if is_new or token in self._shifted:
+                direction, expected, *_ = self._model.read(token, monitor)
+                shares = (Share(Evidence.SPELLING, 1.0, (piece,)),)
+                parts[piece] = VectorEstimate(direction, shares, None, expected)
+        return replace(query, hidden=query.hidden | self._shifted_rows, parts=parts)
+
+    def _barely_known(self) -> list[int]:
+        """The words that the base seldom saw, and less often than the corpus uses them."""
+        shared = self._model.words.shared
+        seen = self._space.counts[self._model.words.rows[shared]]
+        is_weak = (seen < BARELY_KNOWN) & (seen + self._taught < self._text.counts[shared])
+        tokens: list[int] = shared[is_weak].tolist()
+        return tokens

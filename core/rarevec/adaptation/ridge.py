@@ -1,0 +1,65 @@
+"""Kernel ridge regression, with what it would predict for examples that it had not been given."""
+
+import numpy as np
+
+from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Floats, Longs
+
+_BLOCK = 400
+_LINEAR = np.float32(0.5)
+
+
+def kernel(first: Floats, second: Floats) -> Floats:
+    """max(cos, 0)³ + cos ÷ 2 for unit rows: the cube lets words that are used alike count most."""
+    cosines = first @ second.T
+    values: Floats = np.maximum(cosines, 0)
+    values *= values
+    values += _LINEAR
+    values *= cosines
+    return values
+
+
+class KernelRidge:
+    """Holds a root R of (K + diag(ridges))⁻¹ = R·Rᵀ, from which every held-out error follows."""
+
+    def __init__(self, examples: Floats, ridges: Floats, stage: str, monitor: Monitor) -> None:
+        """The root grows by blocks, as in Cholesky's method. LAPACK could not be cancelled."""
+        size = len(examples)
+        self._root = root = np.zeros((size, size), np.float32)
+        for start in range(0, size, _BLOCK):
+            monitor.report(stage, start**3 // size**2, size, "words")
+            old, new = slice(start), slice(start, start + _BLOCK)
+            border = root[old, old].T @ kernel(examples[old], examples[new])
+            corner = kernel(examples[new], examples[new]) + np.diag(ridges[new]) - border.T @ border
+            # Cutting off negative cosines can make the kernel slightly indefinite.
+            values, axes = np.linalg.eigh(corner)
+            root[new, new] = axes / np.sqrt(np.maximum(values, ridges.min()))
+            root[old, new] = root[old, old] @ (border @ -root[new, new])
+        self._diagonal: Floats = np.einsum("ij,ij->i", root, root)
+
+    def coefficients(self, targets: Floats) -> Floats:
+        """`kernel(rows, examples)` times these predicts the targets of any rows."""
+        return self._root @ (self._root.T @ targets)
+
+    def errors(self, coefficients: Floats, groups: Longs | None = None) -> Floats:
+        """Each target less its prediction by a fit without that example, or without its group."""
+        errors: Floats = coefficients / self._diagonal[:, None]
+        if groups is not None:
+            for group in np.flatnonzero(np.bincount(groups) > 1):
+                part = self._root[rows := np.flatnonzero(groups == group)]
+                errors[rows] = np.linalg.solve(part @ part.T, coefficients[rows])
+        return errors
+
+    def without(self, coefficients: Floats, rows: Longs) -> tuple[Floats, Floats]:
+        """The coefficients of a fit without the examples `rows`, and every example's error in it.
+
+        The error of any other example is that of a fit without it too.
+        """
+        columns = self._root @ self._root[rows].T
+        solved = np.linalg.inv(columns[rows]) @ columns.T
+        remaining = coefficients - solved.T @ coefficients[rows]
+        diagonal = self._diagonal - np.einsum("ij,ji->i", columns, solved)
+        remaining[rows], diagonal[rows] = 0, 1
+        errors = remaining / diagonal[:, None]
+        errors[rows] = np.linalg.solve(columns[rows], coefficients[rows])
+        return remaining, errors

@@ -1,0 +1,154 @@
+"""A corpus's text as it was written, kept beside its token ids so that any use can be quoted."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.files.paths import unreadable
+from rarevec.text.language import Language
+from rarevec.text.words import WRITTEN_WORD, join_broken_words
+from rarevec.vectors.arrays import Ids, Longs
+
+PIECE_END = "\x1e"
+"""Parts a long line into pieces, each of which is quick to find a use in."""
+
+_TEXT, _PIECES = "text.utf8", "pieces.i64"
+_TITLES, _DOCUMENTS = "titles.jsonl", "documents.i64"
+_LONGEST_WHOLE_LINE = 3000
+_PIECE = re.compile(r".{1,1500}[^ 。]*[ 。]?")
+_CHARACTERS_AROUND = 160
+
+
+class Quotation(NamedTuple):
+    """One use of a word, with the text on each side of it in its line."""
+
+    before: str
+    word: str
+    after: str
+    title: str
+    file: str
+
+    @property
+    def text(self) -> str:
+        return self.before + self.word + self.after
+
+
+def in_pieces(text: str) -> str:
+    """`text` as it is stored. It has the same tokens, and no language's rules remove a break."""
+    lines = join_broken_words(text).replace("\u00ad", "").split("\n")
+    return "\n".join(
+        line if len(line) <= _LONGEST_WHOLE_LINE else PIECE_END.join(_PIECE.findall(line))
+        for line in lines
+    )
+
+
+class TextWriter:
+    """Writes the text, and two tables that lead from a place among the ids to it.
+
+    A row of `_PIECES` has the place at which the words of a line or of a piece end, that at which
+    the next begin, and the byte between them. A row of `_DOCUMENTS` has the bytes at which a
+    document's text and its title begin.
+    """
+
+    def __init__(self, folder: Path, files: ExitStack) -> None:
+        self._text, self._pieces, self._titles, self._documents = (
+            files.enter_context((folder / name).open("wb"))
+            for name in (_TEXT, _PIECES, _TITLES, _DOCUMENTS)
+        )
+        self._unmarked: list[bytes] = []
+        self._size = self._marked = self._titles_size = 0
+
+    def begin_document(self, title: str, file: str) -> None:
+        self._documents.write(np.array([self._size, self._titles_size], np.int64).data)
+        self._titles_size += self._titles.write(json.dumps([title, file]).encode() + b"\n")
+
+    def write(self, text: str) -> None:
+        self._unmarked.append(text.encode())
+        self._size += self._text.write(self._unmarked[-1])
+
+    def mark(self, start: int, ids: Ids, breaks: Longs) -> None:
+        """Take the encoding of all that was written since the last call. It is at `start`."""
+        places = np.append(breaks, len(ids))
+        ends = places - (np.append(0, ids)[places] < 0)
+        data = np.frombuffer(b"".join(self._unmarked), np.uint8)
+        found = np.flatnonzero((data == ord("\n")) | (data == ord(PIECE_END)))
+        offsets = self._marked + np.append(found, len(data))
+        self._pieces.write(
+            np.column_stack([start + ends, start + places, offsets]).astype(np.int64).data
+        )
+        self._unmarked, self._marked = [], self._size
+
+
+class WrittenText:
+    def __init__(self, folder: Path, language: Language) -> None:
+        self._folder, self._language = folder, language
+        try:
+            pieces, documents = (np.fromfile(folder / n, np.int64) for n in (_PIECES, _DOCUMENTS))
+        except OSError as error:
+            raise unreadable(folder, error) from error
+        self._ends, self._places, self._offsets = np.pad(
+            pieces.reshape(-1, 3), ((1, 0), (0, 0))
+        ).T.copy()
+        self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T.copy()
+
+    def quote(self, places: Longs, tokens: Sequence[str]) -> list[Quotation]:
+        """The uses of `tokens`, a word or the words of a phrase, that begin at these places."""
+        ends = self._places.searchsorted(places, "right")
+        first, starts = self._places[ends - 1], self._offsets[ends - 1]
+        shares = (places - first + 0.5) / (self._ends[ends] - first)
+        documents = self._document_offsets.searchsorted(starts, "right") - 1
+        spans = zip(starts.tolist(), self._offsets[ends].tolist(), strict=True)
+        try:
+            with (self._folder / _TEXT).open("rb", 0) as file:
+                pieces = [(file.seek(start), file.read(stop - start))[1] for start, stop in spans]
+            with (self._folder / _TITLES).open("rb") as file:
+                offsets = self._title_offsets[documents].tolist()
+                titles = {at: (file.seek(at), json.loads(file.readline()))[1] for at in {*offsets}}
+        except OSError as error:
+            raise unreadable(self._folder, error) from error
+        return [
+            Quotation(*self._split(piece.decode().split(), share, tokens), *titles[at])
+            for piece, share, at in zip(pieces, shares.tolist(), offsets, strict=True)
+        ]
+
+    def _split(self, chunks: list[str], share: float, tokens: Sequence[str]) -> list[str]:
+        """Cut a piece around the use that is nearest to this share of its length."""
+        language, middle = self._language, int(share * len(chunks))
+        at = next(
+            (
+                at
+                for at in _outwards(middle, len(chunks))
+                if tokens[0] in language.normalise(chunks[at])
+                and tokens[0] in language.tokenize(chunks[at])
+            ),
+            middle,
+        )
+        before, rest = " ".join([*chunks[:at], ""]), " ".join(chunks[at:])
+        start, stop = self._span(chunks[at], rest, tokens)
+        before, after = before + rest[:start], rest[stop:]
+        if len(before) > _CHARACTERS_AROUND:
+            before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
+        if len(after) > _CHARACTERS_AROUND:
+            after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
+        return [before, rest[start:stop], after]
+
+    def _span(self, chunk: str, rest: str, tokens: Sequence[str]) -> tuple[int, int]:
+        """Where `tokens` stand in `rest`, which begins with the `chunk` that holds the first."""
+        written = chunk if len(tokens) == 1 else rest
+        normal = self._language.normalise(written)
+        start = normal.find(tokens[0])
+        last = normal.find(tokens[-1], start + len("".join(tokens[:-1])))
+        if len(normal) == len(written) and min(start, last) >= 0:
+            return start, last + len(tokens[-1])
+        word = WRITTEN_WORD.search(chunk)  # A ligature or a loose accent has another length.
+        return word.span() if word else (0, len(chunk))
+
+
+def _outwards(middle: int, size: int) -> Iterator[int]:
+    for distance in range(size):
+        yield from (at for at in (middle - distance, middle + distance + 1) if 0 <= at < size)

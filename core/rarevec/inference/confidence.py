@@ -1,0 +1,65 @@
+"""What confidence means: the chance that a vector is right, which is the same on every base.
+
+A vector is *right* if the word's true vector is among the nearest thousandth of the base.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rarevec.inference.result import Confidence
+from rarevec.inference.space import Space, row_chunks
+from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
+
+RANKED_WORDS = 100_000
+"""Only so many first words of a base are compared."""
+STATED_RATES = {Confidence.MEDIUM: 0.4, Confidence.HIGH: 0.75}
+"""At least this share of a level's vectors is right. Of the low ones, fewer are than of medium."""
+
+_RIGHT_SHARE, _FEWEST_NEAREST = 0.001, 10
+_LEAST_CHANCES = (0.45, 0.8)
+"""Of one vector, for medium and for high. They leave a margin for words unlike the hidden ones."""
+_SAMPLE = 34_000
+"""A rank is estimated among at most so many words."""
+_FEWEST_JUDGED = 30
+_NEVER = 1.0
+
+
+def are_right(space: Space, directions: Floats, rows: Longs, monitor: Monitor) -> NDArray[np.bool_]:
+    """Whether each direction is right for the word in that row of the base."""
+    ranked, vectors = space.base.matrix[:RANKED_WORDS], unit(space.vector(directions))
+    ranked = ranked[:: len(ranked) // _SAMPLE + 1]
+    # The allowance keeps rounding from putting a word before itself, and makes a tie count against.
+    own = np.einsum("ij,ij->i", vectors, unit(space.base.matrix[rows]))[:, None] - np.float32(1e-5)
+    ranks = np.zeros(len(rows), np.int64)
+    for chunk in row_chunks(ranked):
+        monitor.check()
+        ranks += np.count_nonzero(vectors @ unit(ranked[chunk]).T > own, axis=1)
+    return ranks <= max(_RIGHT_SHARE * len(ranked), _FEWEST_NEAREST)
+
+
+def fit_thresholds(expected: Doubles, right: NDArray[np.bool_]) -> list[float]:
+    """The expected cosines above which confidence is medium, and high, by logistic regression."""
+    if len(expected) < _FEWEST_JUDGED:
+        return [_NEVER, _NEVER]
+    inputs, line = np.column_stack([np.ones(len(expected)), expected]), np.zeros(2)
+    ridge = np.diag([0.01, 0.01])
+    for _ in range(20):  # Newton's method.
+        chances = _logistic(inputs @ line)
+        curvature = inputs.T * (chances * (1 - chances)) @ inputs + ridge
+        line += np.linalg.solve(curvature, inputs.T @ (right - chances) - ridge @ line)
+    intercept, slope = line[0], max(line[1], 1e-6)
+    limits = [(np.log(chance / (1 - chance)) - intercept) / slope for chance in _LEAST_CHANCES]
+    # Nothing is known of evidence that is weaker than any hidden word's.
+    return [float(np.clip(limit, expected.min(), _NEVER)) for limit in limits]
+
+
+def level(expected_cosine: float, thresholds: Sequence[float]) -> Confidence:
+    return list(Confidence)[sum(expected_cosine > limit for limit in thresholds)]
+
+
+def _logistic(log_odds: Doubles) -> Doubles:
+    chances: Doubles = (1 + np.tanh(log_odds / 2)) / 2
+    return chances

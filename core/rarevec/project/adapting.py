@@ -1,0 +1,106 @@
+"""`adapt`: from a corpus to a project in which its words have the meanings that it gives them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.files import CorpusFiles, Paths, in_recognised_language
+from rarevec.errors import FileError, Problem, one_or_many, require_at_least
+from rarevec.files.reading import AnyPath, ReadOptions
+from rarevec.files.word_lists import distinct_words
+from rarevec.monitor import Monitor
+from rarevec.project.contents import ADAPTING_SETUP
+from rarevec.project.file_kinds import FileKind, plausible_kinds
+from rarevec.project.inputs import Base, Input, InputKind
+from rarevec.project.project import Project, project_of
+from rarevec.project.recipe import Recipe
+from rarevec.project.state import ProjectState
+from rarevec.search.local_index import is_index
+from rarevec.text.language import fasttext_name, get_language
+from rarevec.training.trainer import train
+from rarevec.vectors.table import Vectors
+
+
+def adapt(
+    corpus: Paths,
+    vectors: Vectors | AnyPath | None = None,
+    *,
+    words: Iterable[str] = (),
+    min_count: int | None = None,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> Project:
+    """Give vectors to a corpus's new words, and its meaning to known words that it uses otherwise.
+
+    The project that is returned holds each of those words with its evidence. Its `vectors` are the
+    whole base with them. Every other word of the base keeps its vector exactly.
+
+    Args:
+        corpus: A file or folder, or several.
+        vectors: The base, as `Vectors` or as the path of a file. By default the starter model, or
+            for a corpus in another language than English, vectors that are trained on it.
+        words: More words and phrases to give vectors to.
+        min_count: The fewest uses that a new word must have. By default it rises with the size of
+            the corpus: from 1 for some pages to 4 for a million words or more.
+        options: How to read the files. Without them, the language is recognised.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> project = rarevec.adapt("papers", words=["salt marsh"])
+        >>> nearest = project.vectors().most_similar("salt marsh")
+        >>> shifted = [w for w in project.words if project.result(w).status == "shifted"]
+    """
+    require_at_least(1, min_count=min_count)
+    monitor, listed = monitor or Monitor(), distinct_words(one_or_many(str, words=words))
+    files = CorpusFiles.find(corpus, options)
+    state = start_adapting(files if options else in_recognised_language(files), vectors, monitor)
+    state.set_setup(replace(state.setup, min_count=min_count))
+    state.words.add(state.words.register(listed))
+    state.list_missing(state.recipe.adapted, monitor)
+    return project_of(state, state.update(monitor))
+
+
+def start_adapting(
+    files: CorpusFiles, vectors: Vectors | AnyPath | None, monitor: Monitor
+) -> ProjectState:
+    """A new project on these files, with no words yet."""
+    recipe, corpora = ADAPTING_SETUP.recipe, _corpora(files)
+    recipe = replace(
+        recipe.with_language(files.options.language),
+        base=Base.of(vectors, files.options),
+        sources=(*corpora, *recipe.sources),
+    )
+    if vectors is None and not recipe.is_english:
+        recipe = replace(recipe, base=_trained_base(files, monitor))
+    return ProjectState(replace(ADAPTING_SETUP, recipe=recipe.checked(monitor)))
+
+
+def continue_adapting(
+    state: ProjectState, files: CorpusFiles, vectors: AnyPath | None, monitor: Monitor
+) -> None:
+    """Make an open project adapt, to these files too. It keeps its words and their edits."""
+    other = Recipe(base=Base.of(vectors, files.options), sources=tuple(_corpora(files)))
+    state.extend(other, ["method"], monitor)
+    if not state.recipe.adapts:
+        recipe = replace(state.recipe, adapts=True)
+        state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
+
+
+def _corpora(files: CorpusFiles) -> list[Input]:
+    for path in files.paths:
+        if is_index(path):
+            raise FileError(path, "it is an index. Give the text that it was made from.")
+        if plausible_kinds(path, options=files.options) == [FileKind.VECTORS]:
+            raise FileError(path, "it holds vectors, and not text. Give a corpus.")
+    corpora = (Input.file(InputKind.CORPUS, path, files.options) for path in files.paths)
+    return [replace(each, for_training=True, lists_words=True) for each in corpora]
+
+
+def _trained_base(files: CorpusFiles, monitor: Monitor) -> Base:
+    language = get_language(files.options.language)
+    text = f"the text is {language.name} and the starter model English, so a base is trained on it."
+    if download := fasttext_name(language):
+        text += f" For a larger one, get fastText's by “rarevec download {download}”, and name it."
+    monitor.warn(Problem(text, settings=("vectors",)))
+    trained = train(encode_corpus(files, monitor), monitor=monitor)
+    return Base.trained(trained, f"trained on {files.name}")
