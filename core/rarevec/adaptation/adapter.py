@@ -1,5 +1,6 @@
 """Inference for the words that a corpus uses: from all their uses first, and then from the rest."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -26,7 +27,7 @@ from rarevec.search.source import Hit
 from rarevec.vectors.arrays import Longs, unit
 
 _EXAMPLES = 6
-_NO_EDITS = Edits()
+_NO_EDITS, _NO_USES = Edits(), Uses((), np.zeros(0, np.int64))
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
@@ -58,9 +59,9 @@ class Adapter:
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         method = cache(partial(fused_method, self._plain, monitor))
         for word, edits in words:
-            if uses := self._text.find(word):
+            if (uses := self._text.find(word)) or self._own_parts(word):
                 task = WordTask(self._refining, word, edits, monitor)
-                yield self._infer(task, uses, method(), monitor)
+                yield self._infer(task, uses or _NO_USES, method(), monitor)
             else:
                 inferrer = self._plain if edits == _NO_EDITS else self._refining
                 yield from infer_edited(inferrer, [(word, edits)], monitor)
@@ -133,7 +134,7 @@ class Adapter:
 
     def _examples(self, uses: Uses) -> dict[Hit, Longs]:
         """Uses from all over the corpus as hits, each with the places that it stands for."""
-        places = uses.places[:: -(-len(uses.places) // _EXAMPLES)]
+        places = uses.places[:: max(math.ceil(len(uses.places) / _EXAMPLES), 1)]
         found: dict[Hit, Longs] = {}
         for at, quoted in enumerate(self._text.quote(uses._replace(places=places))):
             hit = Hit(quoted.title, quoted.text, self._text.name, quoted.file)
@@ -143,8 +144,9 @@ class Adapter:
     def _read(
         self, uses: Uses, examples: dict[Hit, Longs], edits: Edits, monitor: Monitor
     ) -> Reading:
-        if Evidence.CONTEXTS in edits.excluded_evidence:
-            return Reading(np.zeros(self._space.base.dim, np.float32), 0.0, len(uses.places), ())
+        if Evidence.CONTEXTS in edits.excluded_evidence or not len(uses.places):
+            nothing = np.zeros(self._space.base.dim, np.float32)
+            return Reading(nothing, nothing, 0.0, len(uses.places), ())
         unwanted = [places for hit, places in examples.items() if hit in edits.excluded_hits]
         excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
         if len(uses.tokens) == 1 and not (unwanted or excluded):
@@ -154,19 +156,29 @@ class Adapter:
 
     def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:
         """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
-        parts, pieces = {}, split_phrase(query.word)
-        for piece in pieces if len(pieces) > 1 and Evidence.SPELLING in query.evidence else ():
-            token = token_id(self._text.whole, piece)
-            if token is None or piece in edits.excluded_words or not piece.isalpha():
-                continue
-            is_new = (
-                self._model.words.rows[token] < 0 and self._text.whole.counts[token] > _FEW_USES
-            )
-            if is_new or token in self._shifted:
-                direction, expected, *_ = self._model.read(token, monitor)
-                shares = (Share(Evidence.SPELLING, 1.0, (piece,)),)
-                parts[piece] = VectorEstimate(direction, shares, None, expected)
+        parts = {}
+        for piece, token in self._own_parts(query.word).items():
+            if Evidence.SPELLING in query.evidence and piece not in edits.excluded_words:
+                reading, shares = (
+                    self._model.read(token, monitor),
+                    (Share(Evidence.SPELLING, 1.0, (piece,)),),
+                )
+                parts[piece] = VectorEstimate(
+                    reading.direction, shares, None, reading.expected_cosine
+                )
         return replace(query, hidden=query.hidden | self._shifted_rows, parts=parts)
+
+    def _own_parts(self, word: str) -> dict[str, int]:
+        """The ids of those parts of a phrase whose meaning only the corpus has."""
+        corpus, pieces = self._text.whole, split_phrase(word)
+        tokens = {each: token_id(corpus, each) for each in pieces if each.isalpha()}
+        return {
+            piece: token
+            for piece, token in tokens.items()
+            if token is not None and len(pieces) > 1
+            if token in self._shifted
+            or (self._model.words.rows[token] < 0 and corpus.counts[token] > _FEW_USES)
+        }
 
     def _barely_known(self) -> list[int]:
         """The words that the base seldom saw, and less often than the corpus uses them."""

@@ -14,8 +14,8 @@ _RIDGE, _SOUND_USES = 0.4, 10
 """An anchor with this many uses counts half as much as a frequent one."""
 _PRIOR_ANCHORS, _PRIOR_DIRECT = 50, 0.3
 """With few anchors, means stay near zero, and the contexts' own direction has this weight."""
-_WHITENING, _DIRECT_WHITENING = 0.2, 0.25
-_MEAN_KEPT, _ROTATION = np.float32(0.5), np.float32(0.5)
+_WHITENING = 0.25
+_MEAN_KEPT = np.float32(0.5)
 
 
 class Prediction(NamedTuple):
@@ -36,7 +36,7 @@ class ContextMap:
         size = len(truths) + _PRIOR_ANCHORS
         self._means = [part.sum(axis=0) / size for part in anchors.parts]
         self._mean, self._truths = truths.sum(axis=0) / size, truths
-        self._direct = whitening(anchors.parts[0] - self._means[0], _DIRECT_WHITENING)
+        self._direct = whitening(anchors.parts[0] - self._means[0], _WHITENING)
         self._anchors, direct = self._features(anchors)
         ridges = (_RIDGE * (1 + _SOUND_USES / uses)).astype(np.float32)
         self._ridge = KernelRidge(self._anchors, ridges, "Fitting to the corpus", monitor)
@@ -70,12 +70,9 @@ class ContextMap:
         sizes = np.linalg.norm(predicted.mapped, axis=1, keepdims=True)
         return unit(unit(predicted.mapped @ self._sharpening) * sizes + _MEAN_KEPT * self._mean)
 
-    def kept_apart(self, directions: Floats, words: Descriptions) -> Floats:
-        """Add a pure rotation of the contexts, which holds what no base word explains.
-
-        Without it, new words would lie nearer to the base's words than those do to each other.
-        """
-        return unit(directions + _ROTATION * unit(self._features(words)[0] @ self._rotation))
+    def rotated(self, words: Descriptions) -> Floats:
+        """A pure rotation of the contexts, which also holds what no word of the base explains."""
+        return unit(self._features(words)[0] @ self._rotation)
 
     def fits(self, predicted: Prediction, truths: Floats) -> Floats:
         """How well base vectors suit the contexts, by the map and by the direct reading."""

@@ -30,6 +30,8 @@ class Reading(NamedTuple):
     """What its contexts say of a word."""
 
     direction: Floats
+    rotated: Floats
+    """A second direction, which keeps the word apart from the base's words."""
     expected_cosine: float
     uses: int
     contexts: tuple[str, ...]
@@ -92,16 +94,15 @@ class CorpusModel:
         predicted: Prediction,
         described: Descriptions,
         uses: Longs,
-        is_kept_apart: NDArray[np.bool_] | np.bool_,
+        is_rotated: NDArray[np.bool_] | np.bool_,
     ) -> list[Reading]:
         directions = self._map.directions(predicted)
-        apart = self._map.kept_apart(directions, described)
-        directions = np.where(np.reshape(is_kept_apart, (-1, 1)), apart, directions)
+        own = self._map.rotated(described) * np.reshape(is_rotated, (-1, 1))
         # With no context at all, what is left is the corpus's mean, which is no evidence.
         has_contexts = np.any([part.any(axis=1) for part in described.parts], axis=0)
         expected = (_signs(predicted, uses) @ self._calibration).clip(0.02, 0.95) * has_contexts
         named = (tuple(self.text.words[at] for at in ids.tolist()) for ids in described.words)
-        return list(map(Reading, directions, expected.tolist(), uses.tolist(), named))
+        return list(map(Reading, directions, own, expected.tolist(), uses.tolist(), named))
 
     def _count(self, tokens: Longs, monitor: Monitor) -> Contexts:
         return self._counter.count(list(map(self.text.uses_of, tokens.tolist())), monitor)

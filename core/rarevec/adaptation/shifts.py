@@ -14,7 +14,7 @@ from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 FEWEST_USES = 10
 
 _FEWEST_WORDS = 50
-_LEAST_SPREAD, _MOST_USUAL_FIT = 0.1, 0.35
+_LEAST_SPREAD, _MOST_USUAL_FIT = 0.1, 0.42
 """Of ordinary words. A word that fits moderately is not shifted because all others fit better."""
 _REMAINING_FIT, _SHIFTED_SPREAD = 0.2, 0.09
 """A shifted word keeps this share of an ordinary word's fit, with this standard deviation."""
@@ -22,7 +22,8 @@ _PRIOR, _PER_KEYNESS, _MOST_KEYNESS = -1.6, 0.8, 5.0
 """The log odds of a shift, before the contexts are seen."""
 _ENOUGH_USES, _ENOUGH_WORDS = 30, 1500
 """With fewer, the odds are lower: the vector that the word would get is a poor one."""
-_SMOOTHING, _SHARE_OF_SUBJECT = 3, 0.05
+_SMOOTHING = 3
+_SHARE_OF_SUBJECT, _LEAST_TOPICAL = 0.05, 0.3
 
 
 class SharedWords(NamedTuple):
@@ -60,7 +61,8 @@ def are_shifted(words: SharedWords) -> NDArray[np.bool_]:
     # The words of the corpus's own subject stand everywhere in it, so their contexts tell little.
     weights = np.sqrt(uses) * np.maximum(keyness, 0) ** 2 * ~suspects
     topical = _topic_fits(words, weights.astype(np.float32))
-    return suspects & (topical < np.quantile(topical[is_tested], 1 - _SHARE_OF_SUBJECT))
+    least = max(np.quantile(topical[is_tested], 1 - _SHARE_OF_SUBJECT), _LEAST_TOPICAL)
+    return suspects & (topical < least)
 
 
 def _topic_fits(words: SharedWords, weights: Floats) -> Floats:

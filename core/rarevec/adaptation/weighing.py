@@ -12,13 +12,14 @@ from rarevec.inference.fused.hits import defining_words
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Space
-from rarevec.vectors.arrays import Floats
+from rarevec.vectors.arrays import Floats, unit
 
 _CHANCE, _AGREEMENT, _SPREAD = 0.08, 0.9, 0.085
 """The cosine of two estimates is about `_CHANCE`, with the standard deviation `_SPREAD`. If they
 are of one meaning, it is higher by `_AGREEMENT` times the product of their expected cosines."""
 _EVEN_USES = 5
 """Other evidence weighs √(this ÷ (this + uses)) of what it otherwise would."""
+_ROTATION = np.float32(0.85)
 _USUAL_DEFINITION = 0.5
 _SAME_SENSE, _LEAST_RELEVANCE = 0.5, 0.3
 _LEAST_SHARE, _LEAST_EXPECTED = 0.02, 0.01
@@ -70,7 +71,9 @@ def weighed(reading: Reading, others: Sequence[VectorEstimate]) -> VectorEstimat
     length = float(np.linalg.norm(total)) or 1.0
     expected = sum(weight * (each.expected_cosine or 0.0) for weight, each in pairs) / length
     shares = (replace(s, share=s.share * weight) for weight, each in pairs for s in each.shares)
-    return VectorEstimate(total / length, pooled_shares(shares), None, min(expected, 1.0))
+    # Without the rotation, new words would lie nearer to the base's than those do to each other.
+    direction = unit(total / length + _ROTATION * reading.rotated)
+    return VectorEstimate(direction, pooled_shares(shares), None, min(expected, 1.0))
 
 
 def _precision(expected_cosine: float) -> float:

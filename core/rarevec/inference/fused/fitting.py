@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.inference.confidence import are_right, fit_thresholds
 from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
 from rarevec.inference.fused.fit import GATE_INPUTS, PROVIDERS, ClueTable, Fit, provider_versions
 from rarevec.inference.fused.relatives import learn_rules
@@ -131,9 +132,10 @@ def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | No
     grams = np.einsum("wki,wkj->kij", table.inputs, table.inputs) + np.eye(GATE_INPUTS)
     moments = np.einsum("wki,wk->ki", table.inputs, closeness) + calibration
     calibration = np.linalg.solve(grams, moments[..., None])[..., 0]
-    expected = table.expected_cosines(table.weights(gates), calibration)
-    # With too few words to judge by, no confidence counts as more than low.
-    limits = np.quantile(expected, [1 / 3, 2 / 3]).tolist() if len(expected) > 30 else [1.0, 1.0]
+    weights = table.weights(gates)
+    fused = np.einsum("wk,wkd->wd", weights.astype(np.float32), table.directions)
+    right = are_right(space, fused, np.array([e.row for e in for_gates], np.int64), batch.monitor)
+    limits = fit_thresholds(table.expected_cosines(weights, calibration), right)
     maps = np.array([_fit_map(examples, name, space) for name in names])
     return Fit(provider_versions(), names, batch.rules, maps, gates, calibration, limits)
 
