@@ -1,0 +1,17 @@
+import pytest
+
+from rarevec import Monitor, adapt
+from tests.adaptation.world import World
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    return World(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="module")
+def adapted(world):
+    """Tests must not change it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAREVEC_CACHE", str(world.folder / "cache"))
+        return adapt(world.corpus, world.base, monitor=Monitor(on_warning=pytest.fail))

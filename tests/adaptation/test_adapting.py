@@ -1,0 +1,185 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+import rarevec
+from rarevec import (
+    CancelledError,
+    Edits,
+    FileError,
+    Hit,
+    Inferrer,
+    Monitor,
+    Project,
+    ReadOptions,
+    SettingError,
+    Status,
+    Vectors,
+    adapt,
+    read_corpus,
+)
+from rarevec.adaptation.adapter import Adapter
+from rarevec.adaptation.model import CorpusModel
+from rarevec.inference.paper import SET_ASIDE
+from rarevec.inference.space import Space
+
+
+@pytest.fixture
+def project(world):
+    return adapt(world.corpus, world.base)
+
+
+def shares(result):
+    return {each.evidence: each.share for each in result.shares}
+
+
+def test_new_and_shifted_words_get_their_topics_and_all_others_stay_exactly(world, adapted):
+    vectors = adapted.vectors()
+    assert adapted.words[0] == world.shifted
+    assert [world.topic_of(vectors[w]) for w in ("zorvex", "quillo", world.shifted)] == [0, 1, 2]
+    assert adapted.result(world.shifted).status == Status.SHIFTED
+    changed = (vectors.matrix[: len(world.base)] != world.base.matrix).any(axis=1)
+    assert np.array(world.base.words)[changed].tolist() == [world.shifted]
+
+
+def test_examples_are_whole_sentences_as_written(world, adapted):
+    result = adapted.result("quillo")
+    assert [read.hit.snippet for read in result.hits] == world.lines[-3:]
+    assert set(result.shares[0].words) <= set(world.topics[1])
+
+
+def test_infer_leaves_the_shifted_word_alone(world):
+    assert Inferrer(world.base, world.corpus).infer(world.shifted).status == Status.KNOWN
+
+
+def test_either_meaning_can_be_chosen_for_any_word_and_is_saved(world, project, tmp_path):
+    ordinary = world.topics[5][0]
+    project.add_words(ordinary)
+    project.edit(world.shifted, Edits(meaning="base"))
+    project.edit(ordinary, Edits(meaning="corpus"))
+    project.save(tmp_path / "a.rarevec")
+    project = Project.open(tmp_path / "a.rarevec")
+    assert len(project.update()) == 2
+    vectors = project.vectors()
+    np.testing.assert_array_equal(vectors[world.shifted], world.base[world.shifted])
+    assert project.result(ordinary).status == Status.SHIFTED
+    assert world.topic_of(vectors[ordinary]) == 5
+    assert not np.allclose(vectors[ordinary], world.base[ordinary], atol=0.01)
+    with pytest.raises(SettingError, match="base, corpus"):
+        Edits(meaning="mine")
+
+
+def test_a_word_has_the_same_vector_in_any_list(world, adapted):
+    alone = adapt(world.corpus, world.base, words="quillo", min_count=1000)
+    assert "zorvex" not in alone.words
+    np.testing.assert_array_equal(alone.result("quillo").vector, adapted.result("quillo").vector)
+
+
+def test_boilerplate_counts_once(world, adapted, write):
+    notice = f"Quillo {' '.join(world.topics[7][:8])}."
+    results = [
+        adapt(write(f"{n}.txt", "\n".join(world.lines + [notice] * n)), world.base).result("quillo")
+        for n in (1, 300)
+    ]
+    assert [world.topic_of(each.vector) for each in results] == [1, 1]
+    assert all("4 distinct uses" in each.summary for each in results)
+
+
+def test_exclusions_take_uses_words_and_contexts_away(world, project):
+    before = project.result("quillo")
+    leading = before.shares[0].words[0]
+    project.edit("quillo", Edits(excluded_hits=before.hits[0].hit, excluded_words=leading))
+    after = project.update()[0].after
+    assert "2 distinct uses" in after.summary
+    assert after.hits[0].dropped
+    assert leading not in after.shares[0].words
+    project.edit("quillo", Edits(excluded_evidence="contexts"))
+    assert "contexts" not in shares(project.update()[0].after)
+
+
+def test_a_phrase_has_its_own_contexts_and_an_unused_word_is_inferred_as_ever(world, write):
+    lines = [
+        f"{a} salt marsh {b}" for a, b in zip(world.topics[4], world.topics[4][1:], strict=False)
+    ]
+    corpus = write("a.txt", "\n".join(world.lines + lines))
+    project = adapt(
+        corpus, world.base, words=["salt marsh", f"{world.topics[6][0]}s", "zorvex lake"]
+    )
+    assert [world.topic_of(project.result(word).vector) for word in project.words[:3]] == [4, 6, 0]
+
+
+class Dictionary:
+    name = "dictionary"
+
+    def __init__(self, *senses):
+        self.senses = senses
+
+    def search(self, word, limit, monitor):
+        return [Hit(word, " ".join(sense), self.name) for sense in self.senses]
+
+
+def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
+    corpus, space = read_corpus(world.corpus), Space(world.base, Monitor())
+    model = CorpusModel(corpus, space, {"the", "of", "is"}, Monitor())
+
+    def infer(word, *topics):
+        source = Dictionary(*(world.topics[topic][:4] for topic in topics))
+        adapter = Adapter(model, Inferrer(world.base, source))
+        return next(adapter.infer([(word, Edits())], Monitor()))
+
+    rare, frequent, wrong = infer("quillo", 8, 1, 9), infer("zorvex", 8, 0), infer("quillo", 8)
+    assert [read.dropped for read in rare.hits[-3:]] == [SET_ASIDE, None, SET_ASIDE]
+    assert shares(rare)["definitions"] > 2 * shares(frequent)["definitions"] > 0
+    assert "definitions" not in shares(wrong)
+    assert [world.topic_of(each.vector) for each in (rare, frequent, wrong)] == [1, 0, 1]
+
+
+def test_a_word_that_the_base_seldom_saw_is_refined(world):
+    seldom = world.topics[4][1]
+    counts = [2 if word == seldom else 5000 for word in world.base]
+    project = adapt(world.corpus, Vectors(world.base.words, world.base.matrix, counts))
+    assert project.result(seldom).status == Status.REFINED
+
+
+def test_the_report_has_old_and_new_neighbours_and_examples(world, adapted, tmp_path):
+    adapted.write_report(tmp_path / "a.json")
+    first = json.loads((tmp_path / "a.json").read_text())[0]
+    assert set(first["neighbours"]) <= set(world.topics[2])
+    assert set(first["base_neighbours"]) <= set(world.topics[3])
+    assert len(first["neighbours"]) == len(first["base_neighbours"]) == 10
+    assert len(first["examples"]) == 3
+    assert all(world.shifted in example for example in first["examples"])
+    adapted.write_report(tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["base neighbours"] == "; ".join(first["base_neighbours"])
+
+
+@pytest.mark.parametrize(
+    "text", ["zorvex", "zorvex\nquillo", "the zorvex", "1999", "the of", "zorvex {0}", "{0}"]
+)
+def test_the_smallest_corpora(world, write, text):
+    corpus = write("a.txt", text.format(world.topics[0][0]))
+    vectors = adapt(corpus, world.base, options=ReadOptions()).vectors()
+    np.testing.assert_array_equal(vectors.matrix[: len(world.base)], world.base.matrix)
+    assert np.isfinite(vectors.matrix).all()
+    if text == "zorvex {0}":
+        assert world.topic_of(vectors["zorvex"]) == 0
+
+
+def test_what_is_not_a_corpus_is_refused(world, tmp_path):
+    with pytest.raises(FileError, match="holds vectors"):
+        adapt(world.file, world.base)
+    rarevec.build_index(world.corpus, tmp_path / "index")
+    with pytest.raises(FileError, match="it is an index"):
+        adapt(tmp_path / "index", world.base)
+
+
+@pytest.mark.parametrize("stage", ["Setting repeated", "Training", "Fitting to the corpus"])
+def test_a_cancelled_run_is_followed_by_one_with_the_usual_vectors(world, adapted, stage):
+    monitor = Monitor(lambda progress: progress.stage.startswith(stage) and monitor.cancel())
+    with pytest.raises(CancelledError):
+        adapt(world.corpus, world.base, monitor=monitor)
+    again = adapt(world.corpus, world.base, monitor=Monitor(on_warning=lambda _: None))
+    np.testing.assert_array_equal(again.vectors().matrix, adapted.vectors().matrix)

@@ -1,0 +1,27 @@
+"""A floor under adapting: the starter's words are renamed in real text, and must be found again."""
+
+from statistics import mean, median
+
+import rarevec
+from benchmarks import common, planting
+from rarevec.inference.confidence import STATED_RATES
+
+
+def test_planted_words_in_the_sample(tmp_path):
+    base = rarevec.load_starter()
+    planted = planting.plant(list(common.token_lines([rarevec.sample_corpus()])), base)
+    project = rarevec.adapt(common.write_lines(planted.lines, tmp_path / "a.txt"), min_count=2)
+    adapted, medians, right = project.vectors(), [], {level: [] for level in rarevec.Confidence}
+    for band in planted.hidden.values():
+        ranks = planting.ranks([adapted[name] for name in band], list(band.values()), base)
+        medians.append(median(ranks))
+        for name, rank in zip(band, ranks, strict=True):
+            right[project.result(name).confidence].append(rank <= 100)
+    assert medians[0] <= 30
+    assert medians[1] <= 1000
+    assert mean(planting.twins_found(planted, adapted)) >= 0.85
+    assert mean(planting.swaps_found(planted, adapted, base)) >= 0.85
+    assert mean(planting.moved(planted.frequent, adapted, base)) <= 0.1
+    assert mean(planting.crowding(planted.frequent, adapted, base)) <= 0.1
+    assert mean(right["low"]) < STATED_RATES["medium"] <= mean(right["medium"])
+    assert mean(right["high"]) >= STATED_RATES["high"]

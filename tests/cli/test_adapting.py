@@ -1,0 +1,77 @@
+import json
+
+import numpy as np
+import pytest
+
+from rarevec import Project, adapt, read_vectors
+from tests.adaptation.world import World
+from tests.text.test_recognition import TEXTS
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path)
+
+
+def test_the_command_writes_the_whole_base_as_the_function_has_it(run, world, write):
+    write("more.txt", "salt marsh zorvex")
+    status, _, told = run("adapt corpus.txt --vectors base.bin --words more.txt -o out.txt")
+    assert status == 0
+    assert f"its own meaning to 1 known word: {world.shifted}." in told
+    written = read_vectors(world.folder / "out.txt")
+    expected = adapt(world.corpus, world.file, words="salt marsh zorvex").vectors()
+    assert written.words == expected.words
+    assert written.words[: len(world.base)] == world.base.words
+    np.testing.assert_array_equal(written.matrix, expected.matrix)
+
+
+def test_a_project_keeps_the_chosen_meaning_and_follows_more_text(run, world, write):
+    command = "adapt corpus.txt --vectors base.bin --project a.rarevec --min-count 3"
+    assert run(f"{command} --base-meaning {world.shifted}")[0] == 0
+    write("new.txt", "\n".join(f"The {word} is a plimbo." for word in world.topics[5][:4]))
+    assert run("update a.rarevec --add new.txt --report a.json")[0] == 0
+    statuses = {e["word"]: e["status"] for e in json.loads((world.folder / "a.json").read_text())}
+    assert (statuses[world.shifted], statuses["plimbo"]) == ("known", "inferred")
+    assert run(f"{command} --corpus-meaning {world.shifted}")[0] == 0
+    project = Project.open(world.folder / "a.rarevec")
+    assert [world.topic_of(project.result(w).vector) for w in (world.shifted, "plimbo")] == [2, 5]
+
+
+def test_a_corpus_with_nothing_new_gives_the_base(run, world, write):
+    write("known.txt", " ".join(world.topics[0]))
+    assert run("adapt known.txt --vectors base.bin -o out.bin --language en")[0] == 0
+    assert (world.folder / "out.bin").read_bytes() == world.file.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("", "Name a file to write"),
+        ("-o corpus.txt", "corpus.txt"),
+        ("-o a.txt --base-meaning zorvex", "The base lacks “zorvex”"),
+        ("-o a.txt --base-meaning a --corpus-meaning a", "cannot have both"),
+    ],
+)
+def test_mistakes_are_named(run, world, options, cause):
+    status, _, told = run(f"adapt corpus.txt --vectors base.bin {options}")
+    assert status
+    assert cause in told
+    assert world.corpus.read_text().splitlines() == world.lines
+
+
+def test_german_gets_a_base_of_its_own(run, write, tmp_path):
+    write("de.txt", TEXTS["de"])
+    status, _, told = run("adapt de.txt -o out.txt")
+    assert status == 0
+    assert "the text is German" in told
+    assert "rarevec download fasttext-crawl-de-300" in told
+    vectors = read_vectors(tmp_path / "out.txt")
+    assert "passwort" in vectors
+    assert "river" not in vectors
+
+
+def test_infer_is_never_confident_of_german_on_the_starter(run, write):
+    write("de.txt", TEXTS["de"])
+    _, shown, told = run("infer Passwort --source de.txt --explain -o out.txt")
+    assert "the starter model is English, and the text German" in told
+    assert "Confidence: low" in shown
