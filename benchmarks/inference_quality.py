@@ -10,7 +10,7 @@ from itertools import cycle
 import numpy as np
 
 import rarevec
-from benchmarks import common
+from benchmarks import common, planting
 from rarevec import Confidence, InferenceSettings, Inferrer, Source
 from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
@@ -28,7 +28,7 @@ def check_confidence(index: Source) -> None:
     base = Model.of(starter).subset(kept.tolist()).vectors
     inferrers = [Inferrer(base, [index], InferenceSettings(hits=hits)) for hits in (1, 3, 10)]
 
-    by_level: dict[Confidence, list[tuple[float, float]]] = {level: [] for level in Confidence}
+    by_level: dict[Confidence, list[tuple[float, ...]]] = {level: [] for level in Confidence}
     for row, inferrer in zip(hidden, cycle([Inferrer(base), Inferrer(base, []), *inferrers])):
         result = inferrer.infer(starter.words[row])
         if (
@@ -37,13 +37,20 @@ def check_confidence(index: Source) -> None:
             and result.confidence
         ):
             actual = cosine(result.vector, starter.matrix[row])
-            by_level[result.confidence].append((result.expected_cosine or 0.0, actual))
-    common.print_header("Confidence", "Level", "Words", "Expected cosine", "Cosine to the truth")
+            (rank,) = planting.ranks([result.vector], [starter.words[row]], starter)
+            by_level[result.confidence].append((result.expected_cosine or 0.0, actual, rank <= 100))
+    common.print_header(
+        "Confidence", "Level", "Words", "Expected cosine", "Cosine to the truth", "Right"
+    )
     for level, pairs in by_level.items():
-        expected, actual = np.transpose(pairs)
+        expected, actual, right = np.transpose(pairs)
         error = actual.std() / len(actual) ** 0.5
         common.print_row(
-            level, len(pairs), f"{expected.mean():.2f}", f"{actual.mean():.2f} ± {error:.3f}"
+            level,
+            len(pairs),
+            f"{expected.mean():.2f}",
+            f"{actual.mean():.2f} ± {error:.3f}",
+            f"{right.mean():.0%}",
         )
 
 

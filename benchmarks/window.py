@@ -110,8 +110,8 @@ def steps(
     workspace.missing.set_limit(_WORDS)
     yield "Idle", lambda: None
     yield "Read enwiki-articles", lambda: open_files([data.corpus("enwiki-articles")])
-    yield f"Index it, and infer {_WORDS:,} words", window.corpus.go_on.click
-    if len(workspace.words.entries.inferences) != _WORDS:
+    yield f"Adapt to it, with {_WORDS:,} words", window.corpus.go_on.click
+    if len(workspace.words.entries.inferences) < _WORDS:
         raise SystemExit("The words were not inferred.")
     yield "Save the project", lambda: workspace.session.save(project)
     yield "Open the project", lambda: open_files([project])

@@ -12,8 +12,8 @@ from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
     "RareVec hid words of the base and inferred them. With such evidence, the true vector was "
-    "among the nearest thousandth of the base at least 3 times in 4 for high, at least 2 times in "
-    "5 for medium, and less often for low. The expected cosine is how near they came (1 is exact). "
+    "among the nearest thousandth of the base at least 3 times in 4 for high, and 2 times in 5 "
+    "for medium. Low promises nothing. The expected cosine is how near they came (1 is exact). "
     "Your edits do not count towards it."
 )
 

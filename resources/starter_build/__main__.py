@@ -5,6 +5,7 @@ The work folder keeps what takes long to compute, so that a second run takes min
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,8 @@ import numpy as np
 import rarevec
 from rarevec import Monitor, Vectors
 from rarevec.cli.terminal import monitoring
+from rarevec.inference.fused.fit import Fit
+from rarevec.inference.fused.hits import CONTEXTS, TITLES
 from rarevec.inference.model import Model
 from rarevec.lexicons.wordnet import load_wordnet
 from rarevec.search.glossary import Glossary, headword_key, write_glossary
@@ -28,6 +31,7 @@ from starter_build.vocabulary import clean_words
 RESOURCES = Path(__file__).parents[1] / "rarevec_resources"
 HIDDEN_WORDS = 12_000
 TAUGHT_COUNT = 1000
+UNSEEN_TEXT = 0.6
 
 
 def build(corpora: Path, work: Path, monitor: Monitor) -> None:
@@ -62,7 +66,16 @@ def finished(vectors: Vectors, corpora: Path, monitor: Monitor) -> Model:
     wordnet = load_wordnet(monitor)
     sense_counts = np.array(list(map(wordnet.senses, words)), np.uint8)
     model = Model(vectors, sense_counts=sense_counts, taught_count=TAUGHT_COUNT)
-    return model.fitted(sources, get_language("en"), monitor, rows=hidden_rows(words), afresh=True)
+    model = model.fitted(sources, get_language("en"), monitor, rows=hidden_rows(words), afresh=True)
+    model.fit = model.fit and for_unseen_text(model.fit)
+    return model
+
+
+def for_unseen_text(fit: Fit) -> Fit:
+    """The starter learned from the text that it is fitted on. In any other, contexts tell less."""
+    calibration = fit.calibration.copy()
+    calibration[[fit.kinds.index(kind.name) for kind in (CONTEXTS, TITLES)]] *= UNSEEN_TEXT
+    return replace(fit, calibration=calibration)
 
 
 def hidden_rows(words: Sequence[str]) -> list[int]:

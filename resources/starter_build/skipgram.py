@@ -8,6 +8,7 @@ import rarevec
 from rarevec import Corpus, Monitor, TrainingSettings, Vectors
 from rarevec.corpus.files import CorpusFiles
 from rarevec.files.writing import replacing_file
+from rarevec.training.trainer import train_encoded
 
 # The two small corpora are read twice: they are where rare and technical words are explained.
 PASSES = {"enwiki-articles": 1, "enwiki-leads": 1, "medical": 2, "english-wordnet": 2}
@@ -25,7 +26,7 @@ SETTINGS = TrainingSettings(
 
 def trained(corpora: Path, work: Path, monitor: Monitor) -> Vectors:
     if not (saved := work / "trained.npz").exists():
-        vectors = rarevec.train(read_text(corpora, work, monitor), SETTINGS, monitor=monitor)
+        vectors = train_encoded(read_text(corpora, work, monitor), SETTINGS, monitor)
         arrays = {"matrix": vectors.matrix, "counts": np.asarray(vectors.counts)}
         np.savez(saved, allow_pickle=False, words="\n".join(vectors.words), **arrays)
     with np.load(saved) as kept:

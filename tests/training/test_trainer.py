@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import threading
@@ -257,3 +258,15 @@ def test_the_papers_preset_prepares_the_text(write):
 def test_a_bad_setting_is_named(setting, message):
     with pytest.raises(SettingError, match=message):
         TrainingSettings(**setting)
+
+
+def test_a_word_seen_once_beside_a_frequent_one_is_not_its_nearest(write):
+    chance = random.Random(0)
+    topics = [[f"t{topic}w{n}" for n in range(10)] for topic in range(20)]
+    lines = [" ".join(chance.choices(topic, k=8)) for topic in topics * 60]
+    lines += [f"t0w0 hash{n}" for n in range(3)]
+    lines += [" ".join([f"rare{n}", *chance.sample(topics[n % 20], 9)]) for n in range(200)]
+    vectors = train(write("a.txt", "\n".join(lines)), TrainingSettings(threads=1))
+    assert not [word for word, _ in vectors.most_similar("t0w0", 9) if word.startswith("hash")]
+    assert 0.2 < vectors.similarity("t0w0", "hash0") < 0.6
+    assert vectors.similarity("rare1", "t1w0") > 0.6 > 2 * vectors.similarity("rare1", "t2w0")

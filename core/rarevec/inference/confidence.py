@@ -16,7 +16,7 @@ from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 RANKED_WORDS = 100_000
 """Only so many first words of a base are compared."""
 STATED_RATES = {Confidence.MEDIUM: 0.4, Confidence.HIGH: 0.75}
-"""At least this share of a level's vectors is right. Of the low ones, fewer are than of medium."""
+"""At least this share of a level's vectors is right. Of low ones, nothing is promised."""
 
 _RIGHT_SHARE, _FEWEST_NEAREST = 0.001, 10
 _LEAST_CHANCES = (0.45, 0.8)

@@ -243,7 +243,9 @@ class WordTask:
             status = Status.FAILED if self._failures else Status.NO_EVIDENCE
         elif estimate.is_guess:
             status, alike = Status.GUESSED, ", ".join(estimate.shares[0].words[:3])
-            if estimate.confidence == Confidence.HIGH:  # A new word may only look like an old one.
+            if _may_be_name(self.word):
+                estimate = replace(estimate, confidence=Confidence.LOW)
+            elif estimate.confidence == Confidence.HIGH:  # It may only look like an old word.
                 estimate = replace(estimate, confidence=Confidence.MEDIUM)
             summary = f"A guess from spelling alone, after {alike}."
         else:
@@ -291,6 +293,13 @@ class WordTask:
             if self._counts[self.row] >= WELL_KNOWN and self.edits == Edits():
                 return self.result(None, "The base knows this word well, so it was not refined.")
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
+
+
+def _may_be_name(word: str) -> bool:
+    """A name or an abbreviation, whose spelling tells nothing. Hidden words are seldom either."""
+    return (
+        word.isalpha() and word.lower() != word.upper() and (len(word) <= 4 or word != word.lower())
+    )
 
 
 def _by_titles(task: WordTask, method: Method) -> Inference:

@@ -53,7 +53,7 @@ class Confidence(StrEnum):
     """How often such a vector is right: the true one is among the nearest thousandth of the base.
 
     Attributes:
-        LOW: Less than 2 times in 5.
+        LOW: Nothing is promised.
         MEDIUM: At least 2 times in 5.
         HIGH: At least 3 times in 4.
 

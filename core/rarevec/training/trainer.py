@@ -13,7 +13,7 @@ from rarevec.errors import CancelledError, SettingError, bad_setting, is_number,
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, Progress
 from rarevec.training.checkpoint import Checkpoint, has_version_1_checkpoints
-from rarevec.training.settings import Architecture, Objective, TrainingSettings
+from rarevec.training.settings import Architecture, Objective, Scaling, TrainingSettings
 from rarevec.training.vocabulary import REACH, Vocabulary
 from rarevec.vectors.arrays import all_finite
 from rarevec.vectors.table import Vectors
@@ -85,14 +85,19 @@ def train_keeping_checkpoint(
             corpus, checkpoint = earlier, unfinished
     vocabulary = Vocabulary.of(corpus, settings)
     vectors = checkpoint.read_finished(vocabulary, settings.dim, monitor)
-    vectors = vectors or _train(vocabulary, settings, checkpoint, monitor, checkpoint_seconds)
+    vectors = vectors or _train(
+        vocabulary, settings, checkpoint, monitor, checkpoint_seconds, is_finished=True
+    )
     return vectors, checkpoint
 
 
 def train_encoded(
     corpus: Corpus, settings: TrainingSettings, monitor: Monitor, *, unseen: Iterable[str] = ()
 ) -> Vectors:
-    """`train`, on tokens exactly as they are. fastText also spells out the `unseen` words."""
+    """`train`, on tokens exactly as they are, and with each vector exactly x·W.
+
+    fastText also spells out the `unseen` words.
+    """
     checkpoint = Checkpoint(corpus, settings)
     vectors = _train(Vocabulary.of(corpus, settings), settings, checkpoint, monitor, unseen=unseen)
     checkpoint.discard()
@@ -106,7 +111,9 @@ def _train(
     monitor: Monitor,
     checkpoint_seconds: float = 120,
     unseen: Iterable[str] = (),
+    is_finished: bool = False,
 ) -> Vectors:
+    from rarevec.training.finishing import set_rare_words_apart
     from rarevec.training.model import Schedule, SkipGram, diverged
 
     require_memory(vocabulary, settings)
@@ -114,7 +121,10 @@ def _train(
         with ThreadPoolExecutor(settings.thread_count, "rarevec-training") as pool:
             model = SkipGram(vocabulary, settings, pool, monitor)
             Schedule(model, checkpoint, pool, monitor).run(checkpoint_seconds)
-            vectors = Vectors(vocabulary.words, model.word_vectors(pool), vocabulary.counts)
+            matrix = model.word_vectors(pool)
+        if is_finished and settings.scaling == Scaling.UNIT:
+            set_rare_words_apart(matrix, model.inputs, vocabulary.counts, settings.seed)
+        vectors = Vectors(vocabulary.words, matrix, vocabulary.counts)
     else:
         from rarevec.training.baselines import train_with_gensim
 

@@ -26,6 +26,8 @@ _DEFINITION_KEPT = 0.5
 _MISSPELLED = 0.1
 _MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0
+_LEAST_THRESHOLDS = (0.55, 0.68)
+"""Weak clues to a hidden word are seldom chance. Those to a word that is truly new often are."""
 
 
 class _Example(NamedTuple):
@@ -135,7 +137,8 @@ def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | No
     weights = table.weights(gates)
     fused = np.einsum("wk,wkd->wd", weights.astype(np.float32), table.directions)
     right = are_right(space, fused, np.array([e.row for e in for_gates], np.int64), batch.monitor)
-    limits = fit_thresholds(table.expected_cosines(weights, calibration), right)
+    fitted = fit_thresholds(table.expected_cosines(weights, calibration), right)
+    limits = np.maximum(fitted, _LEAST_THRESHOLDS).tolist()
     maps = np.array([_fit_map(examples, name, space) for name in names])
     return Fit(provider_versions(), names, batch.rules, maps, gates, calibration, limits)
 

@@ -17,8 +17,10 @@ from rarevec.inference.fused.clues import (
 )
 from rarevec.inference.fused.fit import Fit
 from rarevec.inference.fused.hits import DEFINITION, defining_words
+from rarevec.inference.fused.keywords import CONTEXT_KEYWORDS
 from rarevec.inference.fused.parts import PHRASE, unknown_parts
 from rarevec.inference.fused.relatives import likeliest_forms, shortening
+from rarevec.inference.fused.typos import is_likely_slip
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
 from rarevec.inference.space import Space
@@ -159,7 +161,11 @@ class FusedMethod:
         self, queries: list[ClueQuery], providers: list[ClueProvider], monitor: Monitor
     ) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
-        return [
-            [c for c in clues if all(each.evidence in query.evidence for each in c.shares)]
-            for query, clues in zip(queries, find_clues(providers, batch), strict=True)
-        ]
+        return list(map(_usable, queries, find_clues(providers, batch)))
+
+
+def _usable(query: ClueQuery, clues: list[Clue]) -> list[Clue]:
+    clues = [c for c in clues if all(each.evidence in query.evidence for each in c.shares)]
+    # The glossary has contexts for common typos too, from whichever page had the typo.
+    is_typo = any(map(is_likely_slip, clues))
+    return [clue for clue in clues if not (is_typo and clue.kind == CONTEXT_KEYWORDS)]

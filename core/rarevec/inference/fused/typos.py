@@ -15,6 +15,7 @@ TYPO = clues.ClueKind("typo", Evidence.SPELLING, kept=0.6)
 
 _STRETCHED = regex.compile(r"(\p{L})\1{2,}")
 _LETTERS = 30
+_LONG_WORD, _EASY_SLIP = clues.length_feature("x" * 7), 1.45
 
 
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
@@ -30,6 +31,12 @@ def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
         bag = space.mix(list(chances), weights.astype(np.float32))
         best = math.log(min(max(weights, default=1), 1e4)) / 3
         yield TYPO.clue(bag, clues.length_feature(joined), best)
+
+
+def is_likely_slip(clue: clues.Clue) -> bool:
+    """Whether the clue says that a long word is an easy slip from a common one."""
+    length, best = clue.features[1:3]
+    return clue.kind == TYPO and length >= _LONG_WORD and best >= _EASY_SLIP
 
 
 def _spellings_and_alphabet(words: list[str]) -> tuple[frozenset[str], list[str]]:
