@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rarevec import Inference, InferenceSettings, Method
 from rarevec.inference.neighbours import Nearest, nearest_words
 from rarevec.inference.paper import Replay
-from rarevec.project.inspection import Opinion, is_fitted, opinions, replay, similarity
+from rarevec.project.inspection import Opinion, is_adapted, is_fitted, opinions, replay, similarity
 from rarevec.project.word_list import WordResult
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.words import Words
@@ -116,6 +116,10 @@ class Inspection(QObject):
     def is_fitted(self) -> bool:
         """The vector is not the paper's, so the related words and their tuning did not make it."""
         return bool(self.result and is_fitted(self.result))
+
+    @property
+    def is_adapted(self) -> bool:
+        return bool(self.result and is_adapted(self.result, self._project.recipe))
 
     @property
     def tuning_settings(self) -> InferenceSettings:

@@ -1,5 +1,6 @@
 """The `rarevec` command."""
 
+import gc
 import io
 import sys
 
@@ -10,6 +11,7 @@ from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
 _INTERRUPTED = 130
+_OBJECTS_PER_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Good vectors for rare and unseen words, with the evidence for each.",
@@ -39,6 +41,8 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit. A user's error is one message, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Thousands of results live to the end, and Python would look through them again and again.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         app(arguments, prog_name="rarevec")
     except CancelledError as error:

@@ -74,6 +74,8 @@ class Space:
         return frozenset(row for each in spellings if (row := self.base.find(each)) is not None)
 
     def directions(self, rows: Sequence[int] | Longs) -> Floats:
+        if len(rows) == 1:  # The commonest case, which one vector's path does more quickly.
+            return self.direction(self.base.matrix[rows[0]])[np.newaxis]
         return self.direction(self.base.matrix[rows])
 
     def direction(self, vector: Floats) -> Floats:

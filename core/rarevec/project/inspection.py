@@ -37,7 +37,7 @@ def opinions(
     if inference.status == Status.KNOWN:
         yield opinion("The base (in use)", inference)
         return
-    if recipe.adapted and result.provenance == recipe.provenance:
+    if is_adapted(result, recipe):
         in_use = None  # Fused by itself only searches the corpus, and is compared too.
         yield opinion("Adapted (in use)", inference)
     else:
@@ -46,6 +46,8 @@ def opinions(
         yield opinion(
             "The base", replace(inference, vector=own, summary="Its own vector for the word.")
         )
+    if inference.status == Status.SHIFTED:  # Every other method would keep the base's meaning.
+        return
     edits = applicable(result.edits, base)
     for method in (each for each in reversed(Method) if each != in_use):
         try:
@@ -54,6 +56,10 @@ def opinions(
         except RareVecError as error:
             monitor.check()  # Being cancelled is no fault to show.
             yield Opinion(method.capitalize(), None, str(error))
+
+
+def is_adapted(result: WordResult, recipe: Recipe) -> bool:
+    return bool(recipe.adapted) and result.provenance == recipe.provenance
 
 
 def is_fitted(result: WordResult) -> bool:

@@ -20,7 +20,7 @@ def all_finite(values: Floats) -> bool:
 
 def lengths(vectors: Floats) -> Floats:
     """The length of each row, with 1 for a zero row so that dividing by it never gives NaN."""
-    squares = np.einsum("...i,...i", vectors, vectors)
+    squares = np.vecdot(vectors, vectors)
     sizes: Floats = np.sqrt(squares + (squares == 0), dtype=np.float32)
     return sizes
 

@@ -59,9 +59,10 @@ class EvidenceView(QWidget):
             return
         self.shares.show_inference(inference)
         self.edit_bar.show_inference(inference)
-        for section in (self.hits, self.related):
-            section.show_inference(inference, fitted=inspection.is_fitted)
-        self.related.setVisible(bool(inference.related) or not inspection.is_fitted)
+        fitted, adapted = inspection.is_fitted, inspection.is_adapted
+        self.hits.show_inference(inference, fitted=fitted, adapted=adapted)
+        self.related.show_inference(inference, fitted=fitted)
+        self.related.setVisible(not adapted)
         if inference.hits:
             self._body.show_content()
         else:

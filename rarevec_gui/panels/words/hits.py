@@ -43,7 +43,7 @@ class HitsSection(QWidget):
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self._heading, self.text))
 
-    def show_inference(self, inference: Inference, *, fitted: bool) -> None:
+    def show_inference(self, inference: Inference, *, fitted: bool, adapted: bool) -> None:
         hits, self._excluded = list(inference.hits), self._corrections.edits.excluded_hits
         if fitted:  # Which words the paper's method would count says nothing here.
             hits = [replace(read, words=()) for read in hits]
@@ -52,7 +52,7 @@ class HitsSection(QWidget):
         if inference.word != self._word or self._first >= len(hits):
             scrolled = self._first = 0
         self._word, self._hits = inference.word, hits
-        heading = counted(len(hits), "search result")
+        heading = "Examples and definitions" if adapted else counted(len(hits), "search result")
         aside = sum(read.dropped == SET_ASIDE for read in hits)
         dropped = sum(map(self._is_dropped_whole, hits)) - aside
         heading += f", {dropped:,} dropped" if dropped else ""

@@ -76,6 +76,8 @@ class NeighboursView(QWidget):
         self.table.horizontalHeader().sectionClicked.connect(self._show_map)
         self.with_new_words = QCheckBox("Include my new words")
         self.with_new_words.toggled.connect(neighbours.include_new_words)
+        self._has_chosen = False
+        self.with_new_words.clicked.connect(self._note_choice)
         self.progress = ElidedLabel("muted")
         self.map = WordMap()
         self.map_title = Label(role="section")
@@ -94,11 +96,16 @@ class NeighboursView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
+            if self._inspection.is_adapted and not self._has_chosen:
+                self.with_new_words.setChecked(True)
             self._neighbours.watch(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._neighbours.watch(False)
+
+    def _note_choice(self) -> None:
+        self._has_chosen = True
 
     def _refresh(self) -> None:
         opinions, inference = self._neighbours.opinions, self._inspection.inference
