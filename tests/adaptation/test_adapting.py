@@ -183,3 +183,10 @@ def test_a_cancelled_run_is_followed_by_one_with_the_usual_vectors(world, adapte
         adapt(world.corpus, world.base, monitor=monitor)
     again = adapt(world.corpus, world.base, monitor=Monitor(on_warning=lambda _: None))
     np.testing.assert_array_equal(again.vectors().matrix, adapted.vectors().matrix)
+
+
+def test_a_capitalised_word_with_a_row_of_its_own_keeps_it(world):
+    name, base = world.shifted.capitalize(), world.base
+    cased = Vectors([*base, name], [*base.matrix, base.matrix[0]], [5000] * (len(base) + 1))
+    project = adapt(world.corpus, cased, words=name)
+    assert [project.result(w).status for w in (name, world.shifted)] == ["known", "shifted"]

@@ -75,3 +75,45 @@ def test_infer_is_never_confident_of_german_on_the_starter(run, write):
     _, shown, told = run("infer Passwort --source de.txt --explain -o out.txt")
     assert "the starter model is English, and the text German" in told
     assert "Confidence: low" in shown
+
+
+def exported(run, world, command):
+    status, _, told = run(f"{command} -o out.bin")
+    assert status == 0, told
+    return read_vectors(world.folder / "out.bin"), told
+
+
+def test_a_meaning_is_chosen_in_any_case_and_after_the_corpus_has_moved(run, world):
+    exported(run, world, "adapt corpus.txt --vectors base.bin --project a.rarevec")
+    world.corpus.rename(world.folder / "moved.txt")
+    command = f"adapt moved.txt --project a.rarevec --base-meaning {world.shifted.upper()}"
+    vectors, _ = exported(run, world, command)
+    np.testing.assert_array_equal(vectors[world.shifted], world.base[world.shifted])
+    assert world.shifted.upper() not in vectors.words
+
+
+def test_suggestions_go_when_their_reason_does(run, world):
+    command = "adapt corpus.txt --vectors base.bin --project a.rarevec"
+    assert "quillo" in exported(run, world, command)[0]
+    assert "quillo" not in exported(run, world, f"{command} --min-count 20")[0]
+    assert "quillo" in exported(run, world, f"{command} --min-count 2")[0]
+    vectors, _ = exported(run, world, "update a.rarevec --remove corpus.txt --merge")
+    np.testing.assert_array_equal(vectors.matrix[: len(world.base)], world.base.matrix)
+
+
+def test_a_word_that_the_corpus_lacks_cannot_take_its_meaning(run, world, write):
+    write("a.txt", "The zorvex is here.")
+    command = f"adapt a.txt --vectors base.bin --corpus-meaning {world.shifted}"
+    vectors, told = exported(run, world, command)
+    assert "never uses" in told
+    np.testing.assert_array_equal(vectors[world.shifted], world.base[world.shifted])
+
+
+def test_a_project_keeps_its_language_until_another_is_named(run, world, write):
+    write("de.txt", TEXTS["de"])
+    command = "adapt de.txt --vectors base.bin --project a.rarevec"
+    for options, language in (("--language en", "en"), ("", "en"), ("--language de", "de")):
+        _, told = exported(run, world, f"{command} {options}")
+        assert ("looks German" in told) == (not options)
+        recipe = Project.open(world.folder / "a.rarevec")._state.recipe
+        assert recipe.settings.language == recipe.adapted[0].options.language == language

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import rarevec
 from rarevec import Confidence, Edits, InferenceSettings, Inferrer, Status, load_starter
 from rarevec.vectors.arrays import cosine
 
@@ -40,3 +41,18 @@ def test_an_added_word_moves_a_well_known_word_and_keeps_its_length(inferrer):
 def test_an_excluded_part_of_a_phrase_does_not_count(inferrer):
     result = inferrer.infer("salt marsh", edits=Edits(excluded_words=frozenset({"Salt"})))
     assert "salt" not in result.shares[0].words
+
+
+def test_a_typo_is_not_read_from_the_page_that_had_it_and_an_abbreviation_is_no_typo():
+    base = rarevec.load_starter()
+    typo, abbreviation = rarevec.Inferrer(base).infer_all(["recieve", "GDPR"])
+    assert base.most_similar(typo.vector, 1)[0][0] == "receive"
+    assert (typo.confidence, abbreviation.confidence) == ("medium", "low")
+
+
+def test_a_number_in_a_title_is_no_related_word(write):
+    source = write("a.jsonl", '{"title": "Rivers in 2010", "text": "The zorvex swims."}')
+    inferrer = rarevec.Inferrer(
+        rarevec.load_starter(), source, lexicon=rarevec.open_lexicon("none")
+    )
+    assert [each.word for each in inferrer.infer("zorvex").related] == ["rivers"]

@@ -8,7 +8,7 @@ TEXTS = {
     "en": "The password is checked whenever it is changed, and must not be too short.",
     "de": "Das Passwort wird auch dann geprüft, wenn Sie es ändern. Es darf nicht zu kurz sein.",
     "fr": "Le mot de passe est vérifié à chaque changement, et il ne doit pas être trop court.",
-    "nl": "Het wachtwoord wordt gecontroleerd als u het wijzigt. Het mag niet te kort zijn.",
+    "nl": "Het wachtwoord wordt gecontroleerd als u het wijzigt. Het mag niet te kort zijn. " * 9,
     "ru": "Пароль проверяется при каждом изменении и не должен быть слишком коротким.",
     "zh": "每次更改密码时都会进行检查，密码不能太短，也不能和以前的相同。",
     "ja": "パスワードは変更するたびに確認されます。短すぎてはいけません。",
@@ -24,7 +24,16 @@ def test_the_main_language_wins_over_an_opening_in_another():
     assert recognise_language([TEXTS["en"]] * 10 + [TEXTS["de"]] * 40) == "de"
 
 
-@pytest.mark.parametrize("text", ["", "12 14 16 18", "0x1f 0x2e 0x3d\n" * 50, "warfarin, heparin"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "12 14 16 18",
+        "0x1f 0x2e 0x3d\n" * 50,
+        "warfarin, heparin",
+        "latte macchiato\ncappuccino grande\nespresso",
+    ],
+)
 def test_what_is_not_prose_has_no_other_language(text):
     assert recognise_language([text]) in (None, "en")
 

@@ -63,7 +63,10 @@ class Adapter:
                 task = WordTask(self._refining, word, edits, monitor)
                 yield self._infer(task, uses or _NO_USES, method(), monitor)
             else:
-                inferrer = self._plain if edits == _NO_EDITS else self._refining
+                if edits.meaning == Meaning.CORPUS:
+                    monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
+                is_edited = replace(edits, meaning=None) != _NO_EDITS
+                inferrer = self._refining if is_edited else self._plain
                 yield from infer_edited(inferrer, [(word, edits)], monitor)
 
     def _infer(
@@ -75,10 +78,10 @@ class Adapter:
         task.examples = [
             ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None) for hit in examples
         ]
-        is_shifted = edits.meaning == Meaning.CORPUS or (
-            token in self._shifted and not edits.meaning
-        )
-        is_changed = is_shifted or (token in self._refined and not edits.meaning)
+        # In a base that has both, the tests of "apple" say nothing of "Apple".
+        is_judged = not edits.meaning and token >= 0 and self._model.words.rows[token] == task.row
+        is_shifted = edits.meaning == Meaning.CORPUS or bool(is_judged and token in self._shifted)
+        is_changed = is_shifted or (is_judged and token in self._refined)
         if task.row is not None and not is_changed:
             return self._in_base_meaning(task, task.row, method)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import BadParameter, Context, Option
 
 import rarevec
-from rarevec import Meaning, ReadOptions, SettingError, Status
+from rarevec import Meaning, Monitor, Problem, ReadOptions, SettingError, Status
 from rarevec.cli.options import (
     BaseFile,
     Corpora,
@@ -25,6 +25,8 @@ from rarevec.errors import counted
 from rarevec.project.adapting import continue_adapting, start_adapting
 from rarevec.project.opening import open_project
 from rarevec.project.state import ProjectState
+from rarevec.text.language import get_language
+from rarevec.text.words import fold
 
 _WORDS_NAMED = 12
 
@@ -66,20 +68,20 @@ def adapt(
     if not (out or project or report):
         raise BadParameter("Name a file to write.", param_hint="'--out' / '-o'")
     meanings = dict.fromkeys(base_meaning or (), Meaning.BASE)
-    if both := meanings.keys() & set(corpus_meaning or ()):
+    if both := set(map(fold, meanings)) & set(map(fold, corpus_meaning or ())):
         raise SettingError(f"“{min(both)}” cannot have both the base's meaning and the corpus's.")
     meanings |= dict.fromkeys(corpus_meaning or (), Meaning.CORPUS)
     outputs = Outputs(out, format, bool(out), report, project)
     outputs.check([vectors, words, *corpus])
     with monitoring() as monitor:
-        files = CorpusFiles.find(corpus, options)
-        if "language" not in named_options(context):
-            files = in_recognised_language(files)
+        files, is_named = CorpusFiles.find(corpus, options), "language" in named_options(context)
+        files = files if is_named else in_recognised_language(files)
         listed = rarevec.read_words(words, options=options, monitor=monitor) if words else []
         if project and project.exists():
             offline = rarevec.OnlineOptions(offline=True)
             state = open_project(project, monitor, offline, trust_pickle=options.trust_pickle)
             outputs.check(list(state.setup.files))
+            files = files if is_named else _in_language_of(state, files, monitor)
             continue_adapting(state, files, vectors, monitor)
         else:
             state = start_adapting(files, vectors, monitor)
@@ -97,6 +99,15 @@ def adapt(
         tell(line)
     if faults:
         raise rarevec.RareVecError(" ".join(faults))
+
+
+def _in_language_of(state: ProjectState, files: CorpusFiles, monitor: Monitor) -> CorpusFiles:
+    own = state.recipe.settings.language
+    found, kept = get_language(files.options.language), get_language(own)
+    if found.code != kept.code:
+        text = f"the text looks {found.name}, but is read in the project's language, {kept.name}."
+        monitor.warn(Problem(text, settings=("language",)))
+    return CorpusFiles.find(files.paths, replace(files.options, language=own))
 
 
 def _shifted(state: ProjectState) -> Iterator[str]:

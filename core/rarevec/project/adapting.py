@@ -81,6 +81,7 @@ def continue_adapting(
     """Make an open project adapt, to these files too. It keeps its words and their edits."""
     other = Recipe(base=Base.of(vectors, files.options), sources=tuple(_corpora(files)))
     state.extend(other, ["method"], monitor)
+    state.set_recipe(state.recipe.with_language(files.options.language))
     if not state.recipe.adapts:
         recipe = replace(state.recipe, adapts=True)
         state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
@@ -100,7 +101,8 @@ def _trained_base(files: CorpusFiles, monitor: Monitor) -> Base:
     language = get_language(files.options.language)
     text = f"the text is {language.name} and the starter model English, so a base is trained on it."
     if download := fasttext_name(language):
-        text += f" For a larger one, get fastText's by “rarevec download {download}”, and name it."
-    monitor.warn(Problem(text, settings=("vectors",)))
+        text += f" “rarevec download {download}” gets a larger one."
+    text += " You can name another base, or another language."
+    monitor.warn(Problem(text, settings=("vectors", "language")))
     trained = train(encode_corpus(files, monitor), monitor=monitor)
     return Base.trained(trained, f"trained on {files.name}")

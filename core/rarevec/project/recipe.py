@@ -178,6 +178,11 @@ class Recipe:
             sources.insert(next(later, len(sources)), source)
         return replace(self, sources=tuple(sources))
 
+    def with_moved(self, source: Input) -> Self:
+        """With `source` in the place of any lost input that had the same content."""
+        moved = [each for each in self.lacking if each.path and each.content == source.content]
+        return self.with_each(lambda each: source if each in moved else each)
+
     def without_source(self, key: Path | str) -> Self:
         lexicon = self.lexicon if self.lexicon and self.lexicon.key != key else None
         sources = tuple(each for each in self.sources if each.key != key)

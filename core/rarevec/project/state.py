@@ -22,6 +22,7 @@ from rarevec.project.report import Change, write_report
 from rarevec.project.storage import write_project
 from rarevec.project.word_list import Suggestions, WordList, WordResult
 from rarevec.search.online.source import OnlineOptions
+from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
 
@@ -111,6 +112,7 @@ class ProjectState:
         other = other.with_sources_checked(monitor)
         other.require_all(monitor)
         for source in other.sources:
+            recipe = recipe.with_moved(source)
             earlier = recipe.find(source.key) or source
             lists_words = source.lists_words or earlier.lists_words
             options = earlier.options if source.options == ReadOptions() else source.options
@@ -132,9 +134,7 @@ class ProjectState:
         if plausible_kinds(path, options=corpus.options) == [FileKind.VECTORS]:
             raise FileError(path, "it holds vectors, and not text. Give a corpus.")
         corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
-        moved = [each for each in recipe.lacking if each.content == corpus.content]
-        recipe = recipe.with_each(lambda each: corpus if each in moved else each)
-        recipe = recipe.with_source(corpus)
+        recipe = recipe.with_moved(corpus).with_source(corpus)
         if corpus in recipe.adapted:
             read_together([corpus], monitor)
         else:
@@ -162,17 +162,34 @@ class ProjectState:
             if each.lists_words and each.key in self.changed_files:
                 self.list_missing([each], monitor)
         self.changed_files = frozenset()
-        if recipe.adapted and (self.words.pending(recipe).any() or not self.words):
-            changed = recipe.open_adapter(monitor).changed_words()
-            self.words.suggest_first(self.words.register(changed))
+        if recipe.adapts and not recipe.lacking:
+            self._follow_corpora(monitor)
         return self.infer(self.words.in_order(self.words.listed), monitor)
+
+    def _follow_corpora(self, monitor: Monitor) -> None:
+        """List the known words that adapting changes, and no suggestion that has lost its reason."""
+        recipe, words, base = self.recipe, self.words, self.recipe.base.load(monitor)
+        suggested = words.plain_suggestions
+        if listing := [each for each in recipe.adapted if each.lists_words]:
+            read = _read_corpora(listing, recipe, monitor)
+            lacking = set(Suggestions.find(base, read, self.setup.min_count, monitor).lacking)
+            words.withdraw(word for word in suggested if word not in lacking and word not in base)
+        if words and not words.pending(recipe).any():
+            return
+        if recipe.adapted:
+            changed = recipe.open_adapter(monitor).changed_words()
+            words.withdraw(word for word in set(suggested) - set(changed) if word in base)
+            words.suggest_first(words.register(changed))
+        elif not recipe.corpora:
+            words.withdraw(word for word in suggested if word in base)
 
     def choose_meaning(self, word: str, meaning: Meaning | None, monitor: Monitor) -> None:
         """List a word of the base, with this meaning among its edits."""
-        if word not in self.recipe.base.load(monitor):
-            raise SettingError(
-                f"The base lacks “{word}”, so it has no two meanings to choose from."
-            )
+        base = self.recipe.base.load(monitor)
+        if word not in base:
+            raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
+        if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
+            word = fold(word)
         self.words.add(numbers := self.words.register([word]))
         self.words.set_edits(int(numbers[0]), replace(self.words[word].edits, meaning=meaning))
 

@@ -136,6 +136,12 @@ class WordList(Mapping[str, WordEntry]):
         return [self.words[number] for number in np.flatnonzero(self._columns["dismissed"])]
 
     @property
+    def plain_suggestions(self) -> list[str]:
+        """The listed words that the user has neither asked for nor edited."""
+        numbers = self.in_order(self.listed & self._columns["suggested"]).tolist()
+        return [self.words[number] for number in numbers if number not in self.edits]
+
+    @property
     def with_vector(self) -> int:
         return self._count(self._columns["vector"])
 
@@ -217,6 +223,12 @@ class WordList(Mapping[str, WordEntry]):
         later = np.setdiff1d(self.in_order(columns["suggested"]), numbers, assume_unique=True)
         self.suggest(numbers, keep_earlier=True)
         self._append(later, _SUGGESTED_PLACE)
+
+    def withdraw(self, words: Iterable[str]) -> None:
+        """Take suggestions back. Unlike words that the user removes, they may come again."""
+        numbers = self.register(words)
+        self._columns["listed"][numbers] = False
+        self.revision += len(numbers) > 0
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""

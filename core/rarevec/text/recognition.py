@@ -11,8 +11,8 @@ from rarevec.text.words import tokenize
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-_PASSAGE_LENGTH, _MOST_PASSAGES = 300, 100
-_SURE = 0.9
+_PASSAGE_LENGTH, _FEWEST_PASSAGES, _MOST_PASSAGES = 300, 3, 100
+_SURE, _SOME_STOP_WORDS = 0.9, 0.15
 _ENGLISH_STOP_WORDS = 0.25
 """English prose has a larger share of them, and no other language comes near it."""
 
@@ -22,12 +22,22 @@ def recognise_language(texts: Iterable[str]) -> str | None:
     whole = " ".join(" ".join(texts).split())
     starts = range(0, len(whole), max(_PASSAGE_LENGTH, len(whole) // _MOST_PASSAGES))
     passages = [whole[start : start + _PASSAGE_LENGTH] for start in starts]
-    tokens, stop_words = tokenize(" ".join(passages)), get_language("en").stop_words
-    if sum(token in stop_words for token in tokens) >= _ENGLISH_STOP_WORDS * len(tokens):
-        return "en" if tokens else None  # The identifier takes most of a second to load.
+    tokens = tokenize(" ".join(passages))
+    if _share_of_stop_words(tokens, "en") >= _ENGLISH_STOP_WORDS:
+        return "en"  # The identifier takes most of a second to load.
     verdicts = map(_identifier().classify, passages)
     votes = Counter(code for code, chance in verdicts if chance >= _SURE).most_common(1)
-    return votes[0][0] if votes and 3 * votes[0][1] >= len(passages) else None
+    if not votes or 3 * votes[0][1] < len(passages):
+        return None
+    code = str(votes[0][0])
+    # A few lines of loan words, such as a menu, are not text in their language.
+    is_thin = len(passages) < _FEWEST_PASSAGES and whole.isascii()
+    return None if is_thin and _share_of_stop_words(tokens, code) < _SOME_STOP_WORDS else code
+
+
+def _share_of_stop_words(tokens: list[str], code: str) -> float:
+    stop_words = get_language(code).stop_words
+    return sum(token in stop_words for token in tokens) / max(len(tokens), 1)
 
 
 @cache
