@@ -66,13 +66,13 @@ def test_german_gets_a_base_of_its_own(run, write, tmp_path):
     assert "the text is German" in told
     assert "rarevec download fasttext-crawl-de-300" in told
     vectors = read_vectors(tmp_path / "out.txt")
-    assert "passwort" in vectors
+    assert "kennwort" in vectors
     assert "river" not in vectors
 
 
 def test_infer_is_never_confident_of_german_on_the_starter(run, write):
     write("de.txt", TEXTS["de"])
-    _, shown, told = run("infer Passwort --source de.txt --explain -o out.txt")
+    _, shown, told = run("infer Kennwort --source de.txt --explain -o out.txt")
     assert "the starter model is English, and the text German" in told
     assert "Confidence: low" in shown
 

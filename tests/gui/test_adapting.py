@@ -70,4 +70,4 @@ def test_german_is_offered_fasttext_and_adapted_to_it(
     user.drop(write("de.txt", TEXTS["de"]))
     assert "The text is German" in user.window.corpus.advice.text()
     user.press("Use fastText's vectors (1.3 GB)")
-    assert user.window.workspace.words.entries["passwort"].inference.vector is not None
+    assert user.window.workspace.words.entries["kennwort"].inference.vector is not None

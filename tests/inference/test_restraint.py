@@ -45,8 +45,8 @@ def test_an_excluded_part_of_a_phrase_does_not_count(inferrer):
 
 def test_a_typo_is_not_read_from_the_page_that_had_it_and_an_abbreviation_is_no_typo():
     base = rarevec.load_starter()
-    typo, abbreviation = rarevec.Inferrer(base).infer_all(["recieve", "GDPR"])
-    assert base.most_similar(typo.vector, 1)[0][0] == "receive"
+    typo, abbreviation = rarevec.Inferrer(base).infer_all(["goverment", "OECDT"])
+    assert base.most_similar(typo.vector, 1)[0][0] == "government"
     assert (typo.confidence, abbreviation.confidence) == ("medium", "low")
 
 

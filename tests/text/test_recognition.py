@@ -6,7 +6,7 @@ from rarevec.text.recognition import recognise_language
 
 TEXTS = {
     "en": "The password is checked whenever it is changed, and must not be too short.",
-    "de": "Das Passwort wird auch dann geprüft, wenn Sie es ändern. Es darf nicht zu kurz sein.",
+    "de": "Das Kennwort wird auch dann geprüft, wenn Sie es ändern. Es darf nicht zu kurz sein.",
     "fr": "Le mot de passe est vérifié à chaque changement, et il ne doit pas être trop court.",
     "nl": "Het wachtwoord wordt gecontroleerd als u het wijzigt. Het mag niet te kort zijn. " * 9,
     "ru": "Пароль проверяется при каждом изменении и не должен быть слишком коротким.",

@@ -61,7 +61,7 @@ def are_shifted(words: SharedWords) -> NDArray[np.bool_]:
     # The words of the corpus's own subject stand everywhere in it, so their contexts tell little.
     weights = np.sqrt(uses) * np.maximum(keyness, 0) ** 2 * ~suspects
     topical = _topic_fits(words, weights.astype(np.float32))
-    least = max(np.quantile(topical[is_tested], 1 - _SHARE_OF_SUBJECT), _LEAST_TOPICAL)
+    least = max(float(np.quantile(topical[is_tested], 1 - _SHARE_OF_SUBJECT)), _LEAST_TOPICAL)
     return suspects & (topical < least)
 
 

@@ -72,7 +72,7 @@ class Outputs:
             state.write_report(self.report, monitor, changes, words)
             tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
         counts = Counter(each.status for each in state.inferences(words) if each.vector is not None)
-        if self.vectors and (counts or (self.merge and state.recipe.adapted)):
+        if self.vectors and (counts or (self.merge and state.recipe.adapts)):
             size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
             tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
             tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally or 'none is new'}).")

@@ -167,7 +167,7 @@ class ProjectState:
         return self.infer(self.words.in_order(self.words.listed), monitor)
 
     def _follow_corpora(self, monitor: Monitor) -> None:
-        """List the known words that adapting changes, and no suggestion that has lost its reason."""
+        """List the known words that adapting changes, and withdraw needless suggestions."""
         recipe, words, base = self.recipe, self.words, self.recipe.base.load(monitor)
         suggested = words.plain_suggestions
         if listing := [each for each in recipe.adapted if each.lists_words]:
