@@ -49,12 +49,12 @@ class Adapter:
         self._shifted_rows = frozenset(model.words.rows[model.shifted].tolist())
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
         self._taught = Model.of(inferrer.base).taught_count
-        self._refined = frozenset(self._barely_known() if inferrer.settings.refine else ())
+        self._refined = dict.fromkeys(self._barely_known() if inferrer.settings.refine else ())
 
     def changed_words(self) -> list[str]:
         """The known words whose vectors change: the shifted, then those the base seldom saw."""
-        tokens = dict.fromkeys([*self._model.shifted, *self._barely_known()])
-        return [self._text.words[t] for t in tokens if t in self._shifted or t in self._refined]
+        tokens = dict.fromkeys([*self._model.shifted, *self._refined])
+        return [self._text.words[token] for token in tokens]
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         method = cache(partial(fused_method, self._plain, monitor))
@@ -96,8 +96,7 @@ class Adapter:
                 estimate = estimate.refining(known, self._space.counts[task.row] + self._taught)
         if not (estimate := method.with_additions(estimate, edits)):
             return task.result(None, "Neither its contexts nor its spelling give any evidence.")
-        shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
-        summary = f"From {shares}; {counted(reading.uses, 'distinct use')}."
+        summary = f"From {estimate.shares_text}; {counted(reading.uses, 'distinct use')}."
         result = task.result(estimate, summary, method.fit.failures)
         is_shifted &= result.status == Status.REFINED
         return replace(result, status=Status.SHIFTED) if is_shifted else result
@@ -174,11 +173,13 @@ class Adapter:
     def _own_parts(self, word: str) -> dict[str, int]:
         """The ids of those parts of a phrase whose meaning only the corpus has."""
         corpus, pieces = self._text.whole, split_phrase(word)
+        if len(pieces) < 2:
+            return {}
         tokens = {each: token_id(corpus, each) for each in pieces if each.isalpha()}
         return {
             piece: token
             for piece, token in tokens.items()
-            if token is not None and len(pieces) > 1
+            if token is not None
             if token in self._shifted
             or (self._model.words.rows[token] < 0 and corpus.counts[token] > _FEW_USES)
         }

@@ -245,7 +245,7 @@ class Preview:
 
 
 def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
-    files, monitor = CorpusFiles.find(path, options), Monitor(on_warning=lambda _: None)
+    files, monitor = CorpusFiles.find(path, options), _unheard()
     walk = CorpusReader("", files.size, monitor)
     with closing(walk.documents(files.files, files.options)) as found:
         if (first := next(found, None)) is None:

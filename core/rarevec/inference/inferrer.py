@@ -250,8 +250,7 @@ class WordTask:
             summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
-            shares = ", ".join(f"{each.evidence} {each.share:.0%}" for each in estimate.shares)
-            summary = summary or f"From {shares}; {counted(len(self._hits), 'hit')}."
+            summary = summary or f"From {estimate.shares_text}; {counted(len(self._hits), 'hit')}."
         if estimate and estimate.confidence and self._is_foreign:
             estimate = replace(estimate, confidence=Confidence.LOW)
         known = None

@@ -151,6 +151,10 @@ class VectorEstimate:
     def is_guess(self) -> bool:
         return [each.evidence for each in self.shares] == [Evidence.SPELLING]
 
+    @property
+    def shares_text(self) -> str:
+        return ", ".join(f"{each.evidence} {each.share:.0%}" for each in self.shares)
+
     def mixed_with(self, vector: Floats, share: Share) -> Self:
         """Give `share` of the direction to `vector`, whose length the result takes."""
         rest = 1 - share.share

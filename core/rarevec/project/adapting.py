@@ -10,7 +10,7 @@ from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ADAPTING_SETUP
-from rarevec.project.file_kinds import FileKind, plausible_kinds
+from rarevec.project.file_kinds import refuse_vectors_as_corpus
 from rarevec.project.inputs import Base, Input, InputKind
 from rarevec.project.project import Project, project_of
 from rarevec.project.recipe import Recipe
@@ -91,8 +91,7 @@ def _corpora(files: CorpusFiles) -> list[Input]:
     for path in files.paths:
         if is_index(path):
             raise FileError(path, "it is an index. Give the text that it was made from.")
-        if plausible_kinds(path, options=files.options) == [FileKind.VECTORS]:
-            raise FileError(path, "it holds vectors, and not text. Give a corpus.")
+        refuse_vectors_as_corpus(path, files.options)
     corpora = (Input.file(InputKind.CORPUS, path, files.options) for path in files.paths)
     return [replace(each, for_training=True, lists_words=True) for each in corpora]
 

@@ -145,3 +145,8 @@ def _joined(row: SheetRow) -> str:
 def _is_phrase(text: str) -> bool:
     is_short = len(text.split()) <= _MOST_WORDS and len(text) <= _MOST_LETTERS
     return is_short and not _SENTENCE.search(text)
+
+
+def refuse_vectors_as_corpus(path: Path, options: ReadOptions) -> None:
+    if plausible_kinds(path, options=options) == [FileKind.VECTORS]:
+        raise FileError(path, "it holds vectors, and not text. Give a corpus.")

@@ -14,7 +14,7 @@ from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
-from rarevec.project.file_kinds import FileKind, plausible_kinds
+from rarevec.project.file_kinds import refuse_vectors_as_corpus
 from rarevec.project.inputs import Input, InputKind, read_together
 from rarevec.project.recipe import NO_EDITS, Recipe
 from rarevec.project.references import fingerprint_file
@@ -131,8 +131,7 @@ class ProjectState:
         It takes the place of a lost source that had the same content.
         """
         path, recipe = Path(corpus.key).absolute(), self.recipe
-        if plausible_kinds(path, options=corpus.options) == [FileKind.VECTORS]:
-            raise FileError(path, "it holds vectors, and not text. Give a corpus.")
+        refuse_vectors_as_corpus(path, corpus.options)
         corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
         recipe = recipe.with_moved(corpus).with_source(corpus)
         if corpus in recipe.adapted:
