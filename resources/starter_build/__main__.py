@@ -17,7 +17,7 @@ from rarevec.cli.terminal import monitoring
 from rarevec.inference.fused.fit import Fit
 from rarevec.inference.fused.hits import CONTEXTS, TITLES
 from rarevec.inference.model import Model
-from rarevec.lexicons.wordnet import load_wordnet
+from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
 from rarevec.search.glossary import Glossary, headword_key, write_glossary
 from rarevec.search.source import LocalSource
 from rarevec.text.language import get_language
@@ -27,6 +27,7 @@ from starter_build.definitions import main_senses, read_definitions
 from starter_build.keywords import make_entries
 from starter_build.teaching import retrofitted, rotated_onto, teach
 from starter_build.vocabulary import clean_words
+from starter_build.word_classes import word_classes
 
 RESOURCES = Path(__file__).parents[1] / "rarevec_resources"
 HIDDEN_WORDS = 12_000
@@ -55,6 +56,9 @@ def build(corpora: Path, work: Path, monitor: Monitor) -> None:
         entries.setdefault(key, [sense])
     write_glossary(entries, RESOURCES / "glossary.sqlite")
     finished(vectors, corpora, monitor).save(RESOURCES / "starter.npz", rounded=True)
+    if (wordnet := find_wordnet()) is None:
+        raise WordNetMissingError
+    np.save(RESOURCES / "word_classes.npy", word_classes(words, wordnet))
 
 
 def finished(vectors: Vectors, corpora: Path, monitor: Monitor) -> Model:

@@ -61,6 +61,8 @@ class Adapter:
         for word, edits in words:
             if (uses := self._text.find(word)) or self._own_parts(word):
                 task = WordTask(self._refining, word, edits, monitor)
+                if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
+                    task.row = self._space.base.key_to_index.get(word)  # "WHO" is not "who".
                 yield self._infer(task, uses or _NO_USES, method(), monitor)
             else:
                 if edits.meaning == Meaning.CORPUS:

@@ -1,5 +1,6 @@
 """A corpus in memory without its boilerplate, and the places of each word in it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -7,16 +8,18 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.corpus.encoded import Corpus, token_id, written_text
-from rarevec.corpus.written import Quotation, WrittenText
+from rarevec.corpus.concordance import token_runs
+from rarevec.corpus.encoded import Corpus, written_text
+from rarevec.corpus.written import Quotation, WrittenText, read_marks
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
-from rarevec.text.language import get_language
-from rarevec.vectors.arrays import Ids, Longs
+from rarevec.text.marks import PAUSE
+from rarevec.vectors.arrays import Bytes, Ids, Longs
 
 _REACH = 6
 """A use counts only if no earlier one has the same words this far on each side in its line."""
 _BLOCK = 1 << 18
+_PUNCTUATION = re.compile(r"[^\w '-]")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -39,15 +42,8 @@ class DistinctText(Corpus):
 
     @classmethod
     def of(cls, corpus: Corpus, monitor: Monitor) -> Self:
-        marks = np.empty(corpus.length, np.uint64)
-        for start in range(0, corpus.length, _BLOCK):
-            monitor.report("Setting repeated text aside", start, corpus.length, "tokens")
-            stop = min(start + _BLOCK, corpus.length)
-            marks[start:stop] = _hash_surroundings(corpus.read_ids(start - _REACH, stop + _REACH))
-        first = np.unique(marks, return_index=True)[1]
-        monitor.check()
-        ids = np.full(corpus.length, -1, np.int32)
-        ids[first] = corpus.read_ids(0, corpus.length)[first]
+        ids = corpus.read_ids(0, corpus.length)
+        ids[~first_uses(ids, monitor)] = -1
         is_word = ids >= 0
         origins = np.flatnonzero(is_word | np.roll(is_word, 1))
         own: dict[str, Any] = {
@@ -72,17 +68,16 @@ class DistinctText(Corpus):
 
     def find(self, word: str) -> Uses | None:
         """The uses of a token, or else those of a phrase that is written as several."""
-        if (token := token_id(self.whole, word)) is not None:
-            return self.uses_of(token)
-        language = get_language(self.files.options.language)
-        for spelling in (language.tokenize(word), language.parts(word)):
-            found = [token_id(self.whole, each) for each in spelling]
-            if len(tokens := [each for each in found if each is not None]) == len(found) > 0:
-                places = self.uses_of(tokens[0]).places
-                for distance, token in enumerate(tokens):
-                    places = places[self.at(places + distance) == token]
-                if len(places):
-                    return Uses(tuple(tokens), places)
+        for tokens in token_runs(self.whole, word):
+            places = self.uses_of(tokens[0]).places
+            for distance, token in enumerate(tokens[1:], 1):
+                places = places[self.at(places + distance) == token]
+            inner = self.origins[places, None] + np.arange(1, len(tokens))
+            is_whole = ~(self._marks[inner] & PAUSE).any(axis=1)
+            if is_whole.any() or len(tokens) == 1:
+                return Uses(tokens, places[is_whole])
+            if len(places) and _PUNCTUATION.search(word):
+                return Uses(tokens, places)
         return None
 
     def quote(self, uses: Uses) -> list[Quotation]:
@@ -98,8 +93,24 @@ class DistinctText(Corpus):
         return np.argsort(self.ids, kind="stable"), np.cumsum(np.append(line_ends, self.counts))
 
     @cached_property
+    def _marks(self) -> Bytes:
+        return read_marks(self.folder, 0, self.whole.length)
+
+    @cached_property
     def _written(self) -> WrittenText:
         return written_text(self.whole)
+
+
+def first_uses(ids: Ids, monitor: Monitor) -> NDArray[np.bool_]:
+    """Whether each place is the first to have its surroundings."""
+    hashes, padded = np.empty(len(ids), np.uint64), np.pad(ids, _REACH, constant_values=-1)
+    for start in range(0, len(ids), _BLOCK):
+        monitor.report("Setting repeated text aside", start, len(ids), "tokens")
+        hashes[start : start + _BLOCK] = _hash_surroundings(padded[start:][: _BLOCK + 2 * _REACH])
+    is_first = np.zeros(len(ids), bool)
+    is_first[np.unique(hashes, return_index=True)[1]] = True
+    monitor.check()
+    return is_first
 
 
 def _hash_surroundings(ids: Ids) -> NDArray[np.uint64]:

@@ -89,6 +89,10 @@ def check_vectors_out(
         check_output(written, files)
 
 
+def check_file_out(out: Path, inputs: Iterable[Path | None]) -> None:
+    check_output(out, _files(inputs))
+
+
 def check_tables_out(out: Path | None, inputs: Iterable[Path | None]) -> None:
     if out:
         check_table_output(out, _files(inputs))

@@ -16,7 +16,7 @@ import regex
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.corpus.written import Quotation, TextWriter, WrittenText, in_pieces
+from rarevec.corpus.written import TextWriter, WrittenText, in_pieces
 from rarevec.errors import Problem, SettingError
 from rarevec.files.cache import cache_entry, fingerprint, finish_entry, load_entry, read_entry
 from rarevec.files.paths import unreadable
@@ -29,7 +29,7 @@ from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Ids, Longs
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 
 _BATCH_SIZE = 1 << 18
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
@@ -40,8 +40,6 @@ _URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
 _DIGIT = regex.compile(r"\d")
 _LOWER_CASE_SHARE = 0.9
-
-_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +102,8 @@ class Corpus:
 
 def token_id(corpus: Corpus, word: str) -> int | None:
     language, joined = get_language(corpus.files.options.language), underscored(word)
+    if word.isupper() and (at := corpus._ids.row(word)) is not None:  # Of a `CasedCorpus`.
+        return at
     at = corpus._ids.row(language.normalise(joined))
     if at is None and len(tokens := language.tokenize(joined)) == 1:  # Such as a possessive.
         return corpus._ids.row(tokens[0])
@@ -175,9 +175,9 @@ def _encode(
         for text, begun in _batches(files, writer, monitor):
             if not length and language.misses_chinese(text[:_SAMPLE_OF_SCRIPT]):
                 monitor.warn(Problem(_LOOKS_CHINESE, files.paths[0], None, ("language",), ("zh",)))
-            ids, breaks = encoder.encode(language.segment(prepare(text)))
+            ids, breaks, marks = encoder.encode(language.segment(prepare(text)))
             if writer:
-                writer.mark(length, ids, breaks)
+                writer.mark(length, ids, breaks, marks)
             out.write(ids.data)
             digest.update(ids.data)
             if len(counts) < len(encoder.ids):
@@ -264,19 +264,6 @@ def preprocess_as_in_paper(text: str) -> str:
             masked = _EMAIL.sub(" <email> ", _URL.sub(" <url> ", sentence))
             kept.append(f"{_DIGIT.sub('0', masked)} </s>\n")
     return "".join(kept)
-
-
-def quote_uses(
-    corpus: Corpus, word_id: int, monitor: Monitor, *, limit: int = 200
-) -> list[Quotation]:
-    """The first `limit` uses of `corpus.words[word_id]`."""
-    wanted, places = min(limit, int(corpus.counts[word_id])), np.zeros(0, np.int64)
-    for start in range(0, corpus.length, _BLOCK):
-        monitor.report("Finding the word's uses", start, corpus.length, "tokens")
-        found = np.flatnonzero(corpus.read_ids(start, start + _BLOCK) == word_id)
-        if len(places := np.append(places, start + found)[:wanted]) == wanted:
-            break
-    return written_text(corpus).quote(places, [corpus.words[word_id]])
 
 
 class Portion(NamedTuple):

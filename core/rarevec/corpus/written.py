@@ -1,4 +1,4 @@
-"""A corpus's text as it was written, kept beside its token ids so that any use can be quoted."""
+"""A corpus's text as it was written, kept beside its token ids: to quote, and to find terms in."""
 
 import json
 import re
@@ -10,18 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.files.paths import unreadable
+from rarevec.monitor import Monitor
 from rarevec.text.language import Language
 from rarevec.text.words import WRITTEN_WORD, join_broken_words
-from rarevec.vectors.arrays import Ids, Longs
+from rarevec.vectors.arrays import Bytes, Ids, Longs
 
 PIECE_END = "\x1e"
 """Parts a long line into pieces, each of which is quick to find a use in."""
 
-_TEXT, _PIECES = "text.utf8", "pieces.i64"
+_TEXT, _PIECES, _MARKS = "text.utf8", "pieces.i64", "marks.u8"
 _TITLES, _DOCUMENTS = "titles.jsonl", "documents.i64"
 _LONGEST_WHOLE_LINE = 3000
 _PIECE = re.compile(r".{1,1500}[^ 。]*[ 。]?")
 _CHARACTERS_AROUND = 160
+_BLOCK_SIZE = 1 << 18
 
 
 class Quotation(NamedTuple):
@@ -48,7 +50,7 @@ def in_pieces(text: str) -> str:
 
 
 class TextWriter:
-    """Writes the text, and two tables that lead from a place among the ids to it.
+    """Writes the text, each id's marks, and two tables that lead from an id's place to the text.
 
     A row of `_PIECES` has the place at which the words of a line or of a piece end, that at which
     the next begin, and the byte between them. A row of `_DOCUMENTS` has the bytes at which a
@@ -56,9 +58,9 @@ class TextWriter:
     """
 
     def __init__(self, folder: Path, files: ExitStack) -> None:
-        self._text, self._pieces, self._titles, self._documents = (
+        self._text, self._pieces, self._marks, self._titles, self._documents = (
             files.enter_context((folder / name).open("wb"))
-            for name in (_TEXT, _PIECES, _TITLES, _DOCUMENTS)
+            for name in (_TEXT, _PIECES, _MARKS, _TITLES, _DOCUMENTS)
         )
         self._unmarked: list[bytes] = []
         self._size = self._marked = self._titles_size = 0
@@ -71,8 +73,9 @@ class TextWriter:
         self._unmarked.append(text.encode())
         self._size += self._text.write(self._unmarked[-1])
 
-    def mark(self, start: int, ids: Ids, breaks: Longs) -> None:
+    def mark(self, start: int, ids: Ids, breaks: Longs, marks: Bytes) -> None:
         """Take the encoding of all that was written since the last call. It is at `start`."""
+        self._marks.write(marks.data)
         places = np.append(breaks, len(ids))
         ends = places - (np.append(0, ids)[places] < 0)
         data = np.frombuffer(b"".join(self._unmarked), np.uint8)
@@ -82,6 +85,18 @@ class TextWriter:
             np.column_stack([start + ends, start + places, offsets]).astype(np.int64).data
         )
         self._unmarked, self._marked = [], self._size
+
+
+def read_marks(folder: Path, start: int, stop: int) -> Bytes:
+    """The flags of `text.marks` at these places, with none for a place outside the corpus."""
+    marks = np.zeros(stop - start, np.uint8)
+    try:
+        with (folder / _MARKS).open("rb") as file:
+            file.seek(max(start, 0))
+            file.readinto(marks[max(-start, 0) :].data)
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return marks
 
 
 class WrittenText:
@@ -95,6 +110,17 @@ class WrittenText:
             pieces.reshape(-1, 3), ((1, 0), (0, 0))
         ).T.copy()
         self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T.copy()
+
+    def blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
+        """The whole text, in blocks of whole lines or pieces."""
+        size = int(self._offsets[-1])
+        cuts = self._offsets[self._offsets.searchsorted(np.arange(0, size, _BLOCK_SIZE))]
+        try:
+            with (self._folder / _TEXT).open("rb") as file:
+                for length in monitor.track(np.diff(cuts, append=size).tolist(), stage):
+                    yield file.read(length).decode().replace(PIECE_END, "")
+        except OSError as error:
+            raise unreadable(self._folder, error) from error
 
     def quote(self, places: Longs, tokens: Sequence[str]) -> list[Quotation]:
         """The uses of `tokens`, a word or the words of a phrase, that begin at these places."""
@@ -119,15 +145,17 @@ class WrittenText:
     def _split(self, chunks: list[str], share: float, tokens: Sequence[str]) -> list[str]:
         """Cut a piece around the use that is nearest to this share of its length."""
         language, middle = self._language, int(share * len(chunks))
-        at = next(
-            (
-                at
-                for at in _outwards(middle, len(chunks))
-                if tokens[0] in language.normalise(chunks[at])
-                and tokens[0] in language.tokenize(chunks[at])
-            ),
-            middle,
-        )
+        capitals = tokens[0] if tokens[0].isupper() else ""
+        tokens = list(map(language.normalise, tokens))
+
+        def begins_use(at: int) -> bool:
+            if capitals not in chunks[at] or tokens[0] not in language.normalise(chunks[at]):
+                return False
+            found = language.tokenize(" ".join(chunks[at : at + len(tokens)]))
+            own = range(len(language.tokenize(chunks[at])) if len(tokens) > 1 else len(found))
+            return any(found[first : first + len(tokens)] == tokens for first in own)
+
+        at = next(filter(begins_use, _outwards(middle, len(chunks))), middle)
         before, rest = " ".join([*chunks[:at], ""]), " ".join(chunks[at:])
         start, stop = self._span(chunks[at], rest, tokens)
         before, after = before + rest[:start], rest[stop:]

@@ -1,21 +1,23 @@
 """One word under every method, and the words around each of its vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.inference.fused.parts import unknown_parts
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.model import Model
-from rarevec.inference.result import Inference, Status, overlay
+from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
+from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
-from rarevec.vectors.arrays import Floats, project
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.arrays import Floats, lengths, project, top, unit
+from rarevec.vectors.table import Vectors, replaced_rows
+
+_COSINES_AT_ONCE = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,30 +29,74 @@ class Neighbourhood:
     kept: float
 
 
-def neighbourhood(
-    inference: Inference, base: Vectors, count: int, others: Iterable[Inference] = ()
-) -> Neighbourhood | None:
-    """The `count` words of the base and of `others` that are nearest to an inferred vector."""
-    if inference.vector is None:
-        return None
-    table = overlay(base, [*others, inference])
-    nearest = table.most_similar(inference.word, count)
-    vectors = np.array([inference.vector, *(table[word] for word, _ in nearest)])
-    return Neighbourhood(inference.word, nearest, *project(vectors))
+@dataclass(frozen=True)
+class NeighbourLimits:
+    own_only: bool = False
+    """Only the words that the corpora use."""
+    min_count: int = 0
+    """The fewest uses: in the corpora if `own_only`, and otherwise in them and the base's text."""
 
 
-class Nearest(NamedTuple):
-    words: Sequence[str] = ()
-    in_base: Sequence[str] = ()
-    """Those that a shifted word had before."""
+class NeighbourFinder:
+    """The nearest words in a base with results over it. One product serves many words."""
 
+    def __init__(
+        self,
+        base: Vectors,
+        inferences: Iterable[Inference] = (),
+        limits: NeighbourLimits = NeighbourLimits(),  # noqa: B008 (it is frozen)
+        count: Callable[[str], int | None] = lambda _: None,
+        monitor: Monitor | None = None,
+    ) -> None:
+        """`count` gives a word's uses in the corpora."""
+        self._table = table = overlay(base, inferences)
+        self._words = base.words + table.added.words
+        self._is_allowed = np.ones(len(self._words), bool)
+        if limits != NeighbourLimits():
+            words = (monitor or Monitor()).track(self._words, "Limiting the neighbours", "words")
+            uses = np.fromiter((count(word) or 0 for word in words), np.int64)
+            if not limits.own_only:
+                seen = occurrences(base)
+                rows = map(base.find, table.added)
+                uses += np.append(seen, [0 if row is None else seen[row] for row in rows]).astype(
+                    int
+                )
+            self._is_allowed = uses >= max(limits.min_count, limits.own_only)
+        self._is_allowed[replaced_rows(table)] = False
+        self._sizes = np.append(lengths(base.matrix), lengths(table.added.matrix))
 
-def nearest_words(inference: Inference, base: Vectors, others: Iterable[Inference]) -> Nearest:
-    if inference.vector is None:
-        return Nearest()
-    now = overlay(base, [*others, inference]).most_similar(inference.word)
-    before = base.most_similar(inference.word) if inference.status == Status.SHIFTED else []
-    return Nearest([word for word, _ in now], [word for word, _ in before])
+    def nearest(
+        self, vectors: Mapping[str, Floats], count: int, monitor: Monitor
+    ) -> dict[str, list[tuple[str, float]]]:
+        """For each word with this vector, the `count` other words with the highest cosines."""
+        words, step = list(vectors), max(_COSINES_AT_ONCE // len(self._words), 1)
+        found, (base, added) = {}, (self._table.base, self._table.added)
+        for start in range(0, len(words), step):
+            monitor.report("Finding neighbours", start, len(words), "words")
+            some = words[start : start + step]
+            queries = unit(np.array([vectors[word] for word in some], np.float32))
+            cosines = np.hstack([queries @ base.matrix.T, queries @ added.matrix.T]) / self._sizes
+            cosines[:, ~self._is_allowed] = -np.inf
+            for word, own in zip(some, cosines, strict=True):
+                own[self._row(word)] = -np.inf
+                rows = top(own, count).tolist()
+                found[word] = [(self._words[at], float(own[at])) for at in rows if own[at] > -2]
+        return found
+
+    def neighbourhood(self, inference: Inference, count: int) -> Neighbourhood | None:
+        if (vector := inference.vector) is None:
+            return None
+        nearest = self.nearest({inference.word: vector}, count, Monitor())[inference.word]
+        vectors = np.array([vector, *(self._table[word] for word, _ in nearest)])
+        return Neighbourhood(inference.word, nearest, *project(vectors))
+
+    def _row(self, word: str) -> list[int]:
+        """The word's own, if it has one."""
+        base, added = self._table.base, self._table.added
+        row = (
+            len(base) + at if (at := added.key_to_index.get(word)) is not None else base.find(word)
+        )
+        return [] if row is None else [row]
 
 
 def infer_otherwise(

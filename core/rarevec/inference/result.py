@@ -135,7 +135,9 @@ def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:
         True
     """
     given = one_or_many(Inference, inferences=inferences)
-    return Overlay(base, {each.word: each.vector for each in given if each.vector is not None})
+    vectors = {each.word: each.vector for each in given if each.vector is not None}
+    new = (each.word for each in given if each.status in (Status.INFERRED, Status.GUESSED))
+    return Overlay(base, vectors, apart={word for word in new if word.isupper() and word.isalnum()})
 
 
 @dataclass(frozen=True, eq=False)

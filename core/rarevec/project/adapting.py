@@ -64,7 +64,7 @@ def start_adapting(
     files: CorpusFiles, vectors: Vectors | AnyPath | None, monitor: Monitor
 ) -> ProjectState:
     """A new project on these files, with no words yet."""
-    recipe, corpora = ADAPTING_SETUP.recipe, _corpora(files)
+    recipe, corpora = ADAPTING_SETUP.recipe, corpus_inputs(files)
     recipe = replace(
         recipe.with_language(files.options.language),
         base=Base.of(vectors, files.options),
@@ -79,7 +79,7 @@ def continue_adapting(
     state: ProjectState, files: CorpusFiles, vectors: AnyPath | None, monitor: Monitor
 ) -> None:
     """Make an open project adapt, to these files too. It keeps its words and their edits."""
-    other = Recipe(base=Base.of(vectors, files.options), sources=tuple(_corpora(files)))
+    other = Recipe(base=Base.of(vectors, files.options), sources=tuple(corpus_inputs(files)))
     state.extend(other, ["method"], monitor)
     state.set_recipe(state.recipe.with_language(files.options.language))
     if not state.recipe.adapts:
@@ -87,7 +87,7 @@ def continue_adapting(
         state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
 
 
-def _corpora(files: CorpusFiles) -> list[Input]:
+def corpus_inputs(files: CorpusFiles) -> list[Input]:
     for path in files.paths:
         if is_index(path):
             raise FileError(path, "it is an index. Give the text that it was made from.")

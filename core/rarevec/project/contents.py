@@ -7,6 +7,7 @@ from typing import Self
 
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state
+from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
@@ -14,6 +15,7 @@ from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.references import Reference, fingerprint_file
+from rarevec.project.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 USUAL_LIMIT = 1000
@@ -33,6 +35,8 @@ class Setup:
     waiting: Base | None = None
     """Trained, and not yet made the base."""
     benchmarks: BenchmarkSetup = field(default_factory=BenchmarkSetup)
+    neighbours: NeighbourLimits = field(default_factory=NeighbourLimits)
+    synonyms: Reviews = ()
 
     @property
     def files(self) -> dict[Path, str]:
@@ -89,6 +93,8 @@ class SavedProject:
     suggested: Sequence[str] = ()
     """Those of `words` that are listed only because the base is missing them."""
     dismissed: Sequence[str] = ()
+    accepted: Sequence[str] = ()
+    rejected: Sequence[str] = ()
     work: Mapping[str, Work] = field(default_factory=dict)
     selected: str = ""
     origin: ProjectFile | None = None

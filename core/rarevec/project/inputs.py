@@ -147,6 +147,11 @@ class Input:
         """What was last learned from this corpus and those after it, while it is in use."""
         return Memo(only_latest=True)
 
+    @cached_property
+    def terms(self) -> Memo:
+        """The terms of this corpus, alone or with others."""
+        return Memo()
+
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if not isinstance(value, Memo)}
 

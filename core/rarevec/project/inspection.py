@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rarevec.errors import RareVecError
-from rarevec.inference.neighbours import Neighbourhood, infer_otherwise, neighbourhood
+from rarevec.inference.neighbours import NeighbourFinder, Neighbourhood, infer_otherwise
 from rarevec.inference.paper import Replay, tune_related
 from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import Evidence, InferenceSettings, Method
@@ -24,14 +24,14 @@ class Opinion:
 
 
 def opinions(
-    result: WordResult, recipe: Recipe, others: Sequence[Inference], monitor: Monitor
+    result: WordResult, recipe: Recipe, finder: NeighbourFinder, monitor: Monitor
 ) -> Iterator[Opinion]:
-    """The vector in use comes first. Neighbours are from the base and `others`. Nothing is sent."""
+    """The vector in use comes first. Nothing is sent."""
     inference, base = result.inference, recipe.base.load(monitor)
     in_use = result.provenance.settings and result.provenance.settings.method
 
     def opinion(title: str, of: Inference) -> Opinion:
-        found = neighbourhood(of, base, NEIGHBOURS, others)
+        found = finder.neighbourhood(of, NEIGHBOURS)
         return Opinion(title, found, of.summary if found else "It finds no evidence.")
 
     if inference.status == Status.KNOWN:

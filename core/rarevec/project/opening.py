@@ -11,6 +11,7 @@ from rarevec.project.contents import SavedProject
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Provenance
 from rarevec.project.references import locate
+from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState
 from rarevec.project.storage import read_project
 from rarevec.project.version1 import AS_SAVED
@@ -122,6 +123,8 @@ def _fill(
     words.add(words.register(own))
     words.suggest(words.register(monitor.track(saved.suggested, stage)))
     words.set_listed(words.register(monitor.track(saved.dismissed, stage)), False)
+    words.decide(words.register(saved.accepted), Decision.ACCEPTED)
+    words.decide(words.register(saved.rejected), Decision.REJECTED)
     for word, work in monitor.track(saved.work.items(), stage):
         if word not in words:
             continue

@@ -124,7 +124,7 @@ class Project:
     def pending(self) -> list[str]:
         """The words with no result, one that is out of date, or one that a source failed."""
         words = self._state.words
-        return [words.words[at] for at in words.in_order(words.pending(self._state.recipe))]
+        return words.words_of(words.pending(self._state.recipe))
 
     def vectors(self) -> Vectors:
         """The whole base, with the vectors that the listed words have now."""

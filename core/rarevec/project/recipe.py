@@ -1,6 +1,6 @@
 """Everything that an inferred vector depends on, and the one way to open it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -24,6 +24,8 @@ from rarevec.search.choosing import distinct_sources, names_a_service
 from rarevec.search.glossary import Glossary
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
+from rarevec.terms.finding import find_terms
+from rarevec.terms.term import Terms
 from rarevec.text.language import get_language
 from rarevec.vectors.table import Vectors
 
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 
 Fingerprinter: TypeAlias = Callable[[Path, Monitor], str]
 
-ADAPTATION_VERSION = 1
+ADAPTATION_VERSION = 2
 """Raise it when adapting gives other vectors: earlier results are then out of date."""
 
 NO_EDITS = Edits()
@@ -263,6 +265,18 @@ class Recipe:
             return None
         return open_lexicon(lexicon.key, options=lexicon.options, monitor=monitor)
 
+    def terms(self, corpora: Sequence[Input], monitor: Monitor) -> Terms:
+        """Those of these corpora together. Only the first call has to find them."""
+        corpus = read_together(corpora, monitor)
+        # Vectors that were trained on the corpus cannot tell what is particular to it.
+        is_general = self.base.file and get_language(corpus.files.options.language).code != "en"
+        base = self.base.load(monitor) if is_general else None
+        return corpora[0].terms.get(
+            (corpus.files.fingerprint, is_general and self.base.vectors_fingerprint),
+            lambda: find_terms(corpus, base, None, monitor),
+            monitor,
+        )
+
     def open_adapter(self, monitor: Monitor) -> "Adapter":
         """For a recipe with `adapted` corpora. Only the first call has to learn from them."""
         # scipy takes long to import.
@@ -270,7 +284,8 @@ class Recipe:
         from rarevec.adaptation.model import CorpusModel
 
         corpora, model = self.adapted, Model.of(self.base.load(monitor))
-        corpus, stop_words = read_together(corpora, monitor), language_of(self.settings).stop_words
+        corpus = self.terms(corpora, monitor).corpus
+        stop_words = language_of(self.settings).stop_words
         learned = corpora[0].learned.get(
             (corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
             lambda: CorpusModel(corpus, model.space(monitor), stop_words, monitor),

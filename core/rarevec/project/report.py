@@ -2,37 +2,38 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
+from rarevec.inference.neighbours import NeighbourFinder
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.inference.result import Inference, Status, overlay
+from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import Evidence
 from rarevec.monitor import Monitor
-from rarevec.project.recipe import NO_EDITS, Recipe
+from rarevec.project.contents import Setup
+from rarevec.project.recipe import NO_EDITS
+from rarevec.project.usage import Usage
 from rarevec.project.word_list import NOT_INFERRED, OUT_OF_DATE, WordEntry, WordList
 from rarevec.search.glossary import has_keywords
-from rarevec.vectors.arrays import Floats, cosine, lengths, top, unit
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.arrays import cosine
 
 Cell = str | float | None
 
 _RELATED_SHOWN, _NEIGHBOURS_SHOWN, _EXAMPLES_SHOWN = 10, 10, 3
-_COSINES_AT_ONCE = 1 << 23
 _SAME_VECTOR = 1e-5
 _WORD_COLUMNS = (
     "word", "status", "confidence", "expected cosine", "summary",
     *(f"share of {evidence}" for evidence in Evidence),
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
+    "kind", "score", "decision",
 )  # fmt: skip
 _LISTS = ("failures", "neighbours", "base_neighbours", "set_aside")
 _CHANGE_COLUMNS = ("change", "earlier status", "cosine to earlier")
@@ -78,11 +79,6 @@ class Change:
         return None if old is None or new is None else cosine(old, new)
 
 
-def count_uses(word: str, corpora: Sequence[Corpus]) -> int | None:
-    """`None` for a phrase, whose uses are not counted, and with no corpus."""
-    return sum(corpus.count(word) for corpus in corpora) if corpora and " " not in word else None
-
-
 def check_report_name(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".json"):
         raise FileError(path, "a report's name must end in .csv or .json.")
@@ -91,27 +87,39 @@ def check_report_name(path: Path) -> None:
 def write_report(
     listed: Collection[str],
     words: WordList,
-    recipe: Recipe,
-    corpora: Sequence[Corpus],
+    setup: Setup,
     changes: Sequence[Change] | None,
     path: Path,
     monitor: Monitor,
 ) -> None:
     """Write JSON if the name ends in `.json`, and otherwise CSV, with a record for each word."""
-    base = recipe.base.load(monitor)
-    table = overlay(base, words.inferences).merged() if recipe.adapted else base
-    by_word = {each.after.word: each for each in changes or ()}
-    entries = map(words.__getitem__, monitor.track(listed, f"Writing {path.name}", "words"))
+    recipe, base = setup.recipe, setup.recipe.base.load(monitor)
+    usage, by_word = (
+        Usage.of(recipe.searched, recipe, monitor),
+        {c.after.word: c for c in changes or ()},
+    )
+    usage.count_phrases(listed, monitor)
+    results = [found for word in listed if (found := words[word].inference)]
+    others = words.inferences if recipe.adapted else ()
+    finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor)
+    neighbours = _neighbours(results, finder, monitor)
+    changed = (each for each in results if each.status in (Status.REFINED, Status.SHIFTED))
+    originals = (replace(each, vector=base.get(each.word)) for each in changed)
+    earlier = _neighbours(originals, NeighbourFinder(base), monitor)
 
     def records() -> Iterator[dict[str, Any]]:
-        for entry, neighbours, earlier in _with_neighbours(entries, base, table):
+        for word in monitor.track(listed, f"Writing {path.name}", "words"):
+            entry, term = words[word], usage.term(word)
             record = _record(entry) | {
-                "uses": count_uses(entry.word, corpora),
-                "neighbours": neighbours,
+                "uses": usage.count(word),
+                "neighbours": neighbours.get(word, []),
                 "edited": entry.edits != NO_EDITS,
-                "out_of_date": words.label(entry.word, recipe) == OUT_OF_DATE,
-                "base_neighbours": earlier,
+                "out_of_date": words.label(word, recipe) == OUT_OF_DATE,
+                "base_neighbours": earlier.get(word, []),
                 **_quoted(entry.inference),
+                "kind": usage.kind(word),
+                "score": _rounded(term.score if term else None),
+                "decision": entry.decision,
             }
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 
@@ -185,28 +193,12 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(float(number), 3)
 
 
-def _with_neighbours(
-    entries: Iterable[WordEntry], base: Vectors, table: Vectors
-) -> Iterator[tuple[WordEntry, list[str], list[str]]]:
-    """Each word's nearest in `table` and, if it has changed, those that it had in the base."""
-    remaining, sizes, base_sizes = iter(entries), lengths(table.matrix), lengths(base.matrix)
-    while some := list(islice(remaining, max(1, _COSINES_AT_ONCE // len(table)))):
-        results = [each.inference for each in some if each.inference]
-        vectors = {each.word: each.vector for each in results if each.vector is not None}
-        changed = (each.word for each in results if each.status in (Status.REFINED, Status.SHIFTED))
-        now = _nearest(vectors, table, sizes)
-        before = _nearest({word: base[word] for word in changed if word in base}, base, base_sizes)
-        yield from ((each, now.get(each.word, []), before.get(each.word, [])) for each in some)
-
-
-def _nearest(vectors: dict[str, Floats], table: Vectors, sizes: Floats) -> dict[str, list[str]]:
-    """One product serves many words, which is far quicker."""
-    queries = unit(np.reshape(list(vectors.values()), (-1, table.dim)).astype(np.float32))
-    nearest = {}
-    for word, cosines in zip(vectors, queries @ table.matrix.T / sizes, strict=True):
-        rows, own = top(cosines, _NEIGHBOURS_SHOWN + 1), table.find(word)
-        nearest[word] = [table.words[row] for row in rows if row != own][:_NEIGHBOURS_SHOWN]
-    return nearest
+def _neighbours(
+    results: Iterable[Inference], finder: NeighbourFinder, monitor: Monitor
+) -> dict[str, list[str]]:
+    vectors = {each.word: each.vector for each in results if each.vector is not None}
+    found = finder.nearest(vectors, _NEIGHBOURS_SHOWN, monitor)
+    return {word: [other for other, _ in nearest] for word, nearest in found.items()}
 
 
 def _hit_rows(inference: Inference) -> Iterator[list[Cell]]:

@@ -14,12 +14,14 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from rarevec.errors import SettingError
+from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.contents import ProjectFile, Work
 from rarevec.project.inputs import Input
 from rarevec.project.references import Reference
+from rarevec.project.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 Record = TypeVar("Record")
@@ -38,6 +40,8 @@ class Head(Struct, kw_only=True):
     selected: str
     origin: ProjectFile | None
     adapts: bool = False
+    neighbours: NeighbourLimits = NeighbourLimits()
+    synonyms: Reviews = ()
 
 
 class TableHead(Struct):

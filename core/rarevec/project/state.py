@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from rarevec.corpus.encoded import Corpus, read_corpus
 from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import ReadOptions
@@ -15,12 +14,14 @@ from rarevec.inference.settings import Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
 from rarevec.project.file_kinds import refuse_vectors_as_corpus
-from rarevec.project.inputs import Input, InputKind, read_together
+from rarevec.project.inputs import Input, read_together
 from rarevec.project.recipe import NO_EDITS, Recipe
 from rarevec.project.references import fingerprint_file
 from rarevec.project.report import Change, write_report
+from rarevec.project.review import Decision
 from rarevec.project.storage import write_project
-from rarevec.project.word_list import Suggestions, WordList, WordResult
+from rarevec.project.usage import Suggestions, Usage
+from rarevec.project.word_list import WordList, WordResult
 from rarevec.search.online.source import OnlineOptions
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
@@ -80,7 +81,9 @@ class ProjectState:
         words, setup = self.words, self.setup
         has_words = bool(words) and words.revision != self.exported_revision
         has_vectors = self.has_unexported_base or setup.waiting or words.unexported
-        return bool(has_words or words.edits or has_vectors or setup.benchmarks.experiments)
+        is_reviewed = setup.synonyms or (words.decided(Decision.UNDECIDED) != words.listed).any()
+        has_work = words.edits or is_reviewed or setup.benchmarks.experiments
+        return bool(has_words or has_vectors or has_work)
 
     def snapshot(self) -> Self:
         return replace(self, words=self.words.snapshot())
@@ -168,16 +171,16 @@ class ProjectState:
     def _follow_corpora(self, monitor: Monitor) -> None:
         """List the known words that adapting changes, and withdraw needless suggestions."""
         recipe, words, base = self.recipe, self.words, self.recipe.base.load(monitor)
-        suggested = words.plain_suggestions
+        suggested, wanted = words.plain_suggestions, set[str]()
         if listing := [each for each in recipe.adapted if each.lists_words]:
-            read = _read_corpora(listing, recipe, monitor)
-            lacking = set(Suggestions.find(base, read, self.setup.min_count, monitor).lacking)
-            words.withdraw(word for word in suggested if word not in lacking and word not in base)
+            usage = Usage.of(listing, recipe, monitor)
+            wanted = set(Suggestions.find(base, usage, self.setup.min_count, monitor).terms)
+            words.withdraw(word for word in suggested if word not in wanted and word not in base)
         if words and not words.pending(recipe).any():
             return
         if recipe.adapted:
             changed = recipe.open_adapter(monitor).changed_words()
-            words.withdraw(word for word in set(suggested) - set(changed) if word in base)
+            words.withdraw(word for word in set(suggested) - set(changed) - wanted if word in base)
             words.suggest_first(words.register(changed))
         elif not recipe.corpora:
             words.withdraw(word for word in suggested if word in base)
@@ -195,7 +198,7 @@ class ProjectState:
     def list_missing(
         self, corpora: Iterable[Input], monitor: Monitor, limit: int | None = None
     ) -> list[str]:
-        """Add the words of `corpora` that need a vector, most used first, and return them."""
+        """Add the words of `corpora` that are worth listing, best first, and return them."""
         return self._list_missing(list(corpora), self.recipe, monitor, limit)
 
     def _list_missing(
@@ -203,8 +206,8 @@ class ProjectState:
     ) -> list[str]:
         if any(each in recipe.adapted for each in corpora):  # Their uses add up.
             corpora = [each for each in recipe.adapted if each.lists_words]
-        setup, read = self.setup, _read_corpora(corpora, recipe, monitor)
-        found = Suggestions.find(recipe.base.load(monitor), read, setup.min_count, monitor)
+        setup, usage = self.setup, Usage.of(corpora, recipe, monitor)
+        found = Suggestions.find(recipe.base.load(monitor), usage, setup.min_count, monitor)
         words = found.wanted(recipe)[: setup.most_suggested if limit is None else limit]
         self.words.suggest(self.words.register(words), keep_earlier=True)
         return words
@@ -242,6 +245,8 @@ class ProjectState:
             words=listed,
             suggested=suggested,
             dismissed=self.words.dismissed,
+            accepted=self.words.words_of(self.words.decided(Decision.ACCEPTED)),
+            rejected=self.words.words_of(self.words.decided(Decision.REJECTED)),
             work=work,
             selected=self.selected,
         )
@@ -268,10 +273,11 @@ class ProjectState:
             )
 
     def inferences(self, words: Iterable[str] | None = None) -> list[Inference]:
-        """The results that `words` have. By default, those of the whole list."""
+        """The results that `words` have, unless they are rejected. By default, the whole list's."""
         if words is None:
             return self.words.inferences
-        return [found for word in words if (found := self.words[word].inference)]
+        entries = map(self.words.__getitem__, words)
+        return [e.inference for e in entries if e.inference and e.decision != Decision.REJECTED]
 
     def export(
         self,
@@ -309,9 +315,8 @@ class ProjectState:
     ) -> None:
         """Report on `words`, or on all, and on their `changes` if those are known."""
         self.check_outputs([path])
-        corpora = _read_corpora(self.recipe.searched, self.recipe, monitor)
         listed = self.words if words is None else list(words)
-        write_report(listed, self.words, self.recipe, corpora, changes, path, monitor)
+        write_report(listed, self.words, self.setup, changes, path, monitor)
 
     def _inputs_around(self, path: Path) -> list[Path]:
         """The files in use, with the contents of each folder that holds `path`."""
@@ -323,10 +328,3 @@ class ProjectState:
 
 def _has_whole_vector(result: WordResult | None) -> bool:
     return bool(result and result.inference.vector is not None and not result.inference.failures)
-
-
-def _read_corpora(sources: Iterable[Input], recipe: Recipe, monitor: Monitor) -> list[Corpus]:
-    corpora = [each for each in sources if each.kind == InputKind.CORPUS]
-    if corpora and recipe.adapted:  # As adapting reads them, so that it is done once.
-        return [read_together(corpora, monitor)]
-    return [read_corpus(each.key, options=each.options, monitor=monitor) for each in corpora]

@@ -33,7 +33,7 @@ SUFFIX = ".rarevec"
 
 _APPLICATION_ID = b"RVec"
 _SCHEMA = "CREATE TABLE records (part TEXT, key, body BLOB, PRIMARY KEY (part, key))"
-_LISTS = ("words", "suggested", "dismissed")
+_LISTS = ("words", "suggested", "dismissed", "accepted", "rejected")
 _WORDS_PER_RECORD = 5000
 _LARGEST_RECORD = 1 << 27
 _DAMAGE = (
@@ -178,6 +178,8 @@ def _head(project: SavedProject, path: Path, monitor: Monitor) -> Head:
         selected=project.selected,
         origin=project.origin,
         adapts=recipe.adapts,
+        neighbours=setup.neighbours,
+        synonyms=setup.synonyms,
     )
 
 
@@ -231,6 +233,8 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         training=head.training,
         waiting=table("waiting"),
         benchmarks=benchmarks,
+        neighbours=head.neighbours,
+        synonyms=head.synonyms,
     ).with_each(_untrusted)
     references = tuple(each for each in head.references if each.path in setup.files)
     if len({each.path for each in references}) != len(setup.files):
@@ -246,6 +250,8 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         words=items("words", list[str]),
         suggested=items("suggested", list[str]),
         dismissed=items("dismissed", list[str]),
+        accepted=items("accepted", list[str]),
+        rejected=items("rejected", list[str]),
         work=work,
         selected=head.selected,
         origin=head.origin,

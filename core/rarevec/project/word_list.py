@@ -4,25 +4,25 @@ The list is kept in columns, so that counting, filtering or removing a million w
 milliseconds.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, auto
 from itertools import tee
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from rarevec.corpus.encoded import Corpus
-from rarevec.inference.missing import missing_words, usual_min_count
-from rarevec.inference.result import Inference, Status
+from rarevec.inference.result import Confidence, Inference, Status
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
+from rarevec.project.review import Decision
+from rarevec.project.usage import Usage
+from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
-from rarevec.vectors.table import Vectors
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -35,13 +35,16 @@ _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
     "recipe": np.int64,  # The `_code` of the result's fingerprint; 0 once the word is edited.
     "cosine": np.float32,
+    "confidence": np.int8,  # Its place in `_CONFIDENCES`.
     **dict.fromkeys(("vector", "failed", "exported"), np.bool_),
 }
 _COLUMNS: dict[str, DTypeLike] = {
     "place": np.int64,
+    "decision": np.int8,  # Its place in `_DECISIONS`.
     **dict.fromkeys(("listed", "suggested", "dismissed"), np.bool_),
     **_RESULT_COLUMNS,
 }
+_CONFIDENCES, _DECISIONS = (None, *Confidence), tuple(Decision)
 _SUGGESTED_PLACE = 1 << 48
 """Suggestions come after all of the user's own words."""
 _WORDS_PER_CHECK = 5000
@@ -61,18 +64,21 @@ class WordEntry(NamedTuple):
     exported: bool
     suggested: bool
     """It is listed only because the base is missing it, and not at the user's request."""
+    decision: Decision
 
     @property
     def inference(self) -> Inference | None:
         return self.result.inference if self.result else None
 
 
-class SortKey(IntEnum):
-    LISTED = -1
-    WORD = 0
-    USES = 1
-    LABEL = 2
-    CONFIDENCE = 3
+class SortKey(Enum):
+    LISTED = auto()
+    DECISION = auto()
+    WORD = auto()
+    KIND = auto()
+    USES = auto()
+    LABEL = auto()
+    CONFIDENCE = auto()
 
 
 @dataclass(frozen=True)
@@ -80,8 +86,15 @@ class WordQuery:
     text: str = ""
     """Folded. Only words that hold it are wanted."""
     label: str | None = None
+    kind: TermKind | None = None
+    confidence: Confidence | None = None
+    decision: Decision | None = None
     key: SortKey = SortKey.LISTED
     descending: bool = False
+
+    @property
+    def is_filter(self) -> bool:
+        return any((self.text, self.label, self.kind, self.confidence, self.decision))
 
 
 class WordList(Mapping[str, WordEntry]):
@@ -115,7 +128,8 @@ class WordList(Mapping[str, WordEntry]):
     def entry(self, number: int) -> WordEntry:
         edits, columns = self.edits.get(number, NO_EDITS), self._columns
         flags = columns["exported"].item(number), columns["suggested"].item(number)
-        return WordEntry(self.words[number], edits, self._results.get(number), *flags)
+        decision = _DECISIONS[columns["decision"].item(number)]
+        return WordEntry(self.words[number], edits, self._results.get(number), *flags, decision)
 
     def in_order(self, chosen: Mask) -> Longs:
         numbers = np.flatnonzero(chosen)
@@ -126,8 +140,22 @@ class WordList(Mapping[str, WordEntry]):
         return self._columns["listed"]
 
     @property
+    def wanted(self) -> Mask:
+        """Listed, and not rejected."""
+        return self.listed & ~self.decided(Decision.REJECTED)
+
+    def decided(self, decision: Decision) -> Mask:
+        """Listed, with this decision."""
+        chosen: Mask = self.listed & (self._columns["decision"] == _DECISIONS.index(decision))
+        return chosen
+
+    def words_of(self, chosen: Mask) -> list[str]:
+        return [self.words[number] for number in self.in_order(chosen).tolist()]
+
+    @property
     def inferences(self) -> list[Inference]:
-        numbers = self.in_order(self.listed & (self._columns["label"] > 0))
+        """The results of the words that are not rejected."""
+        numbers = self.in_order(self.wanted & (self._columns["label"] > 0))
         return [self._results[number].inference for number in numbers.tolist()]
 
     @property
@@ -137,19 +165,21 @@ class WordList(Mapping[str, WordEntry]):
 
     @property
     def plain_suggestions(self) -> list[str]:
-        """The listed words that the user has neither asked for nor edited."""
-        numbers = self.in_order(self.listed & self._columns["suggested"]).tolist()
+        """The listed words that the user has not asked for, edited or decided on."""
+        numbers = self.in_order(
+            self.decided(Decision.UNDECIDED) & self._columns["suggested"]
+        ).tolist()
         return [self.words[number] for number in numbers if number not in self.edits]
 
     @property
     def with_vector(self) -> int:
-        return self._count(self._columns["vector"])
+        return self._count(self._columns["vector"] & self.wanted)
 
     @property
     def unexported(self) -> int:
         columns = self._columns
         is_new = columns["vector"] & (columns["label"] != LABELS.index(Status.KNOWN))
-        return self._count(is_new & ~columns["exported"])
+        return self._count(is_new & ~columns["exported"] & self.wanted)
 
     @property
     def own_without_vector(self) -> int:
@@ -210,7 +240,7 @@ class WordList(Mapping[str, WordEntry]):
             new = new[~columns["listed"][new]]
             self._append(new, _SUGGESTED_PLACE)
         else:
-            is_kept = is_own | (columns["label"] > 0)
+            is_kept = is_own | (columns["label"] > 0) | (columns["decision"] > 0)
             is_kept[list(self.edits)] = True
             columns["listed"] &= is_kept
             earlier = np.setdiff1d(self.in_order(columns["suggested"]), new, assume_unique=True)
@@ -234,6 +264,10 @@ class WordList(Mapping[str, WordEntry]):
         """Remove words, or bring them back to their places with all their work."""
         columns = self._with_room()
         columns["listed"][numbers], columns["dismissed"][numbers] = listed, not listed
+        self.revision += len(numbers) > 0
+
+    def decide(self, numbers: Longs, decision: Decision) -> None:
+        self._with_room()["decision"][numbers] = _DECISIONS.index(decision)
         self.revision += len(numbers) > 0
 
     def set_edits(self, number: int, edits: Edits) -> None:
@@ -274,9 +308,7 @@ class WordList(Mapping[str, WordEntry]):
             self._columns[name].fill(0)
         return taken
 
-    def select(
-        self, query: WordQuery, recipe: Recipe, uses: Callable[[str], int | None], monitor: Monitor
-    ) -> Longs:
+    def select(self, query: WordQuery, recipe: Recipe, usage: Usage, monitor: Monitor) -> Longs:
         """The numbers of the words that `query` wants, in its order.
 
         It sorts in NumPy, because Python's own sort would hold the GIL and stall a window.
@@ -290,7 +322,11 @@ class WordList(Mapping[str, WordEntry]):
                 values[part] = [value(self.words[number]) for number in rows[part].tolist()]
             return values
 
-        rows = self.in_order(self.listed)
+        rows = self.in_order(self.decided(query.decision) if query.decision else self.listed)
+        if query.confidence:
+            rows = rows[self._columns["confidence"][rows] == _CONFIDENCES.index(query.confidence)]
+        if query.kind:
+            rows = rows[of_each_word(lambda word: usage.kind(word) == query.kind, bool)]
         if query.label:
             rows = rows[self.labels(recipe, rows) == LABELS.index(query.label)]
         if query.text:
@@ -303,7 +339,11 @@ class WordList(Mapping[str, WordEntry]):
             case SortKey.WORD:
                 keys = of_each_word(fold, np.dtypes.StringDType())
             case SortKey.USES:
-                keys = of_each_word(lambda word: uses(word) or 0, np.int64)
+                keys = of_each_word(lambda word: usage.count(word) or 0, np.int64)
+            case SortKey.KIND:
+                keys = of_each_word(lambda word: usage.kind(word).value, np.dtypes.StringDType())
+            case SortKey.DECISION:
+                keys = self._columns["decision"][rows]
             case SortKey.LABEL:
                 keys = np.argsort(np.argsort(LABELS))[self.labels(recipe, rows)]
             case SortKey.CONFIDENCE:  # Words that have none come last either way.
@@ -332,6 +372,7 @@ class WordList(Mapping[str, WordEntry]):
         columns["label"][number] = LABELS.index(label)
         columns["recipe"][number] = _code(result.provenance.fingerprint) if has_same_edits else 0
         columns["cosine"][number] = inference.expected_cosine or 0
+        columns["confidence"][number] = _CONFIDENCES.index(inference.confidence)
         columns["vector"][number] = inference.vector is not None
         columns["failed"][number] = bool(inference.failures)
 
@@ -345,30 +386,3 @@ class WordList(Mapping[str, WordEntry]):
 def _code(fingerprint: str) -> int:
     """A fingerprint as a number that fits a column. It is used only within one process."""
     return hash(fingerprint)
-
-
-class Suggestions(NamedTuple):
-    """The words of a project's corpora that need a vector, most used first."""
-
-    weak: list[str]
-    """The words that the base lacks or barely knows."""
-    lacking: list[str]
-    min_count: int
-
-    @classmethod
-    def find(
-        cls, base: Vectors, corpora: Sequence[Corpus], min_count: int | None, monitor: Monitor
-    ) -> "Suggestions":
-        min_count = min_count or usual_min_count(sum(corpus.tokens for corpus in corpora))
-        missing = missing_words(corpora, base, min_count=min_count, monitor=monitor)[::-1]
-        found = cls([], [], min_count)
-        # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
-        for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
-            each = missing.pop()
-            found.weak.append(each.word)
-            if not each.in_base:
-                found.lacking.append(each.word)
-        return found
-
-    def wanted(self, recipe: Recipe) -> list[str]:
-        return self.weak if recipe.lists_barely_known else self.lacking

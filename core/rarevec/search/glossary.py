@@ -81,6 +81,9 @@ class Glossary:
             for origin, synonyms, keywords in self.senses(word)[:limit]
         ]
 
+    def has(self, word: str) -> bool:
+        return bool(self._ask("SELECT 1 FROM entries WHERE headword = ?", headword_key(word)))
+
     def senses(self, word: str) -> list[Sense]:
         stored = self._ask("SELECT senses FROM entries WHERE headword = ?", headword_key(word))
         senses = msgspec.msgpack.decode(stored, type=_Stored) if isinstance(stored, bytes) else []

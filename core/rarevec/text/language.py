@@ -53,6 +53,34 @@ class Language:
         return 2 * sum(map(len, HAN_RUN.findall(text))) > sum(map(str.isalpha, text))
 
 
+@dataclass(frozen=True)
+class TermRules:
+    """The lists of `languages.toml` that serve to find terms."""
+
+    links: frozenset[str]
+    general: frozenset[str]
+    elided: frozenset[str]
+    articles: frozenset[str]
+    introducers: frozenset[str]
+    copulas: frozenset[str]
+    alternatives: frozenset[str]
+    plurals: tuple[tuple[str, str], ...]
+    spellings: tuple[tuple[str, str], ...]
+    aliases: str
+
+
+@cache
+def term_rules(language: Language) -> TermRules:
+    own = _word_lists().get(language.code, {})
+    names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
+    lists = {name: frozenset(own.get(name, "").split()) for name in names}
+    plurals, spellings = (
+        tuple(pair.partition(":")[::2] for pair in own.get(name, "").split())
+        for name in ("plurals", "spellings")
+    )
+    return TermRules(**lists, plurals=plurals, spellings=spellings, aliases=own.get("aliases", ""))
+
+
 @cache
 def get_language(code: str) -> Language:
     """The rules for an ISO 639 code. Languages without rules of their own are split at spaces."""

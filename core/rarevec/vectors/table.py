@@ -1,7 +1,7 @@
 """Word vectors, as an immutable table and as new words on top of one."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -178,6 +178,7 @@ class Overlay:
     Args:
         base: The table, which stays as it is.
         vectors: The words to add, kept as `added`. Each replaces the row that `base.find` gives it.
+        apart: Those of them that get rows of their own, as "WHO" must beside the base's "who".
 
     Example:
         >>> base = rarevec.Vectors(["otter"], [[1, 0]])
@@ -185,13 +186,15 @@ class Overlay:
         ('otter', 'salt_marsh')
     """
 
-    def __init__(self, base: Vectors, vectors: Mapping[str, Floats]) -> None:
+    def __init__(
+        self, base: Vectors, vectors: Mapping[str, Floats], *, apart: Collection[str] = ()
+    ) -> None:
         require_type(Vectors, base=base)
         if wrong := [word for word in vectors if np.shape(vectors[word]) != (base.dim,)]:
             raise ValueError(f"The vector of “{wrong[0]}” needs the base's {base.dim} values.")
         self.base = base
         self.added = Vectors(list(vectors), np.reshape(list(vectors.values()), (-1, base.dim)))
-        self._respelled = Vectors(_merged_spellings(base, self.added), self.added.matrix)
+        self._respelled = Vectors(_merged_spellings(base, self.added, apart), self.added.matrix)
 
     def __contains__(self, word: str) -> bool:
         return word in self._respelled or word in self.base
@@ -235,12 +238,18 @@ class Overlay:
         return found[Vectors(found, np.zeros((2, 1))).find(word) or 0]
 
 
-def _merged_spellings(base: Vectors, added: Vectors) -> list[str]:
+def replaced_rows(overlay: Overlay) -> list[int]:
+    """The rows of its base that an overlay hides."""
+    rows = overlay.base.key_to_index
+    return [rows[word] for word in overlay._respelled if word in rows]
+
+
+def _merged_spellings(base: Vectors, added: Vectors, apart: Collection[str]) -> list[str]:
     """Each added word as the base spells it, or else with `_` for spaces, or else as it is.
 
     Of two words that want one spelling, the one that is closer to it gets it.
     """
-    owners = {word: word for word in added if word in base.key_to_index}
+    owners = {word: word for word in added if word in base.key_to_index or word in apart}
     rest = [word for word in added if word not in owners]
     for word in sorted(rest, key=lambda word: _distance(word, base)):
         joined, row = underscored(word), base.find(word)

@@ -1,0 +1,127 @@
+"""`rarevec terms` and `rarevec synonyms`."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from rich.cells import cell_len, set_cell_size
+from typer import Argument, BadParameter, Context, Option
+
+import rarevec
+from rarevec import OnlineOptions, ReadOptions
+from rarevec.cli.options import BaseFile, Corpora, Json, named_options, reads_files
+from rarevec.cli.outputs import Outputs, check_file_out
+from rarevec.cli.terminal import monitoring, tell
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.errors import counted
+from rarevec.project.adapting import corpus_inputs
+from rarevec.project.contents import Setup
+from rarevec.project.file_kinds import FileKind, identify
+from rarevec.project.opening import open_project
+from rarevec.project.recipe import Recipe
+from rarevec.project.state import ProjectState
+from rarevec.project.synonyms import export_synonyms
+from rarevec.terms.finding import find_terms
+from rarevec.terms.table import term_record, write_terms
+from rarevec.terms.term import Term
+from rarevec.text.language import get_language
+
+_TERMS_SHOWN = 40
+
+
+@reads_files
+def terms(
+    context: Context,
+    corpus: Corpora,
+    with_known: Annotated[
+        bool, Option("--all", help="Also list the key terms that the base knows.")
+    ] = False,
+    min_count: Annotated[
+        int | None,
+        Option(min=1, help="The fewest uses of a term.  [default: 1 to 3, by the corpus's size]"),
+    ] = None,
+    limit: Annotated[
+        int | None,
+        Option(min=0, help="List only so many terms.  [default: 40 as text, and otherwise all]"),
+    ] = None,
+    vectors: BaseFile = None,
+    as_json: Json = False,
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")
+    ] = None,
+    *,
+    options: ReadOptions,
+) -> None:
+    """List a corpus's terms that need a vector, most characteristic first.
+
+    A term is a word, a phrase, a name or an abbreviation, with its variants. Without --language,
+    the language is recognised.
+    """
+    Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpus])
+    with monitoring() as monitor:
+        files = _corpus_files(context, corpus, options)
+        base = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
+        found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
+        if base is None and get_language(files.options.language).code == "en":
+            base = rarevec.load_starter()
+        ranked = found.ranked if with_known or base is None else found.needing_vectors(base)
+    if as_json:
+        print(json.dumps(list(map(term_record, ranked[:limit]))))
+    elif not out:
+        shown = ranked[: _TERMS_SHOWN if limit is None else limit]
+        print("\n".join(_lines(shown)))
+        tell(
+            f"These are {len(shown):,} of {counted(len(ranked), 'term')}. -o FILE writes them all."
+        )
+    if out:
+        write_terms(ranked[:limit], out)
+        tell(f"Wrote {counted(len(ranked[:limit]), 'term')} to {out}.")
+
+
+@reads_files
+def synonyms(
+    context: Context,
+    inputs: Annotated[
+        list[Path],
+        Argument(metavar="CORPUS...|PROJECT", help="Files or folders of text, or one project."),
+    ],
+    out: Annotated[Path, Option("--out", "-o", help="The file to write: Solr's format, or .csv.")],
+    *,
+    options: ReadOptions,
+) -> None:
+    """Write abbreviations, aliases and spelling variants as synonyms for a search engine.
+
+    A project gives them as they were reviewed, with the accepted groups that are near in meaning.
+    """
+    check_file_out(out, inputs)
+    has_project = any(identify(path, options=options) == FileKind.PROJECT for path in inputs)
+    if has_project and len(inputs) > 1:
+        raise BadParameter("Give either one project, or corpora.")
+    with monitoring() as monitor:
+        if has_project:
+            offline = OnlineOptions(offline=True)
+            state = open_project(inputs[0], monitor, offline, trust_pickle=options.trust_pickle)
+        else:
+            corpora = corpus_inputs(_corpus_files(context, inputs, options))
+            state = ProjectState(Setup(recipe=Recipe(sources=tuple(corpora))))
+        groups = export_synonyms(state, out, monitor)
+    reasons = Counter(group.reason for group in groups).most_common()
+    tally = ", ".join(f"{reason}: {number:,}" for reason, number in reasons)
+    tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally or 'the text shows none'}).")
+
+
+def _corpus_files(context: Context, paths: list[Path], options: ReadOptions) -> CorpusFiles:
+    corpus_inputs(files := CorpusFiles.find(paths, options))  # It refuses what is not text.
+    return files if "language" in named_options(context) else in_recognised_language(files)
+
+
+def _lines(shown: Sequence[Term]) -> Iterator[str]:
+    width = max(map(cell_len, ["Term", *(term.text for term in shown)]))
+    yield f"{'Term':{width}}  Score     Uses  Kind          Also"
+    for term in shown:
+        also = "; ".join([*term.other_names, *term.variants])
+        figures = f"{term.score:z7.2f}{term.uses:9,}"
+        yield f"{set_cell_size(term.text, width)}{figures}  {term.kind:14}{also}".rstrip()

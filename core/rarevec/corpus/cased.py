@@ -1,0 +1,62 @@
+"""A corpus in which some words are other words when they are written in capitals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rarevec.corpus.encoded import Corpus
+from rarevec.corpus.written import read_marks
+from rarevec.files.cache import fingerprint
+from rarevec.monitor import Monitor
+from rarevec.text.marks import CAPITAL, CAPITALS
+from rarevec.vectors.arrays import Ids, Longs
+
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class CasedCorpus(Corpus):
+    """Its words end with those in capitals, such as "WHO", which have ids of their own."""
+
+    in_capitals: Ids = field(repr=False)
+    """What each plain id becomes in capitals. The last entry is for a line end."""
+
+    def read_ids(self, start: int, stop: int) -> Ids:
+        ids = super().read_ids(start, stop)
+        return np.where(read_marks(self.folder, start, stop) & CAPITALS, self.in_capitals[ids], ids)
+
+
+def uses_in_capitals(corpus: Corpus, monitor: Monitor) -> tuple[Longs, Longs]:
+    """For each id: all such uses, and those beside a word in small letters, unlike a heading's."""
+    uses, in_prose = np.zeros((2, len(corpus.words)), np.int64)
+    has_letters = np.array([*(word.upper() != word for word in corpus.words), False])
+    for start in monitor.track(range(0, corpus.length, _BLOCK), "Finding words in capitals"):
+        span = start - 1, min(start + _BLOCK, corpus.length) + 1
+        ids, marks = corpus.read_ids(*span), read_marks(corpus.folder, *span)
+        is_small, has_capitals = (
+            has_letters[ids] & (marks & CAPITAL == 0),
+            marks[1:-1] & CAPITALS > 0,
+        )
+        is_beside = is_small[:-2] | is_small[2:]
+        uses += np.bincount(ids[1:-1][has_capitals], minlength=len(uses))
+        in_prose += np.bincount(ids[1:-1][has_capitals & is_beside], minlength=len(uses))
+    return uses, in_prose
+
+
+def with_capitals_apart(corpus: Corpus, ids: Sequence[int], uses: Longs) -> Corpus:
+    """`uses` are those of each of these `ids` in capitals."""
+    if not ids:
+        return corpus
+    size, counts = len(corpus.words), np.append(corpus.counts, uses)
+    counts[ids] -= uses
+    in_capitals = np.append(np.arange(size), -1).astype(np.int32)
+    in_capitals[ids] = size + np.arange(len(ids))
+    own: dict[str, Any] = {
+        "words": (*corpus.words, *(corpus.words[at].upper() for at in ids)),
+        "counts": counts,
+        "digest": fingerprint(corpus.digest, ids, uses.tolist()),
+    }
+    inherited = {name: getattr(corpus, name) for name in Corpus.__dataclass_fields__}
+    return CasedCorpus(**(inherited | own), in_capitals=in_capitals)

@@ -1,0 +1,77 @@
+"""Finding, counting and quoting the uses of words and phrases."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rarevec.corpus.encoded import Corpus, token_id, written_text
+from rarevec.corpus.written import Quotation, read_marks
+from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
+from rarevec.text.marks import PAUSE
+from rarevec.vectors.arrays import Longs
+
+_BLOCK = 1 << 20
+
+
+def token_runs(corpus: Corpus, phrase: str) -> Iterator[tuple[int, ...]]:
+    """The ways in which the corpus might have it: as one token, as its words, or as their parts."""
+    if (token := token_id(corpus, phrase)) is not None:
+        yield (token,)
+    language = get_language(corpus.files.options.language)
+    capitals = {language.normalise(word): word for word in phrase.split() if word.isupper()}
+    for split in (language.tokenize, language.parts):
+        found = [token_id(corpus, capitals.get(each, each)) for each in split(phrase)]
+        if len(tokens := tuple(each for each in found if each is not None)) == len(found) > 0:
+            yield tokens
+
+
+def count_phrases(corpus: Corpus, phrases: Sequence[str], monitor: Monitor) -> list[int]:
+    """The uses of each word or phrase. Punctuation ends a phrase."""
+    runs = [next(token_runs(corpus, phrase), ()) for phrase in phrases]
+    counts = [int(corpus.counts[run[0]]) if len(run) == 1 else 0 for run in runs]
+    longer = {at: run for at, run in enumerate(runs) if len(run) > 1}
+    for at, places in _places(corpus, longer, monitor):
+        counts[at] += len(places)
+    return counts
+
+
+def quote_uses(
+    corpus: Corpus, forms: Sequence[str], monitor: Monitor, *, limit: int = 200
+) -> list[Quotation]:
+    """The first `limit` uses of these forms of a term, in the order of the text."""
+    runs = dict(enumerate({run for form in forms if (run := next(token_runs(corpus, form), ()))}))
+    found: list[tuple[int, int]] = []
+    for at, places in _places(corpus, runs, monitor):
+        found += ((place, at) for place in places[:limit].tolist())
+        if len(found) >= limit and at == len(runs) - 1:
+            break
+    found, text, quoted = sorted(found)[:limit], written_text(corpus), {}
+    for at, run in runs.items():
+        own = [place for place, other in found if other == at]
+        quotations = text.quote(np.array(own, np.int64), [corpus.words[token] for token in run])
+        quoted |= dict(zip(own, quotations, strict=True))
+    return [quoted[place] for place in sorted(quoted)]
+
+
+def _places(
+    corpus: Corpus, runs: dict[int, tuple[int, ...]], monitor: Monitor
+) -> Iterator[tuple[int, Longs]]:
+    """Block by block, each run's key with the places at which it begins."""
+    if not runs:
+        return
+    begins, longest = np.zeros(len(corpus.words) + 1, bool), max(map(len, runs.values()))
+    begins[[run[0] for run in runs.values()]] = True
+    for start in range(0, corpus.length, _BLOCK):
+        monitor.report("Finding the uses", start, corpus.length, "tokens")
+        size = min(_BLOCK, corpus.length - start)
+        span = start, start + size + longest
+        ids, is_joined = corpus.read_ids(*span), read_marks(corpus.folder, *span) & PAUSE == 0
+        starts = np.flatnonzero(begins[ids[:size]])
+        starts = starts[np.argsort(ids[starts], kind="stable")]
+        firsts = ids[starts].astype(np.int64)
+        for key, run in runs.items():
+            places = starts[slice(*firsts.searchsorted([run[0], run[0] + 1]))]
+            for distance, token in enumerate(run[1:], 1):
+                places = places[(ids[places + distance] == token) & is_joined[places + distance]]
+            yield key, start + places

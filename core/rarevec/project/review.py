@@ -1,0 +1,78 @@
+"""What the user has decided about words and groups of synonyms, and which groups are written."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rarevec.errors import SettingError
+from rarevec.terms.synonyms import Reason, SynonymGroup
+from rarevec.text.words import fold
+
+
+class Decision(StrEnum):
+    UNDECIDED = "undecided"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class ReviewedGroup:
+    group: SynonymGroup
+    decision: Decision = Decision.UNDECIDED
+
+    @property
+    def is_written(self) -> bool:
+        """Opposites are near in meaning too, so such a group must be accepted first."""
+        if self.decision == Decision.UNDECIDED:
+            return self.group.reason != Reason.NEAR
+        return self.decision == Decision.ACCEPTED
+
+
+Reviews = tuple[ReviewedGroup, ...]
+
+
+def reviewed_groups(
+    suggested: Iterable[SynonymGroup], reviews: Reviews, rejected_words: Collection[str]
+) -> list[ReviewedGroup]:
+    """The user's own groups, then the suggested ones, then those that only a decision keeps.
+
+    A rejection holds for a group that has grown since. A rejected word leaves undecided groups.
+    """
+    decided, unwanted = {each.group.key: each for each in reviews}, set(map(fold, rejected_words))
+    refused = [key for key, each in decided.items() if each.decision == Decision.REJECTED]
+    found = {key: each for key, each in decided.items() if each.group.reason == Reason.TYPED}
+    for group in suggested:
+        if group.key not in decided:
+            group = replace(group, terms=tuple(t for t in group.terms if fold(t) not in unwanted))
+        if len(key := group.key) > 1:
+            is_refused = len(key) > 2 and any(each < key for each in refused)
+            usual = ReviewedGroup(group, Decision.REJECTED if is_refused else Decision.UNDECIDED)
+            found.setdefault(key, decided.get(key, usual))
+    return list((found | decided).values())
+
+
+def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: Decision) -> Reviews:
+    """One of the user's own groups that is made undecided is deleted."""
+    decided = {each.group.key: each for each in reviews}
+    decided |= {group.key: ReviewedGroup(group, decision) for group in groups}
+    return tuple(each for each in decided.values() if each.decision != Decision.UNDECIDED)
+
+
+def with_typed_group(
+    reviews: Reviews, terms: Iterable[str], instead_of: SynonymGroup | None = None
+) -> Reviews:
+    """Accept a group of these terms. The one that it replaces is rejected."""
+    distinct = tuple(dict.fromkeys(filter(None, (" ".join(term.split()) for term in terms))))
+    group = SynonymGroup(distinct, Reason.TYPED)
+    if len(group.key) < 2:
+        raise SettingError("A group of synonyms needs at least two different terms.")
+    if wordless := [term for term in distinct if not any(map(str.isalnum, term))]:
+        raise SettingError(
+            f"A search engine would refuse “{wordless[0]}”: it has no letter or digit."
+        )
+    if instead_of:
+        is_own = instead_of.reason == Reason.TYPED
+        reviews = with_decision(
+            reviews, [instead_of], Decision.UNDECIDED if is_own else Decision.REJECTED
+        )
+    return with_decision(reviews, [group], Decision.ACCEPTED)

@@ -1,0 +1,49 @@
+"""A project's groups of synonyms: those that its corpora and vectors suggest, and their file."""
+
+from pathlib import Path
+
+from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
+from rarevec.monitor import Monitor
+from rarevec.project.inputs import InputKind
+from rarevec.project.review import Decision, ReviewedGroup, reviewed_groups
+from rarevec.project.state import ProjectState
+from rarevec.project.usage import Usage
+from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups, write_synonyms
+from rarevec.terms.term import Terms
+
+_FEWEST_USES = 5
+"""With fewer, two words are near mostly because they stand in the same sentence."""
+
+
+def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> list[SynonymGroup]:
+    """`near` adds the pairs of listed words that are near in meaning."""
+    if (terms := _terms(state, monitor)) is None:
+        return []
+    groups = list(stated_groups(terms))
+    if near:
+        count = Usage(terms=terms).count
+        results = [each for each in state.inferences() if (count(each.word) or 0) >= _FEWEST_USES]
+        vectors = {each.word: each.vector for each in results if each.vector is not None}
+        limits, base = NeighbourLimits(True, _FEWEST_USES), state.recipe.base.load(monitor)
+        finder = NeighbourFinder(base, results, limits, count, monitor)
+        groups += near_groups(vectors, finder, terms, monitor)
+    return groups
+
+
+def with_decisions(state: ProjectState, suggested: list[SynonymGroup]) -> list[ReviewedGroup]:
+    rejected = state.words.words_of(state.words.decided(Decision.REJECTED))
+    return reviewed_groups(suggested, state.setup.synonyms, rejected)
+
+
+def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[SynonymGroup]:
+    """Write the groups that are accepted, or stated and not rejected, and return them."""
+    state.check_outputs([path])
+    reviewed = with_decisions(state, suggest_synonyms(state, monitor, near=False))
+    groups = [each.group for each in reviewed if each.is_written]
+    write_synonyms(groups, path)
+    return groups
+
+
+def _terms(state: ProjectState, monitor: Monitor) -> Terms | None:
+    corpora = [each for each in state.recipe.searched if each.kind == InputKind.CORPUS]
+    return state.recipe.terms(corpora, monitor) if corpora else None

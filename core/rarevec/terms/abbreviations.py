@@ -1,0 +1,93 @@
+"""Abbreviations that a text defines in brackets, with their long forms.
+
+The patterns are those of Schwartz and Hearst (2003). The matching is stricter: each word of the
+long form that is not a stop word must give its first letter.
+"""
+
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
+import regex
+
+_BRACKETS = regex.compile(r"(?<=\S) \(([^()\n]{2,120})\)")
+_SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
+_FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
+_PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? )*+$")
+_PART = regex.compile(r"\p{L}+(?:['’]s\b)?|\d+")
+_LOOKED_BACK = 200
+_INITIAL, _INNER, _STOP_WORD = 0, 1.0, 0.3
+"""The cost of a letter that begins a word, of one within it, and of a stop word that gives none."""
+
+
+class OtherName(NamedTuple):
+    """Two names that a text gives to one thing, as it writes them."""
+
+    first: str
+    second: str
+    sentence: str
+
+
+def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
+    """Each is an abbreviation and then its long form."""
+    for brackets in _BRACKETS.finditer(text):
+        inside = item[1] if (item := _FIRST_ITEM.fullmatch(brackets[1])) else ""
+        before = text[max(brackets.start() - _LOOKED_BACK, 0) : brackets.start()].rstrip('"”')
+        if " " not in inside and not _SHORT.fullmatch(inside) and before[-8:].islower():
+            continue  # The commonest case, such as a number in brackets.
+        before = phrase[0] if (phrase := _PHRASE_BEFORE.search(before)) else ""
+        if long := long_form(inside, before, stop_words):
+            yield OtherName(inside, long, sentence_around(text, *brackets.span()))
+        elif (short := before.rpartition(" ")[2]) and long_form(
+            short, inside, stop_words
+        ) == inside:
+            yield OtherName(short, inside, sentence_around(text, *brackets.span()))
+
+
+def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
+    """The end of `before` that `short` stands for, if there is one."""
+    if not _SHORT.fullmatch(short):
+        return None
+    capitals = sum(map(str.isupper, short))
+    letters = "".join(filter(str.isalnum, short)).lower()
+    parts = list(_PART.finditer(before))[-2 * len(letters) :]
+    words, costs = [part[0].lower() for part in parts], {}
+    for first, part in enumerate(parts):
+        long = before[part.start() :]
+        begins_word = not part.start() or before[part.start() - 1] in " '’"
+        is_longer = len(long) >= 2 * len(letters) and short not in long.split()
+        if begins_word and is_longer and words[first] not in stop_words:
+            costs[long] = _cost(letters, words[first:], stop_words)
+    long = min(costs, key=costs.__getitem__, default="")
+    # A word in brackets is seldom an abbreviation, so only plain initials will do for one.
+    most = len(letters) - 1 if capitals > 1 else 2 * _STOP_WORD if len(letters) > 2 else -1
+    most = min(most, _STOP_WORD) if "," in long else most
+    is_quantity = long.partition(" ")[0].isdigit() and len(long.split()) == 2
+    return long if long and costs[long] <= most and not is_quantity else None
+
+
+def _cost(letters: str, words: Sequence[str], stop_words: Set[str]) -> float:
+    """Of the best way to take all the `letters` from the `words`, in order."""
+    costs = {0: 0.0}
+    for word in words:
+        after = {at: cost + _STOP_WORD for at, cost in costs.items() if word in stop_words}
+        for at, cost in costs.items():
+            if letters[at : at + 1] != word[0]:
+                continue
+            rest = iter(word[1:])
+            for stop in range(at + 1, len(letters) + 1):
+                after[stop] = min(after.get(stop, cost), cost)
+                if stop == len(letters) or letters[stop] not in rest:
+                    break
+                is_free = word.isdigit() or (letters[stop:] == "s" and word.endswith("s"))
+                cost += _INITIAL if is_free else _INNER
+        costs = after
+    return costs.get(len(letters), float("inf"))
+
+
+def sentence_around(text: str, start: int, stop: int) -> str:
+    """Some words on each side of a span, within its line."""
+    before = text[max(start - 100, 0) : start].rpartition("\n")[2]
+    after = text[stop : stop + 60].partition("\n")[0]
+    before = "…" + before.partition(" ")[2] if len(before) == 100 else before
+    after = after.rpartition(" ")[0] + "…" if len(after) == 60 else after
+    return " ".join((before + text[start:stop] + after).split())

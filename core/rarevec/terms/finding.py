@@ -1,0 +1,231 @@
+"""From a corpus to its ranked terms."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
+from rarevec.corpus.concordance import count_phrases
+from rarevec.corpus.encoded import Corpus, token_id, written_text
+from rarevec.inference.missing import usual_min_count
+from rarevec.monitor import Monitor
+from rarevec.search.glossary import Glossary
+from rarevec.terms.abbreviations import OtherName, find_abbreviations
+from rarevec.terms.aliases import AliasFinder
+from rarevec.terms.candidates import Candidates, Vocabulary, find_candidates
+from rarevec.terms.junk import LostSpaces, is_code
+from rarevec.terms.ranking import IN_GLOSSARY, IS_DEFINED, doubt, score_candidates
+from rarevec.terms.reference import GeneralLanguage, general_vectors
+from rarevec.terms.term import Term, TermKind, Terms, plain_kind
+from rarevec.terms.variants import Variants
+from rarevec.text.language import get_language, term_rules
+from rarevec.text.words import HAN_RUN
+from rarevec.vectors.arrays import Doubles, Floats
+from rarevec.vectors.table import Vectors
+
+_LEAST_SCORE = -3.5
+_POSSESSIVE = re.compile(r"'s? ")
+_COMMON, _ALIKE = 2e-5, 0.5
+_MOSTLY, _LONGEST_UNDEFINED = 0.75, 5
+_IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
+"""Shares of a word's uses in capitals, and of all its uses, without which case does not matter."""
+
+
+def find_terms(
+    corpus: Corpus, base: Vectors | None, min_count: int | None, monitor: Monitor
+) -> Terms:
+    """`base` stands for general language, unless the text is English. It must be of other text."""
+    min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
+    return _TermFinder(corpus, base, monitor).find(min_count)
+
+
+class _TermFinder:
+    def __init__(self, corpus: Corpus, base: Vectors | None, monitor: Monitor) -> None:
+        self._monitor = monitor
+        self._language = language = get_language(corpus.files.options.language)
+        self._rules, self._vectors = term_rules(language), general_vectors(language, base)
+        self._glossary = Glossary() if language.code == "en" else None
+        self._text = written_text(corpus)
+        self._abbreviations = [
+            found
+            for block in self._text.blocks("Finding abbreviations", monitor)
+            for found in find_abbreviations(block, language.stop_words)
+        ]
+        self._corpus = self._with_case(corpus)
+        self._in_capitals = frozenset(self._corpus.words[len(corpus.words) :])
+        self._general = GeneralLanguage(self._corpus.words, language, self._vectors, monitor)
+        self._variants = Variants(self._corpus.words, self._rules, self._general)
+        self._junk = frozenset(self._find_junk())
+        self._vocabulary = self._describe_words()
+
+    def find(self, min_count: int) -> Terms:
+        corpus, monitor, rules = self._corpus, self._monitor, self._rules
+        candidates = find_candidates(corpus, self._vocabulary, min_count, monitor)
+        vague = rules.general or self._language.stop_words
+        scores = score_candidates(
+            candidates, corpus, self._vocabulary, self._general, vague, monitor
+        )
+        finder = AliasFinder(self._language, self._classes_of)
+        blocks = self._text.blocks("Finding aliases", monitor)
+        named = (found for block in blocks for found in finder.find(block))
+        aliases = self._distinct(filter(self._is_specific, named))
+        abbreviations = self._distinct(self._abbreviations)
+        terms = self._with_names(self._terms(candidates, scores), abbreviations, aliases)
+        ranked = sorted(
+            (term for term in terms if term.uses >= min_count and term.score >= _LEAST_SCORE),
+            key=lambda term: -term.score,
+        )
+        spelled = (self._spellings(term, min(min_count, 2)) for term in ranked)
+        spellings = [each for each in spelled if len(each) > 1]
+        return Terms(
+            corpus, ranked, abbreviations, aliases, spellings, self._in_capitals, self._junk
+        )
+
+    def _with_case(self, corpus: Corpus) -> Corpus:
+        """Set apart the ordinary words that the text also uses in capitals, as terms."""
+        uses, in_prose = uses_in_capitals(corpus, self._monitor)
+        is_term = (in_prose > usual_min_count(corpus.tokens)) & (in_prose >= _IN_PROSE * uses)
+        defined = (token_id(corpus, each.first) for each in self._abbreviations)
+        is_term[[at for at in defined if at is not None and uses[at]]] = True
+        ids = np.flatnonzero(is_term)
+        words = [corpus.words[at] for at in ids]
+        general = GeneralLanguage(words, self._language, self._vectors, self._monitor)
+        has_both = corpus.counts[ids] - uses[ids] > _IN_SMALL_LETTERS * corpus.counts[ids]
+        has_case = np.array(list(map(self._has_case, words)), bool)
+        ids = ids[has_case & (general.is_stop_word | (general.is_ordinary & has_both))]
+        return with_capitals_apart(corpus, ids.tolist(), uses[ids])
+
+    def _has_case(self, word: str) -> bool:
+        return len(word) > 1 and self._language.normalise(word.upper()) == word != word.upper()
+
+    def _find_junk(self) -> Iterator[str]:
+        corpus = self._corpus
+        counts = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
+        lost_spaces = LostSpaces(counts, self._language.stop_words)
+        unknown = [corpus.words[at] for at in np.flatnonzero(self._general.rows < 0).tolist()]
+        for word in self._monitor.track(unknown, "Leaving out junk", "words"):
+            # Without a dictionary, an ordinary word could pass for two that were run together.
+            if is_code(word) or (
+                self._glossary and lost_spaces.made(word) and not self._glossary.has(word)
+            ):
+                yield word
+
+    def _describe_words(self) -> Vocabulary:
+        words, general = self._corpus.words, self._general
+        excluded = self._junk | self._rules.general | self._language.stop_words
+        is_content = [
+            word not in excluded and word[0] != "<" and any(map(str.isalpha, word))
+            if len(word) > 1
+            else word not in excluded and bool(HAN_RUN.match(word))
+            for word in self._monitor.track(words, "Looking up the words", "words")
+        ]
+        return Vocabulary(
+            is_content=np.array([*is_content, False]),
+            is_link=np.array([*map(self._rules.links.__contains__, words), False]),
+            is_stop_word=np.append(general.is_stop_word, False),
+            classes=np.pad(general.classes, ((0, 1), (0, 0))),
+            keys=[*self._variants.keys(self._monitor), ""],
+        )
+
+    def _classes_of(self, written: str) -> Floats | None:
+        at = token_id(self._corpus, written)
+        is_content = at is not None and self._vocabulary.is_content[at]
+        return self._general.classes[at] if is_content else None
+
+    def _is_specific(self, alias: OtherName) -> bool:
+        """In "the condition, also known as…", a common word only points back to the name."""
+        at = token_id(self._corpus, alias.first)
+        if at is None or self._general.shares[at] < _COMMON or not self._general.is_ordinary[at]:
+            return True
+        return (self._general.cosine(alias.first, alias.second) or 0) >= _ALIKE
+
+    def _terms(self, candidates: Candidates, scores: Doubles) -> Iterator[Term]:
+        bounds = list(pairwise([*candidates.heads.tolist(), len(candidates.uses)]))
+        hopeful = np.flatnonzero(scores >= _LEAST_SCORE - IN_GLOSSARY / 2).tolist()
+        for group in self._monitor.track(hopeful, "Ranking terms", "terms"):
+            span, forms = slice(*bounds[group]), Counter[str]()
+            rows = candidates.tokens[span], candidates.apostrophes[span], candidates.uses[span]
+            for tokens, apostrophes, uses in zip(*(each.tolist() for each in rows), strict=True):
+                forms[self._spelled(tokens, apostrophes)] += uses
+            text, score = next(iter(forms)), float(scores[group])
+            is_phrase = candidates.tokens[span.start, 1] >= 0
+            if is_phrase and self._glossary and self._glossary.has(text):
+                score += IN_GLOSSARY
+            kind = TermKind.PHRASE if is_phrase else TermKind.WORD
+            if not is_phrase and candidates.in_capitals[group] > _MOSTLY:
+                is_short = len(text) <= _LONGEST_UNDEFINED and text not in self._in_capitals
+                kind = TermKind.ABBREVIATION if is_short and text.isalnum() else kind
+            elif candidates.capitalised[group] > _MOSTLY:
+                kind = TermKind.NAME
+            yield Term(text, kind, score, dict(forms))
+
+    def _spelled(self, tokens: Sequence[int], apostrophes: Sequence[bool]) -> str:
+        words, text = [self._corpus.words[token] for token in tokens if token >= 0], ""
+        for word, following, has_apostrophe in zip(words, words[1:], apostrophes, strict=False):
+            if word in self._rules.elided:
+                text += f"{word}'"
+            elif has_apostrophe:
+                text += f"{word}' " if word.endswith("s") else f"{word}'s "
+            else:
+                is_unspaced = self._language.code == "zh" and HAN_RUN.fullmatch(word + following)
+                text += word if is_unspaced else f"{word} "
+        return text + words[-1]
+
+    def _as_term(self, written: str) -> str:
+        words = written.split()
+        return " ".join(w if w in self._in_capitals else self._language.normalise(w) for w in words)
+
+    def _key(self, written: str) -> str:
+        ids = (token_id(self._corpus, each) for each in self._language.tokenize(written))
+        return "".join(self._vocabulary.keys[at] for at in ids if at is not None)
+
+    def _distinct(self, names: Iterable[OtherName]) -> list[OtherName]:
+        """One for each pair of terms, in its most used spelling. The most often given lead."""
+        alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
+        for each in names:
+            alike[frozenset(map(self._key, each[:2]))].append(each)
+        groups = sorted((each for keys, each in alike.items() if len(keys) == 2), key=len)[::-1]
+        usual = (Counter(each[:2] for each in group).most_common(1)[0][0] for group in groups)
+        return [
+            next(each for each in group if each[:2] == pair)
+            for group, pair in zip(groups, usual, strict=True)
+        ]
+
+    def _with_names(
+        self, terms: Iterable[Term], abbreviations: list[OtherName], aliases: list[OtherName]
+    ) -> list[Term]:
+        """Whatever the text gives another name is a term, however long it is."""
+        by_text = {term.text: term for term in terms}
+        heads = {form: term.text for term in by_text.values() for form in term.forms}
+        others: defaultdict[str, list[str]] = defaultdict(list)
+        for first, second, _ in [*abbreviations, *aliases]:
+            for name, other in ((first, second), (second, first)):
+                others[heads.get(text := self._as_term(name), text)].append(other)
+        new = [text for text in others if text not in by_text]
+        for text, uses in zip(new, count_phrases(self._corpus, new, self._monitor), strict=True):
+            by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: max(uses, 1)})
+        for text, names in others.items():
+            term = by_text[text]
+            score = term.score + IS_DEFINED * doubt(float(term.uses))
+            by_text[text] = replace(term, score=score, other_names=tuple(dict.fromkeys(names)))
+        for short in (self._as_term(each.first) for each in abbreviations):
+            text = heads.get(short, short)
+            by_text[text] = replace(by_text[text], kind=TermKind.ABBREVIATION)
+        return list(by_text.values())
+
+    def _spellings(self, term: Term, min_count: int) -> tuple[str, ...]:
+        """Each spelling once, in the singular if the corpus has that."""
+        used = (form for form, uses in term.forms.items() if uses >= min_count and len(form) > 3)
+        forms = [form for form in used if not _POSSESSIVE.search(form)]
+        words = [self._variants.in_singular(form).split() for form in forms if len(forms) > 1]
+        # Where only a part of the term varies, that part has a group of its own.
+        if not words or any(len({each[end] for each in words}) == 1 for end in (0, -1)):
+            return ()
+        spellings: dict[str, str] = {}
+        for form, singular in zip(forms, map(" ".join, words), strict=True):
+            spellings.setdefault(singular, singular if singular in term.forms else form)
+        return tuple(spellings.values())

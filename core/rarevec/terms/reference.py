@@ -1,0 +1,99 @@
+"""What is known of a corpus's words from general language: frequency, meaning, part of speech."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import cache, cached_property
+from importlib import resources
+
+import numpy as np
+
+from rarevec.inference.model import Model, load_starter
+from rarevec.monitor import Monitor
+from rarevec.text.language import Language
+from rarevec.vectors.arrays import Bytes, Doubles, Floats, Longs
+from rarevec.vectors.table import Vectors
+
+
+class WordClass(IntEnum):
+    NOUN = 0
+    ADJECTIVE = 1
+    VERB = 2
+    PARTICIPLE = 3
+    ADVERB = 4
+
+
+_BY_ENDING = {
+    WordClass.ADVERB: ("ally", "ely", "tly", "sly", "rly", "dly"),
+    WordClass.PARTICIPLE: ("ated", "ized", "ised", "ied", "ting", "zing"),
+    WordClass.ADJECTIVE: ("ical", "ial", "nal", "ral", "tic", "mic", "ular", "ous", "ive", "able"),
+}
+"""For English words that WordNet lacks. The rest of those are taken for nouns."""
+
+
+class GeneralLanguage:
+    """Each array has an entry for each of `words`. With no `general` vectors, little is known."""
+
+    def __init__(
+        self, words: Sequence[str], language: Language, general: Vectors | None, monitor: Monitor
+    ) -> None:
+        self.space = None if general is None else Model.of(general).space(monitor)
+        self.is_english = language.code == "en" and general is load_starter()
+        found = np.full((len(words), 2), -1)
+        if general is not None:
+            for at, word in enumerate(monitor.track(words, "Looking up the words", "words")):
+                own = general.find_folded(word)
+                last = general.find_folded(word.rpartition("-")[2]) if own is None else own
+                found[at] = -1 if own is None else own, -1 if last is None else last
+        self.rows: Longs = found[:, 0]
+        """In the general vectors, or -1."""
+        self._head_rows: Longs = found[:, 1]
+        """Those of an unknown compound's last part, which tells what kind of thing it is."""
+        self.is_stop_word = np.array([word in language.stop_words for word in words], bool)
+        self.classes: Floats = np.zeros((len(words), len(WordClass)), np.float32)
+        """The share of a word's uses in each `WordClass`."""
+        if self.is_english:
+            self.classes += _starter_classes()[self._head_rows] / np.float32(255)
+            self.classes[self._head_rows < 0] = 0
+        is_in_wordnet = self.classes.any(axis=1)
+        self.is_ordinary = self.is_stop_word | (is_in_wordnet & (self.rows >= 0))
+        """A dictionary has it in small letters."""
+        for at in np.flatnonzero(~is_in_wordnet).tolist():
+            self.classes[at, _by_ending(words[at]) if self.is_english else WordClass.NOUN] = 1
+
+    @cached_property
+    def shares(self) -> Doubles:
+        """Of all the tokens of general text. It is 0 for an unknown word."""
+        if self.space is None:
+            return np.zeros(len(self.rows))
+        shares: Doubles = self.space.counts[self.rows] / self.space.total_count * (self.rows >= 0)
+        return shares
+
+    def directions(self, ids: Longs) -> Floats:
+        """Zeros for a word of which nothing is known."""
+        if self.space is None:
+            return np.zeros((len(ids), 1), np.float32)
+        directions = self.space.direction(self.space.base.matrix[self._head_rows[ids]])
+        directions[self._head_rows[ids] < 0] = 0
+        return directions
+
+    def cosine(self, first: str, second: str) -> float | None:
+        """`None` unless both words are known."""
+        if self.space is None or first not in self.space.base or second not in self.space.base:
+            return None
+        return self.space.base.similarity(first, second)
+
+
+def general_vectors(language: Language, base: Vectors | None) -> Vectors | None:
+    """The starter for English, and otherwise the `base`, which must be of other text."""
+    return load_starter() if language.code == "en" else base
+
+
+def _by_ending(word: str) -> WordClass:
+    return next((kind for kind, ends in _BY_ENDING.items() if word.endswith(ends)), WordClass.NOUN)
+
+
+@cache
+def _starter_classes() -> Bytes:
+    with (resources.files("rarevec_resources") / "word_classes.npy").open("rb") as file:
+        classes: Bytes = np.load(file)
+    return classes

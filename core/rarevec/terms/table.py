@@ -1,0 +1,27 @@
+"""Terms as records, for JSON and for spreadsheets."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from rarevec.files.spreadsheets import write_csv
+from rarevec.files.writing import replacing_file
+from rarevec.terms.term import Term
+
+_FIELDS = "term", "uses", "kind", "score", "written", "variants", "other_names"
+
+
+def term_record(term: Term) -> dict[str, object]:
+    values = term.text.lower(), term.uses, term.kind, round(term.score, 2), term.text
+    return dict(zip(_FIELDS, (*values, term.variants, list(term.other_names)), strict=True))
+
+
+def write_terms(terms: Sequence[Term], path: Path) -> None:
+    """Write JSON if the name ends in `.json`, and otherwise CSV."""
+    records = list(map(term_record, terms))
+    if path.suffix.lower() == ".json":
+        with replacing_file(path) as file:
+            file.write(json.dumps(records, indent=1, ensure_ascii=False).encode())
+    else:
+        rows = (["; ".join(v) if isinstance(v, list) else v for v in r.values()] for r in records)
+        write_csv(path, [name.replace("_", " ") for name in _FIELDS], rows)

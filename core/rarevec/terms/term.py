@@ -1,0 +1,90 @@
+"""A corpus's terms, as they are once found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from math import sqrt
+
+from rarevec.corpus.encoded import Corpus
+from rarevec.inference.result import BARELY_KNOWN
+from rarevec.inference.space import occurrences
+from rarevec.terms.abbreviations import OtherName
+from rarevec.vectors.table import Vectors
+
+_LEAST_KEY_SCORE = -1.0
+
+
+class TermKind(StrEnum):
+    WORD = "word"
+    PHRASE = "phrase"
+    NAME = "name"
+    ABBREVIATION = "abbreviation"
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    text: str
+    """Its most used form. It has capitals only where they make it another word."""
+    kind: TermKind
+    score: float
+    forms: Mapping[str, int]
+    """The uses of each variant, most used first."""
+    other_names: tuple[str, ...] = ()
+    """Its long forms, abbreviations and aliases, as the text writes them."""
+
+    @property
+    def uses(self) -> int:
+        return sum(self.forms.values())
+
+    @property
+    def variants(self) -> list[str]:
+        return [form for form in self.forms if form != self.text]
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    corpus: Corpus
+    """With the words in capitals apart."""
+    ranked: Sequence[Term] = field(repr=False)
+    """Most characteristic first."""
+    abbreviations: Sequence[OtherName] = field(repr=False)
+    aliases: Sequence[OtherName] = field(repr=False)
+    spellings: Sequence[tuple[str, ...]] = field(repr=False)
+    """Forms of one term that differ in more than their number."""
+    in_capitals: frozenset[str] = field(repr=False)
+    """The words that capitals make other words."""
+    junk: frozenset[str] = field(repr=False)
+
+    @cached_property
+    def by_form(self) -> Mapping[str, Term]:
+        return {form: term for term in self.ranked for form in term.forms}
+
+    def key_terms(self, min_count: int) -> list[Term]:
+        """The best phrases and the best words: of each, at most the root of the corpus's size."""
+        # One use of a phrase says too little of its meaning, and of its being a term.
+        used = (term for term in self.ranked if term.forms[term.text] >= max(min_count, 2))
+        best = [term for term in used if term.score >= _LEAST_KEY_SCORE]
+        most = round(sqrt(self.corpus.tokens))
+        phrases = [term for term in best if " " in term.text][:most]
+        return phrases + [term for term in best if " " not in term.text][:most]
+
+    def needing_vectors(self, base: Vectors) -> list[Term]:
+        """Those that the base lacks, or saw seldom and less often than the corpus uses them."""
+        seen = occurrences(base)
+
+        def needs_vector(term: Term) -> bool:
+            row = find_term(base, term.text, self.in_capitals)
+            return row is None or seen[row] < min(BARELY_KNOWN, term.forms[term.text])
+
+        return list(filter(needs_vector, self.ranked))
+
+
+def plain_kind(word: str) -> TermKind:
+    """For a word of which no corpus tells more."""
+    return TermKind.PHRASE if " " in word else TermKind.WORD
+
+
+def find_term(base: Vectors, word: str, in_capitals: frozenset[str]) -> int | None:
+    """`base.find`, except that the base's "who" does not stand for "WHO"."""
+    return base.key_to_index.get(word) if word in in_capitals else base.find(word)
