@@ -14,6 +14,7 @@ from rarevec.project.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.project_commands import ProjectCommands
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.table_commands import TableCommands
 from rarevec_gui.widgets.controls import dialog_buttons, drop_down
 from rarevec_gui.widgets.displays import Label, redraw_on
 from rarevec_gui.widgets.layouts import column, row
@@ -28,6 +29,7 @@ class Commands:
         self._window = window
         self._workspace = workspace
         self.project = ProjectCommands(window, workspace)
+        self.tables = TableCommands(window, workspace)
         self.open_anything = self._opening("Open", None)
         self.open_sample = workspace.opener.open_sample
         self.add_corpus = self._opening("Add a corpus", FileKind.CORPUS)

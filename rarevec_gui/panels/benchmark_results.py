@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
@@ -10,13 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from rarevec import Pair
 from rarevec.evaluation.report import SetCosines
 from rarevec.evaluation.scores import ScoredPair, worst_first
-from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row
+from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row, records
 from rarevec_gui import dialogs
 from rarevec_gui.plots.charts import RatingPlot
 from rarevec_gui.widgets.controls import Button
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, tabbed
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Cell, Column, Table, TableModel
 
 Export = Callable[[ResultTable, Path], object]
 
@@ -85,9 +86,8 @@ class TablesView(QWidget):
         self.published.setVisible(whole.has_published)
         self._title.setText(shown.title)
         self._note.setText(shown.caption)
-        if shown.headings != [each.title for each in self.table.items.columns[:-1]]:
-            self.table.items.set_rows([])  # They do not fit the new columns.
-            self.table.set_columns(_columns(shown))
+        self.table.items.set_rows([])  # They may not fit the new columns.
+        self.table.set_columns(_columns(shown))
         self.table.items.set_rows(shown.rows)
         self.turned.emit()
 
@@ -101,8 +101,12 @@ def _words(scored: ScoredPair) -> str:
     return f"{scored.pair.first} – {scored.pair.second}"
 
 
+_BOTH_WORDS: dict[str, Callable[[ScoredPair], str]] = {
+    "First word": lambda scored: scored.pair.first,
+    "Second word": lambda scored: scored.pair.second,
+}
 _COLUMNS: list[Column[ScoredPair]] = [
-    Column("Pair", _words, stretch=True, tooltip=_words),
+    Column("Pair", _words, stretch=True, tooltip=_words, saved_as=_BOTH_WORDS),
     Column("Rating", lambda scored: scored.pair.rating, ".2f"),
     Column("Cosine", lambda scored: scored.cosine, "z.2f"),
     Column("Off by", lambda scored: scored.rank_error, "+,.0f", _ERROR_HELP),
@@ -110,14 +114,22 @@ _COLUMNS: list[Column[ScoredPair]] = [
 
 
 def _columns(table: ResultTable) -> list[Column[Row]]:
+    """A cell shows a figure with its interval. A spreadsheet gets a column for each number."""
+    by_row = dict(zip(table.rows, records(table), strict=True))
+
     def text(at: int, row: Row) -> str:
         return table.texts(row)[at]
 
+    def value(name: str, row: Row) -> Cell:
+        return cast(Cell, by_row[row].get(name))
+
     columns: list[Column[Row]] = [
-        Column(heading, partial(text, at), "" if at < len(table.label_headings) else ">")
-        for at, heading in enumerate(table.headings)
+        Column(title, partial(text, at), "" if at < len(table.label_headings) else ">", saved_as={})
+        for at, title in enumerate(table.headings)
     ]
-    return [*columns, Column("", lambda _: "", stretch=True)]  # The last takes the spare width.
+    fields = {name: partial(value, name) for record in by_row.values() for name in record}
+    # The last takes the spare width.
+    return [*columns, Column("", lambda _: "", stretch=True, saved_as=fields)]
 
 
 class PairsView(QWidget):

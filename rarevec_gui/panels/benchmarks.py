@@ -173,6 +173,10 @@ class Option:
     removable: Path | None = None
 
 
+def _size_text(option: Option) -> str:
+    return "" if option.size is None else f"{option.size:,}"
+
+
 class OptionList(QWidget):
     def __init__(self, title: str, benchmarks: Benchmarks, add: QPushButton) -> None:
         super().__init__()
@@ -180,7 +184,7 @@ class OptionList(QWidget):
         columns: list[Column[Option]] = [
             Column("", lambda o: o.is_ticked, on_tick=lambda o, ticked: o.tick(ticked)),
             Column(title, lambda o: o.name, stretch=True, tooltip=lambda o: o.help),
-            Column("", lambda o: "" if o.size is None else f"{o.size:,}", ">"),
+            Column("", _size_text, ">", saved_as={"Size": lambda o: o.size}),
         ]
         self.table = Table(title, columns)
         self.table.horizontalHeader().hide()

@@ -1,30 +1,44 @@
 """Tables: a model over a list of objects, described by its columns, and the view of it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
+    Signal,
 )
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShortcut
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
+    QMenu,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
 )
 
+from rarevec import Monitor
+from rarevec_gui.widgets.controls import Command, Key, add_action
 from rarevec_gui.wording import plain_tooltip
 
 Row = TypeVar("Row")
+Cell = str | float | None
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
@@ -41,7 +55,7 @@ _HEADER_PADDING = 18
 @dataclass(frozen=True)
 class Column(Generic[Row]):
     title: str
-    value: Callable[[Row], str | float | None]
+    value: Callable[[Row], Cell]
     number_format: str = ""
     """Given for a column of numbers, which is aligned to the right."""
     help: str = ""
@@ -49,6 +63,8 @@ class Column(Generic[Row]):
     tooltip: Callable[[Row], str] | None = None
     on_tick: Callable[[Row, bool], object] | None = None
     """Makes a column of tick boxes. A row whose value is `None` has no box."""
+    saved_as: Mapping[str, Callable[[Row], Cell]] | None = None
+    """The columns, by heading, that are copied and saved in place of this one."""
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -58,6 +74,34 @@ class Column(Generic[Row]):
     def text(self, row: Row) -> str:
         value = self.value(row)
         return "–" if value is None else format(value, self.number_format)
+
+    @property
+    def fields(self) -> Mapping[str, Callable[[Row], Cell]]:
+        """What a spreadsheet gets of this column, by heading."""
+        if self.saved_as is not None:
+            return self.saved_as
+        if self.on_tick:
+            return {self.title or "Ticked": self._yes_or_no}
+        return {self.title: self.value}
+
+    def _yes_or_no(self, row: Row) -> str | None:
+        value = self.value(row)
+        return None if value is None else "yes" if value else "no"
+
+
+class Sheet(NamedTuple):
+    """Rows of a table as they were at one moment, for a job to read."""
+
+    name: str
+    headings: Sequence[str]
+    rows: Callable[[Monitor], Iterable[Sequence[Cell]]]
+
+
+class TableRequests(QObject):
+    """A window has one as its child. Its tables reach jobs and dialogs through that."""
+
+    copy_requested = Signal(Sheet)
+    save_requested = Signal(Sheet)
 
 
 class TableModel(QAbstractTableModel, Generic[Row]):
@@ -94,9 +138,9 @@ class TableModel(QAbstractTableModel, Generic[Row]):
             last = self.index(len(self.rows) - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
-    def as_text(self, rows: Iterable[Row]) -> str:
-        columns = [column for column in self.columns if not column.on_tick]
-        return "\n".join("\t".join(each.text(row) for each in columns) for row in rows)
+    def snapshot(self, spans: Sequence[slice]) -> Sequence[Row]:
+        """The rows in `spans`, for another thread to read."""
+        return [row for span in spans for row in self.rows[span]]
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order)
@@ -167,7 +211,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
 
         column = self.columns[section]
 
-        def key(row: Row) -> tuple[bool, str | float | None]:
+        def key(row: Row) -> tuple[bool, Cell]:
             value = column.value(row)
             return value is not None, value.casefold() if isinstance(value, str) else value
 
@@ -253,16 +297,65 @@ class Table(QTableView, Generic[Row]):
         return [row for span in self.selected_spans() for row in self.items.rows[span]]
 
     def copy(self) -> None:
-        """Copy whole rows, in the form that spreadsheets paste."""
-        QGuiApplication.clipboard().setText(self.items.as_text(self.selected_rows()))
+        """Copy the selected rows, in the form that spreadsheets paste."""
+        if spans := self.selected_spans():
+            self._requests.copy_requested.emit(self._sheet(spans)._replace(headings=()))
+
+    def copy_all(self) -> None:
+        self._requests.copy_requested.emit(self._sheet([slice(None)]))
+
+    def save(self) -> None:
+        """Ask for a file, and write the whole table to it."""
+        self._requests.save_requested.emit(self._sheet([slice(None)]))
+
+    def values(
+        self, rows: Sequence[Row], columns: Sequence[Column[Row]], monitor: Monitor
+    ) -> Iterable[Sequence[Cell]]:
+        """What is copied or saved of each row. It runs in a job, so it must not touch a widget."""
+        fields = [field for column in columns for field in column.fields.values()]
+        for row in monitor.track(rows, "Reading the table", "rows"):
+            yield [field(row) for field in fields]
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.addActions(self.actions())
+        menu.addSeparator()
+        for text, command, keys in self._commands:
+            rows = self.selected_spans() if command == self.copy else self.items.rows
+            add_action(menu, text, command, keys).setEnabled(bool(rows))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
+        commands = {keys: command for _, command, keys in self._commands}
+        if event.matches(Key.Copy):  # Each system has several keys for it.
             self.copy()
+        elif command := commands.get(QKeySequence(event.keyCombination()).toString()):
+            command()
         elif event.key() == Qt.Key.Key_Space and (box := self._nearest_box()):
             self.items.toggle(box)
         else:
             super().keyPressEvent(event)
+
+    @property
+    def _commands(self) -> list[tuple[str, Command, str]]:
+        return [
+            ("Copy", self.copy, "Ctrl+C"),
+            ("Copy the whole table", self.copy_all, "Ctrl+Shift+C"),
+            ("Save the table…", self.save, "Ctrl+E"),
+        ]
+
+    @property
+    def _requests(self) -> TableRequests:
+        requests = self.window().findChild(TableRequests)
+        assert requests, "The table's window has no TableRequests."
+        return requests
+
+    def _sheet(self, spans: Sequence[slice]) -> Sheet:
+        columns = self.items.columns
+        headings = [heading for column in columns for heading in column.fields]
+        rows = partial(self.values, self.items.snapshot(spans), columns)
+        return Sheet(self.accessibleName(), headings, rows)
 
     def _nearest_box(self) -> QModelIndex | None:
         """Whole rows are selected, so the user cannot tell which cell has the keyboard."""

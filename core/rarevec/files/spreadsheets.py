@@ -6,8 +6,11 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from rarevec.errors import ChoiceError
 from rarevec.files.archives import reporting_damage
@@ -137,6 +140,21 @@ def write_csv(path: AnyPath, header: Sequence[str], rows: Iterable[Sequence[obje
         table.writerow(map(_as_cell, header))
         table.writerows(map(_as_cell, row) for row in rows)
         text.detach()
+
+
+def tab_separated(
+    header: Sequence[str], rows: Iterable[Sequence[object]], decimal_point: str = "."
+) -> str:
+    """The cells that `write_csv` would write, as spreadsheets paste them. `header` may be empty."""
+
+    def cell(value: object) -> object:
+        is_fraction = isinstance(value := _as_cell(value), float | np.floating)
+        return str(value).replace(".", decimal_point) if is_fraction else value
+
+    text = io.StringIO()
+    table = csv.writer(text, csv.excel_tab)
+    table.writerows(map(cell, row) for row in chain([header] if header else [], rows))
+    return text.getvalue().removesuffix(csv.excel_tab.lineterminator)
 
 
 def _as_cell(value: object) -> object:

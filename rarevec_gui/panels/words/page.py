@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from rarevec import Inference, InferenceSettings, Method, Monitor, Status
+from rarevec import Inference, InferenceSettings, Method, Status
 from rarevec.errors import counted
 from rarevec.project.word_list import LABELS, SortKey, WordEntry, WordList
 from rarevec.vectors.arrays import Longs
@@ -203,11 +203,9 @@ class WordListView(QWidget):
         self.table = WordTable(workspace, self.arrangement)
         self.table.follow(self.filter)
         add_action(self.table, "Infer", self._infer, "Return", "Enter")
-        add_action(self.table, "Copy", self.table.copy, "Ctrl+C")
         add_action(self.table, "Remove", self._remove, "Del", "Backspace")
         for action in self.table.actions():
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.doubleClicked.connect(self._infer)
         self.missing = MissingLimit(workspace.missing)
         self.total = ElidedLabel("muted")
@@ -292,6 +290,10 @@ class _WordModel(TableModel[WordEntry]):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._arrangement.sort(SortKey(column), descending=order == Qt.SortOrder.DescendingOrder)
 
+    def snapshot(self, spans: Sequence[slice]) -> _WordRows:
+        numbers = np.concatenate([self.rows.numbers[span] for span in spans])
+        return _WordRows(self.rows.entries.snapshot(), numbers)
+
     def _follow(self) -> None:
         entries, numbers = self._arrangement.entries, self._arrangement.rows
         if entries is not self.rows.entries or not np.array_equal(numbers, self.rows.numbers):
@@ -317,7 +319,6 @@ class WordTable(Table[WordEntry]):
         ]
         super().__init__("Words", _WordModel(columns, arrangement), sortable=True)
         self._words, self._arrangement = words, arrangement
-        self._copying = workspace.jobs.new_lane()
         for section, text in _WIDEST.items():  # Measured columns would jump as results arrive.
             self.fix_width(section, self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING)
         redraw_on(self.viewport().update, words.updated, workspace.corpora.changed)
@@ -329,16 +330,6 @@ class WordTable(Table[WordEntry]):
         rows = self._arrangement.rows
         parts = [rows[span] for span in self.selected_spans()] or [rows[:0]]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-    def copy(self) -> None:
-        """In a job, since a million rows may be selected."""
-        rows = _WordRows(self._arrangement.entries.snapshot(), self.selected_numbers())
-
-        def work(monitor: Monitor) -> str:
-            return self.items.as_text(monitor.track(rows, "Copying", "words"))
-
-        self._copying.cancel()
-        self._copying.submit("Copying", work, QGuiApplication.clipboard().setText)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A banner must not push the selected word out of view."""

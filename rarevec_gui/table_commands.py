@@ -1,0 +1,52 @@
+"""Copying and saving any table of a window, in jobs."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from rarevec import Monitor
+from rarevec.files.spreadsheets import tab_separated, write_csv
+from rarevec_gui import dialogs
+from rarevec_gui.state.notices import Level, Notice
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.table import Sheet, TableRequests
+
+
+class TableCommands(TableRequests):
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window = window
+        self._workspace = workspace
+        self._copying = workspace.project.new_lane()
+        self.copy_requested.connect(self._copy)
+        self.save_requested.connect(self._choose_file)
+
+    def _copy(self, sheet: Sheet) -> None:
+        # A spreadsheet reads pasted numbers as the system writes them.
+        decimal_point = QLocale().decimalPoint()
+
+        def work(monitor: Monitor) -> str:
+            return tab_separated(sheet.headings, sheet.rows(monitor), decimal_point)
+
+        self._copying.start_over()
+        self._copying.submit("Copying", work, QGuiApplication.clipboard().setText)
+
+    def _choose_file(self, sheet: Sheet) -> None:
+        name, save = f"{sheet.name.lower()}.csv", partial(self._save, sheet)
+        dialogs.choose_output(self._window, name, save, "Save the table", "CSV (*.csv)")
+
+    def _save(self, sheet: Sheet, path: Path) -> None:
+        """In the lane of exports, which quitting asks about."""
+        lane, notices = self._workspace.exporter.lane, self._workspace.notices
+        project = self._workspace.project.state.snapshot()
+
+        def work(monitor: Monitor) -> None:
+            project.check_outputs([path])
+            write_csv(path, sheet.headings, sheet.rows(monitor))
+
+        done = Notice(Level.DONE, f"Saved the table to {path}")
+        notices.withdraw(lane)
+        lane.submit(f"Writing {path.name}", work, lambda _: notices.post(done))
