@@ -1,4 +1,4 @@
-"""The Train page: presets and settings on the left, the run on the right."""
+"""The Train page: presets and settings on the left, the text and the run on the right."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,7 @@ from rarevec.training.trainer import Forecast
 from rarevec_gui.commands import Commands
 from rarevec_gui.jobs import Job
 from rarevec_gui.panels import fields
+from rarevec_gui.panels.rare_words import RareWordsView
 from rarevec_gui.plots.charts import LossPlot
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.throttle import Throttle
@@ -51,12 +52,17 @@ class TrainPanel(QWidget):
         self._figures = Label(role="muted", wrap=True)
         self._bar = ProgressBar()
         self.plot = LossPlot()
+        self.rare_words = RareWordsView(training)
         self._next_steps = boxed(
             row(Button("Export…", commands.export), Button("Next: words", go_on, primary=True))
         )
         self.adopt = Button("Use as base", training.adopt, primary=True)
-        footer = row(None, self.adopt, self._next_steps)
-        run = column(self._headline, self._figures, self._bar, self.plot, footer, grow=self.plot)
+        plots = column(self.plot, self.rare_words)
+        for place in range(plots.count()):
+            plots.setStretch(place, 1)
+        texts = column(self._headline, self._figures, gap=4)
+        status = row(texts, self.adopt, self._next_steps, grow=texts)
+        run = column(status, self._bar, plots, grow=plots)
         self._run = OrPlaceholder(run)
         buttons = (self.afresh, self.cancel, self.pause, self.start)
         self.estimate = Estimate()
@@ -110,6 +116,8 @@ class TrainPanel(QWidget):
         self.estimate.setVisible(not (job or training.obstacle))
         self.estimate.show_forecast(training.forecast)
         self.plot.show_losses(training.losses)
+        self.plot.setVisible(bool(job or training.losses))
+        self.rare_words.setVisible(not training.obstacle)
         if job:
             self._show_running(job)
         else:
@@ -127,7 +135,7 @@ class TrainPanel(QWidget):
             self._show("Stopped", "Resume goes on from the last checkpoint, if there is one.")
         elif training.can_resume:
             advice = "It had the same text and settings. Resume it, or start afresh."
-            self._run.show_advice("An earlier run was not finished", advice)
+            self._show("An earlier run was not finished", advice)
         elif training.waiting:
             self._show("Finished", "Using these vectors as the base clears your inferred words.")
         elif base.vectors is not None and base.is_trained:
@@ -138,7 +146,7 @@ class TrainPanel(QWidget):
             self._run.show_advice("Nothing to train on yet", training.obstacle)
         else:
             names = ", ".join(entry.name for entry in self._workspace.corpora.for_training)
-            self._run.show_advice(
+            self._show(
                 f"Ready to train on {names}",
                 "Press Train. The vectors become the base that new words are added to.",
             )

@@ -1,21 +1,21 @@
-"""The words of one corpus: what the base covers, which are rare, and each in context."""
+"""The words of one corpus: what the base covers, and each word in context."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from rarevec.corpus.written import Quotation
 from rarevec.errors import counted
 from rarevec.inference.missing import Coverage, Familiarity
-from rarevec_gui.plots.charts import RankFrequencyPlot
 from rarevec_gui.state.survey import Group
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, count_box, drop_down
+from rarevec_gui.widgets.controls import Button, Entry, drop_down
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Index, Table
 from rarevec_gui.wording import percentage
 
+_BAR_WIDTH = 100
 _IN_THE_BASE = {
     Familiarity.KNOWN: "known",
     Familiarity.BARELY_KNOWN: "barely known",
@@ -27,10 +27,6 @@ _CONTEXT_COLUMNS: list[Column[Quotation]] = [
     Column("Word", lambda use: use.word, tooltip=lambda use: use.text),
     Column("After", lambda use: use.after.lstrip(), stretch=True, tooltip=lambda use: use.text),
 ]
-_RARE_HELP = (
-    "A word that occurs at most θ times is rare. Training describes such a word by the words "
-    "around it, which gives it a better vector. Drag the line in the plot, or type a number."
-)
 
 
 class _Concordance(QStyledItemDelegate):
@@ -47,38 +43,40 @@ class _Concordance(QStyledItemDelegate):
             option.palette.setColor(QPalette.ColorRole.Text, option.palette.link().color())
 
 
+def _word_columns(coverage: Coverage) -> list[Column[int]]:
+    word = coverage.corpus.words.__getitem__
+    return [
+        Column("Word", word, stretch=True, tooltip=word),
+        Column("Uses", lambda each: int(coverage.corpus.counts[each]), ","),
+        Column("In the base", lambda each: _IN_THE_BASE[Familiarity(coverage.familiarity[each])]),
+    ]
+
+
 class VocabularyView(OrPlaceholder):
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._survey = survey = workspace.survey
-        self.covered = Label(role="section", wrap=True)
+        self.covered = Label(role="section")
         self.uncovered = Label(role="muted", wrap=True)
         self._bar = ProgressBar("Share of the text that the base covers")
-        self.plot = RankFrequencyPlot()
-        self.theta = count_box("Rare up to (θ)", self._set_theta, _RARE_HELP)
-        self.theta.setFixedWidth(self.theta.fontMetrics().horizontalAdvance("0000000") + 24)
-        self.rare = ElidedLabel("muted")
+        self._bar.setFixedWidth(_BAR_WIDTH)
         self.group = drop_down("Words to show", Group)
         self.find_word = Entry("Find a word of the corpus", "Find a word")
         self._count = Label(role="muted")
-        self.words = Table("Words of the corpus", self._word_columns(), single=True)
+        self.words: Table[int] = Table("Words of the corpus", [], single=True)
         self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
         self.infer = Button("Infer this word", self._infer, "Give it a vector, on the Words page")
         self.uses = Table("The word in context", _CONTEXT_COLUMNS)
         self.uses.setItemDelegate(_Concordance(self.uses))
         self.uses.horizontalHeader().hide()
-        rare = row(Label("Rare up to (θ)"), self.theta, self.rare, grow=self.rare)
-        left = column(self.covered, self._bar, self.uncovered, self.plot, rare, grow=self.plot)
-        right = column(
-            row(self.group, self.find_word, self._count, grow=self.find_word),
-            self.words,
-            row(self.uses_heading, self.infer, grow=self.uses_heading),
-            self.uses,
+        words = column(
+            row(self.group, self.find_word, self._count, grow=self.find_word), self.words
         )
-        super().__init__(side_by_side(left, right, 42))
-        self.plot.dragged.connect(self._show_rare)
-        self.plot.dropped.connect(self._set_theta)
+        uses = column(row(self.uses_heading, self.infer, grow=self.uses_heading), self.uses)
+        body = side_by_side(words, uses, 42)
+        coverage = row(self.covered, self._bar, self.uncovered, grow=self.uncovered, gap=12)
+        super().__init__(column(coverage, body, grow=body))
         self.group.currentTextChanged.connect(self._narrow)
         self.find_word.textChanged.connect(self._narrow)
         self.words.selection_changed.connect(self._choose_word)
@@ -88,22 +86,11 @@ class VocabularyView(OrPlaceholder):
         survey.contexts_changed.connect(self._show_uses)
         for signal in (survey.entry_changed, survey.measured, workspace.corpora.changed):
             signal.connect(self._show_state)
-        workspace.training.changed.connect(self._show_theta)
 
     @property
     def _coverage(self) -> Coverage:
         assert self._survey.coverage
         return self._survey.coverage
-
-    def _word_columns(self) -> list[Column[int]]:
-        def word(word_id: int) -> str:
-            return self._coverage.corpus.words[word_id]
-
-        return [
-            Column("Word", word, stretch=True, tooltip=word),
-            Column("Uses", lambda each: int(self._coverage.corpus.counts[each]), ","),
-            Column("In the base", lambda each: _IN_THE_BASE[self._coverage.familiarity[each]]),
-        ]
 
     def _narrow(self) -> None:
         self._survey.narrow(Group(self.group.currentText()), self.find_word.text())
@@ -116,10 +103,6 @@ class VocabularyView(OrPlaceholder):
     def _infer(self) -> None:
         if (word_id := self._survey.word_id) is not None:
             self._workspace.words.show(self._coverage.corpus.words[word_id])
-
-    def _set_theta(self, theta: int) -> None:
-        self._workspace.training.set_theta(theta)
-        self.plot.show_theta(theta)
 
     def _show_state(self) -> None:
         entry = self._survey.entry
@@ -158,24 +141,7 @@ class VocabularyView(OrPlaceholder):
         ]
         but = f", but {' and '.join(gaps).replace(' and lacks ', ' and ')}" if gaps else ""
         self.uncovered.setText(f"It has {known} of the distinct words{but}.")
-        self.plot.show_frequencies(coverage.frequencies)
-        self._show_theta()
-
-    def _show_theta(self) -> None:
-        training = self._workspace.training
-        if not self.plot.line.moving:
-            self.plot.show_theta(training.settings.theta)
-            self._show_rare(training.settings.theta)
-        self.theta.setEnabled(not training.lane.current)
-        self.plot.line.setMovable(not training.lane.current)
-
-    def _show_rare(self, theta: int) -> None:
-        with QSignalBlocker(self.theta):
-            self.theta.setValue(theta)
-        if coverage := self._survey.coverage:
-            rare = coverage.frequencies.rare(theta)
-            share = percentage(rare.tokens, coverage.corpus.tokens)
-            self.rare.setText(f"{counted(rare.words, 'word')}, {share} of the text")
+        self.words.set_columns(_word_columns(coverage))
 
     def _show_words(self) -> None:
         self.words.items.set_rows([])  # The same ids may now stand for other words.

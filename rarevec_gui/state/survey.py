@@ -20,7 +20,6 @@ from rarevec_gui.state.words import Words
 class Group(StrEnum):
     MISSING = "Missing from the base"
     BARELY_KNOWN = "Barely known"
-    RARE = "Rare in this corpus"
     ALL = "All words"
 
 
@@ -44,7 +43,6 @@ class Survey(QObject):
         self._project = project
         self._measuring, self._listing, self._finding = (jobs.new_lane(quiet=True) for _ in "123")
         self._compared: tuple[Corpus, Vectors] | None = None
-        self._theta = project.setup.training.theta
         self.entry: CorpusEntry | None = None
         self.coverage: Coverage | None = None
         self.group = Group.MISSING
@@ -54,7 +52,6 @@ class Survey(QObject):
         self.contexts: list[Quotation] = []
         corpora.added.connect(self.select)
         corpora.changed.connect(self._follow_corpora)
-        project.changed.connect(self._follow_theta)
 
     def select(self, entry: CorpusEntry | None) -> None:
         if entry is not self.entry:
@@ -79,11 +76,6 @@ class Survey(QObject):
         entries = self._corpora.entries
         self.select(self.entry if self.entry in entries else next(iter(entries), None))
 
-    def _follow_theta(self) -> None:
-        theta, self._theta = self._theta, self._project.setup.training.theta
-        if theta != self._theta and self.group == Group.RARE:
-            self._list()
-
     def _measure(self) -> None:
         corpus, base = self.entry and self.entry.corpus, self._project.recipe.base.vectors
         compared = (corpus, base) if corpus and base is not None else None
@@ -107,11 +99,10 @@ class Survey(QObject):
             return
         language = get_language(coverage.corpus.files.options.language)
         levels, text = _FAMILIARITY.get(self.group, list(Familiarity)), self.text.strip()
-        most = self._theta if self.group == Group.RARE else None
 
         def select(monitor: Monitor) -> list[int]:
             ids: list[int] = coverage.select(
-                monitor, familiarity=levels, most_uses=most, containing=language.normalise(text)
+                monitor, familiarity=levels, containing=language.normalise(text)
             ).tolist()
             return ids
 

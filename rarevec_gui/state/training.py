@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
-from rarevec.corpus.encoded import join_corpora
+from rarevec.corpus.encoded import Frequencies, encode_corpus, join_corpora
 from rarevec.project.inputs import Base
 from rarevec.training.trainer import Forecast, forecast
 from rarevec_gui.state.corpora import Corpora
@@ -19,6 +19,8 @@ _LOSS_POINTS = 1000
 
 class Training(QObject):
     changed = Signal()
+    counted = Signal()
+    """There are other `frequencies`, or counting has begun or ended."""
 
     def __init__(
         self, project: QtProject, corpora: Corpora, base: QtBase, notices: Notices
@@ -35,10 +37,16 @@ class Training(QObject):
         """The last run with these settings did not reach its end, so it may be resumed."""
         self.forecast: Forecast | str | None = None
         """What a run would cost, or why it would fail. It is `None` until that is known."""
+        self.frequencies: Frequencies | None = None
+        """Of the words of the text for training, once they have been counted."""
+        self.counting = project.new_lane(quiet=True)
+        self._counted: tuple[list[Corpus], bool] | None = None
         self._forecasting = project.new_lane(quiet=True)
         self._is_watched = False
         self._asked: tuple[list[Corpus], TrainingSettings] | None = None
-        self.changed.connect(self._update_forecast)
+        self.changed.connect(self._follow)
+        self.counting.changed.connect(self.counted)
+        self.counting.changed.connect(self._update_forecast)
         self.lane.progressed.connect(self._record)
         self.lane.changed.connect(self.changed)
         corpora.changed.connect(self.changed)
@@ -73,7 +81,7 @@ class Training(QObject):
     def watch(self, is_watched: bool) -> None:
         """A forecast takes a trial run, so it is made only while the user can see it."""
         self._is_watched = is_watched
-        self._update_forecast()
+        self._follow()
 
     def set_settings(self, settings: TrainingSettings) -> None:
         self.interrupted = False
@@ -112,13 +120,32 @@ class Training(QObject):
 
     def _forget_run(self) -> None:
         self.losses, self.interrupted = {}, False
+        self._counted = self.frequencies = None
 
     def _read_corpora(self) -> list[Corpus]:
         return [entry.corpus for entry in self._corpora.for_training if entry.corpus]
 
+    def _follow(self) -> None:
+        self._count_words()
+        self._update_forecast()
+
+    def _count_words(self) -> None:
+        text = None if self.obstacle else (self._read_corpora(), self.settings.paper_preprocessing)
+        if text != self._counted:
+            self._counted, self.frequencies = text if self._is_watched else None, None
+            self.counting.cancel()
+            if self._counted:
+                count = partial(_frequencies, *self._counted)
+                self.counting.submit("Counting words", count, self._set_frequencies)
+            self.counted.emit()
+
+    def _set_frequencies(self, frequencies: Frequencies | None) -> None:
+        self.frequencies = frequencies
+
     def _update_forecast(self) -> None:
         asked = None if self.obstacle else (self._read_corpora(), self.settings)
-        may_run = self._is_watched and not self.lane.current
+        # Counting joins the corpora, and the forecast then finds them in the cache.
+        may_run = self._is_watched and not (self.lane.current or self.counting.current)
         if asked != self._asked or (self._forecasting.current and not may_run):
             self._forecasting.cancel()
             self._asked, self.forecast = None, None
@@ -150,6 +177,17 @@ class Training(QObject):
 
     def _fail(self, _: Exception) -> None:
         self.interrupted = False
+
+
+def _frequencies(corpora: list[Corpus], as_in_paper: bool, monitor: Monitor) -> Frequencies | None:
+    try:
+        corpus = join_corpora(corpora, monitor)
+        if as_in_paper:
+            corpus = encode_corpus(corpus.files, monitor, as_in_paper=True)
+    except RareVecError:  # The forecast meets the same problem, and shows it.
+        monitor.check()
+        return None
+    return Frequencies.of(corpus.counts) if corpus.tokens else None
 
 
 def _forecast(

@@ -1,8 +1,6 @@
 import json
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGraphicsView
 
 from rarevec_gui.state import survey
 
@@ -34,30 +32,6 @@ def test_coverage_missing_words_and_their_contexts(user, view):
     user.click(view.infer)
     assert user.window.words.isVisible()
     assert user.window.workspace.words.selected.inference.word == "zither"
-
-
-def test_dragging_the_line_sets_theta_for_training_and_the_list(user, view):
-    view.group.setCurrentText("Rare in this corpus")
-    assert words(user, view) == ["a", "zither", "song", "1999", "heparin"]
-    canvas = view.plot.findChild(QGraphicsView)
-
-    def at(height):
-        return canvas.mapFromScene(view.plot.area.vb.mapViewToScene(QPointF(0.5, height)))
-
-    canvas.grab()  # The line learns its extent when it is first painted.
-    mouse, port, start = user.qtbot, canvas.viewport(), at(view.plot.line.value())
-    mouse.mouseMove(port, start)
-    mouse.mousePress(port, Qt.LeftButton, pos=start)
-    for height in (1.5, 1.6):
-        mouse.wait(30)  # pyqtgraph passes on only so many moves a second.
-        mouse.mouseMove(port, at(height))
-    mouse.mouseRelease(port, Qt.LeftButton, pos=at(1.6))
-    theta = user.window.workspace.training.settings.theta
-    assert theta == view.theta.value() == pytest.approx(40, abs=2)
-    assert user.window.train.advanced.editors["theta"].read() == theta
-    assert len(words(user, view)) == 10
-    view.theta.setValue(0)
-    assert view.rare.text() == "0 words, 0% of the text"
 
 
 def test_a_late_survey_of_another_corpus_never_lands(user, view, corpus, gate, monkeypatch):

@@ -2,6 +2,8 @@ import re
 from dataclasses import fields
 
 import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QGraphicsView
 
 from rarevec import CancelledError, Monitor, TrainingSettings, Vectors, train
 from rarevec_gui.panels.train import PRESETS
@@ -30,6 +32,7 @@ def test_a_paused_run_can_be_cancelled_and_started_afresh(user, endless, gate):
     panel, base = user.window.train, user.window.workspace.base
     user.click(panel.pause, wait=False)
     assert user.window.status.doing.text() == "Paused"
+    assert not panel.rare_words.theta.isEnabled()
     user.click(user.window.status.cancel)
     assert base.vectors is None
     assert panel.start.text() == "Resume training"
@@ -94,6 +97,49 @@ def test_the_estimate_follows_the_settings_and_names_what_would_fail(user, corpu
     user.wait()
     assert panel.estimate.problem.isVisible()
     assert "fewer than two words" in panel.estimate.problem.text()
+
+
+@pytest.fixture
+def view(user, write, monkeypatch):
+    monkeypatch.setattr("rarevec_gui.state.training.forecast", lambda *_: ())
+    user.drop(write("a.txt", "Blood, clot and dose. " * 30 + "A zither song."))
+    user.window.show_page(user.window.train)
+    user.wait()
+    return user.window.train.rare_words
+
+
+def test_the_plot_describes_the_corpora_that_are_ticked_for_training(user, view, write):
+    assert view.rare.text() == f"3 words, {3 / 123:.1%} of the text"
+    user.drop(write("b.txt", "Zither. " * 20 + "Tablet."))
+    user.window.show_page(user.window.train)
+    user.wait()
+    assert view.rare.text() == f"3 words, {3 / 144:.1%} of the text"
+    assert 10 ** view.plot.curve.getData()[0][-1] == pytest.approx(8)
+    corpora = user.window.workspace.corpora
+    corpora.use_for_training(corpora.entries[0], False)
+    user.wait()
+    assert view.rare.text() == "2 words, 100% of the text"
+
+
+def test_dragging_the_line_sets_theta(user, view):
+    canvas = view.plot.findChild(QGraphicsView)
+
+    def at(height):
+        return canvas.mapFromScene(view.plot.area.vb.mapViewToScene(QPointF(0.5, height)))
+
+    canvas.grab()  # The line learns its extent when it is first painted.
+    mouse, port, start = user.qtbot, canvas.viewport(), at(view.plot.line.value())
+    mouse.mouseMove(port, start)
+    mouse.mousePress(port, Qt.LeftButton, pos=start)
+    for height in (1.5, 1.6):
+        mouse.wait(30)  # pyqtgraph passes on only so many moves a second.
+        mouse.mouseMove(port, at(height))
+    mouse.mouseRelease(port, Qt.LeftButton, pos=at(1.6))
+    theta = user.window.workspace.training.settings.theta
+    assert theta == view.theta.value() == pytest.approx(40, abs=2)
+    assert user.window.train.advanced.editors["theta"].read() == theta
+    view.theta.setValue(0)
+    assert view.rare.text() == "0 words, 0% of the text"
 
 
 def test_a_run_that_an_earlier_launch_left_can_be_resumed_or_started_afresh(user, corpus):

@@ -20,6 +20,5 @@ def test_every_word_has_one_standing_and_can_be_selected(write):
 
     assert select() == ["the", "dose", "warfarin", "war", "42"]
     assert select(familiarity=[Familiarity.MISSING]) == ["warfarin", "war"]
-    assert select(most_uses=1) == ["war", "42"]
     assert select(containing="war") == ["war", "warfarin"]
     assert select(containing="zzz") == []

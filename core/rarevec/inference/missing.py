@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, Frequencies, Portion
+from rarevec.corpus.encoded import Corpus, Portion
 from rarevec.errors import one_or_many, require_at_least
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.space import occurrences
@@ -121,7 +121,6 @@ _WORDS_PER_CHECK = 1 << 12
 @dataclass(frozen=True, eq=False)
 class Coverage:
     corpus: Corpus
-    frequencies: Frequencies
     ranked: Longs
     """The ids of the corpus's words, most used first."""
     familiarity: Longs
@@ -133,13 +132,10 @@ class Coverage:
         monitor: Monitor,
         *,
         familiarity: Collection[Familiarity] = tuple(Familiarity),
-        most_uses: int | None = None,
         containing: str = "",
     ) -> Longs:
         """Ids, most used first, except that a word that equals `containing` leads."""
         ids = self.ranked[np.isin(self.familiarity[self.ranked], list(familiarity))]
-        if most_uses is not None:
-            ids = ids[self.corpus.counts[ids] <= most_uses]
         if not containing:
             return ids
         words, found = self.corpus.words, list[int]()
@@ -155,4 +151,4 @@ def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverag
     ranked = np.argsort(-corpus.counts, kind="stable")
     uses = {level: corpus.counts[familiarity == level] for level in Familiarity}
     portions = {level: Portion(len(each), int(each.sum())) for level, each in uses.items()}
-    return Coverage(corpus, Frequencies.of(corpus.counts), ranked, familiarity, portions)
+    return Coverage(corpus, ranked, familiarity, portions)
