@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from rarevec import Monitor
 from rarevec.files.spreadsheets import tab_separated, write_csv
 from rarevec_gui import dialogs
-from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.state.writing import write_in_job
 from rarevec_gui.widgets.table import Sheet, TableRequests
 
 
@@ -35,18 +35,9 @@ class TableCommands(TableRequests):
         self._copying.submit("Copying", work, QGuiApplication.clipboard().setText)
 
     def _choose_file(self, sheet: Sheet) -> None:
-        name, save = f"{sheet.name.lower()}.csv", partial(self._save, sheet)
-        dialogs.choose_output(self._window, name, save, "Save the table", "CSV (*.csv)")
-
-    def _save(self, sheet: Sheet, path: Path) -> None:
-        """In the lane of exports, which quitting asks about."""
-        lane, notices = self._workspace.exporter.lane, self._workspace.notices
-        project = self._workspace.project.state.snapshot()
-
-        def work(monitor: Monitor) -> None:
-            project.check_outputs([path])
+        def write(path: Path, monitor: Monitor) -> None:
             write_csv(path, sheet.headings, sheet.rows(monitor))
 
-        done = Notice(Level.DONE, f"Saved the table to {path}")
-        notices.withdraw(lane)
-        lane.submit(f"Writing {path.name}", work, lambda _: notices.post(done))
+        name = f"{sheet.name.lower()}.csv"
+        save = partial(write_in_job, self._workspace, "the table", write)
+        dialogs.choose_output(self._window, name, save, "Save the table", "CSV (*.csv)")

@@ -20,10 +20,10 @@ from rarevec_gui.widgets.displays import described
 from rarevec_gui.widgets.layouts import column
 
 # Okabe and Ito's colours for colour-blind readers, less the two that vanish on white or on black.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+SERIES_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h")
-_FORMATS = "PNG image (*.png);;SVG drawing (*.svg)"
+PICTURE_FORMATS = "PNG image (*.png);;SVG drawing (*.svg)"
 _PNG_SCALE = 3
 """Sharp enough to print."""
 
@@ -36,11 +36,11 @@ _GAPS = (0, 12, 26, 44)
 
 
 def series_colour(number: int) -> QColor:
-    return QColor(_COLOURS[number % len(_COLOURS)])
+    return QColor(SERIES_COLOURS[number % len(SERIES_COLOURS)])
 
 
 def series_pen(number: int) -> QPen:
-    dash = _DASHES[number // len(_COLOURS) % len(_DASHES)]
+    dash = _DASHES[number // len(SERIES_COLOURS) % len(_DASHES)]
     pen: QPen = pg.mkPen(series_colour(number), width=2 * _density(), style=dash)
     return pen
 
@@ -162,7 +162,7 @@ class Plot(QWidget):
             except RareVecError as error:
                 dialogs.inform(self, str(error))
 
-        dialogs.choose_output(self, self.accessibleName(), save, "Save the plot", _FORMATS)
+        dialogs.choose_output(self, self.accessibleName(), save, "Save the plot", PICTURE_FORMATS)
 
 
 class _Labels(pg.GraphicsObject):  # type: ignore[misc]
