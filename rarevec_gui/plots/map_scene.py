@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -238,7 +239,7 @@ class MapScene:
         font = self._bold_font if bold else self.font
         height, gap = QFontMetricsF(font).height(), self.radius + (4 if bold else 2)
         # In a crowd, a label that could be on any side would not be known by its dot.
-        sides = 4 if len(rows) <= _FEW_WORDS else 1
+        sides = None if len(rows) <= _FEW_WORDS else 1
         labels = []
         for row, (x, y) in zip(rows.tolist(), self.pixels[rows].tolist(), strict=True):
             dot = self._dot_box(x, y)
@@ -251,6 +252,7 @@ class MapScene:
                 (x - gap - width, y - height / 2),
                 (x - width / 2, y - gap - height),
                 (x - width / 2, y + gap),
+                *product((x, x - width), (y - gap - height, y + gap)),
             )
             boxes = (QRectF(*corner, width, height) for corner in corners[:sides])
             if box := next(filter(space.take, boxes), None):

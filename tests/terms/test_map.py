@@ -69,10 +69,11 @@ def test_a_name_has_important_central_words_that_are_not_alike():
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 5, 30])
-@pytest.mark.parametrize("kind", ["distinct", "identical", "zero", "one dimension"])
+@pytest.mark.parametrize("kind", ["distinct", "identical", "zero", "equidistant", "one dimension"])
 def test_every_word_of_an_odd_list_has_a_place_of_its_own(planted, size, kind):
     words, vectors = planted[0][:size], planted[1][:size]
     odd = {"identical": vectors**0, "zero": vectors * 0, "one dimension": vectors[:, :1]}
+    odd["equidistant"] = np.eye(size, dtype=np.float32)
     made = make_map(words, odd.get(kind, vectors), Monitor())
     assert made.points.shape == (size, 2)
     assert np.isfinite(made.points).all()

@@ -18,7 +18,7 @@ MOST_WORDS = 20_000
 _MOST_CLUSTERS = 18
 _FEWEST_PER_CLUSTER = 4
 _CLUSTERED_SAMPLE = 1200
-_NEARLY_AS_GOOD, _CLEAR_SILHOUETTE = 0.9, 0.5
+_NEARLY_AS_GOOD, _CLEAR_SILHOUETTE = 0.9, 0.7
 _NAME_LENGTH = 3
 _CENTRAL_SHARE, _FEWEST_CENTRAL = 0.3, 6
 _SHARED_PART, _SHARED_LETTERS, _SAME_MEANING = 0.6, 4, 0.97
@@ -79,7 +79,7 @@ def make_map(
     words = words[:MOST_WORDS]
     directions = np.empty((len(words), len(vectors[0]) if words else 0), np.float32)
     for row in monitor.track(range(len(words)), "Reading the vectors", "words"):
-        directions[row] = unit(vectors[row])
+        directions[row] = unit(vectors[row]) + 0  # Makes -0.0 the same bytes as 0.0.
     points, cluster_of = np.zeros((len(words), 2)), np.zeros(len(words), np.int64)
     if earlier and (kept := _kept_rows(earlier, words, directions, monitor)):
         placed, before = list(kept), list(kept.values())

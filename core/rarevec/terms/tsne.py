@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 256
 
 
 def embed(directions: Floats, monitor: Monitor) -> Doubles:
-    """A point in the plane for each of two or more unit vectors, near those of its neighbours."""
+    """A point for each of two or more unit vectors, near its neighbours, on a map of width 1."""
     p = affinities(directions, monitor)
     points = _principal_components(directions)
     velocity, gains = np.zeros_like(points), np.ones_like(points)
@@ -36,6 +36,9 @@ def embed(directions: Floats, monitor: Monitor) -> Doubles:
         # The learning rate is that of Belkina et al. (2019).
         velocity = _MOMENTUM * velocity - len(points) / exaggeration / 4 * gains * slope
         points += velocity.clip(-_LONGEST_STEP, _LONGEST_STEP, out=velocity)
+        # Words that are all equally alike draw together, and only near 0 do floats tell them apart.
+        points -= points.mean(axis=0)
+    points /= np.ptp(points, axis=0).max()
     return points
 
 
