@@ -22,6 +22,7 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts
 from rarevec_gui.panels.bars import NoticeBar, StatusBar
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.comparison import ComparisonPanel
 from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.sources import SourcesPanel
 from rarevec_gui.panels.train import TrainPanel
@@ -56,12 +57,14 @@ class MainWindow(QMainWindow):
             self.train = TrainPanel(workspace, commands, self._go_on)
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
+            self.comparison = ComparisonPanel(workspace, commands)
             self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
             self.pages: dict[str, QWidget] = {
                 "Corpus": self.corpus,
                 "Train": self.train,
                 "Sources": self.sources,
                 "Words": self.words,
+                "Compare": self.comparison,
                 "Benchmarks": self.benchmarks,
             }
             self.notice_bar = NoticeBar(workspace.notices)
@@ -98,8 +101,8 @@ class MainWindow(QMainWindow):
         self.reveal(self.sources.downloads.table)
 
     def find_word(self) -> None:
-        in_corpus = self.corpus.vocabulary.find_word
-        self.reveal(in_corpus if in_corpus.isVisible() else self.words.list.filter)
+        boxes = (self.corpus.vocabulary.find_word, self.comparison.find_word)
+        self.reveal(next((box for box in boxes if box.isVisible()), self.words.list.filter))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -191,7 +194,8 @@ class MainWindow(QMainWindow):
             FileKind.ZIM: self.sources,
             FileKind.PAIRS: self.benchmarks,
         }
-        self.show_page(pages.get(kind, self.corpus))
+        if not (kind == FileKind.CORPUS and self.comparison.isVisible()):
+            self.show_page(pages.get(kind, self.corpus))
 
 
 def _local_paths(event: QDropEvent) -> list[Path]:
@@ -284,6 +288,7 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
     for text, button, keys in (
         ("&Train", window.train.start, "Ctrl+T"),
         ("&Infer", window.words.infer, "Ctrl+Return"),
+        ("C&ompare corpora", window.comparison.compare, "Ctrl+Shift+M"),
         ("&Benchmarks", window.benchmarks.run, "Ctrl+B"),
     ):
         action = add_action(menu, text, partial(window.reveal, button), keys)
@@ -294,7 +299,8 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
 
 def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
     for number, (name, page) in enumerate(window.pages.items(), 1):
-        add_action(menu, f"&{name}", partial(window.show_page, page), f"Ctrl+{number}")
+        text = "C&ompare" if page is window.comparison else f"&{name}"  # Corpus has the C.
+        add_action(menu, text, partial(window.show_page, page), f"Ctrl+{number}")
     menu.addSeparator()
     add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
     add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")

@@ -13,6 +13,7 @@ from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.benchmarks import Benchmarks
+from rarevec_gui.state.comparison import QtComparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.exporting import Exporter
@@ -48,6 +49,7 @@ class Workspace(QObject):
         self.benchmarks = Benchmarks(project)
         self.survey = Survey(jobs, project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)
+        self.comparison = QtComparison(project, self.corpora, self.exporter.lane, notices)
         self.downloads = Downloads(jobs, project)
         self.session = Session(jobs, self.words, self.corrections, self.preferences)
         self.autosave = Autosave(jobs, self.session, notices, folder)

@@ -6,7 +6,16 @@ import sys
 
 import typer
 
-from rarevec.cli import adapting, evaluation, files, inference, installing, training, updating
+from rarevec.cli import (
+    adapting,
+    comparing,
+    evaluation,
+    files,
+    inference,
+    installing,
+    training,
+    updating,
+)
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 
@@ -27,6 +36,7 @@ for command in (
     files.index,
     inference.infer,
     updating.update,
+    comparing.compare,
     evaluation.evaluate,
     evaluation.experiment,
     files.convert,

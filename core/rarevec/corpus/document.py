@@ -3,9 +3,9 @@
 import html
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
 
@@ -58,6 +58,8 @@ class Document:
     title: str = ""
     continues: bool = False
     """This piece carries on exactly where the one before it stopped, perhaps within a line."""
+    read_fields: Callable[[], Mapping[str, str]] = field(default=dict, compare=False, repr=False)
+    """Gives the cells of its row or record by their headings, which few readers want."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ Values are parsed one at a time, so that the file need not fit in memory.
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
@@ -43,13 +45,13 @@ def read_json(file: InputFile) -> DocumentStream:
         record for value in _json_values(file) for record in _records(file, value, wanted, 0)
     )
     first = list(islice(records, SAMPLED))
-    fields = [dict(_fields(record)) for record in first]
+    fields = list(map(_all_fields, first))
     names = tuple(dict.fromkeys(chain.from_iterable(fields)))
     text, title = choose_columns(file, names, [[each.get(n, "") for n in names] for each in fields])
     text_key, title_key = names[text], None if title is None else names[title]
     documents = _documents(file, chain(first, records), text_key, title_key)
     if names == _WIKIEXTRACTOR_FIELDS:
-        documents = (Document(unescaped(each.text), each.title) for each in documents)
+        documents = (replace(each, text=unescaped(each.text)) for each in documents)
     return DocumentStream("JSON", documents, names, text_key, title_key)
 
 
@@ -67,7 +69,8 @@ def _documents(
         if text is None:
             textless += 1
         else:
-            yield Document(_whole(text), " ".join(_whole(title).split()))
+            title = " ".join(_whole(title).split())
+            yield Document(_whole(text), title, read_fields=partial(_all_fields, record))
     if textless:
         file.warn(f"{counted(textless, 'record')} with no “{text_key}” passed over.")
 
@@ -103,7 +106,7 @@ def _wrapped(value: Record, wanted: set[str]) -> object:
         return None
     if all(isinstance(item, dict) for item in items):  # Records by their ids.
         return items or None
-    own = dict(_fields(value))
+    own = _all_fields(value)
     if not wanted.isdisjoint(map(plain_name, own)):
         return None
     # Objects in a list may be the records or only a record's tags: which hold more text?
@@ -140,6 +143,10 @@ def _lists_of_objects(value: Record, depth: int) -> Iterator[list[object]]:
             yield item
         elif isinstance(item, dict) and depth < MAX_NESTING:
             yield from _lists_of_objects(item, depth + 1)
+
+
+def _all_fields(record: Record) -> dict[str, str]:
+    return dict(_fields(record))
 
 
 def _fields(record: Record, prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from rarevec.corpus.document import Document, DocumentStream
@@ -63,14 +64,20 @@ def _letters(cell: str) -> int:
     return 0 if cell.startswith("http") and " " not in cell else sum(map(str.isalpha, cell[:2000]))
 
 
-def _named(file: InputFile, names: Sequence[str], option: str) -> int:
-    wanted: str = getattr(file.options, option)
+def find_column(names: Sequence[str], wanted: str) -> int | None:
+    """By its heading, however that is written, or by its number."""
     for form in (str, str.lower, plain_name):
         if form(wanted) in (forms := list(map(form, names))):
             return forms.index(form(wanted))
-    if wanted in (numbers := [str(number) for number in range(1, len(names) + 1)]):
-        return numbers.index(wanted)
-    raise ChoiceError(file.path, f"it has no column “{wanted}”.", option, names)
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    return numbers.index(wanted) if wanted in numbers else None
+
+
+def _named(file: InputFile, names: Sequence[str], option: str) -> int:
+    wanted: str = getattr(file.options, option)
+    if (found := find_column(names, wanted)) is None:
+        raise ChoiceError(file.path, f"it has no column “{wanted}”.", option, names)
+    return found
 
 
 def _usual(names: Sequence[str], usual: Sequence[str], letters: list[int]) -> int | None:
@@ -163,7 +170,7 @@ def _read_rows(
         headings = [""] * usual_width(first)[0]
     else:
         headings, first = first[header].tidied().cells, first[header + 1 :]
-    names = tuple(heading or str(number) for number, heading in enumerate(headings, 1))
+    names = _names(headings)
     text, title = choose_columns(file, names, [row.cells for row in first])
     documents = _documents(file, chain(first, rows), separator, headings, text, title)
     title_name = None if title is None else names[title]
@@ -178,7 +185,7 @@ def _documents(
     text_at: int,
     title_at: int | None,
 ) -> Iterator[Document]:
-    width = len(headings)
+    width, names = len(headings), _names(headings)
     short_lines = []
     for row in rows:
         if len(row.cells) <= text_at:
@@ -196,12 +203,20 @@ def _documents(
         # Files that were joined end to end repeat their header.
         is_header = text == headings[text_at] and row.tidied().cells == headings
         if (text or title) and not is_header:
-            yield Document(text, title)
+            yield Document(text, title, read_fields=partial(_fields, names, row))
     if short_lines:
         file.warn(
             f"{counted(len(short_lines), 'row')} ended before the text column, the first on line "
             f"{short_lines[0]}. Put quotation marks around text that has line breaks."
         )
+
+
+def _names(headings: list[str]) -> tuple[str, ...]:
+    return tuple(heading or str(number) for number, heading in enumerate(headings, 1))
+
+
+def _fields(names: Sequence[str], row: SheetRow) -> dict[str, str]:
+    return {name: row.cell(at) for at, name in enumerate(names)}
 
 
 def _named_header(file: InputFile, rows: list[SheetRow]) -> int | None:

@@ -1,0 +1,117 @@
+"""How right `rarevec compare` is, on halves of real corpora that are each one plain text file.
+
+Random halves should give no significant word. Then pairs of words trade names in one half, and
+should be among the most different.
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, product
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+import rarevec
+from benchmarks import common
+from rarevec import Monitor, ReadOptions, Vectors
+from rarevec.corpus.files import CorpusFiles
+from rarevec.terms.comparison import compare_corpora
+from rarevec.terms.comparison_table import WordDifference
+from rarevec.text.language import get_language
+
+TRADED, LISTED = 30, 60
+_FEWEST_USES, _MOST_USES = 20, 400
+
+Lines = list[list[str]]
+
+
+def read_documents(path: Path, language: str) -> list[Lines]:
+    tokenize = get_language(language).tokenize
+    found = CorpusFiles.find(path).documents("", Monitor(on_warning=print))
+    return [list(filter(None, map(tokenize, each.text.splitlines()))) for _, each in found]
+
+
+def halves(documents: list[Lines], split: str, random: np.random.Generator) -> list[Lines]:
+    """Shuffled documents are the hardest case: no part of one half mirrors a part of the other."""
+    units = [[line] for line in chain(*documents)] if split == "lines" else documents
+    order = random.permutation(len(units))
+    parts = (
+        (order[0::2], order[1::2])
+        if split == "shuffled documents"
+        else np.sort(order[: len(order) // 2 * 2].reshape(2, -1))
+    )
+    return [[line for at in part for line in units[at]] for part in parts]
+
+
+def trades(sides: Sequence[Lines], language: str, random: np.random.Generator) -> dict[str, str]:
+    counts, stop_words = (
+        [Counter(chain(*side)) for side in sides],
+        get_language(language).stop_words,
+    )
+    suiting = [
+        word
+        for word in counts[0]
+        if word.isalpha() and len(word) > 2 and word not in stop_words
+        if all(_FEWEST_USES <= each[word] <= _MOST_USES for each in counts)
+    ]
+    words = random.permutation(suiting)[:TRADED].tolist()
+    return dict(zip(words, reversed(words), strict=True))
+
+
+def compare(
+    sides: Sequence[Lines], language: str, base: Vectors | None, folder: Path
+) -> tuple[Sequence[WordDifference], float]:
+    paths = [common.write_lines(side, folder / f"{at}.txt") for at, side in enumerate(sides)]
+    first, second = (CorpusFiles.find(path, ReadOptions(language=language)) for path in paths)
+    start = time.perf_counter()
+    return compare_corpora(first, second, base, Monitor()).words, time.perf_counter() - start
+
+
+def measure(
+    documents: list[Lines], split: str, seed: int, language: str, base: Vectors | None, folder: Path
+) -> tuple[int, int, int, int, float]:
+    random = np.random.default_rng(seed)
+    first, second = halves(documents, split, random)
+    plain, seconds = compare([first, second], language, base, folder)
+    names = trades([first, second], language, random)
+    second = [[names.get(token, token) for token in line] for line in second]
+    traded, _ = compare([first, second], language, base, folder)
+    return (
+        len(plain),
+        sum(word.is_significant for word in plain),
+        sum(word.term in names for word in traded[:LISTED]),
+        sum(word.term in names and word.is_significant for word in traded),
+        seconds,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path, help="files or folders of many documents")
+    parser.add_argument("--language", default="en", help="only English uses the starter")
+    parser.add_argument("--seeds", type=int, default=3)
+    arguments = parser.parse_args()
+    language = arguments.language
+    base = rarevec.load_starter() if language == "en" else None
+    common.print_header(
+        "Halves of a corpus, with a figure for each seed",
+        *("Corpus", "Split by", "Words", "Significant by chance"),
+        *(f"Of {TRADED} traded: in the first {LISTED}", "Significant", "Seconds"),
+    )
+    with common.scratch_folder() as folder:
+        for path, split in product(arguments.corpora, ("lines", "documents", "shuffled documents")):
+            documents = read_documents(path, language)
+            runs = (
+                measure(documents, split, seed, language, base, folder)
+                for seed in range(arguments.seeds)
+            )
+            words, *counts, seconds = zip(*runs, strict=True)
+            cells = (", ".join(map(str, each)) for each in counts)
+            common.print_row(path.name, split, f"{median(words):,.0f}", *cells, median(seconds))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""`rarevec compare`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from rich.cells import cell_len, set_cell_size
+from typer import Argument, BadParameter, Context, Option
+
+from rarevec import ReadOptions
+from rarevec.cli.options import BaseFile, Json, named_options, reads_files
+from rarevec.cli.outputs import Outputs
+from rarevec.cli.terminal import monitoring, tell
+from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.corpus.groups import Grouping
+from rarevec.errors import counted
+from rarevec.project.comparing import compare_with_base
+from rarevec.project.file_kinds import refuse_vectors_as_corpus
+from rarevec.project.inputs import Base
+from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison, check_comparison_name
+
+_WORDS_SHOWN, _NEIGHBOURS_SHOWN = 20, 5
+
+
+@reads_files
+def compare(
+    context: Context,
+    corpora: Annotated[
+        list[Path],
+        Argument(metavar="CORPUS [CORPUS]", help="Two files or folders, or one table with --by."),
+    ],
+    by: Annotated[
+        str | None, Option(help="The column or JSON field that puts a table's rows in groups.")
+    ] = None,
+    groups: Annotated[
+        list[str] | None,
+        Option(help="A value of that column. Give two, or one to compare with the rest."),
+    ] = None,
+    vectors: BaseFile = None,
+    min_count: Annotated[
+        int, Option(min=3, help="The fewest uses of a word on each side.")
+    ] = MIN_COUNT,
+    limit: Annotated[
+        int | None,
+        Option(min=1, help="List only so many words.  [default: 20 as text, and otherwise all]"),
+    ] = None,
+    as_json: Json = False,
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")
+    ] = None,
+    *,
+    options: ReadOptions,
+) -> None:
+    """List the words whose use differs most between two corpora, or two groups of a table's rows.
+
+    Without --language, the language is recognised. Any language can be compared without --vectors.
+    """
+    if len(corpora) != (2 if by is None else 1):
+        raise BadParameter("Give two corpora, or one table and --by COLUMN.")
+    if groups and by is None:
+        raise BadParameter("It needs one table and --by COLUMN.", param_hint="'--groups'")
+    if out:
+        check_comparison_name(out)
+    Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpora])
+    with monitoring() as monitor:
+        found = [CorpusFiles.find(path, options) for path in corpora]
+        for path in corpora:
+            refuse_vectors_as_corpus(path, options)
+        if "language" not in named_options(context):
+            found = list(map(in_recognised_language, found))
+        if by is None:
+            sides = found[0], found[1]
+        else:
+            sides = Grouping.read(found[0], by, monitor).pair(groups or ())
+        whole = compare_with_base(sides, Base.of(vectors, options), monitor, min_count)
+        listed = replace(whole, words=whole.words[:limit])
+        if out:
+            listed.write(out, monitor)
+        records = listed.records(monitor) if as_json else None
+    shown = replace(whole, words=whole.words[: limit or _WORDS_SHOWN])
+    print(json.dumps(records) if as_json else "\n".join(_lines(shown)))
+    tell(whole.summary)
+    if out:
+        tell(f"Wrote {counted(len(listed.words), 'word')} to {out}.")
+
+
+def _lines(comparison: CorpusComparison) -> Iterator[str]:
+    width = max(map(cell_len, ["Word", *(word.term for word in comparison.words)]))
+    yield "A: {}\nB: {}\n".format(*comparison.names)
+    yield f"{'Word':{width}}  Score  Adjusted p   A÷B       Uses  Neighbours"
+    for word in comparison.words:
+        p_value = f"{word.p_adjusted:.2g}{'*' if word.is_significant else ' '}"
+        figures = f"{word.score:z7.2f}{p_value:>12}{word.frequency_ratio:6.2f}"
+        lead = set_cell_size(word.term, width) + figures
+        for letter, side in zip("AB", word.sides, strict=True):
+            neighbours = ", ".join(side.neighbours[:_NEIGHBOURS_SHOWN])
+            yield f"{lead}  {letter}{side.uses:8,}  {neighbours}"
+            lead = " " * cell_len(lead)

@@ -1,0 +1,149 @@
+"""Comparing two corpora: the words whose use differs most, with the evidence of each side.
+
+As in conText (Rodriguez, Spirling and Stewart 2023), each use is a vector made from the words
+around it, and a word differs as far as the two sides' means do.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.adaptation.text import DistinctText, Uses
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.files import CorpusFiles
+from rarevec.errors import Problem, RareVecError, counted
+from rarevec.monitor import Monitor
+from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison, WordDifference, WordUse
+from rarevec.terms.differences import GroupedUses, adjusted_for_false_discoveries, distance, p_value
+from rarevec.terms.sides import ContextSpace, Side, in_batches, shared_vocabulary
+from rarevec.text.language import get_language
+from rarevec.vectors.arrays import Floats, Longs, top
+from rarevec.vectors.table import Vectors
+
+_FEWEST_TOKENS, _FEWEST_DISTINCT_USES = 1000, 3
+_NEIGHBOURS, _EXAMPLES = 8, 3
+_USES_OF_A_NEIGHBOUR = 8
+_SENTENCE = np.arange(-5, 6)
+
+
+class _UseVectors(NamedTuple):
+    """One word's uses on one side."""
+
+    side: Side
+    places: Longs
+    vectors: Floats
+
+
+def compare_corpora(
+    first: CorpusFiles,
+    second: CorpusFiles,
+    base: Vectors | None,
+    monitor: Monitor,
+    min_count: int = MIN_COUNT,
+) -> CorpusComparison:
+    """Compare each word that has `min_count` uses on each side.
+
+    Contexts are described by vectors learned from the two sides, and by those of `base` too.
+    """
+    names = _distinct_names(first, second)
+    one, other = (get_language(files.options.language) for files in (first, second))
+    if one.code != other.code:
+        text = f"{names[0]} is read as {one.name} and {names[1]} as {other.name}."
+        monitor.warn(Problem(f"{text} Only one language compares well.", settings=("language",)))
+    corpora = [encode_corpus(files, monitor) for files in (first, second)]
+    texts = [DistinctText.of(corpus, monitor) for corpus in corpora]
+    _require_comparable(texts, names)
+    vocabulary = shared_vocabulary(texts)
+    sides = [Side(text, vocabulary) for text in texts]
+    is_word = np.array(list(map(_is_word, vocabulary)), bool)
+    are_used = [(s.uses >= min_count) & (s.distinct_uses >= _FEWEST_DISTINCT_USES) for s in sides]
+    if not len(words := np.flatnonzero(is_word & are_used[0] & are_used[1])):
+        raise RareVecError(
+            f"No word is used {min_count:,} times or more in both {names[0]} and {names[1]}, so "
+            "there is nothing to compare. Give more text, in one language."
+        )
+    space = ContextSpace(sides, words, base, monitor)
+    scores, p_values, examples = zip(*_measure(words, sides, space, monitor), strict=True)
+    adjusted = adjusted_for_false_discoveries(np.array(p_values)).tolist()
+    uses = (
+        _describe(side, words, places, space.word_vectors(side), monitor)
+        for side, places in zip(sides, zip(*examples, strict=True), strict=True)
+    )
+    terms = [vocabulary[word] for word in words]
+    found = map(WordDifference, terms, scores, p_values, adjusted, zip(*uses, strict=True))
+    return CorpusComparison(names, tuple(sorted(found, key=lambda word: -word.score)))
+
+
+def _distinct_names(first: CorpusFiles, second: CorpusFiles) -> tuple[str, str]:
+    if first.name != second.name:
+        return first.name, second.name
+    one, other = (f"{each.paths[0].absolute().parent.name}/{each.name}" for each in (first, second))
+    return (one, other) if one != other else (f"{first.name} (1)", f"{second.name} (2)")
+
+
+def _require_comparable(texts: Sequence[DistinctText], names: tuple[str, str]) -> None:
+    first, second = (text.whole for text in texts)
+    if (first.digest, first.words) == (second.digest, second.words):
+        raise RareVecError("Both sides have the same text. Choose two different corpora.")
+    for text, name in zip(texts, names, strict=True):
+        if text.tokens < _FEWEST_TOKENS:
+            raise RareVecError(
+                f"There is too little text in {name} to compare: {counted(text.tokens, 'word')} "
+                f"without its repeats. Each side needs {_FEWEST_TOKENS:,}, and better 50,000."
+            )
+
+
+def _is_word(token: str) -> bool:
+    """Not a number, and not a lone Latin letter."""
+    return any(map(str.isalpha, token)) and not (len(token) == 1 and token.isascii())
+
+
+def _measure(
+    words: Longs, sides: Sequence[Side], space: ContextSpace, monitor: Monitor
+) -> Iterator[tuple[float, float, list[Longs]]]:
+    """Each word's score, its p-value, and the places of each side's examples."""
+    most_uses = np.maximum(*(side.sampled_uses[words] for side in sides))
+    for batch in in_batches(words, most_uses, "Comparing words", monitor):
+        for both in zip(*(_uses_by_word(side, batch, space) for side in sides), strict=True):
+            monitor.check()
+            short = [GroupedUses.of(vectors, at // side.passage) for side, at, vectors in both]
+            long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors in both]
+            contrast = short[0].mean - short[1].mean
+            examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
+            yield distance(*short), p_value(*long), examples
+
+
+def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:
+    uses = side.sample(words)
+    starts = uses.words.searchsorted(words[1:])
+    vectors = np.split(space.use_vectors(side, uses), starts)
+    return map(partial(_UseVectors, side), np.split(uses.places, starts), vectors)
+
+
+def _typical(uses: _UseVectors, contrast: Floats) -> Longs:
+    """The places that show the contrast best: within sentences, and in different stretches."""
+    side, places, vectors = uses
+    is_fragment = (side.text.at(places[:, None] + _SENTENCE) < 0).sum(axis=1) > 1
+    ranked = places[np.lexsort((-(vectors @ contrast), is_fragment))]
+    is_later = np.ones(len(ranked), bool)
+    is_later[np.unique(ranked // side.stretch, return_index=True)[1]] = False
+    return ranked[np.argsort(is_later, kind="stable")[:_EXAMPLES]]
+
+
+def _describe(
+    side: Side, words: Longs, examples: Sequence[Longs], vectors: Floats, monitor: Monitor
+) -> Iterator[WordUse]:
+    vocabulary = side.vocabulary
+    stop_words = get_language(side.text.files.options.language).stop_words
+    is_telling = [_is_word(word) and word not in stop_words for word in vocabulary]
+    candidates = np.flatnonzero((side.distinct_uses >= _USES_OF_A_NEIGHBOUR) & is_telling)
+    table, millions = vectors[candidates], side.text.whole.tokens / 1e6
+    tracked = monitor.track(words.tolist(), "Finding neighbours and examples", "words")
+    for word, places in zip(tracked, examples, strict=True):
+        nearest = candidates[top(table @ vectors[word], _NEIGHBOURS + 1)]
+        neighbours = tuple(vocabulary[each] for each in nearest if each != word)[:_NEIGHBOURS]
+        quotations = side.text.quote(Uses((int(side.tokens[word]),), places))
+        uses = int(side.uses[word])
+        yield WordUse(uses, uses / millions, neighbours, tuple(quotations))

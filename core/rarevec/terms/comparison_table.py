@@ -1,0 +1,115 @@
+"""What comparing two corpora finds, and writing that as CSV or JSON."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rarevec.corpus.written import Quotation
+from rarevec.errors import FileError, counted
+from rarevec.files.spreadsheets import write_csv
+from rarevec.files.writing import replacing_file
+from rarevec.monitor import Monitor
+
+FALSE_DISCOVERY_RATE = 0.05
+MIN_COUNT = 10
+"""By default, a word is compared if each side uses it so often."""
+
+
+class WordUse(NamedTuple):
+    """How one side uses a word."""
+
+    uses: int
+    per_million: float
+    neighbours: tuple[str, ...]
+    """The words that this side uses most like it."""
+    examples: tuple[Quotation, ...]
+    """Uses that are typical of this side, and not of the other."""
+
+
+@dataclass(frozen=True, eq=False)
+class WordDifference:
+    term: str
+    score: float
+    """Near 0 for the same use, and near 1 for unrelated uses. Frequency has no part in it."""
+    p_value: float
+    p_adjusted: float
+    """For the false discovery rate among all the words compared."""
+    sides: tuple[WordUse, WordUse]
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_adjusted < FALSE_DISCOVERY_RATE
+
+    @property
+    def frequency_ratio(self) -> float:
+        """How many times as frequent it is on the first side."""
+        return self.sides[0].per_million / self.sides[1].per_million
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusComparison:
+    names: tuple[str, str]
+    words: tuple[WordDifference, ...]
+    """Most different first."""
+
+    @property
+    def summary(self) -> str:
+        significant = sum(word.is_significant for word in self.words)
+        return (
+            f"Of {counted(len(self.words), 'word')} that both sides use, {significant:,} "
+            f"{'differs' if significant == 1 else 'differ'} significantly in use "
+            f"(false discovery rate {FALSE_DISCOVERY_RATE:.0%})."
+        )
+
+    def records(self, monitor: Monitor) -> list[dict[str, Any]]:
+        return [self._record(word) for word in monitor.track(self.words, "Making the table")]
+
+    def write(self, path: Path, monitor: Monitor) -> None:
+        check_comparison_name(path)
+        records = self.records(monitor)
+        if path.suffix.lower() == ".csv":
+            rows = list(map(_cells, records))
+            write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
+        else:
+            lines = (json.dumps(record, ensure_ascii=False) for record in records)
+            with replacing_file(path) as file:
+                file.write(("[\n" + ",\n".join(lines) + "\n]\n").encode(errors="replace"))
+
+    def _record(self, word: WordDifference) -> dict[str, Any]:
+        return {
+            "term": word.term,
+            "score": round(word.score, 4),
+            "p_value": _significant_digits(word.p_value),
+            "p_adjusted": _significant_digits(word.p_adjusted),
+            "significant": word.is_significant,
+            "frequency_ratio": _significant_digits(word.frequency_ratio),
+            "sides": [
+                {
+                    "name": name,
+                    "uses": side.uses,
+                    "per_million": _significant_digits(side.per_million),
+                    "neighbours": side.neighbours,
+                    "examples": [example.text for example in side.examples],
+                }
+                for name, side in zip(self.names, word.sides, strict=True)
+            ],
+        }
+
+
+def check_comparison_name(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".json"):
+        raise FileError(path, "the table's name must end in .csv or .json.")
+
+
+def _significant_digits(number: float) -> float:
+    return float(f"{number:.4g}")
+
+
+def _cells(record: dict[str, Any]) -> dict[str, object]:
+    cells = {key.replace("_", " "): value for key, value in record.items() if key != "sides"}
+    for key, joint in ("uses", ""), ("per_million", ""), ("neighbours", "; "), ("examples", "\n"):
+        for side in record["sides"]:
+            heading = f"{key.replace('_', ' ')} ({side['name']})"
+            cells[heading] = joint.join(side[key]) if joint else side[key]
+    return cells

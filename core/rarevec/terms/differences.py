@@ -1,0 +1,99 @@
+"""How far two sets of context vectors differ, and whether chance could explain it.
+
+Uses that stand near each other share a subject, so neither the measure nor the test takes them as
+independent. Both compare only groups of uses: short passages, and long stretches of text.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import special
+
+from rarevec.vectors.arrays import Doubles, Floats, Longs
+
+_FEWEST_GROUPS = 2
+_LEAST_SHARE_OF_PAIRS = 0.3
+_LEAST_SKEW = 0.1
+
+
+class GroupedUses(NamedTuple):
+    """The uses of one word on one side."""
+
+    means: Floats
+    """The mean context vector of each group."""
+    weights: Floats
+    """They add up to 1. A group weighs as the square root of its uses."""
+
+    @classmethod
+    def of(cls, vectors: Floats, groups: Longs) -> Self:
+        """`groups` has a number for each of the vectors."""
+        members = (np.unique(groups)[:, None] == groups).astype(np.float32)
+        sizes = members.sum(axis=1)
+        return cls(members @ vectors / sizes[:, None], np.sqrt(sizes) / np.sqrt(sizes).sum())
+
+    @property
+    def mean(self) -> Floats:
+        return self.weights @ self.means
+
+    @property
+    def signal(self) -> float:
+        """The squared length of the mean without its noise: the mean product of two groups."""
+        squares = np.square(self.weights)
+        own = squares @ np.vecdot(self.means, self.means)
+        return float((self.mean @ self.mean - own) / max(1 - squares.sum(), _LEAST_SHARE_OF_PAIRS))
+
+
+def distance(first: GroupedUses, second: GroupedUses) -> float:
+    """Near 0 for the same contexts, and near 1 for unrelated ones that are well attested.
+
+    It is the squared distance between the means less what noise adds to it, over the sum of
+    their squared lengths. Those keep their noise, so few uses give a lower figure.
+    """
+    one, other = first.mean, second.mean
+    excess = first.signal + second.signal - 2 * float(one @ other)
+    return excess / (float(one @ one + other @ other) or 1)
+
+
+def p_value(first: GroupedUses, second: GroupedUses) -> float:
+    """The chance of so large a distance, if both sides' groups have the same expected vector.
+
+    The statistic is that of Chen and Qin (2010), with weights. Its null distribution is that of
+    flipping the sign of each group, which holds also where one side's groups are the noisier.
+    """
+    if min(len(first.means), len(second.means)) < _FEWEST_GROUPS:
+        return 1.0
+    means, size = np.vstack([first.means, second.means]), len(first.means) + len(second.means)
+    weights = np.append(first.weights, -second.weights)
+    products = _u_centred((means @ means.T).astype(float)) * np.outer(weights, weights)
+    # Centring took `size` of the products' degrees of freedom.
+    return sign_flip_tail(products, float(products.sum()) * ((size - 3) / (size - 1)) ** 0.5)
+
+
+def sign_flip_tail(products: Doubles, observed: float) -> float:
+    """P(sᵀ·products·s ≥ observed) for random signs s, and a symmetric matrix with a zero diagonal.
+
+    A chi-squared curve with the same three moments stands in for the flips, so nothing is drawn.
+    """
+    if not (variance := 2 * np.square(products).sum()):
+        return 1.0
+    skew = max(8 * np.sum(products @ products * products) / variance**1.5, _LEAST_SKEW)
+    freedom = 8 / skew**2
+    return float(
+        special.chdtrc(freedom, max(freedom + observed * np.sqrt(2 * freedom / variance), 0))
+    )
+
+
+def adjusted_for_false_discoveries(p_values: Doubles) -> Doubles:
+    """Benjamini and Hochberg (1995). scipy.stats has it too, but takes a second to import."""
+    order = np.argsort(-p_values)
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.minimum.accumulate(p_values[order] / np.arange(len(order), 0, -1))
+    return np.minimum(adjusted * len(order), 1)
+
+
+def _u_centred(products: Doubles) -> Doubles:
+    """Without the diagonal, and with rows that add up to 0 (Székely and Rizzo 2014)."""
+    size, others = len(products), 1 - np.eye(len(products))
+    rows = (products * others).sum(axis=1) / (size - 2)
+    centred: Doubles = (products - rows - rows[:, None] + rows.sum() / (size - 1)) * others
+    return centred

@@ -1,0 +1,217 @@
+"""The two sides of a comparison: their uses of each word, as vectors in one space.
+
+The space is learned from both sides together, so it serves any language and any word.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from rarevec.adaptation.text import DistinctText
+from rarevec.monitor import Monitor
+from rarevec.vectors.arrays import Floats, Longs, unit
+from rarevec.vectors.table import Vectors
+
+_FEWEST_USES, _MOST_WORDS = 3, 40_000
+_USES_SAMPLED, _USES_AT_ONCE = 200, 1 << 13
+
+_WIDE = (1 / (1 + np.arange(1, 11) / 8)).astype(np.float32)
+_ADJACENT = np.array([1, 0.4], np.float32)
+"""The weight of a word by its distance: in the wide window, and on the left or the right alone."""
+_ACROSS_LINES = np.float32(0.5)
+_SMOOTHING = (1e-3, 1e-2, 1e-2)
+"""For each of those three windows. A word with this share of the text weighs half."""
+_NOISE_EXPONENT, _COUNT_EXPONENT = 0.75, 0.25
+_DIMENSIONS, _DIMENSIONS_WITH_BASE, _POWER_ITERATIONS = 150, 200, 2
+_NEGLIGIBLE = 1e-7
+
+_PASSAGE, _FEWEST_PASSAGES = 1000, 200
+_STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
+
+
+class SampledUses(NamedTuple):
+    """Uses of some words, in the order of the words and then of the text."""
+
+    words: Longs
+    places: Longs
+    windows: list[sparse.csr_array]
+    """The wide, left and right contexts, with a row for each use and a column for each word."""
+
+
+def shared_vocabulary(texts: Sequence[DistinctText]) -> list[str]:
+    """The words that can be described, and can describe others, most used first."""
+    counts: Counter[str] = Counter()
+    for text in texts:
+        used = np.flatnonzero(text.counts)
+        counts.update({text.words[at]: int(text.counts[at]) for at in used.tolist()})
+    return [word for word, count in counts.most_common(_MOST_WORDS) if count >= _FEWEST_USES]
+
+
+class Side:
+    """One corpus. Its words are numbered as in the shared vocabulary."""
+
+    def __init__(self, text: DistinctText, vocabulary: Sequence[str]) -> None:
+        self.text, self.vocabulary, self._size = text, vocabulary, len(vocabulary)
+        own = {word: token for token, word in enumerate(text.words)}
+        self.tokens = np.array([own.get(word, -1) for word in vocabulary], np.int64)
+        """Each word's id in the text, or -1."""
+        self.uses: Longs = np.append(text.whole.counts, 0)[self.tokens]
+        self.distinct_uses: Longs = np.append(text.counts, 0)[self.tokens]
+        """Without those in repeated text."""
+        self._steps = self.distinct_uses // _USES_SAMPLED + 1
+        self.sampled_uses: Longs = -(-self.distinct_uses // self._steps)
+        self._numbers = np.full(len(text.words) + 1, -1, np.int32)  # The last is for a line end.
+        self._numbers[self.tokens[self.uses > 0]] = np.flatnonzero(self.uses)
+        self.passage = min(_PASSAGE, text.length // _FEWEST_PASSAGES)
+        """A length within which uses share their immediate subject."""
+        stretches = min(max(text.length // _STRETCH, _FEWEST_STRETCHES), _MOST_STRETCHES)
+        self.stretch = -(-text.length // stretches)
+        """A length that holds most documents whole.
+
+        The files' own documents would not serve: one file may hold many, and one many table rows.
+        """
+
+    def sample(self, words: Longs) -> SampledUses:
+        """A frequent word's uses are taken at even steps."""
+        every = (self.text.uses_of(token).places for token in self.tokens[words].tolist())
+        steps = self._steps[words].tolist()
+        places = np.concatenate([each[::step] for each, step in zip(every, steps, strict=True)])
+        owners, distances = self._numbers[self.text.at(places)], np.arange(1, len(_WIDE) + 1)
+        ids = self.text.at(np.stack([places[:, None] - distances, places[:, None] + distances]))
+        around, is_across = self._numbers[ids], np.logical_or.accumulate(ids < 0, axis=2)
+        counts = (around >= 0) & (around != owners[:, None])
+
+        def window(columns: Longs, weights: Floats) -> sparse.csr_array:
+            kept = weights > 0
+            rows = np.broadcast_to(np.arange(len(places))[:, None], kept.shape)[kept]
+            return sparse.csr_array(
+                (weights[kept], (rows, columns[kept])), (len(places), self._size)
+            )
+
+        near = np.s_[:, :, : len(_ADJACENT)]
+        wide = window(around, counts * _WIDE * np.where(is_across, _ACROSS_LINES, 1))
+        adjacent = map(window, around[near], (counts & ~is_across)[near] * _ADJACENT)
+        return SampledUses(owners, places, [wide, *adjacent])
+
+    def count_contexts(self, monitor: Monitor) -> list[sparse.csr_array]:
+        """For each window, a square matrix with each word's contexts in its row."""
+        totals = [sparse.csr_array((self._size, self._size), dtype=np.float32)] * len(_SMOOTHING)
+        used = np.flatnonzero(self.distinct_uses)
+        for words in in_batches(used, self.sampled_uses[used], "Counting contexts", monitor):
+            owners, _, windows = self.sample(words)
+            entries = np.ones(len(owners), np.float32), (owners, np.arange(len(owners)))
+            adding = sparse.csr_array(entries, (self._size, len(owners)))
+            totals = [total + adding @ each for total, each in zip(totals, windows, strict=True)]
+        return totals
+
+
+def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Iterator[Longs]:
+    """Runs of `words` that have about the same number of `uses`."""
+    batches = np.cumsum(uses) // _USES_AT_ONCE
+    edges = [*np.unique(batches, return_index=True)[1].tolist(), len(words)]
+    for start, stop in monitor.track(list(pairwise(edges)), stage):
+        yield words[start:stop]
+
+
+class ContextSpace:
+    """Truncated SVD of the PPMI of both sides' contexts (Levy, Goldberg and Dagan 2015)."""
+
+    def __init__(
+        self, sides: Sequence[Side], compared: Longs, base: Vectors | None, monitor: Monitor
+    ) -> None:
+        self._counts = {side: side.count_contexts(monitor) for side in sides}
+        profiles = _profiles(
+            [one + other for one, other in zip(*self._counts.values(), strict=True)]
+        )
+        self._axes = _principal_axes(profiles, monitor)
+        table = _centred(profiles @ self._axes)
+        if base is not None:
+            both = np.hstack([table, _base_directions(base, sides[0].vocabulary, monitor)])
+            table = both @ np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS_WITH_BASE:]
+        uses = sides[0].distinct_uses + sides[1].distinct_uses
+        shares = (uses / uses.sum()).astype(np.float32)[:, None]
+        self._tables = [table * (each / (each + shares)) for each in _SMOOTHING]
+
+        first, second = (self._mean_contexts(side, compared) for side in sides)
+        middles = (first + second) / 2
+        # What moves most words alike is the sides' subjects, and is no difference in a word's use.
+        # Taken word by word, it does not depend on how often each side uses each word.
+        centre, shift = middles.mean(axis=0), np.median(first - second, axis=0)
+        self._origins = {sides[0]: centre + shift / 2, sides[1]: centre - shift / 2}
+        # Each window gets an equal say.
+        self._spreads = np.sqrt(middles.var(axis=0).sum(axis=1, keepdims=True)) + 1e-6
+
+    def use_vectors(self, side: Side, uses: SampledUses) -> Floats:
+        vectors = self._embed(uses.windows)
+        vectors -= self._origins[side]
+        vectors /= self._spreads
+        return vectors.reshape(len(vectors), -1)
+
+    def word_vectors(self, side: Side) -> Floats:
+        """A unit vector for each word, from this side's text alone."""
+        return _centred(_profiles(self._counts[side]) @ self._axes)
+
+    def _mean_contexts(self, side: Side, words: Longs) -> Floats:
+        sums = self._embed([window[words] for window in self._counts[side]])
+        return np.divide(sums, side.sampled_uses[words, None, None], dtype=np.float32)
+
+    def _embed(self, windows: Sequence[sparse.csr_array]) -> Floats:
+        pairs = zip(windows, self._tables, strict=True)
+        return np.stack([rows @ table for rows, table in pairs], axis=1)
+
+
+def _profiles(windows: Sequence[sparse.csr_array]) -> sparse.csr_array:
+    """Each word's PPMI in all windows, as one row of length 1."""
+    rows = sparse.hstack(list(map(_ppmi, windows)), format="csr")
+    rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
+    return rows
+
+
+def _ppmi(counts: sparse.csr_array) -> sparse.csr_array:
+    noise = counts.sum(axis=0) ** _NOISE_EXPONENT
+    totals = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    information = np.log(counts.data / totals * noise.sum() / noise[counts.indices])
+    weighted = counts.copy()
+    weighted.data = np.maximum(information, 0) * counts.data**_COUNT_EXPONENT
+    weighted.eliminate_zeros()
+    return weighted
+
+
+def _principal_axes(rows: sparse.csr_array, monitor: Monitor) -> Floats:
+    """The map from a row to U·√S, by the randomised SVD of Halko et al. (2011).
+
+    Unlike scipy's solvers, it can be cancelled, and takes a matrix of any rank.
+    """
+    basis = np.random.default_rng(0).standard_normal((rows.shape[0], _DIMENSIONS), np.float32)
+    for _ in monitor.track(range(_POWER_ITERATIONS + 1), "Learning vectors from both sides"):
+        basis = _whitened(rows @ (rows.T @ basis), 1)
+    return _whitened(rows.T @ basis, 1.5)
+
+
+def _whitened(matrix: Floats, power: float) -> Floats:
+    """Its principal components, each over its length to this power. Empty ones become zeros.
+
+    With a power of 1 it does the work of QR, which would hold Python's lock and stall a window.
+    """
+    squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(float))
+    scales = np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf) ** (-power / 2)
+    return matrix @ (axes * scales).astype(np.float32)
+
+
+def _centred(vectors: Floats) -> Floats:
+    """Unit vectors less their mean, at length 1 again. Zero vectors stay zero."""
+    directions, is_known = unit(vectors), vectors.any(axis=1)
+    directions[is_known] -= directions.sum(axis=0) / max(np.count_nonzero(is_known), 1)
+    return unit(directions)
+
+
+def _base_directions(base: Vectors, words: Sequence[str], monitor: Monitor) -> Floats:
+    vectors = np.zeros((len(words), base.dim), np.float32)
+    for at, word in enumerate(monitor.track(words, "Looking words up in the base", "words")):
+        if (row := base.find_folded(word)) is not None:
+            vectors[at] = base.matrix[row]
+    return _centred(vectors)

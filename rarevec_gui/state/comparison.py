@@ -1,0 +1,194 @@
+"""Comparing two of the project's corpora, or two groups of one table's rows."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from rarevec import Monitor
+from rarevec.corpus.files import CorpusFiles
+from rarevec.corpus.groups import Grouping
+from rarevec.errors import FileError, counted
+from rarevec.project.comparing import compare_with_base
+from rarevec.terms.comparison_table import CorpusComparison
+from rarevec_gui.jobs import Lane
+from rarevec_gui.state.corpora import Corpora, CorpusEntry
+from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.state.project import QtProject
+
+
+@dataclass(frozen=True)
+class ChosenSides:
+    """What the user has picked. Whatever is not picked, or is gone, has a default."""
+
+    by_groups: bool | None = None
+    first: CorpusEntry | None = None
+    second: CorpusEntry | None = None
+    column: str = ""
+    groups: tuple[str, ...] = ()
+    """Two values of the column, or one to compare with the rest."""
+
+
+class QtComparison(QObject):
+    """The result is dropped as soon as anything that it came from changes."""
+
+    changed = Signal()
+
+    def __init__(
+        self, project: QtProject, corpora: Corpora, writing: Lane, notices: Notices
+    ) -> None:
+        super().__init__(project)
+        self._project, self._corpora, self._writing = project, corpora, writing
+        self._notices = notices
+        self.lane, self._listing = project.new_lane(), project.new_lane(quiet=True)
+        self._chosen = ChosenSides()
+        self._listed: object = None
+        self._inputs: object = None
+        self.grouping: Grouping | None = None
+        self._column_problem = ""
+        self.result: CorpusComparison | None = None
+        self.lane.changed.connect(self.changed)
+        corpora.changed.connect(self._follow)
+        project.replaced.connect(self._forget_choices)
+
+    @property
+    def corpora(self) -> list[CorpusEntry]:
+        return [each for each in self._corpora.entries if not each.is_index]
+
+    @property
+    def tables(self) -> list[CorpusEntry]:
+        return list(filter(grouping_columns, self.corpora))
+
+    @property
+    def sides(self) -> ChosenSides:
+        chosen, by_groups = self._chosen, self._chosen.by_groups
+        if by_groups is None:
+            by_groups = len(self.corpora) == len(self.tables) == 1
+        first = _among(self.tables if by_groups else self.corpora, chosen.first)
+        if not (by_groups and first):
+            others = [each for each in self.corpora if each is not first]
+            return ChosenSides(
+                by_groups, first, None if by_groups else _among(others, chosen.second)
+            )
+        column = chosen.column if chosen.column in grouping_columns(first) else ""
+        sizes = self.grouping.sizes if self.grouping else {}
+        is_valid = chosen.groups and all(each in sizes for each in chosen.groups)
+        groups = chosen.groups if is_valid else tuple(islice(sizes, 2))
+        return ChosenSides(True, first, None, column, groups)
+
+    @property
+    def obstacle(self) -> str:
+        """What stands in the way of comparing, if anything."""
+        sides = self.sides
+        if sides.by_groups and not sides.first:
+            return "Add a CSV file, a workbook or JSON records, with a column beside the text."
+        if not (sides.by_groups or sides.second):
+            return "Add a second corpus." if sides.first else "Add two corpora, or one table."
+        for entry in filter(None, (sides.first, sides.second)):
+            if entry.problem:
+                return f"{entry.name} {entry.trouble}. See the Corpus page."
+        if sides.by_groups and not sides.column:
+            return "Choose the column that puts the rows in groups."
+        if sides.by_groups and not self.grouping:
+            return self._column_problem or "Listing the groups…"
+        return ""
+
+    @property
+    def is_running(self) -> bool:
+        job = self.lane.current
+        return bool(job and (not job.cancelled or self.lane.waiting))
+
+    def choose(self, **changes: object) -> None:
+        """Change fields of the chosen sides."""
+        self._chosen = replace(self.sides, **changes)  # type: ignore[arg-type]
+        self._follow()
+
+    def choose_group(self, side: int, value: str | None) -> None:
+        """`None` is the rest. Choosing the other side's group swaps the two."""
+        groups = [*self.sides.groups, None][:2]
+        if groups[1 - side] == value:
+            groups.reverse()
+        groups[side] = value
+        self.choose(groups=tuple(filter(None, groups)))
+
+    def run(self) -> None:
+        if self.obstacle:
+            return
+        sides, grouping, base = self.sides, self.grouping, self._project.recipe.base
+        sources = [entry.source for entry in (sides.first, sides.second) if entry]
+
+        def work(monitor: Monitor) -> CorpusComparison:
+            files = [CorpusFiles.find(each.key, each.options) for each in sources]
+            if grouping:
+                pair = replace(grouping, files=files[0]).pair(sides.groups)
+                return compare_with_base(pair, base, monitor)
+            return compare_with_base((files[0], files[1]), base, monitor)
+
+        self.lane.start_over()
+        self.lane.submit("Comparing", work, self._show)
+
+    def save(self, path: Path) -> None:
+        if not (result := self.result):
+            return
+        snapshot = self._project.state.snapshot()
+
+        def write(monitor: Monitor) -> None:
+            snapshot.check_outputs([path])
+            result.write(path, monitor)
+
+        done = Notice(Level.DONE, f"Exported {counted(len(result.words), 'word')} to {path}")
+        self._notices.withdraw(self._writing)
+        self._writing.submit(f"Writing {path.name}", write, lambda _: self._notices.post(done))
+
+    def _show(self, result: CorpusComparison) -> None:
+        self.result = result
+        self.changed.emit()
+
+    def _forget_choices(self) -> None:
+        self._chosen = ChosenSides()
+
+    def _follow(self) -> None:
+        sides, base = self.sides, self._project.recipe.base
+        if (listed := (_identity(sides.first), sides.column)) != self._listed:
+            self._listed = listed
+            self._list_groups(sides)
+        vectors = None if base.is_starter else base.vectors_fingerprint
+        inputs = listed, _identity(sides.second), self.sides.groups, vectors
+        if inputs != self._inputs:
+            self._inputs, self.result = inputs, None
+            self.lane.start_over()
+        self.changed.emit()
+
+    def _list_groups(self, sides: ChosenSides) -> None:
+        self.grouping, self._column_problem = None, ""
+        self._listing.start_over()
+        if not (sides.first and sides.column):
+            return
+        source = sides.first.source
+
+        def read(monitor: Monitor) -> tuple[Grouping | None, str]:
+            try:
+                files = CorpusFiles.find(source.key, source.options)
+                return Grouping.read(files, sides.column, monitor), ""
+            except FileError as error:
+                return None, f"{source.name}: {error.problem}"
+
+        def show(found: tuple[Grouping | None, str]) -> None:
+            self.grouping, self._column_problem = found
+            self._follow()
+
+        self._listing.submit("Listing the groups", read, show)
+
+
+def grouping_columns(entry: CorpusEntry) -> list[str]:
+    seen = entry.preview
+    return [name for name in seen.columns if name != seen.text_column] if seen else []
+
+
+def _among(entries: list[CorpusEntry], chosen: CorpusEntry | None) -> CorpusEntry | None:
+    return chosen if chosen in entries else next(iter(entries), None)
+
+
+def _identity(entry: CorpusEntry | None) -> object:
+    return entry and (entry, entry.options, entry.source.content)
