@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QRadioButton, QWidget
 from rarevec import VectorFormat
 from rarevec.errors import counted
 from rarevec.project.file_kinds import FileKind
+from rarevec.project.review import Decision
 from rarevec_gui import dialogs
 from rarevec_gui.project_commands import ProjectCommands
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.table_commands import TableCommands
 from rarevec_gui.widgets.controls import dialog_buttons, drop_down
 from rarevec_gui.widgets.displays import Label, redraw_on
-from rarevec_gui.widgets.layouts import column, row
+from rarevec_gui.widgets.layouts import column, form
 
 _FILES = QFileDialog.FileMode.ExistingFiles
 _ONE_FILE = QFileDialog.FileMode.ExistingFile
@@ -108,7 +109,7 @@ class ExportDialog(QDialog):
         self._workspace = workspace
         words, base = workspace.words.entries, workspace.base
         ready, inferred = words.with_vector, len(words.inferences)
-        self.listed = QRadioButton(f"Only the listed words ({ready:,})")
+        self.listed = QRadioButton("The listed words alone")
         whole = f"The whole base ({len(base.vectors or ()):,})"
         self.merged = QRadioButton(f"{whole}, with the listed words merged in" if ready else whole)
         self.evidence = QRadioButton("The evidence, as a table for a spreadsheet")
@@ -116,11 +117,18 @@ class ExportDialog(QDialog):
         self.evidence.setEnabled(inferred > 0)
         is_adapted = bool(workspace.project.recipe.adapted)
         (self.listed if ready and not is_adapted else self.merged).setChecked(True)
+        parts = workspace.arrangement.parts()
+        self._parts = [None, *parts.values()]
+        names = [f"Only the {len(numbers):,} {name}" for name, numbers in parts.items()]
+        self.part = drop_down("Words to export", [f"All that are listed ({ready:,})", *names])
+        self.part.setEnabled(bool(parts))
         self.format = drop_down("Format")
         self._help = Label(role="muted")
 
         caveats = []
-        if missing := len(words) - ready:
+        if rejected := int(words.decided(Decision.REJECTED).sum()):
+            caveats.append(f"The vectors of {counted(rejected, 'rejected word')} will be left out.")
+        if missing := len(words) - ready - rejected:
             caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
         if outdated := words.count_stale(workspace.project.recipe):
             caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
@@ -130,7 +138,7 @@ class ExportDialog(QDialog):
             self.listed,
             self.merged,
             self.evidence,
-            row(Label("Format", "section"), self.format, grow=self.format),
+            form({"Words": self.part, "Format": self.format}),
             self._help,
             self.caveats,
             dialog_buttons(self, "Export…", self.accept),
@@ -157,9 +165,10 @@ class ExportDialog(QDialog):
 
     def _choose_file(self) -> None:
         exporter, place = self._workspace.exporter, self.format.currentIndex()
+        only = self._parts[self.part.currentIndex()]
         if self.evidence.isChecked():
-            export = partial(exporter.evidence, each_hit=place > 0)
+            export = partial(exporter.evidence, each_hit=place > 0, only=only)
         else:
             chosen, merged = list(_VECTOR_FORMATS)[place], self.merged.isChecked()
-            export = partial(exporter.vectors, vector_format=chosen, merged=merged)
+            export = partial(exporter.vectors, vector_format=chosen, merged=merged, only=only)
         dialogs.choose_output(self._owner, self._chosen.file, export, "Export")

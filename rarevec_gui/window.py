@@ -25,6 +25,7 @@ from rarevec_gui.panels.benchmarks import BenchmarksPanel
 from rarevec_gui.panels.comparison import ComparisonPanel
 from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.sources import SourcesPanel
+from rarevec_gui.panels.synonyms import SynonymsPanel
 from rarevec_gui.panels.train import TrainPanel
 from rarevec_gui.panels.words.page import WordsPanel
 from rarevec_gui.state.workspace import Workspace
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
             self.train = TrainPanel(workspace, commands, self._go_on)
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
+            self.synonyms = SynonymsPanel(workspace, commands)
             self.comparison = ComparisonPanel(workspace, commands)
             self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
             self.pages: dict[str, QWidget] = {
@@ -64,6 +66,7 @@ class MainWindow(QMainWindow):
                 "Train": self.train,
                 "Sources": self.sources,
                 "Words": self.words,
+                "Synonyms": self.synonyms,
                 "Compare": self.comparison,
                 "Benchmarks": self.benchmarks,
             }

@@ -17,8 +17,8 @@ from rarevec.text.language import get_language, known_languages
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.vocabulary import VocabularyView
 from rarevec_gui.state.corpora import CorpusEntry
+from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.notices import Level, Notice
-from rarevec_gui.state.survey import Missing
 from rarevec_gui.state.words import main_action
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import application_icon
@@ -60,7 +60,7 @@ class CorpusPanel(QWidget):
         self.welcome = Welcome(workspace, commands)
         self.vocabulary = VocabularyView(workspace)
         self.preview = PreviewView(workspace)
-        self.tabs = tabbed({"Vocabulary": self.vocabulary, "Preview": self.preview}, (0, 10, 0, 0))
+        self.tabs = tabbed({"Terms": self.vocabulary, "Preview": self.preview}, (0, 10, 0, 0))
         footer = row(self.advice, self.fetch, self.go_on, grow=self.advice)
         self._content = boxed(column(self.table, self.tabs, footer, grow=self.tabs))
         self._body = QStackedWidget()
@@ -172,6 +172,9 @@ def _describe_missing(missing: Missing) -> str:
     often = f" that are used {found.min_count} times or more" if found.min_count > 1 else ""
     if not missing.total:
         return f"The base knows all the words of your sources{often}."
+    if found.usage.terms:
+        terms = counted(min(missing.limit, missing.total), "term")
+        return f"The Words page lists {terms}: the key ones, and the missing words{often}."
     barely = missing.total - len(found.lacking)
     told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources{often}"
     told += f", and barely knows {barely:,} more." if barely else "."

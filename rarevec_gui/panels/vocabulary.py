@@ -1,20 +1,24 @@
-"""The words of one corpus: what the base covers, and each word in context."""
+"""The terms of one corpus, each in context, and how much of it the base covers."""
+
+from math import isnan
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from rarevec.corpus.written import Quotation
 from rarevec.errors import counted
-from rarevec.inference.missing import Coverage, Familiarity
-from rarevec_gui.state.survey import Group
+from rarevec.inference.missing import Familiarity
+from rarevec.project.vocabulary import CorpusVocabulary, Listed, Listing
+from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry, drop_down
-from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, ProgressBar
+from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Index, Table
-from rarevec_gui.wording import percentage
+from rarevec_gui.widgets.table import Column, Table
+from rarevec_gui.wording import describe_progress, percentage
 
+_SCORE_HELP = (
+    "How characteristic of this corpus the term is, by its uses, how much likelier it is here than "
+    "in general text, its subject and its grammar."
+)
 _BAR_WIDTH = 100
 _IN_THE_BASE = {
     Familiarity.KNOWN: "known",
@@ -22,33 +26,31 @@ _IN_THE_BASE = {
     Familiarity.MISSING: "missing",
     Familiarity.NUMBER: "missing number",
 }
-_CONTEXT_COLUMNS: list[Column[Quotation]] = [
-    Column("Before", lambda use: use.before.rstrip(), stretch=True, tooltip=lambda use: use.text),
-    Column("Word", lambda use: use.word, tooltip=lambda use: use.text),
-    Column("After", lambda use: use.after.lstrip(), stretch=True, tooltip=lambda use: use.text),
-]
 
 
-class _Concordance(QStyledItemDelegate):
-    """Lines the uses up on the word, and cuts each at its far ends."""
+def _columns(vocabulary: CorpusVocabulary, listing: Listing) -> list[Column[Listed]]:
+    term = vocabulary.term
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if index.column() == 0:
-            option.displayAlignment = RIGHT
-            option.textElideMode = Qt.TextElideMode.ElideLeft
-        elif index.column() == 1:
-            option.font.setBold(True)
-            option.displayAlignment = Qt.AlignmentFlag.AlignCenter
-            option.palette.setColor(QPalette.ColorRole.Text, option.palette.link().color())
+    def text(listed: Listed) -> str:
+        return term(listed).text
 
+    def also(listed: Listed) -> str:
+        return "; ".join([*term(listed).other_names, *term(listed).variants])
 
-def _word_columns(coverage: Coverage) -> list[Column[int]]:
-    word = coverage.corpus.words.__getitem__
+    def score(listed: Listed) -> float | None:
+        return None if isnan(value := term(listed).score) else value
+
+    uses: Column[Listed] = Column("Uses", lambda each: term(each).uses, ",")
+    known: Column[Listed] = Column("In the base", lambda e: _IN_THE_BASE[vocabulary.familiarity(e)])
+    if not listing.has_terms:
+        return [Column("Word", text, stretch=True, tooltip=text), uses, known]
     return [
-        Column("Word", word, stretch=True, tooltip=word),
-        Column("Uses", lambda each: int(coverage.corpus.counts[each]), ","),
-        Column("In the base", lambda each: _IN_THE_BASE[Familiarity(coverage.familiarity[each])]),
+        Column("Term", text, stretch=True, tooltip=text),
+        Column("Also written", also, stretch=True, help="Other names and variants", tooltip=also),
+        Column("Kind", lambda each: term(each).kind.value),
+        uses,
+        Column("Score", score, "z.1f", _SCORE_HELP),
+        known,
     ]
 
 
@@ -60,21 +62,20 @@ class VocabularyView(OrPlaceholder):
         self.uncovered = Label(role="muted", wrap=True)
         self._bar = ProgressBar("Share of the text that the base covers")
         self._bar.setFixedWidth(_BAR_WIDTH)
-        self.group = drop_down("Words to show", Group)
-        self.find_word = Entry("Find a word of the corpus", "Find a word")
+        self.group = drop_down("Terms or words to show", Listing)
+        self.find_word = Entry("Find a term of the corpus", "Find a term or a phrase")
         self._count = Label(role="muted")
-        self.words: Table[int] = Table("Words of the corpus", [], single=True)
+        self.words: Table[Listed] = Table("Terms of the corpus", [], single=True)
         self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
-        self.infer = Button("Infer this word", self._infer, "Give it a vector, on the Words page")
-        self.uses = Table("The word in context", _CONTEXT_COLUMNS)
-        self.uses.setItemDelegate(_Concordance(self.uses))
-        self.uses.horizontalHeader().hide()
+        self.infer = Button("Infer this term", self._infer, "Give it a vector, on the Words page")
+        self.uses = Concordance("The term in context")
+        self.save = Button("Save…", self.words.save, "Save this list as a table")
         words = column(
-            row(self.group, self.find_word, self._count, grow=self.find_word), self.words
+            row(self.group, self.find_word, self._count, self.save, grow=self.find_word), self.words
         )
         uses = column(row(self.uses_heading, self.infer, grow=self.uses_heading), self.uses)
-        body = side_by_side(words, uses, 42)
+        body = side_by_side(words, uses, 56)
         coverage = row(self.covered, self._bar, self.uncovered, grow=self.uncovered, gap=12)
         super().__init__(column(coverage, body, grow=body))
         self.group.currentTextChanged.connect(self._narrow)
@@ -84,29 +85,29 @@ class VocabularyView(OrPlaceholder):
         survey.measured.connect(self._show_coverage)
         survey.listed.connect(self._show_words)
         survey.contexts_changed.connect(self._show_uses)
-        for signal in (survey.entry_changed, survey.measured, workspace.corpora.changed):
+        for signal in (
+            survey.entry_changed,
+            survey.measured,
+            survey.lane.progressed,
+            workspace.corpora.changed,
+        ):
             signal.connect(self._show_state)
 
-    @property
-    def _coverage(self) -> Coverage:
-        assert self._survey.coverage
-        return self._survey.coverage
-
     def _narrow(self) -> None:
-        self._survey.narrow(Group(self.group.currentText()), self.find_word.text())
+        self._survey.narrow(Listing(self.group.currentText()), self.find_word.text())
 
     def _choose_word(self) -> None:
-        for word_id in self.words.selected_rows():
-            if word_id != self._survey.word_id:
-                self._survey.show_uses(word_id)
+        for listed in self.words.selected_rows():
+            if listed != self._survey.chosen:
+                self._survey.show_uses(listed)
 
     def _infer(self) -> None:
-        if (word_id := self._survey.word_id) is not None:
-            self._workspace.words.show(self._coverage.corpus.words[word_id])
+        if (vocabulary := self._survey.vocabulary) and self._survey.chosen is not None:
+            self._workspace.words.show(vocabulary.term(self._survey.chosen).text)
 
     def _show_state(self) -> None:
         entry = self._survey.entry
-        if entry is None or self._survey.coverage:
+        if entry is None or self._survey.vocabulary:
             self.show_content()
         elif entry.problem:
             remedy = "The Preview tab sets how it is read."
@@ -116,13 +117,16 @@ class VocabularyView(OrPlaceholder):
             self.show_advice(f"{entry.name} is an index", advice)
         elif entry.job and not entry.is_reading:
             self.show_advice("Reading was cancelled", "Press Read again to count its words.")
+        elif job := self._survey.lane.current:
+            self.show_advice(f"Finding the terms of {entry.name}…", describe_progress(job.progress))
         else:
             advice = "Meanwhile, the Preview tab shows how the text is being read."
             self.show_advice(f"Counting the words of {entry.name}…", advice)
 
     def _show_coverage(self) -> None:
-        if not (coverage := self._survey.coverage):
+        if not self._survey.vocabulary:
             return
+        coverage = self._survey.vocabulary.coverage
         tokens, portions = coverage.corpus.tokens, coverage.portions
         lacking, numbers = portions[Familiarity.MISSING], portions[Familiarity.NUMBER]
         covered = tokens - lacking.tokens - numbers.tokens
@@ -141,23 +145,31 @@ class VocabularyView(OrPlaceholder):
         ]
         but = f", but {' and '.join(gaps).replace(' and lacks ', ' and ')}" if gaps else ""
         self.uncovered.setText(f"It has {known} of the distinct words{but}.")
-        self.words.set_columns(_word_columns(coverage))
 
     def _show_words(self) -> None:
-        self.words.items.set_rows([])  # The same ids may now stand for other words.
-        self.words.items.set_rows(self._survey.ids)
-        self._count.setText(counted(len(self._survey.ids), "word"))
-        self.words.selectRow(0)
+        survey, table = self._survey, self.words
+        table.items.set_rows([])  # The same ids may now stand for other words.
+        table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(survey.listing.has_terms)  # Sorting all words would stall.
+        if survey.vocabulary:
+            table.set_columns(_columns(survey.vocabulary, survey.listing))
+        table.items.set_rows(survey.rows)
+        self._count.setText(
+            counted(len(survey.rows), "term" if survey.listing.has_terms else "word")
+        )
+        self.save.setEnabled(bool(survey.rows))
+        table.selectRow(0)
 
     def _show_uses(self) -> None:
         survey = self._survey
         self.uses.items.set_rows(survey.contexts)
-        self.infer.setEnabled(bool(survey.contexts))
-        if survey.contexts and survey.word_id is not None:
-            uses, shown = int(self._coverage.corpus.counts[survey.word_id]), len(survey.contexts)
-            which = counted(uses, "use") if shown == uses else f"first {shown:,} of {uses:,} uses"
-            self.uses_heading.setText(f"{survey.contexts[0].word} in context ({which})")
-        elif survey.group == Group.ALL:
+        self.infer.setEnabled(survey.chosen is not None)
+        if survey.vocabulary and survey.chosen is not None:
+            term, shown = survey.vocabulary.term(survey.chosen), len(survey.contexts)
+            uses = counted(term.uses, "use")
+            which = uses if shown >= term.uses else f"first {shown:,} of {uses}"
+            self.uses_heading.setText(f"{term.text} in context ({which})")
+        elif survey.listing == Listing.WORDS:
             self.uses_heading.setText("No such word is in this corpus.")
         else:
-            self.uses_heading.setText(f"No such word is in this list. Try “{Group.ALL}”.")
+            self.uses_heading.setText(f"Nothing like it is in this list. Try “{Listing.WORDS}”.")

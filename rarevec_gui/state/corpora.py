@@ -11,7 +11,6 @@ from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_co
 from rarevec.corpus.files import CorpusFiles, Preview, in_recognised_language, preview
 from rarevec.project.inputs import Input, InputKind
 from rarevec.project.references import fingerprint_or_none
-from rarevec.project.report import count_uses
 from rarevec.text.language import get_language
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
@@ -79,9 +78,6 @@ class Corpora(QObject):
     @property
     def for_search(self) -> list[CorpusEntry]:
         return [each for each in self.entries if each.source in self._project.recipe.searched]
-
-    def count(self, word: str) -> int | None:
-        return count_uses(word, [entry.corpus for entry in self.entries if entry.corpus])
 
     def find(self, path: Path) -> CorpusEntry | None:
         return next((entry for entry in self.entries if entry.path == path), None)

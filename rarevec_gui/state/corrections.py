@@ -1,6 +1,6 @@
-"""The changes that a user can make to the evidence and to the list, each of which can be undone."""
+"""The user's changes to the evidence, the list and the synonyms. Each can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,12 +10,15 @@ from rarevec import Edits, Evidence, Hit, Meaning, SettingError
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.recipe import joined_edits
+from rarevec.project.review import Decision, Reviews, typed_group, with_decision, with_group
 from rarevec.project.word_list import WordEntry
+from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words
 
 _LONGEST_NAME = 30
+_VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDECIDED: "reopen"}
 
 
 class _Step(QUndoCommand):
@@ -57,16 +60,53 @@ class Corrections:
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""
         self.enter_draft()
-        edits, words = self.edits, split_typed_words(text)
-        added = joined_edits(edits, Edits(added_words=tuple(words)))
-        try:
-            self.words.project.recipe.check_edits(added, edits)
-        except SettingError as error:
-            self._notices.withdraw(self)
-            self._notices.post(Notice(Level.WARNING, str(error), topic=self))
-            return False
-        self._apply(f"add {_quoted(', '.join(words))}", added)
+        return self.edit(filter(None, [self.words.selected]), related=text)
+
+    def edit(
+        self, entries: Iterable[WordEntry], definition: str | None = None, related: str = ""
+    ) -> bool:
+        """Give each word this definition, unless it is `None`, and add the `related` words."""
+        words, changes = split_typed_words(related), {}
+        for entry in entries:
+            edits = joined_edits(entry.edits, Edits(added_words=tuple(words)))
+            if definition is not None:
+                edits = replace(edits, definition=definition.strip())
+            try:
+                self.words.project.recipe.check_edits(edits, entry.edits)
+            except SettingError as error:
+                self._warn(error)
+                return False
+            changes[entry.word] = edits
+        self._apply_to(f"add {_quoted(', '.join(words))}" if words else "definition", changes)
         return True
+
+    def decide(self, numbers: Longs, decision: Decision, then_select: str) -> None:
+        if len(numbers):
+            self.enter_draft()
+            entries = self.words.entries
+            before = {each: numbers[entries.decided(each)[numbers]] for each in Decision}
+            redo = partial(self.words.decide, {decision: numbers}, then_select)
+            undo = partial(self.words.decide, before, entries.words[numbers[0]])
+            self.undo_stack.push(_Step(f"{_VERBS[decision]} {self._named(numbers)}", redo, undo))
+
+    def decide_on_groups(self, groups: Sequence[SynonymGroup], decision: Decision) -> None:
+        if groups:
+            reviews = with_decision(self.words.project.setup.synonyms, groups, decision)
+            named = (
+                _quoted(", ".join(groups[0].terms))
+                if len(groups) == 1
+                else counted(len(groups), "group")
+            )
+            self._review(f"{_VERBS[decision]} {named}", reviews)
+
+    def type_group(self, terms: Sequence[str], instead_of: SynonymGroup | None) -> SynonymGroup:
+        """Raises `SettingError` for terms that make no group."""
+        group = typed_group(terms)
+        reviews = with_group(self.words.project.setup.synonyms, group, instead_of)
+        self._review(
+            f"{'edit' if instead_of else 'add'} {_quoted(', '.join(group.terms))}", reviews
+        )
+        return group
 
     def enter_draft(self) -> None:
         """Make what the user has typed the definition of the word that it was typed for."""
@@ -79,11 +119,13 @@ class Corrections:
     def clear(self) -> None:
         self._apply("clear edits", Edits())
 
+    def clear_each(self, entries: Iterable[WordEntry]) -> None:
+        self._apply_to("clear edits", {entry.word: Edits() for entry in entries})
+
     def remove(self, numbers: Longs) -> None:
         """Take words off the list, by their numbers in it."""
         if len(numbers):
-            first = _quoted(self.words.entries.words[numbers[0]])
-            text = f"remove {first if len(numbers) == 1 else counted(len(numbers), 'word')}"
+            text = f"remove {self._named(numbers)}"
             change = partial(self.words.set_listed, numbers)
             self.undo_stack.push(_Step(text, partial(change, False), partial(change, True)))
 
@@ -93,10 +135,32 @@ class Corrections:
         self._apply(f"{'restore' if used else 'exclude'} {name}", edits)
 
     def _apply(self, text: str, edits: Edits, entry: WordEntry | None = None) -> None:
-        if (entry := entry or self.words.selected) and edits != entry.edits:
+        if entry := entry or self.words.selected:
+            self._apply_to(text, {entry.word: edits})
+
+    def _apply_to(self, text: str, edits: Mapping[str, Edits]) -> None:
+        entries = self.words.entries
+        if after := {word: each for word, each in edits.items() if each != entries[word].edits}:
             self._notices.withdraw(self)
-            redo, undo = (partial(self.words.edit, entry.word, to) for to in (edits, entry.edits))
-            self.undo_stack.push(_Step(f"{text} for {_quoted(entry.word)}", redo, undo))
+            before = {word: entries[word].edits for word in after}
+            redo, undo = (partial(self.words.edit, each) for each in (after, before))
+            named = self._named([entries.numbers[word] for word in after])
+            self.undo_stack.push(_Step(f"{text} for {named}", redo, undo))
+
+    def _review(self, text: str, reviews: Reviews) -> None:
+        project = self.words.project
+        redo, undo = (
+            partial(project.change, synonyms=r) for r in (reviews, project.setup.synonyms)
+        )
+        self.undo_stack.push(_Step(text, redo, undo))
+
+    def _named(self, numbers: Longs | Sequence[int]) -> str:
+        first = _quoted(self.words.entries.words[numbers[0]])
+        return first if len(numbers) == 1 else counted(len(numbers), "word")
+
+    def _warn(self, error: SettingError) -> None:
+        self._notices.withdraw(self)
+        self._notices.post(Notice(Level.WARNING, str(error), topic=self))
 
 
 def _quoted(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Writing the vectors, or the evidence for them, to a file."""
+"""Writing the vectors, the evidence for them, or the synonyms to a file."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +8,8 @@ from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
 from rarevec.project.report import write_hits
 from rarevec.project.state import ProjectState
+from rarevec.project.synonyms import export_synonyms
+from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import files_written
 from rarevec_gui.jobs import Call, Jobs
 from rarevec_gui.state.notices import Level, Notice, Notices
@@ -23,29 +25,41 @@ class Exporter:
         self._failures = 0
         self.lane = jobs.new_lane()
 
-    def vectors(self, path: Path, vector_format: VectorFormat, *, merged: bool) -> None:
-        """Write the listed words that have a vector, and the whole base too if `merged`."""
+    def vectors(
+        self, path: Path, vector_format: VectorFormat, *, merged: bool, only: Longs | None = None
+    ) -> None:
+        """Write the listed words that have a vector, or `only` those, and the base if `merged`."""
         state = self._project.state
 
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            size = snapshot.export(path, monitor, vector_format, merge=merged)
+            size = snapshot.export(
+                path, monitor, vector_format, merge=merged, words=_words(snapshot, only)
+            )
             names = " and ".join(map(str, files_written(path, vector_format)))
             return f"{counted(size, 'word')} to {names}"
 
         def finish(snapshot: ProjectState) -> None:
-            state.mark_exported(snapshot, merge=merged)
+            if only is None:
+                state.mark_exported(snapshot, merge=merged)
             self._project.changed.emit()
 
         self._submit(path, write, finish)
 
-    def evidence(self, path: Path, *, each_hit: bool) -> None:
+    def evidence(self, path: Path, *, each_hit: bool, only: Longs | None = None) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            inferences = snapshot.words.inferences
+            entries = map(snapshot.words.__getitem__, _words(snapshot, only) or snapshot.words)
+            inferences = [entry.inference for entry in entries if entry.inference]
             if each_hit:
                 write_hits(inferences, path, monitor)
             else:
                 snapshot.write_report(path, monitor, words=(each.word for each in inferences))
             return f"the evidence for {counted(len(inferences), 'word')} to {path}"
+
+        self._submit(path, write)
+
+    def synonyms(self, path: Path) -> None:
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            return f"{counted(len(export_synonyms(snapshot, path, monitor)), 'group')} to {path}"
 
         self._submit(path, write)
 
@@ -82,3 +96,7 @@ class Exporter:
 
         self._notices.withdraw(self.lane)
         self.lane.submit(f"Writing {path.name}", work, finish, fail)
+
+
+def _words(state: ProjectState, numbers: Longs | None) -> list[str] | None:
+    return None if numbers is None else [state.words.words[number] for number in numbers.tolist()]

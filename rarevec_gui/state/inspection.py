@@ -1,16 +1,18 @@
 """What is worked out only for the selected word: its nearest words, and its tuning replayed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rarevec import Inference, InferenceSettings, Method
-from rarevec.inference.neighbours import Nearest, nearest_words
+from rarevec import Inference, InferenceSettings, Method, Monitor, Status
+from rarevec.inference.neighbours import nearest_in_base
 from rarevec.inference.paper import Replay
 from rarevec.project.inspection import Opinion, is_adapted, is_fitted, opinions, replay, similarity
 from rarevec.project.word_list import WordResult
 from rarevec_gui.jobs import Jobs
+from rarevec_gui.state.nearby import Nearby, nearest_of
 from rarevec_gui.state.words import Words
 
 _SLOWEST_MOVE_MS = 400
@@ -86,20 +88,23 @@ class Inspection(QObject):
     nearest_changed = Signal()
     trial_changed = Signal()
 
-    def __init__(self, jobs: Jobs, words: Words) -> None:
+    def __init__(self, jobs: Jobs, words: Words, nearby: Nearby) -> None:
         super().__init__(jobs)
+        self.nearby = nearby
         self._project = words.project
         self._words = words
         self._finding = jobs.new_lane(quiet=True)
         self._replaying = jobs.new_lane(quiet=True)
         self.result: WordResult | None = None
         self._settings = self._project.recipe.settings
-        self.nearest, self.nearest_in_base = Nearest()
+        self.nearest: list[str] = []
+        self.nearest_in_base: list[str] = []
+        """Those that a shifted word had before."""
         self.trial: InferenceSettings | None = None
         """Another n, K or Δ to replay with, which changes no result until it is adopted."""
         self.playback = Playback(self)
         words.selection_changed.connect(self._follow_selection)
-        words.lane.changed.connect(self._follow_batch)
+        nearby.outdated.connect(self._find_nearest)
         self._project.changed.connect(self._end_trial)
 
     @property
@@ -150,24 +155,22 @@ class Inspection(QObject):
         if (result := entry.result if entry else None) is self.result:
             return
         self.result = result
-        self._set_nearest(Nearest())
+        self._set_nearest(([], []))
         self.changed.emit()
         self._replay()
-        self._finding.cancel()
         self._find_nearest()
 
     def _find_nearest(self) -> None:
-        inference, recipe = self.inference, self._project.recipe
-        if inference and (base := recipe.base.vectors):
-            others = self._words.entries.inferences if recipe.adapted else []
-            find = partial(nearest_words, inference, base, others)
-            self._finding.submit("Finding neighbours", lambda _: find(), self._set_nearest)
+        self._finding.cancel()
+        if (inference := self.inference) and (base := self._project.recipe.base.vectors):
+            finding = self.nearby.finding()
 
-    def _follow_batch(self) -> None:
-        """An adapted word's nearest are often among the words that came after it."""
-        if self._project.recipe.adapted and not self._words.lane.current:
-            self._finding.cancel()
-            self._find_nearest()
+            def work(monitor: Monitor) -> tuple[list[str], list[str]]:
+                shifted = [inference] if inference.status == Status.SHIFTED else []
+                before = nearest_in_base(shifted, base, monitor).get(inference.word, [])
+                return nearest_of([inference], finding, monitor)[inference.word], before
+
+            self._finding.submit("Finding neighbours", work, self._set_nearest)
 
     def _replay(self) -> None:
         self._replaying.cancel()
@@ -186,7 +189,7 @@ class Inspection(QObject):
             "Replaying", lambda _: replay(result, trial, base), self.playback.load
         )
 
-    def _set_nearest(self, found: Nearest) -> None:
+    def _set_nearest(self, found: tuple[list[str], list[str]]) -> None:
         self.nearest, self.nearest_in_base = found
         self.nearest_changed.emit()
 
@@ -206,12 +209,12 @@ class Neighbours(QObject):
         self._inspection = inspection
         self._is_watched = False
         self.lane = jobs.new_lane(quiet=True)
+        self._limits = inspection.nearby.limits
         self.with_new_words = False
         self.opinions: list[Opinion] = []
         """The vector in use comes first."""
         inspection.changed.connect(self._compare)
-        for signal in (words.listed, words.lane.changed):
-            signal.connect(self._follow_list)
+        inspection.nearby.outdated.connect(self._follow_list)
 
     def watch(self, is_watched: bool) -> None:
         self._is_watched = is_watched
@@ -222,15 +225,20 @@ class Neighbours(QObject):
         self._compare()
 
     def _follow_list(self) -> None:
-        if self.with_new_words and not self._words.lane.current:
+        has_other_limits = self._limits != self._inspection.nearby.limits
+        if has_other_limits or (self.with_new_words and not self._words.lane.current):
             self._compare()
 
     def _compare(self) -> None:
         self.lane.cancel()
-        self.opinions = []
+        self.opinions, self._limits = [], self._inspection.nearby.limits
         if self._is_watched and (result := self._inspection.result):
-            others = self._words.entries.inferences if self.with_new_words else []
-            work = partial(opinions, result, self._words.project.recipe, others)
+            recipe = self._words.project.recipe
+            finding = self._inspection.nearby.finding(self.with_new_words)
+
+            def work(monitor: Monitor) -> Iterator[Opinion]:
+                return opinions(result, recipe, finding(monitor), monitor)
+
             self.lane.stream("Comparing methods", work, self._receive)
         self.changed.emit()
 

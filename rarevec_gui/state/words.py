@@ -1,7 +1,6 @@
-"""The project's list of words: adding to it, inferring it in jobs, and the order it is shown in."""
+"""The project's list of words: adding to it, deciding on it, and inferring it in jobs."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -10,21 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, Monitor, ReadOptions, read_words
+from rarevec import Edits, ReadOptions, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
+from rarevec.project.review import Decision
 from rarevec.project.word_list import (
     OUT_OF_DATE,
-    SortKey,
     WordEntry,
     WordList,
-    WordQuery,
     WordResult,
 )
-from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
-from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.project import QtProject
 from rarevec_gui.throttle import Throttle
 
@@ -48,6 +44,8 @@ class Words(QObject):
     """Results arrived or went out of date. A batch shares one signal among many results."""
     added = Signal()
     """The user added words. It comes before `listed`."""
+    decided = Signal()
+    """Words were accepted, rejected or made undecided. `updated` follows."""
     drafted = Signal()
     leaving = Signal()
     """Another word is about to be selected."""
@@ -144,6 +142,13 @@ class Words(QObject):
         self.entries.set_listed(numbers, listed)
         self._show_list(numbers if listed else _NONE)
 
+    def decide(self, decisions: Mapping[Decision, Longs], then_select: str) -> None:
+        for decision, numbers in decisions.items():
+            self.entries.decide(numbers, decision)
+        self.select(then_select)
+        self.decided.emit()
+        self.updated.emit()
+
     def select(self, word: str) -> None:
         if word != self.project.state.selected:
             self.leaving.emit()
@@ -200,11 +205,15 @@ class Words(QObject):
         self.lane.cancel()
         self.editing.cancel()
 
-    def edit(self, word: str, edits: Edits) -> None:
-        """Change the edits of a listed word, select it, and infer it again."""
-        self.entries.set_edits(self.entries.numbers[word], edits)
-        self.project.state.selected = word
-        self.infer_selected()
+    def edit(self, edits: Mapping[str, Edits]) -> None:
+        """Change the edits of listed words, select one of them, and infer them again."""
+        numbers = np.array([self.entries.numbers[word] for word in edits])
+        for number, each in zip(numbers.tolist(), edits.values(), strict=True):
+            self.entries.set_edits(number, each)
+        if self.project.state.selected not in edits:
+            self.project.state.selected = next(iter(edits))
+        self.editing.jobs.started_over.emit(self.editing)
+        self.infer(numbers)
         self.updated.emit()
         self.selection_changed.emit()
 
@@ -279,70 +288,3 @@ def main_action(words: Words) -> str:
         return "Adapt to the corpus" if words.can_adapt else ""
     pending = 0 if words.lane.current else words.pending
     return f"Infer {counted(pending, 'word')}" if pending else ""
-
-
-class Arrangement(QObject):
-    """Rows hold still while a batch runs, and are sorted and filtered again when it ends."""
-
-    changed = Signal()
-
-    def __init__(self, words: Words, corpora: Corpora) -> None:
-        super().__init__(words)
-        self._words = words
-        self._corpora = corpora
-        self.lane = words.lane.jobs.new_lane(quiet=True)
-        self.query = WordQuery()
-        self.entries = words.entries
-        self.rows: Longs = np.zeros(0, np.int64)
-        """The numbers in `entries` of the words that are shown."""
-        words.listed.connect(self._follow_list)
-        words.updated.connect(self._follow_results)
-        words.lane.changed.connect(self._follow_results)
-        corpora.changed.connect(self._follow_uses)
-
-    @property
-    def is_filtered(self) -> bool:
-        return bool(self.query.text or self.query.label)
-
-    def filter(self, text: str, label: str | None) -> None:
-        self.query = replace(self.query, text=fold(text.strip()), label=label)
-        self._arrange()
-
-    def sort(self, key: SortKey, *, descending: bool) -> None:
-        self.query = replace(self.query, key=key, descending=descending)
-        self._arrange()
-
-    def row_of(self, word: str) -> int | None:
-        found = np.flatnonzero(self.rows == self.entries.numbers.get(word, -1))
-        return int(found[0]) if len(found) else None
-
-    def _follow_list(self) -> None:
-        """Removed words go at once, however long the rest takes to arrange."""
-        is_listed = self.entries.listed[self.rows] & (self.entries is self._words.entries)
-        self.entries = self._words.entries
-        if not is_listed.all():
-            self._show(self.rows[is_listed])
-        self._arrange()
-
-    def _follow_results(self) -> None:
-        matters = self.query.label or self.query.key in (SortKey.LABEL, SortKey.CONFIDENCE)
-        if matters and not self._words.lane.current:
-            self._arrange()
-
-    def _follow_uses(self) -> None:
-        if self.query.key == SortKey.USES:
-            self._arrange()
-
-    def _arrange(self) -> None:
-        """The job needs no copy of the list, since a change that matters starts another."""
-        self.lane.cancel()
-        recipe = self._words.project.recipe
-        work = partial(self.entries.select, self.query, recipe, self._corpora.count)
-        if len(self.entries) <= FEW:
-            self._show(work(Monitor()))
-        else:
-            self.lane.submit("Sorting words", work, self._show)
-
-    def _show(self, rows: Longs) -> None:
-        self.rows = rows
-        self.changed.emit()

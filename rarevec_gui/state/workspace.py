@@ -12,18 +12,22 @@ from rarevec.project.file_kinds import FileKind
 from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
+from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.comparison import QtComparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.inspection import Inspection
+from rarevec_gui.state.missing import Missing
+from rarevec_gui.state.nearby import Nearby
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener, Reporter
 from rarevec_gui.state.project import QtBase, QtProject
 from rarevec_gui.state.session import Autosave, Session
 from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher
-from rarevec_gui.state.survey import Missing, Survey
+from rarevec_gui.state.survey import Survey
+from rarevec_gui.state.synonyms import Synonyms
 from rarevec_gui.state.training import Training
 from rarevec_gui.state.words import Words
 
@@ -43,9 +47,12 @@ class Workspace(QObject):
         self.sources = Sources(project, self.preferences)
         self.words = Words(project)
         self.missing = Missing(project, self.corpora, self.words)
+        self.arrangement = Arrangement(self.words, self.missing)
+        self.nearby = Nearby(self.words, self.missing)
+        self.synonyms = Synonyms(self.words)
         self.corrections = Corrections(self.words, notices)
         self.training = Training(project, self.corpora, self.base, notices)
-        self.inspection = Inspection(jobs, self.words)
+        self.inspection = Inspection(jobs, self.words, self.nearby)
         self.benchmarks = Benchmarks(project)
         self.survey = Survey(jobs, project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)

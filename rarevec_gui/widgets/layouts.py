@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QLayout,
     QSplitter,
@@ -44,6 +45,13 @@ def column(
 
 
 row = partial(column, direction=QBoxLayout.Direction.LeftToRight)
+
+
+def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        layout.addRow(Label(name, "section"), field)
+    return layout
 
 
 def boxed(part: Part) -> QWidget:

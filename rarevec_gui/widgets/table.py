@@ -97,6 +97,15 @@ class Sheet(NamedTuple):
     rows: Callable[[Monitor], Iterable[Sequence[Cell]]]
 
 
+def cells_of(
+    rows: Sequence[Row], columns: Sequence[Column[Row]], monitor: Monitor
+) -> Iterable[Sequence[Cell]]:
+    """What is copied or saved of each row. It runs in a job, so no column may touch a widget."""
+    fields = [field for column in columns for field in column.fields.values()]
+    for row in monitor.track(rows, "Reading the table", "rows"):
+        yield [field(row) for field in fields]
+
+
 class TableRequests(QObject):
     """A window has one as its child. Its tables reach jobs and dialogs through that."""
 
@@ -299,22 +308,14 @@ class Table(QTableView, Generic[Row]):
     def copy(self) -> None:
         """Copy the selected rows, in the form that spreadsheets paste."""
         if spans := self.selected_spans():
-            self._requests.copy_requested.emit(self._sheet(spans)._replace(headings=()))
+            self._requests.copy_requested.emit(self.sheet(spans)._replace(headings=()))
 
     def copy_all(self) -> None:
-        self._requests.copy_requested.emit(self._sheet([slice(None)]))
+        self._requests.copy_requested.emit(self.sheet([slice(None)]))
 
     def save(self) -> None:
         """Ask for a file, and write the whole table to it."""
-        self._requests.save_requested.emit(self._sheet([slice(None)]))
-
-    def values(
-        self, rows: Sequence[Row], columns: Sequence[Column[Row]], monitor: Monitor
-    ) -> Iterable[Sequence[Cell]]:
-        """What is copied or saved of each row. It runs in a job, so it must not touch a widget."""
-        fields = [field for column in columns for field in column.fields.values()]
-        for row in monitor.track(rows, "Reading the table", "rows"):
-            yield [field(row) for field in fields]
+        self._requests.save_requested.emit(self.sheet([slice(None)]))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -351,10 +352,10 @@ class Table(QTableView, Generic[Row]):
         assert requests, "The table's window has no TableRequests."
         return requests
 
-    def _sheet(self, spans: Sequence[slice]) -> Sheet:
+    def sheet(self, spans: Sequence[slice]) -> Sheet:
         columns = self.items.columns
         headings = [heading for column in columns for heading in column.fields]
-        rows = partial(self.values, self.items.snapshot(spans), columns)
+        rows = partial(cells_of, self.items.snapshot(spans), columns)
         return Sheet(self.accessibleName(), headings, rows)
 
     def _nearest_box(self) -> QModelIndex | None:

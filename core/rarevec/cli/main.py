@@ -13,6 +13,7 @@ from rarevec.cli import (
     files,
     inference,
     installing,
+    terms,
     training,
     updating,
 )
@@ -32,6 +33,8 @@ app = typer.Typer(
 )
 for command in (
     adapting.adapt,
+    terms.terms,
+    terms.synonyms,
     training.train,
     files.index,
     inference.infer,

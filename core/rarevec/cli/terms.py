@@ -17,6 +17,7 @@ from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles, in_recognised_language
 from rarevec.errors import counted
+from rarevec.inference.model import Model
 from rarevec.project.adapting import corpus_inputs
 from rarevec.project.contents import Setup
 from rarevec.project.file_kinds import FileKind, identify
@@ -67,7 +68,9 @@ def terms(
         found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
         if base is None and get_language(files.options.language).code == "en":
             base = rarevec.load_starter()
-        ranked = found.ranked if with_known or base is None else found.needing_vectors(base)
+        ranked = found.ranked
+        if base is not None and not with_known:
+            ranked = found.needing_vectors(Model.of(base).space(monitor))
     if as_json:
         print(json.dumps(list(map(term_record, ranked[:limit]))))
     elif not out:

@@ -46,7 +46,7 @@ def quote_uses(
         found += ((place, at) for place in places[:limit].tolist())
         if len(found) >= limit and at == len(runs) - 1:
             break
-    found, text, quoted = sorted(found)[:limit], written_text(corpus), {}
+    found, text, quoted = sorted(found)[:limit], written_text(corpus), dict[int, Quotation]()
     for at, run in runs.items():
         own = [place for place, other in found if other == at]
         quotations = text.quote(np.array(own, np.int64), [corpus.words[token] for token in run])

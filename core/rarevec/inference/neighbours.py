@@ -17,6 +17,7 @@ from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Floats, lengths, project, top, unit
 from rarevec.vectors.table import Vectors, replaced_rows
 
+_USUAL_COUNT = 10
 _COSINES_AT_ONCE = 1 << 23
 
 
@@ -44,7 +45,7 @@ class NeighbourFinder:
         self,
         base: Vectors,
         inferences: Iterable[Inference] = (),
-        limits: NeighbourLimits = NeighbourLimits(),  # noqa: B008 (it is frozen)
+        limits: NeighbourLimits = NeighbourLimits(),
         count: Callable[[str], int | None] = lambda _: None,
         monitor: Monitor | None = None,
     ) -> None:
@@ -83,6 +84,13 @@ class NeighbourFinder:
                 found[word] = [(self._words[at], float(own[at])) for at in rows if own[at] > -2]
         return found
 
+    def nearest_words(self, results: Iterable[Inference], monitor: Monitor) -> dict[str, list[str]]:
+        """Ten for each result, or none if it has no vector."""
+        given = {each.word: each.vector for each in results}
+        vectors = {word: vector for word, vector in given.items() if vector is not None}
+        found = self.nearest(vectors, _USUAL_COUNT, monitor)
+        return {word: [other for other, _ in found.get(word, ())] for word in given}
+
     def neighbourhood(self, inference: Inference, count: int) -> Neighbourhood | None:
         if (vector := inference.vector) is None:
             return None
@@ -97,6 +105,14 @@ class NeighbourFinder:
             len(base) + at if (at := added.key_to_index.get(word)) is not None else base.find(word)
         )
         return [] if row is None else [row]
+
+
+def nearest_in_base(
+    results: Iterable[Inference], base: Vectors, monitor: Monitor
+) -> dict[str, list[str]]:
+    """The words that were nearest to these before their vectors changed."""
+    originals = [replace(each, vector=base.get(each.word)) for each in results]
+    return NeighbourFinder(base).nearest_words(originals, monitor) if originals else {}
 
 
 def infer_otherwise(

@@ -1,8 +1,8 @@
 """Reports on a project's words, for a spreadsheet or a program."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
-from rarevec.inference.neighbours import NeighbourFinder
+from rarevec.inference.neighbours import NeighbourFinder, nearest_in_base
 from rarevec.inference.paper import SET_ASIDE
 from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import Evidence
@@ -26,7 +26,7 @@ from rarevec.vectors.arrays import cosine
 
 Cell = str | float | None
 
-_RELATED_SHOWN, _NEIGHBOURS_SHOWN, _EXAMPLES_SHOWN = 10, 10, 3
+_RELATED_SHOWN, _EXAMPLES_SHOWN = 10, 3
 _SAME_VECTOR = 1e-5
 _WORD_COLUMNS = (
     "word", "status", "confidence", "expected cosine", "summary",
@@ -102,10 +102,9 @@ def write_report(
     results = [found for word in listed if (found := words[word].inference)]
     others = words.inferences if recipe.adapted else ()
     finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor)
-    neighbours = _neighbours(results, finder, monitor)
+    neighbours = finder.nearest_words(results, monitor)
     changed = (each for each in results if each.status in (Status.REFINED, Status.SHIFTED))
-    originals = (replace(each, vector=base.get(each.word)) for each in changed)
-    earlier = _neighbours(originals, NeighbourFinder(base), monitor)
+    earlier = nearest_in_base(changed, base, monitor)
 
     def records() -> Iterator[dict[str, Any]]:
         for word in monitor.track(listed, f"Writing {path.name}", "words"):
@@ -191,14 +190,6 @@ def _cells(record: dict[str, Any]) -> dict[str, Cell]:
 
 def _rounded(number: float | None) -> float | None:
     return None if number is None else round(float(number), 3)
-
-
-def _neighbours(
-    results: Iterable[Inference], finder: NeighbourFinder, monitor: Monitor
-) -> dict[str, list[str]]:
-    vectors = {each.word: each.vector for each in results if each.vector is not None}
-    found = finder.nearest(vectors, _NEIGHBOURS_SHOWN, monitor)
-    return {word: [other for other, _ in nearest] for word, nearest in found.items()}
 
 
 def _hit_rows(inference: Inference) -> Iterator[list[Cell]]:

@@ -58,10 +58,7 @@ def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: De
     return tuple(each for each in decided.values() if each.decision != Decision.UNDECIDED)
 
 
-def with_typed_group(
-    reviews: Reviews, terms: Iterable[str], instead_of: SynonymGroup | None = None
-) -> Reviews:
-    """Accept a group of these terms. The one that it replaces is rejected."""
+def typed_group(terms: Iterable[str]) -> SynonymGroup:
     distinct = tuple(dict.fromkeys(filter(None, (" ".join(term.split()) for term in terms))))
     group = SynonymGroup(distinct, Reason.TYPED)
     if len(group.key) < 2:
@@ -70,6 +67,11 @@ def with_typed_group(
         raise SettingError(
             f"A search engine would refuse “{wordless[0]}”: it has no letter or digit."
         )
+    return group
+
+
+def with_group(reviews: Reviews, group: SynonymGroup, instead_of: SynonymGroup | None) -> Reviews:
+    """Accept the user's own group. A suggested one that it replaces is rejected."""
     if instead_of:
         is_own = instead_of.reason == Reason.TYPED
         reviews = with_decision(

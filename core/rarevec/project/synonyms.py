@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from rarevec.corpus.concordance import quote_uses
+from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import InputKind
@@ -11,6 +13,7 @@ from rarevec.project.usage import Usage
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups, write_synonyms
 from rarevec.terms.term import Terms
 
+_USES_QUOTED = 3
 _FEWEST_USES = 5
 """With fewer, two words are near mostly because they stand in the same sentence."""
 
@@ -47,3 +50,14 @@ def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[S
 def _terms(state: ProjectState, monitor: Monitor) -> Terms | None:
     corpora = [each for each in state.recipe.searched if each.kind == InputKind.CORPUS]
     return state.recipe.terms(corpora, monitor) if corpora else None
+
+
+def quote_group(state: ProjectState, group: SynonymGroup, monitor: Monitor) -> list[Quotation]:
+    """A few uses of each of its terms, by which to judge it."""
+    corpora = [terms.corpus] if (terms := _terms(state, monitor)) else []
+    return [
+        use
+        for corpus in corpora
+        for term in group.terms
+        for use in quote_uses(corpus, [term], monitor, limit=_USES_QUOTED)
+    ]

@@ -1,4 +1,4 @@
-"""How a project's corpora use words: their counts and kinds, and the words that are worth listing."""
+"""How a project's corpora use words: their counts and kinds, and those worth listing."""
 
 from collections.abc import Iterable, Sequence
 from math import inf

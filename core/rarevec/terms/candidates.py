@@ -81,7 +81,7 @@ def find_candidates(
     runs = hasher.runs(ids, marks, monitor)
     _, groups, uses = np.unique(runs.keys, return_inverse=True, return_counts=True)
     is_kept = uses[groups] >= min_count
-    runs = _Runs(*(each[is_kept] for each in runs))
+    runs = _Runs._make(each[is_kept] for each in runs)
     groups = (np.cumsum(uses >= min_count) - 1)[groups[is_kept]]
     monitor.check()
     forms, first, uses = np.unique(runs.forms, return_index=True, return_counts=True)
@@ -104,7 +104,7 @@ def find_candidates(
         return np.bincount(groups, values * counts).astype(float)
 
     opens, closes = _edges(ids, marks, vocabulary)
-    distinct = total(np.True_)
+    distinct = total(counts)
     tells, is_name = _written_as_names(starts, ends, ids, marks, vocabulary)
     return Candidates(
         tokens=np.where(is_inside, ids[places], -1),

@@ -116,5 +116,5 @@ def _solr_lines(groups: Sequence[SynonymGroup]) -> Iterator[str]:
             yield f"# {reason.capitalize()}"
         for group in own:
             if word := group.ordinary_word:
-                yield f"# Lower-casing before this rule would apply it to the word {fold(word)} too."
+                yield f"# If text is lower-cased first, the next rule applies to “{fold(word)}”."
             yield ", ".join(_SPECIAL.sub(r"\\\g<0>", " ".join(t.split())) for t in group.terms)

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import compress
 from math import sqrt
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.inference.missing import Familiarity
 from rarevec.inference.result import BARELY_KNOWN
-from rarevec.inference.space import occurrences
+from rarevec.inference.space import Space
 from rarevec.terms.abbreviations import OtherName
-from rarevec.vectors.table import Vectors
 
 _LEAST_KEY_SCORE = -1.0
 
@@ -69,22 +70,20 @@ class Terms:
         phrases = [term for term in best if " " in term.text][:most]
         return phrases + [term for term in best if " " not in term.text][:most]
 
-    def needing_vectors(self, base: Vectors) -> list[Term]:
+    def familiarity(self, word: str, uses: int, base: Space) -> Familiarity:
+        """The base's "who" does not stand for "WHO"."""
+        find = base.base.key_to_index.get if word in self.in_capitals else base.base.find
+        if (row := find(word)) is None:
+            return Familiarity.MISSING
+        is_weak = base.counts[row] < min(BARELY_KNOWN, uses)
+        return Familiarity.BARELY_KNOWN if is_weak else Familiarity.KNOWN
+
+    def needing_vectors(self, base: Space) -> list[Term]:
         """Those that the base lacks, or saw seldom and less often than the corpus uses them."""
-        seen = occurrences(base)
-
-        def needs_vector(term: Term) -> bool:
-            row = find_term(base, term.text, self.in_capitals)
-            return row is None or seen[row] < min(BARELY_KNOWN, term.forms[term.text])
-
-        return list(filter(needs_vector, self.ranked))
+        levels = (self.familiarity(t.text, t.forms[t.text], base) for t in self.ranked)
+        return list(compress(self.ranked, (level != Familiarity.KNOWN for level in levels)))
 
 
 def plain_kind(word: str) -> TermKind:
     """For a word of which no corpus tells more."""
     return TermKind.PHRASE if " " in word else TermKind.WORD
-
-
-def find_term(base: Vectors, word: str, in_capitals: frozenset[str]) -> int | None:
-    """`base.find`, except that the base's "who" does not stand for "WHO"."""
-    return base.key_to_index.get(word) if word in in_capitals else base.find(word)

@@ -42,7 +42,7 @@ class MeaningBar(QWidget):
         if not (entry and entry.inference and recipe.adapted):
             self.hide()
             return
-        is_used = workspace.corpora.count(entry.word) != 0
+        is_used = workspace.missing.usage.count(entry.word) != 0
         self.setVisible(is_used and entry.word in (recipe.base.vectors or ()))
         found = Meaning.CORPUS if entry.inference.status == Status.SHIFTED else Meaning.BASE
         self.choices[entry.edits.meaning or found].setChecked(True)

@@ -1,20 +1,22 @@
 """The Neighbours tab: the nearest words, by which a user judges a vector."""
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.project.inspection import NEIGHBOURS, Opinion
 from rarevec_gui.plots.plot import WordMap
 from rarevec_gui.state.inspection import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Entry
+from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Index, Table
 from rarevec_gui.wording import describe_progress
 
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
+_COUNT_HELP = "In your corpora, and in the text of the base unless only their words are wanted"
 
 
 class _WithCosine(QStyledItemDelegate):
@@ -62,6 +64,32 @@ class SimilarityBar(QWidget):
             self.answer.show_as("section", f"{cosine:.3f}")
 
 
+class LimitsBar(QWidget):
+    """Which words may be neighbours: here, in the list and in reports."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._nearby = workspace.nearby
+        self.own_only = QCheckBox("Only my corpus's words")
+        self.own_only.clicked.connect(self._choose)
+        self.min_count = count_box("Fewest uses of a neighbour", self._choose, _COUNT_HELP)
+        self.min_count.setMaximumWidth(80)
+        self.setLayout(
+            row(self.own_only, None, Label("Used at least"), self.min_count, Label("times"))
+        )
+        redraw_on(self._refresh, workspace.project.changed, workspace.missing.usage_changed)
+
+    def _choose(self, _: int) -> None:
+        self._nearby.set_limits(NeighbourLimits(self.own_only.isChecked(), self.min_count.value()))
+
+    def _refresh(self) -> None:
+        limits = self._nearby.limits
+        self.own_only.setChecked(limits.own_only)
+        self.own_only.setEnabled(limits.own_only or bool(self._nearby.usage.corpora))
+        with QSignalBlocker(self.min_count):
+            self.min_count.setValue(limits.min_count)
+
+
 class NeighboursView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -79,6 +107,7 @@ class NeighboursView(QWidget):
         self._has_chosen = False
         self.with_new_words.clicked.connect(self._note_choice)
         self.progress = ElidedLabel("muted")
+        self.limits = LimitsBar(workspace)
         self.map = WordMap()
         self.map_title = Label(role="section")
         self.map_note = ElidedLabel("muted")
@@ -87,7 +116,11 @@ class NeighboursView(QWidget):
         heading = Label("Nearest words by each method", "section")
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)
-        body = side_by_side(column(above, self.table), column(below, self._map, grow=self._map), 50)
+        body = side_by_side(
+            column(above, self.limits, self.table, gap=4),
+            column(below, self._map, grow=self._map),
+            50,
+        )
         body.setOrientation(Qt.Orientation.Vertical)
         body.setHandleWidth(8)
         self.setLayout(column(body, self.similarity, grow=body))

@@ -1,0 +1,198 @@
+"""The Synonyms page: reviewing the suggested groups, and exporting those that are wanted."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from rarevec import SettingError
+from rarevec.errors import counted
+from rarevec.project.review import Decision, ReviewedGroup
+from rarevec.terms.synonyms import Reason, SynonymGroup
+from rarevec.text.words import fold
+from rarevec_gui import dialogs
+from rarevec_gui.commands import Commands
+from rarevec_gui.panels.concordance import Concordance
+from rarevec_gui.panels.review import add_key, decision_buttons, decision_column, filter_box
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.controls import Button, Entry, add_action, dialog_buttons
+from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
+from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.wording import describe_progress
+
+_FORMATS = "Solr, Elasticsearch or OpenSearch (*.txt);;CSV (*.csv)"
+_RULE = (
+    "Abbreviations, aliases and spelling variants are exported unless you reject them. Words that "
+    "are near in meaning may be opposites, so they are exported only if you accept them."
+)
+_USES_SHOWN = 6
+
+
+def _terms(each: ReviewedGroup) -> str:
+    return "  =  ".join(each.group.terms)
+
+
+def _evidence(each: ReviewedGroup) -> str:
+    word = each.group.ordinary_word
+    return (f"Needs case: “{fold(word)}” is a word too. " if word else "") + each.group.evidence
+
+
+_COLUMNS: list[Column[ReviewedGroup]] = [
+    decision_column(lambda each: each.decision),
+    Column("Terms", _terms, stretch=True, tooltip=_terms),
+    Column("Reason", lambda each: each.group.reason.value),
+    Column("Evidence", _evidence, stretch=True, tooltip=_evidence),
+    Column("Exported", lambda each: "yes" if each.is_written else "no", help=_RULE),
+]
+
+
+class SynonymsPanel(QWidget):
+    def __init__(self, workspace: Workspace, commands: Commands) -> None:
+        super().__init__()
+        self._workspace, self._synonyms = workspace, workspace.synonyms
+        self.filter = Entry("Filter the groups", "Filter")
+        self.filter.setClearButtonEnabled(True)
+        self.filter.textChanged.connect(self._show_groups)
+        self.reason = filter_box("reason", Reason, self._show_groups)
+        self.decision = filter_box("decision", Decision, self._show_groups)
+        model = TableModel(_COLUMNS, lambda each: each.decision == Decision.REJECTED)
+        self.table = table = Table("Synonyms", model, sortable=True)
+        table.follow(self.filter)
+        self.accept, self.reject = decision_buttons(table, self._decide)
+        add_key(table, "Edit…", self._edit, "E", "F2", "Return")
+        self.edit = Button("Edit…", self._edit, "Change the group's terms. Key: E")
+        self.total = ElidedLabel("muted")
+        self.uses = Concordance("The group's terms in context")
+        self.uses.setFixedHeight(_USES_SHOWN * table.verticalHeader().defaultSectionSize() + 2)
+        self._add_corpus = Button("Add files…", commands.add_corpus)
+        self._again = Button("Look again", self._synonyms.try_again)
+        self.add = Button("Add a group…", lambda: self._type(None))
+        self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
+        filtering = row(self.filter, self.reason, self.decision, grow=self.filter)
+        footer = row(self.accept, self.reject, self.edit, self.total, grow=self.total)
+        content = column(filtering, table, footer, self.uses, grow=table)
+        self._body = OrPlaceholder(content, self._add_corpus, self._again)
+        header = row(Label("Synonyms", "title"), None, self.add, self.export)
+        self.setLayout(
+            column(header, Label(_RULE, "muted", wrap=True), self._body, grow=self._body)
+        )
+        table.doubleClicked.connect(self._edit)
+        table.selection_changed.connect(self._follow_selection)
+        self._synonyms.changed.connect(self._show_groups)
+        self._synonyms.quoted.connect(lambda: self.uses.items.set_rows(self._synonyms.uses))
+        redraw_on(self._refresh, self._synonyms.lane.changed, self._synonyms.lane.progressed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._synonyms.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._synonyms.watch(False)
+
+    def _show_groups(self) -> None:
+        text, table = fold(self.filter.text().strip()), self.table
+        reason, decision = self.reason.currentData(), self.decision.currentData()
+        current = [each.group.key for each in table.selected_rows()[:1]]
+        top = table.verticalScrollBar().value()
+        table.items.set_rows(
+            each
+            for each in self._synonyms.groups
+            if reason in (None, each.group.reason) and decision in (None, each.decision)
+            if any(text in term for term in each.group.key)
+        )
+        table.verticalScrollBar().setValue(top)
+        if not table.selected_spans():
+            self._select(current)
+        self._refresh()
+
+    def _select(self, keys: list[frozenset[str]]) -> None:
+        """The first of these groups that is shown, or else the first row."""
+        rows = {each.group.key: at for at, each in enumerate(self.table.items.rows)}
+        self.table.selectRow(next((rows[key] for key in keys if key in rows), 0))
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        selected = self.table.selected_rows()
+        self._synonyms.show_uses(selected[0].group if len(selected) == 1 else None)
+        self.accept.setEnabled(bool(selected))
+        self.reject.setEnabled(bool(selected))
+        self.edit.setEnabled(len(selected) == 1)
+
+    def _decide(self, decision: Decision) -> None:
+        """Then select the next group, so that a key can be pressed for each."""
+        if spans := self.table.selected_spans():
+            groups = [each.group for each in self.table.selected_rows()]
+            following = [each.group for each in self.table.items.rows[spans[-1].stop :][:1]]
+            self._workspace.corrections.decide_on_groups(groups, decision)
+            self._select([each.key for each in (*following, groups[-1])])
+            self.table.setFocus()
+
+    def _edit(self) -> None:
+        if len(selected := self.table.selected_rows()) == 1:
+            self._type(selected[0].group)
+
+    def _type(self, group: SynonymGroup | None) -> None:
+        def apply(terms: list[str]) -> None:
+            typed = self._workspace.corrections.type_group(terms, group)
+            self._select([typed.key])
+
+        dialogs.show(GroupDialog(self, group, apply))
+
+    def _export(self) -> None:
+        export = self._workspace.exporter.synonyms
+        dialogs.choose_output(self, "synonyms", export, "Export the synonyms", _FORMATS)
+
+    def _refresh(self) -> None:
+        groups, job = self._synonyms.groups, self._synonyms.lane.current
+        recipe, advise = self._workspace.project.recipe, self._body.show_advice
+        written = sum(each.is_written for each in groups)
+        shown, total = len(self.table.items.rows), counted(len(groups), "group")
+        note = (
+            f"{total if shown == len(groups) else f'{shown:,} of {total}'}, {written:,} exported."
+        )
+        if job:
+            note += f" {describe_progress(job.progress)}"
+        elif recipe.adapted and not self._workspace.words.entries.with_vector:
+            note += " Adapt to the corpus to get those that are near in meaning too."
+        self.total.setText(note)
+        self.export.setEnabled(written > 0)
+        self._add_corpus.setVisible(not job)
+        self._again.setVisible(bool(recipe.corpora) and not job)
+        if groups:
+            self._body.show_content()
+        elif job:
+            advise("Looking for synonyms…", describe_progress(job.progress))
+        elif recipe.corpora:
+            advise("No synonyms were found", "Adapt to the corpus, add more text, or add a group.")
+        else:
+            advise("Synonyms come from your texts", "Drop them anywhere on the window.")
+
+
+class GroupDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, group: SynonymGroup | None, apply: Callable[[list[str]], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Edit the group" if group else "Add a group")
+        self.setMinimumWidth(420)
+        self.terms = described(QPlainTextEdit(tabChangesFocus=True), "The group's terms")
+        self.terms.setPlainText("\n".join(group.terms) if group else "")
+        self.terms.moveCursor(QTextCursor.MoveOperation.End)
+        self.problem = Label(role="caution", wrap=True)
+
+        def finish() -> None:
+            try:
+                apply(self.terms.toPlainText().splitlines())
+            except SettingError as error:
+                self.problem.setText(str(error))
+                self.problem.show()
+            else:
+                self.accept()
+
+        add_action(self, "Apply", finish, "Ctrl+Return")
+        hint = Label("One term on each line. Ctrl+Enter applies.", "muted")
+        buttons = dialog_buttons(self, "Apply", finish)
+        self.setLayout(column(hint, self.terms, self.problem, buttons, margins=(16, 16, 16, 16)))
+        self.problem.hide()

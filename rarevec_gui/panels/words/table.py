@@ -1,0 +1,190 @@
+"""The table of the listed words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import overload
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QHeaderView
+
+from rarevec import Monitor
+from rarevec.project.review import Decision
+from rarevec.project.word_list import SortKey, WordEntry, WordList
+from rarevec.vectors.arrays import Longs
+from rarevec_gui.panels.review import decision_column
+from rarevec_gui.state.arrangement import Arrangement
+from rarevec_gui.state.nearby import nearest_of
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.displays import redraw_on
+from rarevec_gui.widgets.table import Cell, Column, Sheet, Table, TableModel, cells_of
+from rarevec_gui.wording import CONFIDENCE_HELP
+
+_KEYS = (
+    SortKey.DECISION, SortKey.WORD, SortKey.LISTED, SortKey.KIND, SortKey.USES, SortKey.LABEL,
+    SortKey.CONFIDENCE,
+)  # fmt: skip
+"""What each column sorts by."""
+_WIDEST = {
+    SortKey.DECISION: "✓",
+    SortKey.KIND: "abbreviation",
+    SortKey.USES: "88,888",
+    SortKey.LABEL: "not inferred",
+    SortKey.CONFIDENCE: "Confidence",
+}
+_WORD_WIDTHS, _CELL_PADDING = (140, 230), 18
+
+
+class _WordRows(Sequence[WordEntry]):
+    def __init__(self, entries: WordList, numbers: Longs) -> None:
+        self.entries, self.numbers = entries, numbers
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @overload
+    def __getitem__(self, row: int) -> WordEntry: ...
+    @overload
+    def __getitem__(self, row: slice) -> "_WordRows": ...
+    def __getitem__(self, row: int | slice) -> "WordEntry | _WordRows":
+        if isinstance(row, slice):
+            return _WordRows(self.entries, self.numbers[row])
+        return self.entries.entry(int(self.numbers[row]))
+
+
+class _WordModel(TableModel[WordEntry]):
+    rows: _WordRows
+
+    def __init__(self, columns: list[Column[WordEntry]], arrangement: Arrangement) -> None:
+        super().__init__(columns, _is_left_out)
+        self._arrangement = arrangement
+        self.rows = _WordRows(arrangement.entries, arrangement.rows)
+        arrangement.changed.connect(self._follow)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        key = _KEYS[column] if column >= 0 else SortKey.LISTED
+        self._arrangement.ask(key=key, descending=order == Qt.SortOrder.DescendingOrder)
+
+    def snapshot(self, spans: Sequence[slice]) -> _WordRows:
+        numbers = np.concatenate([self.rows.numbers[span] for span in spans])
+        return _WordRows(self.rows.entries.snapshot(), numbers)
+
+    def _follow(self) -> None:
+        entries, numbers = self._arrangement.entries, self._arrangement.rows
+        if entries is not self.rows.entries or not np.array_equal(numbers, self.rows.numbers):
+            self.beginResetModel()
+            self.rows = _WordRows(entries, numbers)
+            self.endResetModel()
+
+
+class WordTable(Table[WordEntry]):
+    """Looks only at the rows in view."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        words, arrangement, nearby = workspace.words, workspace.arrangement, workspace.nearby
+        self._words, self._arrangement, self._nearby = words, arrangement, nearby
+        columns = self._columns(lambda entry: nearby.of(entry.word, entry.inference))
+        super().__init__("Words", _WordModel(columns, arrangement), sortable=True)
+        for key, text in _WIDEST.items():  # Measured columns would jump as results arrive.
+            width = self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING
+            self.fix_width(_KEYS.index(key), width)
+        interactive = QHeaderView.ResizeMode.Interactive
+        self.horizontalHeader().setSectionResizeMode(_KEYS.index(SortKey.WORD), interactive)
+        self.set_wide(False)
+        redraw_on(self.viewport().update, words.updated, nearby.found, nearby.outdated)
+        words.selection_changed.connect(self._show_selection)
+        self.items.modelReset.connect(self._show_selection)
+        self.items.modelReset.connect(self._note_selection)
+        self.selection_changed.connect(self._note_selection)
+        self.selectionModel().currentRowChanged.connect(self._select)
+
+    def set_wide(self, is_wide: bool) -> None:
+        self.setColumnHidden(_KEYS.index(SortKey.KIND), not is_wide)
+        self.setColumnWidth(_KEYS.index(SortKey.WORD), _WORD_WIDTHS[is_wide])
+
+    def select_rows(self, rows: Longs) -> None:
+        """They are in rising order. The first becomes the current one."""
+        selection, index = QItemSelection(), self.items.index
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
+            selection.select(index(int(run[0]), 0), index(int(run[-1]), len(_KEYS) - 1))
+        self.setCurrentIndex(index(int(rows[0]), 0))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def sheet(self, spans: Sequence[slice]) -> Sheet:
+        """With the neighbours of all its rows, and not only of those that have been in view."""
+        rows, nearest = self.items.snapshot(spans), dict[str, list[str]]()
+        columns = self._columns(lambda entry: nearest.get(entry.word, []))
+        finding, usage = self._nearby.finding(), self._nearby.usage
+
+        def values(monitor: Monitor) -> Iterable[Sequence[Cell]]:
+            usage.count_phrases((e.word for e in monitor.track(rows, "Counting", "rows")), monitor)
+            results = (entry.inference for entry in monitor.track(rows, "Reading", "rows"))
+            nearest.update(nearest_of(filter(None, results), finding, monitor))
+            return cells_of(rows, columns, monitor)
+
+        return super().sheet(spans)._replace(rows=values)
+
+    def _columns(self, nearest: Callable[[WordEntry], list[str]]) -> list[Column[WordEntry]]:
+        def label(entry: WordEntry) -> str:
+            return self._arrangement.entries.label(entry.word, self._words.project.recipe)
+
+        def neighbours(entry: WordEntry) -> str:
+            return ", ".join(nearest(entry))
+
+        return [
+            decision_column(lambda entry: entry.decision),
+            Column("Word", lambda entry: entry.word, tooltip=lambda entry: entry.word),
+            Column("Nearest words", neighbours, stretch=True, tooltip=neighbours),
+            Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
+            Column("Uses", lambda e: self._nearby.usage.count(e.word), ",", "In your corpora"),
+            Column("Status", label, tooltip=_explanation),
+            Column("Confidence", _confidence, help=CONFIDENCE_HELP),
+        ]
+
+    def _note_selection(self) -> None:
+        self._arrangement.selected = self.selected_numbers()
+
+    def selected_numbers(self) -> Longs:
+        rows = self._arrangement.rows
+        parts = [rows[span] for span in self.selected_spans()] or [rows[:0]]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A banner must not push the selected word out of view."""
+        super().resizeEvent(event)
+        top = self.visualRect(self.currentIndex()).top()
+        if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.scrollTo(self.currentIndex())
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._words.select(self.items.rows[index.row()].word)
+
+    def _show_selection(self) -> None:
+        entry, current = self._words.selected, self.currentIndex()
+        shown = self.items.rows[current.row()].word if current.isValid() else None
+        if entry is None or entry.word == shown:
+            return
+        if (row := self._arrangement.row_of(entry.word)) is None:
+            self.selectionModel().clear()
+        else:
+            self.setCurrentIndex(self.items.index(row, 0))
+
+
+def _is_left_out(entry: WordEntry) -> bool:
+    has_no_vector = entry.inference is not None and entry.inference.vector is None
+    return has_no_vector or entry.decision == Decision.REJECTED
+
+
+def _confidence(entry: WordEntry) -> str | None:
+    return entry.inference.confidence if entry.inference else None
+
+
+def _explanation(entry: WordEntry) -> str:
+    if entry.inference is None:
+        return "It has not been inferred yet."
+    return "\n".join(dict.fromkeys([entry.inference.summary, *entry.inference.failures]))
