@@ -31,6 +31,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QWidget,
 )
 
 from rarevec import Monitor
@@ -102,6 +103,12 @@ class TableRequests(QObject):
 
     copy_requested = Signal(Sheet)
     save_requested = Signal(Sheet)
+
+    @staticmethod
+    def of(widget: QWidget) -> "TableRequests":
+        requests = widget.window().findChild(TableRequests)
+        assert requests, "The widget's window has no TableRequests."
+        return requests
 
 
 class TableModel(QAbstractTableModel, Generic[Row]):
@@ -299,14 +306,14 @@ class Table(QTableView, Generic[Row]):
     def copy(self) -> None:
         """Copy the selected rows, in the form that spreadsheets paste."""
         if spans := self.selected_spans():
-            self._requests.copy_requested.emit(self._sheet(spans)._replace(headings=()))
+            TableRequests.of(self).copy_requested.emit(self._sheet(spans)._replace(headings=()))
 
     def copy_all(self) -> None:
-        self._requests.copy_requested.emit(self._sheet([slice(None)]))
+        TableRequests.of(self).copy_requested.emit(self._sheet([slice(None)]))
 
     def save(self) -> None:
         """Ask for a file, and write the whole table to it."""
-        self._requests.save_requested.emit(self._sheet([slice(None)]))
+        TableRequests.of(self).save_requested.emit(self._sheet([slice(None)]))
 
     def values(
         self, rows: Sequence[Row], columns: Sequence[Column[Row]], monitor: Monitor
@@ -344,12 +351,6 @@ class Table(QTableView, Generic[Row]):
             ("Copy the whole table", self.copy_all, "Ctrl+Shift+C"),
             ("Save the table…", self.save, "Ctrl+E"),
         ]
-
-    @property
-    def _requests(self) -> TableRequests:
-        requests = self.window().findChild(TableRequests)
-        assert requests, "The table's window has no TableRequests."
-        return requests
 
     def _sheet(self, spans: Sequence[slice]) -> Sheet:
         columns = self.items.columns
