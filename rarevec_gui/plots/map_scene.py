@@ -245,7 +245,7 @@ class MapScene:
             dot = self._dot_box(x, y)
             if sides == 1 and not space.is_free(dot):
                 continue
-            text, width = _measured(self.map.words[row], font, _WIDEST_LABEL)
+            text, width = _measured(self.map.words[row], font.toString(), _WIDEST_LABEL)
             width += 4
             corners = (
                 (x + gap, y - height / 2),
@@ -267,7 +267,7 @@ class MapScene:
         labels = []
         for number in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist():
             terms = self.map.clusters[number].terms
-            lines = [_measured(term, self._bold_font, _WIDEST_NAME) for term in terms]
+            lines = [_measured(term, self._bold_font.toString(), _WIDEST_NAME) for term in terms]
             while lines:
                 width = max(width for _, width in lines) + 8
                 boxes = self._places_for_name(number, width, len(lines) * height + 4)
@@ -329,8 +329,13 @@ class _Space:
 
 
 @lru_cache(1 << 14)
-def _measured(word: str, font: QFont, most: int) -> tuple[str, float]:
-    """`word` on one line of at `most` so many pixels, and its width."""
+def _measured(word: str, font_description: str, most: int) -> tuple[str, float]:
+    """`word` on one line of at `most` so many pixels, and its width.
+
+    The cache outlives the application, which a `QFont` must not.
+    """
+    font = QFont()
+    font.fromString(font_description)
     metrics = QFontMetricsF(font)
     text = metrics.elidedText(_CONTROLS.sub(" ", word), Qt.TextElideMode.ElideRight, most)
     return text, metrics.horizontalAdvance(text)
