@@ -15,7 +15,7 @@ from rarevec_gui.widgets.layouts import column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Table, TableModel
 
 _LONGEST_TITLE = 50
-_SCORE_HELP = "Near 0 for the same contexts, and near 1 for unrelated ones, whatever the frequency"
+_SCORE_HELP = "0 for the same contexts, and about 1 for unrelated ones, whatever the frequency"
 _P_HELP = (
     "The p-value, adjusted for the false discovery rate. A grey word is not significant: "
     "chance, or a few documents, could explain its difference."
@@ -23,7 +23,7 @@ _P_HELP = (
 _RATIO_HELP = "How many times as frequent it is in A as in B, for the same amount of text"
 _COLUMNS: list[Column[WordDifference]] = [
     Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
-    Column("Score", lambda word: word.score, "z.2f", _SCORE_HELP),
+    Column("Score", lambda word: word.score, ".2f", _SCORE_HELP),
     Column("Adjusted p", lambda word: word.p_adjusted, ".2g", _P_HELP),
     Column("Uses in A", lambda word: word.sides[0].uses, ","),
     Column("Uses in B", lambda word: word.sides[1].uses, ","),

@@ -3,7 +3,6 @@
 import html
 import math
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +16,14 @@ from rarevec.vectors.arrays import Doubles
 from rarevec_gui.plots.plot import LabelledPlot, series_colour
 from rarevec_gui.wording import plain_tooltip
 
-_WORDS_NAMED = 15
+_WORDS_NAMED = 18
 _HEADROOM = 0.2
-"""Above the highest dot, as a share of the dots' range. Most labels stand there."""
-_OFFSETS = sorted(product(range(-84, 85, 12), range(-78, 1, 6)), key=lambda at: math.hypot(*at))
+"""Above the highest dot, as a share of its height. Most labels stand there."""
+_FURTHEST, _POINTS_OF_A_LINE = 84, 10
+_STEPS = range(-_FURTHEST, _FURTHEST + 1, 7)
+_OFFSETS = np.array(
+    sorted(((x, y) for x in _STEPS for y in _STEPS if y <= 0), key=lambda at: math.hypot(*at))
+)
 """Where a label's middle may stand, in pixels from its dot: beside it or above it."""
 _WIDEST_NAME = 150
 _FEWEST_PIXELS_PER_TICK, _CLICK_PIXELS, _DOT_RADIUS = 45, 8, 4
@@ -37,6 +40,29 @@ class _Ratios(pg.AxisItem):  # type: ignore[misc]
         return [f"{'1/' if value < 0 else ''}{2 ** abs(value):,}" for value in values]
 
 
+class _Room:
+    """Hands out places for labels that cover no dot, no label and no line to a label."""
+
+    def __init__(self, frame: QRectF, dots: Doubles) -> None:
+        self._frame, self._points = frame, dots
+        self._labels: list[QRectF] = []
+
+    def take(self, dot: Doubles, size: Doubles) -> QRectF | None:
+        middles, reach = dot + _OFFSETS, size / 2 + _DOT_RADIUS
+        near = self._points[(np.abs(self._points - dot) < reach + _FURTHEST).all(axis=1)]
+        is_covering = (np.abs(near - middles[:, None]) < reach).all(axis=2).any(axis=1)
+        for corner in middles[~is_covering] - size / 2:
+            box = QRectF(*corner, *size)
+            if not self._frame.contains(box) or any(map(box.intersects, self._labels)):
+                continue
+            line = np.linspace(dot, dot.clip(corner, corner + size), _POINTS_OF_A_LINE)
+            if not any(label.contains(*point) for point in line.tolist() for label in self._labels):
+                self._points = np.vstack([self._points, line])
+                self._labels.append(box)
+                return box
+        return None
+
+
 class DifferencePlot(LabelledPlot):
     clicked = Signal(object)
     """Carries the `WordDifference`."""
@@ -46,7 +72,7 @@ class DifferencePlot(LabelledPlot):
         self.axes = self.left, self.bottom = self.left, _Ratios("bottom")
         self.area.setAxisItems({"bottom": self.bottom})
         self.area.setLabel("left", "Difference in use (score)")
-        self.left.setStyle(maxTickLevel=0)
+        self.left.setTickSpacing(levels=[(0.2, 0)])
         self._even = pg.InfiniteLine(0)
         self.area.addItem(self._even, ignoreBounds=True)
         self.significant = self.add_marks(pen=None)
@@ -70,12 +96,11 @@ class DifferencePlot(LabelledPlot):
         self.marks.setData(pos=places[~is_significant], size=5, symbol="o")
         self.significant.setData(pos=places[is_significant], size=6, symbol="d")
         first, second = (html.escape(self.shortened(n, _WIDEST_NAME)) for n in comparison.names)
-        self.area.setLabel("bottom", f"Frequency in “{first}” over that in “{second}”")
+        self.area.setLabel("bottom", f"Frequency ratio: “{first}” ÷ “{second}”")
+        self.bottom.resizeEvent()  # Only this puts a new title in the middle.
         reach = max(float(np.abs(places[:, 0]).max()), 1)
-        least, most = min(float(places[:, 1].min()), 0), max(float(places[:, 1].max()), 0.5)
-        self.area.setRange(
-            xRange=(-reach, reach), yRange=(least, most + _HEADROOM * (most - least)), padding=0.04
-        )
+        highest = max(words[0].score, 0.5) * (1 + _HEADROOM)
+        self.area.setRange(xRange=(-reach, reach), yRange=(0, highest), padding=0.04)
         self._place_labels()
 
     def ring(self, words: Sequence[WordDifference]) -> None:
@@ -104,19 +129,17 @@ class DifferencePlot(LabelledPlot):
             label.setText(label.text)  # A label takes its colour only with its text.
 
     def _place_labels(self) -> None:
-        """Among thousands of dots, a word is left unnamed sooner than cover a dot or a label."""
+        """Among thousands of dots, a word that finds no free place is left unnamed."""
         view = self.area.getViewBox()
         scale = view.childTransform()
         dots = self._places * (scale.m11(), scale.m22()) + (scale.dx(), scale.dy())
-        taken = np.hstack([dots - _DOT_RADIUS, dots + _DOT_RADIUS])
+        room = _Room(view.rect(), dots)
         self.labels.prepareGeometryChange()
         self._named, self.labels.placed = [], []
         for word, dot in zip(self._shown[:_WORDS_NAMED], dots, strict=False):
             text = self.shortened(word.term, _WIDEST_NAME)
             size = self.fontMetrics().size(0, text)
-            half = np.array([size.width() + 8, size.height()]) / 2
-            if box := _free_box(dot, half, taken, view.rect()):
-                taken = np.vstack([taken, [box.left(), box.top(), box.right(), box.bottom()]])
+            if box := room.take(dot, np.array([size.width() + 4, size.height()])):
                 self._named.append(word)
                 self.labels.placed.append((text, box, QPointF(*dot)))
         self.labels.update()
@@ -143,15 +166,6 @@ class DifferencePlot(LabelledPlot):
         self.area.setCursor(
             Qt.CursorShape.PointingHandCursor if word else Qt.CursorShape.ArrowCursor
         )
-
-
-def _free_box(dot: Doubles, half: Doubles, taken: Doubles, frame: QRectF) -> QRectF | None:
-    """The box nearest to `dot` that is within `frame` and clear of the boxes that are taken."""
-    starts, ends = dot + _OFFSETS - half, dot + _OFFSETS + half
-    near = taken[((taken[:, :2] < ends.max(axis=0)) & (taken[:, 2:] > starts.min(axis=0))).all(1)]
-    covers = ((near[:, :2] < ends[:, None]) & (near[:, 2:] > starts[:, None])).all(2).any(1)
-    boxes = (QRectF(*start, *2 * half) for start in starts[~covers])
-    return next(filter(frame.contains, boxes), None)
 
 
 def _place(word: WordDifference) -> tuple[float, float]:

@@ -92,7 +92,7 @@ def _lines(comparison: CorpusComparison) -> Iterator[str]:
     yield f"{'Word':{width}}  Score  Adjusted p   A÷B       Uses  Neighbours"
     for word in comparison.words:
         p_value = f"{word.p_adjusted:.2g}{'*' if word.is_significant else ' '}"
-        figures = f"{word.score:z7.2f}{p_value:>12}{word.frequency_ratio:6.2f}"
+        figures = f"{word.score:7.2f}{p_value:>12}{word.frequency_ratio:6.2f}"
         lead = set_cell_size(word.term, width) + figures
         for letter, side in zip("AB", word.sides, strict=True):
             neighbours = ", ".join(side.neighbours[:_NEIGHBOURS_SHOWN])

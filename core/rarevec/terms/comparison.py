@@ -16,13 +16,18 @@ from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import Problem, RareVecError, counted
 from rarevec.monitor import Monitor
 from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison, WordDifference, WordUse
-from rarevec.terms.differences import GroupedUses, adjusted_for_false_discoveries, distance, p_value
+from rarevec.terms.differences import (
+    GroupedUses,
+    adjusted_for_false_discoveries,
+    difference_score,
+    p_value,
+)
 from rarevec.terms.sides import ContextSpace, Side, in_batches, shared_vocabulary
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import Floats, Longs, top
 from rarevec.vectors.table import Vectors
 
-_FEWEST_TOKENS, _FEWEST_DISTINCT_USES = 1000, 3
+_FEWEST_TOKENS = 1000
 _NEIGHBOURS, _EXAMPLES = 8, 3
 _USES_OF_A_NEIGHBOUR = 8
 _SENTENCE = np.arange(-5, 6)
@@ -58,13 +63,13 @@ def compare_corpora(
     vocabulary = shared_vocabulary(texts)
     sides = [Side(text, vocabulary) for text in texts]
     is_word = np.array(list(map(_is_word, vocabulary)), bool)
-    are_used = [(s.uses >= min_count) & (s.distinct_uses >= _FEWEST_DISTINCT_USES) for s in sides]
-    if not len(words := np.flatnonzero(is_word & are_used[0] & are_used[1])):
+    is_used = np.minimum(sides[0].uses, sides[1].uses) >= min_count
+    if not len(words := np.flatnonzero(is_word & is_used)):
         raise RareVecError(
             f"No word is used {min_count:,} times or more in both {names[0]} and {names[1]}, so "
             "there is nothing to compare. Give more text, in one language."
         )
-    space = ContextSpace(sides, words, base, monitor)
+    space = ContextSpace(sides, base, monitor)
     scores, p_values, examples = zip(*_measure(words, sides, space, monitor), strict=True)
     adjusted = adjusted_for_false_discoveries(np.array(p_values)).tolist()
     uses = (
@@ -73,7 +78,11 @@ def compare_corpora(
     )
     terms = [vocabulary[word] for word in words]
     found = map(WordDifference, terms, scores, p_values, adjusted, zip(*uses, strict=True))
-    return CorpusComparison(names, tuple(sorted(found, key=lambda word: -word.score)))
+    return CorpusComparison(names, tuple(sorted(found, key=_most_different_first)))
+
+
+def _most_different_first(word: WordDifference) -> tuple[float, float]:
+    return -word.score, word.p_value
 
 
 def _distinct_names(first: CorpusFiles, second: CorpusFiles) -> tuple[str, str]:
@@ -112,7 +121,7 @@ def _measure(
             long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors in both]
             contrast = short[0].mean - short[1].mean
             examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
-            yield distance(*short), p_value(*long), examples
+            yield difference_score(*short), p_value(*long), examples
 
 
 def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:

@@ -9,10 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import special
 
-from rarevec.vectors.arrays import Doubles, Floats, Longs
+from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine
 
 _FEWEST_GROUPS = 2
 _LEAST_SHARE_OF_PAIRS = 0.3
+_SHRINKAGE = 0.15
 _LEAST_SKEW = 0.1
 
 
@@ -36,26 +37,29 @@ class GroupedUses(NamedTuple):
         return self.weights @ self.means
 
     @property
-    def signal(self) -> float:
-        """The squared length of the mean without its noise: the mean product of two groups."""
-        squares = np.square(self.weights)
-        own = squares @ np.vecdot(self.means, self.means)
-        return float((self.mean @ self.mean - own) / max(1 - squares.sum(), _LEAST_SHARE_OF_PAIRS))
+    def reliability(self) -> float:
+        """The cosine that the mean would have to that of another such sample, or 0 for one group.
+
+        Only products of different groups count as signal, so noise adds nothing on average.
+        """
+        squares, total = np.square(self.weights), float(self.mean @ self.mean)
+        shared = total - squares @ np.vecdot(self.means, self.means)
+        signal = shared / max(1 - squares.sum(), _LEAST_SHARE_OF_PAIRS)
+        return max(float(signal), 0) / (total or 1)
 
 
-def distance(first: GroupedUses, second: GroupedUses) -> float:
-    """Near 0 for the same contexts, and near 1 for unrelated ones that are well attested.
+def difference_score(first: GroupedUses, second: GroupedUses) -> float:
+    """The share of each side's agreement with itself that is lost between the sides.
 
-    It is the squared distance between the means less what noise adds to it, over the sum of
-    their squared lengths. Those keep their noise, so few uses give a lower figure.
+    It is 0 for the same contexts, and nears 1 for unrelated ones. The constant keeps it low where
+    uses are too few, or too mixed, to agree with each other.
     """
-    one, other = first.mean, second.mean
-    excess = first.signal + second.signal - 2 * float(one @ other)
-    return excess / (float(one @ one + other @ other) or 1)
+    within = (first.reliability + second.reliability) / 2
+    return max(within - cosine(first.mean, second.mean), 0) / (within + _SHRINKAGE)
 
 
 def p_value(first: GroupedUses, second: GroupedUses) -> float:
-    """The chance of so large a distance, if both sides' groups have the same expected vector.
+    """The chance of means so far apart, if both sides' groups have the same expected vector.
 
     The statistic is that of Chen and Qin (2010), with weights. Its null distribution is that of
     flipping the sign of each group, which holds also where one side's groups are the noisier.

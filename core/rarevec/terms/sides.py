@@ -29,7 +29,7 @@ _NOISE_EXPONENT, _COUNT_EXPONENT = 0.75, 0.25
 _DIMENSIONS, _DIMENSIONS_WITH_BASE, _POWER_ITERATIONS = 150, 200, 2
 _NEGLIGIBLE = 1e-7
 
-_PASSAGE, _FEWEST_PASSAGES = 1000, 200
+_PASSAGE, _FEWEST_PASSAGES = 2000, 100
 _STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
 
 
@@ -120,9 +120,7 @@ def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Itera
 class ContextSpace:
     """Truncated SVD of the PPMI of both sides' contexts (Levy, Goldberg and Dagan 2015)."""
 
-    def __init__(
-        self, sides: Sequence[Side], compared: Longs, base: Vectors | None, monitor: Monitor
-    ) -> None:
+    def __init__(self, sides: Sequence[Side], base: Vectors | None, monitor: Monitor) -> None:
         self._counts = {side: side.count_contexts(monitor) for side in sides}
         profiles = _profiles(
             [one + other for one, other in zip(*self._counts.values(), strict=True)]
@@ -136,7 +134,8 @@ class ContextSpace:
         shares = (uses / uses.sum()).astype(np.float32)[:, None]
         self._tables = [table * (each / (each + shares)) for each in _SMOOTHING]
 
-        first, second = (self._mean_contexts(side, compared) for side in sides)
+        shared = np.flatnonzero(np.minimum(sides[0].uses, sides[1].uses) >= _FEWEST_USES)
+        first, second = (self._mean_contexts(side, shared) for side in sides)
         middles = (first + second) / 2
         # What moves most words alike is the sides' subjects, and is no difference in a word's use.
         # Taken word by word, it does not depend on how often each side uses each word.
