@@ -1,0 +1,166 @@
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from rarevec import CancelledError, Monitor, RareVecError, ReadOptions, Vectors
+from rarevec.corpus.files import CorpusFiles
+from rarevec.terms import differences
+from rarevec.terms.comparison import compare_corpora
+from rarevec.terms.differences import GroupedUses
+from tests.terms.halves import TOPICS, TRADED, lines, text, topic_of
+
+
+@pytest.fixture
+def compare(write):
+    def compare(first, second, base=None, monitor=None, names=("a.txt", "b.txt")):
+        sides = map(CorpusFiles.find, map(write, names, (first, second)))
+        return compare_corpora(*sides, base, monitor or Monitor())
+
+    return compare
+
+
+def significant(comparison):
+    return {word.term for word in comparison.words if word.is_significant}
+
+
+def test_traded_words_lead_with_each_sides_own_evidence(compare):
+    texts = text(0), text(1, traded=True)
+    comparison = compare(*texts)
+    leading = comparison.words[: len(TRADED)]
+    assert {word.term for word in leading} == set(TRADED) <= significant(comparison)
+    assert leading[-1].score > 0.7 > 0.1 > comparison.words[len(TRADED)].score
+    for word in leading:
+        for side, written, meant in zip(
+            word.sides, texts, (word.term, TRADED[word.term]), strict=True
+        ):
+            tokens = written.lower().replace(".", "").split()
+            assert side.uses == tokens.count(word.term)
+            assert side.per_million == pytest.approx(side.uses / len(tokens) * 1e6)
+            assert len(side.neighbours) == 8
+            assert set(side.neighbours) < set(topic_of(meant))
+            assert [example.word.lower() for example in side.examples] == [word.term] * 3
+            assert {example.text for example in side.examples} < set(written.splitlines())
+
+
+def test_a_word_that_is_only_more_frequent_does_not_differ_in_use(compare):
+    comparison = compare(text(0, shares=[0.51] + [0.07] * 7), text(1))
+    assert not significant(comparison)
+    assert comparison.words[0].score < 0.1
+    assert min(w.frequency_ratio for w in comparison.words if w.term in TOPICS[0]) > 2.5
+
+
+def test_the_habits_of_single_documents_are_not_significant(compare):
+    def documents(seed):
+        """Each document uses four words in a way of its own, and they are not marked off."""
+        random, made = np.random.default_rng(seed), []
+        for _ in range(24):
+            own = [*random.choice(np.ravel(TOPICS), 8), *[f"habit{n}" for n in range(4)] * 2]
+            made += [" ".join(random.choice(own, 12)) for _ in range(40)]
+        return "\n".join(made)
+
+    comparison = compare(documents(0), documents(1))
+    assert len(comparison.words) > 50
+    assert not significant(comparison)
+
+
+def test_a_footer_that_one_side_repeats_is_no_difference(compare):
+    footer = " ".join(topic[1] for topic in TOPICS)
+    comparison = compare("\n".join(f"{line}\n{footer}" for line in lines(0)), text(1))
+    assert not significant(comparison)
+    assert next(w for w in comparison.words if w.term == TOPICS[0][1]).sides[0].uses > 700
+
+
+def test_a_base_that_lacks_the_traded_words_helps_to_describe_contexts(compare):
+    known = [word for topic in TOPICS for word in topic[1:]]
+    base = Vectors(known, np.random.default_rng(0).normal(size=(len(known), 20)))
+    without, helped = (compare(text(0), text(1, traded=True), each) for each in (None, base))
+    assert {word.term for word in helped.words[: len(TRADED)]} == set(TRADED)
+    assert helped.words[0].score != without.words[0].score
+
+
+def test_a_second_run_gives_the_same_and_the_order_of_the_sides_barely_matters(compare):
+    texts = text(0), text(1, traded=True)
+    once, again, turned = compare(*texts), compare(*texts), compare(*texts[::-1])
+    assert once.records(Monitor()) == again.records(Monitor())
+    scores = {word.term: word.score for word in once.words}
+    assert {word.term: word.score for word in turned.words} == pytest.approx(scores, abs=0.02)
+
+
+@pytest.mark.parametrize("stage", ["Counting", "Learning", "Comparing", "Finding"])
+def test_each_stage_can_be_cancelled(compare, stage):
+    monitor = Monitor(lambda progress: progress.stage.startswith(stage) and monitor.cancel())
+    with pytest.raises(CancelledError):
+        compare(text(0), text(1), monitor=monitor)
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        (text(0), "the same text"),
+        (text(1, count=20), "too little text in b.txt to compare: 240 words"),
+        (text(1, count=20) * 50, "too little text in b.txt"),
+        (text(1).lower().replace("t", "s").replace("p", "z"), "No word is used 10 times or more"),
+        (" ".join(f"w{n}" for n in range(2000)), "No word is used"),
+    ],
+    ids=["same", "short", "repeated", "other words", "no word twice"],
+)
+def test_what_cannot_be_compared_is_refused(compare, second, message):
+    with pytest.raises(RareVecError, match=message):
+        compare(text(0), second)
+
+
+def test_sides_that_share_one_word_with_no_context_are_compared(compare):
+    first, second = ("\n".join(f"{side}{n} both" for n in range(1000)) for side in "ab")
+    [word] = compare(first, second).words
+    assert (word.term, word.score, word.p_value) == ("both", 0, 1)
+
+
+def test_sides_with_one_name_are_told_apart(compare):
+    comparison = compare(text(0), text(1), names=("old/a.txt", "new/a.txt"))
+    assert comparison.names == ("old/a.txt", "new/a.txt")
+
+
+def test_two_languages_get_a_warning(write):
+    first = CorpusFiles.find(write("a.txt", text(0)))
+    second = CorpusFiles.find(write("b.txt", text(1)), ReadOptions(language="de"))
+    compare_corpora(first, second, None, monitor := Monitor(on_warning=lambda _: None))
+    assert "a.txt is read as English and b.txt as German" in monitor.warnings[0]
+
+
+def test_reliability_is_the_mean_product_of_two_groups_over_the_squared_mean():
+    vectors = (np.random.default_rng(0).normal(size=(12, 5)) + 1).astype(np.float32)
+    means = vectors.reshape(6, 2, 5).mean(axis=1)
+    signal = np.mean([one @ other for one, other in combinations(means, 2)])
+    expected = signal / np.sum(means.mean(axis=0) ** 2)
+    assert GroupedUses.of(vectors, np.arange(12) // 2).reliability == pytest.approx(expected, 1e-5)
+
+
+def test_the_tail_is_near_that_of_trying_every_flip():
+    vectors = np.random.default_rng(0).normal(size=(14, 12))
+    products = vectors @ vectors.T * (1 - np.eye(14))
+    signs = np.array(list(product((-1, 1), repeat=14)))
+    flipped = np.vecdot(signs @ products, signs)
+    for share in (0.5, 0.1, 0.01):
+        tail = differences.sign_flip_tail(products, np.quantile(flipped, 1 - share))
+        assert tail == pytest.approx(share, rel=0.25)
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 20)], ids=["alike", "one side noisier"])
+def test_p_values_are_uniform_where_nothing_differs(sizes):
+    random = np.random.default_rng(0)
+
+    def side(size):
+        vectors = 1 + random.standard_normal((16 * size, 30), np.float32)
+        return GroupedUses.of(vectors, np.arange(16 * size) // size)
+
+    found = np.array([differences.p_value(*map(side, sizes)) for _ in range(1000)])
+    assert 0.02 < np.mean(found < 0.05) < 0.07
+    assert np.median(found) == pytest.approx(0.5, abs=0.07)
+
+
+def test_the_adjustment_is_scipys():
+    p_values = np.random.default_rng(0).random(200).round(2) ** 3
+    adjusted = differences.adjusted_for_false_discoveries(p_values)
+    assert adjusted == pytest.approx(stats.false_discovery_control(p_values))
