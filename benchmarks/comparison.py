@@ -92,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="files or folders of many documents")
     parser.add_argument("--language", default="en", help="only English uses the starter")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=3, help="the number of random splits")
     arguments = parser.parse_args()
     language = arguments.language
     base = rarevec.load_starter() if language == "en" else None

@@ -28,6 +28,8 @@ from rarevec.vectors.arrays import Floats, Longs, top
 from rarevec.vectors.table import Vectors
 
 _FEWEST_TOKENS = 1000
+_SCORE_SHARES = (0.25, 0.75)
+"""Of the scores by passages and by stretches. A difference counts most if it is widespread."""
 _NEIGHBOURS, _EXAMPLES = 8, 3
 _USES_OF_A_NEIGHBOUR = 8
 _SENTENCE = np.arange(-5, 6)
@@ -121,7 +123,8 @@ def _measure(
             long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors in both]
             contrast = short[0].mean - short[1].mean
             examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
-            yield difference_score(*short), p_value(*long), examples
+            scores = difference_score(*short), difference_score(*long)
+            yield float(np.dot(_SCORE_SHARES, scores)), p_value(*long), examples
 
 
 def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:

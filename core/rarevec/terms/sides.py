@@ -13,7 +13,7 @@ from scipy import sparse
 
 from rarevec.adaptation.text import DistinctText
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats, Longs, unit
+from rarevec.vectors.arrays import Floats, Ids, Longs, unit
 from rarevec.vectors.table import Vectors
 
 _FEWEST_USES, _MOST_WORDS = 3, 40_000
@@ -36,7 +36,7 @@ _STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
 class SampledUses(NamedTuple):
     """Uses of some words, in the order of the words and then of the text."""
 
-    words: Longs
+    words: Ids
     places: Longs
     windows: list[sparse.csr_array]
     """The wide, left and right contexts, with a row for each use and a column for each word."""
@@ -85,7 +85,7 @@ class Side:
         around, is_across = self._numbers[ids], np.logical_or.accumulate(ids < 0, axis=2)
         counts = (around >= 0) & (around != owners[:, None])
 
-        def window(columns: Longs, weights: Floats) -> sparse.csr_array:
+        def window(columns: Ids, weights: Floats) -> sparse.csr_array:
             kept = weights > 0
             rows = np.broadcast_to(np.arange(len(places))[:, None], kept.shape)[kept]
             return sparse.csr_array(
@@ -198,7 +198,8 @@ def _whitened(matrix: Floats, power: float) -> Floats:
     """
     squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(float))
     scales = np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf) ** (-power / 2)
-    return matrix @ (axes * scales).astype(np.float32)
+    components: Floats = matrix @ (axes * scales).astype(np.float32)
+    return components
 
 
 def _centred(vectors: Floats) -> Floats:
