@@ -13,7 +13,7 @@ from scipy import sparse
 
 from rarevec.adaptation.text import DistinctText
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats, Longs, unit
+from rarevec.vectors.arrays import Floats, Ids, Longs, unit
 from rarevec.vectors.table import Vectors
 
 _FEWEST_USES, _MOST_WORDS = 3, 40_000
@@ -29,14 +29,14 @@ _NOISE_EXPONENT, _COUNT_EXPONENT = 0.75, 0.25
 _DIMENSIONS, _DIMENSIONS_WITH_BASE, _POWER_ITERATIONS = 150, 200, 2
 _NEGLIGIBLE = 1e-7
 
-_PASSAGE, _FEWEST_PASSAGES = 1000, 200
+_PASSAGE, _FEWEST_PASSAGES = 2000, 100
 _STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
 
 
 class SampledUses(NamedTuple):
     """Uses of some words, in the order of the words and then of the text."""
 
-    words: Longs
+    words: Ids
     places: Longs
     windows: list[sparse.csr_array]
     """The wide, left and right contexts, with a row for each use and a column for each word."""
@@ -85,7 +85,7 @@ class Side:
         around, is_across = self._numbers[ids], np.logical_or.accumulate(ids < 0, axis=2)
         counts = (around >= 0) & (around != owners[:, None])
 
-        def window(columns: Longs, weights: Floats) -> sparse.csr_array:
+        def window(columns: Ids, weights: Floats) -> sparse.csr_array:
             kept = weights > 0
             rows = np.broadcast_to(np.arange(len(places))[:, None], kept.shape)[kept]
             return sparse.csr_array(
@@ -120,9 +120,7 @@ def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Itera
 class ContextSpace:
     """Truncated SVD of the PPMI of both sides' contexts (Levy, Goldberg and Dagan 2015)."""
 
-    def __init__(
-        self, sides: Sequence[Side], compared: Longs, base: Vectors | None, monitor: Monitor
-    ) -> None:
+    def __init__(self, sides: Sequence[Side], base: Vectors | None, monitor: Monitor) -> None:
         self._counts = {side: side.count_contexts(monitor) for side in sides}
         profiles = _profiles(
             [one + other for one, other in zip(*self._counts.values(), strict=True)]
@@ -136,7 +134,8 @@ class ContextSpace:
         shares = (uses / uses.sum()).astype(np.float32)[:, None]
         self._tables = [table * (each / (each + shares)) for each in _SMOOTHING]
 
-        first, second = (self._mean_contexts(side, compared) for side in sides)
+        shared = np.flatnonzero(np.minimum(sides[0].uses, sides[1].uses) >= _FEWEST_USES)
+        first, second = (self._mean_contexts(side, shared) for side in sides)
         middles = (first + second) / 2
         # What moves most words alike is the sides' subjects, and is no difference in a word's use.
         # Taken word by word, it does not depend on how often each side uses each word.
@@ -199,7 +198,8 @@ def _whitened(matrix: Floats, power: float) -> Floats:
     """
     squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(float))
     scales = np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf) ** (-power / 2)
-    return matrix @ (axes * scales).astype(np.float32)
+    components: Floats = matrix @ (axes * scales).astype(np.float32)
+    return components
 
 
 def _centred(vectors: Floats) -> Floats:
