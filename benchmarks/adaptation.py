@@ -13,6 +13,7 @@ import rarevec
 from benchmarks import common, planting
 from rarevec import Confidence, Inference, Inferrer, Monitor, Vectors
 from rarevec.inference.confidence import RANKED_WORDS
+from rarevec.text.words import underscored
 
 Judged = defaultdict[Confidence | None, list[bool]]
 
@@ -31,6 +32,7 @@ def measure(path: Path, base: Vectors, folder: Path, judged: dict[str, Judged]) 
             judged[method][result and result.confidence].append(is_right)
         return f"{median(found):,.0f}" if len(found) >= 10 else "–"
 
+    phrases = {underscored(word) for word in project.words if " " in word}
     cells: list[object] = [f"{sum(map(len, planted.lines)):,}"]
     for band in planted.hidden.values():
         ours = median_rank("adapt", list(map(project.result, band)), list(band.values()))
@@ -40,6 +42,7 @@ def measure(path: Path, base: Vectors, folder: Path, judged: dict[str, Judged]) 
         planting.twins_found(planted, adapted),
         planting.swaps_found(planted, adapted, base),
         planting.moved(planted.frequent, adapted, base),
+        planting.crowding(planted.frequent, adapted, base, phrases),
         planting.crowding(planted.frequent, adapted, base),
     )
     return cells + [f"{mean(each):.1%}" if len(each) >= 10 else "–" for each in shares]
@@ -55,7 +58,16 @@ def main() -> None:
         vectors = arguments.vectors
         base = rarevec.read_vectors(vectors) if vectors else rarevec.load_starter()
         bands = (f"Rank, {band} uses" for band in planting.BANDS)
-        columns = ("Corpus", "Tokens", *bands, "Twins", "Swapped", "Moved", "Crowding")
+        columns = (
+            "Corpus",
+            "Tokens",
+            *bands,
+            "Twins",
+            "Swapped",
+            "Moved",
+            "Crowding",
+            "With phrases",
+        )
         common.print_header("Planted words, with infer in brackets", *columns)
         for path in arguments.corpora:
             common.print_row(path.name, *measure(path, base, folder, judged))

@@ -1,7 +1,7 @@
 """Renaming known words in a real corpus, so that the right vectors are known without any labels."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -90,14 +90,17 @@ def moved(words: Sequence[str], adapted: Vectors, base: Vectors) -> list[bool]:
     return [cosine(adapted[word], base[word]) < 0.8 for word in words]
 
 
-def crowding(words: Sequence[str], adapted: Vectors, base: Vectors) -> list[bool]:
-    """Whether each of the ten nearest of each unmoved word is new."""
+def crowding(
+    words: Sequence[str], adapted: Vectors, base: Vectors, phrases: Collection[str] = ()
+) -> list[bool]:
+    """Whether each of the ten nearest of each unmoved word is a new word, and not a phrase."""
     unmoved = [word for word in words if np.array_equal(adapted[word], base[word])]
     cosines = (
         unit(np.reshape([base[word] for word in unmoved], (-1, base.dim))) @ unit(adapted.matrix).T
     )
     cosines[np.arange(len(unmoved)), list(map(base.find, unmoved))] = -1
-    return (np.argpartition(-cosines, _NEAREST)[:, :_NEAREST] >= len(base)).ravel().tolist()
+    nearest = np.argpartition(-cosines, _NEAREST)[:, :_NEAREST].ravel().tolist()
+    return [row >= len(base) and adapted.words[row] not in phrases for row in nearest]
 
 
 def _cosine(base: Vectors, first: str, second: str) -> float:

@@ -11,7 +11,6 @@ from rarevec import Monitor
 from rarevec.files.spreadsheets import tab_separated, write_csv
 from rarevec_gui import dialogs
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.state.writing import write_in_job
 from rarevec_gui.widgets.table import Sheet, TableRequests
 
 
@@ -39,5 +38,5 @@ class TableCommands(TableRequests):
             write_csv(path, sheet.headings, sheet.rows(monitor))
 
         name = f"{sheet.name.lower()}.csv"
-        save = partial(write_in_job, self._workspace, "the table", write)
+        save = partial(self._workspace.exporter.view, "the table", write)
         dialogs.choose_output(self._window, name, save, "Save the table", "CSV (*.csv)")

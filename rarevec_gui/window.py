@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
         self.reveal(self.sources.downloads.table)
 
     def find_word(self) -> None:
-        boxes = (self.corpus.vocabulary.find_word, self.comparison.find_word)
+        boxes = (self.corpus.vocabulary.find_word, self.synonyms.filter, self.comparison.find_word)
         self.reveal(next((box for box in boxes if box.isVisible()), self.words.list.filter))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

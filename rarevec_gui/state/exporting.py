@@ -70,6 +70,15 @@ class Exporter:
 
         self._submit(path, write)
 
+    def view(self, what: str, save: Callable[[Path, Monitor], object], path: Path) -> None:
+        """Write what a view shows, such as a table or a figure."""
+
+        def write(_: ProjectState, monitor: Monitor) -> str:
+            save(path, monitor)
+            return f"{what} to {path}"
+
+        self._submit(path, write)
+
     def when_written(self, then: Call) -> None:
         """Call `then` after the exports under way, unless one of them fails or is cancelled."""
         failures = self._failures

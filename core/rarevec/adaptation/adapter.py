@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from rarevec.adaptation.model import CorpusModel, Reading
-from rarevec.adaptation.text import Uses
+from rarevec.adaptation.text import NO_USES, Uses
 from rarevec.adaptation.weighing import other_senses, weighed
 from rarevec.corpus.encoded import token_id
 from rarevec.errors import counted
@@ -27,7 +27,7 @@ from rarevec.search.source import Hit
 from rarevec.vectors.arrays import Longs, unit
 
 _EXAMPLES = 6
-_NO_EDITS, _NO_USES = Edits(), Uses((), np.zeros(0, np.int64))
+_NO_EDITS = Edits()
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
@@ -63,7 +63,7 @@ class Adapter:
                 task = WordTask(self._refining, word, edits, monitor)
                 if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
                     task.row = self._space.base.key_to_index.get(word)  # "WHO" is not "who".
-                yield self._infer(task, uses or _NO_USES, method(), monitor)
+                yield self._infer(task, uses or NO_USES, method(), monitor)
             else:
                 if edits.meaning == Meaning.CORPUS:
                     monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
@@ -87,7 +87,7 @@ class Adapter:
         if task.row is not None and not is_changed:
             return self._in_base_meaning(task, task.row, method)
 
-        reading = self._read(uses, examples, edits, monitor)
+        reading = self._read(task, uses, examples, monitor)
         estimate = self._estimate(task, reading, list(examples), method, monitor)
         if estimate and task.row is not None:
             known = self._space.base.matrix[task.row]
@@ -126,7 +126,7 @@ class Adapter:
         task.read(hits, {each.hit for each in unfitting})
         kept = [hit for hit in query.hits if hit not in unfitting]
         unneeded = [relatives.PROVIDER] if query.is_phrase else []
-        if not (self._is_small or self._text.whole.count(task.word) <= _FEW_USES):
+        if not self._is_small and max(reading.uses, self._text.whole.count(task.word)) > _FEW_USES:
             unneeded += _LOOK_ALIKES
         if self._is_tiny:
             kept += method.query(task.word, task.edits, examples).hits
@@ -146,14 +146,17 @@ class Adapter:
         return found
 
     def _read(
-        self, uses: Uses, examples: dict[Hit, Longs], edits: Edits, monitor: Monitor
+        self, task: WordTask, uses: Uses, examples: dict[Hit, Longs], monitor: Monitor
     ) -> Reading:
+        edits = task.edits
         if Evidence.CONTEXTS in edits.excluded_evidence or not len(uses.places):
             nothing = np.zeros(self._space.base.dim, np.float32)
             return Reading(nothing, nothing, 0.0, len(uses.places), ())
         unwanted = [places for hit, places in examples.items() if hit in edits.excluded_hits]
         excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
-        if len(uses.tokens) == 1 and not (unwanted or excluded):
+        if not (unwanted or excluded):
+            if len(uses.tokens) > 1:
+                return self._model.read_phrase(task.word, uses, monitor)
             return self._model.read(uses.tokens[0], monitor)
         kept = uses._replace(places=np.setdiff1d(uses.places, np.concatenate([[], *unwanted])))
         return self._model.read_uses(kept, [at for at in excluded if at is not None], monitor)

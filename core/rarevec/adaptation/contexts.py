@@ -84,7 +84,7 @@ class ContextCounter:
     ) -> list[sparse.csr_array]:
         families, distances = self._families, np.arange(1, _REACH + 1)
         lengths = np.array([len(each.tokens) for each in words])[owners]
-        own = np.array([-1 if len(t) > 1 else families[t[0]] for t, _ in words])[owners]
+        own = np.array([families[t[0]] if len(t) == 1 else -1 for t, _ in words])[owners]
         around = [places[:, None] - distances, (places + lengths - 1)[:, None] + distances]
         ids = self._text.at(np.stack(around))
         is_across = np.logical_or.accumulate(ids < 0, axis=2)

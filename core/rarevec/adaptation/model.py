@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rarevec.adaptation.contexts import ContextCounter, Contexts, Descriptions, trained
 from rarevec.adaptation.mapping import ContextMap, Prediction
 from rarevec.adaptation.shifts import FEWEST_USES, SharedWords, are_shifted
-from rarevec.adaptation.text import DistinctText, Uses
+from rarevec.adaptation.text import NO_USES, DistinctText, Uses
 from rarevec.adaptation.words import CorpusWords
 from rarevec.corpus.encoded import Corpus
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
@@ -40,8 +40,14 @@ class Reading(NamedTuple):
 
 class CorpusModel:
     def __init__(
-        self, corpus: Corpus, space: Space, stop_words: Set[str], monitor: Monitor
+        self,
+        corpus: Corpus,
+        phrases: Sequence[str],
+        space: Space,
+        stop_words: Set[str],
+        monitor: Monitor,
     ) -> None:
+        """`phrases` are those that are likely to be asked for, in that order."""
         self.text = text = DistinctText.of(corpus, monitor)
         self.words = words = CorpusWords(text, space, stop_words, monitor)
         anchors, others = np.split(words.shared, [_MOST_ANCHORS])
@@ -65,6 +71,8 @@ class CorpusModel:
         # BLAS rounds a row differently in other company, so each word is always in one block.
         self._order = np.lexsort((-corpus.counts, words.rows >= 0))
         self._positions, self._blocks = np.argsort(self._order), Memo()
+        self._phrases = phrases
+        self._phrase_positions = {phrase: at for at, phrase in enumerate(phrases)}
 
     def read(self, token: int, monitor: Monitor) -> Reading:
         """From all the uses of a token."""
@@ -77,6 +85,18 @@ class CorpusModel:
             return self._read(list(map(self.text.uses_of, tokens.tolist())), monitor)
 
         return self._blocks.get(block, read_block, monitor)[at]
+
+    def read_phrase(self, phrase: str, uses: Uses, monitor: Monitor) -> Reading:
+        """From all its `uses`."""
+        if (position := self._phrase_positions.get(phrase)) is None:
+            return self.read_uses(uses, (), monitor)
+        block, at = divmod(position, _WORDS_PER_BLOCK)
+
+        def read_block() -> list[Reading]:
+            some = self._phrases[block * _WORDS_PER_BLOCK :][:_WORDS_PER_BLOCK]
+            return self._read([self.text.find(each) or NO_USES for each in some], monitor)
+
+        return self._blocks.get(("phrases", block), read_block, monitor)[at]
 
     def read_uses(self, uses: Uses, excluded: Collection[int], monitor: Monitor) -> Reading:
         """From these uses of a word or a phrase, without the `excluded` ids as contexts."""

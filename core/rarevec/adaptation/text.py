@@ -31,6 +31,9 @@ class Uses(NamedTuple):
     """Those of its first token."""
 
 
+NO_USES = Uses((), np.zeros(0, np.int64))
+
+
 @dataclass(frozen=True, eq=False)
 class DistinctText(Corpus):
     """A corpus in which a line end stands for each repeated stretch. It has the same words."""

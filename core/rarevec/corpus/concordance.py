@@ -1,6 +1,6 @@
 """Finding, counting and quoting the uses of words and phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,25 +15,32 @@ _BLOCK = 1 << 20
 
 
 def token_runs(corpus: Corpus, phrase: str) -> Iterator[tuple[int, ...]]:
-    """The ways in which the corpus might have it: as one token, as its words, or as their parts."""
-    if (token := token_id(corpus, phrase)) is not None:
-        yield (token,)
+    """The ways in which the corpus might have it: as its words, as one token, or as their parts."""
     language = get_language(corpus.files.options.language)
     capitals = {language.normalise(word): word for word in phrase.split() if word.isupper()}
-    for split in (language.tokenize, language.parts):
-        found = [token_id(corpus, capitals.get(each, each)) for each in split(phrase)]
+
+    def as_words(split: Callable[[str], list[str]]) -> list[str]:
+        return [capitals.get(each, each) for each in split(phrase)]
+
+    def spellings() -> Iterator[list[str]]:
+        yield as_words(language.tokenize) if " " in phrase else [phrase]
+        yield [phrase] if " " in phrase else as_words(language.tokenize)
+        yield as_words(language.parts)
+
+    for spelling in spellings():
+        found = [token_id(corpus, each) for each in spelling]
         if len(tokens := tuple(each for each in found if each is not None)) == len(found) > 0:
             yield tokens
 
 
 def count_phrases(corpus: Corpus, phrases: Sequence[str], monitor: Monitor) -> list[int]:
-    """The uses of each word or phrase. Punctuation ends a phrase."""
+    """The uses of each word or phrase. Punctuation ends a phrase. Failing that, `_` may join it."""
     runs = [next(token_runs(corpus, phrase), ()) for phrase in phrases]
     counts = [int(corpus.counts[run[0]]) if len(run) == 1 else 0 for run in runs]
     longer = {at: run for at, run in enumerate(runs) if len(run) > 1}
     for at, places in _places(corpus, longer, monitor):
         counts[at] += len(places)
-    return counts
+    return [count or corpus.count(phrase) for count, phrase in zip(counts, phrases, strict=True)]
 
 
 def quote_uses(

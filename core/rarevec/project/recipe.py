@@ -284,11 +284,13 @@ class Recipe:
         from rarevec.adaptation.model import CorpusModel
 
         corpora, model = self.adapted, Model.of(self.base.load(monitor))
-        corpus = self.terms(corpora, monitor).corpus
+        terms = self.terms(corpora, monitor)
         stop_words = language_of(self.settings).stop_words
         learned = corpora[0].learned.get(
-            (corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
-            lambda: CorpusModel(corpus, model.space(monitor), stop_words, monitor),
+            (terms.corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
+            lambda: CorpusModel(
+                terms.corpus, terms.phrases, model.space(monitor), stop_words, monitor
+            ),
             monitor,
         )
         others = tuple(each for each in self.sources if each not in corpora)

@@ -11,7 +11,7 @@ from rarevec.monitor import Monitor
 from rarevec.project.inputs import Input, InputKind
 from rarevec.project.recipe import Recipe
 from rarevec.terms.term import Term, TermKind, Terms, plain_kind
-from rarevec.text.words import fold
+from rarevec.text.words import fold, underscored
 from rarevec.vectors.table import Vectors
 
 
@@ -77,6 +77,9 @@ class Suggestions(NamedTuple):
         if terms := usage.terms:
             key_terms = (term.text for term in terms.key_terms(min_count))
             words = dict.fromkeys([*(w for w in found.lacking if w not in terms.junk), *key_terms])
+            for phrase in [word for word in words if " " in word and underscored(word) in words]:
+                # A file of vectors spells them alike, so it has room only for the more used.
+                del words[min(phrase, underscored(phrase), key=lambda w: usage.count(w) or 0)]
             scores = {word: term.score for word in words if (term := usage.term(word))}
             found.terms.extend(sorted(words, key=lambda word: -scores.get(word, -inf)))
         return found

@@ -14,6 +14,7 @@ _SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]
 _FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
 _PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? )*+$")
 _PART = regex.compile(r"\p{L}+(?:['’]s\b)?|\d+")
+_WORD = regex.compile(r"[\w-]+")
 _LOOKED_BACK = 200
 _INITIAL, _INNER, _STOP_WORD = 0, 1.0, 0.3
 """The cost of a letter that begins a word, of one within it, and of a stop word that gives none."""
@@ -54,13 +55,15 @@ def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
     for first, part in enumerate(parts):
         long = before[part.start() :]
         begins_word = not part.start() or before[part.start() - 1] in " '’"
-        is_longer = len(long) >= 2 * len(letters) and short not in long.split()
+        is_longer = len(long) >= 2 * len(letters) and short not in _WORD.findall(long)
         if begins_word and is_longer and words[first] not in stop_words:
             costs[long] = _cost(letters, words[first:], stop_words)
     long = min(costs, key=costs.__getitem__, default="")
     # A word in brackets is seldom an abbreviation, so only plain initials will do for one.
     most = len(letters) - 1 if capitals > 1 else 2 * _STOP_WORD if len(letters) > 2 else -1
     most = min(most, _STOP_WORD) if "," in long else most
+    if len(letters) == 2 and long.isalpha():  # Too many words have any two letters.
+        return None
     is_quantity = long.partition(" ")[0].isdigit() and len(long.split()) == 2
     return long if long and costs[long] <= most and not is_quantity else None
 

@@ -8,7 +8,7 @@ from itertools import compress
 from math import sqrt
 
 from rarevec.corpus.encoded import Corpus
-from rarevec.inference.missing import Familiarity
+from rarevec.inference.missing import Familiarity, usual_min_count
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.space import Space
 from rarevec.terms.abbreviations import OtherName
@@ -60,6 +60,13 @@ class Terms:
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
         return {form: term for term in self.ranked for form in term.forms}
+
+    @property
+    def phrases(self) -> list[str]:
+        """Those that may be key terms, with the ones that usually are first."""
+        usual = self.key_terms(usual_min_count(self.corpus.tokens))
+        texts = dict.fromkeys(term.text for term in (*usual, *self.key_terms(1)))
+        return [text for text in texts if " " in text]
 
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""

@@ -1,5 +1,6 @@
 """The Evidence tab: what a vector was made from, and the means to correct it."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
@@ -13,10 +14,18 @@ from rarevec_gui.panels.words.hits import HitsSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.words import Draft
-from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks
+from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks, add_action
 from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
-from rarevec_gui.widgets.table import BarDelegate, Column, Table, TableModel
+from rarevec_gui.widgets.table import (
+    BarDelegate,
+    Cell,
+    Column,
+    Sheet,
+    Table,
+    TableModel,
+    TableRequests,
+)
 from rarevec_gui.wording import plain_tooltip
 
 _KINDS = {
@@ -35,7 +44,13 @@ _COLUMNS: list[Column[RelatedWord]] = [
     Column("Word", lambda related: related.word, stretch=True, tooltip=lambda each: each.word),
     Column("Titles", lambda related: related.titles, ",", "How many titles have the word"),
     Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
-    Column("= Score", lambda related: related.score, ".2f", _SCORE_HELP),
+    Column(
+        "= Score",
+        lambda related: related.score,
+        ".2f",
+        _SCORE_HELP,
+        saved_as={"Score": lambda related: related.score},
+    ),
 ]
 _SCORE = 4
 """Its place in the table, whose first column has the tick boxes."""
@@ -105,6 +120,13 @@ class ShareLine:
         )
 
 
+def _as_sheet(shares: Iterable[Share]) -> Sheet:
+    rows: list[list[Cell]] = [
+        [_KINDS[each.evidence][0], each.share, ", ".join(each.words)] for each in shares
+    ]
+    return Sheet("Evidence", ["Evidence", "Share", "Leading words"], lambda _: rows)
+
+
 class SharesSection(QWidget):
     """How much each kind of evidence gave to a vector, with the words that led it."""
 
@@ -130,9 +152,20 @@ class SharesSection(QWidget):
             for widget in (line.heading, line.words):
                 widget.setParent(self)
         self.excluded.setParent(self)
+        self._sheet = _as_sheet(())
+        add_action(
+            self,
+            "Copy the whole table",
+            lambda: TableRequests.of(self).copy_requested.emit(self._sheet),
+        )
+        add_action(
+            self, "Save the table…", lambda: TableRequests.of(self).save_requested.emit(self._sheet)
+        )
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.hide()
 
     def show_inference(self, inference: Inference) -> None:
+        self._sheet = _as_sheet(inference.shares)
         edits = self._corrections.edits
         added = [word for word in edits.added_words if word not in edits.excluded_words]
         shown: list[tuple[QWidget, WordTicks]] = []

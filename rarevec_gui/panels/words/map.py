@@ -14,7 +14,6 @@ from rarevec_gui.plots.plot import PICTURE_FORMATS
 from rarevec_gui.plots.term_map import TermMapPlot
 from rarevec_gui.state.term_map import QtTermMap
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.state.writing import write_in_job
 from rarevec_gui.widgets.controls import Button, Entry
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
@@ -120,7 +119,7 @@ class MapView(QWidget):
 
     def _choose_file(self) -> None:
         if scene := self.plot.scene:
-            save = partial(write_in_job, self._workspace, "the map", scene.save)
+            save = partial(self._workspace.exporter.view, "the map", scene.save)
             dialogs.choose_output(self, "map", save, "Save the map", PICTURE_FORMATS)
 
     def _refresh(self) -> None:

@@ -1,5 +1,7 @@
 """The Neighbours tab: the nearest words, by which a user judges a vector."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -12,7 +14,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Index, Table
+from rarevec_gui.widgets.table import Cell, Column, Index, Table
 from rarevec_gui.wording import describe_progress
 
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
@@ -188,8 +190,13 @@ def _column(opinion: Opinion) -> Column[int]:
     def word(rank: int) -> str | None:
         return pair[0] if (pair := _nearest(opinion, rank)) else None
 
+    def cosine(rank: int) -> float | None:
+        return pair[1] if (pair := _nearest(opinion, rank)) else None
+
     def tooltip(rank: int) -> str:
         pair = _nearest(opinion, rank)
         return f"{pair[0]}: {pair[1]:.3f}\n{_COSINE_HELP}" if pair else opinion.note
 
-    return Column(opinion.title, word, help=opinion.note, stretch=True, tooltip=tooltip)
+    title, note = opinion.title, opinion.note
+    fields: dict[str, Callable[[int], Cell]] = {title: word, f"{title}, cosine": cosine}
+    return Column(title, word, help=note, stretch=True, tooltip=tooltip, saved_as=fields)

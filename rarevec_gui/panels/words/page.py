@@ -59,7 +59,7 @@ class WordsPanel(QWidget):
         advanced = boxed(column(row(None, self.advanced), row(None, self.adapts)))
         controls = (self.method, Disclosure(advanced), self.export, self.infer)
         header = row(Label("Words", "title"), self.view, None, *controls)
-        body = side_by_side(self.list, self._beside, 50)
+        body = side_by_side(self.list, self._beside, 53)
         self.setLayout(column(header, advanced, body, grow=body))
         redraw_on(self._refresh, words.listed, words.updated, words.lane.changed, project.changed)
         self.view.currentChanged.connect(self._show_view)

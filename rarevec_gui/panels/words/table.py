@@ -30,9 +30,9 @@ _WIDEST = {
     SortKey.KIND: "abbreviation",
     SortKey.USES: "88,888",
     SortKey.LABEL: "not inferred",
-    SortKey.CONFIDENCE: "Confidence",
+    SortKey.CONFIDENCE: "medium",
 }
-_WORD_WIDTHS, _CELL_PADDING = (140, 230), 18
+_WORD_WIDTHS, _CELL_PADDING = (135, 230), 16
 
 
 class _WordRows(Sequence[WordEntry]):
@@ -138,7 +138,9 @@ class WordTable(Table[WordEntry]):
             Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
             Column("Uses", lambda e: self._nearby.usage.count(e.word), ",", "In your corpora"),
             Column("Status", label, tooltip=_explanation),
-            Column("Confidence", _confidence, help=CONFIDENCE_HELP),
+            Column(
+                "Conf.", _confidence, help=CONFIDENCE_HELP, saved_as={"Confidence": _confidence}
+            ),
         ]
 
     def _note_selection(self) -> None:
