@@ -13,6 +13,7 @@ from rarevec_gui.widgets.table import Column
 
 Row = TypeVar("Row")
 
+_NARROWEST_BOX = 60
 _MARKS = {Decision.UNDECIDED: "", Decision.ACCEPTED: "✓", Decision.REJECTED: "✗"}
 
 
@@ -44,6 +45,7 @@ def filter_box(name: str, values: Iterable[str], on_change: Command) -> QComboBo
     box = drop_down(f"Filter by {name}", [f"Any {name}"])
     for value in values:
         box.addItem(value.capitalize(), str(value))
+    box.setMinimumWidth(_NARROWEST_BOX)
     box.setMaxVisibleItems(box.count())
     box.currentIndexChanged.connect(lambda: on_change())
     return box

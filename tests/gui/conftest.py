@@ -115,11 +115,16 @@ class User:
 
     @property
     def listed(self):
-        return [row[0] for row in self.read(self.window.words.list.table)]
+        return self.column("Word")
 
     @property
     def statuses(self):
-        return [row[2] for row in self.read(self.window.words.list.table)]
+        return self.column("Status")
+
+    def column(self, title, table=None):
+        model = (table or self.window.words.list.table).model()
+        at = [column.title for column in model.columns].index(title)
+        return [model.index(row, at).data() for row in range(model.rowCount())]
 
     @property
     def dialog(self):
@@ -134,8 +139,9 @@ class User:
 
     @staticmethod
     def read(table):
-        model = table.model()
-        columns = range(model.columnCount())
+        """The text of each row, without the columns that serve the review of words."""
+        model, others = table.model(), ("✓", "Nearest words", "Kind")
+        columns = [at for at, column in enumerate(model.columns) if column.title not in others]
         return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
 
 

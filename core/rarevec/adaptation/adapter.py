@@ -1,7 +1,7 @@
 """Inference for the words that a corpus uses: from all their uses first, and then from the rest."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -24,6 +24,7 @@ from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, Vec
 from rarevec.inference.settings import Edits, Evidence, Meaning
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
+from rarevec.text.words import parts
 from rarevec.vectors.arrays import Longs, unit
 
 _EXAMPLES = 6
@@ -31,6 +32,7 @@ _NO_EDITS = Edits()
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
+_LONG_FORM_COSINE, _UNRELATED = 0.55, 0.15
 _LOOK_ALIKES = ngrams.PROVIDER, typos.PROVIDER
 """For a word of more uses in a corpus that is not small, they add nothing but time."""
 
@@ -38,22 +40,29 @@ _LOOK_ALIKES = ngrams.PROVIDER, typos.PROVIDER
 class Adapter:
     """`inferrer` has the sources other than the corpus, and takes the words that it never uses."""
 
-    def __init__(self, model: CorpusModel, inferrer: Inferrer, quotes: bool = True) -> None:
+    def __init__(
+        self,
+        model: CorpusModel,
+        inferrer: Inferrer,
+        long_forms: Mapping[str, str],
+        quotes: bool = True,
+    ) -> None:
         self._quotes = quotes
         self._model, self._text, self._space = model, model.text, model.words.space
         self._plain, self._refining = (
             inferrer.varied(settings=replace(inferrer.settings, refine=refine))
             for refine in (False, True)
         )
-        self._shifted = frozenset(model.shifted)
-        self._shifted_rows = frozenset(model.words.rows[model.shifted].tolist())
+        self._long_forms = long_forms
+        self._shifted = dict.fromkeys([*model.shifted, *self._defined_otherwise()])
+        self._shifted_rows = frozenset(model.words.rows[list(self._shifted)].tolist())
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
         self._taught = Model.of(inferrer.base).taught_count
         self._refined = dict.fromkeys(self._barely_known() if inferrer.settings.refine else ())
 
     def changed_words(self) -> list[str]:
         """The known words whose vectors change: the shifted, then those the base seldom saw."""
-        tokens = dict.fromkeys([*self._model.shifted, *self._refined])
+        tokens = dict.fromkeys([*self._shifted, *self._refined])
         return [self._text.words[token] for token in tokens]
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
@@ -131,6 +140,8 @@ class Adapter:
         if self._is_tiny:
             kept += method.query(task.word, task.edits, examples).hits
         others = method.estimate_apart(replace(query, hits=kept), unneeded, monitor)
+        if Evidence.DEFINITIONS in query.evidence:
+            others = [*others, *self._by_long_form(task.word, task.edits.excluded_words)]
         if not (found := weighed(reading, others)):
             return None
         confidence = level(found.expected_cosine or 0.0, self._model.thresholds)
@@ -163,17 +174,17 @@ class Adapter:
 
     def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:
         """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
-        parts = {}
+        own = {}
         for piece, token in self._own_parts(query.word).items():
             if Evidence.SPELLING in query.evidence and piece not in edits.excluded_words:
                 reading, shares = (
                     self._model.read(token, monitor),
                     (Share(Evidence.SPELLING, 1.0, (piece,)),),
                 )
-                parts[piece] = VectorEstimate(
+                own[piece] = VectorEstimate(
                     reading.direction, shares, None, reading.expected_cosine
                 )
-        return replace(query, hidden=query.hidden | self._shifted_rows, parts=parts)
+        return replace(query, hidden=query.hidden | self._shifted_rows, parts=own)
 
     def _own_parts(self, word: str) -> dict[str, int]:
         """The ids of those parts of a phrase whose meaning only the corpus has."""
@@ -188,6 +199,24 @@ class Adapter:
             if token in self._shifted
             or (self._model.words.rows[token] < 0 and corpus.counts[token] > _FEW_USES)
         }
+
+    def _by_long_form(self, word: str, excluded: Collection[str] = ()) -> list[VectorEstimate]:
+        """The estimate that an abbreviation's long form gives, if the base has its words."""
+        pieces = parts(self._long_forms.get(word, ""))
+        bag = self._space.bag(((each, 1.0) for each in pieces if each not in excluded), frozenset())
+        if bag is None:
+            return []
+        share = Share(Evidence.DEFINITIONS, 1.0, bag.words)
+        return [VectorEstimate(bag.direction, (share,), None, _LONG_FORM_COSINE)]
+
+    def _defined_otherwise(self) -> Iterator[int]:
+        """The abbreviations that stand for something else in the base, however seldom used."""
+        for word in self._long_forms:
+            token = token_id(self._text.whole, word)
+            if token is not None and (row := int(self._model.words.rows[token])) >= 0:
+                known = self._space.directions([row])[0]
+                if any(each.vector @ known < _UNRELATED for each in self._by_long_form(word)):
+                    yield token
 
     def _barely_known(self) -> list[int]:
         """The words that the base seldom saw, and less often than the corpus uses them."""

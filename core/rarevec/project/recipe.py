@@ -295,9 +295,8 @@ class Recipe:
         )
         others = tuple(each for each in self.sources if each not in corpora)
         loaded = replace(self.base, vectors=model.vectors)
-        return Adapter(
-            learned, replace(self, base=loaded, sources=others).open(monitor), self.quotes
-        )
+        inferrer = replace(self, base=loaded, sources=others).open(monitor)
+        return Adapter(learned, inferrer, terms.long_forms, self.quotes)
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         """An edited word is always refined, or edits to a word of the base would do nothing."""

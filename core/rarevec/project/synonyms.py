@@ -13,7 +13,7 @@ from rarevec.project.usage import Usage
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups, write_synonyms
 from rarevec.terms.term import Terms
 
-_USES_QUOTED = 3
+_USES_QUOTED, _USES_READ = 3, 30
 _FEWEST_USES = 5
 """With fewer, two words are near mostly because they stand in the same sentence."""
 
@@ -53,11 +53,11 @@ def _terms(state: ProjectState, monitor: Monitor) -> Terms | None:
 
 
 def quote_group(state: ProjectState, group: SynonymGroup, monitor: Monitor) -> list[Quotation]:
-    """A few uses of each of its terms, by which to judge it."""
-    corpora = [terms.corpus] if (terms := _terms(state, monitor)) else []
-    return [
-        use
-        for corpus in corpora
-        for term in group.terms
-        for use in quote_uses(corpus, [term], monitor, limit=_USES_QUOTED)
-    ]
+    """A few uses of each of its terms, with the most text around them, by which to judge it."""
+    if (terms := _terms(state, monitor)) is None:
+        return []
+    quoted: list[Quotation] = []
+    for term in group.terms:
+        uses = quote_uses(terms.corpus, [term], monitor, limit=_USES_READ)
+        quoted += sorted(uses, key=lambda use: -min(len(use.before), len(use.after)))[:_USES_QUOTED]
+    return quoted

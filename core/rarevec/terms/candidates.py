@@ -35,6 +35,7 @@ class Vocabulary(NamedTuple):
     is_content: Mask
     is_link: Mask
     is_stop_word: Mask
+    is_ordinary: Mask
     classes: Floats
     keys: Sequence[str]
     """From `Variants.keys`."""
@@ -148,7 +149,8 @@ def _written_as_names(
     goes_on = is_named & np.roll(is_named, 1) & (marks & PAUSE == 0)
     is_grammar = vocabulary.is_stop_word[ids] & ~(has_capital | is_link)
     in_prose = np.convolve(is_grammar, np.ones(_PROSE_WINDOW, np.int8))[_PROSE_WINDOW // 2 :] > 0
-    is_whole_name = ~goes_on[starts] & ~goes_on[ends + 1] & (in_prose[starts] | in_prose[ends])
+    is_no_heading = in_prose[starts] | in_prose[ends] | ~vocabulary.is_ordinary[ids[ends]]
+    is_whole_name = ~goes_on[starts] & ~goes_on[ends + 1] & is_no_heading
     return tells, is_name & ((starts == ends) | is_whole_name)
 
 

@@ -127,6 +127,7 @@ class _TermFinder:
             is_content=np.array([*is_content, False]),
             is_link=np.array([*map(self._rules.links.__contains__, words), False]),
             is_stop_word=np.append(general.is_stop_word, False),
+            is_ordinary=np.append(general.is_ordinary, False),
             classes=np.pad(general.classes, ((0, 1), (0, 0))),
             keys=[*self._variants.keys(self._monitor), ""],
         )

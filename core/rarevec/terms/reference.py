@@ -56,7 +56,8 @@ class GeneralLanguage:
             self.classes[self._head_rows < 0] = 0
         is_in_wordnet = self.classes.any(axis=1)
         self.is_ordinary = self.is_stop_word | (is_in_wordnet & (self.rows >= 0))
-        """A dictionary has it in small letters."""
+        self.is_ordinary |= np.array(list(map(str.isupper, words)), bool)
+        """A dictionary has it in small letters. Only such a word is set apart in capitals."""
         for at in np.flatnonzero(~is_in_wordnet).tolist():
             self.classes[at, _by_ending(words[at]) if self.is_english else WordClass.NOUN] = 1
 

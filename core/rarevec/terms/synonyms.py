@@ -1,21 +1,28 @@
 """Groups of terms that may stand for one another, each with its reason, and files of them."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from math import inf
 from pathlib import Path
+
+import regex
 
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
 from rarevec.inference.neighbours import NeighbourFinder
 from rarevec.monitor import Monitor
-from rarevec.terms.term import Terms
+from rarevec.search.glossary import Glossary
+from rarevec.terms.term import TermKind, Terms
+from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts
 from rarevec.vectors.arrays import Floats
 
-_CANDIDATES, _LEAST_COSINE, _MOST_NEAR = 8, 0.5, 500
-_SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
+_Pair = tuple[str, str, float]
+
+_CANDIDATES, _LEAST_COSINE, _MOST_NEAR = 10, 0.5, 300
+_CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}+\b")
+_SPECIAL = regex.compile(r"[\\,]|=(?=>)|^#")
 
 
 class Reason(StrEnum):
@@ -45,7 +52,7 @@ def stated_groups(terms: Terms) -> Iterator[SynonymGroup]:
 
     def plain(name: str) -> str:
         """Without the capital that begins a sentence or a heading."""
-        return " ".join(fold(word) if word[1:].islower() else word for word in name.split())
+        return _CAPITALISED.sub(lambda word: fold(word[0]), name)
 
     for reason, names in (
         (Reason.ABBREVIATION, terms.abbreviations),
@@ -63,36 +70,43 @@ def stated_groups(terms: Terms) -> Iterator[SynonymGroup]:
 def near_groups(
     vectors: Mapping[str, Floats], finder: NeighbourFinder, terms: Terms, monitor: Monitor
 ) -> list[SynonymGroup]:
-    """Pairs of these words of which each is the other's nearest, apart from its own forms."""
-
-    def other_term(word: str, nearest: Iterable[tuple[str, float]]) -> tuple[str, float]:
-        return next((each for each in nearest if not _overlap(word, each[0], terms)), ("", 0.0))
-
+    """Near words that a dictionary gives as synonyms, then pairs that are each other's nearest."""
     found = finder.nearest(vectors, _CANDIDATES, monitor)
-    best = {word: other_term(word, nearest) for word, nearest in found.items()}
-    pairs = [
-        (cosine, word, other)
+    is_english = get_language(terms.corpus.files.options.language).code == "en"
+    glossary, listed, best = Glossary(), list[_Pair](), dict[str, tuple[str, float]]()
+    for word, nearest in monitor.track(found.items(), "Finding synonyms", "words"):
+        others = [each for each in nearest if _may_be_synonyms(word, each[0], terms)]
+        senses = glossary.senses(word) if is_english and others else []
+        names = {fold(name) for sense in senses for name in sense.synonyms}
+        listed += ((word, other, cosine) for other, cosine in others if other in names)
+        best[word] = others[0] if others else ("", 0.0)
+    mutual = [
+        (word, other, cosine)
         for word, (other, cosine) in best.items()
         if cosine >= _LEAST_COSINE and word < other and best.get(other, ("",))[0] == word
     ]
 
-    def merit(pair: tuple[float, str, str]) -> float:
-        return sum(terms.by_form[word].score if word in terms.by_form else -9 for word in pair[1:])
+    def merit(pair: _Pair) -> float:
+        return min(
+            terms.by_form[word].score if word in terms.by_form else -inf for word in pair[:2]
+        )
 
     return [
-        SynonymGroup(
-            (word, other), Reason.NEAR, f"Each is the other's nearest: cosine {cosine:.2f}"
-        )
-        for cosine, word, other in sorted(pairs, key=merit, reverse=True)[:_MOST_NEAR]
+        SynonymGroup((word, other), Reason.NEAR, f"{why}; cosine {cosine:.2f}")
+        for pairs, why in ((listed, "Synonyms in the glossary"), (mutual, "Each other's nearest"))
+        for word, other, cosine in sorted(pairs, key=merit, reverse=True)[:_MOST_NEAR]
     ]
 
 
-def _overlap(first: str, second: str, terms: Terms) -> bool:
-    """Whether they are variants, or one is a part of the other."""
-    if (term := terms.by_form.get(first)) and second in term.forms:
-        return True
-    one, other = sorted(("".join(parts(word)) for word in (first, second)), key=len)
-    return one in other
+def _may_be_synonyms(first: str, second: str, terms: Terms) -> bool:
+    """Not if they are variants, or one is in the other. Two names or keywords are two things."""
+    found = [terms.by_form.get(word) for word in (first, second)]
+    if found[0] and found[0] is found[1]:
+        return False
+    if all(term and (term.kind == TermKind.NAME or not term.text.islower()) for term in found):
+        return False
+    shorter, longer = sorted(("".join(parts(word)) for word in (first, second)), key=len)
+    return shorter not in longer
 
 
 def write_synonyms(groups: Sequence[SynonymGroup], path: Path) -> None:

@@ -12,6 +12,7 @@ from rarevec.inference.missing import Familiarity, usual_min_count
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.space import Space
 from rarevec.terms.abbreviations import OtherName
+from rarevec.text.words import fold
 
 _LEAST_KEY_SCORE = -1.0
 
@@ -60,6 +61,14 @@ class Terms:
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
         return {form: term for term in self.ranked for form in term.forms}
+
+    @cached_property
+    def long_forms(self) -> Mapping[str, str]:
+        """Of each abbreviation, by its token. Of several, the one that is given most often."""
+        return {
+            short if short in self.in_capitals else fold(short): long
+            for short, long, _ in reversed(self.abbreviations)
+        }
 
     @property
     def phrases(self) -> list[str]:

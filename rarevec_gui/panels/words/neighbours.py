@@ -17,6 +17,7 @@ from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Cell, Column, Index, Table
 from rarevec_gui.wording import describe_progress
 
+_NARROWEST_COLUMN = 125
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
 _COUNT_HELP = "In your corpora, and in the text of the base unless only their words are wanted"
 
@@ -103,6 +104,8 @@ class NeighboursView(QWidget):
         self.table.setItemDelegate(_WithCosine(self.table, neighbours))
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.horizontalHeader().setSectionsClickable(True)
+        self.table.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
+        self.table.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
         self.table.horizontalHeader().sectionClicked.connect(self._show_map)
         self.with_new_words = QCheckBox("Include my new words")
         self.with_new_words.toggled.connect(neighbours.include_new_words)

@@ -30,7 +30,7 @@ _WIDEST = {
     SortKey.KIND: "abbreviation",
     SortKey.USES: "88,888",
     SortKey.LABEL: "not inferred",
-    SortKey.CONFIDENCE: "medium",
+    SortKey.CONFIDENCE: "medium ",
 }
 _WORD_WIDTHS, _CELL_PADDING = (135, 230), 16
 

@@ -1,0 +1,118 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+import rarevec
+from rarevec import Monitor, OnlineOptions, load_starter, read_vectors
+from rarevec.project.opening import open_project
+from rarevec.project.review import Decision
+from tests.terms.texts import MARSH
+
+
+@pytest.fixture(autouse=True)
+def marsh(write):
+    return write("marsh.txt", MARSH)
+
+
+def listed(run, flags=""):
+    status, out, _ = run(f"terms marsh.txt --json {flags}")
+    assert status == 0
+    return json.loads(out)
+
+
+def test_terms_lists_those_that_need_a_vector_best_first(run):
+    found, everything = listed(run), listed(run, "--all")
+    assert [each["score"] for each in found] == sorted((e["score"] for e in found), reverse=True)
+    by_term = {each["written"]: each for each in found}
+    assert by_term["MAT"]["term"] == "mat"
+    assert by_term["salt marsh"]["uses"] == 5
+    assert "sediment" not in by_term
+    assert "sediment" in [each["term"] for each in everything]
+    assert listed(run, "--all --limit 3") == everything[:3]
+    assert min(each["uses"] for each in listed(run, "--all --min-count 3")) == 3
+
+
+def test_terms_prints_a_table_and_writes_one(run, tmp_path):
+    assert "salt marshes; saltmarsh" in run("terms marsh.txt")[1]
+    assert run("terms marsh.txt -o out.csv")[0] == 0
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [(r["term"], int(r["uses"])) for r in rows] == [
+        (e["term"], e["uses"]) for e in listed(run)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("terms marsh.txt -o out.xlsx", ".csv or .json"),
+        ("terms nothing.txt", "nothing.txt"),
+        ("synonyms marsh.txt -o marsh.txt", "marsh.txt"),
+        ("synonyms marsh.txt -o nowhere/out.txt", "nowhere"),
+    ],
+)
+def test_a_bad_name_is_refused(run, marsh, command, message):
+    status, _, told = run(command)
+    assert status == 1
+    assert message in told
+    assert marsh.read_text() == MARSH
+
+
+def rules(path):
+    return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+
+
+def test_synonyms_of_a_corpus(run, tmp_path):
+    assert run("synonyms marsh.txt -o out.txt")[0] == 0
+    assert sorted(rules(tmp_path / "out.txt")) == [
+        "MAT, mean annual temperature",
+        "SOC, soil organic carbon",
+        "colour, color",
+        "glasswort, marsh samphire",
+        "salt marsh, saltmarsh",
+    ]
+
+
+def test_adapting_writes_phrases_and_words_in_capitals_but_no_junk(run, tmp_path):
+    assert run("adapt marsh.txt -o out.bin --report report.json")[0] == 0
+    written, starter = read_vectors(tmp_path / "out.bin"), load_starter()
+    assert {"salt_marsh", "tidal_creek", "MAT"} <= set(written.words)
+    assert "3f9a7c2e41b8" not in written
+    np.testing.assert_array_equal(written["mat"], starter["mat"])
+    assert written.similarity("MAT", "temperature") > written.similarity("MAT", "rug") + 0.2
+    report = {each["word"]: each for each in json.loads((tmp_path / "report.json").read_text())}
+    creek = report["tidal creek"]
+    assert (creek["uses"], creek["kind"], len(creek["examples"])) == (3, "phrase", 3)
+    assert "contexts" in [each["evidence"] for each in creek["evidence"]]
+
+
+def test_an_abbreviation_that_the_base_knows_otherwise_is_shifted(marsh):
+    marsh.write_text(MARSH + "The bottom boundary current (BBC) scours the creek.\n")
+    project = rarevec.adapt(marsh)
+    assert project.result("bbc").status == "shifted"
+    vectors = project.vectors()
+    assert vectors.similarity("bbc", "boundary") > vectors.similarity("bbc", "television")
+
+
+def test_decisions_survive_an_update_and_shape_what_is_written(run, write, tmp_path):
+    run("adapt marsh.txt --project p.rarevec")
+    path, monitor = tmp_path / "p.rarevec", Monitor()
+    state = open_project(path, monitor, OnlineOptions(offline=True))
+    state.words.decide(state.words.register(["tidal creek"]), Decision.ACCEPTED)
+    state.words.decide(state.words.register(["saltmarsh", "MAT"]), Decision.REJECTED)
+    state.save(path, monitor)
+    write("marsh.txt", MARSH.replace("tidal creek", "channel"))
+    assert run("update p.rarevec -o out.txt --report report.json")[0] == 0
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert {e["word"]: e["decision"] for e in report if e["decision"] != "undecided"} == {
+        "tidal creek": "accepted",
+        "saltmarsh": "rejected",
+        "MAT": "rejected",
+    }
+    assert not {"saltmarsh", "MAT"} & set(read_vectors(tmp_path / "out.txt").words)
+    assert run("synonyms p.rarevec -o synonyms.txt")[0] == 0
+    assert "SOC, soil organic carbon" in rules(tmp_path / "synonyms.txt")
+    assert not [
+        rule for rule in rules(tmp_path / "synonyms.txt") if "MAT" in rule or "salt" in rule
+    ]

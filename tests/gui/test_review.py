@@ -1,0 +1,196 @@
+import csv
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from rarevec import Confidence, read_vectors
+from tests.adaptation.world import World
+from tests.terms.texts import MARSH
+
+
+@pytest.fixture
+def world(tmp_path):
+    world = World(tmp_path)
+    world.corpus.write_text("\n".join([*world.lines, MARSH * 2]))
+    return world
+
+
+@pytest.fixture
+def words(user, world):
+    user.drop(world.file, world.corpus)
+    user.press("Adapt to the corpus")
+    user.window.activateWindow()
+    user.window.reveal(user.window.words.list.table)
+    user.wait()
+    return user.window.words.list
+
+
+def press(user, table, keys):
+    table.setFocus()
+    user.qtbot.waitUntil(table.hasFocus)
+    for key in keys:
+        user.qtbot.keyClick(table, key)
+    user.wait()
+
+
+def choose(user, box, text):
+    box.setCurrentText(text)
+    user.wait()
+
+
+def nearest(user, word):
+    user.column("Nearest words")
+    user.wait()
+    return user.column("Nearest words")[user.listed.index(word)].split(", ")
+
+
+def read_csv(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_the_list_shows_neighbours_and_is_filtered(user, world, words):
+    adapted = user.window.workspace.words.entries["zorvex"].inference
+    assert world.topic_of(adapted.vector) == 0
+    assert len(set(nearest(user, "zorvex")) & set(world.topics[0])) >= 5
+    choose(user, words.kind, "Abbreviation")
+    assert sorted(user.listed) == ["MAT", "soc"]
+    choose(user, words.kind, "Phrase")
+    assert user.column("Uses")[user.listed.index("tidal creek")] == "6"
+    choose(user, words.kind, "Any kind")
+    everything = dict(zip(user.listed, user.column("Conf."), strict=True))
+    for level in Confidence:
+        choose(user, words.confidence, level.capitalize())
+        assert user.listed == [word for word in everything if everything[word] == level]
+
+
+def test_keys_decide_word_after_word_and_each_step_is_undone(user, words):
+    first = user.listed[:4]
+    user.select(first[0])
+    press(user, words.table, "ara")
+    assert user.column("✓")[:4] == ["✓", "✗", "✓", ""]
+    choose(user, words.decision, "Undecided")
+    press(user, words.table, "r")
+    assert not set(first) & set(user.listed)
+    words.table.selectAll()
+    press(user, words.table, "a")
+    assert user.listed == []
+    history = user.window.workspace.corrections.undo_stack
+    for _ in range(3):
+        history.undo()
+    user.wait()
+    assert user.listed[:2] == first[2:]
+    assert user.window.workspace.words.selected.word == first[2]
+
+
+def test_many_words_are_edited_in_one_step(user, world, words):
+    choose(user, words.kind, "Abbreviation")
+    words.table.selectAll()
+    press(user, words.table, "e")
+    user.dialog.definition.setText(" ".join(world.topics[7][:5]))
+    user.press("Apply")
+    entries = user.window.workspace.words.entries
+    assert [world.topic_of(entries[w].inference.vector) for w in ("MAT", "soc")] == [7, 7]
+    user.window.workspace.corrections.undo_stack.undo()
+    user.wait()
+    assert not entries.edits
+
+
+def test_decisions_are_saved_and_any_part_is_exported(user, world, words, tmp_path):
+    user.select(world.shifted)
+    press(user, words.table, "r")
+    user.save(tmp_path / "p.rarevec")
+    user.choose("New project")
+    user.drop(tmp_path / "p.rarevec")
+    assert user.column("✓")[user.listed.index(world.shifted)] == "✗"
+    user.export(tmp_path / "all.txt", merged=True)
+    assert world.topic_of(read_vectors(tmp_path / "all.txt")[world.shifted]) == 3
+
+    choose(user, words.kind, "Abbreviation")
+    user.choose("Export…")
+    user.dialog.listed.click()
+    user.dialog.part.setCurrentText("Only the 2 shown by the filter")
+    user.press("Export…")
+    user.pick_file(tmp_path / "part.txt")
+    assert sorted(read_vectors(tmp_path / "part.txt").words) == ["MAT", "soc"]
+
+
+def test_the_saved_list_has_the_neighbours_of_rows_that_were_never_in_view(user, words, tmp_path):
+    words.table.save()
+    user.pick_file(tmp_path / "list.csv")
+    rows = read_csv(tmp_path / "list.csv")
+    assert len(rows) > 30
+    assert [row["Word"] for row in rows] == user.listed
+    assert rows[-1]["Nearest words"].split(", ") == nearest(user, rows[-1]["Word"])
+    words.table.copy_all()
+    user.wait()
+    assert len(QGuiApplication.clipboard().text().splitlines()) == len(rows) + 1
+
+
+def test_neighbours_are_limited_to_frequent_words_of_the_corpus(user, world, words):
+    limits = user.window.words.details.neighbours.limits
+    count = user.window.workspace.missing.usage.count
+    assert min(map(count, nearest(user, "tidal creek"))) < 50
+    limits.own_only.click()
+    limits.min_count.setValue(50)
+    found = nearest(user, "tidal creek")
+    assert len(found) == 10
+    assert min(map(count, found)) >= 50
+
+
+def test_the_map_and_the_list_select_each_others_words(user, words):
+    page = user.window.words
+    page.view.setCurrentIndex(1)
+    user.wait()
+    choose(user, words.kind, "Phrase")
+    user.enter(page.map.search, "zorvex")
+    assert [entry.word for entry in words.table.selected_rows()] == ["zorvex"]
+    page.map.chosen.emit(["soc", "tidal creek"])
+    user.wait()
+    assert {entry.word for entry in words.table.selected_rows()} == {"soc", "tidal creek"}
+    user.select("MAT")
+    assert page.map._selection == ["MAT"]
+
+
+def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
+    page = user.window.synonyms
+    user.window.show_page(page)
+    user.wait()
+
+    def exported():
+        user.click(page.export)
+        user.pick_file(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.txt")
+        return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+
+    before = exported()
+    assert "SOC, soil organic carbon" in before
+    choose(user, page.reason, "Near in meaning")
+    near = ", ".join(page.table.items.rows[0].group.terms)
+    assert near not in before
+    press(user, page.table, "a")
+    choose(user, page.reason, "Alias")
+    assert [use.word for use in page.uses.items.rows][-1] == "marsh samphire"
+    press(user, page.table, "r")
+    user.click(page.add)
+    user.dialog.terms.setPlainText("ebb")
+    user.press("Apply")
+    assert "two different terms" in user.dialog.problem.text()
+    user.dialog.terms.setPlainText("ebb\nfalling tide, slow")
+    user.press("Apply")
+    expected = {*before, near, r"ebb, falling tide\, slow"} - {"glasswort, marsh samphire"}
+    assert set(exported()) == expected
+    user.window.workspace.corrections.undo_stack.undo()
+    user.save(tmp_path / "p.rarevec")
+    user.choose("New project")
+    user.drop(tmp_path / "p.rarevec")
+    assert set(exported()) == expected - {r"ebb, falling tide\, slow"}
+
+
+def test_the_corpus_page_lists_terms_and_finds_any_phrase(user, world):
+    user.drop(world.file, world.corpus)
+    view = user.window.corpus.vocabulary
+    user.enter(view.find_word, "Saltmarsh")
+    assert user.column("Term", view.words)[0] == "salt marsh"
+    assert view.uses_heading.text() == "salt marsh in context (10 uses)"
+    assert {use.word for use in view.uses.items.rows} == {"salt marsh", "Salt marshes", "saltmarsh"}
+    user.enter(view.find_word, "behind the dunes")
+    assert user.column("Uses", view.words) == ["2"]
