@@ -122,7 +122,7 @@ class Dictionary:
 
 def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
     corpus, space = read_corpus(world.corpus), Space(world.base, Monitor())
-    model = CorpusModel(corpus, space, {"the", "of", "is"}, Monitor())
+    model = CorpusModel(corpus, [], space, {"the", "of", "is"}, Monitor())
 
     def infer(word, *topics):
         source = Dictionary(*(world.topics[topic][:4] for topic in topics))

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
-from rarevec.corpus import encoded
+from rarevec.corpus import concordance
 from rarevec.corpus.encoded import Frequencies, join_corpora
 
 
@@ -23,20 +23,20 @@ def corpus(lines, write):
 
 
 def test_uses_are_quoted_in_order_across_blocks(corpus, lines, monkeypatch):
-    monkeypatch.setattr(encoded, "_BLOCK", 7)
-    for word_id, word in enumerate(corpus.words):
+    monkeypatch.setattr(concordance, "_BLOCK", 7)
+    for word in corpus.words:
         expected = [
             (line[:at], word, line[at + 1 :])
             for line in lines
             for at in range(len(line))
             if line[at] == word
         ]
-        found = encoded.quote_uses(corpus, word_id, Monitor(), limit=5)
+        found = concordance.quote_uses(corpus, [word], Monitor(), limit=5)
         assert [(q.before.split(), q.word, q.after.split()) for q in found] == expected[:5]
 
 
 def quoted(corpus, word):
-    return encoded.quote_uses(corpus, corpus.words.index(word), Monitor())
+    return concordance.quote_uses(corpus, [word], Monitor())
 
 
 def test_a_use_is_quoted_as_written_with_its_title_and_file(write):

@@ -26,6 +26,7 @@ def words(user, world):
 
 
 def press(user, table, keys):
+    user.window.activateWindow()
     table.setFocus()
     user.qtbot.waitUntil(table.hasFocus)
     for key in keys:

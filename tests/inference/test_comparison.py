@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rarevec import Edits, Hit, InferenceSettings, Inferrer, Method, Monitor, Vectors
-from rarevec.inference.neighbours import infer_otherwise, neighbourhood
+from rarevec.inference.neighbours import NeighbourFinder, infer_otherwise
 from rarevec.lexicons.lexicon import NoLexicon
 from rarevec.vectors.arrays import cosine
 
@@ -39,8 +39,8 @@ def test_another_method_gives_its_usual_vector_and_asks_nothing_online(method):
 def test_a_neighbourhood_has_the_nearest_words_and_takes_in_other_new_ones():
     warfarin, heparin = inferrer(Method.FINE, Remote()).infer_all(["warfarin", "heparin"])
     expected = sorted(WORDS, key=lambda word: -cosine(BASE[word], warfarin.vector))
-    alone = neighbourhood(warfarin, BASE, 3)
+    alone = NeighbourFinder(BASE).neighbourhood(warfarin, 3)
     assert [word for word, _ in alone.nearest] == expected[:3]
     assert alone.points.shape == (4, 2)
-    together = neighbourhood(warfarin, BASE, 3, [warfarin, heparin])
+    together = NeighbourFinder(BASE, [warfarin, heparin]).neighbourhood(warfarin, 3)
     assert [word for word, _ in together.nearest] == ["heparin", *expected[:2]]

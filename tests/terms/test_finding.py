@@ -95,9 +95,14 @@ def test_possessives_elisions_and_links_are_spelled_as_in_the_text(terms_of):
     assert "bassin de rétention" in french.by_form
 
 
-@pytest.mark.parametrize("text", ["the of and", "1 2 3", "otter", "😀", "中文 文本", "a (B) (c"])
+@pytest.mark.parametrize("text", ["the of and", "1 2 3", "otter", "😀", "a (B) (c"])
 def test_a_text_with_next_to_nothing_has_at_most_its_words(terms_of, text):
     assert all(term.text in text for term in terms_of(text).ranked)
+
+
+def test_chinese_phrases_have_no_spaces(terms_of):
+    found = terms_of("我们研究盐沼生态系统。盐沼生态系统是重要的。", "zh").by_form
+    assert found["盐沼生态系统"].uses == 2
 
 
 @pytest.mark.parametrize("most_blocks", [99, 2])

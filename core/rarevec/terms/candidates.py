@@ -1,6 +1,6 @@
 """The runs of words that could be terms, counted with their variants together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ _AS_MODIFIER = np.array([1, 0.7, 0, 0.3, 0], np.float32)
 """By `WordClass`: how likely a word before a run is to be part of the same noun phrase."""
 
 
-class Vocabulary(NamedTuple):
+class WordFacts(NamedTuple):
     """Each has an entry for each id, and then one for a line end."""
 
     is_content: Mask
@@ -74,11 +74,13 @@ class Candidates:
 
 
 def find_candidates(
-    corpus: Corpus, vocabulary: Vocabulary, min_count: int, monitor: Monitor
+    corpus: Corpus, facts: WordFacts, min_count: int, monitor: Monitor
 ) -> Candidates:
-    hasher, blocks = _Hasher(vocabulary), range(0, corpus.length, _BLOCK)
+    hasher, blocks = _Hasher(facts), range(0, corpus.length, _BLOCK)
     sampled = blocks[:: -(-len(blocks) // _MOST_BLOCKS)]
-    ids, marks = map(np.concatenate, zip(*_read(corpus, sampled, monitor), strict=True))
+    is_whole = len(sampled) == len(blocks)
+    spans = [(0, corpus.length)] if is_whole else [(start, start + _BLOCK) for start in sampled]
+    ids, marks = map(np.concatenate, zip(*(_read(corpus, *span) for span in spans), strict=True))
     runs = hasher.runs(ids, marks, monitor)
     _, groups, uses = np.unique(runs.keys, return_inverse=True, return_counts=True)
     is_kept = uses[groups] >= min_count
@@ -86,10 +88,11 @@ def find_candidates(
     groups = (np.cumsum(uses >= min_count) - 1)[groups[is_kept]]
     monitor.check()
     forms, first, uses = np.unique(runs.forms, return_index=True, return_counts=True)
-    if len(sampled) < len(blocks) and len(forms):
+    if len(forms) and not is_whole:
         uses = np.zeros(len(forms), np.int64)
-        for block in _read(corpus, blocks, monitor):
-            found = hasher.runs(*block, monitor).forms
+        for start in monitor.track(blocks, "Counting terms"):
+            block = hasher.runs(*_read(corpus, start, start + _BLOCK + LONGEST), monitor)
+            found = block.forms[block.starts < _BLOCK]
             at = forms.searchsorted(found).clip(max=len(forms) - 1)
             uses += np.bincount(at[forms[at] == found], minlength=len(forms))
     order = np.lexsort((runs.starts[first], -uses, groups[first]))
@@ -104,9 +107,9 @@ def find_candidates(
     def total(values: NDArray[np.generic]) -> Doubles:
         return np.bincount(groups, values * counts).astype(float)
 
-    opens, closes = _edges(ids, marks, vocabulary)
+    opens, closes = _edges(ids, marks, facts)
     distinct = total(counts)
-    tells, is_name = _written_as_names(starts, ends, ids, marks, vocabulary)
+    tells, is_name = _written_as_names(starts, ends, ids, marks, facts)
     return Candidates(
         tokens=np.where(is_inside, ids[places], -1),
         apostrophes=is_inside & (marks[places] & APOSTROPHE > 0),
@@ -119,37 +122,36 @@ def find_candidates(
     )
 
 
-def _read(corpus: Corpus, starts: range, monitor: Monitor) -> Iterator[tuple[Ids, Bytes]]:
-    """Blocks, each with a line end after it."""
-    for start in monitor.track(starts, "Finding terms"):
-        stop = min(start + _BLOCK, corpus.length)
-        ids, marks = corpus.read_ids(start, stop), read_marks(corpus.folder, start, stop)
-        yield np.pad(ids, (0, 1), constant_values=-1), np.pad(marks, (0, 1))
+def _read(corpus: Corpus, start: int, stop: int) -> tuple[Ids, Bytes]:
+    """With a line end after them."""
+    ids, marks = corpus.read_ids(start, stop + 1), read_marks(corpus.folder, start, stop + 1)
+    ids[-1] = -1
+    return ids, marks
 
 
-def _edges(ids: Ids, marks: Bytes, vocabulary: Vocabulary) -> tuple[Floats, Floats]:
+def _edges(ids: Ids, marks: Bytes, facts: WordFacts) -> tuple[Floats, Floats]:
     """For each place, the chance that a noun phrase can begin there, and that one can end there."""
-    classes, is_joined = vocabulary.classes, marks & PAUSE == 0
-    modifies = (classes @ _AS_MODIFIER * vocabulary.is_content)[ids]
+    classes, is_joined = facts.classes, marks & PAUSE == 0
+    modifies = (classes @ _AS_MODIFIER * facts.is_content)[ids]
     continues = (classes[:, [WordClass.NOUN, WordClass.ADJECTIVE]].sum(axis=1))[ids]
-    continues *= vocabulary.is_content[ids] & is_joined
+    continues *= facts.is_content[ids] & is_joined
     return 1 - np.roll(modifies, 1) * is_joined, 1 - np.roll(continues, -1)
 
 
 def _written_as_names(
-    starts: Longs, ends: Longs, ids: Ids, marks: Bytes, vocabulary: Vocabulary
+    starts: Longs, ends: Longs, ids: Ids, marks: Bytes, facts: WordFacts
 ) -> tuple[Mask, Mask]:
     """For each run, whether its capitals could tell, and whether they show it to be a name."""
-    has_capital, is_link = marks & CAPITAL > 0, vocabulary.is_link[ids]
+    has_capital, is_link = marks & CAPITAL > 0, facts.is_link[ids]
     tells = (marks[ends] & SENTENCE_START == 0) | (marks[ends] & CAPITALS > 0)
     small_words = np.cumsum(~(has_capital | is_link))
     is_name = tells & has_capital[starts] & (small_words[ends] == small_words[starts])
 
-    is_named = has_capital & vocabulary.is_content[ids]
+    is_named = has_capital & facts.is_content[ids]
     goes_on = is_named & np.roll(is_named, 1) & (marks & PAUSE == 0)
-    is_grammar = vocabulary.is_stop_word[ids] & ~(has_capital | is_link)
+    is_grammar = facts.is_stop_word[ids] & ~(has_capital | is_link)
     in_prose = np.convolve(is_grammar, np.ones(_PROSE_WINDOW, np.int8))[_PROSE_WINDOW // 2 :] > 0
-    is_no_heading = in_prose[starts] | in_prose[ends] | ~vocabulary.is_ordinary[ids[ends]]
+    is_no_heading = in_prose[starts] | in_prose[ends] | ~facts.is_ordinary[ids[ends]]
     is_whole_name = ~goes_on[starts] & ~goes_on[ends + 1] & is_no_heading
     return tells, is_name & ((starts == ends) | is_whole_name)
 
@@ -157,9 +159,9 @@ def _written_as_names(
 class _Hasher:
     """A run's key is a polynomial hash of its words' keys, so it ignores where the spaces are."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        data = [key.encode() for key in vocabulary.keys]
+    def __init__(self, facts: WordFacts) -> None:
+        self._facts = facts
+        data = [key.encode() for key in facts.keys]
         sizes = np.array(list(map(len, data)))
         powers = np.cumprod(np.append(np.uint64(1), np.full(sizes.max(), _BASE, np.uint64)))
         ends = np.cumsum(sizes)
@@ -170,7 +172,7 @@ class _Hasher:
 
     def runs(self, ids: Ids, marks: Bytes, monitor: Monitor) -> _Runs:
         """`ids` end with a line end."""
-        is_content, is_link = self._vocabulary.is_content[ids], self._vocabulary.is_link[ids]
+        is_content, is_link = self._facts.is_content[ids], self._facts.is_link[ids]
         goes_on = (is_content | is_link) & (marks & PAUSE == 0)
         starts = np.flatnonzero(is_content)
         forms, keys = np.zeros((2, len(starts)), np.uint64)

@@ -16,7 +16,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
 from rarevec.terms.abbreviations import OtherName, find_abbreviations
 from rarevec.terms.aliases import AliasFinder
-from rarevec.terms.candidates import Candidates, Vocabulary, find_candidates
+from rarevec.terms.candidates import Candidates, WordFacts, find_candidates
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.ranking import IN_GLOSSARY, IS_DEFINED, doubt, score_candidates
 from rarevec.terms.reference import GeneralLanguage, general_vectors
@@ -60,14 +60,14 @@ class _TermFinder:
         self._general = GeneralLanguage(self._corpus.words, language, self._vectors, monitor)
         self._variants = Variants(self._corpus.words, self._rules, self._general)
         self._junk = frozenset(self._find_junk())
-        self._vocabulary = self._describe_words()
+        self._facts = self._describe_words()
 
     def find(self, min_count: int) -> Terms:
         corpus, monitor, rules = self._corpus, self._monitor, self._rules
-        candidates = find_candidates(corpus, self._vocabulary, min_count, monitor)
+        candidates = find_candidates(corpus, self._facts, min_count, monitor)
         vague = rules.general or self._language.stop_words
         scores = score_candidates(
-            candidates, corpus, self._vocabulary, self._general, vague, monitor
+            candidates, corpus, self._facts, self._general, vague, monitor
         )
         finder = AliasFinder(self._language, self._classes_of)
         blocks = self._text.blocks("Finding aliases", monitor)
@@ -114,7 +114,7 @@ class _TermFinder:
             ):
                 yield word
 
-    def _describe_words(self) -> Vocabulary:
+    def _describe_words(self) -> WordFacts:
         words, general = self._corpus.words, self._general
         excluded = self._junk | self._rules.general | self._language.stop_words
         is_content = [
@@ -123,7 +123,7 @@ class _TermFinder:
             else word not in excluded and bool(HAN_RUN.match(word))
             for word in self._monitor.track(words, "Looking up the words", "words")
         ]
-        return Vocabulary(
+        return WordFacts(
             is_content=np.array([*is_content, False]),
             is_link=np.array([*map(self._rules.links.__contains__, words), False]),
             is_stop_word=np.append(general.is_stop_word, False),
@@ -134,7 +134,7 @@ class _TermFinder:
 
     def _classes_of(self, written: str) -> Floats | None:
         at = token_id(self._corpus, written)
-        is_content = at is not None and self._vocabulary.is_content[at]
+        is_content = at is not None and self._facts.is_content[at]
         return self._general.classes[at] if is_content else None
 
     def _is_specific(self, alias: OtherName) -> bool:
@@ -182,7 +182,7 @@ class _TermFinder:
 
     def _key(self, written: str) -> str:
         ids = (token_id(self._corpus, each) for each in self._language.tokenize(written))
-        return "".join(self._vocabulary.keys[at] for at in ids if at is not None)
+        return "".join(self._facts.keys[at] for at in ids if at is not None)
 
     def _distinct(self, names: Iterable[OtherName]) -> list[OtherName]:
         """One for each pair of terms, in its most used spelling. The most often given lead."""

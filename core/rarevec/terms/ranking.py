@@ -10,7 +10,7 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.monitor import Monitor
-from rarevec.terms.candidates import LONGEST, Candidates, Vocabulary
+from rarevec.terms.candidates import LONGEST, Candidates, WordFacts
 from rarevec.terms.reference import GeneralLanguage, WordClass
 from rarevec.vectors.arrays import Doubles, Floats, Longs, top, unit
 
@@ -46,14 +46,14 @@ _WORDS_PER_BLOCK = 8192
 def score_candidates(
     candidates: Candidates,
     corpus: Corpus,
-    vocabulary: Vocabulary,
+    facts: WordFacts,
     general: GeneralLanguage,
     general_words: Set[str],
     monitor: Monitor,
 ) -> Doubles:
     """A score for each group of variants."""
     tokens = candidates.tokens[candidates.heads]
-    is_word, sizes = vocabulary.is_content[tokens], (tokens >= 0).sum(axis=1)
+    is_word, sizes = facts.is_content[tokens], (tokens >= 0).sum(axis=1)
     words, last = is_word.sum(axis=1), tokens[np.arange(len(tokens)), sizes - 1]
     is_phrase, is_modifier = words > 1, is_word & (np.arange(LONGEST) < sizes[:, None] - 1)
 
@@ -62,14 +62,14 @@ def score_candidates(
         return found
 
     numbers: dict[str, int] = {}
-    lemmas = np.array([numbers.setdefault(key, len(numbers)) for key in vocabulary.keys[:-1]])
+    lemmas = np.array([numbers.setdefault(key, len(numbers)) for key in facts.keys[:-1]])
     counts, shares = (np.bincount(lemmas, each)[lemmas] for each in (corpus.counts, general.shares))
     keyness = np.log((counts + 0.5) / (shares * corpus.tokens + 0.5))
     weights = np.maximum(keyness, 0) ** 2 * np.log1p(counts) * (general.classes @ _AS_SUBJECT)
-    weights *= vocabulary.is_content[:-1] & (general.rows >= 0)
+    weights *= facts.is_content[:-1] & (general.rows >= 0)
     topical, specific, generality = _meanings(weights, general, general_words, monitor).T
     as_head = np.bincount(lemmas[last], candidates.whole * is_phrase, len(lemmas))
-    modifies = np.log(vocabulary.classes @ _AS_MODIFIER + 0.05)
+    modifies = np.log(facts.classes @ _AS_MODIFIER + 0.05)
     is_stray = np.array(list(map(_has_stray_signs, corpus.words)), float)
     is_ordinary_word = ~is_phrase & general.is_ordinary[last]
     uses = candidates.distinct
