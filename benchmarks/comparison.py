@@ -35,22 +35,17 @@ def read_documents(path: Path, language: str) -> list[Lines]:
 
 
 def halves(documents: list[Lines], split: str, random: np.random.Generator) -> list[Lines]:
-    """Shuffled documents are the hardest case: no part of one half mirrors a part of the other."""
+    """Unless the documents are shuffled, each half keeps the order of the corpus."""
     units = [[line] for line in chain(*documents)] if split == "lines" else documents
     order = random.permutation(len(units))
-    parts = (
-        (order[0::2], order[1::2])
-        if split == "shuffled documents"
-        else np.sort(order[: len(order) // 2 * 2].reshape(2, -1))
-    )
+    parts = order[: len(order) // 2 * 2].reshape(2, -1)
+    parts = (order[0::2], order[1::2]) if split == "shuffled documents" else np.sort(parts)
     return [[line for at in part for line in units[at]] for part in parts]
 
 
 def trades(sides: Sequence[Lines], language: str, random: np.random.Generator) -> dict[str, str]:
-    counts, stop_words = (
-        [Counter(chain(*side)) for side in sides],
-        get_language(language).stop_words,
-    )
+    counts = [Counter(chain(*side)) for side in sides]
+    stop_words = get_language(language).stop_words
     suiting = [
         word
         for word in counts[0]

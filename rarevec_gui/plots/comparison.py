@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPalette
 
 from rarevec.terms.comparison_table import FALSE_DISCOVERY_RATE, CorpusComparison, WordDifference
-from rarevec.vectors.arrays import Doubles
+from rarevec.vectors.arrays import Longs
 from rarevec_gui.plots.plot import LabelledPlot, series_colour
 from rarevec_gui.wording import plain_tooltip
 
 _WORDS_NAMED = 18
 _HEADROOM = 0.2
 """Above the highest dot, as a share of its height. Most labels stand there."""
-_FURTHEST, _POINTS_OF_A_LINE = 84, 10
+_FURTHEST, _POINTS_OF_A_LINE = 84, 16
 _STEPS = range(-_FURTHEST, _FURTHEST + 1, 7)
 _OFFSETS = np.array(
     sorted(((x, y) for x in _STEPS for y in _STEPS if y <= 0), key=lambda at: math.hypot(*at))
@@ -43,24 +43,30 @@ class _Ratios(pg.AxisItem):  # type: ignore[misc]
 class _Room:
     """Hands out places for labels that cover no dot, no label and no line to a label."""
 
-    def __init__(self, frame: QRectF, dots: Doubles) -> None:
-        self._frame, self._points = frame, dots
-        self._labels: list[QRectF] = []
+    def __init__(self, size: QSize, dots: Longs) -> None:
+        self._limits = np.array(size.toTuple()) + 1
+        self._is_marked = np.zeros(self._limits, bool)
+        """For each pixel, whether a dot's middle or a line is on it."""
+        self._is_label = np.zeros(self._limits, bool)
+        self._is_marked[self._pixels(dots)] = True
 
-    def take(self, dot: Doubles, size: Doubles) -> QRectF | None:
-        middles, reach = dot + _OFFSETS, size / 2 + _DOT_RADIUS
-        near = self._points[(np.abs(self._points - dot) < reach + _FURTHEST).all(axis=1)]
-        is_covering = (np.abs(near - middles[:, None]) < reach).all(axis=2).any(axis=1)
-        for corner in middles[~is_covering] - size / 2:
-            box = QRectF(*corner, *size)
-            if not self._frame.contains(box) or any(map(box.intersects, self._labels)):
+    def take(self, dot: Longs, size: Longs) -> QRectF | None:
+        corners, (width, height), gap = dot + _OFFSETS - size // 2, size.tolist(), _DOT_RADIUS
+        is_inside = ((corners >= gap) & (corners + size < self._limits)).all(axis=1)
+        for x, y in corners[is_inside].tolist():
+            box = np.s_[x : x + width, y : y + height]
+            around = np.s_[x - gap : x + width + gap, y - gap : y + height + gap]
+            if self._is_label[box].any() or self._is_marked[around].any():
                 continue
-            line = np.linspace(dot, dot.clip(corner, corner + size), _POINTS_OF_A_LINE)
-            if not any(label.contains(*point) for point in line.tolist() for label in self._labels):
-                self._points = np.vstack([self._points, line])
-                self._labels.append(box)
-                return box
+            end = dot.clip((x, y), (x + width, y + height))
+            line = self._pixels(np.linspace(dot, end, _POINTS_OF_A_LINE).astype(np.int64))
+            if not self._is_label[line].any():
+                self._is_marked[line] = self._is_label[box] = True
+                return QRectF(x, y, width, height)
         return None
+
+    def _pixels(self, points: Longs) -> tuple[Longs, ...]:
+        return tuple(points.clip(0, self._limits - 1).T)
 
 
 class DifferencePlot(LabelledPlot):
@@ -133,7 +139,8 @@ class DifferencePlot(LabelledPlot):
         view = self.area.getViewBox()
         scale = view.childTransform()
         dots = self._places * (scale.m11(), scale.m22()) + (scale.dx(), scale.dy())
-        room = _Room(view.rect(), dots)
+        dots = dots.round().astype(np.int64)
+        room = _Room(view.size().toSize(), dots)
         self.labels.prepareGeometryChange()
         self._named, self.labels.placed = [], []
         for word, dot in zip(self._shown[:_WORDS_NAMED], dots, strict=False):
@@ -141,7 +148,7 @@ class DifferencePlot(LabelledPlot):
             size = self.fontMetrics().size(0, text)
             if box := room.take(dot, np.array([size.width() + 4, size.height()])):
                 self._named.append(word)
-                self.labels.placed.append((text, box, QPointF(*dot)))
+                self.labels.placed.append((text, box, QPointF(*dot.tolist())))
         self.labels.update()
 
     def _word_at(self, scene_point: QPointF) -> WordDifference | None:

@@ -1,4 +1,4 @@
-"""Comparing two corpora with a project's kind of base."""
+"""Comparing two corpora with the help of a recipe's base."""
 
 from rarevec.corpus.files import CorpusFiles
 from rarevec.monitor import Monitor

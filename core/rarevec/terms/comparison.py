@@ -102,7 +102,7 @@ def _require_comparable(texts: Sequence[DistinctText], names: tuple[str, str]) -
         if text.tokens < _FEWEST_TOKENS:
             raise RareVecError(
                 f"There is too little text in {name} to compare: {counted(text.tokens, 'word')} "
-                f"without its repeats. Each side needs {_FEWEST_TOKENS:,}, and better 50,000."
+                f"without its repeats. Each side needs at least {_FEWEST_TOKENS:,}."
             )
 
 

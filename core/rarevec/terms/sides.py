@@ -83,18 +83,17 @@ class Side:
         owners, distances = self._numbers[self.text.at(places)], np.arange(1, len(_WIDE) + 1)
         ids = self.text.at(np.stack([places[:, None] - distances, places[:, None] + distances]))
         around, is_across = self._numbers[ids], np.logical_or.accumulate(ids < 0, axis=2)
-        counts = (around >= 0) & (around != owners[:, None])
+        is_context = (around >= 0) & (around != owners[:, None])
 
         def window(columns: Ids, weights: Floats) -> sparse.csr_array:
             kept = weights > 0
             rows = np.broadcast_to(np.arange(len(places))[:, None], kept.shape)[kept]
-            return sparse.csr_array(
-                (weights[kept], (rows, columns[kept])), (len(places), self._size)
-            )
+            entries = weights[kept], (rows, columns[kept])
+            return sparse.csr_array(entries, (len(places), self._size))
 
         near = np.s_[:, :, : len(_ADJACENT)]
-        wide = window(around, counts * _WIDE * np.where(is_across, _ACROSS_LINES, 1))
-        adjacent = map(window, around[near], (counts & ~is_across)[near] * _ADJACENT)
+        wide = window(around, is_context * _WIDE * np.where(is_across, _ACROSS_LINES, 1))
+        adjacent = map(window, around[near], (is_context & ~is_across)[near] * _ADJACENT)
         return SampledUses(owners, places, [wide, *adjacent])
 
     def count_contexts(self, monitor: Monitor) -> list[sparse.csr_array]:
@@ -122,9 +121,8 @@ class ContextSpace:
 
     def __init__(self, sides: Sequence[Side], base: Vectors | None, monitor: Monitor) -> None:
         self._counts = {side: side.count_contexts(monitor) for side in sides}
-        profiles = _profiles(
-            [one + other for one, other in zip(*self._counts.values(), strict=True)]
-        )
+        windows = zip(*self._counts.values(), strict=True)
+        profiles = _profiles([one + other for one, other in windows])
         self._axes = _principal_axes(profiles, monitor)
         table = _centred(profiles @ self._axes)
         if base is not None:
