@@ -15,7 +15,7 @@ from rarevec_gui.widgets.layouts import column, row, side_by_side
 from rarevec_gui.widgets.table import Column, Table, TableModel
 
 _LONGEST_TITLE = 50
-_SCORE_HELP = "0 for the same contexts, and about 1 for unrelated ones, whatever the frequency"
+_SCORE_HELP = "0 for the same contexts, and up to about 1 for unrelated ones with many uses"
 _P_HELP = (
     "The p-value, adjusted for the false discovery rate. A grey word is not significant: "
     "chance, or a few documents, could explain its difference."

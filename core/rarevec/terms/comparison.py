@@ -4,6 +4,7 @@ As in conText (Rodriguez, Spirling and Stewart 2023), each use is a vector made 
 around it, and a word differs as far as the two sides' means do.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -30,6 +31,8 @@ from rarevec.vectors.table import Vectors
 _FEWEST_TOKENS = 1000
 _SCORE_SHARES = (0.25, 0.75)
 """Of the scores by passages and by stretches. A difference counts most if it is widespread."""
+_USES_FOR_HALF = 10
+"""A word with so many uses on each side keeps half its score, since a few uses say little."""
 _NEIGHBOURS, _EXAMPLES = 8, 3
 _USES_OF_A_NEIGHBOUR = 8
 _SENTENCE = np.arange(-5, 6)
@@ -123,8 +126,9 @@ def _measure(
             long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors in both]
             contrast = short[0].mean - short[1].mean
             examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
-            scores = difference_score(*short), difference_score(*long)
-            yield float(np.dot(_SCORE_SHARES, scores)), p_value(*long), examples
+            score = np.dot(_SCORE_SHARES, (difference_score(*short), difference_score(*long)))
+            uses = math.sqrt(len(both[0].places) * len(both[1].places))
+            yield float(score * uses / (uses + _USES_FOR_HALF)), p_value(*long), examples
 
 
 def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:

@@ -31,7 +31,7 @@ class WordUse(NamedTuple):
 class WordDifference:
     term: str
     score: float
-    """0 for the same use, and about 1 for unrelated uses. Frequency has no part in it."""
+    """0 for the same use, and up to about 1 for unrelated uses, if there are many on each side."""
     p_value: float
     p_adjusted: float
     """For the false discovery rate among all the words compared."""
