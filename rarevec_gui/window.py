@@ -36,6 +36,8 @@ from rarevec_gui.widgets.layouts import boxed, column, row
 from rarevec_gui.wording import plain_caption, plain_tooltip
 
 _THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
+_LATER_LETTERS = {"Compare": "C&ompare", "Synonyms": "S&ynonyms"}
+"""Other pages have their first letters."""
 _ABOUT = """RareVec {version}
 
 Good vectors for rare and unseen words, with the evidence for each.
@@ -302,8 +304,12 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
 
 def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
     for number, (name, page) in enumerate(window.pages.items(), 1):
-        text = "C&ompare" if page is window.comparison else f"&{name}"  # Corpus has the C.
-        add_action(menu, text, partial(window.show_page, page), f"Ctrl+{number}")
+        add_action(
+            menu,
+            _LATER_LETTERS.get(name, f"&{name}"),
+            partial(window.show_page, page),
+            f"Ctrl+{number}",
+        )
     menu.addSeparator()
     add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
     add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")

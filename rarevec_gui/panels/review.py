@@ -18,11 +18,12 @@ _MARKS = {Decision.UNDECIDED: "", Decision.ACCEPTED: "✓", Decision.REJECTED: "
 
 
 def decision_column(decision: Callable[[Row], Decision]) -> Column[Row]:
+    """A spreadsheet does not get it, so that a copied row begins with its term."""
     return Column(
         "✓",
         lambda row: _MARKS[decision(row)],
         help="Your decision. A accepts, R rejects, and U leaves undecided.",
-        saved_as={"Decision": lambda row: decision(row).value},
+        saved_as={},
     )
 
 

@@ -38,12 +38,21 @@ def _evidence(each: ReviewedGroup) -> str:
     return (f"Needs case: “{fold(word)}” is a word too. " if word else "") + each.group.evidence
 
 
+def _is_exported(each: ReviewedGroup) -> str:
+    return "yes" if each.is_written else "no"
+
+
 _COLUMNS: list[Column[ReviewedGroup]] = [
     decision_column(lambda each: each.decision),
     Column("Terms", _terms, stretch=True, tooltip=_terms),
     Column("Reason", lambda each: each.group.reason.value),
     Column("Evidence", _evidence, stretch=True, tooltip=_evidence),
-    Column("Exported", lambda each: "yes" if each.is_written else "no", help=_RULE),
+    Column(
+        "Exported",
+        _is_exported,
+        help=_RULE,
+        saved_as={"Exported": _is_exported, "Decision": lambda each: each.decision.value},
+    ),
 ]
 
 

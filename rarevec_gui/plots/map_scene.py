@@ -124,7 +124,7 @@ class MapScene:
 
     def labels(self) -> list[MapLabel]:
         """As many as fit without overlap: clusters, then marked words, then important ones."""
-        space = _Space(self.size)
+        space = _LabelRoom(self.size)
         rows = np.flatnonzero(self.in_view & self.is_lit)
         marked = self.marked[self.in_view[self.marked]]
         is_close, is_few = self.zoom >= _WORDS_FROM_ZOOM, len(rows) <= _FEW_WORDS
@@ -235,7 +235,7 @@ class MapScene:
         across, down = (self.map.points[rows] * self.scale // side).T
         return rows[np.sort(np.unique(across + 1j * down, return_index=True)[1])]
 
-    def _word_labels(self, rows: Longs, space: "_Space", *, bold: bool) -> list[MapLabel]:
+    def _word_labels(self, rows: Longs, space: "_LabelRoom", *, bold: bool) -> list[MapLabel]:
         font = self._bold_font if bold else self.font
         height, gap = QFontMetricsF(font).height(), self.radius + (4 if bold else 2)
         # In a crowd, a label that could be on any side would not be known by its dot.
@@ -260,7 +260,7 @@ class MapScene:
                 labels.append(MapLabel([text], box, row=row))
         return labels
 
-    def _cluster_labels(self, space: "_Space") -> list[MapLabel]:
+    def _cluster_labels(self, space: "_LabelRoom") -> list[MapLabel]:
         """The largest clusters go first. A name that finds no room is shortened."""
         height = QFontMetricsF(self._bold_font).height()
         sizes = np.bincount(self.map.cluster_of[self.is_lit])
@@ -308,7 +308,7 @@ class MapScene:
                 painter.drawText(line, _PLAIN_CENTRED, text)
 
 
-class _Space:
+class _LabelRoom:
     """Which pixels of the view the labels have taken."""
 
     def __init__(self, size: QSize) -> None:

@@ -12,9 +12,8 @@ from rarevec.corpus.groups import Grouping
 from rarevec.errors import FileError, counted
 from rarevec.project.comparing import compare_with_base
 from rarevec.terms.comparison_table import CorpusComparison
-from rarevec_gui.jobs import Lane
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
-from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.project import QtProject
 
 
@@ -35,12 +34,9 @@ class QtComparison(QObject):
 
     changed = Signal()
 
-    def __init__(
-        self, project: QtProject, corpora: Corpora, writing: Lane, notices: Notices
-    ) -> None:
+    def __init__(self, project: QtProject, corpora: Corpora, exporter: Exporter) -> None:
         super().__init__(project)
-        self._project, self._corpora, self._writing = project, corpora, writing
-        self._notices = notices
+        self._project, self._corpora, self._exporter = project, corpora, exporter
         self.lane, self._listing = project.new_lane(), project.new_lane(quiet=True)
         self._chosen = ChosenSides()
         self._listed: object = None
@@ -129,17 +125,8 @@ class QtComparison(QObject):
         self.lane.submit("Comparing", work, self._show)
 
     def save(self, path: Path) -> None:
-        if not (result := self.result):
-            return
-        snapshot = self._project.state.snapshot()
-
-        def write(monitor: Monitor) -> None:
-            snapshot.check_outputs([path])
-            result.write(path, monitor)
-
-        done = Notice(Level.DONE, f"Exported {counted(len(result.words), 'word')} to {path}")
-        self._notices.withdraw(self._writing)
-        self._writing.submit(f"Writing {path.name}", write, lambda _: self._notices.post(done))
+        if result := self.result:
+            self._exporter.view(counted(len(result.words), "word"), result.write, path)
 
     def _show(self, result: CorpusComparison) -> None:
         self.result = result

@@ -56,7 +56,7 @@ class Workspace(QObject):
         self.benchmarks = Benchmarks(project)
         self.survey = Survey(jobs, project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)
-        self.comparison = QtComparison(project, self.corpora, self.exporter.lane, notices)
+        self.comparison = QtComparison(project, self.corpora, self.exporter)
         self.downloads = Downloads(jobs, project)
         self.session = Session(jobs, self.words, self.corrections, self.preferences)
         self.autosave = Autosave(jobs, self.session, notices, folder)

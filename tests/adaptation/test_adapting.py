@@ -126,7 +126,7 @@ def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
 
     def infer(word, *topics):
         source = Dictionary(*(world.topics[topic][:4] for topic in topics))
-        adapter = Adapter(model, Inferrer(world.base, source))
+        adapter = Adapter(model, Inferrer(world.base, source), {})
         return next(adapter.infer([(word, Edits())], Monitor()))
 
     rare, frequent, wrong = infer("quillo", 8, 1, 9), infer("zorvex", 8, 0), infer("quillo", 8)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rarevec_gui.state import survey
+from rarevec.project import vocabulary
 
 CHINESE = "我们喜欢北京。北京是中国的首都，北京有很多大学。"
 
@@ -22,6 +22,7 @@ def words(user, view):
 def test_coverage_missing_words_and_their_contexts(user, view):
     assert view.covered.text() == f"The base covers {91 / 155:.1%} of this text"
     assert view.uncovered.text().startswith("It has 40.0% of the distinct words, but lacks 5 words")
+    view.group.setCurrentText("Missing words")
     assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
     view.words.selectRow(1)
     user.wait()
@@ -36,13 +37,15 @@ def test_coverage_missing_words_and_their_contexts(user, view):
 
 def test_a_late_survey_of_another_corpus_never_lands(user, view, corpus, gate, monkeypatch):
     user.drop(corpus)
-    measure, table = survey.measure_coverage, user.window.corpus.table
+    measure, table = vocabulary.measure_coverage, user.window.corpus.table
     monkeypatch.setattr(
-        survey, "measure_coverage", lambda *given: [measure(*given), gate.wait()][0]
+        vocabulary, "measure_coverage", lambda *given: [measure(*given), gate.wait()][0]
     )
     shown = []
     state = user.window.workspace.survey
-    state.measured.connect(lambda: state.coverage and shown.append(state.coverage.corpus.name))
+    state.measured.connect(
+        lambda: state.vocabulary and shown.append(state.vocabulary.terms.corpus.name)
+    )
     table.selectRow(0)
     table.selectRow(1)
     gate.set()
@@ -58,7 +61,7 @@ def test_each_corpus_has_its_own_encoding_and_a_wrong_one_is_refused(user, write
         user.enter(preview.choosers["encoding"].lineEdit(), name)
     assert "“klingon” is not an encoding" in user.notices
     assert preview.text.toPlainText().strip() == text
-    assert user.window.workspace.corpora.count("труд") == 2
+    assert user.window.workspace.missing.usage.count("труд") == 2
 
 
 def test_another_column_is_read_and_previewed(user, write):
@@ -71,7 +74,10 @@ def test_another_column_is_read_and_previewed(user, write):
     column.activated.emit(column.currentIndex())
     user.wait()
     assert preview.text.toPlainText() == row["reply"]
-    assert [user.window.workspace.corpora.count(word) for word in ("first", "second")] == [0, 1]
+    assert [user.window.workspace.missing.usage.count(word) for word in ("first", "second")] == [
+        0,
+        1,
+    ]
 
 
 def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
@@ -79,7 +85,7 @@ def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
     user.drop(write("zh.txt", CHINESE))
     page = user.window.corpus
     assert page.language.currentText() == "Chinese"
-    assert user.window.workspace.corpora.count("北京") == 3
+    assert user.window.workspace.missing.usage.count("北京") == 3
     assert page.preview.tokens.toPlainText().startswith("我们 · 喜欢 · 北京")
     assert "--" not in user.notices
     user.press("Train on this text")

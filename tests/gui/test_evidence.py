@@ -78,7 +78,7 @@ def test_the_shares_and_the_confidence_are_the_engines(user, details, evidence):
 
 def test_confidence_sorts_by_the_expected_cosine(user):
     table = user.window.words.list.table
-    table.sortByColumn(3, Qt.DescendingOrder)
+    table.sortByColumn(6, Qt.DescendingOrder)
     *cosines, known = [entry.inference.expected_cosine for entry in table.items.rows]
     assert cosines == sorted(cosines, reverse=True)
     assert known is None

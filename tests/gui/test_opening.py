@@ -111,7 +111,7 @@ def test_a_message_about_the_encoding_offers_the_encodings(user, write):
     assert "encoding" in user.notices
     assert "--" not in user.notices
     answer(user, "mac-roman", "Read again")
-    assert user.window.workspace.corpora.count("crème") == 1
+    assert user.window.workspace.missing.usage.count("crème") == 1
     assert not user.notices
 
 

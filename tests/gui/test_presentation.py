@@ -31,7 +31,7 @@ def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, 
         panel.details.evidence.hits.text.toPlainText()
     )
     for tip in (
-        panel.list.table.model().index(0, 0).data(Qt.ToolTipRole),
+        panel.list.table.model().index(0, 1).data(Qt.ToolTipRole),
         panel.details.word.toolTip(),
     ):
         assert QTextDocumentFragment.fromHtml(tip).toPlainText() == MARKUP

@@ -8,6 +8,12 @@ from tests.adaptation.world import World
 from tests.terms.texts import MARSH
 
 
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """One for all these tests, so that the base is fitted once."""
+    monkeypatch.setenv("RAREVEC_CACHE", str(tmp_path_factory.getbasetemp() / "review"))
+
+
 @pytest.fixture
 def world(tmp_path):
     world = World(tmp_path)
@@ -143,6 +149,7 @@ def test_the_map_and_the_list_select_each_others_words(user, words):
     page.view.setCurrentIndex(1)
     user.wait()
     choose(user, words.kind, "Phrase")
+    page.map.search.setFocus()
     user.enter(page.map.search, "zorvex")
     assert [entry.word for entry in words.table.selected_rows()] == ["zorvex"]
     page.map.chosen.emit(["soc", "tidal creek"])

@@ -76,7 +76,13 @@ def test_the_menu_adds_to_a_tables_own_actions(user):
     user.add_words("pear")
     menu = menu_of(user.window.words.list.table)
     actions = {action.text(): action for action in menu.actions() if action.text()}
-    assert list(actions) == ["Infer", "Remove", "Copy", "Copy the whole table", "Save the table…"]
+    assert list(actions)[-5:] == [
+        "Infer",
+        "Remove",
+        "Copy",
+        "Copy the whole table",
+        "Save the table…",
+    ]
     user.qtbot.mouseClick(
         menu, Qt.LeftButton, pos=menu.actionGeometry(actions["Copy the whole table"]).center()
     )

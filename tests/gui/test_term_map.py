@@ -137,7 +137,7 @@ def test_an_edit_moves_one_word_and_keeps_the_zoom(user, view):
     show(user, view)
     user.qtbot.keyClick(view.plot, Qt.Key_Plus)
     before = view.plot.scene.pixels
-    user.window.workspace.words.edit("drug", Edits(added_words=("guitar",)))
+    user.window.workspace.words.edit({"drug": Edits(added_words=("guitar",))})
     user.wait()
     assert (view.plot.scene.pixels != before).any(axis=1).tolist() == [True] + [False] * 15
 

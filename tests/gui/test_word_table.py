@@ -45,7 +45,7 @@ def shown(panel):
 
 def test_a_long_list_is_sorted_and_filtered_as_python_would(user, panel, many):
     assert shown(panel) == many
-    panel.table.sortByColumn(0, Qt.DescendingOrder)
+    panel.table.sortByColumn(1, Qt.DescendingOrder)
     panel.filter.setText("dé")
     user.wait()
     expected = sorted((word for word in many if "DÉ" in word), key=str.lower, reverse=True)
@@ -89,7 +89,7 @@ def test_pasted_lines_join_the_list_at_once_and_rows_can_be_copied(user, panel):
     user.qtbot.keyClick(panel.table, Qt.Key_C, Qt.ControlModifier)
     user.wait()
     lines = QGuiApplication.clipboard().text().splitlines()
-    assert [line.split("\t")[::2] for line in lines] == [[w, "not inferred"] for w in user.listed]
+    assert [line.split("\t")[:5:4] for line in lines] == [[w, "not inferred"] for w in user.listed]
 
 
 def test_the_status_filter_follows_results_and_gives_way_to_added_words(user, inferred, panel):

@@ -10,7 +10,7 @@ from rarevec.project.inputs import Base
 def test_pasted_words_can_be_sorted_filtered_and_removed(user):
     words = user.window.words.list
     user.add_words("pear\nApple; pear, apricot jam")
-    words.table.sortByColumn(0, Qt.AscendingOrder)
+    words.table.sortByColumn(1, Qt.AscendingOrder)
     assert user.listed == ["Apple", "apricot jam", "pear"]
     assert [entry.word for entry in words.table.selected_rows()] == ["pear"]
     words.filter.setText("AP")

@@ -66,9 +66,7 @@ class _TermFinder:
         corpus, monitor, rules = self._corpus, self._monitor, self._rules
         candidates = find_candidates(corpus, self._facts, min_count, monitor)
         vague = rules.general or self._language.stop_words
-        scores = score_candidates(
-            candidates, corpus, self._facts, self._general, vague, monitor
-        )
+        scores = score_candidates(candidates, corpus, self._facts, self._general, vague, monitor)
         finder = AliasFinder(self._language, self._classes_of)
         blocks = self._text.blocks("Finding aliases", monitor)
         named = (found for block in blocks for found in finder.find(block))

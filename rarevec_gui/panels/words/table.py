@@ -139,7 +139,13 @@ class WordTable(Table[WordEntry]):
             Column("Uses", lambda e: self._nearby.usage.count(e.word), ",", "In your corpora"),
             Column("Status", label, tooltip=_explanation),
             Column(
-                "Conf.", _confidence, help=CONFIDENCE_HELP, saved_as={"Confidence": _confidence}
+                "Conf.",
+                _confidence,
+                help=CONFIDENCE_HELP,
+                saved_as={
+                    "Confidence": _confidence,
+                    "Decision": lambda entry: entry.decision.value,
+                },
             ),
         ]
 
