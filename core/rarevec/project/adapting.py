@@ -32,8 +32,9 @@ def adapt(
 ) -> Project:
     """Give vectors to a corpus's new words, and its meaning to known words that it uses otherwise.
 
-    The project that is returned holds each of those words with its evidence. Its `vectors` are the
-    whole base with them. Every other word of the base keeps its vector exactly.
+    The project that is returned holds each of those words with its evidence, and the corpus's key
+    terms and phrases. Its `vectors` are the whole base with them.
+    Every other word of the base keeps its vector exactly.
 
     Args:
         corpus: A file or folder, or several.
