@@ -60,6 +60,7 @@ class SynonymsPanel(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._synonyms = workspace, workspace.synonyms
+        self._decided: set[tuple[frozenset[str], Decision]] = set()
         self.filter = Entry("Filter the groups", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._show_groups)
@@ -103,7 +104,13 @@ class SynonymsPanel(QWidget):
     def _show_groups(self) -> None:
         text, table = fold(self.filter.text().strip()), self.table
         reason, decision = self.reason.currentData(), self.decision.currentData()
-        current = [each.group.key for each in table.selected_rows()[:1]]
+        # After an undo, the group that it changed is the one to look at.
+        decided = {
+            (each.group.key, each.decision) for each in self._workspace.project.setup.synonyms
+        }
+        current = [key for key, _ in decided ^ self._decided]
+        current += (each.group.key for each in table.selected_rows()[:1])
+        self._decided = decided
         top = table.verticalScrollBar().value()
         table.items.set_rows(
             each

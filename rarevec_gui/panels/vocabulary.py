@@ -40,7 +40,7 @@ def _columns(vocabulary: CorpusVocabulary, listing: Listing) -> list[Column[List
     def score(listed: Listed) -> float | None:
         return None if isnan(value := term(listed).score) else value
 
-    uses: Column[Listed] = Column("Uses", lambda each: term(each).uses, ",")
+    uses: Column[Listed] = Column("Uses", lambda each: term(each).uses, ",", "With its variants")
     known: Column[Listed] = Column("In the base", lambda e: _IN_THE_BASE[vocabulary.familiarity(e)])
     if not listing.has_terms:
         return [Column("Word", text, stretch=True, tooltip=text), uses, known]

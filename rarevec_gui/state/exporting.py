@@ -47,11 +47,12 @@ class Exporter:
 
     def evidence(self, path: Path, *, each_hit: bool, only: Longs | None = None) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            entries = map(snapshot.words.__getitem__, _words(snapshot, only) or snapshot.words)
-            inferences = [entry.inference for entry in entries if entry.inference]
+            words = _words(snapshot, only) or snapshot.words
             if each_hit:
+                inferences = snapshot.inferences(words)
                 write_hits(inferences, path, monitor)
-            else:
+            else:  # A report has rejected words too, with their decisions.
+                inferences = [found for word in words if (found := snapshot.words[word].inference)]
                 snapshot.write_report(path, monitor, words=(each.word for each in inferences))
             return f"the evidence for {counted(len(inferences), 'word')} to {path}"
 

@@ -91,6 +91,7 @@ class Missing(QObject):
 
     def _list(self, found: Suggestions | None) -> None:
         self.found, self._listed_with = found, self._choice
+        self._words.wanted = found.terms if found and found.usage.terms else None
         self._follow_usage()
         if self._opened_with != self._basis:
             self._opened_with = None

@@ -72,8 +72,8 @@ class Nearby(QObject):
     def _follow(self) -> None:
         entries, base = self._words.entries, self._project.recipe.base.vectors
         # A batch changes the list ten times a second, so only its end counts.
-        revision = None if self._words.lane.current else entries.revision
-        version = id(entries), revision, base, self.limits, self.usage, self._project.recipe.adapts
+        vectors = id(entries) if self._words.lane.current else entries.vectors_version
+        version = vectors, base, self.limits, self.usage, self._project.recipe.adapts
         if version != self._version:
             self._version, self._findings, self._asked = version, {}, {}
             self._lane.cancel()

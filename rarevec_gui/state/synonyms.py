@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec.corpus.written import Quotation
-from rarevec.project.review import ReviewedGroup
-from rarevec.project.synonyms import quote_group, suggest_synonyms, with_decisions
+from rarevec.project.review import ReviewedGroup, reviewed_groups
+from rarevec.project.synonyms import quote_group, suggest_synonyms
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec_gui.state.words import Words
 
@@ -51,7 +51,7 @@ class Synonyms(QObject):
         if not self._is_watched:
             return
         state, is_inferring = self._project.state, bool(self._words.lane.current)
-        version = state.recipe.fingerprint, is_inferring or state.words.revision
+        version = state.recipe.fingerprint, is_inferring or state.words.vectors_version
         if self._project.has_base and version != self._asked:
             self._asked = version
             self.lane.start_over()
@@ -60,7 +60,8 @@ class Synonyms(QObject):
         self._suggest(self._suggested)
 
     def _suggest(self, suggested: list[SynonymGroup]) -> None:
-        self._suggested, self.groups = suggested, with_decisions(self._project.state, suggested)
+        self._suggested = suggested
+        self.groups = reviewed_groups(suggested, self._project.setup.synonyms)
         self.changed.emit()
 
     def _forget(self) -> None:

@@ -48,8 +48,7 @@ class QtTermMap(QObject):
 
     @property
     def _version(self) -> object:
-        entries = self._words.entries
-        return id(entries), entries.revision, entries.with_vector, entries.listed.tobytes()
+        return self._words.entries.vectors_version
 
     def _follow(self) -> None:
         entries = self._words.entries

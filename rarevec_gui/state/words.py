@@ -60,6 +60,8 @@ class Words(QObject):
         """For single words, so that an edit neither waits for a batch nor cancels it."""
         self.listing = project.new_lane()
         self.draft: Draft | None = None
+        self.wanted: Collection[str] | None = None
+        """The terms that the corpora now call for, if they are known."""
         self._last_added = _NONE
         self._awaits_base = False
         self._adapted_with = ""
@@ -160,7 +162,7 @@ class Words(QObject):
         self.drafted.emit()
 
     def infer_pending(self) -> None:
-        """Adapting first lists the known words that it changes."""
+        """Adapting first lists the known words that it changes, and withdraws needless ones."""
         recipe = self.project.recipe
         self.lane.start_over()
         if not (recipe.adapted and self.project.has_base):
@@ -172,6 +174,10 @@ class Words(QObject):
 
         def list_first(numbers: Longs) -> None:
             self._adapted_with = recipe.fingerprint
+            if self.wanted is not None:
+                self.entries.keep_suggestions(
+                    {*self.wanted, *(self.entries.words[n] for n in numbers)}
+                )
             self.entries.suggest_first(numbers)
             is_chosen = self.selected and (self.selected.result or not self.selected.suggested)
             self._show_list(_NONE if is_chosen else numbers)

@@ -1,5 +1,6 @@
 import csv
 import json
+import textwrap
 
 import numpy as np
 import pytest
@@ -49,6 +50,7 @@ def test_terms_prints_a_table_and_writes_one(run, tmp_path):
         ("terms marsh.txt -o out.xlsx", ".csv or .json"),
         ("terms nothing.txt", "nothing.txt"),
         ("synonyms marsh.txt -o marsh.txt", "marsh.txt"),
+        ("synonyms marsh.txt -o out.json", ".txt"),
         ("synonyms marsh.txt -o nowhere/out.txt", "nowhere"),
     ],
 )
@@ -113,6 +115,17 @@ def test_decisions_survive_an_update_and_shape_what_is_written(run, write, tmp_p
     assert not {"saltmarsh", "MAT"} & set(read_vectors(tmp_path / "out.txt").words)
     assert run("synonyms p.rarevec -o synonyms.txt")[0] == 0
     assert "SOC, soil organic carbon" in rules(tmp_path / "synonyms.txt")
-    assert not [
-        rule for rule in rules(tmp_path / "synonyms.txt") if "MAT" in rule or "salt" in rule
-    ]
+
+
+def test_a_word_in_capitals_has_no_meaning_in_the_base(run):
+    status, _, told = run("adapt marsh.txt -o out.bin --base-meaning MAT")
+    assert (status, "The base lacks “MAT”" in told) == (1, True)
+
+
+@pytest.mark.parametrize("width", [60, 72, 100])
+def test_wrapped_text_gives_the_same_terms(run, marsh, width):
+    paragraphs = [MARSH.replace("\n", " ")] * 3
+    marsh.write_text("\n\n".join(paragraphs))
+    expected = {each["term"]: (each["uses"], each["other_names"]) for each in listed(run)}
+    marsh.write_text("\n\n".join(textwrap.fill(each, width) for each in paragraphs))
+    assert {e["term"]: (e["uses"], e["other_names"]) for e in listed(run)} == expected

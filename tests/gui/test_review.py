@@ -202,3 +202,16 @@ def test_the_corpus_page_lists_terms_and_finds_any_phrase(user, world):
     assert {use.word for use in view.uses.items.rows} == {"salt marsh", "Salt marshes", "saltmarsh"}
     user.enter(view.find_word, "behind the dunes")
     assert user.column("Uses", view.words) == ["2"]
+
+
+def test_adapting_to_another_corpus_withdraws_the_terms_that_have_no_decision(
+    user, world, words, write
+):
+    user.select("tidal creek")
+    press(user, words.table, "a")
+    assert "salt marsh" in user.listed
+    user.click(user.window.corpus.remove)
+    user.drop(write("other.txt", "\n".join(world.lines[:300])))
+    user.click(user.window.words.infer)
+    assert "tidal creek" in user.listed
+    assert not {"salt marsh", "MAT", "cordgrass"} & set(user.listed)

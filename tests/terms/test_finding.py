@@ -72,6 +72,13 @@ def test_look_alikes_are_not_variants(terms_of, monkeypatch, text, same, differe
     assert found[different[0]] is not found[different[1]]
 
 
+def test_words_that_only_join_to_the_same_letters_are_not_variants(terms_of):
+    found = terms_of("The managed marsh of a man. The managed reeds and men aged 40. " * 2).by_form
+    assert found["managed marsh"].uses == 2
+    assert all(term.text != "managed" or not term.variants for term in found.values())
+    assert "men aged" not in found or found["men aged"].text == "men aged"
+
+
 def test_hashes_and_lost_spaces_are_junk(terms_of):
     terms = terms_of(MARSH * 30 + "It lies in thesediment near the creekbank.")
     assert {"3f9a7c2e41b8", "thesediment"} <= terms.junk

@@ -62,8 +62,8 @@ def test_csv_has_a_cell_for_each_term_and_runs_no_formula(tmp_path):
     ]
 
 
-def written(suggested, reviews=(), rejected_words=()):
-    groups = reviewed_groups(suggested, reviews, rejected_words)
+def written(suggested, reviews=()):
+    groups = reviewed_groups(suggested, reviews)
     return [each.group.terms for each in groups if each.is_written]
 
 
@@ -78,15 +78,11 @@ def test_nearness_is_written_only_once_accepted_and_then_even_if_it_is_no_longer
     assert with_decision(accepted, [NEAR], Decision.UNDECIDED) == ()
 
 
-def test_a_rejection_holds_in_any_order_and_when_the_group_grows():
-    rejected = with_decision((), [SPELLED], Decision.REJECTED)
-    for terms in (("Mud flat", "mudflat"), ("mudflat", "mud-flat", "mud flat")):
+def test_a_rejection_holds_in_any_order_and_when_the_group_grows_or_shrinks():
+    three = SynonymGroup(("mudflat", "mud-flat", "mud flat"), Reason.SPELLING)
+    rejected = with_decision((), [three], Decision.REJECTED)
+    for terms in (("Mud flat", "mudflat"), (*three.terms, "mudflats")):
         assert written([SynonymGroup(terms, Reason.SPELLING)], rejected) == []
-
-
-def test_a_rejected_word_leaves_its_groups():
-    three = SynonymGroup(("a1", "a-1", "a 1"), Reason.SPELLING)
-    assert written([three, SPELLED], (), ["a-1", "mudflat"]) == [("a1", "a 1")]
 
 
 def test_an_edited_group_replaces_the_suggested_one():

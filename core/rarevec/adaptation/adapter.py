@@ -21,9 +21,10 @@ from rarevec.inference.inferrer import Inferrer, WordTask, fused_method, infer_e
 from rarevec.inference.model import Model
 from rarevec.inference.paper import EXCLUDED, ReadHit
 from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, VectorEstimate
-from rarevec.inference.settings import Edits, Evidence, Meaning
+from rarevec.inference.settings import Edits, Evidence, Meaning, language_of
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
+from rarevec.text.language import term_rules
 from rarevec.text.words import parts
 from rarevec.vectors.arrays import Longs, unit
 
@@ -54,7 +55,10 @@ class Adapter:
             for refine in (False, True)
         )
         self._long_forms = long_forms
-        self._shifted = dict.fromkeys([*model.shifted, *self._defined_otherwise()])
+        # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
+        vague = term_rules(language_of(inferrer.settings)).general
+        shifted = (token for token in model.shifted if self._text.words[token] not in vague)
+        self._shifted = dict.fromkeys([*shifted, *self._defined_otherwise()])
         self._shifted_rows = frozenset(model.words.rows[list(self._shifted)].tolist())
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
         self._taught = Model.of(inferrer.base).taught_count

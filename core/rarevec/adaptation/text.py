@@ -1,6 +1,5 @@
 """A corpus in memory without its boilerplate, and the places of each word in it."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.corpus.concordance import token_runs
+from rarevec.corpus.concordance import has_punctuation, token_runs
 from rarevec.corpus.encoded import Corpus, written_text
 from rarevec.corpus.written import Quotation, WrittenText, read_marks
 from rarevec.files.cache import fingerprint
@@ -19,7 +18,6 @@ from rarevec.vectors.arrays import Bytes, Ids, Longs
 _REACH = 6
 """A use counts only if no earlier one has the same words this far on each side in its line."""
 _BLOCK = 1 << 18
-_PUNCTUATION = re.compile(r"[^\w '-]")
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -76,10 +74,8 @@ class DistinctText(Corpus):
             for distance, token in enumerate(tokens[1:], 1):
                 places = places[self.at(places + distance) == token]
             inner = self.origins[places, None] + np.arange(1, len(tokens))
-            is_whole = ~(self._marks[inner] & PAUSE).any(axis=1)
-            if is_whole.any() or len(tokens) == 1:
-                return Uses(tokens, places[is_whole])
-            if len(places) and _PUNCTUATION.search(word):
+            places = places[~(self._marks[inner] & PAUSE).any(axis=1) | has_punctuation(word)]
+            if len(places) or len(tokens) == 1:
                 return Uses(tokens, places)
         return None
 

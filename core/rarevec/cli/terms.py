@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Context, Option
 
 import rarevec
-from rarevec import OnlineOptions, ReadOptions
+from rarevec import OnlineOptions, Problem, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, named_options, reads_files
 from rarevec.cli.outputs import Outputs, check_file_out
 from rarevec.cli.terminal import monitoring, tell
@@ -26,6 +26,7 @@ from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
 from rarevec.terms.finding import find_terms
+from rarevec.terms.reference import general_vectors
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
 from rarevec.text.language import get_language
@@ -66,8 +67,10 @@ def terms(
         files = _corpus_files(context, corpus, options)
         base = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
         found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
-        if base is None and get_language(files.options.language).code == "en":
-            base = rarevec.load_starter()
+        language = get_language(files.options.language)
+        if (base := base or general_vectors(language, None)) is None:
+            text = f"the text is {language.name}, and a base of that language would help."
+            monitor.warn(Problem(text, settings=("vectors",)))
         ranked = found.ranked
         if base is not None and not with_known:
             ranked = found.needing_vectors(Model.of(base).space(monitor))
@@ -76,9 +79,8 @@ def terms(
     elif not out:
         shown = ranked[: _TERMS_SHOWN if limit is None else limit]
         print("\n".join(_lines(shown)))
-        tell(
-            f"These are {len(shown):,} of {counted(len(ranked), 'term')}. -o FILE writes them all."
-        )
+        if len(shown) < len(ranked):
+            tell(f"These are {len(shown):,} of {len(ranked):,} terms. -o FILE writes them all.")
     if out:
         write_terms(ranked[:limit], out)
         tell(f"Wrote {counted(len(ranked[:limit]), 'term')} to {out}.")

@@ -1,5 +1,6 @@
 """Finding, counting and quoting the uses of words and phrases."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from rarevec.text.marks import PAUSE
 from rarevec.vectors.arrays import Longs
 
 _BLOCK = 1 << 20
+_PUNCTUATION = re.compile(r"[^\w '’-]")
 
 
 def token_runs(corpus: Corpus, phrase: str) -> Iterator[tuple[int, ...]]:
@@ -33,11 +35,18 @@ def token_runs(corpus: Corpus, phrase: str) -> Iterator[tuple[int, ...]]:
             yield tokens
 
 
+def has_punctuation(phrase: str) -> bool:
+    """Only such a phrase may run across punctuation in the text."""
+    return bool(_PUNCTUATION.search(phrase))
+
+
 def count_phrases(corpus: Corpus, phrases: Sequence[str], monitor: Monitor) -> list[int]:
-    """The uses of each word or phrase. Punctuation ends a phrase. Failing that, `_` may join it."""
+    """The uses of each word or phrase. If it has none as words, `_` may join them."""
     runs = [next(token_runs(corpus, phrase), ()) for phrase in phrases]
     counts = [int(corpus.counts[run[0]]) if len(run) == 1 else 0 for run in runs]
-    longer = {at: run for at, run in enumerate(runs) if len(run) > 1}
+    longer = {
+        at: (run, has_punctuation(phrases[at])) for at, run in enumerate(runs) if len(run) > 1
+    }
     for at, places in _places(corpus, longer, monitor):
         counts[at] += len(places)
     return [count or corpus.count(phrase) for count, phrase in zip(counts, phrases, strict=True)]
@@ -47,14 +56,15 @@ def quote_uses(
     corpus: Corpus, forms: Sequence[str], monitor: Monitor, *, limit: int = 200
 ) -> list[Quotation]:
     """The first `limit` uses of these forms of a term, in the order of the text."""
-    runs = dict(enumerate({run for form in forms if (run := next(token_runs(corpus, form), ()))}))
+    spelled = ((next(token_runs(corpus, form), ()), has_punctuation(form)) for form in forms)
+    runs = dict(enumerate({each for each in spelled if each[0]}))
     found: list[tuple[int, int]] = []
     for at, places in _places(corpus, runs, monitor):
         found += ((place, at) for place in places[:limit].tolist())
         if len(found) >= limit and at == len(runs) - 1:
             break
     found, text, quoted = sorted(found)[:limit], written_text(corpus), dict[int, Quotation]()
-    for at, run in runs.items():
+    for at, (run, _) in runs.items():
         own = [place for place, other in found if other == at]
         quotations = text.quote(np.array(own, np.int64), [corpus.words[token] for token in run])
         quoted |= dict(zip(own, quotations, strict=True))
@@ -62,13 +72,16 @@ def quote_uses(
 
 
 def _places(
-    corpus: Corpus, runs: dict[int, tuple[int, ...]], monitor: Monitor
+    corpus: Corpus, runs: dict[int, tuple[tuple[int, ...], bool]], monitor: Monitor
 ) -> Iterator[tuple[int, Longs]]:
-    """Block by block, each run's key with the places at which it begins."""
+    """Block by block, the key and the places of each run, which may or may not cross pauses."""
     if not runs:
         return
-    begins, longest = np.zeros(len(corpus.words) + 1, bool), max(map(len, runs.values()))
-    begins[[run[0] for run in runs.values()]] = True
+    begins, longest = (
+        np.zeros(len(corpus.words) + 1, bool),
+        max(len(run) for run, _ in runs.values()),
+    )
+    begins[[run[0] for run, _ in runs.values()]] = True
     for start in range(0, corpus.length, _BLOCK):
         monitor.report("Finding the uses", start, corpus.length, "tokens")
         size = min(_BLOCK, corpus.length - start)
@@ -77,8 +90,9 @@ def _places(
         starts = np.flatnonzero(begins[ids[:size]])
         starts = starts[np.argsort(ids[starts], kind="stable")]
         firsts = ids[starts].astype(np.int64)
-        for key, run in runs.items():
+        for key, (run, may_pause) in runs.items():
             places = starts[slice(*firsts.searchsorted([run[0], run[0] + 1]))]
             for distance, token in enumerate(run[1:], 1):
-                places = places[(ids[places + distance] == token) & is_joined[places + distance]]
+                places = places[ids[places + distance] == token]
+                places = places[is_joined[places + distance] | may_pause]
             yield key, start + places

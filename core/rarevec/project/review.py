@@ -1,12 +1,12 @@
 """What the user has decided about words and groups of synonyms, and which groups are written."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError
 from rarevec.terms.synonyms import Reason, SynonymGroup
-from rarevec.text.words import fold
 
 
 class Decision(StrEnum):
@@ -31,21 +31,20 @@ class ReviewedGroup:
 Reviews = tuple[ReviewedGroup, ...]
 
 
-def reviewed_groups(
-    suggested: Iterable[SynonymGroup], reviews: Reviews, rejected_words: Collection[str]
-) -> list[ReviewedGroup]:
+def reviewed_groups(suggested: Iterable[SynonymGroup], reviews: Reviews) -> list[ReviewedGroup]:
     """The user's own groups, then the suggested ones, then those that only a decision keeps.
 
-    A rejection holds for a group that has grown since. A rejected word leaves undecided groups.
+    A rejection holds for a group that has since gained or lost terms.
     """
-    decided, unwanted = {each.group.key: each for each in reviews}, set(map(fold, rejected_words))
-    refused = [key for key, each in decided.items() if each.decision == Decision.REJECTED]
+    decided = {each.group.key: each for each in reviews}
+    refused: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+    for key in (key for key, each in decided.items() if each.decision == Decision.REJECTED):
+        for term in key:
+            refused[term].append(key)
     found = {key: each for key, each in decided.items() if each.group.reason == Reason.TYPED}
     for group in suggested:
-        if group.key not in decided:
-            group = replace(group, terms=tuple(t for t in group.terms if fold(t) not in unwanted))
         if len(key := group.key) > 1:
-            is_refused = len(key) > 2 and any(each < key for each in refused)
+            is_refused = any(len(key & other) > 1 for term in key for other in refused[term])
             usual = ReviewedGroup(group, Decision.REJECTED if is_refused else Decision.UNDECIDED)
             found.setdefault(key, decided.get(key, usual))
     return list((found | decided).values())
@@ -73,6 +72,8 @@ def typed_group(terms: Iterable[str]) -> SynonymGroup:
 def with_group(reviews: Reviews, group: SynonymGroup, instead_of: SynonymGroup | None) -> Reviews:
     """Accept the user's own group. A suggested one that it replaces is rejected."""
     if instead_of:
+        if instead_of.ordinary_word in group.terms:
+            group = replace(group, ordinary_word=instead_of.ordinary_word)
         is_own = instead_of.reason == Reason.TYPED
         reviews = with_decision(
             reviews, [instead_of], Decision.UNDECIDED if is_own else Decision.REJECTED

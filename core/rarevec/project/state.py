@@ -23,7 +23,7 @@ from rarevec.project.storage import write_project
 from rarevec.project.usage import Suggestions, Usage
 from rarevec.project.word_list import WordList, WordResult
 from rarevec.search.online.source import OnlineOptions
-from rarevec.text.words import fold
+from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
 
@@ -175,7 +175,11 @@ class ProjectState:
         if listing := [each for each in recipe.adapted if each.lists_words]:
             usage = Usage.of(listing, recipe, monitor)
             wanted = set(Suggestions.find(base, usage, self.setup.min_count, monitor).terms)
-            words.withdraw(word for word in suggested if word not in wanted and word not in base)
+            words.withdraw(
+                word
+                for word in suggested
+                if word not in wanted and not (word in base and usage.count(word))
+            )
         if words and not words.pending(recipe).any():
             return
         if recipe.adapted:
@@ -188,7 +192,9 @@ class ProjectState:
     def choose_meaning(self, word: str, meaning: Meaning | None, monitor: Monitor) -> None:
         """List a word of the base, with this meaning among its edits."""
         base = self.recipe.base.load(monitor)
-        if word not in base:
+        adapted = self.recipe.adapted
+        in_capitals = self.recipe.terms(adapted, monitor).in_capitals if adapted else ()
+        if word not in (base.key_to_index if word in in_capitals else base):
             raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
         if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
             word = fold(word)
@@ -295,7 +301,7 @@ class ProjectState:
         if not len(vectors):
             raise FileError(path, "it was not written, because no word has a vector.")
         write_vectors(vectors, path, format=format, monitor=monitor)
-        return len(vectors)
+        return len(set(map(underscored, vectors.words)))
 
     def mark_exported(self, exported: "ProjectState", *, merge: bool) -> None:
         """Note that a snapshot has been exported. What has changed since stays unexported."""

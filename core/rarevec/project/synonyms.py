@@ -7,7 +7,7 @@ from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import InputKind
-from rarevec.project.review import Decision, ReviewedGroup, reviewed_groups
+from rarevec.project.review import reviewed_groups
 from rarevec.project.state import ProjectState
 from rarevec.project.usage import Usage
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups, write_synonyms
@@ -33,15 +33,10 @@ def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> li
     return groups
 
 
-def with_decisions(state: ProjectState, suggested: list[SynonymGroup]) -> list[ReviewedGroup]:
-    rejected = state.words.words_of(state.words.decided(Decision.REJECTED))
-    return reviewed_groups(suggested, state.setup.synonyms, rejected)
-
-
 def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[SynonymGroup]:
     """Write the groups that are accepted, or stated and not rejected, and return them."""
     state.check_outputs([path])
-    reviewed = with_decisions(state, suggest_synonyms(state, monitor, near=False))
+    reviewed = reviewed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
     groups = [each.group for each in reviewed if each.is_written]
     write_synonyms(groups, path)
     return groups

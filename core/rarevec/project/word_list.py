@@ -4,7 +4,7 @@ The list is kept in columns, so that counting, filtering or removing a million w
 milliseconds.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -111,7 +111,7 @@ class WordList(Mapping[str, WordEntry]):
         """Rises with every change but a suggestion or an export, neither of which is work."""
         self._columns = {name: np.zeros(0, dtype) for name, dtype in _COLUMNS.items()}
         self._results: dict[int, WordResult] = {}
-        self._places_taken = 0
+        self._places_taken = self._results_revision = 0
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.listed))
@@ -157,6 +157,11 @@ class WordList(Mapping[str, WordEntry]):
         """The results of the words that are not rejected."""
         numbers = self.in_order(self.wanted & (self._columns["label"] > 0))
         return [self._results[number].inference for number in numbers.tolist()]
+
+    @property
+    def vectors_version(self) -> object:
+        """Equal to an earlier one only if `inferences` is as it was then."""
+        return id(self.words), self._results_revision, self.wanted.tobytes()
 
     @property
     def dismissed(self) -> list[str]:
@@ -228,6 +233,7 @@ class WordList(Mapping[str, WordEntry]):
         columns = self._with_room()
         new = numbers[~columns["listed"][numbers] | columns["suggested"][numbers]]
         columns["suggested"][new] = False
+        columns["decision"][new[~columns["listed"][new]]] = 0
         self._append(new, 0)
         self.set_listed(new, True)
 
@@ -259,6 +265,10 @@ class WordList(Mapping[str, WordEntry]):
         numbers = self.register(words)
         self._columns["listed"][numbers] = False
         self.revision += len(numbers) > 0
+
+    def keep_suggestions(self, wanted: Set[str]) -> None:
+        """Withdraw all other plain suggestions."""
+        self.withdraw([word for word in self.plain_suggestions if word not in wanted])
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""
@@ -292,6 +302,7 @@ class WordList(Mapping[str, WordEntry]):
         if result.edits != self.edits.get(number, NO_EDITS):
             return False
         self._results[number] = result
+        self._results_revision += 1
         self._columns["exported"][number] = False
         self._describe(number)
         return True
@@ -304,6 +315,7 @@ class WordList(Mapping[str, WordEntry]):
 
     def take_results(self) -> dict[int, WordResult]:
         taken, self._results = self._results, {}
+        self._results_revision += 1
         for name in _RESULT_COLUMNS:
             self._columns[name].fill(0)
         return taken

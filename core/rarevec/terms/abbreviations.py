@@ -9,12 +9,16 @@ from typing import NamedTuple
 
 import regex
 
-_BRACKETS = regex.compile(r"(?<=\S) \(([^()\n]{2,120})\)")
+_BRACKETS = regex.compile(
+    r"(?<=\S)( ?)(?|\(([^()\n]{2,120})\)|\[(\w{2,10})\]|（([^（）\n]{2,120})）)"
+)
 _SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
 _FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
-_PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? )*+$")
+_PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? |(?<=\d),(?=\d))*+$")
 _PART = regex.compile(r"\p{L}+(?:['’]s\b)?|\d+")
 _WORD = regex.compile(r"[\w-]+")
+_LOCANTS = regex.compile(r"(?r)\d+(?:,\d+)+-$")
+"""As in the name of a chemical. Its abbreviation may leave them out."""
 _LOOKED_BACK = 200
 _INITIAL, _INNER, _STOP_WORD = 0, 1.0, 0.3
 """The cost of a letter that begins a word, of one within it, and of a stop word that gives none."""
@@ -31,13 +35,14 @@ class OtherName(NamedTuple):
 def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
     """Each is an abbreviation and then its long form."""
     for brackets in _BRACKETS.finditer(text):
-        inside = item[1] if (item := _FIRST_ITEM.fullmatch(brackets[1])) else ""
+        inside = item[1] if (item := _FIRST_ITEM.fullmatch(brackets[2])) else ""
         before = text[max(brackets.start() - _LOOKED_BACK, 0) : brackets.start()].rstrip('"”')
         if " " not in inside and not _SHORT.fullmatch(inside) and before[-8:].islower():
             continue  # The commonest case, such as a number in brackets.
         before = phrase[0] if (phrase := _PHRASE_BEFORE.search(before)) else ""
         if long := long_form(inside, before, stop_words):
-            yield OtherName(inside, long, sentence_around(text, *brackets.span()))
+            if brackets[1] or " " in long:  # Or it may be the call of a function.
+                yield OtherName(inside, long, sentence_around(text, *brackets.span()))
         elif (short := before.rpartition(" ")[2]) and long_form(
             short, inside, stop_words
         ) == inside:
@@ -53,15 +58,16 @@ def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
     parts = list(_PART.finditer(before))[-2 * len(letters) :]
     words, costs = [part[0].lower() for part in parts], {}
     for first, part in enumerate(parts):
-        long = before[part.start() :]
-        begins_word = not part.start() or before[part.start() - 1] in " '’"
+        locants = None if part[0].isdigit() else _LOCANTS.search(before[: part.start()])
+        start = locants.start() if locants else part.start()
+        long, begins_word = before[start:], not start or before[start - 1] in " '’"
         is_longer = len(long) >= 2 * len(letters) and short not in _WORD.findall(long)
         if begins_word and is_longer and words[first] not in stop_words:
             costs[long] = _cost(letters, words[first:], stop_words)
     long = min(costs, key=costs.__getitem__, default="")
     # A word in brackets is seldom an abbreviation, so only plain initials will do for one.
     most = len(letters) - 1 if capitals > 1 else 2 * _STOP_WORD if len(letters) > 2 else -1
-    most = min(most, _STOP_WORD) if "," in long else most
+    most = min(most, _STOP_WORD) if ", " in long else most
     if len(letters) == 2 and long.isalpha():  # Too many words have any two letters.
         return None
     is_quantity = long.partition(" ")[0].isdigit() and len(long.split()) == 2

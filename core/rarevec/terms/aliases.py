@@ -17,7 +17,7 @@ _BEFORE = regex.compile(
 )
 _AFTER = regex.compile(r""":? ((?:[\w'’"“” -]|, |\.(?=\w))+)""")
 _QUOTES = regex.compile(r"""["“”]|(?<!\w)['‘]|['’](?!\w)""")
-_WITHIN_NAMES = tuple("/+&=_")
+_WITHIN_NAMES = tuple("/+&=_)")
 _REACH, _MOST_WORDS, _LIKELY = 150, 5, 0.25
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
 from rarevec.corpus.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus, token_id, written_text
+from rarevec.corpus.wrapping import unwrapped
 from rarevec.inference.missing import usual_min_count
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
@@ -29,7 +30,7 @@ from rarevec.vectors.table import Vectors
 
 _LEAST_SCORE = -3.5
 _POSSESSIVE = re.compile(r"'s? ")
-_COMMON, _ALIKE = 2e-5, 0.5
+_COMMON, _FAMILIAR, _ALIKE = 2e-5, 3e-6, 0.5
 _MOSTLY, _LONGEST_UNDEFINED = 0.75, 5
 _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 """Shares of a word's uses in capitals, and of all its uses, without which case does not matter."""
@@ -40,7 +41,7 @@ def find_terms(
 ) -> Terms:
     """`base` stands for general language, unless the text is English. It must be of other text."""
     min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
-    return _TermFinder(corpus, base, monitor).find(min_count)
+    return _TermFinder(unwrapped(corpus, monitor), base, monitor).find(min_count)
 
 
 class _TermFinder:
@@ -79,8 +80,17 @@ class _TermFinder:
         )
         spelled = (self._spellings(term, min(min_count, 2)) for term in ranked)
         spellings = [each for each in spelled if len(each) > 1]
+        names = (name for each in (*abbreviations, *aliases) for name in each[:2])
+        also_words = frozenset(filter(self._is_also_a_word, names))
         return Terms(
-            corpus, ranked, abbreviations, aliases, spellings, self._in_capitals, self._junk
+            corpus,
+            ranked,
+            abbreviations,
+            aliases,
+            spellings,
+            self._in_capitals,
+            also_words,
+            self._junk,
         )
 
     def _with_case(self, corpus: Corpus) -> Corpus:
@@ -137,10 +147,20 @@ class _TermFinder:
 
     def _is_specific(self, alias: OtherName) -> bool:
         """In "the condition, also known as…", a common word only points back to the name."""
-        at = token_id(self._corpus, alias.first)
-        if at is None or self._general.shares[at] < _COMMON or not self._general.is_ordinary[at]:
-            return True
-        return (self._general.cosine(alias.first, alias.second) or 0) >= _ALIKE
+        for word, other in (alias[:2], alias[1::-1]):
+            at = token_id(self._corpus, word)
+            if at is None or not self._general.is_ordinary[at]:
+                continue
+            share = self._general.shares[at]
+            names = [other] if share >= _COMMON else other.split()
+            cosines = [c for name in names if (c := self._general.cosine(word, name)) is not None]
+            if share >= _FAMILIAR and max(cosines, default=share < _COMMON) < _ALIKE:
+                return False
+        return True
+
+    def _is_also_a_word(self, name: str) -> bool:
+        at = token_id(self._corpus, name) if name.isupper() and name.isalpha() else None
+        return at is not None and bool(self._general.is_ordinary[at])
 
     def _terms(self, candidates: Candidates, scores: Doubles) -> Iterator[Term]:
         bounds = list(pairwise([*candidates.heads.tolist(), len(candidates.uses)]))
@@ -151,16 +171,24 @@ class _TermFinder:
             for tokens, apostrophes, uses in zip(*(each.tolist() for each in rows), strict=True):
                 forms[self._spelled(tokens, apostrophes)] += uses
             text, score = next(iter(forms)), float(scores[group])
+            if len(text) == 1:  # Such as a Chinese character for "year".
+                continue
             is_phrase = candidates.tokens[span.start, 1] >= 0
             if is_phrase and self._glossary and self._glossary.has(text):
                 score += IN_GLOSSARY
             kind = TermKind.PHRASE if is_phrase else TermKind.WORD
             if not is_phrase and candidates.in_capitals[group] > _MOSTLY:
-                is_short = len(text) <= _LONGEST_UNDEFINED and text not in self._in_capitals
+                is_ordinary = self._general.is_ordinary[candidates.tokens[span.start, 0]]
+                is_short = len(text) <= _LONGEST_UNDEFINED and not is_ordinary
                 kind = TermKind.ABBREVIATION if is_short and text.isalnum() else kind
             elif candidates.capitalised[group] > _MOSTLY:
                 kind = TermKind.NAME
-            yield Term(text, kind, score, dict(forms))
+            yield Term(
+                text,
+                kind,
+                score,
+                {form: uses for form, uses in forms.items() if self._variants.agree(text, form)},
+            )
 
     def _spelled(self, tokens: Sequence[int], apostrophes: Sequence[bool]) -> str:
         words, text = [self._corpus.words[token] for token in tokens if token >= 0], ""

@@ -1,5 +1,6 @@
 """Groups of terms that may stand for one another, each with its reason, and files of them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import regex
 
+from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
 from rarevec.inference.neighbours import NeighbourFinder
@@ -52,15 +54,18 @@ def stated_groups(terms: Terms) -> Iterator[SynonymGroup]:
 
     def plain(name: str) -> str:
         """Without the capital that begins a sentence or a heading."""
-        return _CAPITALISED.sub(lambda word: fold(word[0]), name)
+        return _CAPITALISED.sub(lambda word: fold(word[0]), name).replace("’", "'")
 
+    meanings = Counter(each.first for each in terms.abbreviations)
     for reason, names in (
         (Reason.ABBREVIATION, terms.abbreviations),
         (Reason.ALIAS, terms.aliases),
     ):
         for first, second, sentence in names:
-            ordinary = next((each for each in (first, second) if each in terms.in_capitals), "")
-            yield SynonymGroup((plain(first), plain(second)), reason, sentence, ordinary)
+            ordinary = next((each for each in (first, second) if each in terms.also_words), "")
+            is_ambiguous = reason == Reason.ABBREVIATION and meanings[first] > 1
+            note = f"One of {meanings[first]} long forms. " if is_ambiguous else ""
+            yield SynonymGroup((plain(first), plain(second)), reason, note + sentence, ordinary)
     for forms in terms.spellings:
         uses = terms.by_form[forms[0]].forms
         evidence = ", ".join(f"{form} × {uses[form]:,}" for form in forms)
@@ -111,6 +116,8 @@ def _may_be_synonyms(first: str, second: str, terms: Terms) -> bool:
 
 def write_synonyms(groups: Sequence[SynonymGroup], path: Path) -> None:
     """Write CSV if the name ends in `.csv`, and otherwise Solr's format."""
+    if path.suffix.lower() in (".json", ".tsv", ".xlsx"):
+        raise FileError(path, "synonyms are written as .csv, or in Solr's format, such as .txt.")
     if path.suffix.lower() == ".csv":
         width = max((len(group.terms) for group in groups), default=2)
         header = [*(f"term {number + 1}" for number in range(width)), "reason", "evidence"]

@@ -56,6 +56,8 @@ class Terms:
     """Forms of one term that differ in more than their number."""
     in_capitals: frozenset[str] = field(repr=False)
     """The words that capitals make other words."""
+    also_words: frozenset[str] = field(repr=False)
+    """The abbreviations that are ordinary words in small letters, in this corpus or elsewhere."""
     junk: frozenset[str] = field(repr=False)
 
     @cached_property

@@ -32,6 +32,15 @@ class Variants:
             for word in monitor.track(self._words, "Grouping variants", "words")
         ]
 
+    def agree(self, first: str, second: str) -> bool:
+        """Whether two forms with one key are variants, as "managed" and "men aged" are not."""
+        one, other = _WORD.findall(first), _WORD.findall(second)
+        inner = (*one[:-1], *other[:-1]) if len(one) != len(other) else ()
+        is_same_letters = "".join(one[:-1]) in "".join(other) and "".join(other[:-1]) in "".join(
+            one
+        )
+        return is_same_letters or all(self._singular_of(word) == word for word in inner)
+
     def in_singular(self, term: str) -> str:
         return _WORD.sub(lambda word: self._singular_of(word[0]), term)
 

@@ -15,6 +15,9 @@ _CHOICES = {
 }
 
 
+_IN_BASE = Status.KNOWN, Status.REFINED, Status.SHIFTED
+
+
 class MeaningBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -43,7 +46,7 @@ class MeaningBar(QWidget):
             self.hide()
             return
         is_used = workspace.missing.usage.count(entry.word) != 0
-        self.setVisible(is_used and entry.word in (recipe.base.vectors or ()))
+        self.setVisible(is_used and entry.inference.status in _IN_BASE)
         found = Meaning.CORPUS if entry.inference.status == Status.SHIFTED else Meaning.BASE
         self.choices[entry.edits.meaning or found].setChecked(True)
         self.before.setText(f"In the base they were: {', '.join(before)}" if before else "")

@@ -102,8 +102,8 @@ class WordListView(QWidget):
             self._filter()
 
     def select_words(self, words: list[str]) -> None:
-        """Those that the filter shows. If it shows none of them, it is cleared."""
-        if not len(self.arrangement.rows_of(words)):
+        """A filter that hides any of them is cleared."""
+        if len(self.arrangement.rows_of(words)) < len(words):
             self.show_all()
 
         def select() -> None:

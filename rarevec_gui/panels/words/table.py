@@ -136,7 +136,12 @@ class WordTable(Table[WordEntry]):
             Column("Word", lambda entry: entry.word, tooltip=lambda entry: entry.word),
             Column("Nearest words", neighbours, stretch=True, tooltip=neighbours),
             Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
-            Column("Uses", lambda e: self._nearby.usage.count(e.word), ",", "In your corpora"),
+            Column(
+                "Uses",
+                lambda e: self._nearby.usage.count(e.word),
+                ",",
+                "Of this form, in your corpora",
+            ),
             Column("Status", label, tooltip=_explanation),
             Column(
                 "Conf.",
