@@ -71,7 +71,7 @@ def test_initials_are_found_after_any_words():
         ),
         ("Erosion of the dune, also known as blowout, is common.", []),
         ("The process, also known as tidal scour, is slow.", []),
-        ("The worst subtype, also called reed dieback, is rare.", []),
+        ("The subtype, also called reed dieback, is rare.", []),
         ("This function is also called automatically.", []),
         ("Slack water, also called turn of the tide, is brief.", []),
     ],

@@ -258,7 +258,8 @@ class WordList(Mapping[str, WordEntry]):
         columns = self._with_room()
         later = np.setdiff1d(self.in_order(columns["suggested"]), numbers, assume_unique=True)
         self.suggest(numbers, keep_earlier=True)
-        self._append(later, _SUGGESTED_PLACE)
+        first = numbers[columns["suggested"][numbers]]
+        self._append(np.concatenate([first, later]), _SUGGESTED_PLACE)
 
     def withdraw(self, words: Iterable[str]) -> None:
         """Take suggestions back. Unlike words that the user removes, they may come again."""

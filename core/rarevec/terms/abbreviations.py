@@ -34,7 +34,7 @@ class OtherName(NamedTuple):
 
 def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
     """Each is an abbreviation and then its long form."""
-    for brackets in _BRACKETS.finditer(text):
+    for brackets in _BRACKETS.finditer(text, overlapped=True):
         inside = item[1] if (item := _FIRST_ITEM.fullmatch(brackets[2])) else ""
         before = text[max(brackets.start() - _LOOKED_BACK, 0) : brackets.start()].rstrip('"”')
         if " " not in inside and not _SHORT.fullmatch(inside) and before[-8:].islower():
