@@ -33,6 +33,8 @@ _NO_EDITS = Edits()
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
+_ENOUGH_FOR_A_PHRASE = 10
+"""With so many uses, its parts would only draw a phrase towards themselves."""
 _LONG_FORM_COSINE, _UNRELATED = 0.55, 0.15
 _LOOK_ALIKES = ngrams.PROVIDER, typos.PROVIDER
 """For a word of more uses in a corpus that is not small, they add nothing but time."""
@@ -134,6 +136,8 @@ class Adapter:
     ) -> VectorEstimate | None:
         hits = task.search(task.word)
         query = method.query(task.word, task.edits, hits)
+        if query.is_phrase and reading.uses >= _ENOUGH_FOR_A_PHRASE and reading.expected_cosine:
+            query = replace(query, evidence=query.evidence - {Evidence.SPELLING})
         query = self._in_corpus_meanings(query, task.edits, monitor)
         unfitting = other_senses(query, reading, self._space)
         task.read(hits, {each.hit for each in unfitting})

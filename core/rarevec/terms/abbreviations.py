@@ -4,14 +4,13 @@ The patterns are those of Schwartz and Hearst (2003). The matching is stricter: 
 long form that is not a stop word must give its first letter.
 """
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 import regex
 
-_BRACKETS = regex.compile(
-    r"(?<=\S)( ?)(?|\(([^()\n]{2,120})\)|\[(\w{2,10})\]|（([^（）\n]{2,120})）)"
-)
+_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）\n]{2,120})[)\]）]")
 _SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
 _FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
 _PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? |(?<=\d),(?=\d))*+$")
@@ -34,18 +33,25 @@ class OtherName(NamedTuple):
 
 def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
     """Each is an abbreviation and then its long form."""
-    for brackets in _BRACKETS.finditer(text, overlapped=True):
-        inside = item[1] if (item := _FIRST_ITEM.fullmatch(brackets[2])) else ""
-        before = text[max(brackets.start() - _LOOKED_BACK, 0) : brackets.start()].rstrip('"”')
-        if " " not in inside and not _SHORT.fullmatch(inside) and before[-8:].islower():
-            continue  # The commonest case, such as a number in brackets.
-        before = phrase[0] if (phrase := _PHRASE_BEFORE.search(before)) else ""
-        if long := long_form(inside, before, stop_words):
-            if brackets[1] or " " in long:  # Or it may be the call of a function.
+    for brackets in _BRACKETS.finditer(text):
+        start, inside = brackets.start(), brackets[1]
+        before = text[max(start - _LOOKED_BACK, 0) : start]
+        is_spaced, before = before.endswith(" "), before.removesuffix(" ").rstrip('"”')
+        # Brackets straight after a word are mostly the call of a function.
+        if not before[-1:].isalnum() or not (is_spaced or inside.isupper()):
+            continue
+        inside = item[1] if (item := _FIRST_ITEM.fullmatch(inside)) else ""
+        short = before.rpartition(" ")[2].lstrip('"“(')
+        if _SHORT.fullmatch(inside):
+            phrase = _PHRASE_BEFORE.search(before)
+            long = long_form(inside, phrase[0] if phrase else "", stop_words)
+            if long and (is_spaced or " " in long):
                 yield OtherName(inside, long, sentence_around(text, *brackets.span()))
-        elif (short := before.rpartition(" ")[2]) and long_form(
-            short, inside, stop_words
-        ) == inside:
+                continue
+        if (
+            inside[:1].lower() == short[:1].lower()
+            and long_form(short, inside, stop_words) == inside
+        ):
             yield OtherName(short, inside, sentence_around(text, *brackets.span()))
 
 

@@ -30,7 +30,7 @@ from rarevec.vectors.table import Vectors
 
 _LEAST_SCORE = -3.5
 _POSSESSIVE = re.compile(r"'s? ")
-_COMMON, _FAMILIAR, _ALIKE = 2e-5, 3e-6, 0.5
+_COMMON, _FAMILIAR, _ALIKE = 2e-5, 2e-6, 0.5
 _MOSTLY, _LONGEST_UNDEFINED = 0.75, 5
 _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 """Shares of a word's uses in capitals, and of all its uses, without which case does not matter."""
@@ -149,7 +149,7 @@ class _TermFinder:
         """In "the condition, also known as…", a common word only points back to the name."""
         for word, other in (alias[:2], alias[1::-1]):
             at = token_id(self._corpus, word)
-            if at is None or not self._general.is_ordinary[at]:
+            if at is None or not (word.islower() or self._general.is_ordinary[at]):
                 continue
             share = self._general.shares[at]
             names = [other] if share >= _COMMON else other.split()
@@ -166,19 +166,20 @@ class _TermFinder:
         bounds = list(pairwise([*candidates.heads.tolist(), len(candidates.uses)]))
         hopeful = np.flatnonzero(scores >= _LEAST_SCORE - IN_GLOSSARY / 2).tolist()
         for group in self._monitor.track(hopeful, "Ranking terms", "terms"):
-            span, forms = slice(*bounds[group]), Counter[str]()
-            rows = candidates.tokens[span], candidates.apostrophes[span], candidates.uses[span]
-            for tokens, apostrophes, uses in zip(*(each.tolist() for each in rows), strict=True):
-                forms[self._spelled(tokens, apostrophes)] += uses
+            first, forms = bounds[group][0], dict[str, int]()
+            for at in range(*bounds[group]):
+                tokens = candidates.tokens[at].tolist()
+                form = self._spelled(tokens, candidates.apostrophes[at].tolist())
+                forms[form] = forms.get(form, 0) + candidates.uses.item(at)
             text, score = next(iter(forms)), float(scores[group])
             if len(text) == 1:  # Such as a Chinese character for "year".
                 continue
-            is_phrase = candidates.tokens[span.start, 1] >= 0
+            is_phrase = candidates.tokens[first, 1] >= 0
             if is_phrase and self._glossary and self._glossary.has(text):
                 score += IN_GLOSSARY
             kind = TermKind.PHRASE if is_phrase else TermKind.WORD
             if not is_phrase and candidates.in_capitals[group] > _MOSTLY:
-                is_ordinary = self._general.is_ordinary[candidates.tokens[span.start, 0]]
+                is_ordinary = self._general.is_ordinary[candidates.tokens[first, 0]]
                 is_short = len(text) <= _LONGEST_UNDEFINED and not is_ordinary
                 kind = TermKind.ABBREVIATION if is_short and text.isalnum() else kind
             elif candidates.capitalised[group] > _MOSTLY:
@@ -187,7 +188,11 @@ class _TermFinder:
                 text,
                 kind,
                 score,
-                {form: uses for form, uses in forms.items() if self._variants.agree(text, form)},
+                {
+                    form: uses
+                    for form, uses in forms.items()
+                    if form == text or self._variants.agree(text, form)
+                },
             )
 
     def _spelled(self, tokens: Sequence[int], apostrophes: Sequence[bool]) -> str:
