@@ -127,7 +127,7 @@ class ExportDialog(QDialog):
 
         caveats = []
         if rejected := int(words.decided(Decision.REJECTED).sum()):
-            caveats.append(f"The vectors of {counted(rejected, 'rejected word')} will be left out.")
+            caveats.append(f"{counted(rejected, 'rejected word')} will get no new vector.")
         if missing := len(words) - ready - rejected:
             caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
         if outdated := words.count_stale(workspace.project.recipe):

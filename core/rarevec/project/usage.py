@@ -33,7 +33,11 @@ class Usage:
         return self._by_form.get(word) or self._by_form.get(fold(word))
 
     def kind(self, word: str) -> TermKind:
-        return term.kind if (term := self.term(word)) else plain_kind(word)
+        term = self.term(word)
+        # One variant may be a phrase, and another a single word.
+        if term is None or (word != term.text and term.kind in (TermKind.WORD, TermKind.PHRASE)):
+            return plain_kind(word)
+        return term.kind
 
     def count(self, word: str) -> int | None:
         """At once. `None` with no corpus, and for a phrase that is yet to be counted."""
@@ -81,7 +85,8 @@ class Suggestions(NamedTuple):
                 # A file of vectors spells them alike, so it has room only for the more used.
                 del words[min(phrase, underscored(phrase), key=lambda w: usage.count(w) or 0)]
             scores = {word: term.score for word in words if (term := usage.term(word))}
-            found.terms.extend(sorted(words, key=lambda word: -scores.get(word, -inf)))
+            by_use = sorted(words, key=lambda word: -(usage.count(word) or 0))  # For variants.
+            found.terms.extend(sorted(by_use, key=lambda word: -scores.get(word, -inf)))
         return found
 
     def wanted(self, recipe: Recipe) -> list[str]:

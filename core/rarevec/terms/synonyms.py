@@ -96,6 +96,8 @@ def near_groups(
             terms.by_form[word].score if word in terms.by_form else -inf for word in pair[:2]
         )
 
+    # Of words that are no terms here, the glossary gives meanings that the corpus does not use.
+    listed = [pair for pair in listed if merit(pair) >= 0]
     return [
         SynonymGroup((word, other), Reason.NEAR, f"{why}; cosine {cosine:.2f}")
         for pairs, why in ((listed, "Synonyms in the glossary"), (mutual, "Each other's nearest"))
