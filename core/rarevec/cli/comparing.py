@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Context, Option
 
 from rarevec import ReadOptions
-from rarevec.cli.options import BaseFile, Json, named_options, reads_files
+from rarevec.cli.options import BaseFile, Json, RecordsOut, named_options, reads_files
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles, in_recognised_language
@@ -47,9 +47,7 @@ def compare(
         Option(min=1, help="List only so many words.  [default: 20 as text, and otherwise all]"),
     ] = None,
     as_json: Json = False,
-    out: Annotated[
-        Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")
-    ] = None,
+    out: RecordsOut = None,
     *,
     options: ReadOptions,
 ) -> None:

@@ -66,6 +66,7 @@ ReportOut = Annotated[
     Path | None,
     Option(help="Write each word's status, evidence, neighbours and change: .csv or .json."),
 ]
+RecordsOut = Annotated[Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")]
 Format = Annotated[
     VectorFormat | None, Option(help="The format to write, whatever the suffix says.")
 ]

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Context, Option
 
 import rarevec
 from rarevec import OnlineOptions, Problem, ReadOptions
-from rarevec.cli.options import BaseFile, Corpora, Json, named_options, reads_files
+from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, named_options, reads_files
 from rarevec.cli.outputs import Outputs, check_file_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.encoded import encode_corpus
@@ -51,9 +51,7 @@ def terms(
     ] = None,
     vectors: BaseFile = None,
     as_json: Json = False,
-    out: Annotated[
-        Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")
-    ] = None,
+    out: RecordsOut = None,
     *,
     options: ReadOptions,
 ) -> None:
