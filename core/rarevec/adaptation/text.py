@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.corpus.concordance import has_punctuation, token_runs
-from rarevec.corpus.encoded import Corpus, written_text
+from rarevec.corpus.encoded import Corpus, corpus_fields, written_text
 from rarevec.corpus.written import Quotation, WrittenText, read_marks
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
@@ -52,8 +52,7 @@ class DistinctText(Corpus):
             "length": len(origins),
             "digest": fingerprint(corpus.digest, _REACH),
         }
-        inherited = {name: getattr(corpus, name) for name in Corpus.__dataclass_fields__}
-        return cls(**(inherited | own), whole=corpus, ids=ids[origins], origins=origins)
+        return cls(**(corpus_fields(corpus) | own), whole=corpus, ids=ids[origins], origins=origins)
 
     def read_ids(self, start: int, stop: int) -> Ids:
         return self.at(np.arange(start, stop))

@@ -18,7 +18,7 @@ from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles, in_recognised_language
 from rarevec.errors import counted
 from rarevec.inference.model import Model
-from rarevec.project.adapting import corpus_inputs
+from rarevec.project.adapting import corpus_inputs, require_text
 from rarevec.project.contents import Setup
 from rarevec.project.file_kinds import FileKind, identify
 from rarevec.project.opening import open_project
@@ -117,7 +117,8 @@ def synonyms(
 
 
 def _corpus_files(context: Context, paths: list[Path], options: ReadOptions) -> CorpusFiles:
-    corpus_inputs(files := CorpusFiles.find(paths, options))  # It refuses what is not text.
+    files = CorpusFiles.find(paths, options)
+    require_text(files)
     return files if "language" in named_options(context) else in_recognised_language(files)
 
 

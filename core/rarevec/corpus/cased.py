@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus
+from rarevec.corpus.encoded import Corpus, corpus_fields
 from rarevec.corpus.written import read_marks
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
@@ -58,5 +58,4 @@ def with_capitals_apart(corpus: Corpus, ids: Sequence[int], uses: Longs) -> Corp
         "counts": counts,
         "digest": fingerprint(corpus.digest, ids, uses.tolist()),
     }
-    inherited = {name: getattr(corpus, name) for name in Corpus.__dataclass_fields__}
-    return CasedCorpus(**(inherited | own), in_capitals=in_capitals)
+    return CasedCorpus(**(corpus_fields(corpus) | own), in_capitals=in_capitals)

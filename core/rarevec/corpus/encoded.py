@@ -6,10 +6,10 @@ The text is tokenised once, and never held in memory.
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import regex
@@ -98,6 +98,11 @@ class Corpus:
     @cached_property
     def _ids(self) -> WordIndex:
         return WordIndex(self.words)
+
+
+def corpus_fields(corpus: Corpus) -> dict[str, Any]:
+    """What a subclass that reads the same ids in another way starts from."""
+    return {each.name: getattr(corpus, each.name) for each in fields(Corpus)}
 
 
 def token_id(corpus: Corpus, word: str) -> int | None:

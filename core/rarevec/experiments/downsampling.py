@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus
+from rarevec.corpus.encoded import Corpus, corpus_fields
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Ids, Longs
@@ -96,8 +96,7 @@ def downsample(
 
 def _view(corpus: Corpus) -> _View:
     same = np.append(np.arange(len(corpus.words)), -1).astype(np.int32)
-    inherited = {name: getattr(corpus, name) for name in Corpus.__dataclass_fields__}
-    return _View(**inherited, whole=corpus, renamed=same, spared=np.zeros(0, np.int64))
+    return _View(**corpus_fields(corpus), whole=corpus, renamed=same, spared=np.zeros(0, np.int64))
 
 
 def _blocks(corpus: Corpus, monitor: Monitor) -> Iterator[tuple[int, Ids]]:

@@ -1,5 +1,6 @@
 """Writing results so that a fault or a kill never leaves half a file, or harms an earlier one."""
 
+import json
 import os
 import secrets
 import shutil
@@ -76,6 +77,12 @@ def replacing_folder(path: Path, *, keep_earlier: bool = False) -> Iterator[Path
             if previous.exists() and not target.exists():
                 previous.rename(target)
         shutil.rmtree(previous, ignore_errors=True)
+
+
+def write_json(records: object, path: Path) -> None:
+    with replacing_file(path) as file:
+        text = json.dumps(records, indent=1, ensure_ascii=False)
+        file.write(text.encode(errors="backslashreplace"))  # Valid JSON for a lone surrogate.
 
 
 def _temporary_beside(path: Path, suffix: str = ".part") -> Path:

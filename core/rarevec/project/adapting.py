@@ -88,11 +88,15 @@ def continue_adapting(
         state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
 
 
-def corpus_inputs(files: CorpusFiles) -> list[Input]:
+def require_text(files: CorpusFiles) -> None:
     for path in files.paths:
         if is_index(path):
             raise FileError(path, "it is an index. Give the text that it was made from.")
         refuse_vectors_as_corpus(path, files.options)
+
+
+def corpus_inputs(files: CorpusFiles) -> list[Input]:
+    require_text(files)
     corpora = (Input.file(InputKind.CORPUS, path, files.options) for path in files.paths)
     return [replace(each, for_training=True, lists_words=True) for each in corpora]
 

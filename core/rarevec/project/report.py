@@ -1,6 +1,5 @@
 """Reports on a project's words, for a spreadsheet or a program."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -11,7 +10,7 @@ import numpy as np
 
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
-from rarevec.files.writing import replacing_file
+from rarevec.files.writing import write_json
 from rarevec.inference.neighbours import NeighbourFinder, nearest_in_base
 from rarevec.inference.paper import SET_ASIDE
 from rarevec.inference.result import Inference, Status
@@ -123,9 +122,7 @@ def write_report(
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 
     if path.suffix.lower() == ".json":
-        with replacing_file(path) as file:
-            text = json.dumps(list(records()), indent=1, ensure_ascii=False)
-            file.write(text.encode(errors="backslashreplace"))  # Valid JSON for a lone surrogate.
+        write_json(list(records()), path)
     else:
         columns = _WORD_COLUMNS if changes is None else _WORD_COLUMNS + _CHANGE_COLUMNS
         rows = ([row[name] for name in columns] for row in map(_cells, records()))

@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import tee
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -22,9 +22,7 @@ from rarevec.project.review import Decision
 from rarevec.project.usage import Usage
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
-from rarevec.vectors.arrays import Longs
-
-Mask: TypeAlias = NDArray[np.bool_]
+from rarevec.vectors.arrays import Longs, Mask
 
 NOT_INFERRED, OUT_OF_DATE = "not inferred", "out of date"
 INCOMPLETE, EDITED = "incomplete", "edited"

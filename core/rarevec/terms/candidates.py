@@ -13,10 +13,9 @@ from rarevec.corpus.written import read_marks
 from rarevec.monitor import Monitor
 from rarevec.terms.reference import WordClass
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs, Mask
 
 Hashes = NDArray[np.uint64]
-Mask = NDArray[np.bool_]
 
 LONGEST, _MOST_WORDS = 6, 4
 """In tokens, and in words other than links."""

@@ -1,11 +1,10 @@
 """Terms as records, for JSON and for spreadsheets."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from rarevec.files.spreadsheets import write_csv
-from rarevec.files.writing import replacing_file
+from rarevec.files.writing import write_json
 from rarevec.terms.term import Term
 
 _FIELDS = "term", "uses", "kind", "score", "written", "variants", "other_names"
@@ -20,8 +19,7 @@ def write_terms(terms: Sequence[Term], path: Path) -> None:
     """Write JSON if the name ends in `.json`, and otherwise CSV."""
     records = list(map(term_record, terms))
     if path.suffix.lower() == ".json":
-        with replacing_file(path) as file:
-            file.write(json.dumps(records, indent=1, ensure_ascii=False).encode())
+        write_json(records, path)
     else:
         rows = (["; ".join(v) if isinstance(v, list) else v for v in r.values()] for r in records)
         write_csv(path, [name.replace("_", " ") for name in _FIELDS], rows)

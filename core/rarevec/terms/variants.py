@@ -36,9 +36,8 @@ class Variants:
         """Whether two forms with one key are variants, as "managed" and "men aged" are not."""
         one, other = _WORD.findall(first), _WORD.findall(second)
         inner = (*one[:-1], *other[:-1]) if len(one) != len(other) else ()
-        is_same_letters = "".join(one[:-1]) in "".join(other) and "".join(other[:-1]) in "".join(
-            one
-        )
+        pairs = (one, other), (other, one)
+        is_same_letters = all("".join(each[:-1]) in "".join(whole) for each, whole in pairs)
         return is_same_letters or all(self._singular_of(word) == word for word in inner)
 
     def in_singular(self, term: str) -> str:
