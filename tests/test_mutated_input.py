@@ -9,6 +9,7 @@ import pytest
 
 from rarevec import RareVecError, read_corpus, read_pairs, read_vectors, read_words
 from rarevec.project.file_kinds import identify
+from tests.corpus.readers import samples
 from tests.saved_files import docx, pdf, tarred, workbook, zipped
 
 ROWS = "otter 0.25 -1e-3\ncafé 1.5 2\nheron 3 4\n".encode()
@@ -33,12 +34,23 @@ SAMPLES = {
     "html": (read_corpus, b"<html><title>a</title><h1>b</h1><p>c&eacute;<script>d</script></p>"),
     "markdown.md": (read_corpus, b"---\ntitle: a\n---\n# b\n> - [c](d) `e`\n"),
     "wikiextractor": (read_corpus, b'<doc id="1" title="a">\na\n\nb c\n</doc>\n'),
-    "pdf": (read_corpus, pdf(["a b"], ["c"])),
+    "pdf": (read_corpus, pdf(["a b"], [") Tj [(´)444(e)] TJ ("])),
     "docx": (read_corpus, docx("<w:p><w:r><w:t>a b</w:t></w:r></w:p>")),
     "xlsx": (read_pairs, workbook(A=[["a", "b", 1], ["c", "d", 2]])),
     "zip": (read_corpus, zipped({"a.txt": "b c", "d.gz": gzip.compress(b"e", mtime=0)})),
     "tar": (read_vectors, tarred({"README": "Read me.", "a.txt": ROWS})[:3072]),
     "fasttext": (read_vectors, FASTTEXT),
+    **{
+        name: (read_corpus, text.encode())
+        for name, text in samples.LITERATURE.items()
+        if name not in ("ovid", "web-of-science-table", "endnote-xml")
+    },
+    "srt": (read_corpus, samples.SUBRIP.encode()),
+    "vtt": (read_corpus, samples.WEBVTT.encode()),
+    "conllu": (read_corpus, samples.CONLLU.encode()),
+    "mbox": (read_corpus, samples.MBOX),
+    "epub": (read_corpus, samples.epub()),
+    "tweets": (read_corpus, samples.TWEETS.encode()),
 }
 ROUNDS = 100
 INSERTS = [b"", b"9" * 17, b"e999", b"nan", *(bytes([byte]) for byte in b'\0\n\r\t ",;-.0<[\xff')]

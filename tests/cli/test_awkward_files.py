@@ -11,17 +11,23 @@ from rarevec import Monitor, read_pairs
 
 # Any wording will do that has the expected message's numbers and its telling words.
 TELLING = re.compile(
-    r"\d+|\S+\.npy|HTML|XML|NaN|empty|incomplete|no words|duplicate|UTF-8|suffixes"
+    r"\d+|\S+\.npy|HTML|XML|NaN|empty|incomplete|no words|no spaces|duplicate|UTF-8|suffixes"
 )
 
 
-@pytest.mark.parametrize("kind", ["vectors", "pairs", "corpus"])
-def test_cases(shared, run, subtests, kind):
-    cases = json.loads((shared / "cases/expected.json").read_text())
-    for name, case in cases.items():
-        if case["kind"] == kind:
-            with subtests.test(name):
-                check(run, shared / "cases" / name, case)
+@pytest.mark.parametrize("folder", ["cases", "cases/exports"])
+def test_cases(shared, run, subtests, folder):
+    for name, case in json.loads((shared / folder / "expected.json").read_text()).items():
+        with subtests.test(name):
+            path = shared / folder / name
+            check_command(run, path, **case["check"]) if "check" in case else check(run, path, case)
+
+
+def check_command(run, path, command, says, never=None):
+    status, *printed = run(shlex.join(str(path) if each == "FILE" else each for each in command))
+    assert status == 0
+    assert re.search(says, "".join(printed))
+    assert never is None or not re.search(never, "".join(printed))
 
 
 def check(run, path, case):
@@ -34,8 +40,8 @@ def check(run, path, case):
     if status:
         return
     facts = json.loads(output)
-    expected = {key: case[key] for key in facts.keys() - {"documents", "types"}}
-    assert facts.items() >= expected.items()
+    for key in case.keys() & {"words", "dim", "pairs", "first", "tokens", "counts"}:
+        assert facts[key] == case[key]
     assert run(f"info {given} {words} --json")[1] == output
     if case["kind"] == "pairs":
         pairs = read_pairs(path, monitor=Monitor(on_warning=lambda _: None)).pairs

@@ -18,6 +18,8 @@ from tests.saved_files import docx, read_documents, tarred, zipped
         (read_corpus, "a.csv", "text\n"),
         (read_corpus, "a.json", '{"text": "a"}\n{"text": "'),
         (read_corpus, "a.md", ""),
+        (read_corpus, "a", "TY  - JOUR\nAU  - A\nTI  - B\nAB  - "),
+        (read_corpus, "a", "From: a@example.org\nTo: b@example.org\n\n"),
         (read_corpus, "wiki_00", '<doc id="1">\n'),
     ],
 )
@@ -25,12 +27,28 @@ def test_an_endless_line(write, monkeypatch, reader, name, start):
     for module in (
         "files.reading",
         "vectors.text_formats",
-        "corpus.json_records",
-        "corpus.document",
+        "corpus.readers.json_records",
+        "corpus.readers.pages",
     ):
         monkeypatch.setattr(f"rarevec.{module}.MAX_LINE", 1000)
     with pytest.raises(FileError, match="over 1,000 characters, which is the limit"):
         reader(write(name, start + "x" * 2_000_000))
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "PMID- 1\nTI  - A\nAB  - B\n",
+        "@book{a,\n",
+        "WEBVTT\n",
+        "From: a@example.org\nTo: b\n\n",
+        "# global.columns = ID FORM\n",
+    ],
+)
+def test_an_endless_record(write, monkeypatch, start):
+    monkeypatch.setattr("rarevec.corpus.readers.records.MAX_LINE", 1000)
+    with pytest.raises(FileError, match=r"line 1: the record has over .* which is the limit"):
+        read_corpus(write("a", start + "      a = b,\n" * 1000))
 
 
 @pytest.mark.parametrize("depth", [150, 100_000])

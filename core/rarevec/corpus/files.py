@@ -10,27 +10,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from rarevec.corpus.document import (
-    Document,
-    DocumentStream,
-    read_docx,
-    read_html,
-    read_markdown,
-    read_pdf,
-    read_plain_text,
-    read_wikiextractor,
-)
-from rarevec.corpus.json_records import is_json, read_json
-from rarevec.corpus.tables import is_table, read_table, read_workbook
+from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.readers.choosing import start_reading
 from rarevec.errors import ChoiceError, FileError, Problem, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
-from rarevec.files.paths import content_suffix, file_state, is_folder
+from rarevec.files.paths import file_state, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
-from rarevec.files.signatures import Signature
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.recognition import recognise_language
+from rarevec.text.scripts import is_unsegmented
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
@@ -38,12 +28,14 @@ Opener: TypeAlias = Callable[[], AbstractContextManager[InputFile]]
 
 _OTHERS_NAMED = 9
 
-READING_VERSION = 1
+READING_VERSION = 2
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""
 
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-_REMEDY = "Give text, Markdown, HTML, PDF, DOCX, CSV, XLSX, JSON or a MediaWiki dump."
+_SAMPLE_OF_SCRIPT = 5000
+_UNSEGMENTED = (
+    "it has no spaces between its words, so whole phrases count as words. Segment it first, with a "
+    "program such as MeCab for Japanese or PyThaiNLP for Thai."
+)
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
 _FILES_SAMPLED, _CHARACTERS_SAMPLED = 12, 100_000
@@ -180,11 +172,16 @@ class CorpusReader:
             yield from self._read_all(members, packed=True)
             return
         self.current = file, start_reading(file)
+        sample = ""
         for document in self.current[1].documents:
             self._documents += 1
+            if len(sample) < _SAMPLE_OF_SCRIPT:
+                sample += f"{document.text[:_SAMPLE_OF_SCRIPT]}\n"
             if self._documents % 64 == 0 or len(document.text) > 1024:
                 self._report(file)
             yield file.path, document
+        if is_unsegmented(sample):
+            file.warn(_UNSEGMENTED)
 
     def _report(self, file: InputFile) -> None:
         # Zip archives and PDFs are read back and forth, and progress must not seem to start again.
@@ -201,33 +198,6 @@ class CorpusReader:
                 named += f" and {len(others) - _OTHERS_NAMED:,} more"
             text = f"as with {named}, {first.text}" if others else first.text
             self._monitor.warn(replace(first, text=text))
-
-
-def start_reading(file: InputFile) -> DocumentStream:
-    """Choose the reader."""
-    kind, suffix = file.kind, content_suffix(file.path)
-    if kind == Signature.MEDIAWIKI:
-        from rarevec.corpus.mediawiki import read_mediawiki  # Slow to import.
-
-        return DocumentStream("MediaWiki dump", read_mediawiki(file))
-    if kind == Signature.PDF:
-        return DocumentStream("PDF", read_pdf(file))
-    if kind == Signature.DOCX:
-        return DocumentStream("Word document", read_docx(file))
-    if kind == Signature.WORKBOOK:
-        return read_workbook(file)
-    if kind == Signature.WIKIEXTRACTOR:
-        return DocumentStream("WikiExtractor output", read_wikiextractor(file))
-    if kind == Signature.HTML or (suffix in _HTML_SUFFIXES and kind in (None, Signature.XML)):
-        return DocumentStream("HTML", read_html(file))
-    file.refuse_other_kinds("a corpus", _REMEDY)
-    if suffix in _MARKDOWN_SUFFIXES:
-        return DocumentStream("Markdown", read_markdown(file))
-    if is_json(file):
-        return read_json(file)
-    if is_table(file):
-        return read_table(file)
-    return DocumentStream("plain text", read_plain_text(file))
 
 
 @dataclass(frozen=True)

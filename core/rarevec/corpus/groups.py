@@ -9,7 +9,7 @@ from typing import Self
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, preview
-from rarevec.corpus.tables import find_column
+from rarevec.corpus.readers.columns import find_column
 from rarevec.errors import ChoiceError, FileError, SettingError, counted
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor

@@ -17,9 +17,10 @@ from rarevec.files.limits import FREE_EXPANSION, MAX_EXPANSION
 from rarevec.monitor import Monitor
 
 # What systems and programs leave among users' files.
-_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|mimetype", re.IGNORECASE)
 # Parts of saved web pages, and RareVec's projects with the files that SQLite keeps beside them.
 _CLUTTER_SUFFIXES = (".css", ".js", ".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm")
+_TWEETS = re.compile(r"(tweets?(-part\d+)?|\d{4}_\d\d)\.js")
 _ENCRYPTED = 1
 
 
@@ -102,7 +103,7 @@ def reporting_damage(path: Path, what: str = "file") -> Iterator[None]:
 
 def is_clutter(name: str, *, is_folder: bool = False) -> bool:
     has_suffix = not is_folder and name.lower().endswith(_CLUTTER_SUFFIXES)
-    return has_suffix or bool(_CLUTTER.fullmatch(name))
+    return (has_suffix and not _TWEETS.fullmatch(name)) or bool(_CLUTTER.fullmatch(name))
 
 
 def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
@@ -111,6 +112,12 @@ def zip_members(path: Path, archive: zipfile.ZipFile) -> Iterator[Member]:
         is_folder = entry.filename.endswith(("/", "\\"))
         if not (is_link or is_folder) and (name := _plain_name(entry.filename)):
             yield Member(name, entry.file_size, partial(_open_entry, path / name, archive, entry))
+
+
+def zip_member(path: Path, archive: zipfile.ZipFile, name: str) -> Member:
+    """A part that a document names. Raises `KeyError` if it is absent."""
+    entry, name = archive.getinfo(name), _plain_name(name)
+    return Member(name, entry.file_size, partial(_open_entry, path / name, archive, entry))
 
 
 def tar_members(path: Path, stream: IO[bytes]) -> Iterator[Member]:

@@ -162,14 +162,14 @@ class InputFile:
         if self.kind:
             raise self.error(f"it is {self.kind}, not {wanted}. {remedy}")
 
-    def opening(self) -> str:
+    def opening(self, size: int = _OPENING_SIZE) -> str:
         """The start of the file as text, without consuming it."""
-        return self.head[:_OPENING_SIZE].decode(self._codec(), "ignore")
+        return self.head[:size].decode(self._codec(), "ignore")
 
-    def opening_lines(self) -> list[str]:
+    def opening_lines(self, size: int = _OPENING_SIZE) -> list[str]:
         """The lines of the `opening` that are not blank. Only a first one may be cut short."""
-        lines = io.StringIO(self.opening(), newline=None).readlines()
-        if len(self.head) > _OPENING_SIZE:
+        lines = io.StringIO(self.opening(size), newline=None).readlines()
+        if len(self.head) >= size:
             lines = lines[:-1] or lines
         return [line.rstrip("\n") for line in lines if line.strip()]
 
@@ -177,9 +177,9 @@ class InputFile:
         """The file as text, with every kind of line end read as `\\n`."""
         return self._stack.enter_context(io.TextIOWrapper(self.bytes, self._codec(), errors))
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         """The lines of the `text`, none of which may be over the limit."""
-        stream, number = self.text(), 0
+        stream, number = self.text(errors), 0
         while line := stream.readline(MAX_LINE + 1):
             number += 1
             if len(line) > MAX_LINE:
@@ -192,9 +192,10 @@ class InputFile:
         for _, element in events:
             yield element
             element.clear()
-            # Only earlier elements may be removed: the parser still points at this one.
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+            # Only earlier elements may be removed: the parser still points at these.
+            for each in [element, *element.iterancestors()][:-1]:
+                while each.getprevious() is not None:
+                    del each.getparent()[0]
 
     @cached_property
     def seekable(self) -> IO[bytes]:

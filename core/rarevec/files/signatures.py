@@ -4,6 +4,8 @@ import math
 import re
 from enum import StrEnum
 
+import webencodings
+
 
 class Signature(StrEnum):
     """A value completes the sentence "It is …"."""
@@ -12,6 +14,7 @@ class Signature(StrEnum):
     ZIP = "a zip archive"
     TAR = "a tar archive"
     DOCX = "a Word document"
+    EPUB = "an EPUB book"
     WORKBOOK = "a spreadsheet"
     OLD_OFFICE = "an old or password-protected Office document"
     OTHER_OFFICE = "a presentation or an OpenDocument text"
@@ -26,6 +29,10 @@ class Signature(StrEnum):
     LFS_POINTER = "Git LFS's placeholder for a file that was not downloaded"
     MEDIAWIKI = "a MediaWiki dump"
     WIKIEXTRACTOR = "WikiExtractor output"
+    PUBMED = "PubMed's XML"
+    JATS = "an article in JATS"
+    ENDNOTE = "EndNote's XML"
+    MAIL = "e-mail"
     HTML = "an HTML page"
     XML = "XML"
 
@@ -46,9 +53,20 @@ _MAGIC = {
     Signature.LFS_POINTER: rb"version https://git-lfs",
 }
 _PROLOGUE = rb"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+# The date is what tells it from a sentence that a mail program did not escape.
+MBOX_SEPARATOR = rb"From (-? *$|.{,200}\b\w{3},? +(\w{3} +\d+|\d+ \w{3} \d{4}) \d+:\d\d)"
+_HEADERS = rb"(?:[\w.-]++:[^\r\n]*+(?>\r\n?|\n)(?:[ \t][^\r\n]*+(?>\r\n?|\n))*+)"
+_MESSAGE = (
+    rb"(?=%s{2})%s*?(?i:From:[^\r\n]*@|Message-ID: *<|MIME-Version: *1|Received: *(from|by) )"
+    % (_HEADERS, _HEADERS)
+)
 _MARKUP = {
     Signature.MEDIAWIKI: _PROLOGUE + rb"<mediawiki[\s>]",
     Signature.WIKIEXTRACTOR: rb"\s*<doc id=",
+    Signature.PUBMED: rb"\s*<(?!(?i:html|!doctype html)).*?<(MedlineCitation|BookDocument)[\s>]",
+    Signature.JATS: rb"\s*<(?!(?i:html|!doctype html)).*?<(journal|article)-meta[\s>]",
+    Signature.ENDNOTE: _PROLOGUE + rb"<xml>\s*<records>",
+    Signature.MAIL: rb"\s*+(From [^\r\n]*+\s++)?" + _MESSAGE,
     Signature.HTML: _PROLOGUE + rb"(?i:<!doctype html|<(html|head|body|meta|title)[\s>])",
     Signature.XML: rb"\s*(<\?xml|<[\w:]+\s+xmlns|<!DOCTYPE)",
 }
@@ -59,6 +77,7 @@ _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
 _OFFICE_PARTS = {
     Signature.DOCX: r"word/document\d*\.xml",
     Signature.WORKBOOK: r"xl/workbook\.(xml|bin)",
+    Signature.EPUB: r"META-INF/container\.xml",
     Signature.OTHER_OFFICE: r"ppt/presentation\.xml|META-INF/manifest\.xml",
 }
 HEAD_SIZE = 1 << 18
@@ -69,6 +88,9 @@ _UTF_8 = ["ascii", "utf_8"]
 _USUAL_CODE_PAGES = ["cp1252", "gb18030"]
 _CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
 _MOST_MESS = 0.2
+_DECLARATION = re.compile(
+    rb"""<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+)
 
 
 def recognise(head: bytes, suffix: str) -> Signature | None:
@@ -120,6 +142,26 @@ def detect_encoding(head: bytes, language: str) -> str | None:
     # Databases and PDF converters leave the odd zero byte in text, but not one in a thousand.
     text = head.decode(encoding, "ignore")
     return None if text.count("\0") > 1 + len(text) // 1000 else encoding
+
+
+def declared_encoding(head: bytes) -> str | None:
+    """The older encoding that an HTML page declares, unless it was since saved as Unicode.
+
+    lxml's parser would end the page, with no error, at the first character that browsers allow
+    under a label such as gb2312 and the standard of that name does not.
+    """
+    found = _DECLARATION.search(head[:_MARKUP_SEEN])
+    codec = codec_of_label(found[1].decode()) if found else None
+    if codec is None or codec.startswith("utf"):
+        return None
+    return codec if head.isascii() or detect_encoding(head, "") != "utf-8" else None
+
+
+def codec_of_label(label: str) -> str | None:
+    """Python's name for what browsers and mail programs mean by `label`."""
+    found = webencodings.lookup(label)
+    is_usable = found and found.name not in ("replacement", "x-user-defined")
+    return str(found.codec_info.name) if is_usable else None
 
 
 def _whole_characters(head: bytes) -> bytes:

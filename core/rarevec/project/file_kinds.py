@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from rarevec.corpus.files import files_under
-from rarevec.corpus.json_records import is_json
-from rarevec.corpus.tables import TEXT_NAMES, is_table, plain_name
+from rarevec.corpus.readers.choosing import reader_of_records
+from rarevec.corpus.readers.columns import TEXT_NAMES, plain_name
+from rarevec.corpus.readers.tables import is_table
 from rarevec.errors import FileError
 from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
 from rarevec.files.paths import content_suffix, is_folder
@@ -108,7 +109,7 @@ def _of_file(file: InputFile) -> list[FileKind]:
     try:
         if holds_vectors(file):
             return [FileKind.VECTORS]
-        if file.kind or is_json(file):
+        if file.kind or reader_of_records(file):
             return [FileKind.CORPUS]
         has_pairs = holds_pairs(file)
         if suffix in _DOCUMENT_SUFFIXES and not has_pairs:

@@ -9,6 +9,7 @@ from importlib import resources
 import regex
 
 from rarevec.errors import SettingError
+from rarevec.text.scripts import HIRAGANA
 from rarevec.text.words import (
     HAN_RUN,
     JOINT,
@@ -50,7 +51,8 @@ class Language:
         """Whether `text` is mostly Chinese, which these rules would not split into words."""
         if self.code in _WRITTEN_IN_HAN:
             return False
-        return 2 * sum(map(len, HAN_RUN.findall(text))) > sum(map(str.isalpha, text))
+        han, hiragana = sum(map(len, HAN_RUN.findall(text))), len(HIRAGANA.findall(text))
+        return 2 * han > sum(map(str.isalpha, text)) and 10 * hiragana < han
 
 
 @dataclass(frozen=True)

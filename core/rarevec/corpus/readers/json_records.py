@@ -6,13 +6,11 @@ Values are parsed one at a time, so that the file need not fit in memory.
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from rarevec.corpus.document import Document, DocumentStream, unescaped
-from rarevec.corpus.tables import SAMPLED, TEXT_NAMES, choose_columns, plain_name
+from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.readers.columns import SAMPLED, TEXT_NAMES, Columns, plain_name
 from rarevec.errors import FileError, counted
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.paths import content_suffix
@@ -23,10 +21,11 @@ Record: TypeAlias = dict[str, Any]
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"(\\.|[^"\\\n])*+"\s*,\s*"')
 _ENVELOPES = ("data", "results", "result", "items")
-_WIKIEXTRACTOR_FIELDS = ("id", "revid", "url", "title", "text")
 
 _LIST_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{[])")
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]*")
+# Twitter's archives are scripts that give the list a name.
+_ASSIGNMENT = re.compile(r"\s*((var|let|const) )?[\w$.]+\s*=(?=\s*\[\s*[]{])")
+_BETWEEN = re.compile(r"[\s,;\ufeff\x1a]*")
 _BLOCK_SIZE = 1 << 18
 _LONGEST_TOKEN = len("-Infinity") + len(r"\ud83d\ude00")
 _DECODER = json.JSONDecoder(strict=False)
@@ -36,43 +35,58 @@ _YIELDING_DECODER = json.JSONDecoder(strict=False, object_hook=lambda record: re
 
 def is_json(file: InputFile) -> bool:
     """The name counts too, or a bad first line would turn keys and escapes into words."""
-    return content_suffix(file.path) in _SUFFIXES or bool(_OPENING.match(file.opening()))
+    opening = file.opening()
+    return content_suffix(file.path) in _SUFFIXES or bool(_OPENING.match(opening, _start(opening)))
+
+
+def _start(text: str) -> int:
+    return assignment.end() if (assignment := _ASSIGNMENT.match(text)) else 0
 
 
 def read_json(file: InputFile) -> DocumentStream:
     wanted = {*TEXT_NAMES, plain_name(file.options.text_column or "text")}
     records = (
-        record for value in _json_values(file) for record in _records(file, value, wanted, 0)
+        _all_fields(_with_retweet(record))
+        for value in _json_values(file)
+        for record in _records(file, value, wanted, 0)
     )
     first = list(islice(records, SAMPLED))
-    fields = list(map(_all_fields, first))
-    names = tuple(dict.fromkeys(chain.from_iterable(fields)))
-    text, title = choose_columns(file, names, [[each.get(n, "") for n in names] for each in fields])
-    text_key, title_key = names[text], None if title is None else names[title]
-    documents = _documents(file, chain(first, records), text_key, title_key)
-    if names == _WIKIEXTRACTOR_FIELDS:
-        documents = (replace(each, text=unescaped(each.text)) for each in documents)
-    return DocumentStream("JSON", documents, names, text_key, title_key)
+    columns = Columns.choose(file, tuple(dict.fromkeys(chain.from_iterable(first))), first)
+    documents = (
+        columns.document(record) or Document("")
+        for record in _with_text(file, chain(first, records), columns)
+    )
+    return DocumentStream("JSON", documents, columns.names, columns.text, columns.title)
 
 
-def _documents(
-    file: InputFile, records: Iterator[Record], text_key: str, title_key: str | None
-) -> Iterator[Document]:
-    text_keys = [text_key.lower(), *([] if file.options.text_column else TEXT_NAMES)]
+def _with_retweet(record: Record) -> Record:
+    """Version 2 of Twitter's interface lists the tweet that version 1 has under this name."""
+    others = record.get("referenced_tweets")
+    for other in others if isinstance(others, list) else ():
+        if isinstance(other, dict) and other.get("type") == "retweeted":
+            return record | {"retweeted_status": other}
+    return record
+
+
+def _with_text(
+    file: InputFile, records: Iterator[dict[str, str]], columns: Columns
+) -> Iterator[dict[str, str]]:
+    """Records of one file may spell a name differently, or use another of the usual ones."""
+    text_keys = [columns.text.lower(), *([] if file.options.text_column else TEXT_NAMES)]
     textless = 0
     for record in records:
-        text, title = record.get(text_key), record.get(title_key) if title_key else ""
-        if not (isinstance(text, str) and isinstance(title, str)):
-            fields = {name.lower(): value for name, value in _fields(record)}
-            text = next((fields[key] for key in text_keys if key in fields), None)
-            title = fields.get(title_key.lower(), "") if title_key else ""
-        if text is None:
-            textless += 1
-        else:
-            title = " ".join(_whole(title).split())
-            yield Document(_whole(text), title, read_fields=partial(_all_fields, record))
+        if columns.text not in record or (columns.title and columns.title not in record):
+            fields = {name.lower(): value for name, value in record.items()}
+            if (text := next((fields[key] for key in text_keys if key in fields), None)) is None:
+                if not columns.is_abstract:
+                    textless += 1
+                    continue
+                text = ""
+            titles = {columns.title: fields.get(columns.title.lower(), "")} if columns.title else {}
+            record = record | titles | {columns.text: text}
+        yield record
     if textless:
-        file.warn(f"{counted(textless, 'record')} with no “{text_key}” passed over.")
+        file.warn(f"{counted(textless, 'record')} with no “{columns.text}” passed over.")
 
 
 def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> Iterator[Record]:
@@ -155,7 +169,7 @@ def _fields(record: Record, prefix: str = "") -> Iterator[tuple[str, str]]:
         if isinstance(value, dict) and prefix.count(".") < MAX_NESTING:
             yield from _fields(value, f"{prefix}{_whole(key)}.")
         elif (text := _as_text(value)) is not None:
-            yield prefix + _whole(key), text
+            yield prefix + _whole(key), _whole(text)
 
 
 def _as_text(value: object) -> str | None:
@@ -179,8 +193,8 @@ def _json_values(file: InputFile) -> Iterator[object]:
     """The values that follow one another in the file; of one long list, its items one by one."""
     stream = file.text()
     buffer, line = stream.read(_BLOCK_SIZE), 1
-    in_list = _LIST_OF_RECORDS.match(buffer)
-    at = in_list.end() if in_list else 0
+    in_list = _LIST_OF_RECORDS.match(buffer, at := _start(buffer))
+    at = in_list.end() if in_list else at
     while True:
         at = gap.end() if (gap := _BETWEEN.match(buffer, at)) else at
         if in_list and buffer.startswith("]", at):

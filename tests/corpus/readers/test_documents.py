@@ -42,6 +42,22 @@ def test_a_page_is_not_garbled_by_what_it_declares(write, monitor, declared, enc
     assert found == [("An otter", "Don’t, café")]
 
 
+@pytest.mark.parametrize(
+    ("declaration", "encoding", "text"),
+    [
+        ('<meta charset="ISO-8859-2">', "iso-8859-2", "żółw"),
+        ('<meta content="text/html; charset=koi8-r" http-equiv=Content-Type>', "koi8-r", "цапля"),
+        ('<?xml version="1.0" encoding="windows-1253"?>', "cp1253", "ερωδιός"),
+        ("<meta charset=gb2312>", "gbk", "喆人"),
+        ("<meta charset=x-sjis>", "cp932", "①さぎ"),
+    ],
+)
+def test_a_declared_encoding_means_what_it_does_to_a_browser(write, declaration, encoding, text):
+    path = write("a.html", f"{declaration}<title>{text}</title><p>{text}".encode(encoding))
+    assert read_documents(path) == [(text, text)]
+    assert read_documents(path, encoding="latin-1") != [(text, text)]
+
+
 def test_markdown(write):
     text = (
         "# The *otter*\n\nIt __swims__\npast [willows](http://a.org/tree).![photo](a.png)\n\n"
@@ -62,6 +78,21 @@ def test_a_pdf_is_one_document_with_its_lines_and_words_rejoined(write):
         lines(write("a.txt", saved)) == lines(path := write("b", gzip.compress(saved))) == expected
     )
     assert read_corpus(path).documents == 1
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        ("[(A r)-111(´)444(esumé)] TJ", "A résumé"),
+        ("[(A re)444(´)-111(sumé)] TJ", "A résumé"),
+        ("[(An )-167(´)] TJ -3 Ts [500(Ecole)] TJ", "An École"),
+        ("[(A gar)-83(¸)416(con voila)444(`)-111( so)] TJ", "A garçon voilà so"),
+        ("(It´s `ls` or a^b in ~) Tj", "It´s `ls` or a^b in ~"),
+    ],
+    ids=["before", "after", "raised", "below-and-last", "beside"],
+)
+def test_an_accent_joins_the_letter_that_it_is_drawn_on(write, drawn, text):
+    assert lines(write("a.pdf", pdf([f") Tj {drawn} ("]))) == [text]
 
 
 @pytest.mark.parametrize(("name", "start"), [("a", b"\xef\xbb\xbf"), ("a.pdf", b"Warning: x\n")])

@@ -84,7 +84,7 @@ def test_fields_can_be_chosen(write):
 @pytest.mark.parametrize("seed", range(12))
 def test_blocks_may_end_anywhere(write, monkeypatch, seed):
     chance = random.Random(seed)
-    monkeypatch.setattr("rarevec.corpus.json_records._BLOCK_SIZE", chance.randint(8, 40))
+    monkeypatch.setattr("rarevec.corpus.readers.json_records._BLOCK_SIZE", chance.randint(8, 40))
     texts = ["".join(chance.choices('a"\\]},😀é', k=chance.randint(1, 30))) for _ in range(30)]
     records = [{"n": [-1.5e-7, True, None], "text": text} for text in texts]
     saved = json.dumps(records, indent=1) if seed % 2 else "\n".join(map(json.dumps, records))

@@ -30,6 +30,22 @@ def test_layouts(write, name, separator, rows):
     assert read(write(name, saved(rows, delimiter=separator).encode("utf-16"))) == DOCUMENTS
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.xlsx"])
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        [["QUERY", "herons"], ["-" * 20], []],
+        [["Title", "My search"], ["Saved", "2019-01-01", "09:00"]],
+        [[f"Filter {number}", number] for number in range(25)],
+    ],
+    ids=["query", "keys", "long"],
+)
+def test_a_header_below_a_preamble(write, name, preamble):
+    header = ["Year", "Title", "Abstract", "Terms that the indexer chose (major)", "Title"]
+    rows = [*preamble, header, *([2019, *each, "birds", "Dr"] for each in DOCUMENTS * 5)]
+    assert read(write(name, workbook(A=rows) if ".x" in name else saved(rows))) == DOCUMENTS * 5
+
+
 def test_joined_files_repeat_their_header(write):
     assert read(write("a.csv", saved(ROWS * 2))) == DOCUMENTS * 2
 

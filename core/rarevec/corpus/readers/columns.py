@@ -1,0 +1,153 @@
+"""Choosing the text and the title among the fields of a row or a record."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.readers.markup import without_markup
+from rarevec.errors import ChoiceError
+from rarevec.files.reading import InputFile
+
+_ABSTRACT_NAMES = ("abstract", "abstract_note", "abstract_text", "abstracttext")
+TEXT_NAMES = (
+    "text", "content", "contents", "body", *_ABSTRACT_NAMES, "article", "document", "full_text",
+    "sentence", "paragraph", "passage", "review", "tweet", "rawcontent", "message", "context",
+    "正文", "内容", "文本",
+)  # fmt: skip
+TITLE_NAMES = ("title", "article_title", "document_title", "headline", "name", "标题")
+SAMPLED = 50
+"""How many rows or records are looked at."""
+
+_WEB_OF_SCIENCE = {"TI": "title", "AB": "abstract"}
+_REFERENCE_NAMES = frozenset({"doi", "pmid", "issn"})
+_CLEAR_LEAD = 3
+
+# Where Twitter's interfaces keep the whole of a tweet whose "text" is cut short, best first.
+_WHOLE_TWEETS = tuple(
+    f"{tweet}{field}"
+    for tweet in ("retweeted_status.", "")
+    for field in ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
+)[:-1]
+_RETWEET = re.compile(r"\ART @\w+: ")
+_NO_ABSTRACT = "[No abstract available]"
+_COPYRIGHT = re.compile(r"(?<=[.!?] )(Crown )?(Copyright:? )?(©|\([Cc]\) (19|20)\d\d)")
+_LONGEST_COPYRIGHT = 200
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which of the named fields of a row or a record make its document."""
+
+    names: tuple[str, ...]
+    text: str
+    title: str | None
+    preferred: tuple[str, ...]
+    """Fields that hold the same text in full, where they are not empty."""
+    is_abstract: bool
+
+    @classmethod
+    def choose(
+        cls, file: InputFile, names: Sequence[str], rows: Sequence[Mapping[str, str]]
+    ) -> Self:
+        """By the options, else by usual headings, else by the prose."""
+        options, plain = file.options, dict(zip(names, plain_names(names), strict=True))
+        letters = {name: sum(_letters(row.get(name, "")) for row in rows) for name in names}
+        if options.title_column is None:
+            title = _usual(plain, TITLE_NAMES, letters)
+        else:
+            title = _named(file, names, "title_column") if options.title_column else None
+        if options.text_column:
+            text = _named(file, names, "text_column")
+        elif usual := _usual(plain, TEXT_NAMES, letters):
+            text = usual
+        elif title and not _REFERENCE_NAMES.isdisjoint(plain.values()):
+            text = title  # References that were exported without their abstracts.
+        else:
+            text = _wordiest(file, letters, title)
+        around, _, own = text.rpartition(".")
+        is_tweet = own in ("text", "full_text") and not options.text_column
+        return cls(
+            tuple(names),
+            text,
+            None if title == text else title,
+            tuple(f"{around}.{name}".lstrip(".") for name in _WHOLE_TWEETS if is_tweet),
+            plain[text] in _ABSTRACT_NAMES,
+        )
+
+    def document(self, fields: Mapping[str, str]) -> Document | None:
+        """`None` if it has neither text nor title."""
+        text = next(filter(None, map(fields.get, self.preferred)), fields.get(self.text, ""))
+        text = without_markup(_RETWEET.sub("", text) if text.startswith("RT @") else text)
+        title = " ".join(without_markup(fields.get(self.title, "")).split()) if self.title else ""
+        if self.is_abstract:
+            text = _without_notices(text) or title
+        return Document(text, title, read_fields=lambda: fields) if text or title else None
+
+    def stream(self, format: str, records: Iterable[Mapping[str, str]]) -> DocumentStream:
+        documents = filter(None, map(self.document, records))
+        return DocumentStream(format, documents, self.names, self.text, self.title)
+
+
+def plain_name(name: str) -> str:
+    """A heading as it is compared. Of a nested field such as `data.text`, the last part."""
+    return name.rpartition(".")[2].strip().lower().replace(" ", "_")
+
+
+def plain_names(names: Sequence[str]) -> list[str]:
+    tags = _WEB_OF_SCIENCE if _WEB_OF_SCIENCE.keys() <= set(names) else {}
+    return [tags.get(name) or plain_name(name) for name in names]
+
+
+def find_column(names: Sequence[str], wanted: str) -> int | None:
+    """By its heading, however that is written, or by its number."""
+    for form in (str, str.lower, plain_name):
+        if form(wanted) in (forms := list(map(form, names))):
+            return forms.index(form(wanted))
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    return numbers.index(wanted) if wanted in numbers else None
+
+
+def _without_notices(abstract: str) -> str:
+    """Without what databases append, which would be among the commonest terms."""
+    notice = _COPYRIGHT.search(abstract, max(0, len(abstract) - _LONGEST_COPYRIGHT))
+    return abstract[: notice.start() if notice else None].removeprefix(_NO_ABSTRACT).strip()
+
+
+def _letters(cell: str) -> int:
+    """Addresses are long, but are not prose."""
+    return 0 if cell.startswith("http") and " " not in cell else sum(map(str.isalpha, cell[:2000]))
+
+
+def _named(file: InputFile, names: Sequence[str], option: str) -> str:
+    wanted: str = getattr(file.options, option)
+    if (found := find_column(names, wanted)) is None:
+        raise ChoiceError(file.path, f"it has no column “{wanted}”.", option, names)
+    return names[found]
+
+
+def _usual(plain: dict[str, str], usual: Sequence[str], letters: dict[str, int]) -> str | None:
+    """A nested `author.name` is no title, and a `sentence` column of numbers is no text."""
+    may_be_empty = (usual[0], *_ABSTRACT_NAMES)
+    found = [
+        name
+        for name, key in plain.items()
+        if key in usual and (letters[name] or key in may_be_empty) and not name.endswith(".name")
+    ]
+    return min(
+        found,
+        key=lambda name: (not letters[name], name.count("."), usual.index(plain[name])),
+        default=None,
+    )
+
+
+def _wordiest(file: InputFile, letters: dict[str, int], title: str | None) -> str:
+    if not (ranked := sorted(filter(letters.get, letters), key=lambda name: -letters[name])):
+        raise file.error("no column holds text, so it is not a corpus.")
+    best, *others = [name for name in ranked if name != title] or ranked
+    if others and letters[best] < _CLEAR_LEAD * letters[others[0]]:
+        raise ChoiceError(file.path, "several columns hold text.", "text_column", ranked)
+    if others:
+        file.warn(f"only the column “{best}” was read.", "text_column", ranked)
+    return best

@@ -1,0 +1,70 @@
+"""E-mail: one message, or an mbox of many. Each is a document, with its subject as the title."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from email import message_from_bytes, policy
+from email.message import Message
+from typing import cast
+
+from rarevec.corpus.document import Document
+from rarevec.corpus.readers.markup import HtmlText
+from rarevec.corpus.readers.records import split_records
+from rarevec.errors import counted
+from rarevec.files.reading import InputFile
+from rarevec.files.signatures import MBOX_SEPARATOR, codec_of_label
+
+_SEPARATOR = re.compile(MBOX_SEPARATOR.decode())
+_FLOWED = re.compile(r"(?<!^--) \n", re.MULTILINE)
+_DATA = re.compile(r"calendar|vcard|directory|css|csv|rtf|xml|headers|script")
+_UNDECODED = "\ufffd"
+
+
+def read_mail(file: InputFile) -> Iterator[Document]:
+    """`mailbox` is not used, since it reads only an uncompressed file on disk."""
+    # Each part of a message names its own encoding, so the bytes are passed on as they are.
+    is_wide = file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    file.encoding, unnamed = "utf-16" if is_wide else "utf-8", file.options.encoding or "utf-8"
+    garbled = 0
+    for start, lines in split_records(file, _SEPARATOR.match, "surrogateescape"):
+        if data := "".join(lines).encode(errors="surrogateescape").lstrip():
+            try:
+                message = message_from_bytes(data)
+                text = "\n".join(_texts(message, "utf-8" if is_wide else unnamed))
+            except RecursionError:
+                raise file.error("the message's parts are nested too deep.", start) from None
+            garbled += _UNDECODED in text
+            yield Document(text, _subject(message, unnamed))
+    if garbled:
+        file.warn(
+            f"letters were lost in {counted(garbled, 'message')} with a wrong or unnamed encoding. "
+            "Name the encoding of those that name none.",
+            "encoding",
+        )
+
+
+def _subject(message: Message, encoding: str) -> str:
+    raw = next((value for name, value in message.raw_items() if name.lower() == "subject"), "")
+    text = " ".join(raw.encode(errors="surrogateescape").decode(encoding, "replace").split())
+    return " ".join(policy.default.header_factory("subject", text).split())
+
+
+def _texts(part: Message, unnamed: str) -> list[str]:
+    """The text that a mail program would show, with forwarded messages and without attachments."""
+    if part.is_multipart():
+        found = [_texts(each, unnamed) for each in cast(list[Message], part.get_payload())]
+        if part.get_content_subtype() == "alternative":  # The plainest comes first.
+            return next(filter(None, found), [])
+        return [text for texts in found for text in texts]
+    kind = part.get_content_type()
+    # Here "multipart" is a message whose boundary was lost.
+    is_text = kind.startswith(("text/", "multipart/")) and not _DATA.search(kind)
+    if not is_text or part.get_content_disposition() == "attachment":
+        return []
+    codec = codec_of_label(part.get_content_charset("").removeprefix("us-ascii")) or unnamed
+    text = cast(bytes, part.get_payload(decode=True)).decode(codec, "replace").replace("\r\n", "\n")
+    if kind == "text/html":
+        text = HtmlText([text]).text
+    elif str(part.get_param("format")).lower() == "flowed":
+        text = _FLOWED.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
+    return [text] if text.strip() else []

@@ -1,0 +1,80 @@
+"""HTML pages, Markdown, and the chapters of an EPUB."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import unquote
+
+from lxml import etree
+
+from rarevec.corpus.document import Document
+from rarevec.corpus.readers.markup import HtmlText
+from rarevec.files.archives import reporting_damage, zip_member
+from rarevec.files.limits import MAX_LINE, MAX_NESTING
+from rarevec.files.reading import InputFile
+from rarevec.files.signatures import declared_encoding
+
+_BLOCK_SIZE = 1 << 16
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)^(\1|\.\.\.) *$", re.S | re.M)
+_TITLE_FIELD = re.compile(r"""^title *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
+
+_CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+
+
+def read_html(file: InputFile) -> Iterator[Document]:
+    """The text that a browser would show, with a line for each block."""
+    page = _page(file)
+    yield Document(page.text, page.title or page.heading)
+
+
+def _page(file: InputFile) -> HtmlText:
+    file.encoding = file.encoding or declared_encoding(file.head)
+    return HtmlText(iter(partial(file.text().read, _BLOCK_SIZE), ""))
+
+
+def read_markdown(file: InputFile) -> Iterator[Document]:
+    from markdown_it import MarkdownIt
+
+    if len(text := file.text().read(MAX_LINE + 1)) > MAX_LINE:
+        raise file.too_long("the Markdown file")
+    title = None
+    if matter := _FRONT_MATTER.match(text):
+        title, text = _TITLE_FIELD.search(matter[2]), text[matter.end() :]
+    html = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING}).render(text)
+    page = HtmlText(html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE))
+    yield Document(page.text, title[1] if title else page.heading)
+
+
+def read_epub(file: InputFile) -> Iterator[Document]:
+    """Each chapter, in reading order. It is untitled, or a search would find it only once."""
+    with reporting_damage(file.path, "book"):
+        chapters = [zip_member(file.path, file.zip, name) for name in _chapter_names(file)]
+    for member in chapters:
+        with file.open(member) as chapter:
+            if text := _page(chapter).text:
+                yield Document(text)
+
+
+def _chapter_names(file: InputFile) -> list[str]:
+    path = next(_elements(file, _CONTAINER, "rootfile")).attrib["full-path"]
+    folder = posixpath.dirname(path := str(path))
+    pages = {
+        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        for item in _elements(file, path, "item")
+        if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split()
+    }
+    spine = (each.get("idref") for each in _elements(file, path, "itemref"))
+    names = list(dict.fromkeys(pages[key] for key in spine if key in pages))
+    # Books that anyone may read have their fonts encrypted, too.
+    if _ENCRYPTION in file.zip.namelist() and any(
+        unquote(each.get("URI", "")) in names
+        for each in _elements(file, _ENCRYPTION, "CipherReference")
+    ):
+        raise file.error("the book is copy-protected (DRM), so its text cannot be read.")
+    return names
+
+
+def _elements(file: InputFile, name: str, tag: str) -> Iterator[etree._Element]:
+    with file.open(zip_member(file.path, file.zip, name)) as part:
+        yield from part.xml_records([f"{{*}}{tag}"])

@@ -1,0 +1,82 @@
+"""Plain text, and noticing when a file that is read as such is not prose."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from rarevec.corpus.document import Document
+from rarevec.files.reading import InputFile
+
+_PIECE_SIZE = 1 << 19
+# Where a piece may end without cutting a word, best first.
+_CUTS = ("\n", " ", "\t", "。")
+
+_LABEL = re.compile(
+    r"""
+    [A-Z][A-Z0-9]{1,3}(?=\ ++[^a-z]|\ *-\ )     # a field's tag, as in "TI  - "
+    | %\S(?=\ )                                 # the same in EndNote's export
+    | [A-Za-z][\w\ -]{0,24}(?=:\ +\S|\ *=\ *\S) # a key before its value
+    """,
+    re.VERBOSE,
+)
+_MACHINE_WRITTEN = re.compile(
+    r"""
+    .{0,40}? \b\d\d?:\d\d\b                     # a log, a chat or captions, with times
+    | \{\ ?["']\w+["']:                         # objects that are not valid JSON
+    | <[\w:]+[^<>]*> .* (</[\w:]+>|/>) $        # XML without its declaration
+    """,
+    re.VERBOSE,
+)
+_CELL_BREAKS = (re.compile(r"\t"), re.compile(r"\||[,;](?!\s|$)(?<!\d,(?=\d{3}\b))"))
+_FEWEST_LINES, _SHARE_LABELLED, _SHARE_ALIKE = 3, 0.5, 0.8
+_LOOKS_LIKE_RECORDS = (
+    "it looks like records, but is in no format that RareVec knows, and was read as prose. So its "
+    "labels and codes count as words. To avoid that, save it as CSV with the heading “text” over "
+    "the text, or export references as RIS."
+)
+
+
+def read_plain_text(file: InputFile) -> Iterator[Document]:
+    """The file is one untitled document, streamed in pieces however long its lines are."""
+    if looks_like_records(file.opening_lines()):
+        file.warn(_LOOKS_LIKE_RECORDS)
+    stream, rest, continues = file.text(), "", False
+    while block := stream.read(_PIECE_SIZE):
+        cut = len(block)
+        if cut == _PIECE_SIZE:
+            cut = next((at for mark in _CUTS if (at := block.rfind(mark) + 1)), cut)
+        yield Document(rest + block[:cut], continues=continues)
+        rest, continues = block[cut:], True
+    if rest:
+        yield Document(rest, continues=True)
+
+
+def looks_like_records(lines: list[str]) -> bool:
+    """Whether the lines are labelled fields, rows of cells, or annotated tokens."""
+    starts = [line.removeprefix("- ") for line in lines if not line.startswith("   ")]
+    labels = Counter(found[0] for line in starts if (found := _LABEL.match(line.lstrip())))
+    recurring = [count for count in labels.values() if count > 1]
+    if len(recurring) > 1 and sum(recurring) >= _SHARE_LABELLED * len(starts):
+        return True
+    lines = [line.strip() for line in lines]
+    tabs, commas = (
+        _commonest(count for line in lines if (count := len(mark.findall(line))) >= fewest)
+        for mark, fewest in zip(_CELL_BREAKS, (1, 2), strict=True)
+    )
+    written = sum(bool(_MACHINE_WRITTEN.match(line)) for line in lines)
+    alike = max(tabs, commas, written, _annotated_tokens(lines))
+    return alike >= max(_FEWEST_LINES, _SHARE_ALIKE * len(lines))
+
+
+def _annotated_tokens(lines: list[str]) -> int:
+    """How many lines are a token with the same number of labels, the last of them in capitals."""
+    rows = [line.split() for line in lines]
+    return _commonest(len(row) for row in rows if len(row) > 1 and _is_label(row[-1], row[0]))
+
+
+def _is_label(last: str, first: str) -> bool:
+    return last == first or bool(re.fullmatch(r"[A-Z][A-Z$]*|[BIES]-[\w-]+", last))
+
+
+def _commonest(counts: Iterable[int]) -> int:
+    return max(Counter(counts).values(), default=0)

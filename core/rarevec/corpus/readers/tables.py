@@ -1,0 +1,194 @@
+"""CSV, TSV and workbooks, where each row is a document, and finding the header."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, repeat
+
+from rarevec.corpus.document import DocumentStream
+from rarevec.corpus.readers.columns import (
+    SAMPLED,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    Columns,
+    plain_name,
+    plain_names,
+)
+from rarevec.errors import FileError, counted
+from rarevec.files.paths import content_suffix
+from rarevec.files.reading import InputFile
+from rarevec.files.spreadsheets import NO_SEPARATOR, SheetRow, sheets, split_rows, usual_width
+
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_SEPARATORS = "\t;,|"
+_LONGEST_PREAMBLE, _SHARE_OF_LONG = 40, 0.25
+# Up to four words, with a letter, and not a sentence.
+_HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
+_LEAST_AGREEMENT = 0.6
+_SAMPLED_LINES, _SAMPLED_BYTES = 500, 1 << 17
+
+
+def is_table(file: InputFile) -> bool:
+    """By its name, or by a header that names the text, above rows that are most of the file."""
+    if content_suffix(file.path) in _SUFFIXES:
+        return True
+    lines = [f"{line}\n" for line in file.opening_lines(_SAMPLED_BYTES)[:SAMPLED]]
+    for separator in _SEPARATORS:
+        rows = [row for row in split_rows(lines, separator) if row.width]
+        if (at := _named_header(file, rows)) is not None and (width := len(rows[at].cells)) > 1:
+            fitting = [row for row in rows[at:] if rows[at].width <= len(row.cells)]
+            fitting = [row for row in fitting if row.width <= width]
+            if len(fitting) > 1 and 2 * _size(fitting) > _size(rows):
+                return True
+    return False
+
+
+def _size(rows: list[SheetRow]) -> int:
+    return sum(len(cell) + 1 for row in rows for cell in row.cells)
+
+
+def read_table(file: InputFile) -> DocumentStream:
+    lines = file.lines()
+    first = list(islice(lines, _SAMPLED_LINES))
+    separator = _separator(file, first)
+    rows = split_rows(chain(first, lines), separator)
+    return _read_rows(file, "TSV" if separator == "\t" else "CSV", rows, separator)
+
+
+def read_workbook(file: InputFile) -> DocumentStream:
+    """The sheets that have a usual heading for the text, or else all that can be read."""
+    readings, faults = {}, {}
+    for name, rows in sheets(file):
+        try:
+            readings[name] = _read_rows(file, "spreadsheet", rows, "")
+        except FileError as error:
+            faults[name] = error
+    if not readings:
+        raise next(iter(faults.values()))
+    headings = {name: plain_name(each.text_column or "") for name, each in readings.items()}
+    chosen = [name for name in readings if headings[name] in TEXT_NAMES] or [*readings]
+    for name in [*faults, *readings]:
+        if name not in chosen:
+            file.warn(f"the sheet “{name}” was passed over. To read it, name it.", "member", [name])
+    documents = chain.from_iterable(readings[name].documents for name in chosen)
+    return replace(readings[chosen[0]], documents=documents)
+
+
+def _separator(file: InputFile, lines: list[str]) -> str:
+    """The mark that sets off a usual heading, or else splits the most rows to one width."""
+
+    def merit(separator: str) -> tuple[bool, float, int]:
+        rows = [row for row in islice(split_rows(lines, separator), SAMPLED) if row.width]
+        width, matching = usual_width(rows)
+        header = _named_header(file, rows)
+        if separator == NO_SEPARATOR:  # Any other needs most rows to agree.
+            return header == 0, _LEAST_AGREEMENT, 1
+        is_named = header is not None and len(rows[header].cells) > 1
+        return is_named, matching / len(rows) if width > 1 else 0, -_SEPARATORS.index(separator)
+
+    return max(_SEPARATORS + NO_SEPARATOR, key=merit)
+
+
+def _read_rows(
+    file: InputFile, format: str, rows: Iterator[SheetRow], separator: str
+) -> DocumentStream:
+    rows = (row for row in rows if row.width)
+    if not (first := list(islice(rows, SAMPLED))):
+        raise file.error("the table has no rows.")
+    header = _named_header(file, first)
+    header = _other_header(first) if header is None else header
+    if header is None:
+        headings = [""] * usual_width(first)[0]
+    else:
+        headings, first = first[header].tidied().cells, first[header + 1 :]
+    names = _names(headings)
+    columns = Columns.choose(file, names, [_fields(names, row) for row in first])
+    return columns.stream(format, _records(file, chain(first, rows), separator, headings, columns))
+
+
+def _records(
+    file: InputFile, rows: Iterator[SheetRow], separator: str, headings: list[str], columns: Columns
+) -> Iterator[dict[str, str]]:
+    width, text_at = len(headings), columns.names.index(columns.text)
+    short_lines = []
+    for row in rows:
+        if len(row.cells) <= text_at:
+            short_lines.append(row.line)
+        fields = _fields(columns.names, row)
+        if len(row.cells) > width and row.width > width:
+            if text_at < width - 1:
+                raise file.error(
+                    f"the row has {row.width} cells, not {width}. "
+                    f"Put quotation marks around text that holds “{separator}”.",
+                    row.line,
+                )
+            fields[columns.text] = f"{separator} ".join(row.cells[text_at : row.width])
+        # Files that were joined end to end repeat their header.
+        if row.cell(text_at) != headings[text_at] or row.tidied().cells != headings:
+            yield fields
+    if short_lines:
+        file.warn(
+            f"{counted(len(short_lines), 'row')} ended before the text column, the first on line "
+            f"{short_lines[0]}. Put quotation marks around text that has line breaks."
+        )
+
+
+def _names(headings: list[str]) -> tuple[str, ...]:
+    """A column whose heading is blank, or is that of an earlier one, goes by its number."""
+    names: dict[str, None] = {}
+    for number, heading in enumerate(headings, 1):
+        name = heading or str(number)
+        names[f"{name} ({number})" if name in names else name] = None
+    return tuple(names)
+
+
+def _fields(names: Sequence[str], row: SheetRow) -> dict[str, str]:
+    return dict(zip(names, chain(row.cells, repeat("")), strict=False))
+
+
+def _named_header(file: InputFile, rows: list[SheetRow]) -> int | None:
+    """The widest row above the data that has a usual heading, or the one asked for."""
+    asked = plain_name(file.options.text_column or "")
+    names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
+    top = [row.tidied() for row in rows[:_LONGEST_PREAMBLE]]
+    widest, found = max((row.width for row in top), default=0), []
+    for at, row in enumerate(top):
+        filled, below = sum(map(bool, row.cells)), top[at + 1 :]
+        if named := _usual_headings(row, names):
+            is_title = filled == 1 and any(each.width > 1 and _could_head(each) for each in below)
+            is_data = _has_label(row, named, below) or (at > 0 and not _could_head(row))
+            found += [] if is_title or is_data else [at]
+        if filled > 2 and row.width == widest and not _could_head(row):  # The data has begun.
+            break
+    return max(found, key=lambda at: top[at].width, default=None)
+
+
+def _usual_headings(row: SheetRow, names: set[str]) -> list[int]:
+    plain = enumerate(plain_names(row.cells))
+    return [at for at, name in plain if name in names and _HEADING.fullmatch(row.cells[at])]
+
+
+def _other_header(rows: list[SheetRow]) -> int | None:
+    """The first full row, if its cells are short names and those of the rest are not all so."""
+    least = min(usual_width(rows)[0], 2)
+    full = [at for at, row in enumerate(rows) if row.width >= least]
+    if len(full) < 2 or full[0] >= _LONGEST_PREAMBLE:
+        return None
+    header, *below = (rows[at].tidied() for at in full)
+    is_phrase = header.width == 1 and " " in header.cells[0]
+    if is_phrase or _has_label(header, range(header.width), below):
+        return None
+    return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
+
+
+def _could_head(row: SheetRow) -> bool:
+    """Among many headings a few may be long, but none is a number."""
+    odd = [cell for cell in row.cells if cell and not _HEADING.fullmatch(cell)]
+    has_letters = all(any(map(str.isalpha, cell)) or cell in ("#", "%") for cell in odd)
+    return not odd or (has_letters and len(odd) <= _SHARE_OF_LONG * sum(map(bool, row.cells)))
+
+
+def _has_label(row: SheetRow, columns: Iterable[int], below: list[SheetRow]) -> bool:
+    """Whether one of these cells comes again in another row, as a label does and no heading."""
+    others = [other for other in below if other.cells != row.cells]
+    return any(row.cell(at) == other.cell(at) != "" for at in columns for other in others)

@@ -1,0 +1,22 @@
+"""The scripts that are written without spaces between words."""
+
+import regex
+
+_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_SOUTH_EAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+UNSPACED_LETTER = regex.compile(f"[{_JAPANESE}{_SOUTH_EAST_ASIAN}]")
+HIRAGANA = regex.compile(r"\p{Hiragana}")
+
+# Longer than all but a few words. Chinese has no hiragana, and RareVec can segment it.
+_JAPANESE_RUN = regex.compile(f"[{_JAPANESE}]{{8,}}")
+_OTHER_RUN = regex.compile(f"[{_SOUTH_EAST_ASIAN}]{{18,}}")
+_SHARE_IN_RUNS = 0.25
+
+
+def is_unsegmented(text: str) -> bool:
+    """Whether much of `text` is Japanese, Thai or the like, with no spaces between its words."""
+    if text.isascii():
+        return False
+    runs = [*filter(HIRAGANA.search, _JAPANESE_RUN.findall(text)), *_OTHER_RUN.findall(text)]
+    return sum(map(len, runs)) > _SHARE_IN_RUNS * sum(map(str.isalpha, text))

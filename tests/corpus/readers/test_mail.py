@@ -1,0 +1,80 @@
+import gzip
+import mailbox
+import random
+from email.message import EmailMessage
+
+import pytest
+
+from rarevec import FileError
+from tests.corpus.readers.samples import MBOX
+from tests.saved_files import read_documents as read
+
+
+def message(subject, text, **how):
+    made = EmailMessage()
+    made["From"], made["To"], made["Subject"] = "a@example.org", "b@example.org", subject
+    made.set_content(text, **how)
+    return made
+
+
+@pytest.mark.parametrize("saved", [MBOX, gzip.compress(MBOX.replace(b"\n", b"\r\n"))])
+def test_a_mailbox(write, saved):
+    assert read(write("a.txt", saved)) == [
+        ("Café notes", "The café isn’t open. From here we walk."),
+        ("Reeds", "Reeds hide otters."),
+    ]
+
+
+def test_what_python_writes_to_a_mailbox(tmp_path):
+    chance, box, expected = random.Random(1), mailbox.mbox(tmp_path / "a"), []
+    for _ in range(40):
+        subject, text = (" ".join(chance.choices(["цапля", "=", "a:", "--"], k=30)) for _ in "ab")
+        charset = chance.choice(["utf-8", "koi8-r", "windows-1251"])
+        encoding = chance.choice(["8bit", "base64", "quoted-printable"])
+        made = message(subject, text, charset=charset, cte=encoding)
+        if chance.random() < 0.5:
+            made.add_alternative(f"<p>{text}</p>", subtype="html")
+        if chance.random() < 0.5:
+            made.add_attachment("attached", filename="a.txt")
+        box.add(made)
+        expected.append((subject, text))
+    box.close()
+    assert read(tmp_path / "a") == expected
+
+
+def test_every_part_that_is_shown_is_read(write):
+    made = message("Birds", " ")
+    made.add_alternative("<style>p{}</style><p>One</p>", subtype="html")
+    made.add_attachment(b"\0\1", maintype="image", subtype="png", disposition="inline")
+    made.add_attachment("BEGIN:VCALENDAR", subtype="calendar", disposition="inline")
+    made.add_attachment("Two", subtype="markdown", disposition="inline")
+    made.add_attachment(message("Forwarded", "Three"))
+    assert read(write("a", made.as_bytes())) == [("Birds", "One Two Three")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_message_that_was_saved_as_text(write, encoding):
+    text = "From: a@example.org\nSubject: Café\n\nA naïve heron"
+    assert read(write("a", text.encode(encoding))) == [("Café", "A naïve heron")]
+
+
+def test_flowed_lines_are_joined(write):
+    kind = "Content-Type: text/plain; format=flowed; delsp=yes"
+    assert read(write("a", f"From: a@example.org\n{kind}\n\nA her \non\n")) == [("", "A heron")]
+
+
+def test_an_unnamed_encoding_is_reported_and_can_be_named(write, monitor):
+    path = write("a", "From: a@example.org\nSubject: Café\n\nA naïve heron".encode("cp1252"))
+    read(path, monitor)
+    assert monitor.problems[0].settings == ("encoding",)
+    assert read(path, encoding="cp1252") == [("Café", "A naïve heron")]
+
+
+def test_a_dialogue_is_not_a_message(write):
+    text = "From: the first act\nHeron: I wait.\nOtter: I swim.\n"
+    assert read(write("a", text)) == [("", " ".join(text.split()))]
+
+
+def test_parts_nested_without_end(write):
+    with pytest.raises(FileError, match="nested too deep"):
+        read(write("a", "From: a@example.org\n" + "Content-Type: message/rfc822\n\n" * 2000))
