@@ -1,4 +1,5 @@
 import io
+import os
 import zipfile
 from dataclasses import replace
 
@@ -90,6 +91,25 @@ def test_each_kind_of_copy_is_found_and_read(install, place):
     assert lexicon.meanings("Otter") == OTTER
     senses = {"otters": 2, "otter fur": 1, "goose": 2, "geese": 1, "heron": 0, "": 0}
     assert {word: lexicon.senses(word) for word in senses} == senses
+
+
+@pytest.mark.parametrize("name", ["wordnet", "wordnet.zip"])
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_files_that_a_package_manager_linked_are_read(install, tmp_path, name, link):
+    stored, linked = install(f"store/{name}"), tmp_path / "nltk/corpora" / name
+    for file in stored.iterdir() if stored.is_dir() else [stored]:
+        target = linked / file.relative_to(stored)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        link(file, target)
+    assert WordNet().meanings("otter") == OTTER
+
+
+def test_a_linked_folder_that_a_group_shares_is_read_and_nltk_stays_strict(install, tmp_path):
+    stored = install("store")
+    (stored / "data.noun").chmod(0o664)
+    (tmp_path / "debian").symlink_to(stored)
+    assert WordNet().meanings("otter") == OTTER
+    assert nltk.data.path == [str(tmp_path / "nltk")]
 
 
 def test_without_wordnet_the_message_says_how_to_get_it(install):

@@ -2,29 +2,46 @@
 
 import io
 import warnings
+import zipfile
 from collections import UserDict
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import IO, Any
 
-import nltk.data
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
+from nltk.data import PathPointer, SeekableUnicodeStreamReader
 
 _LEXICOGRAPHER_FILES = 45
+
+
+class _Pointer(PathPointer):  # type: ignore[misc]
+    """A file or folder, in a zip or not.
+
+    nltk's own pointers refuse links, and files that a group may write to, since some of its data
+    are pickles. Package managers install both kinds, and WordNet is only text.
+    """
+
+    def __init__(self, path: Traversable) -> None:
+        self._path = path
+
+    def open(self, encoding: str = "utf-8") -> SeekableUnicodeStreamReader:
+        return SeekableUnicodeStreamReader(io.BytesIO(self._path.read_bytes()), encoding)
+
+    def file_size(self) -> int:
+        return len(self._path.read_bytes())
+
+    def join(self, fileid: str) -> "_Pointer":
+        return _Pointer(self._path / fileid)
 
 
 class QuickWordNetReader(WordNetCorpusReader):  # type: ignore[misc]
     """Reads the twelve files that every copy has, from a folder or a zip. Debian's has no more."""
 
     def __init__(self, location: Path) -> None:
-        location = location.resolve()
-        zipped = location.is_file()
-        # nltk refuses to read from outside its search path.
-        if (allowed := str(location.parent if zipped else location)) not in nltk.data.path:
-            nltk.data.path.append(allowed)
-        root = nltk.data.ZipFilePathPointer(str(location), "wordnet/") if zipped else str(location)
+        folder = zipfile.Path(location, "wordnet/") if location.is_file() else location
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The multilingual functions")
-            super().__init__(root, None)
+            super().__init__(_Pointer(folder), None)
 
     def map_wn(self, version: str = "") -> None:
         """Skip the mapping between versions, which needs `index.sense` and nltk's own copy."""
@@ -32,11 +49,9 @@ class QuickWordNetReader(WordNetCorpusReader):  # type: ignore[misc]
     def open(self, file: str) -> IO[str]:
         if file == "lexnames":  # Their names are never used here, only their number.
             return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
-        if file.startswith("data."):  # Read by offset, which needs nltk's seekable stream.
-            stream: IO[str] = super().open(file)
-            return stream
-        with super().open(file) as whole:  # That stream is very slow to read line by line.
-            return io.StringIO(whole.read())
+        stream: IO[str] = self.root.join(file).open()
+        # Data are read by offset, which needs nltk's stream. It is very slow to read line by line.
+        return stream if file.startswith("data.") else io.StringIO(stream.read())
 
     def _scan_satellites(self) -> None:
         """Only nltk's own way of loading the index needs these."""

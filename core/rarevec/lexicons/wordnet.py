@@ -75,6 +75,9 @@ class WordNet:
     def _reporting_damage(self) -> Iterator[None]:
         try:
             yield
+        except PermissionError as error:
+            text = "you may not read this copy of WordNet. Ask its owner for permission."
+            raise FileError(self._location, text) from error
         except Exception as error:  # nltk's parser lets every kind through.
             raise FileError(
                 self._location, "this copy of WordNet is damaged. Delete it and install it again."
