@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from rarevec import FileError, Hit, open_source
+from rarevec import FileError, Hit, ReadOptions, open_source
 
 writer = pytest.importorskip("libzim.writer", reason="the extra “zim” is not installed")
 
@@ -13,8 +13,17 @@ ARTICLES = {
     "Salt marsh": "<p>A wetland.</p>",
     "華法林": "<p>華法林是一種抗凝血藥物。</p>",
     "计算机": "<p>计算机是机器。</p>",
+    "Kitchen": "<p>The marsh has no salt.</p>",
+    "Coast": "<p>Salted marshes.</p><p>A salt-marsh's edge.</p>",
+    "Orgue": "<p>L'organe vital.</p><p>Des organes.</p>",
+    "Generation": "<p>Generations generate.</p>",
+    "Donor": "<p>Many gave, in a long list of gifts that were made over the years.</p>"
+    "<table><tr><td>Ann</td><td>Most generous</td></tr></table>",
+    **{f"Connection {number}": "<p>Connect the connections.</p>" for number in range(12)},
+    "Tissue": "<p>The body has many kinds of it, and one of them is called connective.</p>",
+    "カワウソ": "<p>ニホンカワウソはかわいい。</p>",
     "Leaflet.pdf": "%PDF-1.4 leaflet",
-    **{f"River {number}": "<p>Otters live here.</p>" for number in range(12)},
+    **{f"River {number}": "<p>An otter lives here.</p>" for number in range(12)},
 }
 
 
@@ -82,10 +91,12 @@ def test_an_article_gives_its_lead_for_its_own_word_and_passages_for_others(zim,
     ("word", "found"),
     [
         ("otter", 10),
-        ("salt_marsh", 1),
+        ("salt_marsh", 2),
         ("華法林", 1),
         ("华法林", 1),
         ("計算機", 1),
+        ("抗凝血", 1),
+        ("かわいい", 1),
         ("xqzt", 0),
         ("otter OR zorvex", 0),
         ("*", 0),
@@ -93,6 +104,30 @@ def test_an_article_gives_its_lead_for_its_own_word_and_passages_for_others(zim,
 )
 def test_words_are_searched_as_text_up_to_the_limit(zim, monitor, word, found):
     assert len(open_source(zim).search(word, 10, monitor)) == found
+
+
+@pytest.mark.parametrize(
+    ("word", "found"),
+    [
+        ("salt marsh", {"Salt marsh": "A wetland.", "Coast": "A salt-marsh's edge."}),
+        ("generous", {"Donor": "Most generous"}),
+        ("generated", {}),
+        ("otters", {}),
+    ],
+)
+def test_an_article_that_has_only_the_stem_or_the_parts_is_no_hit(zim, monitor, word, found):
+    assert {hit.title: hit.snippet for hit in open_source(zim).search(word, 9, monitor)} == found
+
+
+@pytest.mark.parametrize(("bound", "titles"), [(12, ["Tissue"]), (11, [])])
+def test_it_reads_on_past_such_articles_up_to_a_bound(zim, monitor, monkeypatch, bound, titles):
+    monkeypatch.setattr("rarevec.search.zim.MOST_PASSED_OVER", bound)
+    assert [hit.title for hit in open_source(zim).search("connective", 1, monitor)] == titles
+
+
+def test_a_word_is_found_by_the_rules_of_its_language(zim, monitor):
+    source = open_source(zim, options=ReadOptions(language="fr"))
+    assert [hit.snippet for hit in source.search("organe", 1, monitor)] == ["L'organe vital."]
 
 
 def test_an_entry_that_is_not_text_gives_only_its_title(zim, monitor):

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import unescape
 from itertools import chain, islice
 
@@ -44,9 +44,12 @@ def split_passages(text: str) -> Iterator[str]:
 def passages_with(word: str, paragraphs: Iterable[str]) -> str:
     """The first few passages that hold `word` or a longer form of it, one to a line."""
     pattern = re.compile(_pattern(word))
+    return first_passages(paragraphs, lambda passage: pattern.search(fold(simplified(passage))))
+
+
+def first_passages(paragraphs: Iterable[str], is_wanted: Callable[[str], object]) -> str:
     passages = chain.from_iterable(map(split_passages, paragraphs))
-    holding = (passage for passage in passages if pattern.search(fold(simplified(passage))))
-    return "\n".join(islice(holding, _PASSAGES_SHOWN))
+    return "\n".join(islice(filter(is_wanted, passages), _PASSAGES_SHOWN))
 
 
 def words_around(passage: str, word: str) -> str:

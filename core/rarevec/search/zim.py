@@ -1,15 +1,20 @@
 """A Kiwix ZIM file, such as a whole Wikipedia, searched offline through its own index."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+
+import regex
 
 from rarevec.errors import FileError, SourceError
 from rarevec.files.signatures import Signature, recognise
 from rarevec.lexicons.lexicon import headword
 from rarevec.monitor import Monitor
-from rarevec.search.passages import one_line, parse_page, passages_with, text_of
+from rarevec.search.passages import first_passages, one_line, parse_page, text_of
 from rarevec.search.source import Hit, in_turn
+from rarevec.text.language import Language, get_language
 from rarevec.text.words import (
     HAN_RUN,
     fold,
@@ -18,9 +23,20 @@ from rarevec.text.words import (
     tokens_as_written,
 )
 
+MOST_PASSED_OVER = 500
+"""Articles that are read in vain for one word. Each takes some milliseconds."""
+
 # Footnote marks stand right after words, and formulas come with their source.
 _NOT_PROSE = "//sup[contains(@class, 'ref')] | //math"
 _PROSE = "//p | //li[not(.//li or .//p)] | //dd[not(.//dd or .//p)]"
+_OTHER_TEXT = (
+    "(//body | //div | //td | //th | //dt | //figcaption | //blockquote | //pre)"
+    "[not(.//div or .//td or .//p or .//li or .//dd)]"
+)
+# In scripts without spaces, a word may begin at any character.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
+)
 
 
 def is_zim(path: Path) -> bool:
@@ -34,7 +50,7 @@ def is_zim(path: Path) -> bool:
 class ZimFile:
     """It has no `fingerprint`: a hit costs a whole article, which is too slow for fitting."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, language: str = "en") -> None:
         try:
             from libzim.reader import Archive
             from libzim.search import Searcher
@@ -53,15 +69,22 @@ class ZimFile:
         if not self._archive.has_fulltext_index:
             raise FileError(path, "it has no search index. Choose a ZIM file that has one.")
         self.name = path.name
+        self._language = get_language(language)
         self._searcher = Searcher(self._archive)
         self._lock = threading.Lock()  # libzim cannot search on two threads at once.
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
-        hits = []
+        """libzim finds any word with the same stem, and a phrase's words in any places."""
+        hits: list[Hit] = []
+        has_word = _word_finder(word, self._language)
         try:
-            for path in self._paths(word, limit):
+            for path in self._paths(word, limit + MOST_PASSED_OVER):
+                if len(hits) >= limit:
+                    break
                 monitor.check()
-                hits.append(self._hit(word, path))
+                hit = self._hit(word, path, has_word)
+                if hit.snippet or has_word(hit.title):
+                    hits.append(hit)
         except (RuntimeError, KeyError) as error:
             raise SourceError(f"the file is damaged ({error}). Download it again.") from error
         return hits
@@ -79,17 +102,38 @@ class ZimFile:
             ]
         return list(dict.fromkeys(in_turn(rankings)))[:limit]
 
-    def _hit(self, word: str, path: str) -> Hit:
+    def _hit(self, word: str, path: str, has_word: Callable[[str], bool]) -> Hit:
         entry = self._archive.get_entry_by_path(path)
         item = entry.get_item()
         # Of a PDF or a video, whose text the index may have had, only the title can be read.
         page = parse_page(bytes(item.content) if item.mimetype.startswith("text/") else b"")
         for element in page.xpath(_NOT_PROSE):
             element.drop_tree()
-        paragraphs = map(text_of, page.xpath(_PROSE) or [page])
         # The article about the word itself begins with its definition, whether or not it names it.
-        wanted = "" if headword(entry.title) == headword(word) else word
-        return Hit(one_line(entry.title), passages_with(wanted, paragraphs), self.name, path)
+        is_wanted = bool if headword(entry.title) == headword(word) else has_word
+        snippet = first_passages(map(text_of, page.xpath(_PROSE)), is_wanted)
+        snippet = snippet or first_passages(map(text_of, page.xpath(_OTHER_TEXT)), is_wanted)
+        return Hit(one_line(entry.title), snippet, self.name, path)
+
+
+def _word_finder(word: str, language: Language) -> Callable[[str], bool]:
+    """Tells whether a text has `word` itself, with spaces, `-` or `_` between its parts."""
+    if language.code == "zh":  # A new word is seldom split correctly.
+        language = replace(language, segment=fold, normalise=fold)
+
+    def spaced(text: str) -> str:
+        return _UNSPACED.sub(r" \g<0> ", simplified(text))
+
+    longest = [max(language.parts(each), key=len, default="") for each in _in_each_script(word)]
+    pattern = regex.compile(f" {'[ _-]'.join(map(regex.escape, language.parts(spaced(word))))} ")
+
+    def has_word(text: str) -> bool:
+        normal = language.normalise(text)
+        if not any(part in normal for part in longest):  # Splitting every text would be slow.
+            return False
+        return bool(pattern.search(f" {' '.join(language.tokenize(spaced(text)))} "))
+
+    return has_word
 
 
 def _in_each_script(query: str) -> list[str]:
