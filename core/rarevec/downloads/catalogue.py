@@ -119,7 +119,7 @@ def fetch(item: Item, monitor: Monitor) -> Path:
             monitor.report(f"Checking {item.name}")
             _install(item, received, monitor)
     except NetworkError as error:
-        raise _failure(item, f"the publisher's site failed: {error}.") from error
+        raise _failure(item, f"the request to its publisher failed: {error}.") from error
     except FileError as error:
         raise _failure(item, f"what arrived is not usable: {error.problem}") from error
     except OSError as error:

@@ -44,7 +44,11 @@ class Connection:
     def __init__(self, contact: str = "", *, follows_redirects: bool = True) -> None:
         import requests
 
+        from rarevec.files.proxies import ProxyAdapter
+
         self._session = requests.Session()
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, ProxyAdapter())
         shown = quote(contact, safe=" @:/+;,=?&#") or "no contact given"
         self._session.headers["User-Agent"] = f"RareVec/{version('rarevec')} ({shown})"
         self._session.hooks["response"].append(_leave_redirect_unread)
@@ -108,6 +112,10 @@ def _cause(error: Exception, bounds: Bounds) -> str:
     from requests import exceptions
     from urllib3.exceptions import ReadTimeoutError
 
+    from rarevec.files.proxies import ExplainedProxyError
+
+    if isinstance(error, ExplainedProxyError):
+        return str(error)
     if isinstance(error, exceptions.Timeout | ReadTimeoutError):
         return f"it was silent for {bounds.silence:g} seconds"
     if isinstance(error, exceptions.SSLError):
