@@ -4,6 +4,8 @@ from tests.mock_server import Answer
 
 
 class WebService:
+    field = ""
+
     def listing(self, total):
         """Answers any page of `total` results."""
 
@@ -58,6 +60,7 @@ class SearXNG(WebService):
 
 class EuropePMC(WebService):
     kind, query, page_size, interval = "europepmc", "query", 100, 0.12
+    field = "TITLE_ABS:"
     error = Answer({"errCode": 404, "errMsg": "Invalid page size"}), "Invalid page size"
 
     def start(self, query):

@@ -97,7 +97,7 @@ def test_paging_ends_though_each_page_has_something_new(service, server, search)
 def test_the_word_is_sent_as_text(service, server, search, word, sent):
     server.answer(service.listing(0))
     search(word)
-    assert server.requests[0].query[service.query] == sent
+    assert server.requests[0].query[service.query] == service.field + sent
 
 
 def test_nothing_is_sent_on_opening_or_for_a_word_without_letters(server, search):

@@ -16,6 +16,8 @@ import yaml
 import rarevec
 from rarevec import Monitor, OnlineOptions, SourceError, open_source
 from rarevec.search.online.service import MediaWiki
+from rarevec.search.online.source import OnlineSource
+from rarevec.search.online.wiktionary import Wiktionary
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
 SEARX_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")
@@ -26,6 +28,11 @@ PAGES = {
     "Salt marsh": "A salt marsh is flooded by tides.",
     "Kitchen": "The marsh has no salt in it.",
     "華法林": "華法林是一種抗凝血藥物。",
+    "Mud lark": "==English==\n===Noun===\n# (''dated'') One who [[search]]es a shore.\n"
+    "#: ''An example.''\n# A bird.\n==Scots==\n# A child.",
+    "Mudlark": "#REDIRECT [[Mud lark]]",
+    "C": "==English==\n# A letter.",
+    "蒼鷺": "==漢語==\n# 水鳥。",
     **{f"River {number}": f"An otter lives in river {number}." for number in range(7)},
 }
 
@@ -181,6 +188,23 @@ def test_a_wikis_snippets_lose_their_markup_and_its_links_work(wiki):
     assert hits["Blood clot"].snippet == "A clot is treated with zorvex or heparin."
     page = requests.get(hits["Blood clot"].location + "&action=raw", timeout=60)
     assert page.text == PAGES["Blood clot"]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "senses"),
+    [
+        ("en", "mud-lark", ["One who searches a shore.", "A bird."]),
+        ("en", "MUDLARK", ["One who searches a shore.", "A bird."]),
+        ("zh", "苍鹭", ["水鳥。"]),
+        ("zh-xx", "mudlark", []),
+        ("en", "shore", []),
+        ("en", "C#", []),
+        ("en", "c|mudlark", []),
+    ],
+)
+def test_a_wiktionary_gives_the_words_own_definitions(wiki, language, word, senses):
+    source = OnlineSource(Wiktionary(wiki, "", language), OnlineOptions())
+    assert [hit.snippet for hit in source.search(word, 9, Monitor())] == senses
 
 
 def test_a_lagging_wiki_is_waited_for_as_it_asks(wiki, monkeypatch, clock):

@@ -1,7 +1,9 @@
 """What is particular to one online service."""
 
 import gzip
+import shutil
 from base64 import b64encode
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -16,7 +18,8 @@ from rarevec import (
     SourceError,
     open_source,
 )
-from rarevec.search.online.service import MediaWiki
+from rarevec.search.online.service import MediaWiki, wikimedia_api
+from rarevec.search.online.wiktionary import Wiktionary
 from tests.mock_server import Answer
 from tests.search import services
 
@@ -103,8 +106,8 @@ def test_unsound_options_are_refused(options):
 @pytest.mark.parametrize(("contact", "a_minute"), [("", 10), ("me@example.org", 200)])
 def test_all_of_wikimedia_shares_one_limit_which_a_contact_raises(contact, a_minute):
     (limit,) = {
-        MediaWiki.of_wikimedia("wikipedia", "en", contact).rate_limit,
-        MediaWiki.of_wikimedia("wiktionary", "zh", contact).rate_limit,
+        MediaWiki(wikimedia_api("wikipedia", "en"), contact).rate_limit,
+        Wiktionary(wikimedia_api("wiktionary", "zh"), contact, "zh").rate_limit,
         MediaWiki("https://commons.wikimedia.org/w/api.php", contact).rate_limit,
     }
     assert 60 / limit.seconds == pytest.approx(a_minute)
@@ -224,6 +227,22 @@ def test_searxng_without_json_says_what_to_switch_on(server, search):
         search("searxng")
 
 
+@pytest.mark.parametrize(
+    ("answer", "requests"),
+    [
+        (Answer("Too Many Requests", 429), 1),
+        (Answer("IP is on BLOCKLIST - 127.0.0.1", 429), 1),
+        (Answer("Too Many Requests", 429, {"Retry-After": 1}), 4),
+        (Answer("<h1>429</h1>", 429), 4),
+    ],
+)
+def test_searxngs_limiter_is_named_and_not_waited_for(server, search, answer, requests):
+    server.answer(answer)
+    with pytest.raises(BlockedError, match=r"server\.limiter .* pass_ip"):
+        search("searxng")
+    assert len(server.requests) == requests
+
+
 @pytest.mark.parametrize(("silent", "fails"), [("brave", False), ("bing", True)])
 def test_only_an_engine_that_had_results_can_fail_the_last_page(server, search, silent, fails):
     last = Answer({"results": [], "unresponsive_engines": [[silent, "timeout"]]})
@@ -238,6 +257,16 @@ def test_only_an_engine_that_had_results_can_fail_the_last_page(server, search, 
 def test_europe_pmc_is_asked_again_when_it_sends_only_its_version(server, search):
     server.answer(Answer({"version": "6.9"}), services.EuropePMC().listing(1))
     assert search("europepmc")[0].location == "https://europepmc.org/article/MED/0"
+
+
+def test_europe_pmcs_answers_to_a_search_of_full_text_still_serve_offline(cache, monitor):
+    kept = Path(__file__).parents[1] / "fixtures" / "europepmc-answers-1"
+    shutil.copytree(kept, cache / "answers")
+    offline = open_source("europepmc", online=OnlineOptions(offline=True))
+    assert [hit.title for hit in offline.search("otter", 5, monitor)] == ["Otters of the Wye"]
+    assert "from an earlier RareVec" in monitor.warnings[0]
+    with pytest.raises(SourceError, match="offline"):
+        list(offline.search("heron", 5, monitor))
 
 
 def test_an_abstract_gives_its_passages_with_the_word(server, search):

@@ -19,8 +19,16 @@ from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wor
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import LocalIndex, build_index, is_index
-from rarevec.search.online.service import Baidu, EuropePMC, MediaWiki, SearXNG, WebService
+from rarevec.search.online.service import (
+    Baidu,
+    EuropePMC,
+    MediaWiki,
+    SearXNG,
+    WebService,
+    wikimedia_api,
+)
 from rarevec.search.online.source import OnlineOptions, OnlineSource
+from rarevec.search.online.wiktionary import Wiktionary
 from rarevec.search.source import Hit, LocalSource, Source
 from rarevec.search.zim import ZimFile, is_zim
 from rarevec.text.language import get_language
@@ -76,6 +84,7 @@ def open_service(name: str, language: str, online: OnlineOptions) -> Source:
     if kind not in SERVICES:
         return Plugin(installed_plugins()[kind], argument)
     code = get_language(language).code
+    edition = argument.lower() or code
     service: WebService
     match kind:
         case "mediawiki":
@@ -86,8 +95,11 @@ def open_service(name: str, language: str, online: OnlineOptions) -> Source:
             service = EuropePMC(argument)
         case "baidu":
             service = Baidu(argument)
+        case "wikipedia":
+            url = wikimedia_api(kind, edition)
+            service = MediaWiki(url, online.contact, f"Wikipedia ({edition})")
         case _:
-            service = MediaWiki.of_wikimedia(kind, argument.lower() or code, online.contact)
+            service = Wiktionary(wikimedia_api(kind, edition), online.contact, edition)
     return OnlineSource(service, online)
 
 
@@ -115,7 +127,7 @@ def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
     if is_index(path):
         return LocalIndex(path)
     if is_zim(path):
-        return ZimFile(path)
+        return ZimFile(path, options.language)
     if holds_dictionary(path, options):
         dictionary = open_lexicon(path, options=options, monitor=monitor)
         assert isinstance(dictionary, ListedDictionary)

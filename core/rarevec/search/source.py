@@ -85,8 +85,9 @@ def _each_page_once(hits: Iterable[Hit]) -> Iterator[Hit]:
     seen: set[object] = set()
     for hit in hits:
         page = unquote(hit.location.partition("://")[2]).rstrip("/")
-        # One page of a wiki has several addresses.
-        marks = {page, (page.partition("/")[0], hit.title)} if page else set()
+        # One page of a wiki has several addresses. Each sense in a dictionary's has a fragment.
+        host, fragment = page.partition("/")[0], hit.location.partition("#")[2]
+        marks = {page, (host, hit.title, fragment)} if page else set()
         if seen.isdisjoint(marks):
             seen |= marks
             yield hit

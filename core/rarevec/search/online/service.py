@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import quote, urlsplit
 
 from lxml.html import HtmlElement
@@ -39,6 +39,8 @@ _LEFT_OVER = re.compile(
 _EUROPE_PMC_URL = "https://www.ebi.ac.uk/europepmc/webservices/rest/search"
 
 _FIRST_MARK = "*"
+
+_LIMITER_SAYS = (b"Too Many Requests", b"IP is on BLOCKLIST")
 
 _BAIDU_URL = "https://www.baidu.com/s"
 
@@ -81,6 +83,7 @@ class Reply:
     status: int
     body: bytes
     redirect: str = ""
+    retry_after: str = ""
 
     @property
     def is_captcha(self) -> bool:
@@ -107,8 +110,19 @@ class WebService(ABC):
     follows_redirects = True
     needs_contact = False
     """Whether the lack of a contact may be why it refuses to answer."""
+    may_page_without_end = True
+    """If so, a page that adds nothing counts as the last."""
     advice_if_forbidden = "Choose another source, or ask whoever runs the service."
+    advice_if_too_many = "Try again later."
     advice_if_not_found = "Check the address, and whether this network wants you to sign in."
+
+    def query(self, word: str) -> str:
+        """What to ask for, or "" if the service could have nothing."""
+        return as_phrase(word)
+
+    def as_asked_before(self) -> "WebService | None":
+        """The service as an earlier release asked it, whose kept answers still serve offline."""
+        return None
 
     @abstractmethod
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
@@ -136,7 +150,8 @@ class WebService(ABC):
         if reply.is_captcha:
             raise CaptchaError
         if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise TooManyRequestsError(f"it has had too many requests ({code}). Try again later.")
+            text = f"it has had too many requests ({code}). {self.advice_if_too_many}"
+            raise TooManyRequestsError(text)
         if reply.status == HTTPStatus.UNAUTHORIZED:
             raise BlockedError(
                 f"it wants a user name and password ({code}). "
@@ -206,8 +221,15 @@ _REFUSALS = {
 }
 
 
+def wikimedia_api(project: str, language: str) -> str:
+    """`project` is "wikipedia" or "wiktionary"."""
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{1,12}){0,2}|simple", language):
+        raise SettingError(f"“{language}” is not a wiki's language. Use one such as en or zh.")
+    return f"https://{language}.{project}.org/w/api.php"
+
+
 class MediaWiki(WebService):
-    """Wikipedia, Wiktionary and any other MediaWiki site, through the Action API."""
+    """Wikipedia and any other MediaWiki site, through the Action API's search."""
 
     def __init__(self, url: str, contact: str, name: str = "") -> None:
         host = host_of(url, "https://wiki.example.org/w/api.php")
@@ -226,14 +248,6 @@ class MediaWiki(WebService):
             folder = address.path.rpartition("/")[0]
             self._pages = f"{address.scheme}://{host}{folder}/index.php?title="
 
-    @classmethod
-    def of_wikimedia(cls, project: str, language: str, contact: str) -> Self:
-        """`project` is "wikipedia" or "wiktionary"."""
-        if not re.fullmatch(r"[a-z]{2,3}(-[a-z]{1,12}){0,2}|simple", language):
-            raise SettingError(f"“{language}” is not a wiki's language. Use one such as en or zh.")
-        url = f"https://{language}.{project}.org/w/api.php"
-        return cls(url, contact, f"{project.capitalize()} ({language})")
-
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
         return {
             **{name: str(value) for name, value in cursor.items()},
@@ -248,12 +262,16 @@ class MediaWiki(WebService):
             "formatversion": "2",
         }
 
-    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
-        answer = self.json_in(reply)
+    def json_in(self, reply: Reply) -> Any:  # noqa: ANN401
+        answer = super().json_in(reply)
         if "error" in answer:
             code = answer["error"]["code"]
             fault = BusyError if _PASSING.fullmatch(code) else _REFUSALS.get(code, SourceError)
             raise fault(says(answer["error"].get("info") or code))
+        return answer
+
+    def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
+        answer = self.json_in(reply)
         # A search that ran out of time is only a warning, beside the hits that it had by then.
         warning = answer.get("warnings", {}).get("search", {}).get("warnings", "")
         if _CUT_SHORT.search(warning):
@@ -270,8 +288,10 @@ class MediaWiki(WebService):
         # Wikimedia sends rendered text, but a stock wiki sends its source.
         text = plain_text(mwparserfromhell.parse(plain_text(snippet)).strip_code())
         title = one_line(title)
-        location = self._pages + quote(title.replace(" ", "_"), safe="/:(),")
-        return Hit(title, one_line(_LEFT_OVER.sub(" ", text)), self.name, location)
+        return Hit(title, one_line(_LEFT_OVER.sub(" ", text)), self.name, self._address(title))
+
+    def _address(self, title: str) -> str:
+        return self._pages + quote(title.replace(" ", "_"), safe="/:(),")
 
 
 class EuropePMC(WebService):
@@ -279,9 +299,18 @@ class EuropePMC(WebService):
 
     name = "Europe PMC"
 
-    def __init__(self, url: str = "") -> None:
+    def __init__(self, url: str = "", field: str = "TITLE_ABS:") -> None:
+        """Without a `field` it searches the full text too, which its replies do not hold."""
         self.url = url or _EUROPE_PMC_URL
         self.rate_limit = RateLimit(60 / 500, host_of(self.url, _EUROPE_PMC_URL))
+        self._field = field
+
+    def query(self, word: str) -> str:
+        phrase = as_phrase(word)
+        return phrase and self._field + phrase
+
+    def as_asked_before(self) -> WebService:
+        return EuropePMC(self.url, field="")
 
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
         return {
@@ -325,6 +354,10 @@ class SearXNG(WebService):
 
     advice_if_forbidden = "Add json to search.formats in the instance's settings.yml."
     advice_if_not_found = "Give the address of the instance's front page."
+    advice_if_too_many = (
+        "Set server.limiter and server.public_instance to false in the instance's settings.yml, "
+        "or add this computer's address to pass_ip in its limiter.toml."
+    )
 
     def __init__(self, url: str, language: str) -> None:
         host = host_of(url, "http://localhost:8888")
@@ -339,6 +372,15 @@ class SearXNG(WebService):
     def parameters(self, query: str, cursor: Cursor) -> dict[str, str]:
         page = str(cursor.get("page", 1))
         return {"q": query, "format": "json", "pageno": page, "language": self._language}
+
+    def _require_ok(self, reply: Reply) -> None:
+        # The limiter refuses whatever is not a browser, so waiting is of no use. A web server in
+        # front of it may use the same words, but says how long to wait.
+        is_refused = reply.status == HTTPStatus.TOO_MANY_REQUESTS and not reply.retry_after
+        if is_refused and reply.body.startswith(_LIMITER_SAYS):
+            text = f"its limiter keeps programs out (HTTP 429). {self.advice_if_too_many}"
+            raise BlockedError(text)
+        super()._require_ok(reply)
 
     def read(self, reply: Reply, word: str, cursor: Cursor) -> Page:
         answer = self.json_in(reply)

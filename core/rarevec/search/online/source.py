@@ -38,7 +38,6 @@ from rarevec.search.online.service import (
     Page,
     Reply,
     WebService,
-    as_phrase,
     without_password,
 )
 from rarevec.search.source import Hit
@@ -93,7 +92,7 @@ class _Batch:
     wasted: int = 0
     """Requests in a row that did not reach a working service."""
     given_up: SourceError | None = None
-    refreshed: set[str] = field(default_factory=set)
+    refreshed: set[Path] = field(default_factory=set)
 
 
 class OnlineSource:
@@ -108,8 +107,15 @@ class OnlineSource:
         self._batches: WeakKeyDictionary[Monitor, _Batch] = WeakKeyDictionary()
 
     def search(self, word: str, limit: int, monitor: Monitor) -> Iterator[Hit]:
+        if earlier := self._with_earlier_answer(word):
+            monitor.warn(
+                f"Some kept answers of {self.name} are from an earlier RareVec, which asked less "
+                "exactly. They are used until you go online."
+            )
+            yield from earlier.search(word, limit, monitor)
+            return
         seen: set[str] = set()
-        cursor: Cursor | None = {} if as_phrase(word) else None
+        cursor: Cursor | None = {} if self._service.query(word) else None
         for _ in range(MOST_PAGES):
             if cursor is None or len(seen) >= limit:
                 return
@@ -123,21 +129,36 @@ class OnlineSource:
                 if hit.location not in seen and len(seen) < limit:
                     seen.add(hit.location)
                     yield hit
-            cursor = page.next if len(seen) > before else None
+            has_ended = len(seen) == before and self._service.may_page_without_end
+            cursor = None if has_ended else page.next
+
+    def _with_earlier_answer(self, word: str) -> "OnlineSource | None":
+        """Offline, the answer to an earlier release's question is better than none."""
+        service = self._service.as_asked_before() if self._options.offline else None
+        if service is None or self._answer_path(word, {}).exists():
+            return None
+        earlier = OnlineSource(service, self._options)
+        return earlier if earlier._answer_path(word, {}).exists() else None
+
+    def _parameters(self, word: str, cursor: Cursor) -> dict[str, str]:
+        return self._service.parameters(self._service.query(word), cursor)
+
+    def _answer_path(self, word: str, cursor: Cursor) -> Path:
+        request = json.dumps(self._parameters(word, cursor), sort_keys=True)
+        folder = cache_folder() / "answers" / fingerprint(without_password(self.url))
+        return folder / f"{fingerprint(request)}.json"
 
     def _page(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         batch = self._batches.setdefault(monitor, _Batch())
-        request = json.dumps(self._service.parameters(as_phrase(word), cursor), sort_keys=True)
-        folder = cache_folder() / "answers" / fingerprint(without_password(self.url))
-        path = folder / f"{fingerprint(request)}.json"
-        may_recall = not self._options.refresh or request in batch.refreshed
+        path = self._answer_path(word, cursor)
+        may_recall = not self._options.refresh or path in batch.refreshed
         if may_recall and (page := _recall_answer(path)) is not None:
             return page
         if self._options.offline:
             raise SourceError("it was not asked about this before, and RareVec is set to offline.")
         page = self._fetch(word, cursor, batch, monitor)
         _keep_answer(path, page, monitor)
-        batch.refreshed.add(request)
+        batch.refreshed.add(path)
         return page
 
     def _fetch(self, word: str, cursor: Cursor, batch: _Batch, monitor: Monitor) -> Page:
@@ -170,7 +191,7 @@ class OnlineSource:
 
     def _ask(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         self._pace.take_turn(self._service.rate_limit.seconds, monitor)
-        reply = self._send(self._service.parameters(as_phrase(word), cursor), monitor)
+        reply = self._send(self._parameters(word, cursor), monitor)
         if reply.status == HTTPStatus.FORBIDDEN and self._service.needs_contact:
             # A search's failure reaches the user as text alone, without its fields.
             text = f"{self._service.name} may answer if you give a contact, such as your e-mail."
@@ -191,14 +212,16 @@ class OnlineSource:
             raise SourceError(f"{error}. Check the address.") from error
         except NetworkError as error:
             raise BusyError(f"{error}. Check the address and the connection.") from error
-        if seconds := _seconds_in(reply.headers.get("Retry-After", "")):
+        retry_after = reply.headers.get("Retry-After", "")
+        if seconds := _seconds_in(retry_after):
             rest = counted(ceil(seconds / 60), "minute")
             self._pace.rest(seconds, f"it asked to be left alone for {rest}. Try again then.")
             if _NOTICEABLE_REST <= seconds <= LONGEST_WAIT:
                 monitor.warn(
                     f"{self._service.name} asked for a pause, so RareVec waits for up to {rest}."
                 )
-        return Reply(reply.status_code, body.getvalue(), reply.headers.get("Location", ""))
+        redirect = reply.headers.get("Location", "")
+        return Reply(reply.status_code, body.getvalue(), redirect, retry_after)
 
 
 def _recall_answer(path: Path) -> Page | None:
