@@ -15,6 +15,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.passages import first_passages, one_line, parse_page, text_of
 from rarevec.search.source import Hit, in_turn
 from rarevec.text.language import Language, get_language
+from rarevec.text.scripts import UNSPACED_LETTER
 from rarevec.text.words import (
     HAN_RUN,
     fold,
@@ -34,9 +35,7 @@ _OTHER_TEXT = (
     "[not(.//div or .//td or .//p or .//li or .//dd)]"
 )
 # In scripts without spaces, a word may begin at any character.
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
-)
+_UNSPACED = regex.compile(rf"{UNSPACED_LETTER.pattern}\p{{M}}*")
 
 
 def is_zim(path: Path) -> bool:

@@ -32,7 +32,7 @@ def start_reading(file: InputFile) -> DocumentStream:
     is_page = suffix in _HTML_SUFFIXES and file.kind in (None, Signature.XML)
     match kind := Signature.HTML if is_page else file.kind:
         case Signature.MEDIAWIKI:
-            from rarevec.corpus.mediawiki import read_mediawiki
+            from rarevec.corpus.readers.mediawiki import read_mediawiki
 
             return DocumentStream("MediaWiki dump", read_mediawiki(file))
         case Signature.PDF:
