@@ -43,6 +43,11 @@ def test_files_that_were_joined_end_to_end(write, text):
     assert read(write("a", text.lstrip().encode("utf-8-sig") * 2)) == REFERENCES * 2
 
 
+@pytest.mark.parametrize("text", [MEDLINE, RIS])
+def test_what_a_word_processor_does_to_the_tags(write, text):
+    assert read(write("a", text.replace(" - ", " – ").replace(" ", "\u00a0"))) == REFERENCES
+
+
 def test_what_rispy_writes(write):
     chance = random.Random(1)
     texts = [" ".join(chance.choices(["TY", "ER", "-", "a", "é", "%"], k=9)) for _ in range(60)]

@@ -63,6 +63,13 @@ def test_flowed_lines_are_joined(write):
     assert read(write("a", f"From: a@example.org\n{kind}\n\nA her \non\n")) == [("", "A heron")]
 
 
+def test_spaces_at_the_ends_of_lines_do_not_stop_decoding(write):
+    saved = message("A", "A naïve heron " * 9, cte="quoted-printable").as_bytes()
+    assert read(write("a", saved.replace(b"\n", b"  \n").replace(b"\n  \n", b"\n\n"))) == [
+        ("A", " ".join(["A naïve heron"] * 9))
+    ]
+
+
 def test_an_unnamed_encoding_is_reported_and_can_be_named(write, monitor):
     path = write("a", "From: a@example.org\nSubject: Café\n\nA naïve heron".encode("cp1252"))
     read(path, monitor)

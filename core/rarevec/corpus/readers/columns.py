@@ -20,7 +20,7 @@ TITLE_NAMES = ("title", "article_title", "document_title", "headline", "name", "
 SAMPLED = 50
 """How many rows or records are looked at."""
 
-_WEB_OF_SCIENCE = {"TI": "title", "AB": "abstract"}
+_WEB_OF_SCIENCE = {"ti": "title", "ab": "abstract"}
 _REFERENCE_NAMES = frozenset({"doi", "pmid", "issn"})
 _CLEAR_LEAD = 3
 
@@ -32,7 +32,7 @@ _WHOLE_TWEETS = tuple(
 )[:-1]
 _RETWEET = re.compile(r"\ART @\w+: ")
 _NO_ABSTRACT = "[No abstract available]"
-_COPYRIGHT = re.compile(r"(?<=[.!?] )(Crown )?(Copyright:? )?(©|\([Cc]\) (19|20)\d\d)")
+_COPYRIGHT = re.compile(r"(?<=[.!?]\s)(Crown\s)?(Copyright:?\s)?(©|\([Cc]\)\s(19|20)\d\d)")
 _LONGEST_COPYRIGHT = 200
 
 
@@ -96,8 +96,10 @@ def plain_name(name: str) -> str:
 
 
 def plain_names(names: Sequence[str]) -> list[str]:
-    tags = _WEB_OF_SCIENCE if _WEB_OF_SCIENCE.keys() <= set(names) else {}
-    return [tags.get(name) or plain_name(name) for name in names]
+    """Web of Science's tags are too short to be taken for headings unless both are there."""
+    plain = list(map(plain_name, names))
+    tags = _WEB_OF_SCIENCE if _WEB_OF_SCIENCE.keys() <= set(plain) else {}
+    return [tags.get(name, name) for name in plain]
 
 
 def find_column(names: Sequence[str], wanted: str) -> int | None:

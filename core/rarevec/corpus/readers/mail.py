@@ -16,6 +16,8 @@ from rarevec.files.signatures import MBOX_SEPARATOR, codec_of_label
 
 _SEPARATOR = re.compile(MBOX_SEPARATOR.decode())
 _FLOWED = re.compile(r"(?<!^--) \n", re.MULTILINE)
+# Servers may add spaces to a line, which `email` would not take off before it decodes.
+_PADDING = re.compile(r"(=|base64|printable)[ \t]+$", re.MULTILINE)
 _DATA = re.compile(r"calendar|vcard|directory|css|csv|rtf|xml|headers|script")
 _UNDECODED = "\ufffd"
 
@@ -27,7 +29,7 @@ def read_mail(file: InputFile) -> Iterator[Document]:
     file.encoding, unnamed = "utf-16" if is_wide else "utf-8", file.options.encoding or "utf-8"
     garbled = 0
     for start, lines in split_records(file, _SEPARATOR.match, "surrogateescape"):
-        if data := "".join(lines).encode(errors="surrogateescape").lstrip():
+        if data := _PADDING.sub(r"\1", "".join(lines)).encode(errors="surrogateescape").lstrip():
             try:
                 message = message_from_bytes(data)
                 text = "\n".join(_texts(message, "utf-8" if is_wide else unnamed))

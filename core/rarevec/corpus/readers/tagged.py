@@ -33,12 +33,13 @@ class Tagging:
         return (found[1], line[found.end() :].strip()) if found else (None, line.strip())
 
 
-_MEDLINE_TAG = re.compile(r" ?([A-Z][A-Z0-9]{1,3})[^\S\n]{0,2}-(?:\s|$)")
+# A word processor turns the hyphen into a dash.
+_MEDLINE_TAG = re.compile(r" ?([A-Z][A-Z0-9]{1,3})[^\S\n]{0,2}[-–](?:\s|$)")
 _MEDLINE_FIELDS = ("TI BTI TT", "AB OAB", "DP YR", "JT TA SO")
 _TAGGINGS = (
     Tagging(
         "RIS",
-        re.compile(r"\s*([A-Z][A-Z0-9])(?:[^\S\n]{2}-|[^\S\n]*-(?:\s|$))"),
+        re.compile(r"\s*([A-Z][A-Z0-9])(?:[^\S\n]{2}-|[^\S\n]*[-–](?:\s|$))"),
         "TY",
         ("TI T1 CT BT", "AB N2", "PY Y1 DA", "T2 JF JO JA"),
         has_end=True,
@@ -62,7 +63,7 @@ def find_tagging(file: InputFile) -> Tagging | None:
     for at, line in enumerate(lines[:_LONGEST_PREAMBLE]):
         for tagging in _TAGGINGS:
             if tagging.begins(line):
-                rest = [each for each in lines[at:] if not each.startswith("   ")][:_LINES_JUDGED]
+                rest = [each for each in lines[at:] if not each[:3].isspace()][:_LINES_JUDGED]
                 tags = [tag for tag, _ in map(tagging.split, rest) if tag]
                 if len(set(tags)) > 2 and len(tags) >= _SHARE_TAGGED * len(rest):
                     return tagging

@@ -24,7 +24,7 @@ def is_treebank(file: InputFile) -> bool:
         return True
     lines = [line.strip() for line in file.opening_lines() if not line.startswith("#")]
     rows = list(map(_CELL_BREAK.split, lines[:_LINES_JUDGED]))
-    return 2 * sum(map(_is_token, rows)) > len(rows) > 0 and _is_token(rows[0])
+    return 2 * sum(map(_is_token, rows)) > len(rows)
 
 
 def _is_token(cells: list[str]) -> bool:
