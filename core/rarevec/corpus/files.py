@@ -180,6 +180,8 @@ class CorpusReader:
             if self._documents % 64 == 0 or len(document.text) > 1024:
                 self._report(file)
             yield file.path, document
+        if not sample.strip() and self.current[1].format != "plain text":
+            file.warn(f"it was read as {self.current[1].format}, and gave no text.")
         if is_unsegmented(sample):
             file.warn(_UNSEGMENTED)
 

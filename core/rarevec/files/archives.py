@@ -18,8 +18,11 @@ from rarevec.monitor import Monitor
 
 # What systems and programs leave among users' files.
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|mimetype", re.IGNORECASE)
-# Parts of saved web pages, and RareVec's projects with the files that SQLite keeps beside them.
-_CLUTTER_SUFFIXES = (".css", ".js", ".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm")
+_CLUTTER_SUFFIXES = (
+    *(".css", ".js"),  # Parts of saved web pages.
+    ".msf",  # Thunderbird's index of a mailbox.
+    *(".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm"),  # With SQLite's own files.
+)
 _TWEETS = re.compile(r"(tweets?(-part\d+)?|\d{4}_\d\d)\.js")
 _ENCRYPTED = 1
 

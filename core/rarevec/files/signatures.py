@@ -56,17 +56,19 @@ _PROLOGUE = rb"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
 # The date is what tells it from a sentence that a mail program did not escape.
 MBOX_SEPARATOR = rb"From (-? *$|.{,200}\b\w{3},? +(\w{3} +\d+|\d+ \w{3} \d{4}) \d+:\d\d)"
 _HEADERS = rb"(?:[\w.-]++:[^\r\n]*+(?>\r\n?|\n)(?:[ \t][^\r\n]*+(?>\r\n?|\n))*+)"
+# Notes may have a line "From:" too, but no body below it.
 _MESSAGE = (
-    rb"(?=%s{2})%s*?(?i:From:[^\r\n]*@|Message-ID: *<|MIME-Version: *1|Received: *(from|by) )"
-    % (_HEADERS, _HEADERS)
+    rb"(?=%(line)s{2})%(line)s*?(?i:Message-ID: *<|MIME-Version: *1|Received: *(from|by) "
+    rb"|(?=From:[^\r\n]*@)%(line)s++\s++\S)" % {b"line": _HEADERS}
 )
+_XML_START = rb"\s*<(\?xml|!DOCTYPE (?!html)|(Pubmed|MedlineCitation|pmc-|article|OAI-PMH))"
 _MARKUP = {
     Signature.MEDIAWIKI: _PROLOGUE + rb"<mediawiki[\s>]",
     Signature.WIKIEXTRACTOR: rb"\s*<doc id=",
-    Signature.PUBMED: rb"\s*<(?!(?i:html|!doctype html)).*?<(MedlineCitation|BookDocument)[\s>]",
-    Signature.JATS: rb"\s*<(?!(?i:html|!doctype html)).*?<(journal|article)-meta[\s>]",
+    Signature.PUBMED: _XML_START + rb".*?<(MedlineCitation|BookDocument)[\s>]",
+    Signature.JATS: _XML_START + rb".*?<(journal|article)-meta[\s>]",
     Signature.ENDNOTE: _PROLOGUE + rb"<xml>\s*<records>",
-    Signature.MAIL: rb"\s*+(From [^\r\n]*+\s++)?" + _MESSAGE,
+    Signature.MAIL: rb"\s*+((From [^\r\n]*+|\d++)\s++)?" + _MESSAGE,
     Signature.HTML: _PROLOGUE + rb"(?i:<!doctype html|<(html|head|body|meta|title)[\s>])",
     Signature.XML: rb"\s*(<\?xml|<[\w:]+\s+xmlns|<!DOCTYPE)",
 }
@@ -89,8 +91,12 @@ _USUAL_CODE_PAGES = ["cp1252", "gb18030"]
 _CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
 _MOST_MESS = 0.2
 _DECLARATION = re.compile(
-    rb"""<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+    rb"""(?:<meta\s[^<>]*?[\s;"']charset|<meta\s+charset|<\?xml\s[^<>]*?encoding)"""
+    rb"""\s*=\s*["']?([\w-]+)""",
+    re.IGNORECASE,
 )
+_LABELS = {"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
+_COMMENT = re.compile(rb"<!--.*?(-->|\Z)", re.DOTALL)
 
 
 def recognise(head: bytes, suffix: str) -> Signature | None:
@@ -150,7 +156,7 @@ def declared_encoding(head: bytes) -> str | None:
     lxml's parser would end the page, with no error, at the first character that browsers allow
     under a label such as gb2312 and the standard of that name does not.
     """
-    found = _DECLARATION.search(head[:_MARKUP_SEEN])
+    found = _DECLARATION.search(_COMMENT.sub(b"", head[:_MARKUP_SEEN]))
     codec = codec_of_label(found[1].decode()) if found else None
     if codec is None or codec.startswith("utf"):
         return None
@@ -159,7 +165,7 @@ def declared_encoding(head: bytes) -> str | None:
 
 def codec_of_label(label: str) -> str | None:
     """Python's name for what browsers and mail programs mean by `label`."""
-    found = webencodings.lookup(label)
+    found = webencodings.lookup(_LABELS.get(label.lower(), label))
     is_usable = found and found.name not in ("replacement", "x-user-defined")
     return str(found.codec_info.name) if is_usable else None
 

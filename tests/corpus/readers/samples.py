@@ -24,12 +24,17 @@ TI  - Reeds
 AB  - Reeds hide CO2 & otters.
 CI  - (c) The publisher
 """
-OVID = """<1>
-VN  - Ovid Technologies
-UI  - 1
+OVID = (
+    "Search Strategy:\n"
+    + "1     heron.ti. (2)\n" * 20
+    + """<1>
 TI  - Herons of the marsh
-AB  - The naïve heron waits for 40% of a day, then flies to a café.
+UI  - 1
 YR  - 2019
+AB  - The naïve heron waits for 40% of a day,
+
+then flies to a café. (PsycInfo Database Record (c) 2019 APA, all rights reserved)
+Link to the Ovid Full Text or citation: https://example.org/1
 
 <2>
 VN  - Ovid Technologies
@@ -38,6 +43,7 @@ TI  - Reeds
 AB  - Reeds hide CO2 & otters.
 YR  - 2020
 """
+)
 RIS = """TY  - JOUR
 TI  - Herons of the marsh
 AU  - Author, F.

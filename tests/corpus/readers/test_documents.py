@@ -48,7 +48,7 @@ def test_a_page_is_not_garbled_by_what_it_declares(write, monitor, declared, enc
         ('<meta charset="ISO-8859-2">', "iso-8859-2", "żółw"),
         ('<meta content="text/html; charset=koi8-r" http-equiv=Content-Type>', "koi8-r", "цапля"),
         ('<?xml version="1.0" encoding="windows-1253"?>', "cp1253", "ερωδιός"),
-        ("<meta charset=gb2312>", "gbk", "喆人"),
+        ("<!-- <meta charset=koi8-r> --><meta charset=gb2312>", "gbk", "喆人"),
         ("<meta charset=x-sjis>", "cp932", "①さぎ"),
     ],
 )
@@ -88,8 +88,9 @@ def test_a_pdf_is_one_document_with_its_lines_and_words_rejoined(write):
         ("[(An )-167(´)] TJ -3 Ts [500(Ecole)] TJ", "An École"),
         ("[(A gar)-83(¸)416(con voila)444(`)-111( so)] TJ", "A garçon voilà so"),
         ("(It´s `ls` or a^b in ~) Tj", "It´s `ls` or a^b in ~"),
+        ("(gyp gyp) Tj T* (`ls` x^2) Tj", "gyp gyp `ls` x^2"),
     ],
-    ids=["before", "after", "raised", "below-and-last", "beside"],
+    ids=["before", "after", "raised", "below-and-last", "beside", "next-line"],
 )
 def test_an_accent_joins_the_letter_that_it_is_drawn_on(write, drawn, text):
     assert lines(write("a.pdf", pdf([f") Tj {drawn} ("]))) == [text]

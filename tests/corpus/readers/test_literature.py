@@ -64,12 +64,18 @@ def test_what_rispy_writes(write):
         ("a.csv", "Key,Title,Author,Abstract Note\nAB12,Reeds,Author F.,\n"),
         ("a.csv", "PMID,Title,Authors,Citation\n1,Reeds,Author F; Author S,Bird notes 2019\n"),
         ("a", workbook(A=[["Authors", "Article Title", "Abstract"], ["Author F", "Reeds", ""]])),
+        ("a", "PT\tAU\tTI\tDI\nJ\tAuthor, F; Author, S\tReeds\t10.1/a\n"),
         ("a", '{"title": "Reeds", "abstract": null}'),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_without_an_abstract_the_title_is_the_text(write, name, saved):
     assert [text for _, text in read(write(name, saved))] == ["Reeds"]
+
+
+def test_lines_without_tags_in_ris(write):
+    text = "TY  - JOUR\nAB  - It was\nCT - guided.\nKW  - a\n" + "keyword\n" * 70 + "ER -\n"
+    assert read(write("a", text)) == [("", "It was CT - guided.")]
 
 
 def test_a_field_can_be_chosen(write):
@@ -104,6 +110,7 @@ def test_an_entity_is_never_fetched(write):
         (r"$\beta$-cell H$_{2}$O $CO_2$ Ca\textsuperscript{2+}", "β-cell H2O CO2 Ca2+"),
         (r"{\em big} \href{http://a.org}{link}\cite{key} syl\-lable", "big link syllable"),
         (r"$5 for R&D, 1--2 snake_case \mkbibquote{said}", "5 for R&D, 1–2 snake_case said"),
+        (r"\textless{}i\textgreater{}Ardea at US$10", "<i>Ardea at US$10"),
     ],
 )
 def test_tex(tex, text):

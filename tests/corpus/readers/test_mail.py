@@ -58,6 +58,13 @@ def test_a_message_that_was_saved_as_text(write, encoding):
     assert read(write("a", text.encode(encoding))) == [("Café", "A naïve heron")]
 
 
+def test_one_message_is_never_split(write):
+    text = "From Mon 7 Jan 2019 10:00 we count."
+    saved = message("A", text).as_bytes()
+    stored_by_apple = b"%d   \n%s<plist>flags</plist>" % (len(saved), saved)
+    assert read(write("a", saved)) == read(write("b", stored_by_apple)) == [("A", text)]
+
+
 def test_flowed_lines_are_joined(write):
     kind = "Content-Type: text/plain; format=flowed; delsp=yes"
     assert read(write("a", f"From: a@example.org\n{kind}\n\nA her \non\n")) == [("", "A heron")]
@@ -78,7 +85,7 @@ def test_an_unnamed_encoding_is_reported_and_can_be_named(write, monitor):
 
 
 def test_a_dialogue_is_not_a_message(write):
-    text = "From: the first act\nHeron: I wait.\nOtter: I swim.\n"
+    text = "From: a@example.org\nHeron: I wait.\nOtter: I swim.\n"
     assert read(write("a", text)) == [("", " ".join(text.split()))]
 
 

@@ -19,6 +19,7 @@ from tests.saved_files import read_documents as read
         ("&lt;i&gt;Ardea&lt;/i&gt; &amp;amp; others", "Ardea & others"),
         ("<code>&lt;b&gt;a&lt;/b&gt;</code> if a<b in a <script>", "<b>a</b> if a<b in a <script>"),
         ('See <a href="https://example.org">the cut', "See the cut"),
+        ('Use <script src="a.js"> in R&notes, <e1>once</e1>.', "Use   in R&notes,  once ."),
     ],
 )
 def test_markup_is_dropped(field, text):

@@ -10,7 +10,7 @@ FILES = {
     "medline": ("", samples.MEDLINE),
     "ris": ("", samples.RIS),
     "bibtex": ("", samples.BIBTEX),
-    "pubmed": ("<all>", samples.PUBMED.partition("\n")[2]),
+    "pubmed": ("<PubmedAll>", samples.PUBMED.partition("\n")[2]),
     "jats": ('<!DOCTYPE all SYSTEM "absent.dtd"><all>', samples.JATS.partition("\n")[2]),
     "srt": ("", f"{samples.SUBRIP}\n"),
     "conllu": ("", samples.CONLLU),

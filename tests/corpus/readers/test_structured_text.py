@@ -1,6 +1,8 @@
 """Subtitles, treebanks, books and tweets."""
 
+import io
 import json
+import zipfile
 
 import pytest
 
@@ -20,10 +22,28 @@ def whole_text(path):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \r"])
 @pytest.mark.parametrize("text", [SUBRIP, WEBVTT], ids=["srt", "vtt"])
 def test_subtitles(write, monkeypatch, text, line_end, at_once):
-    monkeypatch.setattr("rarevec.corpus.readers.subtitles._BLOCKS_AT_ONCE", at_once)
+    monkeypatch.setattr("rarevec.corpus.readers.subtitles._LINES_OF_A_PIECE", at_once)
     path = write("a.txt", text.replace("\n", line_end).encode("utf-8-sig"))
     assert whole_text(path) == SPOKEN
     assert (read_corpus(path).documents, plausible_kinds(path)) == (1, ["corpus"])
+
+
+def test_what_is_said_stays(write):
+    cues = ["Yes.", "Yes.", "It was in\n1999", "{laughs} C:\\new"]
+    text = "".join(f"{n}\n0:0:{n}.0 --> 0:0:{n + 1}.0\n{cue}\n" for n, cue in enumerate(cues))
+    assert read(write("a", text)) == [("", " ".join(" ".join(cues).split()))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start,end,text\n00:01.0,00:02.0,Reeds sway\n",
+        "n\twho\ta\tb\tc\td\tlikes\te\tf\ttext\n" + "1\tme\t0\t0\t0\t0\t2\t0\t0\tReeds sway\n" * 2,
+    ],
+    ids=["times", "ten-columns"],
+)
+def test_tables_are_not_taken_for_these(write, text):
+    assert read(write("a.txt", text))[0] == ("", "Reeds sway")
 
 
 @pytest.mark.parametrize("name", ["a", "a.tsv"])
@@ -53,6 +73,13 @@ def test_a_book_is_read_in_the_order_of_its_spine(write):
     assert read(write("a", epub())) == [("", "One The café"), ("", "Two")]
 
 
+def test_a_missing_chapter_is_reported(write, monitor):
+    with zipfile.ZipFile(io.BytesIO(epub())) as book:
+        rest = {name: book.read(name) for name in book.namelist() if name != "a.xhtml"}
+    assert read(write("a", zipped(rest)), monitor) == [("", "One The café")]
+    assert "lacks its chapter “a.xhtml”" in monitor.warnings[0]
+
+
 def test_only_a_book_whose_text_is_encrypted_is_refused(write):
     def locking(name):
         listed = f'<encryption><CipherReference URI="{name}"/></encryption>'
@@ -75,6 +102,11 @@ WHOLE, CUT = "The heron waits and flies", "The heron wai… https://t.co/a"
         {"text": CUT, "retweeted_status": {"text": CUT, "extended_tweet": {"full_text": WHOLE}}},
         {"data": {"text": CUT, "note_tweet": {"text": WHOLE}}, "matching_rules": [{"id": 1}]},
         {"text": CUT, "referenced_tweets": [{"type": "retweeted", "text": WHOLE}]},
+        {
+            "data": [{"text": CUT, "referenced_tweets": [{"type": "retweeted", "id": "7"}]}],
+            "includes": {"users": [{"name": "A"}], "tweets": [{"id": "7", "text": WHOLE}]},
+        },
+        {"text": WHOLE, "full_text": f"{WHOLE}, before it was cleaned"},
         {"rawContent": WHOLE, "renderedContent": WHOLE, "user": {"name": "A"}},
     ],
 )
@@ -83,9 +115,8 @@ def test_a_tweet_is_read_whole(write, tweet):
 
 
 def test_tweets_in_a_table_are_read_whole(write):
-    path = write("a.csv", f"id,text,extended_tweet.full_text\n1,Short,\n2,{CUT},{WHOLE}\n")
-    assert read(path) == [("", "Short"), ("", WHOLE)]
-    assert read(path, text_column="text")[1] == ("", CUT)
+    path = write("a.csv", f"id,text,extended_tweet.full_text\n1,So short…,NA\n2,{CUT},{WHOLE}\n")
+    assert read(path) == [("", "So short…"), ("", WHOLE)]
 
 
 def test_a_twitter_archive(write):

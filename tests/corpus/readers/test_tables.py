@@ -46,6 +46,17 @@ def test_a_header_below_a_preamble(write, name, preamble):
     assert read(write(name, workbook(A=rows) if ".x" in name else saved(rows))) == DOCUMENTS * 5
 
 
+def test_a_preamble_above_unusual_headings(write, monitor):
+    rows = [["Title", "My survey", "", ""], ["n", "who", "when", "answer"]]
+    rows += [[1, "me", 2019, text] for _, text in DOCUMENTS]
+    assert read(write("a.csv", saved(rows)), monitor) == [("", text) for _, text in DOCUMENTS]
+
+
+def test_a_late_row_that_reads_like_a_header_is_data(write, monitor):
+    text = "news,It swims past us.\nblog,It waits for a fish.\nreview,Great little book\n"
+    assert len(read(write("a.csv", f"{text}news,It flies over the marsh.\n"), monitor)) == 4
+
+
 def test_joined_files_repeat_their_header(write):
     assert read(write("a.csv", saved(ROWS * 2))) == DOCUMENTS * 2
 

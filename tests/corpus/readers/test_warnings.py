@@ -8,7 +8,10 @@ from tests.saved_files import read_documents as read
 RECORDS = {
     "tags": "RT Journal Article\nT1 Herons\nAB The heron waits.\n\n",
     "keys": "Title: Herons\nAuthor: Someone\nSummary: The heron waits.\n\n",
-    "yaml": "- id: 1\n  words: The heron waits.\n",
+    "yaml": "- id: 1\n  year: 2019\n  words: The heron waits.\n",
+    "long-labels": "Title\n  Herons\nAuthors\n  Someone\nAbstract\n  The heron waits.\n\n",
+    "transcript": "First Speaker  0:05\nThe heron waits.\n\n",
+    "parts-of-speech": "The/DT heron/NN waits/VBZ ./.\n",
     "tabs": "12\tgood\tThe heron waits.\n",
     "commas": "12,good,The heron waits.\n",
     "chat": "[12/01/2019, 09:15] Someone: The heron waits.\n",
@@ -20,6 +23,8 @@ PROSE = [
     "The heron waits, flies, and lands; it is 10,000,000 years old.\n",
     "Note: the heron waits.\nThen it flies.\nDNA tells why.\nI saw it at 10:30.\nA day passed.\n",
     "\tThe heron waits.\n",
+    "Interviewer: What waits?\nGuest: The heron does.\n",
+    "THE HERON WAITS.\nIT FLIES.\nWE SAW IT.\n",
     "the heron , the otter , the reed\n",
 ]
 
@@ -29,6 +34,11 @@ def test_records_that_are_read_as_prose(write, monitor, name):
     assert len(read(write("a.txt", RECORDS[name] * 4), monitor)) == 1
     (warning,) = monitor.warnings
     assert "it looks like records" in warning
+
+
+def test_a_file_among_others_that_gives_no_text(write, monitor):
+    assert read([write("a", "WEBVTT\n"), write("b", "Reeds")], monitor) == [("", "Reeds")]
+    assert "read as WebVTT, and gave no text" in monitor.warnings[0]
 
 
 @pytest.mark.parametrize("text", PROSE)

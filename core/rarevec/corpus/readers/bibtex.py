@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pylatexenc.latex2text import LatexNodes2Text
 
 _SUFFIXES = (".bib", ".bibtex")
-_ENTRY = re.compile(r"\s*@[A-Za-z]+\s*[{(]")
+_ENTRY = re.compile(r"\s*@[A-Za-z]+\s*(\{|\([^,=()]*[,=])")
 _FIELD = re.compile(r"""(^|,)\s*[\w -]{1,30}=\s*[{"\w]|^\s*[})],?\s*$""")
 _LONGEST_PREAMBLE, _SHARE_OF_FIELDS = 6, 0.25
 _SYNONYMS = {"journal": ("journal", "journaltitle", "booktitle"), "year": ("year", "date")}
@@ -24,13 +24,15 @@ _SYNONYMS = {"journal": ("journal", "journaltitle", "booktitle"), "year": ("year
 _TEX = re.compile(
     r"""
     (?P<unseen> \\(?:cite[a-z]*|url|href|label|ref)\{[^{}]*\}
-      | \$?[_^](?=\{) | \$[_^] | _(?=\d\w*\$)           # sub- and superscripts join their word
-      | [{}$] | \\[-/] )
+      | \$?[_^](?=\{) | \$[_^] | _(?=\d\w{0,9}\$)           # sub- and superscripts join their word
+      | [{}] | (?<!US)\$ | \\[-/] )
     | \\(?:[`'^"~=.]|[bcdHkruv](?![A-Za-z]))\ ?(?:\{\\?\w?\}|\\[ij]\b\ ?|\w)   # an accent
     | \\[A-Za-z]+\ ? | \\. | ~ | ---?
     """,
     re.VERBOSE,
 )
+# pylatexenc lacks these, with which Zotero and Mendeley write an abstract's HTML.
+_SIGNS = {r"\textless": "<", r"\textgreater": ">", r"\textbar": "|"}
 
 # What they cannot parse is reported as a warning of the file.
 for _name in ("bibtexparser", "pylatexenc"):
@@ -97,7 +99,7 @@ def from_tex(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _printed(command: str) -> str:
-    return str(_converter().latex_to_text(f"{command}{{}}{{}}"))
+    return _SIGNS.get(command.strip()) or str(_converter().latex_to_text(f"{command}{{}}{{}}"))
 
 
 @cache

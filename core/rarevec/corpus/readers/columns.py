@@ -1,18 +1,19 @@
 """Choosing the text and the title among the fields of a row or a record."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.readers.abstracts import without_notices
 from rarevec.corpus.readers.markup import without_markup
+from rarevec.corpus.readers.tweets import whole_tweet
 from rarevec.errors import ChoiceError
 from rarevec.files.reading import InputFile
 
-_ABSTRACT_NAMES = ("abstract", "abstract_note", "abstract_text", "abstracttext")
+_ABSTRACTS = ("abstract", "abstract_note", "abstract_text", "abstracttext")
 TEXT_NAMES = (
-    "text", "content", "contents", "body", *_ABSTRACT_NAMES, "article", "document", "full_text",
+    "text", "content", "contents", "body", *_ABSTRACTS, "article", "document", "full_text",
     "sentence", "paragraph", "passage", "review", "tweet", "rawcontent", "message", "context",
     "正文", "内容", "文本",
 )  # fmt: skip
@@ -20,20 +21,9 @@ TITLE_NAMES = ("title", "article_title", "document_title", "headline", "name", "
 SAMPLED = 50
 """How many rows or records are looked at."""
 
-_WEB_OF_SCIENCE = {"ti": "title", "ab": "abstract"}
+_WEB_OF_SCIENCE = {"pt": "type", "ti": "title", "ab": "abstract", "di": "doi"}
 _REFERENCE_NAMES = frozenset({"doi", "pmid", "issn"})
 _CLEAR_LEAD = 3
-
-# Where Twitter's interfaces keep the whole of a tweet whose "text" is cut short, best first.
-_WHOLE_TWEETS = tuple(
-    f"{tweet}{field}"
-    for tweet in ("retweeted_status.", "")
-    for field in ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
-)[:-1]
-_RETWEET = re.compile(r"\ART @\w+: ")
-_NO_ABSTRACT = "[No abstract available]"
-_COPYRIGHT = re.compile(r"(?<=[.!?]\s)(Crown\s)?(Copyright:?\s)?(©|\([Cc]\)\s(19|20)\d\d)")
-_LONGEST_COPYRIGHT = 200
 
 
 @dataclass(frozen=True)
@@ -43,8 +33,6 @@ class Columns:
     names: tuple[str, ...]
     text: str
     title: str | None
-    preferred: tuple[str, ...]
-    """Fields that hold the same text in full, where they are not empty."""
     is_abstract: bool
 
     @classmethod
@@ -66,27 +54,19 @@ class Columns:
             text = title  # References that were exported without their abstracts.
         else:
             text = _wordiest(file, letters, title)
-        around, _, own = text.rpartition(".")
-        is_tweet = own in ("text", "full_text") and not options.text_column
-        return cls(
-            tuple(names),
-            text,
-            None if title == text else title,
-            tuple(f"{around}.{name}".lstrip(".") for name in _WHOLE_TWEETS if is_tweet),
-            plain[text] in _ABSTRACT_NAMES,
-        )
+        return cls(tuple(names), text, None if title == text else title, plain[text] in _ABSTRACTS)
 
-    def document(self, fields: Mapping[str, str]) -> Document | None:
-        """`None` if it has neither text nor title."""
-        text = next(filter(None, map(fields.get, self.preferred)), fields.get(self.text, ""))
-        text = without_markup(_RETWEET.sub("", text) if text.startswith("RT @") else text)
-        title = " ".join(without_markup(fields.get(self.title, "")).split()) if self.title else ""
+    def document(
+        self, text: str, title: str, read_fields: Callable[[], Mapping[str, str]]
+    ) -> Document:
+        """From the values of the two chosen fields, as they were stored."""
+        text = without_markup(whole_tweet(text, self.text, read_fields))
+        title = " ".join(without_markup(title).split())
         if self.is_abstract:
-            text = _without_notices(text) or title
-        return Document(text, title, read_fields=lambda: fields) if text or title else None
+            text = without_notices(text) or title
+        return Document(text, title, read_fields=read_fields)
 
-    def stream(self, format: str, records: Iterable[Mapping[str, str]]) -> DocumentStream:
-        documents = filter(None, map(self.document, records))
+    def stream(self, format: str, documents: Iterator[Document]) -> DocumentStream:
         return DocumentStream(format, documents, self.names, self.text, self.title)
 
 
@@ -96,9 +76,9 @@ def plain_name(name: str) -> str:
 
 
 def plain_names(names: Sequence[str]) -> list[str]:
-    """Web of Science's tags are too short to be taken for headings unless both are there."""
+    """Web of Science's tags are too short to be taken for headings one by one."""
     plain = list(map(plain_name, names))
-    tags = _WEB_OF_SCIENCE if _WEB_OF_SCIENCE.keys() <= set(plain) else {}
+    tags = _WEB_OF_SCIENCE if "ti" in plain and ("ab" in plain or "pt" in plain) else {}
     return [tags.get(name, name) for name in plain]
 
 
@@ -109,12 +89,6 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
             return forms.index(form(wanted))
     numbers = [str(number) for number in range(1, len(names) + 1)]
     return numbers.index(wanted) if wanted in numbers else None
-
-
-def _without_notices(abstract: str) -> str:
-    """Without what databases append, which would be among the commonest terms."""
-    notice = _COPYRIGHT.search(abstract, max(0, len(abstract) - _LONGEST_COPYRIGHT))
-    return abstract[: notice.start() if notice else None].removeprefix(_NO_ABSTRACT).strip()
 
 
 def _letters(cell: str) -> int:
@@ -131,7 +105,7 @@ def _named(file: InputFile, names: Sequence[str], option: str) -> str:
 
 def _usual(plain: dict[str, str], usual: Sequence[str], letters: dict[str, int]) -> str | None:
     """A nested `author.name` is no title, and a `sentence` column of numbers is no text."""
-    may_be_empty = (usual[0], *_ABSTRACT_NAMES)
+    may_be_empty = (usual[0], *_ABSTRACTS)
     found = [
         name
         for name, key in plain.items()

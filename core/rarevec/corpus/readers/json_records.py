@@ -6,11 +6,13 @@ Values are parsed one at a time, so that the file need not fit in memory.
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.columns import SAMPLED, TEXT_NAMES, Columns, plain_name
+from rarevec.corpus.readers.tweets import with_retweeted
 from rarevec.errors import FileError, counted
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.paths import content_suffix
@@ -46,53 +48,37 @@ def _start(text: str) -> int:
 def read_json(file: InputFile) -> DocumentStream:
     wanted = {*TEXT_NAMES, plain_name(file.options.text_column or "text")}
     records = (
-        _all_fields(_with_retweet(record))
-        for value in _json_values(file)
-        for record in _records(file, value, wanted, 0)
+        record for value in _json_values(file) for record in _records(file, value, wanted, 0)
     )
     first = list(islice(records, SAMPLED))
-    columns = Columns.choose(file, tuple(dict.fromkeys(chain.from_iterable(first))), first)
-    documents = (
-        columns.document(record) or Document("")
-        for record in _with_text(file, chain(first, records), columns)
-    )
-    return DocumentStream("JSON", documents, columns.names, columns.text, columns.title)
+    fields = list(map(_all_fields, first))
+    columns = Columns.choose(file, tuple(dict.fromkeys(chain.from_iterable(fields))), fields)
+    return columns.stream("JSON", _documents(file, chain(first, records), columns))
 
 
-def _with_retweet(record: Record) -> Record:
-    """Version 2 of Twitter's interface lists the tweet that version 1 has under this name."""
-    others = record.get("referenced_tweets")
-    for other in others if isinstance(others, list) else ():
-        if isinstance(other, dict) and other.get("type") == "retweeted":
-            return record | {"retweeted_status": other}
-    return record
-
-
-def _with_text(
-    file: InputFile, records: Iterator[dict[str, str]], columns: Columns
-) -> Iterator[dict[str, str]]:
-    """Records of one file may spell a name differently, or use another of the usual ones."""
-    text_keys = [columns.text.lower(), *([] if file.options.text_column else TEXT_NAMES)]
+def _documents(file: InputFile, records: Iterator[Record], columns: Columns) -> Iterator[Document]:
+    text_key, title_key = columns.text, columns.title
+    text_keys = [text_key.lower(), *([] if file.options.text_column else TEXT_NAMES)]
     textless = 0
     for record in records:
-        if columns.text not in record or (columns.title and columns.title not in record):
-            fields = {name.lower(): value for name, value in record.items()}
-            if (text := next((fields[key] for key in text_keys if key in fields), None)) is None:
-                if not columns.is_abstract:
-                    textless += 1
-                    continue
-                text = ""
-            titles = {columns.title: fields.get(columns.title.lower(), "")} if columns.title else {}
-            record = record | titles | {columns.text: text}
-        yield record
+        text, title = record.get(text_key), record.get(title_key) if title_key else ""
+        if not (isinstance(text, str) and isinstance(title, str)):
+            fields = {name.lower(): value for name, value in _fields(record)}
+            text = next((fields[key] for key in text_keys if key in fields), None)
+            title = fields.get(title_key.lower(), "") if title_key else ""
+        if text is None and not (columns.is_abstract and title):
+            textless += 1
+        else:
+            yield columns.document(_whole(text or ""), _whole(title), partial(_all_fields, record))
     if textless:
-        file.warn(f"{counted(textless, 'record')} with no “{columns.text}” passed over.")
+        file.warn(f"{counted(textless, 'record')} with no “{text_key}” passed over.")
 
 
 def _records(file: InputFile, value: object, wanted: set[str], depth: int) -> Iterator[Record]:
     if depth > MAX_NESTING:
         raise _too_deep(file)
     if isinstance(value, dict):
+        value = with_retweeted(value)
         if isinstance(value.get("text"), str) or (inner := _wrapped(value, wanted)) is None:
             yield value
         else:

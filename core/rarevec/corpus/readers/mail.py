@@ -18,6 +18,7 @@ _SEPARATOR = re.compile(MBOX_SEPARATOR.decode())
 _FLOWED = re.compile(r"(?<!^--) \n", re.MULTILINE)
 # Servers may add spaces to a line, which `email` would not take off before it decodes.
 _PADDING = re.compile(r"(=|base64|printable)[ \t]+$", re.MULTILINE)
+_LENGTH = re.compile(r"(\d{1,10}) *\n")
 _DATA = re.compile(r"calendar|vcard|directory|css|csv|rtf|xml|headers|script")
 _UNDECODED = "\ufffd"
 
@@ -28,8 +29,10 @@ def read_mail(file: InputFile) -> Iterator[Document]:
     is_wide = file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     file.encoding, unnamed = "utf-16" if is_wide else "utf-8", file.options.encoding or "utf-8"
     garbled = 0
-    for start, lines in split_records(file, _SEPARATOR.match, "surrogateescape"):
-        if data := _PADDING.sub(r"\1", "".join(lines)).encode(errors="surrogateescape").lstrip():
+    opening = file.opening().lstrip()
+    begins = _SEPARATOR.match if opening.startswith("From ") else lambda _: False
+    for start, lines in split_records(file, begins, "surrogateescape"):
+        if data := _stored_message("".join(lines)):
             try:
                 message = message_from_bytes(data)
                 text = "\n".join(_texts(message, "utf-8" if is_wide else unnamed))
@@ -43,6 +46,14 @@ def read_mail(file: InputFile) -> Iterator[Document]:
             "Name the encoding of those that name none.",
             "encoding",
         )
+
+
+def _stored_message(text: str) -> bytes:
+    """Apple Mail puts a message's length before it, and its own notes after it."""
+    if length := _LENGTH.match(text):
+        stored = text[length.end() :].encode(errors="surrogateescape")
+        return stored[: int(length[1])]
+    return _PADDING.sub(r"\1", text).encode(errors="surrogateescape").lstrip()
 
 
 def _subject(message: Message, encoding: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from html.entities import html5
 
 from lxml import etree
+from lxml.html import defs
 
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})
 _INLINE = frozenset({
@@ -17,34 +18,44 @@ _INLINE = frozenset({
 # These tags separate words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})
 
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>|<!--[^<>]*-->""")
+_BLOCKS = frozenset(
+    {"br", "title", "sec", "section", "article", *defs.block_tags} - _SPACED - _INLINE
+)
+
+_TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>")
 _NEVER_CLOSED = frozenset({"br", "hr", "li", "p", "wbr"})
+_CODE = re.compile(r"<(script|style)\b[^<>]*>[^<]*+</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 _ESCAPED_TWICE = re.compile(r"&amp;(?=(#\d+|amp|lt|gt|quot|nbsp);)")
 
 
 def without_markup(text: str) -> str:
-    """A cell or a field without its HTML. "a<b", `List<int>` and `<unk>` are text, and stay."""
-    if "&" in text and not _tag_names(text):  # The tags may themselves be escaped.
-        text = _ENTITY.sub(_character, _ESCAPED_TWICE.sub("&", text))
-    if not (names := _tag_names(text)):
+    """A cell or a field without its HTML. "a<b", `List<int>` and `<unk>` are text, and stay.
+
+    An HTML parser would take those for tags, and lose all that follows a mention of `<script>`.
+    """
+    if "<" not in text and "&" not in text:
         return text
-    pieces, end = [], 0
-    for tag in _TAG.finditer(text):
-        if (name := (tag[2] or "").lower()) in names:
-            plain = f"<{tag[1]}{name.removeprefix('jats:')}{tag[3]}>" if name else ""
-            pieces += [_as_html(text[end : tag.start()]), plain]
-            end = tag.end()
-    return HtmlText([*pieces, _as_html(text[end:])], in_field=True).text
+    if (plain := _without_tags(text)) != text:
+        return _ENTITY.sub(_character, plain)
+    # The tags may themselves be escaped.
+    return _without_tags(_ENTITY.sub(_character, _ESCAPED_TWICE.sub("&", text)))
 
 
-def _tag_names(text: str) -> set[str]:
-    """The names that are surely of tags, being closed or having attributes. A comment's is ""."""
-    if "<" not in text:
-        return set()
-    found = ((end, name.lower(), rest.strip()) for end, name, rest in _TAG.findall(text))
-    names = {name for end, name, rest in found if end or rest or not name or name in _NEVER_CLOSED}
-    return names - {"s"}  # Prepared corpora end their sentences with </s>.
+def _without_tags(text: str) -> str:
+    """A name is surely a tag's if it is closed somewhere, or has attributes."""
+    text = _CODE.sub("", text)
+    names = {name.lower() for end, name, rest in _TAG.findall(text) if end or rest.strip()}
+    names = (names | _NEVER_CLOSED) - {"s"}  # Prepared corpora end their sentences with </s>.
+
+    def gap(tag: re.Match[str]) -> str:
+        if (name := tag[2].lower()) not in names:
+            return tag[0]
+        name = name.removeprefix("jats:")
+        return "" if name in _INLINE else "\n" if name in _BLOCKS else " "
+
+    plain = _TAG.sub(gap, text)
+    return text if plain == text else "\n".join(filter(None, map(str.strip, plain.split("\n"))))
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -52,23 +63,14 @@ def _character(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if is_known else entity[0]
 
 
-def _as_html(text: str) -> str:
-    return text.replace("<", "&lt;")
-
-
 class HtmlText:
-    """Takes lxml's events. No tree is built, so unclosed tags may nest to any depth.
+    """Takes lxml's events. No tree is built, so unclosed tags may nest to any depth."""
 
-    A field has no title of its own, and its line ends are meant.
-    """
-
-    def __init__(self, blocks: Iterable[str], *, in_field: bool = False) -> None:
+    def __init__(self, blocks: Iterable[str]) -> None:
         self.text = self.title = self.heading = ""
         self._lines: list[str] = []
         self._pieces: list[str] = []
-        self._in_field = in_field
-        self._heading_start = self._unseen = 0
-        self._preformatted = int(in_field)
+        self._heading_start = self._unseen = self._preformatted = 0
         parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
         for block in blocks:
@@ -81,7 +83,7 @@ class HtmlText:
             self._heading_start = len(self._lines)
 
     def end(self, tag: str) -> None:
-        if tag == "title" and not (self._unseen or self._in_field):
+        if tag == "title" and not self._unseen:
             self.title, self._pieces = self.title or " ".join("".join(self._pieces).split()), []
         self._edge(tag, -1)
         if tag == "h1":

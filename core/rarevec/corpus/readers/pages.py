@@ -49,9 +49,13 @@ def read_markdown(file: InputFile) -> Iterator[Document]:
 def read_epub(file: InputFile) -> Iterator[Document]:
     """Each chapter, in reading order. It is untitled, or a search would find it only once."""
     with reporting_damage(file.path, "book"):
-        chapters = [zip_member(file.path, file.zip, name) for name in _chapter_names(file)]
-    for member in chapters:
-        with file.open(member) as chapter:
+        names = _chapter_names(file)
+    stored = set(file.zip.namelist())
+    for name in names:
+        if name not in stored:
+            file.warn(f"the book lacks its chapter “{name}”.")
+            continue
+        with file.open(zip_member(file.path, file.zip, name)) as chapter:
             if text := _page(chapter).text:
                 yield Document(text)
 

@@ -26,6 +26,7 @@ _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u03
 _ACCENTS = dict(zip(f"`´ˆ˜¯˘˙¨˚˝ˇ¸˛{_MARKS}", _MARKS * 2, strict=True)) | {
     "^": "\u0302", "~": "\u0303", "ˋ": "\u0300", "ˊ": "\u0301", "ˉ": "\u0304",
 }  # fmt: skip
+_MARKS_BELOW = "\u0327\u0328"
 _DOTTED = {"ı": "i", "ȷ": "j"}
 _REACH = 150
 """An accent that is drawn higher than its line may be listed at the line's start or end."""
@@ -92,13 +93,15 @@ def _page_text(page: pypdfium2.PdfTextPage) -> str:
 
 def _letter_with(page: pypdfium2.PdfTextPage, signs: list[str], at: int) -> int | None:
     accent = _Box(*page.get_charbox(at))
+    belongs_below = _ACCENTS[signs[at]] in _MARKS_BELOW
     middle = (accent.left + accent.right) / 2
     for distance in range(1, _REACH):
         for other in (at + distance, at - distance):
             if 0 <= other < len(signs) and _is_letter(signs[other]):
                 letter = _Box(*page.get_charbox(other))
                 gap = max(accent.bottom - letter.top, letter.bottom - accent.top)
-                is_near = gap < (letter.top - letter.bottom) / 2
+                is_below = accent.top + accent.bottom < letter.top + letter.bottom
+                is_near = gap < (letter.top - letter.bottom) / 2 and is_below == belongs_below
                 margin = (accent.right - accent.left) / 4
                 if is_near and letter.left - margin < middle < letter.right + margin:
                     return other

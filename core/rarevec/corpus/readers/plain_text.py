@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from rarevec.corpus.document import Document
 from rarevec.files.reading import InputFile
@@ -23,12 +24,16 @@ _MACHINE_WRITTEN = re.compile(
     r"""
     .{0,40}? \b\d\d?:\d\d\b                     # a log, a chat or captions, with times
     | \{\ ?["']\w+["']:                         # objects that are not valid JSON
+    | (\S+[/_][A-Za-z$.,]{1,5}\ ){3}            # words with their parts of speech
     | <[\w:]+[^<>]*> .* (</[\w:]+>|/>) $        # XML without its declaration
     """,
     re.VERBOSE,
 )
 _CELL_BREAKS = (re.compile(r"\t"), re.compile(r"\||[,;](?!\s|$)(?<!\d,(?=\d{3}\b))"))
-_FEWEST_LINES, _SHARE_LABELLED, _SHARE_ALIKE = 3, 0.5, 0.8
+# A line that is little more than a time, or the last of a record that PubMed saved as text.
+_MARK_OF_A_RECORD = re.compile(r"([\w ]{0,30} )?\d+:\d\d[\d:;.,> -]*|PMID: \d+.*")
+_FEWEST_LINES, _LINES_JUDGED = 3, 100
+_SHARE_LABELLED, _SHARE_ALIKE, _SHARE_OF_MARKS = 0.35, 0.8, 0.02
 _LOOKS_LIKE_RECORDS = (
     "it looks like records, but is in no format that RareVec knows, and was read as prose. So its "
     "labels and codes count as words. To avoid that, save it as CSV with the heading “text” over "
@@ -52,20 +57,36 @@ def read_plain_text(file: InputFile) -> Iterator[Document]:
 
 
 def looks_like_records(lines: list[str]) -> bool:
-    """Whether the lines are labelled fields, rows of cells, or annotated tokens."""
-    starts = [line.removeprefix("- ") for line in lines if not line.startswith("   ")]
-    labels = Counter(found[0] for line in starts if (found := _LABEL.match(line.lstrip())))
-    recurring = [count for count in labels.values() if count > 1]
-    if len(recurring) > 1 and sum(recurring) >= _SHARE_LABELLED * len(starts):
-        return True
-    lines = [line.strip() for line in lines]
+    """Whether the lines are labelled fields, timed captions, rows of cells or annotated tokens."""
+    lines = lines[:_LINES_JUDGED]
+    trimmed = [line.strip() for line in lines]
+    marks = sum(bool(_MARK_OF_A_RECORD.fullmatch(line)) for line in trimmed)
     tabs, commas = (
-        _commonest(count for line in lines if (count := len(mark.findall(line))) >= fewest)
+        _commonest(count for line in trimmed if (count := len(mark.findall(line))) >= fewest)
         for mark, fewest in zip(_CELL_BREAKS, (1, 2), strict=True)
     )
-    written = sum(bool(_MACHINE_WRITTEN.match(line)) for line in lines)
-    alike = max(tabs, commas, written, _annotated_tokens(lines))
-    return alike >= max(_FEWEST_LINES, _SHARE_ALIKE * len(lines))
+    written = sum(bool(_MACHINE_WRITTEN.match(line)) for line in trimmed)
+    alike = max(tabs, commas, written, _annotated_tokens(trimmed))
+    return (
+        _are_labelled(lines)
+        or marks >= max(2, _SHARE_OF_MARKS * len(lines))
+        or alike >= max(_FEWEST_LINES, _SHARE_ALIKE * len(lines))
+    )
+
+
+def _are_labelled(lines: list[str]) -> bool:
+    """Two labels that take turns are the speakers of an interview."""
+    if "".join(lines).isupper():
+        return False
+    starts = [line.lstrip(" -") for line in lines if not line.startswith("   ")]
+    labels = Counter(found[0] for line in starts if (found := _LABEL.match(line)))
+    labels.update(label for label, value in pairwise(lines) if _is_above(label, value))
+    recurring = [count for count in labels.values() if count > 1]
+    return len(recurring) > 2 and sum(recurring) >= _SHARE_LABELLED * len(starts)
+
+
+def _is_above(label: str, value: str) -> bool:
+    return value.startswith("  ") and label.istitle() and label[0].isalpha()
 
 
 def _annotated_tokens(lines: list[str]) -> int:

@@ -1,6 +1,7 @@
 """What the readers of records that span several lines share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, islice
 
 from rarevec.corpus.document import DocumentStream
@@ -41,4 +42,9 @@ def read_references(
     """The fields of the references are chosen by their `names`, as a table's columns are."""
     references = iter(references)
     first = list(islice(references, SAMPLED))
-    return Columns.choose(file, names, first).stream(format, chain(first, references))
+    columns = Columns.choose(file, names, first)
+    documents = (
+        columns.document(each[columns.text], each.get(columns.title or "", ""), partial(dict, each))
+        for each in chain(first, references)
+    )
+    return columns.stream(format, (each for each in documents if each.text or each.title))

@@ -1,11 +1,13 @@
 """CSV, TSV and workbooks, where each row is a document, and finding the header."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, repeat
 
-from rarevec.corpus.document import DocumentStream
+from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.columns import (
     SAMPLED,
     TEXT_NAMES,
@@ -24,6 +26,7 @@ _SEPARATORS = "\t;,|"
 _LONGEST_PREAMBLE, _SHARE_OF_LONG = 40, 0.25
 # Up to four words, with a letter, and not a sentence.
 _HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
+_LONGEST_HEADING = 80
 _LEAST_AGREEMENT = 0.6
 _SAMPLED_LINES, _SAMPLED_BYTES = 500, 1 << 17
 
@@ -103,18 +106,20 @@ def _read_rows(
         headings, first = first[header].tidied().cells, first[header + 1 :]
     names = _names(headings)
     columns = Columns.choose(file, names, [_fields(names, row) for row in first])
-    return columns.stream(format, _records(file, chain(first, rows), separator, headings, columns))
+    documents = _documents(file, chain(first, rows), separator, headings, columns)
+    return columns.stream(format, documents)
 
 
-def _records(
+def _documents(
     file: InputFile, rows: Iterator[SheetRow], separator: str, headings: list[str], columns: Columns
-) -> Iterator[dict[str, str]]:
+) -> Iterator[Document]:
     width, text_at = len(headings), columns.names.index(columns.text)
+    title_at = None if columns.title is None else columns.names.index(columns.title)
     short_lines = []
     for row in rows:
         if len(row.cells) <= text_at:
             short_lines.append(row.line)
-        fields = _fields(columns.names, row)
+        text = row.cell(text_at)
         if len(row.cells) > width and row.width > width:
             if text_at < width - 1:
                 raise file.error(
@@ -122,10 +127,12 @@ def _records(
                     f"Put quotation marks around text that holds “{separator}”.",
                     row.line,
                 )
-            fields[columns.text] = f"{separator} ".join(row.cells[text_at : row.width])
+            text = f"{separator} ".join(row.cells[text_at : row.width])
+        title = "" if title_at is None else row.cell(title_at).strip()
         # Files that were joined end to end repeat their header.
-        if row.cell(text_at) != headings[text_at] or row.tidied().cells != headings:
-            yield fields
+        is_header = text == headings[text_at] and row.tidied().cells == headings
+        if (text or title) and not is_header:
+            yield columns.document(text, title, partial(_fields, columns.names, row))
     if short_lines:
         file.warn(
             f"{counted(len(short_lines), 'row')} ended before the text column, the first on line "
@@ -150,27 +157,43 @@ def _named_header(file: InputFile, rows: list[SheetRow]) -> int | None:
     """The widest row above the data that has a usual heading, or the one asked for."""
     asked = plain_name(file.options.text_column or "")
     names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
+    if not any(_usual_headings(row, names) for row in rows[:_LONGEST_PREAMBLE]):
+        return None
     top = [row.tidied() for row in rows[:_LONGEST_PREAMBLE]]
-    widest, found = max((row.width for row in top), default=0), []
-    for at, row in enumerate(top):
-        filled, below = sum(map(bool, row.cells)), top[at + 1 :]
-        if named := _usual_headings(row, names):
-            is_title = filled == 1 and any(each.width > 1 and _could_head(each) for each in below)
-            is_data = _has_label(row, named, below) or (at > 0 and not _could_head(row))
-            found += [] if is_title or is_data else [at]
-        if filled > 2 and row.width == widest and not _could_head(row):  # The data has begun.
-            break
+    found = [at for at in range(len(top)) if _is_header(top, at, _usual_headings(top[at], names))]
     return max(found, key=lambda at: top[at].width, default=None)
 
 
+def _is_header(rows: list[SheetRow], at: int, named: list[int]) -> bool:
+    """Whether the row whose cells `named` are usual headings is neither preamble nor data."""
+    row, below = rows[at], rows[at + 1 :]
+    if not named or _has_label(row, named, below) or (at > 0 and not _could_head(row)):
+        return False
+    data_above = [each for each in rows[:at] if each.width >= row.width and not _could_head(each)]
+    if len(data_above) > (0 if row.width > 2 else 1):
+        return False
+    # A preamble's "Title" is alone in its row, or is a key before its value.
+    is_alone = sum(map(bool, row.cells)) == 1
+    width = 2 if is_alone else max(_commonest_width(below), row.width + 1)
+    return not any(each.width >= width and _could_head(each) for each in below) or row.width > 2
+
+
+def _commonest_width(rows: list[SheetRow]) -> int:
+    """Without the empty cells that a spreadsheet adds to the rows of a preamble."""
+    return max(Counter(row.width for row in rows).items(), key=lambda n: n[::-1], default=(0,))[0]
+
+
 def _usual_headings(row: SheetRow, names: set[str]) -> list[int]:
-    plain = enumerate(plain_names(row.cells))
-    return [at for at, name in plain if name in names and _HEADING.fullmatch(row.cells[at])]
+    short = [
+        cell.strip("\ufeff\u200b \t") if len(cell) <= _LONGEST_HEADING else "" for cell in row.cells
+    ]
+    plain = enumerate(plain_names(short))
+    return [at for at, name in plain if name in names and _HEADING.fullmatch(short[at])]
 
 
 def _other_header(rows: list[SheetRow]) -> int | None:
     """The first full row, if its cells are short names and those of the rest are not all so."""
-    least = min(usual_width(rows)[0], 2)
+    least = max(min(usual_width(rows)[0], 2), _commonest_width(rows) - 1)
     full = [at for at, row in enumerate(rows) if row.width >= least]
     if len(full) < 2 or full[0] >= _LONGEST_PREAMBLE:
         return None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _CELL_BREAK = re.compile(r"\t| {2,}")
 _ID, _HEAD = re.compile(r"\d+([-.]\d+)?"), re.compile(r"\d+|_")
-_COLUMNS, _HEAD_COLUMN, _MOST_WORDS_OF_A_TOKEN, _LINES_JUDGED = 10, 6, 3, 20
+_COLUMNS, _HEAD_COLUMN, _LINES_JUDGED = 10, 6, 20
 _OWN_COLUMNS = re.compile(r"# *global\.columns *= *(.*\bFORM\b.*)")
 _PIECE_SIZE = 1 << 18
 
@@ -28,7 +28,7 @@ def is_treebank(file: InputFile) -> bool:
 
 
 def _is_token(cells: list[str]) -> bool:
-    if len(cells) != _COLUMNS or len(cells[1].split()) > _MOST_WORDS_OF_A_TOKEN:
+    if len(cells) != _COLUMNS or "_" not in cells:
         return False
     return bool(_ID.fullmatch(cells[0]) and _HEAD.fullmatch(cells[_HEAD_COLUMN]))
 
