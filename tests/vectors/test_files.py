@@ -146,8 +146,6 @@ def test_text_layouts(write, text):
         ("a\t\t1\t2\nb\t0.5\t1\t2\n", "line 2: the row has more values"),
         ("1 2\na 0.5 (1.5)\n", "line 2: “.1.5.” is not a number"),
         ("a 1 2\nb nan 2\n", "line 2: the values are NaN"),
-        ("a 0,5 1,5\n", "decimal commas"),
-        ("a,0.5,1.5\n", "CSV"),
         ("The otter swims.\n", "not a vector file"),
         (b"2 1\na \0\0\x80?\nb \0\0", "breaks off after 1 word of 2"),
         (b"1 1\na \0\0\xc0\x7f\n", "NaN"),

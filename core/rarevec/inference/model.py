@@ -26,7 +26,7 @@ from rarevec.search.source import LocalSource, Source
 from rarevec.text.language import Language
 from rarevec.text.word_index import in_chunks
 from rarevec.vectors.arrays import lengths, unit
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, keyed_like
 
 FORMAT_VERSION = 2
 
@@ -149,7 +149,7 @@ class Model:
         table, counts = self._table, occurrences(self._table)[rows]
         vectors = Vectors([table.words[row] for row in rows], table.matrix[rows], counts)
         senses = None if self.sense_counts is None else self.sense_counts[rows]
-        return Model(vectors, self.language, self.fit, senses, self.taught_count)
+        return Model(keyed_like(table, vectors), self.language, self.fit, senses, self.taught_count)
 
     def save(self, path: Path, *, rounded: bool = False) -> None:
         """`rounded` keeps only the direction of each vector, in one byte a value.

@@ -15,7 +15,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Floats, lengths, project, top, unit
-from rarevec.vectors.table import Vectors, replaced_rows
+from rarevec.vectors.table import Vectors, plain_words, replaced_rows, rows_of_word
 
 _USUAL_COUNT = 10
 _COSINES_AT_ONCE = 1 << 23
@@ -54,7 +54,8 @@ class NeighbourFinder:
         self._words = base.words + table.added.words
         self._is_allowed = np.ones(len(self._words), bool)
         if limits != NeighbourLimits():
-            words = (monitor or Monitor()).track(self._words, "Limiting the neighbours", "words")
+            plain = plain_words(base) + table.added.words
+            words = (monitor or Monitor()).track(plain, "Limiting the neighbours", "words")
             uses = np.fromiter((count(word) or 0 for word in words), np.int64)
             if not limits.own_only:
                 seen = occurrences(base)
@@ -99,12 +100,10 @@ class NeighbourFinder:
         return Neighbourhood(inference.word, nearest, *project(vectors))
 
     def _row(self, word: str) -> list[int]:
-        """The word's own, if it has one."""
+        """The word's own, if it has any."""
         base, added = self._table.base, self._table.added
-        row = (
-            len(base) + at if (at := added.key_to_index.get(word)) is not None else base.find(word)
-        )
-        return [] if row is None else [row]
+        at = added.key_to_index.get(word)
+        return rows_of_word(base, word) if at is None else [len(base) + at]
 
 
 def nearest_in_base(

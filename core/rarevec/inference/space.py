@@ -12,7 +12,7 @@ from rarevec.errors import SettingError
 from rarevec.monitor import Memo, Monitor
 from rarevec.text.words import fold, simplified
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, plain_words, rows_of_word
 
 Made = TypeVar("Made")
 Weighted: TypeAlias = Iterable[tuple[str, float]]
@@ -46,6 +46,8 @@ class Space:
     def __init__(self, base: Vectors, monitor: Monitor) -> None:
         _require_usable(base, monitor)
         self.base, self._memo = base, Memo()
+        self.words = plain_words(base)
+        """As a text spells them, where the base has keys such as `otter_NOUN`."""
         self.counts = occurrences(base)
         self.total_count = int(self.counts.sum())
         shares = self.counts / self.total_count
@@ -60,7 +62,7 @@ class Space:
 
     def from_spellings(self, build: Callable[[list[str]], Made], monitor: Monitor) -> Made:
         """What `build` makes of the common words' folded spellings. It is called only once."""
-        folded = (fold(simplified(word)) for word in islice(self.base.words, COMMON_WORDS))
+        folded = (fold(simplified(word)) for word in islice(self.words, COMMON_WORDS))
         return self._memo.get(build, lambda: build(list(folded)), monitor)
 
     def visible(self, folded: str, hidden: frozenset[int] = frozenset()) -> int | None:
@@ -71,7 +73,7 @@ class Space:
     def rows_of(self, word: str) -> frozenset[int]:
         """The rows of `word` as it is typed, in lower case, in capitals and capitalised."""
         spellings = (word, word.lower(), word.upper(), word.capitalize())
-        return frozenset(row for each in spellings if (row := self.base.find(each)) is not None)
+        return frozenset(row for each in spellings for row in rows_of_word(self.base, each))
 
     def directions(self, rows: Sequence[int] | Longs) -> Floats:
         if len(rows) == 1:  # The commonest case, which one vector's path does more quickly.
@@ -101,7 +103,7 @@ class Space:
         mean, sizes = weights @ self.directions(rows) / np.float32(total), weights.tolist()
         leading = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)[:_WORDS_NAMED]
         least = sizes[leading[0]] / 4
-        named = tuple(self.base.words[rows[at]] for at in leading if sizes[at] >= least)
+        named = tuple(self.words[rows[at]] for at in leading if sizes[at] >= least)
         return Bag(unit(mean), math.sqrt(mean @ mean), len(rows), named)
 
 

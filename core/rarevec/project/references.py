@@ -14,6 +14,7 @@ from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
 from rarevec.files.paths import unreadable
 from rarevec.monitor import Monitor
+from rarevec.vectors.numpy_formats import word_files
 
 _MOST_BYTES = 1 << 25
 _BLOCK = 1 << 16
@@ -74,7 +75,7 @@ def fingerprint_file(path: Path, monitor: Monitor, *, whole: bool = False) -> st
     """A hash of the content of a file or folder, which copying it does not change.
 
     Unless `whole`, past 32 MB it covers the sizes and evenly spread blocks, so that it takes a
-    moment at any size.
+    moment at any size. That of a NumPy matrix covers the list of its words too.
     """
     files, digest = CorpusFiles.find(path).files, hashlib.sha256()
     blocks = sys.maxsize if whole else max(2, _MOST_BYTES // _BLOCK // len(files))
@@ -87,6 +88,8 @@ def fingerprint_file(path: Path, monitor: Monitor, *, whole: bool = False) -> st
         except OSError as error:
             if file == path:
                 raise unreadable(path, error) from error
+    for words in word_files(path):
+        digest.update((fingerprint_or_none(words, monitor) or "").encode())
     return digest.hexdigest()[:24]
 
 

@@ -29,13 +29,13 @@ class TableBuilder:
         self.dim = dim
         self._announced = announced
         self._monitor = monitor
-        self._words: list[str] = []
+        self.words: list[str] = []
         self._values = bytearray()
         self._damaged = self._beyond_ascii = 0
 
     @property
     def rows_read(self) -> int:
-        return len(self._words)
+        return len(self.words)
 
     @property
     def is_full(self) -> bool:
@@ -56,7 +56,7 @@ class TableBuilder:
         if _ESCAPED_BYTES.search("".join(words)):
             self._damaged += sum(bool(_ESCAPED_BYTES.search(word)) for word in words)
             words = [_ESCAPED_BYTES.sub("\ufffd", word) for word in words]
-        self._words += words
+        self.words += words
         self._values += rows.tobytes()
         self.report()
 
@@ -82,12 +82,12 @@ class TableBuilder:
             file.warn(f"the header says {self._announced:,} words, but the file has {found:,}.")
         if self._damaged:
             self._report_damage()
-        if repeated := repeated_rows(self._words):
+        if repeated := repeated_rows(self.words):
             file.warn(
                 f"it has {counted(len(repeated), 'duplicate word')}. The first of each was kept."
             )
             self._remove(repeated)
-        return Vectors(self._words, self.matrix()[: self.rows_read])
+        return Vectors(self.words, self.matrix()[: self.rows_read])
 
     def check_claim(self, value_size: int) -> None:
         """Refuse a header that the file is too short for, at `value_size` bytes a value."""
@@ -105,7 +105,7 @@ class TableBuilder:
     def _remove(self, rows: list[int]) -> None:
         """Close the gaps in place, since a copy would double the memory."""
         kept, matrix = np.delete(np.arange(self.rows_read), rows), self.matrix()
-        self._words = [self._words[row] for row in kept]
+        self.words = [self.words[row] for row in kept]
         step = max(1, _VALUES_MOVED // self.dim)
         for start in range(0, len(kept), step):
             moved = matrix[kept[start : start + step]]

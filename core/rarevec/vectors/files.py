@@ -5,9 +5,9 @@ A large table is kept in the cache as a raw matrix, which is mapped into memory 
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -18,17 +18,21 @@ import numpy as np
 from rarevec.errors import FileError, Problem, as_choice, counted, require_type
 from rarevec.files import cache
 from rarevec.files.paths import content_suffix, file_state
-from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
+from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
+from rarevec.files.signatures import Signature
 from rarevec.files.writing import replacing_file, replacing_folder
 from rarevec.monitor import Monitor
+from rarevec.text.language import get_language
 from rarevec.text.word_index import in_chunks
-from rarevec.vectors import binary_formats, text_formats
+from rarevec.vectors import binary_formats, table_formats, text_formats
 from rarevec.vectors.arrays import Longs, all_finite
 from rarevec.vectors.binary_formats import is_binary, is_fasttext, is_pickle
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.numpy_formats import is_numpy, read_numpy, word_files
+from rarevec.vectors.table import Vectors, in_language
+from rarevec.vectors.table_layout import TableLayout, layout_of_text
 from rarevec.vectors.text_formats import find_metadata, metadata_path, text_rows
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 """Raise it also when any format is read differently."""
 
 _VALUES_PER_BLOCK, _THREADS = 1 << 18, 3
@@ -69,7 +73,7 @@ _BY_SUFFIX = {
 def read_vectors(
     path: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
 ) -> Vectors:
-    """Read word2vec, GloVe, fastText, gensim or Projector vectors, recognised by content.
+    """Read word2vec, GloVe, fastText, gensim, NumPy, CSV or Projector vectors, by content.
 
     Args:
         path: The file, perhaps compressed or an archive. A large one is cached to reopen at once.
@@ -82,6 +86,10 @@ def read_vectors(
     """
     path, options, monitor = Path(path), options or ReadOptions(), monitor or Monitor()
     monitor.report(f"Reading {path.name}")
+    return in_language(_read_or_reopen(path, options, monitor), get_language(options.language).code)
+
+
+def _read_or_reopen(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
     states = [(str(each.resolve()), file_state(each)) for each in files_read(path)]
     try:
         entry = cache.cache_entry("vectors", cache.fingerprint(CACHE_VERSION, states, options))
@@ -103,19 +111,24 @@ def read_vectors(
 def holds_vectors(file: InputFile) -> bool:
     if any(test(file.head) for test in (is_binary, is_fasttext, is_pickle)):
         return True
-    return not file.kind and text_formats.looks_like_rows(file.opening_lines())
+    if file.kind:  # In an archive, a lone array is rather a part of a gensim model.
+        return is_numpy(file) and (file.kind == Signature.ZIP or file.path.is_file())
+    layout = _layout(file)
+    if layout and not layout.is_glove:
+        return layout.holds_vectors
+    return text_formats.looks_like_rows(file.opening_lines()) and not (layout and layout.is_counted)
 
 
 def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:
     """Whether `read_vectors` would refuse the file without `ReadOptions.trust_pickle`."""
-    with open_chosen(Path(path), options or ReadOptions(), Monitor(), holds_vectors) as file:
+    with _opened(Path(path), options or ReadOptions(), Monitor()) as file:
         return is_pickle(file.head)
 
 
 def files_read(path: Path) -> list[Path]:
     """The files that `read_vectors` may look at."""
     metadata = find_metadata(path) if content_suffix(path) == ".tsv" else None
-    return [path, metadata] if metadata else [path]
+    return [path, metadata] if metadata else [path, *word_files(path)]
 
 
 def files_written(path: Path, format: VectorFormat | None = None) -> list[Path]:
@@ -185,15 +198,36 @@ def write_vectors(
         monitor.report(stage, len(words), len(words), "words")
 
 
-def _read(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
+@contextmanager
+def _opened(path: Path, options: ReadOptions, monitor: Monitor) -> Iterator[InputFile]:
+    """An `.npz` is a zip archive, but its members belong together."""
+    with open_input(path, options, monitor) as file:
+        if is_numpy(file):
+            yield file
+            return
     with open_chosen(path, options, monitor, holds_vectors) as file:
+        yield file
+
+
+def _layout(file: InputFile) -> TableLayout | None:
+    return None if text_formats.has_header(file) else layout_of_text(file)
+
+
+def _read(path: Path, options: ReadOptions, monitor: Monitor) -> Vectors:
+    with _opened(path, options, monitor) as file:
         if is_binary(file.head):
             return binary_formats.read_binary(file, monitor)
         if is_fasttext(file.head):
             return binary_formats.read_fasttext(file, monitor)
         if is_pickle(file.head):
             return binary_formats.read_pickle(file, path)
+        if is_numpy(file):
+            return read_numpy(file, monitor)
+        if file.kind == Signature.WORKBOOK:
+            return table_formats.read_workbook(file, monitor)
         file.refuse_other_kinds("vectors", "Give a word2vec, GloVe or fastText file.")
+        if (layout := _layout(file)) and not layout.is_glove:
+            return table_formats.read_table(file, layout, monitor)
         if text_formats.has_no_words(file):
             return text_formats.read_projector(file, monitor)
         return text_formats.read_text(file, monitor)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from rarevec.errors import require_at_least, require_type
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import fold, simplified, underscored, with_dotless_i
 from rarevec.vectors.arrays import Floats, Longs, cosine, lengths, top, unit
+from rarevec.vectors.keys import KeyScheme, PlainWords, find_scheme
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -100,13 +102,14 @@ class Vectors:
         """The row of `word`, by the first of these spellings that the table has.
 
         As typed; with `_` for spaces; in the other Unicode form; in another case; in the other
-        Chinese script; with `I` as the capital of Turkish `ı`.
+        Chinese script; with `I` as the capital of Turkish `ı`. Where the keys are like
+        `otter_NOUN` or `/c/en/otter`, each spelling also finds its key.
         """
-        if (row := self._index.row(word)) is not None:
+        if (row := exact_row(self, word)) is not None:
             return row
         joined = underscored(word)
         for spelling in (joined,) if joined.isascii() else _unicode_forms(joined):
-            if (row := self._index.row(spelling)) is not None:
+            if (row := exact_row(self, spelling)) is not None:
                 return row
         if (row := self.find_folded(fold(joined))) is None and "I" in joined:
             return self.find_folded(fold(with_dotless_i(joined)))
@@ -114,10 +117,12 @@ class Vectors:
 
     def find_folded(self, folded: str) -> int | None:
         """`find`, quicker, for a word that is already `folded`: in lower case, without spaces."""
-        if (row := self._index.row(folded)) is None:
+        if (row := exact_row(self, folded)) is None:
             row = self._other_spellings.get(folded)
         if row is None and (plain := simplified(folded)) != folded:
-            return self._index.get(plain, self._other_spellings.get(plain))
+            return (
+                self._other_spellings.get(plain) if (row := exact_row(self, plain)) is None else row
+            )
         return row
 
     def similarity(self, first: str, second: str) -> float:
@@ -141,11 +146,19 @@ class Vectors:
         return lengths(self.matrix)
 
     @cached_property
+    def _scheme(self) -> KeyScheme | None:
+        return find_scheme(self.words)
+
+    @cached_property
+    def _plain(self) -> PlainWords:
+        return PlainWords(self.words, self._scheme)
+
+    @cached_property
     def _other_spellings(self) -> dict[str, int]:
         """Rows by folded spelling, then by Simplified. The first, usually commonest, row wins."""
         rows: dict[str, int] = {}
         rows_by_script: dict[str, int] = {}
-        for row, word in enumerate(self.words):
+        for word, row in self._plain.best.items() or zip(self.words, count()):
             if (folded := fold(underscored(word))) != word:
                 rows.setdefault(folded, row)
             if (plain := simplified(folded)) != folded:
@@ -153,6 +166,36 @@ class Vectors:
         for plain, row in rows_by_script.items():
             rows.setdefault(plain, row)
         return rows
+
+
+def exact_row(table: Vectors, word: str) -> int | None:
+    """The row of just this spelling, as a key or as the word of one. "WHO" is not "who"."""
+    row = table._index.row(word)
+    return table._plain.best.get(word) if row is None else row
+
+
+def plain_words(table: Vectors) -> tuple[str, ...]:
+    """The word of each row, without the tag or the prefix that its key may have."""
+    return table._plain.words
+
+
+def rows_of_word(table: Vectors, word: str) -> list[int]:
+    """The row that `find` gives, and those of the same word under other tags or languages."""
+    if (row := table.find(word)) is None:
+        return []
+    return [row, *table._plain.others.get(table._plain.words[row], ())]
+
+
+def in_language(table: Vectors, language: str) -> Vectors:
+    """Have a new table prefer this language, if its keys name theirs."""
+    table._scheme = find_scheme(table.words, language)
+    return table
+
+
+def keyed_like(base: Vectors, table: Vectors) -> Vectors:
+    """Have a new table read its keys as `base` does, however few of them it has."""
+    table._scheme = base._scheme
+    return table
 
 
 def gensim_counts(keyed: "KeyedVectors", size: int) -> Longs | None:
@@ -194,7 +237,8 @@ class Overlay:
             raise ValueError(f"The vector of “{wrong[0]}” needs the base's {base.dim} values.")
         self.base = base
         self.added = Vectors(list(vectors), np.reshape(list(vectors.values()), (-1, base.dim)))
-        self._respelled = Vectors(_merged_spellings(base, self.added, apart), self.added.matrix)
+        spellings = _merged_spellings(base, self.added, apart)
+        self._respelled = keyed_like(base, Vectors(spellings, self.added.matrix))
 
     def __contains__(self, word: str) -> bool:
         return word in self._respelled or word in self.base
@@ -223,7 +267,7 @@ class Overlay:
         new = [word for word in self._respelled if word not in rows]
         counts = None if base.counts is None else np.append(base.counts, [1] * len(new))
         matrix = np.pad(base.matrix, ((0, len(new)), (0, 0)))
-        table = Vectors([*base.words, *new], matrix, counts)
+        table = keyed_like(base, Vectors([*base.words, *new], matrix, counts))
         matrix[[table.key_to_index[word] for word in self._respelled]] = self.added.matrix
         return table
 
@@ -235,7 +279,7 @@ class Overlay:
             raise KeyError(word)
         if len(found) == 1:
             return found[0]
-        return found[Vectors(found, np.zeros((2, 1))).find(word) or 0]
+        return found[keyed_like(self.base, Vectors(found, np.zeros((2, 1)))).find(word) or 0]
 
 
 def replaced_rows(overlay: Overlay) -> list[int]:
@@ -247,14 +291,21 @@ def replaced_rows(overlay: Overlay) -> list[int]:
 def _merged_spellings(base: Vectors, added: Vectors, apart: Collection[str]) -> list[str]:
     """Each added word as the base spells it, or else with `_` for spaces, or else as it is.
 
-    Of two words that want one spelling, the one that is closer to it gets it.
+    Of two words that want one spelling, the one that is closer to it gets it. A new word gets the
+    base's prefix, if it has one.
     """
-    owners = {word: word for word in added if word in base.key_to_index or word in apart}
-    rest = [word for word in added if word not in owners]
+    as_key = base._scheme.key if base._scheme else str
+    owners = {word: word for word in added if word in base.key_to_index}
+    rest = []
+    for word in (word for word in added if word not in base.key_to_index):
+        if word in apart and exact_row(base, word) is None:
+            owners[word if as_key(word) in owners else as_key(word)] = word
+        else:
+            rest.append(word)
     for word in sorted(rest, key=lambda word: _distance(word, base)):
         joined, row = underscored(word), base.find(word)
         plain = word if joined in added.key_to_index else joined
-        wanted = (plain, word) if row is None else (base.words[row], plain, word)
+        wanted = (as_key(plain) if row is None else base.words[row], plain, word)
         owners[next(each for each in wanted if each not in owners)] = word
     spellings = {word: spelling for spelling, word in owners.items()}
     return [spellings[word] for word in added]
@@ -262,4 +313,4 @@ def _merged_spellings(base: Vectors, added: Vectors, apart: Collection[str]) -> 
 
 def _distance(word: str, base: Vectors) -> tuple[bool, bool, bool]:
     joined = underscored(word)
-    return joined not in base.key_to_index, joined != word, fold(joined) != joined
+    return exact_row(base, joined) is None, joined != word, fold(joined) != joined

@@ -17,13 +17,13 @@ from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Floats
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
 from rarevec.vectors.table import Vectors
+from rarevec.vectors.table_layout import QUOTED, unescaped
 
 _BLOCK_SIZE = 1 << 20
 _SHORTEST_VALUE = len(" 0")
 _LONGEST_ROW = 40 * MAX_DIM
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
-# Numbered columns, as pandas and R head them: 0, 1, 2… or V1, V2, V3…
-_HEADINGS = re.compile(r"(?i)(word|term|token|key|)\t(0\t1\t2|([a-z_]+)[01]\t\3[12])(\t\w+)*\s*")
+_QUOTED_WORD = re.compile(f'"{QUOTED}')
 _DECIMAL_FIELD = re.compile(r"\t| [-−(]?[0-9]+(\.|e-)[0-9]")
 _VALUE_AT_END = re.compile(r"\t|( [-−][0-9]+\.[0-9]| [0-9]+\.[0-9]{3}| -?[0-9.]+e-[0-9])\S*$")
 _BLANKS = re.compile(r"[ \t\n]+")
@@ -35,11 +35,20 @@ _SPACED_HEADER = re.compile(r"\s*[0-9]+ +[0-9]+\s*")
 _LINE_START = re.compile(r"^(?=[ \t]*\S)", re.MULTILINE)
 
 
+def has_header(file: InputFile) -> bool:
+    """Whether it starts as word2vec's text does. pandas heads two columns with 0 and 1."""
+    first = "".join(file.opening_lines()[:1])
+    return bool(_HEADER.fullmatch(first)) and first.split() != ["0", "1"]
+
+
 def looks_like_rows(lines: list[str]) -> bool:
     """Whether a file's first lines are a header and a row, or mostly rows."""
     lines = [line.strip() for line in lines]
-    has_header = lines and _HEADER.fullmatch(lines[0])
-    if has_header and all(row[-1] in "0123456789-" for row in lines[1:2]):
+    if (
+        lines
+        and _HEADER.fullmatch(lines[0])
+        and all(row[-1] in "0123456789-" for row in lines[1:2])
+    ):
         return True
     return 0 < len(lines) <= 2 * sum(bool(_ROW.fullmatch(line)) for line in lines)
 
@@ -64,9 +73,6 @@ def read_text(
     announced = None
     if not with_words and (header := _HEADER.fullmatch(block)):
         announced, dim, line, block = int(header[1]), int(header[2]), line + 1, ""
-    elif not with_words and _HEADINGS.fullmatch(block):
-        file.warn(f"line {line} was taken for the headings of the columns.")
-        dim, line, block = block.rstrip().count("\t"), line + 1, ""
     elif not (dim := _count_values(block)):
         raise file.error(_why_not_vectors(block), line)
 
@@ -96,7 +102,17 @@ def read_text(
         line, ends_whole, block = line + len(ends) - 1, block.endswith("\n"), ""
     if not (is_credible and ends_whole):
         table.check_claim(_SHORTEST_VALUE)
+    if not with_words and _are_quoted(table.words, may_be_csv=announced is None):
+        table.words = [unescaped(word[1:-1]) if '"' in word else word for word in table.words]
     return table.finish()
+
+
+def _are_quoted(words: list[str], *, may_be_csv: bool) -> bool:
+    """R quotes every word. pandas quotes just those that hold a space or a quotation mark."""
+    if len(words) > 1 and all(map(_QUOTED_WORD.fullmatch, words)):
+        return True
+    marked = (_QUOTED_WORD.fullmatch(word) for word in words if '"' in word)
+    return may_be_csv and all(found and re.search('""| ', found[1]) for found in marked)
 
 
 def text_rows(words: Sequence[str], rows: Floats) -> bytes:
@@ -138,13 +154,10 @@ def _last_numbers(line: str) -> list[float]:
 
 
 def _why_not_vectors(line: str) -> str:
-    if re.search(r"\s-?[0-9]+,[0-9]+\s*$", line):
-        return "the numbers have decimal commas. Save the file with decimal points."
-    if re.search(r'([,;] ?-?[0-9][-+.0-9eE]*){2}\s*$|[0-9]"\s"-?[0-9]', line):
-        return "the numbers are in CSV form. Separate them by spaces or tabs, with no quotes."
     return (
         f"“{line.strip()[:60]}” is not a word followed by numbers, so this is not a vector file. "
-        "RareVec reads word2vec, GloVe, fastText and gensim files."
+        "RareVec reads word2vec, GloVe, fastText, gensim and NumPy files, and tables with a "
+        "column for each dimension."
     )
 
 

@@ -55,7 +55,7 @@ def make_fit(
     random, examples = np.random.default_rng(0), list[_Example]()
     batch = WordBatch((), space, learn_rules(space, monitor), monitor)
     tracked = monitor.track(rows, "Fitting to the base (once only)", "words")
-    while some := {row: search(space.base.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
+    while some := {row: search(space.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
         examples += (each for each in _examples(some, batch, random) if each.clues)
     fit = replace(_fit_weights(examples, batch, prior), failures=tuple(failures.values()))
     # Maps are stored at half precision, and a new fit must give the same vectors as its copy.
@@ -66,7 +66,7 @@ def fitting_rows(space: Space, count: int) -> list[int]:
     """Rows that are common enough to have a sound vector, and not so common as to be grammar."""
     size = min(len(space.base), COMMON_WORDS)
     rows = range(size // 50, max(size // 4, min(size, _FEWEST_TO_CHOOSE_FROM)))
-    words = [row for row in rows if space.base.words[row][:1].isalpha()]
+    words = [row for row in rows if space.words[row][:1].isalpha()]
     chosen: list[int] = np.random.default_rng(0).permutation(words)[:count].tolist()
     return chosen
 
@@ -75,7 +75,7 @@ def _examples(
     hits: dict[int, list[ParsedHit]], batch: WordBatch, random: np.random.Generator
 ) -> Iterator[_Example]:
     """A base word has far more evidence than a rare word, so each example keeps only a part."""
-    space, words = batch.space, [batch.space.base.words[row] for row in hits]
+    space, words = batch.space, [batch.space.words[row] for row in hits]
     queries = [ClueQuery(word, space.rows_of(word)) for word in words]
     readers = [provider for provider in PROVIDERS if provider.reads_hits]
     others = [provider for provider in PROVIDERS if not provider.reads_hits]

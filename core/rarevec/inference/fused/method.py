@@ -101,7 +101,7 @@ class FusedMethod:
             return found
         space, fit = self._space, self.fit
         rows = [row for word in edits.added_words if (row := space.row(word)) is not None]
-        directions, words = list(space.directions(rows)), [space.base.words[row] for row in rows]
+        directions, words = list(space.directions(rows)), [space.words[row] for row in rows]
         defining = defining_words(self._language.tokenize(edits.definition))
         if defining and (bag := space.bag(defining, self._excluded_rows(edits))):
             direction = bag.direction

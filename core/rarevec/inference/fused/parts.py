@@ -79,7 +79,7 @@ def _compound(query: ClueQuery, space: Space) -> list[Clue]:
     if len(word) not in best or not word:
         return []
     cost, rows = best[len(word)]
-    sizes = np.array([len(space.base.words[row]) for row in rows], np.float32)
+    sizes = np.array([len(space.words[row]) for row in rows], np.float32)
     bag = space.mix(rows, sizes * space.importance[rows])
     return COMPOUND.clue(bag, cost / len(word), min(len(rows), 4), sizes.min() / 3)
 

@@ -70,7 +70,7 @@ class StemIndex:
 
 def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     families: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
-    for row, word in enumerate(space.base.words[:_WORDS_STUDIED]):
+    for row, word in enumerate(space.words[:_WORDS_STUDIED]):
         if _UNCAPITALISED.fullmatch(word):
             for affix, stem in _splits(word, _SHORTEST_STEM + 1):
                 families[stem].append((affix, row))
