@@ -19,6 +19,8 @@ from rarevec.files.spreadsheets import (
     sheets,
     split_rows,
 )
+from rarevec.files.totals import without_totals
+from rarevec.files.word_lists import COUNT_HEADING
 from rarevec.monitor import Monitor
 
 _NUMBER = re.compile(r"[-+−]?(\d{1,30}([.,．]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
@@ -26,6 +28,19 @@ _SAMPLED_LINES = 200
 _DELIMITERS = "\t;,| "
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
+_PAIRED_HEADING = re.compile(r"(?i).*(word|term).*[12]|w[12]|(word|term)[ _][ab]")
+_LABEL_HEADING = re.compile(
+    r"(?i)(\w+[ _])?([ux]?pos|part.of.speech|tags?|labels?|category|class|type|lemmas?|lang(uage)?"
+    r"|domain|field|notes?|comments?|definition|example|status|title|authors?)"
+)
+_LABEL = re.compile(
+    r"(?i:noun|verb|adj(ective)?|adv(erb)?|propn|pron|det|adp|prep|conj|n|v)\.?|[ajrs]|[-+*•]"
+    r"|(NN|VB|VV|JJ|RB)[A-Z0-9]{,2}|DT|IN|CC"
+)
+_YEAR = re.compile(r"1[89][0-9]{2}|2[01][0-9]{2}")
+_WHOLE = re.compile(r"[0-9]+")
+_PROSE = re.compile(r"(\S+ ){10}.*")
+_ROWS_PER_LABEL = 5
 _SPREAD = re.compile(r"(?i)(?<![a-z])(sd|se|std|stdev|stddev|dev|deviation|var|variance)(?![a-z])")
 _PHRASE = re.compile(r"(?!.*(\S \S.*[.!?]$|[。，！？]))\S{1,60}( \S+){0,5}")
 _PLAIN_SIGNS = str.maketrans(",．−", "..-")
@@ -103,6 +118,7 @@ def read_pairs(
     if (layout := _find_layout(rows)) is None:
         raise file.error(f"no word pairs were found. {_LAYOUT}")
     preamble, data, columns = layout
+    data = without_totals(file, data, 2)
     if preamble and _is_unlabelled(preamble[-1], columns):
         file.warn(f"line {preamble[-1].line} has no rating and was taken as a header.")
     pairs = [_pair(file, row, columns) for row in data]
@@ -128,7 +144,10 @@ def holds_pairs(file: InputFile) -> bool:
     if file.kind == Signature.WORKBOOK:
         return any(rows_are_pairs(rows) for _, rows in sheets(file))
     lines = [] if file.kind else [f"{line}\n" for line in file.opening_lines()[:_SAMPLED_LINES]]
-    return rows_are_pairs(_split_lines(lines)[1])
+    separator, rows = _split_lines(lines)
+    # "12 salt marsh" is a phrase with its count or its number.
+    is_list = separator == " " and not any(_numbers(row, range(1, row.width)) for row in rows)
+    return not is_list and rows_are_pairs(rows)
 
 
 def rows_are_pairs(table: Iterable[SheetRow]) -> bool:
@@ -142,7 +161,31 @@ def rows_are_pairs(table: Iterable[SheetRow]) -> bool:
         for first, second, rating in (map(row.cell, columns) for row in data)
     )
     # Any one sentence with a number in it can be read as a pair.
-    return pairs > 1 and 2 * pairs > len(data) + len(preamble[2:])
+    if pairs < 2 or 2 * pairs <= len(data) + len(preamble[2:]):
+        return False
+    return not _is_other_table(preamble[-1] if preamble else SheetRow(0, []), data, columns)
+
+
+def _is_other_table(header: SheetRow, data: list[SheetRow], columns: Sequence[int]) -> bool:
+    """Words with labels and counts, and lists of papers, have two texts and a number as well."""
+    headings = list(map(header.cell, columns))
+    if all(map(_PAIRED_HEADING.fullmatch, headings[:2])):
+        return False
+    if any(map(_LABEL_HEADING.fullmatch, headings[:2])) or COUNT_HEADING.match(headings[2]):
+        return True
+
+    def mostly(pattern: re.Pattern[str], column: int) -> bool:
+        return 4 * sum(bool(pattern.fullmatch(row.cell(column))) for row in data) > 3 * len(data)
+
+    first, second, rating = columns
+    if mostly(_LABEL, first) or mostly(_LABEL, second) or mostly(_YEAR, rating):
+        return True
+    if _RATING_HEADING.search(headings[2]) or not mostly(_WHOLE, rating):
+        return False
+    is_repeated = _ROWS_PER_LABEL * len({row.cell(second) for row in data}) <= len(data)
+    has_prose = any(mostly(_PROSE, column) for column in range(data[0].width))
+    are_ranks = all(row.cell(rating) == str(n) for n, row in enumerate(data, 1)) and rating < first
+    return first < rating < second or is_repeated or has_prose or are_ranks
 
 
 def _split_lines(lines: list[str]) -> tuple[str, list[SheetRow]]:
@@ -170,7 +213,7 @@ def _could_be_pair(row: SheetRow) -> bool:
     return sum(map(bool, row.cells)) >= 3 and any(map(_NUMBER.fullmatch, row.cells))
 
 
-def _numbers(row: SheetRow, columns: list[int]) -> int:
+def _numbers(row: SheetRow, columns: Iterable[int]) -> int:
     return sum(bool(_NUMBER.fullmatch(row.cell(column))) for column in columns)
 
 

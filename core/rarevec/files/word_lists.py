@@ -2,19 +2,32 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
+from rarevec.files.list_markers import without_markers
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen
 from rarevec.files.signatures import Signature
 from rarevec.files.spreadsheets import MOST_LINES_OF_A_NOTE, SheetRow, only_sheet, split_rows
+from rarevec.files.totals import without_totals
 from rarevec.monitor import Monitor
 
-_HEADING = re.compile(r"(key|head)?words?|terms?|tokens?|phrases?|lemmas?|词语?", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")
+COUNT_HEADING = re.compile(
+    r"(?i)(\w+[ _])?(freq|counts?\b|rank\b|occurrences|uses\b|hits\b|keyness)|(n|no\.?|number)$"
+)
+
+_HEADING = re.compile(r"(?i)(key ?|head)?words?|word ?forms?|terms?|tokens?|phrases?|lemmas?|词语?")
+# AntConc's and Sketch Engine's. After another column, "type" is rather a label.
+_LEADING_HEADING = re.compile(r"(?i)types?|items?|n-?grams?|clusters?|collocates?")
+# AntConc marks a keyword that is overused with a plus.
+_FIGURE = re.compile(r"[-+]? ?[0-9][0-9.,]*%?|[-+]")
+_COMMENT = re.compile(r"#+ \S|#[^\t]*: ")
+_COUNTED = re.compile(r" *([0-9]{1,18}) (?![-–] )([^\t\n]*)\n?")
 _FENCE = re.compile(r"```\w*")  # Around a list that was copied from a chat.
-_MOST_TITLE_ROWS = 5
+_MOST_TITLE_ROWS, _MOST_PREAMBLE_ROWS = 5, 30
 _SAMPLED_LINES = 1000
 
 
@@ -49,11 +62,7 @@ def read_words(
     options, monitor = options or ReadOptions(), monitor or Monitor()
     with open_chosen(Path(path), options, monitor, lambda _: True) as file:
         rows = read_rows(file, "a list of words", "Give a file with one word on each line.")
-        if heading := find_heading(rows):
-            entries = [row.cell(heading[1]) for row in rows[heading[0] + 1 :]]
-        else:
-            entries = _first_column(file, rows)
-        if not (words := distinct_words(entries)):
+        if not (words := distinct_words(_entries(file, rows))):
             raise file.error("it has no words. Put one word or phrase on each line.")
     return words
 
@@ -74,40 +83,96 @@ def read_rows(file: InputFile, wanted: str, remedy: str) -> list[SheetRow]:
 
 def list_rows(lines: list[str], *, is_csv: bool) -> list[SheetRow]:
     """Split at the mark that most lines have. Outside a CSV file, the comma of "2,4-D" is none."""
+    lines = _with_counts_apart(lines)
     sample = [line for line in lines[:_SAMPLED_LINES] if line.strip(" \t\n,;")]
-    most = max(len(sample) // 2, 0 if is_csv else 1)
     for mark, pattern in (("\t", "\t"), (";", ";"), (",", "," if is_csv else r"\D,|,(?!\d)")):
-        if sum(bool(re.search(pattern, line)) for line in sample) > most:
+        # What stands above a header, or in comments, has no say.
+        heading = find_heading(list(split_rows(sample[:_MOST_PREAMBLE_ROWS], mark, 1)))
+        table = list(dropwhile(_COMMENT.match, sample[heading[0] if heading else 0 :]))
+        most = max(len(table) // 2, 0 if is_csv else 1)
+        if sum(bool(re.search(pattern, line)) for line in table) > most:
             return list(split_rows(lines, mark, MOST_LINES_OF_A_NOTE))
     # Spreadsheets leave separators before empty cells.
     trimmed = (line.rstrip(",; \t\n") + "\n" for line in lines)
     return list(split_rows(trimmed, "\t", MOST_LINES_OF_A_NOTE if is_csv else 1))
 
 
+def _with_counts_apart(lines: list[str]) -> list[str]:
+    """Put a tab after the number that starts each line, if it is a count or a rank.
+
+    "5 star" is a phrase, so the numbers must be aligned as by `uniq -c`, or else be in order.
+    """
+    found = [_COUNTED.fullmatch(line) for line in lines if line.strip()]
+    numbers = [int(each[1]) for each in found if each]
+    in_order = numbers in (sorted(numbers, reverse=True), list(range(1, len(numbers) + 1)))
+    is_aligned = any(line.startswith("  ") for line in lines[:_SAMPLED_LINES])
+    if all(found) and (is_aligned or (in_order and len(set(numbers)) > 1 and len(numbers) > 2)):
+        return [_COUNTED.sub("\\1\t\\2\n", line) for line in lines]
+    return lines
+
+
 def find_heading(rows: list[SheetRow]) -> tuple[int, int] | None:
     """The row and column of the words' heading in a table of several columns."""
-    for number, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        is_counted = any(map(str.isdigit, row.cells))  # "word,512" is a line of a frequency list.
-        for column, cell in enumerate(row.cells):
-            if row.width > 1 and _HEADING.fullmatch(cell.strip()) and not is_counted:
-                return number, column
-    return None
+    found = []
+    for number, row in enumerate(rows[:_MOST_PREAMBLE_ROWS]):
+        cells = [cell.strip() for cell in row.cells]
+        if row.width < 2 or any(map(str.isdigit, cells)):  # "word,512" is a frequency list's line.
+            continue
+        has_counts = any(map(COUNT_HEADING.match, cells))
+        columns = [at for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
+        first = next(
+            (at for at, cell in enumerate(cells) if cell and not COUNT_HEADING.match(cell)), 0
+        )
+        if has_counts and _LEADING_HEADING.fullmatch(cells[first]):
+            columns = [first]
+        # Further down, "term,noun" may as well be an entry.
+        is_widest = all(above.width < row.width for above in rows[:number])
+        if columns and (has_counts or is_widest or number < _MOST_TITLE_ROWS):
+            found.append((not has_counts, number, columns[0]))
+    return min(found)[1:] if found else None
 
 
-def _first_column(file: InputFile, rows: list[SheetRow]) -> list[str]:
-    # Indentation, empty columns and row numbers come before the words.
+def _entries(file: InputFile, rows: list[SheetRow]) -> list[str]:
+    rows = list(dropwhile(lambda row: _COMMENT.match(row.cells[0]), rows)) or rows
+    if heading := find_heading(rows):
+        rows = rows[heading[0] + 1 :]
+    rows = without_totals(file, rows, 1)
+    if heading:
+        entries = [cell for row in rows if (cell := row.cell(heading[1]))]
+        return without_markers(entries) or entries
+    # Indentation and empty columns come before the words.
     filled = [[cell for cell in row.cells if cell] for row in rows]
-    if all(len(cells) > 1 and _NUMBER.fullmatch(cells[0]) for cells in filled[1:] or filled):
-        filled = [cells[1:] for cells in filled if len(cells) > 1]
-    is_counted = [len(cells) > 1 and bool(_NUMBER.fullmatch(cells[-1])) for cells in filled]
-    if len(filled) > 2 and len(filled[0]) > 1 and not is_counted[0] and all(is_counted[1:]):
-        filled = filled[1:]  # Text on top of a column of numbers is a heading.
+    if unmarked := without_markers(["\t".join(cells) for cells in filled]):
+        if not unmarked[0] and not filled[0][0].endswith(":"):
+            file.warn(f"line {rows[0].line} was taken for a title.")
+        filled = [entry.split("\t") for entry in unmarked if entry]
+    filled = _from_the_words(filled)
     if any(len(cells) > 1 for cells in filled):
         file.warn("it has several columns. Only the first that holds words was read.")
     entries = [cells[0] for cells in filled]
     # In a plain list "word" is a word, but on top of a spreadsheet's column it is a heading.
-    is_table = file.kind == Signature.WORKBOOK or content_suffix(file.path) in (".csv", ".tsv")
-    for at, entry in enumerate(entries[: 2 if is_table else 0]):
-        if _HEADING.fullmatch(entry) and (not at or " " in entries[0]):
-            return entries[at + 1 :]
+    if file.kind == Signature.WORKBOOK or content_suffix(file.path) in (".csv", ".tsv"):
+        for at, entry in enumerate(entries[:_MOST_TITLE_ROWS]):
+            if _HEADING.fullmatch(entry):
+                return entries[at + 1 :]
+            if " " not in entry:
+                break
     return entries
+
+
+def _from_the_words(filled: list[list[str]]) -> list[list[str]]:
+    """Without a preamble and a header, and without the ranks and counts in front of the words."""
+    counted = [cells for cells in filled if len(cells) > 1 and any(map(_FIGURE.fullmatch, cells))]
+    if not counted or 2 * len(counted) <= len(filled) - (start := filled.index(counted[0])):
+        return filled
+    [(lead, _)] = Counter(_leading_figures(cells[:-1]) for cells in counted).most_common(1)
+    # Text on top of a column of numbers is a heading, but a lone word may only lack its count.
+    is_headed = len(counted) > 1 and (len(filled[start - 1]) > 1 or " " in filled[start - 1][0])
+    if start > _MOST_PREAMBLE_ROWS or not (is_headed or (lead and len(counted) >= start)):
+        start = 0
+    rest = (cells[min(lead, _leading_figures(cells)) :] for cells in filled[start:])
+    return list(filter(None, rest))
+
+
+def _leading_figures(cells: list[str]) -> int:
+    return len(list(takewhile(_FIGURE.fullmatch, cells)))

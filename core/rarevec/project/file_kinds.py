@@ -12,6 +12,7 @@ from rarevec.corpus.json_records import is_json
 from rarevec.corpus.tables import TEXT_NAMES, is_table, plain_name
 from rarevec.errors import FileError
 from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
+from rarevec.files.list_markers import without_markers
 from rarevec.files.paths import content_suffix, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.files.signatures import Signature
@@ -20,14 +21,21 @@ from rarevec.files.word_lists import find_heading, list_rows
 from rarevec.lexicons.choosing import looks_like_lexicon
 from rarevec.search.local_index import is_index
 from rarevec.vectors.files import holds_vectors
+from rarevec.vectors.numpy_formats import is_numpy
+from rarevec.vectors.table_formats import rows_are_vectors
 
 _VECTOR_SUFFIXES = {".vec", ".bin", ".kv", ".model", ".w2v"}
 _DOCUMENT_SUFFIXES = {".md", ".markdown", ".html", ".htm"}
 _PAPERWORK = re.compile(r"read.?me|licen[cs]e|copying|citation|\.npy$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\S+ \S+ .*[.!?]$|[。！？]")
+_PAPER_TITLES = {"title", "article_title", "document_title", "primary_title", "ti"}
+_PAPER_FACTS = {
+    "author", "authors", "author_names", "abstract", "abstract_note", "year", "publication_year",
+    "journal", "journal/book", "source_title", "doi", "pmid", "pt", "au", "ab", "py", "so",
+}  # fmt: skip
 _MOST_WORDS, _MOST_LETTERS = 4, 80
 _SURELY_LISTED, _PERHAPS_LISTED = 0.8, 0.6
-_FILES_SAMPLED, _ROWS_SAMPLED = 20, 100
+_FILES_SAMPLED, _ROWS_SAMPLED, _TOP_ROWS = 20, 100, 10
 # Looking past a member of a tar means unpacking all of it.
 _LARGEST_PASSED = 50_000_000
 
@@ -58,7 +66,7 @@ def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> lis
     with open_input(path, options) as file:
         if file.kind == Signature.PROJECT or path.suffix.lower() == ".rarevec":
             return [FileKind.PROJECT]
-        if not file.is_archive:
+        if not file.is_archive or is_numpy(file):
             return _of_file(file)
         found = list(_of_members(file))
     if len(found) == 1 and found[0][0] not in (FileKind.ZIM, FileKind.LEXICON):
@@ -103,6 +111,10 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return [FileKind.LEXICON]
     if file.kind == Signature.WORKBOOK:
         tables = [list(islice(rows, _ROWS_SAMPLED)) for _, rows in sheets(file)]
+        if any(_heads_references(row.cells) for rows in tables for row in rows[:_TOP_ROWS]):
+            return [FileKind.CORPUS]
+        if any(map(rows_are_vectors, tables)):
+            return [FileKind.VECTORS]
         rows = max(tables, key=lambda rows: (rows_are_pairs(rows), len(rows)))
         return _of_rows(rows, is_table=True, has_pairs=rows_are_pairs(rows))
     try:
@@ -110,27 +122,40 @@ def _of_file(file: InputFile) -> list[FileKind]:
             return [FileKind.VECTORS]
         if file.kind or is_json(file):
             return [FileKind.CORPUS]
+        lines = file.opening_lines()
+        if any(_heads_references(re.split(r"[\t,;]", line)) for line in lines[:_TOP_ROWS]):
+            return [FileKind.CORPUS]
         has_pairs = holds_pairs(file)
         if suffix in _DOCUMENT_SUFFIXES and not has_pairs:
             return [FileKind.CORPUS]
-        rows = list_rows([f"{line}\n" for line in file.opening_lines()], is_csv=suffix == ".csv")
+        rows = list_rows([f"{line}\n" for line in lines], is_csv=suffix == ".csv")
         return _of_rows(rows, is_table=is_table(file), has_pairs=has_pairs)
     except FileError:  # Not text. The corpus reader knows how to say what it is.
         return [FileKind.CORPUS]
 
 
+def _heads_references(cells: list[str]) -> bool:
+    """Whether it is the header of a reference manager's table, or of Web of Science's."""
+    names = {plain_name(cell.strip(' "')) for cell in cells}
+    return bool(names & _PAPER_TITLES) and len(names & _PAPER_FACTS) > 1
+
+
 def _of_rows(rows: list[SheetRow], *, is_table: bool, has_pairs: bool) -> list[FileKind]:
     """By the headings, or by how many rows are only short phrases."""
     rows = [row for row in map(SheetRow.tidied, rows) if row.width]
+    if unmarked := without_markers(["\t".join(row.cells[: row.width]) for row in rows]):
+        rows = [SheetRow(0, entry.split("\t")) for entry in unmarked if entry]
     # Outside a table, commas part clauses and not columns.
-    texts = (row.cells if is_table else [_joined(row)] for row in rows)
-    share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(rows), 1)
+    heading = find_heading(rows)
+    below = rows[heading[0] if heading else 0 :]
+    texts = (row.cells if is_table else [_joined(row)] for row in below)
+    share = sum(all(map(_is_phrase, cells)) for cells in texts) / max(len(below), 1)
     header = [row for row in rows if row.width > 1][:1] or rows[:1]  # A title may be above it.
     if is_table and any(plain_name(cell) in TEXT_NAMES for row in header for cell in row.cells):
-        return [FileKind.CORPUS, FileKind.WORDS] if find_heading(rows) else [FileKind.CORPUS]
+        return [FileKind.CORPUS, FileKind.WORDS] if heading else [FileKind.CORPUS]
     if has_pairs:  # Or words, each with a note and a count.
-        return [FileKind.PAIRS, FileKind.WORDS] if find_heading(rows) else [FileKind.PAIRS]
-    if find_heading(rows):  # With prose beside the words, it may be a glossary.
+        return [FileKind.PAIRS, FileKind.WORDS] if heading else [FileKind.PAIRS]
+    if heading:  # With prose beside the words, it may be a glossary.
         return [FileKind.WORDS] if share >= _PERHAPS_LISTED else [FileKind.WORDS, FileKind.CORPUS]
     if share >= _SURELY_LISTED:  # Long phrases may be queries, titles or short sentences.
         are_long = 2 * sum(row.cells[0].count(" ") > 1 for row in rows) > len(rows)
