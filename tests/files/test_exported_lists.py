@@ -83,6 +83,12 @@ def test_what_only_looks_like_a_marker_stays(write, words):
     assert read_words(write("a.txt", "\n".join(words))) == words
 
 
+@pytest.mark.parametrize("first", ["kiln,,noun", "kiln,n/a,verb", "kiln"])
+def test_a_first_word_without_its_count_is_no_heading(write, monitor, first):
+    path = write("a.csv", f"{first}\nclay,3,noun\nslip,2,noun\n")
+    assert read_words(path, monitor=monitor) == ["kiln", "clay", "slip"]
+
+
 @pytest.mark.parametrize("count", [2, 900])
 def test_total_may_be_a_listed_word(write, count):
     assert read_words(write("a.csv", f"word,n\nkiln,3\nslip,4\ntotal,{count}\n"))[-1] == "total"

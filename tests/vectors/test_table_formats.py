@@ -109,6 +109,7 @@ def test_what_is_left_out_is_reported(write, monitor):
         ('"V1" "V2"\n"kiln" NA NA\n"clay" 0.5 2\n', r"line 2: .* missing \(“NA”\)"),
         ("kiln,NaN,nan\nclay,0.5,2\nslip,1,2\n", r"line 1: .* missing \(“NaN”\)"),
         ("kiln,0.5,1\nclay,0.5,2\nslip,Inf,2\n", "line 3: .* “Inf” is not a number"),
+        ("kiln,(0.5),1,2\nclay,(1.5),2,3\n", "line 1: .* “.0.5.” is not a number"),
         ("kiln,0.5,1\nclay,1e99,2\n", "line 2: .* too large"),
         ("kiln,0.5,1\nclay,0.5,2\nslip,1 2,\n", "line 3: .* “1 2” is not a number"),
         ("kiln,0.5,1\nclay,0.5,2\nslip,0.5", r"line 3: the row is incomplete \(2 of 3"),

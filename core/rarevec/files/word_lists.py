@@ -24,6 +24,7 @@ _HEADING = re.compile(r"(?i)(key ?|head)?words?|word ?forms?|terms?|tokens?|phra
 _LEADING_HEADING = re.compile(r"(?i)types?|items?|n-?grams?|clusters?|collocates?")
 # AntConc marks a keyword that is overused with a plus.
 _FIGURE = re.compile(r"[-+]? ?[0-9][0-9.,]*%?|[-+]")
+_NO_COUNT = re.compile(r"(?i)#?n/?a|nan|inf|#.*[!?]|\?")
 _COMMENT = re.compile(r"#+ \S|#[^\t]*: ")
 _COUNTED = re.compile(r" *([0-9]{1,18}) (?![-–] )([^\t\n]*)\n?")
 _FENCE = re.compile(r"```\w*")  # Around a list that was copied from a chat.
@@ -166,12 +167,19 @@ def _from_the_words(filled: list[list[str]]) -> list[list[str]]:
     if not counted or 2 * len(counted) <= len(filled) - (start := filled.index(counted[0])):
         return filled
     [(lead, _)] = Counter(_leading_figures(cells[:-1]) for cells in counted).most_common(1)
-    # Text on top of a column of numbers is a heading, but a lone word may only lack its count.
-    is_headed = len(counted) > 1 and (len(filled[start - 1]) > 1 or " " in filled[start - 1][0])
+    is_headed = len(counted) > 1 and _could_head(filled[start - 1], counted)
     if start > _MOST_PREAMBLE_ROWS or not (is_headed or (lead and len(counted) >= start)):
         start = 0
     rest = (cells[min(lead, _leading_figures(cells)) :] for cells in filled[start:])
     return list(filter(None, rest))
+
+
+def _could_head(cells: list[str], below: list[list[str]]) -> bool:
+    """Text on top of a column of numbers is a heading or a title, unless only its count is amiss."""
+    if len(cells) == 1:
+        return " " in cells[0]
+    labels = {cell for row in below for cell in row[1:]}
+    return not any(cell in labels or _NO_COUNT.fullmatch(cell) for cell in cells[1:])
 
 
 def _leading_figures(cells: list[str]) -> int:

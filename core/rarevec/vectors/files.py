@@ -116,7 +116,8 @@ def holds_vectors(file: InputFile) -> bool:
     layout = _layout(file)
     if layout and not layout.is_glove:
         return layout.holds_vectors
-    return text_formats.looks_like_rows(file.opening_lines()) and not (layout and layout.is_counted)
+    is_list = layout and layout.is_frequency_list
+    return not is_list and text_formats.looks_like_rows(file.opening_lines())
 
 
 def needs_trust(path: AnyPath, options: ReadOptions | None = None) -> bool:

@@ -20,7 +20,10 @@ _BLANKS = ("\t", " ")
 _SEPARATORS = (*_BLANKS, ";", "|", ",")
 _ESCAPED_QUOTE = re.compile(r'""|\\"(?!")')
 _WORD_HEADING = re.compile(r"(?i)(key)?(word|term|token|key|lemma|phrase|vocab|name|label|text)s?")
-_NUMBERED = re.compile(r"(\D*)([0-9]{1,6})\]?")
+_NUMBERED = re.compile(r"(\D*)([0-9]{1,6})(\]|\.0)?")
+_WHOLE = re.compile(r"[0-9]+([.,]0*)?")
+# A column of numbers in another notation must be refused, and not be passed over as text.
+_FIGURE = re.compile(r"[-−(]?[0-9][0-9.,]*[-)%]?")
 _MOST_STATISTICS = 20
 
 
@@ -48,31 +51,31 @@ class TableLayout:
         return is_bare and self.separator in _BLANKS
 
     @property
-    def has_counts(self) -> bool:
-        """Whether a column holds counts or ranks, as in a list of words with their statistics."""
-        columns = ([row[at] for row in self.sample] for at in self.values)
-        return len(self.values) <= _MOST_STATISTICS and any(
-            all(map(str.isdigit, column)) for column in columns
-        )
-
-    @property
-    def is_counted(self) -> bool:
+    def is_frequency_list(self) -> bool:
         """Whether it is, between tabs, words with a count and then other figures."""
-        counts = (row[self.values.start].isdigit() for row in self.sample)
-        is_signed = any(value.startswith("-") for value in self._sampled_values)
-        return self.separator == "\t" and self.has_counts and all(counts) and not is_signed
+        is_counted = all(row[self.values.start].isdigit() for row in self.sample)
+        return self.separator == "\t" and is_counted and self._has_counts and not self._is_signed
 
     @property
     def holds_vectors(self) -> bool:
         """Whether it is surely not words with their statistics, or pairs with their ratings."""
-        values = self._sampled_values
-        texts = {tuple(row[at] for row in self.sample) for at in _text_columns(self.sample)}
-        is_signed = any(value.startswith("-") for value in values)
-        if len(self.values) < 2 or all(map(str.isdigit, values)):
+        if len(self.values) < 2 or all(map(str.isdigit, self._sampled_values)):
             return False
+        texts = {tuple(row[at] for row in self.sample) for at in _text_columns(self.sample)}
         if self.is_numbered:
-            return is_signed or len(texts) < 2
-        return len(texts) == 1 and not self.has_counts and (is_signed or self.headings is None)
+            return self._is_signed or len(texts) < 2
+        signs = (self._is_signed, not self._has_counts, self.headings is None)
+        return len(texts) == 1 and sum(signs) > 1
+
+    @property
+    def _has_counts(self) -> bool:
+        columns = ([row[at] for row in self.sample] for at in self.values)
+        is_narrow = len(self.values) <= _MOST_STATISTICS
+        return is_narrow and any(all(map(_WHOLE.fullmatch, column)) for column in columns)
+
+    @property
+    def _is_signed(self) -> bool:
+        return any(value.startswith("-") for value in self._sampled_values)
 
     @property
     def _sampled_values(self) -> list[str]:
@@ -200,7 +203,7 @@ def _numbers_are_headings(cells: list[str], below: list[str]) -> bool:
 
 def _text_columns(sample: list[list[str]]) -> list[int]:
     def is_text(cell: str) -> bool:
-        return not (NUMBER.fullmatch(cell) or MISSING.fullmatch(cell))
+        return not (NUMBER.fullmatch(cell) or MISSING.fullmatch(cell) or _FIGURE.fullmatch(cell))
 
     columns = enumerate(zip(*sample, strict=True))
     return [at for at, column in columns if 2 * sum(map(is_text, column)) >= len(column) + (at > 0)]
