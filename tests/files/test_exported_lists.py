@@ -89,9 +89,12 @@ def test_a_first_word_without_its_count_is_no_heading(write, monitor, first):
     assert read_words(path, monitor=monitor) == ["kiln", "clay", "slip"]
 
 
-@pytest.mark.parametrize("count", [2, 900])
-def test_total_may_be_a_listed_word(write, count):
-    assert read_words(write("a.csv", f"word,n\nkiln,3\nslip,4\ntotal,{count}\n"))[-1] == "total"
+@pytest.mark.parametrize(
+    "rows",
+    [",kiln,3\n,slip,4\n,total,2", ",kiln,3\n,slip,4\n,total,900", "1,a,5\n2,b,4\n3,total,2"],
+)
+def test_total_may_be_a_listed_word(write, rows):
+    assert read_words(write("a.csv", f"rank,word,n\n{rows}\n"))[-1] == "total"
 
 
 @pytest.mark.parametrize(

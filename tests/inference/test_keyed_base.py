@@ -20,8 +20,8 @@ def test_the_same_vectors_and_evidence(key):
 
 
 def test_neighbours_go_by_the_words_of_the_keys():
-    base = Vectors(["slip_NOUN", "slip_VERB", "clay_NOUN", "kiln_NOUN"], np.ones((4, 2)))
+    base = Vectors(["slip_NOUN", "slip_VERB", "clay_X", "kiln_NOUN", "kiln_X"], np.ones((5, 2)))
     uses, limits = {"slip": 1, "kiln": 2}.get, NeighbourLimits(own_only=True)
     known = Inferrer(base, ()).infer_all(["slip"])
     finder = NeighbourFinder(base, (), limits, uses)
-    assert finder.nearest_words(known, Monitor()) == {"slip": ["kiln_NOUN"]}
+    assert finder.nearest_words(known, Monitor()) == {"slip": ["kiln"]}

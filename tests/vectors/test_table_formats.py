@@ -94,6 +94,10 @@ def test_a_first_row_that_counts_up_is_no_header(write):
     assert read_vectors(write("a", "kiln,1,2,3\nclay,0.5,1.5,2.5\n")).words == ("kiln", "clay")
 
 
+def test_words_may_look_like_missing_values(write):
+    assert read_vectors(write("a", "NA,0.5,1\nnull,-1,2\nnan,1,2\n")).words == ("NA", "null", "nan")
+
+
 def test_what_is_left_out_is_reported(write, monitor):
     path = write("a", "word,0,1,count\nkiln,0.5,-1,9\n,0.25,1,7\nclay,1.5,2,3\n")
     assert_same(read_vectors(path, monitor=monitor), Vectors(WORDS[::3], [[0.5, -1], [1.5, 2]]))

@@ -33,14 +33,19 @@ def _is_total(row: SheetRow, above: list[SheetRow], words: int) -> bool:
         return True
     if label["what"] or words > 1:  # Such as "total recall", or the pair of "total" and "sum".
         return False
-    # It stands where the other rows have their rank, or lacks the rank.
-    if above[-1].cell(0).isdigit() and not row.cell(0).isdigit() and above[-1].width > 1:
+    before, is_capitalised = above[-1], texts[0] in ("Total", "TOTAL")
+    if (rank := _count(before.cell(0))) and before.width > 1:
+        if rank + 1 == _count(row.cell(0)):  # A total has no rank.
+            return False
+        if not _count(row.cell(0)):
+            return True
+    if is_capitalised and row.width == 1 and all(each.width > 1 for each in above):
         return True
     for column, cell in enumerate(row.cells):
         counts = [_count(each.cell(column)) for each in above] if _count(cell) else []
         if sum(map(bool, counts)) > 1 and (excess := _count(cell) - sum(counts)) >= 0:
             # A list of the commonest words adds up to less than its total.
-            return not excess or texts[0] in ("Total", "TOTAL")
+            return not excess or is_capitalised
     return False
 
 

@@ -16,7 +16,8 @@ from rarevec.files.totals import without_totals
 from rarevec.monitor import Monitor
 
 COUNT_HEADING = re.compile(
-    r"(?i)(\w+[ _])?(freq|counts?\b|rank\b|occurrences|uses\b|hits\b|keyness)|(n|no\.?|number)$"
+    r"(?i)(\w+[ _])?(fr[eé]q|frecu|counts?\b|rank\b|occurrences|uses\b|hits\b|keyness)"
+    r"|(n|no\.?|number|anzahl|häufigkeit|词频|频次)$"
 )
 
 _HEADING = re.compile(r"(?i)(key ?|head)?words?|word ?forms?|terms?|tokens?|phrases?|lemmas?|词语?")
@@ -175,7 +176,7 @@ def _from_the_words(filled: list[list[str]]) -> list[list[str]]:
 
 
 def _could_head(cells: list[str], below: list[list[str]]) -> bool:
-    """Text on top of a column of numbers is a heading or a title, unless only its count is amiss."""
+    """Text on top of a column of numbers is a heading or a title, or a word with no count."""
     if len(cells) == 1:
         return " " in cells[0]
     labels = {cell for row in below for cell in row[1:]}

@@ -15,7 +15,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Floats, lengths, project, top, unit
-from rarevec.vectors.table import Vectors, plain_words, replaced_rows, rows_of_word
+from rarevec.vectors.table import Vectors, plain_words, repeating_rows, replaced_rows
 
 _USUAL_COUNT = 10
 _COSINES_AT_ONCE = 1 << 23
@@ -51,11 +51,10 @@ class NeighbourFinder:
     ) -> None:
         """`count` gives a word's uses in the corpora."""
         self._table = table = overlay(base, inferences)
-        self._words = base.words + table.added.words
+        self._words = plain_words(base) + table.added.words
         self._is_allowed = np.ones(len(self._words), bool)
         if limits != NeighbourLimits():
-            plain = plain_words(base) + table.added.words
-            words = (monitor or Monitor()).track(plain, "Limiting the neighbours", "words")
+            words = (monitor or Monitor()).track(self._words, "Limiting the neighbours", "words")
             uses = np.fromiter((count(word) or 0 for word in words), np.int64)
             if not limits.own_only:
                 seen = occurrences(base)
@@ -64,7 +63,7 @@ class NeighbourFinder:
                     int
                 )
             self._is_allowed = uses >= max(limits.min_count, limits.own_only)
-        self._is_allowed[replaced_rows(table)] = False
+        self._is_allowed[replaced_rows(table) + repeating_rows(base)] = False
         self._sizes = np.append(lengths(base.matrix), lengths(table.added.matrix))
 
     def nearest(
@@ -100,10 +99,12 @@ class NeighbourFinder:
         return Neighbourhood(inference.word, nearest, *project(vectors))
 
     def _row(self, word: str) -> list[int]:
-        """The word's own, if it has any."""
+        """The word's own, if it has one."""
         base, added = self._table.base, self._table.added
-        at = added.key_to_index.get(word)
-        return rows_of_word(base, word) if at is None else [len(base) + at]
+        row = (
+            len(base) + at if (at := added.key_to_index.get(word)) is not None else base.find(word)
+        )
+        return [] if row is None else [row]
 
 
 def nearest_in_base(

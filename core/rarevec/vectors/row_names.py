@@ -75,9 +75,7 @@ def read_row_names(file: InputFile, rows: int) -> Sequence[str | None]:
         del table[0]
     columns = list(zip(*table, strict=False))
     numbers = [column for column in columns if all(map(NUMBER.fullmatch, column))]
-    words = next(
-        (column for column in columns if column not in numbers), columns[0] if table else ()
-    )
+    words = min(columns, key=numbers.__contains__, default=())
     for column in numbers:
         # Counts that happen to run from n down to 1 are no row numbers.
         is_id = column is not words and ("0" in column or column[0] == "1")

@@ -186,6 +186,11 @@ def rows_of_word(table: Vectors, word: str) -> list[int]:
     return [row, *table._plain.others.get(table._plain.words[row], ())]
 
 
+def repeating_rows(table: Vectors) -> list[int]:
+    """The rows whose word is found in another, under another tag or language."""
+    return [row for rows in table._plain.others.values() for row in rows]
+
+
 def in_language(table: Vectors, language: str) -> Vectors:
     """Have a new table prefer this language, if its keys name theirs."""
     table._scheme = find_scheme(table.words, language)

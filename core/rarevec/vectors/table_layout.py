@@ -83,7 +83,7 @@ class TableLayout:
 
 
 def split_cells(line: str, separator: str, *, is_quoted: bool = True) -> list[str]:
-    """Several times as quick on long rows as `csv`, which cannot read `write.table` either.
+    """As `csv` does, but also for `write.table`, which escapes quotation marks its own way.
 
     Unless the table `is_quoted`, quotation marks that a cell does not need belong to its word.
     """
@@ -111,8 +111,9 @@ def _quoted_cell(separator: str, is_quoted: bool) -> re.Pattern[str]:
 
 def layout_of_text(file: InputFile) -> TableLayout | None:
     """By the separator that sets off the most numbers. Nothing is consumed."""
-    if not file.opening_lines():  # These are too few, where one row fills them.
+    if not file.opening_lines():
         return None
+    # That has settled the encoding, but a single long row can fill those lines.
     head = file.head.decode(file.encoding or "utf-8", "ignore").removeprefix("\ufeff")
     lines = re.split(r"\r\n?|\n", head)
     if file.length() != len(file.head) and len(lines) > 2:
@@ -202,11 +203,14 @@ def _numbers_are_headings(cells: list[str], below: list[str]) -> bool:
 
 
 def _text_columns(sample: list[list[str]]) -> list[int]:
-    def is_text(cell: str) -> bool:
-        return not (NUMBER.fullmatch(cell) or MISSING.fullmatch(cell) or _FIGURE.fullmatch(cell))
+    """In the first, "NA" is rather a word than a missing value."""
 
-    columns = enumerate(zip(*sample, strict=True))
-    return [at for at, column in columns if 2 * sum(map(is_text, column)) >= len(column) + (at > 0)]
+    def is_text(cell: str, at: int) -> bool:
+        is_missing = MISSING.fullmatch(cell) if at else not cell
+        return not (is_missing or NUMBER.fullmatch(cell) or _FIGURE.fullmatch(cell))
+
+    counts = (sum(is_text(row[at], at) for row in sample) for at in range(len(sample[0])))
+    return [at for at, texts in enumerate(counts) if 2 * texts >= len(sample) + (at > 0)]
 
 
 def _value_columns(sample: list[list[str]], headings: list[str] | None, texts: list[int]) -> range:
