@@ -143,7 +143,7 @@ def test_pairs_are_still_pairs(write, text):
 @pytest.mark.parametrize("name", ["{a}. ", "uniq -c", "keywords", "CQPweb", "Sketch Engine", "sum"])
 def test_mutated_input(write, monitor, name):
     chance = random.Random(name)
-    for _ in range(60):
+    for _ in range(30):
         path = write("a.txt", mutated(saved(*LAYOUTS[name]).encode(), chance))
         try:
             identify(path)

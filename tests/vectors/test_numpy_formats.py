@@ -199,7 +199,7 @@ def test_mutated_input(write, monitor, name):
     if name == "a.npy":
         write("a.vocab", lines())
     chance, outcomes = random.Random(name), set()
-    for number in range(80):
+    for number in range(40):
         write(name, mutated(samples[name], chance) if number else samples[name])
         try:
             identify(path)

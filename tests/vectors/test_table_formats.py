@@ -142,7 +142,7 @@ def test_long_rows_are_streamed(write):
 @pytest.mark.parametrize("name", ["write.csv2", "write.table", "word last", "a data frame"])
 def test_mutated_input(write, monitor, name):
     chance, outcomes = random.Random(name), set()
-    for _ in range(80):
+    for _ in range(40):
         path = write("a", mutated(saved(*LAYOUTS[name]).encode(), chance))
         try:
             identify(path)

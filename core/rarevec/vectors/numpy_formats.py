@@ -32,7 +32,7 @@ _MATRIX_NAME = re.compile(r"(?i)(word.?)?(vec(tor)?s?|emb(ed(ding)?)?s?|matrix|w
 _GENSIM_ARRAY = re.compile(r"(.+?)(\.wv|\.trainables)?\.(vectors|syn[01])\w*\.npy")
 
 
-class _Header(NamedTuple):
+class _ArrayHeader(NamedTuple):
     shape: tuple[int, ...]
     is_by_column: bool
     dtype: np.dtype[Any]
@@ -88,7 +88,7 @@ def _read_archive(file: InputFile, monitor: Monitor) -> Vectors:
         return _read_matrix(matrix, header, words, monitor)
 
 
-def _arrays(file: InputFile) -> dict[Member, _Header | None]:
+def _arrays(file: InputFile) -> dict[Member, _ArrayHeader | None]:
     """The members of an `.npz`, with `None` for a list of words that is not an array."""
     if len(members := list(zip_members(file.path, file.zip))) > _MOST_ARRAYS:
         raise file.error(
@@ -101,7 +101,7 @@ def _arrays(file: InputFile) -> dict[Member, _Header | None]:
     return found
 
 
-def _word_members(arrays: dict[Member, _Header | None]) -> list[Member]:
+def _word_members(arrays: dict[Member, _ArrayHeader | None]) -> list[Member]:
     found = [member for member, header in arrays.items() if not header or header.is_words]
     named = [member for member in arrays if LIST_NAME.search(member.name)]
     # Parts of speech must not stand in for words that are pickled.
@@ -110,7 +110,7 @@ def _word_members(arrays: dict[Member, _Header | None]) -> list[Member]:
     return sorted(found, key=lambda member: (member not in named, "word" not in member.name))
 
 
-def _choose_matrix(file: InputFile, arrays: dict[Member, _Header | None]) -> Member:
+def _choose_matrix(file: InputFile, arrays: dict[Member, _ArrayHeader | None]) -> Member:
     found = [member for member, header in arrays.items() if header and header.is_matrix]
     if not found:
         raise _objects(file, arrays) or file.error("none of its arrays is a matrix of numbers.")
@@ -125,7 +125,7 @@ def _choose_matrix(file: InputFile, arrays: dict[Member, _Header | None]) -> Mem
 
 
 def _words_beside(
-    file: InputFile, header: _Header, monitor: Monitor, fault: FileError | None = None
+    file: InputFile, header: _ArrayHeader, monitor: Monitor, fault: FileError | None = None
 ) -> Sequence[str | None]:
     """Of the first list that has a word for each row. `fault` explains it best if none has."""
     if not file.path.is_file():
@@ -168,7 +168,7 @@ def _read_words(file: InputFile, rows: int) -> Sequence[str | None]:
 
 
 def _read_matrix(
-    file: InputFile, header: _Header, words: Sequence[str | None], monitor: Monitor
+    file: InputFile, header: _ArrayHeader, words: Sequence[str | None], monitor: Monitor
 ) -> Vectors:
     count, dim = header.shape
     table = TableBuilder(file, dim, None, monitor)
@@ -192,11 +192,11 @@ def _read_matrix(
     return table.finish()
 
 
-def _read_header(file: InputFile) -> _Header:
+def _read_header(file: InputFile) -> _ArrayHeader:
     with reporting_damage(file.path, "array"):
         is_first_version = npy.read_magic(file.bytes) == (1, 0)
         read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-        header = _Header(*read(file.bytes))
+        header = _ArrayHeader(*read(file.bytes))
         if min(header.shape, default=0) < 0 or header.dtype.itemsize > MAX_LINE:
             raise ValueError("its size is impossible")
     return header
@@ -223,14 +223,14 @@ def _gensim_model(file: InputFile) -> str | None:
     return None
 
 
-def _not_a_matrix(file: InputFile, header: _Header) -> FileError:
+def _not_a_matrix(file: InputFile, header: _ArrayHeader) -> FileError:
     if header.dtype.hasobject:
         return _pickled(file, "it")
     held = "words" if header.is_words else f"an array of the shape {header.shape}"
     return file.error(f"it holds {held}. Give the file with the matrix, a row for each word.")
 
 
-def _objects(file: InputFile, arrays: dict[Member, _Header | None]) -> FileError | None:
+def _objects(file: InputFile, arrays: dict[Member, _ArrayHeader | None]) -> FileError | None:
     names = [member.name for member, header in arrays.items() if header and header.dtype.hasobject]
     return _pickled(file, names[0]) if names else None
 
@@ -242,7 +242,7 @@ def _pickled(file: InputFile, name: str) -> FileError:
     )
 
 
-def _mismatch(file: InputFile, header: _Header, name: str, words: int) -> FileError:
+def _mismatch(file: InputFile, header: _ArrayHeader, name: str, words: int) -> FileError:
     remedy = "Transpose the matrix." if words == header.shape[1] else "Give one word for each row."
     return file.error(
         f"it has {counted(header.shape[0], 'row')}, but {name} has {counted(words, 'word')}. "
