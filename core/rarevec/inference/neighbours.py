@@ -15,7 +15,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Floats, lengths, project, top, unit
-from rarevec.vectors.table import Vectors, replaced_rows
+from rarevec.vectors.table import Vectors, plain_words, repeating_rows, replaced_rows
 
 _USUAL_COUNT = 10
 _COSINES_AT_ONCE = 1 << 23
@@ -51,7 +51,7 @@ class NeighbourFinder:
     ) -> None:
         """`count` gives a word's uses in the corpora."""
         self._table = table = overlay(base, inferences)
-        self._words = base.words + table.added.words
+        self._words = plain_words(base) + table.added.words
         self._is_allowed = np.ones(len(self._words), bool)
         if limits != NeighbourLimits():
             words = (monitor or Monitor()).track(self._words, "Limiting the neighbours", "words")
@@ -63,7 +63,7 @@ class NeighbourFinder:
                     int
                 )
             self._is_allowed = uses >= max(limits.min_count, limits.own_only)
-        self._is_allowed[replaced_rows(table)] = False
+        self._is_allowed[replaced_rows(table) + repeating_rows(base)] = False
         self._sizes = np.append(lengths(base.matrix), lengths(table.added.matrix))
 
     def nearest(
