@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -65,6 +66,14 @@ def data_folder(tmp_path, monkeypatch):
     """An empty folder for downloads, and never the user's own."""
     monkeypatch.setenv("RAREVEC_DATA", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture
+def public_folder():
+    """One that other users can reach, unlike `tmp_path`."""
+    with TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ resource = pytest.importorskip("resource")
 
 VECTORS = Vectors([f"w{n}" for n in range(3000)], np.random.default_rng(0).random((3000, 100)))
 TEXT = "".join(f"The otter swims past willow {n}.\n" for n in range(3000))
+NO_ROOM = r"cannot be written \(File too large\)"
 WRITERS = {
     "a.txt": lambda path: write_vectors(VECTORS, path),
     "a.bin.gz": lambda path: write_vectors(VECTORS, path),
@@ -65,11 +66,13 @@ def test_a_full_disk_keeps_earlier_files(tmp_path, name):
     assert contents(tmp_path) == before
 
 
-def test_a_full_disk_keeps_an_earlier_index(tmp_path, write):
+# With more text, the disk fills while documents are still being added.
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_a_full_disk_keeps_an_earlier_index(tmp_path, write, repeats):
     build_index(write("old.txt", "An old otter."), tmp_path / "index")
-    corpus = write("new.txt", TEXT)
+    corpus = write("new.txt", TEXT * repeats)
     before = contents(tmp_path)
-    with pytest.raises(RareVecError, match="cannot be written"), full_disk():
+    with pytest.raises(RareVecError, match=NO_ROOM), full_disk():
         build_index(corpus, tmp_path / "index")
     assert contents(tmp_path) == before
 
@@ -82,8 +85,9 @@ def test_a_full_disk_leaves_no_half_entry_in_the_cache(tmp_path, write, cache, m
     monkeypatch.setattr("rarevec.vectors.files._SMALLEST", 0)
     with full_disk():
         assert read_vectors(tmp_path / "a.bin").words == VECTORS.words
-        with pytest.raises(RareVecError, match="cannot be written"):
-            read_corpus(corpus)
+        for work in (read_corpus, build_index):
+            with pytest.raises(RareVecError, match=f"{NO_ROOM}.* clear the cache"):
+                work(corpus)
     assert contents(cache) == before
     assert read_corpus(corpus).count("otter") == 3000
 

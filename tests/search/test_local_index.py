@@ -11,6 +11,7 @@ from rarevec import (
     build_index,
     open_source,
 )
+from tests.permissions import as_another_user, using_umask
 
 
 @pytest.fixture
@@ -171,3 +172,32 @@ def test_cancelling_keeps_the_earlier_index_and_leaves_nothing_else(saved, corpu
 def test_a_corpus_without_words_is_refused(write):
     with pytest.raises(FileError, match="has no words"):
         build_index(write("marks.txt", "... !!!\n"))
+
+
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660), (0o077, 0o600)])
+def test_a_written_index_follows_the_umask(corpus, tmp_path, umask, mode):
+    path = corpus({"Otter": "It swims."})
+    with using_umask(umask):
+        build_index(path, tmp_path / "shared")
+    assert {file.stat().st_mode & 0o777 for file in (tmp_path / "shared").iterdir()} == {mode}
+
+
+def test_another_user_searches_an_index_or_is_told_of_the_permission(corpus, public_folder):
+    names = ["open", "meta.json", "*.store", "rarevec-index.json", "folder"]
+    with using_umask(0o022):
+        for number, name in enumerate(names):
+            index = build_index(corpus({"Otter": "It swims."}), public_folder / str(number)).path
+            for closed in [index] if name == "folder" else index.glob(name):
+                closed.chmod(0o700)
+    work = f"""
+for number in range({len(names)}):
+    try:
+        print(rarevec.open_source(f"{public_folder}/{{number}}").search("swims", 1)[0].title)
+    except rarevec.RareVecError as error:
+        print(error)
+"""
+    found, *refusals = as_another_user(work).splitlines()
+    assert found == "Otter"
+    assert ["permission" in each.lower() and "damaged" not in each for each in refusals] == [
+        True
+    ] * 4, refusals

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.corpus.concordance import has_punctuation, token_runs
-from rarevec.corpus.encoded import Corpus, corpus_fields, written_text
-from rarevec.corpus.written import Quotation, WrittenText, read_marks
+from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields, written_text
+from rarevec.corpus.written import Quotation, WrittenText
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.text.marks import PAUSE
@@ -33,10 +33,9 @@ NO_USES = Uses((), np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True, eq=False)
-class DistinctText(Corpus):
+class DistinctText(CorpusView):
     """A corpus in which a line end stands for each repeated stretch. It has the same words."""
 
-    whole: Corpus
     ids: Ids = field(repr=False)
     origins: Longs = field(repr=False)
     """The place in `whole` of each of `ids`."""
@@ -52,7 +51,7 @@ class DistinctText(Corpus):
             "length": len(origins),
             "digest": fingerprint(corpus.digest, _REACH),
         }
-        return cls(**(corpus_fields(corpus) | own), whole=corpus, ids=ids[origins], origins=origins)
+        return cls(**(view_fields(corpus) | own), ids=ids[origins], origins=origins)
 
     def read_ids(self, start: int, stop: int) -> Ids:
         return self.at(np.arange(start, stop))
@@ -92,7 +91,7 @@ class DistinctText(Corpus):
 
     @cached_property
     def _marks(self) -> Bytes:
-        return read_marks(self.folder, 0, self.whole.length)
+        return read_marks(self.whole, 0, self.whole.length)
 
     @cached_property
     def _written(self) -> WrittenText:

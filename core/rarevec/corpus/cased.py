@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, corpus_fields
-from rarevec.corpus.written import read_marks
+from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.text.marks import CAPITAL, CAPITALS
@@ -17,7 +16,7 @@ _BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
-class CasedCorpus(Corpus):
+class CasedCorpus(CorpusView):
     """Its words end with those in capitals, such as "WHO", which have ids of their own."""
 
     in_capitals: Ids = field(repr=False)
@@ -25,7 +24,7 @@ class CasedCorpus(Corpus):
 
     def read_ids(self, start: int, stop: int) -> Ids:
         ids = super().read_ids(start, stop)
-        return np.where(read_marks(self.folder, start, stop) & CAPITALS, self.in_capitals[ids], ids)
+        return np.where(read_marks(self, start, stop) & CAPITALS, self.in_capitals[ids], ids)
 
 
 def uses_in_capitals(corpus: Corpus, monitor: Monitor) -> tuple[Longs, Longs]:
@@ -34,7 +33,7 @@ def uses_in_capitals(corpus: Corpus, monitor: Monitor) -> tuple[Longs, Longs]:
     has_letters = np.array([*(word.upper() != word for word in corpus.words), False])
     for start in monitor.track(range(0, corpus.length, _BLOCK), "Finding words in capitals"):
         span = start - 1, min(start + _BLOCK, corpus.length) + 1
-        ids, marks = corpus.read_ids(*span), read_marks(corpus.folder, *span)
+        ids, marks = corpus.read_ids(*span), read_marks(corpus, *span)
         is_small, has_capitals = (
             has_letters[ids] & (marks & CAPITAL == 0),
             marks[1:-1] & CAPITALS > 0,
@@ -58,4 +57,4 @@ def with_capitals_apart(corpus: Corpus, ids: Sequence[int], uses: Longs) -> Corp
         "counts": counts,
         "digest": fingerprint(corpus.digest, ids, uses.tolist()),
     }
-    return CasedCorpus(**(corpus_fields(corpus) | own), in_capitals=in_capitals)
+    return CasedCorpus(**(view_fields(corpus) | own), in_capitals=in_capitals)

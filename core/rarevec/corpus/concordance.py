@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, token_id, written_text
-from rarevec.corpus.written import Quotation, read_marks
+from rarevec.corpus.encoded import Corpus, read_marks, token_id, written_text
+from rarevec.corpus.written import Quotation
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.marks import PAUSE
@@ -86,7 +86,7 @@ def _places(
         monitor.report("Finding the uses", start, corpus.length, "tokens")
         size = min(_BLOCK, corpus.length - start)
         span = start, start + size + longest
-        ids, is_joined = corpus.read_ids(*span), read_marks(corpus.folder, *span) & PAUSE == 0
+        ids, is_joined = corpus.read_ids(*span), read_marks(corpus, *span) & PAUSE == 0
         starts = np.flatnonzero(begins[ids[:size]])
         starts = starts[np.argsort(ids[starts], kind="stable")]
         firsts = ids[starts].astype(np.int64)

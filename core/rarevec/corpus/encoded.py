@@ -1,6 +1,6 @@
 """A corpus as token ids on disk, and what they tell of each word: its contexts and its frequency.
 
-The text is tokenised once, and never held in memory.
+The text is tokenised once, and only a small one is held in memory.
 """
 
 import hashlib
@@ -15,19 +15,27 @@ import numpy as np
 import regex
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.corpus.written import TextWriter, WrittenText, in_pieces
+from rarevec.corpus.files import CorpusFiles, Paths, files_under
+from rarevec.corpus.written import TEXT_FILES, TextWriter, WrittenText, in_pieces, marks_in
 from rarevec.errors import Problem, SettingError
-from rarevec.files.cache import cache_entry, fingerprint, finish_entry, load_entry, read_entry
+from rarevec.files.cache import (
+    cache_entry,
+    fingerprint,
+    finish_entry,
+    load_entry,
+    read_entry,
+    store_folder,
+)
+from rarevec.files.housekeeping import Origin
 from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
-from rarevec.files.writing import replacing_folder
+from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language, get_language
 from rarevec.text.version1 import as_in_version_1
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
-from rarevec.vectors.arrays import Ids, Longs
+from rarevec.vectors.arrays import Bytes, Ids, Longs
 
 FORMAT_VERSION = 7
 
@@ -53,7 +61,7 @@ class Corpus:
         counts: How often each of them occurs.
         length: The number of ids on disk: the tokens and the line ends.
         digest: A hash of those ids: the same for the same text, wherever its files are.
-        folder: Where the ids are cached.
+        folder: Where the ids were cached. The corpus stays usable if that is deleted.
 
     Example:
         >>> rarevec.read_corpus("notes.txt").count("Otter")
@@ -85,24 +93,39 @@ class Corpus:
 
     def read_ids(self, start: int, stop: int) -> Ids:
         """Ids `start` to `stop`, with -1 for a line end and for each place outside the corpus."""
-        ids = np.full(stop - start, -1, np.int32)
-        path = self.folder / _TOKENS_FILE
-        try:
-            with path.open("rb") as file:
-                file.seek(4 * max(start, 0))
-                file.readinto(ids[max(-start, 0) :].data)
-        except OSError as error:
-            raise unreadable(path, error) from error
-        return ids
+        return self._stored.fill(_TOKENS_FILE, start, np.full(stop - start, -1, np.int32))
 
     @cached_property
     def _ids(self) -> WordIndex:
         return WordIndex(self.words)
 
+    @cached_property
+    def _stored(self) -> Snapshot:
+        """For a copy, such as an unpickled one. `encode_corpus` sets it at once."""
+        try:
+            quoted = [name for name in TEXT_FILES if (self.folder / name).exists()]
+            return Snapshot(self.folder, [_TOKENS_FILE, *quoted])
+        except OSError as error:
+            raise unreadable(self.folder, error) from error
 
-def corpus_fields(corpus: Corpus) -> dict[str, Any]:
-    """What a subclass that reads the same ids in another way starts from."""
-    return {each.name: getattr(corpus, each.name) for each in fields(Corpus)}
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_stored"}
+
+
+@dataclass(frozen=True, eq=False)
+class CorpusView(Corpus):
+    """Reads the ids of `whole` in another way."""
+
+    whole: Corpus
+
+    @cached_property
+    def _stored(self) -> Snapshot:
+        return self.whole._stored
+
+
+def view_fields(corpus: Corpus) -> dict[str, Any]:
+    """What a `CorpusView` starts from."""
+    return {each.name: getattr(corpus, each.name) for each in fields(Corpus)} | {"whole": corpus}
 
 
 def token_id(corpus: Corpus, word: str) -> int | None:
@@ -116,7 +139,12 @@ def token_id(corpus: Corpus, word: str) -> int | None:
 
 
 def written_text(corpus: Corpus) -> WrittenText:
-    return WrittenText(corpus.folder, get_language(corpus.files.options.language))
+    return WrittenText(corpus._stored, get_language(corpus.files.options.language))
+
+
+def read_marks(corpus: Corpus, start: int, stop: int) -> Bytes:
+    """The flags of `text.marks` at these places, with none for a place outside the corpus."""
+    return marks_in(corpus._stored, start, stop)
 
 
 def read_corpus(
@@ -144,13 +172,18 @@ def encode_corpus(
     language = as_in_version_1(language) if version_1 else language
     key = fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper, version_1)
     folder = cache_entry("corpora", key)
-    if cached := load_entry(folder, partial(_load, files, monitor)):
+    # The other two ways of splitting serve only training, which quotes nothing.
+    is_quoted = not (as_in_paper or version_1)
+
+    def opened(corpus: Corpus) -> Corpus:
+        corpus, names = replace(corpus, folder=folder), TEXT_FILES if is_quoted else ()
+        vars(corpus)["_stored"] = Snapshot(folder, [_TOKENS_FILE, *names])
+        return corpus
+
+    if cached := load_entry(folder, lambda _: opened(_load(files, monitor, folder))):
         return cached
-    with replacing_folder(folder, keep_earlier=True) as temporary:
-        # The other two ways of splitting serve only training, which quotes nothing.
-        is_quoted = not (as_in_paper or version_1)
-        corpus = _encode(files, language, as_in_paper, is_quoted, monitor, temporary)
-        return replace(corpus, folder=folder)
+    encode = partial(_encode, files, language, as_in_paper, is_quoted, monitor)
+    return store_folder(folder, Origin.of(files.paths, files_under), encode, opened)
 
 
 def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:

@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.files.paths import unreadable
+from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
 from rarevec.text.words import WRITTEN_WORD, join_broken_words
@@ -20,6 +21,7 @@ PIECE_END = "\x1e"
 
 _TEXT, _PIECES, _MARKS = "text.utf8", "pieces.i64", "marks.u8"
 _TITLES, _DOCUMENTS = "titles.jsonl", "documents.i64"
+TEXT_FILES = _TEXT, _PIECES, _MARKS, _TITLES, _DOCUMENTS
 _LONGEST_WHOLE_LINE = 3000
 _PIECE = re.compile(r".{1,1500}[^ 。]*[ 。]?")
 _CHARACTERS_AROUND = 160
@@ -59,8 +61,7 @@ class TextWriter:
 
     def __init__(self, folder: Path, files: ExitStack) -> None:
         self._text, self._pieces, self._marks, self._titles, self._documents = (
-            files.enter_context((folder / name).open("wb"))
-            for name in (_TEXT, _PIECES, _MARKS, _TITLES, _DOCUMENTS)
+            files.enter_context((folder / name).open("wb")) for name in TEXT_FILES
         )
         self._unmarked: list[bytes] = []
         self._size = self._marked = self._titles_size = 0
@@ -87,40 +88,33 @@ class TextWriter:
         self._unmarked, self._marked = [], self._size
 
 
+def marks_in(files: Snapshot, start: int, stop: int) -> Bytes:
+    return files.fill(_MARKS, start, np.zeros(stop - start, np.uint8))
+
+
 def read_marks(folder: Path, start: int, stop: int) -> Bytes:
-    """The flags of `text.marks` at these places, with none for a place outside the corpus."""
-    marks = np.zeros(stop - start, np.uint8)
-    try:
-        with (folder / _MARKS).open("rb") as file:
-            file.seek(max(start, 0))
-            file.readinto(marks[max(-start, 0) :].data)
-    except OSError as error:
-        raise unreadable(folder, error) from error
-    return marks
+    return marks_in(Snapshot(folder, [_MARKS]), start, stop)
 
 
 class WrittenText:
-    def __init__(self, folder: Path, language: Language) -> None:
-        self._folder, self._language = folder, language
-        try:
-            pieces, documents = (np.fromfile(folder / n, np.int64) for n in (_PIECES, _DOCUMENTS))
-        except OSError as error:
-            raise unreadable(folder, error) from error
+    def __init__(self, files: Snapshot, language: Language) -> None:
+        self._files, self._language = files, language
+        pieces, documents = (
+            files.fill(name, 0, np.empty(files.sizes[name] // 8, np.int64))
+            for name in (_PIECES, _DOCUMENTS)
+        )
         self._ends, self._places, self._offsets = np.pad(
             pieces.reshape(-1, 3), ((1, 0), (0, 0))
         ).T.copy()
-        self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T.copy()
+        self._document_offsets, title_offsets = documents.reshape(-1, 2).T.copy()
+        self._title_offsets = np.append(title_offsets, files.sizes[_TITLES])
 
     def blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
         """The whole text, in blocks of whole lines or pieces."""
         size = int(self._offsets[-1])
         cuts = self._offsets[self._offsets.searchsorted(np.arange(0, size, _BLOCK_SIZE))]
-        try:
-            with (self._folder / _TEXT).open("rb") as file:
-                for length in monitor.track(np.diff(cuts, append=size).tolist(), stage):
-                    yield file.read(length).decode().replace(PIECE_END, "")
-        except OSError as error:
-            raise unreadable(self._folder, error) from error
+        for start, stop in monitor.track(list(pairwise([*cuts.tolist(), size])), stage):
+            yield self._files.read(_TEXT, start, stop).decode().replace(PIECE_END, "")
 
     def quote(self, places: Longs, tokens: Sequence[str]) -> list[Quotation]:
         """The uses of `tokens`, a word or the words of a phrase, that begin at these places."""
@@ -129,17 +123,14 @@ class WrittenText:
         shares = (places - first + 0.5) / (self._ends[ends] - first)
         documents = self._document_offsets.searchsorted(starts, "right") - 1
         spans = zip(starts.tolist(), self._offsets[ends].tolist(), strict=True)
-        try:
-            with (self._folder / _TEXT).open("rb", 0) as file:
-                pieces = [(file.seek(start), file.read(stop - start))[1] for start, stop in spans]
-            with (self._folder / _TITLES).open("rb") as file:
-                offsets = self._title_offsets[documents].tolist()
-                titles = {at: (file.seek(at), json.loads(file.readline()))[1] for at in {*offsets}}
-        except OSError as error:
-            raise unreadable(self._folder, error) from error
+        pieces = [self._files.read(_TEXT, start, stop) for start, stop in spans]
+        titles = {
+            at: json.loads(self._files.read(_TITLES, *self._title_offsets[at : at + 2].tolist()))
+            for at in set(documents.tolist())
+        }
         return [
             Quotation(*self._split(piece.decode().split(), share, tokens), *titles[at])
-            for piece, share, at in zip(pieces, shares.tolist(), offsets, strict=True)
+            for piece, share, at in zip(pieces, shares.tolist(), documents.tolist(), strict=True)
         ]
 
     def _split(self, chunks: list[str], share: float, tokens: Sequence[str]) -> list[str]:

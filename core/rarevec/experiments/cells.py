@@ -23,9 +23,8 @@ from rarevec.evaluation.pairs import PairSet
 from rarevec.evaluation.scores import Cosines, cosines_of, evaluate
 from rarevec.experiments.design import Design
 from rarevec.experiments.downsampling import beginning, downsample, stand_in
-from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.files.reading import ReadOptions
-from rarevec.files.writing import replacing_file
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Memo, Monitor
@@ -121,8 +120,7 @@ class TrainedBase:
         vectors = train_encoded(self.text.open(monitor), self.settings, monitor, unseen=self.unseen)
         spelled = np.frombuffer("\n".join(vectors.words).encode(), np.uint8)
         arrays: dict[str, Any] = {"matrix": vectors.matrix, "counts": vectors.counts}
-        with replacing_file(path) as out:
-            np.savez(out, allow_pickle=False, words=spelled, **arrays)
+        store_file(path, partial(np.savez, allow_pickle=False, words=spelled, **arrays))
         return vectors
 
 
@@ -216,8 +214,7 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
 
 
 def store(cell: Cell, measured: Measured) -> None:
-    with replacing_file(_path(cell)) as file:
-        file.write(msgspec.json.encode(measured))
+    store_file(_path(cell), lambda file: file.write(msgspec.json.encode(measured)))
 
 
 def recall(cell: Cell) -> Measured | None:
@@ -231,4 +228,4 @@ def recall(cell: Cell) -> Measured | None:
 
 
 def _path(cell: Cell) -> Path:
-    return cache_entry("cells", f"{key_of(cell)}.json")
+    return cache_entry("cells", f"{key_of(cell)}.json", tidies=False)

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,7 +32,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
-def replacing_file(path: Path) -> Iterator[BinaryIO]:
+def replacing_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Yield a temporary file that becomes `path` once the block has ended without an error."""
     check_output(path)
     target = path.resolve()
@@ -39,11 +40,12 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
     remove_abandoned(target.parent)
     with _reporting_write_errors(path):
         try:
-            with temporary.open("xb") as file:
+            opener = partial(os.open, mode=0o600 if private else 0o666)
+            with open(temporary, "xb", opener=opener) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
+            if target.exists() and not private:
                 shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:
@@ -51,7 +53,9 @@ def replacing_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def replacing_folder(path: Path, *, keep_earlier: bool = False) -> Iterator[Path]:
+def replacing_folder(
+    path: Path, *, keep_earlier: bool = False, private: bool = False
+) -> Iterator[Path]:
     """Yield a temporary folder that becomes `path` once the block has ended without an error.
 
     If another program makes `path` at that very moment, or at any time with `keep_earlier`, its
@@ -62,7 +66,7 @@ def replacing_folder(path: Path, *, keep_earlier: bool = False) -> Iterator[Path
     remove_abandoned(target.parent)
     with _reporting_write_errors(path):
         try:
-            temporary.mkdir()
+            temporary.mkdir(0o700 if private else 0o777)
             yield temporary
             if not keep_earlier:
                 with suppress(FileNotFoundError):
@@ -96,6 +100,20 @@ def remove_abandoned(folder: Path) -> None:
             written = max(each.stat().st_mtime for each in (part, *part.glob("*")))
             if time.time() - written > _ABANDONED_SECONDS:
                 shutil.rmtree(part) if part.is_dir() else part.unlink()
+
+
+def remove_whole(path: Path) -> bool:
+    """Remove a file or a folder so that no other program finds half of it. False if it stays."""
+    try:
+        path = path.rename(_temporary_beside(path))
+    except PermissionError:  # As on Windows, while a file in it is open.
+        return not os.path.lexists(path)
+    except OSError:  # It is gone already, or the disk has no room even for a name.
+        pass
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+    return not os.path.lexists(path)
 
 
 @contextmanager

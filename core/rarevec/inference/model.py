@@ -7,7 +7,7 @@ import weakref
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.errors import FileError, SourceError
-from rarevec.files.cache import cache_entry, fingerprint
+from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.files.writing import replacing_file
 from rarevec.inference.fused.fit import Fit, provider_versions
 from rarevec.inference.fused.fitting import fitting_rows, make_fit
@@ -119,8 +119,8 @@ class Model:
             try:
                 if fit.failures:
                     raise SourceError(fit.failures[0])
-                with replacing_file(cache_entry("fits", name)) as out:
-                    np.savez(out, allow_pickle=False, **fit.to_arrays())
+                write = partial(np.savez, allow_pickle=False, **fit.to_arrays())
+                store_file(cache_entry("fits", name), write)
             except (FileError, SourceError) as error:
                 monitor.warn(f"The fit will have to be made again next time. {error}")
             return fit

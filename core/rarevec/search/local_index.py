@@ -2,18 +2,22 @@
 
 import json
 import re
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import regex
 import tantivy
 
-from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.corpus.files import CorpusFiles, Paths, files_under
 from rarevec.errors import FileError, RareVecError, SourceError
-from rarevec.files.cache import cache_entry, fingerprint, load_entry
+from rarevec.files.cache import cache_entry, fingerprint, load_entry, store_folder
+from rarevec.files.housekeeping import Origin
+from rarevec.files.paths import unreadable
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
@@ -26,6 +30,7 @@ FORMAT_VERSION = 2
 """Version 1 has the same fields, with words split as `text.version1` does."""
 
 MANIFEST = "rarevec-index.json"
+_LOCK = ".tantivy-meta.lock"
 _TITLE_BOOST = 2.0
 _LETTERS_BOOST = 0.1
 # Each Chinese character by itself, and every other token whole.
@@ -33,6 +38,11 @@ _LETTER = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 _PASSAGES_PER_HIT = 3
 
 _OUR_FILES = re.compile(rf"{MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
+# How Rust shows and how it debugs an error of the system.
+_SYSTEM_ERRORS = (
+    re.compile(r"(?P<text>[^':]+) \(os error (?P<code>\d+)\)"),
+    re.compile(r'Os { code: (?P<code>\d+), kind: \w+, message: "(?P<text>[^"]+)"'),
+)
 _WRITER_MEMORY = 256_000_000
 _CHUNKS_REMEMBERED = 1 << 16  # Freeing many more at once would stall other threads.
 
@@ -54,9 +64,10 @@ class LocalIndex:
             self._language = get_language(manifest["language"])
             if manifest["version"] == 1:
                 self._language = as_in_version_1(self._language)
-            index = tantivy.Index.open(str(self.path))
-            index.config_reader("manual")
-            self._schema, self._searcher = index.schema, index.searcher()
+            with _lockable(self.path) as folder:
+                index = tantivy.Index.open(str(folder))
+                index.config_reader("manual")
+                self._schema, self._searcher = index.schema, index.searcher()
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
         with _reporting_damage(lambda problem: SourceError(f"the index {self.path} is {problem}")):
@@ -109,10 +120,30 @@ class LocalIndex:
 
 
 @contextmanager
+def _lockable(index: Path) -> Iterator[Path]:
+    """The index, or links to its files: tantivy must write a lock file, even only to read."""
+    try:
+        (index / _LOCK).open("ab").close()
+    except OSError:  # It is another user's, or on a read-only disk.
+        with TemporaryDirectory() as links:
+            for file in index.absolute().iterdir():
+                if file.name != _LOCK:
+                    Path(links, file.name).symlink_to(file)
+            yield Path(links)
+    else:
+        yield index
+
+
+@contextmanager
 def _reporting_damage(fault: Callable[[str], RareVecError]) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
+        if isinstance(_system_error(error), PermissionError):
+            raise fault(
+                "closed to you: you have no permission to read it. Ask its owner to let you "
+                "read the folder and every file in it."
+            ) from error
         # tantivy panics on some damage, and the class of that exception cannot be imported.
         is_panic = type(error).__name__ == "PanicException"
         if is_panic or isinstance(error, OSError | ValueError | KeyError | TypeError):
@@ -120,8 +151,22 @@ def _reporting_damage(fault: Callable[[str], RareVecError]) -> Iterator[None]:
         raise
 
 
+def _system_error(error: BaseException) -> OSError | None:
+    """tantivy raises only `ValueError`, with what the system said somewhere in its text."""
+    if isinstance(error, OSError):
+        return error
+    for pattern in _SYSTEM_ERRORS:
+        if found := pattern.search(str(error)):
+            code = int(found["code"])
+            return OSError(code, found["text"].strip(), None, code)  # Windows reads the last.
+    return None
+
+
 def is_index(path: Path) -> bool:
-    return (path / MANIFEST).is_file()
+    try:
+        return (path / MANIFEST).is_file()
+    except OSError as error:
+        raise unreadable(path, error) from error
 
 
 def _stored(passage: tantivy.Document, field: str) -> str:
@@ -148,18 +193,16 @@ def build_index(
         1
     """
     files = CorpusFiles.find(paths, options)
+    write = partial(_write_index, files, monitor or Monitor())
     if out is None:
-        folder = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
-        if cached := load_entry(folder, _verified):
-            return cached
-    elif _holds_other_things(folder := Path(out)):
+        entry = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
+        return load_entry(entry, _verified) or store_folder(
+            entry, Origin.of(files.paths, files_under), write, lambda _: LocalIndex(entry)
+        )
+    if _holds_other_things(folder := Path(out)):
         raise FileError(folder, "it holds something that is not an index. Choose a new name.")
-    # Another RareVec may have finished the cached index first, and be using it.
-    with replacing_folder(folder, keep_earlier=out is None) as temporary:
-        try:
-            _write_index(files, temporary, monitor or Monitor())
-        except ValueError as error:  # tantivy raises nothing more exact, even for a full disk.
-            raise FileError(folder, f"the index cannot be written ({error}).") from error
+    with replacing_folder(folder) as temporary:
+        write(temporary)
     return LocalIndex(folder)
 
 
@@ -188,7 +231,28 @@ def _holds_other_things(path: Path) -> bool:
     return path.exists() and (not path.is_dir() or any(path.iterdir()))
 
 
-def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
+def _write_index(files: CorpusFiles, monitor: Monitor, folder: Path) -> None:
+    try:
+        documents = _write_passages(files, monitor, folder)
+    except ValueError as error:
+        raise _system_error(error) or OSError(str(error)) from error
+    manifest = {
+        "version": FORMAT_VERSION,
+        "name": files.name,
+        "fingerprint": files.fingerprint,
+        "language": files.options.language,
+        "documents": documents,
+        "checksum": _checksum(folder),
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest), "ascii")
+    # tantivy makes some files private, whatever the umask is.
+    for file in folder.iterdir():
+        with suppress(OSError):  # Some file systems have no permissions.
+            shutil.copymode(folder / MANIFEST, file)
+
+
+def _write_passages(files: CorpusFiles, monitor: Monitor, folder: Path) -> int:
+    """Returns the number of documents."""
     builder = tantivy.SchemaBuilder()
     # Text arrives already tokenised, so that a word here is what it is everywhere else.
     for field in ("tokens", "title_tokens", "letters"):
@@ -200,22 +264,21 @@ def _write_index(files: CorpusFiles, folder: Path, monitor: Monitor) -> None:
     documents = 0
     try:
         for passage, documents in _passages(files, monitor):  # noqa: B007
-            writer.add_document(passage)
+            try:
+                writer.add_document(passage)
+            except ValueError:  # It says only that a thread has failed. Committing says why.
+                writer.commit()
+                raise
         if not documents:
             raise files.no_words()
         monitor.report("Saving the index")
         writer.commit()
-    finally:
-        writer.wait_merging_threads()
-    manifest = {
-        "version": FORMAT_VERSION,
-        "name": files.name,
-        "fingerprint": files.fingerprint,
-        "language": files.options.language,
-        "documents": documents,
-        "checksum": _checksum(folder),
-    }
-    (folder / MANIFEST).write_text(json.dumps(manifest), "ascii")
+    except BaseException:
+        with suppress(ValueError):  # This error would hide the first.
+            writer.wait_merging_threads()
+        raise
+    writer.wait_merging_threads()
+    return documents
 
 
 def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:

@@ -11,8 +11,7 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import Problem
-from rarevec.files.cache import cache_entry, cache_folder, fingerprint
-from rarevec.files.writing import replacing_file
+from rarevec.files.cache import cache_entry, cache_folder, fingerprint, store_file
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.vocabulary import Vocabulary
@@ -85,8 +84,7 @@ def has_version_1_checkpoints() -> bool:
 
 
 def _write(path: Path, **contents: Any) -> None:  # noqa: ANN401 (as `np.savez`)
-    with replacing_file(path) as file:
-        np.savez(file, allow_pickle=False, **contents)
+    store_file(path, lambda file: np.savez(file, allow_pickle=False, **contents))
 
 
 def _read(

@@ -1,0 +1,56 @@
+"""Reading files that may be deleted or replaced meanwhile, as any entry of the cache may."""
+
+import mmap
+import os
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rarevec.errors import FileError
+
+_LARGEST_IN_MEMORY = 1 << 21
+"""A window may have hundreds of small corpora, and macOS lets a program open only 256 files."""
+
+
+class Snapshot:
+    """Files of a folder as they are now: small ones are kept in memory, and the others open."""
+
+    def __init__(self, folder: Path, names: Iterable[str]) -> None:
+        self._folder = folder
+        self._files: dict[str, bytes | int] = {}
+        self.sizes: dict[str, int] = {}
+        for name in names:
+            with (folder / name).open("rb") as file:
+                size = self.sizes[name] = os.fstat(file.fileno()).st_size
+                if size <= _LARGEST_IN_MEMORY:
+                    self._files[name] = file.read()
+                else:
+                    descriptor = self._files[name] = os.dup(file.fileno())
+                    weakref.finalize(self, os.close, descriptor)
+
+    def read(self, name: str, start: int, stop: int) -> bytes:
+        return self.fill(name, start, np.empty(stop - start, np.uint8)).tobytes()
+
+    def fill(self, name: str, start: int, values: NDArray[Any]) -> NDArray[Any]:
+        """Read into `values` from item `start`. Those outside the file stay as they are."""
+        out, offset = values[max(-start, 0) :].view(np.uint8), max(start, 0) * values.itemsize
+        if (size := min(len(out), self.sizes[name] - offset)) <= 0:
+            return values
+        if isinstance(file := self._files[name], bytes):
+            out[:size] = np.frombuffer(file, np.uint8, size, offset)
+            return values
+        # Mapping needs no position in the file, which threads and forked programs would share.
+        lead = offset % mmap.ALLOCATIONGRANULARITY
+        try:
+            with mmap.mmap(
+                file, lead + size, access=mmap.ACCESS_READ, offset=offset - lead
+            ) as part:
+                out[:size] = np.frombuffer(part, np.uint8, size, lead)
+        except (OSError, ValueError) as error:
+            problem = f"it can no longer be read ({error}). Open the corpus again."
+            raise FileError(self._folder / name, problem) from error
+        return values
