@@ -8,6 +8,7 @@ import typer
 
 from rarevec.cli import (
     adapting,
+    cache,
     comparing,
     evaluation,
     files,
@@ -19,6 +20,7 @@ from rarevec.cli import (
 )
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
+from rarevec.files.cache import tidy_cache
 
 _INTERRUPTED = 130
 _OBJECTS_PER_COLLECTION = 100_000
@@ -44,10 +46,12 @@ for command in (
     evaluation.experiment,
     files.convert,
     files.info,
+    cache.cache,
     installing.download,
     installing.install_launcher,
 ):
     app.command()(command)
+app.callback()(tidy_cache)  # The copy of a deleted text goes, whatever the command is.
 
 
 def main(arguments: list[str] | None = None) -> None:
