@@ -9,7 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QFontDatabase
 
-from rarevec.files.cache import cache_folder
+from rarevec import FileError
+from rarevec.files.cache import cache_folder, make_private_folder
+from rarevec.files.housekeeping import LOG_FILE
 from rarevec.text.language import get_language
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
@@ -32,22 +34,40 @@ _SCRIPTS = {
 
 
 def log_path() -> Path:
-    return cache_folder() / "rarevec.log"
+    return cache_folder() / LOG_FILE
 
 
 def open_log() -> None:
+    with suppress(OSError, FileError):
+        _make_log()
     QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
 
 
 def start_logging() -> None:
     logger = logging.getLogger("rarevec_gui")
     logger.addHandler(logging.StreamHandler())
-    # Without a writable cache the window must still open, to say what is wrong.
-    with suppress(OSError):
-        log_path().parent.mkdir(parents=True, exist_ok=True)
-        file = RotatingFileHandler(log_path(), "a", _LARGEST_LOG, 1, "utf-8")
-        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        logger.addHandler(file)
+    file = _LogFile(log_path(), "a", _LARGEST_LOG, 1, "utf-8", delay=True)
+    file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logger.addHandler(file)
+
+
+class _LogFile(RotatingFileHandler):
+    """It is open only while a record is written, since the cache may be deleted at any time."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # Without a writable cache the window must still work, to say what is wrong.
+        with suppress(OSError, FileError):
+            _make_log()
+            super().emit(record)
+            self.close()
+            _make_log()  # A full one has just been replaced.
+
+
+def _make_log() -> None:
+    """It is private, since the message of an error may quote the user's text."""
+    make_private_folder(log_path().parent)
+    log_path().touch(0o600)
+    log_path().chmod(0o600)
 
 
 def report_uncaught_errors(workspace: Workspace) -> None:

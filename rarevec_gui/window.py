@@ -22,6 +22,7 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts
 from rarevec_gui.panels.bars import NoticeBar, StatusBar
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
+from rarevec_gui.panels.cache import CacheDialog
 from rarevec_gui.panels.comparison import ComparisonPanel
 from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.sources import SourcesPanel
@@ -104,6 +105,9 @@ class MainWindow(QMainWindow):
 
     def show_downloads(self) -> None:
         self.reveal(self.sources.downloads.table)
+
+    def show_cache(self) -> None:
+        dialogs.show(CacheDialog(self, self.workspace.cache))
 
     def find_word(self) -> None:
         boxes = (self.corpus.vocabulary.find_word, self.synonyms.filter, self.comparison.find_word)
@@ -255,6 +259,7 @@ def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     export.setEnabled(base.vectors is not None)
     base.changed.connect(partial(export.setEnabled, True))
     menu.addSeparator()
+    add_action(menu, "Cac&he…", window.show_cache)
     add_action(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 

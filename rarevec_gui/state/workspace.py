@@ -14,6 +14,7 @@ from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.benchmarks import Benchmarks
+from rarevec_gui.state.cache import QtCache
 from rarevec_gui.state.comparison import QtComparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
@@ -58,6 +59,7 @@ class Workspace(QObject):
         self.exporter = Exporter(jobs, project, notices)
         self.comparison = QtComparison(project, self.corpora, self.exporter)
         self.downloads = Downloads(jobs, project)
+        self.cache = QtCache(jobs)
         self.session = Session(jobs, self.words, self.corrections, self.preferences)
         self.autosave = Autosave(jobs, self.session, notices, folder)
         routes = {
@@ -78,6 +80,7 @@ class Workspace(QObject):
         self.downloads.ready.connect(self.opener.open)
         self.downloads.wordnet_installed.connect(self._use_wordnet)
         self.corpora.forgotten.connect(notices.withdraw)
+        self.corpora.forgotten.connect(lambda _: self.cache.tidy())  # It may have been deleted.
         jobs.warned.connect(self.reporter.warn)
         jobs.failed.connect(self._report_failure)
         jobs.started_over.connect(notices.withdraw)
@@ -107,6 +110,7 @@ class Workspace(QObject):
         self.watcher.check()
         self.watcher.timer.start()
         self.autosave.offer_recovery()
+        self.cache.tidy()
 
     def add_to_desktop(self) -> None:
         done = Notice(Level.DONE, "RareVec is now in your applications menu.")
