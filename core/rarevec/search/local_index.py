@@ -159,7 +159,7 @@ def _system_error(error: BaseException) -> OSError | None:
         if found := pattern.search(str(error)):
             code = int(found["code"])
             return OSError(code, found["text"].strip(), None, code)  # Windows reads the last.
-    return None
+    return FileNotFoundError(str(error)) if "FileDoesNotExist" in str(error) else None
 
 
 def is_index(path: Path) -> bool:
