@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import shutil
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,7 +26,17 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise FileError(path, "it is read-only. Choose another name.")
         if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
             raise FileError(path, "it is one of the inputs and would be lost. Choose another name.")
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        try_writing_in(path.resolve().parent)
+
+
+def try_writing_in(folder: Path) -> None:
+    """Raise `OSError` if no file can be made there.
+
+    On Windows, `os.access` ignores a folder's permissions, so `tempfile` tries names for hours.
+    """
+    trial = _temporary_beside(folder / "trial")
+    trial.touch(exist_ok=False)
+    trial.unlink()
 
 
 @contextmanager
