@@ -3,6 +3,7 @@
 import os
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote
 
 import platformdirs
 
@@ -37,6 +38,11 @@ def content_suffix(path: Path) -> str:
     """The suffix that says what a file holds: `.txt` for `a.TXT` and for `a.txt.gz`."""
     unpacked = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
     return unpacked.suffix.lower()
+
+
+def sqlite_uri(path: Path, query: str) -> str:
+    """`Path.as_uri` would name the server of a Windows share as a host, which SQLite refuses."""
+    return f"file:{quote(bytes(path.absolute()), safe='')}?{query}"
 
 
 def unreadable(path: Path, error: OSError) -> FileError:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rarevec.errors import FileError, SettingError
+from rarevec.files.paths import sqlite_uri
 from rarevec.files.reading import ReadOptions, open_input
 from rarevec.files.writing import check_output, replacing_file
 from rarevec.inference.result import Inference
@@ -97,7 +98,7 @@ def _read_version(path: Path, monitor: Monitor) -> int:
 
 def _connect(path: Path) -> sqlite3.Connection:
     # Even to read: SQLite must be able to undo an update that a kill cut short.
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
+    return sqlite3.connect(sqlite_uri(path, "mode=rw"), uri=True)
 
 
 @contextmanager

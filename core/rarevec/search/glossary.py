@@ -16,6 +16,7 @@ import regex
 
 from rarevec.errors import SourceError
 from rarevec.files.cache import fingerprint
+from rarevec.files.paths import sqlite_uri
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.words import parts
@@ -103,7 +104,7 @@ class Glossary:
 
     @cached_property
     def _database(self) -> sqlite3.Connection:
-        uri = f"{self._path.absolute().as_uri()}?immutable=1&mode=ro"
+        uri = sqlite_uri(self._path, "immutable=1&mode=ro")
         return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
     def _ask(self, query: str, value: object) -> object:
