@@ -51,13 +51,22 @@ def make_environment() -> Path:
 
 
 def self_test(program: Path) -> None:
-    """With a cache of its own, so that the kernels have to compile inside the app."""
+    """Run both programs with a new cache: the window compiles kernels, and the other uses them."""
     cache = BUILD / "self-test"
     shutil.rmtree(cache, ignore_errors=True)
     environment = os.environ | {"RAREVEC_CACHE": str(cache)}
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & environment.keys():
         environment["QT_QPA_PLATFORM"] = "offscreen"
     subprocess.run([program, "--self-test"], env=environment, cwd=DIST, check=True)
+
+    def kernels() -> dict[Path, int]:
+        return {path: path.stat().st_mtime_ns for path in cache.rglob("*.nbc")}
+
+    compiled = kernels()
+    command = [program.with_stem("rarevec"), "infer", "lakeshorre", "-o", cache / "vectors.txt"]
+    subprocess.run(command, env=environment, cwd=DIST, check=True)
+    if not compiled or not compiled.items() <= kernels().items():
+        sys.exit("The two programs do not share their compiled kernels.")
 
 
 def run(*command: str | Path) -> None:

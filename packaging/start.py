@@ -16,11 +16,10 @@ def main() -> int:
     if sys.platform == "linux":
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
 
-    from rarevec.files.cache import cache_folder
-
-    # numba would keep its machine code inside the app, which may be read-only or signed.
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
-    if Path(sys.executable).stem == "rarevec-gui":
+    # numba discards machine code that a frozen program with other bytes made, so both name one.
+    program = Path(sys.executable)
+    sys.executable = str(program.with_stem("rarevec"))
+    if program.stem == "rarevec-gui":
         from rarevec_gui.app import main as open_window
 
         return open_window()

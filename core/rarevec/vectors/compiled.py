@@ -4,6 +4,7 @@ Importing numba takes a third of a second, so modules that use `kernel` are them
 where they are first needed.
 """
 
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -11,12 +12,16 @@ from typing import TypeVar, cast
 
 import numba
 
+from rarevec.files.cache import cache_folder
+from rarevec.files.writing import try_writing_in
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the machine code on disk. It releases the GIL."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiler = numba.njit(cache=_find_cache(function), nogil=True, error_model="numpy")
+    return cast(Function, compiler(function))
 
 
 def hot_kernel(function: Function) -> Function:
@@ -27,10 +32,33 @@ def hot_kernel(function: Function) -> Function:
     """
     sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
     function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    compiler = numba.njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
+    compiler = numba.njit(cache=_find_cache(function), nogil=True, _nrt=False, error_model="numpy")
     return cast(Function, compiler(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a part of a kernel into its callers, so that a call is free. It cannot allocate."""
     return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+
+
+def _find_cache(function: Callable[..., object]) -> bool:
+    """Point numba to a folder for machine code. False if there is none that can be written.
+
+    numba itself tries each folder with `tempfile`, which takes hours where Windows forbids it.
+    """
+    if not numba.config.CACHE_DIR:
+        beside = Path(function.__code__.co_filename).with_name("__pycache__")
+        # A frozen app may be signed, and must then stay as it is.
+        if not getattr(sys, "frozen", False) and _is_writable(beside):
+            return True
+        numba.config.CACHE_DIR = str(cache_folder() / "kernels")
+    return _is_writable(Path(numba.config.CACHE_DIR))
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try_writing_in(folder)
+    except OSError:
+        return False
+    return True
