@@ -1,5 +1,4 @@
 # PyInstaller's recipe for all three systems. packaging/build.py runs it.
-import re
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -8,17 +7,11 @@ from rarevec.launcher import installing
 
 sys.path.insert(0, SPECPATH)
 from notices import third_party_notices
+from unused import is_unused
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources" / "rarevec_resources"
 ICON = str(RESOURCES / ("icon.icns" if sys.platform == "darwin" else "icon.ico"))
-# Qt's plugins for embedded screens and for GTK, with the libraries that only they need. The desktop's
-# own C++ library is the newer one, and its graphics drivers depend on that.
-UNUSED = re.compile(
-    r"Qt/(translations/|plugins/(egldevice|generic|tls|networkinformation)"
-    r"|plugins/.*(eglfs|linuxfb|vnc|vkkhr|minimal|gtk3|pdf|virtualkeyboard))|libQt6EglF"
-    r"|^lib(atk|cairo|datrie|gbm|gdk|gtk|pango|pixman|thai|stdc\+\+|gcc_s)"
-)
 
 analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
@@ -27,7 +20,7 @@ analysis = Analysis(
     excludes=["libzim", "readline", "distributed", "tkinter", "pytest", "setuptools", "pip"],
 )
 binaries, datas = (
-    [entry for entry in entries if not UNUSED.search(Path(entry[0]).as_posix())]
+    [entry for entry in entries if not is_unused(entry[0])]
     for entries in (analysis.binaries, analysis.datas)
 )
 
@@ -53,7 +46,6 @@ programs = [
         name=name,
         console=console,
         icon=None if sys.platform == "linux" else ICON,
-        argv_emulation=not console,  # macOS sends a double-clicked project as an event.
         exclude_binaries=True,
     )
     for name, console in (("rarevec", True), ("rarevec-gui", False))
@@ -65,11 +57,6 @@ for name, text in beside.items():
     path.chmod(0o755 if path.suffix == ".desktop" else 0o644)
 
 if sys.platform == "darwin":
-    project = {
-        "CFBundleTypeName": "RareVec project",
-        "CFBundleTypeExtensions": ["rarevec"],
-        "CFBundleTypeRole": "Editor",
-    }
     BUNDLE(
         folder,
         [(name, str(Path(folder.name, name)), "DATA") for name in beside],
@@ -77,5 +64,8 @@ if sys.platform == "darwin":
         icon=ICON,
         bundle_identifier="rarevec.app",
         version=version("rarevec"),
-        info_plist={"CFBundleExecutable": "rarevec-gui", "CFBundleDocumentTypes": [project]},
+        info_plist={
+            "CFBundleExecutable": "rarevec-gui",
+            "CFBundleDocumentTypes": installing.MACOS_DOCUMENT_TYPES,
+        },
     )

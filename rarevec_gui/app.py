@@ -4,11 +4,13 @@ import argparse
 import gc
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from rarevec import RareVecError
@@ -25,16 +27,45 @@ _THREAD_SWITCH_SECONDS = 0.0002
 _COLLECT_MS = 200
 
 
+class Application(QApplication):
+    """Receives what macOS opens with RareVec: by a double click, or by a drop on the Dock."""
+
+    def __init__(self) -> None:
+        self._files: list[Path] = []
+        # macOS also sends the arguments as files, and Qt drops only those that it was given.
+        super().__init__([sys.argv[0], *sys.orig_argv[1:]])
+        self._timer = QTimer(self, singleShot=True)
+
+    def open_files_with(self, opener: Callable[[list[Path]], object]) -> None:
+        """Pass on the files that have come so far, and all that come later."""
+
+        def pass_on() -> None:
+            files, self._files = self._files, []
+            if files:
+                opener(files)
+
+        self._timer.timeout.connect(pass_on)
+        self._timer.start()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._files.append(Path(event.file()))
+            self._timer.start()  # Files that are dropped together come one by one.
+            return True
+        return super().event(event)
+
+
 def main() -> int:
     arguments = _parse_arguments()
     # Qt's event loop would hold back Python's own handler, and Ctrl+C would seem to do nothing.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = QApplication(sys.argv[:1])
+    application = Application()
     if arguments.self_test:
         with TemporaryDirectory() as folder:
             return _self_test(open_window(application, Path(folder)))
     window = open_window(application, data_folder() / "window")
     window.opener.open(arguments.files)
+    application.open_files_with(window.opener.open)
     status = application.exec()
     if window.isVisible():  # The system ended the session: the autosave stays, to be recovered.
         window.workspace.jobs.shut_down()
@@ -62,9 +93,10 @@ def open_window(application: QApplication, folder: Path) -> "MainWindow":
 
 
 def _self_test(window: "MainWindow") -> int:
-    from rarevec_gui.self_test import run_self_test
+    from rarevec_gui.self_test import check_libraries, run_self_test
 
     try:
+        check_libraries()
         run_self_test(window)
     except RareVecError as error:
         print(f"The self-test failed. {error}", file=sys.stderr)

@@ -1,12 +1,25 @@
-"""The main job on the sample, through the real window, to prove that an installation works."""
+"""Proving that an installation works: each library, and the main job through the real window."""
 
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from PySide6.QtCore import QCoreApplication, QThread
 
-from rarevec import RareVecError, TrainingSettings, VectorFormat, read_vectors
+from rarevec import (
+    RareVecError,
+    ReadOptions,
+    TrainingSettings,
+    VectorFormat,
+    Vectors,
+    read_vectors,
+    write_vectors,
+)
+from rarevec.corpus.files import preview
 from rarevec.project.storage import SUFFIX
+from rarevec.text.language import get_language
+from rarevec.text.recognition import recognise_language
 from rarevec.text.words import underscored
 from rarevec_gui.panels.words.page import WordsView
 from rarevec_gui.state.notices import Level
@@ -15,6 +28,39 @@ from rarevec_gui.window import MainWindow
 
 _TERMS_LISTED = 30
 _SETTINGS = TrainingSettings(dim=32, window=5, epochs=1, min_count=100)
+
+_PHRASE = "café by the lake"
+_DOCUMENTS = {
+    "old.txt": f"We met at the {_PHRASE}, and stayed until it closed.".encode("cp1252"),
+    "notes.md": "A café by *the* lake".encode(),
+    "page.html": b"<html><p>A caf&eacute; by the lake",
+}
+_VECTOR_FILES = ("vectors.kv", "vectors.txt.gz", "vectors.txt.xz", "vectors.bin.zst")
+_OTHER_LIBRARIES = (
+    "mwparserfromhell", "nltk.corpus.reader.wordnet", "pypdfium2", "python_calamine",
+    "scipy.stats", "ssl",
+)  # fmt: skip
+
+
+def check_libraries() -> None:
+    """Use those that the main job does not. Freezing can miss a file that one opens by name."""
+    for name in _OTHER_LIBRARIES:
+        import_module(name)
+    if not Path(import_module("requests.certs").where()).is_file():
+        raise RareVecError("The certificates for HTTPS are missing.")
+    if recognise_language(["Wir sind über den See gefahren, weil es dort schöner ist."]) != "de":
+        raise RareVecError("German was not recognised.")
+    if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
+        raise RareVecError("Chinese was not simplified and split into words.")
+    with TemporaryDirectory() as folder:
+        for name, content in _DOCUMENTS.items():
+            (path := Path(folder, name)).write_bytes(content)
+            if _PHRASE not in preview(path).documents[0].text:
+                raise RareVecError(f"{name} was misread.")
+        for name in _VECTOR_FILES:
+            write_vectors(Vectors(["café", "lake"], np.eye(2)), path := Path(folder, name))
+            if "café" not in read_vectors(path, options=ReadOptions(trust_pickle=True)):
+                raise RareVecError(f"{name} did not come back as it was written.")
 
 
 def run_self_test(window: MainWindow) -> None:

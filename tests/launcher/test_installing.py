@@ -55,6 +55,7 @@ def test_the_bundle_for_macos_starts_the_program_and_replaces_only_its_own_kind(
     bundle = installing._install_on_macos([str(echo), "first"])
     facts = plistlib.loads((bundle / "Contents/Info.plist").read_bytes())
     assert output(bundle / "Contents/MacOS" / facts["CFBundleExecutable"], "a b") == "first\na b\n"
+    assert facts["CFBundleDocumentTypes"][0]["CFBundleTypeExtensions"] == ["rarevec"]
     (bundle / "Contents/Info.plist").write_bytes(plistlib.dumps({"CFBundleName": "RareVec"}))
     with pytest.raises(RareVecError, match="left as it is"):
         installing._install_on_macos(["later"])

@@ -25,6 +25,20 @@ FILE_TYPE = f"""<?xml version="1.0" encoding="UTF-8"?>
   </mime-type>
 </mime-info>
 """
+MACOS_DOCUMENT_TYPES = [
+    {
+        "CFBundleTypeName": "RareVec project",
+        "CFBundleTypeExtensions": ["rarevec"],
+        "CFBundleTypeRole": "Editor",
+        "LSHandlerRank": "Owner",
+    },
+    {  # The Dock refuses a drop of any kind that is not declared.
+        "CFBundleTypeName": "Text, vectors or words",
+        "LSItemContentTypes": ["public.data", "public.folder"],
+        "CFBundleTypeRole": "Viewer",
+        "LSHandlerRank": "Alternate",
+    },
+]
 
 _ENTRY = "applications/rarevec.desktop"
 _ICON = "icons/hicolor/scalable/apps/rarevec.svg"
@@ -138,6 +152,7 @@ def _install_on_macos(command: Sequence[str]) -> Path:
         "CFBundleExecutable": "start",
         "CFBundleIconFile": "icon.icns",
         "CFBundlePackageType": "APPL",
+        "CFBundleDocumentTypes": MACOS_DOCUMENT_TYPES,
     }
     (contents / "Info.plist").write_bytes(plistlib.dumps(facts))
     icon = (resources.files("rarevec_resources") / "icon.icns").read_bytes()
