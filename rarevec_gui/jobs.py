@@ -9,14 +9,13 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
 
 from rarevec import CancelledError, Monitor, Problem, Progress
+from rarevec.vectors.arrays import THREAD_STACK_BYTES
 
 Result = TypeVar("Result")
 Call = Callable[[], object]
 
 # More than there are lanes, so that a paused or a long job never holds up another lane.
 _THREADS = 64
-# macOS gives a thread 512 KB, and solving equations on several cores takes OpenBLAS 5 MB.
-_STACK_BYTES = 16 << 20
 _PULSE_MS = 8
 _LATE_SECONDS, _GONE_SECONDS = 0.016, 0.3
 
@@ -200,7 +199,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self.pool = QThreadPool(self)
         self.pool.setMaxThreadCount(_THREADS)
-        self.pool.setStackSize(_STACK_BYTES)
+        self.pool.setStackSize(THREAD_STACK_BYTES)
         self.pulse = Pulse(self)
         self._lanes: list[Lane] = []
         self._waiting_calls = 0

@@ -5,13 +5,15 @@ import runpy
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import numba
 import pytest
 
-from rarevec import FileError, Monitor
+from rarevec import FileError, Monitor, RareVecError
+from rarevec.downloads.catalogue import fetch, item_named
 from rarevec.files.writing import check_output
 from rarevec.project.contents import SavedProject
 from rarevec.project.storage import read_project, update_project, write_project
@@ -81,6 +83,13 @@ def test_an_output_in_a_forbidden_folder_is_refused_at_once(forbidden, tmp_path)
         check_output(tmp_path / "out.txt")
 
 
+def test_a_download_into_a_forbidden_folder_is_refused_at_once(forbidden, data_folder, server):
+    forbidden.append(data_folder)
+    with pytest.raises(RareVecError, match="Access is denied"):
+        fetch(replace(item_named("wordnet"), url=f"{server.url}/wordnet.zip"), Monitor())
+    assert not server.requests
+
+
 @pytest.mark.parametrize(("compiler", "has_cache"), [(kernel, True), (hot_kernel, False)])
 def test_a_kernel_runs_from_a_forbidden_folder(
     forbidden, write, cache, monkeypatch, compiler, has_cache
@@ -134,6 +143,18 @@ jobs.new_lane().submit("", lambda _: print(np.linalg.solve(np.eye(300), np.eye(3
 jobs.pool.waitForDone()
 """
     assert python(program, limit="512", OPENBLAS_NUM_THREADS="2") == "300.0\n"
+
+
+def test_an_experiment_solves_equations_where_threads_have_small_stacks():
+    program = """
+import numpy as np
+from rarevec import Monitor
+from rarevec.experiments.running import open_executor
+
+with open_executor(None, 1, Monitor()) as executor:
+    print(executor.submit(np.linalg.solve, np.eye(300), np.eye(300)).result().sum())
+"""
+    assert python(program, limit="2048", OPENBLAS_NUM_THREADS="2") == "300.0\n"
 
 
 def test_files_from_the_finder_are_opened_together_even_if_they_come_before_the_window():

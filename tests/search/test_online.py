@@ -320,3 +320,10 @@ def test_a_mutated_reply_gives_hits_that_can_be_stored_or_a_message(service, ser
             continue
         for hit in hits:
             assert (hit.title + hit.snippet.replace("\n", "") + hit.location).isprintable()
+
+
+def test_kept_answers_are_private(server, cache):
+    service = SERVICES[0]
+    server.answer(service.listing(1))
+    list(open_source(f"{service.kind}:{server.url}/api").search("otter", 1, Monitor()))
+    assert [path.stat().st_mode & 0o077 for path in cache.rglob("*")] == [0, 0, 0]

@@ -65,3 +65,12 @@ def test_the_longest_unused_make_room(write, cache, parsed, monkeypatch):
 def test_an_unusable_cache_only_costs_time(write, parsed, monkeypatch):
     monkeypatch.setenv("RAREVEC_CACHE", str(write("a file", "")))
     assert read_vectors(write("a", "otter 1 2\n")).words == ("otter",)
+
+
+def test_the_copy_goes_when_the_file_changes(write, cache, parsed):
+    earlier = read_vectors(path := write("a", "otter 1 2\nheron 3 4\n"))
+    read_vectors(path, options=ReadOptions(first_words=1))
+    assert len(list(cache.glob("vectors/*"))) == 2
+    read_vectors(write("a", "reed 1 2\n"))
+    assert len(list(cache.glob("vectors/*"))) == 1
+    assert earlier["heron"].tolist() == [3, 4]

@@ -27,6 +27,7 @@ from rarevec.search.source import Hit
 from rarevec.text.language import term_rules
 from rarevec.text.words import parts
 from rarevec.vectors.arrays import Longs, unit
+from rarevec.vectors.table import exact_row
 
 _EXAMPLES = 6
 _NO_EDITS = Edits()
@@ -77,7 +78,7 @@ class Adapter:
             if (uses := self._text.find(word)) or self._own_parts(word):
                 task = WordTask(self._refining, word, edits, monitor)
                 if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
-                    task.row = self._space.base.key_to_index.get(word)  # "WHO" is not "who".
+                    task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
                 yield self._infer(task, uses or NO_USES, method(), monitor)
             else:
                 if edits.meaning == Meaning.CORPUS:

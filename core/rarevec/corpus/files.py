@@ -152,7 +152,7 @@ class CorpusReader:
             try:
                 with opener() as file:
                     try:
-                        yield from self._read(file)
+                        yield from self._read(file, alone)
                     finally:
                         self._done += 0 if packed else file.size
             except FileError as error:
@@ -165,7 +165,7 @@ class CorpusReader:
             text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.problem}"
             self._found.warn(replace(fault.details, text=text))
 
-    def _read(self, file: InputFile) -> Iterator[tuple[Path, Document]]:
+    def _read(self, file: InputFile, alone: bool) -> Iterator[tuple[Path, Document]]:
         self._report(file)
         if file.is_archive:
             members = ((file.path / each.name, partial(file.open, each)) for each in file.members())
@@ -180,7 +180,7 @@ class CorpusReader:
             if self._documents % 64 == 0 or len(document.text) > 1024:
                 self._report(file)
             yield file.path, document
-        if not sample.strip() and self.current[1].format != "plain text":
+        if not (alone or sample.strip() or self.current[1].format == "plain text"):
             file.warn(f"it was read as {self.current[1].format}, and gave no text.")
         if is_unsegmented(sample):
             file.warn(_UNSEGMENTED)

@@ -92,10 +92,6 @@ def marks_in(files: Snapshot, start: int, stop: int) -> Bytes:
     return files.fill(_MARKS, start, np.zeros(stop - start, np.uint8))
 
 
-def read_marks(folder: Path, start: int, stop: int) -> Bytes:
-    return marks_in(Snapshot(folder, [_MARKS]), start, stop)
-
-
 class WrittenText:
     def __init__(self, files: Snapshot, language: Language) -> None:
         self._files, self._language = files, language

@@ -17,7 +17,7 @@ from rarevec.evaluation.pairs import read_pairs
 from rarevec.files.network import Bounds, Connection, NetworkError
 from rarevec.files.paths import data_folder
 from rarevec.files.reading import ReadOptions, open_chosen
-from rarevec.files.writing import remove_abandoned
+from rarevec.files.writing import remove_abandoned, try_writing_in
 from rarevec.lexicons.wordnet import download_folder, find_wordnet, install_wordnet
 from rarevec.monitor import Monitor
 from rarevec.text.language import fasttext_name, get_language
@@ -112,6 +112,7 @@ def fetch(item: Item, monitor: Monitor) -> Path:
     folder = item.destination.parent
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        try_writing_in(folder)
         remove_abandoned(folder)
         with tempfile.TemporaryDirectory(".part", ".rarevec-", folder) as scratch:
             received = Path(scratch, PurePosixPath(item.url).name)

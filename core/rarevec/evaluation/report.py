@@ -32,7 +32,7 @@ from rarevec.inference.space import COMMON_WORDS
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths, unit
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, plain_words
 
 BASE_ALONE = "base alone"
 
@@ -223,7 +223,7 @@ def hide_and_infer(
     base = next(iter(inferrers.values())).base
     monitor.report("Hiding words")
     rows = _choose(base, count)
-    words = tuple(base.words[row] for row in rows)
+    words = tuple(plain_words(base)[row] for row in rows)
     rest = _without(base, words)
     for name, inferrer in inferrers.items():
         blind = inferrer.varied(base=rest)
@@ -254,7 +254,7 @@ def hidden_table(results: Sequence[HiddenResult]) -> ResultTable:
 def _choose(base: Vectors, count: int) -> list[int]:
     """From the second quarter: sound vectors, and none that the starter's fit was made to match."""
     size = min(len(base), COMMON_WORDS)
-    rows = [row for row in range(size // 4, size // 2) if base.words[row][:1].isalpha()]
+    rows = [row for row in range(size // 4, size // 2) if plain_words(base)[row][:1].isalpha()]
     if not rows:
         raise SettingError("The base has too few words to hide any. Use a larger one.")
     # Hiding them all would also take away the neighbours that they are inferred from.
@@ -265,7 +265,8 @@ def _choose(base: Vectors, count: int) -> list[int]:
 def _without(base: Vectors, words: Sequence[str]) -> Vectors:
     """Every spelling by which a word could be found goes with it."""
     hidden = {fold(underscored(word)) for word in words}
-    kept = [row for row, word in enumerate(base.words) if fold(underscored(word)) not in hidden]
+    plain = plain_words(base)
+    kept = [row for row, word in enumerate(plain) if fold(underscored(word)) not in hidden]
     return Model.of(base).subset(kept).vectors
 
 

@@ -1,5 +1,6 @@
 """Measuring cells on threads or a cluster. Each is stored as it arrives, so a grid resumes."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
@@ -15,6 +16,7 @@ from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
+from rarevec.vectors.arrays import THREAD_STACK_BYTES
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _MOST_DEFAULT_JOBS = 4
@@ -71,6 +73,7 @@ def open_executor(
         return cluster_executor(scheduler, monitor)
     require_at_least(1, jobs=jobs)
     default = min(TrainingSettings().thread_count, _MOST_DEFAULT_JOBS)
+    threading.stack_size(THREAD_STACK_BYTES)
     return ThreadPoolExecutor(jobs or default, "rarevec-cell")
 
 

@@ -4,7 +4,7 @@ import re
 import socket
 from typing import Any
 
-import socks  # type: ignore[import-untyped]
+import socks
 from requests import PreparedRequest, Response, exceptions
 from requests.adapters import HTTPAdapter
 from requests.utils import select_proxy

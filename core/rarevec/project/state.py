@@ -26,6 +26,7 @@ from rarevec.search.online.source import OnlineOptions
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
+from rarevec.vectors.table import exact_row
 
 
 class ChangedElsewhereError(FileError):
@@ -194,7 +195,7 @@ class ProjectState:
         base = self.recipe.base.load(monitor)
         adapted = self.recipe.adapted
         in_capitals = self.recipe.terms(adapted, monitor).in_capitals if adapted else ()
-        if word not in (base.key_to_index if word in in_capitals else base):
+        if (exact_row(base, word) if word in in_capitals else base.find(word)) is None:
             raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
         if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
             word = fold(word)

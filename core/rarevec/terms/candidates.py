@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.adaptation.text import first_uses
-from rarevec.corpus.encoded import Corpus
-from rarevec.corpus.written import read_marks
+from rarevec.corpus.encoded import Corpus, read_marks
 from rarevec.monitor import Monitor
 from rarevec.terms.reference import WordClass
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
@@ -123,7 +122,7 @@ def find_candidates(
 
 def _read(corpus: Corpus, start: int, stop: int) -> tuple[Ids, Bytes]:
     """With a line end after them."""
-    ids, marks = corpus.read_ids(start, stop + 1), read_marks(corpus.folder, start, stop + 1)
+    ids, marks = corpus.read_ids(start, stop + 1), read_marks(corpus, start, stop + 1)
     ids[-1] = -1
     return ids, marks
 

@@ -13,6 +13,7 @@ from rarevec.inference.result import BARELY_KNOWN
 from rarevec.inference.space import Space
 from rarevec.terms.abbreviations import OtherName
 from rarevec.text.words import fold
+from rarevec.vectors.table import Vectors, exact_row
 
 _LEAST_KEY_SCORE = -1.0
 
@@ -90,8 +91,8 @@ class Terms:
 
     def familiarity(self, word: str, uses: int, base: Space) -> Familiarity:
         """The base's "who" does not stand for "WHO"."""
-        find = base.base.key_to_index.get if word in self.in_capitals else base.base.find
-        if (row := find(word)) is None:
+        find = exact_row if word in self.in_capitals else Vectors.find
+        if (row := find(base.base, word)) is None:
             return Familiarity.MISSING
         is_weak = base.counts[row] < min(BARELY_KNOWN, uses)
         return Familiarity.BARELY_KNOWN if is_weak else Familiarity.KNOWN

@@ -13,6 +13,10 @@ Longs: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
 
+THREAD_STACK_BYTES = 16 << 20
+"""Solving equations on several cores takes OpenBLAS 5 MB of stack. macOS gives Qt's threads 512 KB,
+and Linux gives any thread 2 MB under `ulimit -s unlimited`."""
+
 
 def all_finite(values: Floats) -> bool:
     """Whether there is no NaN or infinity, found without an array of the same size."""

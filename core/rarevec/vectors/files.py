@@ -17,10 +17,11 @@ import numpy as np
 
 from rarevec.errors import FileError, Problem, as_choice, counted, require_type
 from rarevec.files import cache
+from rarevec.files.housekeeping import Origin
 from rarevec.files.paths import content_suffix, file_state
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
 from rarevec.files.signatures import Signature
-from rarevec.files.writing import replacing_file, replacing_folder
+from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.word_index import in_chunks
@@ -97,14 +98,14 @@ def _read_or_reopen(path: Path, options: ReadOptions, monitor: Monitor) -> Vecto
         return _read(path, options, monitor)
     if (vectors := cache.load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
         return vectors
-    earlier = len(monitor.problems)
+    earlier, origin = len(monitor.problems), Origin.of(files_read(path), lambda file: [file])
     vectors = _read(path, options, monitor)
     with suppress(OSError, FileError):
         size = vectors.matrix.nbytes
         if size >= _SMALLEST and cache.make_room(entry, size, _MOST_BYTES):
             monitor.report(f"Caching {path.name}")
-            with replacing_folder(entry, keep_earlier=True) as folder:
-                _save_cached(vectors, monitor.problems[earlier:], folder)
+            save = partial(_save_cached, vectors, monitor.problems[earlier:])
+            cache.store_folder(entry, origin, save, lambda _: vectors)
     return vectors
 
 

@@ -17,10 +17,7 @@ _INLINE = frozenset({
 })  # fmt: skip
 # These tags separate words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})
-
-_BLOCKS = frozenset(
-    {"br", "title", "sec", "section", "article", *defs.block_tags} - _SPACED - _INLINE
-)
+_BLOCKS = frozenset({"br", "title", "sec", "section", "article", *defs.block_tags} - _SPACED)
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>")
 _NEVER_CLOSED = frozenset({"br", "hr", "li", "p", "wbr"})

@@ -30,10 +30,10 @@ _MACHINE_WRITTEN = re.compile(
     re.VERBOSE,
 )
 _CELL_BREAKS = (re.compile(r"\t"), re.compile(r"\||[,;](?!\s|$)(?<!\d,(?=\d{3}\b))"))
-# A line that is little more than a time, or the last of a record that PubMed saved as text.
-_MARK_OF_A_RECORD = re.compile(r"([\w ]{0,30} )?\d+:\d\d[\d:;.,> -]*|PMID: \d+.*")
+_TIME_OF_A_CAPTION = re.compile(r"([\w ]{0,30} )?\d+:\d[\d:;.,> -]*\d")
+_END_OF_AN_ABSTRACT = "PMID: "  # Where PubMed saves abstracts as text.
 _FEWEST_LINES, _LINES_JUDGED = 3, 100
-_SHARE_LABELLED, _SHARE_ALIKE, _SHARE_OF_MARKS = 0.35, 0.8, 0.02
+_SHARE_LABELLED, _SHARE_ALIKE, _SHARE_OF_TIMES = 0.35, 0.8, 0.2
 _LOOKS_LIKE_RECORDS = (
     "it looks like records, but is in no format that RareVec knows, and was read as prose. So its "
     "labels and codes count as words. To avoid that, save it as CSV with the heading “text” over "
@@ -60,7 +60,7 @@ def looks_like_records(lines: list[str]) -> bool:
     """Whether the lines are labelled fields, timed captions, rows of cells or annotated tokens."""
     lines = lines[:_LINES_JUDGED]
     trimmed = [line.strip() for line in lines]
-    marks = sum(bool(_MARK_OF_A_RECORD.fullmatch(line)) for line in trimmed)
+    times = sum(bool(_TIME_OF_A_CAPTION.fullmatch(line)) for line in trimmed)
     tabs, commas = (
         _commonest(count for line in trimmed if (count := len(mark.findall(line))) >= fewest)
         for mark, fewest in zip(_CELL_BREAKS, (1, 2), strict=True)
@@ -69,7 +69,8 @@ def looks_like_records(lines: list[str]) -> bool:
     alike = max(tabs, commas, written, _annotated_tokens(trimmed))
     return (
         _are_labelled(lines)
-        or marks >= max(2, _SHARE_OF_MARKS * len(lines))
+        or times >= max(_FEWEST_LINES, _SHARE_OF_TIMES * len(lines))
+        or sum(line.startswith(_END_OF_AN_ABSTRACT) for line in lines) > 1
         or alike >= max(_FEWEST_LINES, _SHARE_ALIKE * len(lines))
     )
 

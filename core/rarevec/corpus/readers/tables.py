@@ -173,9 +173,10 @@ def _is_header(rows: list[SheetRow], at: int, named: list[int]) -> bool:
     if len(data_above) > (0 if row.width > 2 else 1):
         return False
     # A preamble's "Title" is alone in its row, or is a key before its value.
-    is_alone = sum(map(bool, row.cells)) == 1
-    width = 2 if is_alone else max(_commonest_width(below), row.width + 1)
-    return not any(each.width >= width and _could_head(each) for each in below) or row.width > 2
+    if sum(map(bool, row.cells)) == 1:
+        return not any(each.width > 1 and _could_head(each) for each in below)
+    is_key = row.width == 2 and named == [0] and _commonest_width(below[1:]) > 2
+    return not (is_key and any(each.width > 2 and _could_head(each) for each in below[:-1]))
 
 
 def _commonest_width(rows: list[SheetRow]) -> int:
@@ -184,9 +185,7 @@ def _commonest_width(rows: list[SheetRow]) -> int:
 
 
 def _usual_headings(row: SheetRow, names: set[str]) -> list[int]:
-    short = [
-        cell.strip("\ufeff\u200b \t") if len(cell) <= _LONGEST_HEADING else "" for cell in row.cells
-    ]
+    short = [cell[:_LONGEST_HEADING].strip("\ufeff\u200b \t") for cell in row.cells]
     plain = enumerate(plain_names(short))
     return [at for at, name in plain if name in names and _HEADING.fullmatch(short[at])]
 

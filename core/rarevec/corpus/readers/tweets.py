@@ -40,7 +40,7 @@ def with_retweeted(answer: dict[str, Any]) -> dict[str, Any]:
 def _joined(tweet: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
     for other in _objects(tweet.get("referenced_tweets")):
         if other.get("type") == "retweeted":
-            return tweet | {"retweeted_status": others.get(str(other.get("id")), other)}
+            return {"retweeted_status": others.get(str(other.get("id")), other)} | tweet
     return tweet
 
 

@@ -26,9 +26,8 @@ from rarevec.errors import (
     counted,
     require_type,
 )
-from rarevec.files.cache import cache_folder, fingerprint
+from rarevec.files.cache import cache_folder, fingerprint, store_file
 from rarevec.files.network import Bounds, Connection, NetworkError, TooLargeError
-from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
 from rarevec.search.online.service import (
     AddressError,
@@ -237,10 +236,8 @@ def _recall_answer(path: Path) -> Page | None:
 def _keep_answer(path: Path, page: Page, monitor: Monitor) -> None:
     saved = {"version": FORMAT_VERSION, **page._asdict(), "hits": list(map(astuple, page.hits))}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing_file(path) as file:
-            file.write(json.dumps(saved).encode())
-    except (OSError, FileError):
+        store_file(path, lambda file: file.write(json.dumps(saved).encode()))
+    except FileError:
         text = (
             "answers cannot be kept here, so they will be asked for again. "
             "Check that the disk has room, and that you may write there."
