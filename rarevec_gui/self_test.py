@@ -33,12 +33,17 @@ _PHRASE = "café by the lake"
 _DOCUMENTS = {
     "old.txt": f"We met at the {_PHRASE}, and stayed until it closed.".encode("cp1252"),
     "notes.md": "A café by *the* lake".encode(),
-    "page.html": b"<html><p>A caf&eacute; by the lake",
+    "page.html": "<meta charset=iso-8859-2><p>A café by the lake".encode("iso-8859-2"),
+    "references.bib": rb"@book{a, title = {A caf{\'e} by the lake}}",
+    "references.ris": f"TY  - BOOK\nTI  - A {_PHRASE}\nER  -\n".encode(),
+    "message.eml": b"MIME-Version: 1.0\nContent-Transfer-Encoding: quoted-printable\n\n"
+    b"A caf=C3=A9 by the lake",
+    "treebank.conllu": "# global.columns = ID FORM\n1\tcafé\n2\tby\n3\tthe\n4\tlake\n".encode(),
 }
 _VECTOR_FILES = ("vectors.kv", "vectors.txt.gz", "vectors.txt.xz", "vectors.bin.zst")
 _OTHER_LIBRARIES = (
     "mwparserfromhell", "nltk.corpus.reader.wordnet", "pypdfium2", "python_calamine",
-    "scipy.stats", "ssl",
+    "scipy.stats", "socks", "ssl",
 )  # fmt: skip
 
 
