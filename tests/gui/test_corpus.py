@@ -65,7 +65,7 @@ def test_each_corpus_has_its_own_encoding_and_a_wrong_one_is_refused(user, write
 
 
 def test_another_column_is_read_and_previewed(user, write):
-    row = {"title": "Head", "text": "The first text.", "reply": "<b>Second</b> one."}
+    row = {"title": "Head", "text": "The first text.", "reply": "<p>&lt;b>Second&lt;/b> one."}
     user.drop(write("a.jsonl", json.dumps(row)))
     preview = user.window.corpus.preview
     column = preview.choosers["text_column"]
@@ -73,7 +73,7 @@ def test_another_column_is_read_and_previewed(user, write):
     column.setCurrentText("reply")
     column.activated.emit(column.currentIndex())
     user.wait()
-    assert preview.text.toPlainText() == row["reply"]
+    assert preview.text.toPlainText() == "<b>Second</b> one."
     assert [user.window.workspace.missing.usage.count(word) for word in ("first", "second")] == [
         0,
         1,

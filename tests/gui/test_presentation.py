@@ -1,3 +1,4 @@
+import html
 import json
 import re
 
@@ -21,7 +22,8 @@ MARKUP = "<b>bold</b> &amp; <img src=x>"
 
 
 def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, write, wordnet):
-    document = {"title": f"Blood {MARKUP}", "text": f"A dose of {MARKUP} helps."}
+    escaped = html.escape(MARKUP)
+    document = {"title": f"<p>Blood {escaped}", "text": f"<p>A dose of {escaped} helps."}
     user.drop(vectors, write("&lt;i&gt;.jsonl", json.dumps(document)))
     user.window.workspace.words.add([MARKUP])
     user.click(user.window.words.infer)

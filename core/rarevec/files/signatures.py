@@ -72,7 +72,9 @@ _MARKUP = {
     Signature.HTML: _PROLOGUE + rb"(?i:<!doctype html|<(html|head|body|meta|title)[\s>])",
     Signature.XML: rb"\s*(<\?xml|<[\w:]+\s+xmlns|<!DOCTYPE)",
 }
-_FRAGMENT = re.compile(rb"\s*<(p|div|h[1-6]|article|section|table|ul)( [^<>]*=[^<>]*)?>.*</", re.S)
+_FRAGMENT = re.compile(
+    rb"\s*<(p|div|h[1-6]|article|section|table|ul)( [^<>=]*+=[^<>]*+)?>.*</", re.S
+)
 _MARKUP_SEEN = 16_384
 _PDF_PREAMBLE = 1024  # Viewers pass over so much of what a server or a printer put in front.
 _BYTE_ORDER_MARKS = b"\xef\xbb\xbf\xfe\xff"
@@ -111,6 +113,8 @@ def recognise(head: bytes, suffix: str) -> Signature | None:
     for kind, opening in _MARKUP.items():
         if re.match(opening, markup, re.DOTALL):
             return kind
+    if suffix in (".eml", ".mbox") and re.match(_HEADERS, markup):  # It may have pages of them.
+        return Signature.MAIL
     if suffix == ".xml" and markup.lstrip().startswith(b"<"):
         return Signature.XML
     if suffix != ".md" and _FRAGMENT.match(markup):

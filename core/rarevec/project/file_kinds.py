@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rarevec.corpus.files import files_under
 from rarevec.corpus.readers.choosing import reader_of_records
-from rarevec.corpus.readers.columns import TEXT_NAMES, plain_name
+from rarevec.corpus.readers.columns import TEXT_NAMES, heads_references, plain_name
 from rarevec.corpus.readers.tables import is_table
 from rarevec.errors import FileError
 from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
@@ -29,11 +29,6 @@ _VECTOR_SUFFIXES = {".vec", ".bin", ".kv", ".model", ".w2v"}
 _DOCUMENT_SUFFIXES = {".md", ".markdown", ".html", ".htm"}
 _PAPERWORK = re.compile(r"read.?me|licen[cs]e|copying|citation|\.npy$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\S+ \S+ .*[.!?]$|[。！？]")
-_PAPER_TITLES = {"title", "article_title", "document_title", "primary_title", "ti"}
-_PAPER_FACTS = {
-    "author", "authors", "author_names", "abstract", "abstract_note", "year", "publication_year",
-    "journal", "journal/book", "source_title", "doi", "pmid", "pt", "au", "ab", "py", "so",
-}  # fmt: skip
 _MOST_WORDS, _MOST_LETTERS = 4, 80
 _SURELY_LISTED, _PERHAPS_LISTED = 0.8, 0.6
 _FILES_SAMPLED, _ROWS_SAMPLED, _TOP_ROWS = 20, 100, 10
@@ -112,7 +107,7 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return [FileKind.LEXICON]
     if file.kind == Signature.WORKBOOK:
         tables = [list(islice(rows, _ROWS_SAMPLED)) for _, rows in sheets(file)]
-        if any(_heads_references(row.cells) for rows in tables for row in rows[:_TOP_ROWS]):
+        if any(heads_references(row.cells) for rows in tables for row in rows[:_TOP_ROWS]):
             return [FileKind.CORPUS]
         if any(map(rows_are_vectors, tables)):
             return [FileKind.VECTORS]
@@ -124,7 +119,9 @@ def _of_file(file: InputFile) -> list[FileKind]:
         if file.kind or reader_of_records(file):
             return [FileKind.CORPUS]
         lines = file.opening_lines()
-        if any(_heads_references(re.split(r"[\t,;]", line)) for line in lines[:_TOP_ROWS]):
+        if any(
+            heads_references(re.split(r'"?[\t,;]"?', line.strip('"'))) for line in lines[:_TOP_ROWS]
+        ):
             return [FileKind.CORPUS]
         has_pairs = holds_pairs(file)
         if suffix in _DOCUMENT_SUFFIXES and not has_pairs:
@@ -133,12 +130,6 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return _of_rows(rows, is_table=is_table(file), has_pairs=has_pairs)
     except FileError:  # Not text. The corpus reader knows how to say what it is.
         return [FileKind.CORPUS]
-
-
-def _heads_references(cells: list[str]) -> bool:
-    """Whether it is the header of a reference manager's table, or of Web of Science's."""
-    names = {plain_name(cell.strip(' "')) for cell in cells}
-    return bool(names & _PAPER_TITLES) and len(names & _PAPER_FACTS) > 1
 
 
 def _of_rows(rows: list[SheetRow], *, is_table: bool, has_pairs: bool) -> list[FileKind]:

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from rarevec.errors import counted
-from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
 from rarevec.files.spreadsheets import SheetRow, only_sheet
 from rarevec.monitor import Monitor
@@ -50,12 +49,7 @@ def rows_are_vectors(rows: list[SheetRow]) -> bool:
 
 def file_lines(file: InputFile) -> Iterator[str]:
     """Without their ends. Bad bytes are left for the `TableBuilder` to count."""
-    stream, number = file.text(BAD_BYTES), 0
-    while line := stream.readline(MAX_LINE + 1):
-        number += 1
-        if len(line) > MAX_LINE:
-            raise file.too_long("the line", number)
-        yield line.rstrip(" \n")
+    return (line.rstrip(" \n") for line in file.lines(BAD_BYTES))
 
 
 def _read_rows(

@@ -17,12 +17,17 @@ TEXT_NAMES = (
     "sentence", "paragraph", "passage", "review", "tweet", "rawcontent", "message", "context",
     "正文", "内容", "文本",
 )  # fmt: skip
-TITLE_NAMES = ("title", "article_title", "document_title", "headline", "name", "标题")
+_PAPER_TITLES = ("title", "article_title", "document_title", "primary_title")
+TITLE_NAMES = (*_PAPER_TITLES, "headline", "name", "标题")
 SAMPLED = 50
 """How many rows or records are looked at."""
 
-_WEB_OF_SCIENCE = {"pt": "type", "ti": "title", "ab": "abstract", "di": "doi"}
-_REFERENCE_NAMES = frozenset({"doi", "pmid", "issn"})
+_WEB_OF_SCIENCE = {"ti": "title", "ab": "abstract", "au": "authors", "py": "year", "di": "doi"}
+_IDENTIFIERS = frozenset({"doi", "pmid", "issn"})
+_PAPER_FACTS = frozenset({
+    *_ABSTRACTS, *_IDENTIFIERS, "author", "authors", "author_names", "year", "publication_year",
+    "journal", "journal/book", "source_title",
+})  # fmt: skip
 _CLEAR_LEAD = 3
 
 
@@ -50,7 +55,7 @@ class Columns:
             text = _named(file, names, "text_column")
         elif usual := _usual(plain, TEXT_NAMES, letters):
             text = usual
-        elif title and not _REFERENCE_NAMES.isdisjoint(plain.values()):
+        elif title and not _IDENTIFIERS.isdisjoint(plain.values()):
             text = title  # References that were exported without their abstracts.
         else:
             text = _wordiest(file, letters, title)
@@ -78,8 +83,14 @@ def plain_name(name: str) -> str:
 def plain_names(names: Sequence[str]) -> list[str]:
     """Web of Science's tags are too short to be taken for headings one by one."""
     plain = list(map(plain_name, names))
-    tags = _WEB_OF_SCIENCE if "ti" in plain and ("ab" in plain or "pt" in plain) else {}
+    tags = _WEB_OF_SCIENCE if "ti" in plain and ("ab" in plain or "au" in plain) else {}
     return [tags.get(name, name) for name in plain]
+
+
+def heads_references(cells: Sequence[str]) -> bool:
+    """Whether it is the header of a reference manager's table, or of Web of Science's."""
+    names = set(plain_names(cells))
+    return not names.isdisjoint(_PAPER_TITLES) and len(names & _PAPER_FACTS) > 1
 
 
 def find_column(names: Sequence[str], wanted: str) -> int | None:

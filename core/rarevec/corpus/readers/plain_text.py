@@ -24,12 +24,12 @@ _MACHINE_WRITTEN = re.compile(
     r"""
     .{0,40}? \b\d\d?:\d\d\b                     # a log, a chat or captions, with times
     | \{\ ?["']\w+["']:                         # objects that are not valid JSON
-    | (\S+[/_][A-Za-z$.,]{1,5}\ ){3}            # words with their parts of speech
+    | (\S+[/_][A-Za-z$.,-]{1,8}\ ){3}           # words with their parts of speech
     | <[\w:]+[^<>]*> .* (</[\w:]+>|/>) $        # XML without its declaration
     """,
     re.VERBOSE,
 )
-_CELL_BREAKS = (re.compile(r"\t"), re.compile(r"\||[,;](?!\s|$)(?<!\d,(?=\d{3}\b))"))
+_CELL_BREAKS = (re.compile(r"\t"), re.compile(r"\||[,;](?![\s\u4e00-\u9fff]|$)(?<!\d,(?=\d{3}\b))"))
 _TIME_OF_A_CAPTION = re.compile(r"([\w ]{0,30} )?\d+:\d[\d:;.,> -]*\d")
 _END_OF_AN_ABSTRACT = "PMID: "  # Where PubMed saves abstracts as text.
 _FEWEST_LINES, _LINES_JUDGED = 3, 100
@@ -58,7 +58,8 @@ def read_plain_text(file: InputFile) -> Iterator[Document]:
 
 def looks_like_records(lines: list[str]) -> bool:
     """Whether the lines are labelled fields, timed captions, rows of cells or annotated tokens."""
-    lines = lines[:_LINES_JUDGED]
+    if "".join(lines := lines[:_LINES_JUDGED]).isupper():  # Its words would pass for tags.
+        return False
     trimmed = [line.strip() for line in lines]
     times = sum(bool(_TIME_OF_A_CAPTION.fullmatch(line)) for line in trimmed)
     tabs, commas = (
@@ -77,8 +78,6 @@ def looks_like_records(lines: list[str]) -> bool:
 
 def _are_labelled(lines: list[str]) -> bool:
     """Two labels that take turns are the speakers of an interview."""
-    if "".join(lines).isupper():
-        return False
     starts = [line.lstrip(" -") for line in lines if not line.startswith("   ")]
     labels = Counter(found[0] for line in starts if (found := _LABEL.match(line)))
     labels.update(label for label, value in pairwise(lines) if _is_above(label, value))
