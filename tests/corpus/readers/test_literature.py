@@ -78,6 +78,11 @@ def test_lines_without_tags_in_ris(write):
     assert read(write("a", text)) == [("", "It was CT - guided.")]
 
 
+def test_a_bibtex_abstract_of_many_lines(write):
+    text = "@book{a,\n abstract = {" + "Reeds sway.\n" * 50 + "}}"
+    assert read(write("a.txt", text)) == [("", " ".join(["Reeds sway."] * 50))]
+
+
 def test_a_field_can_be_chosen(write):
     assert read(write("a", RIS), text_column="title") == [("", title) for title, _ in REFERENCES]
 

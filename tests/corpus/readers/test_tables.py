@@ -52,8 +52,9 @@ def test_a_preamble_above_unusual_headings(write, monitor):
     assert read(write("a.csv", saved(rows)), monitor) == [("", text) for _, text in DOCUMENTS]
 
 
-def test_a_late_row_that_reads_like_a_header_is_data(write, monitor):
-    text = "news,It swims past us.\nblog,It waits for a fish.\nreview,Great little book\n"
+@pytest.mark.parametrize("above", ["a,It swims past us.\nb,It waits.", "news,It swims\nb,It waits"])
+def test_a_late_row_that_reads_like_a_header_is_data(write, monitor, above):
+    text = f"{above}\nreview,Great little book\n"
     assert len(read(write("a.csv", f"{text}news,It flies over the marsh.\n"), monitor)) == 4
 
 

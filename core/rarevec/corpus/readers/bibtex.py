@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from rarevec.corpus.document import DocumentStream
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".bib", ".bibtex")
 _ENTRY = re.compile(r"\s*@[A-Za-z]+\s*(\{|\([^,=()]*[,=])")
-_FIELD = re.compile(r"""(^|,)\s*[\w -]{1,30}=\s*[{"\w]|^\s*[})],?\s*$""")
 _LONGEST_PREAMBLE, _SHARE_OF_FIELDS = 6, 0.25
 _SYNONYMS = {"journal": ("journal", "journaltitle", "booktitle"), "year": ("year", "date")}
 
@@ -44,9 +44,10 @@ def is_bibtex(file: InputFile) -> bool:
     lines = [line for line in file.opening_lines() if not line.lstrip().startswith("%")]
     if content_suffix(file.path) in _SUFFIXES:
         return not lines or any(map(_ENTRY.match, lines))
-    fields = sum(bool(_FIELD.search(line)) for line in lines)
+    depths = accumulate(line.count("{") - line.count("}") for line in lines)
+    within = sum(depth > 0 or "=" in line for depth, line in zip(depths, lines, strict=True))
     has_entry = any(map(_ENTRY.match, lines[:_LONGEST_PREAMBLE]))
-    return has_entry and fields >= _SHARE_OF_FIELDS * len(lines)
+    return has_entry and within >= _SHARE_OF_FIELDS * len(lines)
 
 
 def read_bibtex(file: InputFile) -> DocumentStream:

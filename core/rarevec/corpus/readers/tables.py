@@ -169,8 +169,10 @@ def _is_header(rows: list[SheetRow], at: int, named: list[int]) -> bool:
     row, below = rows[at], rows[at + 1 :]
     if not named or _has_label(row, named, below) or (at > 0 and not _could_head(row)):
         return False
-    data_above = [each for each in rows[:at] if each.width >= row.width and not _could_head(each)]
-    if len(data_above) > (0 if row.width > 2 else 1):
+    as_wide = [each for each in rows[:at] if each.width >= row.width]
+    unlike_headings = sum(not _could_head(each) for each in as_wide)
+    # Above a narrow table, one such row may be its title or the query.
+    if unlike_headings > (row.width <= 2) or any(_has_label(each, [0], below) for each in as_wide):
         return False
     # A preamble's "Title" is alone in its row, or is a key before its value.
     if sum(map(bool, row.cells)) == 1:
