@@ -21,6 +21,9 @@ LAYOUTS = {
     "keywords": ("#Keyword Types: 4\n#Search Hits: 0\n", "{n}\t{c}\t+\t{c}.5\t0.02\t{w}", ""),
     "n-grams": ("#Total No. of N-Gram Types: 4\n", "{n}\t{c}\t2\t{w}", ""),
     "AntConc 4": ("Type\tPOS\tHeadword\tRank\tFreq\tNormFreq\n", "{w}\t\t\t{n}\t{c}\t{c}.5", ""),
+    "headwords": ("Type\tPOS\tHeadword\tRank\tFreq\n", "\t\t{w}\t{n}\t{c}", ""),
+    "type and term": ("Type,Term,Frequency\n", "pottery,{w},{c}", ""),
+    "an empty item": ("", "{n}. {w}", "5.\n"),
     "without tags": ("Type\tRank\tFreq\tRange\tNormFreq\n", "{w}\t{n}\t{c}\t2\t{c}.5", ""),
     "CQPweb": (
         "Word frequencies in entire “Pots”\n__________________\n\nNumber\tWord\tFrequency\n\n",
@@ -59,6 +62,20 @@ def test_layouts(write, monitor, name):
         assert plausible_kinds(path) == [FileKind.WORDS]
 
 
+def test_an_entry_that_reads_like_a_header_loses_no_words(write, monitor):
+    words = [*"abcdef", "word", "kiln"]
+    assert read_words(write("a", "".join(f"{w}\tn\n" for w in words)), monitor=monitor) == words
+
+
+def test_a_line_without_a_marker_is_an_entry(write):
+    assert read_words(write("a", "- a\n- b\nkiln\n- c\n")) == ["a", "b", "kiln", "c"]
+
+
+def test_a_dropped_title_is_named(write, monitor):
+    assert read_words(write("a.csv", "salt glaze,\nkiln,3\nslip,2\n"), monitor=monitor)
+    assert "such as “salt glaze”, were taken for titles" in monitor.warnings[0]
+
+
 def test_markers_in_a_column(write):
     rows = [["term", "note"], *([f"{n}. {word}", "new"] for n, word in enumerate(WORDS, 1))]
     assert read_words(write("a.xlsx", workbook(A=rows))) == WORDS
@@ -75,6 +92,8 @@ def test_markers_in_a_column(write):
         ["e. coli", "s. aureus"],
         ["1. FC Köln", "2. Bundesliga", "kiln"],
         ["5 star", "24 hour", "7 seas"],
+        ["1985 edition", "300 series", "5 star"],
+        ["A. Smith", "B. Jones", "A. Brown"],
         ["kiln", "clay", "Total"],
         ["#raku", "# of pots", "total recall"],
     ],
@@ -133,6 +152,8 @@ def test_references_are_a_corpus(write, header):
         "word,synonym,score\nkiln,oven,8\nslip,clay,4\n",
         "Word 1,Word 2,Mean,1,2,3\nkiln,oven,8.5,8,9,8.5\nslip,clay,4,3,5,4\n",
         "kiln\toven\tN\t8\nslip\tslide\tV\t4\n",
+        "category,exemplar,rating\nkiln,oven,8\nslip,clay,4\n",
+        "cue,response,count\nkiln,oven,8\nslip,clay,4\n",
         "8,kiln,oven\n4,slip,clay\n",
     ],
 )

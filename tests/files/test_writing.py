@@ -45,6 +45,13 @@ def test_a_folder_is_replaced_whole(write, tmp_path):
     assert sorted(tmp_path.rglob("*")) == [folder, folder / "new"]
 
 
+def test_a_private_folder_stays_private(write):
+    (folder := write("out/old", "").parent).chmod(0o700)
+    with replacing_folder(folder):
+        pass
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
 def test_a_folder_is_put_back_if_the_last_step_fails(write, monkeypatch):
     kept, rename = write("out/old", "old"), Path.rename
 

@@ -53,3 +53,16 @@ def test_merging_keeps_the_keys(key, new):
         np.testing.assert_array_equal([each[word] for word in added], added.matrix)
         np.testing.assert_array_equal(each["kiln"], base["kiln"])
     assert Vectors(merged.words[:7], merged.matrix[:7]).find("salt glaze") == 1
+
+
+def test_a_word_and_its_key_may_both_be_added():
+    added = {"raku": np.ones(5), "/c/en/raku": np.zeros(5)}
+    merged = Overlay(table(["/c/en/kiln", "/c/en/slip"]), added).merged()
+    assert {word: merged[word][0] for word in added} == {"raku": 1, "/c/en/raku": 0}
+
+
+def test_another_languages_word_is_never_replaced():
+    base = table(["/c/en/kiln", "/c/de/ton"])
+    merged = Overlay(base, {"ton": np.ones(5)}).merged()
+    assert merged.words == (*base.words, "/c/en/ton")
+    assert np.array_equal(merged.matrix[:2], base.matrix)

@@ -83,6 +83,20 @@ def test_a_list_beside_the_matrix(write, name):
     assert files_read(path) == [path, words]
 
 
+def test_labels_come_after_words(write):
+    write("labels.txt", "a\nb\na\nb\n")
+    write("vocab.txt", "id\tpos\tword\n" + "".join(f"{n}\tx\t{w}\n" for n, w in enumerate(WORDS)))
+    archive = npz(labels=list("abab"), vocab=WORDS, vectors=MATRIX)
+    for path in (write("a.npy", npy(MATRIX)), write("b.npz", archive)):
+        assert_same(read_vectors(path), EXPECTED)
+
+
+def test_a_header_does_not_make_up_for_a_missing_word(write):
+    write("vocab.csv", "word,id\na,0\nb,1\nc,2\n")
+    with pytest.raises(FileError, match=r"4 rows, but vocab\.csv has 3 words"):
+        read_vectors(write("a.npy", npy(MATRIX)))
+
+
 def test_every_line_is_a_row(write):
     words = ["word", "1. a", ",", '"', "total"]
     write("vocab.txt", "\n".join(words))

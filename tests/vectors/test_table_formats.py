@@ -98,6 +98,13 @@ def test_words_may_look_like_missing_values(write):
     assert read_vectors(write("a", "NA,0.5,1\nnull,-1,2\nnan,1,2\n")).words == ("NA", "null", "nan")
 
 
+@pytest.mark.parametrize("header", ["word,count,x,y", "word,x,y,id"])
+def test_a_count_or_an_id_is_no_dimension(write, monitor, header):
+    rows = "kiln,9,0.5,-1\nslip,8,0.25,2" if "count" in header else "kiln,0.5,-1,9\nslip,0.25,2,8"
+    found = read_vectors(write("a.csv", f"{header}\n{rows}\n"), monitor=monitor)
+    assert found.matrix.tolist() == [[0.5, -1], [0.25, 2]]
+
+
 def test_what_is_left_out_is_reported(write, monitor):
     path = write("a", "word,0,1,count\nkiln,0.5,-1,9\n,0.25,1,7\nclay,1.5,2,3\n")
     assert_same(read_vectors(path, monitor=monitor), Vectors(WORDS[::3], [[0.5, -1], [1.5, 2]]))

@@ -29,9 +29,10 @@ _DELIMITERS = "\t;,| "
 _WORD_HEADING = re.compile(r"word|term|^w[12]$", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"score|rating|mean|human|sim|related|gold", re.IGNORECASE)
 _PAIRED_HEADING = re.compile(r"(?i).*(word|term).*[12]|w[12]|(word|term)[ _][ab]")
+_GRAMMAR_HEADING = re.compile(r"(?i)(\w+[ _])?([ux]?pos|part.of.speech|tags?|lemma|lang(uage)?)")
 _LABEL_HEADING = re.compile(
-    r"(?i)(\w+[ _])?([ux]?pos|part.of.speech|tags?|labels?|category|class|type|lemmas?|lang(uage)?"
-    r"|domain|field|notes?|comments?|definition|example|status|title|authors?)"
+    r"(?i)(\w+[ _])?(labels?|category|class|type|domain|field|notes?|comments?|definition|example"
+    r"|status|title|authors?)"
 )
 _LABEL = re.compile(
     r"(?i:noun|verb|adj(ective)?|adv(erb)?|propn|pron|det|adp|prep|conj|n|v)\.?|[ajrs]|[-+*•]"
@@ -171,7 +172,7 @@ def _is_other_table(header: SheetRow, data: list[SheetRow], columns: Sequence[in
     headings = list(map(header.cell, columns))
     if all(map(_PAIRED_HEADING.fullmatch, headings[:2])):
         return False
-    if any(map(_LABEL_HEADING.fullmatch, headings[:2])) or COUNT_HEADING.match(headings[2]):
+    if any(map(_GRAMMAR_HEADING.fullmatch, headings[:2])):
         return True
 
     def mostly(pattern: re.Pattern[str], column: int) -> bool:
@@ -182,6 +183,9 @@ def _is_other_table(header: SheetRow, data: list[SheetRow], columns: Sequence[in
         return True
     if _RATING_HEADING.search(headings[2]) or not mostly(_WHOLE, rating):
         return False
+    is_counted = COUNT_HEADING.match(headings[2]) and any(map(_WORD_HEADING.search, headings[:2]))
+    if is_counted or any(map(_LABEL_HEADING.fullmatch, headings[:2])):
+        return True
     is_repeated = _ROWS_PER_LABEL * len({row.cell(second) for row in data}) <= len(data)
     has_prose = any(mostly(_PROSE, column) for column in range(data[0].width))
     are_ranks = all(row.cell(rating) == str(n) for n, row in enumerate(data, 1)) and rating < first

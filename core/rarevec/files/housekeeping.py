@@ -25,7 +25,7 @@ _ORIGIN_FILE = ".origin.json"
 _KEPT_SECONDS = 30 * 24 * 3600
 _FILES_WATCHED = 1000
 _KEY, _PART = "[0-9a-f]{24}", re.compile(r"\.rarevec-[0-9a-f]{12}\.part")
-_ARRAYS = r"summary\.json|words\.jsonl|tokens\.i32|text\.utf8|matrix\.f32"
+_ARRAYS = r"words\.jsonl|tokens\.i32|text\.utf8|matrix\.f32"
 _INDEX = r"rarevec-index\.json|[0-9a-f]{32}\.store"
 _KERNELS = "kernels"
 """The frozen app's compiled code. It holds nothing of the user's."""

@@ -18,22 +18,28 @@ _MARKER = re.compile(
     """,
     re.VERBOSE,
 )
-_TITLE = re.compile(r"#+ .*|.*[:：]")
-_MOST_TITLE_LINES = 3
+_TITLE = re.compile(r"#+ .*|.*[:：]|[-–—*+•]|[0-9]+[.)]")
+_MOST_TITLE_LINES, _MARKED_PER_PLAIN = 3, 3
 
 
 def without_markers(entries: list[str]) -> list[str] | None:
-    """`None` unless all have a marker, apart from titles. A title becomes an empty entry."""
+    """`None` unless it is a marked list. A title, or a marker alone, becomes an empty entry."""
     found = [_MARKER.match(entry) for entry in entries]
     marked = [marker for marker in found if marker]
     if len(marked) < 2 or _are_initials(marked):
         return None
     first = found.index(marked[0])
-    bare = [entry for entry, marker in zip(entries, found, strict=True) if not marker]
-    is_titled = first <= min(_MOST_TITLE_LINES, len(marked) - 1)
-    if not all(map(_TITLE.fullmatch, bare[first if is_titled else 0 :])):
+    titles = first if first <= min(_MOST_TITLE_LINES, len(marked) - 1) else 0
+    kept = [
+        "" if marker or at < titles or _TITLE.fullmatch(entry) else entry
+        for at, (entry, marker) in enumerate(zip(entries, found, strict=True))
+    ]
+    if _MARKED_PER_PLAIN * sum(map(bool, kept)) > len(marked):
         return None
-    return [marker.string[marker.end() :] if marker else "" for marker in found]
+    return [
+        marker.string[marker.end() :] if marker else entry
+        for entry, marker in zip(kept, found, strict=True)
+    ]
 
 
 def _are_initials(markers: list[re.Match[str]]) -> bool:
@@ -47,6 +53,6 @@ def _are_initials(markers: list[re.Match[str]]) -> bool:
     is_all = len(dotted) == len(markers)
     return any(
         not (len(before + letter) > 2 or letter == chr(ord(before) + 1) or letter in "ai")
-        or (is_all and letter == before)
+        or (is_all and (letter == before or letter == "a" != before != "`"))
         for before, letter in pairwise(["`", *letters])
     )

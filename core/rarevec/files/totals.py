@@ -29,7 +29,7 @@ def _is_total(row: SheetRow, above: list[SheetRow], words: int) -> bool:
     texts = [cell for cell in row.cells if any(map(str.isalpha, cell))]
     if not texts or not (label := _LABEL.fullmatch(texts[0])):
         return False
-    if label["colon"] or label["grand"] or len(texts) < words:
+    if label["colon"] or (label["grand"] and words == 1) or len(texts) < words:
         return True
     if label["what"] or words > 1:  # Such as "total recall", or the pair of "total" and "sum".
         return False

@@ -106,9 +106,12 @@ def _with_counts_apart(lines: list[str]) -> list[str]:
     """
     found = [_COUNTED.fullmatch(line) for line in lines if line.strip()]
     numbers = [int(each[1]) for each in found if each]
-    in_order = numbers in (sorted(numbers, reverse=True), list(range(1, len(numbers) + 1)))
-    is_aligned = any(line.startswith("  ") for line in lines[:_SAMPLED_LINES])
-    if all(found) and (is_aligned or (in_order and len(set(numbers)) > 1 and len(numbers) > 2)):
+    # Years and sizes may fall by chance, but among real counts some are equal.
+    are_counts = numbers == sorted(numbers, reverse=True) and 1 < len(set(numbers)) < len(numbers)
+    are_ranks = numbers == list(range(1, len(numbers) + 1)) and len(numbers) > 2
+    ends = {each.end(1) for each in found if each and len(each[1]) < each.end(1)}
+    is_aligned = len(ends) == 1 and all(each.end(1) >= min(ends) > 2 for each in found if each)
+    if all(found) and (is_aligned or are_counts or are_ranks):
         return [_COUNTED.sub("\\1\t\\2\n", line) for line in lines]
     return lines
 
@@ -120,12 +123,17 @@ def find_heading(rows: list[SheetRow]) -> tuple[int, int] | None:
         cells = [cell.strip() for cell in row.cells]
         if row.width < 2 or any(map(str.isdigit, cells)):  # "word,512" is a frequency list's line.
             continue
-        has_counts = any(map(COUNT_HEADING.match, cells))
-        columns = [at for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
-        first = next(
-            (at for at, cell in enumerate(cells) if cell and not COUNT_HEADING.match(cell)), 0
+        below = rows[number + 1 : number + 1 + _MOST_TITLE_ROWS]
+        counts = [at for at, cell in enumerate(cells) if COUNT_HEADING.match(cell)]
+        has_counts = any(
+            _FIGURE.fullmatch(each.cell(at).strip()) for at in counts for each in below
         )
-        if has_counts and _LEADING_HEADING.fullmatch(cells[first]):
+        columns = [at for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
+        first = next((at for at, cell in enumerate(cells) if cell and at not in counts), 0)
+        # AntConc has a column for headwords beside its types, and fills only one.
+        is_only = all(cells[at].lower() == "headword" for at in columns)
+        is_filled = any(each.cell(first).strip() for each in below)
+        if has_counts and is_only and is_filled and _LEADING_HEADING.fullmatch(cells[first]):
             columns = [first]
         # Further down, "term,noun" may as well be an entry.
         is_widest = all(above.width < row.width for above in rows[:number])
@@ -148,7 +156,7 @@ def _entries(file: InputFile, rows: list[SheetRow]) -> list[str]:
         if not unmarked[0] and not filled[0][0].endswith(":"):
             file.warn(f"line {rows[0].line} was taken for a title.")
         filled = [entry.split("\t") for entry in unmarked if entry]
-    filled = _from_the_words(filled)
+    filled = _from_the_words(file, filled)
     if any(len(cells) > 1 for cells in filled):
         file.warn("it has several columns. Only the first that holds words was read.")
     entries = [cells[0] for cells in filled]
@@ -162,7 +170,7 @@ def _entries(file: InputFile, rows: list[SheetRow]) -> list[str]:
     return entries
 
 
-def _from_the_words(filled: list[list[str]]) -> list[list[str]]:
+def _from_the_words(file: InputFile, filled: list[list[str]]) -> list[list[str]]:
     """Without a preamble and a header, and without the ranks and counts in front of the words."""
     counted = [cells for cells in filled if len(cells) > 1 and any(map(_FIGURE.fullmatch, cells))]
     if not counted or 2 * len(counted) <= len(filled) - (start := filled.index(counted[0])):
@@ -171,6 +179,8 @@ def _from_the_words(filled: list[list[str]]) -> list[list[str]]:
     is_headed = len(counted) > 1 and _could_head(filled[start - 1], counted)
     if start > _MOST_PREAMBLE_ROWS or not (is_headed or (lead and len(counted) >= start)):
         start = 0
+    if titles := [cells[0] for cells in filled[:start] if len(cells) == 1]:
+        file.warn(f"the lines above the first count, such as “{titles[0]}”, were taken for titles.")
     rest = (cells[min(lead, _leading_figures(cells)) :] for cells in filled[start:])
     return list(filter(None, rest))
 

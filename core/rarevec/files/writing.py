@@ -76,6 +76,8 @@ def replacing_folder(
     with _reporting_write_errors(path):
         try:
             temporary.mkdir(0o700 if private else 0o777)
+            if target.is_dir() and not private:
+                shutil.copymode(target, temporary)
             yield temporary
             if not keep_earlier:
                 with suppress(FileNotFoundError):

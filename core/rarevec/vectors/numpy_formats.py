@@ -23,7 +23,13 @@ from rarevec.files.signatures import Signature
 from rarevec.monitor import Monitor
 from rarevec.vectors.binary_formats import is_pickle
 from rarevec.vectors.builder import BAD_BYTES, TableBuilder
-from rarevec.vectors.row_names import LIST_NAME, lists_beside, read_row_names, stem_of
+from rarevec.vectors.row_names import (
+    LIST_NAME,
+    lists_beside,
+    may_be_labels,
+    read_row_names,
+    stem_of,
+)
 from rarevec.vectors.table import Vectors
 
 _BLOCK_SIZE = 1 << 20
@@ -107,7 +113,14 @@ def _word_members(arrays: dict[Member, _ArrayHeader | None]) -> list[Member]:
     # Parts of speech must not stand in for words that are pickled.
     if any(header.dtype.hasobject for member in named if (header := arrays[member])):
         found = [member for member in found if member in named]
-    return sorted(found, key=lambda member: (member not in named, "word" not in member.name))
+    return sorted(
+        found,
+        key=lambda member: (
+            member not in named,
+            may_be_labels(member.name),
+            "word" not in member.name,
+        ),
+    )
 
 
 def _choose_matrix(file: InputFile, arrays: dict[Member, _ArrayHeader | None]) -> Member:

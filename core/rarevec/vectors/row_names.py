@@ -29,6 +29,11 @@ _HEADING = re.compile(rf"(?i){_NAMES}|{_WORD}|0|x")
 _JSON = re.compile(r'\s*(\[\s*"|\{\s*"[^\n]*"\s*:)')
 
 
+def may_be_labels(name: str) -> bool:
+    """Whether a list of this name may hold something else for each row, such as its class."""
+    return bool(re.search(r"(?i)labels|names|metadata", name))
+
+
 def stem_of(path: Path) -> str:
     return re.sub(r"(?<=.)(\.\w+)?(\.(gz|bz2|xz|zst))?$", "", path.name, count=1)
 
@@ -48,6 +53,7 @@ def lists_beside(path: Path) -> list[Path]:
     names: list[str] = []
     with suppress(OSError):
         names = sorted(each.name for each in path.parent.iterdir() if each.name != path.name)
+    names.sort(key=may_be_labels)
     found = (
         name for each in patterns for name in names if re.fullmatch(rf"(?i){each}(\.gz)?", name)
     )
@@ -71,9 +77,13 @@ def read_row_names(file: InputFile, rows: int) -> Sequence[str | None]:
     while len(lines) > rows and not lines[-1]:
         lines.pop()
     table = _as_table(lines, is_csv=content_suffix(file.path) == ".csv")
-    if len(table) == rows + 1 and any(map(_HEADING.fullmatch, table[0])):
-        del table[0]
-    columns = list(zip(*table, strict=False))
+    named = [at for at, cell in enumerate(table[0] if table else ()) if _HEADING.fullmatch(cell)]
+    is_sure = bool(table) and len(table[0]) > 1 and not any(map(NUMBER.fullmatch, table[0]))
+    has_figures = any(NUMBER.fullmatch(cell) for row in table[1:2] for cell in row)
+    is_headed = bool(named) and (len(table) == rows + 1 or (is_sure and has_figures))
+    columns = list(zip(*table[is_headed:], strict=False))
+    if is_headed and named[0] < len(columns):
+        columns.insert(0, columns.pop(named[0]))
     numbers = [column for column in columns if all(map(NUMBER.fullmatch, column))]
     words = min(columns, key=numbers.__contains__, default=())
     for column in numbers:

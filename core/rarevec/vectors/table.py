@@ -307,8 +307,10 @@ def _merged_spellings(base: Vectors, added: Vectors, apart: Collection[str]) -> 
             owners[word if as_key(word) in owners else as_key(word)] = word
         else:
             rest.append(word)
-    for word in sorted(rest, key=lambda word: _distance(word, base)):
+    for word in sorted(rest, key=lambda word: (as_key(word) != word, _distance(word, base))):
         joined, row = underscored(word), base.find(word)
+        if row is not None and base._scheme and base._scheme.rank(base.words[row]):
+            row = None  # Another language's word keeps its vector.
         plain = word if joined in added.key_to_index else joined
         wanted = (as_key(plain) if row is None else base.words[row], plain, word)
         owners[next(each for each in wanted if each not in owners)] = word

@@ -20,6 +20,7 @@ _BLANKS = ("\t", " ")
 _SEPARATORS = (*_BLANKS, ";", "|", ",")
 _ESCAPED_QUOTE = re.compile(r'""|\\"(?!")')
 _WORD_HEADING = re.compile(r"(?i)(key)?(word|term|token|key|lemma|phrase|vocab|name|label|text)s?")
+_NOT_A_VALUE = re.compile(r"(?i)id|index|count|freq(uency)?")
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,6})(\]|\.0)?")
 _WHOLE = re.compile(r"[0-9]+([.,]0*)?")
 # A column of numbers in another notation must be refused, and not be passed over as text.
@@ -218,6 +219,10 @@ def _value_columns(sample: list[list[str]], headings: list[str] | None, texts: l
     used = [at for at in range(len(sample[0])) if any(row[at] for row in sample)]
     edges = [used[0] - 1, *texts, used[-1] + 1]
     run = max((range(a + 1, b) for a, b in pairwise(edges)), key=lambda run: (len(run), run.start))
+    if headings and len(run) > 2:
+        is_first, is_last = (bool(_NOT_A_VALUE.fullmatch(headings[at])) for at in (run[0], run[-1]))
+        if is_first or is_last:
+            return run[is_first : len(run) - is_last]
     if len(run) > 1 and run.start == used[0]:
         ids = [row[run.start] for row in sample]
         is_index = all(map(str.isdigit, ids)) and len(set(ids)) == len(ids) > bool(texts)
