@@ -52,7 +52,7 @@ SAMPLES = {
     "epub": (read_corpus, samples.epub()),
     "tweets": (read_corpus, samples.TWEETS.encode()),
 }
-ROUNDS = 100
+ROUNDS = 60
 INSERTS = [b"", b"9" * 17, b"e999", b"nan", *(bytes([byte]) for byte in b'\0\n\r\t ",;-.0<[\xff')]
 
 

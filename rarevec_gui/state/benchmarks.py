@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -129,9 +129,6 @@ class Benchmarks(QObject):
             self.experimenting.submit("Starting the experiment", work, keep)
 
     def _read_all(self) -> None:
-        def read_bundled(monitor: Monitor) -> dict[Path, PairSet]:
-            return {path: read_pairs(path, monitor=monitor) for path in sample_pair_sets()}
-
         def list_bundled(found: dict[Path, PairSet]) -> None:
             self.bundled, self.pair_sets = list(found), self.pair_sets | found
             self.changed.emit()
@@ -139,7 +136,7 @@ class Benchmarks(QObject):
         ran = [each.experiment for each in self.setup.experiments]
         self.plan = Plan(Experiment(ran[-1])) if ran and ran[-1] in list(Experiment) else Plan()
         self.pair_sets, self.results_done, self.results_wanted = {}, 0, 0
-        self._reading.submit("Reading the bundled sets", read_bundled, list_bundled)
+        self._reading.submit("Reading the bundled sets", lambda _: _bundled_sets(), list_bundled)
         for file in self.setup.sets:
             self._read(file, is_new=False)
 
@@ -153,6 +150,12 @@ class Benchmarks(QObject):
             lambda monitor: read_pairs(file.key, options=file.options, monitor=monitor),
             finish,
         )
+
+
+@cache
+def _bundled_sets() -> dict[Path, PairSet]:
+    """They never change, and every project that is opened lists them."""
+    return {path: read_pairs(path) for path in sample_pair_sets()}
 
 
 def _with(files: tuple[Input, ...], new: Input) -> tuple[Input, ...]:
