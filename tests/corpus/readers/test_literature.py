@@ -73,6 +73,11 @@ def test_without_an_abstract_the_title_is_the_text(write, name, saved):
     assert [text for _, text in read(write(name, saved))] == ["Reeds"]
 
 
+def test_an_abstract_under_another_heading_is_not_lost_to_the_title(write, monitor):
+    saved = "title,doi,summary\nReeds,10.1/a,Reeds hide otters and herons.\n"
+    assert read(write("a.csv", saved), monitor) == [("Reeds", "Reeds hide otters and herons.")]
+
+
 def test_lines_without_tags_in_ris(write):
     text = "TY  - JOUR\nAB  - It was\nCT - guided.\nKW  - a\n" + "keyword\n" * 70 + "ER -\n"
     assert read(write("a", text)) == [("", "It was CT - guided.")]

@@ -55,8 +55,8 @@ class Columns:
             text = _named(file, names, "text_column")
         elif usual := _usual(plain, TEXT_NAMES, letters):
             text = usual
-        elif title and not _IDENTIFIERS.isdisjoint(plain.values()):
-            text = title  # References that were exported without their abstracts.
+        elif title and _has_only_titles(plain, letters, title):
+            text = title
         else:
             text = _wordiest(file, letters, title)
         return cls(tuple(names), text, None if title == text else title, plain[text] in _ABSTRACTS)
@@ -127,6 +127,13 @@ def _usual(plain: dict[str, str], usual: Sequence[str], letters: dict[str, int])
         key=lambda name: (not letters[name], name.count("."), usual.index(plain[name])),
         default=None,
     )
+
+
+def _has_only_titles(plain: dict[str, str], letters: dict[str, int], title: str) -> bool:
+    """Whether they are references that were exported without any text."""
+    others = (letters[name] for name, key in plain.items() if key not in _PAPER_FACTS)
+    has_prose = max(others) >= _CLEAR_LEAD * letters[title]
+    return not (has_prose or _IDENTIFIERS.isdisjoint(plain.values()))
 
 
 def _wordiest(file: InputFile, letters: dict[str, int], title: str | None) -> str:

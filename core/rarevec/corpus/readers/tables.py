@@ -1,21 +1,13 @@
-"""CSV, TSV and workbooks, where each row is a document, and finding the header."""
+"""CSV, TSV and workbooks, where each row is a document."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, repeat
 
 from rarevec.corpus.document import Document, DocumentStream
-from rarevec.corpus.readers.columns import (
-    SAMPLED,
-    TEXT_NAMES,
-    TITLE_NAMES,
-    Columns,
-    plain_name,
-    plain_names,
-)
+from rarevec.corpus.readers.columns import SAMPLED, TEXT_NAMES, Columns, plain_name
+from rarevec.corpus.readers.headers import named_header, other_header
 from rarevec.errors import FileError, counted
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
@@ -23,10 +15,6 @@ from rarevec.files.spreadsheets import NO_SEPARATOR, SheetRow, sheets, split_row
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _SEPARATORS = "\t;,|"
-_LONGEST_PREAMBLE, _SHARE_OF_LONG = 40, 0.25
-# Up to four words, with a letter, and not a sentence.
-_HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
-_LONGEST_HEADING = 80
 _LEAST_AGREEMENT = 0.6
 _SAMPLED_LINES, _SAMPLED_BYTES = 500, 1 << 17
 
@@ -38,7 +26,7 @@ def is_table(file: InputFile) -> bool:
     lines = [f"{line}\n" for line in file.opening_lines(_SAMPLED_BYTES)[:SAMPLED]]
     for separator in _SEPARATORS:
         rows = [row for row in split_rows(lines, separator) if row.width]
-        if (at := _named_header(file, rows)) is not None and (width := len(rows[at].cells)) > 1:
+        if (at := named_header(file, rows)) is not None and (width := len(rows[at].cells)) > 1:
             fitting = [row for row in rows[at:] if rows[at].width <= len(row.cells)]
             fitting = [row for row in fitting if row.width <= width]
             if len(fitting) > 1 and 2 * _size(fitting) > _size(rows):
@@ -83,7 +71,7 @@ def _separator(file: InputFile, lines: list[str]) -> str:
     def merit(separator: str) -> tuple[bool, float, int]:
         rows = [row for row in islice(split_rows(lines, separator), SAMPLED) if row.width]
         width, matching = usual_width(rows)
-        header = _named_header(file, rows)
+        header = named_header(file, rows)
         if separator == NO_SEPARATOR:  # Any other needs most rows to agree.
             return header == 0, _LEAST_AGREEMENT, 1
         is_named = header is not None and len(rows[header].cells) > 1
@@ -98,8 +86,8 @@ def _read_rows(
     rows = (row for row in rows if row.width)
     if not (first := list(islice(rows, SAMPLED))):
         raise file.error("the table has no rows.")
-    header = _named_header(file, first)
-    header = _other_header(first) if header is None else header
+    header = named_header(file, first)
+    header = other_header(first) if header is None else header
     if header is None:
         headings = [""] * usual_width(first)[0]
     else:
@@ -151,68 +139,3 @@ def _names(headings: list[str]) -> tuple[str, ...]:
 
 def _fields(names: Sequence[str], row: SheetRow) -> dict[str, str]:
     return dict(zip(names, chain(row.cells, repeat("")), strict=False))
-
-
-def _named_header(file: InputFile, rows: list[SheetRow]) -> int | None:
-    """The widest row above the data that has a usual heading, or the one asked for."""
-    asked = plain_name(file.options.text_column or "")
-    names = {*TEXT_NAMES, TITLE_NAMES[0]} | ({asked} if asked and not asked.isdigit() else set())
-    if not any(_usual_headings(row, names) for row in rows[:_LONGEST_PREAMBLE]):
-        return None
-    top = [row.tidied() for row in rows[:_LONGEST_PREAMBLE]]
-    found = [at for at in range(len(top)) if _is_header(top, at, _usual_headings(top[at], names))]
-    return max(found, key=lambda at: top[at].width, default=None)
-
-
-def _is_header(rows: list[SheetRow], at: int, named: list[int]) -> bool:
-    """Whether the row whose cells `named` are usual headings is neither preamble nor data."""
-    row, below = rows[at], rows[at + 1 :]
-    if not named or _has_label(row, named, below) or (at > 0 and not _could_head(row)):
-        return False
-    as_wide = [each for each in rows[:at] if each.width >= row.width]
-    unlike_headings = sum(not _could_head(each) for each in as_wide)
-    # Above a narrow table, one such row may be its title or the query.
-    if unlike_headings > (row.width <= 2) or any(_has_label(each, [0], below) for each in as_wide):
-        return False
-    # A preamble's "Title" is alone in its row, or is a key before its value.
-    if sum(map(bool, row.cells)) == 1:
-        return not any(each.width > 1 and _could_head(each) for each in below)
-    is_key = row.width == 2 and named == [0] and _commonest_width(below[1:]) > 2
-    return not (is_key and any(each.width > 2 and _could_head(each) for each in below[:-1]))
-
-
-def _commonest_width(rows: list[SheetRow]) -> int:
-    """Without the empty cells that a spreadsheet adds to the rows of a preamble."""
-    return max(Counter(row.width for row in rows).items(), key=lambda n: n[::-1], default=(0,))[0]
-
-
-def _usual_headings(row: SheetRow, names: set[str]) -> list[int]:
-    short = [cell[:_LONGEST_HEADING].strip("\ufeff\u200b \t") for cell in row.cells]
-    plain = enumerate(plain_names(short))
-    return [at for at, name in plain if name in names and _HEADING.fullmatch(short[at])]
-
-
-def _other_header(rows: list[SheetRow]) -> int | None:
-    """The first full row, if its cells are short names and those of the rest are not all so."""
-    least = max(min(usual_width(rows)[0], 2), _commonest_width(rows) - 1)
-    full = [at for at, row in enumerate(rows) if row.width >= least]
-    if len(full) < 2 or full[0] >= _LONGEST_PREAMBLE:
-        return None
-    header, *below = (rows[at].tidied() for at in full)
-    is_phrase = header.width == 1 and " " in header.cells[0]
-    if is_phrase or _has_label(header, range(header.width), below):
-        return None
-    return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
-
-
-def _could_head(row: SheetRow) -> bool:
-    """Among many headings a few may be long, but none is a number."""
-    odd = [cell for cell in row.cells if cell and not _HEADING.fullmatch(cell)]
-    has_letters = all(any(map(str.isalpha, cell)) or cell in ("#", "%") for cell in odd)
-    return not odd or (has_letters and len(odd) <= _SHARE_OF_LONG * sum(map(bool, row.cells)))
-
-
-def _has_label(row: SheetRow, columns: Iterable[int], below: list[SheetRow]) -> bool:
-    """Whether one of these cells comes again in another row, as a label does and no heading."""
-    others = [other for other in below if other.cells != row.cells]
-    return any(row.cell(at) == other.cell(at) != "" for at in columns for other in others)
