@@ -15,7 +15,7 @@ import yaml
 
 import rarevec
 from rarevec import Monitor, OnlineOptions, SourceError, open_source
-from rarevec.search.online.service import MediaWiki
+from rarevec.search.online.mediawiki import MediaWiki
 from rarevec.search.online.source import OnlineSource
 from rarevec.search.online.wiktionary import Wiktionary
 

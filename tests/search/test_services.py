@@ -18,7 +18,7 @@ from rarevec import (
     SourceError,
     open_source,
 )
-from rarevec.search.online.service import MediaWiki, wikimedia_api
+from rarevec.search.online.mediawiki import MediaWiki, wikimedia_api
 from rarevec.search.online.wiktionary import Wiktionary
 from tests.mock_server import Answer
 from tests.search import services

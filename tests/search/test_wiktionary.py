@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rarevec import OnlineOptions, SourceError
-from rarevec.search.online.service import MediaWiki
+from rarevec.search.online.mediawiki import MediaWiki
 from rarevec.search.online.source import OnlineSource
 from rarevec.search.online.wiktionary import Wiktionary
 from rarevec.search.source import search_all

@@ -53,8 +53,6 @@ _MAGIC = {
     Signature.LFS_POINTER: rb"version https://git-lfs",
 }
 _PROLOGUE = rb"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
-# The date is what tells it from a sentence that a mail program did not escape.
-MBOX_SEPARATOR = rb"From (-? *$|.{,200}\b\w{3},? +(\w{3} +\d+|\d+ \w{3} \d{4}) \d+:\d\d)"
 _HEADERS = rb"(?:[\w.-]++:[^\r\n]*+(?>\r\n?|\n)(?:[ \t][^\r\n]*+(?>\r\n?|\n))*+)"
 # Notes may have a line "From:" too, but no body below it.
 _MESSAGE = (

@@ -19,14 +19,11 @@ from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wor
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import LocalIndex, build_index, is_index
-from rarevec.search.online.service import (
-    Baidu,
-    EuropePMC,
-    MediaWiki,
-    SearXNG,
-    WebService,
-    wikimedia_api,
-)
+from rarevec.search.online.baidu import Baidu
+from rarevec.search.online.europe_pmc import EuropePMC
+from rarevec.search.online.mediawiki import MediaWiki, wikimedia_api
+from rarevec.search.online.searxng import SearXNG
+from rarevec.search.online.service import WebService
 from rarevec.search.online.source import OnlineOptions, OnlineSource
 from rarevec.search.online.wiktionary import Wiktionary
 from rarevec.search.source import Hit, LocalSource, Source

@@ -12,9 +12,10 @@ from rarevec.corpus.readers.markup import HtmlText
 from rarevec.corpus.readers.records import split_records
 from rarevec.errors import counted
 from rarevec.files.reading import InputFile
-from rarevec.files.signatures import MBOX_SEPARATOR, codec_of_label
+from rarevec.files.signatures import codec_of_label
 
-_SEPARATOR = re.compile(MBOX_SEPARATOR.decode())
+# The date is what tells it from a sentence that a mail program did not escape.
+_SEPARATOR = re.compile(r"From (-? *$|.{,200}\b\w{3},? +(\w{3} +\d+|\d+ \w{3} \d{4}) \d+:\d\d)")
 _FLOWED = re.compile(r"(?<!^--) \n", re.MULTILINE)
 # Servers may add spaces to a line, which `email` would not take off before it decodes.
 _PADDING = re.compile(r"(=|base64|printable)[ \t]+$", re.MULTILINE)

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from lxml.html import HtmlElement
 
 from rarevec.lexicons.lexicon import headword
-from rarevec.search.online.service import Cursor, MediaWiki, Page, Reply, WebService, as_phrase
+from rarevec.search.online.mediawiki import MediaWiki
+from rarevec.search.online.service import Cursor, Page, Reply, WebService, as_phrase
 from rarevec.search.passages import one_line, parse_page, text_of
 from rarevec.search.source import Hit
 from rarevec.text.words import fold, simplified
