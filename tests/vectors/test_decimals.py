@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows, parse_rows
+from rarevec.vectors.kernels import parse_rows
+from rarevec.vectors.text_formats import text_rows
 
 
 def parse(numbers):
@@ -12,9 +13,7 @@ def parse(numbers):
 
 
 def spell(values):
-    words = np.frombuffer(b"\n" * len(values), np.uint8)
-    out = np.empty(len(values) * 2 * MAX_NUMBER_LENGTH, np.uint8)
-    return out[: format_rows(words, values.reshape(-1, 1), out)].tobytes().decode().split()
+    return text_rows([""] * len(values), values.reshape(-1, 1)).decode().split()
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +39,12 @@ def test_parsing_agrees_with_python(values, style):
 
 def test_written_numbers_read_back_exactly(values):
     numbers = spell(values)
-    assert max(map(len, numbers)) < MAX_NUMBER_LENGTH
     np.testing.assert_array_equal(np.array(list(map(float, numbers)), np.float32), values)
     np.testing.assert_array_equal(parse(numbers), values)
 
 
 def test_short_numbers_stay_short():
-    numbers = ["0", "1", "-0.1", "0.00025", "1.5e-05", "2.25"]
+    numbers = ["0.0", "1.0", "-0.1", "0.00025", "1.5e-7", "2.25"]
     assert spell(np.array(numbers, np.float32)) == numbers
 
 

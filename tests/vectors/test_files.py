@@ -80,7 +80,7 @@ def test_gensim_loads_its_own_format(tmp_path):
 
 def test_the_projectors_two_files(tmp_path, write):
     write_vectors(Vectors(["salt marsh", "7"], [[1, 0.5], [2, -1]]), tmp_path / "a.tsv")
-    assert (tmp_path / "a.tsv").read_text() == "1\t0.5\n2\t-1\n"
+    assert (tmp_path / "a.tsv").read_text() == "1.0\t0.5\n2.0\t-1.0\n"
     assert (tmp_path / "a_metadata.tsv").read_text() == "salt_marsh\n7\n"
     numbers = write("vectors.tsv", "0.5\t1\n-1.5\t2\n")
     with pytest.raises(FileError, match="numbers but no words"):

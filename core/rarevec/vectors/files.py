@@ -4,9 +4,7 @@ A large table is kept in the cache as a raw matrix, which is mapped into memory 
 """
 
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from enum import StrEnum
 from functools import partial
@@ -36,7 +34,7 @@ from rarevec.vectors.text_formats import find_metadata, metadata_path, text_rows
 CACHE_VERSION = 3
 """Raise it also when any format is read differently."""
 
-_VALUES_PER_BLOCK, _THREADS = 1 << 18, 3
+_VALUES_PER_BLOCK = 1 << 16
 # What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,
 # such as U+00A0, are letters.
 _UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
@@ -185,18 +183,10 @@ def write_vectors(
             as_bytes = text_rows if format == VectorFormat.TEXT else binary_formats.binary_rows
             out.write(b"%d %d\n" % (len(words), vectors.dim))
         step = max(1, _VALUES_PER_BLOCK // vectors.dim)
-
-        def formatted(start: int) -> bytes:
-            return as_bytes(
-                words[start : start + step], vectors.matrix[places[start : start + step]]
-            )
-
-        starts, pool = range(0, len(words), step), stack.enter_context(ThreadPoolExecutor(_THREADS))
-        ahead = deque(pool.submit(formatted, start) for start in starts[:_THREADS])
-        for number, start in enumerate(starts, _THREADS):
+        for start in range(0, len(words), step):
             monitor.report(stage, start, len(words), "words")
-            ahead.extend(pool.submit(formatted, later) for later in starts[number : number + 1])
-            out.write(ahead.popleft().result())
+            block = slice(start, start + step)
+            out.write(as_bytes(words[block], vectors.matrix[places[block]]))
         monitor.report(stage, len(words), len(words), "words")
 
 

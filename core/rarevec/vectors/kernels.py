@@ -1,4 +1,4 @@
-"""The compiled loops of the vector formats: decimal numbers, and fastText's n-grams."""
+"""The compiled loops of reading vectors: decimal numbers, and fastText's n-grams."""
 
 import math
 
@@ -6,9 +6,6 @@ import numpy as np
 
 from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs
 from rarevec.vectors.compiled import inlined, kernel
-
-MAX_NUMBER_LENGTH = 16
-"""The most bytes that `format_rows` writes for a number and the space before it."""
 
 _TAB, _NEWLINE, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E, _CAPITAL_E = b"\t\n +-.09eE"
 _LARGEST_EXPONENT = 300
@@ -54,24 +51,6 @@ def parse_rows(
             filled += 1
         start = end + 1
     return filled, used, -1
-
-
-@kernel
-def format_rows(words: Bytes, rows: Floats, out: Bytes) -> int:
-    """Write a line for each row and each newline-ended word. Returns the bytes of `out` used."""
-    used = at = 0
-    for row in range(rows.shape[0]):
-        while words[at] != _NEWLINE:
-            out[used] = words[at]
-            used += 1
-            at += 1
-        at += 1
-        for column in range(rows.shape[1]):
-            out[used] = _SPACE
-            used = _format_number(rows[row, column], out, used + 1)
-        out[used] = _NEWLINE
-        used += 1
-    return used
 
 
 @inlined
@@ -124,53 +103,6 @@ def _parse_number(text: Bytes, start: int, stop: int) -> float:
             return math.nan
         exponent += exponent_sign * int(min(written, 1e6))
     return sign * value * _power_of_ten(exponent) if digits and at == stop else math.nan
-
-
-@inlined
-def _format_digits(number: int, count: int, out: Bytes, at: int) -> int:
-    rest = np.uint64(number)
-    for place in range(at + count - 1, at - 1, -1):
-        out[place] = _ZERO + rest % np.uint64(10)
-        rest //= np.uint64(10)
-    return at + count
-
-
-@inlined
-def _format_number(number: np.float32, out: Bytes, at: int) -> int:
-    """Write few enough digits to be short and enough (at most 9) to read back the same float32."""
-    out[at] = _MINUS
-    at += int(number < 0)
-    size = abs(float(number))
-    if size == 0:
-        return _format_digits(0, 1, out, at)
-
-    exponent = math.floor(math.log10(size))
-    digits = 7
-    while True:
-        whole = int(size * _power_of_ten(digits - 1 - exponent) + 0.5)
-        if digits == 9 or np.float32(whole * _power_of_ten(exponent + 1 - digits)) == size:
-            break
-        digits += 1
-    if whole >= _power_of_ten(digits):
-        whole //= 10
-        exponent += 1
-    while whole % 10 == 0:
-        whole //= 10
-        digits -= 1
-
-    if -4 <= exponent < 0:
-        out[at] = _ZERO
-        out[at + 1] = _POINT
-        return _format_digits(whole, digits - exponent - 1, out, at + 2)
-    end = _format_digits(whole, digits, out, at + 1)
-    out[at] = out[at + 1]
-    out[at + 1] = _POINT
-    end -= digits == 1
-    if exponent == 0:
-        return end
-    out[end] = _E
-    out[end + 1] = _MINUS if exponent < 0 else _PLUS
-    return _format_digits(abs(exponent), 2, out, end + 2)
 
 
 @kernel

@@ -7,9 +7,11 @@ numbers, and "metadata" that holds their words.
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from rarevec.files.limits import MAX_ABSENT_WORDS, MAX_DIM, MAX_LINE
 from rarevec.files.reading import InputFile, open_input
@@ -116,11 +118,10 @@ def _are_quoted(words: list[str], *, may_be_csv: bool) -> bool:
 
 
 def text_rows(words: Sequence[str], rows: Floats) -> bytes:
-    from rarevec.vectors.kernels import MAX_NUMBER_LENGTH, format_rows
-
-    spelled = np.frombuffer("\n".join(words).encode() + b"\n", np.uint8)
-    text = np.empty(len(spelled) + rows.size * MAX_NUMBER_LENGTH, np.uint8)
-    return text[: format_rows(spelled, rows, text)].tobytes()
+    """Each value has the fewest digits that read back as the same float32."""
+    as_json = partial(orjson.dumps, option=orjson.OPT_SERIALIZE_NUMPY)
+    values = (as_json(row)[1:-1].replace(b",", b" ") for row in np.ascontiguousarray(rows))
+    return b"".join(b"%s %s\n" % line for line in zip(map(str.encode, words), values, strict=True))
 
 
 def _count_values(row: str) -> int:
