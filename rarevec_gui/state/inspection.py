@@ -9,7 +9,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rarevec import Inference, InferenceSettings, Method, Monitor, Status
 from rarevec.inference.neighbours import nearest_in_base
 from rarevec.inference.paper import Replay
-from rarevec.project.inspection import Opinion, is_adapted, is_fitted, opinions, replay, similarity
+from rarevec.project.inspection import (
+    Opinion,
+    can_replay,
+    is_adapted,
+    is_fitted,
+    opinions,
+    replay,
+    similarity,
+)
 from rarevec.project.word_list import WordResult
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.nearby import Nearby, nearest_of
@@ -175,12 +183,7 @@ class Inspection(QObject):
     def _replay(self) -> None:
         self._replaying.cancel()
         result, trial, base = self.result, self.trial, self._project.recipe.base.vectors
-        if not (
-            result
-            and (
-                result.inference.fine_tuning or result.inference.related or result.edits.added_words
-            )
-        ):
+        if not (result and can_replay(result)):
             self.playback.load(None)
             return
 

@@ -19,6 +19,7 @@ from rarevec.project.word_list import (
     WordList,
     WordResult,
 )
+from rarevec.project.workers import Workers
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
 from rarevec_gui.state.project import QtProject
@@ -257,7 +258,8 @@ class Words(QObject):
         recipe = self.project.recipe
         numbers = numbers[self.entries.pending(recipe, numbers)]
         if self.project.has_base and len(numbers):
-            lane.stream("Inferring", partial(self.entries.infer, numbers, recipe), self._store)
+            work = partial(self.entries.infer, numbers, recipe, Workers())
+            lane.stream("Inferring", work, self._store)
 
     def _store(self, result: WordResult) -> None:
         if self.entries.store(result):

@@ -94,7 +94,7 @@ def test_a_cluster_with_no_workers_and_then_no_scheduler(start, scheduler, comma
 
 
 def test_an_address_at_which_nothing_listens(monitor, monkeypatch):
-    monkeypatch.setattr("rarevec.experiments.running._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("rarevec.project.cluster._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         executor = cluster_executor(f"tcp://127.0.0.1:{unused.getsockname()[1]}", monitor)

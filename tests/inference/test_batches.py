@@ -40,7 +40,7 @@ def words_pulled_for_the_first(sources):
 
 
 def test_a_batch_is_one_word_if_a_source_is_not_local_or_searching_is_slow(monkeypatch):
-    assert words_pulled_for_the_first([Local()]) == 16
+    assert words_pulled_for_the_first([Local()]) == 64
     assert words_pulled_for_the_first([Local(), Remote()]) == 1
     monkeypatch.setattr(module, "monotonic", count().__next__)
     assert words_pulled_for_the_first([Local()]) == 1
@@ -56,4 +56,4 @@ def test_it_reports_no_progress_for_words_but_can_be_cancelled(method, word):
     assert (len(list(islice(results, 40))), told) == (40, [])
     monitor.cancel()
     with pytest.raises(CancelledError):
-        list(islice(results, 17))
+        list(islice(results, 65))

@@ -9,8 +9,8 @@ import pytest
 import rarevec
 from rarevec import CancelledError, Edits, FileError, Monitor, Project, SettingError
 from rarevec.inference.model import Model
+from rarevec.inference.settings import NO_EDITS
 from rarevec.project.inputs import Base
-from rarevec.project.recipe import NO_EDITS
 from rarevec.text.language import get_language
 
 

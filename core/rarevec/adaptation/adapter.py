@@ -1,9 +1,11 @@
 """Inference for the words that a corpus uses: from all their uses first, and then from the rest."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,24 +23,33 @@ from rarevec.inference.inferrer import Inferrer, WordTask, fused_method, infer_e
 from rarevec.inference.model import Model
 from rarevec.inference.paper import EXCLUDED, ReadHit
 from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, VectorEstimate
-from rarevec.inference.settings import Edits, Evidence, Meaning, language_of
+from rarevec.inference.settings import NO_EDITS, Edits, Evidence, Meaning, language_of
 from rarevec.monitor import Monitor
-from rarevec.search.source import Hit
+from rarevec.search.source import Hit, LocalSource
 from rarevec.text.language import term_rules
 from rarevec.text.words import parts
 from rarevec.vectors.arrays import Longs, unit
 from rarevec.vectors.table import exact_row
 
 _EXAMPLES = 6
-_NO_EDITS = Edits()
+_WORDS_PER_BATCH = 32
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
 _ENOUGH_FOR_A_PHRASE = 10
 """With so many uses, its parts would only draw a phrase towards themselves."""
 _LONG_FORM_COSINE, _UNRELATED = 0.55, 0.15
-_LOOK_ALIKES = ngrams.PROVIDER, typos.PROVIDER
+_LOOK_ALIKES = ngrams.PROVIDER.name, typos.PROVIDER.name
 """For a word of more uses in a corpus that is not small, they add nothing but time."""
+
+
+class _Gathered(NamedTuple):
+    """A word that lacks only its clues, which are found for a whole batch."""
+
+    task: WordTask
+    reading: Reading
+    query: ClueQuery
+    is_shifted: bool
 
 
 class Adapter:
@@ -74,22 +85,35 @@ class Adapter:
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         method = cache(partial(fused_method, self._plain, monitor))
-        for word, edits in words:
-            if (uses := self._text.find(word)) or self._own_parts(word):
-                task = WordTask(self._refining, word, edits, monitor)
-                if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
-                    task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
-                yield self._infer(task, uses or NO_USES, method(), monitor)
-            else:
-                if edits.meaning == Meaning.CORPUS:
-                    monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
-                is_edited = replace(edits, meaning=None) != _NO_EDITS
-                inferrer = self._refining if is_edited else self._plain
-                yield from infer_edited(inferrer, [(word, edits)], monitor)
+        begun = (self._begin(word, edits, method, monitor) for word, edits in words)
+        # An answer from the network is slow to get again, so it is handed over at once.
+        is_local = all(isinstance(each, LocalSource) for each in self._plain.sources)
+        while batch := list(islice(begun, _WORDS_PER_BATCH if is_local else 1)):
+            queries = [each.query for each in batch if isinstance(each, _Gathered)]
+            others = iter(method().estimate_apart(queries, monitor) if queries else ())
+            for each in batch:
+                yield (
+                    each
+                    if isinstance(each, Inference)
+                    else self._finish(each, next(others), method())
+                )
 
-    def _infer(
+    def _begin(
+        self, word: str, edits: Edits, method: Callable[[], FusedMethod], monitor: Monitor
+    ) -> Inference | _Gathered:
+        if (uses := self._text.find(word)) or self._own_parts(word):
+            task = WordTask(self._refining, word, edits, monitor)
+            if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
+                task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
+            return self._gather(task, uses or NO_USES, method(), monitor)
+        if edits.meaning == Meaning.CORPUS:
+            monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
+        inferrer = self._refining if replace(edits, meaning=None) != NO_EDITS else self._plain
+        return next(infer_edited(inferrer, [(word, edits)], monitor))
+
+    def _gather(
         self, task: WordTask, uses: Uses, method: FusedMethod, monitor: Monitor
-    ) -> Inference:
+    ) -> Inference | _Gathered:
         edits, token = task.edits, uses.tokens[0] if len(uses.tokens) == 1 else -1
         needs_examples = self._quotes or self._is_tiny or edits.excluded_hits
         examples = self._examples(uses) if needs_examples else {}
@@ -104,7 +128,19 @@ class Adapter:
             return self._in_base_meaning(task, task.row, method)
 
         reading = self._read(task, uses, examples, monitor)
-        estimate = self._estimate(task, reading, list(examples), method, monitor)
+        query = self._query(task, reading, list(examples), method, monitor)
+        return _Gathered(task, reading, query, is_shifted)
+
+    def _finish(
+        self, word: _Gathered, others: list[VectorEstimate], method: FusedMethod
+    ) -> Inference:
+        task, reading, query, is_shifted = word
+        if Evidence.DEFINITIONS in query.evidence:
+            others = [*others, *self._by_long_form(task.word, task.edits.excluded_words)]
+        if estimate := weighed(reading, others):
+            confidence = level(estimate.expected_cosine or 0.0, self._model.thresholds)
+            vector = self._space.vector(estimate.vector)
+            estimate = replace(estimate, vector=vector, confidence=confidence)
         if estimate and task.row is not None:
             known = self._space.base.matrix[task.row]
             if is_shifted:
@@ -112,12 +148,11 @@ class Adapter:
                 estimate = replace(estimate, vector=vector)
             else:
                 estimate = estimate.refining(known, self._space.counts[task.row] + self._taught)
-        if not (estimate := method.with_additions(estimate, edits)):
+        if not (estimate := method.with_additions(estimate, task.edits)):
             return task.result(None, "Neither its contexts nor its spelling give any evidence.")
         summary = f"From {estimate.shares_text}; {counted(reading.uses, 'distinct use')}."
-        result = task.result(estimate, summary, method.fit.failures)
-        is_shifted &= result.status == Status.REFINED
-        return replace(result, status=Status.SHIFTED) if is_shifted else result
+        status = Status.SHIFTED if is_shifted else Status.REFINED
+        return task.result(estimate, summary, method.fit.failures, status)
 
     def _in_base_meaning(self, task: WordTask, row: int, method: FusedMethod) -> Inference:
         unchanged = VectorEstimate(self._space.base.matrix[row], (Share(Evidence.BASE, 1.0, ()),))
@@ -127,14 +162,14 @@ class Adapter:
             return task.result(None, "It keeps the base's meaning, as you chose.")
         return task.result(None, "The base has this word, and the corpus shows no other meaning.")
 
-    def _estimate(
+    def _query(
         self,
         task: WordTask,
         reading: Reading,
         examples: list[Hit],
         method: FusedMethod,
         monitor: Monitor,
-    ) -> VectorEstimate | None:
+    ) -> ClueQuery:
         hits = task.search(task.word)
         query = method.query(task.word, task.edits, hits)
         if query.is_phrase and reading.uses >= _ENOUGH_FOR_A_PHRASE and reading.expected_cosine:
@@ -143,18 +178,12 @@ class Adapter:
         unfitting = other_senses(query, reading, self._space)
         task.read(hits, {each.hit for each in unfitting})
         kept = [hit for hit in query.hits if hit not in unfitting]
-        unneeded = [relatives.PROVIDER] if query.is_phrase else []
+        unneeded = [relatives.PROVIDER.name] if query.is_phrase else []
         if not self._is_small and max(reading.uses, self._text.whole.count(task.word)) > _FEW_USES:
             unneeded += _LOOK_ALIKES
         if self._is_tiny:
             kept += method.query(task.word, task.edits, examples).hits
-        others = method.estimate_apart(replace(query, hits=kept), unneeded, monitor)
-        if Evidence.DEFINITIONS in query.evidence:
-            others = [*others, *self._by_long_form(task.word, task.edits.excluded_words)]
-        if not (found := weighed(reading, others)):
-            return None
-        confidence = level(found.expected_cosine or 0.0, self._model.thresholds)
-        return replace(found, vector=self._space.vector(found.vector), confidence=confidence)
+        return replace(query, hits=kept, unneeded=unneeded)
 
     def _examples(self, uses: Uses) -> dict[Hit, Longs]:
         """Uses from all over the corpus as hits, each with the places that it stands for."""

@@ -23,9 +23,11 @@ from rarevec.cli.options import (
     BaseFile,
     Format,
     InferenceFlags,
+    Jobs,
     Merge,
     OptionalOut,
     ReportOut,
+    Scheduler,
     infers,
     named_options,
     reads_files,
@@ -41,6 +43,7 @@ from rarevec.project.inputs import GLOSSARY, Input, InputKind
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import Recipe, joined_edits
 from rarevec.project.state import ProjectState
+from rarevec.project.workers import Workers
 
 
 class _Excludable(StrEnum):
@@ -90,6 +93,8 @@ def infer(
         ),
     ] = None,
     report: ReportOut = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     *,
     flags: InferenceFlags,
     options: ReadOptions,
@@ -109,7 +114,7 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    outputs = Outputs(out, format, merge, report, project)
+    outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
     outputs.check([vectors, words, *corpora, *flags.inputs])
 
     with monitoring() as monitor:
@@ -139,6 +144,7 @@ def infer(
         wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
         recipe = replace(recipe, sources=(*wanted, *recipe.sources))
         state = _open_project(recipe, project, named, options, monitor)
+        state.workers = workers
         if flags.no_glossary:
             state.set_recipe(state.recipe.without_source(GLOSSARY.key))
         outputs.check(list(state.setup.files))

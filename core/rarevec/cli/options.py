@@ -78,6 +78,13 @@ TrustPickle = Annotated[
     bool, Option("--trust-pickle", help="Open gensim's own model files, which can run any code.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Jobs = Annotated[
+    int | None,
+    Option(min=1, help="How many processes infer.  [default: one a core, for a long list]"),
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Infer on the Dask cluster at this address.")
+]
 
 TextColumn = Annotated[
     str | None, Option(help="The column (heading or number) or JSON field with the text.")

@@ -16,10 +16,12 @@ from rarevec.cli.options import (
     Contact,
     Encoding,
     Format,
+    Jobs,
     Member,
     Merge,
     OptionalOut,
     ReportOut,
+    Scheduler,
     TextColumn,
     TitleColumn,
     TrustPickle,
@@ -30,6 +32,7 @@ from rarevec.errors import SettingError, counted
 from rarevec.project.inputs import Input
 from rarevec.project.opening import open_project
 from rarevec.project.state import ProjectState
+from rarevec.project.workers import Workers
 
 _WORDS_NAMED = 10
 
@@ -63,14 +66,17 @@ def update(
     text_column: TextColumn = None,
     title_column: TitleColumn = None,
     member: Member = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Infer whatever a project has pending or out of date, with its edits, and save it."""
     if limit is not None and not add:
         raise SettingError("--limit chooses among the words of --add.")
-    outputs = Outputs(out, format, merge, report, project)
+    outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
         state = open_project(project, monitor, asking, trust_pickle=trust_pickle)
+        state.workers = workers
         outputs.check([*(add or ()), *state.setup.files])
         options = ReadOptions(
             language=language or state.recipe.settings.language,

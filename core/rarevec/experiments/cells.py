@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Enum
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -28,6 +27,7 @@ from rarevec.files.reading import ReadOptions
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Memo, Monitor
+from rarevec.project.cluster import release
 from rarevec.project.inputs import Base, other_copy
 from rarevec.project.recipe import Recipe
 from rarevec.project.references import fingerprint_file
@@ -39,7 +39,6 @@ from rarevec.vectors.table import Vectors
 FORMAT_VERSION = 2
 """Of stored cells and bases. It is part of every key, so those of another version are not found."""
 
-RELEASE = version("rarevec")
 
 Made = TypeVar("Made")
 
@@ -51,7 +50,7 @@ FREQUENT = 100
 
 def key_of(work: object) -> str:
     """Fields with `compare=False`, such as where a file lies, determine nothing."""
-    return fingerprint(FORMAT_VERSION, RELEASE, _plain(work))
+    return fingerprint(FORMAT_VERSION, release(), _plain(work))
 
 
 def _plain(value: object) -> object:

@@ -2,28 +2,25 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import PackageNotFoundError, version
 
 from rarevec.errors import RareVecError, counted, require_at_least
 from rarevec.evaluation.report import named_apart
 from rarevec.evaluation.tables import ResultTable
-from rarevec.experiments.cells import RELEASE, Cell, Measured, measure, recall, store
+from rarevec.experiments.cells import Cell, Measured, measure, recall, store
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.monitor import Monitor
-from rarevec.training.settings import TrainingSettings
+from rarevec.processes import usable_cores
+from rarevec.project.cluster import connect
 from rarevec.vectors.arrays import THREAD_STACK_BYTES
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _MOST_DEFAULT_JOBS = 4
 """Each cell holds a model of its own, so memory runs out before cores do."""
-
-_SECONDS_TO_CONNECT = 10
-_KEPT = "Finished cells are stored, so run the experiment again."
 
 
 def run_experiment(design: Design, executor: Executor, monitor: Monitor) -> list[ResultTable]:
@@ -72,48 +69,13 @@ def open_executor(
     if scheduler:
         return cluster_executor(scheduler, monitor)
     require_at_least(1, jobs=jobs)
-    default = min(TrainingSettings().thread_count, _MOST_DEFAULT_JOBS)
+    default = min(usable_cores(), _MOST_DEFAULT_JOBS)
     threading.stack_size(THREAD_STACK_BYTES)
     return ThreadPoolExecutor(jobs or default, "rarevec-cell")
 
 
 @contextmanager
 def cluster_executor(address: str, monitor: Monitor) -> Iterator[Executor]:
-    """A Dask cluster. Its scheduler gives a lost worker's cells to another."""
-    monitor.report("Connecting to the cluster")
-    try:
-        from distributed import Client, KilledWorker
-        from distributed.client import FutureCancelledError
-    except ImportError as error:
-        raise RareVecError(
-            "A cluster needs Dask. Install it with: pip install 'rarevec[cluster]'"
-        ) from error
-    try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise RareVecError(
-            f"No Dask scheduler answers at “{address}” ({error}). Give the address that "
-            "“dask scheduler” printed, such as tcp://10.0.0.5:8786."
-        ) from error
-    with client:
-        # Results are stored under this release, so no other may compute them.
-        try:
-            workers = client.run(version, "rarevec")
-            releases = {client.run_on_scheduler(version, "rarevec"), *workers.values()}
-        except PackageNotFoundError:
-            releases = set()
-        if releases != {RELEASE}:
-            raise RareVecError(f"Install RareVec {RELEASE} on the scheduler and on every worker.")
-        if not workers:
-            monitor.warn(
-                f"The cluster has no workers yet. Start some with “dask worker {address}”."
-            )
-        try:
-            yield client.get_executor(pure=False)
-        except KilledWorker as error:
-            raise RareVecError(
-                "One cell ended several workers in turn, which most often means too little memory. "
-                f"Give each worker more memory or fewer threads. {_KEPT}"
-            ) from error
-        except (CancelledError, FutureCancelledError) as error:
-            raise RareVecError(f"The scheduler at {address} has gone away. {_KEPT}") from error
+    remedy = "Finished cells are stored, so run the experiment again."
+    with connect(address, remedy, monitor) as client:
+        yield client.get_executor(pure=False)

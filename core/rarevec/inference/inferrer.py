@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice, repeat
@@ -14,6 +14,7 @@ from rarevec.errors import Problem, SettingError, counted, one_or_many, require_
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference import paper
+from rarevec.inference.evidence import TuningPlan, pack
 from rarevec.inference.fused.method import FusedMethod, SearchedWord
 from rarevec.inference.model import Model
 from rarevec.inference.result import (
@@ -24,8 +25,10 @@ from rarevec.inference.result import (
     Share,
     Status,
     VectorEstimate,
+    with_evidence,
 )
 from rarevec.inference.settings import (
+    NO_EDITS,
     Edits,
     Evidence,
     InferenceSettings,
@@ -45,10 +48,11 @@ from rarevec.vectors.table import Vectors
 TYPED_DEFINITION = "your definition"
 """The source of the hit as which the paper's methods read a definition that the user typed."""
 
-_WORDS_PER_BATCH, _SEARCH_SECONDS = 16, 0.03
+_WORDS_PER_BATCH, _SEARCH_SECONDS = 64, 0.05
 """A batch ends at either limit. The rest of its work takes a few times as long as its searches."""
 _MOST_HITS = 10**9
 """No source has more, and some hold the limit in 32 bits."""
+_BASE_MEANING = Edits(meaning=Meaning.BASE)
 
 
 class Inferrer:
@@ -83,7 +87,8 @@ class Inferrer:
             sources = [Glossary()] if self._language.code == "en" else []
         given = [sources] if hasattr(sources, "search") else one_or_many(object, sources=sources)
         self.sources = tuple(_opened(source, self.settings.language) for source in given)
-        self._chosen_lexicon = self._lexicon = lexicon
+        self._lexicon = lexicon
+        self._senses: paper.SenseCounts | None = None
         self._model = Model.of(base)  # Held so that a pickled inferrer keeps a stored fit.
 
     def varied(
@@ -106,7 +111,7 @@ class Inferrer:
         """
         base = self.base if base is None else base
         sources = self.sources if sources is None else sources
-        return Inferrer(base, sources, settings or self.settings, lexicon=self._chosen_lexicon)
+        return Inferrer(base, sources, settings or self.settings, lexicon=self._lexicon)
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing.
@@ -137,17 +142,20 @@ class Inferrer:
             >>> print(inferrer.infer("river otter", edits=rarevec.Edits(added_words="fish")).status)
             inferred
         """
-        return next(infer_edited(self, [(word, edits or Edits())], monitor or Monitor()))
+        return next(infer_edited(self, [(word, edits or NO_EDITS)], monitor or Monitor()))
 
-    def _load_lexicon(self, monitor: Monitor) -> Lexicon:
-        if self._lexicon is None:
-            if self._model.sense_counts is not None:
-                self._lexicon = self._model
-            elif self._language.code == "en" and (self.settings.method.is_papers or find_wordnet()):
-                self._lexicon = load_wordnet(monitor)
-            else:
-                self._lexicon = NoLexicon()
-        return self._lexicon
+    def _sense_counts(self, monitor: Monitor) -> paper.SenseCounts:
+        if self._senses is None:
+            lexicon = self._usual_lexicon(monitor) if self._lexicon is None else self._lexicon
+            self._senses = paper.SenseCounts(self.base, lexicon, self._language)
+        return self._senses
+
+    def _usual_lexicon(self, monitor: Monitor) -> Lexicon:
+        if self._model.sense_counts is not None:
+            return self._model
+        if self._language.code == "en" and (self.settings.method.is_papers or find_wordnet()):
+            return load_wordnet(monitor)
+        return NoLexicon()
 
 
 def infer_edited(
@@ -164,7 +172,7 @@ def infer_tracked(
     inferrer: Inferrer, words: Sequence[str], stage: str, monitor: Monitor
 ) -> list[Inference]:
     """Infer words that have no edits, and report the progress as `stage`."""
-    inferences = infer_edited(inferrer, zip(words, repeat(Edits())), monitor)
+    inferences = infer_edited(inferrer, zip(words, repeat(NO_EDITS)), monitor)
     return [next(inferences) for _ in monitor.track(words, stage, "words")]
 
 
@@ -190,8 +198,8 @@ class WordTask:
         self._hits: list[paper.ReadHit] = []
         self.examples: list[paper.ReadHit] = []
         """Uses in an adapted corpus, which are shown before the hits."""
-        self._related: list[paper.RelatedWord] = []
-        self._tuning: paper.FineTuning | None = None
+        self._senses: Mapping[str, int] = {}
+        self._plan: TuningPlan | None = None
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
 
@@ -210,22 +218,25 @@ class WordTask:
 
     def read(self, found: list[Hit], set_aside: Collection[Hit] = ()) -> None:
         """Keep the hits as the word's evidence, with the related words in their titles."""
-        inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
-        lexicon = inferrer._load_lexicon(self._monitor) if found else NoLexicon()
-        read = paper.read_titles(self.word, found, base, lexicon, inferrer._language, edits)
+        inferrer = self._inferrer
+        self._senses = inferrer._sense_counts(self._monitor) if found else {}
+        read = paper.read_titles(self.word, found, self._senses, inferrer._language, self.edits)
         self._hits = [
             paper.ReadHit(each.hit, (), paper.SET_ASIDE) if each.hit in set_aside else each
             for each in read
         ]
-        self._related = paper.rank_related(self._hits, lexicon)
 
-    def tune(self, found: list[Hit], first: Sequence[str] = ()) -> paper.FineTuning | None:
-        """Both algorithms of Li et al. The user's related words lead, and `first` follow them."""
-        inferrer, base, edits = self._inferrer, self._inferrer.base, self.edits
-        self.read(found)
-        candidates = [*edits.added_words, *first, *(candidate.word for candidate in self._related)]
-        self._tuning = paper.tune_related(candidates, base, inferrer.settings, self._monitor)
-        return self._tuning
+    def tune(self) -> paper.FineTuning | None:
+        """Both algorithms of Li et al., on what was read. The user's related words lead."""
+        related = paper.rank_related(self._hits, self._senses)
+        candidates = [*self.edits.added_words, *(each.word for each in related)]
+        inferrer = self._inferrer
+        return paper.tune_related(candidates, inferrer.base, inferrer.settings, self._monitor)
+
+    def plan_tuning(self, first: Sequence[str] = ()) -> None:
+        """Have the result `tune` when it is looked at, with `first` after the user's words."""
+        settings, leading = self._inferrer.settings, (*self.edits.added_words, *first)
+        self._plan = TuningPlan(leading, settings.related_words, settings.epochs, settings.step)
 
     def refined(
         self, estimate: VectorEstimate | None, most_count: float = inf
@@ -237,7 +248,11 @@ class WordTask:
         return estimate.refining(self._inferrer.base.matrix[self.row], count)
 
     def result(
-        self, estimate: VectorEstimate | None, summary: str = "", fit_failures: Sequence[str] = ()
+        self,
+        estimate: VectorEstimate | None,
+        summary: str = "",
+        fit_failures: Sequence[str] = (),
+        if_known: Status = Status.REFINED,
     ) -> Inference:
         if estimate is None:
             status = Status.FAILED if self._failures else Status.NO_EVIDENCE
@@ -255,18 +270,19 @@ class WordTask:
             estimate = replace(estimate, confidence=Confidence.LOW)
         known = None
         if self.row is not None:
-            status = Status.REFINED if estimate else Status.KNOWN
+            status = if_known if estimate else Status.KNOWN
             known = self._inferrer.base.matrix[self.row]
-        return Inference(
+        bare = Inference(
             word=self.word,
             status=status,
             summary=summary,
-            hits=(*self.examples, *self._hits),
-            related=tuple(self._related),
-            fine_tuning=self._tuning,
             failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
             **(vars(estimate) if estimate else {"vector": known}),
         )
+        hits = [*self.examples, *self._hits]
+        if not (hits or (self._plan and self._plan.leading)):
+            return bare
+        return with_evidence(bare, pack(hits, self._senses, self._plan), self._inferrer.base)
 
     @property
     def _is_foreign(self) -> bool:
@@ -287,9 +303,9 @@ class WordTask:
 
     def _without_searching(self) -> Inference | None:
         if self.row is not None:
-            if not self._inferrer.settings.refine or self.edits == Edits(meaning=Meaning.BASE):
+            if not self._inferrer.settings.refine or self.edits == _BASE_MEANING:
                 return self.result(None, "The base has this word.")
-            if self._counts[self.row] >= WELL_KNOWN and self.edits == Edits():
+            if self._counts[self.row] >= WELL_KNOWN and self.edits == NO_EDITS:
                 return self.result(None, "The base knows this word well, so it was not refined.")
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
@@ -305,7 +321,9 @@ def _by_titles(task: WordTask, method: Method) -> Inference:
     edits = task.edits
     typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
     hits = typed + task.search(task.word)
-    if (tuning := task.tune(hits)) is None:
+    task.read(hits)
+    task.plan_tuning()
+    if (tuning := task.tune()) is None:
         return task.result(None, task.why_no_evidence("both the base and the lexicon have"))
     vector = tuning.path()[-1 if method == Method.FINE else 0].copy()
     plain = VectorEstimate(vector, (Share(Evidence.TITLES, 1.0, tuning.words),))
@@ -332,13 +350,9 @@ def _by_clues(
 
     def finish(task: WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
         estimate = method().with_additions(task.refined(found), task.edits)
-        # The paper's view of the same evidence is shown beside the result.
-        typed = (
-            [each for each in estimate.shares if each.evidence == Evidence.EDITS]
-            if estimate
-            else []
-        )
-        task.tune(word.hits, typed[0].words if typed else ())
+        shares = estimate.shares if estimate else ()
+        task.read(word.hits)
+        task.plan_tuning(next((s.words for s in shares if s.evidence == Evidence.EDITS), ()))
         if estimate:
             reason = ""
         elif excluded := task.edits.excluded_evidence:

@@ -105,10 +105,7 @@ class Model:
         """Its own fit, or else one that is made once and then kept on disk and in memory."""
         if self.fit:
             return self.fit
-        local = [source for source in sources if isinstance(source, LocalSource)]
-        # The order of the sources decides which hits are read. Fitting uses no stop words.
-        evidence = [each.fingerprint for each in local], language.code, sorted(language.noise_words)
-        name = f"{fingerprint(self.fingerprint, evidence, _HIDDEN_WORDS)}.npz"
+        local, name = _local(sources), self._fit_name(sources, language)
 
         def load_or_make() -> Fit:
             # A damaged archive can raise nearly anything, and the remedy is always to fit again.
@@ -126,6 +123,10 @@ class Model:
             return fit
 
         return self._memo.get(name, load_or_make, monitor, keep=lambda fit: not fit.failures)
+
+    def keep_fit(self, fit: Fit, sources: Sequence[Source], language: Language) -> None:
+        """Have `fit_for` give what it gave in another process."""
+        self._memo.get(self._fit_name(sources, language), lambda: fit, Monitor())
 
     def fitted(
         self,
@@ -190,6 +191,12 @@ class Model:
             model.vectors_fingerprint = _table_fingerprint(vectors, values)
         return model
 
+    def _fit_name(self, sources: Sequence[Source], language: Language) -> str:
+        # The order of the sources decides which hits are read. Fitting uses no stop words.
+        local = [each.fingerprint for each in _local(sources)]
+        evidence = local, language.code, sorted(language.noise_words)
+        return f"{fingerprint(self.fingerprint, evidence, _HIDDEN_WORDS)}.npz"
+
     def _register(self, vectors: Vectors) -> Vectors:
         self._own, _models[vectors] = weakref.ref(vectors), self
         return vectors
@@ -227,6 +234,10 @@ def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
             yield saved
     except Exception as error:  # A damaged archive can raise nearly anything.
         raise FileError(path, f"this RareVec cannot read it as a model ({error}).") from error
+
+
+def _local(sources: Sequence[Source]) -> list[LocalSource]:
+    return [source for source in sources if isinstance(source, LocalSource)]
 
 
 def _alias(vectors: Vectors) -> Vectors:

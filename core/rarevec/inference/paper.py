@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -70,44 +70,49 @@ class RelatedWord:
         return self.titles / self.senses
 
 
+class SenseCounts(dict[str, int]):
+    """The number of senses of each token that may be a related word, and 0 for any other."""
+
+    def __init__(self, base: Vectors, lexicon: Lexicon, language: Language) -> None:
+        self._base, self._lexicon, self._stop_words = base, lexicon, language.stop_words
+
+    def __missing__(self, token: str) -> int:
+        is_word = token not in self._stop_words and any(map(str.isalpha, token))
+        self[token] = self._lexicon.senses(token) if is_word and token in self._base else 0
+        return self[token]
+
+
 def read_titles(
-    word: str,
-    hits: Sequence[Hit],
-    base: Vectors,
-    lexicon: Lexicon,
-    language: Language,
-    edits: Edits,
+    word: str, hits: Sequence[Hit], senses: Mapping[str, int], language: Language, edits: Edits
 ) -> list[ReadHit]:
     """Lines 5–15: split each title into distinct words, and keep those that can be used."""
     if not hits:
         return []
     own = parts(language.normalise(word))
-    unwanted = language.stop_words | set(map(language.normalise, edits.excluded_words))
+    start, excluded = tuple(own[:1]), set(map(language.normalise, edits.excluded_words))
 
-    def is_usable(token: str) -> bool:
-        if token in unwanted or not any(map(str.isalpha, token)):
-            return False
-        is_listed = token in base and lexicon.senses(token) > 0
-        return is_listed and not (token.startswith(tuple(own[:1])) and parts(token) == own)
+    def usable(tokens: Iterable[str]) -> tuple[str, ...]:
+        known = [token for token in tokens if senses[token] > 0 and token not in excluded]
+        return tuple([w for w in known if not (w.startswith(start) and parts(w) == own)])
 
     def read(hit: Hit) -> ReadHit:
-        if hit in edits.excluded_hits:
+        if edits.excluded_hits and hit in edits.excluded_hits:
             return ReadHit(hit, (), EXCLUDED)
         if has_keywords(hit):  # Its keywords are to a word what the web's titles are.
             tokens = dict.fromkeys(language.tokenize(f"{hit.title} {hit.snippet}"))
-            return ReadHit(hit, tuple(filter(is_usable, tokens)))
+            return ReadHit(hit, usable(tokens))
         tokens = dict.fromkeys(language.tokenize(hit.title))
-        if noise := next((token for token in tokens if token in language.noise_words), None):
+        if noise := next(filter(language.noise_words.__contains__, tokens), None):
             return ReadHit(hit, (), f"has the noise word “{noise}”")
-        return ReadHit(hit, tuple(filter(is_usable, tokens)))
+        return ReadHit(hit, usable(tokens))
 
     return list(map(read, hits))
 
 
-def rank_related(hits: Iterable[ReadHit], lexicon: Lexicon) -> list[RelatedWord]:
+def rank_related(hits: Iterable[ReadHit], senses: Mapping[str, int]) -> list[RelatedWord]:
     """Lines 16–24: score every candidate, best first. Equal scores keep their first appearance."""
     titles = Counter(word for hit in hits for word in hit.words)
-    candidates = (RelatedWord(word, count, lexicon.senses(word)) for word, count in titles.items())
+    candidates = (RelatedWord(word, count, senses[word]) for word, count in titles.items())
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 

@@ -1,13 +1,14 @@
 """What inference returns: a vector together with its evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Self
 
 import numpy as np
 
 from rarevec.errors import one_or_many
+from rarevec.inference.evidence import PackedEvidence
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
 from rarevec.inference.settings import Evidence
 from rarevec.search.source import in_turn
@@ -21,6 +22,7 @@ WELL_KNOWN = 1000
 _EVEN_COUNT, _USUAL_COSINE = 200, 0.5
 """A base vector from this many occurrences is worth as much as an estimate of this confidence."""
 _WORDS_NAMED = 6
+_PACKED, _PACKED_FIELDS = "_packed", ("hits", "related", "fine_tuning")
 
 
 class Status(StrEnum):
@@ -121,6 +123,42 @@ class Inference:
     fine_tuning: FineTuning | None = field(default=None, repr=False)
     failures: tuple[str, ...] = ()
 
+    def __getstate__(self) -> dict[str, object]:
+        """Unpacked, or the whole base would be pickled too."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+class _FromPacked:
+    """A field that an `Inference` takes from its `PackedEvidence`, unless it has its own value."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._default = name, getattr(Inference, name)
+
+    def __get__(self, inference: Inference | None, _: type) -> object:
+        packed = vars(inference).get(_PACKED) if inference else None
+        return getattr(packed, self._name, self._default)
+
+
+for _name in _PACKED_FIELDS:
+    setattr(Inference, _name, _FromPacked(_name))
+
+
+def with_evidence(bare: Inference, body: bytes, base: Vectors) -> Inference:
+    """With the hits, related words and fine-tuning that `evidence.pack` made `body` of, if any."""
+    if not body:
+        return bare
+    own = {name: value for name, value in vars(bare).items() if name not in _PACKED_FIELDS}
+    inference = object.__new__(Inference)
+    vars(inference).update(own, **{_PACKED: PackedEvidence(body, base)})
+    return inference
+
+
+def without_evidence(inference: Inference) -> tuple[Inference, bytes]:
+    """The reverse of `with_evidence`, for storing or sending a result without unpacking it."""
+    own = dict(vars(inference))
+    packed = own.pop(_PACKED, None)
+    return (Inference(**own), packed.body) if packed else (inference, b"")
+
 
 def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:
     """Put inferred words over a base, so that both can be looked up and compared.
@@ -180,6 +218,6 @@ def pooled_shares(shares: Iterable[Share]) -> tuple[Share, ...]:
         groups.setdefault(share.evidence, []).append(share)
     pooled = []
     for evidence, group in groups.items():
-        words = tuple(dict.fromkeys(in_turn(each.words for each in group[:2])))[:_WORDS_NAMED]
+        words = tuple(dict.fromkeys(in_turn([each.words for each in group[:2]])))[:_WORDS_NAMED]
         pooled.append(Share(evidence, sum(each.share for each in group), words))
     return tuple(sorted(pooled, key=lambda each: -each.share))

@@ -175,3 +175,6 @@ class Edits:
             # The order of a set differs from run to run.
             added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
         )
+
+
+NO_EDITS = Edits()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ import numpy as np
 from rarevec.errors import SettingError
 from rarevec.monitor import Memo, Monitor
 from rarevec.text.words import fold, simplified
-from rarevec.vectors.arrays import Floats, Longs, lengths, unit
+from rarevec.vectors.arrays import Floats, Longs, unit
 from rarevec.vectors.table import Vectors, plain_words, rows_of_word
 
 Made = TypeVar("Made")
@@ -23,6 +23,9 @@ COMMON_WORDS = 200_000
 _SMOOTHING = 1e-4
 _LEAST_COUNT, _WORDS_PER_OCCURRENCE, _ZIPF_EXPONENT = 10, 5000, 1.2
 _WORDS_NAMED = 5
+_ROWS_REMEMBERED = 1 << 18
+_LEAST_GAP = 1e-6
+"""A squared distance from the mean that is smaller than this is rounding."""
 _VALUES_PER_CHUNK = 1 << 18
 
 
@@ -37,6 +40,19 @@ class Bag(NamedTuple):
     """The words that weigh most."""
 
 
+class _Rows(dict[str, int | None]):
+    """`Vectors.find`, remembered. `lru_cache` would take twice as long for each token."""
+
+    def __init__(self, base: Vectors) -> None:
+        self._find = base.find
+
+    def __missing__(self, word: str) -> int | None:
+        row = self._find(word)
+        if len(self) < _ROWS_REMEMBERED:
+            self[word] = row
+        return row
+
+
 class Space:
     """A word's *direction* is its unit vector less the mean of all, at length 1 again.
 
@@ -44,7 +60,7 @@ class Space:
     """
 
     def __init__(self, base: Vectors, monitor: Monitor) -> None:
-        _require_usable(base, monitor)
+        squares = _squared_lengths(base, monitor)
         self.base, self._memo = base, Memo()
         self.words = plain_words(base)
         """As a text spells them, where the base has keys such as `otter_NOUN`."""
@@ -53,17 +69,26 @@ class Space:
         shares = self.counts / self.total_count
         self.importance: Floats = (_SMOOTHING / (_SMOOTHING + shares)).astype(np.float32)
         """Near 0 for the commonest words and near 1 for rare ones (Arora et al. 2017)."""
-        self.row = lru_cache(maxsize=1 << 18)(base.find)
-        common = base.matrix[:COMMON_WORDS]
-        sizes = lengths(common)
-        self._mean: Floats = np.reciprocal(sizes * len(common)) @ common
+        self.row = _Rows(base).__getitem__
+        common, sizes = base.matrix[:COMMON_WORDS], np.sqrt(squares + (squares == 0))
+        # BLAS would round this sum differently for each number of threads.
+        self._mean: Floats = np.einsum("i,ij", 1 / (sizes[:COMMON_WORDS] * len(common)), common)
         self._radius = np.float32(max(1 - float(self._mean @ self._mean), 1e-6) ** 0.5)
-        self._length = float(np.median(sizes))
+        self._length = float(np.median(sizes[:COMMON_WORDS]))
+        products = np.vecdot(base.matrix, self._mean) / sizes
+        gaps = (squares > 0) - 2 * products + self._mean @ self._mean
+        self._of_mean: Floats = 1 / np.sqrt(np.maximum(gaps, _LEAST_GAP))
+        self._of_vector: Floats = self._of_mean / sizes
+        """A row's direction is its vector times this, less the mean times `_of_mean`."""
 
     def from_spellings(self, build: Callable[[list[str]], Made], monitor: Monitor) -> Made:
         """What `build` makes of the common words' folded spellings. It is called only once."""
-        folded = (fold(simplified(word)) for word in islice(self.words, COMMON_WORDS))
-        return self._memo.get(build, lambda: build(list(folded)), monitor)
+        return self._memo.get(build, lambda: build(self._spellings), monitor)
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        words = islice(self.words, COMMON_WORDS)
+        return [word.lower() if word.isascii() else fold(simplified(word)) for word in words]
 
     def visible(self, folded: str, hidden: frozenset[int] = frozenset()) -> int | None:
         """The row of a folded spelling, unless it is hidden."""
@@ -73,7 +98,7 @@ class Space:
     def rows_of(self, word: str) -> frozenset[int]:
         """The rows of `word` as it is typed, in lower case, in capitals and capitalised."""
         spellings = (word, word.lower(), word.upper(), word.capitalize())
-        return frozenset(row for each in spellings for row in rows_of_word(self.base, each))
+        return frozenset(row for each in set(spellings) for row in rows_of_word(self.base, each))
 
     def directions(self, rows: Sequence[int] | Longs) -> Floats:
         if len(rows) == 1:  # The commonest case, which one vector's path does more quickly.
@@ -90,21 +115,25 @@ class Space:
     def bag(self, weighted: Weighted, hidden: frozenset[int]) -> Bag | None:
         """Sum words, each times its weight and its importance. `hidden` rows are left out."""
         weights: dict[int, float] = {}
+        row_of = self.row
         for word, weight in weighted:
-            if (row := self.row(word)) is not None and row not in hidden:
+            if (row := row_of(word)) is not None and row not in hidden:
                 weights[row] = weights.get(row, 0.0) + weight
-        if not (rows := list(weights)):
+        if not weights:
             return None
-        return self.mix(rows, np.array(list(weights.values()), np.float32) * self.importance[rows])
+        rows = np.fromiter(weights, np.int64)
+        return self.mix(rows, np.fromiter(weights.values(), np.float32) * self.importance[rows])
 
     def mix(self, rows: Sequence[int] | Longs, weights: Floats) -> Bag | None:
-        if not len(rows) or not (total := float(np.abs(weights).sum())):
+        sizes, rows = weights.tolist(), np.asarray(rows)
+        if not (total := sum(map(abs, sizes))):
             return None
-        mean, sizes = weights @ self.directions(rows) / np.float32(total), weights.tolist()
-        leading = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)[:_WORDS_NAMED]
-        least = sizes[leading[0]] / 4
-        named = tuple(self.words[rows[at]] for at in leading if sizes[at] >= least)
-        return Bag(unit(mean), math.sqrt(mean @ mean), len(rows), named)
+        summed: Floats = (weights * self._of_vector[rows]) @ self.base.matrix.take(rows, axis=0)
+        summed -= (weights @ self._of_mean[rows]) * self._mean
+        leading = (-weights).argsort(kind="stable")[:_WORDS_NAMED].tolist()
+        least, length = sizes[leading[0]] / 4, math.sqrt(summed @ summed)
+        named = tuple([self.words[rows[at]] for at in leading if sizes[at] >= least])
+        return Bag(summed / np.float32(length or 1), length / total, len(rows), named)
 
 
 def row_chunks(matrix: Floats) -> Iterator[slice]:
@@ -113,17 +142,20 @@ def row_chunks(matrix: Floats) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, len(matrix), step))
 
 
-def _require_usable(base: Vectors, monitor: Monitor) -> None:
+def _squared_lengths(base: Vectors, monitor: Monitor) -> Floats:
+    """Refuses a base that is not usable."""
     if not base.matrix.size:
         raise SettingError(f"The base is empty ({len(base)} words × {base.dim}). Choose another.")
+    squares = np.empty(len(base), np.float32)
     for rows in row_chunks(base.matrix):
         monitor.report("Preparing the base")
-        is_finite = np.isfinite(np.einsum("ij,ij->i", base.matrix[rows], base.matrix[rows]))
-        if not is_finite.all():
-            raise SettingError(
-                f"The base's vector for “{base.words[rows][is_finite.argmin()]}” has a value that "
-                "is NaN, infinite or too large. Remove that word, or choose another base."
-            )
+        squares[rows] = np.einsum("ij,ij->i", base.matrix[rows], base.matrix[rows])
+    if not (is_finite := np.isfinite(squares)).all():
+        raise SettingError(
+            f"The base's vector for “{base.words[is_finite.argmin()]}” has a value that "
+            "is NaN, infinite or too large. Remove that word, or choose another base."
+        )
+    return squares
 
 
 def occurrences(base: Vectors) -> Longs:

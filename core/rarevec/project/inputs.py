@@ -212,7 +212,7 @@ class Base:
         else:
             vectors = load_starter()
         if self.fingerprint and self.fingerprint != Model.of(vectors).fingerprint:
-            raise other_copy(Path(self.file.key if self.file else self.name))
+            raise other_copy(self.file.key if self.file else self.name)
         return vectors
 
     def loaded(self, monitor: Monitor) -> Self:
@@ -240,5 +240,7 @@ class Base:
         return vars(self) | {"vectors": self.vectors if self.is_trained else None}
 
 
-def other_copy(path: Path) -> FileError:
-    return FileError(path, "it is not what the work began with. Every worker needs the same copy.")
+def other_copy(path: Path | str) -> FileError:
+    return FileError(
+        Path(path), "it is not what the work began with. Every worker needs the same copy."
+    )

@@ -70,6 +70,12 @@ def is_fitted(result: WordResult) -> bool:
     return bool(result.inference.confidence or kinds - {Evidence.TITLES, Evidence.BASE})
 
 
+def can_replay(result: WordResult) -> bool:
+    """Found without fine-tuning, which may take long."""
+    edits = result.edits
+    return bool(result.inference.related or edits.added_words or edits.definition)
+
+
 def replay(
     result: WordResult, trial: InferenceSettings | None, base: Vectors | None
 ) -> Replay | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rarevec.errors import FileError, counted
 from rarevec.inference.model import EARLIER_STARTERS
+from rarevec.inference.result import with_evidence
 from rarevec.monitor import Monitor
 from rarevec.project.contents import SavedProject
 from rarevec.project.inputs import Base, Input
@@ -117,7 +118,7 @@ def _fill(
     keep_results: bool,
 ) -> int:
     """List the saved words with their work. Returns how many results were left out."""
-    words, dim, dropped = state.words, state.recipe.base.load(monitor).dim, 0
+    words, base, dropped = state.words, state.recipe.base.load(monitor), 0
     suggested, stage = set(saved.suggested), "Listing words"
     own = (word for word in monitor.track(saved.words, stage) if word not in suggested)
     words.add(words.register(own))
@@ -131,7 +132,8 @@ def _fill(
         words.set_edits(words.numbers[word], work.edits)
         if (inference := work.inference) is None:
             continue
-        if keep_results and (inference.vector is None or len(inference.vector) == dim):
+        if keep_results and (inference.vector is None or len(inference.vector) == base.dim):
+            inference = with_evidence(inference, saved.evidence.get(word, b""), base)
             provenance = as_saved if work.provenance == AS_SAVED else work.provenance
             words.store(WordResult(inference, provenance or _UNKNOWN, work.edits))
             words.mark_exported([inference] if work.exported else [])

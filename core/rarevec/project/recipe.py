@@ -13,7 +13,7 @@ from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.inference.inferrer import Inferrer, infer_edited
 from rarevec.inference.model import Model
 from rarevec.inference.result import Inference
-from rarevec.inference.settings import Edits, InferenceSettings, Method, language_of
+from rarevec.inference.settings import NO_EDITS, Edits, InferenceSettings, Method, language_of
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import find_wordnet
@@ -37,7 +37,6 @@ Fingerprinter: TypeAlias = Callable[[Path, Monitor], str]
 ADAPTATION_VERSION = 2
 """Raise it when adapting gives other vectors: earlier results are then out of date."""
 
-NO_EDITS = Edits()
 PROJECT_SETTINGS = InferenceSettings(refine=True)
 """Those of a new project. `Inferrer` and `rarevec infer` promise to leave known words alone."""
 
@@ -299,18 +298,13 @@ class Recipe:
         return Adapter(learned, inferrer, terms.long_forms, self.quotes)
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
-        """An edited word is always refined, or edits to a word of the base would do nothing."""
         loaded = replace(self, base=self.base.loaded(monitor))
-        base = loaded.base.load(monitor)
-        usable = ((word, applicable(edits, base), edits != NO_EDITS) for word, edits in words)
         if self.adapted:
-            yield from loaded.open_adapter(monitor).infer((each[:2] for each in usable), monitor)
-            return
-        plain = loaded.open(monitor)
-        refining = plain.varied(settings=replace(self.settings, refine=True))
-        for is_edited, group in groupby(usable, lambda each: each[2]):
-            inferrer = refining if is_edited else plain
-            yield from infer_edited(inferrer, (each[:2] for each in group), monitor)
+            base = loaded.base.load(monitor)
+            usable = ((word, applicable(edits, base)) for word, edits in words)
+            yield from loaded.open_adapter(monitor).infer(usable, monitor)
+        else:
+            yield from infer_with(loaded.open(monitor), words, monitor)
 
     def check_edits(self, edits: Edits, earlier: Edits = NO_EDITS) -> None:
         """Refuse a newly added related word that the base lacks."""
@@ -325,6 +319,16 @@ class Recipe:
     def _usable_lexicon(self) -> Input | None:
         is_absent = self.lexicon and self.lexicon.path in self.absent
         return None if is_absent else self.lexicon
+
+
+def infer_with(
+    plain: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor
+) -> Iterator[Inference]:
+    """An edited word is always refined, or edits to a word of the base would do nothing."""
+    refining = plain.varied(settings=replace(plain.settings, refine=True))
+    for is_edited, group in groupby(words, lambda each: each[1] != NO_EDITS):
+        usable = ((word, applicable(edits, plain.base)) for word, edits in group)
+        yield from infer_edited(refining if is_edited else plain, usable, monitor)
 
 
 def applicable(edits: Edits, base: Vectors) -> Edits:

@@ -14,10 +14,9 @@ from rarevec.files.writing import write_json
 from rarevec.inference.neighbours import NeighbourFinder, nearest_in_base
 from rarevec.inference.paper import SET_ASIDE
 from rarevec.inference.result import Inference, Status
-from rarevec.inference.settings import Evidence
+from rarevec.inference.settings import NO_EDITS, Evidence
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
-from rarevec.project.recipe import NO_EDITS
 from rarevec.project.usage import Usage
 from rarevec.project.word_list import NOT_INFERRED, OUT_OF_DATE, WordEntry, WordList
 from rarevec.search.glossary import has_keywords

@@ -10,18 +10,19 @@ from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
 from rarevec.inference.result import Inference, overlay
-from rarevec.inference.settings import Meaning
+from rarevec.inference.settings import NO_EDITS, Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
 from rarevec.project.file_kinds import refuse_vectors_as_corpus
 from rarevec.project.inputs import Input, read_together
-from rarevec.project.recipe import NO_EDITS, Recipe
+from rarevec.project.recipe import Recipe
 from rarevec.project.references import fingerprint_file
 from rarevec.project.report import Change, write_report
 from rarevec.project.review import Decision
 from rarevec.project.storage import write_project
 from rarevec.project.usage import Suggestions, Usage
 from rarevec.project.word_list import WordList, WordResult
+from rarevec.project.workers import ONE_PROCESS, Workers
 from rarevec.search.online.source import OnlineOptions
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Longs
@@ -57,6 +58,7 @@ class ProjectState:
     exported_revision: int = 0
     changed_files: frozenset[Path | str] = frozenset()
     """The sources that have changed, and whose missing words `update` has yet to list."""
+    workers: Workers = ONE_PROCESS
 
     def recovered(self, origin: ProjectFile | None) -> Self:
         """This autosave as unsaved work on `origin`, which may have been saved again since."""
@@ -228,7 +230,7 @@ class ProjectState:
         numbers = numbers[words.pending(recipe, numbers)]
         if recipe.lacking:
             numbers = numbers[[not _has_whole_vector(words.entry(n).result) for n in numbers]]
-        for result in words.infer(numbers, recipe, monitor) if len(numbers) else ():
+        for result in words.infer(numbers, recipe, self.workers, monitor) if len(numbers) else ():
             earlier = words[result.inference.word].result
             if not (result.inference.failures and _has_whole_vector(earlier)):
                 words.store(result)

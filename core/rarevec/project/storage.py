@@ -16,7 +16,8 @@ from rarevec.errors import FileError, SettingError
 from rarevec.files.paths import sqlite_uri
 from rarevec.files.reading import ReadOptions, open_input
 from rarevec.files.writing import check_output, replacing_file
-from rarevec.inference.result import Inference
+from rarevec.inference.evidence import unpack
+from rarevec.inference.result import Inference, without_evidence
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
@@ -120,6 +121,10 @@ def _write_changes(
     def clear(*parts: str) -> None:
         database.executemany("DELETE FROM records WHERE part = ?", zip(parts))
 
+    def remove(word: str) -> None:
+        query = "DELETE FROM records WHERE part IN ('work', 'evidence') AND key = ?"
+        database.execute(query, [json.dumps(word)])
+
     def put_list(part: str, items: Sequence[object]) -> None:
         for start in range(0, len(items), _WORDS_PER_RECORD):
             put(part, start, _pack(items[start : start + _WORDS_PER_RECORD]))
@@ -133,10 +138,14 @@ def _write_changes(
             clear(part)
             put_list(part, getattr(new, part))
     for word in old.work.keys() - new.work.keys():
-        database.execute("DELETE FROM records WHERE part = 'work' AND key = ?", [json.dumps(word)])
+        remove(word)
     for word, work in monitor.track(new.work.items(), stage):
         if work != old.work.get(word):
-            put("work", json.dumps(word), _pack(work))
+            remove(word)
+            bare, evidence = without_evidence(work.inference) if work.inference else (None, b"")
+            put("work", json.dumps(word), _pack(replace(work, inference=bare)))
+            if evidence:
+                put("evidence", json.dumps(word), evidence)
     for part, trained in _tables(new).items():
         vectors, before = trained.vectors if trained else None, _tables(old)[part]
         if vectors is not (before and before.vectors):
@@ -246,6 +255,11 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         work[word] = read_work(parse(body("work", key)))
         if inference := work[word].inference:
             _check_inference(word, inference)
+    evidence = {}
+    for key, packed in database.execute("SELECT key, body FROM records WHERE part = 'evidence'"):
+        monitor.check()
+        unpack(packed)  # Damage must show now, and not when the word is looked at.
+        evidence[convert(parse(key), str)] = packed
     return SavedProject(
         setup=setup,
         words=items("words", list[str]),
@@ -254,6 +268,7 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         accepted=items("accepted", list[str]),
         rejected=items("rejected", list[str]),
         work=work,
+        evidence=evidence,
         selected=head.selected,
         origin=head.origin,
         references=references,

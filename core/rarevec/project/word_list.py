@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rarevec.inference.result import Confidence, Inference, Status
-from rarevec.inference.settings import Edits
+from rarevec.inference.settings import NO_EDITS, Edits
 from rarevec.monitor import Monitor
-from rarevec.project.recipe import NO_EDITS, Provenance, Recipe
+from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.review import Decision
 from rarevec.project.usage import Usage
+from rarevec.project.workers import Workers, infer_in_batches
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs, Mask
@@ -285,14 +286,18 @@ class WordList(Mapping[str, WordEntry]):
             del self.edits[number]
         self._describe(number)
 
-    def infer(self, numbers: Longs, recipe: Recipe, monitor: Monitor) -> Iterator[WordResult]:
+    def infer(
+        self, numbers: Longs, recipe: Recipe, workers: Workers, monitor: Monitor
+    ) -> Iterator[WordResult]:
         """Infer each word that is still pending at its turn. Nothing changes until `store`."""
+        code = _code(recipe.fingerprint)
         asked, sent = tee(
             (self.words[number], self.edits.get(number, NO_EDITS))
             for number in monitor.track(numbers, "Inferring", "words")
-            if self.pending(recipe, slice(number, number + 1))
+            if self._is_pending(number, code)
         )
-        for inference, (_, edits) in zip(recipe.infer(sent, monitor), asked, strict=True):
+        inferences = infer_in_batches(recipe, sent, len(numbers), workers, monitor)
+        for inference, (_, edits) in zip(inferences, asked, strict=True):
             yield WordResult(inference, recipe.provenance, edits)
 
     def store(self, result: WordResult) -> bool:
@@ -362,6 +367,12 @@ class WordList(Mapping[str, WordEntry]):
                 keys[keys == 0] = -np.inf if query.descending else np.inf
         rows = rows[np.argsort(keys, kind="stable")]
         return rows[::-1] if query.descending else rows
+
+    def _is_pending(self, number: int, recipe_code: int) -> bool:
+        """`pending` for one word, in a twentieth of the time."""
+        names = "listed", "label", "recipe", "failed"
+        is_listed, label, code, has_failed = (self._columns[name].item(number) for name in names)
+        return bool(is_listed and (not label or code != recipe_code or has_failed))
 
     def _count(self, chosen: Mask) -> int:
         return int(np.count_nonzero(self.listed & chosen))

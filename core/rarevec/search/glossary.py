@@ -29,6 +29,7 @@ CONTEXTS = "Contexts in reference works"
 _SHIPPED = Path(str(resources.files("rarevec_resources") / "glossary.sqlite"))
 _QUALIFIER = regex.compile(r"(?<=\S)[ _]*\([^()]*\)\s*$")
 _IGNORED = regex.compile(r"[\p{M}'.]")
+_MAPPED_BYTES = 1 << 28
 _SCHEMA = """
     CREATE TABLE about (version INTEGER, fingerprint TEXT);
     CREATE TABLE words (number INTEGER PRIMARY KEY, word TEXT);
@@ -48,6 +49,8 @@ class Sense(NamedTuple):
 
 def headword_key(word: str) -> str:
     """One key for "Café au lait (drink)", "cafe-au-lait" and "CafeAuLait"."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
     joined = "".join(parts(_QUALIFIER.sub("", word)))
     return _IGNORED.sub("", unicodedata.normalize("NFD", joined))
 
@@ -76,10 +79,11 @@ class Glossary:
             return ""  # Each search reports the damage, and the other evidence still counts.
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
-        name = _QUALIFIER.sub("", word).replace(",", "")
+        senses = self.senses(word)[:limit]
+        name = _QUALIFIER.sub("", word).replace(",", "") if senses else ""
         return [
             Hit(", ".join([name, *synonyms]), ", ".join(keywords), origin, NAME)
-            for origin, synonyms, keywords in self.senses(word)[:limit]
+            for origin, synonyms, keywords in senses
         ]
 
     def has(self, word: str) -> bool:
@@ -105,7 +109,9 @@ class Glossary:
     @cached_property
     def _database(self) -> sqlite3.Connection:
         uri = sqlite_uri(self._path, "immutable=1&mode=ro")
-        return sqlite3.connect(uri, uri=True, check_same_thread=False)
+        database = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        database.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+        return database
 
     def _ask(self, query: str, value: object) -> object:
         try:

@@ -6,7 +6,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +23,7 @@ from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.search.passages import split_passages, words_around
 from rarevec.search.source import Hit
-from rarevec.text.language import Language, get_language
+from rarevec.text.language import get_language
 from rarevec.text.version1 import as_in_version_1
 
 FORMAT_VERSION = 2
@@ -44,7 +44,6 @@ _SYSTEM_ERRORS = (
     re.compile(r'Os { code: (?P<code>\d+), kind: \w+, message: "(?P<text>[^"]+)"'),
 )
 _WRITER_MEMORY = 256_000_000
-_CHUNKS_REMEMBERED = 1 << 16  # Freeing many more at once would stall other threads.
 
 
 class LocalIndex:
@@ -75,7 +74,9 @@ class LocalIndex:
 
     def _rank(self, word: str, limit: int) -> list[list[tantivy.DocAddress]]:
         """The best passages of each of the best `limit` documents: more, if those are few."""
-        query, wanted = self._query(word), limit * _PASSAGES_PER_HIT
+        if (query := self._query(word)) is None:
+            return []
+        wanted = limit * _PASSAGES_PER_HIT
         # tantivy sets memory aside for all that is asked for, and refuses to be asked for none.
         wanted = max(1, min(wanted, self._searcher.num_docs + 1))
         while True:
@@ -90,8 +91,11 @@ class LocalIndex:
                 return [passages[:each] for passages in by_group.values()][:limit]
             wanted *= 4
 
-    def _query(self, word: str) -> tantivy.Query:
-        """Match `word` as it is spelled, and with spaces, hyphens or underscores between parts."""
+    def _query(self, word: str) -> tantivy.Query | None:
+        """Match `word` as it is spelled, and with spaces, hyphens or underscores between parts.
+
+        Most spellings are nowhere, which is quicker to look up than to search for.
+        """
         pieces = self._language.parts(word)
         joined = [[joint.join(pieces)] for joint in "-_"]
         spellings = dict.fromkeys(map(tuple, [self._language.tokenize(word), pieces, *joined]))
@@ -99,12 +103,14 @@ class LocalIndex:
             tantivy.Query.boost_query(self._sequence(field, tokens), boost)
             for field, boost in (("tokens", 1.0), ("title_tokens", _TITLE_BOOST))
             for tokens in filter(None, spellings)
+            if all(self._searcher.doc_freq(field, token) for token in tokens)
         ]
         # A new Chinese word is seldom segmented alone as it is in a sentence.
         if self._language.code == "zh" and len(letters := _LETTER.findall("".join(pieces))) > 1:
             spelled_out = self._sequence("letters", tuple(letters))
             matches.append(tantivy.Query.boost_query(spelled_out, _LETTERS_BOOST))
-        return tantivy.Query.boolean_query([(tantivy.Occur.Should, match) for match in matches])
+        clauses = [(tantivy.Occur.Should, match) for match in matches]
+        return tantivy.Query.boolean_query(clauses) if clauses else None
 
     def _sequence(self, field: str, tokens: tuple[str, ...]) -> tantivy.Query:
         if len(tokens) == 1:
@@ -284,12 +290,12 @@ def _write_passages(files: CorpusFiles, monitor: Monitor, folder: Path) -> int:
 def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:
     """Yield the passages that have words, each with the number of documents so far."""
     language = get_language(files.options.language)
-    spaced = _token_spacer(language)
     documents = group = 0
     for path, document in files.documents(f"Indexing {files.name}", monitor):
         documents += not document.continues
         for number, text in enumerate(list(split_passages(document.text)) or [""]):
-            tokens, title_tokens = spaced(text), "" if number else spaced(document.title)
+            tokens = " ".join(language.tokenize(text))
+            title_tokens = "" if number else " ".join(language.tokenize(document.title))
             group += not (number and document.title)
             if tokens or title_tokens:
                 passage = tantivy.Document()
@@ -302,9 +308,3 @@ def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Do
                 passage.add_bytes("file", path.name.encode(errors="replace"))
                 passage.add_unsigned("group", group)
                 yield passage, documents
-
-
-def _token_spacer(language: Language) -> Callable[[str], str]:
-    """Tokens with spaces between. None spans a space, so a repeated chunk is tokenised once."""
-    of_chunk = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: " ".join(language.split(chunk)))
-    return lambda text: " ".join(filter(None, map(of_chunk, language.segment(text).split())))

@@ -12,11 +12,11 @@ from rarevec.errors import SettingError
 from rarevec.text.scripts import HIRAGANA
 from rarevec.text.words import (
     HAN_RUN,
-    JOINT,
     fold,
     join_broken_words,
     simplified,
     tokenize,
+    unjoined,
     with_dotless_i,
 )
 
@@ -45,11 +45,11 @@ class Language:
 
     def parts(self, word: str) -> list[str]:
         """The tokens of a word or phrase, split further at `_` and `-`."""
-        return self.split(JOINT.sub(" ", self.segment(word)))
+        return self.split(unjoined(self.segment(word)))
 
     def misses_chinese(self, text: str) -> bool:
         """Whether `text` is mostly Chinese, which these rules would not split into words."""
-        if self.code in _WRITTEN_IN_HAN:
+        if self.code in _WRITTEN_IN_HAN or text.isascii():
             return False
         han, hiragana = sum(map(len, HAN_RUN.findall(text))), len(HIRAGANA.findall(text))
         return 2 * han > sum(map(str.isalpha, text)) and 10 * hiragana < han

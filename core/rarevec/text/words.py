@@ -1,5 +1,6 @@
 """What a word is. Training, indexing, inference and evaluation all use these rules."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -26,6 +27,11 @@ _EMOJI = rf"[\U0001f1e6-\U0001f1ff]{{2}} | {_PICTURE} (?: \u200d {_PICTURE} )*"
 WRITTEN_WORD = regex.compile(_WORD, regex.VERBOSE)
 EMOJI = regex.compile(_EMOJI, regex.VERBOSE)
 _TOKEN = regex.compile(f"{_WORD} | {_EMOJI}", regex.VERBOSE)
+# The same for folded ASCII, which `re` goes through four times as quickly. Plain words come first.
+_ASCII_TOKEN = re.compile(
+    r"\w++ (?![-'&.,+\#]) |" + _WORD.replace(r"\p{L}", "[a-z]").replace(r"\p{M}", ""),
+    re.VERBOSE | re.ASCII,
+)
 
 _ADDRESS_SIGNS = "-._~:/?#@&'+,=%"
 _ADDRESS = regex.compile(
@@ -113,7 +119,7 @@ def tokenize(text: str) -> list[str]:
 
 def tokens_as_written(folded: str) -> list[str]:
     """For another engine's query, which must spell "crohn's disease" as its pages do."""
-    return (WRITTEN_WORD if folded.isascii() else _TOKEN).findall(folded)
+    return (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -128,4 +134,9 @@ def underscored(phrase: str) -> str:
 
 def parts(word: str) -> list[str]:
     """The tokens of a word or phrase, split further at `_` and `-`."""
-    return tokenize(JOINT.sub(" ", word))
+    return tokenize(unjoined(word))
+
+
+def unjoined(word: str) -> str:
+    """With a space for each `_` and hyphen."""
+    return word if word.isalnum() else JOINT.sub(" ", word)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -94,6 +94,8 @@ class ClueQuery:
     """A clue that rests on any other evidence will be dropped."""
     parts: Mapping[str, VectorEstimate] = field(default_factory=dict)
     """The directions that were inferred for the parts of a phrase that the base lacks."""
+    unneeded: Collection[str] = ()
+    """The names of the providers that are not to be asked."""
 
     @cached_property
     def is_phrase(self) -> bool:
@@ -152,12 +154,14 @@ class ClueProvider(NamedTuple):
 
 def find_clues(providers: Iterable[ClueProvider], batch: WordBatch) -> list[list[Clue]]:
     """The clues to each word of the batch, in fitting and in inference alike."""
-    found: list[list[Clue]] = [[] for _ in batch.queries]
+    found: dict[ClueQuery, list[Clue]] = {query: [] for query in batch.queries}
     for provider in providers:
-        for clues, more in zip(found, provider.find(batch), strict=True):
+        queries = [query for query in found if provider.name not in query.unneeded]
+        answers = provider.find(batch._replace(queries=queries)) if queries else ()
+        for query, clues in zip(queries, answers, strict=True):
             batch.monitor.check()
-            clues += more
-    return found
+            found[query] += clues
+    return list(found.values())
 
 
 def length_feature(word: str) -> float:

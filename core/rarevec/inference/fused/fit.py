@@ -44,7 +44,9 @@ class ClueTable(NamedTuple):
                 inputs[at, kind, : FEATURES + 1] = (1, *clue.features)
         present = inputs[..., 0]
         for kind in np.flatnonzero(present.any(axis=0)).tolist():
-            directions[:, kind] = unit(directions[:, kind] @ maps[kind])
+            (rows,) = present[:, kind].nonzero()
+            # Row by row: BLAS rounds a row differently in matrices of different sizes.
+            directions[rows, kind] = unit((directions[rows, kind, None] @ maps[kind])[:, 0])
         cosines = (directions @ directions.transpose(0, 2, 1)).astype(np.float64)
         between = cosines * (1 - np.eye(len(kinds)))
         inputs[..., -2] = 3 * between.sum(axis=2) / np.maximum(present.sum(axis=1) - 1, 1)[:, None]
@@ -53,14 +55,14 @@ class ClueTable(NamedTuple):
 
     def weights(self, gates: Doubles) -> Doubles:
         """The weights of each word's clues, which add up to 1."""
-        scores = np.where(self.inputs[..., 0], np.einsum("wki,ki->wk", self.inputs, gates), -np.inf)
+        scores = np.where(self.inputs[..., 0], np.vecdot(self.inputs, gates), -np.inf)
         weights = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def expected_cosines(self, weights: Doubles, calibration: Doubles) -> Doubles:
         """The cosine of a weighted sum to the truth follows from that of each of its terms."""
-        each = np.einsum("wki,ki->wk", self.inputs, calibration).clip(0, 1)
-        squares = np.einsum("wj,wjk,wk->w", weights, self.cosines, weights)
+        each = np.vecdot(self.inputs, calibration).clip(0, 1)
+        squares = np.vecdot(weights, np.vecdot(self.cosines, weights[:, None]))
         expected: Doubles = np.sum(weights * each, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
         return expected.clip(0, 1)
 
@@ -92,25 +94,24 @@ class Fit:
     def usable_providers(self) -> list[ClueProvider]:
         return [each for each in PROVIDERS if self.providers.get(each.name) == each.version]
 
-    def fuse(self, clues: Sequence[Clue]) -> VectorEstimate | None:
-        """One word at a time: BLAS rounds a row differently in matrices of different sizes."""
-        if not clues:
-            return None
-        if len(clues) == 1:  # The same as below in a fifth of the time.
-            (clue,), at = clues, self.kinds.index(clues[0].kind.name)
-            expected = min(max(float(self.calibration[at, :-2] @ (1, *clue.features)), 0), 1)
-            direction, shares = unit(clue.direction @ self.maps[at]), pooled_shares(clue.shares)
-            return VectorEstimate(direction, shares, level(expected, self.thresholds), expected)
-        table = ClueTable.of([clues], self.kinds, self.maps)
+    def fuse(self, words: Sequence[Sequence[Clue]]) -> list[VectorEstimate | None]:
+        """A direction for each word that has clues. No word affects another's, even by rounding."""
+        with_clues = list(filter(None, words))
+        table = ClueTable.of(with_clues, self.kinds, self.maps)
         weights = table.weights(self.gates)
-        by_kind = dict(zip(self.kinds, weights[0].tolist(), strict=True))
+        directions = unit((weights[:, None].astype(np.float32) @ table.directions)[:, 0])
+        expected = table.expected_cosines(weights, self.calibration).tolist()
+        estimates = map(self._estimate, with_clues, weights.tolist(), directions, expected)
+        return [next(estimates) if clues else None for clues in words]
+
+    def _estimate(
+        self, clues: Sequence[Clue], weights: list[float], direction: Floats, expected: float
+    ) -> VectorEstimate:
         shares = pooled_shares(
-            Share(each.evidence, each.share * by_kind[clue.kind.name], each.words)
+            Share(each.evidence, each.share * weights[self.kinds.index(clue.kind.name)], each.words)
             for clue in clues
             for each in clue.shares
         )
-        direction = unit((weights[0] @ table.directions[0]).astype(np.float32))
-        expected = float(table.expected_cosines(weights, self.calibration)[0])
         return VectorEstimate(direction, shares, level(expected, self.thresholds), expected)
 
     def to_arrays(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Inferring by `context`, by `spelling`, and by `fused`, which uses every kind of clue."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -9,7 +9,6 @@ import numpy as np
 
 from rarevec.inference.fused.clues import (
     Clue,
-    ClueProvider,
     ClueQuery,
     ParsedHit,
     WordBatch,
@@ -76,13 +75,14 @@ class FusedMethod:
         return self._query(word, edits, [ParsedHit(word, hit, self._language) for hit in hits])
 
     def estimate_apart(
-        self, query: ClueQuery, without: Collection[ClueProvider], monitor: Monitor
-    ) -> list[VectorEstimate]:
-        """A direction from the word's spelling, and one from its hits, as far as there are any."""
-        (clues,) = self._clues([query], [p for p in self._providers if p not in without], monitor)
-        spelled = [clue for clue in clues if clue.kind.evidence == Evidence.SPELLING]
-        found = [clue for clue in clues if clue.kind.evidence != Evidence.SPELLING]
-        return list(filter(None, map(self.fit.fuse, (spelled, found))))
+        self, queries: list[ClueQuery], monitor: Monitor
+    ) -> list[list[VectorEstimate]]:
+        """A direction from each word's spelling, and one from its hits, if there are any."""
+        words = self._clues(queries, monitor)
+        spelled = [[c for c in own if c.kind.evidence == Evidence.SPELLING] for own in words]
+        found = [[c for c in own if c.kind.evidence != Evidence.SPELLING] for own in words]
+        pairs = zip(self.fit.fuse(spelled), self.fit.fuse(found), strict=True)
+        return [list(filter(None, pair)) for pair in pairs]
 
     def estimate(
         self, words: Sequence[SearchedWord], monitor: Monitor
@@ -124,7 +124,8 @@ class FusedMethod:
         return found.mixed_with(resized, replace(share, share=1 - kept))
 
     def _query(self, word: str, edits: Edits, found: list[ParsedHit]) -> ClueQuery:
-        kept = [parsed for parsed in found if parsed.hit not in edits.excluded_hits]
+        excluded = edits.excluded_hits
+        kept = [parsed for parsed in found if parsed.hit not in excluded] if excluded else found
         hidden = self._excluded_rows(edits) | self._space.rows_of(word)
         return ClueQuery(word, hidden, kept, self._evidence - edits.excluded_evidence)
 
@@ -154,14 +155,11 @@ class FusedMethod:
     def _fuse(
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> dict[ClueQuery, VectorEstimate | None]:
-        clues = self._clues(queries, self._providers, monitor)
-        return dict(zip(queries, map(self.fit.fuse, clues), strict=True))
+        return dict(zip(queries, self.fit.fuse(self._clues(queries, monitor)), strict=True))
 
-    def _clues(
-        self, queries: list[ClueQuery], providers: list[ClueProvider], monitor: Monitor
-    ) -> list[list[Clue]]:
+    def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
-        return list(map(_usable, queries, find_clues(providers, batch)))
+        return list(map(_usable, queries, find_clues(self._providers, batch)))
 
 
 def _usable(query: ClueQuery, clues: list[Clue]) -> list[Clue]:

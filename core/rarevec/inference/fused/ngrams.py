@@ -4,14 +4,17 @@ The regression is solved afresh for each word, on the few base words that share 
 it. That needs no stored model, names the words that it leaned on, and can leave any word out.
 """
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.inference.fused import clues
+from rarevec.inference.fused.stored import Arrays, stored_arrays
 from rarevec.inference.settings import Evidence
-from rarevec.vectors.arrays import Floats, Longs, top
+from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, top
 
 NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
 
@@ -23,11 +26,12 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
     index = batch.space.from_spellings(NgramIndex, batch.monitor)
-    for query in batch.queries:
+    ngrams = index.ngrams_of([query.spelling for query in batch.queries])
+    for query, own in zip(batch.queries, ngrams, strict=True):
         if query.is_phrase:
             yield []
             continue
-        rows, likeness, weights = index.regress(query.spelling, query.hidden)
+        rows, likeness, weights = index.regress(own, query.hidden)
         if bag := batch.space.mix(rows, weights):
             # One faint look-alike agrees with itself perfectly. The estimate's length tells more.
             bag = bag._replace(coherence=2 * bag.coherence * float(np.abs(weights).sum()))
@@ -36,42 +40,108 @@ def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
 
 
 class NgramIndex:
-    """`words` are folded spellings."""
+    """Folded spellings as vectors of length 1, in which each n-gram counts as much as it is rare.
+
+    N-grams are numbered in the order of their hashes.
+    """
 
     def __init__(self, words: Sequence[str]) -> None:
-        from scipy import sparse
+        arrays = stored_arrays("ngrams 1", words, _index)
+        self._hashes, self._squares = arrays["hashes"], arrays["squares"]
+        """The square of each n-gram's rarity."""
+        self._scales = arrays["scales"]
+        """What brings each row to length 1."""
+        self._words, self._word_starts = arrays["words"], arrays["word_starts"]
+        """The rows that have each n-gram, one n-gram after another."""
+        self._ngrams, self._ngram_starts = arrays["ngrams"], arrays["ngram_starts"]
+        """The n-grams of each row, one row after another."""
 
-        rows, hashes = _ngrams(words)
-        known, columns, frequencies = np.unique(hashes, return_inverse=True, return_counts=True)
-        # One more column, which is empty, stands for every n-gram that no word has.
-        self._hashes = np.append(known, np.uint64(2**64 - 1))
-        self._rarity = np.log1p(len(words) / np.append(frequencies, 1), dtype=np.float32)
-        values = self._rarity[columns]
-        values /= np.sqrt(np.bincount(rows, values**2, len(words)), dtype=np.float32)[rows]
-        self._by_word = sparse.csr_array((values, (rows, columns)), (len(words), len(known) + 1))
-        self._by_ngram = self._by_word.tocsc()
+    def ngrams_of(self, words: Sequence[str]) -> list[Longs]:
+        """The numbers of each word's distinct n-grams, with -1 for each that no base word has."""
+        owners, hashes = _hash_ngrams(words)
+        order = np.lexsort((hashes, owners))
+        owners, hashes = owners[order], hashes[order]
+        is_first = _differ_from_previous(owners) | _differ_from_previous(hashes)
+        owners, hashes = owners[is_first], hashes[is_first]
+        numbers = np.searchsorted(self._hashes, hashes)
+        numbers[self._hashes[numbers] != hashes] = -1
+        starts = np.searchsorted(owners, np.arange(len(words) + 1)).tolist()
+        return [numbers[start:stop] for start, stop in pairwise(starts)]
 
-    def regress(self, word: str, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
+    def regress(self, ngrams: Longs, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
         """The rows of the most alike words, how alike each is, and its weight in the estimate."""
-        hashes, repeats = np.unique(_ngrams([word])[1], return_counts=True)
-        places = np.searchsorted(self._hashes, hashes)
-        places[self._hashes[places] != hashes] = len(self._hashes) - 1
-        values = self._rarity[places] * repeats.astype(np.float32)
-        likeness = self._by_ngram[:, places] @ (values / (np.linalg.norm(values) or 1))
-        likeness[[row for row in hidden if row < len(likeness)]] = 0
-        candidates = np.flatnonzero(likeness)
-        rows = candidates[top(likeness[candidates], _NEIGHBOURS)]
+        rows, likeness = self._likeness(ngrams)
+        best = top(likeness, _NEIGHBOURS + len(hidden))
+        if hidden:
+            best = best[[row not in hidden for row in rows[best].tolist()]][:_NEIGHBOURS]
+        weights = np.linalg.solve(self._gram(rows[best]), likeness[best])
+        return rows[best], likeness[best], weights
 
-        neighbours = self._by_word[rows]
-        used, columns = np.unique(neighbours.indices, return_inverse=True)
-        dense = np.zeros((len(rows), len(used)), np.float32)
-        owners = np.repeat(np.arange(len(rows)), np.diff(neighbours.indptr))
-        dense[owners, columns] = neighbours.data
-        gram = dense @ dense.T + _RIDGE * np.eye(len(rows), dtype=np.float32)
-        return rows, likeness[rows], np.linalg.solve(gram, likeness[rows])
+    def _likeness(self, ngrams: Longs) -> tuple[Longs, Floats]:
+        """The rows that share an n-gram, and their cosines."""
+        known = ngrams[ngrams >= 0]
+        starts, stops = self._word_starts[known], self._word_starts[known + 1]
+        squares = self._squares[known]
+        unknown = (len(ngrams) - len(known)) * math.log1p(len(self._scales)) ** 2
+        length = math.sqrt(squares.sum() + unknown) or 1
+        lists = map(self._words.__getitem__, map(slice, starts.tolist(), stops.tolist()))
+        rows = np.concatenate([self._words[:0], *lists], dtype=np.intp)
+        # Each row's products are summed at one of its places, so no array of all rows is filled.
+        places = np.empty(len(self._scales), np.int32)
+        places[rows] = np.arange(len(rows), dtype=np.int32)
+        sums = np.bincount(places.take(rows), (squares / length).repeat(stops - starts), len(rows))
+        rows = rows.take(summed := (sums > 0).nonzero()[0])
+        return rows, sums.take(summed).astype(np.float32) * self._scales.take(rows)
+
+    def _gram(self, rows: Longs) -> Floats:
+        """The cosines between these words, with the ridge."""
+        starts = self._ngram_starts[rows]
+        sizes = self._ngram_starts[rows + 1] - starts
+        owners = np.arange(len(rows)).repeat(sizes)
+        places = np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners]
+        keys = np.sort(self._ngrams.take(places).astype(np.int64) << 32 | owners)
+        ngrams, owners = keys >> 32, keys & 0xFFFFFFFF
+        # Only the n-grams that two of the words share matter, and those are few.
+        pairs = (ngrams[1:] == ngrams[:-1]).nonzero()[0]
+        is_first = _differ_from_previous(ngrams[pairs])
+        shared, columns = ngrams[pairs[is_first]], is_first.cumsum() - 1
+        has = np.zeros((len(rows), len(shared)), np.float32)
+        has[owners[pairs], columns] = has[owners[pairs + 1], columns] = 1
+        has *= np.sqrt(self._squares[shared])
+        gram: Floats = has @ has.T
+        gram *= (scales := self._scales[rows])[:, None] * scales
+        gram.flat[:: len(rows) + 1] = 1 + _RIDGE
+        return gram
 
 
-def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
+def _index(words: Sequence[str]) -> Arrays:
+    from scipy import sparse
+
+    rows, hashes = _hash_ngrams(words)
+    known, numbers = np.unique(hashes, return_inverse=True)
+    places = rows.astype(np.int32), numbers.astype(np.int32)
+    by_word = sparse.csr_array((np.ones(len(rows), bool), places), (len(words), len(known)))
+    by_ngram = by_word.tocsc()
+    squares = np.square(np.log1p(len(words) / np.diff(by_ngram.indptr)), dtype=np.float32)
+    sums = by_word @ squares
+    return {
+        "hashes": np.append(known, np.uint64(2**64 - 1)),  # A search never runs past the end.
+        "squares": squares,
+        "scales": 1 / np.sqrt(sums + (sums == 0)),
+        "words": by_ngram.indices,
+        "word_starts": by_ngram.indptr,
+        "ngrams": by_word.indices,
+        "ngram_starts": by_word.indptr,
+    }
+
+
+def _differ_from_previous(values: NDArray[np.integer]) -> Mask:
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
+
+
+def _hash_ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
     """The word and the 64-bit hash of every n-gram of every `<word>`."""
     marked = [f"<{word[: clues.LONGEST_WORD]}>" for word in words]
     letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
@@ -79,7 +149,7 @@ def _ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
     # In a script of thousands of characters, one character already means something.
     is_ideograph = (letters >= 0x3400) & (letters < 0xA000)
     hashes = np.zeros(len(letters) + 1, np.uint64)
-    rows, found = [], []
+    rows, found = [owners[:0]], [hashes[:0]]
     for size in range(1, min(_SIZES.stop, len(letters) + 1)):
         hashes = (hashes[:-1] + letters[size - 1 :]) * _MULTIPLIER
         hashes ^= hashes >> np.uint64(29)

@@ -24,7 +24,7 @@ _SHORTEST_PART = 3
 _MOST_PARTS = 12
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def split_phrase(word: str) -> tuple[str, ...]:
     """The parts of "sea otter", "sea-otter", "SeaOtter" or "2.75"."""
     spaced = _CAMEL_HUMP.sub(" ", _DIGIT_SEPARATOR.sub(" ", simplified(word)))

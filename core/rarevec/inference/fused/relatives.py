@@ -5,7 +5,6 @@ links (after Soricut and Och 2015).
 """
 
 import math
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from itertools import permutations
@@ -14,6 +13,7 @@ import numpy as np
 import regex
 
 from rarevec.inference.fused import clues
+from rarevec.inference.fused.stems import StemIndex, joined
 from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Space
 from rarevec.monitor import Monitor
@@ -44,28 +44,6 @@ def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
         bag = batch.space.mix(list(found), np.array(list(found.values()), np.float32) ** 3)
         best, length = 3 * max(found.values(), default=0), clues.length_feature(query.spelling)
         yield RELATIVES.clue(bag, best, math.log1p(len(found)), length)
-
-
-class StemIndex:
-    """Folded spellings in order, forwards and backwards, so that a stem's words lie together."""
-
-    def __init__(self, words: list[str]) -> None:
-        self._words = frozenset(words)
-        self._sorted = sorted(words), sorted(word[::-1] for word in words)
-
-    def affixes(self, stem: str, among: Collection[str]) -> list[str]:
-        """Those of the affixes, all suffixes or all prefixes, that make a word of `stem`."""
-        is_beginning = next(iter(among))[0] == "-"
-        words, key = (
-            (self._sorted[0], stem[:-1]) if is_beginning else (self._sorted[1], stem[:0:-1])
-        )
-        start = bisect_left(words, key)
-        stop = bisect_left(words, key + "\U0010ffff", start)
-        if stop - start > len(among):
-            return [affix for affix in among if _joined(stem, affix) in self._words]
-        rests = (word[len(key) :] for word in words[start:stop])
-        affixes = (f"-{rest}" if is_beginning else f"^{rest[::-1]}-" for rest in rests)
-        return [affix for affix in affixes if affix in among]
 
 
 def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
@@ -111,13 +89,9 @@ def _relatives(
         if own := rules.get(affix):
             trust = min(1.0, (len(stem) - 2) / 5)  # Short stems match by chance.
             for other in choose(stem, own):
-                relative = _joined(stem, other)
+                relative = joined(stem, other)
                 found[relative] = max(found.get(relative, 0.0), trust * own[other])
     return found
-
-
-def _joined(stem: str, affix: str) -> str:
-    return stem[:-1] + affix[1:] if affix[0] == "-" else affix[1:-1] + stem[1:]
 
 
 def _splits(word: str, shortest_stem: int) -> Iterator[tuple[str, str]]:
