@@ -7,11 +7,19 @@ program that uses the API need not allow for.
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from multiprocessing import connection
+
+from rarevec.monitor import Monitor, Progress
+
+_SPAWNING = multiprocessing.get_context("spawn")
+"""Forking is unsafe in a program that has threads."""
+_POLL_SECONDS, _SECONDS_TO_TIDY = 0.05, 0.5
 
 
 def usable_cores() -> int:
@@ -20,17 +28,44 @@ def usable_cores() -> int:
 
 
 def process_pool(count: int, begin: Callable[..., object], *given: object) -> ProcessPoolExecutor:
-    """Each process starts with `begin(*given)`. Forking is unsafe in a program that has threads."""
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(count, context, partial(_start, begin, *given))
+    """Each process starts with `begin(*given)`."""
+    return ProcessPoolExecutor(count, _SPAWNING, partial(_start, begin, *given))
+
+
+class Preparation:
+    """Fills a cache from another process. Whatever fails there is done again where it is needed."""
+
+    def __init__(self, prepare: Callable[[Monitor], object]) -> None:
+        self._progress = _SPAWNING.RawArray("q", 2)
+        self._process = _SPAWNING.Process(target=_try, args=(prepare, self._progress), daemon=True)
+        self._process.start()
+
+    def wait(self, stage: str, monitor: Monitor) -> None:
+        while not connection.wait([self._process.sentinel], _POLL_SECONDS):
+            monitor.report(stage, *self._progress)
+
+    def stop(self) -> None:
+        self._process.terminate()
+        self._process.join(_SECONDS_TO_TIDY)
+        self._process.kill()
+        self._process.join()
+
+
+def _try(prepare: Callable[[Monitor], object], shared: MutableSequence[int]) -> None:
+    def share(progress: Progress) -> None:
+        shared[:] = progress.done, progress.total
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that unfinished files are removed.
+    with suppress(Exception):
+        _start(prepare, Monitor(share, on_problem=lambda _: None))
 
 
 def _start(begin: Callable[..., object], *given: object) -> None:
-    follow_parent()
+    _follow_parent()
     begin(*given)
 
 
-def follow_parent() -> None:
+def _follow_parent() -> None:
     """Leave Ctrl+C to the process that started this one, and end if that is killed."""
     from threadpoolctl import threadpool_limits
 

@@ -38,7 +38,10 @@ from rarevec.cli.terminal import monitoring
 from rarevec.corpus.files import CorpusFiles, in_recognised_language
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
+from rarevec.inference.fused.method import index_spellings
+from rarevec.inference.model import Model
 from rarevec.project.contents import Setup
+from rarevec.project.indexing import indexing_meanwhile
 from rarevec.project.inputs import GLOSSARY, Input, InputKind
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import Recipe, joined_edits
@@ -143,23 +146,26 @@ def infer(
             recipe = replace(recipe, sources=())
         wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
         recipe = replace(recipe, sources=(*wanted, *recipe.sources))
-        state = _open_project(recipe, project, named, options, monitor)
-        state.workers = workers
-        if flags.no_glossary:
-            state.set_recipe(state.recipe.without_source(GLOSSARY.key))
-        outputs.check(list(state.setup.files))
-        state.words.add(state.words.register(listed))
-        if corpora:
-            state.set_setup(replace(state.setup, most_suggested=limit, min_count=min_count))
-            missing = state.list_missing(wanted, monitor)
-            listed = [each for each in distinct_words(listed + missing) if each in state.words]
-            if not listed:
-                often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
-                names = " and ".join(each.name for each in wanted)
-                raise RareVecError(
-                    f"The base has every word of {names}{often}, so {out or project or report} "
-                    "was not written."
-                )
+        with indexing_meanwhile(wanted, jobs, monitor) as is_indexing:
+            state = _open_project(recipe, project, named, options, monitor)
+            state.workers = workers
+            if flags.no_glossary:
+                state.set_recipe(state.recipe.without_source(GLOSSARY.key))
+            outputs.check(list(state.setup.files))
+            state.words.add(state.words.register(listed))
+            if corpora:
+                state.set_setup(replace(state.setup, most_suggested=limit, min_count=min_count))
+                missing = state.list_missing(wanted, monitor)
+                listed = [each for each in distinct_words(listed + missing) if each in state.words]
+            if is_indexing and listed and not method.is_papers:
+                index_spellings(Model.of(state.recipe.base.load(monitor)).space(monitor), monitor)
+        if not listed:
+            often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
+            names = " and ".join(each.name for each in wanted)
+            raise RareVecError(
+                f"The base has every word of {names}{often}, so {out or project or report} "
+                "was not written."
+            )
         with outputs.saving(state):
             if is_edited:
                 changes = _infer_edited(state, listed[0], edits, exclude_hit or [], monitor)

@@ -201,7 +201,7 @@ def build_index(
     files = CorpusFiles.find(paths, options)
     write = partial(_write_index, files, monitor or Monitor())
     if out is None:
-        entry = cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
+        entry = cached_index(files)
         return load_entry(entry, _verified) or store_folder(
             entry, Origin.of(files.paths, files_under), write, lambda _: LocalIndex(entry)
         )
@@ -210,6 +210,11 @@ def build_index(
     with replacing_folder(folder) as temporary:
         write(temporary)
     return LocalIndex(folder)
+
+
+def cached_index(files: CorpusFiles) -> Path:
+    """Where it is, or will be."""
+    return cache_entry("indexes", fingerprint(FORMAT_VERSION, files.fingerprint))
 
 
 def _verified(folder: Path) -> LocalIndex:

@@ -43,7 +43,9 @@ _ADDRESS = regex.compile(
     """,
     regex.VERBOSE,
 )
-_POSSESSIVE = regex.compile(r"(?<=[\w+#])'s\b(?![-'&]\w)")
+_PATH_START = re.compile(r"/(?:/|(?<=\.[a-z]{2}/)|(?<=\.[a-z]{3}/))")
+"""Far quicker to rule out than an address, and "and/or" is common."""
+_POSSESSIVE = regex.compile(r"'s(?<=[\w+#]'s)\b(?![-'&]\w)")
 _BROKEN_WORD = regex.compile(r"\u00ad[ \t]*\r?\n[ \t]*")
 
 _SENTENCE_END = regex.compile(r"[\n\r]|[.!?]\K(?<!\b\p{Lu}\.) +(?=[^\p{Ll} ])|[。！？]\K")
@@ -112,7 +114,7 @@ def script_converter(direction: str) -> Callable[[str], str]:
 def tokenize(text: str) -> list[str]:
     """Split `text` into folded tokens, without addresses and possessive endings."""
     text = fold(text)
-    if "/" in text or "@" in text or "www." in text:
+    if "@" in text or "www." in text or _PATH_START.search(text):
         text = _ADDRESS.sub(" ", text)
     return tokens_as_written(_POSSESSIVE.sub("", text) if "'s" in text else text)
 

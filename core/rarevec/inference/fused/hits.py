@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ParsedHit, WordBatch
 from rarevec.inference.settings import Evidence
@@ -31,7 +32,7 @@ def _find(batch: WordBatch) -> Iterator[list[Clue]]:
             (DEFINITION, naming, _definition),
             (SYNONYMS, naming, _synonyms),
         ):
-            if bag := batch.space.bag((p for hit in hits for p in words_of(hit)), query.hidden):
+            if bag := batch.space.bag(chain.from_iterable(map(words_of, hits)), query.hidden):
                 clues += kind.clue(bag, math.log1p(len(hits)), math.log(bag.size) / 2)
         yield clues
 
@@ -45,11 +46,11 @@ def defining_words(tokens: list[str], weight: float = 1.0) -> Weighted:
 
 def _context(hit: ParsedHit) -> Weighted:
     sides = [side for tokens in hit.passages for side in hit.sides(tokens)]
-    return [pair for side in sides for pair in zip(side, _NEARNESS, strict=False)]
+    return chain.from_iterable(map(zip, sides, repeat(_NEARNESS)))
 
 
 def _title(hit: ParsedHit) -> Weighted:
-    return [(token, 1 / len(hit.title)) for token in hit.title]
+    return zip(hit.title, repeat(1 / max(len(hit.title), 1)))
 
 
 def _definition(hit: ParsedHit) -> Weighted:

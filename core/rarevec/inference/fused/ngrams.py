@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from rarevec.inference.fused import clues
 from rarevec.inference.fused.stored import Arrays, stored_arrays
 from rarevec.inference.settings import Evidence
-from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, top
+from rarevec.vectors.arrays import Floats, Longs, Mask, top
 
 NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
 
 _SIZES = range(3, 7)
 _NEIGHBOURS = 48
+_ROWS_READ = 1500
 _RIDGE = 0.5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -70,48 +71,51 @@ class NgramIndex:
 
     def regress(self, ngrams: Longs, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
         """The rows of the most alike words, how alike each is, and its weight in the estimate."""
-        rows, likeness = self._likeness(ngrams)
-        best = top(likeness, _NEIGHBOURS + len(hidden))
-        if hidden:
-            best = best[[row not in hidden for row in rows[best].tolist()]][:_NEIGHBOURS]
-        weights = np.linalg.solve(self._gram(rows[best]), likeness[best])
-        return rows[best], likeness[best], weights
-
-    def _likeness(self, ngrams: Longs) -> tuple[Longs, Floats]:
-        """The rows that share an n-gram, and their cosines."""
         known = ngrams[ngrams >= 0]
-        starts, stops = self._word_starts[known], self._word_starts[known + 1]
-        squares = self._squares[known]
         unknown = (len(ngrams) - len(known)) * math.log1p(len(self._scales)) ** 2
-        length = math.sqrt(squares.sum() + unknown) or 1
-        lists = map(self._words.__getitem__, map(slice, starts.tolist(), stops.tolist()))
+        length = math.sqrt(self._squares[known].sum() + unknown) or 1
+        rows = self._most_alike(known, _NEIGHBOURS + len(hidden))
+        if hidden:
+            rows = rows[[row not in hidden for row in rows.tolist()]][:_NEIGHBOURS]
+        products, scales = self._products(rows, known), self._scales[rows]
+        likeness, gram = products[-1, :-1] * scales / length, products[:-1, :-1] * scales
+        gram *= scales[:, None]
+        gram.flat[:: len(rows) + 1] = 1 + _RIDGE
+        return rows, likeness, np.linalg.solve(gram, likeness)
+
+    def _most_alike(self, ngrams: Longs, count: int) -> Longs:
+        """By the rarest of the n-grams. The others would take most of the time, and tell little."""
+        ngrams = ngrams[(-self._squares[ngrams]).argsort(kind="stable")]
+        starts, stops = self._word_starts[ngrams], self._word_starts[ngrams + 1]
+        sizes = stops - starts
+        used = sizes.cumsum().searchsorted(_ROWS_READ) + 1
+        spans = map(slice, starts[:used].tolist(), stops[:used].tolist())
+        lists = map(self._words.__getitem__, spans)
         rows = np.concatenate([self._words[:0], *lists], dtype=np.intp)
         # Each row's products are summed at one of its places, so no array of all rows is filled.
         places = np.empty(len(self._scales), np.int32)
         places[rows] = np.arange(len(rows), dtype=np.int32)
-        sums = np.bincount(places.take(rows), (squares / length).repeat(stops - starts), len(rows))
+        sums = np.bincount(places.take(rows), self._squares[ngrams[:used]].repeat(sizes[:used]))
         rows = rows.take(summed := (sums > 0).nonzero()[0])
-        return rows, sums.take(summed).astype(np.float32) * self._scales.take(rows)
+        return rows[top(sums.take(summed).astype(np.float32) * self._scales.take(rows), count)]
 
-    def _gram(self, rows: Longs) -> Floats:
-        """The cosines between these words, with the ridge."""
+    def _products(self, rows: Longs, last: Longs) -> Floats:
+        """Between these words and a `last` one with these n-grams. The diagonal is incomplete."""
         starts = self._ngram_starts[rows]
         sizes = self._ngram_starts[rows + 1] - starts
         owners = np.arange(len(rows)).repeat(sizes)
         places = np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners]
-        keys = np.sort(self._ngrams.take(places).astype(np.int64) << 32 | owners)
+        keys = self._ngrams.take(places).astype(np.int64) << 32 | owners
+        keys = np.sort(np.concatenate([keys, last << 32 | len(rows)]))
         ngrams, owners = keys >> 32, keys & 0xFFFFFFFF
         # Only the n-grams that two of the words share matter, and those are few.
         pairs = (ngrams[1:] == ngrams[:-1]).nonzero()[0]
-        is_first = _differ_from_previous(ngrams[pairs])
-        shared, columns = ngrams[pairs[is_first]], is_first.cumsum() - 1
-        has = np.zeros((len(rows), len(shared)), np.float32)
-        has[owners[pairs], columns] = has[owners[pairs + 1], columns] = 1
-        has *= np.sqrt(self._squares[shared])
-        gram: Floats = has @ has.T
-        gram *= (scales := self._scales[rows])[:, None] * scales
-        gram.flat[:: len(rows) + 1] = 1 + _RIDGE
-        return gram
+        is_first = _differ_from_previous(shared := ngrams[pairs])
+        columns, rarities = is_first.cumsum() - 1, np.sqrt(self._squares[shared[is_first]])
+        has = np.zeros((len(rows) + 1, len(rarities)), np.float32)
+        has[owners[pairs], columns] = has[owners[pairs + 1], columns] = rarities[columns]
+        products: Floats = has @ has.T
+        return products
 
 
 def _index(words: Sequence[str]) -> Arrays:

@@ -50,14 +50,14 @@ def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
     # A common word matters more as a part of a phrase than it does in a context.
     weights = np.sqrt(space.importance[list(known.values())])
     inferred = [(part, part.expected_cosine or 0.0) for part in query.parts.values()]
-    directions = [*space.directions(list(known.values())) * weights[:, None]]
+    directions = [*space.directions([*known.values()]) * weights[:, None]] if known else []
     directions += [part.vector * trust for part, trust in inferred]
-    if not np.any(directions):
+    if not (directions and (mean := sum(directions[1:], directions[0]) / len(directions)).any()):
         return []
     shares = [Share(Evidence.SPELLING, float(weights.sum()), tuple(known))] if known else []
     shares += [replace(s, share=s.share * trust) for part, trust in inferred for s in part.shares]
-    mean, total = np.mean(directions, axis=0), sum(each.share for each in shares)
-    bag = Bag(unit(mean), float(np.linalg.norm(mean)), len(directions), ())
+    total = sum(each.share for each in shares)
+    bag = Bag(unit(mean), math.sqrt(mean @ mean), len(directions), ())
     scaled = (replace(each, share=each.share / total) for each in shares)
     return PHRASE.clue(bag, len(directions) / len(rows), shares=scaled)
 

@@ -48,7 +48,7 @@ def _slips(word: str, written: str, index: StemIndex) -> Iterator[tuple[list[str
     tidied = [word, _STRETCHED.sub(r"\1\1", word), _STRETCHED.sub(r"\1", word)]
     yield [spelling for spelling in tidied if spelling != written], 100.0
     # What stands before a slip must begin some word, and what stands after it must end one.
-    (start, end), alphabet = index.known_ends(word), index.alphabet
+    start, end = index.known_ends(word)
     for at in range(max(len(word) - end - 2, 0), start + 1):
         before, here, after = word[:at], word[at : at + 1], word[at + 1 :]
         chance = 1.0 if at else 0.2
@@ -57,7 +57,7 @@ def _slips(word: str, written: str, index: StemIndex) -> Iterator[tuple[list[str
         yield [before + here + here + after], 3 * chance
         for rest, share in ((here + after, 1.0), (after, 0.5)):
             if len(rest) <= end:
-                yield [f"{before}{letter}{rest}" for letter in alphabet], share * chance
+                yield index.fillings(before, rest), share * chance
 
 
 PROVIDER = clues.ClueProvider("typos", 1, (TYPO,), _find)
