@@ -9,7 +9,7 @@ import numpy as np
 from rarevec.adaptation.model import Reading
 from rarevec.inference.fused.clues import ClueQuery, ParsedHit
 from rarevec.inference.fused.hits import defining_words
-from rarevec.inference.result import Share, VectorEstimate, pooled_shares
+from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
 from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Space
 from rarevec.vectors.arrays import Floats, unit
@@ -34,12 +34,10 @@ def relevance(agreement: float, expected_cosine: float, reading: Reading) -> flo
 
 def other_senses(query: ClueQuery, reading: Reading, space: Space) -> list[ParsedHit]:
     """The definitions to set aside: all but the one that fits best and any that say the same."""
-    senses = {
-        hit: bag.direction
-        for hit in query.hits
-        if hit.has_keywords or hit.other_names is not None
-        if (bag := space.bag(defining_words(hit.passages[0]), query.hidden))
-    }
+    hits = [hit for hit in query.hits if hit.has_keywords or hit.other_names is not None]
+    weights = [space.weigh(defining_words(hit.passages[0]), query.hidden) for hit in hits]
+    bags = space.mix(weights, space.importance)
+    senses = {hit: bag.direction for hit, bag in zip(hits, bags, strict=True) if bag}
     if not (senses and reading.expected_cosine):
         return []
     best = max(senses.values(), key=lambda direction: float(direction @ reading.direction))
@@ -70,7 +68,7 @@ def weighed(reading: Reading, others: Sequence[VectorEstimate]) -> VectorEstimat
     total: Floats = np.array(weights, np.float32) @ np.array([each.vector for each in estimates])
     length = float(np.linalg.norm(total)) or 1.0
     expected = sum(weight * (each.expected_cosine or 0.0) for weight, each in pairs) / length
-    shares = (replace(s, share=s.share * weight) for weight, each in pairs for s in each.shares)
+    shares = (scaled_share(s, weight) for weight, each in pairs for s in each.shares)
     # Without the rotation, new words would lie nearer to the base's than those do to each other.
     direction = unit(total / length + _ROTATION * reading.rotated)
     return VectorEstimate(direction, pooled_shares(shares), None, min(expected, 1.0))

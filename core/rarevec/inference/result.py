@@ -199,7 +199,7 @@ class VectorEstimate:
         """Give `share` of the direction to `vector`, whose length the result takes."""
         rest = 1 - share.share
         direction = unit(share.share * unit(vector) + rest * unit(self.vector))
-        shares = [share, *(replace(each, share=each.share * rest) for each in self.shares)]
+        shares = [share, *(scaled_share(each, rest) for each in self.shares)]
         shares.sort(key=lambda each: -each.share)
         length = np.linalg.norm(vector) or np.linalg.norm(self.vector)
         return replace(self, vector=direction * length, shares=tuple(shares))
@@ -211,13 +211,19 @@ class VectorEstimate:
         return self.mixed_with(known, Share(Evidence.BASE, share, ()))
 
 
+def scaled_share(share: Share, factor: float) -> Share:
+    return Share(share.evidence, share.share * factor, share.words)
+
+
 def pooled_shares(shares: Iterable[Share]) -> tuple[Share, ...]:
     """One share for each kind of evidence, largest first, with the words of its two largest."""
     groups: dict[Evidence, list[Share]] = {}
     for share in sorted(shares, key=lambda each: -each.share):
         groups.setdefault(share.evidence, []).append(share)
-    pooled = []
-    for evidence, group in groups.items():
-        words = tuple(dict.fromkeys(in_turn([each.words for each in group[:2]])))[:_WORDS_NAMED]
-        pooled.append(Share(evidence, sum(each.share for each in group), words))
-    return tuple(sorted(pooled, key=lambda each: -each.share))
+    return tuple(sorted(map(_pooled, groups.values()), key=lambda each: -each.share))
+
+
+def _pooled(group: list[Share]) -> Share:
+    words = in_turn([group[0].words, group[1].words]) if len(group) > 1 else group[0].words
+    total = sum([each.share for each in group])
+    return Share(group[0].evidence, total, tuple(dict.fromkeys(words))[:_WORDS_NAMED])

@@ -1,9 +1,8 @@
 """The geometry in which evidence is added up, and the way back to the base's own vectors."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -97,6 +96,8 @@ class Space:
 
     def rows_of(self, word: str) -> frozenset[int]:
         """The rows of `word` as it is typed, in lower case, in capitals and capitalised."""
+        if word.isascii() and self.row(word) is None:
+            return frozenset()
         spellings = (word, word.lower(), word.upper(), word.capitalize())
         return frozenset(row for each in set(spellings) for row in rows_of_word(self.base, each))
 
@@ -114,26 +115,57 @@ class Space:
 
     def bag(self, weighted: Weighted, hidden: frozenset[int]) -> Bag | None:
         """Sum words, each times its weight and its importance. `hidden` rows are left out."""
+        return self.mix([self.weigh(weighted, hidden)], self.importance)[0]
+
+    def weigh(self, weighted: Weighted, hidden: frozenset[int]) -> dict[int, float]:
+        """The summed weight of each row that is not hidden."""
         weights: dict[int, float] = {}
         row_of = self.row
         for word, weight in weighted:
             if (row := row_of(word)) is not None and row not in hidden:
                 weights[row] = weights.get(row, 0.0) + weight
-        if not weights:
-            return None
-        rows = np.fromiter(weights, np.int64)
-        return self.mix(rows, np.fromiter(weights.values(), np.float32) * self.importance[rows])
+        return weights
 
-    def mix(self, rows: Sequence[int] | Longs, weights: Floats) -> Bag | None:
-        sizes, rows = weights.tolist(), np.asarray(rows)
-        if not (total := sum(map(abs, sizes))):
-            return None
-        summed: Floats = (weights * self._of_vector[rows]) @ self.base.matrix.take(rows, axis=0)
-        summed -= (weights @ self._of_mean[rows]) * self._mean
-        leading = (-weights).argsort(kind="stable")[:_WORDS_NAMED].tolist()
-        least, length = sizes[leading[0]] / 4, math.sqrt(summed @ summed)
-        named = tuple([self.words[rows[at]] for at in leading if sizes[at] >= least])
-        return Bag(summed / np.float32(length or 1), length / total, len(rows), named)
+    def mix(
+        self, bags: Sequence[Mapping[int, float]], factors: Floats | None = None
+    ) -> list[Bag | None]:
+        """Sum the rows of each bag, times their weights there and any `factors` of the rows.
+
+        A bag's sum does not depend on the others, even by rounding.
+        """
+        if not any(sizes := list(map(len, bags))):
+            return [None] * len(bags)
+        rows = np.fromiter(chain.from_iterable(bags), np.intp)
+        weights = np.fromiter(chain.from_iterable([each.values() for each in bags]), np.float32)
+        if factors is not None:
+            weights *= factors[rows]
+        owners, starts = np.arange(len(bags)).repeat(sizes), list(accumulate(sizes, initial=0))
+        scaled = weights * self._of_vector[rows]
+        sums = np.zeros((len(bags), self.base.dim), np.float32)
+        for at, (start, stop) in enumerate(pairwise(starts)):
+            if stop > start:
+                np.dot(scaled[start:stop], self.base.matrix.take(rows[start:stop], 0), sums[at])
+        of_mean = np.bincount(owners, weights * self._of_mean[rows], len(bags)).astype(np.float32)
+        sums -= of_mean[:, None] * self._mean
+        totals = np.bincount(owners, np.abs(weights), len(bags)).tolist()
+        sum_lengths = np.sqrt(np.vecdot(sums, sums)).tolist()
+        named = self._leading_words(rows, weights, owners, starts)
+        return [
+            Bag(direction, length / total, size, words) if total else None
+            for direction, length, total, size, words in zip(
+                unit(sums), sum_lengths, totals, sizes, named, strict=True
+            )
+        ]
+
+    def _leading_words(
+        self, rows: Longs, weights: Floats, owners: Longs, starts: list[int]
+    ) -> list[tuple[str, ...]]:
+        order, firsts = np.lexsort((-weights, owners)), np.array(starts)[owners]
+        is_heavy = weights[order] >= weights[order[firsts]] / 4
+        named = order[is_heavy & (np.arange(len(rows)) < firsts + _WORDS_NAMED)]
+        words = tuple(map(self.words.__getitem__, rows[named].tolist()))
+        limits = owners[named].searchsorted(np.arange(len(starts))).tolist()
+        return [words[start:stop] for start, stop in pairwise(limits)]
 
 
 def row_chunks(matrix: Floats) -> Iterator[slice]:

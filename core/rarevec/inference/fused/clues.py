@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from rarevec.inference.result import Share, VectorEstimate
 from rarevec.inference.settings import FOUND_EVIDENCE, Evidence
-from rarevec.inference.space import Bag, Space
+from rarevec.inference.space import Bag, Space, Weighted
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import CONTEXTS, has_keywords
 from rarevec.search.source import Hit
@@ -112,6 +112,11 @@ class WordBatch(NamedTuple):
     space: Space
     rules: Rules
     monitor: Monitor
+
+    def bags(self, words: Iterable[Weighted]) -> list[Bag | None]:
+        """`Space.bag` of the words that are given for each query."""
+        weights = map(self.space.weigh, words, [query.hidden for query in self.queries])
+        return self.space.mix(list(weights), self.space.importance)
 
 
 class Clue(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from rarevec.inference.confidence import level
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider, Rules
-from rarevec.inference.result import Share, VectorEstimate, pooled_shares
+from rarevec.inference.result import VectorEstimate, pooled_shares, scaled_share
 from rarevec.vectors.arrays import Doubles, Floats, unit
 
 PROVIDERS: list[ClueProvider] = [
@@ -91,6 +91,10 @@ class Fit:
         arrays = map(np.asarray, self.to_arrays().values())
         return hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()
 
+    @cached_property
+    def shortening_rules(self) -> Rules:
+        return relatives.shortening(self.rules)
+
     def usable_providers(self) -> list[ClueProvider]:
         return [each for each in PROVIDERS if self.providers.get(each.name) == each.version]
 
@@ -108,7 +112,7 @@ class Fit:
         self, clues: Sequence[Clue], weights: list[float], direction: Floats, expected: float
     ) -> VectorEstimate:
         shares = pooled_shares(
-            Share(each.evidence, each.share * weights[self.kinds.index(clue.kind.name)], each.words)
+            scaled_share(each, weights[self.kinds.index(clue.kind.name)])
             for clue in clues
             for each in clue.shares
         )

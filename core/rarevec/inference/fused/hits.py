@@ -19,22 +19,23 @@ _NEARNESS = tuple(1 / (1 + distance / 5) for distance in range(1, 31))
 """The weight of a word by its distance. Words further off than this reaches do not count."""
 
 
-def _find(batch: WordBatch) -> Iterator[list[Clue]]:
-    for query in batch.queries:
-        texts = [hit for hit in query.hits if not hit.has_keywords]
-        read = list(_up_to_most_passages(texts))
-        naming = [hit for hit in texts if hit.other_names is not None][:_MOST_DEFINITIONS]
-        others = [hit for hit in texts if hit.other_names is None and not hit.is_noisy]
-        clues = []
-        for kind, hits, words_of in (
-            (CONTEXTS, read, _context),
-            (TITLES, others, _title),
-            (DEFINITION, naming, _definition),
-            (SYNONYMS, naming, _synonyms),
-        ):
-            if bag := batch.space.bag(chain.from_iterable(map(words_of, hits)), query.hidden):
+def _find(batch: WordBatch) -> list[list[Clue]]:
+    texts = [[hit for hit in query.hits if not hit.has_keywords] for query in batch.queries]
+    read = [list(_up_to_most_passages(own)) for own in texts]
+    naming = [[h for h in own if h.other_names is not None][:_MOST_DEFINITIONS] for own in texts]
+    others = [[h for h in own if h.other_names is None and not h.is_noisy] for own in texts]
+    found: list[list[Clue]] = [[] for _ in texts]
+    for kind, chosen, words_of in (
+        (CONTEXTS, read, _context),
+        (TITLES, others, _title),
+        (DEFINITION, naming, _definition),
+        (SYNONYMS, naming, _synonyms),
+    ):
+        bags = batch.bags(chain.from_iterable(map(words_of, hits)) for hits in chosen)
+        for clues, hits, bag in zip(found, chosen, bags, strict=True):
+            if bag:
                 clues += kind.clue(bag, math.log1p(len(hits)), math.log(bag.size) / 2)
-        yield clues
+    return found
 
 
 def defining_words(tokens: list[str], weight: float = 1.0) -> Weighted:

@@ -1,7 +1,6 @@
 """Clues from the glossary: the keywords of definitions or of contexts, and other names."""
 
 import math
-from collections.abc import Iterator
 
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ParsedHit, WordBatch
 from rarevec.inference.settings import Evidence
@@ -12,25 +11,25 @@ OTHER_NAMES = ClueKind("other names", Evidence.DEFINITIONS, correction=3)
 CONTEXT_KEYWORDS = ClueKind("context keywords", Evidence.CONTEXTS)
 
 
-def _find(batch: WordBatch) -> Iterator[list[Clue]]:
-    for query in batch.queries:
-        senses = [hit for hit in query.hits if hit.has_keywords and hit.other_names is not None]
-        contexts = [hit for hit in query.hits if hit.has_keywords and hit.other_names is None]
-        clues = []
-        for kind, hits, words_of in (
-            (KEYWORDS, senses, _keywords),
-            (OTHER_NAMES, senses, _other_names),
-            (CONTEXT_KEYWORDS, contexts, _keywords),
-        ):
-            found = list(filter(None, map(words_of, hits)))
-            weighted = (
-                (word, weight * weight_at(place))
-                for place, words in enumerate(found)
-                for word, weight in words
-            )
-            if bag := batch.space.bag(weighted, query.hidden):
-                clues += kind.clue(bag, math.log(len(found)), math.log(bag.size) / 2)
-        yield clues
+def _find(batch: WordBatch) -> list[list[Clue]]:
+    entries = [[hit for hit in query.hits if hit.has_keywords] for query in batch.queries]
+    senses = [[hit for hit in own if hit.other_names is not None] for own in entries]
+    contexts = [[hit for hit in own if hit.other_names is None] for own in entries]
+    found: list[list[Clue]] = [[] for _ in entries]
+    for kind, chosen, words_of in (
+        (KEYWORDS, senses, _keywords),
+        (OTHER_NAMES, senses, _other_names),
+        (CONTEXT_KEYWORDS, contexts, _keywords),
+    ):
+        lists = [list(filter(None, map(words_of, hits))) for hits in chosen]
+        for clues, own, bag in zip(found, lists, batch.bags(map(_in_order, lists)), strict=True):
+            if bag:
+                clues += kind.clue(bag, math.log(len(own)), math.log(bag.size) / 2)
+    return found
+
+
+def _in_order(senses: list[Weighted]) -> Weighted:
+    return [(word, weight * weight_at(at)) for at, own in enumerate(senses) for word, weight in own]
 
 
 def weight_at(place: int) -> float:

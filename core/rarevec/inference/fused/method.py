@@ -19,7 +19,7 @@ from rarevec.inference.fused.hits import DEFINITION, defining_words
 from rarevec.inference.fused.keywords import CONTEXT_KEYWORDS
 from rarevec.inference.fused.ngrams import NgramIndex
 from rarevec.inference.fused.parts import PHRASE, unknown_parts
-from rarevec.inference.fused.relatives import likeliest_forms, shortening
+from rarevec.inference.fused.relatives import likeliest_forms
 from rarevec.inference.fused.stems import StemIndex
 from rarevec.inference.fused.typos import is_likely_slip
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
@@ -57,7 +57,6 @@ class FusedMethod:
             for provider in fit.usable_providers()
             if any(kind.evidence in self._evidence for kind in provider.kinds)
         ]
-        self._shortening = shortening(fit.rules)
         self._kinds = {kind for provider in self._providers for kind in provider.kinds}
         # The language's own stop words are so common that they weigh next to nothing anyway.
         self._stop_words = language.stop_words - get_language(language.code).stop_words
@@ -92,10 +91,14 @@ class FusedMethod:
         parts = self._fuse([part for word in words for part in word.parts], monitor)
         queries = [
             replace(word.query, parts={p.word: found for p in word.parts if (found := parts[p])})
+            if word.parts
+            else word.query
             for word in words
         ]
         fused = self._fuse(queries, monitor).values()
-        return [each and replace(each, vector=self._space.vector(each.vector)) for each in fused]
+        directions = [each.vector for each in fused if each]
+        vectors = iter(self._space.vector(np.array(directions)) if directions else ())
+        return [each and replace(each, vector=next(vectors)) for each in fused]
 
     def with_additions(self, found: VectorEstimate | None, edits: Edits) -> VectorEstimate | None:
         """Mix in the related words and the definition that the user gave."""
@@ -139,7 +142,8 @@ class FusedMethod:
         if len(hits) >= _FEW_HITS or any(each.other_names is not None for each in hits):
             return hits
         seen = {each.hit for each in hits}
-        for form, reliability in likeliest_forms(word, self._shortening)[:_OTHER_FORMS_TRIED]:
+        forms = likeliest_forms(word, self.fit.shortening_rules)
+        for form, reliability in forms[:_OTHER_FORMS_TRIED]:
             found = [ParsedHit(form, hit, self._language) for hit in search(form)]
             # The glossary has so many names that a chance spelling is often among them.
             is_sure = reliability >= _SURE_FORM

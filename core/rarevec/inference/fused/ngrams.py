@@ -7,6 +7,7 @@ it. That needs no stored model, names the words that it leaned on, and can leave
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,24 +21,30 @@ NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
 
 _SIZES = range(3, 7)
 _NEIGHBOURS = 48
-_ROWS_READ = 1500
+_ROWS_READ = 1000
 _RIDGE = 0.5
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
+class _Regression(NamedTuple):
+    weights: dict[int, float]
+    """Of the rows of the most alike words."""
+    explained: float
+    best_likeness: float
+
+
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
-    index = batch.space.from_spellings(NgramIndex, batch.monitor)
-    ngrams = index.ngrams_of([query.spelling for query in batch.queries])
-    for query, own in zip(batch.queries, ngrams, strict=True):
-        if query.is_phrase:
-            yield []
-            continue
-        rows, likeness, weights = index.regress(own, query.hidden)
-        if bag := batch.space.mix(rows, weights):
+    queries = [query for query in batch.queries if not query.is_phrase]
+    fitted = batch.space.from_spellings(NgramIndex, batch.monitor).regress(queries)
+    bags = batch.space.mix([each.weights for each in fitted])
+    found = {}
+    for query, (weights, explained, best), bag in zip(queries, fitted, bags, strict=True):
+        if bag:
             # One faint look-alike agrees with itself perfectly. The estimate's length tells more.
-            bag = bag._replace(coherence=2 * bag.coherence * float(np.abs(weights).sum()))
-        explained, best = float(likeness @ weights), float(likeness.max(initial=0))
-        yield NGRAMS.clue(bag, 2 * explained, 2 * best, clues.length_feature(query.spelling))
+            bag = bag._replace(coherence=2 * bag.coherence * sum(map(abs, weights.values())))
+        length = clues.length_feature(query.spelling)
+        found[query] = NGRAMS.clue(bag, 2 * explained, 2 * best, length)
+    return (found.get(query, []) for query in batch.queries)
 
 
 class NgramIndex:
@@ -57,7 +64,7 @@ class NgramIndex:
         self._ngrams, self._ngram_starts = arrays["ngrams"], arrays["ngram_starts"]
         """The n-grams of each row, one row after another."""
 
-    def ngrams_of(self, words: Sequence[str]) -> list[Longs]:
+    def _ngrams_of(self, words: Sequence[str]) -> list[Longs]:
         """The numbers of each word's distinct n-grams, with -1 for each that no base word has."""
         owners, hashes = _hash_ngrams(words)
         order = np.lexsort((hashes, owners))
@@ -69,21 +76,32 @@ class NgramIndex:
         starts = np.searchsorted(owners, np.arange(len(words) + 1)).tolist()
         return [numbers[start:stop] for start, stop in pairwise(starts)]
 
-    def regress(self, ngrams: Longs, hidden: frozenset[int]) -> tuple[Longs, Floats, Floats]:
-        """The rows of the most alike words, how alike each is, and its weight in the estimate."""
-        known = ngrams[ngrams >= 0]
-        unknown = (len(ngrams) - len(known)) * math.log1p(len(self._scales)) ** 2
-        length = math.sqrt(self._squares[known].sum() + unknown) or 1
-        rows = self._most_alike(known, _NEIGHBOURS + len(hidden))
-        if hidden:
-            rows = rows[[row not in hidden for row in rows.tolist()]][:_NEIGHBOURS]
-        products, scales = self._products(rows, known), self._scales[rows]
-        likeness, gram = products[-1, :-1] * scales / length, products[:-1, :-1] * scales
-        gram *= scales[:, None]
-        gram.flat[:: len(rows) + 1] = 1 + _RIDGE
-        return rows, likeness, np.linalg.solve(gram, likeness)
+    def regress(self, queries: Sequence[clues.ClueQuery]) -> list[_Regression]:
+        """Each step is taken for all words before the next, which keeps it in the CPU's cache."""
+        ngrams = self._ngrams_of([query.spelling for query in queries])
+        known = [own[own >= 0] for own in ngrams]
+        alike = list(map(self._most_alike, known, [query.hidden for query in queries]))
+        products = list(map(self._products, alike, known))
+        # A word with fewer look-alikes has equations that give the others the weight 0.
+        grams = np.zeros((len(queries), _NEIGHBOURS, _NEIGHBOURS), np.float32)
+        likeness, scales = np.zeros((2, len(queries), _NEIGHBOURS), np.float32)
+        for at, (rows, own) in enumerate(zip(alike, products, strict=True)):
+            size, unknown = len(rows), len(ngrams[at]) - len(known[at])
+            square = self._squares[known[at]].sum() + unknown * math.log1p(len(self._scales)) ** 2
+            grams[at, :size, :size], scales[at, :size] = own[:-1, :-1], self._scales[rows]
+            likeness[at, :size] = own[-1, :-1] / (math.sqrt(square) or 1)
+        likeness *= scales
+        grams *= scales[:, :, None] * scales[:, None]
+        grams[:, np.eye(_NEIGHBOURS, dtype=bool)] = 1 + _RIDGE
+        weights = np.linalg.solve(grams, likeness[..., None])[..., 0]
+        by_row = (
+            dict(zip(rows.tolist(), own, strict=False))
+            for rows, own in zip(alike, weights.tolist(), strict=True)
+        )
+        explained, best = np.vecdot(likeness, weights).tolist(), likeness.max(axis=1).tolist()
+        return list(map(_Regression, by_row, explained, best))
 
-    def _most_alike(self, ngrams: Longs, count: int) -> Longs:
+    def _most_alike(self, ngrams: Longs, hidden: frozenset[int]) -> Longs:
         """By the rarest of the n-grams. The others would take most of the time, and tell little."""
         ngrams = ngrams[(-self._squares[ngrams]).argsort(kind="stable")]
         starts, stops = self._word_starts[ngrams], self._word_starts[ngrams + 1]
@@ -97,7 +115,9 @@ class NgramIndex:
         places[rows] = np.arange(len(rows), dtype=np.int32)
         sums = np.bincount(places.take(rows), self._squares[ngrams[:used]].repeat(sizes[:used]))
         rows = rows.take(summed := (sums > 0).nonzero()[0])
-        return rows[top(sums.take(summed).astype(np.float32) * self._scales.take(rows), count)]
+        likeness = sums.take(summed).astype(np.float32) * self._scales.take(rows)
+        rows = rows[top(likeness, _NEIGHBOURS + len(hidden))]
+        return rows[[row not in hidden for row in rows.tolist()]][:_NEIGHBOURS] if hidden else rows
 
     def _products(self, rows: Longs, last: Longs) -> Floats:
         """Between these words and a `last` one with these n-grams. The diagonal is incomplete."""
@@ -112,9 +132,9 @@ class NgramIndex:
         pairs = (ngrams[1:] == ngrams[:-1]).nonzero()[0]
         is_first = _differ_from_previous(shared := ngrams[pairs])
         columns, rarities = is_first.cumsum() - 1, np.sqrt(self._squares[shared[is_first]])
-        has = np.zeros((len(rows) + 1, len(rarities)), np.float32)
-        has[owners[pairs], columns] = has[owners[pairs + 1], columns] = rarities[columns]
-        products: Floats = has @ has.T
+        has = np.zeros((len(rarities), len(rows) + 1), np.float32)
+        has[columns, owners[pairs]] = has[columns, owners[pairs + 1]] = rarities[columns]
+        products: Floats = has.T @ has
         return products
 
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 import regex
 
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ClueQuery, WordBatch
-from rarevec.inference.result import Share
+from rarevec.inference.result import Share, scaled_share
 from rarevec.inference.settings import Evidence
 from rarevec.inference.space import Bag, Space
 from rarevec.text.words import HAN_RUN, parts, simplified
@@ -38,8 +37,21 @@ def unknown_parts(word: str, space: Space) -> list[str]:
 
 
 def _find(batch: WordBatch) -> Iterator[list[Clue]]:
-    for query in batch.queries:
-        yield (_phrase if len(split_phrase(query.word)) > 1 else _compound)(query, batch.space)
+    space, queries = batch.space, batch.queries
+    are_phrases = [len(split_phrase(query.word)) > 1 for query in queries]
+    splits = [
+        (0.0, []) if is_phrase else _likeliest_split(query, space)
+        for query, is_phrase in zip(queries, are_phrases, strict=True)
+    ]
+    weights = [{row: len(space.words[row]) * rows.count(row) for row in rows} for _, rows in splits]
+    for query, is_phrase, (cost, rows), bag in zip(
+        queries, are_phrases, splits, space.mix(weights, space.importance), strict=True
+    ):
+        if bag:
+            shortest = min(len(space.words[row]) for row in rows)
+            yield COMPOUND.clue(bag, cost / len(query.spelling), min(len(rows), 4), shortest / 3)
+        else:
+            yield _phrase(query, space) if is_phrase else []
 
 
 def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
@@ -55,15 +67,15 @@ def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
     if not (directions and (mean := sum(directions[1:], directions[0]) / len(directions)).any()):
         return []
     shares = [Share(Evidence.SPELLING, float(weights.sum()), tuple(known))] if known else []
-    shares += [replace(s, share=s.share * trust) for part, trust in inferred for s in part.shares]
+    shares += [scaled_share(s, trust) for part, trust in inferred for s in part.shares]
     total = sum(each.share for each in shares)
     bag = Bag(unit(mean), math.sqrt(mean @ mean), len(directions), ())
-    scaled = (replace(each, share=each.share / total) for each in shares)
+    scaled = (scaled_share(each, 1 / total) for each in shares)
     return PHRASE.clue(bag, len(directions) / len(rows), shares=scaled)
 
 
-def _compound(query: ClueQuery, space: Space) -> list[Clue]:
-    """Split into the likeliest series of known words."""
+def _likeliest_split(query: ClueQuery, space: Space) -> tuple[float, list[int]]:
+    """The negative log probability of a series of known words, and their rows, if there is one."""
     word, total = query.spelling, math.log(space.total_count)
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
     shortest = 1 if HAN_RUN.fullmatch(word) else _SHORTEST_PART
@@ -76,12 +88,7 @@ def _compound(query: ClueQuery, space: Space) -> list[Clue]:
         ]
         if ways:
             best[stop] = min(ways)
-    if len(word) not in best or not word:
-        return []
-    cost, rows = best[len(word)]
-    sizes = np.array([len(space.words[row]) for row in rows], np.float32)
-    bag = space.mix(rows, sizes * space.importance[rows])
-    return COMPOUND.clue(bag, cost / len(word), min(len(rows), 4), sizes.min() / 3)
+    return best.get(len(word), (0.0, []))
 
 
 PROVIDER = ClueProvider("parts", 2, (PHRASE, COMPOUND), _find)

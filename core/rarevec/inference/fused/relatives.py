@@ -33,15 +33,16 @@ _LEAST_RELIABILITY = 0.2
 
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
     index = batch.space.from_spellings(StemIndex, batch.monitor)
-    for query in batch.queries:
-        found = {
+    relatives = [
+        {
             row: reliability
-            for relative, reliability in _relatives(
-                query.spelling, batch.rules, index.affixes
-            ).items()
-            if (row := batch.space.visible(relative, query.hidden)) is not None
+            for word, reliability in _relatives(query.spelling, batch.rules, index.affixes).items()
+            if (row := batch.space.visible(word, query.hidden)) is not None
         }
-        bag = batch.space.mix(list(found), np.array(list(found.values()), np.float32) ** 3)
+        for query in batch.queries
+    ]
+    bags = batch.space.mix([{row: each**3 for row, each in own.items()} for own in relatives])
+    for query, found, bag in zip(batch.queries, relatives, bags, strict=True):
         best, length = 3 * max(found.values(), default=0), clues.length_feature(query.spelling)
         yield RELATIVES.clue(bag, best, math.log1p(len(found)), length)
 
