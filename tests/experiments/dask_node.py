@@ -2,7 +2,7 @@
 
     python dask_node.py dask|doomed|rarevec ARGUMENT...
 
-`doomed` is `dask`, but is killed in the middle of its second cell.
+`doomed` is `dask`, but is killed in the middle of its second cell or batch of words.
 """
 
 import os
@@ -23,15 +23,18 @@ def guard(event, arguments):
 
 def doom():
     from rarevec.experiments import cells
+    from rarevec.project import workers
 
-    train, number = cells.train_encoded, count(1)
+    def or_die(work, number):
+        def work_or_die(*arguments):
+            if next(number) == 2:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return work(*arguments)
 
-    def train_or_die(*arguments):
-        if next(number) == 2:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return train(*arguments)
+        return work_or_die
 
-    cells.train_encoded = train_or_die
+    cells.train_encoded = or_die(cells.train_encoded, count(1))
+    workers.infer_with = or_die(workers.infer_with, count(1))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import shutil
 import signal
@@ -11,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from rarevec import RareVecError
+from rarevec import Inferrer, RareVecError, open_lexicon, read_vectors, write_vectors
 from rarevec.evaluation.tables import records
 from rarevec.experiments.running import cluster_executor, run_experiment
+from tests.inference.topics import TOPICS, topical
 
 pytest.importorskip("distributed")
 
@@ -64,18 +66,44 @@ def command(grid, write, scheduler):
     return ["rarevec", "experiment", *design, "--scheduler", scheduler[1], "--json"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
-def test_a_grid_survives_a_killed_worker(start, scheduler, command, grid, cache, tmp_path, monitor):
-    arguments = ["worker", scheduler[1], "--nthreads", 1, "--no-nanny", *LOOPBACK]
-    # Caches of their own, as on other machines.
-    doomed, sound = (start(role, *arguments, cache=tmp_path / role) for role in ("doomed", "dask"))
-    for worker in (doomed, sound):
-        wait_for(worker, "Registered to")
-    client = start(*command)
-    output, messages = client.communicate(timeout=PATIENCE)
-    assert client.returncode == 0, messages
-    assert doomed.wait(PATIENCE) == -signal.SIGKILL
-    assert (sound.poll(), scheduler[0].poll()) == (None, None)
+@pytest.fixture
+def losing_a_worker(start, scheduler, tmp_path):
+    """Runs a command on two workers, of which one is killed, and returns its output."""
+    if sys.platform == "win32":
+        pytest.skip("it has no SIGKILL")
+
+    def run(*command):
+        arguments = ["worker", scheduler[1], "--nthreads", 1, "--no-nanny", *LOOPBACK]
+        # Caches of their own, as on other machines.
+        doomed, sound = (start(r, *arguments, cache=tmp_path / r) for r in ("doomed", "dask"))
+        for worker in (doomed, sound):
+            wait_for(worker, "Registered to")
+        client = start(*command)
+        output, messages = client.communicate(timeout=PATIENCE)
+        assert client.returncode == 0, messages
+        assert doomed.wait(PATIENCE) == -signal.SIGKILL
+        assert (sound.poll(), scheduler[0].poll()) == (None, None)
+        return output
+
+    return run
+
+
+def test_inference_survives_a_killed_worker(losing_a_worker, scheduler, write, tmp_path):
+    chance, words = random.Random(0), [f"new{number}x" for number in range(1500)]
+    lines = (" ".join([word, *chance.choices(chance.choice(TOPICS), k=9)]) for word in words)
+    notes, listed = write("notes.txt", "\n".join(lines)), write("words.txt", "\n".join(words))
+    write_vectors(topical(), base := tmp_path / "base.vec")
+    given = ["--words", listed, "--source", notes, "--vectors", base, "--lexicon", "none"]
+    losing_a_worker("rarevec", "infer", *given, "--scheduler", scheduler[1], "-o", tmp_path / "out")
+
+    found = read_vectors(tmp_path / "out")
+    alone = Inferrer(read_vectors(base), notes, lexicon=open_lexicon("none")).infer_all(words)
+    assert list(found) == words
+    assert found.matrix.tolist() == [each.vector.tolist() for each in alone]
+
+
+def test_a_grid_survives_a_killed_worker(losing_a_worker, command, grid, cache, monitor):
+    output = losing_a_worker(*command)
     assert len(list((cache / "cells").iterdir())) == 10
 
     shutil.rmtree(cache / "cells")

@@ -15,6 +15,7 @@ from rarevec.project.storage import read_project, update_project, write_project
 from tests.project.records import execute, tamper
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.rarevec"
+NO_SENSES = {"word": "clot", "titles": 1, "senses": 0}
 
 
 def laid_bare(value):
@@ -161,7 +162,10 @@ def test_a_project_cannot_vouch_for_a_pickle(saved):
         ("work", lambda work: work["inference"].update(status="splendid")),
         ("work", lambda work: work["inference"]["vector"].update(shape=[2, 2])),
         ("work", lambda work: work["inference"]["fine_tuning"].update(moves=[[1, 0, 99]])),
-        ("work", lambda work: work["inference"]["related"][0].update(senses=0)),
+        ("work", lambda work: work["inference"].update(related=[NO_SENSES])),
+        ("evidence", lambda evidence: evidence[1].update(dict.fromkeys(evidence[1], 0))),
+        ("evidence", lambda evidence: evidence[1].clear()),
+        ("evidence", lambda evidence: evidence[0][0].pop()),
         ("base", lambda table: table.update(dim=5)),
     ],
 )

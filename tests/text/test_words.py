@@ -115,3 +115,11 @@ def test_scripts_without_case_learn_affix_rules(letters, suffix):
     matrix = np.tile(rng.normal(size=(len(stems), 20)), (2, 1))
     space = Space(Vectors([*stems, *(stem + suffix for stem in stems)], matrix), Monitor())
     assert learn_rules(space, Monitor())[f"-{suffix}"]["-"] > 0.8
+
+
+def test_ascii_text_has_the_tokens_that_it_would_have_beside_other_letters():
+    chance = random.Random(0)
+    pieces = [*"ab1_ -'&.,+#<>/:@", "'s", "<unk>", "</s>", "x.com/", "x.co.uk/", "http://", "c++"]
+    for _ in range(5000):
+        text = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
+        assert [*tokenize(text), "é", "é"] == tokenize(f"{text} é @ é"), text

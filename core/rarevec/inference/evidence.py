@@ -69,7 +69,7 @@ class PackedEvidence:
     """It has the fields of `Inference` that it stands for."""
 
     body: bytes
-    base: Vectors
+    base: Vectors | None
 
     @property
     def hits(self) -> tuple[ReadHit, ...]:
@@ -82,7 +82,7 @@ class PackedEvidence:
     @cached_property
     def fine_tuning(self) -> FineTuning | None:
         """The paper's view of the same evidence. The word's vector does not depend on it."""
-        if (plan := unpack(self.body).plan) is None:
+        if self.base is None or (plan := unpack(self.body).plan) is None:
             return None
         candidates = [*plan.leading, *(each.word for each in self.related)]
         try:

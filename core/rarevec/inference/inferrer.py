@@ -199,6 +199,7 @@ class WordTask:
         self.examples: list[paper.ReadHit] = []
         """Uses in an adapted corpus, which are shown before the hits."""
         self._senses: Mapping[str, int] = {}
+        self._tuning: paper.FineTuning | None = None
         self._plan: TuningPlan | None = None
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
@@ -230,8 +231,9 @@ class WordTask:
         """Both algorithms of Li et al., on what was read. The user's related words lead."""
         related = paper.rank_related(self._hits, self._senses)
         candidates = [*self.edits.added_words, *(each.word for each in related)]
-        inferrer = self._inferrer
-        return paper.tune_related(candidates, inferrer.base, inferrer.settings, self._monitor)
+        base, settings = self._inferrer.base, self._inferrer.settings
+        self._tuning = paper.tune_related(candidates, base, settings, self._monitor)
+        return self._tuning
 
     def plan_tuning(self, first: Sequence[str] = ()) -> None:
         """Have the result `tune` when it is looked at, with `first` after the user's words."""
@@ -276,6 +278,7 @@ class WordTask:
             word=self.word,
             status=status,
             summary=summary,
+            fine_tuning=self._tuning,
             failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
             **(vars(estimate) if estimate else {"vector": known}),
         )
@@ -322,7 +325,6 @@ def _by_titles(task: WordTask, method: Method) -> Inference:
     typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
     hits = typed + task.search(task.word)
     task.read(hits)
-    task.plan_tuning()
     if (tuning := task.tune()) is None:
         return task.result(None, task.why_no_evidence("both the base and the lexicon have"))
     vector = tuning.path()[-1 if method == Method.FINE else 0].copy()

@@ -143,11 +143,11 @@ for _name in _PACKED_FIELDS:
     setattr(Inference, _name, _FromPacked(_name))
 
 
-def with_evidence(bare: Inference, body: bytes, base: Vectors) -> Inference:
-    """With the hits, related words and fine-tuning that `evidence.pack` made `body` of, if any."""
+def with_evidence(bare: Inference, body: bytes, base: Vectors | None) -> Inference:
+    """With the evidence that `body` was packed from, if any. Only fine-tuning needs the base."""
     if not body:
         return bare
-    own = {name: value for name, value in vars(bare).items() if name not in _PACKED_FIELDS}
+    own = {name: value for name, value in vars(bare).items() if name not in _PACKED_FIELDS or value}
     inference = object.__new__(Inference)
     vars(inference).update(own, **{_PACKED: PackedEvidence(body, base)})
     return inference

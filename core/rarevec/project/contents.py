@@ -96,8 +96,6 @@ class SavedProject:
     accepted: Sequence[str] = ()
     rejected: Sequence[str] = ()
     work: Mapping[str, Work] = field(default_factory=dict)
-    evidence: Mapping[str, bytes] = field(default_factory=dict)
-    """In a project that was read: what `with_evidence` adds to each result, given the base."""
     selected: str = ""
     origin: ProjectFile | None = None
     """In an autosave: the project file that it stands in for, as the work was read from it."""

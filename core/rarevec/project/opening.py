@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rarevec.errors import FileError, counted
 from rarevec.inference.model import EARLIER_STARTERS
-from rarevec.inference.result import with_evidence
+from rarevec.inference.result import with_evidence, without_evidence
 from rarevec.monitor import Monitor
 from rarevec.project.contents import SavedProject
 from rarevec.project.inputs import Base, Input
@@ -133,7 +133,7 @@ def _fill(
         if (inference := work.inference) is None:
             continue
         if keep_results and (inference.vector is None or len(inference.vector) == base.dim):
-            inference = with_evidence(inference, saved.evidence.get(word, b""), base)
+            inference = with_evidence(*without_evidence(inference), base)
             provenance = as_saved if work.provenance == AS_SAVED else work.provenance
             words.store(WordResult(inference, provenance or _UNKNOWN, work.edits))
             words.mark_exported([inference] if work.exported else [])

@@ -17,7 +17,7 @@ from rarevec.files.paths import sqlite_uri
 from rarevec.files.reading import ReadOptions, open_input
 from rarevec.files.writing import check_output, replacing_file
 from rarevec.inference.evidence import unpack
-from rarevec.inference.result import Inference, without_evidence
+from rarevec.inference.result import Inference, with_evidence, without_evidence
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
@@ -255,11 +255,11 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         work[word] = read_work(parse(body("work", key)))
         if inference := work[word].inference:
             _check_inference(word, inference)
-    evidence = {}
     for key, packed in database.execute("SELECT key, body FROM records WHERE part = 'evidence'"):
         monitor.check()
         unpack(packed)  # Damage must show now, and not when the word is looked at.
-        evidence[convert(parse(key), str)] = packed
+        if bare := work[word := convert(parse(key), str)].inference:
+            work[word] = replace(work[word], inference=with_evidence(bare, packed, None))
     return SavedProject(
         setup=setup,
         words=items("words", list[str]),
@@ -268,7 +268,6 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         accepted=items("accepted", list[str]),
         rejected=items("rejected", list[str]),
         work=work,
-        evidence=evidence,
         selected=head.selected,
         origin=head.origin,
         references=references,

@@ -1,0 +1,103 @@
+"""Other processes give what this one would, and losing them loses no word."""
+
+import random
+from concurrent.futures import ProcessPoolExecutor, wait
+from dataclasses import replace
+
+import pytest
+
+from rarevec import CancelledError, Edits, InferenceSettings, Monitor, ReadOptions
+from rarevec.project import indexing, workers
+from rarevec.project.inputs import Base, Input
+from rarevec.project.recipe import Recipe
+from rarevec.project.workers import Workers, infer_in_batches
+from tests.inference.topics import TOPICS, topical
+
+WORDS = [f"new{number}x" for number in range(60)]
+EDITED = [(word, Edits(added_words=TOPICS[0][: at % 7 == 0])) for at, word in enumerate(WORDS)]
+
+
+@pytest.fixture
+def recipe(write):
+    chance = random.Random(0)
+    lines = (" ".join([word, *chance.choices(chance.choice(TOPICS), k=9)]) for word in WORDS * 3)
+    source = Input.source(write("notes.txt", "\n".join(lines)), ReadOptions())
+    settings = InferenceSettings(language="de")
+    return Recipe(base=Base.trained(topical(), "topics"), sources=(source,), settings=settings)
+
+
+@pytest.fixture
+def pool(monkeypatch):
+    """The other process is ready before the first batch. `sent` lists its batches' futures."""
+
+    class Pool(ProcessPoolExecutor):
+        sent, on_ready = [], staticmethod(lambda process: None)
+
+        def submit(self, *given):
+            self.sent.append(future := super().submit(*given))
+            if len(self.sent) == 1:
+                wait([future])
+            if len(self.sent) == 2:
+                self.on_ready(*self._processes.values())
+            return future
+
+    monkeypatch.setattr("rarevec.processes.ProcessPoolExecutor", Pool)
+    monkeypatch.setattr(workers, "_WORDS_PER_BATCH", 4)
+    return Pool
+
+
+def inferred(recipe, jobs, monitor=None):
+    results = infer_in_batches(recipe, iter(EDITED), 60, Workers(jobs), monitor or Monitor())
+    return [
+        (each.word, each.vector.tobytes(), each.shares, each.hits, each.fine_tuning.words)
+        for each in results
+    ]
+
+
+def test_the_result_is_the_same_to_the_bit_with_another_process(recipe, pool, cache):
+    alone = inferred(recipe, 1)
+    assert ([each[0] for each in alone], pool.sent) == (WORDS, [])
+    (fit,) = (cache / "fits").iterdir()
+    fit.unlink()
+    assert inferred(recipe, 2) == alone
+    assert sum(len(future.result().results) for future in pool.sent) > 12
+    assert not fit.exists()  # It was sent, and not made again.
+
+
+def test_a_killed_process_costs_no_word(recipe, pool):
+    pool.on_ready = staticmethod(lambda process: process.kill())
+    assert inferred(recipe, 2) == inferred(recipe, 1)
+    assert pool.sent[1].exception()
+
+
+def test_a_process_that_finds_another_text_is_not_used(recipe, pool):
+    recipe = recipe.checked(Monitor())
+    alone = inferred(recipe, 1)
+    recipe.sources[0].path.write_text(" ".join(WORDS + TOPICS[2]))
+    assert inferred(recipe, 2) == alone
+    assert "Every worker needs the same copy" in str(*(each.exception() for each in pool.sent))
+
+
+def test_cancelling_ends_it(recipe, pool):
+    monitor = Monitor()
+    pool.on_ready = staticmethod(lambda _: monitor.cancel())
+    with pytest.raises(CancelledError):
+        inferred(recipe, 2, monitor)
+
+
+def test_a_short_list_and_adapting_stay_in_this_process(recipe, pool, monitor):
+    assert len(inferred(recipe, None)) == 60
+    infer_in_batches(replace(recipe, adapts=True), iter(EDITED), 60, Workers(None, "x"), monitor)
+    assert pool.sent == []
+    assert "The cluster is not used" in monitor.warnings[0]
+
+
+def test_a_large_corpus_is_indexed_meanwhile_and_only_once(recipe, cache, monitor, monkeypatch):
+    def is_indexed_meanwhile(jobs):
+        with indexing.indexing_meanwhile(recipe.sources, jobs, monitor) as is_indexing:
+            return is_indexing
+
+    assert not is_indexed_meanwhile(2)
+    monkeypatch.setattr(indexing, "_FEWEST_BYTES", 100)
+    assert list(map(is_indexed_meanwhile, (1, 2, 2))) == [False, True, False]
+    assert len(list((cache / "indexes").iterdir())) == 1
