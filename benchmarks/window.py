@@ -18,7 +18,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.common import Data, parser, print_header, print_row, scratch_folder
+from benchmarks.common import parser, print_header, print_row, scratch_folder
 from rarevec import TrainingSettings, VectorFormat, Vectors, load_starter, write_vectors
 from rarevec_gui.app import open_window
 from rarevec_gui.state.notices import Level
@@ -26,7 +26,7 @@ from rarevec_gui.window import MainWindow
 
 _STALL_TARGET = 100
 _STARTS = 5
-_VECTORS, _WORDS = 400_000, 1000
+_VECTORS = 400_000
 
 _EMPTY_WINDOW = """
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -97,7 +97,7 @@ def write_large_base(path: Path) -> None:
 
 
 def steps(
-    window: MainWindow, data: Data, folder: Path
+    window: MainWindow, corpus: Path, folder: Path
 ) -> Iterator[tuple[str, Callable[[], object]]]:
     workspace, project = window.workspace, folder / "work.rarevec"
     open_files, exporter = workspace.opener.open, workspace.exporter
@@ -107,11 +107,10 @@ def steps(
         workspace.training.set_settings(TrainingSettings(epochs=1))
         workspace.training.start(resume=False)
 
-    workspace.missing.set_limit(_WORDS)
     yield "Idle", lambda: None
-    yield "Read enwiki-articles", lambda: open_files([data.corpus("enwiki-articles")])
-    yield f"Adapt to it, with {_WORDS:,} words", window.corpus.go_on.click
-    if len(workspace.words.entries.inferences) < _WORDS:
+    yield f"Drop {corpus.name}", lambda: open_files([corpus])
+    yield f"Adapt, with all its {workspace.missing.total:,} terms", window.corpus.go_on.click
+    if len(workspace.words.entries.inferences) < workspace.missing.total:
         raise SystemExit("The words were not inferred.")
     yield "Save the project", lambda: workspace.session.save(project)
     yield "Open the project", lambda: open_files([project])
@@ -133,7 +132,10 @@ def steps(
 
 
 def main() -> None:
-    data = parser(__doc__).parse_args().data
+    options = parser(__doc__)
+    options.add_argument("--corpus", default="medical", help="the one in DATA to drop")
+    arguments = options.parse_args()
+    corpus = arguments.data.corpus(arguments.corpus)
     with scratch_folder() as folder:
         (empty,), (shown, usable) = (
             time_start(each, folder) for each in (_EMPTY_WINDOW, _OUR_WINDOW)
@@ -147,7 +149,7 @@ def main() -> None:
         window = open_window(QApplication([]), folder)
         watch(window, lambda: None)
         print_header("Stalls", "Job", "Seconds", "Longest (ms)", f"Over {_STALL_TARGET} ms")
-        for name, start in steps(window, data, folder):
+        for name, start in steps(window, corpus, folder):
             stalls = watch(window, start)
             print_row(
                 name, stalls.sum() / 1000, round(stalls.max()), (stalls > _STALL_TARGET).sum()

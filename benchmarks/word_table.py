@@ -14,7 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
-from rarevec_gui.app import keep_responsive, open_window
+from rarevec_gui.app import open_window
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.window import MainWindow
 
@@ -29,7 +29,6 @@ def main() -> None:
     arguments = parser.parse_args()
     with scratch_folder() as folder:
         application = QApplication([])
-        keep_responsive(application)
         window = open_window(application, folder)
         try:
             measure(window, arguments.words, arguments.results, folder)

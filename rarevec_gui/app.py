@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Painting calls into Python hundreds of times, and each call waits this long for a busy job.
 _THREAD_SWITCH_SECONDS = 0.0002
-_COLLECT_MS = 200
+_YOUNG_COLLECTIONS_PER_FULL = 100_000
 
 
 class Application(QApplication):
@@ -79,7 +79,7 @@ def open_window(application: QApplication, folder: Path) -> "MainWindow":
     application.setApplicationName("RareVec")
     application.setDesktopFileName("rarevec")
     application.setWindowIcon(application_icon())
-    keep_responsive(application)
+    _keep_responsive(application)
     start_logging()
     workspace = Workspace(folder)
     workspace.base.use_starter()  # It loads on another core while the pages are imported and built.
@@ -122,18 +122,10 @@ def _parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def keep_responsive(application: QApplication) -> None:
-    """Collect garbage only on the window's thread, and old garbage only while no one is looking.
-
-    A full pass walks every hit of every result with the GIL held. And a pass that began in a job
-    could destroy one of Qt's objects on the wrong thread.
-    """
+def _keep_responsive(application: QApplication) -> None:
+    """A full garbage collection takes tenths of a second, so it waits until no one is looking."""
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
-    gc.disable()
-    gc.freeze()
-    timer = QTimer(application, interval=_COLLECT_MS)
-    timer.timeout.connect(lambda: gc.collect(1))
-    timer.start()
+    gc.set_threshold(*gc.get_threshold()[:2], _YOUNG_COLLECTIONS_PER_FULL)
     application.applicationStateChanged.connect(_collect_if_inactive)
 
 

@@ -1,12 +1,11 @@
 """Running the engine on a thread pool, and bringing what it says back to the window's thread."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThreadPool, QTimer, Signal
 
 from rarevec import CancelledError, Monitor, Problem, Progress
 from rarevec.vectors.arrays import THREAD_STACK_BYTES
@@ -16,40 +15,6 @@ Call = Callable[[], object]
 
 # More than there are lanes, so that a paused or a long job never holds up another lane.
 _THREADS = 64
-_PULSE_MS = 8
-_LATE_SECONDS, _GONE_SECONDS = 0.016, 0.3
-
-
-class Pulse(QTimer):
-    """Tells jobs whether the window's event loop is keeping up."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=_PULSE_MS, timerType=Qt.TimerType.PreciseTimer)
-        self.last = 0.0
-        self.timeout.connect(self._beat)
-
-    def let_window_draw(self) -> None:
-        """Wait in a new job. Whatever started it is about to change what the window shows."""
-        began = time.perf_counter()
-        while 0 < self.last < began and time.perf_counter() - began < _GONE_SECONDS:
-            time.sleep(_LATE_SECONDS / 4)
-
-    def _beat(self) -> None:
-        self.last = time.perf_counter()
-
-
-class _PoliteMonitor(Monitor):
-    """Stands aside while the window is busy.
-
-    One repaint takes the GIL thousands of times, and each time would queue behind every job.
-    """
-
-    pulse: Pulse
-
-    def check(self) -> None:
-        while _LATE_SECONDS < time.perf_counter() - self.pulse.last < _GONE_SECONDS:
-            time.sleep(_LATE_SECONDS / 4)
-        super().check()
 
 
 class Job:
@@ -71,11 +36,10 @@ class Job:
         self._work = work
         self._on_result = on_result
         self._on_error = on_error
-        self._monitor = _PoliteMonitor(
+        self._monitor = Monitor(
             on_progress=partial(self._deliver, self._advance),
             on_problem=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
         )
-        self._monitor.pulse = lane.jobs.pulse
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -93,8 +57,6 @@ class Job:
     def run(self, on_end: Call) -> None:
         """The only method that runs on the pool."""
         try:
-            if not self.cancelled:
-                self._monitor.pulse.let_window_draw()
             self._monitor.check()
             for result in self._work(self._monitor):
                 self._deliver(self._on_result, result)
@@ -179,9 +141,15 @@ class Lane(QObject):
         self._queue.popleft()
         self._start_next()
 
+    def _start(self, job: Job) -> None:
+        """Whatever asked for the job has changed what the window shows. That is drawn first."""
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QCoreApplication.sendPostedEvents(None, kind)
+        self.jobs.pool.start(partial(job.run, self._end_current))
+
     def _start_next(self) -> None:
         if self.current:
-            self.jobs.pool.start(partial(self.current.run, self._end_current))
+            QTimer.singleShot(0, self, partial(self._start, self.current))
         self.changed.emit()
 
 
@@ -200,7 +168,6 @@ class Jobs(QObject):
         self.pool = QThreadPool(self)
         self.pool.setMaxThreadCount(_THREADS)
         self.pool.setStackSize(THREAD_STACK_BYTES)
-        self.pulse = Pulse(self)
         self._lanes: list[Lane] = []
         self._waiting_calls = 0
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -220,7 +187,6 @@ class Jobs(QObject):
 
     def new_lane(self, *, quiet: bool = False) -> Lane:
         lane = Lane(self, quiet)
-        lane.changed.connect(self._keep_pulse)
         lane.changed.connect(self.changed)
         lane.progressed.connect(self.changed)
         self._lanes.append(lane)
@@ -253,13 +219,6 @@ class Jobs(QObject):
         """Cancel everything and wait, which lets training write its checkpoint."""
         self.cancel_all()
         self.pool.waitForDone()
-
-    def _keep_pulse(self) -> None:
-        """Only while there is work, so that an idle window lets the processor sleep."""
-        if all(job.paused for job in self.running):
-            self.pulse.stop()
-        elif not self.pulse.isActive():
-            self.pulse.start()
 
     def _call(self, call: Call) -> None:
         call()

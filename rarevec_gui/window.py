@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
             _add_menus(self, theme)
         for child in self.findChildren(QWidget):
             child.setAcceptDrops(False)  # Text boxes and plots would keep a drop to themselves.
+            child.ensurePolished()  # Or a page would stall when it is first shown.
         self._restore_layout()
         warn_of_missing_fonts(workspace)
         self.opener.opened.connect(self._show_opened)

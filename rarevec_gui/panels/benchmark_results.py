@@ -14,10 +14,11 @@ from rarevec.evaluation.scores import ScoredPair, worst_first
 from rarevec.evaluation.tables import SUFFIXES, ResultTable, Row, records
 from rarevec_gui import dialogs
 from rarevec_gui.plots.charts import RatingPlot
+from rarevec_gui.widgets.columns import Cell, Column
 from rarevec_gui.widgets.controls import Button
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, tabbed
-from rarevec_gui.widgets.table import Cell, Column, Table, TableModel
+from rarevec_gui.widgets.table import Table, TableModel
 
 Export = Callable[[ResultTable, Path], object]
 

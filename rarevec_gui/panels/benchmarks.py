@@ -18,11 +18,12 @@ from rarevec_gui.panels.fields import METHOD_HELP
 from rarevec_gui.plots.charts import SweepPlot
 from rarevec_gui.state.benchmarks import Benchmarks
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Disclosure, add_action
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
 from rarevec_gui.widgets.settings_form import Editor, Field, SettingsForm, choice, flag, number
-from rarevec_gui.widgets.table import Column, Table
+from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import name_of
 
 _MOST_VERDICTS = 4

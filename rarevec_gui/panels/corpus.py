@@ -22,10 +22,11 @@ from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.words import main_action
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import application_icon
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
 from rarevec_gui.widgets.displays import Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import ENCODINGS, describe_problem, plain_caption
 
 _MOST_ROWS_SHOWN = 3.5

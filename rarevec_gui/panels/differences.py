@@ -10,9 +10,10 @@ from rarevec.errors import counted
 from rarevec.terms.comparison_table import CorpusComparison, WordDifference, WordUse
 from rarevec.text.words import fold
 from rarevec_gui.plots.comparison import DifferencePlot
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.displays import ElidedLabel, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Table, TableModel
 
 _LONGEST_TITLE = 50
 _SCORE_HELP = "0 for the same contexts, and up to about 1 for unrelated ones with many uses"

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from rarevec.project.review import Decision
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Command, add_action, drop_down
-from rarevec_gui.widgets.table import Column
 
 Row = TypeVar("Row")
 

@@ -21,10 +21,11 @@ from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.state.sources import USUAL_SOURCES, Downloads, Sources
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, dialog_buttons, drop_down
 from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
 from rarevec_gui.widgets.layouts import column, row, tabbed
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Table, TableModel
 
 _ANSWERS = {"Use them again": "use", "Use only them (offline)": "offline", "Ask afresh": "refresh"}
 _ANSWERS_HELP = (

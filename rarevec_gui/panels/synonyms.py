@@ -15,10 +15,11 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.panels.review import add_key, decision_buttons, decision_column, filter_box
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, add_action, dialog_buttons
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
-from rarevec_gui.widgets.table import Column, Table, TableModel
+from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import describe_progress
 
 _FORMATS = "Solr, Elasticsearch or OpenSearch (*.txt);;CSV (*.csv)"

@@ -9,10 +9,11 @@ from rarevec.inference.missing import Familiarity
 from rarevec.project.vocabulary import CorpusVocabulary, Listed, Listing
 from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Column, Table
+from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress, percentage
 
 _SCORE_HELP = (

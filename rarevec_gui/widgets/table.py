@@ -1,9 +1,8 @@
-"""Tables: a model over a list of objects, described by its columns, and the view of it."""
+"""Tables: a model over a list of objects, and the view of it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -11,83 +10,41 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
-    QRectF,
+    QRect,
     QSize,
     Qt,
     Signal,
 )
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
-    QPainter,
+    QPaintEvent,
     QShortcut,
 )
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QMenu,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
 from rarevec import Monitor
+from rarevec_gui.widgets.columns import Cell, Column, Row, RowPainter
 from rarevec_gui.widgets.controls import Command, Key, add_action
 from rarevec_gui.wording import plain_tooltip
 
-Row = TypeVar("Row")
-Cell = str | float | None
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _ROOT = QModelIndex()
-_ANSWERED = frozenset(Role) - {Role.FontRole, Role.DecorationRole, Role.BackgroundRole}
-"""Qt asks for the other three too, for every cell that it paints."""
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _TICKABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable
-_ROWS_MEASURED = 20
+_ROWS_MEASURED = 50
 _ROWS_SEARCHED = 2000
 _HEADER_PADDING = 18
-
-
-@dataclass(frozen=True)
-class Column(Generic[Row]):
-    title: str
-    value: Callable[[Row], Cell]
-    number_format: str = ""
-    """Given for a column of numbers, which is aligned to the right."""
-    help: str = ""
-    stretch: bool = False
-    tooltip: Callable[[Row], str] | None = None
-    on_tick: Callable[[Row, bool], object] | None = None
-    """Makes a column of tick boxes. A row whose value is `None` has no box."""
-    saved_as: Mapping[str, Callable[[Row], Cell]] | None = None
-    """The columns, by heading, that are copied and saved in place of this one."""
-
-    @property
-    def alignment(self) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignRight if self.number_format else Qt.AlignmentFlag.AlignLeft
-        return side | Qt.AlignmentFlag.AlignVCenter
-
-    def text(self, row: Row) -> str:
-        value = self.value(row)
-        return "–" if value is None else format(value, self.number_format)
-
-    @property
-    def fields(self) -> Mapping[str, Callable[[Row], Cell]]:
-        """What a spreadsheet gets of this column, by heading."""
-        if self.saved_as is not None:
-            return self.saved_as
-        if self.on_tick:
-            return {self.title or "Ticked": self._yes_or_no}
-        return {self.title: self.value}
-
-    def _yes_or_no(self, row: Row) -> str | None:
-        value = self.value(row)
-        return None if value is None else "yes" if value else "no"
 
 
 class Sheet(NamedTuple):
@@ -130,7 +87,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         self.columns = columns
         self.rows: Sequence[Row] = []
         self._given: list[Row] = []
-        self._is_muted = is_muted
+        self.is_muted = is_muted or (lambda _: False)
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
 
     def set_rows(self, rows: Iterable[Row]) -> None:
@@ -182,22 +139,14 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role not in _ANSWERED:
-            return None
         row, column = self.rows[index.row()], self.columns[index.column()]
         match role:
             case Role.DisplayRole if not column.on_tick:
                 return column.text(row)
-            case Role.UserRole:
-                return column.value(row)
             case Role.CheckStateRole if self.has_box(index):
                 return Qt.CheckState.Checked if column.value(row) else Qt.CheckState.Unchecked
             case Role.ToolTipRole:
                 return plain_tooltip(column.tooltip(row) if column.tooltip else column.help)
-            case Role.TextAlignmentRole:
-                return column.alignment
-            case Role.ForegroundRole if self._is_muted and self._is_muted(row):
-                return QGuiApplication.palette().placeholderText()
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -265,14 +214,12 @@ class Table(QTableView, Generic[Row]):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         if single:
             self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         header = self.horizontalHeader()
         # Sharing the table's, the header would ask about every selected row each time it is drawn.
         header.setSelectionModel(QItemSelectionModel(model, header))
-        header.setResizeContentsPrecision(_ROWS_MEASURED)
         self.set_columns(model.columns)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setMinimumSectionSize(_HEADER_PADDING)
@@ -324,6 +271,45 @@ class Table(QTableView, Generic[Row]):
         """Ask for a file, and write the whole table to it."""
         TableRequests.of(self).save_requested.emit(self.sheet([slice(None)]))
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        model, selection = self.items, self.selectionModel().selection()
+        self.initViewItemOption(option := QStyleOptionViewItem())
+        first, last = (self.rowAt(y) for y in (event.rect().top(), event.rect().bottom()))
+        rows = range(first, len(model.rows) if last < 0 else last + 1) if first >= 0 else range(0)
+        columns = [
+            (column, self.columnViewportPosition(at), width)
+            for at, column in enumerate(model.columns)
+            if (width := self.columnWidth(at))
+        ]
+        painter = RowPainter(self, self.viewport(), option)
+        with painter:
+            for at in rows[1 - first % 2 :: 2]:
+                stripe = self._area(at, 0, at, len(model.columns) - 1)
+                painter.fillRect(stripe, option.palette.alternateBase())
+            for each in map(selection.at, range(selection.count())):
+                top, bottom = max(each.top(), rows.start), min(each.bottom(), rows.stop - 1)
+                if top <= bottom:
+                    painter.paint_selection(self._area(top, each.left(), bottom, each.right()))
+            if self.hasFocus() and self.currentIndex().row() in rows:
+                painter.paint_focus(self.visualRect(self.currentIndex()))
+            for at in rows:
+                row, top, height = model.rows[at], self.rowViewportPosition(at), self.rowHeight(at)
+                painter.is_muted = model.is_muted(row)
+                for column, left, width in columns:
+                    painter.area = QRect(left, top, width, height)
+                    painter.paint_cell(column, row)
+
+    def sizeHintForColumn(self, section: int) -> int:
+        """By the rows from the top of the view. Like `paintEvent`, it avoids Qt's delegates."""
+        first = max(self.rowAt(0), 0)
+        rows = self.items.rows[first : first + _ROWS_MEASURED]
+        return self.items.columns[section].width(rows, self.font())
+
+    def _area(self, top: int, left: int, bottom: int, right: int) -> QRect:
+        x, y = self.columnViewportPosition, self.rowViewportPosition
+        width = x(right) + self.columnWidth(right) - x(left)
+        return QRect(x(left), y(top), width, y(bottom) + self.rowHeight(bottom) - y(top))
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.addActions(self.actions())
@@ -369,17 +355,3 @@ class Table(QTableView, Generic[Row]):
         """Qt reads every row in search of the typed letters, which would stall a long table."""
         if self.items.rowCount() <= _ROWS_SEARCHED:
             super().keyboardSearch(search)
-
-
-class BarDelegate(QStyledItemDelegate):
-    """Draws a bar beside each number of a column. A full bar stands for `maximum`."""
-
-    maximum = 1.0
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        share = max(0.0, index.data(Qt.ItemDataRole.UserRole) / self.maximum)
-        room = option.rect.width() - option.fontMetrics.horizontalAdvance("00.00") - 20
-        bar = QRectF(option.rect.left() + 10, option.rect.center().y() - 3, max(room, 0) * share, 8)
-        muted = index.data(Qt.ItemDataRole.ForegroundRole)
-        painter.fillRect(bar, option.palette.mid() if muted else option.palette.accent())

@@ -9,7 +9,8 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
 from rarevec.evaluation.tables import Figure, ResultTable, Row
-from rarevec_gui.widgets.table import Column, Table
+from rarevec_gui.widgets.columns import Column
+from rarevec_gui.widgets.table import Table
 
 ROWS = [
     ("=SUM(A1)", 1234567, -0.123456789, True),

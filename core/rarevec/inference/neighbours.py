@@ -14,8 +14,8 @@ from rarevec.inference.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
-from rarevec.vectors.arrays import Floats, lengths, project, top, unit
-from rarevec.vectors.table import Vectors, plain_words, repeating_rows, replaced_rows
+from rarevec.vectors.arrays import Floats, project, top, unit
+from rarevec.vectors.table import Vectors, plain_words, repeating_rows, replaced_rows, row_lengths
 
 _USUAL_COUNT = 10
 _COSINES_AT_ONCE = 1 << 23
@@ -64,7 +64,7 @@ class NeighbourFinder:
                 )
             self._is_allowed = uses >= max(limits.min_count, limits.own_only)
         self._is_allowed[replaced_rows(table) + repeating_rows(base)] = False
-        self._sizes = np.append(lengths(base.matrix), lengths(table.added.matrix))
+        self._sizes = np.append(row_lengths(base), row_lengths(table.added))
 
     def nearest(
         self, vectors: Mapping[str, Floats], count: int, monitor: Monitor

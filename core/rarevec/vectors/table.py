@@ -174,6 +174,10 @@ def exact_row(table: Vectors, word: str) -> int | None:
     return table._plain.best.get(word) if row is None else row
 
 
+def row_lengths(table: Vectors) -> Floats:
+    return table._lengths
+
+
 def plain_words(table: Vectors) -> tuple[str, ...]:
     """The word of each row, without the tag or the prefix that its key may have."""
     return table._plain.words

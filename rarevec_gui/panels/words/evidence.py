@@ -1,6 +1,7 @@
 """The Evidence tab: what a vector was made from, and the means to correct it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
@@ -14,18 +15,11 @@ from rarevec_gui.panels.words.hits import HitsSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.words import Draft
+from rarevec_gui.widgets.columns import Cell, Column
 from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks, add_action
 from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
-from rarevec_gui.widgets.table import (
-    BarDelegate,
-    Cell,
-    Column,
-    Sheet,
-    Table,
-    TableModel,
-    TableRequests,
-)
+from rarevec_gui.widgets.table import Sheet, Table, TableModel, TableRequests
 from rarevec_gui.wording import plain_tooltip
 
 _KINDS = {
@@ -222,16 +216,20 @@ class RelatedSection(QWidget):
             help="Untick a word to leave it out",
             on_tick=lambda related, used: corrections.use_word(related.word, used),
         )
-        model = TableModel([use, *_COLUMNS], lambda related: related.word in self._unused)
+        self._best_score = 1.0
+        score = replace(
+            _COLUMNS[-1], decorate=lambda to, each: to.paint_bar(each.score / self._best_score)
+        )
+        model = TableModel(
+            [use, *_COLUMNS[:-1], score], lambda related: related.word in self._unused
+        )
         self.table = Table("Related words", model)
-        self._bars = BarDelegate(self.table)
-        self.table.setItemDelegateForColumn(_SCORE, self._bars)
         self.table.fix_width(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
         self.setLayout(column(self.heading, self.table))
 
     def show_inference(self, inference: Inference, *, fitted: bool) -> None:
         words = {candidate.word for candidate in inference.related}
-        self._bars.maximum = max((candidate.score for candidate in inference.related), default=1.0)
+        self._best_score = max((candidate.score for candidate in inference.related), default=1.0)
         if fitted:
             self._unused = set()
             self.heading.setText(f"{counted(len(words), 'related word')} in the titles")

@@ -3,41 +3,24 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.project.inspection import NEIGHBOURS, Opinion
 from rarevec_gui.plots.plot import WordMap
 from rarevec_gui.state.inspection import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
-from rarevec_gui.widgets.table import Cell, Column, Index, Table
+from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress
 
 _NARROWEST_COLUMN = 125
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
 _COUNT_HELP = "In your corpora, and in the text of the base unless only their words are wanted"
-
-
-class _WithCosine(QStyledItemDelegate):
-    """Adds each word's cosine, faintly, where the word leaves room for it."""
-
-    def __init__(self, table: QWidget, neighbours: Neighbours) -> None:
-        super().__init__(table)
-        self._neighbours = neighbours
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        painter.setPen(option.palette.mid().color())
-        painter.drawLine(option.rect.topRight(), option.rect.bottomRight())
-        if pair := _nearest(self._neighbours.opinions[index.column()], index.row()):
-            area, number = option.rect.adjusted(8, 0, -6, 0), f"{pair[1]:.2f}"
-            if option.fontMetrics.horizontalAdvance(f"{pair[0]} {number}") <= area.width():
-                painter.setPen(option.palette.placeholderText().color())
-                painter.drawText(area, RIGHT, number)
 
 
 class SimilarityBar(QWidget):
@@ -101,7 +84,6 @@ class NeighboursView(QWidget):
         self._word = ""
         self.table: Table[int] = Table("Nearest words under each method", [], single=True)
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
-        self.table.setItemDelegate(_WithCosine(self.table, neighbours))
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.horizontalHeader().setSectionsClickable(True)
         self.table.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
@@ -200,6 +182,18 @@ def _column(opinion: Opinion) -> Column[int]:
         pair = _nearest(opinion, rank)
         return f"{pair[0]}: {pair[1]:.3f}\n{_COSINE_HELP}" if pair else opinion.note
 
+    def decorate(painter: RowPainter, rank: int) -> None:
+        """A rule, and the cosine where the word leaves room for it."""
+        painter.setPen(painter.palette.mid().color())
+        painter.drawLine(painter.area.topRight(), painter.area.bottomRight())
+        if pair := _nearest(opinion, rank):
+            area, number = painter.area.adjusted(8, 0, -6, 0), f"{pair[1]:.2f}"
+            if painter.metrics.horizontalAdvance(f"{pair[0]} {number}") <= area.width():
+                painter.setPen(painter.palette.placeholderText().color())
+                painter.drawText(area, RIGHT, number)
+
     title, note = opinion.title, opinion.note
     fields: dict[str, Callable[[int], Cell]] = {title: word, f"{title}, cosine": cosine}
-    return Column(title, word, help=note, stretch=True, tooltip=tooltip, saved_as=fields)
+    return Column(
+        title, word, help=note, stretch=True, tooltip=tooltip, saved_as=fields, decorate=decorate
+    )

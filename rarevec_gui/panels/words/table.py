@@ -16,8 +16,9 @@ from rarevec_gui.panels.review import decision_column
 from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.nearby import nearest_of
 from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.columns import Cell, Column
 from rarevec_gui.widgets.displays import redraw_on
-from rarevec_gui.widgets.table import Cell, Column, Sheet, Table, TableModel, cells_of
+from rarevec_gui.widgets.table import Sheet, Table, TableModel, cells_of
 from rarevec_gui.wording import CONFIDENCE_HELP
 
 _KEYS = (
