@@ -38,8 +38,11 @@ def input_matrix(lines, words, settings):
 
 
 def train(x, frequent, inputs, outputs, windows, targets, window, rates):
-    """Gradient descent on -log σ(±(x·W)·o), in place. Returns the loss and the number of pairs."""
-    held, loss, pairs = {}, 0.0, 0
+    """Gradient descent on -log σ(±(x·W)·o), in place.
+
+    Returns the loss and the number of pairs, at about 64 evenly spaced positions.
+    """
+    held, loss, pairs, next_sample = {}, 0.0, 0, 0
 
     def leave(place):
         row = x[windows.words[place]]
@@ -64,15 +67,18 @@ def train(x, frequent, inputs, outputs, windows, targets, window, rates):
 
         rate = rates[0] + (rates[1] - rates[0]) * at / positions
         old_outputs = outputs.copy()
+        is_sampled = at >= next_sample and windows.rights[at] - windows.lefts[at] > 1
+        if is_sampled:
+            next_sample = at + positions // 64
         for place in range(windows.lefts[at], windows.rights[at]):
             if place == centre:
                 continue
-            pairs += 1
+            pairs += is_sampled
             vector = held[place][0].copy()
             for code in targets.codes[targets.begins[at] : targets.ends[at]]:
                 row, label = code // 2, 1 - code % 2
                 chance = 1 / (1 + np.exp(-vector @ old_outputs[row]))
-                loss -= np.log(chance if label else 1 - chance)
+                loss -= is_sampled * np.log(chance if label else 1 - chance)
                 outputs[row] += rate * (label - chance) * vector
                 held[place][0][:] += rate * (label - chance) * old_outputs[row]
     for place in list(held):

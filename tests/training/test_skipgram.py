@@ -67,6 +67,12 @@ def test_updates_match_with_the_vectors_of_narrower_processors(build_model, line
     assert_matches_reference(model, lines, spread=0.1)
 
 
+def test_updates_match_when_a_position_has_many_noise_words(build_model, lines):
+    """Some are then drawn twice, within one tile and across tiles."""
+    model = build_model(lines, dim=12, window=4, objective="negative", negatives=20, theta=5)
+    assert_matches_reference(model, lines, spread=0.1, rates=(0.01, 0.01))
+
+
 def test_loss_is_right_for_confident_scores(build_model, lines):
     model = build_model(lines, dim=12, window=4, init="one-hot")
     assert_matches_reference(model, lines, spread=1.2, rates=(1e-3, 1e-3))

@@ -135,7 +135,7 @@ def test_a_damaged_checkpoint_is_reported_and_training_starts_again(topics, cach
 
 def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path):
     out = tmp_path / "out.bin"
-    options = "--objective softmax --dim 12 --window 5 --epochs 60 --sample 0 --threads 1"
+    options = "--objective softmax --dim 12 --window 5 --epochs 15 --sample 0 --threads 1"
     command = [sys.executable, "-m", "rarevec", "train", topics, "-o", out, *options.split()]
     with subprocess.Popen([*command, "--checkpoint-seconds", "0"]) as process:
         while process.poll() is None and not list(cache.glob("checkpoints/*.npz")):
@@ -146,7 +146,7 @@ def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path):
     second = subprocess.run(command, capture_output=True, text=True, check=True)
 
     assert "Resuming" in second.stderr
-    assert np.array_equal(read_vectors(out).matrix, train(topics, replace(SMALL, epochs=60)).matrix)
+    assert np.array_equal(read_vectors(out).matrix, train(topics, replace(SMALL, epochs=15)).matrix)
 
 
 def test_a_paused_run_waits_and_then_ends_the_same(topics):

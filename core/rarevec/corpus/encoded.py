@@ -5,11 +5,13 @@ The text is tokenised once, and only a small one is held in memory.
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import regex
@@ -36,6 +38,8 @@ from rarevec.text.version1 import as_in_version_1
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Bytes, Ids, Longs
+
+Item = TypeVar("Item")
 
 FORMAT_VERSION = 7
 
@@ -202,26 +206,33 @@ def _encode(
     monitor: Monitor,
     folder: Path,
 ) -> Corpus:
-    from rarevec.corpus.encoder import LINE_END, Encoder
+    from rarevec.corpus.encoder import LINE_END, Chunker, Encoder
 
-    encoder = Encoder(language.split)
+    chunker, encoder = Chunker(), Encoder(language.split)
     prepare = preprocess_as_in_paper if as_in_paper else str
     digest, earlier_warnings = hashlib.sha256(), len(monitor.problems)
     counts, documents, length = np.zeros(0, np.int64), 0, 0
     with (folder / _TOKENS_FILE).open("wb") as out, ExitStack() as opened:
         writer = TextWriter(folder, opened) if is_quoted else None
-        for text, begun in _batches(files, writer, monitor):
-            if not length and language.misses_chinese(text[:_SAMPLE_OF_SCRIPT]):
+        pool = opened.enter_context(ThreadPoolExecutor(1, "rarevec-reading"))
+        cutting = (
+            (batch, pool.submit(chunker.cut, language.segment(prepare(batch.text))))
+            for batch in _batches(files, is_quoted, monitor)
+        )
+        # The next batch is cut into chunks while this one is encoded.
+        for batch, chunks in _one_behind(cutting):
+            if not length and language.misses_chinese(batch.text[:_SAMPLE_OF_SCRIPT]):
                 monitor.warn(Problem(_LOOKS_CHINESE, files.paths[0], None, ("language",), ("zh",)))
-            ids, breaks, marks = encoder.encode(language.segment(prepare(text)))
+            ids, breaks, marks = encoder.encode(chunks.result())
             if writer:
+                batch.write(writer)
                 writer.mark(length, ids, breaks, marks)
             out.write(ids.data)
             digest.update(ids.data)
             if len(counts) < len(encoder.ids):
                 counts = np.append(counts, np.zeros(len(encoder.ids), np.int64))
             np.add.at(counts, ids[ids != LINE_END], 1)
-            documents += begun
+            documents += len(batch.headings)
             length += len(ids)
     if as_in_paper and not encoder.ids:
         raise SettingError(
@@ -238,25 +249,47 @@ def _encode(
     return Corpus(files, documents, words, counts, length, digest.hexdigest(), folder)
 
 
-def _batches(
-    files: CorpusFiles, writer: TextWriter | None, monitor: Monitor
-) -> Iterator[tuple[str, int]]:
-    """Join documents into long texts, each with the number of documents that begin in it."""
-    pieces: list[str] = []
-    size = begun = 0
+@dataclass
+class _Batch:
+    """Documents, or parts of them, that are encoded as one long text."""
+
+    pieces: list[str] = field(default_factory=list)
+    headings: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """The title and the file's name, at each piece that begins a document."""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    def write(self, writer: TextWriter) -> None:
+        for at, piece in enumerate(self.pieces):
+            if at in self.headings:
+                writer.begin_document(*self.headings[at])
+            writer.write(piece)
+
+
+def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[_Batch]:
+    batch, size = _Batch(), 0
     for path, document in files.documents(f"Reading {files.name}", monitor):
-        text = in_pieces(document.text) if writer else document.text
-        pieces.append(text if document.continues else f"\n{text}")
-        if writer:
-            if not document.continues:
-                writer.begin_document(document.title, path.name.encode(errors="replace").decode())
-            writer.write(pieces[-1])
+        text = in_pieces(document.text) if is_quoted else document.text
+        if not document.continues:
+            name = path.name.encode(errors="replace").decode()
+            batch.headings[len(batch.pieces)] = document.title, name
+        batch.pieces.append(text if document.continues else f"\n{text}")
         size += len(document.text) + 1
-        begun += not document.continues
         if size >= _BATCH_SIZE:
-            yield "".join(pieces), begun
-            pieces, size, begun = [], 0, 0
-    yield "".join(pieces), begun
+            yield batch
+            batch, size = _Batch(), 0
+    yield batch
+
+
+def _one_behind(items: Iterator[Item]) -> Iterator[Item]:
+    """Yield each item only once the next has been made."""
+    held = list(islice(items, 1))
+    for item in items:
+        yield held.pop()
+        held.append(item)
+    yield from held
 
 
 @dataclass(frozen=True)

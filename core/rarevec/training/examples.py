@@ -105,7 +105,7 @@ def _weigh(
     contexts: Ids, begins: Longs, ends: Longs, first_word: int, log_shares: Floats, is_ppmi: bool
 ) -> tuple[Longs, Ids, Floats]:
     """Turn lists of neighbours into rows. PPMI(w, c) = max(0, log(P(c | w) / P(c)))."""
-    room = (ends - begins).sum() + len(begins)
+    room = ends[-1] - begins[0] + len(begins)
     sizes = np.empty(len(begins), np.int64)
     columns, weights = np.empty(room, np.int32), np.empty(room, np.float32)
     counts = np.zeros(len(log_shares), np.int32)
@@ -212,12 +212,17 @@ class NegativeSampling:
     """All the contexts of a position share its noise words, drawn by count to the power 0.75."""
 
     def __init__(self, counts: Longs, negatives: int) -> None:
-        self._chances, self._aliases = _alias_table(np.float_power(counts, _NOISE_EXPONENT))
+        chances = np.float_power(counts, _NOISE_EXPONENT)
+        chances /= chances.mean()
+        self._outcomes = np.column_stack(
+            [_find_aliases(chances), np.arange(len(counts), dtype=np.int32)]
+        )
+        self._chances = chances.astype(np.float32)
         self.most_targets = negatives + 1
 
     def targets(self, words: Ids, random: np.random.Generator) -> Targets:
         draws = random.random((len(words), self.most_targets - 1))
-        starts, codes = _add_noise(words, draws, self._chances, self._aliases)
+        starts, codes = _add_noise(words, draws, self._chances, self._outcomes)
         return Targets(starts[:-1], starts[1:], codes)
 
 
@@ -227,7 +232,8 @@ def _huffman_paths(counts: Doubles) -> tuple[Longs, Ids]:
     leaves = len(counts)
     root = 2 * leaves - 2
     weights = np.zeros(root + 1)
-    weights[:leaves] = counts
+    for leaf in range(leaves):  # Assigning to a slice would take seconds to compile.
+        weights[leaf] = counts[leaf]
     parents, turns = np.zeros(root + 1, np.int64), np.zeros(root + 1, np.int8)
     leaf, inner = leaves - 1, leaves
     for node in range(leaves, root + 1):
@@ -255,23 +261,33 @@ def _huffman_paths(counts: Doubles) -> tuple[Longs, Ids]:
 
 
 @kernel
-def _alias_table(weights: Doubles) -> tuple[Floats, Ids]:
-    """Vose's alias method: slot i gives i with its chance, and otherwise its alias."""
-    chances = weights * (len(weights) / weights.sum())
-    aliases = np.arange(len(weights)).astype(np.int32)
-    small = [slot for slot in range(len(weights)) if chances[slot] < 1]
-    large = [slot for slot in range(len(weights)) if chances[slot] >= 1]
-    while small and large:
-        slot, donor = small.pop(), large[-1]
+def _find_aliases(chances: Doubles) -> Ids:
+    """Vose's alias method: slot i gives i with its chance, and otherwise its alias.
+
+    `chances` come as weights with a mean of 1, and are changed in place.
+    """
+    aliases = np.empty(len(chances), np.int32)
+    # Two stacks in one array: slots with a chance below 1 from its start, the others from its end.
+    slots, small, large = np.empty(len(chances), np.int32), 0, len(chances)
+    for slot in range(len(chances)):
+        aliases[slot] = slot
+        if chances[slot] < 1:
+            slots[small], small = slot, small + 1
+        else:
+            slots[large - 1], large = slot, large - 1
+    while small and large < len(chances):
+        slot, donor = slots[small - 1], slots[large]
         aliases[slot] = donor
         chances[donor] -= 1 - chances[slot]
         if chances[donor] < 1:
-            small.append(large.pop())
-    return chances.astype(np.float32), aliases
+            slots[small - 1], large = donor, large + 1
+        else:
+            small -= 1
+    return aliases
 
 
 @kernel
-def _add_noise(words: Ids, draws: Doubles, chances: Floats, aliases: Ids) -> tuple[Longs, Ids]:
+def _add_noise(words: Ids, draws: Doubles, chances: Floats, outcomes: Ids) -> tuple[Longs, Ids]:
     """Each word, then its noise words. A draw of the word itself is passed over, as in word2vec."""
     starts, used = np.zeros(len(words) + 1, np.int64), 0
     codes = np.empty(len(words) + draws.size, np.int32)
@@ -280,9 +296,9 @@ def _add_noise(words: Ids, draws: Doubles, chances: Floats, aliases: Ids) -> tup
         used += 1
         for draw in range(draws.shape[1]):
             scaled = draws[at, draw] * len(chances)
-            slot = int(scaled)
-            alias = aliases[slot]
-            noise = alias + (slot - alias) * (scaled - slot < chances[slot])  # No branch to guess.
+            slot = np.uint32(scaled)
+            # Its alias or the slot itself, by index: a branch here would often be guessed wrong.
+            noise = outcomes[slot, np.uint8(scaled - slot < chances[slot])]
             codes[used] = 2 * noise + 1
             used += noise != word
         starts[at + 1] = used

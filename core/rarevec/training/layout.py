@@ -13,21 +13,16 @@ import numpy as np
 from llvmlite import binding
 from numpy.typing import NDArray
 
-from rarevec.training.simd import (
-    TILE_COLUMNS,
-    TILE_ROWS,
-    load,
-    multiply_add,
-    prefetch,
-    store,
-    strip_count,
-)
+from rarevec.training.simd import load, multiply_add, prefetch, store, strip_count
+from rarevec.training.tiles import TILE_WIDTH
 from rarevec.vectors.arrays import Floats, Longs
 from rarevec.vectors.compiled import inlined
 
 Rows: TypeAlias = NDArray[np.void]
 
 _CACHE_LINE = 64
+_STRIP_SIZES = (7, 6, 5, 4)
+"""In vectors, best first. A few strips must fit in the registers at once."""
 
 _LEVELS = 8
 """The copies are those of the first 2 ** `_LEVELS` - 1 rows: the top of a balanced tree."""
@@ -44,24 +39,16 @@ def _has_wide_registers() -> bool:
 
 
 def row_type(dim: int) -> np.dtype[np.void]:
-    # The kernel holds two strips at once, and a few single vectors.
-    lanes, most_vectors = (16, 13) if _has_wide_registers() else (8, 7)
+    lanes = 16 if _has_wide_registers() else 8
     vectors = math.ceil(dim / lanes)
-    strips = math.ceil(vectors / most_vectors)
-    if strips == 1 and dim > lanes and 0 < dim % lanes <= lanes // 2:
-        return _record((1, vectors - 1, lanes), rest=lanes // 2)
-    return _record((strips, math.ceil(vectors / strips), lanes))
+    sizes = [vectors] if vectors <= _STRIP_SIZES[0] else _STRIP_SIZES
+    size = min(sizes, key=lambda size: -vectors % size)  # The least padding.
+    return _record((math.ceil(vectors / size), size, lanes))
 
 
-def vector_type(row: np.dtype[np.void]) -> np.dtype[np.void]:
-    """Rows of a single vector, as wide as the vectors in `row`."""
-    return _record((1, 1, row["strips"].shape[-1]))
-
-
-def _record(shape: tuple[int, int, int], rest: int = 0) -> np.dtype[np.void]:
-    """`rest` is a half vector at the end of a lone strip. `unused` keeps the rows aligned."""
-    fields = {"strips": shape, "rest": (rest,), "unused": (rest,)}
-    return np.dtype([(name, np.float32, size) for name, size in fields.items()])
+@cache
+def _record(shape: tuple[int, int, int]) -> np.dtype[np.void]:
+    return np.dtype([("strips", np.float32, shape)])
 
 
 def zero_rows(count: int, row: np.dtype[np.void]) -> Rows:
@@ -99,14 +86,6 @@ class Replicas(NamedTuple):
 
 
 @inlined
-def matrix_holding(row: int, outputs: Rows, copies: Rows) -> Rows:
-    """The matrix in which this thread reads and writes `row`."""
-    if row < len(copies):
-        return copies
-    return outputs
-
-
-@inlined
 def merge_when_due(position: int, outputs: Rows, replicas: Replicas) -> None:
     row, phase = _row_of_turn(position // _POSITIONS_PER_MERGE), position % _POSITIONS_PER_MERGE
     if row < len(replicas.rows) and phase == 0:
@@ -136,13 +115,15 @@ class ThreadBuffers(NamedTuple):
     """One thread's working memory."""
 
     window: Rows
-    """The words in the window, in a ring whose size is a power of two; then a row of zeros."""
+    """The words in the window, in a ring whose size is a power of two."""
     entered: Rows
     """The same words as they were when they entered."""
     contexts: Longs
-    """The places in `window` of the position's contexts."""
-    targets: Rows
-    """The position's targets, each times its sign, so that a high score is always right."""
+    """The addresses of the position's contexts, which are in `window`."""
+    targets: Longs
+    """The addresses of its targets, which are among the outputs or their replicas."""
+    unmoved: Rows
+    """One strip of each context, from before its step."""
     scores: Floats
     """Targets × contexts: first the dot products, then the factors of the steps."""
     score_vectors: Rows
@@ -153,15 +134,15 @@ class ThreadBuffers(NamedTuple):
     def create(
         cls, row: np.dtype[np.void], window: int, most_targets: int, replicas: Replicas
     ) -> Self:
-        ring = 1 << (2 * window).bit_length()
-        contexts, targets = 2 * window + TILE_COLUMNS, most_targets + TILE_ROWS
-        vector = vector_type(row)
-        scores = zero_rows(math.ceil(contexts * targets * 4 / vector.itemsize), vector)
+        ring, contexts = 1 << (2 * window).bit_length(), 2 * window + TILE_WIDTH
+        _, vectors, lanes = row["strips"].shape
+        scores = zero_rows(most_targets * math.ceil(contexts / lanes), _record((1, 1, lanes)))
         return cls(
-            window=zero_rows(ring + 1, row),
+            window=zero_rows(ring, row),
             entered=zero_rows(ring, row),
             contexts=np.zeros(contexts, np.int64),
-            targets=zero_rows(targets, row),
+            targets=np.zeros(most_targets, np.int64),
+            unmoved=zero_rows(contexts, _record((1, vectors, lanes))),
             scores=values(scores).ravel(),
             score_vectors=scores,
             replicas=replicas,

@@ -78,7 +78,7 @@ class SkipGram:
         return {name: values(rows)[:, : self.settings.dim] for name, rows in weights.items()}
 
     def train_step(self, step: int) -> tuple[float, int]:
-        """Returns the summed loss and the number of word-context pairs."""
+        """Returns the summed loss and the number of word-context pairs, for a sample of them."""
         seed, window = self.settings.seed, self.settings.window
         epoch, turn = divmod(step, self.steps_per_epoch)
         start = int(_block_order(seed, epoch, self.steps_per_epoch)[turn]) * self._block_size

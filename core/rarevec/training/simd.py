@@ -9,8 +9,7 @@ the generator of the operation.
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from llvmlite import ir
 from numba import types
@@ -25,42 +24,51 @@ Values: TypeAlias = Sequence[ir.Value]
 Generator: TypeAlias = Callable[[Context, ir.IRBuilder, Any, Values], ir.Value]
 Operation: TypeAlias = tuple[Any, Generator]
 
-TILE_ROWS, TILE_COLUMNS = 2, 4
-"""`add_products` pairs this many rows of one matrix with this many of another."""
-
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _CACHE_LINE = 64
+_MOST_PREFETCHED = 7 * _CACHE_LINE
+"""A processor stalls once about ten lines are on their way. It streams the rest by itself."""
 
 
 class StripType(types.Type):  # type: ignore[misc]
-    """`widths` gives the lanes of each vector."""
+    def __init__(self, vectors: int, lanes: int) -> None:
+        self.vectors, self.lanes = vectors, lanes
+        self.vector = ir.VectorType(_FLOAT, lanes)
+        super().__init__(f"Strip({vectors}x{lanes})")
 
-    def __init__(self, widths: Iterable[int]) -> None:
-        self.widths = tuple(widths)
-        super().__init__(f"Strip{self.widths}")
+    @classmethod
+    def of(cls, rows: Type) -> Self:
+        return cls(*rows.dtype.typeof("strips").shape[1:])
 
-    @property
-    def vectors(self) -> list[ir.VectorType]:
-        return [ir.VectorType(_FLOAT, width) for width in self.widths]
+    def places(self, builder: ir.IRBuilder, start: ir.Value, strip: ir.Value) -> Values:
+        """The address of each vector of a strip, among strips that begin at `start`."""
+        start = builder.bitcast(start, ir.ArrayType(self.vector, self.vectors).as_pointer())
+        return [builder.gep(start, [strip, _INT(vector)]) for vector in range(self.vectors)]
 
 
 @register_model(StripType)
 class _StripModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: object, strip: StripType) -> None:
-        super().__init__(manager, strip, ir.LiteralStructType(strip.vectors))
+        super().__init__(manager, strip, ir.ArrayType(strip.vector, strip.vectors))
 
 
 @intrinsic
 def strip_count(_: Context, rows: Type) -> Operation:
     """How many strips each of `rows` has: a constant, so that a loop over one strip disappears."""
-    count = rows.dtype.typeof("strips").shape[0]
-    return types.intp(rows), lambda context, *_: context.get_constant(types.intp, count)
+    return constant(rows.dtype.typeof("strips").shape[0], rows)
 
 
 @intrinsic
 def lane_count(_: Context, rows: Type) -> Operation:
-    lanes = _strip_of(rows).widths[0]
-    return types.intp(rows), lambda context, *_: context.get_constant(types.intp, lanes)
+    return constant(StripType.of(rows).lanes, rows)
+
+
+@intrinsic
+def address(_: Context, rows: Type, row: Type) -> Operation:
+    def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
+        return builder.ptrtoint(_row_address(context, builder, rows, *args), ir.IntType(64))
+
+    return types.int64(rows, types.intp), generate
 
 
 @intrinsic
@@ -76,7 +84,7 @@ def item(_: Context, array: Type, at: Type) -> Operation:
 @intrinsic
 def zeros(_: Context, rows: Type) -> Operation:
     """A strip of zeros, shaped like those of `rows`."""
-    strip = _strip_of(rows)
+    strip = StripType.of(rows)
     return strip(rows), lambda context, *_: context.get_value_type(strip)(None)
 
 
@@ -84,9 +92,9 @@ def zeros(_: Context, rows: Type) -> Operation:
 def load(_: Context, rows: Type, row: Type, strip: Type) -> Operation:
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
         places = _places(context, builder, rows, *args)
-        return cgutils.pack_struct(builder, [builder.load(place, align=4) for place in places])
+        return cgutils.pack_array(builder, [builder.load(place, align=4) for place in places])
 
-    return _strip_of(rows)(rows, types.intp, types.intp), generate
+    return StripType.of(rows)(rows, types.intp, types.intp), generate
 
 
 @intrinsic
@@ -95,19 +103,19 @@ def store(_: Context, rows: Type, row: Type, strip: Type, value: Type) -> Operat
         for at, place in enumerate(_places(context, builder, rows, *args[:3])):
             builder.store(builder.extract_value(args[3], at), place, align=4)
 
-    return types.void(rows, types.intp, types.intp, _strip_of(rows)), generate
+    return types.void(rows, types.intp, types.intp, StripType.of(rows)), generate
 
 
 @intrinsic
 def prefetch(_: Context, rows: Type, row: Type) -> Operation:
-    """Start fetching a whole row that will soon be changed, or a number that will be read."""
+    """Start fetching a row that will soon be changed, or a number that will be read."""
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> None:
         start = builder.bitcast(_row_address(context, builder, rows, *args), cgutils.voidptr_t)
         size = context.get_abi_sizeof(context.get_data_type(rows.dtype))
         for_writing, keep_near, as_data = isinstance(rows.dtype, types.Record), 3, 1
         hints = [_INT(int(hint)) for hint in (for_writing, keep_near, as_data)]
-        for offset in range(0, size, _CACHE_LINE):
+        for offset in range(0, min(size, _MOST_PREFETCHED), _CACHE_LINE):
             line = builder.gep(start, [_INT(offset)])
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, *hints)
 
@@ -115,70 +123,9 @@ def prefetch(_: Context, rows: Type, row: Type) -> Operation:
 
 
 @intrinsic
-def zero_tile(_: Context, rows: Type) -> Operation:
-    """Running sums for `add_products`: one vector for each pair of rows."""
-    tile = StripType(_strip_of(rows).widths[:1] * TILE_ROWS * TILE_COLUMNS)
-    return tile(rows), lambda context, *_: context.get_value_type(tile)(None)
-
-
-@intrinsic
-def add_products(
-    _: Context, tile: Type, rows: Type, lefts: Type, others: Type, rights: Type, strip: Type
-) -> Operation:
-    """Add the products of each of `rows[lefts]` with each of `others[rights]`, over one strip.
-
-    Each vector is loaded once and used for several sums, which are independent of each other.
-    """
-    lefts, rights = (types.UniTuple(types.intp, size) for size in (TILE_ROWS, TILE_COLUMNS))
-
-    def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
-        sums = cgutils.unpack_tuple(builder, args[0])
-        strips = [
-            _places(context, builder, rows, matrix, number, args[5])
-            for matrix, numbers in (args[1:3], args[3:5])
-            for number in cgutils.unpack_tuple(builder, numbers)
-        ]
-        # The half vector comes first, where its products start the sums and need no addition.
-        for places in reversed(list(zip(*strips, strict=True))):
-            loaded = [builder.load(place, align=4) for place in places]
-            pairs = [(a, b) for a in loaded[:TILE_ROWS] for b in loaded[TILE_ROWS:]]
-            sums = [_add_product(builder, *pair, to) for pair, to in zip(pairs, sums, strict=True)]
-        return cgutils.pack_struct(builder, sums)
-
-    return tile(tile, rows, lefts, rows, rights, types.intp), generate
-
-
-@intrinsic
-def store_tile(_: Context, out: Type, at: Type, stride: Type, tile: Type) -> Operation:
-    """Finish the tile's dot products, and write them to `out[at + row * stride + column]`."""
-
-    def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> None:
-        totals = _sum_each(builder, cgutils.unpack_tuple(builder, args[3]))
-        place = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
-        for row in range(TILE_ROWS):
-            columns = range(row * TILE_COLUMNS, (row + 1) * TILE_COLUMNS)
-            line = _shuffle(builder, totals, totals, columns)
-            builder.store(line, builder.bitcast(place, line.type.as_pointer()), align=4)
-            place = builder.gep(place, [args[2]])
-
-    return types.void(out, types.intp, types.intp, tile), generate
-
-
-@intrinsic
-def total(_: Context, strip: Type) -> Operation:
-    """The sum of the lanes of a strip of one vector."""
-
-    def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
-        sums = _sum_each(builder, cgutils.unpack_tuple(builder, args[0]))
-        return builder.extract_element(sums, _INT(0))
-
-    return types.float32(strip), generate
-
-
-@intrinsic
 def multiply_add(_: Context, a: Type, b: Type, c: Type) -> Operation:
     """`a * b + c`, in one instruction where the processor has one."""
-    return _lane_by_lane(_fused, a, b, c)
+    return _lane_by_lane(fused, a, b, c)
 
 
 @intrinsic
@@ -209,9 +156,23 @@ _define_operator(operator.mul, ir.IRBuilder.fmul)
 _define_operator(operator.truediv, ir.IRBuilder.fdiv)
 
 
-def _strip_of(rows: Type) -> StripType:
-    (_, vectors, lanes), (rest,) = (rows.dtype.typeof(name).shape for name in ("strips", "rest"))
-    return StripType([lanes] * vectors + [rest] * bool(rest))
+def constant(number: int, argument: Type) -> Operation:
+    """An operation whose result the type of its argument decides."""
+    return types.intp(argument), lambda context, *_: context.get_constant(types.intp, number)
+
+
+def spread(builder: ir.IRBuilder, number: ir.Value, lanes: int) -> ir.Value:
+    first_lane = builder.insert_element(ir.VectorType(_FLOAT, lanes)(None), number, _INT(0))
+    return shuffle(builder, first_lane, first_lane, [0] * lanes)
+
+
+def shuffle(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, lanes: Iterable[int]) -> ir.Value:
+    picked = list(lanes)
+    return builder.shuffle_vector(a, b, ir.VectorType(_INT, len(picked))(picked))
+
+
+def fused(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Value:
+    return _call(builder, f"llvm.fmuladd.v{a.type.count}f32", a.type, a, b, c)
 
 
 def _row_address(
@@ -222,15 +183,12 @@ def _row_address(
 
 def _places(
     context: Context, builder: ir.IRBuilder, rows: Type, array: ir.Value, *position: ir.Value
-) -> list[ir.Value]:
+) -> Values:
     """The address of each vector of the strip at `position`, which is a row and a strip."""
-    shape, (row, strip) = _strip_of(rows), position
-    strips = ir.ArrayType(_FLOAT, sum(shape.widths)).as_pointer()
-    start = builder.bitcast(_row_address(context, builder, rows, array, row), strips)
-    return [
-        builder.bitcast(builder.gep(start, [strip, _INT(offset)]), vector.as_pointer())
-        for vector, offset in zip(shape.vectors, accumulate(shape.widths, initial=0), strict=False)
-    ]
+    row, strip = position
+    return StripType.of(rows).places(
+        builder, _row_address(context, builder, rows, array, row), strip
+    )
 
 
 def _lane_by_lane(instruction: Callable[..., ir.Value], *operands: Type) -> Operation:
@@ -241,48 +199,13 @@ def _lane_by_lane(instruction: Callable[..., ir.Value], *operands: Type) -> Oper
     def vectors(builder: ir.IRBuilder, value: ir.Value) -> Values:
         if value.type != _FLOAT:
             return list(cgutils.unpack_tuple(builder, value))
-        first_lane = builder.insert_element(strip.vectors[0](None), value, _INT(0))
-        spread = _shuffle(builder, first_lane, first_lane, [0] * strip.widths[0])
-        return [_shuffle(builder, spread, spread, range(width)) for width in strip.widths]
+        return [spread(builder, value, strip.lanes)] * strip.vectors
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> ir.Value:
         groups = zip(*(vectors(builder, value) for value in args), strict=True)
-        return cgutils.pack_struct(builder, [instruction(builder, *group) for group in groups])
+        return cgutils.pack_array(builder, [instruction(builder, *group) for group in groups])
 
     return strip(*operands), generate
-
-
-def _sum_each(builder: ir.IRBuilder, vectors: Values) -> ir.Value:
-    """One vector whose lane i is the sum of `vectors[i]`, for the price of about one sum each.
-
-    Every round packs two vectors into one, by adding the two halves of each partial sum.
-    """
-    span = vectors[0].type.count
-    while span > 1:
-        width = vectors[0].type.count * min(len(vectors), 2)
-        span //= 2
-        halves = [[lane for lane in range(width) if lane // span % 2 == half] for half in (0, 1)]
-        vectors = [
-            builder.fadd(*(_shuffle(builder, a, b, lanes) for lanes in halves))
-            for a, b in zip(vectors[::2], vectors[1::2] or vectors, strict=True)
-        ]
-    return vectors[0]
-
-
-def _shuffle(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, lanes: Iterable[int]) -> ir.Value:
-    picked = list(lanes)
-    return builder.shuffle_vector(a, b, ir.VectorType(_INT, len(picked))(picked))
-
-
-def _add_product(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, to: ir.Value) -> ir.Value:
-    if a.type == to.type:
-        return _fused(builder, a, b, to)
-    widened = _shuffle(builder, builder.fmul(a, b), a.type(None), range(to.type.count))
-    return builder.fadd(widened, to, flags=("nsz",))
-
-
-def _fused(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Value:
-    return _call(builder, f"llvm.fmuladd.v{a.type.count}f32", a.type, a, b, c)
 
 
 def _call(builder: ir.IRBuilder, name: str, result: ir.Type, *args: ir.Value) -> ir.Value:

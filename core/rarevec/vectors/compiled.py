@@ -4,9 +4,12 @@ Importing numba takes a third of a second, so modules that use `kernel` are them
 where they are first needed.
 """
 
+import atexit
+import gc
 import sys
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -17,11 +20,15 @@ from rarevec.files.writing import try_writing_in
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+# At exit, Python would take a third of a second to look for garbage among numba's objects.
+atexit.register(gc.freeze)
+
+_njit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the machine code on disk. It releases the GIL."""
-    compiler = numba.njit(cache=_find_cache(function), nogil=True, error_model="numpy")
-    return cast(Function, compiler(function))
+    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True))
 
 
 def hot_kernel(function: Function) -> Function:
@@ -32,13 +39,15 @@ def hot_kernel(function: Function) -> Function:
     """
     sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
     function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    compiler = numba.njit(cache=_find_cache(function), nogil=True, _nrt=False, error_model="numpy")
-    return cast(Function, compiler(function))
+    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True, _nrt=False))
 
 
 def inlined(function: Function) -> Function:
-    """Compile a part of a kernel into its callers, so that a call is free. It cannot allocate."""
-    return cast(Function, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+    """Compile a part of a kernel into its callers, so that a call is free.
+
+    It cannot allocate. Nor can Python call it: the code for that would be most of the compiling.
+    """
+    return cast(Function, _njit(function, forceinline=True, _nrt=False, no_cpython_wrapper=True))
 
 
 def _find_cache(function: Callable[..., object]) -> bool:
