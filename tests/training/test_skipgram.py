@@ -61,8 +61,9 @@ def test_updates_match_at_any_dimension_and_window(build_model, lines, dim, wind
     assert_matches_reference(model, lines, spread=0.1)
 
 
-def test_updates_match_with_the_vectors_of_narrower_processors(build_model, lines, monkeypatch):
-    monkeypatch.setattr(layout, "_has_wide_registers", lambda: False)
+def test_updates_match_with_the_vectors_of_other_processors(build_model, lines, monkeypatch):
+    is_wide = layout._has_wide_registers()
+    monkeypatch.setattr(layout, "_has_wide_registers", lambda: not is_wide)
     model = build_model(lines, dim=100, window=5, theta=5)
     assert_matches_reference(model, lines, spread=0.1)
 

@@ -21,8 +21,8 @@ from rarevec.vectors.compiled import inlined
 Rows: TypeAlias = NDArray[np.void]
 
 _CACHE_LINE = 64
-_STRIP_SIZES = (7, 6, 5, 4)
-"""In vectors, best first. A few strips must fit in the registers at once."""
+_STRIP_SIZES = {16: range(7, 3, -1), 8: range(13, 3, -1)}
+"""In vectors of so many lanes, best first. A strip must fit in the registers with room to spare."""
 
 _LEVELS = 8
 """The copies are those of the first 2 ** `_LEVELS` - 1 rows: the top of a balanced tree."""
@@ -41,7 +41,7 @@ def _has_wide_registers() -> bool:
 def row_type(dim: int) -> np.dtype[np.void]:
     lanes = 16 if _has_wide_registers() else 8
     vectors = math.ceil(dim / lanes)
-    sizes = [vectors] if vectors <= _STRIP_SIZES[0] else _STRIP_SIZES
+    sizes = [vectors] if vectors <= _STRIP_SIZES[lanes][0] else _STRIP_SIZES[lanes]
     size = min(sizes, key=lambda size: -vectors % size)  # The least padding.
     return _record((math.ceil(vectors / size), size, lanes))
 

@@ -26,10 +26,11 @@ from rarevec.training.simd import (
 from rarevec.training.tiles import (
     TILE_WIDTH,
     Shape,
+    score_height,
     score_tile,
     step_contexts,
+    step_height,
     step_targets,
-    tile_height,
 )
 from rarevec.vectors.arrays import Ids
 from rarevec.vectors.compiled import inlined
@@ -54,7 +55,7 @@ def train_position(
     `upcoming` are the next position's codes. Their rows are fetched one at a time between the
     tiles: all at once, they would stall the processor.
     """
-    lanes, height, unfetched = lane_count(outputs), tile_height(work), len(upcoming)
+    lanes, height, unfetched = lane_count(outputs), step_height(work), len(upcoming)
     shape = Shape(len(codes), contexts, (contexts + lanes - 1) // lanes * lanes)
     for padding in range(TILE_WIDTH - 1):  # The scores of these are never used.
         work.contexts[contexts + padding] = work.contexts[0]
@@ -62,7 +63,7 @@ def train_position(
         row, copies = item(codes, target) >> 1, work.replicas.rows
         work.targets[target] = address(copies, row) if row < len(copies) else address(outputs, row)
 
-    for target in range(0, shape.targets, height):
+    for target in range(0, shape.targets, score_height(work)):
         unfetched = _fetch_one(outputs, upcoming, unfetched, work)
         for context in range(0, contexts, TILE_WIDTH):
             score_tile(work, shape, target, context)

@@ -1,7 +1,7 @@
 """The three matrix products of a position, one tile at a time.
 
 A tile is a few rows whose running sums stay in registers, so that each vector that is loaded serves
-several multiply-adds. Its code is written out for each height up to `tile_height`, so the last tile
+several multiply-adds. Its code is written out for each height up to its tallest, so the last tile
 of a matrix needs no padding.
 
 Each `@intrinsic` here takes a `ThreadBuffers`, a `Shape`, and the first row of the tile. See `simd`
@@ -50,8 +50,13 @@ class Shape(NamedTuple):
 
 
 @intrinsic
-def tile_height(_: Context, work: Type) -> Operation:
-    return constant(_height(_strip_of(work)), work)
+def score_height(_: Context, work: Type) -> Operation:
+    return constant(_score_height(_strip_of(work)), work)
+
+
+@intrinsic
+def step_height(_: Context, work: Type) -> Operation:
+    return constant(_step_height(_strip_of(work)), work)
 
 
 @intrinsic
@@ -76,7 +81,7 @@ def score_tile(_: Context, work: Type, shape: Type, target: Type, context: Type)
             line = shuffle(builder, totals, totals, range(at * TILE_WIDTH, (at + 1) * TILE_WIDTH))
             code.store([line], [builder.bitcast(code.score(row, context), line.type.as_pointer())])
 
-    return _tile(work, shape, "targets", write)
+    return _tile(work, shape, "targets", _score_height(_strip_of(work)), write)
 
 
 @intrinsic
@@ -93,7 +98,7 @@ def step_contexts(_: Context, work: Type, shape: Type, context: Type, strip: Typ
         code.store(vectors, [place for row in contexts for place in code.unmoved(row)])
         code.store(code.fold(code.shape.targets, add_target, vectors), places)
 
-    return _tile(work, shape, "contexts", write)
+    return _tile(work, shape, "contexts", _step_height(_strip_of(work)), write)
 
 
 @intrinsic
@@ -111,7 +116,7 @@ def step_targets(_: Context, work: Type, shape: Type, target: Type, strip: Type)
         for step, place in zip(steps, code.places("targets", targets, strip), strict=True):
             code.store([code.builder.fadd(*code.load([place]), step)], [place])
 
-    return _tile(work, shape, "targets", write)
+    return _tile(work, shape, "targets", _step_height(_strip_of(work)), write)
 
 
 class _TileCode:
@@ -176,13 +181,17 @@ class _TileCode:
 
 
 def _tile(
-    work: Type, shape: Type, side: Side, write: Callable[[_TileCode, Values, ir.Value], None]
+    work: Type,
+    shape: Type,
+    side: Side,
+    tallest: int,
+    write: Callable[[_TileCode, Values, ir.Value], None],
 ) -> Operation:
     """Have `write` write a tile of each height, in a branch for when so many rows are left."""
 
     def generate(context: Context, builder: ir.IRBuilder, _: Type, args: Values) -> None:
         code, (first, other) = _TileCode(context, builder, work, args), args[2:]
-        left, tallest = builder.sub(getattr(code.shape, side), first), _height(code.strip)
+        left = builder.sub(getattr(code.shape, side), first)
         for height in range(tallest, 0, -1):
             fits = builder.icmp_signed(">=" if height == tallest else "==", left, left.type(height))
             with builder.if_then(fits):
@@ -199,13 +208,14 @@ def _strip_of(work: Type) -> StripType:
     return StripType.of(_rows_of(work))
 
 
-def _height(strip: StripType) -> int:
-    """Each row of a step takes a strip of registers and one for its factor. One more is loaded.
+def _score_height(strip: StripType) -> int:
+    """The scores of a tile fill one vector."""
+    return strip.lanes // TILE_WIDTH
 
-    Two rows are worth a few spilled registers. The scores of a tile must fit in one vector.
-    """
-    fitting = (_REGISTERS[strip.lanes] - 1) // (strip.vectors + 1)
-    return max(2, min(fitting, strip.lanes // TILE_WIDTH))
+
+def _step_height(strip: StripType) -> int:
+    """Each row takes a strip of registers and one for its factor. One more is loaded."""
+    return min((_REGISTERS[strip.lanes] - 1) // (strip.vectors + 1), _score_height(strip))
 
 
 def _sum_each(builder: ir.IRBuilder, vectors: Values) -> ir.Value:
