@@ -11,7 +11,9 @@ import shutil
 import statistics
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -49,21 +51,26 @@ class Release:
 
     def infer(self, *arguments: object) -> Cost:
         command = [sys.executable, "-m", "rarevec", "infer", *map(str, arguments), "-o", self.out]
-        began, peak = time.perf_counter(), 0
-        with psutil.Popen(command, env=self._environment, stderr=subprocess.DEVNULL) as process:
-            while (status := _status(process)) is None:
-                with suppress(psutil.Error):
-                    family = [process, *process.children(recursive=True)]
-                    peak = max(peak, sum(each.memory_info().rss for each in family))
+        began, ended = time.perf_counter(), threading.Event()
+        with (
+            subprocess.Popen(command, env=self._environment, stderr=subprocess.DEVNULL) as process,
+            ThreadPoolExecutor(1) as pool,
+        ):
+            peak = pool.submit(_peak_bytes, psutil.Process(process.pid), ended)
+            status, seconds = process.wait(), time.perf_counter() - began
+            ended.set()
         if status:
             raise SystemExit(f"Release {self.name} failed on {command}.")
-        return Cost(time.perf_counter() - began, round(peak / 1e6))
+        return Cost(seconds, round(peak.result() / 1e6))
 
 
-def _status(process: psutil.Popen) -> int | None:
-    with suppress(psutil.TimeoutExpired):
-        return process.wait(_SECONDS_BETWEEN_LOOKS)
-    return None
+def _peak_bytes(process: psutil.Process, ended: threading.Event) -> int:
+    peak = 0
+    while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+    return peak
 
 
 def first_release(folder: Path) -> Release:

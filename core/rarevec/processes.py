@@ -4,6 +4,8 @@ Only the commands and the window do so. A new process imports the main script ag
 program that uses the API need not allow for.
 """
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,16 +17,25 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing import connection
 
+from threadpoolctl import threadpool_limits
+
 from rarevec.monitor import Monitor, Progress
 
 _SPAWNING = multiprocessing.get_context("spawn")
 """Forking is unsafe in a program that has threads."""
 _POLL_SECONDS, _SECONDS_TO_TIDY = 0.05, 0.5
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def usable_cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return (len(allowed(0)) if allowed else os.cpu_count()) or 1
+
+
+def collect_garbage_seldom() -> None:
+    """Most objects live to the end. Python would look through them again and again, and at exit."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def process_pool(count: int, begin: Callable[..., object], *given: object) -> ProcessPoolExecutor:
@@ -62,12 +73,12 @@ def _try(prepare: Callable[[Monitor], object], shared: MutableSequence[int]) -> 
 
 def _start(begin: Callable[..., object], *given: object) -> None:
     _follow_parent()
+    collect_garbage_seldom()
     begin(*given)
 
 
 def _follow_parent() -> None:
     """Leave Ctrl+C to the process that started this one, and end if that is killed."""
-    from threadpoolctl import threadpool_limits
 
     def end_with(sentinel: int) -> None:
         connection.wait([sentinel])

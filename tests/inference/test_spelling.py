@@ -42,12 +42,12 @@ def test_the_regression_is_kernel_ridge_on_the_most_alike_words():
 
     vectors, asked = list(map(vector, words)), [*random_words(12, 1, longest=20), "xyz"]
     found = NgramIndex(words).regress([ClueQuery(word, hidden) for word in asked])
-    assert {0, 48} < {len(each.weights) for each in found}
+    assert {0, 32} < {len(each.weights) for each in found}
     for word, (weights, explained, best) in zip(asked, found, strict=True):
         all_likeness = np.array([cosine(vector(word), other) for other in vectors])
         all_likeness[[row for row in hidden if row < len(words)]] = 0
         rows, likeness = list(weights), all_likeness[list(weights)]
-        assert sorted(likeness) == pytest.approx(sorted(all_likeness[all_likeness > 0])[-48:])
+        assert sorted(likeness) == pytest.approx(sorted(all_likeness[all_likeness > 0])[-32:])
         gram = np.array([cosine(vectors[a], vectors[b]) for a in rows for b in rows])
         ridged = gram.reshape(len(rows), len(rows)) + 0.5 * np.eye(len(rows))
         expected = np.linalg.solve(ridged, likeness)

@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from rarevec import CancelledError, Edits, InferenceSettings, Monitor, ReadOptions
 from rarevec.project import indexing, workers
@@ -62,6 +63,30 @@ def test_the_result_is_the_same_to_the_bit_with_another_process(recipe, pool, ca
     assert inferred(recipe, 2) == alone
     assert sum(len(future.result().results) for future in pool.sent) > 12
     assert not fit.exists()  # It was sent, and not made again.
+
+
+def test_the_result_is_the_same_to_the_bit_on_any_number_of_blas_threads():
+    """Only the starter's products are large enough for BLAS to share them out."""
+    words = [(word, Edits()) for word in ("overwatered", "reedbeds", "tidal creeklet")]
+    words.append(("zorvex", Edits(definition="a drug that thins the blood")))
+
+    def vectors(threads):
+        with threadpool_limits(threads):
+            found = infer_in_batches(Recipe(), iter(words), 4, Workers(1), Monitor())
+            return [each.vector.tobytes() for each in found]
+
+    assert vectors(1) == vectors(2) == vectors(3)
+
+
+def test_bare_results_lack_nothing_but_their_hits(recipe):
+    whole, bare = (
+        list(infer_in_batches(recipe, iter(EDITED), 60, Workers(1, bare=each), Monitor()))
+        for each in (False, True)
+    )
+    for kept, left in zip(whole, bare, strict=True):
+        assert (left.summary, left.status, left.shares) == (kept.summary, kept.status, kept.shares)
+        assert left.vector.tobytes() == kept.vector.tobytes()
+        assert (bool(kept.hits), left.hits) == (True, ())
 
 
 def test_a_killed_process_costs_no_word(recipe, pool):

@@ -227,7 +227,7 @@ def test_a_pickle_opens_only_when_trusted(tmp_path):
 
 def test_spaces_become_underscores_and_collisions_are_reported(tmp_path, monitor):
     write_vectors(Vectors(["a b", "a_b", "c\nd", ""], np.c_[:4]), tmp_path / "a", monitor=monitor)
-    assert (tmp_path / "a").read_text() == "3 1\na_b 1\nc_d 2\n_ 3\n"
+    assert (tmp_path / "a").read_text() == "3 1\na_b 1.0\nc_d 2.0\n_ 3.0\n"
     assert "“a b”" in monitor.warnings[0]
 
 

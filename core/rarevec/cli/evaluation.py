@@ -23,6 +23,7 @@ from rarevec.cli.options import (
     BaseFile,
     InferenceFlags,
     Json,
+    check_workers,
     infers,
     reads_files,
     with_base_loaded,
@@ -186,8 +187,7 @@ def experiment(
     options: ReadOptions,
 ) -> None:
     """Run an experiment of either paper. Run it again to resume where it stopped."""
-    if scheduler and jobs is not None:
-        raise SettingError("--jobs is for this computer. On a cluster, its workers decide.")
+    check_workers(jobs, scheduler)
     files, corpus = _pair_files(pairs, options), corpus or []
     check_tables_out(out, [*files, *corpus, *flags.inputs, vectors])
     with monitoring() as monitor:

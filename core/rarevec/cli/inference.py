@@ -28,6 +28,7 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     Scheduler,
+    check_workers,
     infers,
     named_options,
     reads_files,
@@ -117,7 +118,9 @@ def infer(
     corpora, is_edited = missing_from or [], bool(exclude_hit) or edits != Edits()
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
-    outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
+    check_workers(jobs, scheduler)
+    workers = Workers(jobs, scheduler, bare=not (explained or report or project or is_edited))
+    outputs = Outputs(out, format, merge, report, project)
     outputs.check([vectors, words, *corpora, *flags.inputs])
 
     with monitoring() as monitor:

@@ -1,6 +1,5 @@
 """The `rarevec` command."""
 
-import gc
 import io
 import sys
 
@@ -21,9 +20,9 @@ from rarevec.cli import (
 from rarevec.cli.terminal import tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 from rarevec.files.cache import tidy_cache
+from rarevec.processes import collect_garbage_seldom
 
 _INTERRUPTED = 130
-_OBJECTS_PER_COLLECTION = 100_000
 
 app = typer.Typer(
     help="Good vectors for rare and unseen words, with the evidence for each.",
@@ -58,8 +57,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit. A user's error is one message, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Thousands of results live to the end, and Python would look through them again and again.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    collect_garbage_seldom()
     try:
         app(arguments, prog_name="rarevec")
     except CancelledError as error:

@@ -223,3 +223,8 @@ def with_base_loaded(recipe: Recipe, monitor: Monitor) -> Recipe:
 
 infers = _gathering(InferenceFlags, "flags")
 """Decorates a command whose parameters include `flags: InferenceFlags`."""
+
+
+def check_workers(jobs: int | None, scheduler: str | None) -> None:
+    if scheduler and jobs is not None:
+        raise SettingError("--jobs is for this computer. On a cluster, its workers decide.")

@@ -25,6 +25,7 @@ from rarevec.cli.options import (
     TextColumn,
     TitleColumn,
     TrustPickle,
+    check_workers,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
@@ -72,6 +73,7 @@ def update(
     """Infer whatever a project has pending or out of date, with its edits, and save it."""
     if limit is not None and not add:
         raise SettingError("--limit chooses among the words of --add.")
+    check_workers(jobs, scheduler)
     outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)

@@ -250,7 +250,7 @@ def _encode(
 
 
 @dataclass
-class _Batch:
+class _TextBatch:
     """Documents, or parts of them, that are encoded as one long text."""
 
     pieces: list[str] = field(default_factory=list)
@@ -268,8 +268,8 @@ class _Batch:
             writer.write(piece)
 
 
-def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[_Batch]:
-    batch, size = _Batch(), 0
+def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[_TextBatch]:
+    batch, size = _TextBatch(), 0
     for path, document in files.documents(f"Reading {files.name}", monitor):
         text = in_pieces(document.text) if is_quoted else document.text
         if not document.continues:
@@ -279,7 +279,7 @@ def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[
         size += len(document.text) + 1
         if size >= _BATCH_SIZE:
             yield batch
-            batch, size = _Batch(), 0
+            batch, size = _TextBatch(), 0
     yield batch
 
 

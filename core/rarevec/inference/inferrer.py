@@ -159,13 +159,16 @@ class Inferrer:
 
 
 def infer_edited(
-    inferrer: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor
+    inferrer: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor, *, bare: bool = False
 ) -> Iterator[Inference]:
-    """Infer words with their edits, lazily and in order. The caller reports the progress."""
+    """Infer words with their edits, lazily and in order. The caller reports the progress.
+
+    With `bare`, a result may lack its hits, for a caller that will neither show nor store them.
+    """
     tasks = (WordTask(inferrer, word, edits, monitor) for word, edits in words)
     if inferrer.settings.method.is_papers:
         return (task.unchanged or _by_titles(task, inferrer.settings.method) for task in tasks)
-    return _by_clues(tasks, inferrer, monitor)
+    return _by_clues(tasks, inferrer, monitor, bare)
 
 
 def infer_tracked(
@@ -267,7 +270,7 @@ class WordTask:
             summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
-            summary = summary or f"From {estimate.shares_text}; {counted(len(self._hits), 'hit')}."
+            summary = summary or _summary(estimate, len(self._hits))
         if estimate and estimate.confidence and self._is_foreign:
             estimate = replace(estimate, confidence=Confidence.LOW)
         known = None
@@ -313,6 +316,10 @@ class WordTask:
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
 
+def _summary(estimate: VectorEstimate, hits: int) -> str:
+    return f"From {estimate.shares_text}; {counted(hits, 'hit')}."
+
+
 def _may_be_name(word: str) -> bool:
     """A name or an abbreviation, whose spelling tells nothing. Hidden words are seldom either."""
     return (
@@ -342,7 +349,7 @@ def fused_method(inferrer: Inferrer, monitor: Monitor) -> FusedMethod:
 
 
 def _by_clues(
-    tasks: Iterator[WordTask], inferrer: Inferrer, monitor: Monitor
+    tasks: Iterator[WordTask], inferrer: Inferrer, monitor: Monitor, bare: bool
 ) -> Iterator[Inference]:
     sources = inferrer.sources
     # An answer from the network is slow to get again, so it is handed over at once.
@@ -352,6 +359,9 @@ def _by_clues(
 
     def finish(task: WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
         estimate = method().with_additions(task.refined(found), task.edits)
+        if bare and estimate:
+            summary = _summary(estimate, len(word.hits))
+            return task.result(estimate, summary, method().fit.failures)
         shares = estimate.shares if estimate else ()
         task.read(word.hits)
         task.plan_tuning(next((s.words for s in shares if s.evidence == Evidence.EDITS), ()))

@@ -160,7 +160,9 @@ class Space:
     def _leading_words(
         self, rows: Longs, weights: Floats, owners: Longs, starts: list[int]
     ) -> list[tuple[str, ...]]:
-        order, firsts = np.lexsort((-weights, owners)), np.array(starts)[owners]
+        # One key sorts by bag and then by falling weight, since positive floats sort as their bits.
+        keys = owners << 32 | ~(weights.clip(0) + 0).view(np.uint32)
+        order, firsts = keys.argsort(kind="stable"), np.array(starts)[owners]
         is_heavy = weights[order] >= weights[order[firsts]] / 4
         named = order[is_heavy & (np.arange(len(rows)) < firsts + _WORDS_NAMED)]
         words = tuple(map(self.words.__getitem__, rows[named].tolist()))

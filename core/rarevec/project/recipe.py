@@ -322,13 +322,13 @@ class Recipe:
 
 
 def infer_with(
-    plain: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor
+    plain: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor, *, bare: bool = False
 ) -> Iterator[Inference]:
     """An edited word is always refined, or edits to a word of the base would do nothing."""
     refining = plain.varied(settings=replace(plain.settings, refine=True))
     for is_edited, group in groupby(words, lambda each: each[1] != NO_EDITS):
         usable = ((word, applicable(edits, plain.base)) for word, edits in group)
-        yield from infer_edited(refining if is_edited else plain, usable, monitor)
+        yield from infer_edited(refining if is_edited else plain, usable, monitor, bare=bare)
 
 
 def applicable(edits: Edits, base: Vectors) -> Edits:

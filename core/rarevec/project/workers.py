@@ -5,15 +5,15 @@ A word's result does not depend on its batch, and so not on the number of worker
 
 import pickle
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
-from rarevec.errors import Problem, RareVecError, SettingError, require_at_least
+from rarevec.errors import Problem, RareVecError, require_at_least
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.model import Model
 from rarevec.inference.result import Inference, with_evidence, without_evidence
@@ -47,11 +47,11 @@ class Workers:
     """How many processes infer, this one included. `None` is one for each core, if that pays."""
     scheduler: str | None = None
     """The address of a Dask cluster to use instead."""
+    bare: bool = False
+    """Nobody will look at the hits, so the results need not keep them."""
 
     def __post_init__(self) -> None:
         require_at_least(1, jobs=self.jobs)
-        if self.scheduler and self.jobs is not None:
-            raise SettingError("--jobs is for this computer. On a cluster, its workers decide.")
 
 
 ONE_PROCESS = Workers(jobs=1)
@@ -59,7 +59,11 @@ ONE_PROCESS = Workers(jobs=1)
 
 class _Answer(NamedTuple):
     results: list[tuple[Inference, bytes]]
-    problems: tuple[Problem, ...]
+    problems: tuple[Problem, ...] = ()
+
+    @classmethod
+    def of(cls, inferences: Iterable[Inference]) -> Self:
+        return cls(list(map(without_evidence, inferences)))
 
     def inferences(self, inferrer: Inferrer, monitor: Monitor) -> list[Inference]:
         for problem in self.problems:
@@ -79,19 +83,23 @@ def infer_in_batches(
     stays_here = bool(recipe.adapted or recipe.services)
     if stays_here and workers.scheduler:
         monitor.warn("The cluster is not used: adapting and online searches run on this computer.")
-    jobs = workers.jobs or min(usable_cores(), count // _WORDS_PER_PROCESS)
-    if stays_here or (jobs <= 1 and not workers.scheduler):
+    if stays_here:
         return recipe.infer(words, monitor)
-    batches = iter(lambda: list(islice(words, _WORDS_PER_BATCH)), [])
     # First, so that an index or a fit is made once, and a fault is reported from here.
-    inferrer = recipe.open(monitor)
-    assignment = _assign(recipe, inferrer, monitor)
+    inferrer = replace(recipe, base=recipe.base.loaded(monitor)).open(monitor)
+    here = partial(infer_with, inferrer, monitor=monitor, bare=workers.bare)
+    jobs = workers.jobs or min(usable_cores(), count // _WORDS_PER_PROCESS)
+    if jobs > 1 and not workers.jobs:
+        jobs = min(jobs, _jobs_that_fit(inferrer))
+    if jobs <= 1 and not workers.scheduler:
+        return here(words)
+    batches = iter(lambda: list(islice(words, _WORDS_PER_BATCH)), [])
+    assignment = _assign(recipe, inferrer, workers.bare, monitor)
     if workers.scheduler:
-        return _on_cluster(batches, inferrer, assignment, workers.scheduler, monitor)
-    others = (workers.jobs or min(jobs, _jobs_that_fit(inferrer))) - 1
-    if not others:
-        return infer_with(inferrer, words, monitor)
-    return _on_cores(batches, inferrer, assignment, others, monitor)
+        answers = _on_cluster(batches, assignment, workers.scheduler, monitor)
+    else:
+        answers = _on_cores(batches, here, assignment, jobs - 1, monitor)
+    return (each for answer in answers for each in answer.inferences(inferrer, monitor))
 
 
 def _jobs_that_fit(inferrer: Inferrer) -> int:
@@ -102,11 +110,15 @@ def _jobs_that_fit(inferrer: Inferrer) -> int:
 
 
 def _on_cores(
-    batches: Iterator[Batch], inferrer: Inferrer, assignment: bytes, others: int, monitor: Monitor
-) -> Iterator[Inference]:
+    batches: Iterator[Batch],
+    here: Callable[[Batch], Iterator[Inference]],
+    assignment: bytes,
+    others: int,
+    monitor: Monitor,
+) -> Iterator[_Answer]:
     """This process takes each batch that no other is free for, and each that another fails on."""
     pool = process_pool(others, _keep, assignment)
-    queue = deque[tuple[Batch, Future[_Answer] | list[Inference]]]()
+    queue = deque[tuple[Batch, Future[_Answer] | _Answer]]()
 
     def send(batch: Batch) -> Future[_Answer] | None:
         ready = sum(each.done() and not each.exception() for each in starting)
@@ -115,29 +127,29 @@ def _on_cores(
             return pool.submit(_infer_kept, batch) if busy < _BATCHES_AHEAD * ready else None
         return None
 
-    def take_first() -> list[Inference]:
+    def take_first() -> _Answer:
         batch, work = queue.popleft()
-        if isinstance(work, list):
+        if isinstance(work, _Answer):
             return work
         if isinstance(_finished(work, monitor).exception(), BrokenExecutor | RareVecError):
-            return list(infer_with(inferrer, batch, monitor))
-        return work.result().inferences(inferrer, monitor)
+            return _Answer.of(here(batch))
+        return work.result()
 
     try:
         starting = [pool.submit(_infer_kept, [("warming up", Edits())]) for _ in range(others)]
         for batch in batches:
-            queue.append((batch, send(batch) or list(infer_with(inferrer, batch, monitor))))
-            while queue and (isinstance(first := queue[0][1], list) or first.done()):
-                yield from take_first()
+            queue.append((batch, send(batch) or _Answer.of(here(batch))))
+            while queue and (isinstance(first := queue[0][1], _Answer) or first.done()):
+                yield take_first()
         while queue:
-            yield from take_first()
+            yield take_first()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _on_cluster(
-    batches: Iterator[Batch], inferrer: Inferrer, assignment: bytes, address: str, monitor: Monitor
-) -> Iterator[Inference]:
+    batches: Iterator[Batch], assignment: bytes, address: str, monitor: Monitor
+) -> Iterator[_Answer]:
     with connect(address, "Run the command again.", monitor) as client:
         # The result of a task, and not scattered data, so that it outlives any worker.
         shared, executor = client.submit(bytes, assignment), client.get_executor(pure=False)
@@ -147,7 +159,7 @@ def _on_cluster(
         while queue:
             answer = _finished(queue.popleft(), monitor).result()
             queue.extend(islice(sent, 1))
-            yield from answer.inferences(inferrer, monitor)
+            yield answer
 
 
 def _finished(work: Future[_Answer], monitor: Monitor) -> Future[_Answer]:
@@ -156,12 +168,12 @@ def _finished(work: Future[_Answer], monitor: Monitor) -> Future[_Answer]:
     return work
 
 
-def _assign(recipe: Recipe, inferrer: Inferrer, monitor: Monitor) -> bytes:
+def _assign(recipe: Recipe, inferrer: Inferrer, bare: bool, monitor: Monitor) -> bytes:
     """All that a worker needs. A fit that it made for itself would be rounded differently."""
     model, settings, fit = Model.of(inferrer.base), recipe.settings, None
     if not (model.fit or settings.method.is_papers):
         fit = model.fit_for(inferrer.sources, language_of(settings), monitor)
-    return pickle.dumps((recipe if recipe.base.fingerprint else recipe.checked(monitor), fit))
+    return pickle.dumps((recipe if recipe.base.fingerprint else recipe.checked(monitor), fit, bare))
 
 
 def _keep(assignment: bytes) -> None:
@@ -175,14 +187,13 @@ def _infer_kept(batch: Batch) -> _Answer:
 
 def _infer(assignment: bytes, batch: Batch) -> _Answer:
     monitor = Monitor(on_problem=lambda _: None)
-    inferences = infer_with(_opened(assignment), batch, monitor)
-    return _Answer(list(map(without_evidence, inferences)), monitor.problems)
+    return _Answer.of(_opened(assignment)(batch, monitor))._replace(problems=monitor.problems)
 
 
 @lru_cache(maxsize=1)
-def _opened(assignment: bytes) -> Inferrer:
+def _opened(assignment: bytes) -> Callable[[Batch, Monitor], Iterator[Inference]]:
     """The process that made the assignment has given the warnings of opening it."""
-    sent, fit = pickle.loads(assignment)
+    sent, fit, bare = pickle.loads(assignment)
     recipe = sent.checked(monitor := Monitor(on_problem=lambda _: None))
     for each in (*recipe.changed_since(sent), *recipe.lacking):
         if each.key not in sent.absent:
@@ -190,4 +201,4 @@ def _opened(assignment: bytes) -> Inferrer:
     inferrer: Inferrer = recipe.open(monitor)
     if fit:
         Model.of(inferrer.base).keep_fit(fit, inferrer.sources, language_of(recipe.settings))
-    return inferrer
+    return partial(infer_with, inferrer, bare=bare)

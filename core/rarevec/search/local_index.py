@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,14 +97,15 @@ class LocalIndex:
 
         Most spellings are nowhere, which is quicker to look up than to search for.
         """
-        pieces = self._language.parts(word)
-        joined = [[joint.join(pieces)] for joint in "-_"]
-        spellings = dict.fromkeys(map(tuple, [self._language.tokenize(word), pieces, *joined]))
+        whole = self._language.tokenize(word)
+        pieces = whole if word.isalnum() else self._language.parts(word)
+        joined = ("-".join(pieces),), ("_".join(pieces),)
+        spellings = dict.fromkeys([tuple(whole), tuple(pieces), *joined])
         matches = [
             tantivy.Query.boost_query(self._sequence(field, tokens), boost)
             for field, boost in (("tokens", 1.0), ("title_tokens", _TITLE_BOOST))
             for tokens in filter(None, spellings)
-            if all(self._searcher.doc_freq(field, token) for token in tokens)
+            if all(map(self._searcher.doc_freq, repeat(field), tokens))
         ]
         # A new Chinese word is seldom segmented alone as it is in a sentence.
         if self._language.code == "zh" and len(letters := _LETTER.findall("".join(pieces))) > 1:

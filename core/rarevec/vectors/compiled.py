@@ -4,8 +4,6 @@ Importing numba takes a third of a second, so modules that use `kernel` are them
 where they are first needed.
 """
 
-import atexit
-import gc
 import sys
 import zlib
 from collections.abc import Callable
@@ -19,9 +17,6 @@ from rarevec.files.cache import cache_folder
 from rarevec.files.writing import try_writing_in
 
 Function = TypeVar("Function", bound=Callable[..., object])
-
-# At exit, Python would take a third of a second to look for garbage among numba's objects.
-atexit.register(gc.freeze)
 
 _njit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
 

@@ -159,6 +159,8 @@ class Vectors:
         rows: dict[str, int] = {}
         rows_by_script: dict[str, int] = {}
         for word, row in self._plain.best.items() or zip(self.words, count()):
+            if word.isascii() and word.isalnum() and word.islower():  # Most are, and are folded.
+                continue
             if (folded := fold(underscored(word))) != word:
                 rows.setdefault(folded, row)
             if (plain := simplified(folded)) != folded:
@@ -246,8 +248,12 @@ class Overlay:
             raise ValueError(f"The vector of “{wrong[0]}” needs the base's {base.dim} values.")
         self.base = base
         self.added = Vectors(list(vectors), np.reshape(list(vectors.values()), (-1, base.dim)))
-        spellings = _merged_spellings(base, self.added, apart)
-        self._respelled = keyed_like(base, Vectors(spellings, self.added.matrix))
+        self._apart = frozenset(apart)
+
+    @cached_property
+    def _respelled(self) -> Vectors:
+        spellings = _merged_spellings(self.base, self.added, self._apart)
+        return keyed_like(self.base, Vectors(spellings, self.added.matrix))
 
     def __contains__(self, word: str) -> bool:
         return word in self._respelled or word in self.base

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from rarevec.inference.result import Share, VectorEstimate
@@ -40,7 +40,7 @@ class ParsedHit:
         """The title is about the page. Its snippet, or a name it gives, may still be good."""
         self.has_keywords = has_keywords(hit)
         self._language = language
-        self._own = language.parts(word)
+        self._own = _parts(word, language.parts)
         self._key = "".join(self._own)
         self._heading = _SITE.sub("", hit.title) if "://" in hit.location else hit.title
 
@@ -73,8 +73,9 @@ class ParsedHit:
             at = tokens.index(self._key)
             return tokens[:at][::-1], tokens[at + 1 :]
         # A phrase may be written with spaces, hyphens, underscores or nothing between its parts.
-        for start in range(len(tokens) if len(self._own) > 1 else 0):
-            for stop in range(start + 1, len(tokens) + 1):
+        openings = f"{self._key[:1]}-_"
+        for start, token in enumerate(tokens if len(self._own) > 1 else ()):
+            for stop in range(start + 1, len(tokens) + 1) if token[0] in openings else ():
                 if (written := _joined(tokens[start:stop])) == self._key:
                     return tokens[:start][::-1], tokens[stop:]
                 if not self._key.startswith(written):
@@ -172,6 +173,11 @@ def find_clues(providers: Iterable[ClueProvider], batch: WordBatch) -> list[list
 def length_feature(word: str) -> float:
     """It levels off, since few base words are long enough to learn from."""
     return math.log1p(min(len(word), 14))
+
+
+@lru_cache(maxsize=64)
+def _parts(word: str, split: Callable[[str], list[str]]) -> list[str]:
+    return split(word)
 
 
 def _joined(tokens: list[str]) -> str:

@@ -29,6 +29,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
 from rarevec.vectors.arrays import cosine, unit
+from rarevec.vectors.blas import one_blas_thread
 
 _ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
 _FEW_HITS = 5
@@ -75,6 +76,7 @@ class FusedMethod:
         """For the word with its own hits alone, and none for its parts or its other forms."""
         return self._query(word, edits, [ParsedHit(word, hit, self._language) for hit in hits])
 
+    @one_blas_thread()
     def estimate_apart(
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> list[list[VectorEstimate]]:
@@ -85,6 +87,7 @@ class FusedMethod:
         pairs = zip(self.fit.fuse(spelled), self.fit.fuse(found), strict=True)
         return [list(filter(None, pair)) for pair in pairs]
 
+    @one_blas_thread()
     def estimate(
         self, words: Sequence[SearchedWord], monitor: Monitor
     ) -> list[VectorEstimate | None]:
@@ -104,6 +107,10 @@ class FusedMethod:
         """Mix in the related words and the definition that the user gave."""
         if not (edits.added_words or edits.definition):
             return found
+        return self._add(found, edits)
+
+    @one_blas_thread()
+    def _add(self, found: VectorEstimate | None, edits: Edits) -> VectorEstimate | None:
         space, fit = self._space, self.fit
         rows = [row for word in edits.added_words if (row := space.row(word)) is not None]
         directions, words = list(space.directions(rows)), [space.words[row] for row in rows]

@@ -6,7 +6,7 @@ it. That needs no stored model, names the words that it leaned on, and can leave
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -15,15 +15,24 @@ from numpy.typing import NDArray
 from rarevec.inference.fused import clues
 from rarevec.inference.fused.stored import Arrays, stored_arrays
 from rarevec.inference.settings import Evidence
-from rarevec.vectors.arrays import Floats, Longs, Mask, top
+from rarevec.inference.space import COMMON_WORDS
+from rarevec.vectors.arrays import Floats, Ids, Longs, Mask, top
 
 NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
 
 _SIZES = range(3, 7)
-_NEIGHBOURS = 48
-_ROWS_READ = 1000
+_NEIGHBOURS = 32
+_ROWS_READ = 500
 _RIDGE = 0.5
+_ROW_BITS, _MEMBER_BITS = COMMON_WORDS.bit_length(), _NEIGHBOURS.bit_length()
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class _Ngrams(NamedTuple):
+    """The distinct n-grams of some words, one word after another."""
+
+    owners: Longs
+    numbers: Longs
 
 
 class _Regression(NamedTuple):
@@ -64,78 +73,104 @@ class NgramIndex:
         self._ngrams, self._ngram_starts = arrays["ngrams"], arrays["ngram_starts"]
         """The n-grams of each row, one row after another."""
 
-    def _ngrams_of(self, words: Sequence[str]) -> list[Longs]:
-        """The numbers of each word's distinct n-grams, with -1 for each that no base word has."""
-        owners, hashes = _hash_ngrams(words)
-        order = np.lexsort((hashes, owners))
-        owners, hashes = owners[order], hashes[order]
-        is_first = _differ_from_previous(owners) | _differ_from_previous(hashes)
-        owners, hashes = owners[is_first], hashes[is_first]
-        numbers = np.searchsorted(self._hashes, hashes)
-        numbers[self._hashes[numbers] != hashes] = -1
-        starts = np.searchsorted(owners, np.arange(len(words) + 1)).tolist()
-        return [numbers[start:stop] for start, stop in pairwise(starts)]
-
     def regress(self, queries: Sequence[clues.ClueQuery]) -> list[_Regression]:
-        """Each step is taken for all words before the next, which keeps it in the CPU's cache."""
-        ngrams = self._ngrams_of([query.spelling for query in queries])
-        known = [own[own >= 0] for own in ngrams]
-        alike = list(map(self._most_alike, known, [query.hidden for query in queries]))
-        products = list(map(self._products, alike, known))
+        """Each step is taken for all the words at once."""
+        known, lengths = self._ngrams_of([query.spelling for query in queries])
+        alike = self._most_alike(known, [query.hidden for query in queries])
         # A word with fewer look-alikes has equations that give the others the weight 0.
-        grams = np.zeros((len(queries), _NEIGHBOURS, _NEIGHBOURS), np.float32)
-        likeness, scales = np.zeros((2, len(queries), _NEIGHBOURS), np.float32)
-        for at, (rows, own) in enumerate(zip(alike, products, strict=True)):
-            size, unknown = len(rows), len(ngrams[at]) - len(known[at])
-            square = self._squares[known[at]].sum() + unknown * math.log1p(len(self._scales)) ** 2
-            grams[at, :size, :size], scales[at, :size] = own[:-1, :-1], self._scales[rows]
-            likeness[at, :size] = own[-1, :-1] / (math.sqrt(square) or 1)
-        likeness *= scales
-        grams *= scales[:, :, None] * scales[:, None]
+        products, scales = self._products(alike, known), self._scales[alike]
+        likeness = products[:, -1, :-1] * scales / lengths[:, None]
+        grams = products[:, :-1, :-1] * scales[:, :, None] * scales[:, None]
         grams[:, np.eye(_NEIGHBOURS, dtype=bool)] = 1 + _RIDGE
         weights = np.linalg.solve(grams, likeness[..., None])[..., 0]
         by_row = (
-            dict(zip(rows.tolist(), own, strict=False))
+            dict(zip(rows[rows >= 0].tolist(), own, strict=False))
             for rows, own in zip(alike, weights.tolist(), strict=True)
         )
         explained, best = np.vecdot(likeness, weights).tolist(), likeness.max(axis=1).tolist()
         return list(map(_Regression, by_row, explained, best))
 
-    def _most_alike(self, ngrams: Longs, hidden: frozenset[int]) -> Longs:
-        """By the rarest of the n-grams. The others would take most of the time, and tell little."""
-        ngrams = ngrams[(-self._squares[ngrams]).argsort(kind="stable")]
-        starts, stops = self._word_starts[ngrams], self._word_starts[ngrams + 1]
-        sizes = stops - starts
-        used = sizes.cumsum().searchsorted(_ROWS_READ) + 1
-        spans = map(slice, starts[:used].tolist(), stops[:used].tolist())
-        lists = map(self._words.__getitem__, spans)
-        rows = np.concatenate([self._words[:0], *lists], dtype=np.intp)
-        # Each row's products are summed at one of its places, so no array of all rows is filled.
-        places = np.empty(len(self._scales), np.int32)
-        places[rows] = np.arange(len(rows), dtype=np.int32)
-        sums = np.bincount(places.take(rows), self._squares[ngrams[:used]].repeat(sizes[:used]))
-        rows = rows.take(summed := (sums > 0).nonzero()[0])
-        likeness = sums.take(summed).astype(np.float32) * self._scales.take(rows)
-        rows = rows[top(likeness, _NEIGHBOURS + len(hidden))]
-        return rows[[row not in hidden for row in rows.tolist()]][:_NEIGHBOURS] if hidden else rows
+    def _ngrams_of(self, words: Sequence[str]) -> tuple[_Ngrams, Floats]:
+        """Those that some base word has, rarest first, and the length of each word's vector."""
+        owners, hashes = _hash_ngrams(words)
+        order = np.lexsort((owners, hashes))
+        owners, hashes = owners[order], hashes[order]
+        is_first = _differ_from_previous(owners) | _differ_from_previous(hashes)
+        owners, hashes = owners[is_first], hashes[is_first]
+        numbers = np.searchsorted(self._hashes, hashes)
+        is_known = self._hashes[numbers] == hashes
+        squares = np.full(len(numbers), math.log1p(len(self._scales)) ** 2)
+        squares[is_known] = self._squares[numbers[is_known]]
+        sums = np.bincount(owners, squares, len(words))
+        order = np.lexsort((-squares, owners))
+        known = order[is_known[order]]
+        return _Ngrams(owners[known], numbers[known]), np.sqrt(sums + (sums == 0), dtype=np.float32)
 
-    def _products(self, rows: Longs, last: Longs) -> Floats:
-        """Between these words and a `last` one with these n-grams. The diagonal is incomplete."""
-        starts = self._ngram_starts[rows]
-        sizes = self._ngram_starts[rows + 1] - starts
-        owners = np.arange(len(rows)).repeat(sizes)
-        places = np.arange(len(owners)) + (starts + sizes - sizes.cumsum())[owners]
-        keys = self._ngrams.take(places).astype(np.int64) << 32 | owners
-        keys = np.sort(np.concatenate([keys, last << 32 | len(rows)]))
-        ngrams, owners = keys >> 32, keys & 0xFFFFFFFF
-        # Only the n-grams that two of the words share matter, and those are few.
-        pairs = (ngrams[1:] == ngrams[:-1]).nonzero()[0]
-        is_first = _differ_from_previous(shared := ngrams[pairs])
-        columns, rarities = is_first.cumsum() - 1, np.sqrt(self._squares[shared[is_first]])
-        has = np.zeros((len(rarities), len(rows) + 1), np.float32)
-        has[columns, owners[pairs]] = has[columns, owners[pairs + 1]] = rarities[columns]
-        products: Floats = has.T @ has
+    def _most_alike(self, ngrams: _Ngrams, hidden: Sequence[frozenset[int]]) -> Longs:
+        """`_NEIGHBOURS` rows for each word, with -1 for any that it lacks.
+
+        Only its rarest n-grams count here. The others would take most of the time, and tell little.
+        """
+        owners, numbers = ngrams
+        sizes = self._word_starts[numbers + 1] - self._word_starts[numbers]
+        before = sizes.cumsum() - sizes
+        is_read = before - before[owners.searchsorted(owners)] < _ROWS_READ
+        owners, numbers = owners[is_read], numbers[is_read]
+        rows, sizes = _lists(self._words, self._word_starts, numbers)
+        # Sorting numbers that hold a word, a row and an n-gram brings each row's n-grams together.
+        bits = len(numbers).bit_length()
+        keys = (owners << _ROW_BITS + bits | np.arange(len(numbers))).repeat(sizes)
+        keys |= rows.astype(np.int64) << bits
+        keys.sort()
+        firsts = _differ_from_previous(pairs := keys >> bits).nonzero()[0]
+        sums = np.add.reduceat(self._squares[numbers].take(keys & (1 << bits) - 1), firsts)
+        owners, rows = np.divmod(pairs.take(firsts), 1 << _ROW_BITS)
+        likeness = sums * self._scales.take(rows)
+        alike = np.full((len(hidden), _NEIGHBOURS), -1)
+        spans = pairwise(owners.searchsorted(np.arange(len(hidden) + 1)).tolist())
+        for own, left_out, (start, stop) in zip(alike, hidden, spans, strict=True):
+            best = rows[start:stop][top(likeness[start:stop], _NEIGHBOURS + len(left_out))]
+            if left_out:
+                best = best[[row not in left_out for row in best.tolist()]][:_NEIGHBOURS]
+            own[: len(best)] = best
+        return alike
+
+    def _products(self, alike: Longs, ngrams: _Ngrams) -> Floats:
+        """For each word, between its look-alikes and, last, itself. The diagonal is incomplete."""
+        owners, members = (alike >= 0).nonzero()
+        numbers, sizes = _lists(self._ngrams, self._ngram_starts, alike[owners, members])
+        keys = numbers.astype(np.uint32) << _MEMBER_BITS | members.astype(np.uint32).repeat(sizes)
+        own_keys = (ngrams.numbers << _MEMBER_BITS | _NEIGHBOURS).astype(np.uint32)
+        ends = np.bincount(owners, sizes, len(alike)).astype(np.int64).cumsum()
+        own_ends = np.bincount(ngrams.owners, minlength=len(alike)).cumsum()
+        products = np.zeros((len(alike), _NEIGHBOURS + 1, _NEIGHBOURS + 1), np.float32)
+        spans = (starmap(slice, pairwise([0, *each.tolist()])) for each in (ends, own_ends))
+        for product, theirs, own in zip(products, *spans, strict=True):
+            has = self._shared(np.concatenate([keys[theirs], own_keys[own]]))
+            np.matmul(has.T, has, out=product)
         return products
+
+    def _shared(self, keys: NDArray[np.uint32]) -> Floats:
+        """A row for each n-gram that two members have, which are few, with its rarity for each."""
+        keys.sort()
+        numbers = keys >> _MEMBER_BITS
+        pairs = (numbers[1:] == numbers[:-1]).nonzero()[0]
+        is_first = _differ_from_previous(shared := numbers.take(pairs))
+        rarities = np.sqrt(self._squares.take(shared[is_first]))
+        has = np.zeros((len(rarities), _NEIGHBOURS + 1), np.float32)
+        members, starts = keys & (1 << _MEMBER_BITS) - 1, (is_first.cumsum() - 1) * has.shape[1]
+        has.put(starts + members.take(pairs), 1)
+        has.put(starts + members.take(pairs + 1), 1)
+        has *= rarities[:, None]
+        return has
+
+
+def _lists(values: Ids, starts: Longs, chosen: Longs) -> tuple[Ids, Longs]:
+    """The chosen ones of the lists that stand one after another in `values`, and their sizes."""
+    firsts = starts[chosen]
+    sizes = starts[chosen + 1] - firsts
+    places = (firsts + sizes - sizes.cumsum()).repeat(sizes)
+    return values.take(places + np.arange(len(places))), sizes
 
 
 def _index(words: Sequence[str]) -> Arrays:

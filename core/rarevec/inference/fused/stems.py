@@ -4,16 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
-from itertools import takewhile
-from operator import eq
 
 import numpy as np
 
 from rarevec.inference.fused.stored import Arrays, stored_arrays
 
 _LETTERS, _WORDS_FOR_LETTERS = 30, 5000
-_ENDS_REMEMBERED = 1 << 14
-_LAST_LETTER = "\U0010ffff"
+_ENDS_REMEMBERED = 1 << 13
+_LAST_LETTER, _SEPARATOR = "\U0010ffff", "\0"
 
 
 class StemIndex:
@@ -21,13 +19,16 @@ class StemIndex:
 
     def __init__(self, words: list[str]) -> None:
         self.words = frozenset(words)
-        orders = stored_arrays("stems 1", words, _orders)
-        self._forwards = [words[row] for row in orders["forwards"].tolist()]
-        self._backwards = [words[row][::-1] for row in orders["backwards"].tolist()]
+        words = [word for word in words if _SEPARATOR not in word] or [""]
+        texts = stored_arrays("stems 2", words, _ordered)
+        self._forwards, self._backwards = (
+            texts[name].tobytes().decode(errors="surrogatepass").split(_SEPARATOR)
+            for name in ("forwards", "backwards")
+        )
         letters = Counter(filter(str.isalpha, "".join(words[:_WORDS_FOR_LETTERS])))
-        self._alphabet = frozenset(letter for letter, _ in letters.most_common(_LETTERS))
+        alphabet = frozenset(letter for letter, _ in letters.most_common(_LETTERS))
         self._after, self._before = (
-            lru_cache(_ENDS_REMEMBERED)(partial(_next_letters, words))
+            lru_cache(_ENDS_REMEMBERED)(partial(_next_letters, words, alphabet))
             for words in (self._forwards, self._backwards)
         )
 
@@ -36,9 +37,9 @@ class StemIndex:
         return _longest_start(self._forwards, word), _longest_start(self._backwards, word[::-1])
 
     def fillings(self, start: str, end: str) -> list[str]:
-        """`start` and `end` with each common letter between them that words have in that place."""
-        letters = self._alphabet.intersection(self._after(start), self._before(end[::-1]))
-        return [f"{start}{letter}{end}" for letter in sorted(letters)]
+        """The words that have one common letter between `start` and `end`."""
+        letters = self._after(start) & self._before(end[::-1])
+        return sorted(self.words.intersection([start + letter + end for letter in letters]))
 
     def affixes(self, stem: str, among: Collection[str]) -> list[str]:
         """Those of the affixes, all suffixes or all prefixes, that make a word of `stem`."""
@@ -60,23 +61,26 @@ def joined(stem: str, affix: str) -> str:
     return stem[:-1] + affix[1:] if affix[0] == "-" else affix[1:-1] + stem[1:]
 
 
-def _orders(words: Sequence[str]) -> Arrays:
+def _ordered(words: Sequence[str]) -> Arrays:
+    """As two long texts, which are quicker to split than the words are to sort."""
     spellings = {"forwards": words, "backwards": [word[::-1] for word in words]}
     return {
-        name: np.array(sorted(range(len(own)), key=own.__getitem__), np.int32)
+        name: np.frombuffer(_SEPARATOR.join(sorted(own)).encode(errors="surrogatepass"), np.uint8)
         for name, own in spellings.items()
     }
 
 
-def _next_letters(ordered: list[str], start: str) -> str:
+def _next_letters(ordered: list[str], among: frozenset[str], start: str) -> frozenset[str]:
     letters, at = "", bisect_right(ordered, start)
     while at < len(ordered) and ordered[at].startswith(start):
         letters += ordered[at][len(start)]
         at = bisect_right(ordered, start + letters[-1] + _LAST_LETTER, at + 1)
-    return letters
+    return among.intersection(letters)
 
 
 def _longest_start(ordered: list[str], word: str) -> int:
-    at = bisect_left(ordered, word)
-    beside = ordered[max(at - 1, 0) : at + 1]
-    return max(sum(takewhile(bool, map(eq, word, other))) for other in beside)
+    at, size = bisect_left(ordered, word), 0
+    for other in ordered[max(at - 1, 0) : at + 1]:
+        while size < len(word) and other.startswith(word[: size + 1]):
+            size += 1
+    return size

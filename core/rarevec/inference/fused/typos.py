@@ -52,8 +52,8 @@ def _slips(word: str, written: str, index: StemIndex) -> Iterator[tuple[str, flo
         yield before + after[:1] + here + after[1:], 2 * chance
         yield before + here + here + after, 3 * chance
         for rest, share in ((here + after, 1.0), (after, 0.5)):
-            if len(rest) <= end:
-                yield from zip(index.fillings(before, rest), repeat(share * chance))
+            if len(rest) <= end and (filled := index.fillings(before, rest)):
+                yield from zip(filled, repeat(share * chance))
 
 
 PROVIDER = clues.ClueProvider("typos", 1, (TYPO,), _find)
