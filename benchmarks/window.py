@@ -64,14 +64,16 @@ def time_start(script: str, folder: Path) -> list[float]:
     return [statistics.median(times) for times in zip(*runs[1:], strict=True)]
 
 
-def watch(window: MainWindow, start: Callable[[], object]) -> np.ndarray:
+def watch(
+    window: MainWindow, start: Callable[[], object], *, shown_only: bool = False
+) -> np.ndarray:
     """The milliseconds between a timer's runs, from `start` until a second after the last job."""
     workspace, loop = window.workspace, QEventLoop()
     ticks, busy = [time.perf_counter()], [time.perf_counter()]
 
     def tick() -> None:
         ticks.append(time.perf_counter())
-        if workspace.jobs.running:
+        if workspace.jobs.shown if shown_only else workspace.jobs.running:
             busy[0] = ticks[-1]
         elif ticks[-1] - busy[0] > 1:
             loop.quit()

@@ -34,4 +34,5 @@ Root: HKA; Subkey: "Software\Classes\RareVec.Project\DefaultIcon"; ValueType: st
 Root: HKA; Subkey: "Software\Classes\RareVec.Project\shell\open\command"; ValueType: string; ValueData: """{app}\rarevec-gui.exe"" ""%1"""
 
 [Run]
+Filename: "{app}\rarevec-gui.exe"; Parameters: "--compile"; StatusMsg: "Preparing RareVec for this computer..."
 Filename: "{app}\rarevec-gui.exe"; Description: "Start RareVec"; Flags: nowait postinstall skipifsilent

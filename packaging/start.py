@@ -7,7 +7,6 @@ from pathlib import Path
 
 
 def main() -> int:
-    multiprocessing.freeze_support()
     # A program without a console on Windows has no standard streams.
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:
@@ -15,10 +14,14 @@ def main() -> int:
     # The loader has read this already. Other programs, such as a browser, must not inherit it.
     if sys.platform == "linux":
         os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    # So a process that this one starts has to set up its libraries afresh.
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 
     # numba discards machine code that a frozen program with other bytes made, so both name one.
     program = Path(sys.executable)
     sys.executable = str(program.with_stem("rarevec"))
+    multiprocessing.set_executable(program)  # On Windows, the other would open a console.
+    multiprocessing.freeze_support()
     if program.stem == "rarevec-gui":
         from rarevec_gui.app import main as open_window
 

@@ -13,8 +13,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from rarevec import RareVecError
+from rarevec import Monitor, RareVecError
 from rarevec.files.paths import data_folder
+from rarevec.project.compiling import prepare_usual
 from rarevec_gui.diagnostics import report_uncaught_errors, start_logging
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme, application_icon
@@ -59,6 +60,9 @@ def main() -> int:
     arguments = _parse_arguments()
     # Qt's event loop would hold back Python's own handler, and Ctrl+C would seem to do nothing.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if arguments.compile:
+        prepare_usual(Monitor())
+        return 0
     application = Application()
     if arguments.self_test:
         with TemporaryDirectory() as folder:
@@ -118,6 +122,9 @@ def _parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument(
         "--self-test", action="store_true", help="run the main job on the sample, and exit"
+    )
+    parser.add_argument(
+        "--compile", action="store_true", help="prepare for this computer now, and exit"
     )
     return parser.parse_args()
 

@@ -1,5 +1,6 @@
 """Proving that an installation works: each library, and the main job through the real window."""
 
+import os
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +18,7 @@ from rarevec import (
     write_vectors,
 )
 from rarevec.corpus.files import preview
+from rarevec.processes import process_pool
 from rarevec.project.storage import SUFFIX
 from rarevec.text.language import get_language
 from rarevec.text.recognition import recognise_language
@@ -57,6 +59,9 @@ def check_libraries() -> None:
         raise RareVecError("German was not recognised.")
     if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
         raise RareVecError("Chinese was not simplified and split into words.")
+    with process_pool(1, os.getpid) as pool:
+        if pool.submit(os.getpid).exception():
+            raise RareVecError("Another process could not be started.")
     with TemporaryDirectory() as folder:
         for name, content in _DOCUMENTS.items():
             (path := Path(folder, name)).write_bytes(content)

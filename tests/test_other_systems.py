@@ -140,7 +140,8 @@ from rarevec_gui.jobs import Jobs
 
 application, jobs = QCoreApplication(), Jobs()
 jobs.new_lane().submit("", lambda _: print(np.linalg.solve(np.eye(300), np.eye(300)).sum()), id)
-jobs.pool.waitForDone()
+while jobs.running:
+    application.processEvents()
 """
     assert python(program, limit="512", OPENBLAS_NUM_THREADS="2") == "300.0\n"
 

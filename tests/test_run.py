@@ -100,7 +100,7 @@ def test_others_get_the_commands_and_the_window_still_starts(project):
     assert "apt-get" not in calls
     assert "sudo apt-get install libegl1" in process.stderr
     assert "sudo apt-get install wordnet-base" in process.stderr
-    assert calls.endswith("rarevec download wordnet\nrarevec-gui \n")
+    assert calls.endswith("rarevec download wordnet\nrarevec-gui --compile\nrarevec-gui \n")
 
 
 def test_pytest_gets_the_callers_paths(project):

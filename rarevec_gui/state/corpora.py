@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
 from rarevec.corpus.files import CorpusFiles, Preview, in_recognised_language, preview
+from rarevec.project.compiling import FOR_READING
 from rarevec.project.inputs import Input, InputKind
 from rarevec.project.references import fingerprint_or_none
 from rarevec.text.language import get_language
@@ -180,6 +181,7 @@ class Corpora(QObject):
             if source.kind == InputKind.INDEX:
                 source.open_source(recipe.settings.language, recipe.online, monitor)
                 return None
+            FOR_READING.prepare(monitor)
             corpus = read_corpus(source.key, options=source.options, monitor=monitor)
             corpus.count("")  # The first count builds a table, which must not stall the window.
             return corpus

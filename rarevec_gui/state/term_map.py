@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
+from rarevec.project.compiling import FOR_MAPS
 from rarevec.project.word_list import WordList
 from rarevec.terms.map import TermMap, make_map
 from rarevec_gui.state.words import Words
@@ -74,5 +75,6 @@ class QtTermMap(QObject):
 
 
 def _map_list(entries: WordList, earlier: TermMap | None, monitor: Monitor) -> TermMap:
+    FOR_MAPS.prepare(monitor)
     vectors = {each.word: each.vector for each in entries.inferences if each.vector is not None}
     return make_map(list(vectors), list(vectors.values()), monitor, earlier)

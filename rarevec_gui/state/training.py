@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
 from rarevec.corpus.encoded import Frequencies, encode_corpus, join_corpora
+from rarevec.project.compiling import for_training
 from rarevec.project.inputs import Base
 from rarevec.training.trainer import Forecast, forecast
 from rarevec_gui.state.corpora import Corpora
@@ -98,6 +99,7 @@ class Training(QObject):
         corpora, name = self._read_corpora(), ", ".join(entry.name for entry in entries)
 
         def run(monitor: Monitor) -> Base:
+            for_training(settings).prepare(monitor)
             vectors = train(
                 join_corpora(corpora, monitor), settings, resume=resume, monitor=monitor
             )
@@ -194,7 +196,10 @@ def _forecast(
     corpora: list[Corpus], settings: TrainingSettings, monitor: Monitor
 ) -> Iterator[Forecast | str]:
     try:
-        yield from forecast(join_corpora(corpora, monitor), settings, monitor)
+        stages = forecast(join_corpora(corpora, monitor), settings, monitor)
+        yield next(stages)
+        for_training(settings).prepare(monitor)  # For the trial run.
+        yield from stages
     except RareVecError as error:
         monitor.check()
         yield str(error)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, ReadOptions, read_words
+from rarevec import Edits, Monitor, ReadOptions, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
+from rarevec.project.compiling import FOR_ADAPTING
 from rarevec.project.review import Decision
 from rarevec.project.word_list import (
     OUT_OF_DATE,
@@ -184,11 +185,11 @@ class Words(QObject):
             self._show_list(_NONE if is_chosen else numbers)
             self._infer_pending()
 
-        self.lane.submit(
-            "Learning from the corpus",
-            lambda monitor: recipe.open_adapter(monitor).changed_words(),
-            finish,
-        )
+        def learn(monitor: Monitor) -> list[str]:
+            FOR_ADAPTING.prepare(monitor)
+            return recipe.open_adapter(monitor).changed_words()
+
+        self.lane.submit("Learning from the corpus", learn, finish)
 
     def _infer_pending(self) -> None:
         """Start with the word that the user is looking at."""

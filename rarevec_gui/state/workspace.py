@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from rarevec.downloads.catalogue import Item, catalogue, fasttext_for
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
+from rarevec.project.compiling import prepare_usual
 from rarevec.project.file_kinds import FileKind
 from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
@@ -111,6 +112,7 @@ class Workspace(QObject):
         self.watcher.timer.start()
         self.autosave.offer_recovery()
         self.cache.tidy()
+        self.jobs.new_lane(quiet=True).submit("Compiling", prepare_usual, lambda _: None)
 
     def add_to_desktop(self) -> None:
         done = Notice(Level.DONE, "RareVec is now in your applications menu.")

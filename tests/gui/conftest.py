@@ -6,9 +6,10 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPointF, QSettings, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel
+from shiboken6 import isValid, ownedByPython
 
 from rarevec import Monitor, Vectors, read_vectors, write_vectors
 from rarevec.project.inputs import GLOSSARY
@@ -155,12 +156,29 @@ def no_leaked_threads():
 
 
 @pytest.fixture(autouse=True)
+def compiled_in_this_process(monkeypatch):
+    """`tests/project/test_compiling.py` tries the other way, which takes seconds for each cache."""
+    monkeypatch.setattr("rarevec.project.compiling.Kernels.prepare", lambda *_: None)
+
+
+@pytest.fixture(autouse=True)
 def collected_on_this_thread():
-    """As in the application: Qt's objects must never be collected on a worker."""
+    """Unlike the application, tests drop whole windows, whose menus only the collector frees."""
     gc.disable()
     yield
     gc.collect(1)  # Nothing has aged, since nothing was collected meanwhile.
     gc.enable()
+
+
+def qt_garbage():
+    """The application's collector runs on any thread, and so it must never destroy a QObject."""
+    QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    gc.collect(0)
+    gc.set_debug(0)
+    found = [each for each in gc.garbage if issubclass(type(each), QObject)]
+    gc.garbage.clear()
+    return [type(each) for each in found if isValid(each) and ownedByPython(each)]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -222,9 +240,11 @@ def workspace(home, qtbot):
 
 
 @pytest.fixture
-def window(workspace, theme):
+def window(workspace, theme, request):
     with new_window(workspace, theme) as window:
         yield window
+        if "launch_another" not in request.fixturenames:
+            assert qt_garbage() == []
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ _KEY, _PART = "[0-9a-f]{24}", re.compile(r"\.rarevec-[0-9a-f]{12}\.part")
 _ARRAYS = r"words\.jsonl|tokens\.i32|text\.utf8|matrix\.f32"
 _INDEX = r"rarevec-index\.json|[0-9a-f]{32}\.store"
 _KERNELS = "kernels"
-"""The frozen app's compiled code. It holds nothing of the user's."""
+"""The frozen app's compiled code, and notes of what is compiled. None of it is the user's."""
 
 
 class CacheKind(NamedTuple):

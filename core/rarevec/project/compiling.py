@@ -1,0 +1,100 @@
+"""Compiling numba's kernels ahead of need, in another process.
+
+numba keeps machine code on disk, so this happens once for each installation. Compiling in the
+window's own process would hold Python's lock for many seconds.
+"""
+
+import platform
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from rarevec.errors import FileError
+from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
+from rarevec.files.paths import file_state
+from rarevec.monitor import Memo, Monitor
+from rarevec.processes import Preparation
+from rarevec.terms.map import make_map
+from rarevec.training.compiling import compile_training
+from rarevec.training.settings import Architecture, Objective, TrainingSettings
+from rarevec.vectors.files import read_vectors
+
+STAGE = "Preparing RareVec for this computer (once only)"
+
+_tried = Memo()
+
+
+class Kernels(NamedTuple):
+    name: str
+    use: Callable[[Monitor], object]
+    """Does a tiny piece of the work that needs them."""
+
+    def prepare(self, monitor: Monitor) -> None:
+        """Returns once they are compiled, or that has failed. Two threads share one process."""
+        if not self._mark.exists():
+            monitor.report(STAGE)
+            _tried.get(self.name, partial(self._compile_elsewhere, monitor), monitor)
+
+    def _compile_elsewhere(self, monitor: Monitor) -> None:
+        compiling = Preparation(self._compile)
+        try:
+            compiling.wait(STAGE, monitor)
+        finally:
+            compiling.stop()
+
+    def _compile(self, monitor: Monitor) -> None:
+        self.use(Monitor(on_warning=lambda _: None))
+        make_private_folder(self._mark.parent)
+        self._mark.touch()
+
+    @property
+    def _mark(self) -> Path:
+        """A file that saves starting a process only to find that there is nothing to do."""
+        return cache_folder() / "kernels" / f"{fingerprint(self.name, _installation())}.compiled"
+
+
+@cache
+def _installation() -> str:
+    """Changes whenever numba would compile again."""
+    numba = find_spec("numba")
+    sources, states = sorted(Path(__file__).parents[1].rglob("*.py")), []
+    for file in [sys.executable, str(numba and numba.origin), *map(str, sources)]:
+        with suppress(FileError):  # A frozen app has no sources.
+            states.append((file, file_state(Path(file))))
+    return fingerprint(platform.node(), states)
+
+
+def for_training(settings: TrainingSettings) -> Kernels:
+    name = f"{settings.architecture} {settings.dim} {settings.objective} {settings.init}"
+    return Kernels(name, partial(compile_training, settings))
+
+
+def _read_vectors(monitor: Monitor) -> None:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "vectors.txt")).write_text("2 2\na 0.5 1.5\nb 1.5 0.5\n")
+        read_vectors(path, monitor=monitor)
+
+
+def _make_map(monitor: Monitor) -> None:
+    make_map(list("abcdefgh"), list(np.eye(8, dtype=np.float32)), monitor)
+
+
+# gensim trains CBOW, so this compiles only what reads the text.
+FOR_READING = for_training(TrainingSettings(architecture=Architecture.CBOW))
+FOR_ADAPTING = for_training(TrainingSettings(objective=Objective.NEGATIVE))
+FOR_VECTOR_FILES = Kernels("vector files", _read_vectors)
+FOR_MAPS = Kernels("maps", _make_map)
+
+
+def prepare_usual(monitor: Monitor) -> None:
+    """In the order in which a new user needs them."""
+    usual_training = for_training(TrainingSettings())
+    for kernels in (FOR_READING, FOR_ADAPTING, FOR_VECTOR_FILES, FOR_MAPS, usual_training):
+        kernels.prepare(monitor)
