@@ -16,6 +16,7 @@ from pathlib import Path
 
 from numba.core import event
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
@@ -28,6 +29,7 @@ _TICK_MS = 20
 
 def drop_and_adapt(corpus: Path, folder: Path, row: str) -> None:
     window = open_window(QApplication([]), folder)
+    QTest.qWaitForWindowExposed(window)
     jobs, waited, last = window.workspace.jobs, Counter[bool](), [time.perf_counter()]
 
     def tick() -> None:

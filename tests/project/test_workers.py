@@ -3,11 +3,21 @@
 import random
 from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from threadpoolctl import threadpool_limits
 
-from rarevec import CancelledError, Edits, InferenceSettings, Monitor, ReadOptions
+from rarevec import (
+    CancelledError,
+    Edits,
+    Hit,
+    InferenceSettings,
+    Inferrer,
+    Monitor,
+    ReadOptions,
+    load_starter,
+)
 from rarevec.project import indexing, workers
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Recipe
@@ -66,13 +76,14 @@ def test_the_result_is_the_same_to_the_bit_with_another_process(recipe, pool, ca
 
 
 def test_the_result_is_the_same_to_the_bit_on_any_number_of_blas_threads():
-    """Only the starter's products are large enough for BLAS to share them out."""
-    words = [(word, Edits()) for word in ("overwatered", "reedbeds", "tidal creeklet")]
-    words.append(("zorvex", Edits(definition="a drug that thins the blood")))
+    """BLAS shares out only large products, so the evidence has thousands of words."""
+    text = " ".join(load_starter().words[1000:4000])
+    source = SimpleNamespace(name="long", search=lambda *_: [Hit(text, "", "long")])
+    inferrer = Inferrer(load_starter(), source)
 
     def vectors(threads):
         with threadpool_limits(threads):
-            found = infer_in_batches(Recipe(), iter(words), 4, Workers(1), Monitor())
+            found = [inferrer.infer("zorvex", edits=Edits(definition=each)) for each in ("", text)]
             return [each.vector.tobytes() for each in found]
 
     assert vectors(1) == vectors(2) == vectors(3)

@@ -4,6 +4,7 @@ numba keeps machine code on disk, so this happens once for each installation. Co
 window's own process would hold Python's lock for many seconds.
 """
 
+import os
 import platform
 import sys
 from collections.abc import Callable
@@ -65,7 +66,7 @@ def _installation() -> str:
     """Changes whenever numba would compile again."""
     numba = find_spec("numba")
     sources, states = sorted(Path(__file__).parents[1].rglob("*.py")), []
-    for file in [sys.executable, str(numba and numba.origin), *map(str, sources)]:
+    for file in [os.path.realpath(sys.executable), str(numba and numba.origin), *map(str, sources)]:
         with suppress(FileError):  # A frozen app has no sources.
             states.append((file, file_state(Path(file))))
     return fingerprint(platform.node(), states)
