@@ -1,10 +1,8 @@
-"""What `rarevec experiment` does not measure of inference: confidence and speed.
+"""How often an inferred word is right, at each level of confidence.
 
 The index of the starter's corpora takes some minutes to build, and is kept in RareVec's cache.
 """
 
-import statistics
-import time
 from itertools import cycle
 
 import numpy as np
@@ -16,7 +14,6 @@ from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
-SETS = ("RW", "Card-660", "UMNSRS-sim", "MayoSRS", "UMNSRS-rel")
 
 
 def check_confidence(index: Source) -> None:
@@ -54,37 +51,9 @@ def check_confidence(index: Source) -> None:
         )
 
 
-def measure_speed(words: list[str], index: Source) -> None:
-    inferrer = Inferrer(rarevec.load_starter(), [index], InferenceSettings(refine=True))
-    inferrer.infer("warm-up")
-    seconds: dict[str, list[float]] = {"all": [], "searched": [], "new": []}
-    for word in words:
-        start = time.perf_counter()
-        status = inferrer.infer(word).status
-        seconds["all"].append(time.perf_counter() - start)
-        if status != rarevec.Status.KNOWN:
-            seconds["searched"].append(seconds["all"][-1])
-        if word not in inferrer.base:
-            seconds["new"].append(seconds["all"][-1])
-    columns = ("Words", "Number", "A second", "Median, ms", "99th percentile, ms", "Slowest, ms")
-    common.print_header("Speed of fused inference", *columns)
-    for name, times in seconds.items():
-        slow = (1000 * float(np.percentile(times, rank)) for rank in (50, 99, 100))
-        common.print_row(name, len(times), round(1 / statistics.mean(times)), *slow)
-
-
 def main() -> None:
-    parser = common.parser(__doc__)
-    parts = ("confidence", "speed")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    arguments = parser.parse_args()
-    data, only = arguments.data, arguments.only
-    sets = data.pairs(*SETS)
-    index = rarevec.build_index(map(data.corpus, CORPORA))
-    if "confidence" in only:
-        check_confidence(index)
-    if "speed" in only:
-        measure_speed(common.all_words(sets), index)
+    data = common.parser(__doc__).parse_args().data
+    check_confidence(rarevec.build_index(map(data.corpus, CORPORA)))
 
 
 if __name__ == "__main__":

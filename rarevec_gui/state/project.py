@@ -17,7 +17,7 @@ from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.wording import describe_pickle, describe_unexported
 
-_RESULTS_FREED_AT_ONCE = 200
+_RESULTS_FREED_AT_ONCE = 5000
 
 
 class QtProject(QObject):
@@ -67,7 +67,7 @@ class QtProject(QObject):
         self._free(earlier.words.take_results())
 
     def _free(self, results: dict[int, WordResult]) -> None:
-        """Letting go of thousands of results at once, each with its hits, would stall."""
+        """Letting go of tens of thousands of results at once would stall."""
 
         def work(_: Monitor) -> None:
             while results:

@@ -6,6 +6,7 @@ import threading
 import weakref
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
 from importlib import resources
@@ -25,7 +26,7 @@ from rarevec.monitor import Memo, Monitor
 from rarevec.search.source import LocalSource, Source
 from rarevec.text.language import Language
 from rarevec.text.word_index import in_chunks
-from rarevec.vectors.arrays import lengths, unit
+from rarevec.vectors.arrays import Floats, lengths, unit
 from rarevec.vectors.table import Vectors, keyed_like
 
 FORMAT_VERSION = 2
@@ -178,17 +179,18 @@ class Model:
 
     @staticmethod
     def load(path: Path) -> "Model":
-        with _opened(path) as saved:
-            words, values = json.loads(saved["words"].tobytes()), saved["values"]
-            matrix = values.astype(np.float32, copy=False)
+        with _opened(path) as saved, ThreadPoolExecutor(1) as pool:
+            matrix = values = saved["values"]
             if is_rounded := values.dtype == np.int8:
-                matrix /= lengths(matrix)[:, None]
-            vectors = Vectors(words, matrix, saved.get("counts"))
+                matrix = np.empty(values.shape, np.float32)
+                filling = pool.submit(_fill_with_directions, matrix, values)
+            vectors = Vectors(json.loads(saved["words"].tobytes()), matrix, saved.get("counts"))
             fit = Fit.from_arrays(saved) if "maps" in saved else None
             language, taught_count = str(saved["language"]), int(saved["taught_count"])
             model = Model(vectors, language, fit, saved.get("senses"), taught_count)
-        if is_rounded:  # Scaling to length 1 differs in the last bit between processors.
-            model.vectors_fingerprint = _table_fingerprint(vectors, values)
+            if is_rounded:  # Scaling to length 1 differs in the last bit between processors.
+                model.vectors_fingerprint = _table_fingerprint(vectors, values)
+                filling.result()
         return model
 
     def _fit_name(self, sources: Sequence[Source], language: Language) -> str:
@@ -234,6 +236,11 @@ def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
             yield saved
     except Exception as error:  # A damaged archive can raise nearly anything.
         raise FileError(path, f"this RareVec cannot read it as a model ({error}).") from error
+
+
+def _fill_with_directions(matrix: Floats, values: NDArray[np.int8]) -> None:
+    matrix[:] = values
+    matrix /= lengths(matrix)[:, None]
 
 
 def _local(sources: Sequence[Source]) -> list[LocalSource]:

@@ -19,7 +19,7 @@ from rarevec.project.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 USUAL_LIMIT = 1000
-"""So many take seconds to infer, where a large corpus lacks enough words to take an hour."""
+"""That of release 0.1, which projects of the API and of `infer --project` keep."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,7 +33,8 @@ from rarevec.vectors.blas import one_blas_thread
 
 _ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
 _FEW_HITS = 5
-_OTHER_FORMS_TRIED, _SURE_FORM = 3, 0.6
+_OTHER_FORMS_TRIED, _LIKELY_FORM, _SURE_FORM = 3, 0.3, 0.6
+"""A less likely form is mostly another word that is spelled alike by chance."""
 _SHARE_OF_EDITS = 0.6
 """What a user says outweighs what was found, since it is usually said to correct that."""
 _CHANCE_AGREEMENT = 0.2
@@ -151,6 +152,8 @@ class FusedMethod:
         seen = {each.hit for each in hits}
         forms = likeliest_forms(word, self.fit.shortening_rules)
         for form, reliability in forms[:_OTHER_FORMS_TRIED]:
+            if reliability < _LIKELY_FORM:
+                break
             found = [ParsedHit(form, hit, self._language) for hit in search(form)]
             # The glossary has so many names that a chance spelling is often among them.
             is_sure = reliability >= _SURE_FORM
