@@ -116,22 +116,22 @@ def quality(first: Release, present: Release, data: common.Data, folder: Path) -
 
 
 def growth(present: Release, data: common.Data, folder: Path) -> None:
-    """The corpus lacks too few words, so the pairs of words in which they stand are added."""
+    """The corpus lacks too few words, so pairs of its words are added."""
     corpus = data.corpus("medical")
     found = rarevec.missing_words(rarevec.read_corpus(corpus), rarevec.load_starter())
     missing = {each.word for each in found}
-    pairs = (pair for line in data.lines(None, "medical") for pair in pairwise(line))
-    words = sorted(missing | {" ".join(pair) for pair in pairs if not missing.isdisjoint(pair)})
+    pairs = {pair for line in data.lines(None, "medical") for pair in pairwise(line)}
+    # Those that hold a missing word come first, since they are the most work.
+    phrases = map(" ".join, sorted(sorted(pairs), key=missing.isdisjoint))
+    words = [*sorted(missing), *phrases][:_MANY_WORDS]
     random.Random(0).shuffle(words)
     arguments = "--source", corpus, "--source", "glossary"
     present.infer(words[0], *arguments)
     common.print_header("Growth", "Words", "Seconds", "A second", "Peak MB")
     for count in (_WORDS, _MANY_WORDS):
-        if count > len(words):
-            raise SystemExit(f"There are only {len(words):,} words.")
         listed = common.write_lines(zip(words[:count]), folder / "words.txt")
         seconds, megabytes = present.infer("--words", listed, *arguments)
-        common.print_row(f"{count:,}", seconds, round(count / seconds), megabytes)
+        common.print_row(f"{len(words[:count]):,}", seconds, round(count / seconds), megabytes)
 
 
 def main() -> None:
