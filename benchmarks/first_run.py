@@ -67,7 +67,13 @@ def main() -> None:
                 command = [Path(sys.executable).with_name("rarevec-gui"), "--compile"]
                 subprocess.run(command, env=fresh, check=True)
                 row = f"--compile, in {time.perf_counter() - began:.0f} s"
-            command = [sys.executable, "-m", __spec__.name, arguments.corpus, f"--row={row}"]
+            command = [
+                sys.executable,
+                "-m",
+                "benchmarks.first_run",
+                arguments.corpus,
+                f"--row={row}",
+            ]
             subprocess.run(command, env=fresh, check=True)
 
 

@@ -71,6 +71,7 @@ def main() -> int:
     window.opener.open(arguments.files)
     application.open_files_with(window.opener.open)
     status = application.exec()
+    gc.disable()  # The window is about to be garbage, which no other thread may collect.
     if window.isVisible():  # The system ended the session: the autosave stays, to be recovered.
         window.workspace.jobs.shut_down()
     else:

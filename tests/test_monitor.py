@@ -68,3 +68,18 @@ def test_a_warning_is_told_once():
 def test_with_no_listener_a_warning_is_a_python_warning():
     with pytest.warns(RareVecWarning, match="odd"):
         Monitor().warn("odd")
+
+
+def test_tracking_asks_for_the_length_once():
+    """A list of words has to count them, which for each word would take quadratic time."""
+
+    class Counted(list):
+        asked = 0
+
+        def __len__(self):
+            self.asked += 1
+            return super().__len__()
+
+    items = Counted("abc")
+    assert "".join(Monitor().track(items, "Saving")) == "abc"
+    assert items.asked == 1

@@ -131,10 +131,11 @@ class Monitor:
 
     def track(self, items: Collection[Item], stage: str, unit: str = "") -> Iterator[Item]:
         """Yield `items`, reporting them in `unit` under `stage` before each and after the last."""
+        total = len(items)
         for done, item in enumerate(items):
-            self.report(stage, done, len(items), unit)
+            self.report(stage, done, total, unit)
             yield item
-        self.report(stage, len(items), len(items), unit)
+        self.report(stage, total, total, unit)
 
     def warn(self, message: str | Problem) -> None:
         """Tell the user `message`, which does not stop the work, once however often it recurs."""

@@ -1,7 +1,7 @@
 """Starting other processes on this computer, for work that needs a Python of its own.
 
-Only the commands and the window do so. A new process imports the main script again, which a
-program that uses the API need not allow for.
+Only the commands and the window do so. A program that uses the API may be frozen or embedded, and
+would then be started again in place of Python.
 """
 
 import atexit
@@ -11,10 +11,11 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable, Iterator, MutableSequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib.machinery import ModuleSpec
 from multiprocessing import connection
 
 from threadpoolctl import threadpool_limits
@@ -40,26 +41,41 @@ def collect_garbage_seldom() -> None:
 
 def process_pool(count: int, begin: Callable[..., object], *given: object) -> ProcessPoolExecutor:
     """Each process starts with `begin(*given)`."""
+    _leave_out_main_script()
     return ProcessPoolExecutor(count, _SPAWNING, partial(_start, begin, *given))
 
 
-class Preparation:
-    """Fills a cache from another process. Whatever fails there is done again where it is needed."""
+@contextmanager
+def preparing(prepare: Callable[[Monitor], object]) -> Iterator[Callable[[str, Monitor], None]]:
+    """Fill a cache from another process. Whatever fails there is done again where it is needed.
 
-    def __init__(self, prepare: Callable[[Monitor], object]) -> None:
-        self._progress = _SPAWNING.RawArray("q", 2)
-        self._process = _SPAWNING.Process(target=_try, args=(prepare, self._progress), daemon=True)
-        self._process.start()
+    Gives a function that waits for the process, and reports its progress as a stage.
+    """
+    _leave_out_main_script()
+    try:
+        progress = _SPAWNING.RawArray("q", 2)
+        process = _SPAWNING.Process(target=_try, args=(prepare, progress), daemon=True)
+        process.start()
+    except OSError:  # The system allows no more processes.
+        yield lambda *_: None
+        return
 
-    def wait(self, stage: str, monitor: Monitor) -> None:
-        while not connection.wait([self._process.sentinel], _POLL_SECONDS):
-            monitor.report(stage, *self._progress)
+    def wait(stage: str, monitor: Monitor) -> None:
+        while not connection.wait([process.sentinel], _POLL_SECONDS):
+            monitor.report(stage, *progress)
 
-    def stop(self) -> None:
-        self._process.terminate()
-        self._process.join(_SECONDS_TO_TIDY)
-        self._process.kill()
-        self._process.join()
+    try:
+        yield wait
+    finally:
+        process.terminate()
+        process.join(_SECONDS_TO_TIDY)
+        process.kill()
+        process.join()
+
+
+def _leave_out_main_script() -> None:
+    """A new process would import it again, with Qt or typer, unless its name is `__main__`."""
+    sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
 
 
 def _try(prepare: Callable[[Monitor], object], shared: MutableSequence[int]) -> None:

@@ -1,6 +1,8 @@
 """Other processes give what this one would, and losing them loses no word."""
 
 import random
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import replace
 from types import SimpleNamespace
@@ -112,6 +114,24 @@ def test_a_process_that_finds_another_text_is_not_used(recipe, pool):
     recipe.sources[0].path.write_text(" ".join(WORDS + TOPICS[2]))
     assert inferred(recipe, 2) == alone
     assert "Every worker needs the same copy" in str(*(each.exception() for each in pool.sent))
+
+
+def test_where_no_process_can_start_this_one_does_it_all(recipe, monitor, monkeypatch):
+    def refuse(_):
+        raise BlockingIOError
+
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
+    monkeypatch.setattr(indexing, "_FEWEST_BYTES", 100)
+    with indexing.indexing_meanwhile(recipe.sources, 2, monitor) as is_indexing:
+        assert is_indexing
+    assert inferred(recipe, 2) == inferred(recipe, 1)
+
+
+def test_another_process_does_not_run_the_main_script_again(write):
+    lines = "import os", "from rarevec.processes import process_pool", "print('begun', flush=True)"
+    last = "print(process_pool(1, os.getpid).submit(abs, -2).result())"
+    script = write("script.py", "\n".join([*lines, last]))
+    assert subprocess.check_output([sys.executable, script], text=True) == "begun\n2\n"
 
 
 def test_cancelling_ends_it(recipe, pool):

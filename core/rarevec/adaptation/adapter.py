@@ -91,21 +91,25 @@ class Adapter:
         while batch := list(islice(begun, _WORDS_PER_BATCH if is_local else 1)):
             queries = [each.query for each in batch if isinstance(each, _Gathered)]
             others = iter(method().estimate_apart(queries, monitor) if queries else ())
+            unused = [(each, NO_EDITS) for each in batch if isinstance(each, str)]
+            inferred = infer_edited(self._plain, unused, monitor)
             for each in batch:
-                yield (
-                    each
-                    if isinstance(each, Inference)
-                    else self._finish(each, next(others), method())
-                )
+                if isinstance(each, _Gathered):
+                    yield self._finish(each, next(others), method())
+                else:
+                    yield next(inferred) if isinstance(each, str) else each
 
     def _begin(
         self, word: str, edits: Edits, method: Callable[[], FusedMethod], monitor: Monitor
-    ) -> Inference | _Gathered:
+    ) -> Inference | _Gathered | str:
+        """An unedited word that the corpus never uses is given back, to be inferred in a batch."""
         if (uses := self._text.find(word)) or self._own_parts(word):
             task = WordTask(self._refining, word, edits, monitor)
             if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
                 task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
             return self._gather(task, uses or NO_USES, method(), monitor)
+        if edits == NO_EDITS:
+            return word
         if edits.meaning == Meaning.CORPUS:
             monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
         inferrer = self._refining if replace(edits, meaning=None) != NO_EDITS else self._plain

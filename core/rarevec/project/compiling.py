@@ -21,7 +21,7 @@ from rarevec.errors import FileError
 from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
 from rarevec.files.paths import file_state
 from rarevec.monitor import Memo, Monitor
-from rarevec.processes import Preparation
+from rarevec.processes import preparing
 from rarevec.terms.map import make_map
 from rarevec.training.compiling import compile_training
 from rarevec.training.settings import Architecture, Objective, TrainingSettings
@@ -44,11 +44,8 @@ class Kernels(NamedTuple):
             _tried.get(self.name, partial(self._compile_elsewhere, monitor), monitor)
 
     def _compile_elsewhere(self, monitor: Monitor) -> None:
-        compiling = Preparation(self._compile)
-        try:
-            compiling.wait(STAGE, monitor)
-        finally:
-            compiling.stop()
+        with preparing(self._compile) as wait:
+            wait(STAGE, monitor)
 
     def _compile(self, monitor: Monitor) -> None:
         self.use(Monitor(on_warning=lambda _: None))

@@ -7,7 +7,7 @@ from functools import partial
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError
 from rarevec.monitor import Monitor
-from rarevec.processes import Preparation, usable_cores
+from rarevec.processes import preparing, usable_cores
 from rarevec.project.inputs import Input
 from rarevec.search.local_index import build_index, cached_index
 
@@ -27,12 +27,9 @@ def indexing_meanwhile(
     if not corpora:
         yield False
         return
-    indexing = Preparation(partial(_index, corpora))
-    try:
+    with preparing(partial(_index, corpora)) as wait:
         yield True
-        indexing.wait(f"Indexing {' and '.join(each.name for each in corpora)}", monitor)
-    finally:
-        indexing.stop()
+        wait(f"Indexing {' and '.join(each.name for each in corpora)}", monitor)
 
 
 def _is_slow_to_open(source: Input) -> bool:

@@ -117,7 +117,12 @@ def _on_cores(
     monitor: Monitor,
 ) -> Iterator[_Answer]:
     """This process takes each batch that no other is free for, and each that another fails on."""
-    pool = process_pool(others, _keep, assignment)
+    try:
+        pool = process_pool(others, _keep, assignment)
+        starting = [pool.submit(_infer_kept, [("warming up", Edits())]) for _ in range(others)]
+    except OSError:  # The system allows no more processes.
+        yield from map(_Answer.of, map(here, batches))
+        return
     queue = deque[tuple[Batch, Future[_Answer] | _Answer]]()
 
     def send(batch: Batch) -> Future[_Answer] | None:
@@ -136,7 +141,6 @@ def _on_cores(
         return work.result()
 
     try:
-        starting = [pool.submit(_infer_kept, [("warming up", Edits())]) for _ in range(others)]
         for batch in batches:
             queue.append((batch, send(batch) or _Answer.of(here(batch))))
             while queue and (isinstance(first := queue[0][1], _Answer) or first.done()):
