@@ -12,6 +12,7 @@ from rarevec.corpus.encoded import Corpus, read_marks
 from rarevec.monitor import Monitor
 from rarevec.terms.reference import WordClass
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
+from rarevec.text.word_index import in_chunks
 from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs, Mask
 
 Hashes = NDArray[np.uint64]
@@ -159,8 +160,8 @@ class _Hasher:
 
     def __init__(self, facts: WordFacts) -> None:
         self._facts = facts
-        data = [key.encode() for key in facts.keys]
-        sizes = np.array(list(map(len, data)))
+        data = ["".join(chunk).encode() for chunk in in_chunks(facts.keys)]
+        sizes = np.fromiter((len(key.encode()) for key in facts.keys), np.int64)
         powers = np.cumprod(np.append(np.uint64(1), np.full(sizes.max(), _BASE, np.uint64)))
         ends = np.cumsum(sizes)
         terms = np.frombuffer(b"".join(data), np.uint8).astype(np.uint64)

@@ -112,7 +112,8 @@ class _TermFinder:
 
     def _find_junk(self) -> Iterator[str]:
         corpus = self._corpus
-        counts = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
+        words = self._monitor.track(corpus.words, "Counting the words", "words")
+        counts = dict(zip(words, corpus.counts.tolist(), strict=True))
         lost_spaces = LostSpaces(counts, self._language.stop_words)
         unknown = [corpus.words[at] for at in np.flatnonzero(self._general.rows < 0).tolist()]
         for word in self._monitor.track(unknown, "Leaving out junk", "words"):

@@ -4,10 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
+from heapq import merge
 
 import numpy as np
 
 from rarevec.inference.fused.stored import Arrays, stored_arrays
+from rarevec.text.word_index import in_chunks
 
 _LETTERS, _WORDS_FOR_LETTERS = 30, 5000
 _ENDS_REMEMBERED = 1 << 13
@@ -64,9 +66,11 @@ def joined(stem: str, affix: str) -> str:
 def _ordered(words: Sequence[str]) -> Arrays:
     """As two long texts, which are quicker to split than the words are to sort."""
     spellings = {"forwards": words, "backwards": [word[::-1] for word in words]}
+    # One sort of them all would hold Python's lock and stall a window.
+    texts = (_SEPARATOR.join(merge(*map(sorted, in_chunks(own)))) for own in spellings.values())
     return {
-        name: np.frombuffer(_SEPARATOR.join(sorted(own)).encode(errors="surrogatepass"), np.uint8)
-        for name, own in spellings.items()
+        name: np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+        for name, text in zip(spellings, texts, strict=True)
     }
 
 
