@@ -29,6 +29,7 @@ from rarevec.vectors.files import read_vectors
 
 STAGE = "Preparing RareVec for this computer (once only)"
 
+_NICENESS = 10
 _tried = Memo()
 
 
@@ -48,6 +49,8 @@ class Kernels(NamedTuple):
             wait(STAGE, monitor)
 
     def _compile(self, monitor: Monitor) -> None:
+        if sys.platform != "win32":
+            os.nice(_NICENESS)  # The window comes first.
         self.use(Monitor(on_warning=lambda _: None))
         make_private_folder(self._mark.parent)
         self._mark.touch()
