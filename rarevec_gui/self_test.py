@@ -59,7 +59,7 @@ def check_libraries() -> None:
         raise RareVecError("German was not recognised.")
     if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
         raise RareVecError("Chinese was not simplified and split into words.")
-    with process_pool(1, os.getpid) as pool:
+    with process_pool(1, len, b"self-test") as pool:
         if pool.submit(os.getpid).exception():
             raise RareVecError("Another process could not be started.")
     with TemporaryDirectory() as folder:

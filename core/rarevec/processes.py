@@ -13,19 +13,39 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, MutableSequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib.machinery import ModuleSpec
-from multiprocessing import connection
+from multiprocessing import connection, resource_tracker
+from multiprocessing.context import SpawnContext, SpawnProcess
 
 from threadpoolctl import threadpool_limits
 
 from rarevec.monitor import Monitor, Progress
 
-_SPAWNING = multiprocessing.get_context("spawn")
-"""Forking is unsafe in a program that has threads."""
 _POLL_SECONDS, _SECONDS_TO_TIDY = 0.05, 0.5
 _OBJECTS_PER_COLLECTION = 100_000
+
+
+class _QuietProcess(SpawnProcess):
+    def start(self) -> None:
+        # It would import the main script again, with Qt or typer, unless that has this name.
+        sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
+        with ExitStack() as stack:
+            if sys.platform != "win32":  # It inherits the mask, so Ctrl+C never interrupts it.
+                resource_tracker.ensure_running()  # Starting that clears the mask.
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+            super().start()
+
+
+class _Spawning(SpawnContext):
+    """Forking is unsafe in a program that has threads."""
+
+    Process = _QuietProcess
+
+
+_SPAWNING = _Spawning()
 
 
 def usable_cores() -> int:
@@ -39,10 +59,12 @@ def collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def process_pool(count: int, begin: Callable[..., object], *given: object) -> ProcessPoolExecutor:
-    """Each process starts with `begin(*given)`."""
-    _leave_out_main_script()
-    return ProcessPoolExecutor(count, _SPAWNING, partial(_start, begin, *given))
+def process_pool(count: int, begin: Callable[[bytes], object], given: bytes) -> ProcessPoolExecutor:
+    """Each process starts with `begin(given)`."""
+    # In shared memory, since writing much to the pipe of a process that has died would never end.
+    shared = _SPAWNING.RawArray("c", len(given))
+    shared.raw = given
+    return ProcessPoolExecutor(count, _SPAWNING, partial(_start, partial(_read, begin), shared))
 
 
 @contextmanager
@@ -51,7 +73,6 @@ def preparing(prepare: Callable[[Monitor], object]) -> Iterator[Callable[[str, M
 
     Gives a function that waits for the process, and reports its progress as a stage.
     """
-    _leave_out_main_script()
     try:
         progress = _SPAWNING.RawArray("q", 2)
         process = _SPAWNING.Process(target=_try, args=(prepare, progress), daemon=True)
@@ -73,9 +94,8 @@ def preparing(prepare: Callable[[Monitor], object]) -> Iterator[Callable[[str, M
         process.join()
 
 
-def _leave_out_main_script() -> None:
-    """A new process would import it again, with Qt or typer, unless its name is `__main__`."""
-    sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
+def _read(begin: Callable[[bytes], object], shared: bytes) -> None:
+    begin(bytes(shared))
 
 
 def _try(prepare: Callable[[Monitor], object], shared: MutableSequence[int]) -> None:

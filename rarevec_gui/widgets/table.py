@@ -290,8 +290,8 @@ class Table(QTableView, Generic[Row]):
                 top, bottom = max(each.top(), rows.start), min(each.bottom(), rows.stop - 1)
                 if top <= bottom:
                     painter.paint_selection(self._area(top, each.left(), bottom, each.right()))
-            if self.hasFocus() and self.currentIndex().row() in rows:
-                painter.paint_focus(self.visualRect(self.currentIndex()))
+            if self.hasFocus() and (at := self.currentIndex().row()) in rows:
+                painter.paint_focus(self._area(at, 0, at, len(model.columns) - 1))
             for at in rows:
                 row, top, height = model.rows[at], self.rowViewportPosition(at), self.rowHeight(at)
                 painter.is_muted = model.is_muted(row)

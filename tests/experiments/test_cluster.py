@@ -12,9 +12,12 @@ from pathlib import Path
 
 import pytest
 
-from rarevec import Inferrer, RareVecError, open_lexicon, read_vectors, write_vectors
+from rarevec import Inferrer, Project, RareVecError, open_lexicon, read_vectors, write_vectors
+from rarevec.cli.main import main
 from rarevec.evaluation.tables import records
 from rarevec.experiments.running import cluster_executor, run_experiment
+from rarevec.project import workers
+from rarevec.project.cluster import ClusterLostError
 from tests.inference.topics import TOPICS, topical
 
 pytest.importorskip("distributed")
@@ -119,6 +122,19 @@ def test_a_cluster_with_no_workers_and_then_no_scheduler(start, scheduler, comma
     _, messages = client.communicate(timeout=PATIENCE)
     assert client.returncode == 1
     assert messages.splitlines()[-1].startswith(f"Error: The scheduler at {scheduler[1]} has gone")
+
+
+def test_a_project_keeps_the_words_from_before_the_cluster_was_lost(tmp_path, monkeypatch):
+    def answer_once(batches, assignment, *_):
+        yield workers._infer(assignment, next(batches))
+        raise ClusterLostError("The scheduler has gone away.")
+
+    monkeypatch.setattr(workers, "_on_cluster", answer_once)
+    words, path = [f"reedbed{number}" for number in range(100)], tmp_path / "a.rarevec"
+    with pytest.raises(SystemExit, match="1"):
+        main(["infer", *words, "--scheduler", "tcp://127.0.0.1:1", "--project", str(path)])
+    project = Project.open(path)
+    assert [word for word in project.words if project.result(word)] == words[:64]
 
 
 def test_an_address_at_which_nothing_listens(monitor, monkeypatch):

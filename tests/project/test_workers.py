@@ -1,6 +1,8 @@
 """Other processes give what this one would, and losing them loses no word."""
 
+import os
 import random
+import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -20,6 +22,7 @@ from rarevec import (
     ReadOptions,
     load_starter,
 )
+from rarevec.processes import process_pool
 from rarevec.project import indexing, workers
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Recipe
@@ -128,10 +131,26 @@ def test_where_no_process_can_start_this_one_does_it_all(recipe, monitor, monkey
 
 
 def test_another_process_does_not_run_the_main_script_again(write):
-    lines = "import os", "from rarevec.processes import process_pool", "print('begun', flush=True)"
-    last = "print(process_pool(1, os.getpid).submit(abs, -2).result())"
+    lines = "from rarevec.processes import process_pool", "print('begun', flush=True)"
+    last = "print(process_pool(1, len, b'x').submit(abs, -2).result())"
     script = write("script.py", "\n".join([*lines, last]))
     assert subprocess.check_output([sys.executable, script], text=True) == "begun\n2\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+@pytest.mark.parametrize(("sent", "survives"), [("SIGINT", True), ("SIGKILL", False)])
+def test_a_signal_while_a_process_starts_hangs_nothing(sent, survives, capfd):
+    with process_pool(1, len, bytes(1 << 20)) as pool:
+        answer = pool.submit(abs, -2)
+        assert not answer.done()
+        os.kill(*pool._processes, getattr(signal, sent))
+        assert (answer.exception(60) is None) == survives
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_no_more_processes_start_than_there_are_batches(recipe, pool, monkeypatch):
+    monkeypatch.setattr(workers, "_WORDS_PER_BATCH", 60)
+    assert (len(inferred(recipe, 10**12)), pool.sent) == (60, [])
 
 
 def test_cancelling_ends_it(recipe, pool):
@@ -145,7 +164,7 @@ def test_a_short_list_and_adapting_stay_in_this_process(recipe, pool, monitor):
     assert len(inferred(recipe, None)) == 60
     infer_in_batches(replace(recipe, adapts=True), iter(EDITED), 60, Workers(None, "x"), monitor)
     assert pool.sent == []
-    assert "The cluster is not used" in monitor.warnings[0]
+    assert "One process is used" in monitor.warnings[0]
 
 
 def test_a_large_corpus_is_indexed_meanwhile_and_only_once(recipe, cache, monitor, monkeypatch):

@@ -13,6 +13,7 @@ from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
+from rarevec.project.cluster import ClusterLostError
 from rarevec.project.report import check_report_name
 from rarevec.project.state import ProjectState
 from rarevec.vectors.files import VectorFormat, files_read, files_written
@@ -45,10 +46,10 @@ class Outputs:
 
     @contextmanager
     def saving(self, state: ProjectState) -> Iterator[None]:
-        """Save the project after the block, even if the user interrupts it."""
+        """Save the project after the block, even if the user or a failing cluster interrupts it."""
         try:
             yield
-        except CancelledError:
+        except (CancelledError, ClusterLostError):
             if self.project and state.stamp != state.saved:
                 state.save(self.project, Monitor())
                 tell(f"Saved the words so far in {self.project}. “rarevec update” finishes it.")

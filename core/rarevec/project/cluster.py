@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 _SECONDS_TO_CONNECT = 10
 
 
+class ClusterLostError(RareVecError):
+    """The cluster failed in the middle of the work. What it had finished is sound."""
+
+
 @cache
 def release() -> str:
     from importlib.metadata import version
@@ -49,12 +53,12 @@ def connect(address: str, remedy: str, monitor: Monitor) -> Iterator["Client"]:
         try:
             yield client
         except KilledWorker as error:
-            raise RareVecError(
+            raise ClusterLostError(
                 "One task ended several workers in turn, which most often means too little memory. "
                 f"Give each worker more memory or fewer threads. {remedy}"
             ) from error
         except (CancelledError, FutureCancelledError) as error:
-            raise RareVecError(f"The scheduler at {address} has gone away. {remedy}") from error
+            raise ClusterLostError(f"The scheduler at {address} has gone away. {remedy}") from error
 
 
 def _require_same_release(client: "Client") -> None:

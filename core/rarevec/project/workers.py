@@ -3,6 +3,7 @@
 A word's result does not depend on its batch, and so not on the number of workers.
 """
 
+import math
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -81,14 +82,15 @@ def infer_in_batches(
     """`recipe.infer` for about `count` words, in order."""
     # What is learned from a corpus is in this process, and so is the pace of each online service.
     stays_here = bool(recipe.adapted or recipe.services)
-    if stays_here and workers.scheduler:
-        monitor.warn("The cluster is not used: adapting and online searches run on this computer.")
+    if stays_here and (workers.scheduler or (workers.jobs or 1) > 1):
+        monitor.warn("One process is used: adapting, online sources and add-ons cannot be shared.")
     if stays_here:
         return recipe.infer(words, monitor)
     # First, so that an index or a fit is made once, and a fault is reported from here.
     inferrer = replace(recipe, base=recipe.base.loaded(monitor)).open(monitor)
     here = partial(infer_with, inferrer, monitor=monitor, bare=workers.bare)
     jobs = workers.jobs or min(usable_cores(), count // _WORDS_PER_PROCESS)
+    jobs = min(jobs, math.ceil(count / _WORDS_PER_BATCH))
     if jobs > 1 and not workers.jobs:
         jobs = min(jobs, _jobs_that_fit(inferrer))
     if jobs <= 1 and not workers.scheduler:
