@@ -26,10 +26,10 @@ def doom():
     from rarevec.project import workers
 
     def or_die(work, number):
-        def work_or_die(*arguments):
+        def work_or_die(*arguments, **named):
             if next(number) == 2:
                 os.kill(os.getpid(), signal.SIGKILL)
-            return work(*arguments)
+            return work(*arguments, **named)
 
         return work_or_die
 
