@@ -6,6 +6,7 @@ window's own process would hold Python's lock for many seconds.
 
 import os
 import platform
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -49,6 +50,7 @@ class Kernels(NamedTuple):
             wait(STAGE, monitor)
 
     def _compile(self, monitor: Monitor) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # LLVM cannot be left by an exception.
         if sys.platform != "win32":
             os.nice(_NICENESS)  # The window comes first.
         self.use(Monitor(on_warning=lambda _: None))
