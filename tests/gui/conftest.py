@@ -283,7 +283,7 @@ def before_each_word(monkeypatch):
     """Takes a function of a word and its edits. Words are then inferred one by one, after it."""
 
     def install(hook):
-        def one_by_one(inferrer, words, monitor):
+        def one_by_one(inferrer, words, monitor, bare=False):
             for word, edits in words:
                 hook(word, edits)
                 yield inferrer.infer(word, edits=edits)

@@ -19,7 +19,7 @@ from rarevec.project.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 USUAL_LIMIT = 1000
-"""That of release 0.1, which projects of the API and of `infer --project` keep."""
+"""That of release 0.1, which projects that are made without the window keep."""
 
 
 @dataclass(frozen=True, kw_only=True)
