@@ -20,6 +20,8 @@ from rarevec.files.paths import file_state
 from rarevec.files.writing import remove_abandoned, remove_whole
 
 LOG_FILE = "rarevec.log"
+KERNELS_FOLDER = "kernels"
+"""The frozen app's compiled code, and notes of what is compiled. None of it is the user's."""
 
 _ORIGIN_FILE = ".origin.json"
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -27,8 +29,6 @@ _FILES_WATCHED = 1000
 _KEY, _PART = "[0-9a-f]{24}", re.compile(r"\.rarevec-[0-9a-f]{12}\.part")
 _ARRAYS = r"words\.jsonl|tokens\.i32|text\.utf8|matrix\.f32"
 _INDEX = r"rarevec-index\.json|[0-9a-f]{32}\.store"
-_KERNELS = "kernels"
-"""The frozen app's compiled code, and notes of what is compiled. None of it is the user's."""
 
 
 class CacheKind(NamedTuple):
@@ -182,7 +182,7 @@ def _outdated(items: Iterable[CacheItem]) -> Iterator[Path]:
 
 def _make_private(root: Path, items: Iterable[CacheItem]) -> None:
     """Close each entry to other users, and each folder that holds nothing but what is ours."""
-    ours = {root / _KERNELS}
+    ours = {root / KERNELS_FOLDER}
     for item in items:
         ours.add(item.path)
         _close(item.path, item.status.st_mode)

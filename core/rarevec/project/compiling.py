@@ -20,6 +20,7 @@ import numpy as np
 
 from rarevec.errors import FileError
 from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
+from rarevec.files.housekeeping import KERNELS_FOLDER
 from rarevec.files.paths import file_state
 from rarevec.monitor import Memo, Monitor
 from rarevec.processes import preparing
@@ -60,7 +61,8 @@ class Kernels(NamedTuple):
     @property
     def _mark(self) -> Path:
         """A file that saves starting a process only to find that there is nothing to do."""
-        return cache_folder() / "kernels" / f"{fingerprint(self.name, _installation())}.compiled"
+        name = f"{fingerprint(self.name, _installation())}.compiled"
+        return cache_folder() / KERNELS_FOLDER / name
 
 
 @cache

@@ -14,6 +14,7 @@ from typing import TypeVar, cast
 import numba
 
 from rarevec.files.cache import cache_folder
+from rarevec.files.housekeeping import KERNELS_FOLDER
 from rarevec.files.writing import try_writing_in
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -55,7 +56,7 @@ def _find_cache(function: Callable[..., object]) -> bool:
         # A frozen app may be signed, and must then stay as it is.
         if not getattr(sys, "frozen", False) and _is_writable(beside):
             return True
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels")
+        numba.config.CACHE_DIR = str(cache_folder() / KERNELS_FOLDER)
     return _is_writable(Path(numba.config.CACHE_DIR))
 
 

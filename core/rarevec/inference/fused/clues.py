@@ -75,7 +75,9 @@ class ParsedHit:
         # A phrase may be written with spaces, hyphens, underscores or nothing between its parts.
         openings = f"{self._key[:1]}-_"
         for start, token in enumerate(tokens if len(self._own) > 1 else ()):
-            for stop in range(start + 1, len(tokens) + 1) if token[0] in openings else ():
+            if token[0] not in openings:
+                continue
+            for stop in range(start + 1, len(tokens) + 1):
                 if (written := _joined(tokens[start:stop])) == self._key:
                     return tokens[:start][::-1], tokens[stop:]
                 if not self._key.startswith(written):
