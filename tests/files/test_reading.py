@@ -2,12 +2,15 @@ import bz2
 import gzip
 import lzma
 import random
+import re
 
 import psutil
 import pytest
 
 from rarevec import FileError, Monitor, ReadOptions, SettingError
 from rarevec.files.reading import open_input
+from rarevec.files.signatures import HEAD_SIZE
+from tests.files.older_texts import OLDER_TEXTS
 from tests.saved_files import zipped
 
 TEXT = "The naïve otter swims past the café.\nA heron waits.\n"
@@ -42,17 +45,41 @@ def test_valid_utf8_is_not_taken_for_something_else(write, text):
     assert read(write("a.txt", text)) == text
 
 
+@pytest.mark.parametrize(("encoding", "text"), OLDER_TEXTS)
+def test_an_older_encoding_is_recognised_in_any_language_and_named(write, monitor, encoding, text):
+    path = write("a.txt", text.encode(encoding))
+    for language in ("en", "ru", "zh"):
+        assert read(path, monitor, language=language) == text
+    named = re.search(r"read as (\S+)\. ", monitor.warnings[0])[1]
+    assert path.read_bytes().decode(named) == text
+
+
+@pytest.mark.parametrize(("encoding", "text"), OLDER_TEXTS)
+def test_ascii_before_the_first_accent_does_not_matter(write, monitor, encoding, text):
+    for lines in (2000, 50_000):
+        whole = "plain words\r\n" * lines + text + "plain words\r\n" * lines + text
+        assert read(write("a.txt", whole.encode(encoding)), monitor) == whole.replace("\r", "")
+
+
+@pytest.mark.parametrize("before", range(-4, 1))
+@pytest.mark.parametrize("heads", [1, 2])
+def test_the_first_character_beyond_ascii_may_straddle_two_blocks(write, heads, before):
+    text = "x" * (heads * HEAD_SIZE + before) + "🦦 swims\n"
+    assert read(write("a.txt", text)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("text", [TEXT, "otter\nheron\n", "Выдра плывёт мимо ивы, а цапля ждёт.\n"])
+def test_wide_text_needs_no_byte_order_mark(write, encoding, text):
+    assert read(write("a.txt", text.encode(encoding))) == text
+
+
 @pytest.mark.parametrize(
-    ("text", "encoding", "language"),
-    [
-        (TEXT, "cp1252", "en"),
-        ("我们今天在学校学习中国的历史和文化。\n" * 3, "gb18030", "en"),
-        ("Выдра плывёт мимо ивы, а цапля ждёт у болота.\n" * 3, "cp1251", "ru"),
-    ],
+    "text",
+    ["MZ", "ID3\nPAR1\n", "OTTO’s", "a +AGE- b", "~{otter~}", "\x1b[1mé\x1b[0m", "\x1b[1ma", "a\0"],
 )
-def test_a_guessed_encoding_is_named(write, monitor, text, encoding, language):
-    assert read(write("a.txt", text.encode(encoding)), monitor, language=language) == text
-    assert f"read as {encoding}" in monitor.warnings[0]
+def test_utf8_that_resembles_something_else(write, text):
+    assert read(write("a.txt", text)) == text
 
 
 def test_tiny_utf8_lists_are_never_guessed_at(write):
@@ -67,11 +94,9 @@ def test_a_stray_zero_byte_does_not_make_text_binary(write):
     assert read(write("a.txt", TEXT + "\0")) == TEXT + "\0"
 
 
-def test_a_late_accent_in_an_older_encoding_names_the_remedy(write):
-    text = "plain words\n" * 30_000 + "café\n"
-    with pytest.raises(FileError, match="name its encoding, such as cp1252"):
-        read(path := write("a.txt", text.encode("cp1252")))
-    assert read(path, encoding="cp1252") == text
+def test_a_file_that_changes_its_encoding_names_the_remedy(write):
+    with pytest.raises(FileError, match="part of it is not utf-8 text"):
+        read(write("a.txt", TEXT.encode() * 10_000 + TEXT.encode("cp1252")))
 
 
 def test_the_encoding_can_be_named(write):

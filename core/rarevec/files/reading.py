@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -32,15 +33,18 @@ from rarevec.files.archives import (
     tar_members,
     zip_members,
 )
+from rarevec.files.decoding import LateDecoded, detect_encoding
 from rarevec.files.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.files.paths import content_suffix, unreadable
-from rarevec.files.signatures import HEAD_SIZE, Signature, detect_encoding, recognise, recognise_zip
+from rarevec.files.signatures import HEAD_SIZE, Signature, recognise, recognise_zip
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 _OPENING_SIZE = 1 << 14
+# The end of a full head may cut a character, whose bytes alone would suggest another encoding.
+_LAST_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{,2}\Z")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,6 +114,7 @@ class InputFile:
         self._origin = origin
         self._stack = stack
         self._depth = depth
+        self._is_ascii_so_far = False
         with reporting_damage(path):
             stream = stack.enter_context(xopen(stored, "rb", threads=0))
         self.is_on_disk = stream is origin.raw
@@ -175,7 +180,12 @@ class InputFile:
 
     def text(self, errors: str = "strict") -> io.TextIOWrapper:
         """The file as text, with every kind of line end read as `\\n`."""
-        return self._stack.enter_context(io.TextIOWrapper(self.bytes, self._codec(), errors))
+        stream: IO[bytes] = self.bytes
+        codec = self._codec()
+        # A reader that tolerates bad bytes counts them itself: one cut word is no other encoding.
+        if self._is_ascii_so_far and errors == "strict":
+            stream = io.BufferedReader(LateDecoded(stream, self._detect_encoding), HEAD_SIZE)
+        return self._stack.enter_context(io.TextIOWrapper(stream, codec, errors))
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
         """The lines of the `text`, none of which may be over the limit."""
@@ -258,18 +268,18 @@ class InputFile:
             ) from error
 
     def _codec(self) -> str:
-        self.encoding = self.encoding or self._detect_encoding()
-        codec = codecs.lookup(self.encoding).name
+        encoding = self.encoding or self._detect_encoding(_whole_characters(self.head))
+        codec = codecs.lookup(encoding).name
         return "utf-8-sig" if codec == "utf-8" else codec
 
-    def _detect_encoding(self) -> str:
-        encoding = detect_encoding(self.head, get_language(self.options.language).code)
-        if encoding is None:
+    def _detect_encoding(self, data: bytes) -> str:
+        if (encoding := detect_encoding(data)) is None:
             raise self.error(
-                "it does not look like text in a usual encoding. "
-                "If it is text, name its encoding or its language.",
-                settings=("encoding", "language"),
+                "it does not look like text in a usual encoding. If it is text, name its encoding.",
+                settings=("encoding",),
             )
+        self._is_ascii_so_far = encoding == "utf-8" and data.isascii()
+        self.encoding = encoding.removesuffix("-sig")
         if not encoding.startswith("utf"):
             self.warn(
                 f"the text is not UTF-8, and was read as {encoding}. "
@@ -277,6 +287,11 @@ class InputFile:
                 "encoding",
             )
         return encoding
+
+
+def _whole_characters(head: bytes) -> bytes:
+    last = _LAST_CHARACTER.search(head, HEAD_SIZE - 3)
+    return head[: last.start()] if last else head
 
 
 @contextmanager

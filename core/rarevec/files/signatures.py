@@ -1,10 +1,7 @@
-"""What the first bytes of a file tell: its kind, and its encoding."""
+"""What the first bytes of a file tell of its kind."""
 
-import math
 import re
 from enum import StrEnum
-
-import webencodings
 
 
 class Signature(StrEnum):
@@ -84,20 +81,6 @@ _OFFICE_PARTS = {
 }
 HEAD_SIZE = 1 << 18
 
-# Without "ascii" in the list, charset-normalizer does not settle early on valid UTF-8.
-_UTF_8 = ["ascii", "utf_8"]
-# Each further candidate garbles more short files, so only the language's own are offered.
-_USUAL_CODE_PAGES = ["cp1252", "gb18030"]
-_CODE_PAGES = {"zh": ["gb18030", "big5"], "ja": ["cp932"], "ko": ["cp949"], "ru": ["cp1251"]}
-_MOST_MESS = 0.2
-_DECLARATION = re.compile(
-    rb"""(?:<meta\s[^<>]*?[\s;"']charset|<meta\s+charset|<\?xml\s[^<>]*?encoding)"""
-    rb"""\s*=\s*["']?([\w-]+)""",
-    re.IGNORECASE,
-)
-_LABELS = {"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
-_COMMENT = re.compile(rb"<!--.*?(-->|\Z)", re.DOTALL)
-
 
 def recognise(head: bytes, suffix: str) -> Signature | None:
     """The kind of a file that starts with `head`. Its name counts only where that cannot tell."""
@@ -128,54 +111,3 @@ def recognise_zip(head: bytes, names: list[str]) -> Signature:
         if any(map(re.compile(part).fullmatch, names)):
             return kind
     return Signature.ZIP
-
-
-def detect_encoding(head: bytes, language: str) -> str | None:
-    """`None` if the first `HEAD_SIZE` bytes of a file are in none of the likely encodings."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(
-        _whole_characters(head),
-        threshold=math.inf,
-        cp_isolation=[*_UTF_8, "utf_16", "utf_32", *_CODE_PAGES.get(language, _USUAL_CODE_PAGES)],
-        preemptive_behaviour=False,
-    )
-    # Other text is hardly ever valid UTF-8, however odd a few accented words may look.
-    if any(match.encoding in _UTF_8 for match in matches):
-        encoding = "utf-8"
-    elif (best := matches.best()) and (best.bom or best.chaos < _MOST_MESS):
-        encoding = best.encoding
-    else:
-        return None
-    # Databases and PDF converters leave the odd zero byte in text, but not one in a thousand.
-    text = head.decode(encoding, "ignore")
-    return None if text.count("\0") > 1 + len(text) // 1000 else encoding
-
-
-def declared_encoding(head: bytes) -> str | None:
-    """The older encoding that an HTML page declares, unless it was since saved as Unicode.
-
-    lxml's parser would end the page, with no error, at the first character that browsers allow
-    under a label such as gb2312 and the standard of that name does not.
-    """
-    found = _DECLARATION.search(_COMMENT.sub(b"", head[:_MARKUP_SEEN]))
-    codec = codec_of_label(found[1].decode()) if found else None
-    if codec is None or codec.startswith("utf"):
-        return None
-    return codec if head.isascii() or detect_encoding(head, "") != "utf-8" else None
-
-
-def codec_of_label(label: str) -> str | None:
-    """Python's name for what browsers and mail programs mean by `label`."""
-    found = webencodings.lookup(_LABELS.get(label.lower(), label))
-    is_usable = found and found.name not in ("replacement", "x-user-defined")
-    return str(found.codec_info.name) if is_usable else None
-
-
-def _whole_characters(head: bytes) -> bytes:
-    """Cut a file's head before a space, since half a character would rule out its encoding."""
-    if len(head) < HEAD_SIZE:
-        return head
-    # In Chinese there may be no space, but there is a full stop.
-    cut = next((at for at in range(len(head) - 2, 0, -2) if head[at] in b" \n"), 0)
-    return head[: max(cut, head.rfind("。".encode())) or len(head)]

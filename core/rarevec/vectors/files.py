@@ -31,7 +31,7 @@ from rarevec.vectors.table import Vectors, in_language
 from rarevec.vectors.table_layout import TableLayout, layout_of_text
 from rarevec.vectors.text_formats import find_metadata, metadata_path, text_rows
 
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 """Raise it also when any format is read differently."""
 
 _VALUES_PER_BLOCK = 1 << 16

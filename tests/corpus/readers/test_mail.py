@@ -1,3 +1,4 @@
+import base64
 import gzip
 import mailbox
 import random
@@ -7,6 +8,7 @@ import pytest
 
 from rarevec import FileError
 from tests.corpus.readers.samples import MBOX
+from tests.files.older_texts import OLDER_TEXTS
 from tests.saved_files import read_documents as read
 
 
@@ -52,7 +54,7 @@ def test_every_part_that_is_shown_is_read(write):
     assert read(write("a", made.as_bytes())) == [("Birds", "One Two Three")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_message_that_was_saved_as_text(write, encoding):
     text = "From: a@example.org\nSubject: Café\n\nA naïve heron"
     assert read(write("a", text.encode(encoding))) == [("Café", "A naïve heron")]
@@ -82,6 +84,46 @@ def test_an_unnamed_encoding_is_reported_and_can_be_named(write, monitor):
     read(path, monitor)
     assert monitor.problems[0].settings == ("encoding",)
     assert read(path, encoding="cp1252") == [("Café", "A naïve heron")]
+
+
+@pytest.mark.parametrize(("encoding", "text"), OLDER_TEXTS)
+def test_a_subject_and_a_body_that_name_no_encoding(write, monitor, encoding, text):
+    subject, text = " ".join(text.split()[:2]), text.strip()
+    saved = f"From: a@example.org\nSubject: {subject}\n\n{text}".encode(encoding)
+    assert read(write("a", saved), monitor) == [(subject, " ".join(text.split()))]
+
+
+@pytest.mark.parametrize("encoding", ["koi8-r", "utf-8"])
+def test_a_bare_subject_is_in_the_encoding_of_its_body_unless_it_is_utf8(write, monitor, encoding):
+    head = "From: a@example.org\nSubject: Ёж\nContent-Type: text/plain; charset=koi8-r\n\n"
+    saved = head.encode(encoding) + "ива".encode("koi8-r")
+    assert read(write("a", saved), monitor) == [("Ёж", "ива")]
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("gb2312", "gbk", "喆人"),
+        ("iso-8859-1", "cp1252", "Don’t swim"),
+        ("windows-874", "cp874", "นาก"),
+        ("x-sjis", "cp932", "①さぎ"),
+        ("UTF-7", "utf-7", "Café"),
+        ("koi8-r*ru", "koi8-r", "цапля"),
+        ("unknown-8bit", "cp1251", "Выдра плывёт мимо ивы"),
+    ],
+)
+def test_a_label_means_the_same_in_a_subject_as_in_a_body(write, monitor, label, encoding, text):
+    data = text.encode(encoding)
+    # The cut may fall inside a character.
+    words = [f"=?{label}?B?{base64.b64encode(part).decode()}?=" for part in (data[:3], data[3:])]
+    head = f"From: a@example.org\nSubject: Re: {words[0]}\n {words[1]} (2)\n"
+    saved = f"{head}Content-Type: text/plain; charset={label}\n\n".encode() + data
+    assert read(write("a", saved), monitor) == [(f"Re: {text} (2)", text)]
+
+
+def test_a_subject_that_cannot_be_decoded_is_kept(write):
+    saved = "From: a@example.org\nSubject: =?utf-8?B?a?=\n\nA heron"
+    assert read(write("a", saved)) == [("=?utf-8?B?a?=", "A heron")]
 
 
 def test_a_dialogue_is_not_a_message(write):

@@ -11,9 +11,9 @@ from lxml import etree
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.markup import HtmlText
 from rarevec.files.archives import reporting_damage, zip_member
+from rarevec.files.decoding import declared_encoding
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.reading import InputFile
-from rarevec.files.signatures import declared_encoding
 
 _BLOCK_SIZE = 1 << 16
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)^(\1|\.\.\.) *$", re.S | re.M)
