@@ -4,10 +4,11 @@ Importing numba takes a third of a second, so modules that use `kernel` are them
 where they are first needed.
 """
 
+import re
 import sys
 import zlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -20,22 +21,21 @@ from rarevec.files.writing import try_writing_in
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _njit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+# `ast` would add tens of milliseconds to every start. No import in RareVec is relative.
+_IMPORT = re.compile(r"^(?:from|import) ([\w.]+)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the machine code on disk. It releases the GIL."""
-    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True))
+    return _cached(function)
 
 
 def hot_kernel(function: Function) -> Function:
     """A `kernel` that cannot allocate, and so need not count references to its arrays.
 
-    Threads that share arrays would otherwise contend for the counters. Its parts may lie in any
-    file of its folder: numba watches only one file, so the cache's name stands for them all.
+    Threads that share arrays would otherwise contend for the counters.
     """
-    sources = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
-    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
-    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True, _nrt=False))
+    return _cached(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
@@ -44,6 +44,33 @@ def inlined(function: Function) -> Function:
     It cannot allocate. Nor can Python call it: the code for that would be most of the compiling.
     """
     return cast(Function, _njit(function, forceinline=True, _nrt=False, no_cpython_wrapper=True))
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    """Constants and inlined parts of other files go into the machine code, but numba watches only
+    the kernel's own file. So the name that it is cached under stands for the others.
+    """
+    function.__qualname__ += f"_{_checksum_of_sources(function.__module__):x}"
+    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True, **options))
+
+
+@cache
+def _checksum_of_sources(module: str) -> int:
+    """Of a module and of all that it imports from its package or from RareVec, at any remove."""
+    packages = {"rarevec", module.partition(".")[0]}
+    sources, waiting = dict[str, str](), [module]
+    while waiting:
+        if (name := waiting.pop()) in sources or name not in sys.modules:
+            continue
+        path = Path(sys.modules[name].__file__ or "")
+        # A frozen app holds most modules in its program, which numba watches.
+        sources[name] = path.read_text("utf-8") if path.suffix == ".py" and path.is_file() else ""
+        if name == __name__:  # Its own imports only find a folder.
+            continue
+        for imported, members in _IMPORT.findall(sources[name]):
+            if imported.partition(".")[0] in packages:
+                waiting += [imported, *(f"{imported}.{one}" for one in re.findall(r"\w+", members))]
+    return zlib.crc32("".join(sources[name] for name in sorted(sources)).encode())
 
 
 def _find_cache(function: Callable[..., object]) -> bool:
