@@ -25,6 +25,8 @@ from rarevec.monitor import Monitor, Progress
 
 _POLL_SECONDS, _SECONDS_TO_TIDY = 0.05, 0.5
 _OBJECTS_PER_COLLECTION = 100_000
+# Processes in a pool. Windows waits on at most 63 handles, and the pool needs two itself.
+_LARGEST_WINDOWS_POOL = 61
 
 
 class _QuietProcess(SpawnProcess):
@@ -60,7 +62,9 @@ def collect_garbage_seldom() -> None:
 
 
 def process_pool(count: int, begin: Callable[[bytes], object], given: bytes) -> ProcessPoolExecutor:
-    """Each process starts with `begin(given)`."""
+    """Up to `count` processes, each of which starts with `begin(given)`."""
+    if sys.platform == "win32":
+        count = min(count, _LARGEST_WINDOWS_POOL)
     # In shared memory, since writing much to the pipe of a process that has died would never end.
     shared = _SPAWNING.RawArray("c", len(given))
     shared.raw = given
