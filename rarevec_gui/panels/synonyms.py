@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
-from rarevec.project.review import Decision, ReviewedGroup
+from rarevec.project.review import Decision, ListedGroup, Status, describe_statuses
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from rarevec.text.words import fold
 from rarevec_gui import dialogs
@@ -24,36 +24,40 @@ from rarevec_gui.wording import describe_progress
 
 _FORMATS = "Solr, Elasticsearch or OpenSearch (*.txt);;CSV (*.csv)"
 _RULE = (
-    "Abbreviations, aliases and spelling variants are exported unless you reject them. Words that "
-    "are near in meaning may be opposites, so they are exported only if you accept them."
+    "A search engine uses only the live groups. A group with a doubt is held back until you accept "
+    "it. The exported file lists those as comments, apart from the ones that are near in meaning."
 )
 _USES_SHOWN = 6
 
 
-def _terms(each: ReviewedGroup) -> str:
-    return "  =  ".join(each.group.terms)
+def _terms(listed: ListedGroup) -> str:
+    return "  =  ".join(listed.group.terms)
 
 
-def _evidence(each: ReviewedGroup) -> str:
-    word = each.group.ordinary_word
-    return (f"Needs case: “{fold(word)}” is a word too. " if word else "") + each.group.evidence
+def _status(listed: ListedGroup) -> str:
+    return listed.status.value
 
 
-def _is_exported(each: ReviewedGroup) -> str:
-    return "yes" if each.is_written else "no"
+def _evidence(listed: ListedGroup) -> str:
+    return listed.group.evidence
 
 
-_COLUMNS: list[Column[ReviewedGroup]] = [
-    decision_column(lambda each: each.decision),
+def _doubt(listed: ListedGroup) -> str:
+    return listed.doubt
+
+
+_COLUMNS: list[Column[ListedGroup]] = [
+    decision_column(lambda listed: listed.decision),
     Column("Terms", _terms, stretch=True, tooltip=_terms),
-    Column("Reason", lambda each: each.group.reason.value),
+    Column("Reason", lambda listed: listed.group.reason.value),
     Column("Evidence", _evidence, stretch=True, tooltip=_evidence),
     Column(
-        "Exported",
-        _is_exported,
+        "Status",
+        _status,
         help=_RULE,
-        saved_as={"Exported": _is_exported, "Decision": lambda each: each.decision.value},
+        saved_as={"Status": _status, "Decision": lambda listed: listed.decision.value},
     ),
+    Column("Doubt", _doubt, stretch=True, tooltip=_doubt),
 ]
 
 
@@ -67,6 +71,7 @@ class SynonymsPanel(QWidget):
         self.filter.textChanged.connect(self._show_groups)
         self.reason = filter_box("reason", Reason, self._show_groups)
         self.decision = filter_box("decision", Decision, self._show_groups)
+        self.status = filter_box("status", Status, self._show_groups)
         model = TableModel(_COLUMNS, lambda each: each.decision == Decision.REJECTED)
         self.table = table = Table("Synonyms", model, sortable=True)
         table.follow(self.filter)
@@ -80,7 +85,7 @@ class SynonymsPanel(QWidget):
         self._again = Button("Look again", self._synonyms.try_again)
         self.add = Button("Add a group…", lambda: self._type(None))
         self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
-        filtering = row(self.filter, self.reason, self.decision, grow=self.filter)
+        filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
         footer = row(self.accept, self.reject, self.edit, self.total, grow=self.total)
         content = column(filtering, table, footer, self.uses, grow=table)
         self._body = OrPlaceholder(content, self._add_corpus, self._again)
@@ -105,6 +110,7 @@ class SynonymsPanel(QWidget):
     def _show_groups(self) -> None:
         text, table = fold(self.filter.text().strip()), self.table
         reason, decision = self.reason.currentData(), self.decision.currentData()
+        status = self.status.currentData()
         # After an undo, the group that it changed is the one to look at.
         decided = {
             (each.group.key, each.decision) for each in self._workspace.project.setup.synonyms
@@ -117,6 +123,7 @@ class SynonymsPanel(QWidget):
             each
             for each in self._synonyms.groups
             if reason in (None, each.group.reason) and decision in (None, each.decision)
+            if status in (None, each.status)
             if any(text in term for term in each.group.key)
         )
         table.verticalScrollBar().setValue(top)
@@ -164,17 +171,15 @@ class SynonymsPanel(QWidget):
     def _refresh(self) -> None:
         groups, job = self._synonyms.groups, self._synonyms.lane.current
         recipe, advise = self._workspace.project.recipe, self._body.show_advice
-        written = sum(each.is_written for each in groups)
         shown, total = len(self.table.items.rows), counted(len(groups), "group")
-        note = (
-            f"{total if shown == len(groups) else f'{shown:,} of {total}'}, {written:,} exported."
-        )
+        note = total if shown == len(groups) else f"{shown:,} of {total}"
+        note += f". In all, {describe_statuses(groups)}."
         if job:
             note += f" {describe_progress(job.progress)}"
         elif recipe.adapted and not self._workspace.words.entries.with_vector:
             note += " Adapt to the corpus to get those that are near in meaning too."
         self.total.setText(note)
-        self.export.setEnabled(written > 0)
+        self.export.setEnabled(any(listed.status != Status.REJECTED for listed in groups))
         self._add_corpus.setVisible(not job)
         self._again.setVisible(bool(recipe.corpora) and not job)
         if groups:

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec.corpus.written import Quotation
-from rarevec.project.review import ReviewedGroup, reviewed_groups
+from rarevec.project.review import ListedGroup, listed_groups
 from rarevec.project.synonyms import quote_group, suggest_synonyms
+from rarevec.terms.doubts import Suggestion
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec_gui.state.words import Words
 
@@ -21,8 +22,8 @@ class Synonyms(QObject):
         self.lane, self._quoting = words.project.new_lane(), words.project.new_lane(quiet=True)
         self._is_watched = False
         self._asked: object = None
-        self._suggested: list[SynonymGroup] = []
-        self.groups: list[ReviewedGroup] = []
+        self._suggested: list[Suggestion] = []
+        self.groups: list[ListedGroup] = []
         self.uses: list[Quotation] = []
         words.project.replaced.connect(self._forget)
         for signal in (words.project.changed, words.listed, words.decided, words.lane.changed):
@@ -59,9 +60,9 @@ class Synonyms(QObject):
             self.lane.submit("Finding synonyms", work, self._suggest)
         self._suggest(self._suggested)
 
-    def _suggest(self, suggested: list[SynonymGroup]) -> None:
+    def _suggest(self, suggested: list[Suggestion]) -> None:
         self._suggested = suggested
-        self.groups = reviewed_groups(suggested, self._project.setup.synonyms)
+        self.groups = listed_groups(suggested, self._project.setup.synonyms)
         self.changed.emit()
 
     def _forget(self) -> None:

@@ -62,18 +62,46 @@ def test_a_bad_name_is_refused(run, marsh, command, message):
 
 
 def rules(path):
-    return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+    return [line for line in path.read_text("utf-8").splitlines() if line[:1] not in "#"]
 
 
 def test_synonyms_of_a_corpus(run, tmp_path):
-    assert run("synonyms marsh.txt -o out.txt")[0] == 0
+    status, _, told = run("synonyms marsh.txt -o out.txt")
     assert sorted(rules(tmp_path / "out.txt")) == [
-        "MAT, mean annual temperature",
         "SOC, soil organic carbon",
         "colour, color",
-        "glasswort, marsh samphire",
         "salt marsh, saltmarsh",
     ]
+    assert (status, "3 live, 2 held back" in told) == (0, True)
+    written = (tmp_path / "out.txt").read_text("utf-8")
+    assert "ordinary word.\n# MAT, mean annual temperature\n" in written
+    assert "narrower term.\n# glasswort, marsh samphire\n" in written
+
+
+def test_the_table_of_synonyms_tells_which_are_held_back_and_why(run, tmp_path):
+    assert run("synonyms marsh.txt -o out.csv")[0] == 0
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    held = {row["term 1"]: row.get("doubt") for row in rows if row.get("status") != "live"}
+    assert set(held) == {"MAT", "glasswort"}
+    assert "ordinary word" in held["MAT"]
+
+
+def test_a_text_without_synonyms_gives_a_file_without_rules(run, marsh, tmp_path):
+    marsh.write_text("It is the one.")
+    assert "the text shows none" in run("synonyms marsh.txt -o out.txt")[2]
+    assert rules(tmp_path / "out.txt") == []
+
+
+def test_in_another_language_the_text_tells_which_abbreviations_are_words(run, write, tmp_path):
+    write(
+        "fr.txt",
+        "La politique agricole commune (PAC) protège la mare et les haies de la ferme.\n"
+        "Une mesure agricole rurale européenne (MARE) paie le curage de chaque mare.\n"
+        "Le comité européen (CE) a publié ce rapport sur la PAC.\n",
+    )
+    assert run("synonyms fr.txt --language fr -o out.txt")[0] == 0
+    assert rules(tmp_path / "out.txt") == ["PAC, politique agricole commune"]
+    assert "# MARE, mesure" in (tmp_path / "out.txt").read_text("utf-8")
 
 
 def test_adapting_writes_phrases_and_words_in_capitals_but_no_junk(run, tmp_path):

@@ -167,16 +167,28 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
     def exported():
         user.click(page.export)
         user.pick_file(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.txt")
-        return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+        return [line for line in path.read_text("utf-8").splitlines() if line[:1] not in "#"]
 
     before = exported()
     assert "SOC, soil organic carbon" in before
+    assert "glasswort, marsh samphire" not in before
+    assert (
+        f"{len(before)} live, {len(page.table.items.rows) - len(before)} held" in page.total.text()
+    )
+    choose(user, page.status, "Held back")
+    doubts = dict(zip(*(user.column(name, page.table) for name in ("Terms", "Doubt")), strict=True))
+    assert "ordinary word" in doubts["MAT  =  mean annual temperature"]
+    assert all(doubts.values())
+    choose(user, page.status, "Any status")
     choose(user, page.reason, "Near in meaning")
     near = ", ".join(page.table.items.rows[0].group.terms)
     assert near not in before
     press(user, page.table, "a")
     choose(user, page.reason, "Alias")
     assert [use.word for use in page.uses.items.rows][-1] == "marsh samphire"
+    press(user, page.table, "a")
+    choose(user, page.reason, "Abbreviation")
+    page.filter.setText("soil")
     press(user, page.table, "r")
     user.click(page.add)
     user.dialog.terms.setPlainText("ebb")
@@ -184,13 +196,14 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
     assert "two different terms" in user.dialog.problem.text()
     user.dialog.terms.setPlainText("ebb\nfalling tide, slow")
     user.press("Apply")
-    expected = {*before, near, r"ebb, falling tide\, slow"} - {"glasswort, marsh samphire"}
+    expected = {*before, near, "glasswort, marsh samphire", "ebb, falling tide slow"}
+    expected.remove("SOC, soil organic carbon")
     assert set(exported()) == expected
     user.window.workspace.corrections.undo_stack.undo()
     user.save(tmp_path / "p.rarevec")
     user.choose("New project")
     user.drop(tmp_path / "p.rarevec")
-    assert set(exported()) == expected - {r"ebb, falling tide\, slow"}
+    assert set(exported()) == expected - {"ebb, falling tide slow"}
 
 
 def test_the_corpus_page_lists_terms_and_finds_any_phrase(user, world):

@@ -112,6 +112,17 @@ class WrittenText:
         for start, stop in monitor.track(list(pairwise([*cuts.tolist(), size])), stage):
             yield self._files.read(_TEXT, start, stop).decode().replace(PIECE_END, "")
 
+    def document_starts(self) -> Longs:
+        """The place of each document's first token id."""
+        return self._places[self._offsets.searchsorted(self._document_offsets, "right") - 1]
+
+    def sample(self, length: int, most: int) -> list[str]:
+        """Up to `most` passages of `length` bytes, evenly spread over the whole text."""
+        size = int(self._offsets[-1])
+        starts = range(0, size, max(length, size // most))
+        passages = (self._files.read(_TEXT, start, min(start + length, size)) for start in starts)
+        return [" ".join(passage.decode(errors="ignore").split()) for passage in passages]
+
     def quote(self, places: Longs, tokens: Sequence[str]) -> list[Quotation]:
         """The uses of `tokens`, a word or the words of a phrase, that begin at these places."""
         ends = self._places.searchsorted(places, "right")

@@ -1,11 +1,12 @@
-"""What the user has decided about words and groups of synonyms, and which groups are written."""
+"""What the user has decided about words and groups of synonyms, and which groups are live."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError
+from rarevec.terms.doubts import Suggestion, own_doubt
 from rarevec.terms.synonyms import Reason, SynonymGroup
 
 
@@ -20,34 +21,62 @@ class ReviewedGroup:
     group: SynonymGroup
     decision: Decision = Decision.UNDECIDED
 
-    @property
-    def is_written(self) -> bool:
-        """Opposites are near in meaning too, so such a group must be accepted first."""
-        if self.decision == Decision.UNDECIDED:
-            return self.group.reason != Reason.NEAR
-        return self.decision == Decision.ACCEPTED
-
 
 Reviews = tuple[ReviewedGroup, ...]
 
 
-def reviewed_groups(suggested: Iterable[SynonymGroup], reviews: Reviews) -> list[ReviewedGroup]:
+class Status(StrEnum):
+    LIVE = "live"
+    HELD_BACK = "held back"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class ListedGroup:
+    """A group as the Synonyms page and the exported file list it."""
+
+    group: SynonymGroup
+    decision: Decision
+    doubt: str
+    """Why it might not serve a search, if there is a reason."""
+
+    @property
+    def status(self) -> Status:
+        """A group with a doubt is live only once accepted, and one that makes no rule never is."""
+        if self.decision == Decision.REJECTED:
+            return Status.REJECTED
+        is_trusted = self.decision == Decision.ACCEPTED or not self.doubt
+        return Status.LIVE if is_trusted and len(self.group.tokenized) > 1 else Status.HELD_BACK
+
+
+def describe_statuses(groups: Iterable[ListedGroup]) -> str:
+    """Such as "12 live, 3 held back"."""
+    counts = Counter(listed.status for listed in groups)
+    shown = (status for status in Status if counts[status] or status != Status.REJECTED)
+    return ", ".join(f"{counts[status]:,} {status}" for status in shown)
+
+
+def listed_groups(suggested: Iterable[Suggestion], reviews: Reviews) -> list[ListedGroup]:
     """The user's own groups, then the suggested ones, then those that only a decision keeps.
 
     A rejection holds for a group that has since gained or lost terms.
     """
-    decided = {each.group.key: each for each in reviews}
+    decided = {
+        review.group.key: ListedGroup(review.group, review.decision, own_doubt(review.group))
+        for review in reviews
+    }
     refused: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
-    for key in (key for key, each in decided.items() if each.decision == Decision.REJECTED):
+    for key in (key for key, listed in decided.items() if listed.decision == Decision.REJECTED):
         for term in key:
             refused[term].append(key)
-    found = {key: each for key, each in decided.items() if each.group.reason == Reason.TYPED}
-    for group in suggested:
+    found = {key: listed for key, listed in decided.items() if listed.group.reason == Reason.TYPED}
+    for group, doubt in suggested:
         if len(key := group.key) > 1:
             is_refused = any(len(key & other) > 1 for term in key for other in refused[term])
-            usual = ReviewedGroup(group, Decision.REJECTED if is_refused else Decision.UNDECIDED)
-            found.setdefault(key, decided.get(key, usual))
-    return list((found | decided).values())
+            usual = Decision.REJECTED if is_refused else Decision.UNDECIDED
+            listed = decided.get(key, ListedGroup(group, usual, doubt))
+            found.setdefault(key, replace(listed, doubt=doubt))
+    return [*found.values(), *(listed for key, listed in decided.items() if key not in found)]
 
 
 def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: Decision) -> Reviews:

@@ -7,10 +7,12 @@ from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import InputKind
-from rarevec.project.review import reviewed_groups
+from rarevec.project.review import ListedGroup, Status, listed_groups
 from rarevec.project.state import ProjectState
+from rarevec.project.synonym_file import write_synonyms
 from rarevec.project.usage import Usage
-from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups, write_synonyms
+from rarevec.terms.doubts import Suggestion, with_doubts
+from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups
 from rarevec.terms.term import Terms
 
 _USES_QUOTED, _USES_READ = 3, 30
@@ -18,11 +20,11 @@ _FEWEST_USES = 5
 """With fewer, two words are near mostly because they stand in the same sentence."""
 
 
-def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> list[SynonymGroup]:
+def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> list[Suggestion]:
     """`near` adds the pairs of listed words that are near in meaning."""
     if (terms := _terms(state, monitor)) is None:
         return []
-    groups = list(stated_groups(terms))
+    groups = stated_groups(terms, monitor)
     if near:
         count = Usage(terms=terms).count
         results = [each for each in state.inferences() if (count(each.word) or 0) >= _FEWEST_USES]
@@ -30,14 +32,17 @@ def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> li
         limits, base = NeighbourLimits(True, _FEWEST_USES), state.recipe.base.load(monitor)
         finder = NeighbourFinder(base, results, limits, count, monitor)
         groups += near_groups(vectors, finder, terms, monitor)
-    return groups
+    return with_doubts(groups, terms.corpus, monitor)
 
 
-def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[SynonymGroup]:
-    """Write the groups that are accepted, or stated and not rejected, and return them."""
+def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[ListedGroup]:
+    """Write the live and the held-back groups, and return them.
+
+    Of the pairs that are near in meaning, only the accepted ones are written.
+    """
     state.check_outputs([path])
-    reviewed = reviewed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
-    groups = [each.group for each in reviewed if each.is_written]
+    groups = listed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
+    groups = [listed for listed in groups if listed.status != Status.REJECTED]
     write_synonyms(groups, path)
     return groups
 

@@ -1,20 +1,18 @@
-"""Groups of terms that may stand for one another, each with its reason, and files of them."""
+"""Groups of terms that may stand for one another, each with its reason."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from math import inf
-from pathlib import Path
 
 import regex
 
-from rarevec.errors import FileError
-from rarevec.files.spreadsheets import write_csv
-from rarevec.files.writing import replacing_file
 from rarevec.inference.neighbours import NeighbourFinder
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
+from rarevec.terms.analyzer import standard_tokens, stems
+from rarevec.terms.ordinary import ordinary_words
 from rarevec.terms.term import TermKind, Terms
 from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts
@@ -24,7 +22,7 @@ _Pair = tuple[str, str, float]
 
 _CANDIDATES, _LEAST_COSINE, _MOST_NEAR = 10, 0.5, 300
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{Ll}+\b")
-_SPECIAL = regex.compile(r"[\\,]|=(?=>)|^#")
+_IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}]")
 
 
 class Reason(StrEnum):
@@ -41,35 +39,67 @@ class SynonymGroup:
     reason: Reason
     evidence: str = ""
     ordinary_word: str = ""
-    """A term in capitals that is another word in small letters."""
+    """A term that is an ordinary word too, but for its case, its ending or a hyphen."""
 
     @property
     def key(self) -> frozenset[str]:
         """What tells it from other groups, whatever their order, case and reason."""
         return frozenset(map(fold, self.terms))
 
+    @cached_property
+    def tokenized(self) -> tuple[str, ...]:
+        """Its different terms as a search engine splits them, with a space between the tokens."""
+        split = (" ".join(standard_tokens(term.replace("’", "'"))) for term in self.terms)
+        return tuple({term.lower(): term for term in split if term}.values())
 
-def stated_groups(terms: Terms) -> Iterator[SynonymGroup]:
-    """Those that the text itself shows to be synonyms."""
+    @cached_property
+    def rule(self) -> tuple[str, ...]:
+        """What a synonym file must list for it.
 
+        Solr splits a rule only at spaces, and a query as `tokenized` does. A query may have either
+        apostrophe, and an analyzer for Chinese or Japanese keeps the characters of a word together.
+        """
+        curly = (term.replace("'", "’") for term in self.tokenized)
+        whole = (" ".join(term.split()) for term in self.terms if _IDEOGRAPH.search(term))
+        return tuple(dict.fromkeys([*self.tokenized, *curly, *whole]))
+
+
+def stated_groups(terms: Terms, monitor: Monitor) -> list[SynonymGroup]:
+    """Those that the text itself shows to be synonyms, and that a search engine does not know.
+
+    It needs no rule for terms that differ only in their hyphens or endings.
+    """
+    needed: dict[frozenset[str], SynonymGroup] = {}
+    for group in _stated(terms, monitor):
+        if len(set(map(stems, group.tokenized))) > 1:
+            needed.setdefault(frozenset(map(str.lower, group.tokenized)), group)
+    return list(needed.values())
+
+
+def _stated(terms: Terms, monitor: Monitor) -> Iterator[SynonymGroup]:
     def plain(name: str) -> str:
         """Without the capital that begins a sentence or a heading."""
         return _CAPITALISED.sub(lambda word: fold(word[0]), name).replace("’", "'")
 
-    meanings = Counter(each.first for each in terms.abbreviations)
+    shorts = {name.first for name in terms.abbreviations}
+    shorts |= {name for alias in terms.aliases for name in alias[:2] if name.isupper()}
+    # A compound with an abbreviation in it may spell another word without its hyphen.
+    folded = set(map(fold, shorts))
+    split = (form for forms in terms.spellings for form in forms if len(parts(form)) > 1)
+    joined = {form: "".join(parts(form)) for form in split if folded.intersection(parts(form))}
+    ordinary = ordinary_words(shorts | set(joined.values()), terms.corpus, monitor)
     for reason, names in (
         (Reason.ABBREVIATION, terms.abbreviations),
         (Reason.ALIAS, terms.aliases),
     ):
         for first, second, sentence in names:
-            ordinary = next((each for each in (first, second) if each in terms.also_words), "")
-            is_ambiguous = reason == Reason.ABBREVIATION and meanings[first] > 1
-            note = f"One of {meanings[first]} long forms. " if is_ambiguous else ""
-            yield SynonymGroup((plain(first), plain(second)), reason, note + sentence, ordinary)
+            word = next((plain(name) for name in (first, second) if name in ordinary), "")
+            yield SynonymGroup((plain(first), plain(second)), reason, sentence, word)
     for forms in terms.spellings:
         uses = terms.by_form[forms[0]].forms
         evidence = ", ".join(f"{form} × {uses[form]:,}" for form in forms)
-        yield SynonymGroup(forms, Reason.SPELLING, evidence)
+        word = next((form for form in forms if joined.get(form) in ordinary), "")
+        yield SynonymGroup(forms, Reason.SPELLING, evidence, word)
 
 
 def near_groups(
@@ -114,30 +144,3 @@ def _may_be_synonyms(first: str, second: str, terms: Terms) -> bool:
         return False
     shorter, longer = sorted(("".join(parts(word)) for word in (first, second)), key=len)
     return shorter not in longer
-
-
-def write_synonyms(groups: Sequence[SynonymGroup], path: Path) -> None:
-    """Write CSV if the name ends in `.csv`, and otherwise Solr's format."""
-    if path.suffix.lower() in (".json", ".tsv", ".xlsx"):
-        raise FileError(path, "synonyms are written as .csv, or in Solr's format, such as .txt.")
-    if path.suffix.lower() == ".csv":
-        width = max((len(group.terms) for group in groups), default=2)
-        header = [*(f"term {number + 1}" for number in range(width)), "reason", "evidence"]
-        rows = (
-            [*group.terms, *[""] * (width - len(group.terms)), group.reason, group.evidence]
-            for group in groups
-        )
-        write_csv(path, header, rows)
-        return
-    with replacing_file(path) as file:
-        file.writelines(f"{line}\n".encode(errors="replace") for line in _solr_lines(groups))
-
-
-def _solr_lines(groups: Sequence[SynonymGroup]) -> Iterator[str]:
-    for reason in Reason:
-        if own := [group for group in groups if group.reason == reason]:
-            yield f"# {reason.capitalize()}"
-        for group in own:
-            if word := group.ordinary_word:
-                yield f"# If text is lower-cased first, the next rule applies to “{fold(word)}”."
-            yield ", ".join(_SPECIAL.sub(r"\\\g<0>", " ".join(t.split())) for t in group.terms)

@@ -1,0 +1,107 @@
+"""Writing groups of synonyms for a search engine, or as a table."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import regex
+
+from rarevec.errors import FileError
+from rarevec.files.spreadsheets import write_csv
+from rarevec.files.writing import replacing_file
+from rarevec.project.review import ListedGroup, Status
+from rarevec.terms.doubts import own_doubt
+from rarevec.terms.synonyms import Reason
+
+_SPECIAL = regex.compile(r"[\\,]|=(?=>)|^#")
+_HEAD = """\
+Synonyms from RareVec, for use at query time. Terms are split as the standard tokenizer splits
+them. The rules work in Solr's stock text_en, and better with the analyzers below, which search
+for a synonym of several words as a phrase. These have no stop filter: before the synonyms, one
+makes Elasticsearch and OpenSearch refuse the file. For another language than English, put its
+stemmer in place of the possessive filter and Porter's.
+
+Solr, in the schema:
+<fieldType name="text_synonyms" class="solr.TextField" positionIncrementGap="100"
+           autoGeneratePhraseQueries="true">
+  <analyzer type="index">
+    <tokenizer class="solr.StandardTokenizerFactory"/>
+    <filter class="solr.LowerCaseFilterFactory"/>
+    <filter class="solr.EnglishPossessiveFilterFactory"/>
+    <filter class="solr.PorterStemFilterFactory"/>
+  </analyzer>
+  <analyzer type="query">
+    <tokenizer class="solr.StandardTokenizerFactory"/>
+    <filter class="solr.SynonymGraphFilterFactory" synonyms="synonyms.txt" ignoreCase="true"/>
+    <filter class="solr.LowerCaseFilterFactory"/>
+    <filter class="solr.EnglishPossessiveFilterFactory"/>
+    <filter class="solr.PorterStemFilterFactory"/>
+  </analyzer>
+</fieldType>
+
+Elasticsearch and OpenSearch, to create an index, with this file in each node's config folder:
+{
+  "settings": {"analysis": {
+    "filter": {
+      "synonyms": {"type": "synonym_graph", "synonyms_path": "synonyms.txt"},
+      "possessive": {"type": "stemmer", "language": "possessive_english"}
+    },
+    "analyzer": {
+      "text_index": {"tokenizer": "standard", "filter": ["lowercase", "possessive", "porter_stem"]},
+      "text_search": {
+        "tokenizer": "standard", "filter": ["lowercase", "synonyms", "possessive", "porter_stem"]
+      }
+    }
+  }},
+  "mappings": {"properties": {
+    "text": {"type": "text", "analyzer": "text_index", "search_analyzer": "text_search"}
+  }}
+}
+"""
+_HELD_BACK = "Held back, each below its reason. To use one, accept it in RareVec or uncomment it."
+
+
+def write_synonyms(groups: Sequence[ListedGroup], path: Path) -> None:
+    """Write CSV if the name ends in `.csv`, and otherwise Solr's format."""
+    if path.suffix.lower() in (".json", ".tsv", ".xlsx"):
+        raise FileError(path, "synonyms are written as .csv, or in Solr's format, such as .txt.")
+    if path.suffix.lower() == ".csv":
+        _write_table(groups, path)
+        return
+    with replacing_file(path) as file:
+        file.writelines(f"{line}\n".encode(errors="replace") for line in _solr_lines(groups))
+
+
+def _write_table(groups: Sequence[ListedGroup], path: Path) -> None:
+    width = max((len(listed.group.terms) for listed in groups), default=2)
+
+    def row(listed: ListedGroup) -> list[str]:
+        group = listed.group
+        terms = [*group.terms, *[""] * (width - len(group.terms))]
+        return [*terms, group.reason, group.evidence, listed.status, listed.doubt]
+
+    header = [f"term {number + 1}" for number in range(width)]
+    write_csv(path, [*header, "reason", "evidence", "status", "doubt"], map(row, groups))
+
+
+def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
+    yield from (f"# {line}".rstrip() for line in _HEAD.splitlines())
+    live = [listed for listed in groups if listed.status == Status.LIVE]
+    for reason in Reason:
+        if own := [listed for listed in live if listed.group.reason == reason]:
+            yield from ("", f"## {reason.capitalize()}")
+        for listed in own:
+            if caution := own_doubt(listed.group):
+                yield f"## Accepted despite this: {caution}"
+            yield _rule(listed.group.rule)
+    if held_back := [listed for listed in groups if listed.status == Status.HELD_BACK]:
+        yield from ("", f"## {_HELD_BACK}")
+    doubt = ""
+    for listed in sorted(held_back, key=lambda listed: listed.doubt):
+        if listed.doubt != doubt:
+            yield from ("", f"## {listed.doubt}")
+        group, doubt = listed.group, listed.doubt
+        yield f"# {_rule(group.rule if len(group.tokenized) > 1 else group.terms)}"
+
+
+def _rule(terms: Sequence[str]) -> str:
+    return ", ".join(_SPECIAL.sub(r"\\\g<0>", term) for term in terms)

@@ -1,0 +1,52 @@
+"""The abbreviations that a search engine cannot tell from ordinary words."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence, Set
+from itertools import compress
+
+from rarevec.corpus.cased import uses_in_capitals
+from rarevec.corpus.encoded import Corpus
+from rarevec.monitor import Monitor
+from rarevec.terms.analyzer import standard_tokens, stems
+from rarevec.terms.reference import GeneralLanguage, general_vectors
+from rarevec.text.language import get_language
+
+_SHORTEST_BEGINNING = 2
+"""Letters. Porter's stemmer leaves a word of this length as it is."""
+
+
+def ordinary_words(abbreviations: Collection[str], corpus: Corpus, monitor: Monitor) -> set[str]:
+    """Those that are a stop word or an ordinary word once they are lower-cased and stemmed.
+
+    For English, a dictionary says what is ordinary. Otherwise it is what the corpus has in small
+    letters, which can tell only of an abbreviation in capitals.
+    """
+    language = get_language(corpus.files.options.language)
+    wanted = {stem for short in abbreviations for stem in stems(short)}
+    if (general := general_vectors(language, None)) is None:
+        in_capitals, _ = uses_in_capitals(corpus, monitor)
+        words = list(compress(corpus.words, corpus.counts > in_capitals))
+        abbreviations = list(filter(str.isupper, abbreviations))
+    else:
+        words = list(set(_with_stems(wanted, sorted(filter(str.islower, general.words)))))
+        is_ordinary = GeneralLanguage(words, language, general, monitor).is_ordinary
+        words = list(compress(words, is_ordinary))
+    vocabulary = sorted(filter(str.islower, [*words, *language.stop_words]))
+    taken = {stems(word)[0] for word in _with_stems(wanted, vocabulary)}
+
+    def is_ordinary_word(short: str) -> bool:
+        """Nobody takes a row of single letters for words."""
+        return taken.issuperset(stems(short)) and any(len(t) > 1 for t in standard_tokens(short))
+
+    return set(filter(is_ordinary_word, abbreviations))
+
+
+def _with_stems(wanted: Set[str], vocabulary: Sequence[str]) -> Iterator[str]:
+    """The words of a sorted `vocabulary` that have these stems.
+
+    Stemming is slow, but a word begins with all but the last letter of its stem.
+    """
+    for beginning in {stem[: max(len(stem) - 1, _SHORTEST_BEGINNING)] for stem in wanted}:
+        start, stop = (bisect_left(vocabulary, beginning + end) for end in ("", "\U0010ffff"))
+        words = vocabulary[start : stop if len(beginning) > 1 else start + 1]
+        yield from (word for word in words if len(own := stems(word)) == 1 and own[0] in wanted)
