@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rarevec.errors import CancelledError, Problem, RareVecWarning, choose_one
+from rarevec.errors import CancelledError, Problem, RareVecWarning, choose_one, printable
 
 Item = TypeVar("Item")
 
@@ -149,7 +149,7 @@ class Monitor:
         if self._on_warning:
             self._on_warning(_as_text(problem))
         elif not self._on_problem:
-            warnings.warn(_as_text(problem), RareVecWarning, stacklevel=2)
+            warnings.warn(printable(_as_text(problem)), RareVecWarning, stacklevel=2)
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -160,6 +160,15 @@ class Monitor:
     def warnings(self) -> tuple[str, ...]:
         """The same as text."""
         return tuple(map(_as_text, self._problems))
+
+
+def without_warnings(monitor: Monitor) -> Monitor:
+    """For a part of the work whose progress is shown, and whose warnings another part will give."""
+
+    def report(progress: Progress) -> None:
+        monitor.report(progress.stage, progress.done, progress.total, progress.unit)
+
+    return Monitor(report, on_problem=lambda _: None)
 
 
 class Memo:

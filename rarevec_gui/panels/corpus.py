@@ -262,7 +262,7 @@ class PreviewView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._shown: tuple[Preview | None, str] = (None, "")
+        self._shown: tuple[Preview | None, str | None] = (None, "")
         self.format = Label(wrap=True)
         self.choosers = {
             "language": Chooser("Language of this corpus", "Or type a code: nl", editable=True),

@@ -1,5 +1,6 @@
 """The project's corpora and indexes, and what has been read of each."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -8,11 +9,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
-from rarevec.corpus.files import CorpusFiles, Preview, in_recognised_language, preview
+from rarevec.corpus.files import CorpusFiles, Preview, preview
+from rarevec.corpus.languages import corpus_language, guess_language
 from rarevec.project.compiling import FOR_READING
+from rarevec.project.fingerprints import fingerprint_or_none
 from rarevec.project.inputs import Input, InputKind
-from rarevec.project.references import fingerprint_or_none
-from rarevec.text.language import get_language
+from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
 
@@ -62,7 +64,9 @@ class Corpora(QObject):
         self.adding, self.lane = project.new_lane(), project.new_lane()
         self._previewing = project.new_lane(quiet=True)
         self.entries: list[CorpusEntry] = []
-        self._chosen_language = self.options.language
+        self._chosen_language = project.recipe.settings.language
+        self._guessed: dict[Path, str] = {}
+        """The corpora whose language rests on their beginning, with that to take for non-prose."""
         self.lane.changed.connect(self.changed)
         project.replaced.connect(self._forget_all)
         project.changed.connect(self._follow)
@@ -85,18 +89,23 @@ class Corpora(QObject):
 
     def add(self, path: Path, options: ReadOptions, name: str = "") -> None:
         """Add a corpus or an index. Adding one a second time reads it again."""
-        earlier = self._project.recipe.find(path)
+        earlier, usual = self._project.recipe.find(path), options.language or DEFAULT_LANGUAGE
 
-        def examine(monitor: Monitor) -> tuple[Input, Preview | None]:
+        def examine(monitor: Monitor) -> Input:
             source = earlier or Input.corpus(path, options)
             if source.kind != InputKind.INDEX:
                 source = replace(source, kind=InputKind.CORPUS, lists_words=True)
-            if source.kind == InputKind.CORPUS and not earlier and options.language == "en":
-                source = replace(source, options=_recognised(source))
+            if source.kind == InputKind.CORPUS and not earlier:
+                source = _in_guessed_language(source, usual)
             content = fingerprint_or_none(path, monitor) or ""
-            return replace(source, name=name or source.name, content=content), _preview(source)
+            return replace(source, name=name or source.name, content=content)
 
-        self.adding.submit(f"Opening {name or path.name}", examine, lambda found: self._add(*found))
+        def finish(source: Input) -> None:
+            if not earlier:
+                self._guessed[path] = usual
+            self._add(source)
+
+        self.adding.submit(f"Opening {name or path.name}", examine, finish)
 
     def remove(self, entry: CorpusEntry) -> None:
         self._project.change(recipe=self._project.recipe.without_source(entry.path))
@@ -111,10 +120,12 @@ class Corpora(QObject):
     def set_language(self, language: str) -> None:
         """Set the work's language, and that of each corpus that had it. Raises `SettingError`."""
         recipe = self._project.recipe.with_language(language)
-        self._chosen_language = language
+        self._chosen_language, self._guessed = language, {}
         self._project.change(recipe=recipe)
 
     def set_options(self, entry: CorpusEntry, options: ReadOptions) -> None:
+        if options.language != entry.options.language:
+            self._guessed.pop(entry.path, None)
         if options != entry.options:
             self._put(replace(entry.source, options=options))
             self._follow_languages()
@@ -124,21 +135,19 @@ class Corpora(QObject):
     def _put(self, source: Input) -> None:
         self._project.change(recipe=self._project.recipe.with_source(source))
 
-    def _add(self, source: Input, seen: Preview | None) -> None:
-        text = " ".join(document.text for document in seen.documents) if seen else ""
-        if get_language(source.options.language).misses_chinese(text):  # Even in a short list.
-            source = replace(source, options=replace(source.options, language="zh"))
+    def _add(self, source: Input) -> None:
         if entry := self.find(Path(source.key)):
             entry.source = source
             self._read(entry)
-        recipe = self._project.recipe.with_source(source)
+        recipe = self._project.recipe.with_moved(source).with_source(source)
         self._project.change(recipe=replace(recipe, absent=recipe.absent - {source.key}))
         if source.options.language != self.options.language:
             self._follow_languages()
         self.added.emit(self.find(Path(source.key)))
 
     def _forget_all(self) -> None:
-        self.entries, self._chosen_language = [], self.options.language
+        self.entries, self._guessed = [], {}
+        self._chosen_language = self._project.recipe.settings.language
 
     def _follow(self) -> None:
         """Read each corpus that is new, that has changed, or that is to be read another way."""
@@ -163,11 +172,14 @@ class Corpora(QObject):
         self.changed.emit()
 
     def _follow_languages(self) -> None:
-        """A language that all corpora share is the work's. With no corpus, it is the user's."""
-        languages = {entry.options.language for entry in self.entries} or {self._chosen_language}
-        if len(languages) == 1:
-            settings = replace(self._project.recipe.settings, language=languages.pop())
-            self._project.change_recipe(settings=settings)
+        """The work's language is that of most of its text. With no corpus, it is the user's."""
+        settings, tokens = self._project.recipe.settings, Counter[str]()
+        for entry in self.entries:
+            language = entry.options.language or settings.language
+            tokens[language] += entry.corpus.tokens if entry.corpus else 0
+        language = tokens.most_common(1)[0][0] if tokens else self._chosen_language
+        if language != settings.language:
+            self._project.change_recipe(settings=replace(settings, language=language))
 
     def _stop_reading(self, entry: CorpusEntry) -> None:
         if entry.job:
@@ -177,14 +189,16 @@ class Corpora(QObject):
     def _read(self, entry: CorpusEntry) -> None:
         source, recipe = entry.source, self._project.recipe
 
-        def read(monitor: Monitor) -> Corpus | None:
+        usual = self._guessed.get(entry.path)
+
+        def read(monitor: Monitor) -> tuple[Corpus | None, str | None]:
             if source.kind == InputKind.INDEX:
                 source.open_source(recipe.settings.language, recipe.online, monitor)
-                return None
+                return None, None
             FOR_READING.prepare(monitor)
             corpus = read_corpus(source.key, options=source.options, monitor=monitor)
             corpus.count("")  # The first count builds a table, which must not stall the window.
-            return corpus
+            return corpus, usual and corpus_language(corpus, usual)
 
         def show(seen: Preview | None) -> None:
             entry.preview = seen
@@ -196,8 +210,16 @@ class Corpora(QObject):
         finish, fail = partial(self._finish, entry), partial(self._fail, entry)
         entry.job = self.lane.submit(f"Reading {entry.name}", read, finish, fail)
 
-    def _finish(self, entry: CorpusEntry, corpus: Corpus | None) -> None:
-        entry.corpus, entry.job = corpus, None
+    def _finish(self, entry: CorpusEntry, read: tuple[Corpus | None, str | None]) -> None:
+        """`read` has the language of the whole corpus, if its own was only guessed."""
+        (corpus, language), entry.job = read, None
+        is_guessed = self._guessed.pop(entry.path, None) is not None
+        if is_guessed and language and language != entry.options.language:
+            self.set_options(entry, replace(entry.options, language=language))
+            return
+        entry.corpus = corpus
+        if entry.source in self._project.state.unlisted:  # Not as a project is opened.
+            self._follow_languages()
         self._announce()
 
     def _fail(self, entry: CorpusEntry, error: Exception) -> None:
@@ -208,10 +230,11 @@ class Corpora(QObject):
         self._announce()
 
 
-def _recognised(source: Input) -> ReadOptions:
+def _in_guessed_language(source: Input, usual: str) -> Input:
     with suppress(RareVecError):  # Reading the whole will say what is wrong.
-        return in_recognised_language(CorpusFiles.find(source.key, source.options)).options
-    return source.options
+        language = guess_language(CorpusFiles.find(source.key, source.options), usual)
+        return replace(source, options=replace(source.options, language=language))
+    return source
 
 
 def _preview(source: Input) -> Preview | None:

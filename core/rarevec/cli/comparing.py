@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Annotated
 
 from rich.cells import cell_len, set_cell_size
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, BadParameter, Option
 
 from rarevec import ReadOptions
-from rarevec.cli.options import BaseFile, Json, RecordsOut, named_options, reads_files
+from rarevec.cli.options import BaseFile, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import Outputs
-from rarevec.cli.terminal import monitoring, tell
-from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.corpus.groups import Grouping
+from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
 from rarevec.project.comparing import compare_with_base
 from rarevec.project.file_kinds import refuse_vectors_as_corpus
@@ -26,7 +26,6 @@ _WORDS_SHOWN, _NEIGHBOURS_SHOWN = 20, 5
 
 @reads_files
 def compare(
-    context: Context,
     corpora: Annotated[
         list[Path],
         Argument(metavar="CORPUS [CORPUS]", help="Two files or folders, or one table with --by."),
@@ -63,11 +62,9 @@ def compare(
         check_comparison_name(out)
     Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpora])
     with monitoring() as monitor:
-        found = [CorpusFiles.find(path, options) for path in corpora]
         for path in corpora:
             refuse_vectors_as_corpus(path, options)
-        if "language" not in named_options(context):
-            found = list(map(in_recognised_language, found))
+        found = [find_in_language(path, options, monitor) for path in corpora]
         if by is None:
             sides = found[0], found[1]
         else:
@@ -78,7 +75,7 @@ def compare(
             listed.write(out, monitor)
         records = listed.records(monitor) if as_json else None
     shown = replace(whole, words=whole.words[: limit or _WORDS_SHOWN])
-    print(json.dumps(records) if as_json else "\n".join(_lines(shown)))
+    show(json.dumps(records) if as_json else "\n".join(_lines(shown)))
     tell(whole.summary)
     if out:
         tell(f"Wrote {counted(len(listed.words), 'word')} to {out}.")

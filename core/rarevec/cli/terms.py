@@ -1,28 +1,31 @@
 """`rarevec terms` and `rarevec synonyms`."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from rich.cells import cell_len, set_cell_size
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import OnlineOptions, Problem, ReadOptions
-from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, named_options, reads_files
+from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import Outputs, check_file_out
-from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.corpus.encoded import encode_corpus
-from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.corpus.files import CorpusFiles
+from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
 from rarevec.inference.model import Model
+from rarevec.monitor import Monitor
 from rarevec.project.adapting import corpus_inputs, require_text
 from rarevec.project.contents import Setup
 from rarevec.project.file_kinds import FileKind, identify
+from rarevec.project.inputs import warn_of_other_language
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import Recipe
+from rarevec.project.review import Status, describe_statuses
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
 from rarevec.terms.finding import find_terms
@@ -36,7 +39,6 @@ _TERMS_SHOWN = 40
 
 @reads_files
 def terms(
-    context: Context,
     corpus: Corpora,
     with_known: Annotated[
         bool, Option("--all", help="Also list the key terms that the base knows.")
@@ -62,8 +64,10 @@ def terms(
     """
     Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpus])
     with monitoring() as monitor:
-        files = _corpus_files(context, corpus, options)
+        files = _corpus_files(corpus, options, monitor)
         base = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
+        if base is not None:
+            warn_of_other_language(base, files.language, monitor)
         found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
         language = get_language(files.options.language)
         if (base := base or general_vectors(language, None)) is None:
@@ -73,10 +77,10 @@ def terms(
         if base is not None and not with_known:
             ranked = found.needing_vectors(Model.of(base).space(monitor))
     if as_json:
-        print(json.dumps(list(map(term_record, ranked[:limit]))))
+        show(json.dumps(list(map(term_record, ranked[:limit]))))
     elif not out:
         shown = ranked[: _TERMS_SHOWN if limit is None else limit]
-        print("\n".join(_lines(shown)))
+        show("\n".join(_lines(shown)))
         if len(shown) < len(ranked):
             tell(f"These are {len(shown):,} of {len(ranked):,} terms. -o FILE writes them all.")
     if out:
@@ -86,7 +90,6 @@ def terms(
 
 @reads_files
 def synonyms(
-    context: Context,
     inputs: Annotated[
         list[Path],
         Argument(metavar="CORPUS...|PROJECT", help="Files or folders of text, or one project."),
@@ -97,6 +100,7 @@ def synonyms(
 ) -> None:
     """Write abbreviations, aliases and spelling variants as synonyms for a search engine.
 
+    Aliases, and groups that might break a search, are held back as comments until you accept them.
     A project gives them as they were reviewed, with the accepted groups that are near in meaning.
     """
     check_file_out(out, inputs)
@@ -108,18 +112,18 @@ def synonyms(
             offline = OnlineOptions(offline=True)
             state = open_project(inputs[0], monitor, offline, trust_pickle=options.trust_pickle)
         else:
-            corpora = corpus_inputs(_corpus_files(context, inputs, options))
+            corpora = corpus_inputs(_corpus_files(inputs, options, monitor))
             state = ProjectState(Setup(recipe=Recipe(sources=tuple(corpora))))
         groups = export_synonyms(state, out, monitor)
-    reasons = Counter(group.reason for group in groups).most_common()
-    tally = ", ".join(f"{reason}: {number:,}" for reason, number in reasons)
-    tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally or 'the text shows none'}).")
+    tally = describe_statuses(groups) if groups else "the text shows none"
+    tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
+    if any(listed.status == Status.HELD_BACK for listed in groups):
+        tell("Those that are held back might break a search. The file gives the reason for each.")
 
 
-def _corpus_files(context: Context, paths: list[Path], options: ReadOptions) -> CorpusFiles:
-    files = CorpusFiles.find(paths, options)
-    require_text(files)
-    return files if "language" in named_options(context) else in_recognised_language(files)
+def _corpus_files(paths: list[Path], options: ReadOptions, monitor: Monitor) -> CorpusFiles:
+    require_text(CorpusFiles.find(paths, options))
+    return find_in_language(paths, options, monitor)
 
 
 def _lines(shown: Sequence[Term]) -> Iterator[str]:

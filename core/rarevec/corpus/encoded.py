@@ -17,7 +17,7 @@ import numpy as np
 import regex
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.files import CorpusFiles, Paths, files_under
+from rarevec.corpus.files import CorpusFiles, Paths, files_under, find_noticing_chinese
 from rarevec.corpus.written import TEXT_FILES, TextWriter, WrittenText, in_pieces, marks_in
 from rarevec.errors import Problem, SettingError
 from rarevec.files.cache import (
@@ -165,7 +165,7 @@ def read_corpus(
         >>> rarevec.read_corpus("notes.txt").words
         ('an', 'otter')
     """
-    return encode_corpus(CorpusFiles.find(paths, options), monitor or Monitor())
+    return encode_corpus(find_noticing_chinese(paths, options), monitor or Monitor())
 
 
 def encode_corpus(

@@ -18,9 +18,8 @@ from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state, is_folder
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
 from rarevec.monitor import Monitor
-from rarevec.text.language import get_language
-from rarevec.text.recognition import recognise_language
-from rarevec.text.scripts import is_unsegmented
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
+from rarevec.text.scripts import is_unsegmented, lacks_spaces
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
@@ -38,7 +37,6 @@ _UNSEGMENTED = (
 )
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
-_FILES_SAMPLED, _CHARACTERS_SAMPLED = 12, 100_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +55,7 @@ class CorpusFiles:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
         # As a path, "" would be the current folder.
         roots, options = tuple(map(Path, filter(None, named))), options or ReadOptions()
+        options = replace(options, language=options.language or DEFAULT_LANGUAGE)
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")
         files = {os.path.realpath(file): file for root in roots for file in files_under(root)}
@@ -73,6 +72,13 @@ class CorpusFiles:
     def name(self) -> str:
         others = f" and {len(self.paths) - 1} more" if len(self.paths) > 1 else ""
         return Path(os.path.abspath(self.paths[0])).name + others  # noqa: PTH100 (keeps links' names)
+
+    @property
+    def language(self) -> str:
+        return self.options.language or DEFAULT_LANGUAGE
+
+    def in_language(self, language: str) -> "CorpusFiles":
+        return CorpusFiles.find(self.paths, replace(self.options, language=language))
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
         """Stream every document. A bad file among several is reported, and the rest are read."""
@@ -232,22 +238,27 @@ def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
     return Preview(documents, reading.format, file.encoding, *columns, monitor.warnings)
 
 
-def in_recognised_language(files: CorpusFiles) -> CorpusFiles:
-    """The same files, to be read in the language of their beginnings, if that can be told."""
-    sampled, texts = files.files[:: -(-len(files.files) // _FILES_SAMPLED)], []
-    for path in sampled:
-        room, walk = _CHARACTERS_SAMPLED // len(sampled), CorpusReader("", 1, _unheard())
-        # Reading the whole will say what is wrong.
-        with suppress(RareVecError), closing(walk.documents([path], files.options)) as found:
-            for _, document in found:
-                texts.append(document.text[:room])
-                if (room := room - len(document.text) - 1) <= 0:
-                    break
-    language = recognise_language(texts) or files.options.language
-    if language == get_language(files.options.language).code:
+def find_noticing_chinese(paths: Paths, options: ReadOptions | None) -> CorpusFiles:
+    """Unless a language is named, Chinese without spaces is read as Chinese, or it has no words."""
+    files = CorpusFiles.find(paths, options)
+    if options and options.language:
         return files
-    return CorpusFiles.find(files.paths, replace(files.options, language=language))
+    beginning = read_beginning(files)
+    if get_language(DEFAULT_LANGUAGE).misses_chinese(beginning) and lacks_spaces(beginning):
+        return files.in_language("zh")
+    return files
+
+
+def read_beginning(files: CorpusFiles) -> str:
+    """The first few thousand characters. Reading the whole will say why there may be none."""
+    text, reader = "", CorpusReader("", 1, _unheard())
+    with suppress(RareVecError), closing(reader.documents(files.files, files.options)) as found:
+        for _, document in found:
+            if len(text := f"{text}{document.text[:_SAMPLE_OF_SCRIPT]}\n") > _SAMPLE_OF_SCRIPT:
+                break
+    return text
 
 
 def _unheard() -> Monitor:
+    """For a first look. Reading the whole will give the warnings."""
     return Monitor(on_problem=lambda _: None)

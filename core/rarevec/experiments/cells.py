@@ -30,8 +30,7 @@ from rarevec.monitor import Memo, Monitor
 from rarevec.project.cluster import release
 from rarevec.project.inputs import Base, other_copy
 from rarevec.project.recipe import Recipe
-from rarevec.project.references import fingerprint_file
-from rarevec.text.language import get_language
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.table import Vectors
@@ -124,15 +123,13 @@ class TrainedBase:
 
 
 def recipe_of(design: Design, monitor: Monitor) -> Recipe:
-    """Its files are known by their whole content, since a score must not outlive any change.
-
-    They are opened here once, so that a fault shows at the start and a corpus is indexed only here.
-    """
-    settings = replace(design.settings or InferenceSettings(), language=design.options.language)
+    """Its files are opened once, so that a fault shows early and a corpus is indexed only here."""
+    language = design.options.language or DEFAULT_LANGUAGE
+    settings = replace(design.settings or InferenceSettings(), language=language)
     recipe = Recipe.of(
         design.vectors, design.sources, design.lexicon, settings, design.options, design.online
     )
-    recipe = recipe.checked(monitor, partial(fingerprint_file, whole=True))
+    recipe = recipe.checked(monitor)
     recipe.require_all(monitor)
     recipe.open(monitor)
     return recipe

@@ -53,7 +53,8 @@ class ReadOptions:
 
     Attributes:
         encoding: The text encoding. By default it is detected.
-        language: The language of the text, as an ISO 639 code.
+        language: The language of the text, as an ISO 639 code. By default a corpus's is
+            recognised where it matters, and otherwise it is English.
         trust_pickle: Allow gensim's own model files, which can run any code when they are opened.
         text_column: The heading or number of a table's column, or the JSON field, with the text.
         title_column: The same for titles. An empty name means that there are none.
@@ -65,7 +66,7 @@ class ReadOptions:
     """
 
     encoding: str | None = None
-    language: str = "en"
+    language: str | None = None
     trust_pickle: bool = False
     text_column: str | None = None
     title_column: str | None = None
@@ -74,8 +75,8 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         require_counts(self, first_words=1)
-        names = ("encoding", "text_column", "title_column", "member")
-        require_type(str, language=self.language, **{n: getattr(self, n) or "" for n in names})
+        names = ("encoding", "language", "text_column", "title_column", "member")
+        require_type(str, **{n: getattr(self, n) or "" for n in names})
         if self.trust_pickle not in (True, False):  # "no" would count as true.
             raise SettingError(f"trust_pickle must be True or False, not {self.trust_pickle!r}.")
         get_language(self.language)

@@ -1,8 +1,10 @@
 """Comparing two corpora with the help of a recipe's base."""
 
+from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
+from rarevec.corpus.languages import in_one_language
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import Base
+from rarevec.project.inputs import Base, warn_of_other_language
 from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison
 from rarevec.text.language import get_language
 
@@ -15,4 +17,7 @@ def compare_with_base(
 
     is_english = all(get_language(side.options.language).code == "en" for side in sides)
     vectors = base.load(monitor) if is_english or not base.is_starter else None
-    return compare_corpora(*sides, vectors, monitor, min_count)
+    if vectors is not None and not base.is_starter:
+        warn_of_other_language(vectors, sides[0].language, monitor)
+    first, second = (in_one_language(encode_corpus(side, monitor), monitor).files for side in sides)
+    return compare_corpora(first, second, vectors, monitor, min_count)

@@ -75,7 +75,7 @@ def open_source(
     return _open_file(Path(source), options, monitor or Monitor())
 
 
-def open_service(name: str, language: str, online: OnlineOptions) -> Source:
+def open_service(name: str, language: str | None, online: OnlineOptions) -> Source:
     """Open what `names_a_service`, even if there is a file of that name."""
     kind, argument = kind_of(name), name.partition(":")[2]
     if kind not in SERVICES:
@@ -124,7 +124,7 @@ def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
     if is_index(path):
         return LocalIndex(path)
     if is_zim(path):
-        return ZimFile(path, options.language)
+        return ZimFile(path, get_language(options.language).code)
     if holds_dictionary(path, options):
         dictionary = open_lexicon(path, options=options, monitor=monitor)
         assert isinstance(dictionary, ListedDictionary)

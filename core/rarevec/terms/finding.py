@@ -11,6 +11,7 @@ import numpy as np
 from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
 from rarevec.corpus.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus, token_id, written_text
+from rarevec.corpus.languages import in_one_language
 from rarevec.corpus.wrapping import unwrapped
 from rarevec.inference.missing import usual_min_count
 from rarevec.monitor import Monitor
@@ -20,7 +21,7 @@ from rarevec.terms.aliases import AliasFinder
 from rarevec.terms.candidates import Candidates, WordFacts, find_candidates
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.ranking import IN_GLOSSARY, IS_DEFINED, doubt, score_candidates
-from rarevec.terms.reference import GeneralLanguage, general_vectors
+from rarevec.terms.reference import GeneralLanguage, general_vectors, is_trained_on
 from rarevec.terms.term import Term, TermKind, Terms, plain_kind
 from rarevec.terms.variants import Variants
 from rarevec.text.language import get_language, term_rules
@@ -39,7 +40,10 @@ _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 def find_terms(
     corpus: Corpus, base: Vectors | None, min_count: int | None, monitor: Monitor
 ) -> Terms:
-    """`base` stands for general language, unless the text is English. It must be of other text."""
+    """`base` stands for general language, unless the text is English or it was trained on it."""
+    if base is not None and is_trained_on(base, corpus):
+        base = None
+    corpus = in_one_language(corpus, monitor)
     min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
     return _TermFinder(unwrapped(corpus, monitor), base, monitor).find(min_count)
 

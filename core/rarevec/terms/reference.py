@@ -7,11 +7,16 @@ from importlib import resources
 
 import numpy as np
 
+from rarevec.corpus.encoded import Corpus, token_id
 from rarevec.inference.model import Model, load_starter
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
 from rarevec.vectors.arrays import Bytes, Doubles, Floats, Longs
 from rarevec.vectors.table import Vectors
+
+_WORDS_SAMPLED = 2000
+_SHARED_IF_TRAINED = 0.95
+"""Share of a base's words. It is below 1, since another program may have split the text."""
 
 
 class WordClass(IntEnum):
@@ -87,6 +92,13 @@ class GeneralLanguage:
 def general_vectors(language: Language, base: Vectors | None) -> Vectors | None:
     """The starter for English, and otherwise the `base`, which must be of other text."""
     return load_starter() if language.code == "en" else base
+
+
+def is_trained_on(base: Vectors, corpus: Corpus) -> bool:
+    """Vectors of general text have many words that any one corpus lacks."""
+    sample = base.words[:: len(base) // _WORDS_SAMPLED + 1]
+    shared = sum(token_id(corpus, word) is not None for word in sample)
+    return shared >= _SHARED_IF_TRAINED * len(sample)
 
 
 def _by_ending(word: str) -> WordClass:

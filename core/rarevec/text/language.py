@@ -20,6 +20,9 @@ from rarevec.text.words import (
     with_dotless_i,
 )
 
+DEFAULT_LANGUAGE = "en"
+"""Where none is named, and none can be recognised."""
+
 _WRITTEN_IN_HAN = ("zh", "ja", "ko")
 _WITH_DOTLESS_I = ("tr", "az")
 _WIDE_SIGN = regex.compile(r"[０-９Ａ-Ｚａ-ｚ]")
@@ -84,8 +87,9 @@ def term_rules(language: Language) -> TermRules:
 
 
 @cache
-def get_language(code: str) -> Language:
+def get_language(code: str | None) -> Language:
     """The rules for an ISO 639 code. Languages without rules of their own are split at spaces."""
+    code = DEFAULT_LANGUAGE if code is None else code
     primary = code.lower().replace("_", "-").partition("-")[0]
     if not regex.fullmatch(r"[a-z]{2,3}", primary):
         raise SettingError(

@@ -1,9 +1,11 @@
 """Recognising the language of a text."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import regex
 
 from rarevec.text.language import get_language
 from rarevec.text.words import tokenize
@@ -11,33 +13,102 @@ from rarevec.text.words import tokenize
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-_PASSAGE_LENGTH, _FEWEST_PASSAGES, _MOST_PASSAGES = 300, 3, 100
-_SURE, _SOME_STOP_WORDS = 0.9, 0.15
+PASSAGE_LENGTH = 300
+"""In characters or bytes: enough to tell a language."""
+
+_MOST_PASSAGES = 100
+_FEWEST_PASSAGES = 3
+_SURE = 0.9
+"""The chance that the likeliest languages must have together, or the text is not prose."""
+_CLOSE_LANGUAGES = 3
+"""So many may share that chance, as Bosnian, Croatian and Serbian do."""
+_POSSIBLE = 1e-3
+"""A language with a smaller chance than this is ruled out."""
+_SOME_STOP_WORDS = 0.15
 _ENGLISH_STOP_WORDS = 0.25
 """English prose has a larger share of them, and no other language comes near it."""
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
+
+
+class Verdict(NamedTuple):
+    """What one passage of prose is written in, by ISO 639 codes."""
+
+    likeliest: str
+    possible: frozenset[str]
+
+
+_ENGLISH = Verdict("en", frozenset(["en"]))
+
+
+def judge_passage(passage: str) -> Verdict | None:
+    """`None` if it is not prose, such as a list or a log, or is too short to tell."""
+    if _is_plainly_english(passage):
+        return _ENGLISH
+    ranked = _identifier().rank(passage)
+    if sum(chance for _, chance in ranked[:_CLOSE_LANGUAGES]) < _SURE:
+        return None
+    return Verdict(ranked[0][0], frozenset(code for code, chance in ranked if chance > _POSSIBLE))
+
+
+def can_recognise(code: str) -> bool:
+    return code == "en" or code in _identifier().labels
 
 
 def recognise_language(texts: Iterable[str]) -> str | None:
-    """The ISO 639 code of most passages. `None` if they are not prose, such as lists or logs."""
-    whole = " ".join(" ".join(texts).split())
-    starts = range(0, len(whole), max(_PASSAGE_LENGTH, len(whole) // _MOST_PASSAGES))
-    passages = [whole[start : start + _PASSAGE_LENGTH] for start in starts]
-    tokens = tokenize(" ".join(passages))
-    if _share_of_stop_words(tokens, "en") >= _ENGLISH_STOP_WORDS:
+    """The ISO 639 code of most of the text. `None` if it is not prose."""
+    return main_language(cut_passages(" ".join(texts)))
+
+
+def cut_passages(text: str) -> list[str]:
+    """Up to a hundred, evenly spread."""
+    whole = " ".join(text.split())
+    starts = range(0, len(whole), max(PASSAGE_LENGTH, len(whole) // _MOST_PASSAGES))
+    return [whole[start : start + PASSAGE_LENGTH] for start in starts]
+
+
+def main_language(passages: Sequence[str]) -> str | None:
+    """That of most words in these passages. `None` if under a third of them are prose."""
+    if _is_plainly_english(whole := " ".join(passages)):
         return "en"  # The identifier takes most of a second to load.
-    verdicts = map(_identifier().classify, passages)
-    votes = Counter(code for code, chance in verdicts if chance >= _SURE).most_common(1)
-    if not votes or 3 * votes[0][1] < len(passages):
+    judged = [(verdict, _words_in(p)) for p in passages if (verdict := judge_passage(p))]
+    if not judged or 3 * len(judged) < len(passages):
         return None
-    code = str(votes[0][0])
+    # Close languages would split their votes, so they first count for each other.
+    possible, likeliest = Counter[str](), Counter[str]()
+    for verdict, words in judged:
+        possible.update(dict.fromkeys(verdict.possible, words))
+    leader = max(sorted(possible), key=possible.__getitem__)
+    for verdict, words in judged:
+        likeliest[verdict.likeliest] += words * (leader in verdict.possible)
+    code = likeliest.most_common(1)[0][0]
     # A few lines of loan words, such as a menu, are not text in their language.
     is_thin = len(passages) < _FEWEST_PASSAGES and whole.isascii()
-    return None if is_thin and _share_of_stop_words(tokens, code) < _SOME_STOP_WORDS else code
+    return None if is_thin and _share_of_stop_words(whole, code) < _SOME_STOP_WORDS else code
 
 
-def _share_of_stop_words(tokens: list[str], code: str) -> float:
-    stop_words = get_language(code).stop_words
-    return sum(token in stop_words for token in tokens) / max(len(tokens), 1)
+@cache
+def other_language(commonest_words: tuple[str, ...], expected: str) -> str | None:
+    """The language of a vocabulary, if each stretch of its first words rules `expected` out."""
+    passages = cut_passages(" ".join(commonest_words))
+    if len(passages) < _FEWEST_PASSAGES or (found := main_language(passages)) in (None, expected):
+        return None
+    verdicts = filter(None, map(judge_passage, passages))
+    is_ruled_out = can_recognise(expected) and not any(expected in v.possible for v in verdicts)
+    return found if is_ruled_out else None
+
+
+def _words_in(passage: str) -> int:
+    """Roughly: in a script without spaces, a word has two characters."""
+    return len(passage.split()) + len(_UNSPACED.findall(passage)) // 2
+
+
+def _is_plainly_english(passage: str) -> bool:
+    return _share_of_stop_words(passage, "en") >= _ENGLISH_STOP_WORDS
+
+
+def _share_of_stop_words(text: str, code: str) -> float:
+    tokens, stop_words = tokenize(text), get_language(code).stop_words
+    return sum(map(stop_words.__contains__, tokens)) / max(len(tokens), _words_in(text), 1)
 
 
 @cache

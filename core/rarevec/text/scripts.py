@@ -20,3 +20,9 @@ def is_unsegmented(text: str) -> bool:
         return False
     runs = [*filter(HIRAGANA.search, _JAPANESE_RUN.findall(text)), *_OTHER_RUN.findall(text)]
     return sum(map(len, runs)) > _SHARE_IN_RUNS * sum(map(str.isalpha, text))
+
+
+def lacks_spaces(text: str) -> bool:
+    """Whether much of `text` is in runs of Chinese or Japanese that are too long to be words."""
+    runs = _JAPANESE_RUN.findall(text)
+    return sum(map(len, runs)) > _SHARE_IN_RUNS * sum(map(str.isalpha, text))

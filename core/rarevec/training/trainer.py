@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rarevec.corpus.encoded import Corpus, encode_corpus
-from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.corpus.files import Paths, find_noticing_chinese
 from rarevec.errors import CancelledError, SettingError, bad_setting, is_number, require_type
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, Progress
@@ -73,7 +73,9 @@ def train_keeping_checkpoint(
     if not (is_number(checkpoint_seconds) or checkpoint_seconds == math.inf):
         raise bad_setting("checkpoint_seconds", "a number", checkpoint_seconds)
     if not isinstance(corpus, Corpus) or settings.paper_preprocessing:
-        files = corpus.files if isinstance(corpus, Corpus) else CorpusFiles.find(corpus, options)
+        files = (
+            corpus.files if isinstance(corpus, Corpus) else find_noticing_chinese(corpus, options)
+        )
         corpus = encode_corpus(files, monitor, as_in_paper=settings.paper_preprocessing)
     checkpoint = Checkpoint(corpus, settings)
     if not resume:
