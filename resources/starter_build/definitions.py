@@ -10,10 +10,8 @@ import regex
 
 from rarevec import Monitor
 from rarevec.corpus.files import CorpusFiles
-from rarevec.search.glossary import headword_key
+from rarevec.search.glossary import MEDICAL, WIKIPEDIA, WIKTIONARY, WORDNET, headword_key
 from rarevec.text.words import split_sentences
-
-WIKTIONARY, WORDNET, MEDICAL, WIKIPEDIA = "Wiktionary", "WordNet", "Medical reference", "Wikipedia"
 
 _MOST_WORDS, _NAMES_ENCODED = 40, 3
 _MOST_SENSES = {MEDICAL: 2, WIKTIONARY: 3, WORDNET: 8, WIKIPEDIA: 2}

@@ -7,11 +7,11 @@ import numpy as np
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
 from rarevec.inference.model import Model
-from rarevec.search.glossary import Sense, headword_key
+from rarevec.search.glossary import WIKIPEDIA, Sense, headword_key
 from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts, tokenize
 from rarevec.vectors.arrays import Floats, unit
-from starter_build.definitions import WIKIPEDIA, Definition
+from starter_build.definitions import Definition
 from starter_build.teaching import Encode, ridge
 
 _MOST_KEYWORDS, _FEWEST_KEYWORDS = 6, 3

@@ -10,10 +10,10 @@ from scipy import sparse
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
 from rarevec.inference.model import Model
-from rarevec.search.glossary import CONTEXTS, Sense
+from rarevec.search.glossary import CONTEXTS, WORDNET, Sense
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Floats, unit
-from starter_build.definitions import WORDNET, Definition
+from starter_build.definitions import Definition
 
 Encode: TypeAlias = Callable[[Sequence[str]], Floats]
 

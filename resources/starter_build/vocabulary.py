@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 
 import regex
 
+from rarevec.search.glossary import MEDICAL, WIKIPEDIA
 from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts, tokenize
-from starter_build.definitions import MEDICAL, WIKIPEDIA, Definition
+from starter_build.definitions import Definition
 
 # The fewest occurrences, by how well a token is attested outside running text.
 _LEAST_IF_DEFINED, _LEAST_IF_NAMED, _LEAST_OTHERWISE = 5, 14, 20

@@ -6,10 +6,10 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 
 from rarevec import Vectors, read_corpus
-from rarevec.search.glossary import CONTEXTS, Sense
+from rarevec.search.glossary import CONTEXTS, WIKIPEDIA, WORDNET, Sense
 from rarevec.vectors.arrays import unit
 from starter_build.contexts import context_entries
-from starter_build.definitions import WIKIPEDIA, WORDNET, Definition, main_senses, read_definitions
+from starter_build.definitions import Definition, main_senses, read_definitions
 from starter_build.keywords import KeywordChooser
 from starter_build.teaching import rotated_onto, teach
 from starter_build.vocabulary import clean_words

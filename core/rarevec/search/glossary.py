@@ -25,6 +25,8 @@ FORMAT_VERSION = 1
 NAME = "glossary"
 CONTEXTS = "Contexts in reference works"
 """The origin of a sense whose keywords stand around the word, where nothing defines it."""
+WIKTIONARY, WORDNET, MEDICAL, WIKIPEDIA = "Wiktionary", "WordNet", "Medical reference", "Wikipedia"
+ORIGINS = frozenset([WIKTIONARY, WORDNET, MEDICAL, WIKIPEDIA, CONTEXTS])
 
 _SHIPPED = Path(str(resources.files("rarevec_resources") / "glossary.sqlite"))
 _QUALIFIER = regex.compile(r"(?<=\S)[ _]*\([^()]*\)\s*$")
@@ -57,7 +59,7 @@ def headword_key(word: str) -> str:
 
 def has_keywords(hit: Hit) -> bool:
     """Whether its snippet is a list of keywords, and not running text."""
-    return hit.location == NAME
+    return hit.location == NAME and hit.source in ORIGINS  # A user's file may have that name too.
 
 
 class Glossary:

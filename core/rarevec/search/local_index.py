@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 import regex
 import tantivy
 
-from rarevec.corpus.files import CorpusFiles, Paths, files_under
+from rarevec.corpus.files import CorpusFiles, Paths, files_under, find_noticing_chinese
 from rarevec.errors import FileError, RareVecError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint, load_entry, store_folder
 from rarevec.files.housekeeping import Origin
-from rarevec.files.paths import unreadable
+from rarevec.files.paths import file_state, unreadable
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
@@ -64,10 +64,7 @@ class LocalIndex:
             self._language = get_language(manifest["language"])
             if manifest["version"] == 1:
                 self._language = as_in_version_1(self._language)
-            with _lockable(self.path) as folder:
-                index = tantivy.Index.open(str(folder))
-                index.config_reader("manual")
-                self._schema, self._searcher = index.schema, index.searcher()
+            self._schema, self._searcher = _open(self.path)
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
         with _reporting_damage(lambda problem: SourceError(f"the index {self.path} is {problem}")):
@@ -127,19 +124,42 @@ class LocalIndex:
         return Hit(title, snippet, self.name, file)
 
 
-@contextmanager
-def _lockable(index: Path) -> Iterator[Path]:
-    """The index, or links to its files: tantivy must write a lock file, even only to read."""
+def _open(index: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    """tantivy must write a lock file even to read, so a read-only index is opened elsewhere."""
     try:
         (index / _LOCK).open("ab").close()
     except OSError:  # It is another user's, or on a read-only disk.
-        with TemporaryDirectory() as links:
-            for file in index.absolute().iterdir():
-                if file.name != _LOCK:
-                    Path(links, file.name).symlink_to(file)
-            yield Path(links)
+        files = [file for file in index.absolute().iterdir() if file.name != _LOCK]
     else:
-        yield index
+        return _open_writable(index)
+    with TemporaryDirectory() as links:
+        try:
+            for file in files:
+                Path(links, file.name).symlink_to(file)
+        except OSError:  # Windows lets only administrators make links.
+            pass
+        else:
+            return _open_writable(Path(links))
+    return _open_writable(_cached_copy(index, files))
+
+
+def _open_writable(folder: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
+    index = tantivy.Index.open(str(folder))
+    index.config_reader("manual")
+    return index.schema, index.searcher()
+
+
+def _cached_copy(index: Path, files: list[Path]) -> Path:
+    def write(folder: Path) -> None:
+        for file in files:
+            shutil.copyfile(file, folder / file.name)
+
+    for file in files:  # Or the cache would be blamed for a file that is closed to the user.
+        file.open("rb").close()
+    entry = cache_entry("indexes", fingerprint(sorted((file, file_state(file)) for file in files)))
+    if not entry.exists():
+        store_folder(entry, Origin.of([index], files_under), write, lambda _: Path(entry))
+    return entry
 
 
 @contextmanager
@@ -147,11 +167,13 @@ def _reporting_damage(fault: Callable[[str], RareVecError]) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        if isinstance(_system_error(error), PermissionError):
+        if isinstance(cause := _system_error(error), PermissionError):
             raise fault(
                 "closed to you: you have no permission to read it. Ask its owner to let you "
                 "read the folder and every file in it."
             ) from error
+        if cause and not isinstance(cause, FileNotFoundError):
+            raise fault(f"out of reach just now ({cause.strerror or cause}).") from error
         # tantivy panics on some damage, and the class of that exception cannot be imported.
         is_panic = type(error).__name__ == "PanicException"
         if is_panic or isinstance(error, OSError | ValueError | KeyError | TypeError):
@@ -200,7 +222,7 @@ def build_index(
         >>> rarevec.build_index("notes.txt", "notes-index").documents
         1
     """
-    files = CorpusFiles.find(paths, options)
+    files = find_noticing_chinese(paths, options)
     write = partial(_write_index, files, monitor or Monitor())
     if out is None:
         entry = cached_index(files)
