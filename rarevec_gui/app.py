@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
 
 from rarevec import Monitor, RareVecError
 from rarevec.files.paths import data_folder
@@ -66,17 +67,27 @@ def main() -> int:
     application = Application()
     if arguments.self_test:
         with TemporaryDirectory() as folder:
-            return _self_test(open_window(application, Path(folder)))
+            status = _self_test(window := open_window(application, Path(folder)))
+            _destroy(window)
+        return status
     window = open_window(application, data_folder() / "window")
     window.opener.open(arguments.files)
     application.open_files_with(window.opener.open)
     status = application.exec()
-    gc.disable()  # The window is about to be garbage, which no other thread may collect.
-    if window.isVisible():  # The system ended the session: the autosave stays, to be recovered.
-        window.workspace.jobs.shut_down()
-    else:
+    if not window.isVisible():  # Or the system ended the session, and the autosave stays.
         window.workspace.close()
+    _destroy(window)
     return status
+
+
+def _destroy(window: "MainWindow") -> None:
+    """Views first, then their models. At exit, PySide would destroy them in any order."""
+    gc.disable()  # They are about to be garbage, which no other thread may collect.
+    workspace = window.workspace
+    window.hide()
+    workspace.jobs.shut_down()
+    delete(window)
+    delete(workspace)
 
 
 def open_window(application: QApplication, folder: Path) -> "MainWindow":

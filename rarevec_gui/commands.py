@@ -114,8 +114,8 @@ class ExportDialog(QDialog):
         self.merged = QRadioButton(f"{whole}, with the listed words merged in" if ready else whole)
         self.evidence = QRadioButton("The evidence, as a table for a spreadsheet")
         self.listed.setEnabled(ready > 0)
-        self.evidence.setEnabled(inferred > 0)
-        is_adapted = bool(workspace.project.recipe.adapted)
+        self.evidence.setEnabled(bool(inferred or words.edits))
+        is_adapted = workspace.project.recipe.is_adapted_model
         (self.listed if ready and not is_adapted else self.merged).setChecked(True)
         parts = workspace.arrangement.parts()
         self._parts = [None, *parts.values()]

@@ -206,7 +206,7 @@ class _Opening:
             + (
                 "It is the base: without it, the project opens with its words but no results."
                 if is_base
-                else "Without it, the project's results are kept, but are out of date."
+                else "Without it, the project's vectors are kept as they are."
             ),
             {
                 "Locate…": partial(

@@ -182,7 +182,9 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(preferences.state("geometry"))
 
         def remember(key: str, splitter: QSplitter) -> None:
+            orientation = splitter.orientation()  # The state has one too, perhaps an earlier one.
             splitter.restoreState(preferences.state(key))
+            splitter.setOrientation(orientation)
             splitter.splitterMoved.connect(lambda: preferences.put(key, splitter.saveState()))
 
         for name, page in self.pages.items():

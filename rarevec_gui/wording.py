@@ -8,6 +8,7 @@ from pathlib import Path
 from rarevec import Inference, Problem, Progress, Status, Vectors
 from rarevec.errors import counted
 from rarevec.project.file_kinds import FileKind
+from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
@@ -94,6 +95,14 @@ def describe_unexported(state: ProjectState, *, with_waiting: bool = True) -> st
     if words := state.words.unexported:
         parts.append(counted(words, "inferred word"))
     return " and ".join(parts)
+
+
+def describe_held(recipe: Recipe) -> str:
+    names = " and ".join(source.name for source in recipe.unavailable)
+    return (
+        f"The vector is kept as it is, because {names} cannot be read. To update it, drop that on "
+        "the window from its new place, or remove it from the project."
+    )
 
 
 def describe_pickle(path: Path) -> str:

@@ -1,6 +1,7 @@
 """Problems that a user can put right, as fields and as the one family of exceptions."""
 
 import math
+import re
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ Choice = TypeVar("Choice", bound=StrEnum)
 
 _LARGEST_COUNT = 2**63 - 1
 _CHOICES_SHOWN = 20
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""What a terminal obeys, other than tabs and line ends, and what reverses the text after it."""
 
 
 @dataclass(frozen=True)
@@ -248,6 +251,11 @@ def bad_setting(name: str, wanted: str, value: object) -> SettingError:
 def choose_one(setting: str, choices: Sequence[str]) -> str:
     more = ", …" if len(choices) > _CHOICES_SHOWN else "."
     return f"Choose one ({setting}): {', '.join(choices[:_CHOICES_SHOWN])}{more}"
+
+
+def printable(text: str) -> str:
+    """`text` for a terminal, with each control character spelled out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:

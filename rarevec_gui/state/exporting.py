@@ -6,7 +6,9 @@ from pathlib import Path
 from rarevec import Monitor, VectorFormat
 from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
+from rarevec.inference.settings import NO_EDITS
 from rarevec.project.report import write_hits
+from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
 from rarevec.vectors.arrays import Longs
@@ -47,14 +49,14 @@ class Exporter:
 
     def evidence(self, path: Path, *, each_hit: bool, only: Longs | None = None) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            words = _words(snapshot, only) or snapshot.words
-            if each_hit:
-                inferences = snapshot.inferences(words)
-                write_hits(inferences, path, monitor)
-            else:  # A report has rejected words too, with their decisions.
-                inferences = [found for word in words if (found := snapshot.words[word].inference)]
-                snapshot.write_report(path, monitor, words=(each.word for each in inferences))
-            return f"the evidence for {counted(len(inferences), 'word')} to {path}"
+            listed = map(snapshot.words.__getitem__, _words(snapshot, only) or snapshot.words)
+            entries = [entry for entry in listed if entry.inference or entry.edits != NO_EDITS]
+            if each_hit:  # Only a report has rejected words, since it shows their decisions.
+                entries = [entry for entry in entries if entry.decision != Decision.REJECTED]
+                write_hits(entries, path, monitor)
+            else:
+                snapshot.write_report(path, monitor, words=(entry.word for entry in entries))
+            return f"the evidence for {counted(len(entries), 'word')} to {path}"
 
         self._submit(path, write)
 

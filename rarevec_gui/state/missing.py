@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
+from rarevec.project.inputs import Input
 from rarevec.project.usage import Suggestions, Usage
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.project import QtProject
@@ -20,6 +21,8 @@ class Missing(QObject):
         self._words = words
         self._compared: object = None
         self._listed_with = self._choice
+        self._cut_at = project.setup.most_suggested
+        self._sources: list[Input] = []
         self._opened_with: object = None
         """A saved list stays as it is until the user changes what it was chosen by."""
         self.lane = project.new_lane()
@@ -54,8 +57,10 @@ class Missing(QObject):
 
     def _forget(self) -> None:
         state = self._project.state
-        self._opened_with = self._basis if state.words and not state.changed_files else None
+        is_listed = state.words and not any(source.is_used for source in state.unlisted)
+        self._opened_with = self._basis if is_listed else None
         self._compared, self.found, self._listed_with = None, None, self._choice
+        self._cut_at = state.setup.most_suggested
         self.changed.emit()
 
     def _follow(self) -> None:
@@ -70,7 +75,7 @@ class Missing(QObject):
             return Suggestions.find(recipe.base.load(monitor), usage, min_count, monitor)
 
         if compared != self._compared:
-            self._compared = compared
+            self._compared, self._sources = compared, sources
             self.lane.start_over()
             self._list(None)
             if compared:
@@ -91,9 +96,14 @@ class Missing(QObject):
 
     def _list(self, found: Suggestions | None) -> None:
         self.found, self._listed_with = found, self._choice
+        recipe, limit = self._project.recipe, self._project.setup.most_suggested
+        wanted = found.wanted(recipe) if found else []
         self._words.wanted = found.terms if found and found.usage.terms else None
         self._follow_usage()
         if self._opened_with != self._basis:
             self._opened_with = None
-            self._words.suggest(found.wanted(self._project.recipe)[: self.limit] if found else [])
+            self._words.suggest(wanted[:limit], self._sources if found else ())
+        if found and limit != self._cut_at:
+            self._cut_at = limit
+            self._words.cut(wanted[self.limit :])
         self.changed.emit()

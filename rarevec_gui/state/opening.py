@@ -64,7 +64,7 @@ class Opener(QObject):
 
     def open_sample(self) -> None:
         def add(path: Path) -> None:
-            self._corpora.add(path, ReadOptions(), "Wikipedia sample")
+            self._corpora.add(path, ReadOptions(language="en"), "Wikipedia sample")
             self.opened.emit(FileKind.CORPUS)
 
         self.lane.submit("Opening the sample", lambda _: sample_corpus(), add)

@@ -13,8 +13,8 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 
 from rarevec import FileError, Monitor
 from rarevec.project.contents import ProjectFile, SavedProject
-from rarevec.project.state import ChangedElsewhereError, ProjectState, Stamp
-from rarevec.project.storage import SUFFIX, update_project, write_project
+from rarevec.project.state import ProjectState, Stamp
+from rarevec.project.storage import SUFFIX, ChangedElsewhereError, update_project, write_project
 from rarevec_gui.jobs import Call, Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corrections import Corrections
@@ -98,6 +98,8 @@ class Session(QObject):
                 try:
                     snapshot.save(path, monitor, overwrite=on_conflict is None)
                 except ChangedElsewhereError:
+                    if on_conflict is None:
+                        raise
                     return False
                 return True
 

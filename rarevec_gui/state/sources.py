@@ -14,7 +14,6 @@ from rarevec.project.file_kinds import FileKind
 from rarevec.project.inputs import DEFAULT_SOURCES, WORDNET, Input, InputKind
 from rarevec.project.opening import describe_changes
 from rarevec.project.recipe import Recipe
-from rarevec.project.references import ContentCache
 from rarevec.search.choosing import open_service
 from rarevec_gui.jobs import Job, Jobs
 from rarevec_gui.preferences import Preferences
@@ -95,7 +94,6 @@ class SourceWatcher(QObject):
         self._project = project
         self._notices = notices
         self._lane = project.new_lane(quiet=True)
-        self._contents = ContentCache()
         self.timer = QTimer(self, interval=_CHECK_MS)
         self.timer.timeout.connect(self._check_if_idle)
 
@@ -103,7 +101,7 @@ class SourceWatcher(QObject):
         recipe = self._project.recipe
         self._lane.submit(
             "Checking the sources",
-            lambda monitor: recipe.with_sources_checked(monitor, self._contents),
+            recipe.with_sources_checked,
             lambda checked: self._apply(recipe, checked),
         )
 

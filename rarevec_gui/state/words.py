@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, Monitor, ReadOptions, read_words
+from rarevec import Edits, Monitor, Problem, ReadOptions, Status, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.compiling import FOR_ADAPTING
+from rarevec.project.inputs import Input
 from rarevec.project.review import Decision
 from rarevec.project.word_list import (
     OUT_OF_DATE,
@@ -84,14 +85,23 @@ class Words(QObject):
 
     @property
     def pending(self) -> int:
-        return int(np.count_nonzero(self.entries.pending(self.project.recipe)))
+        return int(np.count_nonzero(self.entries.due(self.project.recipe)))
 
     @property
     def can_adapt(self) -> bool:
         """A corpus with no new word may still use known ones in other meanings."""
         recipe = self.project.recipe
-        is_due = self.pending > 0 or self._adapted_with != recipe.fingerprint
+        is_new = self._adapted_with != recipe.fingerprint and not self._holds_words
+        is_due = self.pending > 0 or is_new
         return bool(recipe.adapted) and is_due and not self.lane.current
+
+    @property
+    def _holds_words(self) -> bool:
+        return bool(self.entries.held(self.project.recipe).any())
+
+    def is_held(self, entry: WordEntry) -> bool:
+        number = np.array([self.entries.numbers[entry.word]])
+        return bool(self.entries.held(self.project.recipe, number)[0])
 
     def is_stale(self, entry: WordEntry) -> bool:
         return self.entries.label(entry.word, self.project.recipe) == OUT_OF_DATE
@@ -131,12 +141,27 @@ class Words(QObject):
 
         self._register([word], 1, finish)
 
-    def suggest(self, words: Collection[str]) -> None:
-        """List `words` in place of earlier suggestions, except those that hold any work."""
+    def suggest(self, words: Collection[str], corpora: Iterable[Input]) -> None:
+        """List the `words` of `corpora` in place of earlier suggestions that hold no work."""
+        contents = frozenset(corpus.content for corpus in corpora)
 
         def finish(numbers: Longs) -> None:
             self.entries.suggest(numbers)
+            self.project.state.listed_contents = contents
             self._show_list(_NONE if self.selected else numbers)
+
+        self._register(words, len(words), finish)
+
+    def cut(self, words: Collection[str]) -> None:
+        """Take back the suggestions that lie beyond the list's limit, even with their vectors."""
+
+        def finish(numbers: Longs) -> None:
+            self.leaving.emit()
+            changed = (Status.SHIFTED, Status.REFINED) if self.project.recipe.adapted else ()
+            self.entries.cut_suggestions(numbers, spared=changed)
+            first = self.entries.in_order(self.entries.listed)[:1]
+            self._show_list(_NONE if self.selected else first)
+            self.updated.emit()
 
         self._register(words, len(words), finish)
 
@@ -167,7 +192,7 @@ class Words(QObject):
         """Adapting first lists the known words that it changes, and withdraws needless ones."""
         recipe = self.project.recipe
         self.lane.start_over()
-        if not (recipe.adapted and self.project.has_base):
+        if not (recipe.adapted and self.project.has_base) or self._holds_words:
             self._infer_pending()
             return
 
@@ -193,7 +218,7 @@ class Words(QObject):
 
     def _infer_pending(self) -> None:
         """Start with the word that the user is looking at."""
-        numbers = self.entries.in_order(self.entries.pending(self.project.recipe))
+        numbers = self.entries.in_order(self.entries.due(self.project.recipe))
         is_first = numbers == self.entries.numbers.get(self.project.state.selected, -1)
         self._infer(np.concatenate([numbers[is_first], numbers[~is_first]]), self.lane)
 
@@ -257,7 +282,7 @@ class Words(QObject):
 
     def _infer(self, numbers: Longs, lane: Lane) -> None:
         recipe = self.project.recipe
-        numbers = numbers[self.entries.pending(recipe, numbers)]
+        numbers = numbers[self.entries.due(recipe, numbers)]
         if self.project.has_base and len(numbers):
             work = partial(self.entries.infer, numbers, recipe, Workers())
             lane.stream("Inferring", work, self._store)
@@ -267,6 +292,9 @@ class Words(QObject):
             self._news.request()
             if result.inference.word == self.project.state.selected:
                 self.selection_changed.emit()
+        elif failures := result.inference.failures:
+            text = f"{' '.join(failures)} Words that had a vector keep it."
+            self.lane.jobs.warned.emit(self.lane, Problem(text))
 
     def _announce_early(self) -> None:
         if self._news.isActive():

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -75,6 +76,13 @@ def side_by_side(left: Part, right: Part, left_percent: int) -> QSplitter:
     splitter.addWidget(boxed(left))
     splitter.addWidget(boxed(right))
     splitter.setSizes([100 * left_percent, 100 * (100 - left_percent)])
+    return splitter
+
+
+def stacked(top: Part, bottom: Part, top_percent: int) -> QSplitter:
+    splitter = side_by_side(top, bottom, top_percent)
+    splitter.setOrientation(Qt.Orientation.Vertical)
+    splitter.setHandleWidth(_GAP)
     return splitter
 
 

@@ -16,7 +16,7 @@ from rarevec import (
     write_vectors,
 )
 from rarevec.project.file_kinds import FileKind, identify, plausible_kinds
-from rarevec.project.references import fingerprint_file
+from rarevec.project.fingerprints import fingerprint_file
 from rarevec.vectors.files import files_read
 from tests.saved_files import zipped
 from tests.test_mutated_input import mutated

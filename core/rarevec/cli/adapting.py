@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import BadParameter, Context, Option
+from typer import BadParameter, Option
 
 import rarevec
 from rarevec import Meaning, Monitor, Problem, ReadOptions, SettingError, Status
@@ -15,14 +15,14 @@ from rarevec.cli.options import (
     Format,
     OptionalOut,
     ReportOut,
-    named_options,
     reads_files,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.corpus.files import CorpusFiles
+from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
-from rarevec.project.adapting import continue_adapting, start_adapting
+from rarevec.project.adapting import continue_adapting, require_text, start_adapting
 from rarevec.project.opening import open_project
 from rarevec.project.state import ProjectState
 from rarevec.text.language import get_language
@@ -33,7 +33,6 @@ _WORDS_NAMED = 12
 
 @reads_files
 def adapt(
-    context: Context,
     corpus: Corpora,
     out: OptionalOut = None,
     vectors: BaseFile = None,
@@ -74,14 +73,14 @@ def adapt(
     outputs = Outputs(out, format, bool(out), report, project)
     outputs.check([vectors, words, *corpus])
     with monitoring() as monitor:
-        files, is_named = CorpusFiles.find(corpus, options), "language" in named_options(context)
-        files = files if is_named else in_recognised_language(files)
+        require_text(CorpusFiles.find(corpus, options))
+        files = find_in_language(corpus, options, monitor)
         listed = rarevec.read_words(words, options=options, monitor=monitor) if words else []
         if project and project.exists():
             offline = rarevec.OnlineOptions(offline=True)
             state = open_project(project, monitor, offline, trust_pickle=options.trust_pickle)
             outputs.check(list(state.setup.files))
-            files = files if is_named else _in_language_of(state, files, monitor)
+            files = files if options.language else _in_language_of(state, files, monitor)
             continue_adapting(state, files, vectors, monitor)
         else:
             state = start_adapting(files, vectors, monitor)
@@ -92,7 +91,6 @@ def adapt(
         for word, meaning in meanings.items():
             state.choose_meaning(word, meaning, monitor)
         with outputs.saving(state):
-            state.list_missing(state.recipe.adapted, monitor)
             changes = state.update(monitor)
         faults = outputs.write(state, list(state.words), changes, monitor)
     for line in _shifted(state):
@@ -107,7 +105,7 @@ def _in_language_of(state: ProjectState, files: CorpusFiles, monitor: Monitor) -
     if found.code != kept.code:
         text = f"the text looks {found.name}, but is read in the project's language, {kept.name}."
         monitor.warn(Problem(text, settings=("language",)))
-    return CorpusFiles.find(files.paths, replace(files.options, language=own))
+    return files.in_language(own)
 
 
 def _shifted(state: ProjectState) -> Iterator[str]:

@@ -7,7 +7,7 @@ from rich.filesize import decimal
 from typer import Option
 
 from rarevec.cli.options import Json
-from rarevec.cli.terminal import tell
+from rarevec.cli.terminal import show, tell
 from rarevec.files.cache import CacheContents, clear_cache, measure_cache
 
 _CLEAR_HELP = (
@@ -28,7 +28,7 @@ def cache(
         clear_cache()
         tell(" ".join([f"Cleared {decimal(contents.size)}.", *contents.losses]))
         contents = measure_cache()
-    print(json.dumps(_record(contents)) if as_json else _table(contents))
+    show(json.dumps(_record(contents)) if as_json else _table(contents))
 
 
 def _record(contents: CacheContents) -> dict[str, object]:

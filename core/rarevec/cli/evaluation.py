@@ -29,7 +29,7 @@ from rarevec.cli.options import (
     with_base_loaded,
 )
 from rarevec.cli.outputs import check_tables_out
-from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.evaluation import published
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.evaluation.report import (
@@ -45,6 +45,7 @@ from rarevec.evaluation.report import (
 from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
 from rarevec.experiments.design import Design, Experiment, default_sources
 from rarevec.experiments.running import open_executor, run_experiment
+from rarevec.text.language import DEFAULT_LANGUAGE
 
 _NAME_HELP = (
     "initialization (Sergienya and Schütze); related-words, hits, dimensions or methods (Li et al.)"
@@ -71,7 +72,7 @@ def _read_sets(
 
 def _show(tables: Sequence[ResultTable], as_json: object | None, out: Path | None) -> None:
     """Print first, so that a file that cannot be written loses nothing."""
-    print("\n\n".join(map(as_text, tables)) if as_json is None else json.dumps(as_json))
+    show("\n\n".join(map(as_text, tables)) if as_json is None else json.dumps(as_json))
     if out:
         write_tables(tables, out)
 
@@ -191,9 +192,9 @@ def experiment(
     files, corpus = _pair_files(pairs, options), corpus or []
     check_tables_out(out, [*files, *corpus, *flags.inputs, vectors])
     with monitoring() as monitor:
-        usual = InferenceSettings(language=options.language)
+        usual = InferenceSettings(language=options.language or DEFAULT_LANGUAGE)
         settings = flags.settings(usual.method, options, monitor)
-        default = () if flags.no_glossary else default_sources(name, options.language)
+        default = () if flags.no_glossary else default_sources(name, usual.language)
         design = Design(
             experiment=name,
             pair_sets=_read_sets(files, options, monitor),

@@ -71,7 +71,8 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
         # The fitted methods read the snippet under a title with a noise word all the same.
         is_ignored = method.is_papers or reason in (EXCLUDED, SET_ASIDE)
         verdict = "dropped" if is_ignored else "title dropped"
-        yield f"    {rank:3}. {hit.title or hit.location}  [{hit.source}]" + (
+        title = " ".join((hit.title or hit.location).split())
+        yield f"    {rank:3}. {title}  [{hit.source}]" + (
             f"  ({verdict}: {reason})" if reason else ""
         )
         passage = hit.snippet.partition("\n")[0]

@@ -11,7 +11,7 @@ import rarevec
 from rarevec import Monitor, ReadOptions
 from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, reads_files
 from rarevec.cli.outputs import check_folder_out, check_vectors_out
-from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.files.paths import is_folder
@@ -72,14 +72,14 @@ def info(
         kind = kind or identify(path, options=options)
         facts = _facts(path, kind, word or [], options, monitor)
     if as_json:
-        print(json.dumps(facts))
+        show(json.dumps(facts))
         return
     for name, fact in facts.items():
         if isinstance(fact, dict):
             for key, value in fact.items():
-                print(f"{key}: {_plain(value)}")
+                show(f"{key}: {_plain(value)}")
         else:
-            print(f"{name}: {_plain(fact)}")
+            show(f"{name}: {_plain(fact)}")
 
 
 def _facts(

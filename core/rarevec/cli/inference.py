@@ -35,8 +35,8 @@ from rarevec.cli.options import (
     with_base_loaded,
 )
 from rarevec.cli.outputs import Outputs
-from rarevec.cli.terminal import monitoring
-from rarevec.corpus.files import CorpusFiles, in_recognised_language
+from rarevec.cli.terminal import monitoring, show
+from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference.fused.method import index_spellings
@@ -142,8 +142,8 @@ def infer(
             *corpora,
             *(Path(name) for name in flags.sources or () if _is_corpus(name, options)),
         ]
-        if texts and "language" not in named and not (project and project.exists()):
-            options = in_recognised_language(CorpusFiles.find(texts, options)).options
+        if texts and not (project and project.exists()):
+            options = find_in_language(texts, options, monitor).options
         recipe = flags.recipe(vectors, method, options, monitor)
         if project and project.exists() and not flags.sources:  # It has sources of its own.
             recipe = replace(recipe, sources=())
@@ -178,7 +178,7 @@ def infer(
 
     for result in state.inferences(listed) if explained else ():
         base, method = state.recipe.base.load(monitor), state.recipe.settings.method
-        print(*explain(result, base, method, in_full=len(listed) == 1), "", sep="\n")
+        show("\n".join([*explain(result, base, method, in_full=len(listed) == 1), ""]))
     if faults:
         raise RareVecError(" ".join(faults))
 

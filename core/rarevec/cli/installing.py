@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import rarevec
-from rarevec.cli.terminal import monitoring, tell
+from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.downloads.catalogue import catalogue
 from rarevec.launcher import installing
 
@@ -18,11 +18,11 @@ def download(name: Annotated[str | None, Argument(metavar="[NAME]")] = None) -> 
     if name is None:
         for item in catalogue().values():
             size = "here" if item.find() else f"{item.megabytes:,} MB"
-            print(f"{item.name:32}{size:>8}  {item.description}; licence: {item.licence}")
+            show(f"{item.name:32}{size:>8}  {item.description}; licence: {item.licence}")
         return
     with monitoring() as monitor:
         location = rarevec.download(name, monitor=monitor)
-    print(location)
+    show(str(location))
 
 
 def install_launcher(

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -17,7 +19,7 @@ from rarevec.cli import (
     training,
     updating,
 )
-from rarevec.cli.terminal import tell, with_flags
+from rarevec.cli.terminal import show, tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 from rarevec.files.cache import tidy_cache
 from rarevec.processes import collect_garbage_seldom
@@ -50,7 +52,22 @@ for command in (
     installing.install_launcher,
 ):
     app.command()(command)
-app.callback()(tidy_cache)  # The copy of a deleted text goes, whatever the command is.
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        show(f"rarevec {version('rarevec')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    tidy_cache()  # The copy of a deleted text goes, whatever the command is.
 
 
 def main(arguments: list[str] | None = None) -> None:

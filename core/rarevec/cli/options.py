@@ -13,7 +13,7 @@ import rarevec
 from rarevec import InferenceSettings, Method, Monitor, OnlineOptions, ReadOptions, SettingError
 from rarevec.project.inputs import GLOSSARY
 from rarevec.project.recipe import Recipe
-from rarevec.text.language import get_language
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.vectors.files import VectorFormat
 
 Command: TypeAlias = Callable[..., None]
@@ -73,7 +73,9 @@ Format = Annotated[
 Encoding = Annotated[
     str | None, Option(help="The encoding of the files, such as cp1252. By default it is detected.")
 ]
-Language = Annotated[str, Option(help="The language of the text: en, zh, de, …")]
+Language = Annotated[
+    str | None, Option(help="The language of the text: en, zh, de, …  [default: recognised, or en]")
+]
 TrustPickle = Annotated[
     bool, Option("--trust-pickle", help="Open gensim's own model files, which can run any code.")
 ]
@@ -167,7 +169,11 @@ class InferenceFlags:
     ] = False
 
     def __post_init__(self) -> None:
-        if self.no_glossary and GLOSSARY.name in (self.sources or ()):
+        if (
+            self.no_glossary
+            and GLOSSARY.name in (self.sources or ())
+            and not Path(GLOSSARY.name).exists()
+        ):
             raise SettingError("Give either --source glossary or --no-glossary.")
 
     @property
@@ -193,7 +199,7 @@ class InferenceFlags:
             related_words=self.related_words,
             epochs=self.epochs,
             step=self.step,
-            language=options.language,
+            language=options.language or DEFAULT_LANGUAGE,
             stop_words=listed(self.stop_words),
             noise_words=listed(self.noise_words),
         )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from rarevec import CancelledError, Change, Inference, Monitor, Status
@@ -14,8 +15,10 @@ from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
 from rarevec.project.cluster import ClusterLostError
+from rarevec.project.contents import ProjectFile
 from rarevec.project.report import check_report_name
 from rarevec.project.state import ProjectState
+from rarevec.project.storage import ChangedElsewhereError
 from rarevec.vectors.files import VectorFormat, files_read, files_written
 
 _WORDS_NAMED = 10
@@ -47,15 +50,17 @@ class Outputs:
     @contextmanager
     def saving(self, state: ProjectState) -> Iterator[None]:
         """Save the project after the block, even if the user or a failing cluster interrupts it."""
+        if self.project and not state.file:
+            state.file = ProjectFile.absent(self.project)
         try:
             yield
         except (CancelledError, ClusterLostError):
             if self.project and state.stamp != state.saved:
-                state.save(self.project, Monitor())
-                tell(f"Saved the words so far in {self.project}. “rarevec update” finishes it.")
+                _save(state, self.project)
+                tell(f"Saved the work so far in {self.project}. “rarevec update” finishes it.")
             raise
         if self.project and state.stamp != state.saved:
-            state.save(self.project, Monitor())
+            _save(state, self.project)
             tell(f"Saved {self.project}.")
 
     def write(
@@ -80,6 +85,17 @@ class Outputs:
         elif self.vectors:
             faults.append(f"No word has a vector, so {self.vectors} was not written.")
         return faults
+
+
+def _save(state: ProjectState, path: Path) -> None:
+    """If another program has saved `path` meanwhile, the work goes into a file beside it."""
+    try:
+        state.save(path, Monitor())
+    except ChangedElsewhereError as error:
+        names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+        state.file = ProjectFile.absent(copy := next(name for name in names if not name.exists()))
+        _save(state, copy)
+        raise FileError(path, f"{error.problem} This run's work is in {copy}.") from error
 
 
 def check_vectors_out(

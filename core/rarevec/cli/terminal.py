@@ -14,14 +14,19 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rarevec.errors import Problem, choose_one
+from rarevec.errors import Problem, choose_one, printable
 from rarevec.monitor import Monitor, Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    """All that the commands print goes through this or `show`, since it may quote any file."""
+    print(printable(message), file=sys.stderr)
+
+
+def show(result: str) -> None:
+    print(printable(result))
 
 
 def with_flags(problem: Problem) -> str:
@@ -42,7 +47,7 @@ def monitoring() -> Iterator[Monitor]:
     console = Console(stderr=True)
     logged = time.monotonic()
 
-    def show(progress: Progress) -> None:
+    def follow(progress: Progress) -> None:
         nonlocal logged
         if console.is_terminal:
             live.update(_bar(progress))
@@ -55,7 +60,7 @@ def monitoring() -> Iterator[Monitor]:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # A second press does not wait.
 
     live = Live(console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
-    monitor = Monitor(show, on_problem=lambda problem: tell(f"Warning: {with_flags(problem)}"))
+    monitor = Monitor(follow, on_problem=lambda problem: tell(f"Warning: {with_flags(problem)}"))
     earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
     try:
         if console.is_terminal:
@@ -70,7 +75,7 @@ def monitoring() -> Iterator[Monitor]:
 def _bar(progress: Progress) -> Table:
     bar = ProgressBar(progress.total or None, progress.done, width=20)
     row = Table.grid(padding=(0, 2))
-    row.add_row(Text(progress.stage), bar, Text(_figures(progress)))
+    row.add_row(Text(printable(progress.stage)), bar, Text(_figures(progress)))
     return row
 
 

@@ -1,6 +1,7 @@
 """`rarevec update`."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +19,6 @@ from rarevec.cli.options import (
     Format,
     Jobs,
     Member,
-    Merge,
     OptionalOut,
     ReportOut,
     Scheduler,
@@ -52,7 +52,12 @@ def update(
         Option(min=0, help="The most words to list from each --add.  [default: the project's]"),
     ] = None,
     out: OptionalOut = None,
-    merge: Merge = False,
+    merge: Annotated[
+        bool, Option("--merge", help="Write the whole base too.  [default: if the project adapts]")
+    ] = False,
+    listed_only: Annotated[
+        bool, Option("--listed-only", help="Write the listed words without the base.")
+    ] = False,
     format: Format = None,
     report: ReportOut = None,
     online: Annotated[
@@ -61,7 +66,7 @@ def update(
     contact: Contact = "",
     trust_pickle: TrustPickle = False,
     language: Annotated[
-        str | None, Option(help="The language of each --add.  [default: the project's]")
+        str | None, Option(help="The language of each --add.  [default: recognised]")
     ] = None,
     encoding: Encoding = None,
     text_column: TextColumn = None,
@@ -73,15 +78,17 @@ def update(
     """Infer whatever a project has pending or out of date, with its edits, and save it."""
     if limit is not None and not add:
         raise SettingError("--limit chooses among the words of --add.")
+    if listed_only and (merge or not out):
+        raise SettingError("--listed-only needs -o, and cannot be given with --merge.")
     check_workers(jobs, scheduler)
     outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
         state = open_project(project, monitor, asking, trust_pickle=trust_pickle)
-        state.workers = workers
+        state.workers, was_adapted = workers, state.recipe.is_adapted_model
         outputs.check([*(add or ()), *state.setup.files])
         options = ReadOptions(
-            language=language or state.recipe.settings.language,
+            language=language,
             encoding=encoding,
             text_column=text_column,
             title_column=title_column,
@@ -94,6 +101,8 @@ def update(
                 state.add_corpus(Input.corpus(path, options), monitor, limit)
             changes = state.update(monitor)
             tell(_describe(changes, state))
+        if (was_adapted or state.recipe.is_adapted_model) and not listed_only:
+            outputs = replace(outputs, merge=True)
         faults = outputs.write(state, list(state.words), changes, monitor)
     if state.recipe.services and not online and any(each.failures for each in changes):
         faults.append(f"To send words to {' and '.join(state.recipe.services)}, add --online.")

@@ -48,6 +48,7 @@ KINDS = (
     CacheKind("corpora", "Copies of your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("indexes", "Search indexes of your texts", _KEY, _INDEX, copies_text=True),
     CacheKind("vectors", "Copies of large vector files", _KEY, _ARRAYS),
+    CacheKind("hashes", "Checksums of large files", _KEY),
     CacheKind("fits", "What was learned about base vectors", rf"{_KEY}\.npz"),
     CacheKind("bases", "Vectors trained for experiments", rf"{_KEY}\.npz"),
     CacheKind("cells", "Results of experiments", rf"{_KEY}\.json"),

@@ -6,7 +6,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -41,8 +41,13 @@ def try_writing_in(folder: Path) -> None:
 
 
 @contextmanager
-def replacing_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Yield a temporary file that becomes `path` once the block has ended without an error."""
+def replacing_file(
+    path: Path, *, private: bool = False, guard: AbstractContextManager[None] | None = None
+) -> Iterator[BinaryIO]:
+    """Yield a temporary file that becomes `path` once the block has ended without an error.
+
+    The renaming happens within `guard`, which can prevent it by raising.
+    """
     check_output(path)
     target = path.resolve()
     temporary = _temporary_beside(target)
@@ -56,7 +61,8 @@ def replacing_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             if target.exists() and not private:
                 shutil.copymode(target, temporary)
-            temporary.replace(target)
+            with guard or nullcontext():
+                temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
 

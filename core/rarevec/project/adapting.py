@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rarevec.corpus.encoded import encode_corpus
-from rarevec.corpus.files import CorpusFiles, Paths, in_recognised_language
+from rarevec.corpus.files import CorpusFiles, Paths
+from rarevec.corpus.languages import find_in_language, in_one_language
 from rarevec.errors import FileError, Problem, one_or_many, require_at_least
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
@@ -43,7 +44,7 @@ def adapt(
         words: More words and phrases to give vectors to.
         min_count: The fewest uses that a new word must have. By default it rises with the size of
             the corpus: from 1 for some pages to 4 for a million words or more.
-        options: How to read the files. Without them, the language is recognised.
+        options: How to read the files. Unless they name the language, it is recognised.
         monitor: Receives progress and warnings, and can cancel.
 
     Example:
@@ -53,11 +54,10 @@ def adapt(
     """
     require_at_least(1, min_count=min_count)
     monitor, listed = monitor or Monitor(), distinct_words(one_or_many(str, words=words))
-    files = CorpusFiles.find(corpus, options)
-    state = start_adapting(files if options else in_recognised_language(files), vectors, monitor)
+    require_text(CorpusFiles.find(corpus, options))
+    state = start_adapting(find_in_language(corpus, options, monitor), vectors, monitor)
     state.set_setup(replace(state.setup, min_count=min_count))
     state.words.add(state.words.register(listed))
-    state.list_missing(state.recipe.adapted, monitor)
     return project_of(state, state.update(monitor))
 
 
@@ -67,7 +67,7 @@ def start_adapting(
     """A new project on these files, with no words yet."""
     recipe, corpora = ADAPTING_SETUP.recipe, corpus_inputs(files)
     recipe = replace(
-        recipe.with_language(files.options.language),
+        recipe.with_language(files.language),
         base=Base.of(vectors, files.options),
         sources=(*corpora, *recipe.sources),
     )
@@ -82,7 +82,8 @@ def continue_adapting(
     """Make an open project adapt, to these files too. It keeps its words and their edits."""
     other = Recipe(base=Base.of(vectors, files.options), sources=tuple(corpus_inputs(files)))
     state.extend(other, ["method"], monitor)
-    state.set_recipe(state.recipe.with_language(files.options.language))
+    state.set_recipe(state.recipe.with_language(files.language))
+    state.listed_contents = frozenset()  # Other settings may call for other words.
     if not state.recipe.adapts:
         recipe = replace(state.recipe, adapts=True)
         state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
@@ -108,5 +109,5 @@ def _trained_base(files: CorpusFiles, monitor: Monitor) -> Base:
         text += f" “rarevec download {download}” gets a larger one."
     text += " You can name another base, or another language."
     monitor.warn(Problem(text, settings=("vectors", "language")))
-    trained = train(encode_corpus(files, monitor), monitor=monitor)
+    trained = train(in_one_language(encode_corpus(files, monitor), monitor), monitor=monitor)
     return Base.trained(trained, f"trained on {files.name}")

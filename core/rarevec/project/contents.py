@@ -12,14 +12,12 @@ from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
+from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Provenance, Recipe
-from rarevec.project.references import Reference, fingerprint_file
+from rarevec.project.references import Reference
 from rarevec.project.review import Reviews
 from rarevec.training.settings import TrainingSettings
-
-USUAL_LIMIT = 1000
-"""That of release 0.1, which projects that are made without the window keep."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +25,7 @@ class Setup:
     """All of a project but its words."""
 
     recipe: Recipe = field(default_factory=Recipe)
-    most_suggested: int | None = USUAL_LIMIT
+    most_suggested: int | None = None
     """How many of the corpora's missing words are listed. `None` is all."""
     min_count: int | None = 1
     """The fewest uses of such a word. With `None`, it suits the size of the corpora."""
@@ -57,7 +55,7 @@ class Setup:
         )
 
 
-ADAPTING_SETUP = Setup(recipe=Recipe(adapts=True), most_suggested=None, min_count=None)
+ADAPTING_SETUP = Setup(recipe=Recipe(adapts=True), min_count=None)
 """That of `adapt`, and of a new project in the window."""
 
 
@@ -83,6 +81,11 @@ class ProjectFile:
         size, time, _ = file_state(path)
         return cls(path.absolute(), fingerprint(size, time, fingerprint_file(path, monitor)))
 
+    @classmethod
+    def absent(cls, path: Path) -> Self:
+        """The file of a project that is yet to be saved, where there is none now."""
+        return cls(path.absolute(), "")
+
 
 @dataclass(frozen=True, kw_only=True)
 class SavedProject:
@@ -97,6 +100,8 @@ class SavedProject:
     rejected: Sequence[str] = ()
     work: Mapping[str, Work] = field(default_factory=dict)
     selected: str = ""
+    unlisted: tuple[str, ...] = ()
+    """The fingerprints of the corpora whose missing words have yet to be listed."""
     origin: ProjectFile | None = None
     """In an autosave: the project file that it stands in for, as the work was read from it."""
     references: tuple[Reference, ...] = ()

@@ -8,9 +8,10 @@ from rarevec.errors import FileError, counted
 from rarevec.inference.model import EARLIER_STARTERS
 from rarevec.inference.result import with_evidence, without_evidence
 from rarevec.monitor import Monitor
-from rarevec.project.contents import SavedProject
+from rarevec.project.contents import SavedProject, Setup
+from rarevec.project.fingerprints import has_fingerprint
 from rarevec.project.inputs import Base, Input
-from rarevec.project.recipe import Provenance
+from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.references import locate
 from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState
@@ -74,18 +75,26 @@ def restore_project(
         options = replace(base.file.options, trust_pickle=True)
         base = replace(base, file=replace(base.file, options=options))
     recipe = replace(before, base=base).checked(monitor)
+    stored, before = before, _with_whole_fingerprints(before, recipe, monitor)
     waiting = setup.waiting and setup.waiting.checked(monitor)
     state = ProjectState(replace(setup, recipe=recipe, waiting=waiting), selected=saved.selected)
 
     is_upgraded = before.base.is_starter and before.base.vectors_fingerprint in EARLIER_STARTERS
     is_same_base = not is_lost and _has_same_vectors(before.base, recipe.base)
     not_installed = frozenset(key for key in recipe.absent if isinstance(key, str))
-    as_saved = replace(before, base=recipe.base, absent=not_installed).provenance
-    as_saved = _UNKNOWN if is_upgraded else as_saved
-    dropped = _fill(state, saved, as_saved, monitor, keep_results=is_same_base or is_upgraded)
+    as_stored, as_saved = (
+        replace(each, base=recipe.base, absent=not_installed).provenance
+        for each in (stored, before)
+    )
+    renamed = dict.fromkeys([AS_SAVED, as_stored], _UNKNOWN if is_upgraded else as_saved)
+    dropped = _fill(state, saved, renamed, monitor, keep_results=is_same_base or is_upgraded)
     state.is_from_earlier_starter = is_upgraded and bool(state.words.inferences)
     changed = recipe.changed_since(before)
-    state.changed_files = frozenset(each.key for each in changed)
+    state.listed_contents = frozenset(
+        source.content
+        for source in before.sources
+        if source.lists_words and source.content not in saved.unlisted
+    )
     if changed:
         monitor.warn(describe_changes(changed, "since the project was saved"))
     if dropped:
@@ -109,10 +118,25 @@ def describe_changes(changed: Sequence[Input], since: str) -> str:
     )
 
 
+def _with_whole_fingerprints(saved: Recipe, checked: Recipe, monitor: Monitor) -> Recipe:
+    """`saved`, with today's fingerprint for each unchanged file that it knows by a sample."""
+    files = (*checked.sources, checked.lexicon, checked.base.file)
+    contents = {file.path: file.content for file in files if file}
+
+    def renew(file: Input) -> Input:
+        content = contents.get(file.path, file.content)
+        if file.path and content != file.content:
+            is_same = has_fingerprint(file.path, file.content, monitor)
+            return replace(file, content=content) if is_same else file
+        return file
+
+    return Setup(recipe=saved).with_each(renew).recipe
+
+
 def _fill(
     state: ProjectState,
     saved: SavedProject,
-    as_saved: Provenance,
+    renamed: Mapping[Provenance, Provenance],
     monitor: Monitor,
     *,
     keep_results: bool,
@@ -134,8 +158,8 @@ def _fill(
             continue
         if keep_results and (inference.vector is None or len(inference.vector) == base.dim):
             inference = with_evidence(*without_evidence(inference), base)
-            provenance = as_saved if work.provenance == AS_SAVED else work.provenance
-            words.store(WordResult(inference, provenance or _UNKNOWN, work.edits))
+            provenance = work.provenance or _UNKNOWN
+            words.store(WordResult(inference, renamed.get(provenance, provenance), work.edits))
             words.mark_exported([inference] if work.exported else [])
         else:
             dropped += 1

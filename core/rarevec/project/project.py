@@ -64,8 +64,10 @@ class Project:
     ) -> None:
         monitor = monitor or Monitor()
         require_type(InferenceSettings, settings=settings or PROJECT_SETTINGS)
-        options = options or ReadOptions(language=(settings or PROJECT_SETTINGS).language)
-        settings = settings or replace(PROJECT_SETTINGS, language=options.language)
+        options = options or ReadOptions()
+        language = options.language or (settings or PROJECT_SETTINGS).language
+        options = replace(options, language=language)
+        settings = settings or replace(PROJECT_SETTINGS, language=language)
         named = [sources] if isinstance(sources, str | os.PathLike) else sources
         recipe = Recipe.of(vectors, named, lexicon, settings, options, online or OnlineOptions())
         self._state = ProjectState(Setup(recipe=recipe.checked(monitor)))
@@ -168,14 +170,14 @@ class Project:
 
         Args:
             path: A file, a folder or an index.
-            limit: The most words to list, most used first. By default the project's own limit,
-                which is at first 1,000.
-            options: How to read it. By default, in the project's language.
+            limit: The most words to list, most used first. By default all, unless the
+                project has a limit of its own.
+            options: How to read it. Unless they name its language, that is recognised.
             monitor: Follows the reading and indexing.
         """
         require_type(str | os.PathLike, "one file or folder", path=path)
         require_at_least(0, limit=limit)
-        corpus = Input.corpus(Path(path), options or ReadOptions(language=self.settings.language))
+        corpus = Input.corpus(Path(path), options or ReadOptions())
         self._state.add_corpus(corpus, monitor or Monitor(), limit)
 
     def remove_source(self, source: AnyPath) -> None:

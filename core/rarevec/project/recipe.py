@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
 from rarevec.errors import FileError, SettingError
 from rarevec.files.cache import fingerprint
@@ -18,8 +18,15 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import DEFAULT_SOURCES, Base, Input, InputKind, read_together
-from rarevec.project.references import fingerprint_file
+from rarevec.project.fingerprints import fingerprint_file
+from rarevec.project.inputs import (
+    DEFAULT_SOURCES,
+    Base,
+    Input,
+    InputKind,
+    read_together,
+    warn_of_other_language,
+)
 from rarevec.search.choosing import distinct_sources, names_a_service
 from rarevec.search.glossary import Glossary
 from rarevec.search.online.source import OnlineOptions
@@ -32,9 +39,7 @@ from rarevec.vectors.table import Vectors
 if TYPE_CHECKING:
     from rarevec.adaptation.adapter import Adapter
 
-Fingerprinter: TypeAlias = Callable[[Path, Monitor], str]
-
-ADAPTATION_VERSION = 2
+ADAPTATION_VERSION = 3
 """Raise it when adapting gives other vectors: earlier results are then out of date."""
 
 PROJECT_SETTINGS = InferenceSettings(refine=True)
@@ -120,6 +125,11 @@ class Recipe:
         return [each for each in self.searched if is_adapting and each.kind == InputKind.CORPUS]
 
     @property
+    def is_adapted_model(self) -> bool:
+        """The result of the work is the whole base, even while an adapted corpus is lost."""
+        return bool(replace(self, absent=frozenset(), unreadable=frozenset()).adapted)
+
+    @property
     def lists_barely_known(self) -> bool:
         """Adapting finds for itself the known words that it changes."""
         return self.settings.refine and not self.adapted
@@ -144,6 +154,12 @@ class Recipe:
         chosen = [each for each in self.sources if each.is_used and not each.is_default]
         chosen += filter(None, [self.lexicon])
         return [each for each in _distinct(chosen) if each.key in self.absent]
+
+    @property
+    def unavailable(self) -> list[Input]:
+        """What is `lacking`, and the ticked corpora that cannot be read."""
+        unread = (each for each in self.sources if each.is_used and each.key in self.unreadable)
+        return list(_distinct([*self.lacking, *unread]))
 
     @cached_property
     def provenance(self) -> Provenance:
@@ -199,7 +215,10 @@ class Recipe:
         """With each corpus that was in the language of the settings in the new one too."""
 
         def change(each: Input) -> Input:
-            follows = each in self.corpora and each.options.language == self.settings.language
+            follows = each in self.corpora and each.options.language in (
+                None,
+                self.settings.language,
+            )
             options = replace(each.options, language=language)
             return replace(each, options=options) if follows and options != each.options else each
 
@@ -213,14 +232,12 @@ class Recipe:
     def with_each_service(self, change: Callable[[Input], Input]) -> Self:
         return self.with_each(lambda each: change(each) if each.kind == InputKind.ONLINE else each)
 
-    def checked(self, monitor: Monitor, content_of: Fingerprinter = fingerprint_file) -> Self:
+    def checked(self, monitor: Monitor) -> Self:
         """With the base loaded, and the sources and the lexicon as they are now."""
         recipe = replace(self, base=self.base.checked(monitor))
-        return recipe.with_sources_checked(monitor, content_of)
+        return recipe.with_sources_checked(monitor)
 
-    def with_sources_checked(
-        self, monitor: Monitor, content_of: Fingerprinter = fingerprint_file
-    ) -> Self:
+    def with_sources_checked(self, monitor: Monitor) -> Self:
         """A file that is absent keeps its fingerprint, so that it is known if it comes back."""
         absent: set[Path | str] = set()
 
@@ -230,7 +247,7 @@ class Recipe:
                 return each
             path, content = each.path.absolute(), each.content
             try:
-                content = content_of(path, monitor)
+                content = fingerprint_file(path, monitor)
             except FileError:
                 absent.add(path)
             is_same = (path, content) == (each.path, each.content)
@@ -252,7 +269,10 @@ class Recipe:
     def open(self, monitor: Monitor) -> Inferrer:
         """Raises if a source or the lexicon cannot be opened. Nothing is sent yet."""
         lexicon, sources = self.open_lexicon(monitor), self.open_sources(monitor)
-        return Inferrer(self.base.load(monitor), sources, self.settings, lexicon=lexicon)
+        base = self.base.load(monitor)
+        if not self.base.is_starter:
+            warn_of_other_language(base, self.settings.language, monitor)
+        return Inferrer(base, sources, self.settings, lexicon=lexicon)
 
     def open_sources(self, monitor: Monitor) -> list[Source]:
         return distinct_sources(
@@ -266,15 +286,21 @@ class Recipe:
 
     def terms(self, corpora: Sequence[Input], monitor: Monitor) -> Terms:
         """Those of these corpora together. Only the first call has to find them."""
-        corpus = read_together(corpora, monitor)
-        # Vectors that were trained on the corpus cannot tell what is particular to it.
-        is_general = self.base.file and get_language(corpus.files.options.language).code != "en"
-        base = self.base.load(monitor) if is_general else None
+        corpus = read_together(self._in_one_language(corpora), monitor)
+        needs_base = get_language(corpus.files.language).code != "en" and not self.base.is_starter
+        base = self.base.load(monitor) if needs_base else None
         return corpora[0].terms.get(
-            (corpus.files.fingerprint, is_general and self.base.vectors_fingerprint),
+            (corpus.files.fingerprint, needs_base and self.base.vectors_fingerprint),
             lambda: find_terms(corpus, base, None, monitor),
             monitor,
         )
+
+    def _in_one_language(self, corpora: Sequence[Input]) -> Sequence[Input]:
+        """Corpora that differ in language are read in the work's, which sets the others aside."""
+        if len({get_language(corpus.options.language).code for corpus in corpora}) == 1:
+            return corpora
+        language = self.settings.language
+        return [replace(c, options=replace(c.options, language=language)) for c in corpora]
 
     def open_adapter(self, monitor: Monitor) -> "Adapter":
         """For a recipe with `adapted` corpora. Only the first call has to learn from them."""

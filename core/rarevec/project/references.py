@@ -1,23 +1,14 @@
 """Large files stay outside a project, which knows them by path and by fingerprint."""
 
-import hashlib
 import os
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Self
 
-from rarevec.corpus.files import CorpusFiles
-from rarevec.errors import FileError
-from rarevec.files.paths import unreadable
 from rarevec.monitor import Monitor
-from rarevec.vectors.numpy_formats import word_files
-
-_MOST_BYTES = 1 << 25
-_BLOCK = 1 << 16
+from rarevec.project.fingerprints import has_fingerprint
 
 
 @dataclass(frozen=True)
@@ -59,7 +50,7 @@ class Reference:
         ]
         found = [place for place in places if place and _may_open(place, hint or project)]
         if len(set(found)) > 1:
-            found.sort(key=lambda place: fingerprint_or_none(place, monitor) != self.fingerprint)
+            found.sort(key=lambda place: not has_fingerprint(place, self.fingerprint, monitor))
         return found[0] if found else None
 
 
@@ -69,47 +60,6 @@ def locate(
     """The present place of each file that can be found, by the path that `project` has for it."""
     found = ((each.path, each.find(project, monitor, hint)) for each in references)
     return {path: place for path, place in found if place}
-
-
-def fingerprint_file(path: Path, monitor: Monitor, *, whole: bool = False) -> str:
-    """A hash of the content of a file or folder, which copying it does not change.
-
-    Unless `whole`, past 32 MB it covers the sizes and evenly spread blocks, so that it takes a
-    moment at any size. That of a NumPy matrix covers the list of its words too.
-    """
-    files, digest = CorpusFiles.find(path).files, hashlib.sha256()
-    blocks = sys.maxsize if whole else max(2, _MOST_BYTES // _BLOCK // len(files))
-    for file in files:
-        digest.update(file.relative_to(path).as_posix().encode(errors="replace"))
-        try:
-            for block in _spread_blocks(file, blocks):
-                monitor.check()
-                digest.update(block)
-        except OSError as error:
-            if file == path:
-                raise unreadable(path, error) from error
-    for words in word_files(path):
-        digest.update((fingerprint_or_none(words, monitor) or "").encode())
-    return digest.hexdigest()[:24]
-
-
-def fingerprint_or_none(path: Path, monitor: Monitor) -> str | None:
-    with suppress(FileError):
-        return fingerprint_file(path, monitor)
-    return None
-
-
-class ContentCache:
-    """`fingerprint_file` for frequent checks: it reads only the files that were touched."""
-
-    def __init__(self) -> None:
-        self._known: dict[Path, tuple[str, str]] = {}
-
-    def __call__(self, path: Path, monitor: Monitor) -> str:
-        state = CorpusFiles.find(path).fingerprint
-        if path not in self._known or self._known[path][0] != state:
-            self._known[path] = state, fingerprint_file(path, monitor)
-        return self._known[path][1]
 
 
 def is_remote(path: Path, trusted: Path) -> bool:
@@ -125,17 +75,3 @@ def _may_open(path: Path, trusted: Path) -> bool:
     with suppress(OSError, ValueError):
         return not is_remote(path, trusted) and (path.is_file() or path.is_dir())
     return False
-
-
-def _spread_blocks(path: Path, count: int) -> Iterator[bytes]:
-    if not path.is_file():
-        raise FileError(path, "it is a pipe or a device, not a file.")
-    size = path.stat().st_size
-    yield b"%d\n" % size
-    with path.open("rb") as file:
-        if size <= count * _BLOCK:
-            yield from iter(partial(file.read, _BLOCK), b"")
-            return
-        for number in range(count):
-            file.seek((size - _BLOCK) * number // (count - 1))
-            yield file.read(_BLOCK)

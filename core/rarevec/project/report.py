@@ -31,9 +31,9 @@ _WORD_COLUMNS = (
     *(f"share of {evidence}" for evidence in Evidence),
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
-    "kind", "score", "decision",
+    "kind", "score", "decision", "definition", "added words", "excluded words",
 )  # fmt: skip
-_LISTS = ("failures", "neighbours", "base_neighbours", "set_aside")
+_LISTS = ("failures", "neighbours", "base_neighbours", "set_aside", "added_words", "excluded_words")
 _CHANGE_COLUMNS = ("change", "earlier status", "cosine to earlier")
 _HIT_COLUMNS = ("rank", "source", "location", "title", "snippet", "words counted", "dropped")
 
@@ -117,6 +117,9 @@ def write_report(
                 "kind": usage.kind(word),
                 "score": _rounded(term.score if term else None),
                 "decision": entry.decision,
+                "definition": entry.edits.definition,
+                "added_words": entry.edits.added_words,
+                "excluded_words": sorted(entry.edits.excluded_words),
             }
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 
@@ -128,11 +131,11 @@ def write_report(
         write_csv(path, columns, rows)
 
 
-def write_hits(inferences: Collection[Inference], path: Path, monitor: Monitor) -> None:
+def write_hits(entries: Collection[WordEntry], path: Path, monitor: Monitor) -> None:
     """Write a CSV file with a row for each hit. A word with no hit has a row too."""
-    tracked = monitor.track(inferences, f"Writing {path.name}", "words")
-    rows = (row for inference in tracked for row in _hit_rows(inference))
-    write_csv(path, ("word", "status", *_HIT_COLUMNS), rows)
+    tracked = monitor.track(entries, f"Writing {path.name}", "words")
+    rows = ([*row, entry.edits.definition] for entry in tracked for row in _hit_rows(entry))
+    write_csv(path, ("word", "status", *_HIT_COLUMNS, "definition"), rows)
 
 
 def _record(entry: WordEntry) -> dict[str, Any]:
@@ -188,10 +191,11 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(float(number), 3)
 
 
-def _hit_rows(inference: Inference) -> Iterator[list[Cell]]:
-    own: list[Cell] = [inference.word, inference.status]
-    if not inference.hits:
+def _hit_rows(entry: WordEntry) -> Iterator[list[Cell]]:
+    found = entry.inference
+    own: list[Cell] = [entry.word, found.status if found else NOT_INFERRED]
+    if not (hits := found.hits if found else ()):
         yield own + [None] * len(_HIT_COLUMNS)
-    for rank, read in enumerate(inference.hits, 1):
+    for rank, read in enumerate(hits, 1):
         hit, counted = read.hit, "; ".join(read.words)
         yield [*own, rank, hit.source, hit.location, hit.title, hit.snippet, counted, read.dropped]

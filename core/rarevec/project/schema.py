@@ -42,6 +42,7 @@ class Head(Struct, kw_only=True):
     adapts: bool = False
     neighbours: NeighbourLimits = NeighbourLimits()
     synonyms: Reviews = ()
+    unlisted: tuple[str, ...] = ()
 
 
 class TableHead(Struct):

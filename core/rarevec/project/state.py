@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from rarevec.corpus.files import files_under
+from rarevec.corpus.languages import find_in_language
 from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
@@ -14,12 +15,12 @@ from rarevec.inference.settings import NO_EDITS, Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
 from rarevec.project.file_kinds import refuse_vectors_as_corpus
-from rarevec.project.inputs import Input, read_together
+from rarevec.project.fingerprints import fingerprint_file
+from rarevec.project.inputs import Input, InputKind, read_together
 from rarevec.project.recipe import Recipe
-from rarevec.project.references import fingerprint_file
 from rarevec.project.report import Change, write_report
 from rarevec.project.review import Decision
-from rarevec.project.storage import write_project
+from rarevec.project.storage import save_project
 from rarevec.project.usage import Suggestions, Usage
 from rarevec.project.word_list import WordList, WordResult
 from rarevec.project.workers import ONE_PROCESS, Workers
@@ -28,10 +29,6 @@ from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
 from rarevec.vectors.table import exact_row
-
-
-class ChangedElsewhereError(FileError):
-    """Saving would replace a version of the project's file that this work has never seen."""
 
 
 class Stamp(NamedTuple):
@@ -56,8 +53,8 @@ class ProjectState:
     is_from_earlier_starter: bool = False
     """It was opened with results that an earlier starter made."""
     exported_revision: int = 0
-    changed_files: frozenset[Path | str] = frozenset()
-    """The sources that have changed, and whose missing words `update` has yet to list."""
+    listed_contents: frozenset[str] = frozenset()
+    """The fingerprints of the corpora whose missing words have been listed."""
     workers: Workers = ONE_PROCESS
 
     def recovered(self, origin: ProjectFile | None) -> Self:
@@ -71,6 +68,12 @@ class ProjectState:
     @property
     def stamp(self) -> Stamp:
         return Stamp(self.setup, self.words.revision)
+
+    @property
+    def unlisted(self) -> list[Input]:
+        """The corpora whose missing words are yet to be listed, since they are new or changed."""
+        listing = (source for source in self.recipe.sources if source.lists_words)
+        return [source for source in listing if source.content not in self.listed_contents]
 
     @property
     def has_unexported_base(self) -> bool:
@@ -122,6 +125,8 @@ class ProjectState:
             earlier = recipe.find(source.key) or source
             lists_words = source.lists_words or earlier.lists_words
             options = earlier.options if source.options == ReadOptions() else source.options
+            if source.kind == InputKind.CORPUS and not options.language:
+                options = replace(options, language=recipe.settings.language)
             recipe = recipe.with_source(
                 replace(earlier, options=options, is_used=True, lists_words=lists_words)
             )
@@ -138,6 +143,9 @@ class ProjectState:
         """
         path, recipe = Path(corpus.key).absolute(), self.recipe
         refuse_vectors_as_corpus(path, corpus.options)
+        if corpus.kind == InputKind.CORPUS:
+            files = find_in_language(path, corpus.options, monitor, recipe.settings.language)
+            corpus = replace(corpus, options=files.options)
         corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
         recipe = recipe.with_moved(corpus).with_source(corpus)
         if corpus in recipe.adapted:
@@ -159,14 +167,11 @@ class ProjectState:
         self.set_recipe(self.recipe.without_source(found[0].key))
 
     def update(self, monitor: Monitor) -> list[Change]:
-        """List the missing words of corpora that have changed, and infer all that is pending."""
-        recipe = self.recipe.checked(monitor)
-        self.changed_files |= {each.key for each in recipe.changed_since(self.recipe)}
-        self.set_recipe(recipe)
-        for each in recipe.searched:
-            if each.lists_words and each.key in self.changed_files:
-                self.list_missing([each], monitor)
-        self.changed_files = frozenset()
+        """List the missing words of new and changed corpora, and infer all that is pending."""
+        self.set_recipe(recipe := self.recipe.checked(monitor))
+        for source in recipe.searched:
+            if source in self.unlisted:
+                self.list_missing([source], monitor)
         if recipe.adapts and not recipe.lacking:
             self._follow_corpora(monitor)
         return self.infer(self.words.in_order(self.words.listed), monitor)
@@ -219,21 +224,21 @@ class ProjectState:
         found = Suggestions.find(recipe.base.load(monitor), usage, setup.min_count, monitor)
         words = found.wanted(recipe)[: setup.most_suggested if limit is None else limit]
         self.words.suggest(self.words.register(words), keep_earlier=True)
+        paths = {Path(corpus.key).absolute() for corpus in corpora}
+        self.listed_contents = frozenset(
+            source.content
+            for source in recipe.sources
+            if source.path in paths or source.content in self.listed_contents
+        )
         return words
 
     def infer(self, numbers: Longs, monitor: Monitor) -> list[Change]:
-        """Infer those of these words that are pending. Cancelling keeps what was finished.
-
-        A vector is never replaced by one that was made with a source absent or failing.
-        """
+        """Infer those of these words that are due. Cancelling keeps what was finished."""
         recipe, words, changes = self.recipe, self.words, []
-        numbers = numbers[words.pending(recipe, numbers)]
-        if recipe.lacking:
-            numbers = numbers[[not _has_whole_vector(words.entry(n).result) for n in numbers]]
+        numbers = numbers[words.due(recipe, numbers)]
         for result in words.infer(numbers, recipe, self.workers, monitor) if len(numbers) else ():
             earlier = words[result.inference.word].result
-            if not (result.inference.failures and _has_whole_vector(earlier)):
-                words.store(result)
+            words.store(result)
             after = words[result.inference.word].inference or result.inference
             changes.append(Change(earlier and earlier.inference, after, result.inference.failures))
         return changes
@@ -258,22 +263,22 @@ class ProjectState:
             rejected=self.words.words_of(self.words.decided(Decision.REJECTED)),
             work=work,
             selected=self.selected,
+            unlisted=tuple(source.content for source in self.unlisted),
         )
 
     def save(self, path: Path, monitor: Monitor, *, overwrite: bool = False) -> None:
-        """Unless `overwrite`, refuse if the project's file has been written by anyone else."""
-        known = self.file
-        is_own = known and path.exists() and known.path.exists() and path.samefile(known.path)
+        """Raises `ChangedElsewhereError` if anyone else has written the file since it was read.
+
+        With `overwrite`, or for another file than the project's own: since this save began.
+        """
         check_output(path, self._inputs_around(path))
-        contents = self.contents(monitor)
-        if known and is_own and not overwrite and ProjectFile.at(known.path, monitor) != known:
-            raise ChangedElsewhereError(
-                path,
-                "it has been changed by another window or program since this work was read from "
-                "it. Saving over it would lose those changes.",
-            )
-        write_project(contents, path.absolute(), monitor)
-        self.file, self.saved = ProjectFile.at(path, Monitor()), self.stamp
+        known = self.file
+        if not path.exists():
+            known = ProjectFile.absent(path)
+        elif overwrite or not (known and known.path.exists() and path.samefile(known.path)):
+            known = ProjectFile.at(path, monitor)
+        self.file = save_project(self.contents(monitor), path, known, monitor)
+        self.saved = self.stamp
 
     def check_outputs(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -333,7 +338,3 @@ class ProjectState:
             each for each in self.setup.files if path.resolve().is_relative_to(each.resolve())
         )
         return [*self.setup.files, *(file for each in holders for file in files_under(each))]
-
-
-def _has_whole_vector(result: WordResult | None) -> bool:
-    return bool(result and result.inference.vector is not None and not result.inference.failures)

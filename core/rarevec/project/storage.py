@@ -4,15 +4,17 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import structs
 
 from rarevec.errors import FileError, SettingError
+from rarevec.files.cache import fingerprint
 from rarevec.files.paths import sqlite_uri
 from rarevec.files.reading import ReadOptions, open_input
 from rarevec.files.writing import check_output, replacing_file
@@ -21,16 +23,17 @@ from rarevec.inference.result import Inference, with_evidence, without_evidence
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
+from rarevec.project.fingerprints import fingerprint_or_none
 from rarevec.project.inputs import Base, Input, InputKind
 from rarevec.project.recipe import PROJECT_SETTINGS, Recipe
-from rarevec.project.references import Reference, fingerprint_or_none
+from rarevec.project.references import Reference
 from rarevec.project.schema import Head, TableHead, convert, convert_or, encode, parse
 from rarevec.project.version1 import Version1
 from rarevec.vectors.table import Vectors
 
 Item = TypeVar("Item")
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".rarevec"
 
 _APPLICATION_ID = b"RVec"
@@ -38,16 +41,60 @@ _SCHEMA = "CREATE TABLE records (part TEXT, key, body BLOB, PRIMARY KEY (part, k
 _LISTS = ("words", "suggested", "dismissed", "accepted", "rejected")
 _WORDS_PER_RECORD = 5000
 _LARGEST_RECORD = 1 << 27
+_EARLIER_USUAL_LIMIT = 1000
+"""Formats 1 and 2 stored it in every project that does not adapt, unless another was chosen."""
+_LOCK_SECONDS = 60
+"""A save holds its lock only to look at the file and rename it. An older lock is a dead one's."""
 _DAMAGE = (
     sqlite3.DatabaseError, zlib.error, ArithmeticError, LookupError, RecursionError, SettingError,
     TypeError, ValueError,
 )  # fmt: skip
 
 
-def write_project(project: SavedProject, path: Path, monitor: Monitor) -> None:
-    """An earlier file is replaced only once the new one is whole."""
+class ChangedElsewhereError(FileError):
+    """Saving would replace a version of the project's file that this work has never seen."""
+
+
+def save_project(
+    project: SavedProject, path: Path, expected: ProjectFile, monitor: Monitor
+) -> ProjectFile:
+    """Write the project, unless another file than the `expected` one is there at any moment."""
+    from filelock import SoftFileLock  # It works on every file system, and leaves no file behind.
+
+    saved = expected
+
+    def require_expected() -> None:
+        if path.exists() and ProjectFile.at(path, monitor).revision != expected.revision:
+            raise ChangedElsewhereError(
+                path,
+                "it has been changed by another window or program since this work began. "
+                "Saving over it would lose those changes.",
+            )
+
+    @contextmanager
+    def alone() -> Iterator[None]:
+        nonlocal saved
+        target = path.resolve()
+        lock = target.with_name(f".rarevec-{fingerprint(target.name.casefold())}.lock")
+        with SoftFileLock(lock, lifetime=_LOCK_SECONDS):
+            require_expected()
+            yield
+            saved = ProjectFile.at(path, Monitor())
+
+    require_expected()  # Before the long work too.
+    write_project(project, path.absolute(), monitor, alone())
+    return saved
+
+
+def write_project(
+    project: SavedProject,
+    path: Path,
+    monitor: Monitor,
+    guard: AbstractContextManager[None] | None = None,
+) -> None:
+    """An earlier file is replaced, within `guard`, only once the new one is whole."""
     check_output(path, project.setup.files)
-    with replacing_file(path) as file, _writing(Path(file.name), path) as database:
+    with replacing_file(path, guard=guard) as file, _writing(Path(file.name), path) as database:
         database.execute("PRAGMA journal_mode = OFF")
         database.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -82,6 +129,9 @@ def read_project(path: Path, monitor: Monitor) -> SavedProject:
                 raise ValueError("some of its records cannot be found")
             return replace(_read(database, version, f"Opening {path.name}", monitor), file=file)
     except _DAMAGE as error:
+        if _is_systems_fault(error):
+            text = f"it cannot be read just now ({error}). Close any program that has it open."
+            raise FileError(path, text) from error
         raise FileError(
             path, f"the project is damaged ({error}). Open an earlier copy of it."
         ) from error
@@ -98,8 +148,17 @@ def _read_version(path: Path, monitor: Monitor) -> int:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    """Without SQLite's locks, which many network drives refuse.
+
+    None is needed: a save replaces the whole file, and only one window writes to an autosave.
+    """
     # Even to read: SQLite must be able to undo an update that a kill cut short.
-    return sqlite3.connect(sqlite_uri(path, "mode=rw"), uri=True)
+    return sqlite3.connect(sqlite_uri(path, "mode=rw&nolock=1"), uri=True)
+
+
+def _is_systems_fault(error: Exception) -> bool:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return name.startswith(("BUSY", "LOCKED", "IOERR", "CANTOPEN", "PERM", "READONLY", "PROTOCOL"))
 
 
 @contextmanager
@@ -190,6 +249,7 @@ def _head(project: SavedProject, path: Path, monitor: Monitor) -> Head:
         adapts=recipe.adapts,
         neighbours=setup.neighbours,
         synonyms=setup.synonyms,
+        unlisted=project.unlisted,
     )
 
 
@@ -228,6 +288,8 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         head = convert(parse(body("head", 0)), Head)
         settings = convert_or(PROJECT_SETTINGS, parse(body("settings", 0)), monitor)
         benchmarks = convert_or(BenchmarkSetup(), parse(body("benchmarks", 0)), monitor)
+    if version < 3:
+        head = _upgraded(head, has_suggestions=bool(keys("suggested") or keys("dismissed")))
     base = table("base") or (Base(name=head.base.name, file=head.base) if head.base else Base())
     base = replace(base, vectors_fingerprint=head.vectors_fingerprint)
     setup = Setup(
@@ -269,9 +331,19 @@ def _read(database: sqlite3.Connection, version: int, stage: str, monitor: Monit
         rejected=items("rejected", list[str]),
         work=work,
         selected=head.selected,
+        unlisted=head.unlisted,
         origin=head.origin,
         references=references,
     )
+
+
+def _upgraded(head: Head, *, has_suggestions: bool) -> Head:
+    """From format 2, which did not record that a run had stopped before it listed any word."""
+    if head.adapts and not has_suggestions:
+        return structs.replace(head, unlisted=tuple(source.content for source in head.sources))
+    if not head.adapts and head.most_suggested == _EARLIER_USUAL_LIMIT:
+        return structs.replace(head, most_suggested=None)
+    return head
 
 
 def _untrusted(each: Input) -> Input:

@@ -14,7 +14,7 @@ from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits, InferenceSettings, Method
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup, FinishedExperiment
-from rarevec.project.contents import USUAL_LIMIT, ProjectFile, Work
+from rarevec.project.contents import ProjectFile, Work
 from rarevec.project.inputs import DEFAULT_SOURCES, Input, InputKind
 from rarevec.project.recipe import PROJECT_SETTINGS, Provenance
 from rarevec.project.references import Reference
@@ -133,9 +133,7 @@ class Version1:
                 *(Input(InputKind.ONLINE, each.name, is_used=each.is_used) for each in online),
             ),
             lexicon=next(iter(lexicons), None),
-            most_suggested=max(
-                USUAL_LIMIT if old.most_suggested is None else old.most_suggested, 0
-            ),
+            most_suggested=old.most_suggested and max(old.most_suggested, 0),
             min_count=1,
             training=old.training,
             references=head.references,

@@ -33,6 +33,7 @@ LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
     "recipe": np.int64,  # The `_code` of the result's fingerprint; 0 once the word is edited.
+    "sources": np.int64,  # The `_code` of the fingerprint of the result's sources.
     "cosine": np.float32,
     "confidence": np.int8,  # Its place in `_CONFIDENCES`.
     **dict.fromkeys(("vector", "failed", "exported"), np.bool_),
@@ -208,6 +209,19 @@ class WordList(Mapping[str, WordEntry]):
         pending: Mask = self.listed[numbers] & (is_due | self._columns["failed"][numbers])
         return pending
 
+    def held(self, recipe: Recipe, numbers: Longs | slice = slice(None)) -> Mask:
+        """Pending, but with a vector that may rest on a source that cannot be used just now."""
+        columns, unavailable = self._columns, recipe.unavailable
+        held: Mask = self.pending(recipe, numbers) & bool(unavailable)
+        held &= columns["vector"][numbers] & ~columns["failed"][numbers]
+        if recipe.lexicon not in unavailable:
+            held &= columns["sources"][numbers] != _code(recipe.provenance.sources)
+        return held
+
+    def due(self, recipe: Recipe, numbers: Longs | slice = slice(None)) -> Mask:
+        """Pending, and not `held`: inferring them again loses nothing."""
+        return self.pending(recipe, numbers) & ~self.held(recipe, numbers)
+
     def snapshot(self) -> Self:
         """A copy for another thread to read. It shares the words, which are only ever added to."""
         other = copy(self)
@@ -266,6 +280,15 @@ class WordList(Mapping[str, WordEntry]):
         self._columns["listed"][numbers] = False
         self.revision += len(numbers) > 0
 
+    def cut_suggestions(self, numbers: Longs, *, spared: Iterable[Status]) -> None:
+        """Withdraw those that the user has not edited or decided on. They keep their results."""
+        columns = self._with_room()
+        is_plain = self.decided(Decision.UNDECIDED) & columns["suggested"]
+        is_plain &= ~np.isin(columns["label"], list(map(LABELS.index, spared)))
+        is_plain[list(self.edits)] = False
+        columns["listed"][numbers[is_plain[numbers]]] = False
+        self.revision += bool(is_plain[numbers].any())
+
     def keep_suggestions(self, wanted: Set[str]) -> None:
         """Withdraw all other plain suggestions."""
         self.withdraw([word for word in self.plain_suggestions if word not in wanted])
@@ -301,13 +324,18 @@ class WordList(Mapping[str, WordEntry]):
             yield WordResult(inference, recipe.provenance, edits)
 
     def store(self, result: WordResult) -> bool:
-        """Keep a result, unless its word was edited while it was being made."""
-        number = self.numbers[result.inference.word]
+        """Keep a result, unless its word was edited while it was being made.
+
+        Nor does one that a source failed replace a vector that was made with every source.
+        """
+        number, columns = self.numbers[result.inference.word], self._columns
         if result.edits != self.edits.get(number, NO_EDITS):
+            return False
+        if result.inference.failures and columns["vector"][number] > columns["failed"][number]:
             return False
         self._results[number] = result
         self._results_revision += 1
-        self._columns["exported"][number] = False
+        columns["exported"][number] = False
         self._describe(number)
         return True
 
@@ -393,6 +421,7 @@ class WordList(Mapping[str, WordEntry]):
         has_same_edits = result.edits == self.edits.get(number, NO_EDITS)
         columns["label"][number] = LABELS.index(label)
         columns["recipe"][number] = _code(result.provenance.fingerprint) if has_same_edits else 0
+        columns["sources"][number] = _code(result.provenance.sources)
         columns["cosine"][number] = inference.expected_cosine or 0
         columns["confidence"][number] = _CONFIDENCES.index(inference.confidence)
         columns["vector"][number] = inference.vector is not None

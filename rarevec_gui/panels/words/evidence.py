@@ -18,7 +18,7 @@ from rarevec_gui.state.words import Draft
 from rarevec_gui.widgets.columns import Cell, Column
 from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks, add_action
 from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, stacked
 from rarevec_gui.widgets.table import Sheet, Table, TableModel, TableRequests
 from rarevec_gui.wording import plain_tooltip
 
@@ -58,7 +58,7 @@ class EvidenceView(QWidget):
         self.hits = HitsSection(corrections)
         self.related = RelatedSection(corrections)
         self.edit_bar = EditBar(corrections)
-        self._body = OrPlaceholder(side_by_side(self.hits, self.related, 45))
+        self._body = OrPlaceholder(stacked(self.hits, self.related, 45))
         self.setLayout(column(self.shares, self._body, self.edit_bar, grow=self._body))
         inspection.changed.connect(self._refresh)
 

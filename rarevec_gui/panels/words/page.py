@@ -19,7 +19,7 @@ from rarevec_gui.widgets.controls import Button, Disclosure
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
 from rarevec_gui.widgets.settings_form import SettingsForm
-from rarevec_gui.wording import CONFIDENCE_HELP, plain_tooltip, verdict_on
+from rarevec_gui.wording import CONFIDENCE_HELP, describe_held, plain_tooltip, verdict_on
 
 _FIRST_TIME = "The first time takes longer: a new corpus and a new base are studied."
 _ADAPTS_HELP = (
@@ -159,8 +159,11 @@ class WordDetails(OrPlaceholder):
             advise(f"“{entry.word}” has not been inferred yet", advice)
         else:
             self._show_result(entry.inference, is_busy=is_busy)
-            self._show_trouble(entry.inference, is_stale=words.is_stale(entry) and not is_busy)
+            is_held = words.is_held(entry)
+            is_stale = words.is_stale(entry) and not is_busy
+            self._show_trouble(entry.inference, is_stale=is_stale, is_held=is_held)
             self.again.setEnabled(not is_busy)
+            self.again.setVisible(not is_held)
 
     def _show_result(self, inference: Inference, *, is_busy: bool) -> None:
         self.word.setText(inference.word)
@@ -171,9 +174,11 @@ class WordDetails(OrPlaceholder):
         self.summary.setText("Updating…" if is_busy else summary)
         self.show_content()
 
-    def _show_trouble(self, inference: Inference, *, is_stale: bool) -> None:
+    def _show_trouble(self, inference: Inference, *, is_stale: bool, is_held: bool) -> None:
         problems = list(inference.failures)
-        if is_stale:
+        if is_held:
+            problems.append(describe_held(self._workspace.project.recipe))
+        elif is_stale:
             problems.append("The settings, sources or edits have changed since this was inferred.")
         self.problem.setText("\n".join(problems))
         self.again.setText("Try again" if inference.failures else "Update")

@@ -28,7 +28,8 @@ from rarevec_gui.wording import plain_tooltip
 _LONGEST_TYPED = 200
 _MISSING_HELP = (
     "The terms of your corpora are listed, most characteristic first. Without adapting, only the "
-    "words that need a vector are, most used first. Words that you have worked on always stay."
+    "words that need a vector are, most used first. Words that you have added, edited or decided "
+    "on always stay, and so do the known words that adapting has changed."
 )
 
 

@@ -151,6 +151,7 @@ class WordTable(Table[WordEntry]):
                 saved_as={
                     "Confidence": _confidence,
                     "Decision": lambda entry: entry.decision.value,
+                    "Definition": lambda entry: entry.edits.definition,
                 },
             ),
         ]
