@@ -76,7 +76,7 @@ def test_wide_text_needs_no_byte_order_mark(write, encoding, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["MZ", "ID3\nPAR1\n", "OTTO’s", "a +AGE- b", "~{otter~}", "\x1b[1mé\x1b[0m", "\x1b[1ma", "a\0"],
+    ["MZ", "ID3\nPAR1\n", "OTTO’s", "a +AGE- b", "~{otter~}", "\x1b[1mé\x1b[0m", "\x1b[1ma"],
 )
 def test_utf8_that_resembles_something_else(write, text):
     assert read(write("a.txt", text)) == text
@@ -90,8 +90,9 @@ def test_tiny_utf8_lists_are_never_guessed_at(write):
         assert read(write("a.txt", text)) == text
 
 
-def test_a_stray_zero_byte_does_not_make_text_binary(write):
-    assert read(write("a.txt", TEXT + "\0")) == TEXT + "\0"
+@pytest.mark.parametrize("text", [TEXT, "A heron waits in the reeds.\nSo do I.\n"])
+def test_a_stray_zero_byte_does_not_make_text_binary(write, text):
+    assert read(write("a.txt", text + "\0")) == text + "\0"
 
 
 def test_a_file_that_changes_its_encoding_names_the_remedy(write):

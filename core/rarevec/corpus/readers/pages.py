@@ -11,11 +11,18 @@ from lxml import etree
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.markup import HtmlText
 from rarevec.files.archives import reporting_damage, zip_member
-from rarevec.files.decoding import declared_encoding
+from rarevec.files.decoding import codec_of_label, detect_encoding
 from rarevec.files.limits import MAX_LINE, MAX_NESTING
 from rarevec.files.reading import InputFile
 
 _BLOCK_SIZE = 1 << 16
+_DECLARATION = re.compile(
+    rb"""(?:<meta\s[^<>]*?[\s;"']charset|<meta\s+charset|<\?xml\s[^<>]*?encoding)"""
+    rb"""\s*=\s*["']?([\w-]+)""",
+    re.IGNORECASE,
+)
+_DECLARATION_REACH = 1 << 14
+_COMMENT = re.compile(rb"<!--.*?(-->|\Z)", re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)^(\1|\.\.\.) *$", re.S | re.M)
 _TITLE_FIELD = re.compile(r"""^title *[:=] *["']?(.*?)["']? *$""", re.MULTILINE)
 
@@ -29,8 +36,21 @@ def read_html(file: InputFile) -> Iterator[Document]:
 
 
 def _page(file: InputFile) -> HtmlText:
-    file.encoding = file.encoding or declared_encoding(file.head)
+    file.encoding = file.encoding or _declared_encoding(file.head)
     return HtmlText(iter(partial(file.text().read, _BLOCK_SIZE), ""))
+
+
+def _declared_encoding(head: bytes) -> str | None:
+    """The older encoding that an HTML page declares, unless it was since saved as Unicode.
+
+    lxml's parser would end the page, with no error, at the first character that browsers allow
+    under a label such as gb2312 and the standard of that name does not.
+    """
+    found = _DECLARATION.search(_COMMENT.sub(b"", head[:_DECLARATION_REACH]))
+    codec = codec_of_label(found[1].decode()) if found else None
+    if codec is None or codec.startswith("utf"):
+        return None
+    return codec if head.isascii() or not (detect_encoding(head) or "").startswith("utf") else None
 
 
 def read_markdown(file: InputFile) -> Iterator[Document]:
@@ -41,7 +61,11 @@ def read_markdown(file: InputFile) -> Iterator[Document]:
     title = None
     if matter := _FRONT_MATTER.match(text):
         title, text = _TITLE_FIELD.search(matter[2]), text[matter.end() :]
-    html = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING}).render(text)
+    markdown = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING + 1})
+    tokens = markdown.parse(text)
+    if any(token.level >= MAX_NESTING for token in tokens):  # The parser drops what lies deeper.
+        raise file.error(f"its Markdown is nested {MAX_NESTING} deep, which is the limit.")
+    html = markdown.renderer.render(tokens, markdown.options, {})
     page = HtmlText(html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE))
     yield Document(page.text, title[1] if title else page.heading)
 
