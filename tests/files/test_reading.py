@@ -76,7 +76,7 @@ def test_wide_text_needs_no_byte_order_mark(write, encoding, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["MZ", "ID3\nPAR1\n", "OTTO’s", "a +AGE- b", "~{otter~}", "\x1b[1mé\x1b[0m", "\x1b[1ma"],
+    ["MZ", "ID3\nPAR1\n", "OTTO’s", "a +AGE- b", "~{otter~}", "\x1b[1mé\x1b[0m", "\x1b[1ma", "a\0"],
 )
 def test_utf8_that_resembles_something_else(write, text):
     assert read(write("a.txt", text)) == text
