@@ -44,7 +44,8 @@ _ABOUT = """RareVec {version}
 Good vectors for rare and unseen words, with the evidence for each.
 
 Training follows Sergienya and Schütze (2015), and inference follows Li et al. (2021). \
-The sample is an excerpt of Wikipedia (CC BY-SA)."""
+The sample is an excerpt of Wikipedia, under CC BY-SA 3.0 \
+(https://creativecommons.org/licenses/by-sa/3.0/)."""
 
 
 class MainWindow(QMainWindow):

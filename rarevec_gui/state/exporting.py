@@ -6,6 +6,7 @@ from pathlib import Path
 from rarevec import Monitor, VectorFormat
 from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
+from rarevec.inference.model import STARTER_LICENCE
 from rarevec.inference.settings import NO_EDITS
 from rarevec.project.report import write_hits
 from rarevec.project.review import Decision
@@ -34,11 +35,13 @@ class Exporter:
         state = self._project.state
 
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            size = snapshot.export(
-                path, monitor, vector_format, merge=merged, words=_words(snapshot, only)
-            )
+            words = _words(snapshot, only)
+            size = snapshot.export(path, monitor, vector_format, merge=merged, words=words)
             names = " and ".join(map(str, files_written(path, vector_format)))
-            return f"{counted(size, 'word')} to {names}"
+            written = f"{counted(size, 'word')} to {names}"
+            if snapshot.exports_starter(merge=merged, words=words):
+                return f"{written}. {STARTER_LICENCE}"
+            return written
 
         def finish(snapshot: ProjectState) -> None:
             if only is None:

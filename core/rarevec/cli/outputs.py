@@ -14,6 +14,7 @@ from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
+from rarevec.inference.model import STARTER_LICENCE
 from rarevec.project.cluster import ClusterLostError
 from rarevec.project.contents import ProjectFile
 from rarevec.project.report import check_report_name
@@ -82,6 +83,8 @@ class Outputs:
             size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
             tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
             tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally or 'none is new'}).")
+            if state.exports_starter(merge=self.merge, words=words):
+                tell(STARTER_LICENCE)
         elif self.vectors:
             faults.append(f"No word has a vector, so {self.vectors} was not written.")
         return faults

@@ -35,6 +35,12 @@ EARLIER_STARTERS = ("09c680d612eab6153e4ffb92", "f8a4c3257f34b6b91575396b")
 """That of release 0.1, as each version of the project file names it. The starter is rotated onto
 the one before it, so results that were made with that stay roughly comparable."""
 
+STARTER_LICENCE = (
+    "Vectors from the starter model are under CC BY-SA 4.0, so if you share them, credit RareVec's "
+    "starter model and keep that licence (https://creativecommons.org/licenses/by-sa/4.0/)."
+)
+"""Shown after a file is written that holds the starter's rows."""
+
 _STARTER = resources.files("rarevec_resources") / "starter.npz"
 _HIDDEN_WORDS = 3000
 _STEP = 0.2

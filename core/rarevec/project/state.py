@@ -10,7 +10,7 @@ from rarevec.corpus.languages import find_in_language
 from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
-from rarevec.inference.result import Inference, overlay
+from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import NO_EDITS, Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
@@ -310,6 +310,13 @@ class ProjectState:
             raise FileError(path, "it was not written, because no word has a vector.")
         write_vectors(vectors, path, format=format, monitor=monitor)
         return len(set(map(underscored, vectors.words)))
+
+    def exports_starter(self, *, merge: bool, words: Iterable[str] | None = None) -> bool:
+        """Whether `export` writes rows of the starter, as they are or with evidence mixed in."""
+        statuses = (inference.status for inference in self.inferences(words))
+        return self.recipe.base.is_starter and (
+            merge or any(status in (Status.KNOWN, Status.REFINED) for status in statuses)
+        )
 
     def mark_exported(self, exported: "ProjectState", *, merge: bool) -> None:
         """Note that a snapshot has been exported. What has changed since stays unexported."""
