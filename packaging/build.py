@@ -2,7 +2,7 @@
 
     python packaging/build.py
 
-It is built in an environment of its own, with the locked versions and without any extra.
+It is built in an environment of its own, with the locked versions, PyInstaller's among them.
 """
 
 import os
@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 NAME = f"RareVec-{VERSION}-{platform.system()}-{platform.machine()}".replace("Darwin", "macOS")
+# The oldest that docs/installing.md promises. pip would take wheels that need the builder's macOS.
+OLDEST_MAC = "macosx_14_0_arm64"
 
 
 def main() -> None:
@@ -40,13 +42,18 @@ def main() -> None:
 
 
 def make_environment() -> Path:
-    folder = BUILD / "environment"
+    """pip takes `--platform` only to download, so the wheels are gathered and then installed."""
+    folder, wheels = BUILD / "environment", BUILD / "wheels"
+    shutil.rmtree(wheels, ignore_errors=True)
+    venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-    if not python.exists():
-        venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
-    pip = (python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    run(*pip, "--constraint", ROOT / "requirements.lock", f"{ROOT}[freeze]")
-    run(*pip, "--force-reinstall", "--no-deps", ROOT)  # The version is the same after an edit.
+    pip = (python, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    run(*pip, "wheel", "--no-deps", "--wheel-dir", wheels, ROOT)
+    app = f"{wheels / f'rarevec-{VERSION}-py3-none-any.whl'}[freeze]"
+    locked = ("--constraint", ROOT / "requirements.lock", "--only-binary", ":all:")
+    oldest = ("--platform", OLDEST_MAC) if sys.platform == "darwin" else ()
+    run(*pip, "download", *locked, *oldest, "--dest", wheels, app)
+    run(*pip, "install", *locked, "--no-index", "--find-links", wheels, app)
     return python
 
 

@@ -10,6 +10,13 @@ from importlib import metadata, resources
 from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_SAMPLE = (
+    "An excerpt of English Wikipedia (https://en.wikipedia.org/), by its contributors, under "
+    "CC BY-SA 3.0 (https://creativecommons.org/licenses/by-sa/3.0/)."
+)
+# These licences ask that whoever gets the app is told where the package's source is.
+_COPYLEFT = re.compile(r"\b(L?GPL|MPL|General Public|Mozilla)\b")
+_SOURCE_LABELS = ("source", "source code", "repository")
 _QT = (
     "Qt and PySide6 are used under the GNU LGPL, version 3, which follows. They are the unchanged "
     "shared libraries in the PySide6 folder of this app, and you may replace them. Their source "
@@ -21,11 +28,11 @@ def third_party_notices(entries: Iterable[tuple[str, str | None, str]]) -> str:
     """`entries` are PyInstaller's: a name in the app, the file that it came from, and a kind."""
     files = {Path(source) for _, source, _ in entries if source and Path(source).is_absolute()}
     own = sorted((Path(__file__).parent / "licences").iterdir(), reverse=True)
+    shipped = resources.files("rarevec_resources")
     sections = {
-        "The starter model": (resources.files("rarevec_resources") / "STARTER.md").read_text(
-            "utf-8"
-        ),
-        "The sample": "An excerpt of English Wikipedia, by its contributors, under CC BY-SA.",
+        "The starter model": (shipped / "STARTER.md").read_text("utf-8"),
+        "WordNet": (shipped / "WORDNET-LICENCE.txt").read_text("utf-8"),
+        "The sample": _SAMPLE,
         f"Python {sys.version.split()[0]}": _python_licence(),
         **dict(sorted(_of_packages(files))),
         **dict(sorted(_of_system_libraries(files))),
@@ -51,7 +58,17 @@ def _of_packages(files: set[Path]) -> Iterator[tuple[str, str]]:
                 *(line for line in facts.get_all("Classifier", []) if line.startswith("License")),
             ]
             texts = (_read(path) for path in owned if _is_licence(path))
-            yield f"{package.name} {package.version}", "\n\n".join([*names, *texts])
+            source = [_source_notice(package)] if _COPYLEFT.search(" ".join(names)) else []
+            yield f"{package.name} {package.version}", "\n\n".join([*names, *source, *texts])
+
+
+def _source_notice(package: metadata.Distribution) -> str:
+    links = (link.split(", ", 1) for link in package.metadata.get_all("Project-URL", []))
+    places = [address for label, address in links if label.lower() in _SOURCE_LABELS]
+    return (
+        f"This app holds {package.name} {package.version} unchanged. Its source is at "
+        f"{places[0] if places else package.metadata['Home-page']}."
+    )
 
 
 def _is_licence(path: Path) -> bool:
