@@ -17,13 +17,13 @@ _INNER_STOP = re.compile(r"\w[.!?] +\w")
 
 
 def unwrapped(corpus: Corpus, monitor: Monitor) -> Corpus:
-    """The corpus itself, unless it begins with wrapped prose, in which phrases cross line ends."""
-    beginning = next(written_text(corpus).blocks("Looking at the lines", monitor), "")
-    if (width := _wrapping_width(beginning)) is None:
+    """The corpus itself, unless some document is wrapped prose, whose phrases cross line ends."""
+    texts = written_text(corpus).document_blocks("Looking at the lines", monitor)
+    if not any(map(_wrapping_width, texts)):
         return corpus
     own = {name: getattr(corpus.files, name) for name in CorpusFiles.__dataclass_fields__}
-    own["fingerprint"] = fingerprint(corpus.files.fingerprint, width)
-    return encode_corpus(_UnwrappedFiles(**own, wrapped=corpus.files, width=width), monitor)
+    own["fingerprint"] = fingerprint(corpus.files.fingerprint, "unwrapped")
+    return encode_corpus(_UnwrappedFiles(**own, wrapped=corpus.files), monitor)
 
 
 def _wrapping_width(text: str) -> int | None:
@@ -39,13 +39,17 @@ def _wrapping_width(text: str) -> int | None:
 @dataclass(frozen=True, kw_only=True)
 class _UnwrappedFiles(CorpusFiles):
     wrapped: CorpusFiles
-    width: int
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
-        full_line = re.compile(rf"^(.{{{self.width - _LONGEST_WORD},}}\S) *\n(?= *[\w(“\"])", re.M)
         for path, document in self.wrapped.documents(stage, monitor):
-            text = full_line.sub(_without_break, document.text)
-            yield path, replace(document, text=text)
+            yield path, replace(document, text=_with_lines_joined(document.text))
+
+
+def _with_lines_joined(text: str) -> str:
+    if (width := _wrapping_width(text)) is None:
+        return text
+    full_line = rf"^(.{{{width - _LONGEST_WORD},}}\S) *\n(?= *[\w(“\"])"
+    return re.sub(full_line, _without_break, text, flags=re.M)
 
 
 def _without_break(line: re.Match[str]) -> str:

@@ -107,8 +107,16 @@ class WrittenText:
 
     def blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
         """The whole text, in blocks of whole lines or pieces."""
+        return self._blocks([0], stage, monitor)
+
+    def document_blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
+        """As `blocks`, but none has text of two documents."""
+        return self._blocks(self._document_offsets.tolist(), stage, monitor)
+
+    def _blocks(self, starts: list[int], stage: str, monitor: Monitor) -> Iterator[str]:
         size = int(self._offsets[-1])
-        cuts = self._offsets[self._offsets.searchsorted(np.arange(0, size, _BLOCK_SIZE))]
+        wanted = [at for span in pairwise([*starts, size]) for at in range(*span, _BLOCK_SIZE)]
+        cuts = self._offsets[self._offsets.searchsorted(wanted)]
         for start, stop in monitor.track(list(pairwise([*cuts.tolist(), size])), stage):
             yield self._files.read(_TEXT, start, stop).decode().replace(PIECE_END, "")
 
