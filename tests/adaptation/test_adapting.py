@@ -24,6 +24,7 @@ from rarevec.adaptation.adapter import Adapter
 from rarevec.adaptation.model import CorpusModel
 from rarevec.inference.paper import SET_ASIDE
 from rarevec.inference.space import Space
+from rarevec.terms.finding import find_terms
 
 
 @pytest.fixture
@@ -190,3 +191,39 @@ def test_a_capitalised_word_with_a_row_of_its_own_keeps_it(world):
     cased = Vectors([*base, name], [*base.matrix, base.matrix[0]], [5000] * (len(base) + 1))
     project = adapt(world.corpus, cased, words=name)
     assert [project.result(w).status for w in (name, world.shifted)] == ["known", "shifted"]
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_case_variants_shift_with_their_word_in_the_export(world, write, tmp_path, is_written):
+    """A variant goes along if the base has it in the same meaning, or if the corpus writes it."""
+    name, base = world.shifted.capitalize(), world.base
+    old = base[world.topics[7][0] if is_written else world.shifted]
+    cased = Vectors([*base, name], [*base.matrix, old], [5000] * (len(base) + 1))
+    corpus = write("a.txt", "\n".join(world.lines).replace(world.shifted, name, 9 * is_written))
+    adapt(corpus, cased).export(tmp_path / "out.bin", merge=True)
+    exported = rarevec.read_vectors(tmp_path / "out.bin")
+    assert world.topic_of(exported[name]) == 2
+    assert exported.similarity(name, world.shifted) > 0.99
+
+
+def test_a_corpus_given_twice_lists_the_same_words(world, write):
+    rare = [f"{a} zib{a} {b}" for a, b in zip(world.topics[4], world.topics[5], strict=True)]
+    copies = [write(name, "\n".join(world.lines + rare)) for name in ("a.txt", "b.txt")]
+    once, twice = adapt(copies[0], world.base), adapt(copies, world.base)
+    assert "quillo" in once.words
+    assert not [word for word in twice.words if word.startswith("zib")]
+    assert sorted(twice.words) == sorted(once.words)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_words_and_phrases_with_no_use_left_raise_no_warning(world, write):
+    """Every "who" is in capitals, and "zorvex quillo" is nowhere."""
+    lines = [f"The {word} of the WHO is here." for word in world.topics[4]]
+    corpus = find_terms(
+        read_corpus(write("a.txt", "\n".join(world.lines + lines))), None, None, Monitor()
+    ).corpus
+    assert (corpus.count("who"), corpus.count("WHO")) == (0, len(lines))
+    phrases = ["zorvex quillo", "of the"]
+    model = CorpusModel(corpus, phrases, Space(world.base, Monitor()), set(), Monitor())
+    reading = model.read_phrase("of the", model.text.find("of the"), Monitor())
+    assert reading.uses == len(world.lines + lines)

@@ -2,6 +2,7 @@
 
 import math
 import random
+import tracemalloc
 from collections import Counter
 
 import numpy as np
@@ -25,7 +26,7 @@ def counter(found, stop_words=()):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_use_counts_once_for_each_distinct_surrounding(write, monkeypatch, seed):
-    monkeypatch.setattr(text, "_BLOCK", 11)
+    monkeypatch.setattr("rarevec.corpus.repeats._BLOCK", 11)
     chance = random.Random(seed)
     pieces = [chance.choices("abcde", k=chance.randint(1, 12)) for _ in range(6)]
     lines = [chance.choice(pieces) + chance.choice([[], *pieces]) for _ in range(40)]
@@ -77,3 +78,28 @@ def test_contexts_cross_line_ends_in_wrapped_text_but_not_between_records(write)
     assert counter(distinct(write, wrapped))._across_lines > 0.8
     chance.shuffle(wrapped)
     assert counter(distinct(write, wrapped))._across_lines < 0.1
+
+
+def test_line_ends_are_judged_by_the_whole_text(write):
+    """Records without a topic fill the first million places."""
+    chance = random.Random(0)
+    topics = [[f"t{topic}w{n}" for n in range(20)] for topic in range(40)]
+    wrapped = [chance.choices(topic, k=8) for topic in topics for _ in range(20)]
+    stop_words = [f"s{n}" for n in range(50)]
+    records = [chance.choices(stop_words, k=50) for _ in range(21_000)]
+    assert counter(distinct(write, records + wrapped), stop_words)._across_lines > 0.8
+
+
+def test_families_of_many_words_that_begin_alike_take_little_memory(write):
+    size, chance = 12_000, np.random.default_rng(0)
+    words, kinds = [f"req{n}" for n in range(size)], np.arange(size) % 30
+    base = Vectors(words, np.eye(30)[kinds] + chance.normal(0, 0.01, (size, 30)))
+    found, space = distinct(write, [words]), Space(base, Monitor())
+    tracemalloc.start()
+    try:
+        families = CorpusWords(found, space, set(), Monitor()).families
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    np.testing.assert_array_equal(families, kinds)
+    assert peak < size**2 / 2

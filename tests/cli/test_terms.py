@@ -36,7 +36,7 @@ def test_terms_lists_those_that_need_a_vector_best_first(run):
 
 
 def test_terms_prints_a_table_and_writes_one(run, tmp_path):
-    assert "salt marshes; saltmarsh" in run("terms marsh.txt")[1]
+    assert "saltmarsh; salt marshes" in run("terms marsh.txt")[1]
     assert run("terms marsh.txt -o out.csv")[0] == 0
     rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert [(r["term"], int(r["uses"])) for r in rows] == [
@@ -69,7 +69,7 @@ def test_synonyms_of_a_corpus(run, tmp_path):
     status, _, told = run("synonyms marsh.txt -o out.txt")
     assert sorted(rules(tmp_path / "out.txt")) == [
         "SOC, soil organic carbon",
-        "colour, color",
+        "color, colour",
         "salt marsh, saltmarsh",
     ]
     assert (status, "3 live, 2 held back" in told) == (0, True)

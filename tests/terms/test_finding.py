@@ -80,7 +80,8 @@ def test_words_that_only_join_to_the_same_letters_are_not_variants(terms_of):
 
 
 def test_hashes_and_lost_spaces_are_junk(terms_of):
-    terms = terms_of(MARSH * 30 + "It lies in thesediment near the creekbank.")
+    cores = "".join(f"Core {number} holds the sediment.\n" for number in range(30))
+    terms = terms_of(MARSH + cores + "It lies in thesediment near the creekbank.")
     assert {"3f9a7c2e41b8", "thesediment"} <= terms.junk
     assert "creekbank" not in terms.junk
     assert not [form for form in terms.by_form if "3f9a" in form or "thesed" in form]
@@ -112,8 +113,8 @@ def test_chinese_phrases_have_no_spaces(terms_of):
     assert found["盐沼生态系统"].uses == 2
 
 
-@pytest.mark.parametrize("most_blocks", [99, 2])
-def test_counts_agree_with_a_plain_search(terms_of, monkeypatch, most_blocks):
+@pytest.mark.parametrize("block", [500, 7])
+def test_counts_agree_with_a_plain_search(terms_of, monkeypatch, block):
     chance, words = random.Random(1), ["reed", "Heron", "creek", "mudflat", "the", "of"]
     gaps = [" "] * 12 + [", ", ". ", "\n", " (", ") ", " — ", "/", "” ", "; "]
     text = "".join(chance.choice(words) + chance.choice(gaps) for _ in range(3000))
@@ -123,8 +124,7 @@ def test_counts_agree_with_a_plain_search(terms_of, monkeypatch, most_blocks):
         for start in range(len(run))
         for stop in range(start + 1, len(run) + 1)
     )
-    monkeypatch.setattr(candidates, "_MOST_BLOCKS", most_blocks)
-    monkeypatch.setattr(candidates, "_BLOCK", 500)
+    monkeypatch.setattr(candidates, "_BLOCK", block)
     terms = terms_of(text)
     found = {form: uses for term in terms.ranked for form, uses in term.forms.items()}
     assert len(found) > 40

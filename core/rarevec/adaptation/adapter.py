@@ -73,15 +73,21 @@ class Adapter:
         vague = term_rules(language_of(inferrer.settings)).general
         shifted = (token for token in model.shifted if self._text.words[token] not in vague)
         self._shifted = dict.fromkeys([*shifted, *self._defined_otherwise()])
-        self._shifted_rows = frozenset(model.words.rows[list(self._shifted)].tolist())
+        self._shifted_variants = dict(self._case_variants())
+        self._shifted_rows = frozenset(
+            [*model.words.rows[list(self._shifted)].tolist(), *self._shifted_variants]
+        )
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
         self._taught = Model.of(inferrer.base).taught_count
         self._refined = dict.fromkeys(self._barely_known() if inferrer.settings.refine else ())
 
     def changed_words(self) -> list[str]:
         """The known words whose vectors change: the shifted, then those the base seldom saw."""
-        tokens = dict.fromkeys([*self._shifted, *self._refined])
-        return [self._text.words[token] for token in tokens]
+        shifted, refined = (
+            [self._text.words[token] for token in tokens]
+            for tokens in (self._shifted, self._refined)
+        )
+        return list(dict.fromkeys([*shifted, *self._shifted_variants.values(), *refined]))
 
     def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
         method = cache(partial(fused_method, self._plain, monitor))
@@ -124,9 +130,10 @@ class Adapter:
         task.examples = [
             ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None) for hit in examples
         ]
-        # In a base that has both, the tests of "apple" say nothing of "Apple".
+        # In a base that has both, "apple" is refined without "Apple".
         is_judged = not edits.meaning and token >= 0 and self._model.words.rows[token] == task.row
-        is_shifted = edits.meaning == Meaning.CORPUS or bool(is_judged and token in self._shifted)
+        has_shifted_row = token in self._shifted and task.row in self._shifted_rows
+        is_shifted = edits.meaning == Meaning.CORPUS if edits.meaning else has_shifted_row
         is_changed = is_shifted or (is_judged and token in self._refined)
         if task.row is not None and not is_changed:
             return self._in_base_meaning(task, task.row, method)
@@ -259,6 +266,21 @@ class Adapter:
                 known = self._space.directions([row])[0]
                 if any(each.vector @ known < _UNRELATED for each in self._by_long_form(word)):
                     yield token
+
+    def _case_variants(self) -> Iterator[tuple[int, str]]:
+        """The base's other rows that a shifted token stands for, each with its spelling.
+
+        One that the corpus never writes, and that is another word in the base, keeps its meaning.
+        """
+        text, words = self._text, self._model.words
+        for token in self._shifted:
+            own_row = int(words.rows[token])
+            for spelling in words.with_capitals.get(text.words[token], ()):
+                row = exact_row(self._space.base, spelling)
+                if row is None or row == own_row or token_id(text.whole, spelling) != token:
+                    continue
+                if text.has_case_of(token, spelling) or words.are_related(row, own_row):
+                    yield row, spelling
 
     def _barely_known(self) -> list[int]:
         """The words that the base seldom saw, and less often than the corpus uses them."""

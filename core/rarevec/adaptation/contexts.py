@@ -58,7 +58,8 @@ class Contexts(NamedTuple):
 class ContextCounter:
     def __init__(self, text: DistinctText, words: CorpusWords) -> None:
         self._text, self._families = text, np.append(words.families, -1).astype(np.int32)
-        noise = text.counts**_NOISE_EXPONENT
+        # A word has no use left if all of them are in capitals, and so are another word's.
+        noise = np.maximum(text.counts, 1) ** _NOISE_EXPONENT
         self._log_noise = np.log(noise / noise.sum()).astype(np.float32)
         self._is_topical = np.append(~words.is_stop_word, False)  # The last is for a line end.
         self._across_lines = self._weight_across_lines()
@@ -118,9 +119,9 @@ class ContextCounter:
 
         It compares how often a word recurs across a line end with how often it does within a line.
         """
-        ids = self._text.ids[: 1 << 20]
-        places = np.flatnonzero(self._is_topical[ids])
-        lines, ids = np.cumsum(ids < 0)[places], ids[places]
+        ids = self._text.ids
+        is_topical = self._is_topical[ids]
+        lines, ids = np.cumsum(ids < 0, dtype=np.int32)[is_topical], ids[is_topical]
         pairs, repeats = np.ones(2), np.zeros(2)
         for distance in range(2, 8):
             is_across = lines[distance:] != lines[:-distance]

@@ -173,10 +173,13 @@ def _joined(parts: Sequence[Prediction]) -> Prediction:
 
 
 def _signs(predicted: Prediction, uses: Longs) -> Doubles:
-    """What tells how good a prediction is: the uses, its length, and the two readings' cosine."""
+    """What tells how good a prediction is: the uses, its length, and the two readings' cosine.
+
+    A phrase has no use left if each of its uses overlaps repeated text.
+    """
     agreement = np.einsum("ij,ij->i", unit(predicted.mapped), predicted.direct)
     sizes = np.linalg.norm(predicted.mapped, axis=1)
-    return np.column_stack([np.ones(len(uses)), np.log(np.minimum(uses, 100)), sizes, agreement])
+    return np.column_stack([np.ones(len(uses)), np.log(uses.clip(1, 100)), sizes, agreement])
 
 
 def _spread(items: Longs, most: int) -> Longs:

@@ -5,20 +5,15 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rarevec.corpus.concordance import has_punctuation, token_runs
 from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields, written_text
+from rarevec.corpus.repeats import REACH, first_uses
 from rarevec.corpus.written import Quotation, WrittenText
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
-from rarevec.text.marks import PAUSE
+from rarevec.text.marks import CAPITAL, CAPITALS, PAUSE, case_marks
 from rarevec.vectors.arrays import Bytes, Ids, Longs
-
-_REACH = 6
-"""A use counts only if no earlier one has the same words this far on each side in its line."""
-_BLOCK = 1 << 18
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Uses(NamedTuple):
@@ -49,7 +44,7 @@ class DistinctText(CorpusView):
         own: dict[str, Any] = {
             "counts": np.bincount(ids[is_word], minlength=len(corpus.words)),
             "length": len(origins),
-            "digest": fingerprint(corpus.digest, _REACH),
+            "digest": fingerprint(corpus.digest, REACH),
         }
         return cls(**(view_fields(corpus) | own), ids=ids[origins], origins=origins)
 
@@ -77,6 +72,11 @@ class DistinctText(CorpusView):
                 return Uses(tokens, places)
         return None
 
+    def has_case_of(self, token: int, spelling: str) -> bool:
+        """Whether some use of the token has capitals as `spelling` has."""
+        marks = self._marks[self.origins[self.uses_of(token).places]]
+        return case_marks(spelling) in marks & (CAPITAL | CAPITALS)
+
     def quote(self, uses: Uses) -> list[Quotation]:
         return self._written.quote(self.origins[uses.places], [self.words[t] for t in uses.tokens])
 
@@ -96,27 +96,3 @@ class DistinctText(CorpusView):
     @cached_property
     def _written(self) -> WrittenText:
         return written_text(self.whole)
-
-
-def first_uses(ids: Ids, monitor: Monitor) -> NDArray[np.bool_]:
-    """Whether each place is the first to have its surroundings."""
-    hashes, padded = np.empty(len(ids), np.uint64), np.pad(ids, _REACH, constant_values=-1)
-    for start in range(0, len(ids), _BLOCK):
-        monitor.report("Setting repeated text aside", start, len(ids), "tokens")
-        hashes[start : start + _BLOCK] = _hash_surroundings(padded[start:][: _BLOCK + 2 * _REACH])
-    is_first = np.zeros(len(ids), bool)
-    is_first[np.unique(hashes, return_index=True)[1]] = True
-    monitor.check()
-    return is_first
-
-
-def _hash_surroundings(ids: Ids) -> NDArray[np.uint64]:
-    """For each place but the first and last `_REACH`."""
-    lines, size = np.cumsum(ids < 0), len(ids) - 2 * _REACH
-    hashes = np.zeros(size, np.uint64)
-    for start in range(2 * _REACH + 1):
-        in_line = lines[start : start + size] == lines[_REACH:-_REACH]
-        hashes += np.where(in_line, ids[start : start + size], -1).astype(np.uint64)
-        hashes *= _MULTIPLIER
-        hashes ^= hashes >> np.uint64(29)
-    return hashes

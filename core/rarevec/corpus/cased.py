@@ -10,7 +10,7 @@ from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.text.marks import CAPITAL, CAPITALS
-from rarevec.vectors.arrays import Ids, Longs
+from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
 
 _BLOCK = 1 << 20
 
@@ -27,20 +27,24 @@ class CasedCorpus(CorpusView):
         return np.where(read_marks(self, start, stop) & CAPITALS, self.in_capitals[ids], ids)
 
 
-def uses_in_capitals(corpus: Corpus, monitor: Monitor) -> tuple[Longs, Longs]:
-    """For each id: all such uses, and those beside a word in small letters, unlike a heading's."""
-    uses, in_prose = np.zeros((2, len(corpus.words)), np.int64)
+def uses_in_capitals(
+    corpus: Corpus, monitor: Monitor, weights: Floats | None = None
+) -> tuple[Doubles, Doubles]:
+    """For each id: all such uses, and those beside a word in small letters, unlike a heading's.
+
+    Each counts by the weight of its place, if there are `weights`.
+    """
+    uses, in_prose = np.zeros((2, len(corpus.words)))
     has_letters = np.array([*(word.upper() != word for word in corpus.words), False])
     for start in monitor.track(range(0, corpus.length, _BLOCK), "Finding words in capitals"):
         span = start - 1, min(start + _BLOCK, corpus.length) + 1
         ids, marks = corpus.read_ids(*span), read_marks(corpus, *span)
-        is_small, has_capitals = (
-            has_letters[ids] & (marks & CAPITAL == 0),
-            marks[1:-1] & CAPITALS > 0,
-        )
-        is_beside = is_small[:-2] | is_small[2:]
-        uses += np.bincount(ids[1:-1][has_capitals], minlength=len(uses))
-        in_prose += np.bincount(ids[1:-1][has_capitals & is_beside], minlength=len(uses))
+        is_small = has_letters[ids] & (marks & CAPITAL == 0)
+        places = np.flatnonzero(marks[1:-1] & CAPITALS)
+        is_beside = is_small[places] | is_small[places + 2]
+        shares = 1.0 if weights is None else weights[start + places].astype(float)
+        np.add.at(uses, ids[places + 1], shares)
+        np.add.at(in_prose, ids[places + 1], shares * is_beside)
     return uses, in_prose
 
 

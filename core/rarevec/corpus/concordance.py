@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus, read_marks, token_id, written_text
+from rarevec.corpus.repeats import whole_uses
 from rarevec.corpus.written import Quotation
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.text.marks import PAUSE
-from rarevec.vectors.arrays import Longs
+from rarevec.vectors.arrays import Floats, Longs
 
 _BLOCK = 1 << 20
 _PUNCTUATION = re.compile(r"[^\w '’-]")
@@ -40,15 +41,21 @@ def has_punctuation(phrase: str) -> bool:
     return bool(_PUNCTUATION.search(phrase))
 
 
-def count_phrases(corpus: Corpus, phrases: Sequence[str], monitor: Monitor) -> list[int]:
-    """The uses of each word or phrase. If it has none as words, `_` may join them."""
+def count_phrases(
+    corpus: Corpus, phrases: Sequence[str], monitor: Monitor, weights: Floats | None = None
+) -> list[int]:
+    """The uses of each word or phrase. If it has none as words, `_` may join them.
+
+    With `use_weights`, and a corpus `with_distinct_counts`, they are the distinct uses.
+    """
     runs = [next(token_runs(corpus, phrase), ()) for phrase in phrases]
-    counts = [int(corpus.counts[run[0]]) if len(run) == 1 else 0 for run in runs]
+    sums = [float(corpus.counts[run[0]]) if len(run) == 1 else 0.0 for run in runs]
     longer = {
         at: (run, has_punctuation(phrases[at])) for at, run in enumerate(runs) if len(run) > 1
     }
     for at, places in _places(corpus, longer, monitor):
-        counts[at] += len(places)
+        sums[at] += len(places) if weights is None else weights[places].sum(dtype=float)
+    counts = list(map(int, sums if weights is None else whole_uses(sums)))
     return [count or corpus.count(phrase) for count, phrase in zip(counts, phrases, strict=True)]
 
 

@@ -69,8 +69,9 @@ class Suggestions(NamedTuple):
     def find(
         cls, base: Vectors, usage: Usage, min_count: int | None, monitor: Monitor
     ) -> "Suggestions":
-        min_count = min_count or usual_min_count(sum(corpus.tokens for corpus in usage.corpora))
-        missing = missing_words(usage.corpora, base, min_count=min_count, monitor=monitor)[::-1]
+        corpora = [usage.terms.distinct] if usage.terms else usage.corpora
+        min_count = min_count or usual_min_count(sum(corpus.tokens for corpus in corpora))
+        missing = missing_words(corpora, base, min_count=min_count, monitor=monitor)[::-1]
         found = cls([], [], [], min_count, usage)
         # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
         for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):

@@ -90,7 +90,7 @@ class CorpusVocabulary:
 
     def familiarity(self, listed: Listed) -> Familiarity:
         if isinstance(listed, Term):
-            return self.terms.familiarity(listed.text, listed.forms[listed.text], self.base)
+            return self.terms.familiarity(listed.text, listed.distinct_uses, self.base)
         return Familiarity(self.coverage.familiarity[listed])
 
     def quote(self, listed: Listed, monitor: Monitor) -> list[Quotation]:

@@ -1,14 +1,14 @@
 """The runs of words that could be terms, counted with their variants together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.adaptation.text import first_uses
 from rarevec.corpus.encoded import Corpus, read_marks
+from rarevec.corpus.repeats import whole_uses
 from rarevec.monitor import Monitor
 from rarevec.terms.reference import WordClass
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
@@ -19,10 +19,11 @@ Hashes = NDArray[np.uint64]
 
 LONGEST, _MOST_WORDS = 6, 4
 """In tokens, and in words other than links."""
-_BLOCK, _MOST_BLOCKS = 1 << 18, 16
-"""Terms are sought in so many blocks, spread over the corpus, and are then counted in all."""
+_BLOCK = 1 << 18
 _PROSE_WINDOW = 9
 """A heading or a list has capitals too, but no stop word among so many tokens."""
+_MARGIN = LONGEST + _PROSE_WINDOW
+"""The tokens read on each side of a block, so that a run at its edge is judged as any other."""
 _BASE = 0x9E3779B97F4A7C15
 _AS_MODIFIER = np.array([1, 0.7, 0, 0.3, 0], np.float32)
 """By `WordClass`: how likely a word before a run is to be part of the same noun phrase."""
@@ -47,6 +48,14 @@ class _Runs(NamedTuple):
     keys: Hashes
 
 
+class _Block(NamedTuple):
+    ids: Ids
+    marks: Bytes
+    runs: _Runs
+    weights: Floats
+    """For each run, its share of one distinct use."""
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """A *form* is a run of tokens, and a *group* is the forms that are variants of one another."""
@@ -54,11 +63,12 @@ class Candidates:
     tokens: Ids
     """A row for each form, padded with -1."""
     apostrophes: Mask
-    """Which of those tokens have one, in its first use."""
+    """Which of those tokens have one, in at least half of its uses."""
     uses: Longs
+    distinct_uses: Longs
     groups: Longs
-    """Each form's group. The forms are in order of group, and then most used first."""
-    # The rest have an entry for each group, and leave out repeated stretches of text.
+    """Each form's group. The forms are in order of group, and then by distinct uses."""
+    # The rest have an entry for each group, and count repeated text once.
     distinct: Doubles
     whole: Doubles
     """The uses in which it is not part of a longer noun phrase."""
@@ -73,59 +83,117 @@ class Candidates:
 
 
 def find_candidates(
-    corpus: Corpus, facts: WordFacts, min_count: int, monitor: Monitor
+    corpus: Corpus, weights: Floats, facts: WordFacts, min_count: int, monitor: Monitor
 ) -> Candidates:
-    hasher, blocks = _Hasher(facts), range(0, corpus.length, _BLOCK)
-    sampled = blocks[:: -(-len(blocks) // _MOST_BLOCKS)]
-    is_whole = len(sampled) == len(blocks)
-    spans = [(0, corpus.length)] if is_whole else [(start, start + _BLOCK) for start in sampled]
-    ids, marks = map(np.concatenate, zip(*(_read(corpus, *span) for span in spans), strict=True))
+    """Those with `min_count` distinct uses by these `use_weights`, in the whole corpus."""
+    hasher = _Hasher(facts)
+
+    def blocks(stage: str, keys: Hashes | None = None) -> Iterator[_Block]:
+        for start in monitor.track(range(0, corpus.length, _BLOCK), stage):
+            yield _read_block(corpus, weights, hasher, start, keys, monitor)
+
+    # Most runs are used once. Three passes keep no more than a hash of those in memory.
+    keys = _frequent([block.runs.keys for block in blocks("Finding terms")], min_count)
+    forms = _frequent([block.runs.forms for block in blocks("Finding variants", keys)], 1)
+    tally = _Tally(keys, forms, facts)
+    for block in blocks("Counting terms", keys):
+        tally.add(block)
+    return tally.candidates(corpus.words, min_count)
+
+
+def _read_block(
+    corpus: Corpus,
+    weights: Floats,
+    hasher: "_Hasher",
+    start: int,
+    keys: Hashes | None,
+    monitor: Monitor,
+) -> _Block:
+    """With the runs that begin in it, and have one of the sorted `keys` if those are given."""
+    span = start - _MARGIN, min(start + _BLOCK, corpus.length) + _MARGIN
+    ids, marks = corpus.read_ids(*span), read_marks(corpus, *span)
     runs = hasher.runs(ids, marks, monitor)
-    _, groups, uses = np.unique(runs.keys, return_inverse=True, return_counts=True)
-    is_kept = uses[groups] >= min_count
-    runs = _Runs._make(each[is_kept] for each in runs)
-    groups = (np.cumsum(uses >= min_count) - 1)[groups[is_kept]]
-    monitor.check()
-    forms, first, uses = np.unique(runs.forms, return_index=True, return_counts=True)
-    if len(forms) and not is_whole:
-        uses = np.zeros(len(forms), np.int64)
-        for start in monitor.track(blocks, "Counting terms"):
-            block = hasher.runs(*_read(corpus, start, start + _BLOCK + LONGEST), monitor)
-            found = block.forms[block.starts < _BLOCK]
-            at = forms.searchsorted(found).clip(max=len(forms) - 1)
-            uses += np.bincount(at[forms[at] == found], minlength=len(forms))
-    order = np.lexsort((runs.starts[first], -uses, groups[first]))
-    first, offsets = first[order], np.arange(LONGEST)
-    places = (runs.starts[first, None] + offsets).clip(max=len(ids) - 1)
-    is_inside = offsets < runs.sizes[first, None]
-
-    is_new = first_uses(ids, monitor)
-    starts, ends = runs.starts, runs.starts + runs.sizes - 1
-    counts = is_new[starts] & is_new[ends]
-
-    def total(values: NDArray[np.generic]) -> Doubles:
-        return np.bincount(groups, values * counts).astype(float)
-
-    opens, closes = _edges(ids, marks, facts)
-    distinct = total(counts)
-    tells, is_name = _written_as_names(starts, ends, ids, marks, facts)
-    return Candidates(
-        tokens=np.where(is_inside, ids[places], -1),
-        apostrophes=is_inside & (marks[places] & APOSTROPHE > 0),
-        uses=uses[order],
-        groups=groups[first],
-        distinct=distinct,
-        whole=total(opens[starts] * closes[ends]),
-        capitalised=total(is_name) / np.maximum(total(tells), 1),
-        in_capitals=total(marks[starts] & CAPITALS > 0) / np.maximum(distinct, 1),
-    )
+    if keys is not None:
+        is_kept = _positions(runs.keys, keys) >= 0
+        runs = _Runs._make(column[is_kept] for column in runs)
+    places = span[0] + runs.starts
+    return _Block(ids, marks, runs, np.minimum(weights[places], weights[places + runs.sizes - 1]))
 
 
-def _read(corpus: Corpus, start: int, stop: int) -> tuple[Ids, Bytes]:
-    """With a line end after them."""
-    ids, marks = corpus.read_ids(start, stop + 1), read_marks(corpus, start, stop + 1)
-    ids[-1] = -1
-    return ids, marks
+def _frequent(parts: list[Hashes], min_count: int) -> Hashes:
+    """The hashes that occur so often, sorted."""
+    hashes = np.concatenate(parts)
+    parts.clear()
+    hashes.sort()
+    firsts = hashes[: max(len(hashes) - min_count + 1, 0)]
+    is_kept = firsts == hashes[min_count - 1 :]
+    is_kept[1:] &= firsts[1:] != firsts[:-1]
+    frequent: Hashes = firsts[is_kept]
+    return frequent
+
+
+def _positions(hashes: Hashes, ordered: Hashes) -> Longs:
+    """Of each hash in `ordered`, or -1. Searching in order is several times as quick."""
+    distinct, inverse = np.unique(hashes, return_inverse=True)
+    positions = ordered.searchsorted(distinct)
+    return np.where(ordered.searchsorted(distinct, "right") > positions, positions, -1)[inverse]
+
+
+class _Tally:
+    """Adds up the uses of these sorted `keys` and `forms`, block by block."""
+
+    def __init__(self, keys: Hashes, forms: Hashes, facts: WordFacts) -> None:
+        self._keys, self._forms, self._facts = keys, forms, facts
+        self._tokens, self._apostrophes = np.zeros((2, len(forms), LONGEST), np.int32)
+        self._groups, self._uses = np.zeros((2, len(forms)), np.int64)
+        self._distinct = np.zeros(len(forms))
+        self._signs = np.zeros((4, len(keys)))
+        """Distinct uses: whole, whose capitals could tell, as a name, and in capitals."""
+
+    def add(self, block: _Block) -> None:
+        ids, marks, runs, _ = block
+        starts, ends, weights = (
+            runs.starts,
+            runs.starts + runs.sizes - 1,
+            block.weights.astype(float),
+        )
+        forms, groups = _positions(runs.forms, self._forms), _positions(runs.keys, self._keys)
+        places = starts[:, None] + np.arange(LONGEST)
+        is_inside = places <= ends[:, None]
+        self._tokens[forms], self._groups[forms] = np.where(is_inside, ids[places], -1), groups
+        with_apostrophe, offsets = np.nonzero(is_inside & (marks[places] & APOSTROPHE > 0))
+        np.add.at(self._apostrophes, (forms[with_apostrophe], offsets), 1)
+        np.add.at(self._uses, forms, 1)
+        np.add.at(self._distinct, forms, weights)
+        opens, closes = _edges(ids, marks, self._facts)
+        tells, is_name = _written_as_names(starts, ends, ids, marks, self._facts)
+        signs = opens[starts] * closes[ends], tells, is_name, marks[starts] & CAPITALS > 0
+        for totals, sign in zip(self._signs, signs, strict=True):
+            np.add.at(totals, groups, weights * sign)
+
+    def candidates(self, words: Sequence[str], min_count: int) -> Candidates:
+        distinct = np.bincount(self._groups, self._distinct, len(self._keys)).astype(float)
+        is_kept = whole_uses(distinct) >= min_count
+        forms = np.flatnonzero(is_kept[self._groups])
+        tokens, form_uses = self._tokens[forms], whole_uses(self._distinct[forms])
+        # Of equally used forms, that with the fewest letters leads. Then the alphabet decides.
+        letters = np.array([*map(len, words), 0], np.int32)[tokens].sum(axis=1)
+        by_alphabet = np.argsort([*sorted(range(len(words)), key=words.__getitem__), len(words)])
+        spelling = by_alphabet.astype(np.int32)[tokens].T[::-1]
+        order = np.lexsort((*spelling, letters, -form_uses, self._groups[forms]))
+        forms = forms[order]
+        whole, tells, as_name, in_capitals = self._signs[:, is_kept]
+        return Candidates(
+            tokens=tokens[order],
+            apostrophes=2 * self._apostrophes[forms] >= self._uses[forms, None],
+            uses=self._uses[forms],
+            distinct_uses=form_uses[order],
+            groups=(np.cumsum(is_kept) - 1)[self._groups[forms]],
+            distinct=distinct[is_kept],
+            whole=whole,
+            capitalised=as_name / np.maximum(tells, 1),
+            in_capitals=in_capitals / np.maximum(distinct[is_kept], 1),
+        )
 
 
 def _edges(ids: Ids, marks: Bytes, facts: WordFacts) -> tuple[Floats, Floats]:
@@ -170,10 +238,10 @@ class _Hasher:
         self._hashes, self._shifts = sums[ends] - sums[ends - sizes], powers[sizes]
 
     def runs(self, ids: Ids, marks: Bytes, monitor: Monitor) -> _Runs:
-        """`ids` end with a line end."""
+        """Those that begin between the margins."""
         is_content, is_link = self._facts.is_content[ids], self._facts.is_link[ids]
         goes_on = (is_content | is_link) & (marks & PAUSE == 0)
-        starts = np.flatnonzero(is_content)
+        starts = _MARGIN + np.flatnonzero(is_content[_MARGIN:-_MARGIN])
         forms, keys = np.zeros((2, len(starts)), np.uint64)
         words, found = np.zeros(len(starts), np.int8), []
         for size in range(1, LONGEST + 1):

@@ -12,6 +12,7 @@ from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
 from rarevec.corpus.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus, token_id, written_text
 from rarevec.corpus.languages import in_one_language
+from rarevec.corpus.repeats import use_weights, whole_uses, with_distinct_counts
 from rarevec.corpus.wrapping import unwrapped
 from rarevec.inference.missing import usual_min_count
 from rarevec.monitor import Monitor
@@ -44,7 +45,6 @@ def find_terms(
     if base is not None and is_trained_on(base, corpus):
         base = None
     corpus = in_one_language(corpus, monitor)
-    min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
     return _TermFinder(unwrapped(corpus, monitor), base, monitor).find(min_count)
 
 
@@ -60,16 +60,21 @@ class _TermFinder:
             for block in self._text.blocks("Finding abbreviations", monitor)
             for found in find_abbreviations(block, language.stop_words)
         ]
-        self._corpus = self._with_case(corpus)
+        self._weights = use_weights(corpus, monitor)
+        self._whole = self._with_case(corpus)
+        self._corpus = with_distinct_counts(self._whole, self._weights, monitor)
+        self._distinct_uses: dict[str, int] = {}
+        """Of each form of each term."""
         self._in_capitals = frozenset(self._corpus.words[len(corpus.words) :])
         self._general = GeneralLanguage(self._corpus.words, language, self._vectors, monitor)
         self._variants = Variants(self._corpus.words, self._rules, self._general)
         self._junk = frozenset(self._find_junk())
         self._facts = self._describe_words()
 
-    def find(self, min_count: int) -> Terms:
+    def find(self, min_count: int | None) -> Terms:
         corpus, monitor, rules = self._corpus, self._monitor, self._rules
-        candidates = find_candidates(corpus, self._facts, min_count, monitor)
+        min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
+        candidates = find_candidates(corpus, self._weights, self._facts, min_count, monitor)
         vague = rules.general or self._language.stop_words
         scores = score_candidates(candidates, corpus, self._facts, self._general, vague, monitor)
         finder = AliasFinder(self._language, self._classes_of)
@@ -78,38 +83,43 @@ class _TermFinder:
         aliases = self._distinct(filter(self._is_specific, named))
         abbreviations = self._distinct(self._abbreviations)
         terms = self._with_names(self._terms(candidates, scores), abbreviations, aliases)
+        used = (term for term in terms if self._count_distinct(term) >= min_count)
         ranked = sorted(
-            (term for term in terms if term.uses >= min_count and term.score >= _LEAST_SCORE),
-            key=lambda term: -term.score,
+            (term for term in used if term.score >= _LEAST_SCORE),
+            key=lambda term: (-term.score, term.text),
         )
         spelled = (self._spellings(term, min(min_count, 2)) for term in ranked)
         spellings = [each for each in spelled if len(each) > 1]
-        names = (name for each in (*abbreviations, *aliases) for name in each[:2])
-        also_words = frozenset(filter(self._is_also_a_word, names))
         return Terms(
+            self._whole,
             corpus,
             ranked,
             abbreviations,
             aliases,
             spellings,
             self._in_capitals,
-            also_words,
             self._junk,
         )
 
+    def _count_distinct(self, term: Term) -> int:
+        return sum(self._distinct_uses[form] for form in term.forms)
+
     def _with_case(self, corpus: Corpus) -> Corpus:
         """Set apart the ordinary words that the text also uses in capitals, as terms."""
-        uses, in_prose = uses_in_capitals(corpus, self._monitor)
-        is_term = (in_prose > usual_min_count(corpus.tokens)) & (in_prose >= _IN_PROSE * uses)
+        uses, in_prose = uses_in_capitals(corpus, self._monitor, self._weights)
+        distinct = with_distinct_counts(corpus, self._weights, self._monitor)
+        is_term = whole_uses(in_prose) > usual_min_count(distinct.tokens)
+        is_term &= in_prose >= _IN_PROSE * uses
         defined = (token_id(corpus, each.first) for each in self._abbreviations)
         is_term[[at for at in defined if at is not None and uses[at]]] = True
         ids = np.flatnonzero(is_term)
         words = [corpus.words[at] for at in ids]
         general = GeneralLanguage(words, self._language, self._vectors, self._monitor)
-        has_both = corpus.counts[ids] - uses[ids] > _IN_SMALL_LETTERS * corpus.counts[ids]
+        has_both = distinct.counts[ids] - uses[ids] > _IN_SMALL_LETTERS * distinct.counts[ids]
         has_case = np.array(list(map(self._has_case, words)), bool)
         ids = ids[has_case & (general.is_stop_word | (general.is_ordinary & has_both))]
-        return with_capitals_apart(corpus, ids.tolist(), uses[ids])
+        with_repeats = uses_in_capitals(corpus, self._monitor)[0].astype(np.int64)
+        return with_capitals_apart(corpus, ids.tolist(), with_repeats[ids])
 
     def _has_case(self, word: str) -> bool:
         return len(word) > 1 and self._language.normalise(word.upper()) == word != word.upper()
@@ -163,19 +173,17 @@ class _TermFinder:
                 return False
         return True
 
-    def _is_also_a_word(self, name: str) -> bool:
-        at = token_id(self._corpus, name) if name.isupper() and name.isalpha() else None
-        return at is not None and bool(self._general.is_ordinary[at])
-
     def _terms(self, candidates: Candidates, scores: Doubles) -> Iterator[Term]:
         bounds = list(pairwise([*candidates.heads.tolist(), len(candidates.uses)]))
         hopeful = np.flatnonzero(scores >= _LEAST_SCORE - IN_GLOSSARY / 2).tolist()
         for group in self._monitor.track(hopeful, "Ranking terms", "terms"):
-            first, forms = bounds[group][0], dict[str, int]()
+            first, forms, distinct = bounds[group][0], dict[str, int](), Counter[str]()
             for at in range(*bounds[group]):
                 tokens = candidates.tokens[at].tolist()
                 form = self._spelled(tokens, candidates.apostrophes[at].tolist())
                 forms[form] = forms.get(form, 0) + candidates.uses.item(at)
+                distinct[form] += candidates.distinct_uses.item(at)
+            self._distinct_uses.update(distinct)
             text, score = next(iter(forms)), float(scores[group])
             if len(text) == 1:  # Such as a Chinese character for "year".
                 continue
@@ -198,6 +206,7 @@ class _TermFinder:
                     for form, uses in forms.items()
                     if form == text or self._variants.agree(text, form)
                 },
+                distinct_uses=distinct[text],
             )
 
     def _spelled(self, tokens: Sequence[int], apostrophes: Sequence[bool]) -> str:
@@ -223,7 +232,7 @@ class _TermFinder:
     def _distinct(self, names: Iterable[OtherName]) -> list[OtherName]:
         """One for each pair of terms, in its most used spelling. The most often given lead."""
         alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
-        for each in names:
+        for each in sorted(set(names), reverse=True):
             alike[frozenset(map(self._key, each[:2]))].append(each)
         groups = sorted((each for keys, each in alike.items() if len(keys) == 2), key=len)[::-1]
         usual = (Counter(each[:2] for each in group).most_common(1)[0][0] for group in groups)
@@ -243,11 +252,16 @@ class _TermFinder:
             for name, other in ((first, second), (second, first)):
                 others[heads.get(text := self._as_term(name), text)].append(other)
         new = [text for text in others if text not in by_text]
-        for text, uses in zip(new, count_phrases(self._corpus, new, self._monitor), strict=True):
-            by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: max(uses, 1)})
+        uses = count_phrases(self._whole, new, self._monitor)
+        distinct = count_phrases(self._corpus, new, self._monitor, self._weights)
+        for at, text in enumerate(new):
+            forms, self._distinct_uses[text] = {text: max(uses[at], 1)}, max(distinct[at], 1)
+            by_text[text] = Term(
+                text, plain_kind(text), -IS_DEFINED, forms, (), max(distinct[at], 1)
+            )
         for text, names in others.items():
             term = by_text[text]
-            score = term.score + IS_DEFINED * doubt(float(term.uses))
+            score = term.score + IS_DEFINED * doubt(float(self._count_distinct(term)))
             by_text[text] = replace(term, score=score, other_names=tuple(dict.fromkeys(names)))
         for short in (self._as_term(each.first) for each in abbreviations):
             text = heads.get(short, short)
@@ -256,8 +270,8 @@ class _TermFinder:
 
     def _spellings(self, term: Term, min_count: int) -> tuple[str, ...]:
         """Each spelling once, in the singular if the corpus has that."""
-        used = (form for form, uses in term.forms.items() if uses >= min_count and len(form) > 3)
-        forms = [form for form in used if not _POSSESSIVE.search(form)]
+        used = (form for form in term.forms if self._distinct_uses[form] >= min_count)
+        forms = [form for form in used if len(form) > 3 and not _POSSESSIVE.search(form)]
         words = [self._variants.in_singular(form).split() for form in forms if len(forms) > 1]
         # Where only a part of the term varies, that part has a group of its own.
         if not words or any(len({each[end] for each in words}) == 1 for end in (0, -1)):

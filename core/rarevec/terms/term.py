@@ -32,9 +32,11 @@ class Term:
     kind: TermKind
     score: float
     forms: Mapping[str, int]
-    """The uses of each variant, most used first."""
+    """The uses of each variant, most used first if repeated text counts once."""
     other_names: tuple[str, ...] = ()
     """Its long forms, abbreviations and aliases, as the text writes them."""
+    distinct_uses: int = 1
+    """Of its `text` alone, with repeated text counted once."""
 
     @property
     def uses(self) -> int:
@@ -49,6 +51,8 @@ class Term:
 class Terms:
     corpus: Corpus
     """With the words in capitals apart."""
+    distinct: Corpus
+    """The same, but its counts take repeated text once."""
     ranked: Sequence[Term] = field(repr=False)
     """Most characteristic first."""
     abbreviations: Sequence[OtherName] = field(repr=False)
@@ -57,8 +61,6 @@ class Terms:
     """Forms of one term that differ in more than their number."""
     in_capitals: frozenset[str] = field(repr=False)
     """The words that capitals make other words."""
-    also_words: frozenset[str] = field(repr=False)
-    """The abbreviations that are ordinary words in small letters, in this corpus or elsewhere."""
     junk: frozenset[str] = field(repr=False)
 
     @cached_property
@@ -76,16 +78,16 @@ class Terms:
     @property
     def phrases(self) -> list[str]:
         """Those that may be key terms, with the ones that usually are first."""
-        usual = self.key_terms(usual_min_count(self.corpus.tokens))
+        usual = self.key_terms(usual_min_count(self.distinct.tokens))
         texts = dict.fromkeys(term.text for term in (*usual, *self.key_terms(1)))
         return [text for text in texts if " " in text]
 
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""
         # One use of a phrase says too little of its meaning, and of its being a term.
-        used = (term for term in self.ranked if term.forms[term.text] >= max(min_count, 2))
+        used = (term for term in self.ranked if term.distinct_uses >= max(min_count, 2))
         best = [term for term in used if term.score >= _LEAST_KEY_SCORE]
-        most = round(sqrt(self.corpus.tokens))
+        most = round(sqrt(self.distinct.tokens))
         phrases = [term for term in best if " " in term.text][:most]
         return phrases + [term for term in best if " " not in term.text][:most]
 
@@ -99,7 +101,7 @@ class Terms:
 
     def needing_vectors(self, base: Space) -> list[Term]:
         """Those that the base lacks, or saw seldom and less often than the corpus uses them."""
-        levels = (self.familiarity(t.text, t.forms[t.text], base) for t in self.ranked)
+        levels = (self.familiarity(t.text, t.distinct_uses, base) for t in self.ranked)
         return list(compress(self.ranked, (level != Familiarity.KNOWN for level in levels)))
 
 

@@ -1,0 +1,69 @@
+"""Terms depend on what a corpus says: not on its order, its line breaks or its repetitions."""
+
+import random
+import textwrap
+
+import pytest
+
+from rarevec import Monitor, ReadOptions, read_corpus
+from rarevec.terms import candidates
+from rarevec.terms.finding import find_terms
+from tests.terms.texts import MARSH
+
+NOUNS = ["reed", "heron", "herons", "creek", "mudflat", "dune", "otter", "algae", "DAM", "dam"]
+
+
+@pytest.fixture
+def terms_of(write):
+    def terms_of(*texts, min_count=None):
+        paths = [write(f"{hash(texts)}/{at}.txt", text) for at, text in enumerate(texts)]
+        corpus = read_corpus(paths, options=ReadOptions(language="en"))
+        return find_terms(corpus, None, min_count, Monitor())
+
+    return terms_of
+
+
+def survey(lines):
+    chance = random.Random(0)
+    words = [*NOUNS, "the", "of", "is", "and"]
+    return "".join(" ".join(chance.choices(words, k=9)) + ".\n" for _ in range(lines))
+
+
+def scores(terms):
+    return {term.text: term.score for term in terms.ranked}
+
+
+def test_a_document_gives_the_same_terms_at_any_place(terms_of, monkeypatch):
+    monkeypatch.setattr(candidates, "_BLOCK", 50)
+    first, last = terms_of(MARSH, survey(300)), terms_of(survey(300), MARSH)
+    assert first.by_form["salt marsh"].forms == {"salt marsh": 3, "salt marshes": 1, "saltmarsh": 1}
+    assert scores(first) == pytest.approx(scores(last), abs=1e-4)
+    assert {t.text: t.forms for t in first.ranked} == {t.text: t.forms for t in last.ranked}
+
+
+@pytest.mark.parametrize("min_count", [None, 2])
+@pytest.mark.parametrize("is_one_file", [False, True])
+def test_a_text_given_twice_has_the_same_terms_with_twice_the_uses(
+    terms_of, is_one_file, min_count
+):
+    text = MARSH + survey(40)
+    once = terms_of(text, min_count=min_count)
+    twice = terms_of(*([text * 2] if is_one_file else [text, text]), min_count=min_count)
+    assert scores(twice) == pytest.approx(scores(once), abs=1e-4)
+    assert [t.text for t in twice.key_terms(1)] == [t.text for t in once.key_terms(1)]
+    assert twice.spellings == once.spellings
+    assert twice.by_form["salt marsh"].uses == 2 * once.by_form["salt marsh"].uses == 10
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_each_document_is_unwrapped_at_its_own_width_or_left_alone(terms_of, step):
+    prose = " ".join(f"Plot {n} is a salt marsh{' too' * (n % 4)}." for n in range(60))
+    wrapped = [textwrap.fill(prose, width) for width in (56, 110)]
+    assert all("salt\nmarsh" in text for text in wrapped)
+    records = "".join(
+        f"heron number {n} was seen standing {'very ' * 4}near a reed\n" for n in range(9)
+    )
+    headings = "Otter\nDune\n" * 200
+    terms = terms_of(*[*wrapped, records, headings][::step])
+    assert terms.by_form["salt marsh"].uses == 120
+    assert "reed heron" not in terms.by_form
