@@ -29,7 +29,7 @@ def notices_for(*packages):
 
 @pytest.mark.parametrize(
     ("name", "too_old"),
-    [("filelock", "3.23.0"), ("numpy", "2.1.2"), ("requests", "2.32.5"), ("webencodings", "0.5.1")],
+    [("filelock", "3.29.7"), ("numpy", "2.1.2"), ("requests", "2.32.5"), ("webencodings", "0.5.1")],
 )
 def test_releases_that_do_not_work_are_ruled_out(name, too_old):
     assert too_old not in by_name(PROJECT["dependencies"])[name].specifier
