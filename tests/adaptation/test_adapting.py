@@ -208,9 +208,10 @@ def test_case_variants_shift_with_their_word_in_the_export(world, write, tmp_pat
 
 def test_a_corpus_given_twice_lists_the_same_words(world, write):
     rare = [f"{a} zib{a} {b}" for a, b in zip(world.topics[4], world.topics[5], strict=True)]
-    copies = [write(name, "\n".join(world.lines + rare)) for name in ("a.txt", "b.txt")]
+    notices = [f"Ask {world.topics[6][0]} of plimvat."] * 30
+    copies = [write(name, "\n".join(world.lines + rare + notices)) for name in ("a.txt", "b.txt")]
     once, twice = adapt(copies[0], world.base), adapt(copies, world.base)
-    assert "quillo" in once.words
+    assert {"quillo", "plimvat"} <= set(once.words)
     assert not [word for word in twice.words if word.startswith("zib")]
     assert sorted(twice.words) == sorted(once.words)
 

@@ -1,5 +1,7 @@
 """Repeated text, such as boilerplate or a second copy of a document, which counts only once."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -62,7 +64,8 @@ def with_distinct_counts(corpus: Corpus, weights: Floats, monitor: Monitor) -> C
     for start in monitor.track(range(0, corpus.length, _BLOCK), "Counting distinct uses"):
         ids = corpus.read_ids(start, min(start + _BLOCK, corpus.length))
         np.add.at(sums, ids, weights[start : start + _BLOCK].astype(float))
-    return _Recounted(**(view_fields(corpus) | {"counts": whole_uses(sums[:-1])}))
+    own: dict[str, Any] = {"counts": whole_uses(sums[:-1])}
+    return _Recounted(**(view_fields(corpus) | own))
 
 
 def _hash_surroundings(ids: Ids) -> NDArray[np.uint64]:

@@ -122,7 +122,10 @@ class WrittenText:
 
     def document_starts(self) -> Longs:
         """The place of each document's first token id."""
-        return self._places[self._offsets.searchsorted(self._document_offsets, "right") - 1]
+        starts: Longs = self._places[
+            self._offsets.searchsorted(self._document_offsets, "right") - 1
+        ]
+        return starts
 
     def sample(self, length: int, most: int) -> list[str]:
         """Up to `most` passages of `length` bytes, evenly spread over the whole text."""

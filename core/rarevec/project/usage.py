@@ -69,17 +69,20 @@ class Suggestions(NamedTuple):
     def find(
         cls, base: Vectors, usage: Usage, min_count: int | None, monitor: Monitor
     ) -> "Suggestions":
-        corpora = [usage.terms.distinct] if usage.terms else usage.corpora
-        min_count = min_count or usual_min_count(sum(corpus.tokens for corpus in corpora))
-        missing = missing_words(corpora, base, min_count=min_count, monitor=monitor)[::-1]
+        terms = usage.terms
+        tokens = terms.distinct.tokens if terms else sum(corpus.tokens for corpus in usage.corpora)
+        min_count = min_count or usual_min_count(tokens)
+        missing = missing_words(usage.corpora, base, min_count=min_count, monitor=monitor)[::-1]
         found = cls([], [], [], min_count, usage)
         # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
         for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
             each = missing.pop()
+            if terms and not terms.is_used_enough(each.word, min_count):
+                continue
             found.weak.append(each.word)
             if not each.in_base:
                 found.lacking.append(each.word)
-        if terms := usage.terms:
+        if terms:
             key_terms = (term.text for term in terms.key_terms(min_count))
             words = dict.fromkeys([*(w for w in found.lacking if w not in terms.junk), *key_terms])
             for phrase in [word for word in words if " " in word and underscored(word) in words]:

@@ -16,6 +16,8 @@ from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors, exact_row
 
 _LEAST_KEY_SCORE = -1.0
+_REPEATS_PER_USE = 2
+"""So a second copy of one document lifts no word over the least count."""
 
 
 class TermKind(StrEnum):
@@ -90,6 +92,18 @@ class Terms:
         most = round(sqrt(self.distinct.tokens))
         phrases = [term for term in best if " " in term.text][:most]
         return phrases + [term for term in best if " " not in term.text][:most]
+
+    def is_used_enough(self, word: str, min_count: int) -> bool:
+        """By its distinct uses, or by being repeated far more than the text as a whole is."""
+        least_with_repeats = _REPEATS_PER_USE * min_count * self._copies
+        return (
+            self.distinct.count(word) >= min_count or self.corpus.count(word) >= least_with_repeats
+        )
+
+    @cached_property
+    def _copies(self) -> float:
+        """How many times the corpus has its distinct text, on average."""
+        return self.corpus.tokens / self.distinct.tokens
 
     def familiarity(self, word: str, uses: int, base: Space) -> Familiarity:
         """The base's "who" does not stand for "WHO"."""
