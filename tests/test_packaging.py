@@ -76,7 +76,7 @@ def test_the_app_has_wordnets_licence_word_for_word():
     assert " ".join(licence) in " ".join(notices_for().split())
 
 
-@pytest.mark.parametrize("name", ["gensim", "certifi", "orjson", "tqdm", "shiboken6"])
+@pytest.mark.parametrize("name", ["gensim", "certifi", "tqdm", "shiboken6"])
 def test_the_app_says_where_to_get_the_source_of_a_copyleft_package(name):
     assert re.search(
         rf"{name} {metadata.version(name)} unchanged. Its source is at https://", notices_for(name)
