@@ -88,6 +88,8 @@ def _destroy(window: "MainWindow") -> None:
     workspace.jobs.shut_down()
     delete(window)
     delete(workspace)
+    while left := QApplication.topLevelWidgets():  # Such as pyqtgraph's menus.
+        delete(left[0])
 
 
 def open_window(application: QApplication, folder: Path) -> "MainWindow":

@@ -24,7 +24,7 @@ def as_another_user(program):
     if os.name != "posix" or os.getuid():
         pytest.skip("only root can act as another user")
     start = (
-        "import os, rarevec, rarevec.text.language as language;"
+        "import chardet, encodings.ascii, os, rarevec, rarevec.text.language as language;"
         "language.get_language('en').tokenize('a b');"
         f"os.setgroups([]); os.setgid({_NOBODY}); os.setuid({_NOBODY})"
     )

@@ -49,7 +49,7 @@ def test_real_settings_are_real_and_finite(name):
 REFUSED = {
     "dim must be a whole number": lambda: TrainingSettings(dim=None),
     "text_column must be str": lambda: ReadOptions(text_column=2),
-    "language must be str": lambda: ReadOptions(language=None),
+    "language must be str": lambda: ReadOptions(language=1),
     "trust_pickle must be True or False": lambda: ReadOptions(trust_pickle="no"),
     "contact must be str": lambda: rarevec.OnlineOptions(contact=None),
     "settings must be TrainingSettings": lambda: rarevec.train("a.txt", "paper"),

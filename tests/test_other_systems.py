@@ -176,3 +176,15 @@ application.processEvents()
 send("/a b.txt", QUrl("mailto:someone"), QUrl.fromLocalFile("/c.vec"))
 """
     assert python(program) == "/early.rarevec\n/a b.txt /c.vec\n"
+
+
+def test_no_widget_is_left_for_pyside_to_destroy_when_the_desktop_ends_the_session(tmp_path):
+    program = """
+from PySide6.QtCore import QTimer
+from rarevec_gui import app
+
+run = app.Application.exec
+app.Application.exec = lambda self: QTimer.singleShot(0, self.exit) or run()
+print(app.main(), [type(widget).__name__ for widget in app.Application.topLevelWidgets()])
+"""
+    assert python(program, RAREVEC_DATA=str(tmp_path)) == "0 []\n"

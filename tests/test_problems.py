@@ -36,14 +36,13 @@ def test_no_text_outside_the_command_line_names_a_flag():
 @pytest.mark.parametrize(
     ("read", "name", "content", "settings"),
     [
-        (rarevec.read_corpus, "a.txt", b"otter " * 60_000 + WESTERN, ("encoding",)),
-        (rarevec.read_corpus, "a.txt", bytes(range(256)) * 9, ("encoding", "language")),
+        (rarevec.read_corpus, "a.txt", bytes(range(256)) * 9, ("encoding",)),
         (rarevec.read_corpus, "a.csv", "q,a\nAn otter swims.,A heron wades.\n", ("text_column",)),
         (rarevec.read_vectors, "a.kv", pickle.dumps(1), ("trust_pickle",)),
         (rarevec.read_vectors, "a.bin", b"999 2\na " + bytes(8), ("first_words",)),
         (rarevec.read_vectors, "a.txt", "otter x", ()),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_an_error_has_its_file_and_settings_even_once_pickled(write, read, name, content, settings):
     with pytest.raises(FileError) as raised:

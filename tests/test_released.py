@@ -13,7 +13,13 @@ RELEASES = sorted(Path(__file__).parent.glob("fixtures/*/interface.json"))
 @pytest.fixture(params=RELEASES, ids=lambda path: path.parent.name)
 def released(request):
     # An inferrer that is given no source now searches the glossary. `sources=()` is as it was.
-    return json.loads(request.param.read_bytes().replace(b'"sources=()"', b'"sources=None"'))
+    stored = json.loads(request.param.read_bytes().replace(b'"sources=()"', b'"sources=None"'))
+    # A language that is not named is now recognised.
+    options = stored["classes"]["ReadOptions"]["__init__"]
+    options[options.index("language='en'")] = "language=None"
+    for flags in stored["commands"].values():
+        flags.get("--language", {})["default"] = None
+    return stored
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from rarevec.text.words import fold
 from rarevec_gui.plots.comparison import DifferencePlot
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.displays import ElidedLabel, described
-from rarevec_gui.widgets.layouts import column, row, side_by_side
+from rarevec_gui.widgets.layouts import column, row, side_by_side, stacked
 from rarevec_gui.widgets.table import Table, TableModel
 
 _LONGEST_TITLE = 50
@@ -93,8 +93,7 @@ class DifferencesView(QWidget):
         self.plot = DifferencePlot()
         self.sides = SideView("A"), SideView("B")
         listing = column(row(find_word, save, grow=find_word), self.table)
-        body = side_by_side(side_by_side(listing, self.plot, 46), row(*self.sides, gap=16), 62)
-        body.setOrientation(Qt.Orientation.Vertical)
+        body = stacked(side_by_side(listing, self.plot, 46), row(*self.sides, gap=16), 62)
         self.setLayout(column(self.summary, body, grow=body))
         find_word.textChanged.connect(self._narrow)
         self.table.selection_changed.connect(self._show_selected)

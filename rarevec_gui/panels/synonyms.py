@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
-from rarevec.project.review import Decision, ListedGroup, Status, describe_statuses
+from rarevec.project.review import Decision, GroupStatus, ListedGroup, describe_statuses
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from rarevec.text.words import fold
 from rarevec_gui import dialogs
@@ -71,7 +71,7 @@ class SynonymsPanel(QWidget):
         self.filter.textChanged.connect(self._show_groups)
         self.reason = filter_box("reason", Reason, self._show_groups)
         self.decision = filter_box("decision", Decision, self._show_groups)
-        self.status = filter_box("status", Status, self._show_groups)
+        self.status = filter_box("status", GroupStatus, self._show_groups)
         model = TableModel(_COLUMNS, lambda each: each.decision == Decision.REJECTED)
         self.table = table = Table("Synonyms", model, sortable=True)
         table.follow(self.filter)
@@ -179,7 +179,7 @@ class SynonymsPanel(QWidget):
         elif recipe.adapted and not self._workspace.words.entries.with_vector:
             note += " Adapt to the corpus to get those that are near in meaning too."
         self.total.setText(note)
-        self.export.setEnabled(any(listed.status != Status.REJECTED for listed in groups))
+        self.export.setEnabled(any(listed.status != GroupStatus.REJECTED for listed in groups))
         self._add_corpus.setVisible(not job)
         self._again.setVisible(bool(recipe.corpora) and not job)
         if groups:

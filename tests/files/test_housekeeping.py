@@ -265,3 +265,13 @@ def test_many_corpora_are_not_all_looked_at_for_each(write, monkeypatch):
     for number in range(30):
         read_corpus(write(f"{number}.txt", "otter"))
     assert len(seen) < 100
+
+
+def test_the_copy_goes_with_any_one_of_very_many_files(cache, write):
+    files = [write(f"many/{number:04}.txt", "secret") for number in range(1002)]
+    os.utime(files[0].parent, (0, 0))
+    read_corpus(files[0].parent)
+    files[1].unlink()
+    assert holding(cache, "secret")
+    tidy_cache()
+    assert not holding(cache, "secret")

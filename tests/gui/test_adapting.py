@@ -7,6 +7,7 @@ from rarevec import Meaning, adapt, read_vectors
 from rarevec.downloads.catalogue import fasttext_for
 from tests.adaptation.world import World
 from tests.mock_server import Answer
+from tests.prose import prose
 from tests.text.test_recognition import TEXTS
 
 
@@ -71,3 +72,55 @@ def test_german_is_offered_fasttext_and_adapted_to_it(
     assert "The text is German" in user.window.corpus.advice.text()
     user.press("Use fastText's vectors (1.3 GB)")
     assert user.window.workspace.words.entries["kennwort"].inference.vector is not None
+
+
+def test_a_lost_corpus_costs_no_vector(user, world, details, tmp_path, launch_another):
+    user.save(tmp_path / "a.rarevec")
+    before = user.window.workspace.words.entries["zorvex"].inference.vector
+    world.corpus.rename(away := tmp_path / "away.txt")
+    later = launch_another()
+    later.drop(tmp_path / "a.rarevec")
+    later.press("Open without it")
+    words = later.window.workspace.words
+    words.infer_pending()
+    later.wait()
+    np.testing.assert_array_equal(words.entries["zorvex"].inference.vector, before)
+    later.drop(away)
+    assert sorted(later.statuses) == sorted(user.statuses)
+
+
+def test_the_list_can_be_shortened_after_adapting(user, world, details):
+    everything = user.listed
+    assert user.statuses.count("inferred") > 5
+    user.window.words.list.missing.limit.setValue(1)
+    user.wait()
+    assert (user.statuses[0], user.statuses.count("inferred") <= 1) == ("shifted", True)
+    user.window.words.list.missing.limit.setValue(user.window.workspace.missing.total)
+    user.wait()
+    assert (set(user.listed), "not inferred" in user.statuses) == (set(everything), False)
+
+
+def test_a_typed_definition_is_exported_with_the_evidence(user, details, tmp_path):
+    user.select("zorvex")
+    user.enter(details.evidence.edit_bar.definition, "a knot for wet rope")
+    user.choose("Export…")
+    user.dialog.evidence.click()
+    formats = [user.dialog.format.itemText(at) for at in range(user.dialog.format.count())]
+    user.dialog.reject()
+    for at, name in enumerate(formats):
+        path = tmp_path / f"{at}.{'json' if 'JSON' in name else 'csv'}"
+        user.choose("Export…")
+        user.dialog.evidence.click()
+        user.dialog.format.setCurrentText(name)
+        user.press("Export…")
+        user.pick_file(path)
+        assert "a knot for wet rope" in path.read_text("utf-8")
+
+
+def test_each_dropped_corpus_is_read_in_its_own_language(user, starter, write):
+    user.drop(write("port.txt", prose("fr", 50)))
+    user.drop(write("harbour.txt", prose("en", 200)))
+    user.drop(write("preface.txt", prose("fr", 60) + prose("en", 500)))
+    workspace = user.window.workspace
+    assert [entry.options.language for entry in workspace.corpora.entries] == ["fr", "en", "en"]
+    assert workspace.project.recipe.settings.language == "en"

@@ -9,8 +9,7 @@ from tests.terms.halves import TRADED, lines, text, topic_of
 
 
 @pytest.fixture
-def page(user, starter, monkeypatch):
-    monkeypatch.setattr("rarevec.corpus.files.recognise_language", lambda _: None)
+def page(user, starter):
     user.window.resize(1280, 720)
     user.choose("Compare")
     return user.window.comparison

@@ -27,15 +27,15 @@ def test_drop_infer_export_adds_missing_words_and_refines_barely_known_ones(
     assert not np.allclose(exported["tablet"], starter["tablet"], atol=1e-3)
 
 
-def test_the_limit_spares_results_and_removed_words_stay_away(user):
+def test_the_limit_hides_results_without_losing_them_and_removed_words_stay_away(user):
     words = user.window.words.list
     user.press("Infer 4 words")
     user.select("tablet")
     user.press("Remove")
     words.missing.limit.setValue(0)
-    assert user.listed == ["warfarin", "heparin", "zither"]
+    assert user.listed == []
     words.missing.limit.setValue(4)
-    assert "tablet" not in user.listed
+    assert (user.listed, user.statuses) == (["warfarin", "heparin", "zither"], ["inferred"] * 3)
 
 
 def test_only_the_most_used_are_listed_after_the_users_own(user):

@@ -90,3 +90,10 @@ def test_an_excerpt_is_cut_at_spaces_around_the_word():
 @pytest.mark.parametrize(("seconds", "text"), [(0.2, "1 s"), (150, "2 min"), (3599, "1 h 0 min")])
 def test_durations(seconds, text):
     assert duration(seconds) == text
+
+
+def test_the_related_words_are_whole_at_the_opening_size(user, fused):
+    user.window.reveal(table := user.window.words.details.evidence.related.table)
+    user.wait()
+    needed = table.fontMetrics().horizontalAdvance("anticoagulation")
+    assert (user.window.width(), table.columnWidth(1) > needed) == (1280, True)

@@ -187,15 +187,15 @@ def driver(home, tmp_path, starter, hold, qtbot, monkeypatch):
             driver.saving = dict(driver.work), set(driver.inferred)
         return submit(lane, title, *rest)
 
-    def note_write(project, path, monitor):
-        write_project(project, path, monitor)
+    def note_write(project, path, *rest):
+        write_project(project, path, *rest)
         driver.note_save(path)
 
     driver, submit = Driver(random.Random(0), home, tmp_path, hold, qtbot), Lane.submit
     monkeypatch.setattr(dialogs, "ask", ask)
     monkeypatch.setattr(dialogs, "choose_output", choose_output)
     monkeypatch.setattr(Lane, "submit", note_start)
-    monkeypatch.setattr("rarevec.project.state.write_project", note_write)
+    monkeypatch.setattr("rarevec.project.storage.write_project", note_write)
     yield driver
     hold.release()
     driver.stack.close()

@@ -110,6 +110,17 @@ def test_a_blocked_word_is_marked_and_can_be_tried_again(user, workspace, server
     assert result(workspace, "zorvex").status == Status.INFERRED
 
 
+def test_a_failing_source_costs_no_vector(user, page, workspace, server, add_wiki):
+    server.answer(wiki, Answer(status=403))
+    add_wiki(f"{server.url}/api.php")
+    user.infer("zorvex")
+    before = result(workspace, "zorvex")
+    page.search.answers.chosen.emit("refresh")
+    user.click(user.window.words.infer)
+    assert result(workspace, "zorvex") is before
+    assert "Words that had a vector keep it" in user.notices
+
+
 def test_a_wrong_address_or_contact_is_explained_in_place(user, page, workspace, add_wiki):
     add_wiki("<b>my wiki</b>")
     assert user.dialog.note.text().startswith("“<b>my wiki</b>” is not a web address")

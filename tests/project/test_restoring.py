@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 from rarevec import FileError, Monitor, Project, Vectors, write_vectors
-from rarevec.project import references
-from rarevec.project.references import Reference, fingerprint_file, is_remote
+from rarevec.project.fingerprints import fingerprint_file
+from rarevec.project.references import Reference, is_remote
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
@@ -64,8 +66,7 @@ def test_a_lost_base_is_named(saved):
         Project.open(saved)
 
 
-def test_a_fingerprint_follows_content_and_not_place_or_time(write, monkeypatch):
-    monkeypatch.setattr(references, "_MOST_BYTES", 1 << 18)
+def test_a_fingerprint_follows_content_and_not_place_or_time(write):
     large = bytes(1 << 20)
     contents = [large, large, b"x" + large[1:], large[:-1] + b"x", large + b"\0"]
     files = [write(f"{n}/file", content) for n, content in enumerate(contents)]
@@ -94,3 +95,13 @@ def test_a_project_from_windows_finds_its_files(write, tmp_path):
 )
 def test_only_the_projects_own_share_is_looked_at(path, project, remote):
     assert is_remote(Path(path), Path(project)) == remote
+
+
+def test_a_project_that_knew_its_files_by_a_sample_finds_them_unchanged(tmp_path, write):
+    """The fixture is of format 2. It searched this folder, and its only word is up to date."""
+    for number in range(300):
+        write(f"texts/{number}.txt", "weir")
+    write("texts/large.txt", "The zorvex is a blood clot.\n" * 8000)
+    write("base.vec", "2 2\nblood 1 0\nclot 0 1\n")
+    project = Project.open(shutil.copy(FIXTURES / "sampled-2.rarevec", tmp_path))
+    assert (project.words, project.pending) == (["zorvex"], [])

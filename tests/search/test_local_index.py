@@ -182,6 +182,21 @@ def test_a_written_index_follows_the_umask(corpus, tmp_path, umask, mode):
     assert {file.stat().st_mode & 0o777 for file in (tmp_path / "shared").iterdir()} == {mode}
 
 
+def test_a_read_only_index_is_searched_where_links_cannot_be_made(corpus, public_folder):
+    with using_umask(0o022):
+        index = build_index(corpus({"Otter": "It swims."}), public_folder / "index").path
+    (cache := public_folder / "cache").mkdir()
+    cache.chmod(0o777)
+    work = f"""
+def refuse(*_):
+    raise OSError("A required privilege is not held by the client")
+
+os.symlink, os.environ["RAREVEC_CACHE"] = refuse, "{cache}/own"
+print(rarevec.open_source("{index}").search("swims", 1)[0].title)
+"""
+    assert as_another_user(work) == "Otter\n"
+
+
 def test_another_user_searches_an_index_or_is_told_of_the_permission(corpus, public_folder):
     names = ["open", "meta.json", "*.store", "rarevec-index.json", "folder"]
     with using_umask(0o022):

@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -207,3 +208,9 @@ def test_no_ordinary_query_gains_a_term_from_medical(lucene, medical, ordinary_w
     assert changed_queries(lucene, questions, chain) == {}
     changed = changed_queries(lucene, ordinary_words, chain)
     assert {word: new for word, new in changed.items() if not is_respelling(word, new)} == {}
+
+
+def test_the_manual_gives_the_analyzers_of_the_files_head(harbour):
+    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
+    for chain in (solr_chain, elasticsearch_chain):
+        assert chain(manual) == chain(harbour[0])

@@ -31,6 +31,7 @@ def test_the_main_language_wins_over_an_opening_in_another():
         "12 14 16 18",
         "0x1f 0x2e 0x3d\n" * 50,
         "warfarin, heparin",
+        "Baret barep barut barop belit barip belep barup belet barot.\n" * 50,
         "latte macchiato\ncappuccino grande\nespresso",
     ],
 )

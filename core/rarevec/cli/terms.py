@@ -25,7 +25,7 @@ from rarevec.project.file_kinds import FileKind, identify
 from rarevec.project.inputs import warn_of_other_language
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import Recipe
-from rarevec.project.review import Status, describe_statuses
+from rarevec.project.review import GroupStatus, describe_statuses
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
 from rarevec.terms.finding import find_terms
@@ -117,7 +117,7 @@ def synonyms(
         groups = export_synonyms(state, out, monitor)
     tally = describe_statuses(groups) if groups else "the text shows none"
     tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
-    if any(listed.status == Status.HELD_BACK for listed in groups):
+    if any(listed.status == GroupStatus.HELD_BACK for listed in groups):
         tell("Those that are held back might break a search. The file gives the reason for each.")
 
 

@@ -75,7 +75,7 @@ class Origin(NamedTuple):
     roots: dict[str, int]
     """For each file or folder that was named, a checksum of the states of all its files."""
     states: dict[str, list[int]]
-    """Of each file, or of some evenly spread ones, since every use of the cache looks at them."""
+    """Of each file. Of very many, only some, and the folders, whose times show a deletion."""
 
     @classmethod
     def of(cls, roots: Iterable[Path], files_in: Callable[[Path], Sequence[Path]]) -> Self:
@@ -84,6 +84,9 @@ class Origin(NamedTuple):
             states = [(str(file.absolute()), _state(file)) for file in files_in(root)]
             origin.roots[str(root.absolute())] = zlib.crc32(json.dumps(states).encode())
             origin.states.update(states[:: -(-len(states) // _FILES_WATCHED)])
+            if len(states) > _FILES_WATCHED:
+                folders = {Path(file).parent for file, _ in states}
+                origin.states.update((str(folder), _state(folder)) for folder in folders)
         return origin
 
     @classmethod

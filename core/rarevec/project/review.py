@@ -25,7 +25,7 @@ class ReviewedGroup:
 Reviews = tuple[ReviewedGroup, ...]
 
 
-class Status(StrEnum):
+class GroupStatus(StrEnum):
     LIVE = "live"
     HELD_BACK = "held back"
     REJECTED = "rejected"
@@ -41,18 +41,22 @@ class ListedGroup:
     """Why it might not serve a search, if there is a reason."""
 
     @property
-    def status(self) -> Status:
+    def status(self) -> GroupStatus:
         """A group with a doubt is live only once accepted, and one that makes no rule never is."""
         if self.decision == Decision.REJECTED:
-            return Status.REJECTED
+            return GroupStatus.REJECTED
         is_trusted = self.decision == Decision.ACCEPTED or not self.doubt
-        return Status.LIVE if is_trusted and len(self.group.tokenized) > 1 else Status.HELD_BACK
+        return (
+            GroupStatus.LIVE
+            if is_trusted and len(self.group.tokenized) > 1
+            else GroupStatus.HELD_BACK
+        )
 
 
 def describe_statuses(groups: Iterable[ListedGroup]) -> str:
     """Such as "12 live, 3 held back"."""
     counts = Counter(listed.status for listed in groups)
-    shown = (status for status in Status if counts[status] or status != Status.REJECTED)
+    shown = (status for status in GroupStatus if counts[status] or status != GroupStatus.REJECTED)
     return ", ".join(f"{counts[status]:,} {status}" for status in shown)
 
 

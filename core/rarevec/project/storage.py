@@ -43,8 +43,6 @@ _WORDS_PER_RECORD = 5000
 _LARGEST_RECORD = 1 << 27
 _EARLIER_USUAL_LIMIT = 1000
 """Formats 1 and 2 stored it in every project that does not adapt, unless another was chosen."""
-_LOCK_SECONDS = 60
-"""A save holds its lock only to look at the file and rename it. An older lock is a dead one's."""
 _DAMAGE = (
     sqlite3.DatabaseError, zlib.error, ArithmeticError, LookupError, RecursionError, SettingError,
     TypeError, ValueError,
@@ -59,7 +57,7 @@ def save_project(
     project: SavedProject, path: Path, expected: ProjectFile, monitor: Monitor
 ) -> ProjectFile:
     """Write the project, unless another file than the `expected` one is there at any moment."""
-    from filelock import SoftFileLock  # It works on every file system, and leaves no file behind.
+    from filelock import SoftFileLease  # It works on any file system, and outlives no crash.
 
     saved = expected
 
@@ -76,7 +74,7 @@ def save_project(
         nonlocal saved
         target = path.resolve()
         lock = target.with_name(f".rarevec-{fingerprint(target.name.casefold())}.lock")
-        with SoftFileLock(lock, lifetime=_LOCK_SECONDS):
+        with SoftFileLease(lock):
             require_expected()
             yield
             saved = ProjectFile.at(path, Monitor())

@@ -8,7 +8,7 @@ import regex
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
-from rarevec.project.review import ListedGroup, Status
+from rarevec.project.review import GroupStatus, ListedGroup
 from rarevec.terms.doubts import own_doubt
 from rarevec.terms.synonyms import Reason
 
@@ -85,7 +85,7 @@ def _write_table(groups: Sequence[ListedGroup], path: Path) -> None:
 
 def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
     yield from (f"# {line}".rstrip() for line in _HEAD.splitlines())
-    live = [listed for listed in groups if listed.status == Status.LIVE]
+    live = [listed for listed in groups if listed.status == GroupStatus.LIVE]
     for reason in Reason:
         if own := [listed for listed in live if listed.group.reason == reason]:
             yield from ("", f"## {reason.capitalize()}")
@@ -93,7 +93,7 @@ def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
             if caution := own_doubt(listed.group):
                 yield f"## Accepted despite this: {caution}"
             yield _rule(listed.group.rule)
-    if held_back := [listed for listed in groups if listed.status == Status.HELD_BACK]:
+    if held_back := [listed for listed in groups if listed.status == GroupStatus.HELD_BACK]:
         yield from ("", f"## {_HELD_BACK}")
     doubt = ""
     for listed in sorted(held_back, key=lambda listed: listed.doubt):

@@ -7,7 +7,7 @@ from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import InputKind
-from rarevec.project.review import ListedGroup, Status, listed_groups
+from rarevec.project.review import GroupStatus, ListedGroup, listed_groups
 from rarevec.project.state import ProjectState
 from rarevec.project.synonym_file import write_synonyms
 from rarevec.project.usage import Usage
@@ -42,7 +42,7 @@ def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[L
     """
     state.check_outputs([path])
     groups = listed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
-    groups = [listed for listed in groups if listed.status != Status.REJECTED]
+    groups = [listed for listed in groups if listed.status != GroupStatus.REJECTED]
     write_synonyms(groups, path)
     return groups
 

@@ -30,6 +30,8 @@ INCOMPLETE, EDITED = "incomplete", "edited"
 LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 """All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
 
+_SHIFTED = LABELS.index(Status.SHIFTED)
+
 _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
     "recipe": np.int64,  # The `_code` of the result's fingerprint; 0 once the word is edited.
@@ -263,7 +265,9 @@ class WordList(Mapping[str, WordEntry]):
             is_kept[list(self.edits)] = True
             columns["listed"] &= is_kept
             earlier = np.setdiff1d(self.in_order(columns["suggested"]), new, assume_unique=True)
-            self._append(np.concatenate([new, earlier]), _SUGGESTED_PLACE)
+            rest = np.concatenate([new, earlier])
+            is_shifted = columns["label"][rest] == _SHIFTED
+            self._append(np.concatenate([rest[is_shifted], rest[~is_shifted]]), _SUGGESTED_PLACE)
         columns["listed"][new] = columns["suggested"][new] = True
 
     def suggest_first(self, numbers: Longs) -> None:

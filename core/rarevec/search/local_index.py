@@ -6,6 +6,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from pathlib import Path
@@ -64,7 +65,8 @@ class LocalIndex:
             self._language = get_language(manifest["language"])
             if manifest["version"] == 1:
                 self._language = as_in_version_1(self._language)
-            self._schema, self._searcher = _open(self.path)
+            self._opened = _open(self.path)
+            self._schema, self._searcher = self._opened.schema, self._opened.searcher
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
         with _reporting_damage(lambda problem: SourceError(f"the index {self.path} is {problem}")):
@@ -124,7 +126,13 @@ class LocalIndex:
         return Hit(title, snippet, self.name, file)
 
 
-def _open(index: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
+@dataclass(frozen=True)
+class _OpenIndex:
+    schema: tantivy.Schema
+    searcher: tantivy.Searcher
+
+
+def _open(index: Path) -> _OpenIndex:
     """tantivy must write a lock file even to read, so a read-only index is opened elsewhere."""
     try:
         (index / _LOCK).open("ab").close()
@@ -140,16 +148,16 @@ def _open(index: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
             pass
         else:
             return _open_writable(Path(links))
-    return _open_writable(_cached_copy(index, files))
+    return _open_copy(index, files)
 
 
-def _open_writable(folder: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
+def _open_writable(folder: Path) -> _OpenIndex:
     index = tantivy.Index.open(str(folder))
     index.config_reader("manual")
-    return index.schema, index.searcher()
+    return _OpenIndex(index.schema, index.searcher())
 
 
-def _cached_copy(index: Path, files: list[Path]) -> Path:
+def _open_copy(index: Path, files: list[Path]) -> _OpenIndex:
     def write(folder: Path) -> None:
         for file in files:
             shutil.copyfile(file, folder / file.name)
@@ -157,9 +165,9 @@ def _cached_copy(index: Path, files: list[Path]) -> Path:
     for file in files:  # Or the cache would be blamed for a file that is closed to the user.
         file.open("rb").close()
     entry = cache_entry("indexes", fingerprint(sorted((file, file_state(file)) for file in files)))
-    if not entry.exists():
-        store_folder(entry, Origin.of([index], files_under), write, lambda _: Path(entry))
-    return entry
+    return load_entry(entry, _open_writable) or store_folder(
+        entry, Origin.of([index], files_under), write, lambda _: _open_writable(entry)
+    )
 
 
 @contextmanager

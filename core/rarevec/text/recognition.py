@@ -27,6 +27,8 @@ _POSSIBLE = 1e-3
 _SOME_STOP_WORDS = 0.15
 _ENGLISH_STOP_WORDS = 0.25
 """English prose has a larger share of them, and no other language comes near it."""
+_SHORT_WORD = regex.compile(r" \p{L}{1,3}[ '’]")
+"""Prose has such words. Without them, the identifier would find a language in any list of names."""
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 
 
@@ -44,6 +46,8 @@ def judge_passage(passage: str) -> Verdict | None:
     """`None` if it is not prose, such as a list or a log, or is too short to tell."""
     if _is_plainly_english(passage):
         return _ENGLISH
+    if not (_UNSPACED.search(passage) or _SHORT_WORD.search(passage)):
+        return None
     ranked = _identifier().rank(passage)
     if sum(chance for _, chance in ranked[:_CLOSE_LANGUAGES]) < _SURE:
         return None
@@ -88,13 +92,12 @@ def main_language(passages: Sequence[str]) -> str | None:
 
 @cache
 def other_language(commonest_words: tuple[str, ...], expected: str) -> str | None:
-    """The language of a vocabulary, if each stretch of its first words rules `expected` out."""
+    """The language of a vocabulary, if most stretches of its first words rule `expected` out."""
     passages = cut_passages(" ".join(commonest_words))
     if len(passages) < _FEWEST_PASSAGES or (found := main_language(passages)) in (None, expected):
         return None
-    verdicts = filter(None, map(judge_passage, passages))
-    is_ruled_out = can_recognise(expected) and not any(expected in v.possible for v in verdicts)
-    return found if is_ruled_out else None
+    allowing = sum(expected in v.possible for v in map(judge_passage, passages) if v)
+    return found if can_recognise(expected) and 3 * allowing < len(passages) else None
 
 
 def _words_in(passage: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -14,7 +14,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
+from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, stacked
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress
 
@@ -103,13 +103,11 @@ class NeighboursView(QWidget):
         heading = Label("Nearest words by each method", "section")
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)
-        body = side_by_side(
+        body = stacked(
             column(above, self.limits, self.table, gap=4),
             column(below, self._map, grow=self._map),
             50,
         )
-        body.setOrientation(Qt.Orientation.Vertical)
-        body.setHandleWidth(8)
         self.setLayout(column(body, self.similarity, grow=body))
         neighbours.changed.connect(self._refresh)
         redraw_on(self._show_progress, neighbours.lane.changed, neighbours.lane.progressed)

@@ -134,3 +134,15 @@ def test_changes_are_accepted_and_boxes_and_notes_are_read_once(write):
     )
     saved = docx(body, "<w:p><w:r><w:t>note</w:t></w:r></w:p>")
     assert lines(write("a.docx", saved)) == ["IL-6", "box", "note"]
+
+
+@pytest.mark.parametrize("mark", ["> ", "- "])
+def test_markdown_is_whole_or_refused_however_deep_it_is_nested(write, mark):
+    for depth in range(45, 105):
+        path = write("a.md", f"Top\n\n{mark * depth}otter")
+        try:
+            assert lines(path) == ["Top", "otter"]
+        except FileError:
+            assert depth >= 49
+    with pytest.raises(FileError, match="nested 100 deep, which is the limit"):
+        lines(path)
