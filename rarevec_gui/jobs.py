@@ -38,7 +38,7 @@ class Job:
         self._on_error = on_error
         self._monitor = Monitor(
             on_progress=partial(self._deliver, self._advance),
-            on_problem=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
+            on_warning=partial(self._deliver, partial(lane.jobs.warned.emit, lane)),
         )
 
     def cancel(self) -> None:

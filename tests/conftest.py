@@ -10,6 +10,7 @@ from rarevec.files.network import Connection
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
 from rarevec.monitor import Monitor
 from rarevec.search.online import source
+from tests.listener import Listener
 from tests.mock_server import MockServer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -91,8 +92,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def monitor():
-    """A monitor that keeps its warnings in `monitor.warnings` instead of issuing them."""
-    return Monitor(on_warning=lambda message: None)
+    return Listener()
 
 
 @pytest.fixture(scope="session")

@@ -42,7 +42,7 @@ def test_an_index(stored, monitor):
 
 def test_a_checkpoint(stored, write, monitor):
     resumed = rarevec.train(write("text.txt", TEXT), SETTINGS, monitor=monitor)
-    assert monitor.warnings[0].startswith("Resuming an unfinished run from 33%")
+    assert monitor.texts[0].startswith("Resuming an unfinished run from 33%")
     whole = rarevec.train(write("text.txt", TEXT), SETTINGS)
     np.testing.assert_allclose(resumed.matrix, whole.matrix, atol=1e-3)
 
@@ -58,7 +58,7 @@ def test_a_checkpoint_of_words_that_are_now_split_otherwise(stored, write, monit
     with pytest.raises(rarevec.CancelledError):
         rarevec.train(path, SETTINGS, monitor=interrupted)
     assert "otter's" in rarevec.train(path, SETTINGS, monitor=monitor).words
-    assert monitor.warnings[0].startswith("Resuming an unfinished run")
+    assert monitor.texts[0].startswith("Resuming an unfinished run")
     assert "otter's" not in rarevec.train(path, SETTINGS).words
 
 

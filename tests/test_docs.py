@@ -3,8 +3,6 @@
 import ast
 import doctest
 import inspect
-import json
-import random
 import re
 import shlex
 import subprocess
@@ -18,21 +16,18 @@ import typer
 
 import rarevec
 from rarevec.cli.main import app, main
+from tests.manual import PAGES, ROOT, blocks, run_examples, write_example_files
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-DRUGS = ["apixaban", "warfarin", "heparin", "drug", "blood", "clot", "dose", "patient"]
-ANIMALS = ["otter", "heron", "river", "marsh", "salt", "fish", "reed", "water"]
 # These need the network, a cluster or hours, so only their options are checked.
 NOT_RUN = re.compile(r"download|--scheduler|--source (wiki|searx|europe|media|baidu)|\[--|\$|data/")
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+def python_examples(page):
+    return blocks(page.read_text("utf-8"), "python")
 
 
 def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    lines = "".join(blocks(page.read_text("utf-8"), "sh")).replace("\\\n", " ").splitlines()
     found = (re.fullmatch(r"(?:rarevec|\./run) +(?!test\b|#|-)(\S.*)", line) for line in lines)
     return [each[1] for each in found if each]
 
@@ -55,20 +50,7 @@ def own_parameters(public):
 def files(write, tmp_path, monkeypatch):
     """Those that the examples name."""
     monkeypatch.chdir(tmp_path)
-    chance = random.Random(0)
-    texts = [" ".join(chance.choices(topic, k=12)) + "." for topic in [DRUGS, ANIMALS] * 30]
-    records = (json.dumps({"title": text[:20], "text": text}) for text in texts)
-    content = "\n".join(records).replace("apixaban", "apixaban zorvex")
-    for name in ("papers/a.jsonl", "corpus/a.jsonl", "my-texts/a.jsonl"):
-        write(name, content)
-    write("notes.txt", "An otter.")
-    write("drugs.txt", "apixaban\nzorvex\n")
-    pairs = list(zip(DRUGS + ANIMALS, DRUGS[1:] + ANIMALS[::-1] + DRUGS[:1], strict=True))
-    for name in ("pairs.csv", "card-660.tsv"):
-        write(name, "".join(f"{a}\t{b}\t{n % 7}\n" for n, (a, b) in enumerate(pairs)))
-    base = rarevec.Vectors(DRUGS[1:] + ANIMALS, np.random.default_rng(0).normal(size=(15, 8)))
-    for name in ("base.bin", "glove.txt"):
-        rarevec.write_vectors(base, name)
+    write_example_files(write)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.name)
@@ -80,12 +62,9 @@ def test_the_commands_run(files, page, capsys):
         assert exit_status(arguments) == 0, f"{command}\n{capsys.readouterr().err}"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if python_examples(p)], ids=lambda p: p.name)
 def test_the_python_examples_run_and_print(files, page, capsys):
-    namespace = {}
-    for block in blocks(page, "python"):
-        exec(block, namespace)
-        assert capsys.readouterr().out.strip()
+    run_examples(python_examples(page), capsys)
 
 
 @pytest.mark.parametrize("name", rarevec.__all__)

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from rarevec import CancelledError, Monitor, Progress, RareVecWarning
+from rarevec import CancelledError, Monitor, Problem, Progress, RareVecWarning
 
 
 def test_cancelling_stops_the_work_at_its_next_report():
@@ -62,7 +62,7 @@ def test_a_warning_is_told_once():
     monitor = Monitor(on_warning=told.append)
     for message in "aba":
         monitor.warn(message)
-    assert told == ["a", "b"]
+    assert told == [Problem("a"), Problem("b")]
 
 
 def test_with_no_listener_a_warning_is_a_python_warning():

@@ -10,16 +10,13 @@ from pathlib import Path
 import pytest
 
 import rarevec
-from rarevec import ChoiceError, FileError, Monitor, Problem, ReadOptions, SettingError
+from rarevec import ChoiceError, FileError, Problem, ReadOptions, SettingError
 from rarevec.cli.terminal import with_flags
+from tests.listener import Listener
 from tests.saved_files import workbook
 
 ENGINE = Path(rarevec.__file__).parent
 WESTERN = "The naïve otter swims past the café.".encode("cp1252")
-
-
-def listening():
-    return Monitor(on_problem=lambda _: None)
 
 
 def test_no_text_outside_the_command_line_names_a_flag():
@@ -66,16 +63,16 @@ def test_warnings_have_their_fields_and_keep_them_in_the_cache(write, tmp_path):
     write("in/a.txt", WESTERN)
     write("in/b.csv", "q,a\nAn otter swims.,A heron wades.\n")
     write("in/c.xlsx", workbook(A=[["text"], ["an otter"]], Notes=[["a heron"]]))
-    first, again = listening(), listening()
+    first, again = Listener(), Listener()
     for monitor in (first, again):
         rarevec.read_corpus(tmp_path / "in", monitor=monitor)
-    assert [(each.path.name, each.settings, each.choices) for each in first.problems] == [
+    assert [(each.path.name, each.settings, each.choices) for each in first.warnings] == [
         ("a.txt", ("encoding",), ()),
         ("c.xlsx", ("member",), ("Notes",)),
         ("b.csv", ("text_column",), ("q", "a")),
     ]
-    assert first.warnings[-1].endswith("Choose one (text_column): q, a.")
-    assert again.problems == first.problems
+    assert first.texts[-1].endswith("Choose one (text_column): q, a.")
+    assert again.warnings == first.warnings
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
@@ -83,10 +80,10 @@ def test_a_cached_warning_finds_its_file_under_any_name_from_any_folder(write, m
     monkeypatch.setattr("rarevec.vectors.files._SMALLEST", 0)
     path = write(os.fsdecode(b"caf\xe9.txt"), "otter 1 2\notter 3 4\n")
     monkeypatch.chdir(path.parent)
-    rarevec.read_vectors(path.name, monitor=listening())
+    rarevec.read_vectors(path.name, monitor=Listener())
     monkeypatch.setattr("rarevec.vectors.files._read", None)
-    rarevec.read_vectors(path, monitor=(monitor := listening()))
-    assert [problem.path for problem in monitor.problems] == [path]
+    rarevec.read_vectors(path, monitor=(monitor := Listener()))
+    assert [problem.path for problem in monitor.warnings] == [path]
 
 
 def test_python_users_read_the_choices():

@@ -1,85 +1,68 @@
-"""A program or a script that was written for a release keeps working."""
+"""What the released README and manual show keeps working. `fixtures/promised` has a copy of it."""
 
-import json
+import enum
+import inspect
+import re
+import typing
 from pathlib import Path
 
 import pytest
+import typer.main
 
-from tests.released import interface
+import rarevec
+from rarevec.cli.main import app
+from tests.manual import PAGES, blocks, run_examples, write_example_files
 
-RELEASES = sorted(Path(__file__).parent.glob("fixtures/*/interface.json"))
-
-
-@pytest.fixture(params=RELEASES, ids=lambda path: path.parent.name)
-def released(request):
-    # An inferrer that is given no source now searches the glossary. `sources=()` is as it was.
-    stored = json.loads(request.param.read_bytes().replace(b'"sources=()"', b'"sources=None"'))
-    # A language that is not named is now recognised.
-    options = stored["classes"]["ReadOptions"]["__init__"]
-    options[options.index("language='en'")] = "language=None"
-    for flags in stored["commands"].values():
-        flags.get("--language", {})["default"] = None
-    return stored
+PROMISED = Path(__file__).parent / "fixtures" / "promised"
 
 
-@pytest.fixture(scope="module")
-def now():
-    return json.loads(json.dumps(interface()))
+def rows(name):
+    return [line.split() for line in (PROMISED / name).read_text("utf-8").splitlines()]
 
 
-def breaks(old, new):
-    """Whether a call that suited the parameters `old` may fail, or mean another thing, now."""
-
-    def placed(parameters):
-        return [
-            each.partition("=")[0] for each in [*parameters, "*"][: [*parameters, "*"].index("*")]
-        ]
-
-    made_optional = {each.partition("=")[0] for each in new}
-    lost = set(old) - set(new) - made_optional - {"*"}
-    required = {each for each in new if "=" not in each} - set(old) - {"*"}
-    return bool(lost or required) or placed(new)[: len(placed(old))] != placed(old)
+def test_the_examples_are_still_in_the_manual_or_run(write, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_example_files(write)
+    tested = [blocks(page.read_text("utf-8"), "python") for page in PAGES]
+    pages = re.split(r"^# \S+\.md$", (PROMISED / "examples.md").read_text("utf-8"), flags=re.M)[1:]
+    assert len(pages) == 3
+    for examples in (blocks(page, "python") for page in pages):
+        # An example may use what the earlier ones of its page made.
+        if not any(set(examples) <= set(present) for present in tested):
+            run_examples(examples, capsys)
 
 
-@pytest.mark.parametrize(
-    ("new", "is_break"),
-    [
-        ("a b=1 * c=2", False),
-        ("a=0 b=1 d=3 c=2", False),
-        ("a * b=1 c=2", True),
-        ("a b=2 * c=2", True),
-        ("a d=3 b=1 * c=2", True),
-        ("a b=1 * c=2 d", True),
-        ("a b=1", True),
-    ],
-)
-def test_what_counts_as_a_break(new, is_break):
-    assert breaks(["a", "b=1", "*", "c=2"], new.split()) == is_break
+def test_the_names_have_their_attributes_and_parameters():
+    table = rarevec.Vectors(["a"], [[1.0]])
+    instances = {"Vectors": table, "Overlay": rarevec.overlay(table, [])}
+    for name, *members in rows("names.txt"):
+        assert name in rarevec.__all__
+        public = getattr(rarevec, name)
+        for member in members:
+            if member.endswith("="):
+                assert member[:-1] in inspect.signature(public).parameters, (name, member)
+            else:
+                fields = getattr(public, "__annotations__", ())
+                assert member in (*dir(instances.get(name, public)), *fields), (name, member)
 
 
-def test_functions(released, now):
-    for name, parameters in released["functions"].items():
-        assert not breaks(parameters, now["functions"][name]), name
+@pytest.mark.parametrize("row", rows("commands.txt"), ids=lambda row: row[0])
+def test_a_command_takes_its_flags_and_their_choices(row):
+    name, *flags = row
+    command = typer.main.get_command(app).commands[name]
+    options = {
+        spelling: option
+        for option in command.params
+        for spelling in (*option.opts, *option.secondary_opts)
+    }
+    for flag in flags:
+        spelling, takes_value, choices = flag.partition("=")
+        assert options[spelling].is_flag != bool(takes_value), flag
+        annotation = options[spelling].type_descriptor.annotation
+        assert set(filter(None, choices.split(","))) <= choices_of(annotation), flag
 
 
-def test_classes(released, now):
-    for name, members in released["classes"].items():
-        assert set(released["bases"][name]) <= set(now["bases"][name])
-        for member, old in members.items():
-            new = now["classes"][name][member]
-            assert not breaks(old, new) if isinstance(old, list) else old == new, (name, member)
-
-
-def test_commands(released, now):
-    for command, flags in released["commands"].items():
-        present = now["commands"][command]
-        for name, old in flags.items():
-            new = present[name]
-            for field in ("spellings", "choices"):
-                assert set(old[field]) <= set(new[field]), (command, name)
-            for field in ("takes", "repeats", "default"):
-                assert old[field] == new[field], (command, name)
-        required = {name for name, flag in present.items() if flag["required"]}
-        assert all(name in flags and flags[name]["required"] for name in required), command
-        arguments = [[name for name in each if name[0] != "-"] for each in (flags, present)]
-        assert arguments[0] == arguments[1]
+def choices_of(annotation):
+    if isinstance(annotation, enum.EnumType):
+        return {member.value for member in annotation}
+    return {value for inner in typing.get_args(annotation) for value in choices_of(inner)}

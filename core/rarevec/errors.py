@@ -42,10 +42,17 @@ class Problem:
     settings: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
 
-    def __str__(self) -> str:
+    @property
+    def statement(self) -> str:
+        """The file, the line and the text, for a front end that offers the choices itself."""
         if self.path is None:
             return self.text
         return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.text}"
+
+    def __str__(self) -> str:
+        if len(self.choices) > 1:
+            return f"{self.statement} {choose_one(self.settings[0], self.choices)}"
+        return self.statement
 
 
 class RareVecError(Exception):
@@ -55,6 +62,9 @@ class RareVecError(Exception):
         *args: The message.
         settings: The fields of `ReadOptions` or `OnlineOptions` that can put it right.
 
+    Attributes:
+        details: The error as a `Problem`.
+
     Example:
         >>> rarevec.RareVecError("Name a corpus.").details.text
         'Name a corpus.'
@@ -62,12 +72,10 @@ class RareVecError(Exception):
 
     def __init__(self, *args: object, settings: tuple[str, ...] = ()) -> None:
         super().__init__(*args)
-        self._settings = settings
+        self.details = Problem(super().__str__(), settings=settings)
 
-    @property
-    def details(self) -> Problem:
-        """The error as fields."""
-        return Problem(str(self), settings=self._settings)
+    def __str__(self) -> str:
+        return str(self.details)
 
 
 class FileError(RareVecError):
@@ -87,15 +95,8 @@ class FileError(RareVecError):
     def __init__(
         self, path: Path, problem: str, line: int | None = None, *, settings: tuple[str, ...] = ()
     ) -> None:
-        super().__init__(path, problem, line, settings=settings)
-        self.path, self.problem, self.line = path, problem, line
-
-    @property
-    def details(self) -> Problem:
-        return Problem(self.problem, self.path, self.line, self._settings)
-
-    def __str__(self) -> str:
-        return str(self.details)
+        super().__init__(path, problem, line)
+        self.details = Problem(problem, path, line, settings)
 
 
 class ChoiceError(FileError):
@@ -108,26 +109,18 @@ class ChoiceError(FileError):
         choices: The values that it can take.
 
     Example:
-        >>> rarevec.ChoiceError(Path("a.zip"), "it has two files.", "member", ["a", "b"]).remedy
-        'Choose one (member): a, b.'
+        >>> print(rarevec.ChoiceError(Path("a.zip"), "it has two files.", "member", ["a", "b"]))
+        a.zip: it has two files. Choose one (member): a, b.
     """
 
     def __init__(self, path: Path, problem: str, option: str, choices: Sequence[str]) -> None:
         super().__init__(path, problem)
         self.args = (path, problem, option, choices)
-        self.option, self.choices = option, tuple(choices)
-
-    @property
-    def details(self) -> Problem:
-        return Problem(self.problem, self.path, settings=(self.option,), choices=self.choices)
-
-    @property
-    def remedy(self) -> str:
-        """A sentence that lists the choices."""
-        return choose_one(self.option, self.choices)
+        self.details = Problem(problem, path, settings=(option,), choices=tuple(choices))
 
     def __str__(self) -> str:
-        return f"{self.details} {self.remedy}"
+        details = self.details  # Even a lone choice is named: the user asked for another.
+        return f"{details.statement} {choose_one(details.settings[0], details.choices)}"
 
 
 class SettingError(RareVecError):
@@ -164,8 +157,8 @@ class CancelledError(RareVecError):
         Cancelled.
     """
 
-    def __str__(self) -> str:
-        return "Cancelled."
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args or ["Cancelled."])
 
 
 class RareVecWarning(UserWarning):

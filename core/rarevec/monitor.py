@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rarevec.errors import CancelledError, Problem, RareVecWarning, choose_one, printable
+from rarevec.errors import CancelledError, Problem, RareVecWarning, printable
 
 Item = TypeVar("Item")
 
@@ -52,8 +52,7 @@ class Monitor:
 
     Args:
         on_progress: Called with each `Progress`.
-        on_warning: Called with each warning, as text.
-        on_problem: Called with each warning, as a `Problem`.
+        on_warning: Called with each warning, as a `Problem`, which prints as its message.
 
     Example:
         >>> rarevec.Monitor(on_warning=print).warn("Two rows were skipped.")
@@ -63,17 +62,14 @@ class Monitor:
     def __init__(
         self,
         on_progress: Callable[[Progress], None] | None = None,
-        on_warning: Callable[[str], None] | None = None,
-        *,
-        on_problem: Callable[[Problem], None] | None = None,
+        on_warning: Callable[[Problem], None] | None = None,
     ) -> None:
-        self._on_problem = on_problem
         self._on_progress = on_progress
         self._on_warning = on_warning
         self._changed = threading.Condition()
         self._cancelled = False
         self._paused = False
-        self._problems: list[Problem] = []
+        self._warnings: list[Problem] = []
         self._told: set[Problem] = set()
         self._first = Progress("")
         self._done = 0
@@ -140,26 +136,19 @@ class Monitor:
     def warn(self, message: str | Problem) -> None:
         """Tell the user `message`, which does not stop the work, once however often it recurs."""
         problem = Problem(message) if isinstance(message, str) else message
-        self._problems.append(problem)
+        self._warnings.append(problem)
         if problem in self._told:
             return
         self._told.add(problem)
-        if self._on_problem:
-            self._on_problem(problem)
         if self._on_warning:
-            self._on_warning(_as_text(problem))
-        elif not self._on_problem:
-            warnings.warn(printable(_as_text(problem)), RareVecWarning, stacklevel=2)
+            self._on_warning(problem)
+        else:
+            warnings.warn(printable(str(problem)), RareVecWarning, stacklevel=2)
 
     @property
-    def problems(self) -> tuple[Problem, ...]:
+    def warnings(self) -> tuple[Problem, ...]:
         """Every warning so far, with its repeats."""
-        return tuple(self._problems)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """The same as text."""
-        return tuple(map(_as_text, self._problems))
+        return tuple(self._warnings)
 
 
 def without_warnings(monitor: Monitor) -> Monitor:
@@ -168,7 +157,7 @@ def without_warnings(monitor: Monitor) -> Monitor:
     def report(progress: Progress) -> None:
         monitor.report(progress.stage, progress.done, progress.total, progress.unit)
 
-    return Monitor(report, on_problem=lambda _: None)
+    return Monitor(report, on_warning=lambda _: None)
 
 
 class Memo:
@@ -199,9 +188,3 @@ class Memo:
             return value
         finally:
             lock.release()
-
-
-def _as_text(problem: Problem) -> str:
-    if len(problem.choices) > 1:
-        return f"{problem} {choose_one(problem.settings[0], problem.choices)}"
-    return str(problem)

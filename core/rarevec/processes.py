@@ -108,7 +108,7 @@ def _try(prepare: Callable[[Monitor], object], shared: MutableSequence[int]) -> 
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that unfinished files are removed.
     with suppress(Exception):
-        _start(prepare, Monitor(share, on_problem=lambda _: None))
+        _start(prepare, Monitor(share, on_warning=lambda _: None))
 
 
 def _start(begin: Callable[..., object], *given: object) -> None:

@@ -112,7 +112,9 @@ class VocabularyView(OrPlaceholder):
             self.show_content()
         elif entry.problem:
             remedy = "The Preview tab sets how it is read."
-            self.show_advice(f"{entry.name} {entry.trouble}", f"{entry.problem}\n{remedy}")
+            self.show_advice(
+                f"{entry.name} {entry.trouble}", f"{entry.problem.statement}\n{remedy}"
+            )
         elif entry.is_index:
             advice = "It can be searched for evidence. To count its words, add the text as well."
             self.show_advice(f"{entry.name} is an index", advice)

@@ -159,7 +159,7 @@ class QtComparison(QObject):
                 files = CorpusFiles.find(source.key, source.options)
                 return Grouping.read(files, sides.column, monitor), ""
             except FileError as error:
-                return None, f"{source.name}: {error.problem}"
+                return None, f"{source.name}: {error.details.text}"
 
         def show(found: tuple[Grouping | None, str]) -> None:
             self.grouping, self._column_problem = found

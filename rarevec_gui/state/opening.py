@@ -152,7 +152,7 @@ class Reporter(QObject):
             self._notices.post_unexpected(error)
 
     def _post(self, level: Level, problem: Problem, lane: Lane) -> None:
-        path, text = self._opener.owner_of(problem.path), str(problem)
+        path, text = self._opener.owner_of(problem.path), problem.statement
         remedies = self._remedies(problem, path)
         if level == Level.ERROR and problem.choices and problem.path and path:
             level, text = Level.QUESTION, f"{problem.path.name}: {problem.text}"

@@ -65,7 +65,7 @@ def test_a_corpus_that_is_added_is_read_in_its_own_language(write, monitor):
     project.add_corpus(write("harbour.txt", prose("en", 60)), monitor=monitor)
     project.update(monitor=monitor)
     assert "fairlead" not in project.words
-    assert any("not French, but mostly English" in warning for warning in monitor.warnings)
+    assert any("not French, but mostly English" in warning for warning in monitor.texts)
 
 
 @pytest.mark.parametrize("command", ["adapt -o out.txt", "terms"])

@@ -124,7 +124,7 @@ def test_an_edit_that_keeps_the_size_of_one_of_many_files_is_noticed(world, writ
     large.write_bytes(content)
     os.utime(large, ns=(before.st_atime_ns, before.st_mtime_ns + 10**9))
     Project.open(world.folder / "a.rarevec", monitor=monitor)
-    assert monitor.warnings[0].startswith("texts has changed")
+    assert monitor.texts[0].startswith("texts has changed")
 
 
 def test_a_project_lists_every_missing_word(world, write):

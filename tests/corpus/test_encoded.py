@@ -70,7 +70,7 @@ def test_chinese_is_counted_in_either_script_or_pointed_out(write, monitor):
     corpus = read_corpus(path, options=ReadOptions(language="zh"))
     assert (corpus.count("學習"), corpus.count("学习")) == (2, 2)
     read_corpus(path, monitor=monitor)
-    (problem,) = monitor.problems
+    (problem,) = monitor.warnings
     assert (problem.path, problem.settings, problem.choices) == (path, ("language",), ("zh",))
 
 

@@ -68,7 +68,7 @@ def test_bad_files_in_a_folder_are_named_and_the_rest_are_read(write, tmp_path, 
     named = write("c.pdf", "%PDF-1.7")
     write("d.txt", "heron")
     assert read(tmp_path, monitor)[-1] == ("", "heron")
-    assert [(each.path.name, each.line, each.text.split(",")[0]) for each in monitor.problems] == [
+    assert [(each.path.name, each.line, each.text.split(",")[0]) for each in monitor.warnings] == [
         ("a.jsonl", 1, "it was skipped"),
         ("b.gz", None, "the rest was skipped"),
         ("c.pdf", None, "it was skipped"),
@@ -83,7 +83,7 @@ def test_files_with_one_problem_share_a_warning(write, tmp_path, monitor):
         write(f"{number:02}.txt", "The naïve otter swims past the café.".encode("cp1252"))
     (tmp_path / "gone.txt").symlink_to("nowhere")
     assert read(tmp_path, monitor) == [("", "The naïve otter swims past the café.")] * 25
-    guessed, skipped = monitor.warnings
+    guessed, skipped = monitor.texts
     assert "09.txt and 15 more, the text is not UTF-8, and was read as cp1252" in guessed
     assert "gone.txt: it was skipped, because there is no such file" in skipped
 

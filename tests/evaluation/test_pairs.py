@@ -54,7 +54,7 @@ def test_faults_are_named(write, text, message):
 
 def test_a_first_line_that_may_be_a_pair_is_reported(write, monitor):
     assert len(read_pairs(write("a.csv", "a,b,?\nc,d,1\n"), monitor=monitor).pairs) == 1
-    assert "line 1 has no rating" in monitor.warnings[0]
+    assert "line 1 has no rating" in monitor.texts[0]
 
 
 def test_parts_of_speech_go_only_if_every_word_has_one(write, monitor):
@@ -68,7 +68,8 @@ def test_a_workbook_gives_the_sheet_that_has_pairs(write):
     path = write("a.xlsx", workbook(A=rows, B=rows[:-1]))
     with pytest.raises(ChoiceError) as asked:
         read_pairs(path)
-    assert (asked.value.option, asked.value.choices) == ("member", ("A", "B"))
+    assert asked.value.details.settings == ("member",)
+    assert asked.value.details.choices == ("A", "B")
     assert read_pairs(path, options=ReadOptions(member="B")).pairs == PAIRS[:-1]
 
 

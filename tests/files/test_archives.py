@@ -32,7 +32,8 @@ def test_several_give_a_choice(archive):
     path = archive({"README": "Free to use.", "a/1.txt": ROWS, "a/2.txt": "reed 1 2 3\n"})
     with pytest.raises(ChoiceError) as asked:
         read_vectors(path)
-    assert (asked.value.option, asked.value.choices) == ("member", ("a/1.txt", "a/2.txt"))
+    assert asked.value.details.settings == ("member",)
+    assert asked.value.details.choices == ("a/1.txt", "a/2.txt")
     assert read_vectors(path, options=ReadOptions(member="a/2.txt")).words == ("reed",)
     with pytest.raises(ChoiceError, match="no file “b”"):
         read_vectors(path, options=ReadOptions(member="b"))
@@ -60,7 +61,7 @@ def test_a_corpus_of_every_kind(archive, monitor):
     })  # fmt: skip
     texts = [text for _, text in read_documents(path, monitor) if text]
     assert texts == ["one", "two", "four", "five"]
-    (warning,) = monitor.warnings
+    (warning,) = monitor.texts
     assert warning.startswith(f"{path / '3.png'}: it was skipped, because it is an image")
     assert read_documents(path, member="5.zip") == [("", "five")]
 

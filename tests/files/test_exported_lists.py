@@ -73,7 +73,7 @@ def test_a_line_without_a_marker_is_an_entry(write):
 
 def test_a_dropped_title_is_named(write, monitor):
     assert read_words(write("a.csv", "salt glaze,\nkiln,3\nslip,2\n"), monitor=monitor)
-    assert "such as “salt glaze”, were taken for titles" in monitor.warnings[0]
+    assert "such as “salt glaze”, were taken for titles" in monitor.texts[0]
 
 
 def test_markers_in_a_column(write):
@@ -123,7 +123,7 @@ def test_total_may_be_a_listed_word(write, rows):
 def test_totals_under_pairs(write, monitor, last, pairs):
     path = write("a.csv", f"word1,word2,score\nkiln,oven,8\nslip,clay,4\n{last}\n")
     assert len(read_pairs(path, monitor=monitor).pairs) == pairs
-    assert ("line 4 was taken for a row of totals" in str(monitor.warnings)) == (pairs == 2)
+    assert ("line 4 was taken for a row of totals" in str(monitor.texts)) == (pairs == 2)
 
 
 @pytest.mark.parametrize(

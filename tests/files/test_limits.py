@@ -101,7 +101,7 @@ def test_an_article_with_endless_braces_does_not_stop_the_dump(write, monitor):
     pages = page.format("Deep", "{" * 3000 + "x" + "}" * 3000) + page.format("Otter", "It swims.")
     found = read_documents(write("a.xml", f"<mediawiki>{pages}</mediawiki>"), monitor)
     assert found == [("Otter", "It swims.")]
-    assert "“Deep” was skipped" in monitor.warnings[0]
+    assert "“Deep” was skipped" in monitor.texts[0]
 
 
 def test_a_stray_cell_in_the_far_corner(tmp_path):

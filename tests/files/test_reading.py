@@ -50,7 +50,7 @@ def test_an_older_encoding_is_recognised_in_any_language_and_named(write, monito
     path = write("a.txt", text.encode(encoding))
     for language in ("en", "ru", "zh"):
         assert read(path, monitor, language=language) == text
-    named = re.search(r"read as (\S+)\. ", monitor.warnings[0])[1]
+    named = re.search(r"read as (\S+)\. ", monitor.texts[0])[1]
     assert path.read_bytes().decode(named) == text
 
 
@@ -151,4 +151,5 @@ def test_a_file_is_closed_after_a_fault(write):
     path = write("a.gz", gzip.compress(TEXT.encode())[:-12])
     with pytest.raises(FileError) as kept_alive:
         read(path)
-    assert str(kept_alive.value.path) not in [file.path for file in psutil.Process().open_files()]
+    still_open = [file.path for file in psutil.Process().open_files()]
+    assert str(kept_alive.value.details.path) not in still_open

@@ -51,7 +51,7 @@ def test_both_unicode_forms_are_one_word(write):
 
 def test_dropped_columns_are_reported(write, monitor):
     assert read_words(write("a.txt", "word\t9\notter\t3\n"), monitor=monitor) == ["word", "otter"]
-    assert "Only the first" in monitor.warnings[0]
+    assert "Only the first" in monitor.texts[0]
 
 
 @pytest.mark.parametrize("words", [["2,4-D", "1,2-diol"], ["word", '12"', '"so', "#tag", "null"]])

@@ -145,7 +145,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(write, monkeypatch, moni
     expected = fit_and_infer()
     monkeypatch.setenv("RAREVEC_CACHE", str(write("a file", "")))
     assert fit_and_infer(monitor=monitor) == expected
-    assert "made again next time" in monitor.warnings[0]
+    assert "made again next time" in monitor.texts[0]
 
 
 def test_a_cancelled_fit_is_not_kept(cache):
@@ -217,7 +217,7 @@ def test_edits_that_cannot_work_are_named(monitor):
     with pytest.raises(SettingError, match="“heron” cannot be a related word"):
         infer("otter", edits=Edits(added_words=("heron",)))
     infer("otter", edits=Edits(definition="a swimming mammal"), monitor=monitor)
-    assert "The definition changes nothing" in monitor.warnings[0]
+    assert "The definition changes nothing" in monitor.texts[0]
 
 
 def test_only_a_vector_from_spelling_alone_is_a_guess():

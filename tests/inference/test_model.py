@@ -132,7 +132,7 @@ def test_a_fit_made_while_a_source_failed_serves_one_run_and_says_so(calls, cach
     for result in infer.infer_all(words, monitor=monitor):
         (failure,) = result.failures
         assert failure.startswith("the library failed: no disk for")
-    assert "no disk" in monitor.warnings[0]
+    assert "no disk" in monitor.texts[0]
     assert (calls.count("fit"), list(cache.rglob("*.npz"))) == (1, [])
     source.is_away = False
     again = infer.infer("otter")

@@ -35,7 +35,7 @@ def test_a_project_moved_alone_prefers_its_files_to_namesakes(saved, write, base
 def test_a_changed_corpus_outdates_the_results(saved, notes, monitor):
     notes.write_text(notes.read_text().replace("Vein", "Vain"))
     project = Project.open(saved, monitor=monitor)
-    assert monitor.warnings[0].startswith("notes.jsonl has changed")
+    assert monitor.texts[0].startswith("notes.jsonl has changed")
     assert project.result("warfarin").vector is not None
     assert project.pending == project.words
 
@@ -46,7 +46,7 @@ def test_a_lost_corpus_costs_no_vector_and_is_known_when_it_is_back(saved, notes
     before = project.result("warfarin")
     project.update()
     project.save()
-    assert "notes.jsonl was not found" in monitor.warnings[0]
+    assert "notes.jsonl was not found" in monitor.texts[0]
     assert project.result("warfarin") is before
     hidden.rename(notes)
     assert "warfarin" not in Project.open(saved).pending
@@ -56,7 +56,7 @@ def test_a_changed_base_drops_the_results_and_keeps_the_edits(saved, base, monit
     edits = Project.open(saved).edits("warfarin")
     write_vectors(Vectors(base.words, -base.matrix), saved.with_name("base.vec"))
     project = Project.open(saved, monitor=monitor)
-    assert monitor.warnings[0].startswith("The base, base.vec, has changed")
+    assert monitor.texts[0].startswith("The base, base.vec, has changed")
     assert (project.result("warfarin"), project.edits("warfarin")) == (None, edits)
 
 

@@ -164,7 +164,7 @@ def test_a_short_list_and_adapting_stay_in_this_process(recipe, pool, monitor):
     assert len(inferred(recipe, None)) == 60
     infer_in_batches(replace(recipe, adapts=True), iter(EDITED), 60, Workers(None, "x"), monitor)
     assert pool.sent == []
-    assert "One process is used" in monitor.warnings[0]
+    assert "One process is used" in monitor.texts[0]
 
 
 def test_a_large_corpus_is_indexed_meanwhile_and_only_once(recipe, cache, monitor, monkeypatch):

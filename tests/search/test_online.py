@@ -131,7 +131,7 @@ def test_retry_after_is_obeyed_and_the_wait_is_explained(service, server, source
     wait = formatdate(time.time() + 100, usegmt=True) if as_date else 100
     server.answer(Answer("Slow down", 429, {"Retry-After": wait}), service.listing(1))
     assert len(list(source().search("otter", 1, monitor))) == 1
-    assert "asked for a pause" in monitor.warnings[0]
+    assert "asked for a pause" in monitor.texts[0]
     assert (40 if as_date else 100) <= server.requests[1].time <= 100
 
 

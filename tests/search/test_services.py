@@ -218,7 +218,7 @@ def test_a_wiki_that_forbids_access_brings_a_hint_to_give_a_contact(
     wiki = open_source(f"mediawiki:{server.url}/w/api.php", online=OnlineOptions(contact=contact))
     with pytest.raises(BlockedError):
         list(wiki.search("otter", 5, monitor))
-    assert [problem.settings for problem in monitor.problems] == hints
+    assert [problem.settings for problem in monitor.warnings] == hints
 
 
 def test_searxng_without_json_says_what_to_switch_on(server, search):
@@ -264,7 +264,7 @@ def test_europe_pmcs_answers_to_a_search_of_full_text_still_serve_offline(cache,
     shutil.copytree(kept, cache / "answers")
     offline = open_source("europepmc", online=OnlineOptions(offline=True))
     assert [hit.title for hit in offline.search("otter", 5, monitor)] == ["Otters of the Wye"]
-    assert "from an earlier RareVec" in monitor.warnings[0]
+    assert "from an earlier RareVec" in monitor.texts[0]
     with pytest.raises(SourceError, match="offline"):
         list(offline.search("heron", 5, monitor))
 

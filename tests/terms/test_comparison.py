@@ -126,7 +126,7 @@ def test_two_languages_get_a_warning(write):
     first = CorpusFiles.find(write("a.txt", text(0)))
     second = CorpusFiles.find(write("b.txt", text(1)), ReadOptions(language="de"))
     compare_corpora(first, second, None, monitor := Monitor(on_warning=lambda _: None))
-    assert "a.txt is read as English and b.txt as German" in monitor.warnings[0]
+    assert "a.txt is read as English and b.txt as German" in str(monitor.warnings[0])
 
 
 def test_reliability_is_the_mean_product_of_two_groups_over_the_squared_mean():

@@ -89,4 +89,4 @@ def test_the_users_own_stop_and_noise_words_replace_the_languages(source):
 
 def test_chinese_evidence_under_another_language_is_pointed_out(source, monitor):
     Inferrer(base(MEDICINE + MUSIC), [source]).infer("佐维克", monitor=monitor)
-    assert (monitor.problems[0].settings, monitor.problems[0].choices) == (("language",), ("zh",))
+    assert (monitor.warnings[0].settings, monitor.warnings[0].choices) == (("language",), ("zh",))

@@ -21,15 +21,16 @@ from rarevec import (
 )
 from rarevec.training.trainer import estimate_memory
 from rarevec.training.vocabulary import Vocabulary
+from tests.listener import Listener
 
 SMALL = TrainingSettings(objective="softmax", dim=12, window=5, epochs=4, sample=0, threads=1)
 
 
-class StopAt(Monitor):
+class StopAt(Listener):
     """Does `action` once training has passed a share of its way."""
 
     def __init__(self, share, action=Monitor.cancel):
-        super().__init__(on_warning=lambda message: None)
+        super().__init__()
         self.share, self.action, self.losses = share, action, []
 
     def report(self, stage, done=0, total=0, unit="", loss=None):
@@ -107,7 +108,7 @@ def test_a_cancelled_run_resumes_to_the_same_vectors(topics, cache, monitor):
 
     resumed = train(moved, SMALL, monitor=monitor)
 
-    assert monitor.warnings[0].startswith("Resuming an unfinished run from 6")
+    assert monitor.texts[0].startswith("Resuming an unfinished run from 6")
     assert np.array_equal(resumed.matrix, whole.matrix)
     assert not list((cache / "checkpoints").iterdir())
 
@@ -117,7 +118,7 @@ def test_other_settings_or_a_restart_ignore_the_checkpoint(topics, monitor, agai
     with pytest.raises(CancelledError):
         train(topics, SMALL, monitor=StopAt(0.5))
     train(topics, **{"settings": SMALL, **again}, monitor=monitor)
-    assert not monitor.warnings
+    assert not monitor.texts
 
 
 @pytest.mark.parametrize("kept", [0, 100, -100])
@@ -129,7 +130,7 @@ def test_a_damaged_checkpoint_is_reported_and_training_starts_again(topics, cach
 
     vectors = train(topics, SMALL, monitor=monitor)
 
-    assert "starts again" in monitor.warnings[0]
+    assert "starts again" in monitor.texts[0]
     assert np.array_equal(vectors.matrix, train(topics, SMALL).matrix)
 
 

@@ -166,14 +166,14 @@ def test_a_fault_in_a_later_block_has_its_line(write):
 def test_a_file_cut_with_head_opens_with_a_warning(write, monitor, pack):
     found = read_vectors(write("a", pack(b"2000000 2\na 1 2\nb 3 4\n")), monitor=monitor)
     assert_same(found, Vectors("ab", [[1, 2], [3, 4]]))
-    assert "says 2,000,000 words, but the file has 2" in monitor.warnings[0]
+    assert "says 2,000,000 words, but the file has 2" in monitor.texts[0]
 
 
 @pytest.mark.parametrize("headings", ["\t0\t1\t2", "word\t0\t1\t2", "Term\tV1\tV2\tV3"])
 def test_numbered_headings_are_not_a_vector(write, monitor, headings):
     found = read_vectors(write("a", f"{headings}\nword\t0\t1\t2\n"), monitor=monitor)
     assert_same(found, Vectors(["word"], [[0, 1, 2]]))
-    assert "line 1 was taken for the headings" in monitor.warnings[0]
+    assert "line 1 was taken for the headings" in monitor.texts[0]
 
 
 @pytest.mark.parametrize("style", [{}, {"write_header": False}])
@@ -195,8 +195,8 @@ def test_rows_stay_with_their_words_among_many_duplicates(write, monitor, monkey
 def test_duplicates_and_a_wrong_count_are_reported(write, monitor):
     found = read_vectors(write("a", "4 1\na 1\na 2\nb 3\n"), monitor=monitor)
     assert_same(found, Vectors("ab", [[1], [3]]))
-    assert "but the file has 3" in monitor.warnings[0]
-    assert "1 duplicate word" in monitor.warnings[1]
+    assert "but the file has 3" in monitor.texts[0]
+    assert "1 duplicate word" in monitor.texts[1]
 
 
 @pytest.mark.parametrize("row", [b" 1\n", b" \0\0\x80?\n"], ids=["text", "binary"])
@@ -207,7 +207,7 @@ def test_a_cut_character_is_kept_but_another_encoding_is_not_garbled(write, moni
 
     cut = read_vectors(saved("ива".encode(), "река".encode()[:-1]), monitor=monitor)
     assert cut.words[-2:] == ("ива", "рек\ufffd")
-    assert "1 word with invalid" in monitor.warnings[0]
+    assert "1 word with invalid" in monitor.texts[0]
     path = saved("café".encode("cp1252"), "naïve".encode("cp1252"))
     with pytest.raises(FileError, match="Name its encoding"):
         read_vectors(path)
@@ -228,7 +228,7 @@ def test_a_pickle_opens_only_when_trusted(tmp_path):
 def test_spaces_become_underscores_and_collisions_are_reported(tmp_path, monitor):
     write_vectors(Vectors(["a b", "a_b", "c\nd", ""], np.c_[:4]), tmp_path / "a", monitor=monitor)
     assert (tmp_path / "a").read_text() == "3 1\na_b 1.0\nc_d 2.0\n_ 3.0\n"
-    assert "“a b”" in monitor.warnings[0]
+    assert "“a b”" in monitor.texts[0]
 
 
 @pytest.mark.filterwarnings("error")

@@ -130,7 +130,7 @@ def test_a_choice_of_matrices(write):
     path = write("a", npz(words=WORDS, before=-MATRIX, after=MATRIX))
     with pytest.raises(ChoiceError, match="several matrices") as caught:
         read_vectors(path)
-    options = ReadOptions(member=caught.value.choices[0])
+    options = ReadOptions(member=caught.value.details.choices[0])
     assert_same(read_vectors(path, options=options), EXPECTED)
 
 

@@ -52,7 +52,7 @@ def test_layouts(write, monitor, name):
     path = write("a", saved(*LAYOUTS[name]))
     assert plausible_kinds(path) == [FileKind.VECTORS]
     assert_same(read_vectors(path, monitor=monitor), Vectors(WORDS, VALUES))
-    assert not monitor.warnings
+    assert not monitor.texts
 
 
 def test_a_workbook(write):
@@ -108,8 +108,8 @@ def test_a_count_or_an_id_is_no_dimension(write, monitor, header):
 def test_what_is_left_out_is_reported(write, monitor):
     path = write("a", "word,0,1,count\nkiln,0.5,-1,9\n,0.25,1,7\nclay,1.5,2,3\n")
     assert_same(read_vectors(path, monitor=monitor), Vectors(WORDS[::3], [[0.5, -1], [1.5, 2]]))
-    assert "“count”" in monitor.warnings[0]
-    assert "1 row had no word, the first on line 3" in monitor.warnings[1]
+    assert "“count”" in monitor.texts[0]
+    assert "1 row had no word, the first on line 3" in monitor.texts[1]
 
 
 @pytest.mark.parametrize(

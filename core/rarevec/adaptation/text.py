@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from rarevec.corpus.concordance import has_punctuation, token_runs
-from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields, written_text
+from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, written_text
 from rarevec.corpus.repeats import REACH, first_uses
 from rarevec.corpus.written import Quotation, WrittenText
 from rarevec.files.cache import fingerprint
@@ -41,12 +41,14 @@ class DistinctText(CorpusView):
         ids[~first_uses(ids, monitor)] = -1
         is_word = ids >= 0
         origins = np.flatnonzero(is_word | np.roll(is_word, 1))
-        own: dict[str, Any] = {
-            "counts": np.bincount(ids[is_word], minlength=len(corpus.words)),
-            "length": len(origins),
-            "digest": fingerprint(corpus.digest, REACH),
-        }
-        return cls(**(view_fields(corpus) | own), ids=ids[origins], origins=origins)
+        return cls.over(
+            corpus,
+            counts=np.bincount(ids[is_word], minlength=len(corpus.words)),
+            length=len(origins),
+            digest=fingerprint(corpus.digest, REACH),
+            ids=ids[origins],
+            origins=origins,
+        )
 
     def read_ids(self, start: int, stop: int) -> Ids:
         return self.at(np.arange(start, stop))

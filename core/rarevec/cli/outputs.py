@@ -98,7 +98,7 @@ def _save(state: ProjectState, path: Path) -> None:
         names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
         state.file = ProjectFile.absent(copy := next(name for name in names if not name.exists()))
         _save(state, copy)
-        raise FileError(path, f"{error.problem} This run's work is in {copy}.") from error
+        raise FileError(path, f"{error.details.text} This run's work is in {copy}.") from error
 
 
 def check_vectors_out(

@@ -33,12 +33,12 @@ def with_flags(problem: Problem) -> str:
     """The problem's text, with the flags that can put it right and the values that they take."""
     flags = [f"--{name.replace('_', '-')}" for name in problem.settings]
     if not flags:
-        return str(problem)
+        return problem.statement
     if not problem.choices:
-        return f"{str(problem).removesuffix('.')} ({' or '.join(flags)})."
+        return f"{problem.statement.removesuffix('.')} ({' or '.join(flags)})."
     if len(problem.choices) == 1:
-        return f"{problem} Use {flags[0]} {shlex.quote(problem.choices[0])}."
-    return f"{problem} {choose_one(flags[0], problem.choices)}"
+        return f"{problem.statement} Use {flags[0]} {shlex.quote(problem.choices[0])}."
+    return f"{problem.statement} {choose_one(flags[0], problem.choices)}"
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def monitoring() -> Iterator[Monitor]:
         signal.signal(signal.SIGINT, signal.default_int_handler)  # A second press does not wait.
 
     live = Live(console=console, transient=True, redirect_stdout=False, refresh_per_second=8)
-    monitor = Monitor(follow, on_problem=lambda problem: tell(f"Warning: {with_flags(problem)}"))
+    monitor = Monitor(follow, on_warning=lambda problem: tell(f"Warning: {with_flags(problem)}"))
     earlier = {kind: signal.signal(kind, interrupt) for kind in (signal.SIGINT, signal.SIGTERM)}
     try:
         if console.is_terminal:

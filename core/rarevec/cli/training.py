@@ -96,7 +96,7 @@ def _keep_run(vectors: Vectors, checkpoint: Checkpoint, again: str) -> str:
     try:
         checkpoint.save_finished(vectors)
     except FileError as error:
-        failure = f"The trained vectors could not be kept in the cache: {error.problem}"
+        failure = f"The trained vectors could not be kept in the cache: {error.details.text}"
         if checkpoint.exists():
             return f"{failure} The last checkpoint is kept. Make room. {again} to resume from it."
         return f"{failure} There is no checkpoint, so the next run starts from the beginning."

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, CorpusView, read_marks, view_fields
+from rarevec.corpus.encoded import Corpus, CorpusView, read_marks
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.text.marks import CAPITAL, CAPITALS
@@ -56,9 +55,10 @@ def with_capitals_apart(corpus: Corpus, ids: Sequence[int], uses: Longs) -> Corp
     counts[ids] -= uses
     in_capitals = np.append(np.arange(size), -1).astype(np.int32)
     in_capitals[ids] = size + np.arange(len(ids))
-    own: dict[str, Any] = {
-        "words": (*corpus.words, *(corpus.words[at].upper() for at in ids)),
-        "counts": counts,
-        "digest": fingerprint(corpus.digest, ids, uses.tolist()),
-    }
-    return CasedCorpus(**(view_fields(corpus) | own), in_capitals=in_capitals)
+    return CasedCorpus.over(
+        corpus,
+        words=(*corpus.words, *(corpus.words[at].upper() for at in ids)),
+        counts=counts,
+        digest=fingerprint(corpus.digest, ids, uses.tolist()),
+        in_capitals=in_capitals,
+    )

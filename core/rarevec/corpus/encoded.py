@@ -29,7 +29,6 @@ from rarevec.files.cache import (
     store_folder,
 )
 from rarevec.files.housekeeping import Origin
-from rarevec.files.paths import unreadable
 from rarevec.files.reading import ReadOptions
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
@@ -65,7 +64,7 @@ class Corpus:
         counts: How often each of them occurs.
         length: The number of ids on disk: the tokens and the line ends.
         digest: A hash of those ids: the same for the same text, wherever its files are.
-        folder: Where the ids were cached. The corpus stays usable if that is deleted.
+        stored: The cached files of the ids and the text. They stay readable if they are deleted.
 
     Example:
         >>> rarevec.read_corpus("notes.txt").count("Otter")
@@ -78,7 +77,12 @@ class Corpus:
     counts: Longs = field(repr=False)
     length: int
     digest: str
-    folder: Path
+    stored: Snapshot = field(repr=False)
+
+    @property
+    def folder(self) -> Path:
+        """Where the ids were cached."""
+        return self.stored.folder
 
     @property
     def name(self) -> str:
@@ -97,23 +101,11 @@ class Corpus:
 
     def read_ids(self, start: int, stop: int) -> Ids:
         """Ids `start` to `stop`, with -1 for a line end and for each place outside the corpus."""
-        return self._stored.fill(_TOKENS_FILE, start, np.full(stop - start, -1, np.int32))
+        return self.stored.fill(_TOKENS_FILE, start, np.full(stop - start, -1, np.int32))
 
     @cached_property
     def _ids(self) -> WordIndex:
         return WordIndex(self.words)
-
-    @cached_property
-    def _stored(self) -> Snapshot:
-        """For a copy, such as an unpickled one. `encode_corpus` sets it at once."""
-        try:
-            quoted = [name for name in TEXT_FILES if (self.folder / name).exists()]
-            return Snapshot(self.folder, [_TOKENS_FILE, *quoted])
-        except OSError as error:
-            raise unreadable(self.folder, error) from error
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_stored"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,14 +114,11 @@ class CorpusView(Corpus):
 
     whole: Corpus
 
-    @cached_property
-    def _stored(self) -> Snapshot:
-        return self.whole._stored
-
-
-def view_fields(corpus: Corpus) -> dict[str, Any]:
-    """What a `CorpusView` starts from."""
-    return {each.name: getattr(corpus, each.name) for each in fields(Corpus)} | {"whole": corpus}
+    @classmethod
+    def over(cls, whole: Corpus, **changes: Any) -> Self:  # noqa: ANN401 (as `replace`)
+        """A view with the fields of `whole`, apart from `changes`."""
+        inherited = {field.name: getattr(whole, field.name) for field in fields(Corpus)}
+        return cls(**(inherited | changes), whole=whole)
 
 
 def token_id(corpus: Corpus, word: str) -> int | None:
@@ -143,12 +132,12 @@ def token_id(corpus: Corpus, word: str) -> int | None:
 
 
 def written_text(corpus: Corpus) -> WrittenText:
-    return WrittenText(corpus._stored, get_language(corpus.files.options.language))
+    return WrittenText(corpus.stored, get_language(corpus.files.options.language))
 
 
 def read_marks(corpus: Corpus, start: int, stop: int) -> Bytes:
     """The flags of `text.marks` at these places, with none for a place outside the corpus."""
-    return marks_in(corpus._stored, start, stop)
+    return marks_in(corpus.stored, start, stop)
 
 
 def read_corpus(
@@ -179,23 +168,32 @@ def encode_corpus(
     # The other two ways of splitting serve only training, which quotes nothing.
     is_quoted = not (as_in_paper or version_1)
 
-    def opened(corpus: Corpus) -> Corpus:
-        corpus, names = replace(corpus, folder=folder), TEXT_FILES if is_quoted else ()
-        vars(corpus)["_stored"] = Snapshot(folder, [_TOKENS_FILE, *names])
-        return corpus
+    def opened(counted: _Counted) -> Corpus:
+        names = TEXT_FILES if is_quoted else ()
+        return Corpus(files, *counted, Snapshot(folder, [_TOKENS_FILE, *names]))
 
-    if cached := load_entry(folder, lambda _: opened(_load(files, monitor, folder))):
+    if cached := load_entry(folder, lambda _: opened(_load(monitor, folder))):
         return cached
     encode = partial(_encode, files, language, as_in_paper, is_quoted, monitor)
     return store_folder(folder, Origin.of(files.paths, files_under), encode, opened)
 
 
-def _load(files: CorpusFiles, monitor: Monitor, folder: Path) -> Corpus:
+class _Counted(NamedTuple):
+    """The fields of a `Corpus` that reading its text gives."""
+
+    documents: int
+    words: tuple[str, ...]
+    counts: Longs
+    length: int
+    digest: str
+
+
+def _load(monitor: Monitor, folder: Path) -> _Counted:
     # The kernels index by the ids unchecked, so the checksum must catch a damaged one.
     words, summary = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    return Corpus(files, documents, tuple(words), counts, length, digest, folder)
+    return _Counted(documents, tuple(words), counts, length, digest)
 
 
 def _encode(
@@ -205,12 +203,12 @@ def _encode(
     is_quoted: bool,
     monitor: Monitor,
     folder: Path,
-) -> Corpus:
+) -> _Counted:
     from rarevec.corpus.encoder import LINE_END, Chunker, Encoder
 
     chunker, encoder = Chunker(), Encoder(language.split)
     prepare = preprocess_as_in_paper if as_in_paper else str
-    digest, earlier_warnings = hashlib.sha256(), len(monitor.problems)
+    digest, earlier_warnings = hashlib.sha256(), len(monitor.warnings)
     counts, documents, length = np.zeros(0, np.int64), 0, 0
     with (folder / _TOKENS_FILE).open("wb") as out, ExitStack() as opened:
         writer = TextWriter(folder, opened) if is_quoted else None
@@ -244,9 +242,9 @@ def _encode(
     words, counts = tuple(encoder.ids), counts[: len(encoder.ids)]
     (folder / _COUNTS_FILE).write_bytes(counts.data)
     summary = {"documents": documents, "length": length, "digest": digest.hexdigest()}
-    warnings = monitor.problems[earlier_warnings:]
+    warnings = monitor.warnings[earlier_warnings:]
     finish_entry(folder, words, {"version": FORMAT_VERSION, **summary}, warnings)
-    return Corpus(files, documents, words, counts, length, digest.hexdigest(), folder)
+    return _Counted(documents, words, counts, length, digest.hexdigest())
 
 
 @dataclass

@@ -162,13 +162,14 @@ class CorpusReader:
                     finally:
                         self._done += 0 if packed else file.size
             except FileError as error:
-                if alone or not error.path.is_relative_to(path):  # The archive around it failed.
+                at_fault = error.details.path or path
+                if alone or not at_fault.is_relative_to(path):  # The archive around it failed.
                     raise
                 faults.append((error, self._documents > before))
         if faults and (self._documents == start or count == 1):
             raise next((each for each, _ in faults if isinstance(each, ChoiceError)), faults[0][0])
         for fault, in_part in faults:
-            text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.problem}"
+            text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.details.text}"
             self._found.warn(replace(fault.details, text=text))
 
     def _read(self, file: InputFile, alone: bool) -> Iterator[tuple[Path, Document]]:
@@ -198,7 +199,7 @@ class CorpusReader:
 
     def _warn(self) -> None:
         alike: defaultdict[Problem, list[Problem]] = defaultdict(list)
-        for problem in dict.fromkeys(self._found.problems):
+        for problem in dict.fromkeys(self._found.warnings):
             alike[replace(problem, path=None, line=None)].append(problem)
         for first, *others in alike.values():
             named = ", ".join(str(each.path) for each in others[:_OTHERS_NAMED])
@@ -235,7 +236,8 @@ def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
             if not document.continues
         )
     columns = reading.columns, reading.text_column, reading.title_column
-    return Preview(documents, reading.format, file.encoding, *columns, monitor.warnings)
+    warnings = tuple(map(str, monitor.warnings))
+    return Preview(documents, reading.format, file.encoding, *columns, warnings)
 
 
 def find_noticing_chinese(paths: Paths, options: ReadOptions | None) -> CorpusFiles:
@@ -261,4 +263,4 @@ def read_beginning(files: CorpusFiles) -> str:
 
 def _unheard() -> Monitor:
     """For a first look. Reading the whole will give the warnings."""
-    return Monitor(on_problem=lambda _: None)
+    return Monitor(on_warning=lambda _: None)

@@ -1,11 +1,9 @@
 """Repeated text, such as boilerplate or a second copy of a document, which counts only once."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rarevec.corpus.encoded import Corpus, CorpusView, view_fields
+from rarevec.corpus.encoded import Corpus, CorpusView
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Floats, Ids, Longs
 
@@ -64,8 +62,7 @@ def with_distinct_counts(corpus: Corpus, weights: Floats, monitor: Monitor) -> C
     for start in monitor.track(range(0, corpus.length, _BLOCK), "Counting distinct uses"):
         ids = corpus.read_ids(start, min(start + _BLOCK, corpus.length))
         np.add.at(sums, ids, weights[start : start + _BLOCK].astype(float))
-    own: dict[str, Any] = {"counts": whole_uses(sums[:-1])}
-    return _Recounted(**(view_fields(corpus) | own))
+    return _Recounted.over(corpus, counts=whole_uses(sums[:-1]))
 
 
 def _hash_surroundings(ids: Ids) -> NDArray[np.uint64]:

@@ -122,7 +122,7 @@ def fetch(item: Item, monitor: Monitor) -> Path:
     except NetworkError as error:
         raise _failure(item, f"the request to its publisher failed: {error}.") from error
     except FileError as error:
-        raise _failure(item, f"what arrived is not usable: {error.problem}") from error
+        raise _failure(item, f"what arrived is not usable: {error.details.text}") from error
     except OSError as error:
         raise _failure(item, f"it cannot be saved in {folder} ({error.strerror}).") from error
     return item.destination

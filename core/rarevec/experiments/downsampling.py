@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, CorpusView, view_fields
+from rarevec.corpus.encoded import Corpus, CorpusView
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Ids, Longs
@@ -95,7 +95,7 @@ def downsample(
 
 def _view(corpus: Corpus) -> _View:
     same = np.append(np.arange(len(corpus.words)), -1).astype(np.int32)
-    return _View(**view_fields(corpus), renamed=same, spared=np.zeros(0, np.int64))
+    return _View.over(corpus, renamed=same, spared=np.zeros(0, np.int64))
 
 
 def _blocks(corpus: Corpus, monitor: Monitor) -> Iterator[tuple[int, Ids]]:

@@ -155,7 +155,7 @@ def _until_stored(entry: Path, attempt: Callable[[], Loaded | None]) -> Loaded:
             if (result := attempt()) is not None:
                 return result
         except FileError as error:
-            if error.path != entry or not isinstance(cause := error.__cause__, OSError):
+            if error.details.path != entry or not isinstance(cause := error.__cause__, OSError):
                 raise
             if not isinstance(cause, FileNotFoundError):
                 raise _unwritable(cause.strerror or str(cause)) from error

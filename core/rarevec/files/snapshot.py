@@ -11,32 +11,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.errors import FileError
+from rarevec.files.paths import unreadable
 
 _LARGEST_IN_MEMORY = 1 << 21
 """A window may have hundreds of small corpora, and macOS lets a program open only 256 files."""
 
 
 class Snapshot:
-    """Files of a folder as they are now: small ones are kept in memory, and the others open."""
+    """Files of a folder as they are now: small ones are kept in memory, and the others open.
+
+    A pickled copy holds only their names and sizes, and opens them when it is first read.
+    """
 
     def __init__(self, folder: Path, names: Iterable[str]) -> None:
-        self._folder = folder
-        self._files: dict[str, bytes | int] = {}
+        self.folder = folder
         self.sizes: dict[str, int] = {}
-        for name in names:
-            with (folder / name).open("rb") as file:
-                size = self.sizes[name] = os.fstat(file.fileno()).st_size
-                if size <= _LARGEST_IN_MEMORY:
-                    self._files[name] = file.read()
-                else:
-                    descriptor = self._files[name] = os.dup(file.fileno())
-                    weakref.finalize(self, os.close, descriptor)
+        self._files = {name: self._open(name) for name in names}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_files": {}}
+
+    def _open(self, name: str) -> bytes | int:
+        """The file's content, or a descriptor."""
+        with (self.folder / name).open("rb") as file:
+            size = self.sizes[name] = os.fstat(file.fileno()).st_size
+            if size <= _LARGEST_IN_MEMORY:
+                return file.read()
+            descriptor = os.dup(file.fileno())
+            weakref.finalize(self, os.close, descriptor)
+            return descriptor
 
     def read(self, name: str, start: int, stop: int) -> bytes:
         return self.fill(name, start, np.empty(stop - start, np.uint8)).tobytes()
 
     def fill(self, name: str, start: int, values: NDArray[Any]) -> NDArray[Any]:
         """Read into `values` from item `start`. Those outside the file stay as they are."""
+        if name not in self._files:
+            try:
+                self._files[name] = self._open(name)
+            except OSError as error:
+                raise unreadable(self.folder, error) from error
         out, offset = values[max(-start, 0) :].view(np.uint8), max(start, 0) * values.itemsize
         if (size := min(len(out), self.sizes[name] - offset)) <= 0:
             return values
@@ -52,5 +66,5 @@ class Snapshot:
                 out[:size] = np.frombuffer(part, np.uint8, size, lead)
         except (OSError, ValueError) as error:
             problem = f"it can no longer be read ({error}). Open the corpus again."
-            raise FileError(self._folder / name, problem) from error
+            raise FileError(self.folder / name, problem) from error
         return values

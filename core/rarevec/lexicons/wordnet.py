@@ -26,8 +26,8 @@ _LOADING = threading.Lock()
 
 
 class WordNetMissingError(RareVecError):
-    def __str__(self) -> str:
-        return (
+    def __init__(self, *_: object) -> None:  # Unpickling passes the message.
+        super().__init__(
             "WordNet is not installed. Run “rarevec download wordnet” (11 MB), "
             "or install your system's wordnet-base package."
         )

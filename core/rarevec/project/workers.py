@@ -192,15 +192,15 @@ def _infer_kept(batch: Batch) -> _Answer:
 
 
 def _infer(assignment: bytes, batch: Batch) -> _Answer:
-    monitor = Monitor(on_problem=lambda _: None)
-    return _Answer.of(_opened(assignment)(batch, monitor))._replace(problems=monitor.problems)
+    monitor = Monitor(on_warning=lambda _: None)
+    return _Answer.of(_opened(assignment)(batch, monitor))._replace(problems=monitor.warnings)
 
 
 @lru_cache(maxsize=1)
 def _opened(assignment: bytes) -> Callable[[Batch, Monitor], Iterator[Inference]]:
     """The process that made the assignment has given the warnings of opening it."""
     sent, fit, bare = pickle.loads(assignment)
-    recipe = sent.checked(monitor := Monitor(on_problem=lambda _: None))
+    recipe = sent.checked(monitor := Monitor(on_warning=lambda _: None))
     for each in (*recipe.changed_since(sent), *recipe.lacking):
         if each.key not in sent.absent:
             raise other_copy(each.key)

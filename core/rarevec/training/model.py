@@ -183,7 +183,8 @@ class Schedule:
         try:
             self._checkpoint.save(self._model.matrices(), self._step, self._model.steps)
         except FileError as error:
-            self._monitor.warn(Problem(f"no checkpoint was saved: {error.problem}", error.path))
+            text = f"no checkpoint was saved: {error.details.text}"
+            self._monitor.warn(Problem(text, error.details.path))
 
 
 def diverged(rate: float) -> SettingError:

@@ -96,13 +96,13 @@ def _read_or_reopen(path: Path, options: ReadOptions, monitor: Monitor) -> Vecto
         return _read(path, options, monitor)
     if (vectors := cache.load_entry(entry, partial(_load_cached, monitor=monitor))) is not None:
         return vectors
-    earlier, origin = len(monitor.problems), Origin.of(files_read(path), lambda file: [file])
+    earlier, origin = len(monitor.warnings), Origin.of(files_read(path), lambda file: [file])
     vectors = _read(path, options, monitor)
     with suppress(OSError, FileError):
         size = vectors.matrix.nbytes
         if size >= _SMALLEST and cache.make_room(entry, size, _MOST_BYTES):
             monitor.report(f"Caching {path.name}")
-            save = partial(_save_cached, vectors, monitor.problems[earlier:])
+            save = partial(_save_cached, vectors, monitor.warnings[earlier:])
             cache.store_folder(entry, origin, save, lambda _: vectors)
     return vectors
 

@@ -105,7 +105,7 @@ def test_a_scan_is_reported(write, monitor):
     with pytest.raises(FileError, match="no text, and is probably a scan"):
         lines(write("a.pdf", pdf(None, None)))
     assert lines(write("a.pdf", pdf(None, ["Text"], [])), monitor) == ["Text"]
-    assert "1 page with pictures and no text" in monitor.warnings[0]
+    assert "1 page with pictures and no text" in monitor.texts[0]
 
 
 def test_a_pdf_with_a_password_says_so(write):

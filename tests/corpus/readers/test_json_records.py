@@ -60,7 +60,7 @@ def test_uneven_lines(write, monitor):
     """
     expected = [("An otter", "café ?"), ("1984", "two lines of it"), ("", "")]
     assert read(write("a", lines), monitor) == expected
-    assert "1 record with no “Text”" in monitor.warnings[0]
+    assert "1 record with no “Text”" in monitor.texts[0]
 
 
 def test_a_record_with_paragraphs_and_other_lists_is_one_document(write):
@@ -77,7 +77,7 @@ def test_fields_can_be_chosen(write):
     path = write("a", '{"q": "What swims?", "a": {"long": "An otter does."}}')
     with pytest.raises(ChoiceError) as asked:
         read(path)
-    assert asked.value.choices == ("a.long", "q")
+    assert asked.value.details.choices == ("a.long", "q")
     assert read(path, text_column="a.long", title_column="q") == [("What swims?", "An otter does.")]
 
 

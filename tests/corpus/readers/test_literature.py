@@ -101,8 +101,8 @@ def test_prose_that_quotes_a_record_is_prose(write, quoted):
 def test_damage_is_named(write, monitor):
     assert read(write("a", RIS.removesuffix("ER  -\n")), monitor) == REFERENCES
     assert read(write("b", BIBTEX.replace("marsh},", "marsh,")), monitor) == REFERENCES[1:]
-    assert "last record has no end" in monitor.warnings[0]
-    assert "1 record could not be read, the first on line 3" in monitor.warnings[1]
+    assert "last record has no end" in monitor.texts[0]
+    assert "1 record could not be read, the first on line 3" in monitor.texts[1]
     with pytest.raises(FileError, match="line 12: the XML is incomplete"):
         read(write("c", PUBMED[:-30]))
 

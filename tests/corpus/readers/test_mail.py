@@ -82,7 +82,7 @@ def test_spaces_at_the_ends_of_lines_do_not_stop_decoding(write):
 def test_an_unnamed_encoding_is_reported_and_can_be_named(write, monitor):
     path = write("a", "From: a@example.org\nSubject: Café\n\nA naïve heron".encode("cp1252"))
     read(path, monitor)
-    assert monitor.problems[0].settings == ("encoding",)
+    assert monitor.warnings[0].settings == ("encoding",)
     assert read(path, encoding="cp1252") == [("Café", "A naïve heron")]
 
 

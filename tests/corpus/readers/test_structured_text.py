@@ -77,7 +77,7 @@ def test_a_missing_chapter_is_reported(write, monitor):
     with zipfile.ZipFile(io.BytesIO(epub())) as book:
         rest = {name: book.read(name) for name in book.namelist() if name != "a.xhtml"}
     assert read(write("a", zipped(rest)), monitor) == [("", "One The café")]
-    assert "lacks its chapter “a.xhtml”" in monitor.warnings[0]
+    assert "lacks its chapter “a.xhtml”" in monitor.texts[0]
 
 
 def test_only_a_book_whose_text_is_encrypted_is_refused(write):

@@ -104,17 +104,17 @@ def test_columns_can_be_chosen(write, monitor):
     for options, option in [({}, "text_column"), ({"title_column": "x"}, "title_column")]:
         with pytest.raises(ChoiceError) as asked:
             read(path, **options)
-        assert asked.value.option == option
+        assert asked.value.details.settings == (option,)
     assert read(path, text_column="answer", title_column="1") == [("What swims?", "An otter does.")]
     assert read(write("b.csv", saved(ROWS)), title_column="")[0] == ("", "It swims, slowly.")
     read(write("c.csv", "who,story\nme,It swims past the willow.\n"), monitor)
-    assert "only the column “story”" in monitor.warnings[0]
+    assert "only the column “story”" in monitor.texts[0]
 
 
 def test_a_workbook(write, monitor):
     path = write("a.xlsx", workbook(Notes=[["Saved in May."]], A=[[], *ROWS], Empty=[], B=ROWS))
     assert read(path, monitor) == DOCUMENTS * 2
-    assert "the sheet “Notes” was passed over" in monitor.warnings[0]
+    assert "the sheet “Notes” was passed over" in monitor.texts[0]
     assert read(path, member="Notes") == [("", "Saved in May.")]
 
 
@@ -129,4 +129,4 @@ def test_a_preview_says_how_the_text_was_found(write):
 
 def test_text_that_a_bare_line_break_cut_off_is_reported(write, monitor):
     read(write("a.csv", "id,text\n1,An otter\nswims far\n2,A heron\n3,\n"), monitor)
-    assert "1 row ended before the text column, the first on line 3" in monitor.warnings[0]
+    assert "1 row ended before the text column, the first on line 3" in monitor.texts[0]

@@ -32,19 +32,19 @@ PROSE = [
 @pytest.mark.parametrize("name", RECORDS)
 def test_records_that_are_read_as_prose(write, monitor, name):
     assert len(read(write("a.txt", RECORDS[name] * 4), monitor)) == 1
-    (warning,) = monitor.warnings
+    (warning,) = monitor.texts
     assert "it looks like records" in warning
 
 
 def test_a_file_among_others_that_gives_no_text(write, monitor):
     assert read([write("a", "WEBVTT\n"), write("b", "Reeds")], monitor) == [("", "Reeds")]
-    assert "read as WebVTT, and gave no text" in monitor.warnings[0]
+    assert "read as WebVTT, and gave no text" in monitor.texts[0]
 
 
 @pytest.mark.parametrize("text", PROSE)
 def test_prose_gets_no_warning(write, monitor, text):
     read(write("a.txt", text * 6), monitor)
-    assert not monitor.warnings
+    assert not monitor.texts
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_prose_gets_no_warning(write, monitor, text):
 @pytest.mark.parametrize("layout", ["{}\n", '{{"text": "{}"}}\n'])
 def test_text_that_is_not_segmented(write, monitor, words, layout):
     read_corpus(write("a", layout.format(words)), monitor=monitor)
-    assert not monitor.warnings
+    assert not monitor.texts
     read_corpus(write("b", layout.format(words.replace(" ", ""))), monitor=monitor)
-    (warning,) = monitor.warnings
+    (warning,) = monitor.texts
     assert "no spaces between its words" in warning
