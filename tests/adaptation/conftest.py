@@ -14,4 +14,5 @@ def adapted(world):
     """Tests must not change it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAREVEC_CACHE", str(world.folder / "cache"))
-        return adapt(world.corpus, world.base, monitor=Monitor(on_warning=pytest.fail))
+        monitor = Monitor(on_warning=lambda problem: pytest.fail(str(problem)))
+        return adapt(world.corpus, world.base, monitor=monitor)

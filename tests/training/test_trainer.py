@@ -121,6 +121,18 @@ def test_other_settings_or_a_restart_ignore_the_checkpoint(topics, monitor, agai
     assert not monitor.texts
 
 
+def test_a_checkpoint_of_changed_text_is_reported_and_kept(topics, monitor):
+    with pytest.raises(CancelledError):
+        train(topics, SMALL, monitor=StopAt(0.5))
+    text = topics.read_text()
+    topics.write_text(f"{text} a1")
+    train(topics, SMALL, monitor=monitor)
+    topics.write_text(text)
+    train(topics, SMALL, monitor=monitor)
+    assert "the corpus now gives other words" in monitor.texts[0]
+    assert monitor.texts[1].startswith("Resuming")
+
+
 @pytest.mark.parametrize("kept", [0, 100, -100])
 def test_a_damaged_checkpoint_is_reported_and_training_starts_again(topics, cache, monitor, kept):
     with pytest.raises(CancelledError):

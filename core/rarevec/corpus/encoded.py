@@ -32,8 +32,7 @@ from rarevec.files.housekeeping import Origin
 from rarevec.files.reading import ReadOptions
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
-from rarevec.text.language import Language, get_language
-from rarevec.text.version1 import as_in_version_1
+from rarevec.text.language import get_language
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Bytes, Ids, Longs
@@ -157,24 +156,16 @@ def read_corpus(
     return encode_corpus(find_noticing_chinese(paths, options), monitor or Monitor())
 
 
-def encode_corpus(
-    files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False, version_1: bool = False
-) -> Corpus:
-    """`version_1` splits words as release 0.1 did."""
-    language = get_language(files.options.language)
-    language = as_in_version_1(language) if version_1 else language
-    key = fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper, version_1)
-    folder = cache_entry("corpora", key)
-    # The other two ways of splitting serve only training, which quotes nothing.
-    is_quoted = not (as_in_paper or version_1)
+def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
+    folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
 
     def opened(counted: _Counted) -> Corpus:
-        names = TEXT_FILES if is_quoted else ()
+        names = () if as_in_paper else TEXT_FILES
         return Corpus(files, *counted, Snapshot(folder, [_TOKENS_FILE, *names]))
 
     if cached := load_entry(folder, lambda _: opened(_load(monitor, folder))):
         return cached
-    encode = partial(_encode, files, language, as_in_paper, is_quoted, monitor)
+    encode = partial(_encode, files, as_in_paper, monitor)
     return store_folder(folder, Origin.of(files.paths, files_under), encode, opened)
 
 
@@ -196,16 +187,11 @@ def _load(monitor: Monitor, folder: Path) -> _Counted:
     return _Counted(documents, tuple(words), counts, length, digest)
 
 
-def _encode(
-    files: CorpusFiles,
-    language: Language,
-    as_in_paper: bool,
-    is_quoted: bool,
-    monitor: Monitor,
-    folder: Path,
-) -> _Counted:
+def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> _Counted:
     from rarevec.corpus.encoder import LINE_END, Chunker, Encoder
 
+    language = get_language(files.options.language)
+    is_quoted = not as_in_paper  # The paper's preprocessing serves only training.
     chunker, encoder = Chunker(), Encoder(language.split)
     prepare = preprocess_as_in_paper if as_in_paper else str
     digest, earlier_warnings = hashlib.sha256(), len(monitor.warnings)

@@ -174,7 +174,7 @@ def _outdated(items: Iterable[CacheItem]) -> Iterator[Path]:
     for item in (each for each in items if each.kind.files):
         if (origin := Origin.read(item.path)) and not origin.has_changed():
             unchanged[item.path] = origin
-        # An earlier release recorded no origin, so its copy may be of a text that is long deleted.
+        # A copy with no origin may be of a text that is long deleted.
         elif origin or item.kind.copies_text:
             yield item.path
     # Only a later reading shows that a folder has gained a file.

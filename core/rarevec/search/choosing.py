@@ -122,7 +122,7 @@ def distinct_sources(sources: Iterable[Source]) -> list[Source]:
 
 def _open_file(path: Path, options: ReadOptions, monitor: Monitor) -> Source:
     if is_index(path):
-        return LocalIndex(path)
+        return LocalIndex(path, monitor)
     if is_zim(path):
         return ZimFile(path, get_language(options.language).code)
     if holds_dictionary(path, options):

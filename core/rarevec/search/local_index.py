@@ -4,17 +4,19 @@ import json
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import regex
 import tantivy
 
+from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths, files_under, find_noticing_chinese
 from rarevec.errors import FileError, RareVecError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint, load_entry, store_folder
@@ -25,11 +27,10 @@ from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.search.passages import split_passages, words_around
 from rarevec.search.source import Hit
-from rarevec.text.language import get_language
-from rarevec.text.version1 import as_in_version_1
+from rarevec.text.language import Language, get_language
 
 FORMAT_VERSION = 2
-"""Version 1 has the same fields, with words split as `text.version1` does."""
+"""An older index has the same stored fields, from which it is indexed again when it is opened."""
 
 MANIFEST = "rarevec-index.json"
 _LOCK = ".tantivy-meta.lock"
@@ -38,6 +39,7 @@ _LETTERS_BOOST = 0.1
 # Each Chinese character by itself, and every other token whole.
 _LETTER = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 _PASSAGES_PER_HIT = 3
+_SOFT_HYPHEN = "\u00ad"
 
 _OUR_FILES = re.compile(rf"{MANIFEST}|meta\.json|[0-9a-f]{{32}}\..+|\..+")
 # How Rust shows and how it debugs an error of the system.
@@ -51,7 +53,7 @@ _WRITER_MEMORY = 256_000_000
 class LocalIndex:
     """An index that `build_index` made, as a search source. A titled document is one hit."""
 
-    def __init__(self, path: AnyPath) -> None:
+    def __init__(self, path: AnyPath, monitor: Monitor | None = None) -> None:
         self.path = Path(path)
         if not is_index(self.path):
             raise FileError(self.path, "it is not an index. Make one with “rarevec index”.")
@@ -63,9 +65,10 @@ class LocalIndex:
             self.documents: int = manifest["documents"]
             self.fingerprint: str = manifest["fingerprint"]
             self._language = get_language(manifest["language"])
-            if manifest["version"] == 1:
-                self._language = as_in_version_1(self._language)
-            self._opened = _open(self.path)
+            if manifest["version"] < FORMAT_VERSION:
+                self._opened = _open_migrated(self.path, manifest, monitor or Monitor())
+            else:
+                self._opened = _open(self.path)
             self._schema, self._searcher = self._opened.schema, self._opened.searcher
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
@@ -137,9 +140,12 @@ def _open(index: Path) -> _OpenIndex:
     try:
         (index / _LOCK).open("ab").close()
     except OSError:  # It is another user's, or on a read-only disk.
-        files = [file for file in index.absolute().iterdir() if file.name != _LOCK]
-    else:
-        return _open_writable(index)
+        return _open_untouched(index)
+    return _open_writable(index)
+
+
+def _open_untouched(index: Path) -> _OpenIndex:
+    files = _files_of(index)
     with TemporaryDirectory() as links:
         try:
             for file in files:
@@ -149,6 +155,10 @@ def _open(index: Path) -> _OpenIndex:
         else:
             return _open_writable(Path(links))
     return _open_copy(index, files)
+
+
+def _files_of(index: Path) -> list[Path]:
+    return sorted(file for file in index.absolute().iterdir() if file.name != _LOCK)
 
 
 def _open_writable(folder: Path) -> _OpenIndex:
@@ -164,10 +174,59 @@ def _open_copy(index: Path, files: list[Path]) -> _OpenIndex:
 
     for file in files:  # Or the cache would be blamed for a file that is closed to the user.
         file.open("rb").close()
-    entry = cache_entry("indexes", fingerprint(sorted((file, file_state(file)) for file in files)))
+    entry = cache_entry("indexes", fingerprint([(file, file_state(file)) for file in files]))
     return load_entry(entry, _open_writable) or store_folder(
         entry, Origin.of([index], files_under), write, lambda _: _open_writable(entry)
     )
+
+
+def _open_migrated(index: Path, manifest: dict[str, Any], monitor: Monitor) -> _OpenIndex:
+    """Index an older index's passages again, into the cache. Its own folder is only read."""
+
+    def load(folder: Path) -> _OpenIndex:
+        _require_intact(folder)
+        return _open_writable(folder)
+
+    states = [(file, file_state(file)) for file in _files_of(index)]
+    entry = cache_entry("indexes", fingerprint(FORMAT_VERSION, states))
+    if migrated := load_entry(entry, load):
+        return migrated
+    _require_intact(index)
+    old = _open_untouched(index)
+
+    def write(folder: Path) -> None:
+        documents = _stored_documents(old.searcher, f"Updating the index {index.name}", monitor)
+        _write_passages(documents, get_language(manifest["language"]), monitor, folder)
+        _write_manifest(manifest, folder)
+
+    return store_folder(entry, Origin.of([index], files_under), write, lambda _: load(entry))
+
+
+def _stored_documents(
+    searcher: tantivy.Searcher, stage: str, monitor: Monitor
+) -> Iterator[tuple[Path, Document]]:
+    """Each titled document, and each other passage with any that ends its last word, in order."""
+    found = searcher.search(tantivy.Query.all_query(), max(searcher.num_docs, 1), count=False).hits
+    addresses = [address for _, address in found]
+    places = sorted(
+        (group, address.segment_ord, address.doc)
+        for group, address in zip(
+            searcher.fast_field_values("group", addresses), addresses, strict=True
+        )
+    )
+    lines: list[str] = []
+    file, title, last_group = "", "", None
+    for group, segment, number in monitor.track(places, stage, "passages"):
+        passage = searcher.doc(tantivy.DocAddress(segment, number))
+        heading = _stored(passage, "file"), _stored(passage, "title")
+        if lines and group != last_group:
+            is_broken = heading == (file, "") and not title and lines[-1].endswith(_SOFT_HYPHEN)
+            if not is_broken:
+                yield Path(file), Document("\n".join(lines), title)
+                lines = []
+        lines.append(_stored(passage, "text"))
+        (file, title), last_group = heading, group
+    yield Path(file), Document("\n".join(lines), title)
 
 
 @contextmanager
@@ -250,10 +309,14 @@ def cached_index(files: CorpusFiles) -> Path:
 
 
 def _verified(folder: Path) -> LocalIndex:
+    _require_intact(folder)
+    return LocalIndex(folder)
+
+
+def _require_intact(folder: Path) -> None:
     """tantivy notices damage only when a search meets it, if then."""
     if json.loads((folder / MANIFEST).read_bytes())["checksum"] != _checksum(folder):
-        raise ValueError("The index is damaged.")
-    return LocalIndex(folder)
+        raise ValueError("its files differ from their checksum")
 
 
 def _checksum(folder: Path) -> int:
@@ -275,18 +338,21 @@ def _holds_other_things(path: Path) -> bool:
 
 
 def _write_index(files: CorpusFiles, monitor: Monitor, folder: Path) -> None:
-    try:
-        documents = _write_passages(files, monitor, folder)
-    except ValueError as error:
-        raise _system_error(error) or OSError(str(error)) from error
+    documents = files.documents(f"Indexing {files.name}", monitor)
+    count = _write_passages(documents, get_language(files.options.language), monitor, folder)
+    if not count:
+        raise files.no_words()
     manifest = {
-        "version": FORMAT_VERSION,
         "name": files.name,
         "fingerprint": files.fingerprint,
         "language": files.options.language,
-        "documents": documents,
-        "checksum": _checksum(folder),
+        "documents": count,
     }
+    _write_manifest(manifest, folder)
+
+
+def _write_manifest(manifest: dict[str, Any], folder: Path) -> None:
+    manifest = manifest | {"version": FORMAT_VERSION, "checksum": _checksum(folder)}
     (folder / MANIFEST).write_text(json.dumps(manifest), "ascii")
     # tantivy makes some files private, whatever the umask is.
     for file in folder.iterdir():
@@ -294,8 +360,19 @@ def _write_index(files: CorpusFiles, monitor: Monitor, folder: Path) -> None:
             shutil.copymode(folder / MANIFEST, file)
 
 
-def _write_passages(files: CorpusFiles, monitor: Monitor, folder: Path) -> int:
+def _write_passages(
+    documents: Iterable[tuple[Path, Document]], language: Language, monitor: Monitor, folder: Path
+) -> int:
     """Returns the number of documents."""
+    try:
+        return _commit(_passages(documents, language), monitor, folder)
+    except ValueError as error:
+        raise _system_error(error) or OSError(str(error)) from error
+
+
+def _commit(
+    passages: Iterable[tuple[tantivy.Document, int]], monitor: Monitor, folder: Path
+) -> int:
     builder = tantivy.SchemaBuilder()
     # Text arrives already tokenised, so that a word here is what it is everywhere else.
     for field in ("tokens", "title_tokens", "letters"):
@@ -306,14 +383,12 @@ def _write_passages(files: CorpusFiles, monitor: Monitor, folder: Path) -> int:
     writer = tantivy.Index(builder.build(), str(folder)).writer(_WRITER_MEMORY, num_threads=1)
     documents = 0
     try:
-        for passage, documents in _passages(files, monitor):  # noqa: B007
+        for passage, documents in passages:  # noqa: B007
             try:
                 writer.add_document(passage)
             except ValueError:  # It says only that a thread has failed. Committing says why.
                 writer.commit()
                 raise
-        if not documents:
-            raise files.no_words()
         monitor.report("Saving the index")
         writer.commit()
     except BaseException:
@@ -324,12 +399,13 @@ def _write_passages(files: CorpusFiles, monitor: Monitor, folder: Path) -> int:
     return documents
 
 
-def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Document, int]]:
+def _passages(
+    documents: Iterable[tuple[Path, Document]], language: Language
+) -> Iterator[tuple[tantivy.Document, int]]:
     """Yield the passages that have words, each with the number of documents so far."""
-    language = get_language(files.options.language)
-    documents = group = 0
-    for path, document in files.documents(f"Indexing {files.name}", monitor):
-        documents += not document.continues
+    count = group = 0
+    for path, document in documents:
+        count += not document.continues
         for number, text in enumerate(list(split_passages(document.text)) or [""]):
             tokens = " ".join(language.tokenize(text))
             title_tokens = "" if number else " ".join(language.tokenize(document.title))
@@ -344,4 +420,4 @@ def _passages(files: CorpusFiles, monitor: Monitor) -> Iterator[tuple[tantivy.Do
                 passage.add_bytes("text", text.encode())
                 passage.add_bytes("file", path.name.encode(errors="replace"))
                 passage.add_unsigned("group", group)
-                yield passage, documents
+                yield passage, count

@@ -11,7 +11,7 @@ import numpy as np
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.errors import Problem
-from rarevec.files.cache import cache_entry, cache_folder, fingerprint, store_file
+from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.monitor import Monitor
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.vocabulary import Vocabulary
@@ -19,18 +19,23 @@ from rarevec.vectors.arrays import Floats
 from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 2
-"""Version 1 has the same arrays, for a corpus that was split as `text.version1` does."""
+"""Version 1 has the same arrays. `run` is optional in both."""
 
 _DAMAGE = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+_OTHER_TOKENS = (
+    "this unfinished run cannot be resumed, because the corpus now gives other words: its files "
+    "have changed, or are read in another way."
+)
+_MAYBE_OTHER_TOKENS = (
+    "this unfinished run of an earlier RareVec cannot be resumed here. It had other settings or "
+    "another text, or words were then split in another way."
+)
 
 
 class Checkpoint:
     """The weights at one step of skip-gram, or the finished vectors of any architecture."""
 
-    def __init__(
-        self, corpus: Corpus, settings: TrainingSettings, version: int = FORMAT_VERSION
-    ) -> None:
-        self._version = version
+    def __init__(self, corpus: Corpus, settings: TrainingSettings) -> None:
         # 0 and 0.0 are the same setting.
         chosen = {
             name: float(value) if isinstance(value, int | float) else str(value)
@@ -38,12 +43,34 @@ class Checkpoint:
         }
         self.path = cache_entry("checkpoints", f"{fingerprint(corpus.digest, chosen)}.npz")
         self._finished = self.path.with_suffix(".finished.npz")
+        self._dim = settings.dim
+        # Unlike the file's name, this stays the same when the corpus gives other tokens.
+        self._run = fingerprint([str(path.absolute()) for path in corpus.files.paths], chosen)
 
     def exists(self) -> bool:
         return self.path.exists() or self._finished.exists()
 
+    def warn_of_unusable(self, monitor: Monitor) -> None:
+        """Say why training starts again, if these files have a checkpoint of other tokens.
+
+        It stays, since its text may be put back.
+        """
+        for path in sorted(self.path.parent.glob("*.npz")):
+            if cause := self._why_unusable(path):
+                monitor.warn(Problem(f"{cause} Training starts from the beginning.", path))
+                return
+
+    def _why_unusable(self, path: Path) -> str | None:
+        """`None` if it is of another run."""
+        with suppress(*_DAMAGE), path.open("rb") as file, np.load(file) as saved:
+            if "run" in saved:
+                return _OTHER_TOKENS if saved["run"] == self._run else None
+            if saved["outputs" if "outputs" in saved else "matrix"].shape[1:] == (self._dim,):
+                return _MAYBE_OTHER_TOKENS
+        return None
+
     def save(self, matrices: dict[str, Floats], step: int, steps: int) -> None:
-        _write(self.path, version=self._version, step=step, steps=steps, **matrices)
+        _write(self.path, run=self._run, step=step, steps=steps, **matrices)
 
     def restore(self, matrices: dict[str, Floats], steps: int, monitor: Monitor) -> int:
         """Fill `matrices` if there is a checkpoint, and return the next step to take."""
@@ -58,7 +85,7 @@ class Checkpoint:
     def save_finished(self, vectors: Vectors) -> None:
         if not self._finished.exists():  # If it does, these vectors were read from it.
             words = fingerprint(*vectors.words)
-            _write(self._finished, version=self._version, matrix=vectors.matrix, words=words)
+            _write(self._finished, run=self._run, matrix=vectors.matrix, words=words)
 
     def read_finished(self, vocabulary: Vocabulary, dim: int, monitor: Monitor) -> Vectors | None:
         if not self._finished.exists():
@@ -75,16 +102,10 @@ class Checkpoint:
         self._finished.unlink(missing_ok=True)
 
 
-def has_version_1_checkpoints() -> bool:
-    for path in (cache_folder() / "checkpoints").glob("*.npz"):
-        with suppress(*_DAMAGE), path.open("rb") as file, np.load(file) as saved:
-            if saved["version"] == 1:
-                return True
-    return False
-
-
 def _write(path: Path, **contents: Any) -> None:  # noqa: ANN401 (as `np.savez`)
-    store_file(path, lambda file: np.savez(file, allow_pickle=False, **contents))
+    store_file(
+        path, lambda file: np.savez(file, allow_pickle=False, version=FORMAT_VERSION, **contents)
+    )
 
 
 def _read(

@@ -12,7 +12,7 @@ from rarevec.corpus.files import Paths, find_noticing_chinese
 from rarevec.errors import CancelledError, SettingError, bad_setting, is_number, require_type
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, Progress
-from rarevec.training.checkpoint import Checkpoint, has_version_1_checkpoints
+from rarevec.training.checkpoint import Checkpoint
 from rarevec.training.settings import Architecture, Objective, Scaling, TrainingSettings
 from rarevec.training.vocabulary import REACH, Vocabulary
 from rarevec.vectors.arrays import all_finite
@@ -80,11 +80,8 @@ def train_keeping_checkpoint(
     checkpoint = Checkpoint(corpus, settings)
     if not resume:
         checkpoint.discard()
-    elif not checkpoint.exists() and has_version_1_checkpoints():
-        as_in_paper = settings.paper_preprocessing
-        earlier = encode_corpus(corpus.files, monitor, as_in_paper=as_in_paper, version_1=True)
-        if (unfinished := Checkpoint(earlier, settings, version=1)).exists():
-            corpus, checkpoint = earlier, unfinished
+    elif not checkpoint.exists():
+        checkpoint.warn_of_unusable(monitor)
     vocabulary = Vocabulary.of(corpus, settings)
     vectors = checkpoint.read_finished(vocabulary, settings.dim, monitor)
     vectors = vectors or _train(
