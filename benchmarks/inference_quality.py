@@ -10,7 +10,6 @@ import numpy as np
 import rarevec
 from benchmarks import common, planting
 from rarevec import Confidence, InferenceSettings, Inferrer, Source
-from rarevec.inference.model import Model
 from rarevec.vectors.arrays import cosine
 
 CORPORA = ("enwiki-articles", "enwiki-leads", "medical", "english-wordnet")
@@ -22,7 +21,7 @@ def check_confidence(index: Source) -> None:
     candidates = range(len(starter) // 4, len(starter) // 2)
     hidden = np.random.default_rng(0).choice(candidates, 2000, replace=False)
     kept = np.delete(np.arange(len(starter)), hidden)
-    base = Model.of(starter).subset(kept.tolist()).vectors
+    base = starter.subset(kept.tolist())
     inferrers = [Inferrer(base, [index], InferenceSettings(hits=hits)) for hits in (1, 3, 10)]
 
     by_level: dict[Confidence, list[tuple[float, ...]]] = {level: [] for level in Confidence}

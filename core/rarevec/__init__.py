@@ -23,12 +23,12 @@ from rarevec.files.reading import ReadOptions
 from rarevec.files.word_lists import read_words
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.missing import MissingWord, missing_words
-from rarevec.inference.model import load_starter
 from rarevec.inference.paper import FineTuning, Move, ReadHit, RelatedWord
 from rarevec.inference.result import Confidence, Inference, Share, Status, overlay
 from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Meaning, Method
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
+from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor, Progress
 from rarevec.project.adapting import adapt
 from rarevec.project.project import Project

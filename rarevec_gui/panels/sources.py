@@ -203,7 +203,7 @@ def _row(source: Input, recipe: Recipe, sources: Sources) -> SourceRow:
 def _obstacle(source: Input, recipe: Recipe) -> str:
     if source.kind == InputKind.LEXICON:
         return "Numbers of senses only. See the Lexicon tab"
-    if source.is_default and not recipe.is_english:
+    if source.is_default and not recipe.pack.has_glossary:
         return "It has only English words"
     if source.key not in recipe.absent:
         return ""

@@ -6,8 +6,8 @@ from pathlib import Path
 from rarevec import Monitor, VectorFormat
 from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
-from rarevec.inference.model import STARTER_LICENCE
 from rarevec.inference.settings import NO_EDITS
+from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project.report import write_hits
 from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState

@@ -91,7 +91,7 @@ class Workspace(QObject):
         """There is none, or only the starter for work in a language that it does not know."""
         if self.base.vectors is None:
             return not self.base.is_loading
-        return self.base.is_starter and not self.project.recipe.is_english
+        return self.base.is_starter and not self.project.recipe.pack.has_starter
 
     @property
     def offered_base(self) -> Item | None:

@@ -14,10 +14,11 @@ import numpy as np
 import rarevec
 from rarevec import Monitor, Vectors
 from rarevec.cli.terminal import monitoring
-from rarevec.inference.fused.fit import Fit
+from rarevec.inference.fits import with_own_fit
 from rarevec.inference.fused.hits import CONTEXTS, TITLES
-from rarevec.inference.model import Model
 from rarevec.lexicons.wordnet import WordNetMissingError, find_wordnet, load_wordnet
+from rarevec.model.fit import Fit
+from rarevec.model.model import Model
 from rarevec.search.glossary import Glossary, headword_key, write_glossary
 from rarevec.search.source import LocalSource
 from rarevec.text.language import get_language
@@ -31,7 +32,7 @@ from starter_build.word_classes import word_classes
 
 RESOURCES = Path(__file__).parents[1] / "rarevec_resources"
 HIDDEN_WORDS = 12_000
-TAUGHT_COUNT = 1000
+PSEUDO_COUNT = 1000
 UNSEEN_TEXT = 0.6
 
 
@@ -69,8 +70,10 @@ def finished(vectors: Vectors, corpora: Path, monitor: Monitor) -> Model:
     sources: list[LocalSource] = [rarevec.build_index(paths, monitor=monitor), glossary]
     wordnet = load_wordnet(monitor)
     sense_counts = np.array(list(map(wordnet.senses, words)), np.uint8)
-    model = Model(vectors, sense_counts=sense_counts, taught_count=TAUGHT_COUNT)
-    model = model.fitted(sources, get_language("en"), monitor, rows=hidden_rows(words), afresh=True)
+    model = Model(vectors, sense_counts=sense_counts, pseudo_count=PSEUDO_COUNT)
+    model = with_own_fit(
+        model, sources, get_language("en"), monitor, rows=hidden_rows(words), afresh=True
+    )
     model.fit = model.fit and for_unseen_text(model.fit)
     return model
 

@@ -7,7 +7,7 @@ import regex
 from scipy import sparse
 
 from rarevec import Corpus, Monitor, Vectors
-from rarevec.inference.model import Model
+from rarevec.model.model import as_model
 from rarevec.search.glossary import CONTEXTS, Sense, headword_key
 from starter_build.keywords import KeywordChooser
 
@@ -30,7 +30,7 @@ def context_entries(
     ]
     wanted.sort(key=lambda at: -corpus.counts[at])  # The commonest spelling gets a shared key.
     chooser, near = KeywordChooser(starter, monitor), _contexts(corpus, wanted, starter)
-    importance = Model.of(starter).space(monitor).importance
+    importance = as_model(starter).space(monitor).importance
     for place, at in enumerate(monitor.track(wanted, "Choosing keywords from contexts", "words")):
         own = slice(*near.indptr[place : place + 2])
         rows, word = near.indices[own], corpus.words[at]

@@ -6,7 +6,7 @@ import numpy as np
 
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
-from rarevec.inference.model import Model
+from rarevec.model.model import as_model
 from rarevec.search.glossary import WIKIPEDIA, Sense, headword_key
 from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts, tokenize
@@ -53,7 +53,7 @@ def make_entries(
 class KeywordChooser:
     def __init__(self, starter: Vectors, monitor: Monitor) -> None:
         self._starter = starter
-        self._weighted = starter.matrix * Model.of(starter).space(monitor).importance[:, None]
+        self._weighted = starter.matrix * as_model(starter).space(monitor).importance[:, None]
         stop_words = get_language("en").stop_words
         self._rows = {
             word: row

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
-from rarevec.inference.model import Model
+from rarevec.model.model import as_model
 from rarevec.search.glossary import CONTEXTS, WORDNET, Sense
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Floats, unit
@@ -59,7 +59,7 @@ def retrofitted(vectors: Vectors, senses: Sequence[Sequence[Sense]]) -> Vectors:
 
     A new word is inferred from just those, so this also makes the two kinds more comparable.
     """
-    importance = Model.of(vectors).space(Monitor()).importance
+    importance = as_model(vectors).space(Monitor()).importance
     matrix = vectors.matrix.copy()
     for field in ("keywords", "synonyms"):
         links = [

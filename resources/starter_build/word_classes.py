@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rarevec.lexicons.nltk_reader import QuickWordNetReader
-from rarevec.terms.reference import WordClass
+from rarevec.model.language_pack import WordClass
 from rarevec.vectors.arrays import Bytes
 
 _CLASSES = {

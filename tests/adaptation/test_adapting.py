@@ -23,7 +23,7 @@ from rarevec import (
 from rarevec.adaptation.adapter import Adapter
 from rarevec.adaptation.model import CorpusModel
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.terms.finding import find_terms
 
 

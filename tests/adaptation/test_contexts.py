@@ -11,7 +11,7 @@ import pytest
 from rarevec import Monitor, Vectors, read_corpus
 from rarevec.adaptation import contexts, text
 from rarevec.adaptation.words import CorpusWords
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 
 
 def distinct(write, lines):

@@ -5,7 +5,7 @@ import pytest
 
 from rarevec import Hit, InferenceSettings, Inferrer, SettingError, Vectors, load_starter
 from rarevec.evaluation.report import by_method, hidden_table, hide_and_infer
-from rarevec.inference import model
+from rarevec.inference import fits
 from rarevec.vectors.arrays import unit
 from starter_build.__main__ import hidden_rows
 
@@ -46,8 +46,8 @@ def test_cosines_and_ranks_are_those_of_the_true_vectors(base, monitor):
 
 
 def test_no_method_or_fit_sees_a_hidden_word_in_any_case(base, monitor, monkeypatch):
-    fitted_on, fit = [], model.make_fit
-    monkeypatch.setattr(model, "make_fit", lambda s, *a: fitted_on.append(s.base) or fit(s, *a))
+    fitted_on, fit = [], fits.make_fit
+    monkeypatch.setattr(fits, "make_fit", lambda s, *a: fitted_on.append(s.base) or fit(s, *a))
     spelling, fused = hide(base, monitor, ["spelling", "fused"])
     (rest,) = fitted_on
     assert spelling.words == fused.words

@@ -3,19 +3,26 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from copy import copy
 from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
 
-from rarevec import CancelledError, Monitor, RareVecError, ReadOptions, SettingError, SourceError
+from rarevec import (
+    CancelledError,
+    Monitor,
+    RareVecError,
+    ReadOptions,
+    SettingError,
+    SourceError,
+    load_starter,
+)
 from rarevec.experiments import cells
 from rarevec.experiments.cells import key_of
 from rarevec.experiments.design import Design
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.experiments.running import run_cells
-from rarevec.inference import model
+from rarevec.model import model
 from rarevec.project import inputs
 from rarevec.search.local_index import LocalIndex
 
@@ -109,8 +116,8 @@ def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_tra
     assert key() == before
     refitted = replace(model.starter_fit(), thresholds=[0.1, 0.2])
     monkeypatch.setattr(model, "starter_fit", lambda: refitted)
-    starter = model.Model(copy(model.load_starter()), "en", refitted)
-    monkeypatch.setattr(inputs, "load_starter", lambda: starter.vectors)
+    starter = model.Model(load_starter(), "en", refitted)
+    monkeypatch.setattr(inputs, "load_starter", lambda: starter)
     assert key() != before
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 from shiboken6 import isValid, ownedByPython
 
 from rarevec import Monitor, Vectors, read_vectors, write_vectors
+from rarevec.model.model import Model
 from rarevec.project.inputs import GLOSSARY
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
@@ -321,7 +322,7 @@ def starter(vectors, monkeypatch):
     """Stands in for the starter model. It barely knows "tablet", and knows the rest well."""
     base = read_vectors(vectors)
     counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
-    starter = Vectors(base.words, base.matrix, counts)
+    starter = Model(Vectors(base.words, base.matrix, counts))
     monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: starter)
     return starter
 

@@ -83,7 +83,7 @@ def test_the_first_fit_shows_its_progress_and_can_be_cancelled(user, vectors, ga
         while not gate.wait(0.005):
             monitor.report("Fitting", 1, 4, "words")
 
-    monkeypatch.setattr("rarevec.inference.model.make_fit", fit)
+    monkeypatch.setattr("rarevec.inference.fits.make_fit", fit)
     user.drop(vectors)
     user.add_words("tablets")
     user.click(user.window.words.infer, wait=False)

@@ -8,10 +8,10 @@ import pytest
 
 import rarevec
 from rarevec import Edits, Inferrer, Monitor
-from rarevec.inference.fused import fit as fit_module
+from rarevec.inference.fits import with_own_fit
+from rarevec.inference.fused import fusion
 from rarevec.inference.fused.fitting import fitting_rows
 from rarevec.inference.inferrer import infer_edited
-from rarevec.inference.model import Model
 from rarevec.search.glossary import Glossary
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import cosine
@@ -50,10 +50,10 @@ def trial(tmp_path_factory):
         "typos": [(w[:2] + w[3] + w[2] + w[4:], no_text, starter[w]) for w in common],
     }
     hidden = {*used, *unused[:80]}
-    stored = Model.of(starter).subset([r for r in range(size) if starter.words[r] not in hidden])
+    stored = starter.subset([r for r in range(size) if starter.words[r] not in hidden])
     rows = fitting_rows(stored.space(Monitor()), 600)
-    fresh = stored.fitted(
-        [index, Glossary()], get_language("en"), Monitor(), rows=rows, afresh=True
+    fresh = with_own_fit(
+        stored, [index, Glossary()], get_language("en"), Monitor(), rows=rows, afresh=True
     )
     return {"stored": stored, "fresh": fresh}, index, cases
 
@@ -61,7 +61,7 @@ def trial(tmp_path_factory):
 def floors_missed(trial, fit="stored"):
     models, index, cases = trial
     for name, words in cases.items():
-        inferrer = Inferrer(models[fit].vectors, None if name == "glossary" else index)
+        inferrer = Inferrer(models[fit], None if name == "glossary" else index)
         results = infer_edited(inferrer, [(word, edits) for word, edits, _ in words], Monitor())
         cosines = [
             0 if result.vector is None else cosine(result.vector, truth)
@@ -85,12 +85,12 @@ def test_scrambled_weights_fall_below_a_floor(trial, weights, monkeypatch):
     assert any(floors_missed(trial))
 
 
-@pytest.mark.parametrize("broken", fit_module.PROVIDERS, ids=lambda provider: provider.name)
+@pytest.mark.parametrize("broken", fusion.PROVIDERS, ids=lambda provider: provider.name)
 def test_a_provider_whose_clues_point_elsewhere_falls_below_a_floor(trial, broken, monkeypatch):
     def find(batch):
         for clues in broken.find(batch):
             yield [clue._replace(direction=np.roll(clue.direction, 1)) for clue in clues]
 
-    providers = [p._replace(find=find) if p is broken else p for p in fit_module.PROVIDERS]
-    monkeypatch.setattr(fit_module, "PROVIDERS", providers)
+    providers = [p._replace(find=find) if p is broken else p for p in fusion.PROVIDERS]
+    monkeypatch.setattr(fusion, "PROVIDERS", providers)
     assert any(floors_missed(trial))

@@ -13,7 +13,7 @@ from rarevec.inference.fused.clues import ClueQuery
 from rarevec.inference.fused.ngrams import NgramIndex
 from rarevec.inference.fused.stems import StemIndex
 from rarevec.inference.fused.typos import _slips
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 
 LETTERS = "abcdeé"
 

@@ -8,8 +8,9 @@ import pytest
 
 import rarevec
 from rarevec import CancelledError, Edits, FileError, Monitor, Project, SettingError
-from rarevec.inference.model import Model
+from rarevec.inference.fits import with_own_fit
 from rarevec.inference.settings import NO_EDITS
+from rarevec.model.model import Model
 from rarevec.project.inputs import Base
 from rarevec.text.language import get_language
 
@@ -115,7 +116,7 @@ def test_a_recipe_pickles_without_the_starter():
 
 
 def test_another_fit_outdates_the_results_and_keeps_them(project, base):
-    refitted = Model.of(base).fitted([], get_language("en"), Monitor()).vectors
+    refitted = with_own_fit(Model(base), [], get_language("en"), Monitor())
     state = project._state
     state.set_recipe(replace(state.recipe, base=Base.trained(refitted, "").checked(Monitor())))
     assert project.pending == project.words

@@ -6,11 +6,10 @@ import pytest
 
 from rarevec import Monitor, ReadOptions, load_starter, read_corpus
 from rarevec.corpus.concordance import count_phrases, quote_uses
-from rarevec.inference.model import Model
+from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.terms import candidates
 from rarevec.terms.finding import find_terms
 from rarevec.terms.junk import is_code
-from rarevec.terms.reference import WordClass, _starter_classes
 from tests.terms.texts import MARSH
 
 
@@ -51,7 +50,7 @@ def test_capitals_make_another_word_only_where_the_text_has_both(terms_of):
     assert terms.in_capitals == {"MAT"}
     assert (terms.corpus.count("MAT"), terms.corpus.count("mat")) == (2, 2)
     assert [use.word for use in quote_uses(terms.corpus, ["MAT"], Monitor())] == ["MAT", "MAT"]
-    needing = {t.text for t in terms.needing_vectors(Model.of(load_starter()).space(Monitor()))}
+    needing = {t.text for t in terms.needing_vectors(load_starter().space(Monitor()))}
     assert "MAT" in needing
     assert not {"mat", "sediment"} & needing
     assert not terms_of("The central air pump (CAP) failed, and the CAP was replaced.").in_capitals
@@ -135,7 +134,7 @@ def test_counts_agree_with_a_plain_search(terms_of, monkeypatch, block):
 
 
 def test_the_parts_of_speech_are_those_of_the_starter():
-    starter, classes = load_starter(), _starter_classes()
+    starter, classes = load_starter(), language_pack("en").word_classes
     assert len(classes) == len(starter)
     words = ["otter", "damp", "explain", "explained", "quickly"]
     assert [classes[starter.find(word)].argmax() for word in words] == list(WordClass)

@@ -16,7 +16,7 @@ from rarevec import (
     read_corpus,
 )
 from rarevec.inference.fused.relatives import learn_rules
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.text.language import get_language
 from rarevec.text.words import parts, split_sentences, tokenize
 

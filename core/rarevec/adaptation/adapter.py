@@ -20,13 +20,12 @@ from rarevec.inference.fused.clues import ClueQuery
 from rarevec.inference.fused.method import FusedMethod
 from rarevec.inference.fused.parts import split_phrase
 from rarevec.inference.inferrer import Inferrer, WordTask, fused_method, infer_edited
-from rarevec.inference.model import Model
 from rarevec.inference.paper import EXCLUDED, ReadHit
 from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, VectorEstimate
-from rarevec.inference.settings import NO_EDITS, Edits, Evidence, Meaning, language_of
+from rarevec.inference.settings import NO_EDITS, Edits, Evidence, Meaning
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource
-from rarevec.text.language import term_rules
 from rarevec.text.words import parts
 from rarevec.vectors.arrays import Longs, unit
 from rarevec.vectors.table import exact_row
@@ -70,7 +69,7 @@ class Adapter:
         )
         self._long_forms = long_forms
         # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
-        vague = term_rules(language_of(inferrer.settings)).general
+        vague = language_pack(inferrer.settings.language).term_rules.general
         shifted = (token for token in model.shifted if self._text.words[token] not in vague)
         self._shifted = dict.fromkeys([*shifted, *self._defined_otherwise()])
         self._shifted_variants = dict(self._case_variants())
@@ -78,7 +77,7 @@ class Adapter:
             [*model.words.rows[list(self._shifted)].tolist(), *self._shifted_variants]
         )
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
-        self._taught = Model.of(inferrer.base).taught_count
+        self._pseudo_count = inferrer.model.pseudo_count
         self._refined = dict.fromkeys(self._barely_known() if inferrer.settings.refine else ())
 
     def changed_words(self) -> list[str]:
@@ -158,7 +157,9 @@ class Adapter:
                 vector = unit(estimate.vector) * (np.linalg.norm(known) or 1)
                 estimate = replace(estimate, vector=vector)
             else:
-                estimate = estimate.refining(known, self._space.counts[task.row] + self._taught)
+                estimate = estimate.refining(
+                    known, self._space.counts[task.row] + self._pseudo_count
+                )
         if not (estimate := method.with_additions(estimate, task.edits)):
             return task.result(None, "Neither its contexts nor its spelling give any evidence.")
         summary = f"From {estimate.shares_text}; {counted(reading.uses, 'distinct use')}."
@@ -286,6 +287,6 @@ class Adapter:
         """The words that the base seldom saw, and less often than the corpus uses them."""
         shared = self._model.words.shared
         seen = self._space.counts[self._model.words.rows[shared]]
-        is_weak = (seen < BARELY_KNOWN) & (seen + self._taught < self._text.counts[shared])
+        is_weak = (seen < BARELY_KNOWN) & (seen + self._pseudo_count < self._text.counts[shared])
         tokens: list[int] = shared[is_weak].tolist()
         return tokens

@@ -14,7 +14,7 @@ from rarevec.adaptation.text import NO_USES, DistinctText, Uses
 from rarevec.adaptation.words import CorpusWords
 from rarevec.corpus.encoded import Corpus
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.monitor import Memo, Monitor
 from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 

@@ -11,7 +11,7 @@ from rarevec.inference.fused.clues import ClueQuery, ParsedHit
 from rarevec.inference.fused.hits import defining_words
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.vectors.arrays import Floats, unit
 
 _CHANCE, _AGREEMENT, _SPREAD = 0.08, 0.9, 0.085

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Floats, Longs

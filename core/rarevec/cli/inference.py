@@ -40,7 +40,6 @@ from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference.fused.method import index_spellings
-from rarevec.inference.model import Model
 from rarevec.project.contents import Setup
 from rarevec.project.indexing import indexing_meanwhile
 from rarevec.project.inputs import GLOSSARY, Input, InputKind
@@ -161,7 +160,7 @@ def infer(
                 missing = state.list_missing(wanted, monitor)
                 listed = [each for each in distinct_words(listed + missing) if each in state.words]
             if is_indexing and listed and not method.is_papers:
-                index_spellings(Model.of(state.recipe.base.load(monitor)).space(monitor), monitor)
+                index_spellings(state.recipe.base.load(monitor).space(monitor), monitor)
         if not listed:
             often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
             names = " and ".join(each.name for each in wanted)

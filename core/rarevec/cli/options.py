@@ -218,7 +218,7 @@ def named_options(context: Context) -> list[str]:
 
 
 def with_base_loaded(recipe: Recipe, monitor: Monitor) -> Recipe:
-    if recipe.base.is_starter and not recipe.is_english:
+    if recipe.base.is_starter and not recipe.pack.has_starter:
         name = get_language(recipe.settings.language).name
         monitor.warn(
             f"the starter model is English, and the text {name}. Give vectors of your language "

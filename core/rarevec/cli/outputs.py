@@ -14,7 +14,7 @@ from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
-from rarevec.inference.model import STARTER_LICENCE
+from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project.cluster import ClusterLostError
 from rarevec.project.contents import ProjectFile
 from rarevec.project.report import check_report_name

@@ -17,7 +17,7 @@ from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
-from rarevec.inference.model import Model
+from rarevec.model.model import as_model
 from rarevec.monitor import Monitor
 from rarevec.project.adapting import corpus_inputs, require_text
 from rarevec.project.contents import Setup
@@ -65,7 +65,8 @@ def terms(
     Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpus])
     with monitoring() as monitor:
         files = _corpus_files(corpus, options, monitor)
-        base = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
+        table = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
+        base = None if table is None else as_model(table)
         if base is not None:
             warn_of_other_language(base, files.language, monitor)
         found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
@@ -75,7 +76,7 @@ def terms(
             monitor.warn(Problem(text, settings=("vectors",)))
         ranked = found.ranked
         if base is not None and not with_known:
-            ranked = found.needing_vectors(Model.of(base).space(monitor))
+            ranked = found.needing_vectors(base.space(monitor))
     if as_json:
         show(json.dumps(list(map(term_record, ranked[:limit]))))
     elif not out:

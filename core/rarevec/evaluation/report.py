@@ -26,9 +26,9 @@ from rarevec.evaluation.scores import (
 )
 from rarevec.evaluation.tables import Figure, ResultTable, Row, distinct_names, mark_of
 from rarevec.inference.inferrer import Inferrer, infer_tracked
-from rarevec.inference.model import Model
 from rarevec.inference.settings import InferenceSettings, Method
-from rarevec.inference.space import COMMON_WORDS
+from rarevec.model.model import Model, as_model
+from rarevec.model.space import COMMON_WORDS
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths, unit
@@ -232,7 +232,7 @@ def hide_and_infer(
         cosines, ranks = _locate(base, rows, [each.vector for each in inferences], monitor)
         values = [cosine or 0.0 for cosine in cosines]
         sampled = (HIDDEN_WORDS, name, float(np.mean(values)), resampled_mean(values, monitor))
-        kept_fit = Model.of(base).fit is not None and not inferrer.settings.method.is_papers
+        kept_fit = blind.model.fit is not None and not inferrer.settings.method.is_papers
         yield HiddenResult(*sampled, words, cosines, ranks, kept_fit, failures)
 
 
@@ -262,12 +262,12 @@ def _choose(base: Vectors, count: int) -> list[int]:
     return sorted(chosen.tolist())
 
 
-def _without(base: Vectors, words: Sequence[str]) -> Vectors:
+def _without(base: Vectors, words: Sequence[str]) -> Model:
     """Every spelling by which a word could be found goes with it."""
     hidden = {fold(underscored(word)) for word in words}
     plain = plain_words(base)
     kept = [row for row, word in enumerate(plain) if fold(underscored(word)) not in hidden]
-    return Model.of(base).subset(kept).vectors
+    return as_model(base).subset(kept)
 
 
 def _locate(

@@ -26,6 +26,7 @@ from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
+from rarevec.model.model import as_model
 from rarevec.monitor import Memo, Monitor
 from rarevec.project.cluster import release
 from rarevec.project.inputs import Base, other_copy
@@ -202,7 +203,7 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
     base = cell.base.load(monitor)
     model: Vectors | Inferrer = base
     if cell.recipe:
-        model = replace(cell.recipe, base=Base(vectors=base)).open(monitor)
+        model = replace(cell.recipe, base=Base(vectors=as_model(base))).open(monitor)
     scores = [evaluate(each, model, monitor=monitor) for each in cell.pair_sets]
     if failures := [failure for score in scores for failure in score.failures]:
         raise SourceError(failures[0])

@@ -8,10 +8,10 @@ from rarevec.errors import SettingError, require_at_least, require_choice
 from rarevec.evaluation.pairs import PairSet
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.settings import InferenceSettings
+from rarevec.model.language_pack import language_pack
 from rarevec.project.inputs import GLOSSARY, Input
 from rarevec.project.recipe import Recipe
 from rarevec.search.online.source import OnlineOptions
-from rarevec.text.language import get_language
 from rarevec.training.settings import Scaling
 
 
@@ -94,7 +94,7 @@ class Design:
             raise SettingError(f"{_flag(idle[0])} is a setting of training, so it needs a corpus.")
         if self.corpus and self.vectors:
             raise SettingError("Give a corpus to train the base on, or its vectors, but not both.")
-        if not (self.corpus or self.vectors or get_language(self.options.language).code == "en"):
+        if not (self.corpus or self.vectors or language_pack(self.options.language).has_starter):
             raise SettingError(
                 "The starter model is English. Give a corpus to train on, or vectors."
             )
@@ -108,7 +108,7 @@ class Design:
 
 def default_sources(experiment: Experiment, language: str) -> tuple[Input, ...]:
     searches = "sources" in CHOICES[experiment]
-    return (GLOSSARY,) if searches and get_language(language).code == "en" else ()
+    return (GLOSSARY,) if searches and language_pack(language).has_glossary else ()
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from rarevec.experiments.cells import (
 )
 from rarevec.experiments.design import Design, Experiment
 from rarevec.inference.settings import InferenceSettings, Method
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import Base
 from rarevec.text.language import get_language
@@ -68,7 +69,7 @@ class Grid:
     def __init__(self, design: Design, monitor: Monitor) -> None:
         self._design = design
         # The paper's preprocessing keeps lower-case sentences, which many scripts do not have.
-        self._as_in_paper = get_language(design.options.language).code == "en"
+        self._as_in_paper = language_pack(design.options.language).suits_papers_preprocessing
         self._text = Text.of(design, monitor, as_in_paper=self._as_in_paper)
         self._seeds = range(1, (design.runs or _RUNS) + 1)
         # One whole run after another, so that an interrupted grid is a finished smaller one.

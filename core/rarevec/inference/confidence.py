@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.inference.result import Confidence
-from rarevec.inference.space import Space, row_chunks
+from rarevec.model.space import Space, row_chunks
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 

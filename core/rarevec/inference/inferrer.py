@@ -15,8 +15,8 @@ from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference import paper
 from rarevec.inference.evidence import TuningPlan, pack
+from rarevec.inference.fits import fit_for
 from rarevec.inference.fused.method import FusedMethod, SearchedWord
-from rarevec.inference.model import Model
 from rarevec.inference.result import (
     BARELY_KNOWN,
     WELL_KNOWN,
@@ -38,6 +38,8 @@ from rarevec.inference.settings import (
 )
 from rarevec.lexicons.lexicon import Lexicon, NoLexicon
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
+from rarevec.model.language_pack import language_pack
+from rarevec.model.model import as_model
 from rarevec.monitor import Monitor
 from rarevec.search.choosing import open_source
 from rarevec.search.glossary import Glossary
@@ -82,14 +84,14 @@ class Inferrer:
         require_type(InferenceSettings, settings=self.settings)
         if lexicon is not None and not hasattr(lexicon, "senses"):
             raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
+        self.model = as_model(base)
         self._language = language_of(self.settings)
         if sources is None:
-            sources = [Glossary()] if self._language.code == "en" else []
+            sources = [Glossary()] if language_pack(self._language.code).has_glossary else []
         given = [sources] if hasattr(sources, "search") else one_or_many(object, sources=sources)
         self.sources = tuple(_opened(source, self.settings.language) for source in given)
         self._lexicon = lexicon
         self._senses: paper.SenseCounts | None = None
-        self._model = Model.of(base)  # Held so that a pickled inferrer keeps a stored fit.
 
     def varied(
         self,
@@ -109,9 +111,11 @@ class Inferrer:
             >>> rarevec.Inferrer(rarevec.load_starter(), "papers").varied(sources=[]).sources
             ()
         """
-        base = self.base if base is None else base
+        model = self.model if base is None else base
         sources = self.sources if sources is None else sources
-        return Inferrer(base, sources, settings or self.settings, lexicon=self._lexicon)
+        varied = Inferrer(model, sources, settings or self.settings, lexicon=self._lexicon)
+        varied.base = self.base if base is None else base
+        return varied
 
     def infer_all(self, words: Iterable[str], *, monitor: Monitor | None = None) -> list[Inference]:
         """Infer each distinct word. A failing source is noted in the results and stops nothing.
@@ -151,9 +155,10 @@ class Inferrer:
         return self._senses
 
     def _usual_lexicon(self, monitor: Monitor) -> Lexicon:
-        if self._model.sense_counts is not None:
-            return self._model
-        if self._language.code == "en" and (self.settings.method.is_papers or find_wordnet()):
+        if self.model.sense_counts is not None:
+            return self.model
+        has_wordnet = language_pack(self._language.code).has_wordnet
+        if has_wordnet and (self.settings.method.is_papers or find_wordnet()):
             return load_wordnet(monitor)
         return NoLexicon()
 
@@ -186,7 +191,7 @@ class WordTask:
         monitor.check()
         require_type(str, "one word or phrase", word=word)
         require_type(Edits, edits=edits)
-        base, self._counts = inferrer.base, Model.of(inferrer.base).space(monitor).counts
+        base, self._counts = inferrer.base, inferrer.model.space(monitor).counts
         kept = tuple(added for added in edits.added_words if added not in edits.excluded_words)
         if unknown := [added for added in kept if added not in base]:
             raise SettingError(f"“{unknown[0]}” cannot be a related word: the base lacks it.")
@@ -248,8 +253,7 @@ class WordTask:
     ) -> VectorEstimate | None:
         if estimate is None or self.row is None:
             return estimate
-        taught = Model.of(self._inferrer.base).taught_count
-        count = min(int(self._counts[self.row]) + taught, most_count)
+        count = min(int(self._counts[self.row]) + self._inferrer.model.pseudo_count, most_count)
         return estimate.refining(self._inferrer.base.matrix[self.row], count)
 
     def result(
@@ -293,7 +297,7 @@ class WordTask:
     @property
     def _is_foreign(self) -> bool:
         """The base was fitted in another language, so its confidence does not hold."""
-        return self._inferrer._model.language not in ("", self._inferrer._language.code)
+        return self._inferrer.model.language not in (None, self._inferrer._language.code)
 
     def why_no_evidence(self, usable: str) -> str:
         hits, sources = counted(len(self._hits), "hit"), self._inferrer.sources
@@ -343,8 +347,8 @@ def _by_titles(task: WordTask, method: Method) -> Inference:
 
 
 def fused_method(inferrer: Inferrer, monitor: Monitor) -> FusedMethod:
-    model, language = Model.of(inferrer.base), inferrer._language
-    fit = model.fit_for(inferrer.sources, language, monitor)
+    model, language = inferrer.model, inferrer._language
+    fit = fit_for(model, inferrer.sources, language, monitor)
     return FusedMethod(model.space(monitor), fit, inferrer.settings.method, language)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from rarevec.corpus.encoded import Corpus, Portion
 from rarevec.errors import one_or_many, require_at_least
 from rarevec.inference.result import BARELY_KNOWN
-from rarevec.inference.space import occurrences
+from rarevec.model.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import EMOJI

@@ -7,10 +7,9 @@ import numpy as np
 
 from rarevec.inference.fused.parts import unknown_parts
 from rarevec.inference.inferrer import Inferrer
-from rarevec.inference.model import Model
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
-from rarevec.inference.space import occurrences
+from rarevec.model.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
 from rarevec.search.source import Hit, LocalSource
@@ -122,7 +121,7 @@ def infer_otherwise(
 
     Any source that is not known to be local is stood in for by its hits in `earlier`.
     """
-    parts = unknown_parts(earlier.word, Model.of(inferrer.base).space(monitor))
+    parts = unknown_parts(earlier.word, inferrer.model.space(monitor))
     searched = [] if inferrer.settings.method.is_papers else parts
     sources = [
         source if isinstance(source, LocalSource) else _Recording(source.name, earlier, searched)

@@ -13,7 +13,7 @@ from rarevec.errors import (
     require_type,
 )
 from rarevec.search.source import Hit
-from rarevec.text.language import Language, get_language
+from rarevec.text.language import DEFAULT_LANGUAGE, Language, get_language
 
 
 class Evidence(StrEnum):
@@ -106,7 +106,7 @@ class InferenceSettings:
     related_words: int = 5
     epochs: int = 50
     step: float = 0.1
-    language: str = "en"
+    language: str = DEFAULT_LANGUAGE
     stop_words: frozenset[str] | None = None
     noise_words: frozenset[str] | None = None
 

@@ -71,7 +71,7 @@ def start_adapting(
         base=Base.of(vectors, files.options),
         sources=(*corpora, *recipe.sources),
     )
-    if vectors is None and not recipe.is_english:
+    if vectors is None and not recipe.pack.has_starter:
         recipe = replace(recipe, base=_trained_base(files, monitor))
     return ProjectState(replace(ADAPTING_SETUP, recipe=recipe.checked(monitor)))
 

@@ -12,8 +12,10 @@ from rarevec.corpus.encoded import Corpus, encode_together
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import FileError, Problem, SettingError
 from rarevec.files.reading import AnyPath, ReadOptions
-from rarevec.inference.model import Model, load_starter
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
+from rarevec.model.language_pack import language_pack
+from rarevec.model.model import Model, as_model
+from rarevec.model.starter import load_starter
 from rarevec.monitor import Memo, Monitor
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.search.choosing import names_a_service, open_service, open_source
@@ -181,7 +183,7 @@ class Base:
     is_trained: bool = False
     """The vectors came from no file, so they are saved and pickled with the recipe."""
     is_exported: bool = field(default=True, compare=False)
-    vectors: Vectors | None = field(default=None, compare=False)
+    vectors: Model | None = field(default=None, compare=False)
     """`None` until it is loaded."""
     vectors_fingerprint: str = ""
     """Results mean nothing beside other vectors. It is empty until the base is checked."""
@@ -193,7 +195,9 @@ class Base:
         if isinstance(vectors, str | os.PathLike):
             file = Input.file(InputKind.VECTORS, Path(vectors), options)
             return cls(name=file.name, file=file)
-        if vectors is None or vectors is load_starter():
+        if vectors is None or (
+            isinstance(vectors, Model) and language_pack(vectors.language).is_starter(vectors)
+        ):
             return cls()
         if not isinstance(vectors, Vectors):
             raise SettingError(f"A base is Vectors or the path of a file, not {vectors!r}.")
@@ -201,13 +205,13 @@ class Base:
 
     @classmethod
     def trained(cls, vectors: Vectors, name: str, *, is_exported: bool = False) -> Self:
-        return cls(name=name, is_trained=True, is_exported=is_exported, vectors=vectors)
+        return cls(name=name, is_trained=True, is_exported=is_exported, vectors=as_model(vectors))
 
     @property
     def is_starter(self) -> bool:
         return not (self.file or self.is_trained)
 
-    def load(self, monitor: Monitor) -> Vectors:
+    def load(self, monitor: Monitor) -> Model:
         """Refuses vectors other than those that were checked, as another computer may have."""
         if self.vectors is not None:
             return self.vectors
@@ -215,9 +219,10 @@ class Base:
             vectors = read_vectors(self.file.key, options=self.file.options, monitor=monitor)
         else:
             vectors = load_starter()
-        if self.fingerprint and self.fingerprint != Model.of(vectors).fingerprint:
+        model = as_model(vectors)
+        if self.fingerprint and self.fingerprint != model.fingerprint:
             raise other_copy(self.file.key if self.file else self.name)
-        return vectors
+        return model
 
     def loaded(self, monitor: Monitor) -> Self:
         return replace(self, vectors=self.load(monitor))
@@ -231,13 +236,12 @@ class Base:
         if file and file.path:
             content = fingerprint_file(file.path, monitor)
             file = replace(file, path=file.path.absolute(), content=content)
-        model = Model.of(vectors)
         return replace(
             self,
             file=file,
             vectors=vectors,
-            vectors_fingerprint=model.vectors_fingerprint,
-            fingerprint=model.fingerprint,
+            vectors_fingerprint=vectors.vectors_fingerprint,
+            fingerprint=vectors.fingerprint,
         )
 
     def __getstate__(self) -> dict[str, object]:

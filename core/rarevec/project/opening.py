@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rarevec.errors import FileError, counted
-from rarevec.inference.model import EARLIER_STARTERS
 from rarevec.inference.result import with_evidence, without_evidence
+from rarevec.model.starter import EARLIER_STARTERS
 from rarevec.monitor import Monitor
 from rarevec.project.contents import SavedProject, Setup
 from rarevec.project.fingerprints import has_fingerprint

@@ -11,12 +11,12 @@ from rarevec.errors import FileError, SettingError
 from rarevec.files.cache import fingerprint
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.inference.inferrer import Inferrer, infer_edited
-from rarevec.inference.model import Model
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import NO_EDITS, Edits, InferenceSettings, Method, language_of
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import find_wordnet
+from rarevec.model.language_pack import LanguagePack, language_pack
 from rarevec.monitor import Monitor
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.inputs import (
@@ -109,14 +109,14 @@ class Recipe:
         )
 
     @property
-    def is_english(self) -> bool:
-        return get_language(self.settings.language).code == "en"
+    def pack(self) -> LanguagePack:
+        return language_pack(self.settings.language)
 
     @property
     def searched(self) -> list[Input]:
         unusable = self.absent | self.unreadable
         ticked = (each for each in self.sources if each.is_used and each.key not in unusable)
-        return [each for each in ticked if self.is_english or not each.is_default]
+        return [each for each in ticked if self.pack.has_glossary or not each.is_default]
 
     @property
     def adapted(self) -> list[Input]:
@@ -287,7 +287,7 @@ class Recipe:
     def terms(self, corpora: Sequence[Input], monitor: Monitor) -> Terms:
         """Those of these corpora together. Only the first call has to find them."""
         corpus = read_together(self._in_one_language(corpora), monitor)
-        needs_base = get_language(corpus.files.language).code != "en" and not self.base.is_starter
+        needs_base = not (language_pack(corpus.files.language).has_starter or self.base.is_starter)
         base = self.base.load(monitor) if needs_base else None
         return corpora[0].terms.get(
             (corpus.files.fingerprint, needs_base and self.base.vectors_fingerprint),
@@ -308,7 +308,7 @@ class Recipe:
         from rarevec.adaptation.adapter import Adapter
         from rarevec.adaptation.model import CorpusModel
 
-        corpora, model = self.adapted, Model.of(self.base.load(monitor))
+        corpora, model = self.adapted, self.base.load(monitor)
         terms = self.terms(corpora, monitor)
         stop_words = language_of(self.settings).stop_words
         learned = corpora[0].learned.get(
@@ -319,7 +319,7 @@ class Recipe:
             monitor,
         )
         others = tuple(each for each in self.sources if each not in corpora)
-        loaded = replace(self.base, vectors=model.vectors)
+        loaded = replace(self.base, vectors=model)
         inferrer = replace(self, base=loaded, sources=others).open(monitor)
         return Adapter(learned, inferrer, terms.long_forms, self.quotes)
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from rarevec.evaluation.report import Report
 from rarevec.files.reading import ReadOptions
-from rarevec.inference.model import EARLIER_STARTERS
 from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits, InferenceSettings, Method
+from rarevec.model.starter import EARLIER_STARTERS
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup, FinishedExperiment
 from rarevec.project.contents import ProjectFile, Work

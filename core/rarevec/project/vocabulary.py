@@ -8,8 +8,7 @@ from typing import Self, TypeAlias
 from rarevec.corpus.concordance import count_phrases, quote_uses
 from rarevec.corpus.written import Quotation
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
-from rarevec.inference.model import Model
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import Input, read_together
 from rarevec.project.recipe import Recipe
@@ -59,7 +58,7 @@ class CorpusVocabulary:
     def of(cls, corpus: Input, recipe: Recipe, monitor: Monitor) -> Self:
         base = recipe.base.load(monitor)
         coverage = measure_coverage(read_together([corpus], monitor), base, monitor)
-        return cls(coverage, recipe.terms([corpus], monitor), Model.of(base).space(monitor))
+        return cls(coverage, recipe.terms([corpus], monitor), base.space(monitor))
 
     def select(self, listing: Listing, text: str, monitor: Monitor) -> list[Listed]:
         """Those that hold `text`. One that equals it leads, even a phrase that is no term."""

@@ -15,8 +15,8 @@ from itertools import islice
 from typing import NamedTuple, Self, TypeAlias
 
 from rarevec.errors import Problem, RareVecError, require_at_least
+from rarevec.inference.fits import fit_for, keep_fit
 from rarevec.inference.inferrer import Inferrer
-from rarevec.inference.model import Model
 from rarevec.inference.result import Inference, with_evidence, without_evidence
 from rarevec.inference.settings import Edits, language_of
 from rarevec.monitor import Monitor
@@ -176,9 +176,9 @@ def _finished(work: Future[_Answer], monitor: Monitor) -> Future[_Answer]:
 
 def _assign(recipe: Recipe, inferrer: Inferrer, bare: bool, monitor: Monitor) -> bytes:
     """All that a worker needs. A fit that it made for itself would be rounded differently."""
-    model, settings, fit = Model.of(inferrer.base), recipe.settings, None
+    model, settings, fit = inferrer.model, recipe.settings, None
     if not (model.fit or settings.method.is_papers):
-        fit = model.fit_for(inferrer.sources, language_of(settings), monitor)
+        fit = fit_for(model, inferrer.sources, language_of(settings), monitor)
     return pickle.dumps((recipe if recipe.base.fingerprint else recipe.checked(monitor), fit, bare))
 
 
@@ -206,5 +206,5 @@ def _opened(assignment: bytes) -> Callable[[Batch, Monitor], Iterator[Inference]
             raise other_copy(each.key)
     inferrer: Inferrer = recipe.open(monitor)
     if fit:
-        Model.of(inferrer.base).keep_fit(fit, inferrer.sources, language_of(recipe.settings))
+        keep_fit(inferrer.model, fit, inferrer.sources, language_of(recipe.settings))
     return partial(infer_with, inferrer, bare=bare)

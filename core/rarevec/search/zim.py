@@ -14,7 +14,7 @@ from rarevec.lexicons.lexicon import headword
 from rarevec.monitor import Monitor
 from rarevec.search.passages import first_passages, one_line, parse_page, text_of
 from rarevec.search.source import Hit, in_turn
-from rarevec.text.language import Language, get_language
+from rarevec.text.language import DEFAULT_LANGUAGE, Language, get_language
 from rarevec.text.scripts import UNSPACED_LETTER
 from rarevec.text.words import (
     HAN_RUN,
@@ -49,7 +49,7 @@ def is_zim(path: Path) -> bool:
 class ZimFile:
     """It has no `fingerprint`: a hit costs a whole article, which is too slow for fitting."""
 
-    def __init__(self, path: Path, language: str = "en") -> None:
+    def __init__(self, path: Path, language: str = DEFAULT_LANGUAGE) -> None:
         try:
             from libzim.reader import Archive
             from libzim.search import Searcher

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 import regex
 
+from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.terms.abbreviations import OtherName, sentence_around
-from rarevec.terms.reference import WordClass
-from rarevec.text.language import Language, term_rules
+from rarevec.text.language import Language
 from rarevec.vectors.arrays import Floats
 
 _BEFORE = regex.compile(
@@ -25,7 +25,8 @@ class AliasFinder:
     """`classes_of` gives a word's shares by `WordClass`, or `None` if it is in no term."""
 
     def __init__(self, language: Language, classes_of: Callable[[str], Floats | None]) -> None:
-        self._language, self._rules, self._classes_of = language, term_rules(language), classes_of
+        self._language, self._classes_of = language, classes_of
+        self._rules = language_pack(language.code).term_rules
         self._cue = regex.compile(rf"\b(?:{self._rules.aliases or '(?!)'})(?=:? )")
 
     def find(self, text: str) -> Iterator[OtherName]:

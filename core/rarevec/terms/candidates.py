@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from rarevec.corpus.encoded import Corpus, read_marks
 from rarevec.corpus.repeats import whole_uses
+from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor
-from rarevec.terms.reference import WordClass
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
 from rarevec.text.word_index import in_chunks
 from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs, Mask

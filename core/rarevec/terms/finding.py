@@ -15,6 +15,8 @@ from rarevec.corpus.languages import in_one_language
 from rarevec.corpus.repeats import use_weights, whole_uses, with_distinct_counts
 from rarevec.corpus.wrapping import unwrapped
 from rarevec.inference.missing import usual_min_count
+from rarevec.model.language_pack import language_pack
+from rarevec.model.model import Model
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
 from rarevec.terms.abbreviations import OtherName, find_abbreviations
@@ -25,10 +27,8 @@ from rarevec.terms.ranking import IN_GLOSSARY, IS_DEFINED, doubt, score_candidat
 from rarevec.terms.reference import GeneralLanguage, general_vectors, is_trained_on
 from rarevec.terms.term import Term, TermKind, Terms, plain_kind
 from rarevec.terms.variants import Variants
-from rarevec.text.language import get_language, term_rules
 from rarevec.text.words import HAN_RUN
 from rarevec.vectors.arrays import Doubles, Floats
-from rarevec.vectors.table import Vectors
 
 _LEAST_SCORE = -3.5
 _POSSESSIVE = re.compile(r"'s? ")
@@ -39,7 +39,7 @@ _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 
 
 def find_terms(
-    corpus: Corpus, base: Vectors | None, min_count: int | None, monitor: Monitor
+    corpus: Corpus, base: Model | None, min_count: int | None, monitor: Monitor
 ) -> Terms:
     """`base` stands for general language, unless the text is English or it was trained on it."""
     if base is not None and is_trained_on(base, corpus):
@@ -49,11 +49,12 @@ def find_terms(
 
 
 class _TermFinder:
-    def __init__(self, corpus: Corpus, base: Vectors | None, monitor: Monitor) -> None:
+    def __init__(self, corpus: Corpus, base: Model | None, monitor: Monitor) -> None:
         self._monitor = monitor
-        self._language = language = get_language(corpus.files.options.language)
-        self._rules, self._vectors = term_rules(language), general_vectors(language, base)
-        self._glossary = Glossary() if language.code == "en" else None
+        pack = language_pack(corpus.files.language)
+        self._language = language = pack.rules
+        self._rules, self._vectors = pack.term_rules, general_vectors(language, base)
+        self._glossary = Glossary() if pack.has_glossary else None
         self._text = written_text(corpus)
         self._abbreviations = [
             found

@@ -9,9 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor
 from rarevec.terms.candidates import LONGEST, Candidates, WordFacts
-from rarevec.terms.reference import GeneralLanguage, WordClass
+from rarevec.terms.reference import GeneralLanguage
 from rarevec.vectors.arrays import Doubles, Floats, Longs, top, unit
 
 Count = TypeVar("Count", float, Doubles)

@@ -1,17 +1,16 @@
 """What is known of a corpus's words from general language: frequency, meaning, part of speech."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from functools import cache, cached_property
-from importlib import resources
+from functools import cached_property
 
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus, token_id
-from rarevec.inference.model import Model, load_starter
+from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.model import Model
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Longs
+from rarevec.vectors.arrays import Doubles, Floats, Longs
 from rarevec.vectors.table import Vectors
 
 _WORDS_SAMPLED = 2000
@@ -19,30 +18,18 @@ _SHARED_IF_TRAINED = 0.95
 """Share of a base's words. It is below 1, since another program may have split the text."""
 
 
-class WordClass(IntEnum):
-    NOUN = 0
-    ADJECTIVE = 1
-    VERB = 2
-    PARTICIPLE = 3
-    ADVERB = 4
-
-
-_BY_ENDING = {
-    WordClass.ADVERB: ("ally", "ely", "tly", "sly", "rly", "dly"),
-    WordClass.PARTICIPLE: ("ated", "ized", "ised", "ied", "ting", "zing"),
-    WordClass.ADJECTIVE: ("ical", "ial", "nal", "ral", "tic", "mic", "ular", "ous", "ive", "able"),
-}
-"""For English words that WordNet lacks. The rest of those are taken for nouns."""
-
-
 class GeneralLanguage:
     """Each array has an entry for each of `words`. With no `general` vectors, little is known."""
 
     def __init__(
-        self, words: Sequence[str], language: Language, general: Vectors | None, monitor: Monitor
+        self, words: Sequence[str], language: Language, general: Model | None, monitor: Monitor
     ) -> None:
-        self.space = None if general is None else Model.of(general).space(monitor)
-        self.is_english = language.code == "en" and general is load_starter()
+        self.space = None if general is None else general.space(monitor)
+        pack = language_pack(language.code)
+        known_classes = (
+            pack.word_classes if general is not None and pack.is_starter(general) else None
+        )
+        self.has_word_classes = known_classes is not None
         found = np.full((len(words), 2), -1)
         if general is not None:
             for at, word in enumerate(monitor.track(words, "Looking up the words", "words")):
@@ -56,15 +43,16 @@ class GeneralLanguage:
         self.is_stop_word = np.array([word in language.stop_words for word in words], bool)
         self.classes: Floats = np.zeros((len(words), len(WordClass)), np.float32)
         """The share of a word's uses in each `WordClass`."""
-        if self.is_english:
-            self.classes += _starter_classes()[self._head_rows] / np.float32(255)
+        if known_classes is not None:
+            self.classes += known_classes[self._head_rows] / np.float32(255)
             self.classes[self._head_rows < 0] = 0
         is_in_wordnet = self.classes.any(axis=1)
         self.is_ordinary = self.is_stop_word | (is_in_wordnet & (self.rows >= 0))
         self.is_ordinary |= np.array(list(map(str.isupper, words)), bool)
         """A dictionary has it in small letters. Only such a word is set apart in capitals."""
         for at in np.flatnonzero(~is_in_wordnet).tolist():
-            self.classes[at, _by_ending(words[at]) if self.is_english else WordClass.NOUN] = 1
+            guess = pack.class_by_ending(words[at]) if self.has_word_classes else WordClass.NOUN
+            self.classes[at, guess] = 1
 
     @cached_property
     def shares(self) -> Doubles:
@@ -89,9 +77,10 @@ class GeneralLanguage:
         return self.space.base.similarity(first, second)
 
 
-def general_vectors(language: Language, base: Vectors | None) -> Vectors | None:
-    """The starter for English, and otherwise the `base`, which must be of other text."""
-    return load_starter() if language.code == "en" else base
+def general_vectors(language: Language, base: Model | None) -> Model | None:
+    """The language's starter, and otherwise the `base`, which must be of other text."""
+    pack = language_pack(language.code)
+    return pack.starter() if pack.has_starter else base
 
 
 def is_trained_on(base: Vectors, corpus: Corpus) -> bool:
@@ -99,14 +88,3 @@ def is_trained_on(base: Vectors, corpus: Corpus) -> bool:
     sample = base.words[:: len(base) // _WORDS_SAMPLED + 1]
     shared = sum(token_id(corpus, word) is not None for word in sample)
     return shared >= _SHARED_IF_TRAINED * len(sample)
-
-
-def _by_ending(word: str) -> WordClass:
-    return next((kind for kind, ends in _BY_ENDING.items() if word.endswith(ends)), WordClass.NOUN)
-
-
-@cache
-def _starter_classes() -> Bytes:
-    with (resources.files("rarevec_resources") / "word_classes.npy").open("rb") as file:
-        classes: Bytes = np.load(file)
-    return classes

@@ -9,12 +9,12 @@ from math import inf
 import regex
 
 from rarevec.inference.neighbours import NeighbourFinder
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import Glossary
 from rarevec.terms.analyzer import standard_tokens, stems
 from rarevec.terms.ordinary import ordinary_words
 from rarevec.terms.term import TermKind, Terms
-from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts
 from rarevec.vectors.arrays import Floats
 
@@ -107,11 +107,11 @@ def near_groups(
 ) -> list[SynonymGroup]:
     """Near words that a dictionary gives as synonyms, then pairs that are each other's nearest."""
     found = finder.nearest(vectors, _CANDIDATES, monitor)
-    is_english = get_language(terms.corpus.files.options.language).code == "en"
+    has_glossary = language_pack(terms.corpus.files.language).has_glossary
     glossary, listed, best = Glossary(), list[_Pair](), dict[str, tuple[str, float]]()
     for word, nearest in monitor.track(found.items(), "Finding synonyms", "words"):
         others = [each for each in nearest if _may_be_synonyms(word, each[0], terms)]
-        senses = glossary.senses(word) if is_english and others else []
+        senses = glossary.senses(word) if has_glossary and others else []
         names = {fold(name) for sense in senses for name in sense.synonyms}
         listed += ((word, other, cosine) for other, cosine in others if other in names)
         best[word] = others[0] if others else ("", 0.0)

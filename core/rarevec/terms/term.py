@@ -10,7 +10,7 @@ from math import sqrt
 from rarevec.corpus.encoded import Corpus
 from rarevec.inference.missing import Familiarity, usual_min_count
 from rarevec.inference.result import BARELY_KNOWN
-from rarevec.inference.space import Space
+from rarevec.model.space import Space
 from rarevec.terms.abbreviations import OtherName
 from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors, exact_row

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from rarevec.model.language_pack import TermRules
 from rarevec.monitor import Monitor
 from rarevec.terms.reference import GeneralLanguage
-from rarevec.text.language import TermRules
 
 _WORD = re.compile(r"[^ '-]+")
 _LEAST_COSINE = 0.55

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import resources
+from typing import Any
 
 import regex
 
@@ -58,34 +59,6 @@ class Language:
         return 2 * han > sum(map(str.isalpha, text)) and 10 * hiragana < han
 
 
-@dataclass(frozen=True)
-class TermRules:
-    """The lists of `languages.toml` that serve to find terms."""
-
-    links: frozenset[str]
-    general: frozenset[str]
-    elided: frozenset[str]
-    articles: frozenset[str]
-    introducers: frozenset[str]
-    copulas: frozenset[str]
-    alternatives: frozenset[str]
-    plurals: tuple[tuple[str, str], ...]
-    spellings: tuple[tuple[str, str], ...]
-    aliases: str
-
-
-@cache
-def term_rules(language: Language) -> TermRules:
-    own = _word_lists().get(language.code, {})
-    names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
-    lists = {name: frozenset(own.get(name, "").split()) for name in names}
-    plurals, spellings = (
-        tuple(pair.partition(":")[::2] for pair in own.get(name, "").split())
-        for name in ("plurals", "spellings")
-    )
-    return TermRules(**lists, plurals=plurals, spellings=spellings, aliases=own.get("aliases", ""))
-
-
 @cache
 def get_language(code: str | None) -> Language:
     """The rules for an ISO 639 code. Languages without rules of their own are split at spaces."""
@@ -96,12 +69,12 @@ def get_language(code: str | None) -> Language:
             f"“{code}” is not a language code. Use one such as en, zh or de.",
             settings=("language",),
         )
-    own = _word_lists().get(primary, {})
+    own = language_section(primary)
     language = Language(
         code=primary,
         name=_language_file()["names"].get(primary, primary),
         stop_words=frozenset(own.get("stop", "").split()),
-        noise_words=frozenset(f"{_word_lists()['en']['noise']} {own.get('noise', '')}".split()),
+        noise_words=frozenset(f"{language_section('en')['noise']} {own.get('noise', '')}".split()),
     )
     if primary == "zh":
         return replace(language, segment=_segment_chinese, normalise=_normalise_chinese)
@@ -115,7 +88,7 @@ def get_language(code: str | None) -> Language:
 
 def known_languages() -> list[Language]:
     """The languages that have rules of their own."""
-    return list(map(get_language, _word_lists()))
+    return [get_language(code) for code in _language_file() if code != "names"]
 
 
 def fasttext_name(language: Language) -> str | None:
@@ -124,12 +97,13 @@ def fasttext_name(language: Language) -> str | None:
     return f"fasttext-crawl-{language.code}-300" if is_offered else None
 
 
-def _word_lists() -> dict[str, dict[str, str]]:
-    return {code: lists for code, lists in _language_file().items() if code != "names"}
+def language_section(code: str) -> dict[str, Any]:
+    """What `languages.toml` says of a language, which may be nothing."""
+    return _language_file().get(code, {})
 
 
 @cache
-def _language_file() -> dict[str, dict[str, str]]:
+def _language_file() -> dict[str, dict[str, Any]]:
     return tomllib.loads(
         (resources.files("rarevec_resources") / "languages.toml").read_text("utf-8")
     )

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,12 +46,12 @@ class Vectors:
             raise ValueError("Vectors needs one count for each word, or none.")
         self._index = WordIndex(self.words)
 
-    @classmethod
-    def from_gensim(cls, keyed: "KeyedVectors") -> Self:
+    @staticmethod
+    def from_gensim(keyed: "KeyedVectors") -> "Vectors":
         """A copy of `keyed`, such as a gensim model's `wv`, with its counts if they are real."""
         words = [str(key) for key in keyed.index_to_key if key is not None]
         matrix = np.array(keyed.vectors[: len(words)], np.float32)
-        return cls(words, matrix, gensim_counts(keyed, len(words)))
+        return Vectors(words, matrix, gensim_counts(keyed, len(words)))
 
     def to_gensim(self) -> "KeyedVectors":
         """A copy as gensim's `KeyedVectors`, with the counts if they are known."""

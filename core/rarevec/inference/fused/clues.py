@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from rarevec.inference.result import Share, VectorEstimate
 from rarevec.inference.settings import FOUND_EVIDENCE, Evidence
-from rarevec.inference.space import Bag, Space, Weighted
+from rarevec.model.fit import Rules
+from rarevec.model.space import Bag, Space, Weighted
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import CONTEXTS, has_keywords
 from rarevec.search.source import Hit
@@ -19,9 +20,6 @@ from rarevec.vectors.arrays import Floats
 
 FEATURES = 4
 LONGEST_WORD = 40
-
-Rules: TypeAlias = dict[str, dict[str, float]]
-"""For each affix, what may replace it and how reliably. A suffix is "-ing" and a prefix "^un-"."""
 
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\s*$")
 # "Otter - Wikipedia" and "水獭_百度百科" name the word as much as "Otter" does.
@@ -152,8 +150,7 @@ class ClueKind(NamedTuple):
 
 class ClueProvider(NamedTuple):
     name: str
-    version: int
-    """Raise it when the clues or their features change: earlier weights are then not used."""
+    """Its key in `PROVIDER_VERSIONS`."""
     kinds: tuple[ClueKind, ...]
     find: Callable[[WordBatch], Iterable[list[Clue]]]
     """For each query, at most one clue of each kind. No query may affect another's clues."""

@@ -9,9 +9,10 @@ import numpy as np
 
 from rarevec.inference.confidence import are_right, fit_thresholds
 from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
-from rarevec.inference.fused.fit import GATE_INPUTS, PROVIDERS, ClueTable, Fit, provider_versions
+from rarevec.inference.fused.fusion import GATE_INPUTS, PROVIDERS, ClueTable, usable_providers
 from rarevec.inference.fused.relatives import learn_rules
-from rarevec.inference.space import COMMON_WORDS, Space
+from rarevec.model.fit import PROVIDER_VERSIONS, Fit
+from rarevec.model.space import COMMON_WORDS, Space
 from rarevec.monitor import Monitor
 from rarevec.search.source import Source, search_all
 from rarevec.text.language import Language
@@ -120,7 +121,7 @@ def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | No
     corrections, gates, calibration = np.zeros((3, len(kinds), GATE_INPUTS))
     corrections[:, 0] = np.log([kind.correction for kind in kinds])
     for at, kind in enumerate(kinds):
-        if prior and any(kind in provider.kinds for provider in prior.usable_providers()):
+        if prior and any(kind in provider.kinds for provider in usable_providers(prior)):
             row = prior.kinds.index(kind.name)
             gates[at], calibration[at] = prior.gates[row] - corrections[at], prior.calibration[row]
 
@@ -140,7 +141,7 @@ def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | No
     fitted = fit_thresholds(table.expected_cosines(weights, calibration), right)
     limits = np.maximum(fitted, _LEAST_THRESHOLDS).tolist()
     maps = np.array([_fit_map(examples, name, space) for name in names])
-    return Fit(provider_versions(), names, batch.rules, maps, gates, calibration, limits)
+    return Fit(dict(PROVIDER_VERSIONS), names, batch.rules, maps, gates, calibration, limits)
 
 
 def _fit_map(examples: Sequence[_Example], kind: str, space: Space) -> Floats:

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ParsedHit, WordBatch
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import Weighted
+from rarevec.model.space import Weighted
 
 TITLES = ClueKind("titles", Evidence.TITLES)
 CONTEXTS = ClueKind("contexts", Evidence.CONTEXTS, correction=0.7)
@@ -72,4 +72,4 @@ def _up_to_most_passages(hits: Sequence[ParsedHit]) -> Iterator[ParsedHit]:
         yield hit
 
 
-PROVIDER = ClueProvider("hits", 2, (TITLES, CONTEXTS, DEFINITION, SYNONYMS), _find, reads_hits=True)
+PROVIDER = ClueProvider("hits", (TITLES, CONTEXTS, DEFINITION, SYNONYMS), _find, reads_hits=True)

@@ -4,7 +4,7 @@ import math
 
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ParsedHit, WordBatch
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import Weighted
+from rarevec.model.space import Weighted
 
 KEYWORDS = ClueKind("keywords", Evidence.DEFINITIONS, correction=3)
 OTHER_NAMES = ClueKind("other names", Evidence.DEFINITIONS, correction=3)
@@ -47,4 +47,4 @@ def _other_names(sense: ParsedHit) -> Weighted:
 
 
 _KINDS = (KEYWORDS, OTHER_NAMES, CONTEXT_KEYWORDS)
-PROVIDER = ClueProvider("keywords", 1, _KINDS, _find, reads_hits=True)
+PROVIDER = ClueProvider("keywords", _KINDS, _find, reads_hits=True)

@@ -14,7 +14,7 @@ from rarevec.inference.fused.clues import (
     WordBatch,
     find_clues,
 )
-from rarevec.inference.fused.fit import Fit
+from rarevec.inference.fused.fusion import fuse, usable_providers
 from rarevec.inference.fused.hits import DEFINITION, defining_words
 from rarevec.inference.fused.keywords import CONTEXT_KEYWORDS
 from rarevec.inference.fused.ngrams import NgramIndex
@@ -24,7 +24,8 @@ from rarevec.inference.fused.stems import StemIndex
 from rarevec.inference.fused.typos import is_likely_slip
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
-from rarevec.inference.space import Space
+from rarevec.model.fit import Fit
+from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
@@ -56,7 +57,7 @@ class FusedMethod:
         self._evidence = frozenset(_ONLY_EVIDENCE.get(method, FOUND_EVIDENCE))
         self._providers = [
             provider
-            for provider in fit.usable_providers()
+            for provider in usable_providers(fit)
             if any(kind.evidence in self._evidence for kind in provider.kinds)
         ]
         self._kinds = {kind for provider in self._providers for kind in provider.kinds}
@@ -85,7 +86,7 @@ class FusedMethod:
         words = self._clues(queries, monitor)
         spelled = [[c for c in own if c.kind.evidence == Evidence.SPELLING] for own in words]
         found = [[c for c in own if c.kind.evidence != Evidence.SPELLING] for own in words]
-        pairs = zip(self.fit.fuse(spelled), self.fit.fuse(found), strict=True)
+        pairs = zip(fuse(self.fit, spelled), fuse(self.fit, found), strict=True)
         return [list(filter(None, pair)) for pair in pairs]
 
     @one_blas_thread()
@@ -171,7 +172,7 @@ class FusedMethod:
     def _fuse(
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> dict[ClueQuery, VectorEstimate | None]:
-        return dict(zip(queries, self.fit.fuse(self._clues(queries, monitor)), strict=True))
+        return dict(zip(queries, fuse(self.fit, self._clues(queries, monitor)), strict=True))
 
     def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rarevec.inference.fused import clues
 from rarevec.inference.fused.stored import Arrays, stored_arrays
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import COMMON_WORDS
+from rarevec.model.space import COMMON_WORDS
 from rarevec.vectors.arrays import Floats, Ids, Longs, Mask, top
 
 NGRAMS = clues.ClueKind("ngrams", Evidence.SPELLING)
@@ -220,4 +220,4 @@ def _hash_ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
     return np.concatenate(rows), np.concatenate(found)
 
 
-PROVIDER = clues.ClueProvider("ngrams", 2, (NGRAMS,), _find)
+PROVIDER = clues.ClueProvider("ngrams", (NGRAMS,), _find)

@@ -10,7 +10,7 @@ import regex
 from rarevec.inference.fused.clues import Clue, ClueKind, ClueProvider, ClueQuery, WordBatch
 from rarevec.inference.result import Share, scaled_share
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import Bag, Space
+from rarevec.model.space import Bag, Space
 from rarevec.text.words import HAN_RUN, parts, simplified
 from rarevec.vectors.arrays import unit
 
@@ -91,4 +91,4 @@ def _likeliest_split(query: ClueQuery, space: Space) -> tuple[float, list[int]]:
     return best.get(len(word), (0.0, []))
 
 
-PROVIDER = ClueProvider("parts", 2, (PHRASE, COMPOUND), _find)
+PROVIDER = ClueProvider("parts", (PHRASE, COMPOUND), _find)

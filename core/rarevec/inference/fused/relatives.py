@@ -15,7 +15,8 @@ import regex
 from rarevec.inference.fused import clues
 from rarevec.inference.fused.stems import StemIndex, joined
 from rarevec.inference.settings import Evidence
-from rarevec.inference.space import Space
+from rarevec.model.fit import Rules
+from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold
 
@@ -47,7 +48,7 @@ def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
         yield RELATIVES.clue(bag, best, math.log1p(len(found)), length)
 
 
-def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
+def learn_rules(space: Space, monitor: Monitor) -> Rules:
     families: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for row, word in enumerate(space.words[:_WORDS_STUDIED]):
         if _UNCAPITALISED.fullmatch(word):
@@ -58,7 +59,7 @@ def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
         for (affix, row), (other_affix, other_row) in permutations(family[:_LARGEST_FAMILY], 2):
             pairs[affix, other_affix].append((row, other_row))
 
-    rules: clues.Rules = {}
+    rules: Rules = {}
     for (affix, other_affix), linked in pairs.items():
         if len(linked) >= _FEWEST_PAIRS:
             first, second = np.transpose(linked[:: len(linked) // _PAIRS_SAMPLED + 1])
@@ -68,21 +69,13 @@ def learn_rules(space: Space, monitor: Monitor) -> clues.Rules:
     return rules
 
 
-def shortening(rules: clues.Rules) -> clues.Rules:
-    """Those of the rules that make a word shorter."""
-    return {
-        affix: {other: reliability for other, reliability in own.items() if len(other) < len(affix)}
-        for affix, own in rules.items()
-    }
-
-
-def likeliest_forms(word: str, rules: clues.Rules) -> list[tuple[str, float]]:
+def likeliest_forms(word: str, rules: Rules) -> list[tuple[str, float]]:
     """Every spelling that one rule makes of `word`, most reliable first. Most are not words."""
     return sorted(_relatives(fold(word), rules, lambda _, own: own).items(), key=lambda e: -e[1])
 
 
 def _relatives(
-    word: str, rules: clues.Rules, choose: Callable[[str, Collection[str]], Collection[str]]
+    word: str, rules: Rules, choose: Callable[[str, Collection[str]], Collection[str]]
 ) -> dict[str, float]:
     """The spellings that the chosen rules make of `word`, with their reliabilities."""
     found: dict[str, float] = {}
@@ -103,4 +96,4 @@ def _splits(word: str, shortest_stem: int) -> Iterator[tuple[str, str]]:
         yield f"^{word[:size]}-", f"-{word[size:]}"
 
 
-PROVIDER = clues.ClueProvider("relatives", 1, (RELATIVES,), _find)
+PROVIDER = clues.ClueProvider("relatives", (RELATIVES,), _find)

@@ -56,4 +56,4 @@ def _slips(word: str, written: str, index: StemIndex) -> Iterator[tuple[str, flo
                 yield from zip(filled, repeat(share * chance))
 
 
-PROVIDER = clues.ClueProvider("typos", 1, (TYPO,), _find)
+PROVIDER = clues.ClueProvider("typos", (TYPO,), _find)

@@ -1,0 +1,111 @@
+"""A language as data: all that `languages.toml` says of it, and the files that ship for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from rarevec.errors import SettingError
+from rarevec.model.model import Model
+from rarevec.model.starter import load_shipped
+from rarevec.text.language import Language, get_language, language_section
+from rarevec.vectors.arrays import Bytes
+
+
+class WordClass(IntEnum):
+    NOUN = 0
+    ADJECTIVE = 1
+    VERB = 2
+    PARTICIPLE = 3
+    ADVERB = 4
+
+
+@dataclass(frozen=True)
+class TermRules:
+    """The lists that serve to find terms. `languages.toml` says what each is."""
+
+    links: frozenset[str]
+    general: frozenset[str]
+    elided: frozenset[str]
+    articles: frozenset[str]
+    introducers: frozenset[str]
+    copulas: frozenset[str]
+    alternatives: frozenset[str]
+    plurals: tuple[tuple[str, str], ...]
+    spellings: tuple[tuple[str, str], ...]
+    aliases: str
+
+
+@dataclass(frozen=True, eq=False)
+class LanguagePack:
+    rules: Language
+    term_rules: TermRules
+    endings: Mapping[WordClass, tuple[str, ...]]
+    starter_file: str | None
+    word_classes_file: str | None
+    has_glossary: bool
+    has_wordnet: bool
+    suits_papers_preprocessing: bool
+
+    @property
+    def has_starter(self) -> bool:
+        return self.starter_file is not None
+
+    def starter(self) -> Model:
+        if self.starter_file is None:
+            raise SettingError(
+                f"There is no starter model for {self.rules.name}. Give vectors of that language.",
+                settings=("vectors",),
+            )
+        return load_shipped(self.starter_file)
+
+    def is_starter(self, model: Model) -> bool:
+        """Whether `model` has the vectors of this language's starter."""
+        may_be = self.has_starter and model.language == self.rules.code
+        return may_be and model.vectors_fingerprint == self.starter().vectors_fingerprint
+
+    @cached_property
+    def word_classes(self) -> Bytes | None:
+        """For each row of the starter, shares of 255 by `WordClass`. They are 0 if not known."""
+        if self.word_classes_file is None:
+            return None
+        with (resources.files("rarevec_resources") / self.word_classes_file).open("rb") as file:
+            classes: Bytes = np.load(file)
+        return classes
+
+    def class_by_ending(self, word: str) -> WordClass:
+        fitting = (kind for kind, endings in self.endings.items() if word.endswith(endings))
+        return next(fitting, WordClass.NOUN)
+
+
+@cache
+def language_pack(code: str | None) -> LanguagePack:
+    """The pack for an ISO 639 code, as `get_language` takes it. Any language has one."""
+    rules = get_language(code)
+    section = language_section(rules.code)
+    endings = section.get("endings", {})
+    return LanguagePack(
+        rules=rules,
+        term_rules=_term_rules(section),
+        endings={WordClass[name.upper()]: tuple(endings[name].split()) for name in endings},
+        starter_file=section.get("starter"),
+        word_classes_file=section.get("word_classes"),
+        has_glossary=section.get("glossary", False),
+        has_wordnet=section.get("wordnet", False),
+        suits_papers_preprocessing=section.get("papers_preprocessing", False),
+    )
+
+
+def _term_rules(section: Mapping[str, Any]) -> TermRules:
+    names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
+    lists = {name: frozenset(section.get(name, "").split()) for name in names}
+    plurals, spellings = (
+        tuple(pair.partition(":")[::2] for pair in section.get(name, "").split())
+        for name in ("plurals", "spellings")
+    )
+    aliases = section.get("aliases", "")
+    return TermRules(**lists, plurals=plurals, spellings=spellings, aliases=aliases)
