@@ -13,7 +13,7 @@ from pathlib import Path
 import rarevec
 from benchmarks import common
 from rarevec import Monitor, ReadOptions
-from rarevec.terms.finding import find_terms
+from rarevec.terms.stored import terms_of
 
 _FIRST = 500
 
@@ -43,7 +43,7 @@ def main() -> None:
             lines = path.with_name(f"{name}-terms.tsv").read_text("utf-8").splitlines()
             marked = {line.partition("\t")[0] for line in lines}
             corpus = rarevec.read_corpus(path, options=ReadOptions(language=name[-2:]))
-            ranked = find_terms(corpus, None, None, Monitor()).ranked
+            ranked = terms_of(corpus, None, Monitor()).ranked
             listed = list(dict.fromkeys(term.text.lower() for term in ranked))
             rest, rest_marked = (
                 [t for t in each if not is_for_tuning(t)] for each in (listed, marked)

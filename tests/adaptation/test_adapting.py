@@ -21,10 +21,10 @@ from rarevec import (
     read_corpus,
 )
 from rarevec.adaptation.adapter import Adapter
-from rarevec.adaptation.model import CorpusModel
+from rarevec.adaptation.model import AdaptedModel
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.model.space import Space
-from rarevec.terms.finding import find_terms
+from rarevec.model.model import Model
+from rarevec.terms.stored import terms_of
 
 
 @pytest.fixture
@@ -122,8 +122,8 @@ class Dictionary:
 
 
 def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
-    corpus, space = read_corpus(world.corpus), Space(world.base, Monitor())
-    model = CorpusModel(corpus, [], space, {"the", "of", "is"}, Monitor())
+    corpus, base = read_corpus(world.corpus), Model(world.base)
+    model = AdaptedModel.fit(corpus, [], base, {"the", "of", "is"}, Monitor())
 
     def infer(word, *topics):
         source = Dictionary(*(world.topics[topic][:4] for topic in topics))
@@ -220,11 +220,11 @@ def test_a_corpus_given_twice_lists_the_same_words(world, write):
 def test_words_and_phrases_with_no_use_left_raise_no_warning(world, write):
     """Every "who" is in capitals, and "zorvex quillo" is nowhere."""
     lines = [f"The {word} of the WHO is here." for word in world.topics[4]]
-    corpus = find_terms(
-        read_corpus(write("a.txt", "\n".join(world.lines + lines))), None, None, Monitor()
+    corpus = terms_of(
+        read_corpus(write("a.txt", "\n".join(world.lines + lines))), None, Monitor()
     ).corpus
     assert (corpus.count("who"), corpus.count("WHO")) == (0, len(lines))
     phrases = ["zorvex quillo", "of the"]
-    model = CorpusModel(corpus, phrases, Space(world.base, Monitor()), set(), Monitor())
-    reading = model.read_phrase("of the", model.text.find("of the"), Monitor())
-    assert reading.uses == len(world.lines + lines)
+    model = AdaptedModel.fit(corpus, phrases, Model(world.base), set(), Monitor())
+    estimate = model.estimate_phrase("of the", model.text.find("of the"), Monitor())
+    assert estimate.uses == len(world.lines + lines)

@@ -21,7 +21,7 @@ def distinct(write, lines):
 
 def counter(found, stop_words=()):
     space = Space(Vectors(["other"], [[1, 0]]), Monitor())
-    return contexts.ContextCounter(found, CorpusWords(found, space, set(stop_words), Monitor()))
+    return contexts.ContextCounter(found, CorpusWords.of(found, space, set(stop_words), Monitor()))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -75,9 +75,9 @@ def test_contexts_cross_line_ends_in_wrapped_text_but_not_between_records(write)
     chance = random.Random(0)
     topics = [[f"t{topic}w{n}" for n in range(20)] for topic in range(40)]
     wrapped = [chance.choices(topic, k=8) for topic in topics for _ in range(20)]
-    assert counter(distinct(write, wrapped))._across_lines > 0.8
+    assert counter(distinct(write, wrapped)).across_lines > 0.8
     chance.shuffle(wrapped)
-    assert counter(distinct(write, wrapped))._across_lines < 0.1
+    assert counter(distinct(write, wrapped)).across_lines < 0.1
 
 
 def test_line_ends_are_judged_by_the_whole_text(write):
@@ -87,7 +87,7 @@ def test_line_ends_are_judged_by_the_whole_text(write):
     wrapped = [chance.choices(topic, k=8) for topic in topics for _ in range(20)]
     stop_words = [f"s{n}" for n in range(50)]
     records = [chance.choices(stop_words, k=50) for _ in range(21_000)]
-    assert counter(distinct(write, records + wrapped), stop_words)._across_lines > 0.8
+    assert counter(distinct(write, records + wrapped), stop_words).across_lines > 0.8
 
 
 def test_families_of_many_words_that_begin_alike_take_little_memory(write):
@@ -97,7 +97,7 @@ def test_families_of_many_words_that_begin_alike_take_little_memory(write):
     found, space = distinct(write, [words]), Space(base, Monitor())
     tracemalloc.start()
     try:
-        families = CorpusWords(found, space, set(), Monitor()).families
+        families = CorpusWords.of(found, space, set(), Monitor()).families
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

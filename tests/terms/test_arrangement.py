@@ -6,8 +6,7 @@ import textwrap
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
-from rarevec.terms import candidates
-from rarevec.terms.finding import find_terms
+from rarevec.terms import candidates, stored
 from tests.terms.texts import MARSH
 
 NOUNS = ["reed", "heron", "herons", "creek", "mudflat", "dune", "otter", "algae", "DAM", "dam"]
@@ -18,7 +17,7 @@ def terms_of(write):
     def terms_of(*texts, min_count=None):
         paths = [write(f"{hash(texts)}/{at}.txt", text) for at, text in enumerate(texts)]
         corpus = read_corpus(paths, options=ReadOptions(language="en"))
-        return find_terms(corpus, None, min_count, Monitor())
+        return stored.terms_of(corpus, None, Monitor(), min_count)
 
     return terms_of
 

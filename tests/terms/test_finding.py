@@ -7,8 +7,7 @@ import pytest
 from rarevec import Monitor, ReadOptions, load_starter, read_corpus
 from rarevec.corpus.concordance import count_phrases, quote_uses
 from rarevec.model.language_pack import WordClass, language_pack
-from rarevec.terms import candidates
-from rarevec.terms.finding import find_terms
+from rarevec.terms import candidates, stored
 from rarevec.terms.junk import is_code
 from tests.terms.texts import MARSH
 
@@ -17,7 +16,7 @@ from tests.terms.texts import MARSH
 def terms_of(write):
     def terms_of(text, language="en", min_count=None):
         corpus = read_corpus(write("text.txt", text), options=ReadOptions(language=language))
-        return find_terms(corpus, None, min_count, Monitor())
+        return stored.terms_of(corpus, None, Monitor(), min_count)
 
     return terms_of
 

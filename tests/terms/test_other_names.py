@@ -4,7 +4,7 @@ import pytest
 
 from rarevec import Monitor, read_corpus
 from rarevec.terms.abbreviations import find_abbreviations
-from rarevec.terms.finding import find_terms
+from rarevec.terms.stored import terms_of
 from rarevec.text.language import get_language
 
 
@@ -77,5 +77,5 @@ def test_initials_are_found_after_any_words():
     ],
 )
 def test_aliases(write, text, expected):
-    terms = find_terms(read_corpus(write("text.txt", text)), None, None, Monitor())
+    terms = terms_of(read_corpus(write("text.txt", text)), None, Monitor())
     assert sorted(each[:2] for each in terms.aliases) == sorted(expected)

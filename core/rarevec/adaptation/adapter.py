@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.adaptation.model import CorpusModel, Reading
+from rarevec.adaptation.model import AdaptedModel, ContextEstimate
 from rarevec.adaptation.text import NO_USES, Uses
 from rarevec.adaptation.weighing import other_senses, weighed
 from rarevec.corpus.encoded import token_id
@@ -46,7 +46,7 @@ class _Gathered(NamedTuple):
     """A word that lacks only its clues, which are found for a whole batch."""
 
     task: WordTask
-    reading: Reading
+    from_contexts: ContextEstimate
     query: ClueQuery
     is_shifted: bool
 
@@ -56,7 +56,7 @@ class Adapter:
 
     def __init__(
         self,
-        model: CorpusModel,
+        model: AdaptedModel,
         inferrer: Inferrer,
         long_forms: Mapping[str, str],
         quotes: bool = True,
@@ -137,17 +137,17 @@ class Adapter:
         if task.row is not None and not is_changed:
             return self._in_base_meaning(task, task.row, method)
 
-        reading = self._read(task, uses, examples, monitor)
-        query = self._query(task, reading, list(examples), method, monitor)
-        return _Gathered(task, reading, query, is_shifted)
+        from_contexts = self._estimate(task, uses, examples, monitor)
+        query = self._query(task, from_contexts, list(examples), method, monitor)
+        return _Gathered(task, from_contexts, query, is_shifted)
 
     def _finish(
         self, word: _Gathered, others: list[VectorEstimate], method: FusedMethod
     ) -> Inference:
-        task, reading, query, is_shifted = word
+        task, from_contexts, query, is_shifted = word
         if Evidence.DEFINITIONS in query.evidence:
             others = [*others, *self._by_long_form(task.word, task.edits.excluded_words)]
-        if estimate := weighed(reading, others):
+        if estimate := weighed(from_contexts, others):
             confidence = level(estimate.expected_cosine or 0.0, self._model.thresholds)
             vector = self._space.vector(estimate.vector)
             estimate = replace(estimate, vector=vector, confidence=confidence)
@@ -162,7 +162,7 @@ class Adapter:
                 )
         if not (estimate := method.with_additions(estimate, task.edits)):
             return task.result(None, "Neither its contexts nor its spelling give any evidence.")
-        summary = f"From {estimate.shares_text}; {counted(reading.uses, 'distinct use')}."
+        summary = f"From {estimate.shares_text}; {counted(from_contexts.uses, 'distinct use')}."
         status = Status.SHIFTED if is_shifted else Status.REFINED
         return task.result(estimate, summary, method.fit.failures, status)
 
@@ -177,21 +177,28 @@ class Adapter:
     def _query(
         self,
         task: WordTask,
-        reading: Reading,
+        from_contexts: ContextEstimate,
         examples: list[Hit],
         method: FusedMethod,
         monitor: Monitor,
     ) -> ClueQuery:
         hits = task.search(task.word)
         query = method.query(task.word, task.edits, hits)
-        if query.is_phrase and reading.uses >= _ENOUGH_FOR_A_PHRASE and reading.expected_cosine:
+        if (
+            query.is_phrase
+            and from_contexts.uses >= _ENOUGH_FOR_A_PHRASE
+            and from_contexts.expected_cosine
+        ):
             query = replace(query, evidence=query.evidence - {Evidence.SPELLING})
         query = self._in_corpus_meanings(query, task.edits, monitor)
-        unfitting = other_senses(query, reading, self._space)
+        unfitting = other_senses(query, from_contexts, self._space)
         task.read(hits, {each.hit for each in unfitting})
         kept = [hit for hit in query.hits if hit not in unfitting]
         unneeded = [relatives.PROVIDER.name] if query.is_phrase else []
-        if not self._is_small and max(reading.uses, self._text.whole.count(task.word)) > _FEW_USES:
+        if (
+            not self._is_small
+            and max(from_contexts.uses, self._text.whole.count(task.word)) > _FEW_USES
+        ):
             unneeded += _LOOK_ALIKES
         if self._is_tiny:
             kept += method.query(task.word, task.edits, examples).hits
@@ -206,33 +213,33 @@ class Adapter:
             found[hit] = np.append(found[hit], places[at]) if hit in found else places[at : at + 1]
         return found
 
-    def _read(
+    def _estimate(
         self, task: WordTask, uses: Uses, examples: dict[Hit, Longs], monitor: Monitor
-    ) -> Reading:
+    ) -> ContextEstimate:
         edits = task.edits
         if Evidence.CONTEXTS in edits.excluded_evidence or not len(uses.places):
             nothing = np.zeros(self._space.base.dim, np.float32)
-            return Reading(nothing, nothing, 0.0, len(uses.places), ())
+            return ContextEstimate(nothing, nothing, 0.0, len(uses.places), ())
         unwanted = [places for hit, places in examples.items() if hit in edits.excluded_hits]
         excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
         if not (unwanted or excluded):
             if len(uses.tokens) > 1:
-                return self._model.read_phrase(task.word, uses, monitor)
-            return self._model.read(uses.tokens[0], monitor)
+                return self._model.estimate_phrase(task.word, uses, monitor)
+            return self._model.estimate(uses.tokens[0], monitor)
         kept = uses._replace(places=np.setdiff1d(uses.places, np.concatenate([[], *unwanted])))
-        return self._model.read_uses(kept, [at for at in excluded if at is not None], monitor)
+        return self._model.estimate_uses(kept, [at for at in excluded if at is not None], monitor)
 
     def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:
         """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
         own = {}
         for piece, token in self._own_parts(query.word).items():
             if Evidence.SPELLING in query.evidence and piece not in edits.excluded_words:
-                reading, shares = (
-                    self._model.read(token, monitor),
+                from_contexts, shares = (
+                    self._model.estimate(token, monitor),
                     (Share(Evidence.SPELLING, 1.0, (piece,)),),
                 )
                 own[piece] = VectorEstimate(
-                    reading.direction, shares, None, reading.expected_cosine
+                    from_contexts.direction, shares, None, from_contexts.expected_cosine
                 )
         return replace(query, hidden=query.hidden | self._shifted_rows, parts=own)
 

@@ -4,11 +4,12 @@ A row times trained vectors is the distributional input of Sergienya and Schütz
 no vector of the word's own, so it serves a word that is used once, and a phrase.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from rarevec.adaptation.text import DistinctText, Uses
 from rarevec.adaptation.words import CorpusWords
@@ -17,13 +18,17 @@ from rarevec.training.settings import Objective, TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.arrays import Floats, Ids, Longs, top, unit, whitening
 
+if TYPE_CHECKING:  # scipy takes long to import.
+    from scipy import sparse
+
 _REACH = 15
 _TOPICAL = (1 / (1 + np.arange(1, _REACH + 1) / 8)).astype(np.float32)
 _ADJACENT = np.array([1, 0.4], np.float32)
 """The weight of a word by its distance: in the wide window, and on the left or the right alone."""
 _NOISE_EXPONENT = 0.75
 _USES_AT_ONCE = 1 << 15
-_WORDS_NAMED = 6
+WORDS_NAMED = 6
+"""So many of a word's most telling contexts are shown."""
 
 _PAIRS_TRAINED, _MOST_EPOCHS, _FEWEST_EPOCHS = 3_000_000, 15, 3
 _FEWEST_TO_TRAIN = 1000
@@ -51,27 +56,34 @@ class Contexts(NamedTuple):
         spans = map(slice, wide.indptr[:-1], wide.indptr[1:])
         return Descriptions(
             [unit(rows @ table) for table in tables for rows in self],
-            [wide.indices[span][top(wide.data[span], _WORDS_NAMED)] for span in spans],
+            [wide.indices[span][top(wide.data[span], WORDS_NAMED)] for span in spans],
         )
 
 
 class ContextCounter:
-    def __init__(self, text: DistinctText, words: CorpusWords) -> None:
+    def __init__(
+        self, text: DistinctText, words: CorpusWords, across_lines: float | None = None
+    ) -> None:
+        """`across_lines` is the weight of a context in another line. By default it is measured."""
         self._text, self._families = text, np.append(words.families, -1).astype(np.int32)
         # A word has no use left if all of them are in capitals, and so are another word's.
         noise = np.maximum(text.counts, 1) ** _NOISE_EXPONENT
         self._log_noise = np.log(noise / noise.sum()).astype(np.float32)
         self._is_topical = np.append(~words.is_stop_word, False)  # The last is for a line end.
-        self._across_lines = self._weight_across_lines()
+        self.across_lines = (
+            self._weight_across_lines() if across_lines is None else np.float32(across_lines)
+        )
 
     def count(
         self, words: Sequence[Uses], monitor: Monitor, excluded: Collection[int] = ()
     ) -> Contexts:
         """The `excluded` ids count in no context, and neither does a word's own family."""
+        from scipy import sparse
+
         counts = [sparse.csr_array((len(words), len(self._text.words)), dtype=np.float32)] * 3
-        places = np.concatenate([np.zeros(0, np.int64), *(each.places for each in words)])
+        places = np.concatenate([np.zeros(0, np.int64), *(uses.places for uses in words)])
         owners = np.repeat(
-            np.arange(len(words), dtype=np.int32), [len(each.places) for each in words]
+            np.arange(len(words), dtype=np.int32), [len(uses.places) for uses in words]
         )
         for start in range(0, len(places), _USES_AT_ONCE):
             monitor.check()
@@ -83,13 +95,15 @@ class ContextCounter:
     def _count(
         self, words: Sequence[Uses], owners: Ids, places: Longs, excluded: Collection[int]
     ) -> list[sparse.csr_array]:
+        from scipy import sparse
+
         families, distances = self._families, np.arange(1, _REACH + 1)
-        lengths = np.array([len(each.tokens) for each in words])[owners]
+        lengths = np.array([len(uses.tokens) for uses in words])[owners]
         own = np.array([families[t[0]] if len(t) == 1 else -1 for t, _ in words])[owners]
         around = [places[:, None] - distances, (places + lengths - 1)[:, None] + distances]
         ids = self._text.at(np.stack(around))
         is_across = np.logical_or.accumulate(ids < 0, axis=2)
-        weights = np.where(is_across, self._across_lines, np.float32(1))
+        weights = np.where(is_across, self.across_lines, np.float32(1))
         weights *= (ids >= 0) & (families[ids] != own[:, None]) & ~np.isin(ids, list(excluded))
 
         def added_up(ids: Ids, weights: Floats) -> sparse.csr_array:
@@ -132,7 +146,7 @@ class ContextCounter:
         return np.float32(np.clip(across / max(within, 1e-3), 0, 1))
 
 
-def trained(text: DistinctText, monitor: Monitor) -> Floats:
+def trained_vectors(text: DistinctText, monitor: Monitor) -> Floats:
     """Skip-gram's vector for each id, centred and slightly whitened. It has zeros for the rest."""
     is_repeated = np.append(text.counts > 1, False)[text.ids]
     if np.count_nonzero(is_repeated[1:] & is_repeated[:-1]) < _FEWEST_TO_TRAIN:

@@ -27,67 +27,95 @@ class Prediction(NamedTuple):
     """The direction of the base's vectors of the contexts, less the corpus's mean."""
 
 
-class ContextMap:
-    """The *anchors* are the shared words that it is fitted on. `settle` ends the fitting."""
+class ContextMap(NamedTuple):
+    """The *anchors* are the shared words that it was fitted on."""
+
+    part_means: Floats
+    """Of the parts of the anchors' descriptions, one after another."""
+    direct_map: Floats
+    """From the wide contexts over the base to the direct estimate."""
+    anchor_inputs: Floats
+    mean: Floats
+    """Of the anchors' directions in the base."""
+    coefficients: Floats
+    direct_weight: Floats
+    """One number."""
+    sharpening: Floats
+    rotation: Floats
+
+    def predict(self, words: Descriptions) -> Prediction:
+        inputs, direct = _inputs(words, self.part_means, self.direct_map)
+        mapped = kernel(inputs, self.anchor_inputs) @ self.coefficients
+        return Prediction(mapped + self.direct_weight * direct, direct)
+
+    def directions(self, predicted: Prediction) -> Floats:
+        """Regression draws every word towards a few main axes, and slight whitening undoes that."""
+        sizes = np.linalg.norm(predicted.mapped, axis=1, keepdims=True)
+        return unit(unit(predicted.mapped @ self.sharpening) * sizes + _MEAN_KEPT * self.mean)
+
+    def rotated(self, words: Descriptions) -> Floats:
+        """A pure rotation of the contexts, which also holds what no word of the base explains."""
+        return unit(_inputs(words, self.part_means, self.direct_map)[0] @ self.rotation)
+
+    def agreement(self, predicted: Prediction, truths: Floats) -> Floats:
+        """How well base vectors suit the contexts, by the map and by the direct estimate."""
+        direct = unit(predicted.direct + _MEAN_KEPT * unit(self.part_means[: len(self.mean)]))
+        cosines: Floats = np.einsum("ij,ij->i", self.directions(predicted) + direct, truths) / 2
+        return cosines
+
+
+class MapFitter:
+    """Fits `map` on all the anchors. It has no rotation until `refit_without` is called."""
 
     def __init__(
         self, anchors: Descriptions, truths: Floats, uses: Longs, monitor: Monitor
     ) -> None:
         size = len(truths) + _PRIOR_ANCHORS
-        self._means = [part.sum(axis=0) / size for part in anchors.parts]
-        self._mean, self._truths = truths.sum(axis=0) / size, truths
-        self._direct = whitening(anchors.parts[0] - self._means[0], _WHITENING)
-        self._anchors, direct = self._features(anchors)
+        means = [part.sum(axis=0) / size for part in anchors.parts]
+        part_means, mean = np.concatenate(means), truths.sum(axis=0) / size
+        direct_map = whitening(anchors.parts[0] - means[0], _WHITENING)
+        inputs, self._direct = _inputs(anchors, part_means, direct_map)
+        self._truths, self._targets = truths, truths - mean
         ridges = (_RIDGE * (1 + _SOUND_USES / uses)).astype(np.float32)
-        self._ridge = KernelRidge(self._anchors, ridges, "Fitting to the corpus", monitor)
-        self._coefficients = self._ridge.coefficients(truths - self._mean)
-        # The direct reading is added at the weight that best explains the held-out errors.
-        explained = float(np.vdot(self._ridge.errors(self._coefficients), direct))
-        self._direct_weight = np.float32(max(explained + _PRIOR_ANCHORS * _PRIOR_DIRECT, 0) / size)
-        self._anchors_direct = direct
-        self._sharpening = whitening(self.held_out().mapped, _WHITENING)
+        self._ridge = KernelRidge(inputs, ridges, "Fitting to the corpus", monitor)
+        self._coefficients = self._ridge.coefficients(self._targets)
+        # The direct estimate is added at the weight that best explains the held-out errors.
+        explained = float(np.vdot(self._ridge.errors(self._coefficients), self._direct))
+        weight = max(explained + _PRIOR_ANCHORS * _PRIOR_DIRECT, 0) / size
+        self._direct_weight = np.array(weight, np.float32)
+        self.map = ContextMap(
+            part_means=part_means,
+            direct_map=direct_map,
+            anchor_inputs=inputs,
+            mean=mean,
+            coefficients=self._coefficients,
+            direct_weight=self._direct_weight,
+            sharpening=whitening(self.held_out().mapped, _WHITENING),
+            rotation=np.zeros(0, np.float32),
+        )
 
     def held_out(self, groups: Longs | None = None) -> Prediction:
         """For each anchor, by a map that was fitted without it, or without its group."""
-        return self._less(self._ridge.errors(self._coefficients, groups))
+        return self._held_out_prediction(self._ridge.errors(self._coefficients, groups))
 
-    def settle(self, misleading: Longs) -> Prediction:
-        """Fit again without these anchors, and return what `held_out` would now give."""
-        self._coefficients, errors = self._ridge.without(self._coefficients, misleading)
-        del self._ridge
+    def refit_without(self, misleading: Longs) -> tuple[ContextMap, Prediction]:
+        """The map that is fitted without these anchors, and its held-out prediction of each."""
+        coefficients, errors = self._ridge.without(self._coefficients, misleading)
         sound = np.delete(np.arange(len(self._truths)), misleading)
-        left, _, right = np.linalg.svd(self._anchors[sound].T @ self._truths[sound], False)
-        self._rotation: Floats = left @ right
-        return self._less(errors)
+        left, _, right = np.linalg.svd(self.map.anchor_inputs[sound].T @ self._truths[sound], False)
+        refitted = self.map._replace(coefficients=coefficients, rotation=left @ right)
+        return refitted, self._held_out_prediction(errors)
 
-    def predict(self, words: Descriptions) -> Prediction:
-        features, direct = self._features(words)
-        mapped = kernel(features, self._anchors) @ self._coefficients
-        return Prediction(mapped + self._direct_weight * direct, direct)
+    def _held_out_prediction(self, errors: Floats) -> Prediction:
+        return Prediction(self._targets - errors + self._direct_weight * self._direct, self._direct)
 
-    def directions(self, predicted: Prediction) -> Floats:
-        """Regression draws every word towards a few main axes, and slight whitening undoes that."""
-        sizes = np.linalg.norm(predicted.mapped, axis=1, keepdims=True)
-        return unit(unit(predicted.mapped @ self._sharpening) * sizes + _MEAN_KEPT * self._mean)
 
-    def rotated(self, words: Descriptions) -> Floats:
-        """A pure rotation of the contexts, which also holds what no word of the base explains."""
-        return unit(self._features(words)[0] @ self._rotation)
-
-    def fits(self, predicted: Prediction, truths: Floats) -> Floats:
-        """How well base vectors suit the contexts, by the map and by the direct reading."""
-        direct = unit(predicted.direct + _MEAN_KEPT * unit(self._means[0]))
-        fits: Floats = np.einsum("ij,ij->i", self.directions(predicted) + direct, truths) / 2
-        return fits
-
-    def _features(self, words: Descriptions) -> tuple[Floats, Floats]:
-        centred = [
-            unit(part - mean * part.any(axis=1, keepdims=True))
-            for part, mean in zip(words.parts, self._means, strict=True)
-        ]
-        weighted = [part * weight for part, weight in zip(centred, _PART_WEIGHTS, strict=True)]
-        return unit(np.hstack(weighted)), unit(centred[0] @ self._direct)
-
-    def _less(self, errors: Floats) -> Prediction:
-        mapped, direct = self._truths - self._mean - errors, self._anchors_direct
-        return Prediction(mapped + self._direct_weight * direct, direct)
+def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> tuple[Floats, Floats]:
+    """The regression's input for each word, and the direct estimate."""
+    means = np.split(part_means, np.cumsum([part.shape[1] for part in words.parts[:-1]]))
+    centred = [
+        unit(part - mean * part.any(axis=1, keepdims=True))
+        for part, mean in zip(words.parts, means, strict=True)
+    ]
+    weighted = [part * weight for part, weight in zip(centred, _PART_WEIGHTS, strict=True)]
+    return unit(np.hstack(weighted)), unit(centred[0] @ direct_map)

@@ -13,7 +13,7 @@ from rarevec.corpus.written import Quotation, WrittenText
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.text.marks import CAPITAL, CAPITALS, PAUSE, case_marks
-from rarevec.vectors.arrays import Bytes, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Ids, Longs, Mask
 
 
 class Uses(NamedTuple):
@@ -37,8 +37,13 @@ class DistinctText(CorpusView):
 
     @classmethod
     def of(cls, corpus: Corpus, monitor: Monitor) -> Self:
+        return cls.keeping(corpus, first_uses(corpus.read_ids(0, corpus.length), monitor))
+
+    @classmethod
+    def keeping(cls, corpus: Corpus, is_first: Mask) -> Self:
+        """With only the places that are the first to have their surroundings."""
         ids = corpus.read_ids(0, corpus.length)
-        ids[~first_uses(ids, monitor)] = -1
+        ids[~is_first] = -1
         is_word = ids >= 0
         origins = np.flatnonzero(is_word | np.roll(is_word, 1))
         return cls.over(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rarevec.adaptation.model import Reading
+from rarevec.adaptation.model import ContextEstimate
 from rarevec.inference.fused.clues import ClueQuery, ParsedHit
 from rarevec.inference.fused.hits import defining_words
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
@@ -25,39 +25,48 @@ _SAME_SENSE, _LEAST_RELEVANCE = 0.5, 0.3
 _LEAST_SHARE, _LEAST_EXPECTED = 0.02, 0.01
 
 
-def relevance(agreement: float, expected_cosine: float, reading: Reading) -> float:
+def relevance(agreement: float, expected_cosine: float, from_contexts: ContextEstimate) -> float:
     """The chance that evidence with this cosine to the contexts has the same meaning as they."""
-    usual = _AGREEMENT * expected_cosine * reading.expected_cosine
+    usual = _AGREEMENT * expected_cosine * from_contexts.expected_cosine
     log_odds = usual * (agreement - _CHANCE - usual / 2) / _SPREAD**2
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def other_senses(query: ClueQuery, reading: Reading, space: Space) -> list[ParsedHit]:
+def other_senses(query: ClueQuery, from_contexts: ContextEstimate, space: Space) -> list[ParsedHit]:
     """The definitions to set aside: all but the one that fits best and any that say the same."""
     hits = [hit for hit in query.hits if hit.has_keywords or hit.other_names is not None]
     weights = [space.weigh(defining_words(hit.passages[0]), query.hidden) for hit in hits]
     bags = space.mix(weights, space.importance)
     senses = {hit: bag.direction for hit, bag in zip(hits, bags, strict=True) if bag}
-    if not (senses and reading.expected_cosine):
+    if not (senses and from_contexts.expected_cosine):
         return []
-    best = max(senses.values(), key=lambda direction: float(direction @ reading.direction))
-    if relevance(float(best @ reading.direction), _USUAL_DEFINITION, reading) < _LEAST_RELEVANCE:
+    best = max(senses.values(), key=lambda direction: float(direction @ from_contexts.direction))
+    if (
+        relevance(float(best @ from_contexts.direction), _USUAL_DEFINITION, from_contexts)
+        < _LEAST_RELEVANCE
+    ):
         return list(senses)
     return [hit for hit, direction in senses.items() if direction @ best < _SAME_SENSE]
 
 
-def weighed(reading: Reading, others: Sequence[VectorEstimate]) -> VectorEstimate | None:
+def weighed(
+    from_contexts: ContextEstimate, others: Sequence[VectorEstimate]
+) -> VectorEstimate | None:
     """A direction from the contexts and from other estimates, as far as those fit the contexts."""
     estimates, weights = [], []
-    if reading.expected_cosine:
-        own = Share(Evidence.CONTEXTS, 1.0, reading.contexts)
-        estimates.append(VectorEstimate(reading.direction, (own,), None, reading.expected_cosine))
-        weights.append(_precision(reading.expected_cosine))
+    if from_contexts.expected_cosine:
+        own = Share(Evidence.CONTEXTS, 1.0, from_contexts.contexts)
+        estimates.append(
+            VectorEstimate(from_contexts.direction, (own,), None, from_contexts.expected_cosine)
+        )
+        weights.append(_precision(from_contexts.expected_cosine))
     least = _LEAST_SHARE * sum(weights)
     for other in others:
         expected = max(other.expected_cosine or 0.0, _LEAST_EXPECTED)
-        expected *= relevance(float(other.vector @ reading.direction), expected, reading)
-        weight = _precision(expected) * math.sqrt(_EVEN_USES / (_EVEN_USES + reading.uses))
+        expected *= relevance(
+            float(other.vector @ from_contexts.direction), expected, from_contexts
+        )
+        weight = _precision(expected) * math.sqrt(_EVEN_USES / (_EVEN_USES + from_contexts.uses))
         if weight > least:
             estimates.append(replace(other, expected_cosine=expected))
             weights.append(weight)
@@ -70,7 +79,7 @@ def weighed(reading: Reading, others: Sequence[VectorEstimate]) -> VectorEstimat
     expected = sum(weight * (each.expected_cosine or 0.0) for weight, each in pairs) / length
     shares = (scaled_share(s, weight) for weight, each in pairs for s in each.shares)
     # Without the rotation, new words would lie nearer to the base's than those do to each other.
-    direction = unit(total / length + _ROTATION * reading.rotated)
+    direction = unit(total / length + _ROTATION * from_contexts.rotated)
     return VectorEstimate(direction, pooled_shares(shares), None, min(expected, 1.0))
 
 

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Set
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from rarevec.corpus.encoded import Corpus
 from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold
-from rarevec.vectors.arrays import Floats, Longs
+from rarevec.vectors.arrays import Floats, Longs, Mask
 from rarevec.vectors.table import plain_words
 
 _SHARED_LETTERS, _RELATED_COSINE = 3, 0.4
@@ -19,28 +21,34 @@ _MOST_HEADS = 4096
 _WORDS_PER_BLOCK = 1024
 
 
+@dataclass(frozen=True, eq=False)
 class CorpusWords:
-    """Each array has an entry for each of the corpus's ids."""
+    space: Space
+    rows: Longs
+    """For each of the corpus's ids, its row in the base, or -1."""
+    is_stop_word: Mask
+    shared: Longs
+    """The ids that the base has, most used first, without stop words and numbers."""
+    families: Longs
+    """For each id, that of the most used word that begins alike and means much the same.
 
-    def __init__(
-        self, corpus: Corpus, space: Space, stop_words: Set[str], monitor: Monitor
-    ) -> None:
-        self.space = space
+    The forms of a word change their meaning together, so one must not vouch for another.
+    """
+
+    @classmethod
+    def of(cls, corpus: Corpus, space: Space, stop_words: Set[str], monitor: Monitor) -> Self:
         facts = np.zeros((len(corpus.words), 3), np.int64)
         for at, word in enumerate(monitor.track(corpus.words, "Comparing with the base", "words")):
             row = space.base.find_folded(word)
             facts[at] = -1 if row is None else row, word in stop_words, any(map(str.isalpha, word))
-        self.rows: Longs = facts[:, 0].copy()
-        """In the base, or -1."""
-        self.is_stop_word = facts[:, 1] > 0
-        shared = np.flatnonzero((self.rows >= 0) & ~self.is_stop_word & (facts[:, 2] > 0))
-        self.shared: Longs = shared[np.argsort(-corpus.counts[shared], kind="stable")]
-        """The ids that the base has, most used first, without stop words and numbers."""
-        self.families: Longs = np.arange(len(corpus.words))
-        """The id of the most used word that begins alike and means much the same in the base.
+        rows, is_stop_word = facts[:, 0].copy(), facts[:, 1] > 0
+        shared = np.flatnonzero((rows >= 0) & ~is_stop_word & (facts[:, 2] > 0))
+        shared = shared[np.argsort(-corpus.counts[shared], kind="stable")]
+        words = cls(space, rows, is_stop_word, shared, np.arange(len(corpus.words)))
+        words._join_families(corpus, monitor)
+        return words
 
-        The forms of a word change their meaning together, so one must not vouch for another.
-        """
+    def _join_families(self, corpus: Corpus, monitor: Monitor) -> None:
         alike: defaultdict[str, list[int]] = defaultdict(list)
         for at in self.shared.tolist():
             alike[corpus.words[at][:_SHARED_LETTERS]].append(at)

@@ -28,8 +28,8 @@ from rarevec.project.recipe import Recipe
 from rarevec.project.review import GroupStatus, describe_statuses
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
-from rarevec.terms.finding import find_terms
 from rarevec.terms.reference import general_vectors
+from rarevec.terms.stored import terms_of
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
 from rarevec.text.language import get_language
@@ -69,9 +69,9 @@ def terms(
         base = None if table is None else as_model(table)
         if base is not None:
             warn_of_other_language(base, files.language, monitor)
-        found = find_terms(encode_corpus(files, monitor), base, min_count, monitor)
+        found = terms_of(encode_corpus(files, monitor), base, monitor, min_count)
         language = get_language(files.options.language)
-        if (base := base or general_vectors(language, None)) is None:
+        if (base := base or general_vectors(found.corpus, None)) is None:
             text = f"the text is {language.name}, and a base of that language would help."
             monitor.warn(Problem(text, settings=("vectors",)))
         ranked = found.ranked

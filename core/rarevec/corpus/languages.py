@@ -89,6 +89,12 @@ def in_one_language(corpus: Corpus, monitor: Monitor) -> Corpus:
         return corpus
     if len(verdicts) - foreign < _LEAST_OWN_SHARE * len(verdicts):
         return corpus
+    return without_other_languages(corpus, monitor)
+
+
+def without_other_languages(corpus: Corpus, monitor: Monitor) -> Corpus:
+    """For a corpus that is known to have some."""
+    own = get_language(corpus.files.options.language).code
     same = {field.name: getattr(corpus.files, field.name) for field in fields(CorpusFiles)}
     same["fingerprint"] = fingerprint(corpus.files.fingerprint, "only", own)
     return encode_corpus(_OneLanguageFiles(**same, mixed=corpus.files), monitor)

@@ -15,7 +15,9 @@ _ROUNDING = 1e-6
 """A share of a sum of weights, above the error of their 32 bits."""
 
 
-class _Recounted(CorpusView):
+class Recounted(CorpusView):
+    """The same text with other `counts`."""
+
     def read_ids(self, start: int, stop: int) -> Ids:
         return self.whole.read_ids(start, stop)
 
@@ -62,7 +64,7 @@ def with_distinct_counts(corpus: Corpus, weights: Floats, monitor: Monitor) -> C
     for start in monitor.track(range(0, corpus.length, _BLOCK), "Counting distinct uses"):
         ids = corpus.read_ids(start, min(start + _BLOCK, corpus.length))
         np.add.at(sums, ids, weights[start : start + _BLOCK].astype(float))
-    return _Recounted.over(corpus, counts=whole_uses(sums[:-1]))
+    return Recounted.over(corpus, counts=whole_uses(sums[:-1]))
 
 
 def _hash_surroundings(ids: Ids) -> NDArray[np.uint64]:

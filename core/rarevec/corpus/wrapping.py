@@ -19,8 +19,11 @@ _INNER_STOP = re.compile(r"\w[.!?] +\w")
 def unwrapped(corpus: Corpus, monitor: Monitor) -> Corpus:
     """The corpus itself, unless some document is wrapped prose, whose phrases cross line ends."""
     texts = written_text(corpus).document_blocks("Looking at the lines", monitor)
-    if not any(map(_wrapping_width, texts)):
-        return corpus
+    return with_lines_joined(corpus, monitor) if any(map(_wrapping_width, texts)) else corpus
+
+
+def with_lines_joined(corpus: Corpus, monitor: Monitor) -> Corpus:
+    """For a corpus that is known to have wrapped prose."""
     own = {name: getattr(corpus.files, name) for name in CorpusFiles.__dataclass_fields__}
     own["fingerprint"] = fingerprint(corpus.files.fingerprint, "unwrapped")
     return encode_corpus(_UnwrappedFiles(**own, wrapped=corpus.files), monitor)
@@ -42,10 +45,10 @@ class _UnwrappedFiles(CorpusFiles):
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
         for path, document in self.wrapped.documents(stage, monitor):
-            yield path, replace(document, text=_with_lines_joined(document.text))
+            yield path, replace(document, text=_join_lines(document.text))
 
 
-def _with_lines_joined(text: str) -> str:
+def _join_lines(text: str) -> str:
     if (width := _wrapping_width(text)) is None:
         return text
     full_line = rf"^(.{{{width - _LONGEST_WORD},}}\S) *\n(?= *[\w(“\"])"

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from rarevec.adaptation.adapter import Adapter
+from rarevec.adaptation.model import ADAPTATION_VERSION, adapted_model
 from rarevec.errors import FileError, SettingError
 from rarevec.files.cache import fingerprint
 from rarevec.files.reading import AnyPath, ReadOptions
@@ -31,16 +33,10 @@ from rarevec.search.choosing import distinct_sources, names_a_service
 from rarevec.search.glossary import Glossary
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
-from rarevec.terms.finding import find_terms
+from rarevec.terms.stored import terms_of
 from rarevec.terms.term import Terms
 from rarevec.text.language import get_language
 from rarevec.vectors.table import Vectors
-
-if TYPE_CHECKING:
-    from rarevec.adaptation.adapter import Adapter
-
-ADAPTATION_VERSION = 3
-"""Raise it when adapting gives other vectors: earlier results are then out of date."""
 
 PROJECT_SETTINGS = InferenceSettings(refine=True)
 """Those of a new project. `Inferrer` and `rarevec infer` promise to leave known words alone."""
@@ -291,7 +287,7 @@ class Recipe:
         base = self.base.load(monitor) if needs_base else None
         return corpora[0].terms.get(
             (corpus.files.fingerprint, needs_base and self.base.vectors_fingerprint),
-            lambda: find_terms(corpus, base, None, monitor),
+            lambda: terms_of(corpus, base, monitor),
             monitor,
         )
 
@@ -302,20 +298,14 @@ class Recipe:
         language = self.settings.language
         return [replace(c, options=replace(c.options, language=language)) for c in corpora]
 
-    def open_adapter(self, monitor: Monitor) -> "Adapter":
+    def open_adapter(self, monitor: Monitor) -> Adapter:
         """For a recipe with `adapted` corpora. Only the first call has to learn from them."""
-        # scipy takes long to import.
-        from rarevec.adaptation.adapter import Adapter
-        from rarevec.adaptation.model import CorpusModel
-
         corpora, model = self.adapted, self.base.load(monitor)
         terms = self.terms(corpora, monitor)
         stop_words = language_of(self.settings).stop_words
         learned = corpora[0].learned.get(
             (terms.corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
-            lambda: CorpusModel(
-                terms.corpus, terms.phrases, model.space(monitor), stop_words, monitor
-            ),
+            lambda: adapted_model(terms.corpus, terms.phrases, model, stop_words, monitor),
             monitor,
         )
         others = tuple(each for each in self.sources if each not in corpora)

@@ -12,7 +12,6 @@ from rarevec.corpus.repeats import whole_uses
 from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
-from rarevec.text.word_index import in_chunks
 from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs, Mask
 
 Hashes = NDArray[np.uint64]
@@ -228,11 +227,10 @@ class _Hasher:
 
     def __init__(self, facts: WordFacts) -> None:
         self._facts = facts
-        data = ["".join(chunk).encode() for chunk in in_chunks(facts.keys)]
         sizes = np.fromiter((len(key.encode()) for key in facts.keys), np.int64)
         powers = np.cumprod(np.append(np.uint64(1), np.full(sizes.max(), _BASE, np.uint64)))
         ends = np.cumsum(sizes)
-        terms = np.frombuffer(b"".join(data), np.uint8).astype(np.uint64)
+        terms = np.frombuffer("".join(facts.keys).encode(), np.uint8).astype(np.uint64)
         terms *= powers[np.repeat(ends - 1, sizes) - np.arange(len(terms))]
         sums = np.append(np.uint64(0), np.cumsum(terms))
         self._hashes, self._shifts = sums[ends] - sums[ends - sizes], powers[sizes]

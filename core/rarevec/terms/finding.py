@@ -5,15 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
 from rarevec.corpus.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus, token_id, written_text
-from rarevec.corpus.languages import in_one_language
 from rarevec.corpus.repeats import use_weights, whole_uses, with_distinct_counts
-from rarevec.corpus.wrapping import unwrapped
 from rarevec.inference.missing import usual_min_count
 from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
@@ -24,36 +23,48 @@ from rarevec.terms.aliases import AliasFinder
 from rarevec.terms.candidates import Candidates, WordFacts, find_candidates
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.ranking import IN_GLOSSARY, IS_DEFINED, doubt, score_candidates
-from rarevec.terms.reference import GeneralLanguage, general_vectors, is_trained_on
-from rarevec.terms.term import Term, TermKind, Terms, plain_kind
+from rarevec.terms.reference import GeneralLanguage
+from rarevec.terms.term import Term, TermKind, plain_kind
 from rarevec.terms.variants import Variants
 from rarevec.text.words import HAN_RUN
 from rarevec.vectors.arrays import Doubles, Floats
 
 _LEAST_SCORE = -3.5
 _POSSESSIVE = re.compile(r"'s? ")
-_COMMON, _FAMILIAR, _ALIKE = 2e-5, 2e-6, 0.5
-_MOSTLY, _LONGEST_UNDEFINED = 0.75, 5
+_COMMON = 2e-5
+"""Share of general text. So common a word is an alias only of a name that is `_ALIKE` it."""
+_FAMILIAR = 2e-6
+"""Share of general text. A word above it is no alias of a name whose known words are unlike it."""
+_ALIKE = 0.5
+"""A cosine."""
+_MOSTLY = 0.75
+"""Share of a term's uses that have capitals, above which it is a name or an abbreviation."""
+_LONGEST_UNDEFINED = 5
+"""Letters of an abbreviation that the text does not define."""
 _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 """Shares of a word's uses in capitals, and of all its uses, without which case does not matter."""
 
 
-def find_terms(
-    corpus: Corpus, base: Model | None, min_count: int | None, monitor: Monitor
-) -> Terms:
-    """`base` stands for general language, unless the text is English or it was trained on it."""
-    if base is not None and is_trained_on(base, corpus):
-        base = None
-    corpus = in_one_language(corpus, monitor)
-    return _TermFinder(unwrapped(corpus, monitor), base, monitor).find(min_count)
+class FoundTerms(NamedTuple):
+    """The fields of `Terms` that finding gives."""
+
+    corpus: Corpus
+    distinct: Corpus
+    ranked: list[Term]
+    abbreviations: list[OtherName]
+    aliases: list[OtherName]
+    spellings: list[tuple[str, ...]]
+    junk: frozenset[str]
 
 
-class _TermFinder:
-    def __init__(self, corpus: Corpus, base: Model | None, monitor: Monitor) -> None:
+class TermFinder:
+    """The `general` vectors stand for general language."""
+
+    def __init__(self, corpus: Corpus, general: Model | None, monitor: Monitor) -> None:
         self._monitor = monitor
         pack = language_pack(corpus.files.language)
         self._language = language = pack.rules
-        self._rules, self._vectors = pack.term_rules, general_vectors(language, base)
+        self._rules, self._vectors = pack.term_rules, general
         self._glossary = Glossary() if pack.has_glossary else None
         self._text = written_text(corpus)
         self._abbreviations = [
@@ -72,7 +83,7 @@ class _TermFinder:
         self._junk = frozenset(self._find_junk())
         self._facts = self._describe_words()
 
-    def find(self, min_count: int | None) -> Terms:
+    def find(self, min_count: int | None) -> FoundTerms:
         corpus, monitor, rules = self._corpus, self._monitor, self._rules
         min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
         candidates = find_candidates(corpus, self._weights, self._facts, min_count, monitor)
@@ -90,16 +101,9 @@ class _TermFinder:
             key=lambda term: (-term.score, term.text),
         )
         spelled = (self._spellings(term, min(min_count, 2)) for term in ranked)
-        spellings = [each for each in spelled if len(each) > 1]
-        return Terms(
-            self._whole,
-            corpus,
-            ranked,
-            abbreviations,
-            aliases,
-            spellings,
-            self._in_capitals,
-            self._junk,
+        spellings = [forms for forms in spelled if len(forms) > 1]
+        return FoundTerms(
+            self._whole, corpus, ranked, abbreviations, aliases, spellings, self._junk
         )
 
     def _count_distinct(self, term: Term) -> int:
@@ -111,7 +115,7 @@ class _TermFinder:
         distinct = with_distinct_counts(corpus, self._weights, self._monitor)
         is_term = whole_uses(in_prose) > usual_min_count(distinct.tokens)
         is_term &= in_prose >= _IN_PROSE * uses
-        defined = (token_id(corpus, each.first) for each in self._abbreviations)
+        defined = (token_id(corpus, name.first) for name in self._abbreviations)
         is_term[[at for at in defined if at is not None and uses[at]]] = True
         ids = np.flatnonzero(is_term)
         words = [corpus.words[at] for at in ids]
@@ -264,7 +268,7 @@ class _TermFinder:
             term = by_text[text]
             score = term.score + IS_DEFINED * doubt(float(self._count_distinct(term)))
             by_text[text] = replace(term, score=score, other_names=tuple(dict.fromkeys(names)))
-        for short in (self._as_term(each.first) for each in abbreviations):
+        for short in (self._as_term(name.first) for name in abbreviations):
             text = heads.get(short, short)
             by_text[text] = replace(by_text[text], kind=TermKind.ABBREVIATION)
         return list(by_text.values())

@@ -23,7 +23,7 @@ def ordinary_words(abbreviations: Collection[str], corpus: Corpus, monitor: Moni
     """
     language = get_language(corpus.files.options.language)
     wanted = {stem for short in abbreviations for stem in stems(short)}
-    if (general := general_vectors(language, None)) is None:
+    if (general := general_vectors(corpus, None)) is None:
         in_capitals, _ = uses_in_capitals(corpus, monitor)
         words = list(compress(corpus.words, corpus.counts > in_capitals))
         abbreviations = list(filter(str.isupper, abbreviations))

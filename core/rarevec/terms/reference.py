@@ -77,10 +77,14 @@ class GeneralLanguage:
         return self.space.base.similarity(first, second)
 
 
-def general_vectors(language: Language, base: Model | None) -> Model | None:
-    """The language's starter, and otherwise the `base`, which must be of other text."""
-    pack = language_pack(language.code)
-    return pack.starter() if pack.has_starter else base
+def general_vectors(corpus: Corpus, base: Model | None) -> Model | None:
+    """The starter of the corpus's language, or else a `base` that is of other text in it."""
+    pack = language_pack(corpus.files.language)
+    if pack.has_starter:
+        return pack.starter()
+    if base is None or base.language not in (None, pack.rules.code) or is_trained_on(base, corpus):
+        return None
+    return base
 
 
 def is_trained_on(base: Vectors, corpus: Corpus) -> bool:

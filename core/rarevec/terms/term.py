@@ -64,6 +64,8 @@ class Terms:
     in_capitals: frozenset[str] = field(repr=False)
     """The words that capitals make other words."""
     junk: frozenset[str] = field(repr=False)
+    fingerprint: str
+    """Of the text and of all else that decided the terms. It is the same wherever the files are."""
 
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
