@@ -1,10 +1,13 @@
+import functools
+import gc
 import os
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+import typer.main
 
 from rarevec.files.network import Connection
 from rarevec.lexicons.wordnet import find_wordnet, load_wordnet
@@ -18,10 +21,28 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would walk every imported module and collected test.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def commands_built_once():
+    """Typer builds all the commands for each call, which takes longer than most of them run."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
+        yield
+
+
+@pytest.fixture(scope="session")
+def caches(tmp_path_factory):
+    """`mktemp` lists its whole folder to choose a number, so it does not suit thousands."""
+    return tmp_path_factory.mktemp("caches")
+
+
 @pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
+def cache(caches, monkeypatch):
     """An empty cache for each test, and never the user's own."""
-    folder = tmp_path_factory.mktemp("cache")
+    folder = Path(mkdtemp(dir=caches))
     monkeypatch.setenv("RAREVEC_CACHE", str(folder))
     return folder
 

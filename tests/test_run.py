@@ -105,7 +105,7 @@ def test_others_get_the_commands_and_the_window_still_starts(project):
 
 def test_pytest_gets_the_callers_paths(project):
     calls = run(project, "test", "-k", "bin", "bin::name")[1]
-    assert calls.endswith(f"pytest -k bin {project.parent}/bin::name\n")
+    assert calls.endswith(f"pytest -n logical -k bin {project.parent}/bin::name\n")
 
 
 @pytest.mark.parametrize("minor", [10, 11, 13, 14])

@@ -152,6 +152,9 @@ class BlockedError(SourceError):
 class CancelledError(RareVecError):
     """The work stopped because its `Monitor` was cancelled.
 
+    Args:
+        *args: Another message than the usual one.
+
     Example:
         >>> print(rarevec.CancelledError())
         Cancelled.

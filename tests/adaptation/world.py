@@ -28,10 +28,10 @@ class World:
         used[0].append("zorvex")
         used[2] += [self.shifted] * 4
         lines = [random.choice(topic, 10).tolist() for _ in range(200) for topic in used]
-        lines += [
-            [*random.choice(used[1], 4), "Quillo,", *random.choice(used[1], 4)] for _ in "123"
-        ]
-        self.lines = [f"The {' '.join(line[:5])} of the {' '.join(line[5:])} is." for line in lines]
+        lines += [[*random.choice(used[1], 4), "Quillo", *random.choice(used[1], 4)] for _ in "123"]
+        # Without commas, 30,000 runs of words would be ranked as phrases in each adaptation.
+        halves = [(", ".join(line[:5]), ", ".join(line[5:])) for line in lines]
+        self.lines = [f"The {first} of the {second} is." for first, second in halves]
         self.folder, self.corpus, self.file = folder, folder / "corpus.txt", folder / "base.bin"
         self.corpus.write_text("\n".join(self.lines))
         write_vectors(self.base, self.file)

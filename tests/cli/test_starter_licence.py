@@ -25,7 +25,8 @@ def test_adapt_and_update_name_the_licence_of_the_starters_rows(run, world):
     ("options", "holds_starter"),
     [("", False), ("--merge", True), ("{known}", True), ("--merge --vectors base.bin", False)],
 )
-def test_infer_names_it_only_if_the_file_holds_such_rows(run, world, options, holds_starter):
+def test_infer_names_it_only_if_the_file_holds_such_rows(run, world, write, options, holds_starter):
+    write("notes.txt", " ".join(["zorvex", *world.topics[0]]))
     options = options.format(known=world.topics[0][0])
-    status, _, told = run(f"infer zorvex --source corpus.txt -o out.txt {options}")
+    status, _, told = run(f"infer zorvex --source notes.txt -o out.txt {options}")
     assert (status, LICENCE in told) == (0, holds_starter)

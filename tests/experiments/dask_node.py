@@ -37,12 +37,26 @@ def doom():
     workers.infer_with = or_die(workers.infer_with, count(1))
 
 
+def give_up_soon():
+    """A client that has lost its scheduler would try again for as long as it may to connect."""
+    from distributed import Client
+
+    reconnect = Client._reconnect
+
+    def reconnect_briefly(client):
+        client._timeout = 0.5
+        return reconnect(client)
+
+    Client._reconnect = reconnect_briefly
+
+
 if __name__ == "__main__":
     role = sys.argv.pop(1)
     sys.addaudithook(guard)
     if role == "doomed":
         doom()
     if role == "rarevec":
+        give_up_soon()
         from rarevec.cli.main import main
     else:
         from dask.cli import run_cli as main

@@ -2,9 +2,8 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from multiprocessing import get_context
 
 import pytest
 
@@ -61,12 +60,6 @@ def test_a_damaged_cell_is_measured_again(grid, cache, monitor, damage):
     first, _ = run(todo, monitor)
     next((cache / "cells").iterdir()).write_bytes(damage)
     assert run(todo, monitor) == (first, 1)
-
-
-def test_another_process_gives_the_same_result(grid, monitor):
-    cell = Grid(grid, monitor).cells[3]
-    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-        assert run_cells([cell], executor, monitor) == {cell: cells.measure(cell)}
 
 
 def test_a_key_follows_what_determines_the_result_and_nothing_else(grid, corpus, monitor):

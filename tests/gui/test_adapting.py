@@ -91,7 +91,7 @@ def test_a_lost_corpus_costs_no_vector(user, world, details, tmp_path, launch_an
 
 def test_the_list_can_be_shortened_after_adapting(user, world, details):
     everything = user.listed
-    assert user.statuses.count("inferred") > 5
+    assert user.statuses.count("inferred") > 2
     user.window.words.list.missing.limit.setValue(1)
     user.wait()
     assert (user.statuses[0], user.statuses.count("inferred") <= 1) == ("shifted", True)

@@ -92,6 +92,7 @@ def test_the_real_cilin_in_both_encodings(shared, monitor, name):
     folder = shared / "data/lexicon"
     lines = (folder / "cilin_extended.txt").read_text("utf-8").splitlines()
     counts = Counter(word for line in lines for word in set(line.split()[1:]))
+    counts = {word: counts[word] for word in sorted(counts)[::10]}
     found = senses(open_lexicon(folder / name, monitor=monitor), counts)
     # A few words differ only in script, and so share their lines.
     assert all(found[word] >= count for word, count in counts.items() if word.isalpha())

@@ -63,7 +63,8 @@ def test_its_evidence_is_named_and_corrected_like_any_other(glossary):
     assert inferrer.infer("zorbex", edits=Edits(**no_spelling)).shares[0].evidence == "contexts"
 
 
-def test_it_serves_any_english_base_unless_it_is_turned_off():
+def test_it_serves_any_english_base_unless_it_is_turned_off(monkeypatch):
+    monkeypatch.setattr("rarevec.inference.fits._HIDDEN_WORDS", 500)
     starter = load_starter()
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(300, 40)))[0]
     words = [word for word in starter.words[:8000] if word != "volcano"]

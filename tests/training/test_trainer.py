@@ -16,7 +16,6 @@ from rarevec import (
     SettingError,
     TrainingSettings,
     read_corpus,
-    read_vectors,
     train,
 )
 from rarevec.training.trainer import estimate_memory
@@ -146,7 +145,7 @@ def test_a_damaged_checkpoint_is_reported_and_training_starts_again(topics, cach
     assert np.array_equal(vectors.matrix, train(topics, SMALL).matrix)
 
 
-def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path):
+def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path, monitor):
     out = tmp_path / "out.bin"
     options = "--objective softmax --dim 12 --window 5 --epochs 15 --sample 0 --threads 1"
     command = [sys.executable, "-m", "rarevec", "train", topics, "-o", out, *options.split()]
@@ -156,10 +155,10 @@ def test_a_killed_run_resumes_to_the_same_vectors(topics, cache, tmp_path):
         process.kill()
     assert not out.exists()
 
-    second = subprocess.run(command, capture_output=True, text=True, check=True)
+    resumed = train(topics, settings := replace(SMALL, epochs=15), monitor=monitor)
 
-    assert "Resuming" in second.stderr
-    assert np.array_equal(read_vectors(out).matrix, train(topics, replace(SMALL, epochs=15)).matrix)
+    assert monitor.texts[0].startswith("Resuming")
+    assert np.array_equal(resumed.matrix, train(topics, settings).matrix)
 
 
 def test_a_paused_run_waits_and_then_ends_the_same(topics):
