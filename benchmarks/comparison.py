@@ -17,9 +17,9 @@ import numpy as np
 import rarevec
 from benchmarks import common
 from rarevec import Monitor, ReadOptions, Vectors
+from rarevec.comparison.result import WordDifference
+from rarevec.comparison.words import compare_corpora
 from rarevec.corpus.files import CorpusFiles
-from rarevec.terms.comparison import compare_corpora
-from rarevec.terms.comparison_table import WordDifference
 from rarevec.text.language import get_language
 
 TRADED, LISTED = 30, 60

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QRadioButton, QWidget
 
 from rarevec import VectorFormat
 from rarevec.errors import counted
-from rarevec.project.file_kinds import FileKind
-from rarevec.project.review import Decision
+from rarevec.file_kinds import FileKind
+from rarevec.terms.review import Decision
 from rarevec_gui import dialogs
 from rarevec_gui.project_commands import ProjectCommands
 from rarevec_gui.state.workspace import Workspace

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rarevec.project.file_kinds import FileKind
+from rarevec.file_kinds import FileKind
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rarevec import Inference, Problem, Progress, Status, Vectors
 from rarevec.errors import counted
-from rarevec.project.file_kinds import FileKind
+from rarevec.file_kinds import FileKind
 from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 

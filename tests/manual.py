@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import rarevec
+from tests.comparison import halves
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -34,6 +35,8 @@ def write_example_files(write):
     content = "\n".join(records).replace("apixaban", "apixaban zorvex")
     for name in ("papers/a.jsonl", "corpus/a.jsonl", "my-texts/a.jsonl"):
         write(name, content)
+    write("1990s.txt", halves.text(0, count=150))
+    write("2020s.txt", halves.text(1, traded=True, count=150))
     write("notes.txt", "An otter.")
     write("drugs.txt", "apixaban\nzorvex\n")
     pairs = list(zip(DRUGS + ANIMALS, DRUGS[1:] + ANIMALS[::-1] + DRUGS[:1], strict=True))

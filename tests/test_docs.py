@@ -73,7 +73,7 @@ def test_a_public_name_explains_its_parameters_with_an_example_that_runs(files, 
     assert ">>>" in public.__doc__
     members = vars(public) if inspect.isclass(public) else {}
     methods = [getattr(public, each) for each in members if not each.startswith("_")]
-    for each in [public, *filter(inspect.isroutine, methods)]:
+    for each in [public, *filter(inspect.isroutine, filter(callable, methods))]:
         said = f"{each.__doc__} {public.__doc__}"
         assert each.__doc__, each
         assert [p for p in own_parameters(each) if not re.search(rf"`{p}`|\b{p}:", said)] == [], (

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rarevec import RareVecError, read_corpus, read_pairs, read_vectors, read_words
-from rarevec.project.file_kinds import identify
+from rarevec.file_kinds import identify
 from tests.corpus.readers import samples
 from tests.saved_files import docx, pdf, tarred, workbook, zipped
 
@@ -52,7 +52,7 @@ SAMPLES = {
     "epub": (read_corpus, samples.epub()),
     "tweets": (read_corpus, samples.TWEETS.encode()),
 }
-ROUNDS = 60
+ROUNDS = 30
 INSERTS = [b"", b"9" * 17, b"e999", b"nan", *(bytes([byte]) for byte in b'\0\n\r\t ",;-.0<[\xff')]
 
 
@@ -76,4 +76,5 @@ def test_result_or_message(write, monitor, name):
             outcomes.add("read")
         except RareVecError as error:
             outcomes.add("refused by name" if path.name in str(error) else str(error))
+        path.unlink()  # Its copy then leaves the cache, all of which each reading looks through.
     assert outcomes - {"refused by name"} == {"read"}

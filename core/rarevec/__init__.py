@@ -3,7 +3,10 @@
 The names below are the public API. Every other module is internal and may change.
 """
 
+from rarevec.comparison.comparing import compare
+from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
 from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.corpus.written import Quotation
 from rarevec.downloads.catalogue import download
 from rarevec.errors import (
     BlockedError,
@@ -37,6 +40,11 @@ from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
+from rarevec.terms.listing import find_synonyms, find_terms
+from rarevec.terms.review import Decision, GroupStatus, ListedGroup
+from rarevec.terms.synonym_file import write_synonyms
+from rarevec.terms.synonyms import Reason, SynonymGroup
+from rarevec.terms.term import Term, TermKind
 from rarevec.training.settings import (
     Architecture,
     Init,
@@ -57,16 +65,20 @@ __all__ = [
     "ChoiceError",
     "Confidence",
     "Corpus",
+    "CorpusComparison",
+    "Decision",
     "Edits",
     "Evidence",
     "FileError",
     "FineTuning",
+    "GroupStatus",
     "Hit",
     "Inference",
     "InferenceSettings",
     "Inferrer",
     "Init",
     "Lexicon",
+    "ListedGroup",
     "Meaning",
     "Method",
     "MissingWord",
@@ -80,10 +92,12 @@ __all__ = [
     "Problem",
     "Progress",
     "Project",
+    "Quotation",
     "RareVecError",
     "RareVecWarning",
     "ReadHit",
     "ReadOptions",
+    "Reason",
     "RelatedWord",
     "Scaling",
     "Score",
@@ -92,14 +106,22 @@ __all__ = [
     "Source",
     "SourceError",
     "Status",
+    "SynonymGroup",
+    "Term",
+    "TermKind",
     "TrainingSettings",
     "VectorFormat",
     "Vectors",
     "Weighting",
+    "WordDifference",
+    "WordUse",
     "adapt",
     "build_index",
+    "compare",
     "download",
     "evaluate",
+    "find_synonyms",
+    "find_terms",
     "load_starter",
     "missing_words",
     "open_lexicon",
@@ -111,5 +133,6 @@ __all__ = [
     "read_words",
     "sample_corpus",
     "train",
+    "write_synonyms",
     "write_vectors",
 ]

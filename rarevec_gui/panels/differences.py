@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
+from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
 from rarevec.errors import counted
-from rarevec.terms.comparison_table import CorpusComparison, WordDifference, WordUse
 from rarevec.text.words import fold
 from rarevec_gui.plots.comparison import DifferencePlot
 from rarevec_gui.widgets.columns import Column

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from rarevec.project.review import Decision
+from rarevec.terms.review import Decision
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Command, add_action, drop_down
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
-from rarevec.project.review import Decision, GroupStatus, ListedGroup, describe_statuses
+from rarevec.terms.review import Decision, GroupStatus, ListedGroup, describe_statuses
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from rarevec.text.words import fold
 from rarevec_gui import dialogs

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from rarevec.errors import counted
 from rarevec.inference.missing import Familiarity
-from rarevec.project.vocabulary import CorpusVocabulary, Listed, Listing
+from rarevec.terms.vocabulary import CorpusVocabulary, Listed, Listing
 from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column

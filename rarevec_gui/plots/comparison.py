@@ -11,7 +11,7 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPalette
 
-from rarevec.terms.comparison_table import FALSE_DISCOVERY_RATE, CorpusComparison, WordDifference
+from rarevec.comparison.result import FALSE_DISCOVERY_RATE, CorpusComparison, WordDifference
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.plots.plot import LabelledPlot, series_colour
 from rarevec_gui.wording import plain_tooltip

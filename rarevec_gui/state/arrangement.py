@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
-from rarevec.project.review import Decision
 from rarevec.project.word_list import SortKey, WordQuery
+from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import FEW, Words

@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
+from rarevec.comparison import compare_sides
+from rarevec.comparison.result import CorpusComparison
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping
 from rarevec.errors import FileError, counted
-from rarevec.project.comparing import compare_with_base
-from rarevec.terms.comparison_table import CorpusComparison
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.project import QtProject
@@ -115,11 +115,12 @@ class QtComparison(QObject):
         sources = [entry.source for entry in (sides.first, sides.second) if entry]
 
         def work(monitor: Monitor) -> CorpusComparison:
+            model = None if base.is_starter else base.load(monitor)
             files = [CorpusFiles.find(each.key, each.options) for each in sources]
             if grouping:
                 pair = replace(grouping, files=files[0]).pair(sides.groups)
-                return compare_with_base(pair, base, monitor)
-            return compare_with_base((files[0], files[1]), base, monitor)
+                return compare_sides(pair, model, monitor)
+            return compare_sides((files[0], files[1]), model, monitor)
 
         self.lane.start_over()
         self.lane.submit("Comparing", work, self._show)

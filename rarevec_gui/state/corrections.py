@@ -10,8 +10,8 @@ from rarevec import Edits, Evidence, Hit, Meaning, SettingError
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.recipe import joined_edits
-from rarevec.project.review import Decision, Reviews, typed_group, with_decision, with_group
 from rarevec.project.word_list import WordEntry
+from rarevec.terms.review import Decision, Reviews, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.notices import Level, Notice, Notices

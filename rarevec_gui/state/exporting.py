@@ -9,9 +9,9 @@ from rarevec.evaluation.tables import ResultTable, write_tables
 from rarevec.inference.settings import NO_EDITS
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project.report import write_hits
-from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
+from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import files_written
 from rarevec_gui.jobs import Call, Jobs

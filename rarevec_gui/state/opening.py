@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, Problem, RareVecError, ReadOptions, SettingError, sample_corpus
-from rarevec.project.file_kinds import FileKind, plausible_kinds
+from rarevec.file_kinds import FileKind, plausible_kinds
 from rarevec_gui.jobs import Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corpora import Corpora

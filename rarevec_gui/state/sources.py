@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from rarevec import OnlineOptions, ReadOptions, SettingError, download
 from rarevec.downloads.catalogue import Item, ItemKind, catalogue
-from rarevec.project.file_kinds import FileKind
+from rarevec.file_kinds import FileKind
 from rarevec.project.inputs import DEFAULT_SOURCES, WORDNET, Input, InputKind
 from rarevec.project.opening import describe_changes
 from rarevec.project.recipe import Recipe

@@ -5,7 +5,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec.corpus.written import Quotation
-from rarevec.project.vocabulary import CorpusVocabulary, Listed, Listing
+from rarevec.monitor import Monitor
+from rarevec.project.inputs import Input, read_together
+from rarevec.project.recipe import Recipe
+from rarevec.terms.vocabulary import CorpusVocabulary, Listed, Listing
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
 from rarevec_gui.state.project import QtProject
@@ -67,7 +70,7 @@ class Survey(QObject):
             self.lane.cancel()
             self._set_vocabulary(None)
             if entry and compared:
-                work = partial(CorpusVocabulary.of, entry.source, recipe)
+                work = partial(_vocabulary, entry.source, recipe)
                 self.lane.submit("Finding terms", work, self._set_vocabulary)
 
     def _set_vocabulary(self, vocabulary: CorpusVocabulary | None) -> None:
@@ -90,3 +93,8 @@ class Survey(QObject):
     def _set_contexts(self, found: list[Quotation]) -> None:
         self.contexts = found
         self.contexts_changed.emit()
+
+
+def _vocabulary(source: Input, recipe: Recipe, monitor: Monitor) -> CorpusVocabulary:
+    corpus, terms = read_together([source], monitor), recipe.terms([source], monitor)
+    return CorpusVocabulary.of(corpus, terms, recipe.base.load(monitor), monitor)

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec.corpus.written import Quotation
-from rarevec.project.review import ListedGroup, listed_groups
 from rarevec.project.synonyms import quote_group, suggest_synonyms
 from rarevec.terms.doubts import Suggestion
+from rarevec.terms.review import ListedGroup, listed_groups
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec_gui.state.words import Words
 

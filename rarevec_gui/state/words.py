@@ -14,7 +14,6 @@ from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.compiling import FOR_ADAPTING
 from rarevec.project.inputs import Input
-from rarevec.project.review import Decision
 from rarevec.project.word_list import (
     OUT_OF_DATE,
     WordEntry,
@@ -22,6 +21,7 @@ from rarevec.project.word_list import (
     WordResult,
 )
 from rarevec.project.workers import Workers
+from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
 from rarevec_gui.state.project import QtProject

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from rarevec.downloads.catalogue import Item, catalogue, fasttext_for
+from rarevec.file_kinds import FileKind
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.compiling import prepare_usual
-from rarevec.project.file_kinds import FileKind
 from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences

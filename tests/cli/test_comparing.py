@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from rarevec import Vectors, write_vectors
-from tests.terms.halves import TOPICS, TRADED, lines, text
+from rarevec.model.model import Model
+from tests.comparison.halves import TOPICS, TRADED, lines, text
 
 ROWS = [
     (party, line)
@@ -16,8 +17,8 @@ ROWS = [
 
 @pytest.fixture(autouse=True)
 def files(write, tmp_path, monkeypatch):
-    base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
-    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: base)
+    base = Model(Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8))))
+    monkeypatch.setattr("rarevec.model.language_pack.load_shipped", lambda _: base)
     write_vectors(base, tmp_path / "base.vec")
     write("a.txt", text(0))
     write("b.txt", text(1, traded=True))
@@ -86,7 +87,7 @@ def test_one_group_is_compared_with_the_rest(run):
 
 def test_the_starter_is_only_for_english(run, monkeypatch):
     with_starter = listed(run, "a.txt b.txt")
-    monkeypatch.setattr("rarevec.project.inputs.load_starter", pytest.fail)
+    monkeypatch.setattr("rarevec.model.language_pack.load_shipped", pytest.fail)
     assert {r["term"] for r in listed(run, "a.txt b.txt --limit 4 --language de")} == set(TRADED)
     with_file = listed(run, "a.txt b.txt --vectors base.vec --limit 4 --language de")
     assert [r["score"] for r in with_file] == [r["score"] for r in with_starter[:4]]

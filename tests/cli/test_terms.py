@@ -8,7 +8,7 @@ import pytest
 import rarevec
 from rarevec import Monitor, OnlineOptions, load_starter, read_vectors
 from rarevec.project.opening import open_project
-from rarevec.project.review import Decision
+from rarevec.terms.review import Decision
 from tests.terms.texts import MARSH
 
 
@@ -133,14 +133,14 @@ def test_decisions_survive_an_update_and_shape_what_is_written(run, write, tmp_p
     state.words.decide(state.words.register(["saltmarsh", "MAT"]), Decision.REJECTED)
     state.save(path, monitor)
     write("marsh.txt", MARSH.replace("tidal creek", "channel"))
-    assert run("update p.rarevec -o out.txt --report report.json")[0] == 0
+    assert run("update p.rarevec -o out.bin --report report.json")[0] == 0
     report = json.loads((tmp_path / "report.json").read_text())
     assert {e["word"]: e["decision"] for e in report if e["decision"] != "undecided"} == {
         "tidal creek": "accepted",
         "saltmarsh": "rejected",
         "MAT": "rejected",
     }
-    assert not {"saltmarsh", "MAT"} & set(read_vectors(tmp_path / "out.txt").words)
+    assert not {"saltmarsh", "MAT"} & set(read_vectors(tmp_path / "out.bin").words)
     assert run("synonyms p.rarevec -o synonyms.txt")[0] == 0
     assert "SOC, soil organic carbon" in rules(tmp_path / "synonyms.txt")
 

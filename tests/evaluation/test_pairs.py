@@ -4,9 +4,9 @@ import pytest
 
 from rarevec import FileError, ReadOptions, read_pairs
 from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.file_kinds import FileKind, identify
 from rarevec.files.paths import sample_pair_sets
 from rarevec.files.reading import ChoiceError
-from rarevec.project.file_kinds import FileKind, identify
 from tests.saved_files import workbook, zipped
 
 PAIRS = (("Otter", "heron", 4.5), ("marsh", "swamp", 8), ("reed", "null", 0.25))

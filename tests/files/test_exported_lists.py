@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rarevec import RareVecError, read_pairs, read_words
-from rarevec.project.file_kinds import FileKind, identify, plausible_kinds
+from rarevec.file_kinds import FileKind, identify, plausible_kinds
 from tests.saved_files import workbook
 from tests.test_mutated_input import mutated
 

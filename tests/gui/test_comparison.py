@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel
 
 from rarevec.cli.main import main
-from tests.terms.halves import TRADED, lines, text, topic_of
+from tests.comparison.halves import TRADED, lines, text, topic_of
 
 
 @pytest.fixture

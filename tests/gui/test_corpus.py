@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rarevec.project import vocabulary
+from rarevec.terms import vocabulary
 
 CHINESE = "我们喜欢北京。北京是中国的首都，北京有很多大学。"
 

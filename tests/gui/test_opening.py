@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from rarevec import Problem, build_index
-from rarevec.project.file_kinds import FileKind
+from rarevec.file_kinds import FileKind
 
 
 def test_one_drop_sends_each_file_to_its_place(user, corpus, source, vectors, write, tmp_path):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from rarevec import CancelledError, Edits, FileError, Monitor, Status, Vectors
+from rarevec.file_kinds import FileKind, identify
 from rarevec.project import storage
 from rarevec.project.contents import Work
-from rarevec.project.file_kinds import FileKind, identify
 from rarevec.project.inputs import Base
 from rarevec.project.storage import read_project, update_project, write_project
 from tests.project.records import execute, tamper

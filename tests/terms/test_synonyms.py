@@ -6,18 +6,18 @@ import msgspec
 import pytest
 
 from rarevec import SettingError
-from rarevec.project.review import (
+from rarevec.terms.analyzer import standard_tokens, stems
+from rarevec.terms.doubts import Suggestion
+from rarevec.terms.review import (
     Decision,
+    GroupStatus,
     Reviews,
-    Status,
     listed_groups,
     typed_group,
     with_decision,
     with_group,
 )
-from rarevec.project.synonym_file import write_synonyms
-from rarevec.terms.analyzer import standard_tokens, stems
-from rarevec.terms.doubts import Suggestion
+from rarevec.terms.synonym_file import write_synonyms
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from tests.terms.lucene import STOCK, Chain, elasticsearch_chain, running_lucene, solr_chain
 from tests.terms.texts import MARSH
@@ -92,7 +92,7 @@ def test_csv_has_a_cell_for_each_term_and_runs_no_formula(tmp_path):
 def written(groups, reviews=()):
     suggested = [Suggestion(group, "unsure" if group == NEAR else "") for group in groups]
     listed = listed_groups(suggested, reviews)
-    return [entry.group.terms for entry in listed if entry.status == Status.LIVE]
+    return [entry.group.terms for entry in listed if entry.status == GroupStatus.LIVE]
 
 
 NEAR = SynonymGroup(("ebb", "flood"), Reason.NEAR)
@@ -145,5 +145,5 @@ def test_stored_decisions_hold_for_terms_that_the_file_spells_otherwise():
                    "evidence": "", "ordinary_word": ""}, "decision": "rejected"}]"""
     reviews = msgspec.json.decode(stored, type=Reviews)
     listed = listed_groups([Suggestion(review.group, "unsure") for review in reviews], reviews)
-    assert [entry.status for entry in listed] == [Status.LIVE, Status.REJECTED]
+    assert [entry.status for entry in listed] == [GroupStatus.LIVE, GroupStatus.REJECTED]
     assert msgspec.json.decode(msgspec.json.encode(reviews)) == msgspec.json.decode(stored)

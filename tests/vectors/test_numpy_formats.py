@@ -15,7 +15,7 @@ from rarevec import (
     read_vectors,
     write_vectors,
 )
-from rarevec.project.file_kinds import FileKind, identify, plausible_kinds
+from rarevec.file_kinds import FileKind, identify, plausible_kinds
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.vectors.files import files_read
 from tests.saved_files import zipped

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from rarevec import FileError, RareVecError, ReadOptions, Vectors, read_vectors
-from rarevec.project.file_kinds import FileKind, identify, plausible_kinds
+from rarevec.file_kinds import FileKind, identify, plausible_kinds
 from tests.saved_files import workbook
 from tests.test_mutated_input import mutated
 from tests.vectors.test_files import assert_same

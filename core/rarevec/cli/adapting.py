@@ -20,9 +20,9 @@ from rarevec.cli.options import (
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
-from rarevec.project.adapting import continue_adapting, require_text, start_adapting
+from rarevec.file_kinds import corpus_files
+from rarevec.project.adapting import continue_adapting, start_adapting
 from rarevec.project.opening import open_project
 from rarevec.project.state import ProjectState
 from rarevec.text.language import get_language
@@ -73,8 +73,7 @@ def adapt(
     outputs = Outputs(out, format, bool(out), report, project)
     outputs.check([vectors, words, *corpus])
     with monitoring() as monitor:
-        require_text(CorpusFiles.find(corpus, options))
-        files = find_in_language(corpus, options, monitor)
+        files = corpus_files(corpus, options, monitor)
         listed = rarevec.read_words(words, options=options, monitor=monitor) if words else []
         if project and project.exists():
             offline = rarevec.OnlineOptions(offline=True)

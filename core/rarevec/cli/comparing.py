@@ -9,17 +9,14 @@ from typing import Annotated
 from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
+import rarevec
 from rarevec import ReadOptions
 from rarevec.cli.options import BaseFile, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, show, tell
-from rarevec.corpus.groups import Grouping
-from rarevec.corpus.languages import find_in_language
+from rarevec.comparison.comparing import LEAST_MIN_COUNT
+from rarevec.comparison.result import MIN_COUNT, CorpusComparison, check_comparison_name
 from rarevec.errors import counted
-from rarevec.project.comparing import compare_with_base
-from rarevec.project.file_kinds import refuse_vectors_as_corpus
-from rarevec.project.inputs import Base
-from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison, check_comparison_name
 
 _WORDS_SHOWN, _NEIGHBOURS_SHOWN = 20, 5
 
@@ -39,7 +36,7 @@ def compare(
     ] = None,
     vectors: BaseFile = None,
     min_count: Annotated[
-        int, Option(min=3, help="The fewest uses of a word on each side.")
+        int, Option(min=LEAST_MIN_COUNT, help="The fewest uses of a word on each side.")
     ] = MIN_COUNT,
     limit: Annotated[
         int | None,
@@ -62,14 +59,16 @@ def compare(
         check_comparison_name(out)
     Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpora])
     with monitoring() as monitor:
-        for path in corpora:
-            refuse_vectors_as_corpus(path, options)
-        found = [find_in_language(path, options, monitor) for path in corpora]
-        if by is None:
-            sides = found[0], found[1]
-        else:
-            sides = Grouping.read(found[0], by, monitor).pair(groups or ())
-        whole = compare_with_base(sides, Base.of(vectors, options), monitor, min_count)
+        whole = rarevec.compare(
+            corpora[0],
+            corpora[1] if by is None else None,
+            by=by,
+            groups=groups or (),
+            vectors=vectors,
+            min_count=min_count,
+            options=options,
+            monitor=monitor,
+        )
         listed = replace(whole, words=whole.words[:limit])
         if out:
             listed.write(out, monitor)

@@ -14,9 +14,9 @@ from rarevec.cli.outputs import check_folder_out, check_vectors_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
+from rarevec.file_kinds import FileKind, identify
 from rarevec.files.paths import is_folder
 from rarevec.lexicons.choosing import open_lexicon
-from rarevec.project.file_kinds import FileKind, identify
 from rarevec.project.storage import read_project
 from rarevec.search.local_index import LocalIndex
 from rarevec.search.zim import ZimFile

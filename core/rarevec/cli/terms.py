@@ -9,30 +9,17 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
 import rarevec
-from rarevec import OnlineOptions, Problem, ReadOptions
+from rarevec import OnlineOptions, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import Outputs, check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
-from rarevec.corpus.encoded import encode_corpus
-from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
-from rarevec.model.model import as_model
-from rarevec.monitor import Monitor
-from rarevec.project.adapting import corpus_inputs, require_text
-from rarevec.project.contents import Setup
-from rarevec.project.file_kinds import FileKind, identify
-from rarevec.project.inputs import warn_of_other_language
+from rarevec.file_kinds import FileKind, identify
 from rarevec.project.opening import open_project
-from rarevec.project.recipe import Recipe
-from rarevec.project.review import GroupStatus, describe_statuses
-from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import export_synonyms
-from rarevec.terms.reference import general_vectors
-from rarevec.terms.stored import terms_of
+from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
-from rarevec.text.language import get_language
 
 _TERMS_SHOWN = 40
 
@@ -64,19 +51,14 @@ def terms(
     """
     Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpus])
     with monitoring() as monitor:
-        files = _corpus_files(corpus, options, monitor)
-        table = rarevec.read_vectors(vectors, options=options, monitor=monitor) if vectors else None
-        base = None if table is None else as_model(table)
-        if base is not None:
-            warn_of_other_language(base, files.language, monitor)
-        found = terms_of(encode_corpus(files, monitor), base, monitor, min_count)
-        language = get_language(files.options.language)
-        if (base := base or general_vectors(found.corpus, None)) is None:
-            text = f"the text is {language.name}, and a base of that language would help."
-            monitor.warn(Problem(text, settings=("vectors",)))
-        ranked = found.ranked
-        if base is not None and not with_known:
-            ranked = found.needing_vectors(base.space(monitor))
+        ranked = rarevec.find_terms(
+            corpus,
+            vectors,
+            with_known=with_known,
+            min_count=min_count,
+            options=options,
+            monitor=monitor,
+        )
     if as_json:
         show(json.dumps(list(map(term_record, ranked[:limit]))))
     elif not out:
@@ -112,19 +94,14 @@ def synonyms(
         if has_project:
             offline = OnlineOptions(offline=True)
             state = open_project(inputs[0], monitor, offline, trust_pickle=options.trust_pickle)
+            groups = export_synonyms(state, out, monitor)
         else:
-            corpora = corpus_inputs(_corpus_files(inputs, options, monitor))
-            state = ProjectState(Setup(recipe=Recipe(sources=tuple(corpora))))
-        groups = export_synonyms(state, out, monitor)
+            groups = rarevec.find_synonyms(inputs, options=options, monitor=monitor)
+            rarevec.write_synonyms(groups, out)
     tally = describe_statuses(groups) if groups else "the text shows none"
     tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
     if any(listed.status == GroupStatus.HELD_BACK for listed in groups):
         tell("Those that are held back might break a search. The file gives the reason for each.")
-
-
-def _corpus_files(paths: list[Path], options: ReadOptions, monitor: Monitor) -> CorpusFiles:
-    require_text(CorpusFiles.find(paths, options))
-    return find_in_language(paths, options, monitor)
 
 
 def _lines(shown: Sequence[Term]) -> Iterator[str]:

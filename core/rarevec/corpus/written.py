@@ -29,7 +29,19 @@ _BLOCK_SIZE = 1 << 18
 
 
 class Quotation(NamedTuple):
-    """One use of a word, with the text on each side of it in its line."""
+    """One use of a word, with the text on each side of it in its line.
+
+    Attributes:
+        before: The text before it.
+        word: The word, as it is written there.
+        after: The text after it.
+        title: That of its document.
+        file: The name of its file.
+
+    Example:
+        >>> rarevec.Quotation("An ", "otter", " swims.", "", "notes.txt").text
+        'An otter swims.'
+    """
 
     before: str
     word: str
@@ -39,6 +51,7 @@ class Quotation(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The whole passage."""
         return self.before + self.word + self.after
 
 

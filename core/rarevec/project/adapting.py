@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.corpus.languages import find_in_language, in_one_language
-from rarevec.errors import FileError, Problem, one_or_many, require_at_least
+from rarevec.corpus.languages import in_one_language
+from rarevec.errors import Problem, one_or_many, require_at_least
+from rarevec.file_kinds import corpus_files, require_text
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ADAPTING_SETUP
-from rarevec.project.file_kinds import refuse_vectors_as_corpus
 from rarevec.project.inputs import Base, Input, InputKind
 from rarevec.project.project import Project, project_of
 from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
-from rarevec.search.local_index import is_index
 from rarevec.text.language import fasttext_name, get_language
 from rarevec.training.trainer import train
 from rarevec.vectors.table import Vectors
@@ -54,8 +53,7 @@ def adapt(
     """
     require_at_least(1, min_count=min_count)
     monitor, listed = monitor or Monitor(), distinct_words(one_or_many(str, words=words))
-    require_text(CorpusFiles.find(corpus, options))
-    state = start_adapting(find_in_language(corpus, options, monitor), vectors, monitor)
+    state = start_adapting(corpus_files(corpus, options, monitor), vectors, monitor)
     state.set_setup(replace(state.setup, min_count=min_count))
     state.words.add(state.words.register(listed))
     return project_of(state, state.update(monitor))
@@ -87,13 +85,6 @@ def continue_adapting(
     if not state.recipe.adapts:
         recipe = replace(state.recipe, adapts=True)
         state.set_setup(replace(state.setup, recipe=recipe, most_suggested=None, min_count=None))
-
-
-def require_text(files: CorpusFiles) -> None:
-    for path in files.paths:
-        if is_index(path):
-            raise FileError(path, "it is an index. Give the text that it was made from.")
-        refuse_vectors_as_corpus(path, files.options)
 
 
 def corpus_inputs(files: CorpusFiles) -> list[Input]:

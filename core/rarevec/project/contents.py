@@ -16,7 +16,7 @@ from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.references import Reference
-from rarevec.project.review import Reviews
+from rarevec.terms.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 

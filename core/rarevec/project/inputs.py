@@ -10,7 +10,7 @@ from typing import Self
 
 from rarevec.corpus.encoded import Corpus, encode_together
 from rarevec.corpus.files import CorpusFiles
-from rarevec.errors import FileError, Problem, SettingError
+from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.model.language_pack import language_pack
@@ -25,12 +25,8 @@ from rarevec.search.online.service import without_password
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
 from rarevec.search.zim import is_zim
-from rarevec.text.language import get_language
-from rarevec.text.recognition import other_language
 from rarevec.vectors.files import read_vectors
 from rarevec.vectors.table import Vectors
-
-_COMMONEST_WORDS = 300
 
 
 class InputKind(StrEnum):
@@ -246,17 +242,6 @@ class Base:
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"vectors": self.vectors if self.is_trained else None}
-
-
-def warn_of_other_language(base: Vectors, language: str, monitor: Monitor) -> None:
-    """A file of vectors seldom says its language, but it begins with the commonest words."""
-    own = get_language(language)
-    if found := other_language(tuple(base.words[:_COMMONEST_WORDS]), own.code):
-        text = (
-            f"The base looks {get_language(found).name}, but the language is {own.name}. "
-            "Give vectors of that language, or choose the other."
-        )
-        monitor.warn(Problem(text, settings=("vectors", "language")))
 
 
 def other_copy(path: Path | str) -> FileError:

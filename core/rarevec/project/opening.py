@@ -13,12 +13,12 @@ from rarevec.project.fingerprints import has_fingerprint
 from rarevec.project.inputs import Base, Input
 from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.references import locate
-from rarevec.project.review import Decision
 from rarevec.project.state import ProjectState
 from rarevec.project.storage import read_project
 from rarevec.project.version1 import AS_SAVED
 from rarevec.project.word_list import WordResult
 from rarevec.search.online.source import OnlineOptions
+from rarevec.terms.review import Decision
 
 EARLIER_STARTER_NOTE = (
     "This project's results came from an earlier starter model. They are kept and can be exported, "

@@ -19,6 +19,7 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.model.language_pack import LanguagePack, language_pack
+from rarevec.model.opening import warn_of_other_language
 from rarevec.monitor import Monitor
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.inputs import (
@@ -27,7 +28,6 @@ from rarevec.project.inputs import (
     Input,
     InputKind,
     read_together,
-    warn_of_other_language,
 )
 from rarevec.search.choosing import distinct_sources, names_a_service
 from rarevec.search.glossary import Glossary

@@ -21,7 +21,7 @@ from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.contents import ProjectFile, Work
 from rarevec.project.inputs import Input
 from rarevec.project.references import Reference
-from rarevec.project.review import Reviews
+from rarevec.terms.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
 Record = TypeVar("Record")

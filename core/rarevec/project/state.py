@@ -8,23 +8,23 @@ from typing import NamedTuple, Self
 from rarevec.corpus.files import files_under
 from rarevec.corpus.languages import find_in_language
 from rarevec.errors import FileError, SettingError
+from rarevec.file_kinds import refuse_vectors_as_corpus
 from rarevec.files.reading import ReadOptions
 from rarevec.files.writing import check_output
 from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import NO_EDITS, Meaning
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
-from rarevec.project.file_kinds import refuse_vectors_as_corpus
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.inputs import Input, InputKind, read_together
 from rarevec.project.recipe import Recipe
 from rarevec.project.report import Change, write_report
-from rarevec.project.review import Decision
 from rarevec.project.storage import save_project
 from rarevec.project.usage import Suggestions, Usage
 from rarevec.project.word_list import WordList, WordResult
 from rarevec.project.workers import ONE_PROCESS, Workers
 from rarevec.search.online.source import OnlineOptions
+from rarevec.terms.review import Decision
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors

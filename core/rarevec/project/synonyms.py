@@ -7,11 +7,11 @@ from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
 from rarevec.project.inputs import InputKind
-from rarevec.project.review import GroupStatus, ListedGroup, listed_groups
 from rarevec.project.state import ProjectState
-from rarevec.project.synonym_file import write_synonyms
 from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
+from rarevec.terms.review import GroupStatus, ListedGroup, listed_groups
+from rarevec.terms.synonym_file import write_synonyms
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups
 from rarevec.terms.term import Terms
 

@@ -18,9 +18,9 @@ from rarevec.inference.result import Confidence, Inference, Status
 from rarevec.inference.settings import NO_EDITS, Edits
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import Provenance, Recipe
-from rarevec.project.review import Decision
 from rarevec.project.usage import Usage
 from rarevec.project.workers import Workers, infer_in_batches
+from rarevec.terms.review import Decision
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Longs, Mask

@@ -26,6 +26,13 @@ _IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hiragana}]")
 
 
 class Reason(StrEnum):
+    """Why the terms of a `SynonymGroup` are taken for synonyms.
+
+    Example:
+        >>> print(rarevec.Reason.SPELLING)
+        spelling variant
+    """
+
     ABBREVIATION = "abbreviation"
     ALIAS = "alias"
     SPELLING = "spelling variant"
@@ -35,11 +42,23 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class SynonymGroup:
+    """Terms that may stand for one another.
+
+    Attributes:
+        terms: Two or more. An abbreviation comes before its long form.
+        reason: Why they are taken for synonyms.
+        evidence: The sentence that says so, or the figures.
+        ordinary_word: A term that is an ordinary word too, but for its case, ending or hyphen.
+
+    Example:
+        >>> rarevec.SynonymGroup(("DVT", "deep-vein thrombosis"), rarevec.Reason.ABBREVIATION).rule
+        ('DVT', 'deep vein thrombosis')
+    """
+
     terms: tuple[str, ...]
     reason: Reason
     evidence: str = ""
     ordinary_word: str = ""
-    """A term that is an ordinary word too, but for its case, its ending or a hyphen."""
 
     @property
     def key(self) -> frozenset[str]:

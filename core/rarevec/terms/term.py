@@ -21,6 +21,13 @@ _REPEATS_PER_USE = 2
 
 
 class TermKind(StrEnum):
+    """What sort of term a `Term` is.
+
+    Example:
+        >>> rarevec.TermKind.PHRASE == "phrase"
+        True
+    """
+
     WORD = "word"
     PHRASE = "phrase"
     NAME = "name"
@@ -29,23 +36,38 @@ class TermKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """A word, a phrase, a name or an abbreviation that is characteristic of a corpus.
+
+    Attributes:
+        text: Its most used form. It has capitals only where they make it another word.
+        kind: Which of those it is.
+        score: Higher if it is more characteristic.
+        forms: The uses of each variant, most used first if repeated text counts once.
+        other_names: Its long forms, abbreviations and aliases, as the text writes them.
+        distinct_uses: Those of its `text` alone, with repeated text counted once.
+
+    Example:
+        >>> forms = {"salt marsh": 3, "saltmarsh": 1}
+        >>> term = rarevec.Term("salt marsh", rarevec.TermKind.PHRASE, 1.5, forms)
+        >>> term.uses, term.variants
+        (4, ['saltmarsh'])
+    """
+
     text: str
-    """Its most used form. It has capitals only where they make it another word."""
     kind: TermKind
     score: float
     forms: Mapping[str, int]
-    """The uses of each variant, most used first if repeated text counts once."""
     other_names: tuple[str, ...] = ()
-    """Its long forms, abbreviations and aliases, as the text writes them."""
     distinct_uses: int = 1
-    """Of its `text` alone, with repeated text counted once."""
 
     @property
     def uses(self) -> int:
+        """Those of all its forms."""
         return sum(self.forms.values())
 
     @property
     def variants(self) -> list[str]:
+        """Its forms other than `text`."""
         return [form for form in self.forms if form != self.text]
 
 

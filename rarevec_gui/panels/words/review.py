@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from rarevec import Confidence
 from rarevec.errors import counted
-from rarevec.project.review import Decision
 from rarevec.project.word_list import LABELS, WordEntry
+from rarevec.terms.review import Decision
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
 from rarevec_gui import dialogs

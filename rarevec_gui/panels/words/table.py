@@ -9,8 +9,8 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
-from rarevec.project.review import Decision
 from rarevec.project.word_list import SortKey, WordEntry, WordList
+from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.panels.review import decision_column
 from rarevec_gui.state.arrangement import Arrangement

@@ -11,7 +11,7 @@ from rarevec import FileError, Monitor
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping
 from rarevec.corpus.readers.bibtex import from_tex
-from rarevec.project.file_kinds import plausible_kinds
+from rarevec.file_kinds import plausible_kinds
 from tests.corpus.readers.samples import BIBTEX, LITERATURE, MEDLINE, PUBMED, REFERENCES, RIS
 from tests.saved_files import read_documents as read
 from tests.saved_files import workbook

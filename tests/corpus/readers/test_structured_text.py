@@ -8,7 +8,7 @@ import pytest
 
 from rarevec import FileError, Monitor, read_corpus
 from rarevec.corpus.files import CorpusFiles
-from rarevec.project.file_kinds import plausible_kinds
+from rarevec.file_kinds import plausible_kinds
 from tests.corpus.readers.samples import CONLLU, SPOKEN, SUBRIP, TWEETS, WEBVTT, epub
 from tests.saved_files import read_documents as read
 from tests.saved_files import zipped

@@ -6,12 +6,12 @@ from math import nan
 from typing import Self, TypeAlias
 
 from rarevec.corpus.concordance import count_phrases, quote_uses
+from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.written import Quotation
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
+from rarevec.model.model import Model
 from rarevec.model.space import Space
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import Input, read_together
-from rarevec.project.recipe import Recipe
 from rarevec.terms.term import Term, TermKind, Terms
 from rarevec.text.language import get_language
 from rarevec.text.words import fold
@@ -55,10 +55,8 @@ class CorpusVocabulary:
     base: Space
 
     @classmethod
-    def of(cls, corpus: Input, recipe: Recipe, monitor: Monitor) -> Self:
-        base = recipe.base.load(monitor)
-        coverage = measure_coverage(read_together([corpus], monitor), base, monitor)
-        return cls(coverage, recipe.terms([corpus], monitor), base.space(monitor))
+    def of(cls, corpus: Corpus, terms: Terms, base: Model, monitor: Monitor) -> Self:
+        return cls(measure_coverage(corpus, base, monitor), terms, base.space(monitor))
 
     def select(self, listing: Listing, text: str, monitor: Monitor) -> list[Listed]:
         """Those that hold `text`. One that equals it leads, even a phrase that is no term."""

@@ -12,18 +12,18 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.adaptation.text import DistinctText, Uses
-from rarevec.corpus.encoded import encode_corpus
-from rarevec.corpus.files import CorpusFiles
-from rarevec.errors import Problem, RareVecError, counted
-from rarevec.monitor import Monitor
-from rarevec.terms.comparison_table import MIN_COUNT, CorpusComparison, WordDifference, WordUse
-from rarevec.terms.differences import (
+from rarevec.comparison.differences import (
     GroupedUses,
     adjusted_for_false_discoveries,
     difference_score,
     p_value,
 )
-from rarevec.terms.sides import ContextSpace, Side, in_batches, shared_vocabulary
+from rarevec.comparison.result import MIN_COUNT, CorpusComparison, WordDifference, WordUse
+from rarevec.comparison.sides import ContextSpace, Side, in_batches, shared_vocabulary
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.files import CorpusFiles
+from rarevec.errors import Problem, RareVecError, counted
+from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import Floats, Longs, top
 from rarevec.vectors.table import Vectors
@@ -93,7 +93,7 @@ def _most_different_first(word: WordDifference) -> tuple[float, float]:
 def _distinct_names(first: CorpusFiles, second: CorpusFiles) -> tuple[str, str]:
     if first.name != second.name:
         return first.name, second.name
-    one, other = (f"{each.paths[0].absolute().parent.name}/{each.name}" for each in (first, second))
+    one, other = (f"{side.paths[0].absolute().parent.name}/{side.name}" for side in (first, second))
     return (one, other) if one != other else (f"{first.name} (1)", f"{second.name} (2)")
 
 
@@ -159,7 +159,7 @@ def _describe(
     tracked = monitor.track(words.tolist(), "Finding neighbours and examples", "words")
     for word, places in zip(tracked, examples, strict=True):
         nearest = candidates[top(table @ vectors[word], _NEIGHBOURS + 1)]
-        neighbours = tuple(vocabulary[each] for each in nearest if each != word)[:_NEIGHBOURS]
+        neighbours = tuple(vocabulary[other] for other in nearest if other != word)[:_NEIGHBOURS]
         quotations = side.text.quote(Uses((int(side.tokens[word]),), places))
         uses = int(side.uses[word])
         yield WordUse(uses, uses / millions, neighbours, tuple(quotations))

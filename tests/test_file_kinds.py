@@ -2,8 +2,8 @@ import pytest
 
 import rarevec
 from rarevec import FileError
+from rarevec.file_kinds import FileKind, identify, plausible_kinds
 from rarevec.files.paths import sample_pair_sets
-from rarevec.project.file_kinds import FileKind, identify, plausible_kinds
 from tests.saved_files import workbook, zipped
 
 EXAMPLES = {

@@ -5,11 +5,11 @@ import pytest
 from scipy import stats
 
 from rarevec import CancelledError, Monitor, RareVecError, ReadOptions, Vectors
+from rarevec.comparison import differences
+from rarevec.comparison.differences import GroupedUses
+from rarevec.comparison.words import compare_corpora
 from rarevec.corpus.files import CorpusFiles
-from rarevec.terms import differences
-from rarevec.terms.comparison import compare_corpora
-from rarevec.terms.differences import GroupedUses
-from tests.terms.halves import TOPICS, TRADED, lines, text, topic_of
+from tests.comparison.halves import TOPICS, TRADED, lines, text, topic_of
 
 
 @pytest.fixture

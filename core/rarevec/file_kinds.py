@@ -1,4 +1,4 @@
-"""Telling what a dropped file is for, from its content."""
+"""Telling what a file is for, from its content, and refusing as a corpus what is not text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,8 @@ from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
-from rarevec.corpus.files import files_under
+from rarevec.corpus.files import CorpusFiles, Paths, files_under
+from rarevec.corpus.languages import find_in_language
 from rarevec.corpus.readers.choosing import reader_of_records
 from rarevec.corpus.readers.columns import TEXT_NAMES, heads_references, plain_name
 from rarevec.corpus.readers.tables import is_table
@@ -20,6 +21,7 @@ from rarevec.files.signatures import Signature
 from rarevec.files.spreadsheets import SheetRow, sheets
 from rarevec.files.word_lists import find_heading, list_rows
 from rarevec.lexicons.choosing import looks_like_lexicon
+from rarevec.monitor import Monitor
 from rarevec.search.local_index import is_index
 from rarevec.vectors.files import holds_vectors
 from rarevec.vectors.numpy_formats import is_numpy
@@ -162,6 +164,19 @@ def _joined(row: SheetRow) -> str:
 def _is_phrase(text: str) -> bool:
     is_short = len(text.split()) <= _MOST_WORDS and len(text) <= _MOST_LETTERS
     return is_short and not _SENTENCE.search(text)
+
+
+def corpus_files(paths: Paths, options: ReadOptions | None, monitor: Monitor) -> CorpusFiles:
+    """Files that must be text, in the language that `options` name or else in their own."""
+    require_text(files := CorpusFiles.find(paths, options))
+    return find_in_language(files.paths, options, monitor)
+
+
+def require_text(files: CorpusFiles) -> None:
+    for path in files.paths:
+        if is_index(path):
+            raise FileError(path, "it is an index. Give the text that it was made from.")
+        refuse_vectors_as_corpus(path, files.options)
 
 
 def refuse_vectors_as_corpus(path: Path, options: ReadOptions) -> None:

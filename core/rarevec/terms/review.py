@@ -11,6 +11,13 @@ from rarevec.terms.synonyms import Reason, SynonymGroup
 
 
 class Decision(StrEnum):
+    """What the user has said of a word or of a group of synonyms.
+
+    Example:
+        >>> print(rarevec.Decision.ACCEPTED)
+        accepted
+    """
+
     UNDECIDED = "undecided"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -24,8 +31,18 @@ class ReviewedGroup:
 
 Reviews = tuple[ReviewedGroup, ...]
 
+_QUOTING = Reason.ABBREVIATION, Reason.ALIAS
+"""The reasons whose evidence is a sentence of the corpus."""
+
 
 class GroupStatus(StrEnum):
+    """Whether a group is a rule in a file of synonyms, is a comment there, or is left out.
+
+    Example:
+        >>> print(rarevec.GroupStatus.HELD_BACK)
+        held back
+    """
+
     LIVE = "live"
     HELD_BACK = "held back"
     REJECTED = "rejected"
@@ -33,12 +50,22 @@ class GroupStatus(StrEnum):
 
 @dataclass(frozen=True)
 class ListedGroup:
-    """A group as the Synonyms page and the exported file list it."""
+    """A group as `find_synonyms`, the Synonyms page and the exported file list it.
+
+    Attributes:
+        group: The terms, with their reason and evidence.
+        decision: What the user has said of it.
+        doubt: Why it might not serve a search, if there is a reason.
+
+    Example:
+        >>> group = rarevec.SynonymGroup(("lutra", "otter"), rarevec.Reason.ALIAS)
+        >>> print(rarevec.ListedGroup(group, rarevec.Decision.UNDECIDED, "It may be wider.").status)
+        held back
+    """
 
     group: SynonymGroup
     decision: Decision
     doubt: str
-    """Why it might not serve a search, if there is a reason."""
 
     @property
     def status(self) -> GroupStatus:
@@ -63,7 +90,8 @@ def describe_statuses(groups: Iterable[ListedGroup]) -> str:
 def listed_groups(suggested: Iterable[Suggestion], reviews: Reviews) -> list[ListedGroup]:
     """The user's own groups, then the suggested ones, then those that only a decision keeps.
 
-    A rejection holds for a group that has since gained or lost terms.
+    A rejection holds for a group that has since gained or lost terms. A group's evidence is that of
+    its suggestion, or else any that is stored with its decision.
     """
     decided = {
         review.group.key: ListedGroup(review.group, review.decision, own_doubt(review.group))
@@ -79,15 +107,23 @@ def listed_groups(suggested: Iterable[Suggestion], reviews: Reviews) -> list[Lis
             is_refused = any(len(key & other) > 1 for term in key for other in refused[term])
             usual = Decision.REJECTED if is_refused else Decision.UNDECIDED
             listed = decided.get(key, ListedGroup(group, usual, doubt))
-            found.setdefault(key, replace(listed, doubt=doubt))
+            shown = replace(listed.group, evidence=group.evidence)
+            found.setdefault(key, ListedGroup(shown, listed.decision, doubt))
     return [*found.values(), *(listed for key, listed in decided.items() if key not in found)]
 
 
 def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: Decision) -> Reviews:
-    """One of the user's own groups that is made undecided is deleted."""
-    decided = {each.group.key: each for each in reviews}
-    decided |= {group.key: ReviewedGroup(group, decision) for group in groups}
-    return tuple(each for each in decided.values() if each.decision != Decision.UNDECIDED)
+    """One of the user's own groups that is made undecided is deleted.
+
+    Reviews are saved with a project, so they gain no sentence of the corpus.
+    """
+    decided = {review.group.key: review for review in reviews}
+    for group in groups:
+        if group.reason in _QUOTING:
+            earlier = decided.get(group.key)
+            group = replace(group, evidence=earlier.group.evidence if earlier else "")
+        decided[group.key] = ReviewedGroup(group, decision)
+    return tuple(review for review in decided.values() if review.decision != Decision.UNDECIDED)
 
 
 def typed_group(terms: Iterable[str]) -> SynonymGroup:

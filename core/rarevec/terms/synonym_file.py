@@ -1,15 +1,16 @@
 """Writing groups of synonyms for a search engine, or as a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import regex
 
-from rarevec.errors import FileError
+from rarevec.errors import FileError, one_or_many
+from rarevec.files.reading import AnyPath
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
-from rarevec.project.review import GroupStatus, ListedGroup
 from rarevec.terms.doubts import own_doubt
+from rarevec.terms.review import GroupStatus, ListedGroup
 from rarevec.terms.synonyms import Reason
 
 _SPECIAL = regex.compile(r"[\\,]|=(?=>)|^#")
@@ -60,8 +61,17 @@ Elasticsearch and OpenSearch, to create an index, with this file in each node's 
 _HELD_BACK = "Held back, each below its reason. To use one, accept it in RareVec or uncomment it."
 
 
-def write_synonyms(groups: Sequence[ListedGroup], path: Path) -> None:
-    """Write CSV if the name ends in `.csv`, and otherwise Solr's format."""
+def write_synonyms(groups: Iterable[ListedGroup], path: AnyPath) -> None:
+    """Write groups of synonyms for Solr, Elasticsearch and OpenSearch, or as a table.
+
+    Args:
+        groups: As `find_synonyms` gives them. Those that are held back become comments.
+        path: The file. It is a table if its name ends in `.csv`.
+
+    Example:
+        >>> rarevec.write_synonyms(rarevec.find_synonyms("papers"), "synonyms.txt")
+    """
+    groups, path = one_or_many(ListedGroup, groups=groups), Path(path)
     if path.suffix.lower() in (".json", ".tsv", ".xlsx"):
         raise FileError(path, "synonyms are written as .csv, or in Solr's format, such as .txt.")
     if path.suffix.lower() == ".csv":

@@ -104,7 +104,7 @@ class Side:
             owners, _, windows = self.sample(words)
             entries = np.ones(len(owners), np.float32), (owners, np.arange(len(owners)))
             adding = sparse.csr_array(entries, (self._size, len(owners)))
-            totals = [total + adding @ each for total, each in zip(totals, windows, strict=True)]
+            totals = [total + adding @ rows for total, rows in zip(totals, windows, strict=True)]
         return totals
 
 
@@ -130,7 +130,7 @@ class ContextSpace:
             table = both @ np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS_WITH_BASE:]
         uses = sides[0].distinct_uses + sides[1].distinct_uses
         shares = (uses / uses.sum()).astype(np.float32)[:, None]
-        self._tables = [table * (each / (each + shares)) for each in _SMOOTHING]
+        self._tables = [table * (half / (half + shares)) for half in _SMOOTHING]
 
         shared = np.flatnonzero(np.minimum(sides[0].uses, sides[1].uses) >= _FEWEST_USES)
         first, second = (self._mean_contexts(side, shared) for side in sides)
@@ -192,7 +192,7 @@ def _principal_axes(rows: sparse.csr_array, monitor: Monitor) -> Floats:
 def _whitened(matrix: Floats, power: float) -> Floats:
     """Its principal components, each over its length to this power. Empty ones become zeros.
 
-    With a power of 1 it does the work of QR, which would hold Python's lock and stall a window.
+    With a power of 1 it does the work of QR, in about a quarter of the time.
     """
     squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(float))
     scales = np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf) ** (-power / 2)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rarevec.corpus.written import Quotation
 from rarevec.errors import FileError, counted
+from rarevec.files.reading import AnyPath
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
@@ -17,28 +18,52 @@ MIN_COUNT = 10
 
 
 class WordUse(NamedTuple):
-    """How one side uses a word."""
+    """How one side of a comparison uses a word.
+
+    Attributes:
+        uses: How often it does.
+        per_million: The same, for each million of its words.
+        neighbours: The words that this side uses most like it.
+        examples: Uses that are typical of this side, and not of the other.
+
+    Example:
+        >>> rarevec.WordUse(12, 40.0, ("rain", "sky"), ()).neighbours
+        ('rain', 'sky')
+    """
 
     uses: int
     per_million: float
     neighbours: tuple[str, ...]
-    """The words that this side uses most like it."""
     examples: tuple[Quotation, ...]
-    """Uses that are typical of this side, and not of the other."""
 
 
 @dataclass(frozen=True, eq=False)
 class WordDifference:
+    """How far the two sides of a comparison differ in their use of a word.
+
+    Attributes:
+        term: The word.
+        score: 0 for the same use, and up to about 1 for unrelated uses, if each side has many.
+        p_value: The chance of so large a difference, if the sides use the word alike.
+        p_adjusted: That, for the false discovery rate among all the words compared.
+        sides: How each side uses it.
+
+    Example:
+        >>> sides = rarevec.WordUse(12, 40.0, (), ()), rarevec.WordUse(10, 20.0, (), ())
+        >>> word = rarevec.WordDifference("cloud", 0.6, 0.0001, 0.01, sides)
+        >>> word.is_significant, word.frequency_ratio
+        (True, 2.0)
+    """
+
     term: str
     score: float
-    """0 for the same use, and up to about 1 for unrelated uses, if there are many on each side."""
     p_value: float
     p_adjusted: float
-    """For the false discovery rate among all the words compared."""
     sides: tuple[WordUse, WordUse]
 
     @property
     def is_significant(self) -> bool:
+        """At a false discovery rate of 5%."""
         return self.p_adjusted < FALSE_DISCOVERY_RATE
 
     @property
@@ -49,12 +74,22 @@ class WordDifference:
 
 @dataclass(frozen=True, eq=False)
 class CorpusComparison:
+    """What `compare` finds.
+
+    Attributes:
+        names: Those of the two sides.
+        words: The words that both sides use, most different first.
+
+    Example:
+        >>> rarevec.compare("1990s.txt", "2020s.txt").write("differences.csv")
+    """
+
     names: tuple[str, str]
     words: tuple[WordDifference, ...]
-    """Most different first."""
 
     @property
     def summary(self) -> str:
+        """A sentence that says how many words differ significantly."""
         significant = sum(word.is_significant for word in self.words)
         return (
             f"Of {counted(len(self.words), 'word')} that both sides use, {significant:,} "
@@ -62,11 +97,13 @@ class CorpusComparison:
             f"(false discovery rate {FALSE_DISCOVERY_RATE:.0%})."
         )
 
-    def records(self, monitor: Monitor) -> list[dict[str, Any]]:
-        return [self._record(word) for word in monitor.track(self.words, "Making the table")]
+    def records(self, monitor: Monitor | None = None) -> list[dict[str, Any]]:
+        """The words as plain data for JSON. A `monitor` follows and cancels the work."""
+        return list(map(self._record, (monitor or Monitor()).track(self.words, "Making the table")))
 
-    def write(self, path: Path, monitor: Monitor) -> None:
-        check_comparison_name(path)
+    def write(self, path: AnyPath, monitor: Monitor | None = None) -> None:
+        """Write to `path`, which ends in `.csv` or `.json`. A `monitor` can cancel."""
+        check_comparison_name(path := Path(path))
         records = self.records(monitor)
         if path.suffix.lower() == ".csv":
             rows = list(map(_cells, records))
