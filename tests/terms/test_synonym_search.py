@@ -11,13 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rarevec import Monitor, ReadOptions
-from rarevec.corpus.files import CorpusFiles
-from rarevec.project.adapting import corpus_inputs
-from rarevec.project.contents import Setup
-from rarevec.project.recipe import Recipe
-from rarevec.project.state import ProjectState
-from rarevec.project.synonyms import export_synonyms
+from rarevec import find_synonyms, write_synonyms
 from tests.terms.lucene import STOCK, elasticsearch_chain, running_lucene, solr_chain
 
 CHAINS = {"stock": lambda _: STOCK, "Solr": solr_chain, "Elasticsearch": elasticsearch_chain}
@@ -51,10 +45,9 @@ def lucene(tmp_path_factory):
 
 def export(corpus, folder):
     """The file's text, and the terms of each live group as the corpus writes them."""
-    files = CorpusFiles.find([corpus], ReadOptions())
-    state = ProjectState(Setup(recipe=Recipe(sources=tuple(corpus_inputs(files)))))
+    groups = find_synonyms(corpus)
     for name in ("synonyms.txt", "synonyms.csv"):
-        export_synonyms(state, folder / name, Monitor())
+        write_synonyms(groups, folder / name)
     rows = csv.DictReader((folder / "synonyms.csv").read_text("utf-8-sig").splitlines())
     live = [
         [term for name, term in row.items() if name.startswith("term") and term]
