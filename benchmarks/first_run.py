@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
 from benchmarks.window import watch
-from rarevec.project.compiling import STAGE
+from rarevec.runtime.compiling import STAGE
 from rarevec_gui.app import open_window
 
 _TICK_MS = 20

@@ -8,14 +8,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from rarevec import Monitor
-from rarevec.project.contents import ADAPTING_SETUP, SavedProject
+from rarevec.errors import counted
+from rarevec.project.contents import SavedProject
 from rarevec.project.opening import restore_project
-from rarevec.project.references import Reference, locate
+from rarevec.project.places import FilePlace, locate
 from rarevec.project.state import ProjectState
 from rarevec.project.storage import SUFFIX, read_project
+from rarevec.project.word_list import WordResult
 from rarevec.vectors.files import needs_trust
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Call
+from rarevec_gui.state.notices import Level, Notice
+from rarevec_gui.state.project import new_setup
 from rarevec_gui.state.session import AutosaveFolder, WorkSoFar
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.wording import describe_pickle, describe_unexported
@@ -32,7 +36,7 @@ class ProjectCommands:
         workspace.autosave.recovery_wanted.connect(self._recover)
 
     def new(self) -> None:
-        build = partial(restore_project, SavedProject(setup=ADAPTING_SETUP), {})
+        build = partial(restore_project, SavedProject(setup=new_setup()), {})
 
         def start() -> None:
             self._session.opening.start_over()
@@ -79,6 +83,19 @@ class ProjectCommands:
         suggestion = str(session.path or f"{session.name}{SUFFIX}")
         save = partial(session.save, then=then)
         dialogs.choose_output(self._window, suggestion, save, "Save the project", _PROJECTS)
+
+    def drop_passages(self) -> None:
+        project, notices = self._workspace.project, self._workspace.notices
+
+        def finish(results: list[WordResult]) -> None:
+            project.state.drop_passages(results)
+            project.changed.emit()
+            self._workspace.words.selection_changed.emit()
+            text = f"Dropped the passages of {counted(len(results), 'word')}. Save the project now."
+            notices.post(Notice(Level.DONE, text if results else "The project holds no passages."))
+
+        work = project.state.snapshot().without_passages
+        self._workspace.words.listing.submit("Dropping the passages", work, finish)
 
     def may_quit_at_once(self) -> bool:
         _finish_typing()
@@ -165,7 +182,7 @@ class _Opening:
     was_located: bool = False
     saved: SavedProject = field(default_factory=SavedProject)
     places: dict[Path, Path] = field(default_factory=dict)
-    lost: list[Reference] = field(default_factory=list)
+    lost: list[FilePlace] = field(default_factory=list)
 
     def start(self) -> None:
         self.workspace.session.opening.start_over()
@@ -175,13 +192,13 @@ class _Opening:
         self.workspace.session.opening.submit(f"Opening {self.path.name}", work, then)
 
     def _take(self, saved: SavedProject) -> None:
-        self.saved, self.lost = saved, list(saved.references)
+        self.saved, self.lost = saved, list(saved.places)
         self._search(None)
 
     def _search(self, hint: Path | None) -> None:
         def sort_out(found: dict[Path, Path]) -> None:
             self.places |= found
-            self.lost = [each for each in self.lost if each.path not in found]
+            self.lost = [place for place in self.lost if place.path not in found]
             self._ask_for_file()
 
         self._run(lambda monitor: locate(self.lost, self.path, monitor, hint), sort_out)

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QThread
 
 from rarevec import (
+    Monitor,
     RareVecError,
     ReadOptions,
     TrainingSettings,
@@ -18,8 +19,8 @@ from rarevec import (
     write_vectors,
 )
 from rarevec.corpus.files import preview
-from rarevec.processes import process_pool
 from rarevec.project.storage import SUFFIX
+from rarevec.runtime.worker import process_id, run_in_worker
 from rarevec.text.language import get_language
 from rarevec.text.recognition import recognise_language
 from rarevec.text.words import underscored
@@ -59,9 +60,8 @@ def check_libraries() -> None:
         raise RareVecError("German was not recognised.")
     if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
         raise RareVecError("Chinese was not simplified and split into words.")
-    with process_pool(1, len, b"self-test") as pool:
-        if pool.submit(os.getpid).exception():
-            raise RareVecError("Another process could not be started.")
+    if run_in_worker(process_id, Monitor()) == os.getpid():
+        raise RareVecError("Another process could not be started.")
     with TemporaryDirectory() as folder:
         for name, content in _DOCUMENTS.items():
             (path := Path(folder, name)).write_bytes(content)
@@ -129,7 +129,7 @@ def _infer_and_export(window: MainWindow) -> None:
 def _map_and_find_synonyms(window: MainWindow) -> None:
     window.words.view.setCurrentIndex(list(WordsView).index(WordsView.MAP))
     _finish_jobs(window.workspace)
-    if not window.words.map.model.map:
+    if not window.words.map.model.value:
         raise RareVecError("The words were not mapped.")
     window.words.view.setCurrentIndex(0)
     window.show_page(window.synonyms)

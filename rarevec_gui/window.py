@@ -263,6 +263,7 @@ def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     export.setEnabled(base.vectors is not None)
     base.changed.connect(partial(export.setEnabled, True))
     menu.addSeparator()
+    add_action(menu, "Drop s&tored passages", commands.project.drop_passages)
     add_action(menu, "Cac&he…", window.show_cache)
     add_action(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 

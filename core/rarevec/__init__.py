@@ -33,8 +33,7 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor, Progress
-from rarevec.project.adapting import adapt
-from rarevec.project.project import Project
+from rarevec.project.project import Project, adapt
 from rarevec.project.report import Change
 from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index

@@ -13,6 +13,7 @@ from rarevec import SettingError
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import Preview
 from rarevec.errors import counted
+from rarevec.project.refs import IndexRef
 from rarevec.text.language import get_language, known_languages
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.vocabulary import VocabularyView
@@ -89,12 +90,19 @@ class CorpusPanel(QWidget):
     def _columns(self) -> list[Column[CorpusEntry]]:
         return [
             Column("Name", lambda e: e.name, stretch=True, tooltip=lambda e: str(e.path)),
-            Column("Documents", lambda e: e.corpus and e.corpus.documents, ","),
-            Column("Tokens", lambda e: e.corpus and e.corpus.tokens, ",", "Words of running text"),
-            Column("Distinct words", lambda e: e.corpus and len(e.corpus.words), ","),
+            Column("Documents", lambda e: e.corpus.documents if e.corpus else None, ","),
+            Column(
+                "Tokens",
+                lambda e: e.corpus.tokens if e.corpus else None,
+                ",",
+                "Words of running text",
+            ),
+            Column("Distinct words", lambda e: len(e.corpus.words) if e.corpus else None, ","),
             Column(
                 "Train",
-                lambda e: None if e.is_index or e.problem else e.source.for_training,
+                lambda e: (
+                    None if isinstance(e.source, IndexRef) or e.problem else e.source.for_training
+                ),
                 help="Train vectors on this text",
                 on_tick=self._corpora.use_for_training,
             ),
@@ -176,8 +184,8 @@ def _describe_missing(missing: Missing) -> str:
     if found.usage.terms:
         terms = counted(min(missing.limit, missing.total), "term")
         return f"The Words page lists {terms}: the key ones, and the missing words{often}."
-    barely = missing.total - len(found.lacking)
-    told = f"The base lacks {counted(len(found.lacking), 'word')} of your sources{often}"
+    barely = missing.total - found.lacking
+    told = f"The base lacks {counted(found.lacking, 'word')} of your sources{often}"
     told += f", and barely knows {barely:,} more." if barely else "."
     listed = min(missing.limit, missing.total)
     if not listed:

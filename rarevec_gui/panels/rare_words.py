@@ -31,7 +31,9 @@ class RareWordsView(QWidget):
         self.setLayout(column(self._body, control, grow=self._body))
         self.plot.dragged.connect(self._show_rare)
         self.plot.dropped.connect(self._set_theta)
-        redraw_on(self._show_frequencies, training.counted)
+        redraw_on(
+            self._show_frequencies, training.frequencies.changed, training.frequencies.lane.changed
+        )
         training.changed.connect(self._show_theta)
 
     def _set_theta(self, theta: int) -> None:
@@ -39,10 +41,10 @@ class RareWordsView(QWidget):
         self.plot.show_theta(theta)
 
     def _show_frequencies(self) -> None:
-        if frequencies := self._training.frequencies:
+        if frequencies := self._training.frequencies.value:
             self.plot.show_frequencies(frequencies)
             self._body.show_content()
-        elif self._training.counting.current:
+        elif self._training.frequencies.lane.current:
             self._body.show_advice("Counting the words…", "")
         else:
             self._body.show_advice("There are no words to plot", "")
@@ -59,7 +61,7 @@ class RareWordsView(QWidget):
     def _show_rare(self, theta: int) -> None:
         with QSignalBlocker(self.theta):
             self.theta.setValue(theta)
-        settings, frequencies = self._training.settings, self._training.frequencies
+        settings, frequencies = self._training.settings, self._training.frequencies.value
         if settings.architecture != Architecture.SKIP_GRAM or settings.init == Init.ONE_HOT:
             self.rare.setText("These settings treat rare words like any other.")
         elif frequencies:

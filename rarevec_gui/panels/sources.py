@@ -13,8 +13,16 @@ from rarevec import OnlineOptions, RareVecError, SettingError
 from rarevec.downloads.catalogue import Item, ItemKind
 from rarevec.files.word_lists import split_typed_words
 from rarevec.inference.settings import language_of
-from rarevec.project.inputs import Input, InputKind
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import (
+    WORDNET,
+    BuiltInRef,
+    DictionaryRef,
+    FileRef,
+    Ref,
+    ServiceRef,
+    ZimRef,
+)
 from rarevec.search.choosing import SERVICES, installed_plugins, kind_of, open_service
 from rarevec.text.language import get_language
 from rarevec_gui import dialogs
@@ -37,10 +45,10 @@ _SENDING = "The words that you infer, and some of their parts, are sent to {}."
 _CONTACT = "Sent with each search. Wikipedia answers 20 times as fast when it has one."
 _ADD_ON = "An add-on, which may send your words anywhere"
 _GOOD_FOR = {
-    InputKind.GLOSSARY: "Keywords of English definitions, from dictionaries and Wikipedia",
-    InputKind.WORDNET: "Definitions and synonyms of English",
-    InputKind.DICTIONARY: "Definitions and synonyms",
-    InputKind.ZIM: "The articles of a ZIM file",
+    "glossary": "Keywords of English definitions, from dictionaries and Wikipedia",
+    "wordnet": "Definitions and synonyms of English",
+    DictionaryRef: "Definitions and synonyms",
+    ZimRef: "The articles of a ZIM file",
     "wikipedia": "Names and technical terms",
     "wiktionary": "Slang, inflections and common misspellings",
     "europepmc": "Drugs, genes and diseases, from the abstracts of articles",
@@ -185,10 +193,11 @@ def source_rows(workspace: Workspace) -> list[SourceRow]:
     return rows + [_row(each, workspace.project.recipe, sources) for each in sources.offered]
 
 
-def _row(source: Input, recipe: Recipe, sources: Sources) -> SourceRow:
-    obstacle, is_online = _obstacle(source, recipe), source.kind == InputKind.ONLINE
-    good_for = _GOOD_FOR.get(kind_of(source.name) if is_online else source.kind, _ADD_ON)
-    is_usual = any(source.key == each.key for each in USUAL_SOURCES)
+def _row(source: Ref, recipe: Recipe, sources: Sources) -> SourceRow:
+    obstacle, is_online = _obstacle(source, recipe), isinstance(source, ServiceRef)
+    kind = type(source) if isinstance(source, FileRef) else kind_of(source.name)
+    good_for = _GOOD_FOR.get(kind, _ADD_ON)
+    is_usual = any(source.key == usual.key for usual in USUAL_SOURCES)
     return SourceRow(
         _title(source, recipe.settings.language),
         obstacle or good_for,
@@ -200,25 +209,23 @@ def _row(source: Input, recipe: Recipe, sources: Sources) -> SourceRow:
     )
 
 
-def _obstacle(source: Input, recipe: Recipe) -> str:
-    if source.kind == InputKind.LEXICON:
+def _obstacle(source: Ref, recipe: Recipe) -> str:
+    if type(source) is FileRef:
         return "Numbers of senses only. See the Lexicon tab"
-    if source.is_default and not recipe.pack.has_glossary:
+    if isinstance(source, BuiltInRef) and source.is_default and not recipe.pack.has_glossary:
         return "It has only English words"
     if source.key not in recipe.absent:
         return ""
-    is_wordnet = source.kind == InputKind.WORDNET
+    is_wordnet = source.key == WORDNET.key
     return "Not installed. See the Downloads tab" if is_wordnet else "Not found"
 
 
-def _title(source: Input, language: str) -> str:
+def _title(source: Ref, language: str) -> str:
     """The name that its hits carry. An add-on is not loaded just to ask."""
     with suppress(RareVecError):
-        if source.kind == InputKind.ONLINE and kind_of(source.name) in SERVICES:
+        if isinstance(source, ServiceRef) and kind_of(source.name) in SERVICES:
             return open_service(source.name, language, OnlineOptions()).name
-    return {InputKind.GLOSSARY: "Glossary", InputKind.WORDNET: "WordNet"}.get(
-        source.kind, source.name
-    )
+    return {"glossary": "Glossary", "wordnet": "WordNet"}.get(str(source.key), source.name)
 
 
 class _Kind(NamedTuple):
@@ -338,9 +345,9 @@ class LexiconTab(QWidget):
         project.change_recipe(settings=replace(project.recipe.settings, **change))  # type: ignore[arg-type]
 
     def _refresh(self) -> None:
-        recipe, kinds = self._workspace.project.recipe, (InputKind.DICTIONARY, InputKind.LEXICON)
-        files = (each for each in (*recipe.sources, recipe.lexicon) if each and each.path)
-        offered = _LEXICONS | {each.name: str(each.path) for each in files if each.kind in kinds}
+        recipe = self._workspace.project.recipe
+        files = (file for file in recipe.files if type(file) in (DictionaryRef, FileRef))
+        offered = _LEXICONS | {file.name: str(file.path) for file in files}
         self.lexicon.show_value(str(recipe.lexicon.key) if recipe.lexicon else None, offered)
         usual, own = get_language(recipe.settings.language), language_of(recipe.settings)
         self.stop_words.show_words(own.stop_words, is_usual=own.stop_words == usual.stop_words)

@@ -82,7 +82,7 @@ class SynonymsPanel(QWidget):
         self.uses = Concordance("The group's terms in context")
         self.uses.setFixedHeight(_USES_SHOWN * table.verticalHeader().defaultSectionSize() + 2)
         self._add_corpus = Button("Add files…", commands.add_corpus)
-        self._again = Button("Look again", self._synonyms.try_again)
+        self._again = Button("Look again", self._synonyms.suggested.try_again)
         self.add = Button("Add a group…", lambda: self._type(None))
         self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
         filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
@@ -96,8 +96,9 @@ class SynonymsPanel(QWidget):
         table.doubleClicked.connect(self._edit)
         table.selection_changed.connect(self._follow_selection)
         self._synonyms.changed.connect(self._show_groups)
-        self._synonyms.quoted.connect(lambda: self.uses.items.set_rows(self._synonyms.uses))
-        redraw_on(self._refresh, self._synonyms.lane.changed, self._synonyms.lane.progressed)
+        uses, finding = self._synonyms.uses, self._synonyms.suggested.lane
+        uses.changed.connect(lambda: self.uses.items.set_rows(uses.value or []))
+        redraw_on(self._refresh, finding.changed, finding.progressed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -169,7 +170,7 @@ class SynonymsPanel(QWidget):
         dialogs.choose_output(self, "synonyms", export, "Export the synonyms", _FORMATS)
 
     def _refresh(self) -> None:
-        groups, job = self._synonyms.groups, self._synonyms.lane.current
+        groups, job = self._synonyms.groups, self._synonyms.suggested.lane.current
         recipe, advise = self._workspace.project.recipe, self._body.show_advice
         shown, total = len(self.table.items.rows), counted(len(groups), "group")
         note = total if shown == len(groups) else f"{shown:,} of {total}"

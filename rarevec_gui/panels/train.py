@@ -114,7 +114,7 @@ class TrainPanel(QWidget):
         self._next_steps.hide()
         self.adopt.setVisible(training.waiting is not None)
         self.estimate.setVisible(not (job or training.obstacle))
-        self.estimate.show_forecast(training.forecast)
+        self.estimate.show_forecast(training.forecast.value)
         self.plot.show_losses(training.losses)
         self.plot.setVisible(bool(job or training.losses))
         self.rare_words.setVisible(not training.obstacle)
@@ -138,8 +138,8 @@ class TrainPanel(QWidget):
             self._show("An earlier run was not finished", advice)
         elif training.waiting:
             self._show("Finished", "Using these vectors as the base clears your inferred words.")
-        elif base.vectors is not None and base.is_trained:
-            size = f"{counted(len(base.vectors), 'word')} in {base.vectors.dim} dimensions"
+        elif base.model is not None and base.is_trained:
+            size = f"{counted(len(base.model), 'word')} in {base.model.dim} dimensions"
             self._show("Finished", f"The base is now {size}, {base.name}.")
             self._next_steps.show()
         elif training.obstacle:

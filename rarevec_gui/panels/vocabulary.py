@@ -83,13 +83,13 @@ class VocabularyView(OrPlaceholder):
         self.find_word.textChanged.connect(self._narrow)
         self.words.selection_changed.connect(self._choose_word)
         self.words.activated.connect(self._infer)
-        survey.measured.connect(self._show_coverage)
-        survey.listed.connect(self._show_words)
-        survey.contexts_changed.connect(self._show_uses)
+        survey.vocabulary.changed.connect(self._show_coverage)
+        survey.rows.changed.connect(self._show_words)
+        survey.contexts.changed.connect(self._show_uses)
         for signal in (
             survey.entry_changed,
-            survey.measured,
-            survey.lane.progressed,
+            survey.vocabulary.changed,
+            survey.vocabulary.lane.progressed,
             workspace.corpora.changed,
         ):
             signal.connect(self._show_state)
@@ -103,12 +103,12 @@ class VocabularyView(OrPlaceholder):
                 self._survey.show_uses(listed)
 
     def _infer(self) -> None:
-        if (vocabulary := self._survey.vocabulary) and self._survey.chosen is not None:
+        if (vocabulary := self._survey.vocabulary.value) and self._survey.chosen is not None:
             self._workspace.words.show(vocabulary.term(self._survey.chosen).text)
 
     def _show_state(self) -> None:
         entry = self._survey.entry
-        if entry is None or self._survey.vocabulary:
+        if entry is None or self._survey.vocabulary.value:
             self.show_content()
         elif entry.problem:
             remedy = "The Preview tab sets how it is read."
@@ -120,16 +120,16 @@ class VocabularyView(OrPlaceholder):
             self.show_advice(f"{entry.name} is an index", advice)
         elif entry.job and not entry.is_reading:
             self.show_advice("Reading was cancelled", "Press Read again to count its words.")
-        elif job := self._survey.lane.current:
+        elif job := self._survey.vocabulary.lane.current:
             self.show_advice(f"Finding the terms of {entry.name}…", describe_progress(job.progress))
         else:
             advice = "Meanwhile, the Preview tab shows how the text is being read."
             self.show_advice(f"Counting the words of {entry.name}…", advice)
 
     def _show_coverage(self) -> None:
-        if not self._survey.vocabulary:
+        if not self._survey.vocabulary.value:
             return
-        coverage = self._survey.vocabulary.coverage
+        coverage = self._survey.vocabulary.value.coverage
         tokens, portions = coverage.corpus.tokens, coverage.portions
         lacking, numbers = portions[Familiarity.MISSING], portions[Familiarity.NUMBER]
         covered = tokens - lacking.tokens - numbers.tokens
@@ -154,21 +154,19 @@ class VocabularyView(OrPlaceholder):
         table.items.set_rows([])  # The same ids may now stand for other words.
         table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(survey.listing.has_terms)  # Sorting all words would stall.
-        if survey.vocabulary:
-            table.set_columns(_columns(survey.vocabulary, survey.listing))
-        table.items.set_rows(survey.rows)
-        self._count.setText(
-            counted(len(survey.rows), "term" if survey.listing.has_terms else "word")
-        )
-        self.save.setEnabled(bool(survey.rows))
+        if survey.vocabulary.value:
+            table.set_columns(_columns(survey.vocabulary.value, survey.listing))
+        table.items.set_rows(rows := survey.rows.value or [])
+        self._count.setText(counted(len(rows), "term" if survey.listing.has_terms else "word"))
+        self.save.setEnabled(bool(rows))
         table.selectRow(0)
 
     def _show_uses(self) -> None:
         survey = self._survey
-        self.uses.items.set_rows(survey.contexts)
+        self.uses.items.set_rows(contexts := survey.contexts.value or [])
         self.infer.setEnabled(survey.chosen is not None)
-        if survey.vocabulary and survey.chosen is not None:
-            term, shown = survey.vocabulary.term(survey.chosen), len(survey.contexts)
+        if survey.vocabulary.value and survey.chosen is not None:
+            term, shown = survey.vocabulary.value.term(survey.chosen), len(contexts)
             uses = counted(term.uses, "use")
             which = uses if shown >= term.uses else f"first {shown:,} of {uses}"
             self.uses_heading.setText(f"{term.text} in context ({which})")

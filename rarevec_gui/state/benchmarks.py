@@ -15,7 +15,7 @@ from rarevec.experiments.design import Experiment, Plan
 from rarevec.experiments.running import open_executor, run_experiment
 from rarevec.files.paths import sample_pair_sets
 from rarevec.project.benchmarks import BenchmarkSetup, FinishedExperiment
-from rarevec.project.inputs import Input, InputKind
+from rarevec.project.refs import FileRef
 from rarevec_gui.state.project import QtProject
 
 
@@ -75,12 +75,12 @@ class Benchmarks(QObject):
 
         def read(paths: list[Path]) -> None:
             for each in paths:
-                self._read(Input.file(InputKind.PAIRS, each, options), is_new=True)
+                self._read(FileRef.at(each, options), is_new=True)
 
         self._reading.submit(f"Opening {path.name}", find, read)
 
     def add_rival(self, path: Path, options: ReadOptions) -> None:
-        self.choose(rivals=_with(self.setup.rivals, Input.file(InputKind.VECTORS, path, options)))
+        self.choose(rivals=_with(self.setup.rivals, FileRef.at(path, options)))
 
     def remove(self, paths: Iterable[Path]) -> None:
         self._project.change(benchmarks=self.setup.without(set(paths)))
@@ -140,7 +140,7 @@ class Benchmarks(QObject):
         for file in self.setup.sets:
             self._read(file, is_new=False)
 
-    def _read(self, file: Input, *, is_new: bool) -> None:
+    def _read(self, file: FileRef, *, is_new: bool) -> None:
         def finish(pair_set: PairSet) -> None:
             self.pair_sets[Path(file.key)] = pair_set
             self.choose(sets=_with(self.setup.sets, file) if is_new else self.setup.sets)
@@ -158,5 +158,5 @@ def _bundled_sets() -> dict[Path, PairSet]:
     return {path: read_pairs(path) for path in sample_pair_sets()}
 
 
-def _with(files: tuple[Input, ...], new: Input) -> tuple[Input, ...]:
+def _with(files: tuple[FileRef, ...], new: FileRef) -> tuple[FileRef, ...]:
     return tuple({file.path: file for file in (*files, new)}.values())

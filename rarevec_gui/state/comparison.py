@@ -1,18 +1,22 @@
 """Comparing two of the project's corpora, or two groups of one table's rows."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor
-from rarevec.comparison import compare_sides
 from rarevec.comparison.result import CorpusComparison
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping
 from rarevec.errors import FileError, counted
+from rarevec.project.inspection import compare_on_base
+from rarevec.project.refs import FileRef
+from rarevec.runtime.worker import run_in_worker
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
+from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.exporting import Exporter
 from rarevec_gui.state.project import QtProject
 
@@ -37,20 +41,28 @@ class QtComparison(QObject):
     def __init__(self, project: QtProject, corpora: Corpora, exporter: Exporter) -> None:
         super().__init__(project)
         self._project, self._corpora, self._exporter = project, corpora, exporter
-        self.lane, self._listing = project.new_lane(), project.new_lane(quiet=True)
+        self.lane = project.new_lane()
         self._chosen = ChosenSides()
-        self._listed: object = None
         self._inputs: object = None
-        self.grouping: Grouping | None = None
-        self._column_problem = ""
+        self._groups = Derived[tuple[FileRef, str], Grouping | str](
+            project,
+            "Listing the groups",
+            self._table_and_column,
+            lambda key: partial(_groups, *key),
+        )
+        self._groups.changed.connect(self._follow)
         self.result: CorpusComparison | None = None
         self.lane.changed.connect(self.changed)
         corpora.changed.connect(self._follow)
         project.replaced.connect(self._forget_choices)
 
     @property
+    def grouping(self) -> Grouping | None:
+        return self._groups.value if isinstance(self._groups.value, Grouping) else None
+
+    @property
     def corpora(self) -> list[CorpusEntry]:
-        return [each for each in self._corpora.entries if not each.is_index]
+        return [entry for entry in self._corpora.entries if not entry.is_index]
 
     @property
     def tables(self) -> list[CorpusEntry]:
@@ -63,13 +75,13 @@ class QtComparison(QObject):
             by_groups = len(self.corpora) == len(self.tables) == 1
         first = _among(self.tables if by_groups else self.corpora, chosen.first)
         if not (by_groups and first):
-            others = [each for each in self.corpora if each is not first]
+            others = [entry for entry in self.corpora if entry is not first]
             return ChosenSides(
                 by_groups, first, None if by_groups else _among(others, chosen.second)
             )
         column = chosen.column if chosen.column in grouping_columns(first) else ""
         sizes = self.grouping.sizes if self.grouping else {}
-        is_valid = chosen.groups and all(each in sizes for each in chosen.groups)
+        is_valid = chosen.groups and all(group in sizes for group in chosen.groups)
         groups = chosen.groups if is_valid else tuple(islice(sizes, 2))
         return ChosenSides(True, first, None, column, groups)
 
@@ -87,7 +99,7 @@ class QtComparison(QObject):
         if sides.by_groups and not sides.column:
             return "Choose the column that puts the rows in groups."
         if sides.by_groups and not self.grouping:
-            return self._column_problem or "Listing the groups…"
+            return str(self._groups.value or "Listing the groups…")
         return ""
 
     @property
@@ -115,12 +127,10 @@ class QtComparison(QObject):
         sources = [entry.source for entry in (sides.first, sides.second) if entry]
 
         def work(monitor: Monitor) -> CorpusComparison:
-            model = None if base.is_starter else base.load(monitor)
-            files = [CorpusFiles.find(each.key, each.options) for each in sources]
+            files = [CorpusFiles.find(source.path, source.options) for source in sources]
             if grouping:
-                pair = replace(grouping, files=files[0]).pair(sides.groups)
-                return compare_sides(pair, model, monitor)
-            return compare_sides((files[0], files[1]), model, monitor)
+                files[:] = replace(grouping, files=files[0]).pair(sides.groups)
+            return run_in_worker(partial(compare_on_base, (files[0], files[1]), base), monitor)
 
         self.lane.start_over()
         self.lane.submit("Comparing", work, self._show)
@@ -136,37 +146,29 @@ class QtComparison(QObject):
     def _forget_choices(self) -> None:
         self._chosen = ChosenSides()
 
+    def _table_and_column(self) -> tuple[FileRef, str] | None:
+        sides = self.sides
+        return (
+            (_as_file(sides.first.source), sides.column) if sides.first and sides.column else None
+        )
+
     def _follow(self) -> None:
+        self._groups.refresh()
         sides, base = self.sides, self._project.recipe.base
-        if (listed := (_identity(sides.first), sides.column)) != self._listed:
-            self._listed = listed
-            self._list_groups(sides)
+        files = [_as_file(entry.source) for entry in (sides.first, sides.second) if entry]
         vectors = None if base.is_starter else base.vectors_fingerprint
-        inputs = listed, _identity(sides.second), self.sides.groups, vectors
-        if inputs != self._inputs:
+        if (inputs := (files, sides.column, sides.groups, vectors)) != self._inputs:
             self._inputs, self.result = inputs, None
             self.lane.start_over()
         self.changed.emit()
 
-    def _list_groups(self, sides: ChosenSides) -> None:
-        self.grouping, self._column_problem = None, ""
-        self._listing.start_over()
-        if not (sides.first and sides.column):
-            return
-        source = sides.first.source
 
-        def read(monitor: Monitor) -> tuple[Grouping | None, str]:
-            try:
-                files = CorpusFiles.find(source.key, source.options)
-                return Grouping.read(files, sides.column, monitor), ""
-            except FileError as error:
-                return None, f"{source.name}: {error.details.text}"
-
-        def show(found: tuple[Grouping | None, str]) -> None:
-            self.grouping, self._column_problem = found
-            self._follow()
-
-        self._listing.submit("Listing the groups", read, show)
+def _groups(table: FileRef, column: str, monitor: Monitor) -> Grouping | str:
+    """The groups, or why there are none."""
+    try:
+        return Grouping.read(CorpusFiles.find(table.path, table.options), column, monitor)
+    except FileError as error:
+        return f"{table.name}: {error.details.text}"
 
 
 def grouping_columns(entry: CorpusEntry) -> list[str]:
@@ -178,5 +180,8 @@ def _among(entries: list[CorpusEntry], chosen: CorpusEntry | None) -> CorpusEntr
     return chosen if chosen in entries else next(iter(entries), None)
 
 
-def _identity(entry: CorpusEntry | None) -> object:
-    return entry and (entry, entry.options, entry.source.content)
+def _as_file(source: FileRef) -> FileRef:
+    """Without its ticks, on which no comparison depends."""
+    return FileRef(
+        name=source.name, path=source.path, options=source.options, content=source.content
+    )

@@ -1,6 +1,5 @@
 """The project's corpora and indexes, and what has been read of each."""
 
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,12 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
-from rarevec.corpus.files import CorpusFiles, Preview, preview
-from rarevec.corpus.languages import corpus_language, guess_language
-from rarevec.project.compiling import FOR_READING
-from rarevec.project.fingerprints import fingerprint_or_none
-from rarevec.project.inputs import Input, InputKind
-from rarevec.text.language import DEFAULT_LANGUAGE
+from rarevec.corpus.files import Preview, preview
+from rarevec.corpus.languages import guess_language
+from rarevec.project.refs import CorpusRef, IndexRef, corpus_ref
+from rarevec.runtime.compiling import FOR_READING
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
 
@@ -22,7 +19,7 @@ from rarevec_gui.state.project import QtProject
 @dataclass(eq=False)
 class CorpusEntry:
     path: Path
-    source: Input
+    source: CorpusRef | IndexRef
     is_absent: bool = False
     corpus: Corpus | None = None
     preview: Preview | None = None
@@ -41,7 +38,7 @@ class CorpusEntry:
 
     @property
     def is_index(self) -> bool:
-        return self.source.kind == InputKind.INDEX
+        return isinstance(self.source, IndexRef)
 
     @property
     def trouble(self) -> str:
@@ -64,9 +61,8 @@ class Corpora(QObject):
         self.adding, self.lane = project.new_lane(), project.new_lane()
         self._previewing = project.new_lane(quiet=True)
         self.entries: list[CorpusEntry] = []
-        self._chosen_language = project.recipe.settings.language
-        self._guessed: dict[Path, str] = {}
-        """The corpora whose language rests on their beginning, with that to take for non-prose."""
+        self._guessed: set[Path] = set()
+        """The corpora whose language rests on their beginning, until they have been read."""
         self.lane.changed.connect(self.changed)
         project.replaced.connect(self._forget_all)
         project.changed.connect(self._follow)
@@ -78,108 +74,96 @@ class Corpora(QObject):
 
     @property
     def for_training(self) -> list[CorpusEntry]:
-        return [each for each in self.entries if each.source in self._project.recipe.for_training]
-
-    @property
-    def for_search(self) -> list[CorpusEntry]:
-        return [each for each in self.entries if each.source in self._project.recipe.searched]
+        return [
+            entry for entry in self.entries if entry.source in self._project.recipe.for_training
+        ]
 
     def find(self, path: Path) -> CorpusEntry | None:
         return next((entry for entry in self.entries if entry.path == path), None)
 
     def add(self, path: Path, options: ReadOptions, name: str = "") -> None:
         """Add a corpus or an index. Adding one a second time reads it again."""
-        earlier, usual = self._project.recipe.find(path), options.language or DEFAULT_LANGUAGE
+        earlier, usual = self.find(path), self._project.recipe.settings.language
+        known = earlier and earlier.source
 
-        def examine(monitor: Monitor) -> Input:
-            source = earlier or Input.corpus(path, options)
-            if source.kind != InputKind.INDEX:
-                source = replace(source, kind=InputKind.CORPUS, lists_words=True)
-            if source.kind == InputKind.CORPUS and not earlier:
-                source = _in_guessed_language(source, usual)
-            content = fingerprint_or_none(path, monitor) or ""
-            return replace(source, name=name or source.name, content=content)
+        def examine(monitor: Monitor) -> CorpusRef | IndexRef:
+            source = known or corpus_ref(path, options)
+            if isinstance(source, CorpusRef):
+                source = replace(source, lists_words=True)
+            if isinstance(source, CorpusRef) and not known:
+                with suppress(RareVecError):  # Reading the whole will say what is wrong.
+                    source = source.in_language(guess_language(source.files, usual))
+            return replace(source.checked(monitor) or source, name=name or source.name)
 
-        def finish(source: Input) -> None:
-            if not earlier:
-                self._guessed[path] = usual
-            self._add(source)
+        def finish(source: CorpusRef | IndexRef) -> None:
+            if entry := self.find(path):
+                entry.source = source
+                self._read(entry)
+            else:
+                self._guessed.add(path)
+            self._put(source)
+            self.added.emit(self.find(path))
 
         self.adding.submit(f"Opening {name or path.name}", examine, finish)
 
     def remove(self, entry: CorpusEntry) -> None:
-        self._project.change(recipe=self._project.recipe.without_source(entry.path))
-        self._follow_languages()
+        self._project.state.remove_source(entry.path)
+        self._project.changed.emit()
 
     def use_for_training(self, entry: CorpusEntry, used: bool) -> None:
-        self._put(replace(entry.source, for_training=used))
+        if isinstance(entry.source, CorpusRef):
+            self._set(replace(entry.source, for_training=used))
 
     def use_for_search(self, entry: CorpusEntry, used: bool) -> None:
-        self._put(replace(entry.source, is_used=used))
+        self._set(replace(entry.source, is_used=used))
 
     def set_language(self, language: str) -> None:
         """Set the work's language, and that of each corpus that had it. Raises `SettingError`."""
-        recipe = self._project.recipe.with_language(language)
-        self._chosen_language, self._guessed = language, {}
-        self._project.change(recipe=recipe)
+        self._project.state.name_language(language)
+        self._guessed.clear()
+        self._project.changed.emit()
 
     def set_options(self, entry: CorpusEntry, options: ReadOptions) -> None:
-        if options.language != entry.options.language:
-            self._guessed.pop(entry.path, None)
+        if options.language and options.language != entry.options.language:
+            self._guessed.discard(entry.path)
+            if self.entries == [entry]:
+                self._project.state.name_language(options.language)
         if options != entry.options:
             self._put(replace(entry.source, options=options))
-            self._follow_languages()
         elif entry.problem:
             self.add(entry.path, options)
 
-    def _put(self, source: Input) -> None:
+    def _set(self, source: CorpusRef | IndexRef) -> None:
         self._project.change(recipe=self._project.recipe.with_source(source))
 
-    def _add(self, source: Input) -> None:
-        if entry := self.find(Path(source.key)):
-            entry.source = source
-            self._read(entry)
-        recipe = self._project.recipe.with_moved(source).with_source(source)
-        self._project.change(recipe=replace(recipe, absent=recipe.absent - {source.key}))
-        if source.options.language != self.options.language:
-            self._follow_languages()
-        self.added.emit(self.find(Path(source.key)))
+    def _put(self, source: CorpusRef | IndexRef) -> None:
+        """For a change that may bring another language."""
+        self._project.state.put_source(source)
+        self._project.changed.emit()
 
     def _forget_all(self) -> None:
-        self.entries, self._guessed = [], {}
-        self._chosen_language = self._project.recipe.settings.language
+        self.entries, self._guessed = [], set()
 
     def _follow(self) -> None:
         """Read each corpus that is new, that has changed, or that is to be read another way."""
-        recipe, earlier = self._project.recipe, {each.path: each for each in self.entries}
+        recipe, earlier = self._project.recipe, {entry.path: entry for entry in self.entries}
         self.entries = []
         for source in recipe.corpora:
-            path = Path(source.key)
-            entry = earlier.pop(path, None)
-            before = entry and (entry.options, entry.source.content, entry.is_absent)
-            self.entries.append(entry := entry or CorpusEntry(path, source))
-            entry.source, entry.is_absent = source, path in recipe.absent
-            if before != (source.options, source.content, entry.is_absent):
+            entry = earlier.pop(source.path, None)
+            before = entry and (entry.source.identity, entry.is_absent)
+            self.entries.append(entry := entry or CorpusEntry(source.path, source))
+            entry.source, entry.is_absent = source, source.path in recipe.absent
+            if before != (source.identity, entry.is_absent):
                 self._read(entry)
         for entry in earlier.values():
             self._stop_reading(entry)
         self._announce()
 
     def _announce(self) -> None:
-        unreadable = frozenset(each.path for each in self.entries if each.problem)
+        unreadable = frozenset(entry.path for entry in self.entries if entry.problem)
         if unreadable != self._project.recipe.unreadable:
             self._project.change_recipe(unreadable=unreadable)
         self.changed.emit()
-
-    def _follow_languages(self) -> None:
-        """The work's language is that of most of its text. With no corpus, it is the user's."""
-        settings, tokens = self._project.recipe.settings, Counter[str]()
-        for entry in self.entries:
-            language = entry.options.language or settings.language
-            tokens[language] += entry.corpus.tokens if entry.corpus else 0
-        language = tokens.most_common(1)[0][0] if tokens else self._chosen_language
-        if language != settings.language:
-            self._project.change_recipe(settings=replace(settings, language=language))
 
     def _stop_reading(self, entry: CorpusEntry) -> None:
         if entry.job:
@@ -187,18 +171,20 @@ class Corpora(QObject):
         self.forgotten.emit(entry.path)
 
     def _read(self, entry: CorpusEntry) -> None:
-        source, recipe = entry.source, self._project.recipe
+        source, recipe, is_guessed = entry.source, self._project.recipe, entry.path in self._guessed
 
-        usual = self._guessed.get(entry.path)
-
-        def read(monitor: Monitor) -> tuple[Corpus | None, str | None]:
-            if source.kind == InputKind.INDEX:
-                source.open_source(recipe.settings.language, recipe.online, monitor)
-                return None, None
+        def read(monitor: Monitor) -> Corpus | None:
+            if isinstance(source, IndexRef):
+                recipe.open_source(source, monitor)
+                return None
             FOR_READING.prepare(monitor)
-            corpus = read_corpus(source.key, options=source.options, monitor=monitor)
+            options = source.options
+            if is_guessed:
+                unsaid = replace(source, options=replace(options, language=None))
+                options = unsaid.recognised(recipe.settings.language, monitor).options
+            corpus = read_corpus(source.path, options=options, monitor=monitor)
             corpus.count("")  # The first count builds a table, which must not stall the window.
-            return corpus, usual and corpus_language(corpus, usual)
+            return corpus
 
         def show(seen: Preview | None) -> None:
             entry.preview = seen
@@ -210,16 +196,16 @@ class Corpora(QObject):
         finish, fail = partial(self._finish, entry), partial(self._fail, entry)
         entry.job = self.lane.submit(f"Reading {entry.name}", read, finish, fail)
 
-    def _finish(self, entry: CorpusEntry, read: tuple[Corpus | None, str | None]) -> None:
-        """`read` has the language of the whole corpus, if its own was only guessed."""
-        (corpus, language), entry.job = read, None
-        is_guessed = self._guessed.pop(entry.path, None) is not None
-        if is_guessed and language and language != entry.options.language:
-            self.set_options(entry, replace(entry.options, language=language))
-            return
-        entry.corpus = corpus
-        if entry.source in self._project.state.unlisted:  # Not as a project is opened.
-            self._follow_languages()
+    def _finish(self, entry: CorpusEntry, corpus: Corpus | None) -> None:
+        entry.corpus, entry.job = corpus, None
+        if corpus and entry.path in self._guessed and isinstance(entry.source, CorpusRef):
+            self._guessed.remove(entry.path)
+            recognised = replace(
+                entry.source.in_language(corpus.files.language), tokens=corpus.tokens
+            )
+            self._put(recognised)
+            if warning := self._project.state.language_warning(recognised):
+                self.lane.jobs.warned.emit(self.lane, warning)
         self._announce()
 
     def _fail(self, entry: CorpusEntry, error: Exception) -> None:
@@ -230,14 +216,7 @@ class Corpora(QObject):
         self._announce()
 
 
-def _in_guessed_language(source: Input, usual: str) -> Input:
+def _preview(source: CorpusRef | IndexRef) -> Preview | None:
     with suppress(RareVecError):  # Reading the whole will say what is wrong.
-        language = guess_language(CorpusFiles.find(source.key, source.options), usual)
-        return replace(source, options=replace(source.options, language=language))
-    return source
-
-
-def _preview(source: Input) -> Preview | None:
-    with suppress(RareVecError):  # Reading the whole will say what is wrong.
-        return preview(source.key, source.options) if source.kind == InputKind.CORPUS else None
+        return preview(source.path, source.options) if isinstance(source, CorpusRef) else None
     return None

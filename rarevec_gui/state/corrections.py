@@ -9,7 +9,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from rarevec import Edits, Evidence, Hit, Meaning, SettingError
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
-from rarevec.project.recipe import joined_edits
 from rarevec.project.word_list import WordEntry
 from rarevec.terms.review import Decision, Reviews, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
@@ -68,7 +67,7 @@ class Corrections:
         """Give each word this definition, unless it is `None`, and add the `related` words."""
         words, changes = split_typed_words(related), {}
         for entry in entries:
-            edits = joined_edits(entry.edits, Edits(added_words=tuple(words)))
+            edits = entry.edits.joined(Edits(added_words=tuple(words)))
             if definition is not None:
                 edits = replace(edits, definition=definition.strip())
             try:

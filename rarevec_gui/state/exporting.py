@@ -10,8 +10,9 @@ from rarevec.inference.settings import NO_EDITS
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project.report import write_hits
 from rarevec.project.state import ProjectState
-from rarevec.project.synonyms import export_synonyms
+from rarevec.project.synonyms import exported_groups
 from rarevec.terms.review import Decision
+from rarevec.terms.synonym_file import write_synonyms
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import files_written
 from rarevec_gui.jobs import Call, Jobs
@@ -65,7 +66,8 @@ class Exporter:
 
     def synonyms(self, path: Path) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
-            return f"{counted(len(export_synonyms(snapshot, path, monitor)), 'group')} to {path}"
+            write_synonyms(groups := exported_groups(snapshot, monitor), path)
+            return f"{counted(len(groups), 'group')} to {path}"
 
         self._submit(path, write)
 

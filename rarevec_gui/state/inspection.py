@@ -1,26 +1,25 @@
 """What is worked out only for the selected word: its nearest words, and its tuning replayed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rarevec import Inference, InferenceSettings, Method, Monitor, Status
+from rarevec import Inference, InferenceSettings, Method, Monitor, ReadHit, Status
 from rarevec.inference.neighbours import nearest_in_base
 from rarevec.inference.paper import Replay
+from rarevec.model.model import Model
 from rarevec.project.inspection import (
     Opinion,
     can_replay,
-    is_adapted,
-    is_fitted,
     opinions,
     replay,
     similarity,
 )
 from rarevec.project.word_list import WordResult
-from rarevec_gui.jobs import Jobs
-from rarevec_gui.state.nearby import Nearby, nearest_of
+from rarevec_gui.state.derived import Derived
+from rarevec_gui.state.nearby import Finding, Nearby, nearest_of
 from rarevec_gui.state.words import Words
 
 _SLOWEST_MOVE_MS = 400
@@ -96,188 +95,205 @@ class Inspection(QObject):
     nearest_changed = Signal()
     trial_changed = Signal()
 
-    def __init__(self, jobs: Jobs, words: Words, nearby: Nearby) -> None:
-        super().__init__(jobs)
-        self.nearby = nearby
-        self._project = words.project
-        self._words = words
-        self._finding = jobs.new_lane(quiet=True)
-        self._replaying = jobs.new_lane(quiet=True)
+    def __init__(self, words: Words, nearby: Nearby) -> None:
+        super().__init__(words)
+        self.nearby, self._words = nearby, words
+        self._project = project = words.project
         self.result: WordResult | None = None
-        self._settings = self._project.recipe.settings
-        self.nearest: list[str] = []
-        self.nearest_in_base: list[str] = []
-        """Those that a shifted word had before."""
+        self._settings = project.recipe.settings
         self.trial: InferenceSettings | None = None
         """Another n, K or Δ to replay with, which changes no result until it is adopted."""
         self.playback = Playback(self)
+        self._hits = Derived[tuple[Inference, str], tuple[str, tuple[ReadHit, ...]]](
+            project,
+            "Reading the passages",
+            lambda: (self.inference, project.recipe.provenance.sources) if self.inference else None,
+            lambda key: lambda monitor: (key[0].word, key[0].evidence.hits(monitor)),
+            keeps_stale=True,
+        )
+        self._nearest = Derived(
+            project, "Finding neighbours", self._word_and_others, _find_nearest, keeps_stale=True
+        )
+        self._replay = Derived(
+            project, "Replaying", self._what_to_replay, self._replaying, keeps_stale=True
+        )
+        self.hits_changed = self._hits.changed
+        self._nearest.changed.connect(self.nearest_changed)
+        self._replay.changed.connect(lambda: self.playback.load(self._replay.value))
         words.selection_changed.connect(self._follow_selection)
-        nearby.outdated.connect(self._find_nearest)
-        self._project.changed.connect(self._end_trial)
+        nearby.outdated.connect(self._nearest.refresh)
+        project.changed.connect(self._follow_settings)
 
     @property
     def inference(self) -> Inference | None:
         return self.result.inference if self.result else None
 
     @property
+    def hits(self) -> tuple[ReadHit, ...] | None:
+        """`None` while they are being read. After an edit, the word's earlier ones stay so long."""
+        word, hits = self._hits.value or ("", None)
+        return hits if self.inference and word == self.inference.word else None
+
+    @property
+    def nearest(self) -> list[str]:
+        return self._nearest_now[0]
+
+    @property
+    def nearest_in_base(self) -> list[str]:
+        """Those that a shifted word had before."""
+        return self._nearest_now[1]
+
+    @property
+    def _nearest_now(self) -> tuple[list[str], list[str]]:
+        """They stay while other words change, but never stand for another result."""
+        found = self._nearest.value
+        return found[1:] if found and found[0] is self.inference else ([], [])
+
+    @property
     def method(self) -> Method | None:
-        """The one that made the result. A project of release 0.1 may not say."""
-        settings = self.result and self.result.provenance.settings
-        return settings.method if settings else None
+        return self.result.provenance.method if self.result else None
 
     @property
     def is_fitted(self) -> bool:
         """The vector is not the paper's, so the related words and their tuning did not make it."""
-        return bool(self.result and is_fitted(self.result))
+        return bool(self.method and not self.method.is_papers)
 
     @property
     def is_adapted(self) -> bool:
-        return bool(self.result and is_adapted(self.result, self._project.recipe))
+        return bool(self.result and self.result.provenance.is_adapted)
 
     @property
     def tuning_settings(self) -> InferenceSettings:
         """Those of the replay."""
-        return self.trial or self._own_settings
-
-    @property
-    def _own_settings(self) -> InferenceSettings:
-        return (self.result and self.result.provenance.settings) or self._project.recipe.settings
+        return self.trial or self._settings
 
     def try_tuning(self, settings: InferenceSettings | None) -> None:
-        own = self._own_settings
+        own = self._settings
         self.trial = settings if settings and _with_tuning(own, settings) != own else None
-        self._replay()
+        self._replay.refresh()
         self.trial_changed.emit()
 
     def adopt_trial(self) -> None:
-        settings = _with_tuning(self._project.recipe.settings, self.tuning_settings)
-        self._project.change_recipe(settings=settings)
+        self._project.change_recipe(settings=_with_tuning(self._settings, self.tuning_settings))
 
-    def _end_trial(self) -> None:
+    def _follow_settings(self) -> None:
         before, self._settings = self._settings, self._project.recipe.settings
-        if self.trial and before != self._settings:
+        self._hits.refresh()
+        if before != self._settings:
             self.try_tuning(None)
 
     def _follow_selection(self) -> None:
         entry = self._words.selected
-        if (result := entry.result if entry else None) is self.result:
-            return
-        self.result = result
-        self._set_nearest(([], []))
-        self.changed.emit()
-        self._replay()
-        self._find_nearest()
+        if (result := entry.result if entry else None) is not self.result:
+            self.result = result
+            for derived in (self._hits, self._nearest, self._replay):
+                derived.refresh()
+            self.changed.emit()
+            self.nearest_changed.emit()
 
-    def _find_nearest(self) -> None:
-        self._finding.cancel()
-        if (inference := self.inference) and (base := self._project.recipe.base.vectors):
-            finding = self.nearby.finding()
+    def _word_and_others(self) -> tuple[Inference, Model, Finding] | None:
+        base = self._project.recipe.base.model
+        return (self.inference, base, self.nearby.finding()) if self.inference and base else None
 
-            def work(monitor: Monitor) -> tuple[list[str], list[str]]:
-                shifted = [inference] if inference.status == Status.SHIFTED else []
-                before = nearest_in_base(shifted, base, monitor).get(inference.word, [])
-                return nearest_of([inference], finding, monitor)[inference.word], before
+    def _what_to_replay(self) -> tuple[Inference, InferenceSettings, bool] | None:
+        if not (self.result and can_replay(self.result)):
+            return None
+        return self.result.inference, self.tuning_settings, bool(self.trial)
 
-            self._finding.submit("Finding neighbours", work, self._set_nearest)
-
-    def _replay(self) -> None:
-        self._replaying.cancel()
-        result, trial, base = self.result, self.trial, self._project.recipe.base.vectors
-        if not (result and can_replay(result)):
-            self.playback.load(None)
-            return
-
+    def _replaying(
+        self, key: tuple[Inference, InferenceSettings, bool]
+    ) -> Callable[[Monitor], Replay | None]:
         self.playback.pause()
-        self._replaying.submit(
-            "Replaying", lambda _: replay(result, trial, base), self.playback.load
-        )
+        result, base = self.result, self._project.recipe.base.model
+        return lambda _: result and replay(result, key[1], base, is_trial=key[2])
 
-    def _set_nearest(self, found: tuple[list[str], list[str]]) -> None:
-        self.nearest, self.nearest_in_base = found
-        self.nearest_changed.emit()
+
+def _find_nearest(
+    key: tuple[Inference, Model, Finding],
+) -> Callable[[Monitor], tuple[Inference, list[str], list[str]]]:
+    inference, base, finding = key
+
+    def find(monitor: Monitor) -> tuple[Inference, list[str], list[str]]:
+        shifted = [inference] if inference.status == Status.SHIFTED else []
+        before = nearest_in_base(shifted, base, monitor).get(inference.word, [])
+        return inference, nearest_of([inference], finding, monitor)[inference.word], before
+
+    return find
 
 
 def _with_tuning(settings: InferenceSettings, of: InferenceSettings) -> InferenceSettings:
     return replace(settings, related_words=of.related_words, epochs=of.epochs, step=of.step)
 
 
-class Neighbours(QObject):
-    """Other methods may have to study the base first, so it works only while it is watched."""
+class Neighbours(Derived[object, list[Opinion]]):
+    """The vector in use comes first. Other methods may study the base, so it must be watched."""
 
-    changed = Signal()
+    def __init__(self, words: Words, inspection: Inspection) -> None:
+        super().__init__(
+            words.project,
+            "Comparing methods",
+            self._word_and_others,
+            self._comparing,
+            may_run=lambda: self._is_watched,
+        )
+        self._words, self._inspection = words, inspection
+        self._is_watched = self.with_new_words = False
+        inspection.changed.connect(self.refresh)
+        inspection.nearby.outdated.connect(self.refresh)
 
-    def __init__(self, jobs: Jobs, words: Words, inspection: Inspection) -> None:
-        super().__init__(words)
-        self._words = words
-        self._inspection = inspection
-        self._is_watched = False
-        self.lane = jobs.new_lane(quiet=True)
-        self._limits = inspection.nearby.limits
-        self.with_new_words = False
-        self.opinions: list[Opinion] = []
-        """The vector in use comes first."""
-        inspection.changed.connect(self._compare)
-        inspection.nearby.outdated.connect(self._follow_list)
+    @property
+    def opinions(self) -> list[Opinion]:
+        return self.value or []
 
     def watch(self, is_watched: bool) -> None:
         self._is_watched = is_watched
-        self._compare()
+        self.refresh()
 
     def include_new_words(self, included: bool) -> None:
         self.with_new_words = included
-        self._compare()
+        self.refresh()
 
-    def _follow_list(self) -> None:
-        has_other_limits = self._limits != self._inspection.nearby.limits
-        if has_other_limits or (self.with_new_words and not self._words.lane.current):
-            self._compare()
+    def _word_and_others(self) -> object:
+        inference, nearby = self._inspection.inference, self._inspection.nearby
+        others = self.with_new_words and nearby.version
+        return inference and (inference, nearby.limits, others)
 
-    def _compare(self) -> None:
-        self.lane.cancel()
-        self.opinions, self._limits = [], self._inspection.nearby.limits
-        if self._is_watched and (result := self._inspection.result):
-            recipe = self._words.project.recipe
-            finding = self._inspection.nearby.finding(self.with_new_words)
+    def _comparing(self, _: object) -> Callable[[Monitor], Iterator[list[Opinion]]]:
+        result, recipe = self._inspection.result, self._words.project.recipe
+        finding = self._inspection.nearby.finding(self.with_new_words)
 
-            def work(monitor: Monitor) -> Iterator[Opinion]:
-                return opinions(result, recipe, finding(monitor), monitor)
+        def compare(monitor: Monitor) -> Iterator[list[Opinion]]:
+            found = opinions(result, recipe, finding(monitor), monitor) if result else ()
+            return accumulate([opinion] for opinion in found)
 
-            self.lane.stream("Comparing methods", work, self._receive)
-        self.changed.emit()
-
-    def _receive(self, opinion: Opinion) -> None:
-        self.opinions.append(opinion)
-        self.changed.emit()
+        return compare
 
 
-class Similarity(QObject):
-    changed = Signal()
+class Similarity(Derived[tuple[tuple[str, str], object], tuple[float | None, str]]):
+    """The cosine of two words, or else the one of them that has no vector."""
 
-    def __init__(self, jobs: Jobs, words: Words) -> None:
-        super().__init__(words)
-        self._words = words
-        self._lane = jobs.new_lane(quiet=True)
-        self._pair = ("", "")
-        self.cosine: float | None = None
-        self.lacking = ""
-        """The one of the two words that has no vector."""
+    def __init__(self, words: Words) -> None:
+        super().__init__(
+            words.project,
+            "Comparing two words",
+            self._pair_and_vectors,
+            self._measuring,
+            keeps_stale=True,
+        )
+        self._words, self._pair = words, ("", "")
         for signal in (words.updated, words.listed):
-            signal.connect(self._measure)
+            signal.connect(self.refresh)
 
     def compare(self, first: str, second: str) -> None:
         self._pair = (" ".join(first.split()), " ".join(second.split()))
-        self._measure()
+        self.refresh()
 
-    def _measure(self) -> None:
-        self._lane.cancel()
-        if (base := self._words.project.recipe.base.vectors) is not None and all(self._pair):
-            entries = filter(None, map(self._words.entries.get, self._pair))
-            inferences = [entry.inference for entry in entries if entry.inference]
-            work = partial(similarity, base, inferences, self._pair)
-            self._lane.submit("Comparing two words", lambda _: work(), self._receive)
-        else:
-            self._receive((None, ""))
+    def _pair_and_vectors(self) -> tuple[tuple[str, str], object] | None:
+        base, entries = self._words.project.recipe.base, self._words.entries
+        results = [entry.inference for word in self._pair if (entry := entries.get(word))]
+        return (self._pair, (base, results)) if base.model and all(self._pair) else None
 
-    def _receive(self, answer: tuple[float | None, str]) -> None:
-        self.cosine, self.lacking = answer
-        self.changed.emit()
+    def _measuring(self, _: object) -> Callable[[Monitor], tuple[float | None, str]]:
+        base, pair, entries = self._words.project.recipe.base, self._pair, self._words.entries
+        results = [e.inference for word in pair if (e := entries.get(word)) and e.inference]
+        return lambda monitor: similarity(base.load(monitor), results, pair)

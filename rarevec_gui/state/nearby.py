@@ -27,8 +27,8 @@ class Nearby(QObject):
         super().__init__(words)
         self._words, self._project, self._missing = words, words.project, missing
         self._lane = words.project.new_lane(quiet=True)
-        self._version: object = None
-        self._findings: dict[bool, Finding] = {}
+        self.version: object = None
+        self._evidence: dict[bool, Finding] = {}
         self._nearest: dict[str, list[str]] = {}
         """They stay in view until newer ones arrive."""
         self._asked: dict[str, Inference | None] = {}
@@ -63,19 +63,19 @@ class Nearby(QObject):
         """By default, the listed words are among the neighbours only in a project that adapts."""
         if with_listed is None:
             with_listed = bool(self._project.recipe.adapted)
-        if with_listed not in self._findings:
+        if with_listed not in self._evidence:
             make = partial(_make_finder, self._project.state.snapshot(), self.usage, with_listed)
             memo = Memo()
-            self._findings[with_listed] = lambda m: memo.get(None, partial(make, m), m)
-        return self._findings[with_listed]
+            self._evidence[with_listed] = lambda m: memo.get(None, partial(make, m), m)
+        return self._evidence[with_listed]
 
     def _follow(self) -> None:
-        entries, base = self._words.entries, self._project.recipe.base.vectors
+        entries, base = self._words.entries, self._project.recipe.base.model
         # A batch changes the list ten times a second, so only its end counts.
         vectors = id(entries) if self._words.lane.current else entries.vectors_version
         version = vectors, base, self.limits, self.usage, self._project.recipe.adapts
-        if version != self._version:
-            self._version, self._findings, self._asked = version, {}, {}
+        if version != self.version:
+            self.version, self._evidence, self._asked = version, {}, {}
             self._lane.cancel()
             self.outdated.emit()
 

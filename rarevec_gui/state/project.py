@@ -6,18 +6,21 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Monitor, ReadOptions, Vectors
-from rarevec.project.contents import ADAPTING_SETUP, Setup
-from rarevec.project.inputs import Base
+from rarevec import ReadOptions, Vectors
+from rarevec.project.contents import Setup
+from rarevec.project.loader import Loader
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef
 from rarevec.project.state import ProjectState
-from rarevec.project.word_list import WordResult
 from rarevec.vectors.files import needs_trust
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.wording import describe_pickle, describe_unexported
 
-_RESULTS_FREED_AT_ONCE = 5000
+
+def new_setup() -> Setup:
+    """A project that is begun in the window adapts."""
+    return Setup(recipe=Recipe(adapts=True, loader=Loader(uses_worker=True)))
 
 
 class QtProject(QObject):
@@ -29,8 +32,7 @@ class QtProject(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._jobs = jobs
-        self._freeing = jobs.new_lane(quiet=True)
-        self.state = ProjectState(ADAPTING_SETUP)
+        self.state = ProjectState(new_setup())
 
     @property
     def setup(self) -> Setup:
@@ -42,7 +44,7 @@ class QtProject(QObject):
 
     @property
     def has_base(self) -> bool:
-        return self.recipe.base.vectors is not None
+        return self.recipe.base.model is not None
 
     def new_lane(self, *, quiet: bool = False) -> Lane:
         """A lane whose jobs belong to the open project, and so never land in the next one."""
@@ -52,7 +54,7 @@ class QtProject(QObject):
 
     def change(self, **changes: object) -> None:
         """Change fields of the setup."""
-        self._free(self.state.set_setup(replace(self.setup, **changes)))  # type: ignore[arg-type]
+        self.state.set_setup(replace(self.setup, **changes))  # type: ignore[arg-type]
         self.changed.emit()
 
     def change_recipe(self, **changes: object) -> None:
@@ -60,21 +62,11 @@ class QtProject(QObject):
 
     def swap(self, state: ProjectState) -> None:
         """Swap in a whole project. How this computer asks online sources stays as it is."""
-        state.set_recipe(replace(state.recipe, online=self.recipe.online))
-        earlier, self.state = self.state, state
+        loader = Loader(uses_worker=True)
+        state.set_recipe(replace(state.recipe, online=self.recipe.online, loader=loader))
+        self.state = state
         self.replaced.emit()
         self.changed.emit()
-        self._free(earlier.words.take_results())
-
-    def _free(self, results: dict[int, WordResult]) -> None:
-        """Letting go of tens of thousands of results at once would stall."""
-
-        def work(_: Monitor) -> None:
-            while results:
-                results.popitem()
-
-        if len(results) > _RESULTS_FREED_AT_ONCE:
-            self._freeing.submit("Clearing results", work, lambda _: None)
 
 
 class QtBase(QObject):
@@ -97,7 +89,7 @@ class QtBase(QObject):
 
     @property
     def vectors(self) -> Vectors | None:
-        return self._project.recipe.base.vectors
+        return self._project.recipe.base.model
 
     @property
     def is_starter(self) -> bool:
@@ -110,13 +102,13 @@ class QtBase(QObject):
     def use_starter(self) -> None:
         self._reading.start_over()
         self._starting.start_over()
-        self._starting.submit("Loading the starter model", Base().checked, self._offer)
+        self._starting.submit("Loading the starter model", BaseRef().checked, self._offer)
 
     def open(self, path: Path, options: ReadOptions) -> None:
         """Load vectors at once if that can run no code, and otherwise only when the user agrees."""
 
         def load(*, trust_pickle: bool) -> None:
-            base = Base.of(path, replace(options, trust_pickle=trust_pickle))
+            base = BaseRef.of(path, replace(options, trust_pickle=trust_pickle))
             self._reading.submit(f"Reading {path.name}", base.checked, self._offer)
 
         def vet(is_pickle: bool) -> None:
@@ -129,12 +121,12 @@ class QtBase(QObject):
         self._reading.start_over()
         self._reading.submit(f"Opening {path.name}", lambda _: needs_trust(path, options), vet)
 
-    def use(self, base: Base) -> None:
+    def use(self, base: BaseRef) -> None:
         """Make `base` the base now, which discards the results that were made with another."""
         self._starting.cancel()
         self._project.change_recipe(base=base)
 
-    def _offer(self, base: Base) -> None:
+    def _offer(self, base: BaseRef) -> None:
         """It asks only now, so that the question covers the work that was done during loading."""
         state = self._project.state
         is_same = base.vectors_fingerprint == state.recipe.base.vectors_fingerprint

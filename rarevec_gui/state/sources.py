@@ -11,9 +11,18 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rarevec import OnlineOptions, ReadOptions, SettingError, download
 from rarevec.downloads.catalogue import Item, ItemKind, catalogue
 from rarevec.file_kinds import FileKind
-from rarevec.project.inputs import DEFAULT_SOURCES, WORDNET, Input, InputKind
 from rarevec.project.opening import describe_changes
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import (
+    DEFAULT_SOURCES,
+    WORDNET,
+    FileRef,
+    Ref,
+    ServiceRef,
+    ZimRef,
+    reference_work_ref,
+)
+from rarevec.project.state import Checked
 from rarevec.search.choosing import open_service
 from rarevec_gui.jobs import Job, Jobs
 from rarevec_gui.preferences import Preferences
@@ -23,8 +32,8 @@ from rarevec_gui.state.project import QtProject
 _CHECK_MS = 3000
 _SERVICES = ("wikipedia", "wiktionary", "europepmc", "baidu")
 USUAL_SOURCES = tuple(
-    replace(each, is_used=False)
-    for each in (*DEFAULT_SOURCES, *(Input(InputKind.ONLINE, name) for name in _SERVICES))
+    replace(source, is_used=False)
+    for source in (*DEFAULT_SOURCES, *(ServiceRef(name=name) for name in _SERVICES))
 )
 """These are always offered, and are unticked in a project that does not name them."""
 
@@ -38,11 +47,11 @@ class Sources:
             project.change_recipe(online=OnlineOptions(contact=preferences.text("contact")))
 
     @property
-    def offered(self) -> list[Input]:
+    def offered(self) -> list[Ref]:
         recipe = self._project.recipe
-        named = {each.key: each for each in (*USUAL_SOURCES, *recipe.sources)}.values()
-        others = (each for each in named if each not in recipe.corpora)
-        return sorted(others, key=lambda each: each.kind == InputKind.ONLINE)
+        named = {source.key: source for source in (*USUAL_SOURCES, *recipe.sources)}.values()
+        others = (source for source in named if source not in recipe.corpora)
+        return sorted(others, key=lambda source: isinstance(source, ServiceRef))
 
     @property
     def online(self) -> OnlineOptions:
@@ -52,36 +61,36 @@ class Sources:
         """Asking afresh makes every result that came from an online source out of date."""
         recipe = self._project.recipe
         if online.refresh and not recipe.online.refresh:
-            recipe = recipe.with_each_service(partial(replace, content=secrets.token_hex(8)))
+            recipe = recipe.with_each_service(partial(replace, refresh=secrets.token_hex(8)))
         self._preferences.put("contact", online.contact)  # It is personal, so not the project's.
         self._project.change(recipe=replace(recipe, online=online))
 
     def add_online(self, name: str) -> None:
         """Raises `SettingError` or `SourceError` for a wrong address. Nothing is sent."""
-        source = Input(InputKind.ONLINE, name)
+        source = ServiceRef(name=name)
         source.require_no_password()
         open_service(name, self._project.recipe.settings.language, self.online)
         self.use(source, True)
 
     def add_file(self, path: Path, options: ReadOptions) -> None:
         """Search a ZIM file; make a table the lexicon; do both with MeSH or Cilin."""
-        examine = partial(Input.reference_work, path, ReadOptions(encoding=options.encoding))
+        examine = partial(reference_work_ref, path, ReadOptions(encoding=options.encoding))
         self.lane.submit(f"Reading {path.name}", examine, self._add_examined)
 
-    def use(self, source: Input, is_used: bool) -> None:
+    def use(self, source: Ref, is_used: bool) -> None:
         recipe = self._project.recipe
         source = replace(recipe.find(source.key) or source, is_used=is_used)
         self._project.change(recipe=recipe.with_source(source))
 
-    def remove(self, source: Input) -> None:
+    def remove(self, source: Ref) -> None:
         self._project.change(recipe=self._project.recipe.without_source(source.key))
 
     def use_lexicon(self, name: str | None) -> None:
         self._project.change(recipe=self._project.recipe.with_lexicon(name))
 
-    def _add_examined(self, source: Input) -> None:
+    def _add_examined(self, source: FileRef) -> None:
         recipe = self._project.recipe.with_source(source)
-        lexicon = recipe.lexicon if source.kind == InputKind.ZIM else source
+        lexicon = recipe.lexicon if isinstance(source, ZimRef) else source
         self._project.change(recipe=replace(recipe, lexicon=lexicon))
 
 
@@ -115,14 +124,14 @@ class SourceWatcher(QObject):
         if (now.sources, now.lexicon) != (before.sources, before.lexicon):
             self.check()
         elif (checked, checked.absent) != (before, before.absent):
-            fields = ("sources", "lexicon", "absent")
-            self._project.change_recipe(**{name: getattr(checked, name) for name in fields})
+            self._project.state.apply(Checked(now, replace(checked, base=now.base)))
+            self._project.changed.emit()
             if changed := checked.changed_since(before):
                 self._notices.post(Notice(Level.WARNING, describe_changes(changed, "on disk")))
-            for each in checked.lacking:
-                if each.key not in before.absent:
-                    text = f"{each.name} is no longer there, so it is not used."
-                    self._notices.post(Notice(Level.WARNING, text, about=Path(each.key)))
+            for source in checked.lacking:
+                if source.key not in before.absent:
+                    text = f"{source.name} is no longer there, so it is not used."
+                    self._notices.post(Notice(Level.WARNING, text, about=Path(source.key)))
 
 
 class Downloads(QObject):

@@ -1,16 +1,16 @@
 """A close look at one corpus: its terms and words, and the uses of the selected one."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from rarevec import Corpus, Monitor
 from rarevec.corpus.written import Quotation
-from rarevec.monitor import Monitor
-from rarevec.project.inputs import Input, read_together
-from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef, CorpusRef
 from rarevec.terms.vocabulary import CorpusVocabulary, Listed, Listing
-from rarevec_gui.jobs import Jobs
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
+from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.project import QtProject
 
 
@@ -18,23 +18,30 @@ class Survey(QObject):
     """Each stage is worked out from the one before: `vocabulary`, then `rows`, then `contexts`."""
 
     entry_changed = Signal()
-    measured = Signal()
-    listed = Signal()
-    contexts_changed = Signal()
 
-    def __init__(self, jobs: Jobs, project: QtProject, corpora: Corpora) -> None:
-        super().__init__(jobs)
-        self._corpora = corpora
-        self._project = project
-        self.lane, self._listing, self._finding = (jobs.new_lane(quiet=True) for _ in "123")
-        self._compared: object = None
+    def __init__(self, project: QtProject, corpora: Corpora) -> None:
+        super().__init__(project)
+        self._corpora, self._project = corpora, project
         self.entry: CorpusEntry | None = None
-        self.vocabulary: CorpusVocabulary | None = None
-        self.listing = Listing.TERMS
-        self.text = ""
-        self.rows: list[Listed] = []
+        self.listing, self.text = Listing.TERMS, ""
         self.chosen: Listed | None = None
-        self.contexts: list[Quotation] = []
+        self.vocabulary = Derived(project, "Finding terms", self._corpus_and_base, self._measure)
+        self.rows = Derived[tuple[CorpusVocabulary, Listing, str], list[Listed]](
+            project,
+            "Listing terms",
+            lambda: (found, self.listing, self.text) if (found := self.vocabulary.value) else None,
+            lambda key: partial(key[0].select, key[1], key[2]),
+            keeps_stale=True,
+        )
+        self.contexts = Derived[tuple[CorpusVocabulary, Listed], list[Quotation]](
+            project,
+            "Finding the uses",
+            self._vocabulary_and_chosen,
+            lambda key: partial(key[0].quote, key[1]),
+            keeps_stale=True,
+        )
+        self.vocabulary.changed.connect(self.rows.refresh)
+        self.rows.changed.connect(self._choose_first)
         corpora.added.connect(self.select)
         corpora.changed.connect(self._follow_corpora)
 
@@ -42,59 +49,38 @@ class Survey(QObject):
         if entry is not self.entry:
             self.entry = entry
             self.entry_changed.emit()
-        self._measure()
+        self.vocabulary.refresh()
 
     def narrow(self, listing: Listing, text: str) -> None:
         self.listing, self.text = listing, text
-        self._list()
+        self.rows.refresh()
 
     def show_uses(self, chosen: Listed | None) -> None:
-        self._finding.cancel()
         self.chosen = chosen
-        if self.vocabulary and chosen is not None:
-            find = partial(self.vocabulary.quote, chosen)
-            self._finding.submit("Finding the uses", find, self._set_contexts)
-        else:
-            self._set_contexts([])
+        self.contexts.refresh()
+
+    def _choose_first(self) -> None:
+        self.show_uses(next(iter(self.rows.value or ()), None))
 
     def _follow_corpora(self) -> None:
         entries = self._corpora.entries
         self.select(self.entry if self.entry in entries else next(iter(entries), None))
 
-    def _measure(self) -> None:
-        entry, recipe = self.entry, self._project.recipe
-        corpus, base = entry and entry.corpus, recipe.base.vectors
-        compared = (corpus, base) if corpus and base is not None else None
-        if compared != self._compared:
-            self._compared = compared
-            self.lane.cancel()
-            self._set_vocabulary(None)
-            if entry and compared:
-                work = partial(_vocabulary, entry.source, recipe)
-                self.lane.submit("Finding terms", work, self._set_vocabulary)
+    def _corpus_and_base(self) -> tuple[Corpus, BaseRef] | None:
+        corpus = self.entry.corpus if self.entry and self._project.has_base else None
+        return (corpus, self._project.recipe.base) if corpus else None
 
-    def _set_vocabulary(self, vocabulary: CorpusVocabulary | None) -> None:
-        self.vocabulary = vocabulary
-        self._set_rows([])
-        self.measured.emit()
-        self._list()
+    def _vocabulary_and_chosen(self) -> tuple[CorpusVocabulary, Listed] | None:
+        found = self.vocabulary.value
+        return (found, self.chosen) if found and self.chosen is not None else None
 
-    def _list(self) -> None:
-        self._listing.cancel()
-        if self.vocabulary:
-            select = partial(self.vocabulary.select, self.listing, self.text)
-            self._listing.submit("Listing terms", select, self._set_rows)
+    def _measure(self, key: tuple[Corpus, BaseRef]) -> Callable[[Monitor], CorpusVocabulary]:
+        (corpus, base), loader = key, self._project.recipe.loader
+        source = self.entry and self.entry.source
+        assert isinstance(source, CorpusRef)
 
-    def _set_rows(self, rows: list[Listed]) -> None:
-        self.rows = rows
-        self.show_uses(rows[0] if rows else None)
-        self.listed.emit()
+        def measure(monitor: Monitor) -> CorpusVocabulary:
+            terms = loader.terms([source], base, monitor)
+            return CorpusVocabulary.of(corpus, terms, base.load(monitor), monitor)
 
-    def _set_contexts(self, found: list[Quotation]) -> None:
-        self.contexts = found
-        self.contexts_changed.emit()
-
-
-def _vocabulary(source: Input, recipe: Recipe, monitor: Monitor) -> CorpusVocabulary:
-    corpus, terms = read_together([source], monitor), recipe.terms([source], monitor)
-    return CorpusVocabulary.of(corpus, terms, recipe.base.load(monitor), monitor)
+        return measure

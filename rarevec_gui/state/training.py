@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
 from rarevec.corpus.encoded import Frequencies, encode_corpus, join_corpora
-from rarevec.project.compiling import for_training
-from rarevec.project.inputs import Base
+from rarevec.project.refs import BaseRef
+from rarevec.runtime.compiling import for_training
 from rarevec.training.trainer import Forecast, forecast
 from rarevec_gui.state.corpora import Corpora
+from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.project import QtBase, QtProject
 
@@ -20,8 +21,6 @@ _LOSS_POINTS = 1000
 
 class Training(QObject):
     changed = Signal()
-    counted = Signal()
-    """There are other `frequencies`, or counting has begun or ended."""
 
     def __init__(
         self, project: QtProject, corpora: Corpora, base: QtBase, notices: Notices
@@ -36,18 +35,30 @@ class Training(QObject):
         """The loss by the share of the run that was done, thinned out for plotting."""
         self.interrupted = False
         """The last run with these settings did not reach its end, so it may be resumed."""
-        self.forecast: Forecast | str | None = None
-        """What a run would cost, or why it would fail. It is `None` until that is known."""
-        self.frequencies: Frequencies | None = None
-        """Of the words of the text for training, once they have been counted."""
-        self.counting = project.new_lane(quiet=True)
-        self._counted: tuple[list[Corpus], bool] | None = None
-        self._forecasting = project.new_lane(quiet=True)
-        self._is_watched = False
-        self._asked: tuple[list[Corpus], TrainingSettings] | None = None
+        self._is_watched = self._has_started = False
+        self.frequencies = Derived[tuple[list[Corpus], bool], Frequencies | None](
+            project,
+            "Counting words",
+            lambda: (
+                None if self.obstacle else (self._read_corpora(), self.settings.paper_preprocessing)
+            ),
+            lambda key: partial(_frequencies, *key),
+            may_run=lambda: self._is_watched,
+        )
+        """Of the words of the text for training."""
+        counting = self.frequencies.lane
+        self.forecast = Derived[tuple[list[Corpus], TrainingSettings], Forecast | str](
+            project,
+            "Estimating",
+            lambda: None if self.obstacle else (self._read_corpora(), self.settings),
+            lambda key: partial(_forecast, *key),
+            # Counting joins the corpora, and the forecast then finds them in the cache.
+            may_run=lambda: self._is_watched and not (self.lane.current or counting.current),
+        )
+        """What a run would cost, or why it would fail."""
         self.changed.connect(self._follow)
-        self.counting.changed.connect(self.counted)
-        self.counting.changed.connect(self._update_forecast)
+        counting.changed.connect(self.forecast.refresh)
+        self.forecast.changed.connect(self.changed)
         self.lane.progressed.connect(self._record)
         self.lane.changed.connect(self.changed)
         corpora.changed.connect(self.changed)
@@ -58,7 +69,7 @@ class Training(QObject):
         return self._project.setup.training
 
     @property
-    def waiting(self) -> Base | None:
+    def waiting(self) -> BaseRef | None:
         """Trained vectors that have yet to become the base."""
         return self._project.setup.waiting
 
@@ -77,7 +88,8 @@ class Training(QObject):
     @property
     def can_resume(self) -> bool:
         """A run was stopped: in this launch, or in an earlier one that left a checkpoint."""
-        return self.interrupted or (isinstance(self.forecast, Forecast) and self.forecast.resumable)
+        found = None if self._has_started else self.forecast.value
+        return self.interrupted or (isinstance(found, Forecast) and found.resumable)
 
     def watch(self, is_watched: bool) -> None:
         """A forecast takes a trial run, so it is made only while the user can see it."""
@@ -85,7 +97,7 @@ class Training(QObject):
         self._follow()
 
     def set_settings(self, settings: TrainingSettings) -> None:
-        self.interrupted = False
+        self.interrupted = self._has_started = False
         self._project.change(training=settings)
 
     def set_theta(self, theta: int) -> None:
@@ -98,18 +110,16 @@ class Training(QObject):
             return
         corpora, name = self._read_corpora(), ", ".join(entry.name for entry in entries)
 
-        def run(monitor: Monitor) -> Base:
+        def run(monitor: Monitor) -> BaseRef:
             for_training(settings).prepare(monitor)
             vectors = train(
                 join_corpora(corpora, monitor), settings, resume=resume, monitor=monitor
             )
-            return Base.trained(vectors, f"trained on {name}").checked(monitor)
+            return BaseRef.trained(vectors, f"trained on {name}").checked(monitor)
 
         if not (resume and self.interrupted):
             self.losses = {}
-        self.interrupted = True
-        if isinstance(self.forecast, Forecast):  # From here on, `interrupted` knows better.
-            self.forecast = replace(self.forecast, resumable=False)
+        self.interrupted = self._has_started = True  # From here on, the forecast knows less.
         self.lane.start_over()
         self.lane.submit("Starting to train", run, self._finish, self._fail)
 
@@ -121,50 +131,21 @@ class Training(QObject):
             self._project.change(waiting=None)
 
     def _forget_run(self) -> None:
-        self.losses, self.interrupted = {}, False
-        self._counted = self.frequencies = None
+        self.losses, self.interrupted, self._has_started = {}, False, False
 
     def _read_corpora(self) -> list[Corpus]:
         return [entry.corpus for entry in self._corpora.for_training if entry.corpus]
 
     def _follow(self) -> None:
-        self._count_words()
-        self._update_forecast()
-
-    def _count_words(self) -> None:
-        text = None if self.obstacle else (self._read_corpora(), self.settings.paper_preprocessing)
-        if text != self._counted:
-            self._counted, self.frequencies = text if self._is_watched else None, None
-            self.counting.cancel()
-            if self._counted:
-                count = partial(_frequencies, *self._counted)
-                self.counting.submit("Counting words", count, self._set_frequencies)
-            self.counted.emit()
-
-    def _set_frequencies(self, frequencies: Frequencies | None) -> None:
-        self.frequencies = frequencies
-
-    def _update_forecast(self) -> None:
-        asked = None if self.obstacle else (self._read_corpora(), self.settings)
-        # Counting joins the corpora, and the forecast then finds them in the cache.
-        may_run = self._is_watched and not (self.lane.current or self.counting.current)
-        if asked != self._asked or (self._forecasting.current and not may_run):
-            self._forecasting.cancel()
-            self._asked, self.forecast = None, None
-            if asked and may_run:
-                self._asked = asked
-                self._forecasting.stream("Estimating", partial(_forecast, *asked), self._foresee)
-
-    def _foresee(self, found: Forecast | str) -> None:
-        self.forecast = found
-        self.changed.emit()
+        self.frequencies.refresh()
+        self.forecast.refresh()
 
     def _record(self, progress: Progress) -> None:
         if progress.loss is not None and progress.total:
             share = round(_LOSS_POINTS * progress.done / progress.total) / _LOSS_POINTS
             self.losses[share] = progress.loss
 
-    def _finish(self, trained: Base) -> None:
+    def _finish(self, trained: BaseRef) -> None:
         self.interrupted = False
         self._project.change(waiting=trained)
         if self._project.state.words.unexported:

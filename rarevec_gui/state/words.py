@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Edits, Monitor, Problem, ReadOptions, Status, read_words
+from rarevec import Edits, Problem, ReadOptions, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
-from rarevec.project.compiling import FOR_ADAPTING
-from rarevec.project.inputs import Input
+from rarevec.project.estimators import Effort
+from rarevec.project.listing import ListChange, needs_completing
+from rarevec.project.state import Checked, Step
+from rarevec.project.updating import update_steps
 from rarevec.project.word_list import (
     OUT_OF_DATE,
     WordEntry,
     WordList,
-    WordResult,
 )
-from rarevec.project.workers import Workers
+from rarevec.runtime.executor import Workers
 from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Lane
@@ -63,11 +64,8 @@ class Words(QObject):
         """For single words, so that an edit neither waits for a batch nor cancels it."""
         self.listing = project.new_lane()
         self.draft: Draft | None = None
-        self.wanted: Collection[str] | None = None
-        """The terms that the corpora now call for, if they are known."""
         self._last_added = _NONE
         self._awaits_base = False
-        self._adapted_with = ""
         self._recipe = project.recipe
         self._news = Throttle(self, _ANNOUNCE_MS, self.updated.emit)
         self.lane.changed.connect(self._announce_early)
@@ -90,14 +88,9 @@ class Words(QObject):
     @property
     def can_adapt(self) -> bool:
         """A corpus with no new word may still use known ones in other meanings."""
-        recipe = self.project.recipe
-        is_new = self._adapted_with != recipe.fingerprint and not self._holds_words
-        is_due = self.pending > 0 or is_new
-        return bool(recipe.adapted) and is_due and not self.lane.current
-
-    @property
-    def _holds_words(self) -> bool:
-        return bool(self.entries.held(self.project.recipe).any())
+        state = self.project.state
+        is_due = self.pending > 0 or needs_completing(state.setup, state.list_basis)
+        return bool(state.recipe.adapted) and is_due and not self.lane.current
 
     def is_held(self, entry: WordEntry) -> bool:
         number = np.array([self.entries.numbers[entry.word]])
@@ -137,33 +130,9 @@ class Words(QObject):
         def finish(numbers: Longs) -> None:
             self.select(word)
             self._add(numbers)
-            self._infer(numbers, self.editing)
+            self._update(numbers, self.editing)
 
         self._register([word], 1, finish)
-
-    def suggest(self, words: Collection[str], corpora: Iterable[Input]) -> None:
-        """List the `words` of `corpora` in place of earlier suggestions that hold no work."""
-        contents = frozenset(corpus.content for corpus in corpora)
-
-        def finish(numbers: Longs) -> None:
-            self.entries.suggest(numbers)
-            self.project.state.listed_contents = contents
-            self._show_list(_NONE if self.selected else numbers)
-
-        self._register(words, len(words), finish)
-
-    def cut(self, words: Collection[str]) -> None:
-        """Take back the suggestions that lie beyond the list's limit, even with their vectors."""
-
-        def finish(numbers: Longs) -> None:
-            self.leaving.emit()
-            changed = (Status.SHIFTED, Status.REFINED) if self.project.recipe.adapted else ()
-            self.entries.cut_suggestions(numbers, spared=changed)
-            first = self.entries.in_order(self.entries.listed)[:1]
-            self._show_list(_NONE if self.selected else first)
-            self.updated.emit()
-
-        self._register(words, len(words), finish)
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""
@@ -189,42 +158,38 @@ class Words(QObject):
         self.drafted.emit()
 
     def infer_pending(self) -> None:
-        """Adapting first lists the known words that it changes, and withdraws needless ones."""
-        recipe = self.project.recipe
+        """Run the project's whole update."""
         self.lane.start_over()
-        if not (recipe.adapted and self.project.has_base) or self._holds_words:
-            self._infer_pending()
-            return
+        self._update(None, self.lane)
 
-        def finish(changed: list[str]) -> None:
-            self._register(changed, len(changed), list_first)
-
-        def list_first(numbers: Longs) -> None:
-            self._adapted_with = recipe.fingerprint
-            if self.wanted is not None:
-                self.entries.keep_suggestions(
-                    {*self.wanted, *(self.entries.words[n] for n in numbers)}
-                )
-            self.entries.suggest_first(numbers)
+    def take(self, step: Step) -> None:
+        """Apply a step of an update, and announce what it did."""
+        state, before = self.project.state, self.project.recipe
+        if isinstance(step, ListChange) and len(step.withdrawn):
+            self.leaving.emit()
+        change = state.apply(step)
+        if isinstance(step, Checked) and (before, before.absent) != (
+            state.recipe,
+            state.recipe.absent,
+        ):
+            self._recipe = state.recipe  # The update goes on with it.
+            self.project.changed.emit()
+        elif isinstance(step, ListChange):
             is_chosen = self.selected and (self.selected.result or not self.selected.suggested)
-            self._show_list(_NONE if is_chosen else numbers)
-            self._infer_pending()
-
-        def learn(monitor: Monitor) -> list[str]:
-            FOR_ADAPTING.prepare(monitor)
-            return recipe.open_adapter(monitor).changed_words()
-
-        self.lane.submit("Learning from the corpus", learn, finish)
-
-    def _infer_pending(self) -> None:
-        """Start with the word that the user is looking at."""
-        numbers = self.entries.in_order(self.entries.due(self.project.recipe))
-        is_first = numbers == self.entries.numbers.get(self.project.state.selected, -1)
-        self._infer(np.concatenate([numbers[is_first], numbers[~is_first]]), self.lane)
+            is_first_due = not self.selected or (self.lane.current and not is_chosen)
+            self._show_list(step.suggested if is_first_due else _NONE)
+            self.updated.emit()
+        elif change and change.after is change.before:
+            text = f"{' '.join(change.failures)} Words that had a vector keep it."
+            self.lane.jobs.warned.emit(self.lane, Problem(text))
+        elif change:
+            self._news.request()
+            if change.after.word == state.selected:
+                self.selection_changed.emit()
 
     def infer(self, numbers: Longs) -> None:
         """Infer those of these words that need it. One word does not wait for a batch."""
-        self._infer(numbers, self.editing if len(numbers) == 1 else self.lane)
+        self._update(numbers, self.editing if len(numbers) == 1 else self.lane)
 
     def infer_last_added(self) -> None:
         self.infer(self._last_added)
@@ -241,8 +206,8 @@ class Words(QObject):
     def edit(self, edits: Mapping[str, Edits]) -> None:
         """Change the edits of listed words, select one of them, and infer them again."""
         numbers = np.array([self.entries.numbers[word] for word in edits])
-        for number, each in zip(numbers.tolist(), edits.values(), strict=True):
-            self.entries.set_edits(number, each)
+        for number, own in zip(numbers.tolist(), edits.values(), strict=True):
+            self.entries.set_edits(number, own)
         if self.project.state.selected not in edits:
             self.project.state.selected = next(iter(edits))
         self.editing.jobs.started_over.emit(self.editing)
@@ -276,25 +241,20 @@ class Words(QObject):
 
     def _show_project(self) -> None:
         self.draft, self._last_added, self._recipe = None, _NONE, self.project.recipe
-        self._adapted_with = self._recipe.fingerprint if self.entries else ""
         self._show_list(_NONE if self.selected else self.entries.in_order(self.entries.listed)[:1])
         self.updated.emit()
 
-    def _infer(self, numbers: Longs, lane: Lane) -> None:
-        recipe = self.project.recipe
-        numbers = numbers[self.entries.due(recipe, numbers)]
-        if self.project.has_base and len(numbers):
-            work = partial(self.entries.infer, numbers, recipe, Workers())
-            lane.stream("Inferring", work, self._store)
-
-    def _store(self, result: WordResult) -> None:
-        if self.entries.store(result):
-            self._news.request()
-            if result.inference.word == self.project.state.selected:
-                self.selection_changed.emit()
-        elif failures := result.inference.failures:
-            text = f"{' '.join(failures)} Words that had a vector keep it."
-            self.lane.jobs.warned.emit(self.lane, Problem(text))
+    def _update(self, only: Longs | None, lane: Lane) -> None:
+        state = self.project.state
+        if self.project.has_base and (only is None or state.words.due(state.recipe, only).any()):
+            work = partial(
+                update_steps,
+                state.snapshot(),
+                only=only,
+                effort=Effort(Workers(jobs=None)),
+                is_still_due=state.words.is_pending,
+            )
+            lane.stream("Inferring", work, self.take)
 
     def _announce_early(self) -> None:
         if self._news.isActive():

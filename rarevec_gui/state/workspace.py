@@ -9,8 +9,8 @@ from rarevec.downloads.catalogue import Item, catalogue, fasttext_for
 from rarevec.file_kinds import FileKind
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
-from rarevec.project.compiling import prepare_usual
 from rarevec.project.opening import EARLIER_STARTER_NOTE
+from rarevec.runtime.compiling import prepare_usual
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.arrangement import Arrangement
@@ -54,9 +54,9 @@ class Workspace(QObject):
         self.synonyms = Synonyms(self.words)
         self.corrections = Corrections(self.words, notices)
         self.training = Training(project, self.corpora, self.base, notices)
-        self.inspection = Inspection(jobs, self.words, self.nearby)
+        self.inspection = Inspection(self.words, self.nearby)
         self.benchmarks = Benchmarks(project)
-        self.survey = Survey(jobs, project, self.corpora)
+        self.survey = Survey(project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)
         self.comparison = QtComparison(project, self.corpora, self.exporter)
         self.downloads = Downloads(jobs, project)
@@ -74,7 +74,7 @@ class Workspace(QObject):
         }
         self.opener = Opener(project, routes, self.corpora, notices, self.preferences)
         self.reporter = Reporter(self, notices, self.opener)
-        self.session.arriving += [self.corpora.adding, self.sources.lane]
+        self.session.arriving += [self.corpora.adding, self.sources.lane, self.missing.listing]
         project.replaced.connect(self._offer_to_infer_again)
         self._awaited_base: Path | None = None
         self.missing.changed.connect(self._adapt_awaited_base)
@@ -130,9 +130,7 @@ class Workspace(QObject):
         file = self.project.recipe.base.file
         if file and file.path == self._awaited_base and self.missing.found:
             self._awaited_base = None
-            self.words.listing.submit(
-                "Listing words", lambda _: None, lambda _: self.words.infer_pending()
-            )
+            self.words.infer_pending()
 
     def _clear_notices(self) -> None:
         self.notices.clear(keep=(self.autosave, self.session.opening, self.exporter.lane))

@@ -109,11 +109,17 @@ def test_a_word_that_the_corpus_lacks_cannot_take_its_meaning(run, world, write)
     np.testing.assert_array_equal(vectors[world.shifted], world.base[world.shifted])
 
 
+def test_text_in_another_language_than_the_projects_is_remarked_on(run, world, write):
+    write("de.txt", TEXTS["de"])
+    run("infer zorvex --vectors base.bin --language en --project a.rarevec")
+    _, told = exported(run, world, "adapt de.txt --project a.rarevec")
+    assert "it looks German, but is read in the project's language, English" in told
+
+
 def test_a_project_keeps_its_language_until_another_is_named(run, world, write):
     write("de.txt", TEXTS["de"])
     command = "adapt de.txt --vectors base.bin --project a.rarevec"
     for options, language in (("--language en", "en"), ("", "en"), ("--language de", "de")):
-        _, told = exported(run, world, f"{command} {options}")
-        assert ("looks German" in told) == (not options)
+        exported(run, world, f"{command} {options}")
         recipe = Project.open(world.folder / "a.rarevec")._state.recipe
         assert recipe.settings.language == recipe.adapted[0].options.language == language

@@ -108,7 +108,7 @@ def test_the_first_released_fixture_is_updated(run, write, tmp_path, monitor, ha
     after = read_project(path, monitor)
     assert status == 0, said
     assert "warfarin" in read_vectors("out.vec")
-    assert (after.words[:3], after.dismissed) == (before.words, ["daily"])
+    assert (after.words[:2], "daily" in after.words) == (before.words[:2], False)
     assert after.work["warfarin"].edits == before.work["warfarin"].edits
     assert execute(path, "PRAGMA user_version") == [(FORMAT_VERSION,)]
 
@@ -119,14 +119,14 @@ def test_a_project_of_each_version_keeps_all_its_work(run, tmp_path, wordnet, na
     shutil.copytree(FIXTURES / "0.1/project", tmp_path, dirs_exist_ok=True)
     shutil.copy(FIXTURES / "drugs-2.rarevec", tmp_path)
     before = read_project(tmp_path / name, Monitor())
-    assert before.work["zorvexan"].inference.summary.startswith("From contexts 63%, titles 25%")
+    assert before.work["zorvexan"].senses[0].summary.startswith("From contexts 63%, titles 25%")
     assert before.work["quillarin"].edits.definition == "a drug that stops clots"
     assert [each.name for each in before.setup.benchmarks.sets] == ["pairs.csv"]
     assert before.setup.benchmarks.report.scores
     with pytest.warns(RareVecWarning, match="earlier starter"):
         project = Project.open(tmp_path / name)
     assert project.pending == project.words
-    assert (project.result("zorvexan").vector == before.work["zorvexan"].inference.vector).all()
+    assert (project.result("zorvexan").vector == before.work["zorvexan"].senses[0].vector).all()
 
     assert run(f"update {name} -o out.vec")[0] == 0
     after = read_project(tmp_path / name, Monitor())

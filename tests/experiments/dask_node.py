@@ -23,7 +23,7 @@ def guard(event, arguments):
 
 def doom():
     from rarevec.experiments import cells
-    from rarevec.project import workers
+    from rarevec.project import estimators
 
     def or_die(work, number):
         def work_or_die(*arguments, **named):
@@ -34,7 +34,7 @@ def doom():
         return work_or_die
 
     cells.train_encoded = or_die(cells.train_encoded, count(1))
-    workers.infer_with = or_die(workers.infer_with, count(1))
+    estimators._infer_with = or_die(estimators._infer_with, count(1))
 
 
 def give_up_soon():

@@ -16,8 +16,8 @@ from rarevec import Inferrer, Project, RareVecError, open_lexicon, read_vectors,
 from rarevec.cli.main import main
 from rarevec.evaluation.tables import records
 from rarevec.experiments.running import cluster_executor, run_experiment
-from rarevec.project import workers
-from rarevec.project.cluster import ClusterLostError
+from rarevec.project import estimators
+from rarevec.runtime.cluster import ClusterLostError
 from tests.inference.topics import TOPICS, topical
 
 pytest.importorskip("distributed")
@@ -125,11 +125,11 @@ def test_a_cluster_with_no_workers_and_then_no_scheduler(start, scheduler, comma
 
 
 def test_a_project_keeps_the_words_from_before_the_cluster_was_lost(tmp_path, monkeypatch):
-    def answer_once(batches, assignment, *_):
-        yield workers._infer(assignment, next(batches))
+    def answer_once(set_up, here, blocks, *_):
+        yield here(next(blocks))
         raise ClusterLostError("The scheduler has gone away.")
 
-    monkeypatch.setattr(workers, "_on_cluster", answer_once)
+    monkeypatch.setattr(estimators, "map_blocks", answer_once)
     words, path = [f"reedbed{number}" for number in range(100)], tmp_path / "a.rarevec"
     with pytest.raises(SystemExit, match="1"):
         main(["infer", *words, "--scheduler", "tcp://127.0.0.1:1", "--project", str(path)])
@@ -138,7 +138,7 @@ def test_a_project_keeps_the_words_from_before_the_cluster_was_lost(tmp_path, mo
 
 
 def test_an_address_at_which_nothing_listens(monitor, monkeypatch):
-    monkeypatch.setattr("rarevec.project.cluster._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("rarevec.runtime.cluster._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         executor = cluster_executor(f"tcp://127.0.0.1:{unused.getsockname()[1]}", monitor)

@@ -22,7 +22,7 @@ from rarevec.experiments.design import Design
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.experiments.running import run_cells
 from rarevec.model import model
-from rarevec.project import inputs
+from rarevec.project import refs
 from rarevec.search.local_index import LocalIndex
 
 
@@ -110,7 +110,7 @@ def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_tra
     refitted = replace(model.starter_fit(), thresholds=[0.1, 0.2])
     monkeypatch.setattr(model, "starter_fit", lambda: refitted)
     starter = model.Model(load_starter(), "en", refitted)
-    monkeypatch.setattr(inputs, "load_starter", lambda: starter)
+    monkeypatch.setattr(refs, "load_starter", lambda: starter)
     assert key() != before
 
 

@@ -13,7 +13,7 @@ from shiboken6 import isValid, ownedByPython
 
 from rarevec import Monitor, Vectors, read_vectors, write_vectors
 from rarevec.model.model import Model
-from rarevec.project.inputs import GLOSSARY
+from rarevec.project.refs import GLOSSARY
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
@@ -158,8 +158,24 @@ def no_leaked_threads():
 
 @pytest.fixture(autouse=True)
 def compiled_in_this_process(monkeypatch):
-    """`tests/project/test_compiling.py` tries the other way, which takes seconds for each cache."""
-    monkeypatch.setattr("rarevec.project.compiling.Kernels.prepare", lambda *_: None)
+    """`tests/runtime` tries the other way, which takes seconds for each cache."""
+    monkeypatch.setattr("rarevec.runtime.compiling.Kernels.prepare", lambda *_: None)
+
+
+@pytest.fixture(autouse=True)
+def learned_in_this_process(monkeypatch, request):
+    """As on a system that allows no more processes, unless a test asks for `worker`."""
+
+    def refuse():
+        raise BlockingIOError
+
+    if "worker" not in request.fixturenames:
+        monkeypatch.setattr("rarevec.runtime.worker._take_idle", refuse)
+
+
+@pytest.fixture
+def worker():
+    """The window learns in another process, as it does for users."""
 
 
 @pytest.fixture(autouse=True)
@@ -205,7 +221,7 @@ def home(tmp_path_factory):
 def installed_wordnet(monkeypatch):
     """WordNet counts as installed only in a test that puts a path in this list."""
     paths = []
-    monkeypatch.setattr("rarevec.project.recipe.find_wordnet", lambda: next(iter(paths), None))
+    monkeypatch.setattr("rarevec.project.refs.find_wordnet", lambda: next(iter(paths), None))
     return paths
 
 
@@ -284,12 +300,12 @@ def before_each_word(monkeypatch):
     """Takes a function of a word and its edits. Words are then inferred one by one, after it."""
 
     def install(hook):
-        def one_by_one(inferrer, words, monitor, bare=False):
+        def one_by_one(inferrer, words, monitor, keeps_hits=True):
             for word, edits in words:
                 hook(word, edits)
                 yield inferrer.infer(word, edits=edits)
 
-        monkeypatch.setattr("rarevec.project.recipe.infer_edited", one_by_one)
+        monkeypatch.setattr("rarevec.project.estimators.infer_edited", one_by_one)
 
     return install
 
@@ -323,7 +339,7 @@ def starter(vectors, monkeypatch):
     base = read_vectors(vectors)
     counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
     starter = Model(Vectors(base.words, base.matrix, counts))
-    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: starter)
     return starter
 
 

@@ -42,10 +42,8 @@ def test_a_late_survey_of_another_corpus_never_lands(user, view, corpus, gate, m
         vocabulary, "measure_coverage", lambda *given: [measure(*given), gate.wait()][0]
     )
     shown = []
-    state = user.window.workspace.survey
-    state.measured.connect(
-        lambda: state.vocabulary and shown.append(state.vocabulary.terms.corpus.name)
-    )
+    state = user.window.workspace.survey.vocabulary
+    state.changed.connect(lambda: state.value and shown.append(state.value.terms.corpus.name))
     table.selectRow(0)
     table.selectRow(1)
     gate.set()
@@ -92,7 +90,7 @@ def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
     assert user.window.train.isVisible()
     assert "北京" in user.window.workspace.base.vectors
     user.click(page.remove)
-    assert page.language.currentText() == "English"
+    assert page.language.currentText() == "Chinese"  # As the base is now.
 
 
 def test_the_works_language_spares_a_corpus_that_has_its_own(user, corpus, write):

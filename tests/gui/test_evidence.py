@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from rarevec import Edits, Evidence, Hit, Monitor, SourceError, Vectors, read_vectors
-from rarevec.project.inputs import Base
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef
 
 pytestmark = pytest.mark.usefixtures("fused")
 
@@ -150,7 +150,7 @@ def test_edits_move_the_neighbours_survive_inference_and_are_exported(
     user.enter(evidence.edit_bar.definition, "a drum or a guitar")
     assert details.nearest.text() != nearest
     edited = shown(user)
-    user.window.words.advanced.editors["epochs"].widget.setValue(3)
+    user.window.words.advanced.editors["hits"].widget.setValue(99)
     user.wait()
     assert shown(user) is not edited
     assert {"piano", "drum"} <= set(words_of(evidence.shares.lines[Evidence.EDITS].words))
@@ -179,7 +179,9 @@ def test_a_related_word_that_the_base_lacks_is_refused(user, evidence):
 def test_an_added_word_that_a_new_base_lacks_stops_nothing(user, evidence, starter):
     user.enter(evidence.edit_bar.related, "chord")
     user.window.workspace.base.use(
-        Base.trained(Vectors(starter.words[:-1], starter.matrix[:-1]), "smaller").checked(Monitor())
+        BaseRef.trained(Vectors(starter.words[:-1], starter.matrix[:-1]), "smaller").checked(
+            Monitor()
+        )
     )
     user.click(user.window.words.infer)
     assert "not inferred" not in user.statuses
@@ -195,7 +197,7 @@ def test_a_batch_that_began_before_an_edit_does_not_undo_it(user, before_each_wo
             gate.wait()
 
     user.select("zither")
-    user.window.words.advanced.editors["epochs"].widget.setValue(3)
+    user.window.words.advanced.editors["hits"].widget.setValue(99)
     user.select("warfarin")
     before_each_word(slow_unless_edited)
     user.click(user.window.words.infer, wait=False)

@@ -20,7 +20,7 @@ def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
 
 
 def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, gate, monkeypatch):
-    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: gate.wait() and starter)
     user.window.workspace.base.use_starter()
     entry = user.window.focusWidget()
     assert entry is user.window.corpus.welcome.entry
@@ -61,7 +61,7 @@ def test_the_help_menu_adds_a_launcher(user, monkeypatch):
 def test_a_base_that_is_dropped_while_the_starter_loads_wins(
     user, starter, vectors, gate, monkeypatch
 ):
-    monkeypatch.setattr("rarevec.project.inputs.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: gate.wait() and starter)
     base = user.window.workspace.base
     base.use_starter()
     user.window.opener.open([vectors])
@@ -111,7 +111,7 @@ def test_a_project_of_the_earlier_starter_keeps_its_results_and_offers_to_infer_
     assert "earlier starter model" in user.notices
     user.export(tmp_path / "kept.bin", format="word2vec binary")
     kept = read_vectors(tmp_path / "kept.bin")
-    assert all((kept[word] == work.inference.vector).all() for word, work in stored.items())
-    assert workspace.words.entries["zorvexan"].inference.hits == stored["zorvexan"].inference.hits
+    assert all((kept[word] == work.senses[0].vector).all() for word, work in stored.items())
+    assert workspace.words.entries["zorvexan"].inference.hits == stored["zorvexan"].senses[0].hits
     user.press("Infer again")
     assert (workspace.words.pending, "earlier starter" in user.notices) == (0, False)

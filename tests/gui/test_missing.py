@@ -33,14 +33,17 @@ def test_the_limit_hides_results_without_losing_them_and_removed_words_stay_away
     user.select("tablet")
     user.press("Remove")
     words.missing.limit.setValue(0)
+    user.wait()
     assert user.listed == []
     words.missing.limit.setValue(4)
+    user.wait()
     assert (user.listed, user.statuses) == (["warfarin", "heparin", "zither"], ["inferred"] * 3)
 
 
 def test_only_the_most_used_are_listed_after_the_users_own(user):
     user.add_words("zither, aspirin")
     user.window.words.list.missing.limit.setValue(1)
+    user.wait()
     assert user.listed == ["zither", "aspirin", "warfarin"]
     assert "lists the 1 most used" in user.window.corpus.advice.text()
     corpora = user.window.workspace.corpora
@@ -50,6 +53,7 @@ def test_only_the_most_used_are_listed_after_the_users_own(user):
 
 def test_barely_known_words_are_listed_only_if_they_will_be_refined(user):
     user.window.words.advanced.editors["refine"].widget.click()
+    user.wait()
     assert user.listed == ["warfarin", "heparin", "zither"]
 
 

@@ -65,7 +65,7 @@ def test_corpora_can_be_unticked_and_removed(user, corpus, source):
     table, corpora = user.window.corpus.table, user.window.workspace.corpora
     table.setCurrentIndex(table.model().index(0, 5))
     user.qtbot.keyClick(table, Qt.Key_Space)
-    assert [entry.path for entry in corpora.for_search] == [source]
+    assert [corpus.path for corpus in user.window.workspace.project.recipe.texts] == [source]
     assert [entry.path for entry in corpora.for_training] == [corpus, source]
     user.click(user.window.corpus.remove)
     assert [row[0] for row in user.read(table)] == ["medical.jsonl"]

@@ -7,9 +7,8 @@ import pytest
 from gensim.models import KeyedVectors
 
 from rarevec import Monitor, TrainingSettings, read_vectors
-from rarevec.project import inputs
+from rarevec.project import refs
 from rarevec.project.storage import read_project
-from rarevec.search.local_index import LocalIndex
 from rarevec_gui.wording import describe_unexported
 from tests.project.records import tamper
 
@@ -18,8 +17,8 @@ STATUSES = ["edited", "inferred", "no evidence", "known"]
 
 def results(user):
     return {
-        each.word: (each.summary, each.hits, each.related, np.ravel(each.vector).tolist())
-        for each in user.window.workspace.words.entries.inferences
+        r.word: (r.summary, repr(r.hits), r.related, np.ravel(r.vector).tolist())
+        for r in user.window.workspace.words.entries.inferences
     }
 
 
@@ -37,10 +36,10 @@ def saved(user, inferred, starter, tmp_path):
     return tmp_path / "mine.rarevec"
 
 
-def test_a_reopened_project_shows_everything_without_searching(
+def test_a_reopened_project_shows_everything_without_inferring(
     user, saved, launch_another, monkeypatch
 ):
-    monkeypatch.setattr(LocalIndex, "search", lambda *_: pytest.fail("It searched again."))
+    monkeypatch.setattr("rarevec.project.estimators.infer_edited", pytest.fail)
     other = launch_another()
     other.press("mine.rarevec")
     window = other.window
@@ -90,7 +89,7 @@ def test_trained_vectors_survive_whether_or_not_they_are_the_base(user, saved, c
     workspace.training.set_settings(TrainingSettings(dim=16, epochs=1))
     workspace.training.start()
     user.wait()
-    trained = workspace.training.waiting.vectors
+    trained = workspace.training.waiting.model
     for _ in ("waiting", "the base"):
         user.choose("Save project")
         user.choose("New project")
@@ -184,7 +183,7 @@ def test_an_opening_that_is_cancelled_never_lands(user, saved, gate, monkeypatch
 
     arrived = []
     user.choose("New project")
-    monkeypatch.setattr(inputs, "read_vectors", read_slowly)
+    monkeypatch.setattr(refs, "read_vectors", read_slowly)
     user.window.opener.open([saved])
     user.qtbot.waitUntil(lambda: bool(arrived))
     user.click(user.window.status.cancel, wait=False)
@@ -249,7 +248,8 @@ workspace.autosave.timer.setInterval(0)
 commands = ProjectCommands(None, workspace)
 commands.open(Path(sys.argv[2]), then=lambda: workspace.words.show("tablets"))
 
-def hang(database, *rest):
+def hang(parts, *rest):
+    database = parts.database
     database.execute("PRAGMA cache_size = 1")  # So that the file itself is half written.
     database.execute("UPDATE records SET body = randomblob(99999)")
     print(flush=True)
@@ -257,8 +257,8 @@ def hang(database, *rest):
 
 def go_on():
     held = workspace.autosave._own and workspace.autosave._own.held
-    if held and "tablets" in held.work and storage._write_changes is not hang:
-        storage._write_changes = hang
+    if held and "tablets" in held.work and storage.write_changes is not hang:
+        storage.write_changes = hang
         workspace.words.add(["too late"])
 
 workspace.autosave.lane.changed.connect(go_on)

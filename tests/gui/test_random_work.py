@@ -171,7 +171,7 @@ class Driver:
             saved = read_project(path, Monitor())
             edits = {word: each.edits.definition for word, each in saved.work.items()}
             assert {word: edits.get(word, "") for word in saved.words} == work
-            assert all(saved.work[word].inference for word in inferred)
+            assert all(saved.work[word].senses for word in inferred)
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_a_folder_with_a_services_name_does_not_stand_in_for_it(
 ):
     monkeypatch.chdir(write("wikipedia/page.txt", "An otter.").parent.parent)
     tick(page, "Wikipedia (en)", True)
-    assert workspace.project.recipe.open_sources(monitor)[0].name == "Wikipedia (en)"
+    assert workspace.project.recipe.open(monitor).sources[0].name == "Wikipedia (en)"
     assert "are sent to Wikipedia (en)" in page.search.privacy.text()
 
 

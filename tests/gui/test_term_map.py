@@ -111,7 +111,7 @@ def test_the_map_is_made_when_looked_at_and_is_linked_to_the_list(user, view, tm
     view.show_only(MUSIC)
     view.show_selection(["clot", "not listed"])
     user.wait()
-    assert view.model.map is None
+    assert view.model.value is None
     show(user, view)
     scene = view.plot.scene
     assert (scene.is_lit.tolist(), scene.marked.tolist()) == ([False] * 8 + [True] * 8, [2])
@@ -145,7 +145,9 @@ def test_an_edit_moves_one_word_and_keeps_the_zoom(user, view):
 def test_a_map_of_an_earlier_list_never_lands(user, view, gate, monkeypatch):
     monkeypatch.setattr(term_map, "make_map", lambda *given: [make_map(*given), gate.wait()][0])
     workspace, sizes = user.window.workspace, []
-    view.model.changed.connect(lambda: sizes.append(view.model.map and len(view.model.map.words)))
+    view.model.changed.connect(
+        lambda: sizes.append(view.model.value and len(view.model.value.words))
+    )
     user.window.words.details.tabs.setCurrentWidget(view)
     user.qtbot.wait(50)
     workspace.corrections.remove(np.array([5]))

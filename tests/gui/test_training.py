@@ -87,7 +87,7 @@ def test_the_user_may_discard_work_and_quit(user, inferred):
 def test_the_estimate_follows_the_settings_and_names_what_would_fail(user, corpus):
     panel = user.window.train
     user.drop(corpus)
-    assert user.window.workspace.training.forecast is None  # No trial runs behind the user's back.
+    assert user.window.workspace.training.forecast.value is None  # No trial runs unseen.
     panel.basic.editors["dim"].widget.setValue(16)
     user.window.show_page(panel)
     user.wait()

@@ -2,9 +2,9 @@ import threading
 
 from PySide6.QtCore import Qt
 
-from rarevec import Method, Monitor
+from rarevec import Method, Monitor, Vectors
 from rarevec.lexicons.wordnet import WordNetMissingError
-from rarevec.project.inputs import Base
+from rarevec.project.refs import BaseRef
 
 
 def test_pasted_words_can_be_sorted_filtered_and_removed(user):
@@ -65,7 +65,7 @@ def test_a_result_for_a_replaced_base_never_lands(user, inferred, before_each_wo
     user.qtbot.waitUntil(begun.is_set)
     old = workspace.base.vectors
     workspace.base.use(
-        Base.trained(type(old)(old.words, -old.matrix), "another").checked(Monitor())
+        BaseRef.trained(Vectors(old.words, -old.matrix), "another").checked(Monitor())
     )
     gate.set()
     user.wait()

@@ -9,9 +9,8 @@ import pytest
 import rarevec
 from rarevec import CancelledError, Edits, FileError, Monitor, Project, SettingError
 from rarevec.inference.fits import with_own_fit
-from rarevec.inference.settings import NO_EDITS
 from rarevec.model.model import Model
-from rarevec.project.inputs import Base
+from rarevec.project.refs import BaseRef
 from rarevec.text.language import get_language
 
 
@@ -107,7 +106,7 @@ def test_a_recipe_pickles_after_use_and_gives_the_same_vector(project):
     recipe = project._state.recipe
     copy = pickle.loads(pickle.dumps(recipe))
     assert (copy, copy.fingerprint) == (recipe, recipe.fingerprint)
-    ours, theirs = (next(r.infer([("warfarin", NO_EDITS)], Monitor())) for r in (recipe, copy))
+    ours, theirs = (own.open(Monitor()).infer("warfarin") for own in (recipe, copy))
     np.testing.assert_array_equal(ours.vector, theirs.vector)
 
 
@@ -118,6 +117,6 @@ def test_a_recipe_pickles_without_the_starter():
 def test_another_fit_outdates_the_results_and_keeps_them(project, base):
     refitted = with_own_fit(Model(base), [], get_language("en"), Monitor())
     state = project._state
-    state.set_recipe(replace(state.recipe, base=Base.trained(refitted, "").checked(Monitor())))
+    state.set_recipe(replace(state.recipe, base=BaseRef.trained(refitted, "").checked(Monitor())))
     assert project.pending == project.words
     assert project.result("warfarin").vector is not None

@@ -5,7 +5,7 @@ import pytest
 
 from rarevec import FileError, Monitor, Project, Vectors, write_vectors
 from rarevec.project.fingerprints import fingerprint_file
-from rarevec.project.references import Reference, is_remote
+from rarevec.project.places import FilePlace, is_remote
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -28,7 +28,8 @@ def test_a_moved_or_copied_folder_uses_its_own_files(saved, tmp_path, carry):
 
 
 def test_a_project_moved_alone_prefers_its_files_to_namesakes(saved, write, base):
-    moved = saved.rename(write("other/base.vec", "1 2\na 1 2\n").with_name(saved.name))
+    Project.open(saved).save(apart := write("projects/apart.rarevec", ""))
+    moved = apart.rename(write("other/deep/base.vec", "1 2\na 1 2\n").with_name(saved.name))
     assert Project.open(moved).base.words == base.words
 
 
@@ -78,7 +79,7 @@ def test_a_fingerprint_follows_content_and_not_place_or_time(write):
 
 def test_a_project_from_windows_finds_its_files(write, tmp_path):
     file = write("texts/a.txt", "text")
-    reference = Reference(Path(r"C:\Users\someone\texts\a.txt"), "texts/a.txt", "")
+    reference = FilePlace(Path(r"C:\Users\someone\texts\a.txt"), "texts/a.txt", "")
     assert reference.name == "a.txt"
     assert reference.find(tmp_path / "p.rarevec", Monitor()) == file
 

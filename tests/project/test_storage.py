@@ -6,22 +6,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rarevec import CancelledError, Edits, FileError, Monitor, Status, Vectors
+from rarevec import CancelledError, Edits, FileError, Monitor, Project, Status, Vectors
 from rarevec.file_kinds import FileKind, identify
-from rarevec.project import storage
+from rarevec.inference.evidence import WordEvidence
+from rarevec.project import parts, storage
 from rarevec.project.contents import Work
-from rarevec.project.inputs import Base
+from rarevec.project.loader import Loader
+from rarevec.project.refs import BaseRef
 from rarevec.project.storage import read_project, update_project, write_project
+from rarevec.project.word_list import word_digest
 from tests.project.records import execute, tamper
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.rarevec"
-NO_SENSES = {"word": "clot", "titles": 1, "senses": 0}
 
 
 def laid_bare(value):
     """Nested tuples that are equal only if the types and the values are."""
     if isinstance(value, Vectors):
         return laid_bare((value.words, value.matrix, value.counts))
+    if isinstance(value, WordEvidence):
+        return value.body
+    if isinstance(value, Loader):
+        return None
     if dataclasses.is_dataclass(value):
         fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
         return type(value), laid_bare(fields)
@@ -39,7 +45,8 @@ def stored_part(project):
     recipe = project.setup.recipe
     base = replace(recipe.base, fingerprint="")
     setup = replace(project.setup, recipe=replace(recipe, base=base))
-    return laid_bare(replace(project, setup=setup, references=(), file=None))
+    setup = setup.with_each_file(lambda file: replace(file, path=Path(file.path.name)))
+    return laid_bare(replace(project, setup=setup, places=(), file=None))
 
 
 def reread(path):
@@ -58,13 +65,24 @@ def saved(project, tmp_path):
 
 
 def with_tables(project, base, waiting=None):
-    recipe = replace(project.setup.recipe, base=base or Base())
+    recipe = replace(project.setup.recipe, base=base or BaseRef())
     return replace(project, setup=replace(project.setup, recipe=recipe, waiting=waiting))
 
 
 def test_everything_comes_back_exactly(project, saved):
-    assert project.work["warfarin"].inference.fine_tuning.moves
+    assert project.work["warfarin"].senses[0].fine_tuning.moves
     assert reread(saved) == stored_part(project)
+
+
+def test_each_sense_of_a_word_has_its_own_vector_and_evidence(project, tmp_path):
+    work = project.work["warfarin"]
+    second = replace(work.senses[0], sense=1, vector=-work.senses[0].vector)
+    project = replace(project, work={"warfarin": replace(work, senses=(*work.senses, second))})
+    write_project(project, path := tmp_path / "work" / "senses.rarevec", Monitor())
+    Project.open(path).save()
+    whole, own = read_project(path, Monitor()).work["warfarin"].senses
+    assert (own.sense, own.related) == (1, whole.related)
+    np.testing.assert_array_equal(own.vector, -whole.vector)
 
 
 def test_a_project_is_recognised_under_any_name(saved):
@@ -74,22 +92,23 @@ def test_a_project_is_recognised_under_any_name(saved):
 def test_a_file_of_the_first_version_still_opens():
     project = read_project(FIXTURE, Monitor())
     work = project.work["warfarin"]
+    [result] = work.senses
     assert project.words == ["warfarin", "=1+1", "xqzt"]
-    assert (project.suggested, project.dismissed) == (["xqzt"], ["daily"])
+    assert (project.suggested, project.dismissed) == (["xqzt"], [word_digest("daily")])
     assert (work.edits.added_words, work.edits.definition) == (("血液",), "a dose")
-    assert work.inference.status == Status.INFERRED
-    assert {read.hit for read in work.inference.hits if read.dropped} == work.edits.excluded_hits
-    assert work.inference.related[0].word == "dose"
-    np.testing.assert_allclose(work.inference.fine_tuning.path()[-1], work.inference.vector)
-    assert project.setup.recipe.base.vectors.counts.tolist() == [6, 5, 4, 3, 2, 1]
-    assert [each.relative for each in project.references] == ["texts/notes.jsonl"]
+    assert result.status == Status.INFERRED
+    assert {read.hit for read in result.hits if read.dropped} == work.edits.excluded_hits
+    assert result.related[0].word == "dose"
+    np.testing.assert_allclose(result.fine_tuning.path()[-1], result.vector)
+    assert project.setup.recipe.base.model.counts.tolist() == [6, 5, 4, 3, 2, 1]
+    assert [place.relative for place in project.places] == ["texts/notes.jsonl"]
 
 
 def test_a_series_of_updates_gives_what_saving_afresh_would(project, saved, base, monkeypatch):
-    monkeypatch.setattr(storage, "_WORDS_PER_RECORD", 2)
-    rng, trained = random.Random(0), Base.trained(base, "mine")
+    monkeypatch.setattr(parts, "_WORDS_PER_ROW", 2)
+    rng, trained = random.Random(0), BaseRef.trained(base, "mine")
     tables = [None, trained, replace(trained, is_exported=True)]
-    tables.append(replace(trained, vectors=Vectors(base.words[:3], base.matrix[:3])))
+    tables.append(BaseRef.trained(Vectors(base.words[:3], base.matrix[:3]), "mine"))
     for _ in range(25):
         words = rng.sample(["a", "b", "\udc80", "c d", "é"], rng.randrange(6))
         work = {word: Work(Edits(definition=rng.choice("xy"))) for word in words[::2]}
@@ -158,19 +177,17 @@ def test_a_project_cannot_vouch_for_a_pickle(saved):
         ("head", lambda head: head["training"].update(dim=-1)),
         ("head", lambda head: head.update(min_count="many")),
         ("head", lambda head: head["sources"][0].update(path=None)),
-        ("head", lambda head: head.update(references=[])),
-        ("work", lambda work: work["inference"].update(status="splendid")),
-        ("work", lambda work: work["inference"]["vector"].update(shape=[2, 2])),
-        ("work", lambda work: work["inference"]["fine_tuning"].update(moves=[[1, 0, 99]])),
-        ("work", lambda work: work["inference"].update(related=[NO_SENSES])),
-        ("evidence", lambda evidence: evidence[1].update(dict.fromkeys(evidence[1], 0))),
-        ("evidence", lambda evidence: evidence[1].clear()),
-        ("evidence", lambda evidence: evidence[0][0].pop()),
+        ("head", lambda head: head.update(places=[])),
+        ("work", lambda work: work["senses"][0].update(status="splendid")),
+        ("work", lambda work: work["senses"][0].update(vector="AAA=")),
+        ("evidence", lambda record: record.update(tuning=[["a"], [[1]], 1, [[1, 0, 9]], True])),
+        ("evidence", lambda record: record.update(related=[["clot", 1, 0]])),
+        ("evidence", lambda record: record["hits"][0].pop()),
         ("base", lambda table: table.update(dim=5)),
     ],
 )
 def test_a_record_that_makes_no_sense_is_damage(saved, part, change):
-    execute(saved, "DELETE FROM records WHERE key = ?", '"=1+1"')
+    execute(saved, "DELETE FROM records WHERE key LIKE '%=1+1%'")
     tamper(saved, part, change)
     with pytest.raises(FileError, match="the project is damaged"):
         read_project(saved, Monitor())

@@ -15,6 +15,7 @@ from rarevec.adaptation.weighing import other_senses, weighed
 from rarevec.corpus.encoded import token_id
 from rarevec.errors import counted
 from rarevec.inference.confidence import level
+from rarevec.inference.evidence import ExampleOrigin
 from rarevec.inference.fused import ngrams, relatives, typos
 from rarevec.inference.fused.clues import ClueQuery
 from rarevec.inference.fused.method import FusedMethod
@@ -25,9 +26,9 @@ from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, Vec
 from rarevec.inference.settings import NO_EDITS, Edits, Evidence, Meaning
 from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
-from rarevec.search.source import Hit, LocalSource
+from rarevec.search.source import Example, Hit, LocalSource
 from rarevec.text.words import parts
-from rarevec.vectors.arrays import Longs, unit
+from rarevec.vectors.arrays import unit
 from rarevec.vectors.table import exact_row
 
 _EXAMPLES = 6
@@ -59,9 +60,10 @@ class Adapter:
         model: AdaptedModel,
         inferrer: Inferrer,
         long_forms: Mapping[str, str],
-        quotes: bool = True,
+        text_fingerprint: str = "",
     ) -> None:
-        self._quotes = quotes
+        """`text_fingerprint` goes with each example, to tell whether its place still holds."""
+        self._text_fingerprint = text_fingerprint
         self._model, self._text, self._space = model, model.text, model.words.space
         self._plain, self._refining = (
             inferrer.varied(settings=replace(inferrer.settings, refine=refine))
@@ -92,17 +94,17 @@ class Adapter:
         method = cache(partial(fused_method, self._plain, monitor))
         begun = (self._begin(word, edits, method, monitor) for word, edits in words)
         # An answer from the network is slow to get again, so it is handed over at once.
-        is_local = all(isinstance(each, LocalSource) for each in self._plain.sources)
+        is_local = all(isinstance(source, LocalSource) for source in self._plain.sources)
         while batch := list(islice(begun, _WORDS_PER_BATCH if is_local else 1)):
-            queries = [each.query for each in batch if isinstance(each, _Gathered)]
+            queries = [word.query for word in batch if isinstance(word, _Gathered)]
             others = iter(method().estimate_apart(queries, monitor) if queries else ())
-            unused = [(each, NO_EDITS) for each in batch if isinstance(each, str)]
+            unused = [(word, NO_EDITS) for word in batch if isinstance(word, str)]
             inferred = infer_edited(self._plain, unused, monitor)
-            for each in batch:
-                if isinstance(each, _Gathered):
-                    yield self._finish(each, next(others), method())
+            for word in batch:
+                if isinstance(word, _Gathered):
+                    yield self._finish(word, next(others), method())
                 else:
-                    yield next(inferred) if isinstance(each, str) else each
+                    yield next(inferred) if isinstance(word, str) else word
 
     def _begin(
         self, word: str, edits: Edits, method: Callable[[], FusedMethod], monitor: Monitor
@@ -124,11 +126,13 @@ class Adapter:
         self, task: WordTask, uses: Uses, method: FusedMethod, monitor: Monitor
     ) -> Inference | _Gathered:
         edits, token = task.edits, uses.tokens[0] if len(uses.tokens) == 1 else -1
-        needs_examples = self._quotes or self._is_tiny or edits.excluded_hits
-        examples = self._examples(uses) if needs_examples else {}
+        examples = self._examples(uses, with_text=bool(self._is_tiny or edits.excluded_hits))
         task.examples = [
-            ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None) for hit in examples
+            ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None)
+            for hit in examples.values()
         ]
+        tokens = tuple(self._text.words[token] for token in uses.tokens)
+        task.origin = ExampleOrigin(self._text_fingerprint, tokens) if examples else None
         # In a base that has both, "apple" is refined without "Apple".
         is_judged = not edits.meaning and token >= 0 and self._model.words.rows[token] == task.row
         has_shifted_row = token in self._shifted and task.row in self._shifted_rows
@@ -138,7 +142,9 @@ class Adapter:
             return self._in_base_meaning(task, task.row, method)
 
         from_contexts = self._estimate(task, uses, examples, monitor)
-        query = self._query(task, from_contexts, list(examples), method, monitor)
+        query = self._query(
+            task, from_contexts, [*dict.fromkeys(examples.values())], method, monitor
+        )
         return _Gathered(task, from_contexts, query, is_shifted)
 
     def _finish(
@@ -192,7 +198,7 @@ class Adapter:
             query = replace(query, evidence=query.evidence - {Evidence.SPELLING})
         query = self._in_corpus_meanings(query, task.edits, monitor)
         unfitting = other_senses(query, from_contexts, self._space)
-        task.read(hits, {each.hit for each in unfitting})
+        task.read(hits, {parsed.hit for parsed in unfitting})
         kept = [hit for hit in query.hits if hit not in unfitting]
         unneeded = [relatives.PROVIDER.name] if query.is_phrase else []
         if (
@@ -204,29 +210,33 @@ class Adapter:
             kept += method.query(task.word, task.edits, examples).hits
         return replace(query, hits=kept, unneeded=unneeded)
 
-    def _examples(self, uses: Uses) -> dict[Hit, Longs]:
-        """Uses from all over the corpus as hits, each with the places that it stands for."""
+    def _examples(self, uses: Uses, *, with_text: bool) -> dict[int, Example]:
+        """Uses from all over the corpus, by their places in the text without its repeats."""
+        text = self._text
         places = uses.places[:: max(math.ceil(len(uses.places) / _EXAMPLES), 1)]
-        found: dict[Hit, Longs] = {}
-        for at, quoted in enumerate(self._text.quote(uses._replace(places=places))):
-            hit = Hit(quoted.title, quoted.text, self._text.name, quoted.file)
-            found[hit] = np.append(found[hit], places[at]) if hit in found else places[at : at + 1]
-        return found
+        examples = [Example("", "", text.name, "", at) for at in text.origins[places].tolist()]
+        if with_text:
+            quoted = zip(examples, text.quote(uses._replace(places=places)), strict=True)
+            examples = [
+                replace(example, title=use.title, snippet=use.text, location=use.file)
+                for example, use in quoted
+            ]
+        return dict(zip(places.tolist(), examples, strict=True))
 
     def _estimate(
-        self, task: WordTask, uses: Uses, examples: dict[Hit, Longs], monitor: Monitor
+        self, task: WordTask, uses: Uses, examples: Mapping[int, Example], monitor: Monitor
     ) -> ContextEstimate:
         edits = task.edits
         if Evidence.CONTEXTS in edits.excluded_evidence or not len(uses.places):
             nothing = np.zeros(self._space.base.dim, np.float32)
             return ContextEstimate(nothing, nothing, 0.0, len(uses.places), ())
-        unwanted = [places for hit, places in examples.items() if hit in edits.excluded_hits]
+        unwanted = [place for place, hit in examples.items() if hit in edits.excluded_hits]
         excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
         if not (unwanted or excluded):
             if len(uses.tokens) > 1:
                 return self._model.estimate_phrase(task.word, uses, monitor)
             return self._model.estimate(uses.tokens[0], monitor)
-        kept = uses._replace(places=np.setdiff1d(uses.places, np.concatenate([[], *unwanted])))
+        kept = uses._replace(places=np.setdiff1d(uses.places, unwanted))
         return self._model.estimate_uses(kept, [at for at in excluded if at is not None], monitor)
 
     def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:

@@ -1,31 +1,25 @@
 """`rarevec adapt`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import BadParameter, Option
 
 import rarevec
-from rarevec import Meaning, Monitor, Problem, ReadOptions, SettingError, Status
+from rarevec import Meaning, Project, ReadOptions, SettingError, Status
 from rarevec.cli.options import (
     BaseFile,
     Corpora,
     Format,
     OptionalOut,
     ReportOut,
+    open_with_base,
     reads_files,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
-from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import counted
-from rarevec.file_kinds import corpus_files
-from rarevec.project.adapting import continue_adapting, start_adapting
-from rarevec.project.opening import open_project
-from rarevec.project.state import ProjectState
-from rarevec.text.language import get_language
 from rarevec.text.words import fold
 
 _WORDS_NAMED = 12
@@ -70,45 +64,32 @@ def adapt(
     if both := set(map(fold, meanings)) & set(map(fold, corpus_meaning or ())):
         raise SettingError(f"“{min(both)}” cannot have both the base's meaning and the corpus's.")
     meanings |= dict.fromkeys(corpus_meaning or (), Meaning.CORPUS)
-    outputs = Outputs(out, format, bool(out), report, project)
+    outputs = Outputs(out, format, False, report, project, is_model=True)
     outputs.check([vectors, words, *corpus])
     with monitoring() as monitor:
-        files = corpus_files(corpus, options, monitor)
         listed = rarevec.read_words(words, options=options, monitor=monitor) if words else []
-        if project and project.exists():
-            offline = rarevec.OnlineOptions(offline=True)
-            state = open_project(project, monitor, offline, trust_pickle=options.trust_pickle)
-            outputs.check(list(state.setup.files))
-            files = files if options.language else _in_language_of(state, files, monitor)
-            continue_adapting(state, files, vectors, monitor)
+        is_new = not (project and project.exists())
+        if project and not is_new:
+            adapted = open_with_base(project, vectors, options, monitor)
+            outputs.check(adapted.files)
+            adapted.adapt_to(corpus, options=options, monitor=monitor)
         else:
-            state = start_adapting(files, vectors, monitor)
-        if min_count:
-            state.set_setup(replace(state.setup, min_count=min_count))
-        state.set_recipe(replace(state.recipe, quotes=bool(project or report)))
-        state.words.add(state.words.register(listed))
+            adapted = Project.for_corpus(corpus, vectors, options=options, monitor=monitor)
+        adapted.min_count = min_count or adapted.min_count
+        adapted.add_words(listed)
         for word, meaning in meanings.items():
-            state.choose_meaning(word, meaning, monitor)
-        with outputs.saving(state):
-            changes = state.update(monitor)
-        faults = outputs.write(state, list(state.words), changes, monitor)
-    for line in _shifted(state):
+            adapted.choose_meaning(word, meaning, monitor=monitor)
+        with outputs.saving(adapted, is_new=is_new):
+            changes = adapted.update(monitor=monitor)
+        faults = outputs.write(adapted, adapted.words, changes, monitor)
+    for line in _shifted(adapted):
         tell(line)
     if faults:
         raise rarevec.RareVecError(" ".join(faults))
 
 
-def _in_language_of(state: ProjectState, files: CorpusFiles, monitor: Monitor) -> CorpusFiles:
-    own = state.recipe.settings.language
-    found, kept = get_language(files.options.language), get_language(own)
-    if found.code != kept.code:
-        text = f"the text looks {found.name}, but is read in the project's language, {kept.name}."
-        monitor.warn(Problem(text, settings=("language",)))
-    return files.in_language(own)
-
-
-def _shifted(state: ProjectState) -> Iterator[str]:
-    if shifted := [each.word for each in state.inferences() if each.status == Status.SHIFTED]:
+def _shifted(project: Project) -> Iterator[str]:
+    if shifted := [result.word for result in project.results() if result.status == Status.SHIFTED]:
         rest = len(shifted) - _WORDS_NAMED
         named = ", ".join(shifted[:_WORDS_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
         yield f"The corpus gave its own meaning to {counted(len(shifted), 'known word')}: {named}."

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ from rarevec.cli.options import (
     check_workers,
     infers,
     reads_files,
-    with_base_loaded,
+    warn_if_no_starter,
 )
 from rarevec.cli.outputs import check_tables_out
 from rarevec.cli.terminal import monitoring, show, tell
@@ -45,6 +46,7 @@ from rarevec.evaluation.report import (
 from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
 from rarevec.experiments.design import Design, Experiment, default_sources
 from rarevec.experiments.running import open_executor, run_experiment
+from rarevec.project.recipe import Recipe
 from rarevec.text.language import DEFAULT_LANGUAGE
 
 _NAME_HELP = (
@@ -115,7 +117,13 @@ def evaluate(
 
     with monitoring() as monitor:
         sets = _read_sets(files, options, monitor)
-        recipe = with_base_loaded(flags.recipe(vectors, Method.FUSED, options, monitor), monitor)
+        if not vectors:
+            warn_if_no_starter(options.language, monitor)
+        settings = flags.settings(Method.FUSED, options, monitor)
+        recipe = Recipe.of(
+            vectors, flags.named_sources, flags.lexicon, settings, options, flags.online
+        )
+        recipe = replace(recipe, base=recipe.base.checked(monitor))
         inferrers = by_method(recipe.open(monitor), methods) if methods else {}
         models = [(BASE_ALONE, recipe.base.load(monitor))] if base_alone or not methods else []
         rivals = [

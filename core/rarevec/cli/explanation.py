@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rarevec import Inference, Method, ReadHit, Vectors
 from rarevec.errors import counted
-from rarevec.inference.inferrer import TYPED_DEFINITION
 from rarevec.inference.paper import EXCLUDED, SET_ASIDE
 from rarevec.search.passages import words_around
+from rarevec.search.source import TypedDefinition
 from rarevec.vectors.arrays import Floats
 
 _NEIGHBOURS_SHOWN = 8
@@ -33,7 +33,7 @@ def explain(inference: Inference, base: Vectors, method: Method, *, in_full: boo
 
 def ranked_hits(inference: Inference) -> dict[int, ReadHit]:
     """The hits by number. A typed definition has none, so that adding one shifts no number."""
-    return dict(enumerate((r for r in inference.hits if r.hit.source != TYPED_DEFINITION), 1))
+    return dict(enumerate((r for r in inference.hits if not isinstance(r.hit, TypedDefinition)), 1))
 
 
 def _nearest(word: str, vector: Floats, base: Vectors) -> str:

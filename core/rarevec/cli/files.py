@@ -128,7 +128,7 @@ def _facts(
             return {"source": zim.name, "titles": titles}
         case FileKind.PROJECT:
             saved = read_project(path, monitor)
-            return {"words": len(saved.words), "files": [each.name for each in saved.references]}
+            return {"words": len(saved.words), "files": [each.name for each in saved.places]}
 
 
 def _plain(value: object) -> str:

@@ -1,7 +1,9 @@
 """`rarevec infer`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,8 +17,10 @@ from rarevec import (
     InferenceSettings,
     Method,
     Monitor,
+    Project,
     RareVecError,
     ReadOptions,
+    SettingError,
 )
 from rarevec.cli.explanation import explain, ranked_hits
 from rarevec.cli.options import (
@@ -31,22 +35,15 @@ from rarevec.cli.options import (
     check_workers,
     infers,
     named_options,
+    open_with_base,
     reads_files,
-    with_base_loaded,
+    warn_if_no_starter,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, show
-from rarevec.corpus.languages import find_in_language
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
-from rarevec.inference.fused.method import index_spellings
-from rarevec.project.contents import Setup
-from rarevec.project.indexing import indexing_meanwhile
-from rarevec.project.inputs import GLOSSARY, Input, InputKind
-from rarevec.project.opening import open_project
-from rarevec.project.recipe import Recipe, joined_edits
-from rarevec.project.state import ProjectState
-from rarevec.project.workers import Workers
+from rarevec.project.refs import ServiceRef
 
 
 class _Excludable(StrEnum):
@@ -118,7 +115,6 @@ def infer(
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
     check_workers(jobs, scheduler)
-    workers = Workers(jobs, scheduler, bare=not (explained or report or project or is_edited))
     outputs = Outputs(out, format, merge, report, project)
     outputs.check([vectors, words, *corpora, *flags.inputs])
 
@@ -129,97 +125,97 @@ def infer(
             raise RareVecError(
                 "There are no words to infer. Name some, or give --words or --missing-from."
             )
-        if garbled := [each for each in listed if each != each.encode(errors="replace").decode()]:
+        if garbled := [text for text in listed if text != text.encode(errors="replace").decode()]:
             raise RareVecError(f"{garbled[0]!a} is not valid text. List it in a file for --words.")
         if is_edited and (corpora or len(listed) > 1):
             raise RareVecError(
                 "The --exclude options, --add-word and --define correct a single word. "
                 "Name only that word."
             )
-        named = named_options(context)
-        texts = [
-            *corpora,
-            *(Path(name) for name in flags.sources or () if _is_corpus(name, options)),
-        ]
-        if texts and not (project and project.exists()):
-            options = find_in_language(texts, options, monitor).options
-        recipe = flags.recipe(vectors, method, options, monitor)
-        if project and project.exists() and not flags.sources:  # It has sources of its own.
-            recipe = replace(recipe, sources=())
-        wanted = [replace(Input.corpus(path, options), kind=InputKind.CORPUS) for path in corpora]
-        recipe = replace(recipe, sources=(*wanted, *recipe.sources))
-        with indexing_meanwhile(wanted, jobs, monitor) as is_indexing:
-            state = _open_project(recipe, project, named, options, monitor)
-            state.workers = workers
-            if flags.no_glossary:
-                state.set_recipe(state.recipe.without_source(GLOSSARY.key))
-            outputs.check(list(state.setup.files))
-            state.words.add(state.words.register(listed))
-            if corpora:
-                state.set_setup(replace(state.setup, most_suggested=limit, min_count=min_count))
-                missing = state.list_missing(wanted, monitor)
-                listed = [each for each in distinct_words(listed + missing) if each in state.words]
-            if is_indexing and listed and not method.is_papers:
-                index_spellings(state.recipe.base.load(monitor).space(monitor), monitor)
+        is_new = not (project and project.exists())
+        for source in flags.sources or () if project else ():
+            ServiceRef(name=source).require_no_password()
+        settings = flags.settings(method, options, monitor)
+        if project and not is_new:
+            opened = open_with_base(project, vectors, options, monitor)
+            _extend(opened, settings, named_options(context), flags, options, monitor)
+        else:
+            opened = Project(
+                vectors, flags.named_sources, settings,
+                lexicon=flags.lexicon, options=options, online=flags.online, monitor=monitor,
+            )  # fmt: skip
+        outputs.check(opened.files)
+        opened.add_words(listed)
+        if corpora:
+            opened.limit, opened.min_count = limit, min_count
+            added = (opened.add_corpus(path, options=options, monitor=monitor) for path in corpora)
+            missing = set(chain.from_iterable(added))
+            listed = distinct_words([*listed, *filter(missing.__contains__, opened.words)])
+        if is_new and not vectors:
+            warn_if_no_starter(opened.settings.language, monitor)
         if not listed:
             often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
-            names = " and ".join(each.name for each in wanted)
+            names = " and ".join(path.name for path in corpora)
             raise RareVecError(
                 f"The base has every word of {names}{often}, so {out or project or report} "
                 "was not written."
             )
-        with outputs.saving(state):
+        with outputs.saving(opened, is_new=is_new):
             if is_edited:
-                changes = _infer_edited(state, listed[0], edits, exclude_hit or [], monitor)
+                changes = _infer_edited(opened, listed[0], edits, exclude_hit or [], monitor)
             else:
-                changes = state.infer(state.words.register(listed), monitor)
-        faults = outputs.write(state, listed, changes, monitor)
+                keep_hits = bool(explained or report or project)
+                changes = opened.update(
+                    listed, jobs=jobs, scheduler=scheduler, keep_hits=keep_hits, monitor=monitor
+                )
+        faults = outputs.write(opened, listed, changes, monitor)
 
-    for result in state.inferences(listed) if explained else ():
-        base, method = state.recipe.base.load(monitor), state.recipe.settings.method
-        show("\n".join([*explain(result, base, method, in_full=len(listed) == 1), ""]))
+    for result in opened.results(listed) if explained else ():
+        lines = explain(result, opened.base, opened.settings.method, in_full=len(listed) == 1)
+        show("\n".join([*lines, ""]))
     if faults:
         raise RareVecError(" ".join(faults))
 
 
-def _is_corpus(source: str, options: ReadOptions) -> bool:
-    return Input.source(source, options).kind == InputKind.CORPUS
-
-
-def _open_project(
-    recipe: Recipe, path: Path | None, named: list[str], options: ReadOptions, monitor: Monitor
-) -> ProjectState:
+def _extend(
+    project: Project,
+    settings: InferenceSettings,
+    named: list[str],
+    flags: InferenceFlags,
+    options: ReadOptions,
+    monitor: Monitor,
+) -> None:
     """A project that is there already keeps all that it has, and gains what the command names."""
-    if path is None:
-        return ProjectState(Setup(recipe=with_base_loaded(recipe, monitor)))
-    for source in recipe.sources:
-        source.require_no_password()
-    if not path.exists():
-        recipe = with_base_loaded(recipe, monitor).checked(monitor)
-        recipe.require_all(monitor)
-        return ProjectState(Setup(recipe=recipe))
-    state = open_project(path, monitor, recipe.online, trust_pickle=options.trust_pickle)
-    state.extend(recipe, named, monitor)
-    return state
+    given = {name: value for name, value in vars(settings).items() if name in named}
+    project.settings = replace(project.settings, **given)
+    for source in flags.sources or ():
+        project.add_source(source, options=options, monitor=monitor)
+    if flags.lexicon:
+        project.use_lexicon(flags.lexicon, options=options, monitor=monitor)
+    if flags.no_glossary:
+        with suppress(SettingError):  # It may have none.
+            project.remove_source("glossary")
+    if set(project.online_sources) <= set(flags.sources or ()):  # Or nobody has agreed to ask.
+        project.online = flags.online
 
 
 def _infer_edited(
-    state: ProjectState, word: str, edits: Edits, excluded_ranks: list[int], monitor: Monitor
+    project: Project, word: str, edits: Edits, excluded_ranks: list[int], monitor: Monitor
 ) -> list[Change]:
-    recipe, words, before = state.recipe, state.words, state.words[word]
-    if word in recipe.base.load(monitor) and not recipe.settings.refine:
+    if word in project.base and not project.settings.refine:
         raise RareVecError(f"The base has “{word}”. Add --refine to change its vector.")
-    recipe.check_edits(edits)
-    recipe.require_all(
-        monitor
-    )  # Or the word would keep its earlier vector, and the edit do nothing.
+    before = project.result(word)
 
     def add(more: Edits) -> list[Change]:
-        words.set_edits(words.numbers[word], joined_edits(words[word].edits, more))
-        return state.infer(words.register([word]), monitor)
+        project.edit(word, project.edits(word).joined(more))
+        changes = project.update(word, monitor=monitor)
+        if not changes and word in project.pending:
+            lost = ", ".join(file.name for file in project.files if not file.exists()) or "a source"
+            raise RareVecError(f"“{word}” cannot be corrected without {lost}, which is lost.")
+        return changes
 
     changes = add(edits)
-    if excluded_ranks and (inference := words[word].inference):
+    if excluded_ranks and (inference := project.result(word)):
         hits = ranked_hits(inference)
         if absent := [rank for rank in excluded_ranks if rank not in hits]:
             raise RareVecError(
@@ -227,4 +223,4 @@ def _infer_edited(
                 "--explain numbers them."
             )
         changes = add(Edits(excluded_hits=frozenset(hits[rank].hit for rank in excluded_ranks)))
-    return [replace(each, before=before.inference) for each in changes]
+    return [replace(change, before=before) for change in changes]

@@ -22,7 +22,7 @@ from rarevec.cli import (
 from rarevec.cli.terminal import show, tell, with_flags
 from rarevec.errors import CancelledError, RareVecError
 from rarevec.files.cache import tidy_cache
-from rarevec.processes import collect_garbage_seldom
+from rarevec.runtime.processes import collect_garbage_seldom
 
 _INTERRUPTED = 130
 

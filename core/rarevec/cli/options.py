@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -10,10 +10,17 @@ from typing import Annotated, Any, TypeAlias
 from typer import Argument, Context, Option
 
 import rarevec
-from rarevec import InferenceSettings, Method, Monitor, OnlineOptions, ReadOptions, SettingError
-from rarevec.project.inputs import GLOSSARY
-from rarevec.project.recipe import Recipe
-from rarevec.text.language import DEFAULT_LANGUAGE, get_language
+from rarevec import (
+    InferenceSettings,
+    Method,
+    Monitor,
+    OnlineOptions,
+    Project,
+    ReadOptions,
+    SettingError,
+)
+from rarevec.model.language_pack import language_pack
+from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec.vectors.files import VectorFormat
 
 Command: TypeAlias = Callable[..., None]
@@ -45,7 +52,7 @@ def _gathering(
         own = inspect.signature(command).parameters
         parameters = [*(own[name] for name in own if name != parameter), *added]
         gather.__dict__["__signature__"] = inspect.Signature(parameters)
-        gather.__annotations__ = {each.name: each.annotation for each in parameters}
+        gather.__annotations__ = {own.name: own.annotation for own in parameters}
         return gather
 
     return decorate
@@ -171,8 +178,8 @@ class InferenceFlags:
     def __post_init__(self) -> None:
         if (
             self.no_glossary
-            and GLOSSARY.name in (self.sources or ())
-            and not Path(GLOSSARY.name).exists()
+            and "glossary" in (self.sources or ())
+            and not Path("glossary").exists()
         ):
             raise SettingError("Give either --source glossary or --no-glossary.")
 
@@ -181,6 +188,11 @@ class InferenceFlags:
         """Whatever may be a file, and so must not be overwritten."""
         named = [*(self.sources or ()), self.lexicon, self.stop_words, self.noise_words]
         return [Path(name) for name in named if name]
+
+    @property
+    def named_sources(self) -> list[str] | None:
+        """`None` stands for the usual ones."""
+        return self.sources or ([] if self.no_glossary else None)
 
     @property
     def online(self) -> OnlineOptions:
@@ -204,27 +216,28 @@ class InferenceFlags:
             noise_words=listed(self.noise_words),
         )
 
-    def recipe(
-        self, vectors: Path | None, method: Method, options: ReadOptions, monitor: Monitor
-    ) -> Recipe:
-        settings = self.settings(method, options, monitor)
-        sources = self.sources or ([] if self.no_glossary else None)
-        return Recipe.of(vectors, sources, self.lexicon, settings, options, self.online)
-
 
 def named_options(context: Context) -> list[str]:
     sources = {name: context.get_parameter_source(name) for name in context.params}
     return [name for name, source in sources.items() if source and source.name != "DEFAULT"]
 
 
-def with_base_loaded(recipe: Recipe, monitor: Monitor) -> Recipe:
-    if recipe.base.is_starter and not recipe.pack.has_starter:
-        name = get_language(recipe.settings.language).name
+def open_with_base(
+    path: Path, vectors: Path | None, options: ReadOptions, monitor: Monitor
+) -> Project:
+    """A project that a command adds to. Any --vectors must be its base."""
+    project = Project.open(path, trust_pickle=options.trust_pickle, monitor=monitor)
+    if vectors:
+        project.require_base(vectors, options=options, monitor=monitor)
+    return project
+
+
+def warn_if_no_starter(language: str | None, monitor: Monitor) -> None:
+    if not (pack := language_pack(language)).has_starter:
         monitor.warn(
-            f"the starter model is English, and the text {name}. Give vectors of your language "
-            "with --vectors, or let “rarevec adapt” train some."
+            f"the starter model is English, and the text {pack.rules.name}. Give vectors of your "
+            "language with --vectors, or let “rarevec adapt” train some."
         )
-    return replace(recipe, base=recipe.base.loaded(monitor))
 
 
 infers = _gathering(InferenceFlags, "flags")

@@ -7,19 +7,16 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from rarevec import CancelledError, Change, Inference, Monitor, Status
+from rarevec import CancelledError, Change, Inference, Monitor, Project, Status
 from rarevec.cli.terminal import tell
 from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
-from rarevec.model.starter import STARTER_LICENCE
-from rarevec.project.cluster import ClusterLostError
-from rarevec.project.contents import ProjectFile
 from rarevec.project.report import check_report_name
-from rarevec.project.state import ProjectState
 from rarevec.project.storage import ChangedElsewhereError
+from rarevec.runtime.cluster import ClusterLostError
 from rarevec.vectors.files import VectorFormat, files_read, files_written
 
 _WORDS_NAMED = 10
@@ -32,6 +29,8 @@ class Outputs:
     merge: bool
     report: Path | None
     project: Path | None
+    is_model: bool = False
+    """The vectors are an adapted model: the whole base, even if no word is new."""
 
     def check(self, inputs: Sequence[Path | None]) -> None:
         """Refuse, before any work, an output that would replace an input or another output."""
@@ -49,55 +48,56 @@ class Outputs:
             raise SettingError("The vectors, the report and the project each need their own name.")
 
     @contextmanager
-    def saving(self, state: ProjectState) -> Iterator[None]:
+    def saving(self, project: Project, *, is_new: bool) -> Iterator[None]:
         """Save the project after the block, even if the user or a failing cluster interrupts it."""
-        if self.project and not state.file:
-            state.file = ProjectFile.absent(self.project)
         try:
             yield
         except (CancelledError, ClusterLostError):
-            if self.project and state.stamp != state.saved:
-                _save(state, self.project)
+            if self.project and not project.is_saved:
+                _save(project, self.project, is_new=is_new)
                 tell(f"Saved the work so far in {self.project}. “rarevec update” finishes it.")
             raise
-        if self.project and state.stamp != state.saved:
-            _save(state, self.project)
+        if self.project and not project.is_saved:
+            _save(project, self.project, is_new=is_new)
             tell(f"Saved {self.project}.")
 
     def write(
-        self, state: ProjectState, words: list[str], changes: list[Change], monitor: Monitor
+        self, project: Project, words: list[str], changes: list[Change], monitor: Monitor
     ) -> list[str]:
         """Write the vectors and the report for `words`, and return what makes the run a failure."""
-        for warning in _warnings([each.after for each in changes]):
+        for warning in _warnings([change.after for change in changes]):
             monitor.warn(warning)
         faults = []
-        if failures := dict.fromkeys(failure for each in changes for failure in each.failures):
-            hurt = counted(sum(bool(each.failures) for each in changes), "word")
+        if failures := dict.fromkeys(failure for change in changes for failure in change.failures):
+            hurt = counted(sum(bool(change.failures) for change in changes), "word")
             faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
             faults.append("The same command will ask only for what is missing.")
         if self.report:
-            state.write_report(self.report, monitor, changes, words)
+            project.write_report(self.report, words=words, monitor=monitor)
             tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
-        counts = Counter(each.status for each in state.inferences(words) if each.vector is not None)
-        if self.vectors and (counts or (self.merge and state.recipe.adapts)):
-            size = state.export(self.vectors, monitor, self.format, merge=self.merge, words=words)
-            tally = ", ".join(f"{counts[each]:,} {each}" for each in Status if counts[each])
+        results = project.results(words)
+        counts = Counter(result.status for result in results if result.vector is not None)
+        if self.vectors and (counts or self.is_model):
+            merge = self.merge or self.is_model
+            size = project.export(
+                self.vectors, merge=merge, format=self.format, words=words, monitor=monitor
+            )
+            tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
             tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally or 'none is new'}).")
-            if state.exports_starter(merge=self.merge, words=words):
-                tell(STARTER_LICENCE)
+            if licence := project.licence(merge=merge, words=words):
+                tell(licence)
         elif self.vectors:
             faults.append(f"No word has a vector, so {self.vectors} was not written.")
         return faults
 
 
-def _save(state: ProjectState, path: Path) -> None:
+def _save(project: Project, path: Path, *, is_new: bool) -> None:
     """If another program has saved `path` meanwhile, the work goes into a file beside it."""
     try:
-        state.save(path, Monitor())
+        project.save(path, replace=not is_new)
     except ChangedElsewhereError as error:
         names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-        state.file = ProjectFile.absent(copy := next(name for name in names if not name.exists()))
-        _save(state, copy)
+        _save(project, copy := next(name for name in names if not name.exists()), is_new=True)
         raise FileError(path, f"{error.details.text} This run's work is in {copy}.") from error
 
 

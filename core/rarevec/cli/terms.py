@@ -9,14 +9,12 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
 import rarevec
-from rarevec import OnlineOptions, ReadOptions
+from rarevec import Project, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import Outputs, check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.file_kinds import FileKind, identify
-from rarevec.project.opening import open_project
-from rarevec.project.synonyms import export_synonyms
 from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
@@ -92,12 +90,12 @@ def synonyms(
         raise BadParameter("Give either one project, or corpora.")
     with monitoring() as monitor:
         if has_project:
-            offline = OnlineOptions(offline=True)
-            state = open_project(inputs[0], monitor, offline, trust_pickle=options.trust_pickle)
-            groups = export_synonyms(state, out, monitor)
+            project = Project.open(inputs[0], trust_pickle=options.trust_pickle, monitor=monitor)
+            check_file_out(out, project.files)
+            groups = project.synonyms(monitor=monitor)
         else:
             groups = rarevec.find_synonyms(inputs, options=options, monitor=monitor)
-            rarevec.write_synonyms(groups, out)
+        rarevec.write_synonyms(groups, out)
     tally = describe_statuses(groups) if groups else "the text shows none"
     tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
     if any(listed.status == GroupStatus.HELD_BACK for listed in groups):

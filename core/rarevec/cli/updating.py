@@ -10,6 +10,7 @@ from typer import Argument, Option
 from rarevec import (
     Change,
     OnlineOptions,
+    Project,
     RareVecError,
     ReadOptions,
 )
@@ -30,10 +31,6 @@ from rarevec.cli.options import (
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import SettingError, counted
-from rarevec.project.inputs import Input
-from rarevec.project.opening import open_project
-from rarevec.project.state import ProjectState
-from rarevec.project.workers import Workers
 
 _WORDS_NAMED = 10
 
@@ -49,7 +46,7 @@ def update(
     ] = None,
     limit: Annotated[
         int | None,
-        Option(min=0, help="The most words to list from each --add.  [default: the project's]"),
+        Option(min=0, help="The most words to list from each --add.  [default: all]"),
     ] = None,
     out: OptionalOut = None,
     merge: Annotated[
@@ -60,6 +57,9 @@ def update(
     ] = False,
     format: Format = None,
     report: ReportOut = None,
+    drop_passages: Annotated[
+        bool, Option("--drop-passages", help="Forget the corpus text that RareVec 0.1 kept in it.")
+    ] = False,
     online: Annotated[
         bool, Option("--online", help="Let the project send words to its online sources.")
     ] = False,
@@ -81,12 +81,11 @@ def update(
     if listed_only and (merge or not out):
         raise SettingError("--listed-only needs -o, and cannot be given with --merge.")
     check_workers(jobs, scheduler)
-    outputs, workers = Outputs(out, format, merge, report, project), Workers(jobs, scheduler)
+    outputs = Outputs(out, format, merge, report, project)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
-        state = open_project(project, monitor, asking, trust_pickle=trust_pickle)
-        state.workers, was_adapted = workers, state.recipe.is_adapted_model
-        outputs.check([*(add or ()), *state.setup.files])
+        opened = Project.open(project, trust_pickle=trust_pickle, online=asking, monitor=monitor)
+        outputs.check([*(add or ()), *opened.files])
         options = ReadOptions(
             language=language,
             encoding=encoding,
@@ -94,30 +93,35 @@ def update(
             title_column=title_column,
             member=member,
         )
-        with outputs.saving(state):
+        was_adapted = opened.adapts
+        with outputs.saving(opened, is_new=False):
+            dropped = opened.drop_passages(monitor=monitor) if drop_passages else 0
             for name in remove or ():
-                state.remove_source(name)
+                opened.remove_source(name)
             for path in add or ():
-                state.add_corpus(Input.corpus(path, options), monitor, limit)
-            changes = state.update(monitor)
-            tell(_describe(changes, state))
-        if (was_adapted or state.recipe.is_adapted_model) and not listed_only:
-            outputs = replace(outputs, merge=True)
-        faults = outputs.write(state, list(state.words), changes, monitor)
-    if state.recipe.services and not online and any(each.failures for each in changes):
-        faults.append(f"To send words to {' and '.join(state.recipe.services)}, add --online.")
+                opened.add_corpus(path, limit=limit, options=options, monitor=monitor)
+            changes = opened.update(jobs=jobs, scheduler=scheduler, monitor=monitor)
+            tell(_describe(changes, opened))
+        if drop_passages:
+            tell(f"Dropped the passages that the project held for {counted(dropped, 'word')}.")
+        outputs = replace(outputs, is_model=(was_adapted or opened.adapts) and not listed_only)
+        faults = outputs.write(opened, opened.words, changes, monitor)
+    if opened.online_sources and not online and any(change.failures for change in changes):
+        faults.append(f"To send words to {' and '.join(opened.online_sources)}, add --online.")
     if faults:
         raise RareVecError(" ".join(faults))
 
 
-def _describe(changes: list[Change], state: ProjectState) -> str:
-    total, stale = counted(len(state.words), "word"), state.words.count_stale(state.recipe)
-    kinds = Counter(each.kind for each in changes)
+def _describe(changes: list[Change], project: Project) -> str:
+    total = counted(len(project.words), "word")
+    failed = {result.word for result in project.results() if result.failures}
+    stale = len(set(project.pending) - failed)
+    kinds = Counter(change.kind for change in changes)
     tally = ", ".join(f"{number:,} {kind}" for kind, number in kinds.most_common())
     lines = [f"Of {total}, {len(changes):,} needed inferring" + (f": {tally}." if tally else ".")]
-    moved = [each for each in changes if each.kind == "changed" and each.cosine is not None]
-    if furthest := sorted(moved, key=lambda each: each.cosine or 0)[:_WORDS_NAMED]:
-        named = ", ".join(f"{each.after.word} ({each.cosine:.2f})" for each in furthest)
+    moved = [change for change in changes if change.kind == "changed" and change.cosine is not None]
+    if furthest := sorted(moved, key=lambda change: change.cosine or 0)[:_WORDS_NAMED]:
+        named = ", ".join(f"{change.after.word} ({change.cosine:.2f})" for change in furthest)
         lines.append(f"Moved most, with the cosine to the earlier vector: {named}.")
     if stale:
         lines.append(f"Kept the out-of-date results of {counted(stale, 'word')}.")

@@ -28,9 +28,9 @@ from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
 from rarevec.model.model import as_model
 from rarevec.monitor import Memo, Monitor
-from rarevec.project.cluster import release
-from rarevec.project.inputs import Base, other_copy
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef, other_copy
+from rarevec.runtime.cluster import release
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.training.settings import TrainingSettings
 from rarevec.training.trainer import train_encoded
@@ -57,7 +57,7 @@ def _plain(value: object) -> object:
     """`value` in a form whose `repr` is the same in every process."""
     if isinstance(value, PairSet):  # Its name and its ratings change no cosine.
         return [pair[:2] for pair in value.pairs]
-    if isinstance(value, Recipe | Base):  # Each covers the model's fit.
+    if isinstance(value, Recipe | BaseRef):  # Each covers the model's fit.
         return value.fingerprint
     if is_dataclass(value):
         named = {f.name: _plain(getattr(value, f.name)) for f in fields(value) if f.compare}
@@ -167,7 +167,7 @@ class TrainingCell:
 class InferenceCell:
     """A base with its missing words inferred or, with no recipe, as it is."""
 
-    base: Base | TrainedBase
+    base: BaseRef | TrainedBase
     pair_sets: tuple[PairSet, ...]
     recipe: Recipe | None = None
     """For a base that is trained, it names the starter, whose fit is where fitting begins."""
@@ -203,7 +203,7 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
     base = cell.base.load(monitor)
     model: Vectors | Inferrer = base
     if cell.recipe:
-        model = replace(cell.recipe, base=Base(vectors=as_model(base))).open(monitor)
+        model = replace(cell.recipe, base=BaseRef(model=as_model(base))).open(monitor)
     scores = [evaluate(each, model, monitor=monitor) for each in cell.pair_sets]
     if failures := [failure for score in scores for failure in score.failures]:
         raise SourceError(failures[0])

@@ -9,8 +9,8 @@ from rarevec.evaluation.pairs import PairSet
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.settings import InferenceSettings
 from rarevec.model.language_pack import language_pack
-from rarevec.project.inputs import GLOSSARY, Input
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import GLOSSARY, Ref
 from rarevec.search.online.source import OnlineOptions
 from rarevec.training.settings import Scaling
 
@@ -62,9 +62,9 @@ class Design:
     tokens: int | None = None
     """Use only this much of the beginning of the corpus."""
     vectors: Path | None = None
-    sources: tuple[str | Input, ...] = ()
+    sources: tuple[str | Ref, ...] = ()
     online: OnlineOptions = field(default_factory=OnlineOptions)
-    lexicon: str | Input | None = None
+    lexicon: str | Ref | None = None
     settings: InferenceSettings | None = None
     """The experiment sets the method, and whatever else it varies."""
     values: tuple[int, ...] = ()
@@ -106,7 +106,7 @@ class Design:
         return sorted(set(self.values or PAPERS_VALUES[self.experiment]))
 
 
-def default_sources(experiment: Experiment, language: str) -> tuple[Input, ...]:
+def default_sources(experiment: Experiment, language: str) -> tuple[Ref, ...]:
     searches = "sources" in CHOICES[experiment]
     return (GLOSSARY,) if searches and language_pack(language).has_glossary else ()
 
@@ -146,7 +146,7 @@ class Plan:
         corpora = recipe.for_training
         if self.trains and not corpora:
             return "This experiment trains vectors. Add a corpus on the Corpus page."
-        if self.trains and len({each.options for each in corpora}) > 1:
+        if self.trains and len({corpus.options for corpus in corpora}) > 1:
             return "The corpora are read in different ways. Tick one for training, on their page."
         if self.searches and not recipe.searched:
             return "This experiment searches for words. Add a corpus, or tick a source."
@@ -156,7 +156,7 @@ class Plan:
 
     def design(self, recipe: Recipe, pair_sets: tuple[PairSet, ...]) -> Design:
         files = recipe.for_training if self.trains else list(filter(None, [recipe.base.file]))
-        paths = tuple(Path(each.key) for each in files)
+        paths = tuple(file.path for file in files)
         options = files[0].options if files else ReadOptions()
         chosen = ("tokens", "runs", "dim", "training_epochs", "scaling")
         return Design(

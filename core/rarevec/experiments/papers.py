@@ -25,7 +25,7 @@ from rarevec.experiments.design import Design, Experiment
 from rarevec.inference.settings import InferenceSettings, Method
 from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import Base
+from rarevec.project.refs import BaseRef
 from rarevec.text.language import get_language
 from rarevec.text.words import underscored
 from rarevec.training.settings import (
@@ -231,20 +231,20 @@ class Trials:
                 yield self._trial(base, replace(fine, method=Method.FUSED, refine=True))
 
     def _trial(
-        self, base: Base | TrainedBase, settings: InferenceSettings, x: int | None = None
+        self, base: BaseRef | TrainedBase, settings: InferenceSettings, x: int | None = None
     ) -> _Trial:
         cell = InferenceCell(base, self._sets, replace(self._recipe, settings=settings))
         return _Trial(method_name(settings), x, cell)
 
-    def _base(self, dim: int) -> Base | TrainedBase:
-        if isinstance(self._origin, Base):
+    def _base(self, dim: int) -> BaseRef | TrainedBase:
+        if isinstance(self._origin, BaseRef):
             return self._origin
         epochs, rate = self._design.training_epochs, self._design.learning_rate
         epochs = _CBOW.epochs_for(self._origin.tokens) if epochs is None else epochs
         return TrainedBase(self._origin, replace(_CBOW, dim=dim, epochs=epochs, learning_rate=rate))
 
-    def _baselines(self, base: Base | TrainedBase) -> Iterator[_Trial]:
-        if isinstance(base, Base):
+    def _baselines(self, base: BaseRef | TrainedBase) -> Iterator[_Trial]:
+        if isinstance(base, BaseRef):
             yield _Trial(BASE_ALONE, None, InferenceCell(base, self._sets))
             return
         yield _Trial("CBOW", None, InferenceCell(base, self._sets))

@@ -14,8 +14,8 @@ from rarevec.experiments.cells import Cell, Measured, measure, recall, store
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.papers import Grid, Trials
 from rarevec.monitor import Monitor
-from rarevec.processes import usable_cores
-from rarevec.project.cluster import connect
+from rarevec.runtime.cluster import connect
+from rarevec.runtime.processes import usable_cores
 from rarevec.vectors.arrays import THREAD_STACK_BYTES
 
 _SECONDS_BETWEEN_REPORTS = 0.1

@@ -2,19 +2,26 @@
 
 import os
 import reprlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice, repeat
 from math import inf
 from time import monotonic
 from typing import cast
 
-from rarevec.errors import Problem, SettingError, counted, one_or_many, require_type
+from rarevec.errors import Problem, SettingError, SourceError, counted, one_or_many, require_type
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference import paper
-from rarevec.inference.evidence import TuningPlan, pack
+from rarevec.inference.evidence import (
+    EvidenceRecord,
+    ExampleOrigin,
+    TuningPlan,
+    WordEvidence,
+    hit_record,
+)
 from rarevec.inference.fits import fit_for
 from rarevec.inference.fused.method import FusedMethod, SearchedWord
 from rarevec.inference.result import (
@@ -25,7 +32,6 @@ from rarevec.inference.result import (
     Share,
     Status,
     VectorEstimate,
-    with_evidence,
 )
 from rarevec.inference.settings import (
     NO_EDITS,
@@ -43,12 +49,9 @@ from rarevec.model.model import as_model
 from rarevec.monitor import Monitor
 from rarevec.search.choosing import open_source
 from rarevec.search.glossary import Glossary
-from rarevec.search.source import Hit, LocalSource, Source, search_all
+from rarevec.search.source import Example, Hit, LocalSource, Source, TypedDefinition, search_all
 from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors
-
-TYPED_DEFINITION = "your definition"
-"""The source of the hit as which the paper's methods read a definition that the user typed."""
 
 _WORDS_PER_BATCH, _SEARCH_SECONDS = 64, 0.05
 """A batch ends at either limit. The rest of its work takes a few times as long as its searches."""
@@ -164,16 +167,20 @@ class Inferrer:
 
 
 def infer_edited(
-    inferrer: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor, *, bare: bool = False
+    inferrer: Inferrer,
+    words: Iterable[tuple[str, Edits]],
+    monitor: Monitor,
+    *,
+    keeps_hits: bool = True,
 ) -> Iterator[Inference]:
     """Infer words with their edits, lazily and in order. The caller reports the progress.
 
-    With `bare`, a result may lack its hits, for a caller that will neither show nor store them.
+    Without `keeps_hits` a result may lack them, for a caller that neither shows nor stores them.
     """
     tasks = (WordTask(inferrer, word, edits, monitor) for word, edits in words)
     if inferrer.settings.method.is_papers:
         return (task.unchanged or _by_titles(task, inferrer.settings.method) for task in tasks)
-    return _by_clues(tasks, inferrer, monitor, bare)
+    return _by_clues(tasks, inferrer, monitor, keeps_hits)
 
 
 def infer_tracked(
@@ -206,8 +213,8 @@ class WordTask:
         self._hits: list[paper.ReadHit] = []
         self.examples: list[paper.ReadHit] = []
         """Uses in an adapted corpus, which are shown before the hits."""
-        self._senses: Mapping[str, int] = {}
-        self._tuning: paper.FineTuning | None = None
+        self.origin: ExampleOrigin | None = None
+        self._related: list[paper.RelatedWord] = []
         self._plan: TuningPlan | None = None
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
@@ -228,20 +235,22 @@ class WordTask:
     def read(self, found: list[Hit], set_aside: Collection[Hit] = ()) -> None:
         """Keep the hits as the word's evidence, with the related words in their titles."""
         inferrer = self._inferrer
-        self._senses = inferrer._sense_counts(self._monitor) if found else {}
-        read = paper.read_titles(self.word, found, self._senses, inferrer._language, self.edits)
+        senses = inferrer._sense_counts(self._monitor) if found else {}
+        read = paper.read_titles(self.word, found, senses, inferrer._language, self.edits)
         self._hits = [
-            paper.ReadHit(each.hit, (), paper.SET_ASIDE) if each.hit in set_aside else each
-            for each in read
+            paper.ReadHit(one.hit, (), paper.SET_ASIDE)
+            if set_aside and one.hit in set_aside
+            else one
+            for one in read
         ]
+        self._related = paper.rank_related(self._hits, senses)
 
     def tune(self) -> paper.FineTuning | None:
         """Both algorithms of Li et al., on what was read. The user's related words lead."""
-        related = paper.rank_related(self._hits, self._senses)
-        candidates = [*self.edits.added_words, *(each.word for each in related)]
+        self.plan_tuning()
+        candidates = [*self.edits.added_words, *(related.word for related in self._related)]
         base, settings = self._inferrer.base, self._inferrer.settings
-        self._tuning = paper.tune_related(candidates, base, settings, self._monitor)
-        return self._tuning
+        return paper.tune_related(candidates, base, settings, self._monitor)
 
     def plan_tuning(self, first: Sequence[str] = ()) -> None:
         """Have the result `tune` when it is looked at, with `first` after the user's words."""
@@ -281,18 +290,22 @@ class WordTask:
         if self.row is not None:
             status = if_known if estimate else Status.KNOWN
             known = self._inferrer.base.matrix[self.row]
-        bare = Inference(
+        return Inference(
             word=self.word,
             status=status,
             summary=summary,
-            fine_tuning=self._tuning,
+            evidence=self._evidence(),
             failures=tuple(dict.fromkeys([*self._failures, *fit_failures])),
             **(vars(estimate) if estimate else {"vector": known}),
         )
-        hits = [*self.examples, *self._hits]
+
+    def _evidence(self) -> WordEvidence:
+        hits = list(map(hit_record, [*self.examples, *self._hits]))
         if not (hits or (self._plan and self._plan.leading)):
-            return bare
-        return with_evidence(bare, pack(hits, self._senses, self._plan), self._inferrer.base)
+            return WordEvidence()
+        related = [(word.word, word.titles, int(word.senses)) for word in self._related]
+        body = EvidenceRecord(hits, related, self.origin, self._plan).pack()
+        return WordEvidence(body, _SourceLibrary(self._inferrer.base, self._inferrer.sources))
 
     @property
     def _is_foreign(self) -> bool:
@@ -320,6 +333,23 @@ class WordTask:
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
 
 
+@dataclass(frozen=True)
+class _SourceLibrary:
+    """An inferrer's passages are found again in its own sources."""
+
+    base: Vectors
+    sources: Sequence[Source]
+
+    def search(self, source: str, query: str, limit: int, monitor: Monitor) -> Iterator[Hit]:
+        for index in self.sources:
+            if index.name == source and isinstance(index, LocalSource):
+                with suppress(SourceError):
+                    yield from index.search(query, limit, monitor)
+
+    def quote(self, *_: object) -> Iterable[Example]:
+        return ()
+
+
 def _summary(estimate: VectorEstimate, hits: int) -> str:
     return f"From {estimate.shares_text}; {counted(hits, 'hit')}."
 
@@ -333,8 +363,8 @@ def _may_be_name(word: str) -> bool:
 
 def _by_titles(task: WordTask, method: Method) -> Inference:
     edits = task.edits
-    typed = [Hit(edits.definition, "", TYPED_DEFINITION)] if edits.definition else []
-    hits = typed + task.search(task.word)
+    typed = [TypedDefinition(edits.definition, "", "your definition")] if edits.definition else []
+    hits = [*typed, *task.search(task.word)]
     task.read(hits)
     if (tuning := task.tune()) is None:
         return task.result(None, task.why_no_evidence("both the base and the lexicon have"))
@@ -353,7 +383,7 @@ def fused_method(inferrer: Inferrer, monitor: Monitor) -> FusedMethod:
 
 
 def _by_clues(
-    tasks: Iterator[WordTask], inferrer: Inferrer, monitor: Monitor, bare: bool
+    tasks: Iterator[WordTask], inferrer: Inferrer, monitor: Monitor, keeps_hits: bool
 ) -> Iterator[Inference]:
     sources = inferrer.sources
     # An answer from the network is slow to get again, so it is handed over at once.
@@ -363,7 +393,7 @@ def _by_clues(
 
     def finish(task: WordTask, word: SearchedWord, found: VectorEstimate | None) -> Inference:
         estimate = method().with_additions(task.refined(found), task.edits)
-        if bare and estimate:
+        if estimate and not keeps_hits:
             summary = _summary(estimate, len(word.hits))
             return task.result(estimate, summary, method().fit.failures)
         shares = estimate.shares if estimate else ()

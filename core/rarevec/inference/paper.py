@@ -13,8 +13,7 @@ from rarevec.errors import SettingError
 from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor
-from rarevec.search.glossary import has_keywords
-from rarevec.search.source import Hit
+from rarevec.search.source import Definition, Hit
 from rarevec.text.language import Language
 from rarevec.text.words import parts
 from rarevec.vectors.arrays import Floats, project, unit
@@ -98,7 +97,7 @@ def read_titles(
     def read(hit: Hit) -> ReadHit:
         if edits.excluded_hits and hit in edits.excluded_hits:
             return ReadHit(hit, (), EXCLUDED)
-        if has_keywords(hit):  # Its keywords are to a word what the web's titles are.
+        if isinstance(hit, Definition):  # Its keywords are to a word what the web's titles are.
             tokens = dict.fromkeys(language.tokenize(f"{hit.title} {hit.snippet}"))
             return ReadHit(hit, usable(tokens))
         tokens = dict.fromkeys(language.tokenize(hit.title))

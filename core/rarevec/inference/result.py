@@ -1,16 +1,17 @@
 """What inference returns: a vector together with its evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
 import numpy as np
 
 from rarevec.errors import one_or_many
-from rarevec.inference.evidence import PackedEvidence
+from rarevec.inference.evidence import Library, WordEvidence
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
 from rarevec.inference.settings import Evidence
+from rarevec.monitor import Monitor
 from rarevec.search.source import in_turn
 from rarevec.vectors.arrays import Floats, unit
 from rarevec.vectors.table import Overlay, Vectors
@@ -22,7 +23,6 @@ WELL_KNOWN = 1000
 _EVEN_COUNT, _USUAL_COSINE = 200, 0.5
 """A base vector from this many occurrences is worth as much as an estimate of this confidence."""
 _WORDS_NAMED = 6
-_PACKED, _PACKED_FIELDS = "_packed", ("hits", "related", "fine_tuning")
 
 
 class Status(StrEnum):
@@ -101,10 +101,9 @@ class Inference:
         shares: What each kind of evidence gave, largest first.
         confidence: `None` for the paper's two methods, and for unchanged base words.
         expected_cosine: How near hidden words with such evidence came to their true direction.
-        hits: The search results for the word, then for those of its parts that the base lacks.
-        related: Every candidate from the titles, most relevant first.
-        fine_tuning: Algorithm 2 on the first n of `related`. Its first state is the coarse vector.
         failures: Why a source could not answer, for this word or while the fit was made.
+        sense: Which of the word's senses this is. 0 is the word as a whole.
+        evidence: What `hits`, `related` and `fine_tuning` are read from.
 
     Example:
         >>> rarevec.Inferrer(rarevec.load_starter()).infer("river").summary
@@ -118,46 +117,30 @@ class Inference:
     shares: tuple[Share, ...] = field(default=(), repr=False)
     confidence: Confidence | None = None
     expected_cosine: float | None = None
-    hits: tuple[ReadHit, ...] = field(default=(), repr=False)
-    related: tuple[RelatedWord, ...] = field(default=(), repr=False)
-    fine_tuning: FineTuning | None = field(default=None, repr=False)
     failures: tuple[str, ...] = ()
+    sense: int = field(default=0, repr=False)
+    evidence: WordEvidence = field(default=WordEvidence(), repr=False)
 
-    def __getstate__(self) -> dict[str, object]:
-        """Unpacked, or the whole base would be pickled too."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+    @property
+    def hits(self) -> tuple[ReadHit, ...]:
+        """Its examples and search results. Those from a corpus are read from it now."""
+        return self.evidence.hits(Monitor(on_warning=lambda _: None))
 
+    @property
+    def related(self) -> tuple[RelatedWord, ...]:
+        """Every candidate from the titles, most relevant first."""
+        return self.evidence.related
 
-class _FromPacked:
-    """A field that an `Inference` takes from its `PackedEvidence`, unless it has its own value."""
-
-    def __init__(self, name: str) -> None:
-        self._name, self._default = name, getattr(Inference, name)
-
-    def __get__(self, inference: Inference | None, _: type) -> object:
-        packed = vars(inference).get(_PACKED) if inference else None
-        return getattr(packed, self._name, self._default)
-
-
-for _name in _PACKED_FIELDS:
-    setattr(Inference, _name, _FromPacked(_name))
+    @property
+    def fine_tuning(self) -> FineTuning | None:
+        """Algorithm 2 on the first n of `related`. Its first state is the coarse vector."""
+        return self.evidence.fine_tuning
 
 
-def with_evidence(bare: Inference, body: bytes, base: Vectors | None) -> Inference:
-    """With the evidence that `body` was packed from, if any. Only fine-tuning needs the base."""
-    if not body:
-        return bare
-    own = {name: value for name, value in vars(bare).items() if name not in _PACKED_FIELDS or value}
-    inference = object.__new__(Inference)
-    vars(inference).update(own, **{_PACKED: PackedEvidence(body, base)})
-    return inference
-
-
-def without_evidence(inference: Inference) -> tuple[Inference, bytes]:
-    """The reverse of `with_evidence`, for storing or sending a result without unpacking it."""
-    own = dict(vars(inference))
-    packed = own.pop(_PACKED, None)
-    return (Inference(**own), packed.body) if packed else (inference, b"")
+def with_library(inference: Inference, library: Library | None) -> Inference:
+    """With its passages to be read from `library`."""
+    body = inference.evidence.body
+    return replace(inference, evidence=WordEvidence(body, library)) if body else inference
 
 
 def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:

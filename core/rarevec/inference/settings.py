@@ -176,5 +176,16 @@ class Edits:
             added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
         )
 
+    def joined(self, later: "Edits") -> "Edits":
+        """Both sets of corrections. Where they disagree, the `later` ones hold."""
+        return Edits(
+            excluded_hits=self.excluded_hits | later.excluded_hits,
+            excluded_words=self.excluded_words.difference(later.added_words) | later.excluded_words,
+            excluded_evidence=self.excluded_evidence | later.excluded_evidence,
+            added_words=tuple(dict.fromkeys(self.added_words + later.added_words)),
+            definition=later.definition or self.definition,
+            meaning=later.meaning or self.meaning,
+        )
+
 
 NO_EDITS = Edits()

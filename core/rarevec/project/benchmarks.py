@@ -19,8 +19,8 @@ from rarevec.evaluation.tables import ResultTable
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import Method
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import Input
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import FileRef
 from rarevec.vectors.files import read_vectors
 from rarevec.vectors.table import Vectors
 
@@ -35,13 +35,13 @@ class FinishedExperiment:
 
 @dataclass(frozen=True, kw_only=True)
 class BenchmarkSetup:
-    sets: tuple[Input, ...] = ()
+    sets: tuple[FileRef, ...] = ()
     bundled: frozenset[str] | None = None
     """The names of the ticked ones. Until the user says, that is all while there is no other."""
     hidden_words: bool = False
     base_alone: bool = True
     methods: frozenset[Method] = frozenset({Method.FINE, Method.FUSED})
-    rivals: tuple[Input, ...] = ()
+    rivals: tuple[FileRef, ...] = ()
     """Other vectors, which are scored as they are."""
     report: Report = field(default_factory=Report)
     scored_with: str = ""
@@ -54,7 +54,7 @@ class BenchmarkSetup:
 
     def ticks(self, bundled: Sequence[Path]) -> dict[Path, bool]:
         """Each set's file, the user's first, and whether it is ticked."""
-        own = {Path(each.key): each.is_used for each in self.sets}
+        own = {file.path: file.is_used for file in self.sets}
         return own | {
             path: not own if self.bundled is None else path.name in self.bundled
             for path in bundled
@@ -62,7 +62,7 @@ class BenchmarkSetup:
         }
 
     def with_tick(self, path: Path, is_used: bool, bundled: Sequence[Path]) -> Self:
-        def ticked(files: tuple[Input, ...]) -> tuple[Input, ...]:
+        def ticked(files: tuple[FileRef, ...]) -> tuple[FileRef, ...]:
             return tuple(replace(f, is_used=is_used) if f.path == path else f for f in files)
 
         names, ticks = self.bundled, self.ticks(bundled) | {path: is_used}

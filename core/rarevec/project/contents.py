@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state
@@ -13,9 +13,9 @@ from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
 from rarevec.project.fingerprints import fingerprint_file
-from rarevec.project.inputs import Base, Input
-from rarevec.project.recipe import Provenance, Recipe
-from rarevec.project.references import Reference
+from rarevec.project.places import FilePlace
+from rarevec.project.recipe import UNKNOWN, Provenance, Recipe
+from rarevec.project.refs import BaseRef, FileRef, Ref
 from rarevec.terms.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
@@ -27,10 +27,12 @@ class Setup:
     recipe: Recipe = field(default_factory=Recipe)
     most_suggested: int | None = None
     """How many of the corpora's missing words are listed. `None` is all."""
-    min_count: int | None = 1
-    """The fewest uses of such a word. With `None`, it suits the size of the corpora."""
+    min_count: int | None = None
+    """The fewest uses of such a word. By default 1, or in adapting what suits the size."""
+    is_language_named: bool = False
+    """The user chose the recipe's language, so it does not follow the corpora."""
     training: TrainingSettings = field(default_factory=TrainingSettings)
-    waiting: Base | None = None
+    waiting: BaseRef | None = None
     """Trained, and not yet made the base."""
     benchmarks: BenchmarkSetup = field(default_factory=BenchmarkSetup)
     neighbours: NeighbourLimits = field(default_factory=NeighbourLimits)
@@ -40,23 +42,32 @@ class Setup:
     def files(self) -> dict[Path, str]:
         """The files and folders in use, each with its fingerprint if that is known."""
         recipe, benchmarks = self.recipe, self.benchmarks
-        used = (*benchmarks.sets, *benchmarks.rivals, recipe.base.file, *recipe.sources)
-        return {each.path: each.content for each in (*used, recipe.lexicon) if each and each.path}
+        files = (*benchmarks.sets, *benchmarks.rivals, recipe.base.file, *recipe.files)
+        return {file.path: file.content for file in files if file}
 
-    def with_each(self, change: Callable[[Input], Input]) -> Self:
-        """With `change` made to every input."""
+    def with_each_file(self, change: Callable[[FileRef], FileRef]) -> Self:
+        def change_file(ref: Ref) -> Ref:
+            return change(ref) if isinstance(ref, FileRef) else ref
+
         base, benchmarks = self.recipe.base, self.benchmarks
         base = replace(base, file=base.file and change(base.file))
-        sets, rivals = (tuple(map(change, each)) for each in (benchmarks.sets, benchmarks.rivals))
+        sets, rivals = (tuple(map(change, files)) for files in (benchmarks.sets, benchmarks.rivals))
         return replace(
             self,
-            recipe=replace(self.recipe.with_each(change), base=base),
+            recipe=replace(self.recipe.with_each(change_file), base=base),
             benchmarks=replace(benchmarks, sets=sets, rivals=rivals),
         )
 
 
-ADAPTING_SETUP = Setup(recipe=Recipe(adapts=True), min_count=None)
-"""That of `adapt`, and of a new project in the window."""
+class ListBasis(NamedTuple):
+    """What the suggested words were last chosen by. `listing.py` makes the fingerprints."""
+
+    suggestions: str = ""
+    """The corpora, the base and the limits."""
+    complete: str = ""
+    """All that the last whole update went by. Only that learns, and takes back vectors."""
+    changed: tuple[str, ...] = ()
+    """The known words that adapting changes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +75,10 @@ class Work:
     """What has been done to one word."""
 
     edits: Edits
-    inference: Inference | None = None
-    provenance: Provenance | None = None
-    """`None` if it is unknown, or if the word was edited after `inference` was made."""
+    senses: tuple[Inference, ...] = ()
+    """Its result as a whole, and then one for each sense."""
+    provenance: Provenance = UNKNOWN
+    """It has no fingerprint if that is unknown, or if the word has been edited since."""
     exported: bool = False
 
 
@@ -96,15 +108,15 @@ class SavedProject:
     suggested: Sequence[str] = ()
     """Those of `words` that are listed only because the base is missing them."""
     dismissed: Sequence[str] = ()
+    """The digests of the words that the user removed."""
     accepted: Sequence[str] = ()
     rejected: Sequence[str] = ()
     work: Mapping[str, Work] = field(default_factory=dict)
     selected: str = ""
-    unlisted: tuple[str, ...] = ()
-    """The fingerprints of the corpora whose missing words have yet to be listed."""
+    list_basis: ListBasis = field(default_factory=ListBasis)
     origin: ProjectFile | None = None
     """In an autosave: the project file that it stands in for, as the work was read from it."""
-    references: tuple[Reference, ...] = ()
+    places: tuple[FilePlace, ...] = ()
     """How to find each of the setup's files. Saving makes them afresh."""
     file: ProjectFile | None = None
     """What it was read from."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from rarevec.corpus.files import CorpusFiles
@@ -12,6 +13,7 @@ from rarevec.errors import FileError
 from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.files.paths import unreadable
 from rarevec.monitor import Monitor
+from rarevec.search.zim import is_zim
 from rarevec.vectors.numpy_formats import word_files
 
 _BLOCK_BYTES = 1 << 16
@@ -28,6 +30,8 @@ def fingerprint_file(path: Path, monitor: Monitor) -> str:
     That of a NumPy matrix covers the list of its words too. The cache remembers it for as long as
     every file keeps its size and time.
     """
+    if is_zim(path):  # It may have 100 GB, and begins with an id that is new for each edition.
+        return _hash(path, lambda file, count: islice(_all_blocks(file, count), 1), monitor)
     files = CorpusFiles.find([path, *word_files(path)])
     if files.size < _REMEMBERED_BYTES:
         return _hash(path, _all_blocks, monitor)

@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rarevec.comparison import compare_sides
+from rarevec.comparison.result import CorpusComparison
+from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import RareVecError
 from rarevec.inference.neighbours import NeighbourFinder, Neighbourhood, infer_otherwise
 from rarevec.inference.paper import Replay, tune_related
 from rarevec.inference.result import Inference, Status, overlay
-from rarevec.inference.settings import Evidence, InferenceSettings, Method
+from rarevec.inference.settings import InferenceSettings, Method
 from rarevec.monitor import Monitor
-from rarevec.project.recipe import Recipe, applicable
+from rarevec.project.estimators import applicable
+from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef
 from rarevec.project.word_list import WordResult
 from rarevec.vectors.table import Vectors
 
@@ -28,7 +33,7 @@ def opinions(
 ) -> Iterator[Opinion]:
     """The vector in use comes first. Nothing is sent."""
     inference, base = result.inference, recipe.base.load(monitor)
-    in_use = result.provenance.settings and result.provenance.settings.method
+    in_use: Method | None = result.provenance.method
 
     def opinion(title: str, of: Inference) -> Opinion:
         found = finder.neighbourhood(of, NEIGHBOURS)
@@ -37,11 +42,11 @@ def opinions(
     if inference.status == Status.KNOWN:
         yield opinion("The base (in use)", inference)
         return
-    if is_adapted(result, recipe):
+    if result.provenance.is_adapted:
         in_use = None  # Fused by itself only searches the corpus, and is compared too.
         yield opinion("Adapted (in use)", inference)
     else:
-        yield opinion(f"{in_use.capitalize()} (in use)" if in_use else "In use", inference)
+        yield opinion(f"{result.provenance.method.capitalize()} (in use)", inference)
     if (own := base.get(inference.word)) is not None:
         yield opinion(
             "The base", replace(inference, vector=own, summary="Its own vector for the word.")
@@ -49,25 +54,13 @@ def opinions(
     if inference.status == Status.SHIFTED:  # Every other method would keep the base's meaning.
         return
     edits = applicable(result.edits, base)
-    for method in (each for each in reversed(Method) if each != in_use):
+    for method in (method for method in reversed(Method) if method != in_use):
         try:
             other = infer_otherwise(recipe.open(monitor), inference, method, edits, monitor)
             yield opinion(method.capitalize(), other)
         except RareVecError as error:
             monitor.check()  # Being cancelled is no fault to show.
             yield Opinion(method.capitalize(), None, str(error))
-
-
-def is_adapted(result: WordResult, recipe: Recipe) -> bool:
-    return bool(recipe.adapted) and result.provenance == recipe.provenance
-
-
-def is_fitted(result: WordResult) -> bool:
-    """Whether a fitted method made it. A result of release 0.1 may show that only by its shares."""
-    if settings := result.provenance.settings:
-        return not settings.method.is_papers
-    kinds = {share.evidence for share in result.inference.shares}
-    return bool(result.inference.confidence or kinds - {Evidence.TITLES, Evidence.BASE})
 
 
 def can_replay(result: WordResult) -> bool:
@@ -77,17 +70,24 @@ def can_replay(result: WordResult) -> bool:
 
 
 def replay(
-    result: WordResult, trial: InferenceSettings | None, base: Vectors | None
+    result: WordResult, settings: InferenceSettings, base: Vectors | None, *, is_trial: bool
 ) -> Replay | None:
-    """The result's fine-tuning, or the one that the n, K and Δ of `trial` would have given."""
-    edits, tuning = result.edits, result.inference.fine_tuning
-    trial = trial or (None if tuning else result.provenance.settings)  # Adapting does not tune.
-    if trial and base is not None:
-        added = applicable(edits, base).added_words
-        candidates = [word for word in added if word not in edits.excluded_words]
-        candidates += (related.word for related in result.inference.related)
-        tuning = tune_related(candidates, base, trial)
+    """The fine-tuning that made the result, or else one with the n, K and Δ of `settings`."""
+    edits, inference = result.edits, result.inference
+    if (is_trial or not result.provenance.method.is_papers) and base is not None:
+        candidates = inference.evidence.leading or applicable(edits, base).added_words
+        candidates = tuple(w for w in candidates if w in base and w not in edits.excluded_words)
+        tuning = tune_related([*candidates, *(r.word for r in inference.related)], base, settings)
+    else:
+        tuning = inference.fine_tuning
     return Replay(tuning) if tuning else None
+
+
+def compare_on_base(
+    sides: tuple[CorpusFiles, CorpusFiles], base: BaseRef, monitor: Monitor
+) -> CorpusComparison:
+    """It takes a reference, so that a worker process loads the base for itself."""
+    return compare_sides(sides, None if base.is_starter else base.load(monitor), monitor)
 
 
 def similarity(

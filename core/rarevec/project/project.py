@@ -6,22 +6,45 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from rarevec.errors import SettingError, one_or_many, require_at_least, require_type
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.corpus.files import Paths
+from rarevec.corpus.languages import in_one_language
+from rarevec.errors import Problem, SettingError, one_or_many, require_at_least, require_type
+from rarevec.file_kinds import corpus_files, refuse_vectors_as_corpus
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference.result import Inference, overlay
-from rarevec.inference.settings import Edits, InferenceSettings
+from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method
+from rarevec.model.starter import STARTER_LICENCE
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
-from rarevec.project.inputs import Input
+from rarevec.project.estimators import Effort
+from rarevec.project.listing import find_suggestions, plan_listing, used_in
+from rarevec.project.loader import read_together
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import PROJECT_SETTINGS, Recipe
+from rarevec.project.refs import (
+    BaseRef,
+    CorpusRef,
+    FileRef,
+    Ref,
+    corpus_ref,
+    lexicon_ref,
+    source_ref,
+)
 from rarevec.project.report import Change, check_report_name
 from rarevec.project.state import ProjectState
+from rarevec.project.synonyms import exported_groups
+from rarevec.project.updating import update_steps
 from rarevec.project.word_list import WordEntry
+from rarevec.runtime.executor import Workers
 from rarevec.search.online.source import OnlineOptions
+from rarevec.terms.review import ListedGroup
+from rarevec.text.language import DEFAULT_LANGUAGE, fasttext_name
+from rarevec.text.words import fold
+from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, exact_row
 
 
 class Project:
@@ -64,15 +87,39 @@ class Project:
     ) -> None:
         monitor = monitor or Monitor()
         require_type(InferenceSettings, settings=settings or PROJECT_SETTINGS)
-        options = options or ReadOptions()
-        language = options.language or (settings or PROJECT_SETTINGS).language
-        options = replace(options, language=language)
-        settings = settings or replace(PROJECT_SETTINGS, language=language)
+        options, settings = options or ReadOptions(), settings or PROJECT_SETTINGS
+        if settings.language != DEFAULT_LANGUAGE:
+            options = replace(options, language=options.language or settings.language)
+        elif options.language:
+            settings = replace(settings, language=options.language)
         named = [sources] if isinstance(sources, str | os.PathLike) else sources
         recipe = Recipe.of(vectors, named, lexicon, settings, options, online or OnlineOptions())
-        self._state = ProjectState(Setup(recipe=recipe.checked(monitor)))
-        self._state.recipe.require_all(monitor)
+        recipe = recipe.checked(monitor)
+        recipe.require_all(monitor)
+        recipe = recipe.with_languages_recognised(monitor)
+        self._state = ProjectState(Setup(recipe=recipe, is_language_named=bool(options.language)))
+        self._state.follow_language()
         self._changes: list[Change] | None = None
+
+    @classmethod
+    def for_corpus(
+        cls,
+        corpus: Paths,
+        vectors: Vectors | AnyPath | None = None,
+        *,
+        options: ReadOptions | None = None,
+        monitor: Monitor | None = None,
+    ) -> Self:
+        """The project that `adapt` makes of `corpus` and `vectors`, before its first `update`.
+
+        `options` say how to read the files, and `monitor` follows that.
+        """
+        monitor = monitor or Monitor()
+        project = cls(vectors, options=options, monitor=monitor)
+        project.adapt_to(corpus, options=options, monitor=monitor)
+        if vectors is None and not (recipe := project._state.recipe).pack.has_starter:
+            project._state.set_recipe(replace(recipe, base=_trained_base(recipe, monitor)))
+        return project
 
     @classmethod
     def open(
@@ -115,7 +162,58 @@ class Project:
     @settings.setter
     def settings(self, settings: InferenceSettings) -> None:
         require_type(InferenceSettings, settings=settings)
+        if settings.language != self.settings.language:
+            self._state.name_language(settings.language)
         self._state.set_recipe(replace(self._state.recipe, settings=settings))
+
+    @property
+    def min_count(self) -> int | None:
+        """The fewest uses of a word that a corpus lists. `None` is as for `adapt`, or else 1."""
+        return self._state.setup.min_count
+
+    @min_count.setter
+    def min_count(self, min_count: int | None) -> None:
+        require_at_least(1, min_count=min_count)
+        self._state.set_setup(replace(self._state.setup, min_count=min_count))
+
+    @property
+    def limit(self) -> int | None:
+        """The most words that the corpora list together. `None` is all."""
+        return self._state.setup.most_suggested
+
+    @limit.setter
+    def limit(self, limit: int | None) -> None:
+        require_at_least(0, limit=limit)
+        self._state.set_setup(replace(self._state.setup, most_suggested=limit))
+
+    @property
+    def adapts(self) -> bool:
+        """Whether it learns from its corpora, so that its result is the whole of `vectors()`."""
+        return self._state.recipe.is_adapted_model
+
+    @property
+    def files(self) -> list[Path]:
+        """The files and folders that it uses."""
+        return list(self._state.setup.files)
+
+    @property
+    def online(self) -> OnlineOptions:
+        """How its online sources are asked."""
+        return self._state.recipe.online
+
+    @online.setter
+    def online(self, online: OnlineOptions) -> None:
+        self._state.set_recipe(replace(self._state.recipe, online=online))
+
+    @property
+    def online_sources(self) -> list[str]:
+        """Those that `update` would send words to."""
+        return self._state.recipe.services
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether its file has all of it."""
+        return self._state.stamp == self._state.saved
 
     @property
     def words(self) -> list[str]:
@@ -136,9 +234,17 @@ class Project:
         """The latest result for a listed `word`, or `None` if it has not been inferred."""
         return self._entry(word).inference
 
+    def results(self, words: Iterable[str] | None = None) -> list[Inference]:
+        """Those that listed `words` have, or by default all. A rejected word gives none."""
+        return self._state.inferences(words)
+
     def edits(self, word: str) -> Edits:
         """The corrections that a listed `word` has."""
-        return self._entry(word).edits
+        entry = self._entry(word)
+        hits = entry.inference.hits if entry.inference and entry.edits.excluded_hits else ()
+        read = {read.hit: read.hit for read in hits}  # A project's file has only their checksums.
+        excluded = frozenset(read.get(hit, hit) for hit in entry.edits.excluded_hits)
+        return replace(entry.edits, excluded_hits=excluded)
 
     def add_words(self, words: Iterable[str]) -> None:
         """List `words`, which may be phrases. A lone string is one word."""
@@ -149,7 +255,7 @@ class Project:
         """Take listed `words` off the list. A corpus does not bring them back."""
         entries = [self._entry(word) for word in one_or_many(str, words=words)]
         listed = self._state.words
-        listed.set_listed(listed.register(each.word for each in entries), False)
+        listed.set_listed(listed.register(entry.word for entry in entries), False)
 
     def edit(self, word: str, edits: Edits) -> None:
         """Give a listed `word` these `edits` in place of its own. `update` applies them."""
@@ -158,6 +264,19 @@ class Project:
         self._state.recipe.check_edits(edits, entry.edits)
         words.set_edits(words.numbers[entry.word], edits)
 
+    def choose_meaning(
+        self, word: str, meaning: Meaning | None, *, monitor: Monitor | None = None
+    ) -> None:
+        """List a `word` of the base, with this `meaning` among its edits. `monitor` follows it."""
+        base, recipe = self.base, self._state.recipe
+        in_capitals = recipe.terms(monitor or Monitor()).in_capitals if recipe.adapted else ()
+        if (exact_row(base, word) if word in in_capitals else base.find(word)) is None:
+            raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
+        if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
+            word = fold(word)
+        self.add_words(word)
+        self.edit(word, replace(self._entry(word).edits, meaning=meaning))
+
     def add_corpus(
         self,
         path: AnyPath,
@@ -165,45 +284,157 @@ class Project:
         limit: int | None = None,
         options: ReadOptions | None = None,
         monitor: Monitor | None = None,
-    ) -> None:
-        """Search a corpus from now on, and list its words that the base lacks or barely knows.
+    ) -> list[str]:
+        """Use a corpus from now on, and list its words that need a vector. Returns those words.
+
+        It takes the place of a lost source that had the same content. One that cannot be read
+        changes nothing.
 
         Args:
             path: A file, a folder or an index.
-            limit: The most words to list, most used first. By default all, unless the
-                project has a limit of its own.
+            limit: The most words to list from it, best first. By default all.
             options: How to read it. Unless they name its language, that is recognised.
-            monitor: Follows the reading and indexing.
+            monitor: Follows the reading.
         """
         require_type(str | os.PathLike, "one file or folder", path=path)
         require_at_least(0, limit=limit)
-        corpus = Input.corpus(Path(path), options or ReadOptions())
-        self._state.add_corpus(corpus, monitor or Monitor(), limit)
+        state, monitor = self._state, monitor or Monitor()
+        corpus = corpus_ref(Path(path), self._options_for(Path(path), options))
+        if not isinstance(corpus, CorpusRef):
+            self.add_source(path, options=options, monitor=monitor)
+            return []
+        refuse_vectors_as_corpus(corpus.path, corpus.options)
+        corpus = replace(corpus, limit=limit).recognised(self.settings.language, monitor)
+        self._add_corpus(corpus, monitor)
+        found = find_suggestions(state.setup, monitor)
+        state.apply(plan_listing(state.setup, state.words, state.list_basis, found))
+        return used_in(corpus, [word for word in found.words if word in state.words], monitor)
+
+    def adapt_to(
+        self, corpus: Paths, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+    ) -> None:
+        """Learn from the whole of `corpus`, and of the project's other corpora, at each `update`.
+
+        A language that `options` name becomes the project's. `monitor` follows the reading.
+        """
+        state, monitor, options = self._state, monitor or Monitor(), options or ReadOptions()
+        files = corpus_files(corpus, options, monitor)
+        if options.language:
+            state.name_language(options.language)
+        if not state.recipe.adapts:
+            state.set_setup(replace(state.setup, most_suggested=None, min_count=None))
+        settings = replace(self.settings, method=Method.FUSED)
+        state.set_recipe(replace(state.recipe, adapts=True, settings=settings))
+        tokens = 0 if options.language else encode_corpus(files, monitor).tokens // len(files.paths)
+        for path in files.paths:
+            own = self._options_for(path, options)
+            added = CorpusRef.at(path, own).in_language(own.language or files.language)
+            self._add_corpus(replace(added, lists_words=True, tokens=tokens), monitor)
+
+    def add_source(
+        self, source: AnyPath, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+    ) -> None:
+        """Search `source`, which `open_source` takes with these `options`. `monitor` follows it."""
+        state, monitor = self._state, monitor or Monitor()
+        ref = source_ref(source, options or ReadOptions())
+        earlier = state.recipe.find(ref.key)
+        if earlier and (options or ReadOptions()) == ReadOptions():
+            ref = replace(earlier, is_used=True)
+        elif isinstance(ref, CorpusRef):
+            is_listing = isinstance(earlier, CorpusRef) and earlier.lists_words
+            ref = replace(ref, lists_words=is_listing).recognised(self.settings.language, monitor)
+        state.put_source(self._required(ref, monitor))
 
     def remove_source(self, source: AnyPath) -> None:
-        """Stop searching `source`, given by its name or its path. The listed words stay."""
-        self._state.remove_source(str(source))
+        """Stop using `source`, given by its name or its path. Words that have a vector stay."""
+        name, sources = str(source), self._state.recipe.sources
+        found = [ref for ref in sources if name == ref.name or Path(name).absolute() == ref.key]
+        if not found:
+            names = ", ".join(ref.name for ref in sources if ref.is_used) or "none"
+            raise SettingError(f"The project has no source “{name}”. Its sources are: {names}.")
+        self._state.remove_source(found[0].key)
 
-    def update(self, *, monitor: Monitor | None = None) -> list[Change]:
-        """Infer every pending word with its edits, and return what became of each.
+    def use_lexicon(
+        self,
+        lexicon: AnyPath,
+        *,
+        options: ReadOptions | None = None,
+        monitor: Monitor | None = None,
+    ) -> None:
+        """Count senses with `lexicon`, as `open_lexicon` takes it with `options` and `monitor`."""
+        ref = self._required(lexicon_ref(lexicon, options or ReadOptions()), monitor or Monitor())
+        self._state.set_recipe(replace(self._state.recipe, lexicon=ref))
 
-        The missing words of corpora that have changed are listed first. Cancelling `monitor`
-        keeps the words that were finished. A vector is never replaced by one that was made while
-        a source was lost or failing.
+    def require_base(
+        self,
+        vectors: AnyPath,
+        *,
+        options: ReadOptions | None = None,
+        monitor: Monitor | None = None,
+    ) -> None:
+        """Raise unless the file `vectors`, read with `options` under `monitor`, is its base."""
+        own = self._state.recipe.base
+        other = BaseRef.of(vectors, options or ReadOptions()).checked(monitor or Monitor())
+        if other.vectors_fingerprint != own.vectors_fingerprint:
+            raise SettingError(
+                f"The project's base is {own.name}, and its results would mean nothing "
+                f"beside {other.name}. Give the new project another name."
+            )
+
+    def update(
+        self,
+        words: Iterable[str] | None = None,
+        *,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        keep_hits: bool = True,
+        monitor: Monitor | None = None,
+    ) -> list[Change]:
+        """Bring the list up to date, infer each pending word, and return what became of each.
+
+        A vector is never replaced by one that was made while a source was lost or failing.
+
+        Args:
+            words: Infer only these listed words, and leave the list as it is.
+            jobs: How many processes share a long list. `None` is one for each core, if that pays.
+            scheduler: The address of a Dask cluster to use instead.
+            keep_hits: Without them the results lack their `hits`, and come sooner.
+            monitor: Follows the work. Cancelling it keeps the words that were finished.
         """
-        self._changes = self._state.update(monitor or Monitor())
+        state, effort = self._state, Effort(Workers(jobs, scheduler), keep_hits)
+        only = None
+        if words is not None:
+            only = state.words.register(self._entry(w).word for w in one_or_many(str, words=words))
+        steps = update_steps(state.snapshot(), monitor or Monitor(), only=only, effort=effort)
+        self._changes = list(filter(None, map(state.apply, steps)))
         return list(self._changes)
 
-    def save(self, path: AnyPath | None = None, *, monitor: Monitor | None = None) -> None:
+    def synonyms(self, *, monitor: Monitor | None = None) -> list[ListedGroup]:
+        """As `find_synonyms` gives them, after the review in the window. `monitor` follows it."""
+        return exported_groups(self._state, monitor or Monitor())
+
+    def drop_passages(self, *, monitor: Monitor | None = None) -> int:
+        """Forget the corpus text that RareVec 0.1 kept in a project. Returns for how many words.
+
+        The next `save` leaves it out of the file. `monitor` follows the work.
+        """
+        results = self._state.without_passages(monitor or Monitor())
+        self._state.drop_passages(results)
+        return len(results)
+
+    def save(
+        self, path: AnyPath | None = None, *, replace: bool = True, monitor: Monitor | None = None
+    ) -> None:
         """Save to `path`, or by default to the project's own file. `monitor` follows the work.
 
-        Raises `FileError`, and writes nothing, if another program has saved that file since.
+        Raises `FileError`, and writes nothing, if another program has saved the project's file
+        since. Without `replace`, so does any other file that is there.
         """
         if path is None:
             if self._state.file is None:
                 raise SettingError("This project has no file yet. Give save() a path.")
             path = self._state.file.path
-        self._state.save(Path(path), monitor or Monitor())
+        self._state.save(Path(path), monitor or Monitor(), is_new=not replace)
 
     def export(
         self,
@@ -211,26 +442,57 @@ class Project:
         *,
         merge: bool = False,
         format: VectorFormat | None = None,
+        words: Iterable[str] | None = None,
         monitor: Monitor | None = None,
-    ) -> None:
-        """Write the vectors of the listed words, as they are now.
+    ) -> int:
+        """Write the vectors of the listed words, as they are now. Returns how many were written.
 
         Args:
             path: The file to write, as for `write_vectors`.
             merge: Write the whole base too.
             format: The format, whatever the suffix says.
+            words: Only these of the listed words.
             monitor: Follows the writing.
         """
-        self._state.export(Path(path), monitor or Monitor(), format=format, merge=merge)
-        self._state.mark_exported(self._state, merge=merge)
+        state = self._state
+        size = state.export(Path(path), monitor or Monitor(), format, merge=merge, words=words)
+        if words is None:
+            state.mark_exported(state, merge=merge)
+        return size
 
-    def write_report(self, path: AnyPath, *, monitor: Monitor | None = None) -> None:
+    def licence(self, *, merge: bool = False, words: Iterable[str] | None = None) -> str:
+        """The terms that apply to what `export` writes with this `merge` and `words`, if any."""
+        return STARTER_LICENCE if self._state.exports_starter(merge=merge, words=words) else ""
+
+    def write_report(
+        self, path: AnyPath, *, words: Iterable[str] | None = None, monitor: Monitor | None = None
+    ) -> None:
         """Write each word's status, evidence and neighbours, and what the last `update` changed.
 
-        `path` ends in `.csv` or `.json`. `monitor` follows the writing.
+        `path` ends in `.csv` or `.json`. `words` are by default all. `monitor` follows the writing.
         """
         check_report_name(Path(path))
-        self._state.write_report(Path(path), monitor or Monitor(), self._changes)
+        self._state.write_report(Path(path), monitor or Monitor(), self._changes, words)
+
+    def _options_for(self, path: Path, options: ReadOptions | None) -> ReadOptions:
+        """A file that the project has is read as before, unless `options` say anything."""
+        earlier, options = self._state.recipe.find(path.absolute()), options or ReadOptions()
+        return (
+            earlier.options
+            if isinstance(earlier, FileRef) and options == ReadOptions()
+            else options
+        )
+
+    def _add_corpus(self, corpus: CorpusRef, monitor: Monitor) -> None:
+        self._state.put_source(corpus.hashed(monitor))
+        if warning := self._state.language_warning(corpus):
+            monitor.warn(warning)
+
+    def _required(self, ref: Ref, monitor: Monitor) -> Ref:
+        """As it is now. Raises the reason why it cannot be used."""
+        if (checked := ref.checked(monitor)) is None:
+            self._state.recipe.open_source(ref, monitor)
+        return checked or ref
 
     def _entry(self, word: str) -> WordEntry:
         require_type(str, "one word or phrase", word=word)
@@ -239,7 +501,52 @@ class Project:
         return entry
 
 
-def project_of(state: ProjectState, changes: list[Change]) -> Project:
-    project = Project.__new__(Project)
-    project._state, project._changes = state, changes
+def adapt(
+    corpus: Paths,
+    vectors: Vectors | AnyPath | None = None,
+    *,
+    words: Iterable[str] = (),
+    min_count: int | None = None,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> Project:
+    """Give vectors to a corpus's new words, and its meaning to known words that it uses otherwise.
+
+    The project that is returned holds each of those words with its evidence, and the corpus's key
+    terms and phrases. Its `vectors` are the whole base with them.
+    Every other word of the base keeps its vector exactly.
+
+    Args:
+        corpus: A file or folder, or several.
+        vectors: The base, as `Vectors` or as the path of a file. By default the starter model, or
+            for a corpus in another language than English, vectors that are trained on it.
+        words: More words and phrases to give vectors to.
+        min_count: The fewest uses that a new word must have. By default it rises with the size of
+            the corpus: from 1 for some pages to 4 for a million words or more.
+        options: How to read the files. Unless they name the language, it is recognised.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> project = rarevec.adapt("papers", words=["salt marsh"])
+        >>> nearest = project.vectors().most_similar("salt marsh")
+        >>> shifted = [w for w in project.words if project.result(w).status == "shifted"]
+    """
+    require_at_least(1, min_count=min_count)
+    listed, monitor = one_or_many(str, words=words), monitor or Monitor()
+    project = Project.for_corpus(corpus, vectors, options=options, monitor=monitor)
+    project.min_count = min_count
+    project.add_words(listed)
+    project.update(monitor=monitor)
     return project
+
+
+def _trained_base(recipe: Recipe, monitor: Monitor) -> BaseRef:
+    language = recipe.pack.rules
+    text = f"the text is {language.name} and the starter model English, so a base is trained on it."
+    if download := fasttext_name(language):
+        text += f" “rarevec download {download}” gets a larger one."
+    text += " You can name another base, or another language."
+    monitor.warn(Problem(text, settings=("vectors", "language")))
+    corpus = in_one_language(read_together(recipe.texts, monitor), monitor)
+    trained = train(corpus, monitor=monitor)
+    return BaseRef.trained(trained, f"trained on {corpus.name}").checked(monitor)

@@ -1,39 +1,41 @@
-"""Everything that an inferred vector depends on, and the one way to open it."""
+"""Everything that a vector depends on, and the one way to open it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from rarevec.adaptation.adapter import Adapter
-from rarevec.adaptation.model import ADAPTATION_VERSION, adapted_model
+from rarevec.adaptation.model import ADAPTATION_VERSION
+from rarevec.corpus.encoded import FORMAT_VERSION as ENCODING_VERSION
+from rarevec.corpus.files import READING_VERSION
 from rarevec.errors import FileError, SettingError
 from rarevec.files.cache import fingerprint
 from rarevec.files.reading import AnyPath, ReadOptions
-from rarevec.inference.inferrer import Inferrer, infer_edited
-from rarevec.inference.result import Inference
-from rarevec.inference.settings import NO_EDITS, Edits, InferenceSettings, Method, language_of
+from rarevec.inference.inferrer import Inferrer
+from rarevec.inference.settings import NO_EDITS, Edits, InferenceSettings, Method
 from rarevec.lexicons.choosing import open_lexicon
-from rarevec.lexicons.lexicon import Lexicon
-from rarevec.lexicons.wordnet import find_wordnet
 from rarevec.model.language_pack import LanguagePack, language_pack
 from rarevec.model.opening import warn_of_other_language
 from rarevec.monitor import Monitor
-from rarevec.project.fingerprints import fingerprint_file
-from rarevec.project.inputs import (
+from rarevec.project.loader import Loader
+from rarevec.project.refs import (
     DEFAULT_SOURCES,
-    Base,
-    Input,
-    InputKind,
-    read_together,
+    BaseRef,
+    BuiltInRef,
+    CorpusRef,
+    FileRef,
+    IndexRef,
+    Ref,
+    ServiceRef,
+    lexicon_ref,
+    source_ref,
 )
-from rarevec.search.choosing import distinct_sources, names_a_service
-from rarevec.search.glossary import Glossary
+from rarevec.search.choosing import distinct_sources
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
-from rarevec.terms.stored import terms_of
+from rarevec.terms.stored import TERMS_VERSION
 from rarevec.terms.term import Terms
 from rarevec.text.language import get_language
 from rarevec.vectors.table import Vectors
@@ -41,65 +43,57 @@ from rarevec.vectors.table import Vectors
 PROJECT_SETTINGS = InferenceSettings(refine=True)
 """Those of a new project. `Inferrer` and `rarevec infer` promise to leave known words alone."""
 
-_PLACES = {
-    InputKind.CORPUS: 0,
-    InputKind.INDEX: 0,
-    InputKind.GLOSSARY: 1,
-    InputKind.WORDNET: 1,
-    InputKind.ONLINE: 3,
-}
-"""Where a new source goes in the order of searching. Other files come after WordNet."""
 
-
-@dataclass(frozen=True)
-class Provenance:
+class Provenance(NamedTuple):
     """What a result was made with. It is up to date while the recipe has this `fingerprint`."""
 
     fingerprint: str
     sources: str = ""
     """A fingerprint of the sources alone."""
-    settings: InferenceSettings | None = None
-    """Without the lists of words, which are long."""
+    method: Method = Method.FUSED
+    is_adapted: bool = False
+
+
+UNKNOWN = Provenance("")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     """Plain data that pickles. The same recipe gives the same vectors in every front end."""
 
-    base: Base = field(default_factory=Base)
-    sources: tuple[Input, ...] = DEFAULT_SOURCES
+    base: BaseRef = field(default_factory=BaseRef)
+    sources: tuple[Ref, ...] = DEFAULT_SOURCES
     """In the order of searching, with those that are not ticked."""
-    lexicon: Input | None = None
-    """By default, WordNet for English and none for other languages."""
+    lexicon: Ref | None = None
+    """By default, that of the language."""
     settings: InferenceSettings = PROJECT_SETTINGS
     adapts: bool = False
     """The fused method learns from the whole of the corpora, and does not merely search them."""
 
     # The rest describe this computer at this moment, so a project does not store them.
     online: OnlineOptions = field(default_factory=OnlineOptions, compare=False)
-    quotes: bool = field(default=True, compare=False)
-    """Adapted words get example sentences, which take time, and serve nobody if none is kept."""
     absent: frozenset[Path | str] = field(default=frozenset(), compare=False)
-    """The keys of the inputs that `checked` did not find. They are not used."""
+    """The keys of the sources that `checked` did not find. They are not used."""
     unreadable: frozenset[Path] = field(default=frozenset(), compare=False)
     """Corpora that are not used until the user has said how to read them."""
+    loader: Loader = field(default_factory=Loader, compare=False)
 
     @classmethod
     def of(
         cls,
         vectors: AnyPath | Vectors | None,
-        sources: Iterable[AnyPath | Input] | None,
-        lexicon: AnyPath | Input | None,
+        sources: Iterable[AnyPath | Ref] | None,
+        lexicon: AnyPath | Ref | None,
         settings: InferenceSettings,
         options: ReadOptions,
         online: OnlineOptions,
     ) -> Self:
         """From names and paths as users give them. `None` stands for the default."""
-        named = (Input.source(name, options) for name in sources or ())
+        named = (source_ref(name, options) for name in sources or ())
         return cls(
-            base=Base.of(vectors, options),
+            base=BaseRef.of(vectors, options),
             sources=DEFAULT_SOURCES if sources is None else _distinct(named),
-            lexicon=None if lexicon is None else Input.lexicon(lexicon, options),
+            lexicon=None if lexicon is None else lexicon_ref(lexicon, options),
             settings=settings,
             online=online,
         )
@@ -109,16 +103,21 @@ class Recipe:
         return language_pack(self.settings.language)
 
     @property
-    def searched(self) -> list[Input]:
-        unusable = self.absent | self.unreadable
-        ticked = (each for each in self.sources if each.is_used and each.key not in unusable)
-        return [each for each in ticked if self.pack.has_glossary or not each.is_default]
+    def searched(self) -> list[Ref]:
+        """The ticked sources that can be used."""
+        ticked = (source for source in self._usable if source.is_used)
+        return [source for source in ticked if self.pack.has_glossary or not _is_default(source)]
 
     @property
-    def adapted(self) -> list[Input]:
+    def texts(self) -> list[CorpusRef]:
+        """The corpora among `searched`, as they are read together: in the recipe's language."""
+        corpora = (source for source in self.searched if isinstance(source, CorpusRef))
+        return [corpus.in_language(self.settings.language) for corpus in corpora]
+
+    @property
+    def adapted(self) -> list[CorpusRef]:
         """The corpora that are learned from as a whole."""
-        is_adapting = self.adapts and self.settings.method == Method.FUSED
-        return [each for each in self.searched if is_adapting and each.kind == InputKind.CORPUS]
+        return self.texts if self.adapts and self.settings.method == Method.FUSED else []
 
     @property
     def is_adapted_model(self) -> bool:
@@ -126,261 +125,209 @@ class Recipe:
         return bool(replace(self, absent=frozenset(), unreadable=frozenset()).adapted)
 
     @property
-    def lists_barely_known(self) -> bool:
-        """Adapting finds for itself the known words that it changes."""
-        return self.settings.refine and not self.adapted
+    def corpora(self) -> list[CorpusRef | IndexRef]:
+        """Ticked or not, and found or not."""
+        return [source for source in self.sources if isinstance(source, CorpusRef | IndexRef)]
 
     @property
-    def corpora(self) -> list[Input]:
-        return [each for each in self.sources if each.kind in (InputKind.CORPUS, InputKind.INDEX)]
-
-    @property
-    def for_training(self) -> list[Input]:
-        unusable = self.absent | self.unreadable
-        return [each for each in self.sources if each.for_training and each.key not in unusable]
+    def for_training(self) -> list[CorpusRef]:
+        return [ref for ref in self._usable if isinstance(ref, CorpusRef) and ref.for_training]
 
     @property
     def services(self) -> list[str]:
         """The online sources that inferring would send words to."""
-        return [each.name for each in self.searched if each.kind == InputKind.ONLINE]
+        return [source.name for source in self.searched if isinstance(source, ServiceRef)]
 
     @property
-    def lacking(self) -> list[Input]:
+    def files(self) -> list[FileRef]:
+        """Among the sources and the lexicon."""
+        refs = _distinct(filter(None, (*self.sources, self.lexicon)))
+        return [ref for ref in refs if isinstance(ref, FileRef)]
+
+    @property
+    def lacking(self) -> list[Ref]:
         """The sources and the lexicon that the user chose, and that are absent."""
-        chosen = [each for each in self.sources if each.is_used and not each.is_default]
-        chosen += filter(None, [self.lexicon])
-        return [each for each in _distinct(chosen) if each.key in self.absent]
+        return [ref for ref in self._chosen if ref.key in self.absent]
 
     @property
-    def unavailable(self) -> list[Input]:
+    def unavailable(self) -> list[Ref]:
         """What is `lacking`, and the ticked corpora that cannot be read."""
-        unread = (each for each in self.sources if each.is_used and each.key in self.unreadable)
-        return list(_distinct([*self.lacking, *unread]))
+        return [ref for ref in self._chosen if ref.key in self.absent | self.unreadable]
 
     @cached_property
     def provenance(self) -> Provenance:
-        """It covers the model with its fit, and the content of files but not their places."""
-        lexicon = self._usable_lexicon
-        sources = fingerprint(*map(_identity, self.searched))
-        settings = {
-            name: sorted(value) if isinstance(value, frozenset) else str(value)
-            for name, value in asdict(self.settings).items()
+        settings, lexicon = self.settings, self._usable_lexicon
+        covered: dict[str, object] = {
+            "model": self.base.fingerprint,
+            "sources": fingerprint(*(source.identity for source in self.searched)),
+            "lexicon": lexicon and lexicon.identity,
+            "method": (settings.method.value, settings.refine, settings.hits),
+            "language": get_language(settings.language).code,
+            "stop words": _in_order(settings.stop_words),
+            "noise words": _in_order(settings.noise_words),
         }
+        if settings.method.is_papers:
+            covered["n, K and Δ"] = settings.related_words, settings.epochs, settings.step
         if self.adapted:
-            settings["adaptation"] = str(ADAPTATION_VERSION)
-        return Provenance(
-            fingerprint(self.base.fingerprint, sources, lexicon and _identity(lexicon), settings),
-            sources,
-            replace(self.settings, stop_words=None, noise_words=None),
-        )
+            covered["learning"] = self.text_fingerprint, TERMS_VERSION, ADAPTATION_VERSION
+        sources = str(covered["sources"])
+        return Provenance(fingerprint(covered), sources, settings.method, bool(self.adapted))
 
     @property
     def fingerprint(self) -> str:
+        """It covers all that a vector or its evidence depends on, and nothing else."""
         return self.provenance.fingerprint
 
-    def find(self, key: Path | str) -> Input | None:
-        return next((each for each in self.sources if each.key == key), None)
+    @property
+    def text_fingerprint(self) -> str:
+        """Of the tokens that `texts` give when they are read together."""
+        texts = [corpus.identity for corpus in self.texts]
+        return fingerprint(texts, READING_VERSION, ENCODING_VERSION)
 
-    def with_source(self, source: Input) -> Self:
+    def find(self, key: Path | str) -> Ref | None:
+        return next((source for source in self.sources if source.key == key), None)
+
+    def with_source(self, source: Ref) -> Self:
         """With `source` in place of the one that has its key, or else after those of its kind."""
         if self.find(source.key):
-            sources = [source if each.key == source.key else each for each in self.sources]
-        else:
-            sources, place = list(self.sources), _PLACES.get(source.kind, 2)
-            later = (at for at, each in enumerate(sources) if _PLACES.get(each.kind, 2) > place)
-            sources.insert(next(later, len(sources)), source)
+            sources = [source if old.key == source.key else old for old in self.sources]
+            return replace(self, sources=tuple(sources))
+        sources = list(self.sources)
+        later = (at for at, other in enumerate(sources) if _rank(other) > _rank(source))
+        sources.insert(next(later, len(sources)), source)
         return replace(self, sources=tuple(sources))
 
-    def with_moved(self, source: Input) -> Self:
-        """With `source` in the place of any lost input that had the same content."""
-        moved = [each for each in self.lacking if each.path and each.content == source.content]
-        return self.with_each(lambda each: source if each in moved else each)
+    def with_found(self, file: FileRef) -> Self:
+        """With `file` as a source, in the place of any lost one that had the same content."""
+        lost = [ref for ref in self.files if ref in self.lacking and ref.content == file.content]
+        recipe = self.with_each(lambda ref: file if ref in lost else ref).with_source(file)
+        return replace(recipe, absent=recipe.absent - {file.key})
 
     def without_source(self, key: Path | str) -> Self:
         lexicon = self.lexicon if self.lexicon and self.lexicon.key != key else None
-        sources = tuple(each for each in self.sources if each.key != key)
+        sources = tuple(source for source in self.sources if source.key != key)
         return replace(self, sources=sources, lexicon=lexicon)
 
     def with_lexicon(self, name: str | None) -> Self:
         """`name` is as `open_lexicon` takes it, or `None` to follow the language."""
-        known = {str(each.path): each for each in (*self.sources, self.lexicon) if each}
-        lexicon = name and (known.get(name) or Input.lexicon(name, ReadOptions()))
+        known = {str(file.path): file for file in self.files}
+        lexicon = name and (known.get(name) or lexicon_ref(name, ReadOptions()))
         return replace(self, lexicon=lexicon or None)
 
     def with_language(self, language: str) -> Self:
         """With each corpus that was in the language of the settings in the new one too."""
 
-        def change(each: Input) -> Input:
-            follows = each in self.corpora and each.options.language in (
-                None,
-                self.settings.language,
-            )
-            options = replace(each.options, language=language)
-            return replace(each, options=options) if follows and options != each.options else each
+        def change(ref: Ref) -> Ref:
+            if isinstance(ref, CorpusRef) and ref.options.language in (None, before):
+                return ref.in_language(language)
+            return ref
 
+        before = self.settings.language
         return replace(self.with_each(change), settings=replace(self.settings, language=language))
 
-    def with_each(self, change: Callable[[Input], Input]) -> Self:
+    def with_each(self, change: Callable[[Ref], Ref]) -> Self:
         """With `change` made to each source and to the lexicon."""
         lexicon = self.lexicon and change(self.lexicon)
         return replace(self, sources=_distinct(map(change, self.sources)), lexicon=lexicon)
 
-    def with_each_service(self, change: Callable[[Input], Input]) -> Self:
-        return self.with_each(lambda each: change(each) if each.kind == InputKind.ONLINE else each)
+    def with_each_service(self, change: Callable[[ServiceRef], ServiceRef]) -> Self:
+        return self.with_each(lambda ref: change(ref) if isinstance(ref, ServiceRef) else ref)
 
     def checked(self, monitor: Monitor) -> Self:
         """With the base loaded, and the sources and the lexicon as they are now."""
-        recipe = replace(self, base=self.base.checked(monitor))
-        return recipe.with_sources_checked(monitor)
+        return replace(self, base=self.base.checked(monitor)).with_sources_checked(monitor)
 
     def with_sources_checked(self, monitor: Monitor) -> Self:
         """A file that is absent keeps its fingerprint, so that it is known if it comes back."""
         absent: set[Path | str] = set()
 
-        def check(each: Input) -> Input:
-            if each.path is None:
-                absent.update([] if _is_installed(each) else [each.name])
-                return each
-            path, content = each.path.absolute(), each.content
-            try:
-                content = fingerprint_file(path, monitor)
-            except FileError:
-                absent.add(path)
-            is_same = (path, content) == (each.path, each.content)
-            return each if is_same else replace(each, path=path, content=content)
+        def check(ref: Ref) -> Ref:
+            if (found := ref.checked(monitor)) is None:
+                absent.add(ref.key)
+            return found or ref
 
         return replace(self.with_each(check), absent=frozenset(absent))
 
-    def changed_since(self, earlier: "Recipe") -> list[Input]:
-        """The files among the sources and the lexicon whose content is not as in `earlier`."""
-        known = {each.path: each.content for each in (*earlier.sources, earlier.lexicon) if each}
-        files = (each for each in (*self.sources, self.lexicon) if each and each.path)
-        return [each for each in _distinct(files) if known.get(each.path) != each.content]
+    def with_languages_recognised(self, monitor: Monitor) -> Self:
+        """With a language for each corpus that has none, unless it cannot be read."""
+
+        def recognise(ref: Ref) -> Ref:
+            with suppress(FileError):  # The work that follows will say why.
+                if isinstance(ref, CorpusRef) and ref.options.language is None:
+                    return ref.recognised(self.settings.language, monitor)
+            return ref
+
+        return self.with_each(recognise)
+
+    def changed_since(self, earlier: "Recipe") -> list[FileRef]:
+        """The files whose content is not as in `earlier`."""
+        known = {file.path: file.content for file in earlier.files}
+        return [file for file in self.files if known.get(file.path) != file.content]
 
     def require_all(self, monitor: Monitor) -> None:
         """Raise the reason why a source or the lexicon that the user has just named is absent."""
-        for each in self.lacking:
-            each.open_source(self.settings.language, self.online, monitor)
-
-    def open(self, monitor: Monitor) -> Inferrer:
-        """Raises if a source or the lexicon cannot be opened. Nothing is sent yet."""
-        lexicon, sources = self.open_lexicon(monitor), self.open_sources(monitor)
-        base = self.base.load(monitor)
-        if not self.base.is_starter:
-            warn_of_other_language(base, self.settings.language, monitor)
-        return Inferrer(base, sources, self.settings, lexicon=lexicon)
-
-    def open_sources(self, monitor: Monitor) -> list[Source]:
-        return distinct_sources(
-            each.open_source(self.settings.language, self.online, monitor) for each in self.searched
-        )
-
-    def open_lexicon(self, monitor: Monitor) -> Lexicon | None:
-        if (lexicon := self._usable_lexicon) is None:
-            return None
-        return open_lexicon(lexicon.key, options=lexicon.options, monitor=monitor)
-
-    def terms(self, corpora: Sequence[Input], monitor: Monitor) -> Terms:
-        """Those of these corpora together. Only the first call has to find them."""
-        corpus = read_together(self._in_one_language(corpora), monitor)
-        needs_base = not (language_pack(corpus.files.language).has_starter or self.base.is_starter)
-        base = self.base.load(monitor) if needs_base else None
-        return corpora[0].terms.get(
-            (corpus.files.fingerprint, needs_base and self.base.vectors_fingerprint),
-            lambda: terms_of(corpus, base, monitor),
-            monitor,
-        )
-
-    def _in_one_language(self, corpora: Sequence[Input]) -> Sequence[Input]:
-        """Corpora that differ in language are read in the work's, which sets the others aside."""
-        if len({get_language(corpus.options.language).code for corpus in corpora}) == 1:
-            return corpora
-        language = self.settings.language
-        return [replace(c, options=replace(c.options, language=language)) for c in corpora]
-
-    def open_adapter(self, monitor: Monitor) -> Adapter:
-        """For a recipe with `adapted` corpora. Only the first call has to learn from them."""
-        corpora, model = self.adapted, self.base.load(monitor)
-        terms = self.terms(corpora, monitor)
-        stop_words = language_of(self.settings).stop_words
-        learned = corpora[0].learned.get(
-            (terms.corpus.files.fingerprint, model.vectors_fingerprint, stop_words),
-            lambda: adapted_model(terms.corpus, terms.phrases, model, stop_words, monitor),
-            monitor,
-        )
-        others = tuple(each for each in self.sources if each not in corpora)
-        loaded = replace(self.base, vectors=model)
-        inferrer = replace(self, base=loaded, sources=others).open(monitor)
-        return Adapter(learned, inferrer, terms.long_forms, self.quotes)
-
-    def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
-        loaded = replace(self, base=self.base.loaded(monitor))
-        if self.adapted:
-            base = loaded.base.load(monitor)
-            usable = ((word, applicable(edits, base)) for word, edits in words)
-            yield from loaded.open_adapter(monitor).infer(usable, monitor)
-        else:
-            yield from infer_with(loaded.open(monitor), words, monitor)
+        for ref in self.lacking:
+            self.open_source(ref, monitor)
 
     def check_edits(self, edits: Edits, earlier: Edits = NO_EDITS) -> None:
         """Refuse a newly added related word that the base lacks."""
         for word in edits.added_words:
             is_new = word not in earlier.added_words and word not in edits.excluded_words
-            if is_new and word not in (self.base.vectors or ()):
+            if is_new and word not in (self.base.model or ()):
                 raise SettingError(
                     f"“{word}” cannot be a related word: the base lacks it. Try a commoner one."
                 )
 
+    def open(self, monitor: Monitor) -> Inferrer:
+        """Raises if a source or the lexicon cannot be opened. Nothing is sent yet."""
+        ref, lexicon = self._usable_lexicon, None
+        if ref:
+            options = ref.options if isinstance(ref, FileRef) else None
+            lexicon = open_lexicon(ref.key, options=options, monitor=monitor)
+        sources = distinct_sources(self.open_source(ref, monitor) for ref in self.searched)
+        base = self.base.load(monitor)
+        if not self.base.is_starter:
+            warn_of_other_language(base, self.settings.language, monitor)
+        return Inferrer(base, sources, self.settings, lexicon=lexicon)
+
+    def open_source(self, source: Ref, monitor: Monitor) -> Source:
+        return self.loader.source(source, self.settings.language, self.online, monitor)
+
+    def terms(self, monitor: Monitor) -> Terms:
+        """Those of `texts` together. Text in another language is set aside."""
+        return self.loader.terms(self.texts, self.base, monitor)
+
     @property
-    def _usable_lexicon(self) -> Input | None:
-        is_absent = self.lexicon and self.lexicon.path in self.absent
-        return None if is_absent else self.lexicon
+    def _usable(self) -> list[Ref]:
+        return [ref for ref in self.sources if ref.key not in self.absent | self.unreadable]
+
+    @property
+    def _chosen(self) -> tuple[Ref, ...]:
+        ticked = (source for source in self.sources if source.is_used and not _is_default(source))
+        return _distinct([*ticked, *filter(None, [self.lexicon])])
+
+    @property
+    def _usable_lexicon(self) -> Ref | None:
+        is_lost = isinstance(self.lexicon, FileRef) and self.lexicon.key in self.absent
+        return None if is_lost else self.lexicon
 
 
-def infer_with(
-    plain: Inferrer, words: Iterable[tuple[str, Edits]], monitor: Monitor, *, bare: bool = False
-) -> Iterator[Inference]:
-    """An edited word is always refined, or edits to a word of the base would do nothing."""
-    refining = plain.varied(settings=replace(plain.settings, refine=True))
-    for is_edited, group in groupby(words, lambda each: each[1] != NO_EDITS):
-        usable = ((word, applicable(edits, plain.base)) for word, edits in group)
-        yield from infer_edited(refining if is_edited else plain, usable, monitor, bare=bare)
+def _is_default(source: Ref) -> bool:
+    return isinstance(source, BuiltInRef) and source.is_default
 
 
-def applicable(edits: Edits, base: Vectors) -> Edits:
-    """Without the added words that only an earlier base had."""
-    kept = tuple(word for word in edits.added_words if word in base)
-    return edits if kept == edits.added_words else replace(edits, added_words=kept)
+def _rank(source: Ref) -> int:
+    """Where a new source goes in the order of searching."""
+    kinds = CorpusRef | IndexRef, BuiltInRef, FileRef, ServiceRef
+    return next(rank for rank, kind in enumerate(kinds) if isinstance(source, kind))
 
 
-def joined_edits(earlier: Edits, later: Edits) -> Edits:
-    return Edits(
-        excluded_hits=earlier.excluded_hits | later.excluded_hits,
-        excluded_words=earlier.excluded_words.difference(later.added_words) | later.excluded_words,
-        excluded_evidence=earlier.excluded_evidence | later.excluded_evidence,
-        added_words=tuple(dict.fromkeys(earlier.added_words + later.added_words)),
-        definition=later.definition or earlier.definition,
-        meaning=later.meaning or earlier.meaning,
-    )
-
-
-def _distinct(inputs: Iterable[Input]) -> tuple[Input, ...]:
-    first: dict[Path | str, Input] = {}
-    for each in inputs:
-        first.setdefault(each.key, each)
+def _distinct(refs: Iterable[Ref]) -> tuple[Ref, ...]:
+    first: dict[Path | str, Ref] = {}
+    for ref in refs:
+        first.setdefault(ref.key, ref)
     return tuple(first.values())
 
 
-def _identity(each: Input) -> tuple[object, ...]:
-    if each.kind == InputKind.GLOSSARY:
-        return each.name, Glossary().fingerprint
-    if each.path is None:
-        return each.name, each.content
-    # The other two options concern only vectors.
-    return each.content, replace(each.options, trust_pickle=False, first_words=None)
-
-
-def _is_installed(each: Input) -> bool:
-    if each.kind == InputKind.ONLINE:
-        return names_a_service(each.name)
-    return each.kind != InputKind.WORDNET or find_wordnet() is not None
+def _in_order(words: frozenset[str] | None) -> list[str] | None:
+    return None if words is None else sorted(words)

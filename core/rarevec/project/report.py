@@ -12,14 +12,14 @@ from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import write_json
 from rarevec.inference.neighbours import NeighbourFinder, nearest_in_base
-from rarevec.inference.paper import SET_ASIDE
+from rarevec.inference.paper import SET_ASIDE, ReadHit
 from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import NO_EDITS, Evidence
 from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
-from rarevec.project.usage import Usage
+from rarevec.project.estimators import estimator_of
 from rarevec.project.word_list import NOT_INFERRED, OUT_OF_DATE, WordEntry, WordList
-from rarevec.search.glossary import has_keywords
+from rarevec.search.source import Definition, UnreadHit
 from rarevec.vectors.arrays import cosine
 
 Cell = str | float | None
@@ -92,28 +92,27 @@ def write_report(
 ) -> None:
     """Write JSON if the name ends in `.json`, and otherwise CSV, with a record for each word."""
     recipe, base = setup.recipe, setup.recipe.base.load(monitor)
-    usage, by_word = (
-        Usage.of(recipe.searched, recipe, monitor),
-        {c.after.word: c for c in changes or ()},
-    )
+    usage = estimator_of(recipe).usage(monitor)
+    by_word = {change.after.word: change for change in changes or ()}
     usage.count_phrases(listed, monitor)
     results = [found for word in listed if (found := words[word].inference)]
     others = words.inferences if recipe.adapted else ()
     finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor)
     neighbours = finder.nearest_words(results, monitor)
-    changed = (each for each in results if each.status in (Status.REFINED, Status.SHIFTED))
+    changed = (result for result in results if result.status in (Status.REFINED, Status.SHIFTED))
     earlier = nearest_in_base(changed, base, monitor)
 
     def records() -> Iterator[dict[str, Any]]:
         for word in monitor.track(listed, f"Writing {path.name}", "words"):
             entry, term = words[word], usage.term(word)
-            record = _record(entry) | {
+            hits = _hits(entry, monitor)
+            record = _record(entry, hits) | {
                 "uses": usage.count(word),
                 "neighbours": neighbours.get(word, []),
                 "edited": entry.edits != NO_EDITS,
                 "out_of_date": words.label(word, recipe) == OUT_OF_DATE,
                 "base_neighbours": earlier.get(word, []),
-                **_quoted(entry.inference),
+                **_quoted(hits),
                 "kind": usage.kind(word),
                 "score": _rounded(term.score if term else None),
                 "decision": entry.decision,
@@ -134,11 +133,17 @@ def write_report(
 def write_hits(entries: Collection[WordEntry], path: Path, monitor: Monitor) -> None:
     """Write a CSV file with a row for each hit. A word with no hit has a row too."""
     tracked = monitor.track(entries, f"Writing {path.name}", "words")
-    rows = ([*row, entry.edits.definition] for entry in tracked for row in _hit_rows(entry))
+    rows = (
+        [*row, entry.edits.definition] for entry in tracked for row in _hit_rows(entry, monitor)
+    )
     write_csv(path, ("word", "status", *_HIT_COLUMNS, "definition"), rows)
 
 
-def _record(entry: WordEntry) -> dict[str, Any]:
+def _hits(entry: WordEntry, monitor: Monitor) -> Sequence[ReadHit]:
+    return entry.inference.evidence.hits(monitor) if entry.inference else ()
+
+
+def _record(entry: WordEntry, hits: Sequence[ReadHit]) -> dict[str, Any]:
     found = entry.inference
     shares, related = (found.shares, found.related[:_RELATED_SHOWN]) if found else ((), ())
     return {
@@ -147,19 +152,19 @@ def _record(entry: WordEntry) -> dict[str, Any]:
         "confidence": found and found.confidence,
         "expected_cosine": _rounded(found.expected_cosine if found else None),
         "summary": found.summary if found else "",
-        "evidence": [asdict(each) | {"share": _rounded(each.share)} for each in shares],
+        "evidence": [asdict(share) | {"share": _rounded(share.share)} for share in shares],
         "related": list(map(asdict, related)),
-        "hits": len(found.hits) if found else 0,
+        "hits": len(hits),
         "failures": found.failures if found else (),
     }
 
 
-def _quoted(inference: Inference | None) -> dict[str, list[str]]:
-    hits = inference.hits if inference else ()
-    texts = (each.hit.snippet for each in hits if not (each.dropped or has_keywords(each.hit)))
+def _quoted(hits: Sequence[ReadHit]) -> dict[str, list[str]]:
+    kept = (read.hit for read in hits if not read.dropped)
+    texts = (hit.snippet for hit in kept if not isinstance(hit, Definition | UnreadHit))
     return {
         "examples": [text.partition("\n")[0] for text in islice(texts, _EXAMPLES_SHOWN)],
-        "set_aside": [each.hit.snippet for each in hits if each.dropped == SET_ASIDE],
+        "set_aside": [read.hit.snippet for read in hits if read.dropped == SET_ASIDE],
     }
 
 
@@ -174,9 +179,9 @@ def _change(change: Change | None, entry: WordEntry) -> dict[str, Any]:
 
 
 def _cells(record: dict[str, Any]) -> dict[str, Cell]:
-    shares = {each["evidence"]: each["share"] for each in record["evidence"]}
-    leading = dict.fromkeys(word for each in record["evidence"] for word in each["words"])
-    related = ("{word} ({titles} ÷ {senses})".format(**each) for each in record["related"])
+    shares = {share["evidence"]: share["share"] for share in record["evidence"]}
+    leading = dict.fromkeys(word for share in record["evidence"] for word in share["words"])
+    related = ("{word} ({titles} ÷ {senses})".format(**word) for word in record["related"])
     return {
         **{name.replace("_", " "): value for name, value in record.items()},
         **{f"share of {evidence}": shares.get(evidence) for evidence in Evidence},
@@ -191,10 +196,10 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(float(number), 3)
 
 
-def _hit_rows(entry: WordEntry) -> Iterator[list[Cell]]:
+def _hit_rows(entry: WordEntry, monitor: Monitor) -> Iterator[list[Cell]]:
     found = entry.inference
     own: list[Cell] = [entry.word, found.status if found else NOT_INFERRED]
-    if not (hits := found.hits if found else ()):
+    if not (hits := _hits(entry, monitor)):
         yield own + [None] * len(_HIT_COLUMNS)
     for rank, read in enumerate(hits, 1):
         hit, counted = read.hit, "; ".join(read.words)

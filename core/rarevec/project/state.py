@@ -1,34 +1,39 @@
-"""An open project, and all that can be done to it. The window, commands and `Project` share it."""
+"""An open project, and all the rules about changing it. The window and `Project` share it."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from rarevec.corpus.files import files_under
-from rarevec.corpus.languages import find_in_language
-from rarevec.errors import FileError, SettingError
-from rarevec.file_kinds import refuse_vectors_as_corpus
-from rarevec.files.reading import ReadOptions
+from rarevec.errors import FileError, Problem
 from rarevec.files.writing import check_output
-from rarevec.inference.result import Inference, Status, overlay
-from rarevec.inference.settings import NO_EDITS, Meaning
+from rarevec.inference.result import Inference, Status, overlay, with_library
+from rarevec.inference.settings import NO_EDITS
 from rarevec.monitor import Monitor
-from rarevec.project.contents import ProjectFile, SavedProject, Setup, Work
-from rarevec.project.fingerprints import fingerprint_file
-from rarevec.project.inputs import Input, InputKind, read_together
+from rarevec.project.contents import ListBasis, ProjectFile, SavedProject, Setup, Work
+from rarevec.project.library import ProjectLibrary
+from rarevec.project.listing import ListChange, current_basis
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import CorpusRef, FileRef, Ref
 from rarevec.project.report import Change, write_report
 from rarevec.project.storage import save_project
-from rarevec.project.usage import Suggestions, Usage
-from rarevec.project.word_list import WordList, WordResult
-from rarevec.project.workers import ONE_PROCESS, Workers
-from rarevec.search.online.source import OnlineOptions
-from rarevec.terms.review import Decision
-from rarevec.text.words import fold, underscored
-from rarevec.vectors.arrays import Longs
+from rarevec.project.word_list import WordList, WordResult, word_digest
+from rarevec.terms.review import Decision, without_sentences
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
+from rarevec.text.words import underscored
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
-from rarevec.vectors.table import exact_row
+
+
+class Checked(NamedTuple):
+    """A recipe, and the same with its files as they are now."""
+
+    before: Recipe
+    after: Recipe
+
+
+Step: TypeAlias = Checked | ListChange | WordResult
 
 
 class Stamp(NamedTuple):
@@ -44,6 +49,7 @@ class ProjectState:
 
     setup: Setup = field(default_factory=Setup)
     words: WordList = field(default_factory=WordList)
+    list_basis: ListBasis = field(default_factory=ListBasis)
     selected: str = ""
     file: ProjectFile | None = None
     saved: Stamp | None = None
@@ -53,13 +59,9 @@ class ProjectState:
     is_from_earlier_starter: bool = False
     """It was opened with results that an earlier starter made."""
     exported_revision: int = 0
-    listed_contents: frozenset[str] = frozenset()
-    """The fingerprints of the corpora whose missing words have been listed."""
-    workers: Workers = ONE_PROCESS
 
-    def recovered(self, origin: ProjectFile | None) -> Self:
-        """This autosave as unsaved work on `origin`, which may have been saved again since."""
-        return replace(self, file=origin if self.file else None, saved=None, is_copy=True)
+    def __post_init__(self) -> None:
+        self.library = ProjectLibrary(self.recipe)
 
     @property
     def recipe(self) -> Recipe:
@@ -68,12 +70,6 @@ class ProjectState:
     @property
     def stamp(self) -> Stamp:
         return Stamp(self.setup, self.words.revision)
-
-    @property
-    def unlisted(self) -> list[Input]:
-        """The corpora whose missing words are yet to be listed, since they are new or changed."""
-        listing = (source for source in self.recipe.sources if source.lists_words)
-        return [source for source in listing if source.content not in self.listed_contents]
 
     @property
     def has_unexported_base(self) -> bool:
@@ -91,189 +87,153 @@ class ProjectState:
         has_work = words.edits or is_reviewed or setup.benchmarks.experiments
         return bool(has_words or has_vectors or has_work)
 
+    def recovered(self, origin: ProjectFile | None) -> Self:
+        """This autosave as unsaved work on `origin`, which may have been saved again since."""
+        self.file, self.saved, self.is_copy = origin if self.file else None, None, True
+        return self
+
     def snapshot(self) -> Self:
         return replace(self, words=self.words.snapshot())
+
+    def apply(self, step: Step) -> Change | None:
+        """Take a step of an update, unless the project has moved on since it was computed."""
+        match step:
+            case Checked(before, after) if self._has_refs_of(before):
+                checked = ("base", "sources", "lexicon", "absent")
+                self.set_recipe(replace(self.recipe, **{n: getattr(after, n) for n in checked}))
+            case ListChange(suggested, withdrawn, basis) if self._can_take(basis):
+                self.words.suggest(suggested, withdrawn)
+                if basis.complete != self.list_basis.complete and len(suggested) + len(withdrawn):
+                    self.words.revision += 1  # A list that an update has made is worth saving.
+                self.list_basis = basis
+            case WordResult():
+                return self._take_result(step)
+        return None
 
     def set_recipe(self, recipe: Recipe) -> None:
         self.set_setup(replace(self.setup, recipe=recipe))
 
-    def set_setup(self, setup: Setup) -> dict[int, WordResult]:
-        """Another base discards every result. Those are returned, to be freed at leisure."""
-        before, self.setup = self.recipe.base, setup
-        is_same = before.vectors_fingerprint == self.recipe.base.vectors_fingerprint
-        return {} if is_same else self.words.take_results()
+    def set_setup(self, setup: Setup) -> None:
+        """Another base discards every result."""
+        before, self.setup, recipe = self.recipe, setup, setup.recipe
+        self.library.recipe = recipe
+        if before.base.vectors_fingerprint != recipe.base.vectors_fingerprint:
+            self.words.clear_results()
+            self.list_basis = self.list_basis._replace(changed=())
+        if any(not recipe.find(source.key) for source in before.sources):
+            recipe.loader.keep_only({source.key for source in recipe.sources})
+
+    def put_source(self, source: Ref) -> None:
+        """Add a source or change one. It takes the place of a lost file with the same content."""
+        if isinstance(source, FileRef):
+            self.set_recipe(self.recipe.with_found(source))
+        else:
+            self.set_recipe(self.recipe.with_source(source))
+        if isinstance(source, CorpusRef):
+            self.follow_language()
+
+    def remove_source(self, key: Path | str) -> None:
+        was_corpus = isinstance(self.recipe.find(key), CorpusRef)
+        self.set_recipe(self.recipe.without_source(key))
+        if was_corpus:
+            self.follow_language()
+
+    def name_language(self, language: str) -> None:
+        """Make it the project's for good, and that of each corpus that had the project's."""
+        recipe = self.recipe.with_language(language)
+        self.set_setup(replace(self.setup, recipe=recipe, is_language_named=True))
+
+    def follow_language(self) -> None:
+        """Take the language of most of the text, unless one was named.
+
+        A further corpus does not change the language in which vectors have been made.
+        """
+        recipe, tokens = self.recipe, Counter[str]()
+        corpora = [corpus for corpus in recipe.corpora if isinstance(corpus, CorpusRef)]
+        if self.setup.is_language_named or (self.words.with_vector and len(corpora) > 1):
+            return
+        for corpus in corpora:
+            if corpus.options.language:
+                tokens[corpus.options.language] += corpus.tokens
+        usual = DEFAULT_LANGUAGE if recipe.base.is_starter and not corpora else None
+        language = tokens.most_common(1)[0][0] if tokens else usual
+        if language and language != recipe.settings.language:
+            self.set_recipe(replace(recipe, settings=replace(recipe.settings, language=language)))
+
+    def language_warning(self, corpus: CorpusRef) -> Problem | None:
+        """For a corpus that has just been added."""
+        own, found = self.recipe.pack.rules, get_language(corpus.options.language)
+        languages = {get_language(other.options.language).code for other in self.recipe.corpora}
+        if own.code in languages or not self.recipe.adapted:  # Other text is then set aside.
+            return None
+        text = f"it looks {found.name}, but is read in the project's language, {own.name}."
+        return Problem(text, corpus.path, settings=("language",))
 
     def stay_offline(self) -> None:
         """Untick the online sources of a project that has just been opened. That is no change."""
-        self.set_recipe(self.recipe.with_each_service(lambda each: replace(each, is_used=False)))
+        self.set_recipe(self.recipe.with_each_service(lambda ref: replace(ref, is_used=False)))
         self.saved = self.saved and self.stamp
 
-    def extend(self, other: Recipe, named: Collection[str], monitor: Monitor) -> None:
-        """Take the sources and any lexicon of `other`, and its settings that are `named`."""
-        recipe = self.recipe
-        if other.base.file:
-            base = other.base.checked(monitor)
-            if base.vectors_fingerprint != recipe.base.vectors_fingerprint:
-                raise SettingError(
-                    f"The project's base is {recipe.base.name}, and its results would mean nothing "
-                    f"beside {base.name}. Give the new project another name."
+    def without_passages(self, monitor: Monitor) -> list[WordResult]:
+        """The results that hold text from the corpora, without it. `drop_passages` takes them."""
+        found, limit = [], self.recipe.settings.hits
+        for entry in monitor.track(self.words.values(), "Dropping the passages", "words"):
+            if (result := entry.result) and (evidence := result.inference.evidence).holds_passages:
+                bare = evidence.without_passages(
+                    entry.word, limit, keep=not result.provenance.is_adapted
                 )
-        other = other.with_sources_checked(monitor)
-        other.require_all(monitor)
-        for source in other.sources:
-            recipe = recipe.with_moved(source)
-            earlier = recipe.find(source.key) or source
-            lists_words = source.lists_words or earlier.lists_words
-            options = earlier.options if source.options == ReadOptions() else source.options
-            if source.kind == InputKind.CORPUS and not options.language:
-                options = replace(options, language=recipe.settings.language)
-            recipe = recipe.with_source(
-                replace(earlier, options=options, is_used=True, lists_words=lists_words)
-            )
-        if set(recipe.services) - set(other.services):  # Nobody has agreed to ask those.
-            recipe = replace(recipe, online=OnlineOptions(offline=True))
-        given = {name: now for name, now in asdict(other.settings).items() if name in named}
-        settings = replace(recipe.settings, **given)
-        self.set_recipe(replace(recipe, settings=settings, lexicon=other.lexicon or recipe.lexicon))
+                found.append(result._replace(inference=replace(result.inference, evidence=bare)))
+        return found
 
-    def add_corpus(self, corpus: Input, monitor: Monitor, limit: int | None = None) -> None:
-        """Search a corpus and list its missing words. One that cannot be read changes nothing.
-
-        It takes the place of a lost source that had the same content.
-        """
-        path, recipe = Path(corpus.key).absolute(), self.recipe
-        refuse_vectors_as_corpus(path, corpus.options)
-        if corpus.kind == InputKind.CORPUS:
-            files = find_in_language(path, corpus.options, monitor, recipe.settings.language)
-            corpus = replace(corpus, options=files.options)
-        corpus = replace(corpus, path=path, content=fingerprint_file(path, monitor))
-        recipe = recipe.with_moved(corpus).with_source(corpus)
-        if corpus in recipe.adapted:
-            read_together([corpus], monitor)
-        else:
-            corpus.open_source(recipe.settings.language, recipe.online, monitor)
-        self._list_missing([corpus], recipe, monitor, limit)
-        self.set_recipe(recipe)
-
-    def remove_source(self, name: str) -> None:
-        """`name` is the source's path, or the name that users see."""
-        sources = self.recipe.sources
-        found = [
-            each for each in sources if name == each.name or Path(name).absolute() == each.path
-        ]
-        if not found:
-            names = ", ".join(each.name for each in sources if each.is_used) or "none"
-            raise SettingError(f"The project has no source “{name}”. Its sources are: {names}.")
-        self.set_recipe(self.recipe.without_source(found[0].key))
-
-    def update(self, monitor: Monitor) -> list[Change]:
-        """List the missing words of new and changed corpora, and infer all that is pending."""
-        self.set_recipe(recipe := self.recipe.checked(monitor))
-        for source in recipe.searched:
-            if source in self.unlisted:
-                self.list_missing([source], monitor)
-        if recipe.adapts and not recipe.lacking:
-            self._follow_corpora(monitor)
-        return self.infer(self.words.in_order(self.words.listed), monitor)
-
-    def _follow_corpora(self, monitor: Monitor) -> None:
-        """List the known words that adapting changes, and withdraw needless suggestions."""
-        recipe, words, base = self.recipe, self.words, self.recipe.base.load(monitor)
-        suggested, wanted = words.plain_suggestions, set[str]()
-        if listing := [each for each in recipe.adapted if each.lists_words]:
-            usage = Usage.of(listing, recipe, monitor)
-            wanted = set(Suggestions.find(base, usage, self.setup.min_count, monitor).terms)
-            words.withdraw(
-                word
-                for word in suggested
-                if word not in wanted and not (word in base and usage.count(word))
-            )
-        if words and not words.pending(recipe).any():
-            return
-        if recipe.adapted:
-            changed = recipe.open_adapter(monitor).changed_words()
-            words.withdraw(word for word in set(suggested) - set(changed) - wanted if word in base)
-            words.suggest_first(words.register(changed))
-        elif not recipe.corpora:
-            words.withdraw(word for word in suggested if word in base)
-
-    def choose_meaning(self, word: str, meaning: Meaning | None, monitor: Monitor) -> None:
-        """List a word of the base, with this meaning among its edits."""
-        base = self.recipe.base.load(monitor)
-        adapted = self.recipe.adapted
-        in_capitals = self.recipe.terms(adapted, monitor).in_capitals if adapted else ()
-        if (exact_row(base, word) if word in in_capitals else base.find(word)) is None:
-            raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
-        if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
-            word = fold(word)
-        self.words.add(numbers := self.words.register([word]))
-        self.words.set_edits(int(numbers[0]), replace(self.words[word].edits, meaning=meaning))
-
-    def list_missing(
-        self, corpora: Iterable[Input], monitor: Monitor, limit: int | None = None
-    ) -> list[str]:
-        """Add the words of `corpora` that are worth listing, best first, and return them."""
-        return self._list_missing(list(corpora), self.recipe, monitor, limit)
-
-    def _list_missing(
-        self, corpora: list[Input], recipe: Recipe, monitor: Monitor, limit: int | None
-    ) -> list[str]:
-        if any(each in recipe.adapted for each in corpora):  # Their uses add up.
-            corpora = [each for each in recipe.adapted if each.lists_words]
-        setup, usage = self.setup, Usage.of(corpora, recipe, monitor)
-        found = Suggestions.find(recipe.base.load(monitor), usage, setup.min_count, monitor)
-        words = found.wanted(recipe)[: setup.most_suggested if limit is None else limit]
-        self.words.suggest(self.words.register(words), keep_earlier=True)
-        paths = {Path(corpus.key).absolute() for corpus in corpora}
-        self.listed_contents = frozenset(
-            source.content
-            for source in recipe.sources
-            if source.path in paths or source.content in self.listed_contents
-        )
-        return words
-
-    def infer(self, numbers: Longs, monitor: Monitor) -> list[Change]:
-        """Infer those of these words that are due. Cancelling keeps what was finished."""
-        recipe, words, changes = self.recipe, self.words, []
-        numbers = numbers[words.due(recipe, numbers)]
-        for result in words.infer(numbers, recipe, self.workers, monitor) if len(numbers) else ():
-            earlier = words[result.inference.word].result
-            words.store(result)
-            after = words[result.inference.word].inference or result.inference
-            changes.append(Change(earlier and earlier.inference, after, result.inference.failures))
-        return changes
+    def drop_passages(self, results: Iterable[WordResult]) -> None:
+        for result in results:
+            earlier = self.words.entry(self.words.numbers[result.inference.word]).inference
+            if earlier and earlier.vector is result.inference.vector:
+                self.words.store(result)
+        self.set_setup(replace(self.setup, synonyms=without_sentences(self.setup.synonyms)))
 
     def contents(self, monitor: Monitor) -> SavedProject:
-        listed, suggested, work = [], [], {}
-        for entry in monitor.track(self.words.values(), "Gathering the words"):
+        words, listed, suggested, work = self.words, [], [], {}
+        dismissed = words.dismissed
+        for entry in monitor.track(words.values(), "Gathering the words"):
             listed.append(entry.word)
             if entry.suggested:
                 suggested.append(entry.word)
             if result := entry.result:
-                provenance = result.provenance if result.edits == entry.edits else None
-                work[entry.word] = Work(entry.edits, result.inference, provenance, entry.exported)
+                senses = words.senses(words.numbers[entry.word])
+                senses = [self._without_removed(sense, dismissed) for sense in senses]
+                provenance = result.provenance
+                if result.edits != entry.edits:
+                    provenance = provenance._replace(fingerprint="")
+                work[entry.word] = Work(entry.edits, tuple(senses), provenance, entry.exported)
             elif entry.edits != NO_EDITS:
                 work[entry.word] = Work(entry.edits)
+        changed = tuple(
+            word for word in self.list_basis.changed if word_digest(word) not in dismissed
+        )
         return SavedProject(
             setup=self.setup,
             words=listed,
             suggested=suggested,
-            dismissed=self.words.dismissed,
-            accepted=self.words.words_of(self.words.decided(Decision.ACCEPTED)),
-            rejected=self.words.words_of(self.words.decided(Decision.REJECTED)),
+            dismissed=sorted(dismissed),
+            accepted=words.words_of(words.decided(Decision.ACCEPTED)),
+            rejected=words.words_of(words.decided(Decision.REJECTED)),
             work=work,
-            selected=self.selected,
-            unlisted=tuple(source.content for source in self.unlisted),
+            selected=self.selected if self.selected in words else "",
+            list_basis=self.list_basis._replace(changed=changed),
         )
 
-    def save(self, path: Path, monitor: Monitor, *, overwrite: bool = False) -> None:
+    def save(
+        self, path: Path, monitor: Monitor, *, overwrite: bool = False, is_new: bool = False
+    ) -> None:
         """Raises `ChangedElsewhereError` if anyone else has written the file since it was read.
 
         With `overwrite`, or for another file than the project's own: since this save began.
+        With `is_new`: at any time.
         """
         check_output(path, self._inputs_around(path))
         known = self.file
-        if not path.exists():
+        if is_new or not path.exists():
             known = ProjectFile.absent(path)
         elif overwrite or not (known and known.path.exists() and path.samefile(known.path)):
             known = ProjectFile.at(path, monitor)
@@ -281,10 +241,9 @@ class ProjectState:
         self.saved = self.stamp
 
     def check_outputs(self, paths: Iterable[Path]) -> None:
+        own = [self.file.path] if self.file else []
         for path in paths:
-            check_output(
-                path, [*self._inputs_around(path), *([self.file.path] if self.file else [])]
-            )
+            check_output(path, [*self._inputs_around(path), *own])
 
     def inferences(self, words: Iterable[str] | None = None) -> list[Inference]:
         """The results that `words` have, unless they are rejected. By default, the whole list's."""
@@ -339,9 +298,42 @@ class ProjectState:
         listed = self.words if words is None else list(words)
         write_report(listed, self.words, self.setup, changes, path, monitor)
 
+    def _has_refs_of(self, other: Recipe) -> bool:
+        own = self.recipe
+        return (own.base, own.sources, own.lexicon) == (other.base, other.sources, other.lexicon)
+
+    def _can_take(self, basis: ListBasis) -> bool:
+        """It must be for the present setup, and not undo a listing that has gone further."""
+        now = current_basis(self.setup)
+        is_complete = basis.complete == now.complete
+        is_next = basis.complete == self.list_basis.complete
+        return basis.suggestions == now.suggestions and (is_complete or is_next)
+
+    def _take_result(self, result: WordResult) -> Change | None:
+        """A vector that every source answered for is never replaced by one that a source failed."""
+        inference = with_library(result.inference, self.library)
+        entry = self.words.entry(self.words.numbers[inference.word])
+        if result.edits != entry.edits:
+            return None
+        before = entry.inference
+        if inference.failures and before and before.vector is not None and not before.failures:
+            return Change(before, before, inference.failures)
+        self.words.store(result._replace(inference=inference))
+        return Change(before, inference, inference.failures)
+
+    def _without_removed(self, result: Inference, dismissed: frozenset[str]) -> Inference:
+        """A word that the user removed may be a secret, and be named as another's context."""
+
+        def is_kept(word: str) -> bool:
+            return word in (self.recipe.base.model or ()) or word_digest(word) not in dismissed
+
+        if not dismissed or all(is_kept(word) for share in result.shares for word in share.words):
+            return result
+        shares = (replace(s, words=tuple(filter(is_kept, s.words))) for s in result.shares)
+        return replace(result, shares=tuple(shares))
+
     def _inputs_around(self, path: Path) -> list[Path]:
         """The files in use, with the contents of each folder that holds `path`."""
-        holders = (
-            each for each in self.setup.files if path.resolve().is_relative_to(each.resolve())
-        )
-        return [*self.setup.files, *(file for each in holders for file in files_under(each))]
+        files = self.setup.files
+        holders = (file for file in files if path.resolve().is_relative_to(file.resolve()))
+        return [*files, *(file for folder in holders for file in files_under(folder))]

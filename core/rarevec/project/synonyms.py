@@ -1,17 +1,13 @@
 """A project's groups of synonyms: those that its corpora and vectors suggest, and their file."""
 
-from pathlib import Path
-
 from rarevec.corpus.concordance import quote_uses
 from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import InputKind
 from rarevec.project.state import ProjectState
 from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
 from rarevec.terms.review import GroupStatus, ListedGroup, listed_groups
-from rarevec.terms.synonym_file import write_synonyms
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups
 from rarevec.terms.term import Terms
 
@@ -35,21 +31,14 @@ def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> li
     return with_doubts(groups, terms.corpus, monitor)
 
 
-def export_synonyms(state: ProjectState, path: Path, monitor: Monitor) -> list[ListedGroup]:
-    """Write the live and the held-back groups, and return them.
-
-    Of the pairs that are near in meaning, only the accepted ones are written.
-    """
-    state.check_outputs([path])
+def exported_groups(state: ProjectState, monitor: Monitor) -> list[ListedGroup]:
+    """The live and the held-back groups. Of the pairs that are near in meaning, the accepted."""
     groups = listed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
-    groups = [listed for listed in groups if listed.status != GroupStatus.REJECTED]
-    write_synonyms(groups, path)
-    return groups
+    return [listed for listed in groups if listed.status != GroupStatus.REJECTED]
 
 
 def _terms(state: ProjectState, monitor: Monitor) -> Terms | None:
-    corpora = [each for each in state.recipe.searched if each.kind == InputKind.CORPUS]
-    return state.recipe.terms(corpora, monitor) if corpora else None
+    return state.recipe.terms(monitor) if state.recipe.texts else None
 
 
 def quote_group(state: ProjectState, group: SynonymGroup, monitor: Monitor) -> list[Quotation]:

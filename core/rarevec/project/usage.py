@@ -1,15 +1,13 @@
 """How a project's corpora use words: their counts and kinds, and those worth listing."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple, Self
 
 from rarevec.corpus.concordance import count_phrases
-from rarevec.corpus.encoded import Corpus, read_corpus
+from rarevec.corpus.encoded import Corpus
 from rarevec.inference.missing import missing_words, usual_min_count
 from rarevec.monitor import Monitor
-from rarevec.project.inputs import Input, InputKind
-from rarevec.project.recipe import Recipe
 from rarevec.terms.term import Term, TermKind, Terms, plain_kind
 from rarevec.text.words import fold, underscored
 from rarevec.vectors.table import Vectors
@@ -20,14 +18,6 @@ class Usage:
         self.corpora, self.terms = [terms.corpus] if terms else corpora, terms
         self._by_form = terms.by_form if terms else {}
         self._phrases: dict[str, int] = {}
-
-    @classmethod
-    def of(cls, sources: Iterable[Input], recipe: Recipe, monitor: Monitor) -> Self:
-        """With their terms, if the recipe adapts."""
-        corpora = [each for each in sources if each.kind == InputKind.CORPUS]
-        if corpora and recipe.adapted:
-            return cls(terms=recipe.terms(corpora, monitor))
-        return cls([read_corpus(c.key, options=c.options, monitor=monitor) for c in corpora])
 
     def term(self, word: str) -> Term | None:
         return self._by_form.get(word) or self._by_form.get(fold(word))
@@ -54,46 +44,36 @@ class Usage:
         self._phrases |= zip(new, map(sum, zip(*counts, strict=True)), strict=False)
 
 
-class Suggestions(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Suggestions:
     """The words of a project's corpora that are worth listing."""
 
-    weak: list[str]
-    """Those that the base lacks or barely knows, most used first."""
-    lacking: list[str]
-    terms: list[str]
-    """Those that it lacks, without junk, and the key terms. The most characteristic are first."""
+    words: list[str]
+    """The best come first."""
+    lacking: int
+    """How many words the base lacks that have `min_count` uses."""
     min_count: int
     usage: Usage
+    left_out: int = 0
+    """How many more there are beyond the limits of single corpora."""
 
-    @classmethod
-    def find(
-        cls, base: Vectors, usage: Usage, min_count: int | None, monitor: Monitor
-    ) -> "Suggestions":
-        terms = usage.terms
-        tokens = terms.distinct.tokens if terms else sum(corpus.tokens for corpus in usage.corpora)
-        min_count = min_count or usual_min_count(tokens)
-        missing = missing_words(usage.corpora, base, min_count=min_count, monitor=monitor)[::-1]
-        found = cls([], [], [], min_count, usage)
-        # Freed one by one: a long list freed at once holds the GIL, and stalls a window.
-        for _ in monitor.track(range(len(missing)), "Listing missing words", "words"):
-            each = missing.pop()
-            if terms and not terms.is_used_enough(each.word, min_count):
-                continue
-            found.weak.append(each.word)
-            if not each.in_base:
-                found.lacking.append(each.word)
-        if terms:
-            key_terms = (term.text for term in terms.key_terms(min_count))
-            words = dict.fromkeys([*(w for w in found.lacking if w not in terms.junk), *key_terms])
-            for phrase in [word for word in words if " " in word and underscored(word) in words]:
-                # A file of vectors spells them alike, so it has room only for the more used.
-                del words[min(phrase, underscored(phrase), key=lambda w: usage.count(w) or 0)]
-            scores = {word: term.score for word in words if (term := usage.term(word))}
-            by_use = sorted(words, key=lambda word: -(usage.count(word) or 0))  # For variants.
-            found.terms.extend(sorted(by_use, key=lambda word: -scores.get(word, -inf)))
-        return found
 
-    def wanted(self, recipe: Recipe) -> list[str]:
-        if self.usage.terms:
-            return self.terms
-        return self.weak if recipe.lists_barely_known else self.lacking
+def suggested_terms(
+    terms: Terms, base: Vectors, min_count: int | None, monitor: Monitor
+) -> Suggestions:
+    """The words that the base lacks, without junk, and the key terms."""
+    usage, min_count = Usage(terms=terms), min_count or usual_min_count(terms.distinct.tokens)
+    missing = missing_words(terms.corpus, base, min_count=min_count, monitor=monitor)
+    lacking = [word for word, _, in_base in missing if not in_base and word not in terms.junk]
+    lacking = [word for word in lacking if terms.is_used_enough(word, min_count)]
+    words = dict.fromkeys([*lacking, *(term.text for term in terms.key_terms(min_count))])
+    for phrase in [word for word in words if " " in word and underscored(word) in words]:
+        # A file of vectors spells them alike, so it has room only for the more used.
+        del words[min(phrase, underscored(phrase), key=lambda word: usage.count(word) or 0)]
+
+    def rank(word: str) -> tuple[float, int]:
+        """The variants of a term share its score."""
+        term = usage.term(word)
+        return -term.score if term else inf, -(usage.count(word) or 0)
+
+    return Suggestions(sorted(words, key=rank), len(lacking), min_count, usage)

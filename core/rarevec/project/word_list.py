@@ -4,11 +4,13 @@ The list is kept in columns, so that counting, filtering or removing a million w
 milliseconds.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import tee
+from hashlib import blake2b
+from itertools import count, takewhile
+from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,7 +21,6 @@ from rarevec.inference.settings import NO_EDITS, Edits
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import Provenance, Recipe
 from rarevec.project.usage import Usage
-from rarevec.project.workers import Workers, infer_in_batches
 from rarevec.terms.review import Decision
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
@@ -29,8 +30,6 @@ NOT_INFERRED, OUT_OF_DATE = "not inferred", "out of date"
 INCOMPLETE, EDITED = "incomplete", "edited"
 LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 """All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
-
-_SHIFTED = LABELS.index(Status.SHIFTED)
 
 _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
@@ -50,6 +49,10 @@ _CONFIDENCES, _DECISIONS = (None, *Confidence), tuple(Decision)
 _SUGGESTED_PLACE = 1 << 48
 """Suggestions come after all of the user's own words."""
 _WORDS_PER_CHECK = 5000
+_DIGEST_BYTES = 5
+"""Enough to tell a million words apart, and too few to give away a password."""
+
+_registering = Lock()
 
 
 class WordResult(NamedTuple):
@@ -102,17 +105,20 @@ class WordQuery:
 class WordList(Mapping[str, WordEntry]):
     """A word gets a number when it is first listed, and keeps that and its work when removed.
 
-    One thread changes the list. Another may `register`, `infer` or `select` meanwhile.
+    One thread changes the list. Another may `register` or `select` meanwhile.
     """
 
     def __init__(self) -> None:
         self.words: list[str] = []
         self.numbers: dict[str, int] = {}
         self.edits: dict[int, Edits] = {}
+        self.dismissed_earlier = frozenset[str]()
+        """The digests that the project was opened with. It does not store removed words."""
         self.revision = 0
         """Rises with every change but a suggestion or an export, neither of which is work."""
         self._columns = {name: np.zeros(0, dtype) for name, dtype in _COLUMNS.items()}
-        self._results: dict[int, WordResult] = {}
+        self._results: dict[tuple[int, int], WordResult] = {}
+        """By the word's number and the sense. The columns describe sense 0."""
         self._places_taken = self._results_revision = 0
 
     def __len__(self) -> int:
@@ -131,7 +137,14 @@ class WordList(Mapping[str, WordEntry]):
         edits, columns = self.edits.get(number, NO_EDITS), self._columns
         flags = columns["exported"].item(number), columns["suggested"].item(number)
         decision = _DECISIONS[columns["decision"].item(number)]
-        return WordEntry(self.words[number], edits, self._results.get(number), *flags, decision)
+        return WordEntry(
+            self.words[number], edits, self._results.get((number, 0)), *flags, decision
+        )
+
+    def senses(self, number: int) -> list[Inference]:
+        """The word's result as a whole, and then one for each sense that it has."""
+        results = takewhile(bool, (self._results.get((number, sense)) for sense in count()))
+        return [result.inference for result in results if result]
 
     def in_order(self, chosen: Mask) -> Longs:
         numbers = np.flatnonzero(chosen)
@@ -158,7 +171,7 @@ class WordList(Mapping[str, WordEntry]):
     def inferences(self) -> list[Inference]:
         """The results of the words that are not rejected."""
         numbers = self.in_order(self.wanted & (self._columns["label"] > 0))
-        return [self._results[number].inference for number in numbers.tolist()]
+        return [self._results[number, 0].inference for number in numbers.tolist()]
 
     @property
     def vectors_version(self) -> object:
@@ -166,17 +179,22 @@ class WordList(Mapping[str, WordEntry]):
         return id(self.words), self._results_revision, self.wanted.tobytes()
 
     @property
-    def dismissed(self) -> list[str]:
-        """The words that the user removed, which are not suggested again."""
-        return [self.words[number] for number in np.flatnonzero(self._columns["dismissed"])]
+    def dismissed(self) -> frozenset[str]:
+        """The digests of the words that the user removed, which are not suggested again."""
+        numbers = np.flatnonzero(self._columns["dismissed"]).tolist()
+        return self.dismissed_earlier | {word_digest(self.words[number]) for number in numbers}
 
     @property
-    def plain_suggestions(self) -> list[str]:
+    def plain_suggestions(self) -> Mask:
         """The listed words that the user has not asked for, edited or decided on."""
-        numbers = self.in_order(
-            self.decided(Decision.UNDECIDED) & self._columns["suggested"]
-        ).tolist()
-        return [self.words[number] for number in numbers if number not in self.edits]
+        is_plain: Mask = self.decided(Decision.UNDECIDED) & self._columns["suggested"]
+        is_plain[list(self.edits)] = False
+        return is_plain
+
+    def without_dismissed(self, words: Iterable[str]) -> Iterable[str]:
+        """Without those that were removed before the project was opened."""
+        digests = self.dismissed_earlier
+        return (word for word in words if word_digest(word) not in digests) if digests else words
 
     @property
     def with_vector(self) -> int:
@@ -224,6 +242,15 @@ class WordList(Mapping[str, WordEntry]):
         """Pending, and not `held`: inferring them again loses nothing."""
         return self.pending(recipe, numbers) & ~self.held(recipe, numbers)
 
+    def is_pending(self, number: int, fingerprint: str) -> bool:
+        """`pending` for one word under the recipe with this fingerprint, from any thread."""
+        if number >= len((columns := self._columns)["listed"]):
+            return True  # The step that lists it has yet to be applied.
+        label, code, has_failed, is_dismissed = (
+            columns[name].item(number) for name in ("label", "recipe", "failed", "dismissed")
+        )
+        return not is_dismissed and bool(not label or code != _code(fingerprint) or has_failed)
+
     def snapshot(self) -> Self:
         """A copy for another thread to read. It shares the words, which are only ever added to."""
         other = copy(self)
@@ -232,12 +259,14 @@ class WordList(Mapping[str, WordEntry]):
         return other
 
     def register(self, words: Iterable[str]) -> Longs:
-        """Number the distinct `words`, without listing them. One thread at a time may do so."""
+        """Number the distinct `words`, without listing them. Any thread may do so."""
 
         def number(word: str) -> int:
             if word not in self.numbers:
-                self.words.append(word)
-                self.numbers[word] = len(self.words) - 1
+                with _registering:
+                    if word not in self.numbers:
+                        self.words.append(word)
+                        self.numbers[word] = len(self.words) - 1
             return self.numbers[word]
 
         numbers = np.fromiter(map(number, words), np.int64)
@@ -252,50 +281,16 @@ class WordList(Mapping[str, WordEntry]):
         self._append(new, 0)
         self.set_listed(new, True)
 
-    def suggest(self, numbers: Longs, *, keep_earlier: bool = False) -> None:
-        """List words that the base lacks. Earlier suggestions that hold any work always stay."""
+    def suggest(self, numbers: Longs, withdrawn: Longs | None = None) -> None:
+        """List words for a corpus, before its earlier ones. Withdrawn ones keep their results."""
         columns = self._with_room()
+        if withdrawn is not None:
+            columns["listed"][withdrawn[self.plain_suggestions[withdrawn]]] = False
         is_own = columns["listed"] & ~columns["suggested"]
         new = numbers[~(is_own | columns["dismissed"])[numbers]]
-        if keep_earlier:
-            new = new[~columns["listed"][new]]
-            self._append(new, _SUGGESTED_PLACE)
-        else:
-            is_kept = is_own | (columns["label"] > 0) | (columns["decision"] > 0)
-            is_kept[list(self.edits)] = True
-            columns["listed"] &= is_kept
-            earlier = np.setdiff1d(self.in_order(columns["suggested"]), new, assume_unique=True)
-            rest = np.concatenate([new, earlier])
-            is_shifted = columns["label"][rest] == _SHIFTED
-            self._append(np.concatenate([rest[is_shifted], rest[~is_shifted]]), _SUGGESTED_PLACE)
+        earlier = np.setdiff1d(self.in_order(columns["suggested"]), new, assume_unique=True)
+        self._append(np.concatenate([new, earlier]), _SUGGESTED_PLACE)
         columns["listed"][new] = columns["suggested"][new] = True
-
-    def suggest_first(self, numbers: Longs) -> None:
-        """List more words, before the other suggestions."""
-        columns = self._with_room()
-        later = np.setdiff1d(self.in_order(columns["suggested"]), numbers, assume_unique=True)
-        self.suggest(numbers, keep_earlier=True)
-        first = numbers[columns["suggested"][numbers]]
-        self._append(np.concatenate([first, later]), _SUGGESTED_PLACE)
-
-    def withdraw(self, words: Iterable[str]) -> None:
-        """Take suggestions back. Unlike words that the user removes, they may come again."""
-        numbers = self.register(words)
-        self._columns["listed"][numbers] = False
-        self.revision += len(numbers) > 0
-
-    def cut_suggestions(self, numbers: Longs, *, spared: Iterable[Status]) -> None:
-        """Withdraw those that the user has not edited or decided on. They keep their results."""
-        columns = self._with_room()
-        is_plain = self.decided(Decision.UNDECIDED) & columns["suggested"]
-        is_plain &= ~np.isin(columns["label"], list(map(LABELS.index, spared)))
-        is_plain[list(self.edits)] = False
-        columns["listed"][numbers[is_plain[numbers]]] = False
-        self.revision += bool(is_plain[numbers].any())
-
-    def keep_suggestions(self, wanted: Set[str]) -> None:
-        """Withdraw all other plain suggestions."""
-        self.withdraw([word for word in self.plain_suggestions if word not in wanted])
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""
@@ -313,48 +308,26 @@ class WordList(Mapping[str, WordEntry]):
             del self.edits[number]
         self._describe(number)
 
-    def infer(
-        self, numbers: Longs, recipe: Recipe, workers: Workers, monitor: Monitor
-    ) -> Iterator[WordResult]:
-        """Infer each word that is still pending at its turn. Nothing changes until `store`."""
-        code = _code(recipe.fingerprint)
-        asked, sent = tee(
-            (self.words[number], self.edits.get(number, NO_EDITS))
-            for number in monitor.track(numbers, "Inferring", "words")
-            if self._is_pending(number, code)
-        )
-        inferences = infer_in_batches(recipe, sent, len(numbers), workers, monitor)
-        for inference, (_, edits) in zip(inferences, asked, strict=True):
-            yield WordResult(inference, recipe.provenance, edits)
-
-    def store(self, result: WordResult) -> bool:
-        """Keep a result, unless its word was edited while it was being made.
-
-        Nor does one that a source failed replace a vector that was made with every source.
-        """
-        number, columns = self.numbers[result.inference.word], self._columns
-        if result.edits != self.edits.get(number, NO_EDITS):
-            return False
-        if result.inference.failures and columns["vector"][number] > columns["failed"][number]:
-            return False
-        self._results[number] = result
+    def store(self, result: WordResult) -> None:
+        """A result for a word as a whole takes the place of those of its senses too."""
+        number, sense = self.numbers[result.inference.word], result.inference.sense
+        for earlier in self.senses(number) if sense == 0 else ():
+            del self._results[number, earlier.sense]
+        self._results[number, sense] = result
         self._results_revision += 1
-        columns["exported"][number] = False
+        self._columns["exported"][number] = False
         self._describe(number)
-        return True
 
     def mark_exported(self, inferences: Iterable[Inference]) -> None:
-        for each in inferences:
-            number = self.numbers[each.word]
-            if number in self._results and self._results[number].inference is each:
+        for inference in inferences:
+            if self.entry(number := self.numbers[inference.word]).inference is inference:
                 self._columns["exported"][number] = True
 
-    def take_results(self) -> dict[int, WordResult]:
-        taken, self._results = self._results, {}
+    def clear_results(self) -> None:
+        self._results = {}
         self._results_revision += 1
         for name in _RESULT_COLUMNS:
             self._columns[name].fill(0)
-        return taken
 
     def select(self, query: WordQuery, recipe: Recipe, usage: Usage, monitor: Monitor) -> Longs:
         """The numbers of the words that `query` wants, in its order.
@@ -400,12 +373,6 @@ class WordList(Mapping[str, WordEntry]):
         rows = rows[np.argsort(keys, kind="stable")]
         return rows[::-1] if query.descending else rows
 
-    def _is_pending(self, number: int, recipe_code: int) -> bool:
-        """`pending` for one word, in a twentieth of the time."""
-        names = "listed", "label", "recipe", "failed"
-        is_listed, label, code, has_failed = (self._columns[name].item(number) for name in names)
-        return bool(is_listed and (not label or code != recipe_code or has_failed))
-
     def _count(self, chosen: Mask) -> int:
         return int(np.count_nonzero(self.listed & chosen))
 
@@ -415,7 +382,7 @@ class WordList(Mapping[str, WordEntry]):
 
     def _describe(self, number: int) -> None:
         self.revision += 1
-        if (result := self._results.get(number)) is None:
+        if (result := self._results.get((number, 0))) is None:
             return
         inference, columns, label = result.inference, self._columns, str(result.inference.status)
         if inference.vector is not None and inference.failures:
@@ -436,6 +403,10 @@ class WordList(Mapping[str, WordEntry]):
             more += len(self.words) // 8  # So that adding word after word does not copy each time.
             self._columns = {name: np.pad(old, (0, more)) for name, old in self._columns.items()}
         return self._columns
+
+
+def word_digest(word: str) -> str:
+    return blake2b(word.encode(errors="replace"), digest_size=_DIGEST_BYTES).hexdigest()
 
 
 def _code(fingerprint: str) -> int:

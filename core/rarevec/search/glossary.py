@@ -18,7 +18,7 @@ from rarevec.errors import SourceError
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import sqlite_uri
 from rarevec.monitor import Monitor
-from rarevec.search.source import Hit
+from rarevec.search.source import Definition, Hit
 from rarevec.text.words import parts
 
 FORMAT_VERSION = 1
@@ -26,7 +26,6 @@ NAME = "glossary"
 CONTEXTS = "Contexts in reference works"
 """The origin of a sense whose keywords stand around the word, where nothing defines it."""
 WIKTIONARY, WORDNET, MEDICAL, WIKIPEDIA = "Wiktionary", "WordNet", "Medical reference", "Wikipedia"
-ORIGINS = frozenset([WIKTIONARY, WORDNET, MEDICAL, WIKIPEDIA, CONTEXTS])
 
 _SHIPPED = Path(str(resources.files("rarevec_resources") / "glossary.sqlite"))
 _QUALIFIER = regex.compile(r"(?<=\S)[ _]*\([^()]*\)\s*$")
@@ -57,11 +56,6 @@ def headword_key(word: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFD", joined))
 
 
-def has_keywords(hit: Hit) -> bool:
-    """Whether its snippet is a list of keywords, and not running text."""
-    return hit.location == NAME and hit.source in ORIGINS  # A user's file may have that name too.
-
-
 class Glossary:
     """Each sense of a word is a hit, titled with its synonyms, with its keywords as the snippet."""
 
@@ -84,7 +78,7 @@ class Glossary:
         senses = self.senses(word)[:limit]
         name = _QUALIFIER.sub("", word).replace(",", "") if senses else ""
         return [
-            Hit(", ".join([name, *synonyms]), ", ".join(keywords), origin, NAME)
+            Definition(", ".join([name, *synonyms]), ", ".join(keywords), origin, NAME)
             for origin, synonyms, keywords in senses
         ]
 

@@ -26,7 +26,7 @@ from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.writing import replacing_folder
 from rarevec.monitor import Monitor
 from rarevec.search.passages import split_passages, words_around
-from rarevec.search.source import Hit
+from rarevec.search.source import Hit, Passage
 from rarevec.text.language import Language, get_language
 
 FORMAT_VERSION = 2
@@ -73,7 +73,7 @@ class LocalIndex:
 
     def search(self, word: str, limit: int, monitor: Monitor | None = None) -> list[Hit]:
         with _reporting_damage(lambda problem: SourceError(f"the index {self.path} is {problem}")):
-            return [self._hit(word, passages) for passages in self._rank(word, limit)]
+            return [self._hit(word, limit, passages) for passages in self._rank(word, limit)]
 
     def _rank(self, word: str, limit: int) -> list[list[tantivy.DocAddress]]:
         """The best passages of each of the best `limit` documents: more, if those are few."""
@@ -121,12 +121,12 @@ class LocalIndex:
             return tantivy.Query.term_query(self._schema, field, tokens[0], "freq")
         return tantivy.Query.phrase_query(self._schema, field, list(tokens))
 
-    def _hit(self, word: str, addresses: list[tantivy.DocAddress]) -> Hit:
+    def _hit(self, word: str, limit: int, addresses: list[tantivy.DocAddress]) -> Hit:
         passages = [self._searcher.doc(address) for address in addresses]
         title, file = _stored(passages[0], "title"), _stored(passages[0], "file")
         snippet = "\n".join(_stored(passage, "text") for passage in passages)
         title = title or words_around(self._language.segment(snippet), word)
-        return Hit(title, snippet, self.name, file)
+        return Passage(title, snippet, self.name, file, word, limit)
 
 
 @dataclass(frozen=True)

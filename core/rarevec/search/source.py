@@ -1,8 +1,10 @@
 """What inference asks of a search source, and how several are asked at once."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
+from operator import attrgetter
 from typing import Protocol, TypeVar, runtime_checkable
 from urllib.parse import unquote
 
@@ -12,7 +14,7 @@ from rarevec.monitor import Monitor
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Hit:
     """One search result. All of it is plain text.
 
@@ -30,6 +32,60 @@ class Hit:
     snippet: str
     source: str
     location: str = ""
+
+    def __eq__(self, other: object) -> bool:
+        """Whatever their kinds, so that a user can name any hit with a plain `Hit`."""
+        if not isinstance(other, Hit) or isinstance(other, UnreadHit):
+            return NotImplemented
+        return bool(_fields(self) == _fields(other))
+
+    def __hash__(self) -> int:
+        """A checksum of the text, which is the same in every run."""
+        return zlib.crc32(f"{self.title}\n{self.snippet}".encode(errors="replace"))
+
+
+_fields = attrgetter("title", "snippet", "source", "location")
+
+
+class Definition(Hit):
+    """A sense of the word in the glossary. Its snippet is a list of keywords."""
+
+    __slots__ = ()
+
+
+class TypedDefinition(Hit):
+    """What the user says that the word means, as a title for the paper's methods to read."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Passage(Hit):
+    """Text from the user's corpus. The same search finds it again, so it is never stored."""
+
+    query: str = ""
+    limit: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Example(Hit):
+    """A use of the word in an adapted corpus."""
+
+    place: int = 0
+    """That of its first token."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class UnreadHit(Hit):
+    """Stands for a hit whose text is not at hand, and is equal to that hit."""
+
+    checksum: int = 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hit) and hash(other) == self.checksum
+
+    def __hash__(self) -> int:
+        return self.checksum
 
 
 class Source(Protocol):

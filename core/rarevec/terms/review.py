@@ -148,3 +148,13 @@ def with_group(reviews: Reviews, group: SynonymGroup, instead_of: SynonymGroup |
             reviews, [instead_of], Decision.UNDECIDED if is_own else Decision.REJECTED
         )
     return with_decision(reviews, [group], Decision.ACCEPTED)
+
+
+def without_sentences(reviews: Reviews) -> Reviews:
+    """Without the corpus's sentences, which project format 2 stored as evidence."""
+    return tuple(
+        replace(review, group=replace(review.group, evidence=""))
+        if review.group.reason in _QUOTING
+        else review
+        for review in reviews
+    )

@@ -61,6 +61,7 @@ class EvidenceView(QWidget):
         self._body = OrPlaceholder(stacked(self.hits, self.related, 45))
         self.setLayout(column(self.shares, self._body, self.edit_bar, grow=self._body))
         inspection.changed.connect(self._refresh)
+        inspection.hits_changed.connect(self._show_hits)
 
     def _refresh(self) -> None:
         inspection = self._inspection
@@ -69,10 +70,17 @@ class EvidenceView(QWidget):
         self.shares.show_inference(inference)
         self.edit_bar.show_inference(inference)
         fitted, adapted = inspection.is_fitted, inspection.is_adapted
-        self.hits.show_inference(inference, fitted=fitted, adapted=adapted)
         self.related.show_inference(inference, fitted=fitted)
         self.related.setVisible(not adapted)
-        if inference.hits:
+        self._show_hits()
+
+    def _show_hits(self) -> None:
+        inspection, hits = self._inspection, self._inspection.hits
+        if (inference := inspection.inference) is None:
+            return
+        fitted, adapted = inspection.is_fitted, inspection.is_adapted
+        self.hits.show_hits(inference.word, hits, fitted=fitted, adapted=adapted)
+        if hits or (hits is None and inference.evidence.body):
             self._body.show_content()
         else:
             self._body.show_advice(*_without_hits(inference, inspection.method))

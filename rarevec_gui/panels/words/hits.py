@@ -1,5 +1,6 @@
 """The search results for a word: titles and snippets, with the dropped ones greyed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QUrl
@@ -14,9 +15,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from rarevec import Hit, Inference, ReadHit
+from rarevec import Hit, ReadHit
 from rarevec.errors import counted
 from rarevec.inference.paper import SET_ASIDE
+from rarevec.search.source import UnreadHit
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column
@@ -43,16 +45,20 @@ class HitsSection(QWidget):
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self._heading, self.text))
 
-    def show_inference(self, inference: Inference, *, fitted: bool, adapted: bool) -> None:
-        hits, self._excluded = list(inference.hits), self._corrections.edits.excluded_hits
+    def show_hits(
+        self, word: str, found: Sequence[ReadHit] | None, *, fitted: bool, adapted: bool
+    ) -> None:
+        """`found` is `None` while the passages are being read."""
+        hits, self._excluded = list(found or ()), self._corrections.edits.excluded_hits
         if fitted:  # Which words the paper's method would count says nothing here.
             hits = [replace(read, words=()) for read in hits]
         self._is_fitted = fitted
         scrolled = self.text.verticalScrollBar().value()
-        if inference.word != self._word or self._first >= len(hits):
+        if word != self._word or self._first >= len(hits):
             scrolled = self._first = 0
-        self._word, self._hits = inference.word, hits
+        self._word, self._hits = word, hits
         heading = "Examples and definitions" if adapted else counted(len(hits), "search result")
+        heading = "Reading the passages…" if found is None else heading
         aside = sum(read.dropped == SET_ASIDE for read in hits)
         dropped = sum(map(self._is_dropped_whole, hits)) - aside
         heading += f", {dropped:,} dropped" if dropped else ""
@@ -72,7 +78,7 @@ class HitsSection(QWidget):
         for place, read in enumerate(self._hits[self._first : end], self._first):
             whole = self._is_dropped_whole(read)
             _write_hit(cursor, read, self._word, whole)
-            if read.dropped != SET_ASIDE:
+            if read.dropped != SET_ASIDE and not isinstance(read.hit, UnreadHit):
                 action = "Restore" if read.hit in self._excluded else "Exclude"
                 _write_link(cursor, action, f"use:{place}")
             _write_notes(cursor, read, place, whole)

@@ -83,17 +83,17 @@ class MapView(QWidget):
             self.model.watch(False)
 
     def _show_map(self) -> None:
-        self.plot.show_map(self.model.map)
+        self.plot.show_map(self.model.value)
         self._dim()
         self._refresh()
 
     def _dim(self) -> None:
-        if term_map := self.model.map:
+        if term_map := self.model.value:
             self.plot.light(None if self._only is None else term_map.rows_of(self._only))
             self._highlight()
 
     def _highlight(self) -> None:
-        if term_map := self.model.map:
+        if term_map := self.model.value:
             text = self.search.text().strip()
             found = term_map.find(text)
             self.plot.mark(np.union1d(found, term_map.rows_of(self._selection)))
@@ -101,12 +101,12 @@ class MapView(QWidget):
             self.found.setVisible(bool(text))
 
     def _reveal_selection(self) -> None:
-        if (term_map := self.model.map) and len(self._selection) == 1:
+        if (term_map := self.model.value) and len(self._selection) == 1:
             for each in term_map.rows_of(self._selection):
                 self.plot.bring_into_view(each)
 
     def _go_to_found(self) -> None:
-        if term_map := self.model.map:
+        if term_map := self.model.value:
             rows = term_map.best_matches(self.search.text())
             self.plot.zoom_to(rows)
             self.plot.choose(rows)
@@ -130,8 +130,8 @@ class MapView(QWidget):
         is_stopped = bool(total) and not (job or model.awaits_inference) and model.is_stale
         self.again.setVisible(is_stopped)
         self.update_map.setVisible(is_stopped)
-        if model.map:
-            shown = len(model.map.words)
+        if model.value:
+            shown = len(model.value.words)
             is_cut = shown < total and not model.is_stale
             self.total.setText(
                 f"First {shown:,} of {total:,}" if is_cut else counted(shown, "word")

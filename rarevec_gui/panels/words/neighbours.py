@@ -43,7 +43,7 @@ class SimilarityBar(QWidget):
         self._similarity.compare(self.first.text(), self.second.text())
 
     def _refresh(self) -> None:
-        cosine, lacking = self._similarity.cosine, self._similarity.lacking
+        cosine, lacking = self._similarity.value or (None, "")
         if cosine is None:
             self.answer.show_as("muted", f"“{lacking}” has no vector yet." if lacking else "")
         else:
@@ -80,7 +80,7 @@ class NeighboursView(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._inspection = inspection = workspace.inspection
-        self._neighbours = neighbours = Neighbours(workspace.jobs, workspace.words, inspection)
+        self._neighbours = neighbours = Neighbours(workspace.words, inspection)
         self._word = ""
         self.table: Table[int] = Table("Nearest words under each method", [], single=True)
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
@@ -99,7 +99,7 @@ class NeighboursView(QWidget):
         self.map_title = Label(role="section")
         self.map_note = ElidedLabel("muted")
         self._map = OrPlaceholder(self.map)
-        self.similarity = SimilarityBar(Similarity(workspace.jobs, workspace.words))
+        self.similarity = SimilarityBar(Similarity(workspace.words))
         heading = Label("Nearest words by each method", "section")
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)

@@ -12,8 +12,8 @@ from rarevec.inference.settings import FOUND_EVIDENCE, Evidence
 from rarevec.model.fit import Rules
 from rarevec.model.space import Bag, Space, Weighted
 from rarevec.monitor import Monitor
-from rarevec.search.glossary import CONTEXTS, has_keywords
-from rarevec.search.source import Hit
+from rarevec.search.glossary import CONTEXTS
+from rarevec.search.source import Definition, Hit
 from rarevec.text.language import Language
 from rarevec.text.words import fold, simplified, underscored
 from rarevec.vectors.arrays import Floats
@@ -36,7 +36,7 @@ class ParsedHit:
         self.title = language.tokenize(hit.title)
         self.is_noisy = not language.noise_words.isdisjoint(self.title)
         """The title is about the page. Its snippet, or a name it gives, may still be good."""
-        self.has_keywords = has_keywords(hit)
+        self.has_keywords = isinstance(hit, Definition)
         self._language = language
         self._own = _parts(word, language.parts)
         self._key = "".join(self._own)

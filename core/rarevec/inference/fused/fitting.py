@@ -31,7 +31,7 @@ _LEAST_THRESHOLDS = (0.55, 0.68)
 """Weak clues to a hidden word are seldom chance. Those to a word that is truly new often are."""
 
 
-class _Example(NamedTuple):
+class _HiddenWord(NamedTuple):
     row: int
     clues: list[Clue]
 
@@ -53,7 +53,7 @@ def make_fit(
             failures.setdefault(failure.partition(": ")[0], failure)
         return [ParsedHit(word, hit, language) for hit in hits]
 
-    random, examples = np.random.default_rng(0), list[_Example]()
+    random, examples = np.random.default_rng(0), list[_HiddenWord]()
     batch = WordBatch((), space, learn_rules(space, monitor), monitor)
     tracked = monitor.track(rows, "Fitting to the base (once only)", "words")
     while some := {row: search(space.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
@@ -74,26 +74,26 @@ def fitting_rows(space: Space, count: int) -> list[int]:
 
 def _examples(
     hits: dict[int, list[ParsedHit]], batch: WordBatch, random: np.random.Generator
-) -> Iterator[_Example]:
+) -> Iterator[_HiddenWord]:
     """A base word has far more evidence than a rare word, so each example keeps only a part."""
     space, words = batch.space, [batch.space.words[row] for row in hits]
     queries = [ClueQuery(word, space.rows_of(word)) for word in words]
     readers = [provider for provider in PROVIDERS if provider.reads_hits]
     others = [provider for provider in PROVIDERS if not provider.reads_hits]
-    thinned: dict[ClueQuery, _Example] = {}
-    misspelled: dict[ClueQuery, _Example] = {}
+    thinned: dict[ClueQuery, _HiddenWord] = {}
+    misspelled: dict[ClueQuery, _HiddenWord] = {}
     found = find_clues(others, batch._replace(queries=queries))
     for row, query, clues in zip(hits, queries, found, strict=True):
         for _ in range(_EXAMPLES_PER_WORD if hits[row] else 1):
             kept = [c for c in clues if c.kind.kept == 1 or random.random() < c.kind.kept]
-            thinned[replace(query, hits=_thin_out(hits[row], random))] = _Example(row, kept)
+            thinned[replace(query, hits=_thin_out(hits[row], random))] = _HiddenWord(row, kept)
         typo = _misspell(query.word, random)
         if random.random() < _MISSPELLED and space.row(typo) is None:
-            misspelled[ClueQuery(typo)] = _Example(row, [])
+            misspelled[ClueQuery(typo)] = _HiddenWord(row, [])
     for providers, examples in ((readers, thinned), (others, misspelled)):
         found = find_clues(providers, batch._replace(queries=list(examples)))
         for (row, clues), more in zip(examples.values(), found, strict=True):
-            yield _Example(row, clues + more)
+            yield _HiddenWord(row, clues + more)
 
 
 def _thin_out(hits: Sequence[ParsedHit], random: np.random.Generator) -> list[ParsedHit]:
@@ -114,7 +114,7 @@ def _misspell(word: str, random: np.random.Generator) -> str:
     return before + slips[random.integers(len(slips))]
 
 
-def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | None) -> Fit:
+def _fit_weights(examples: Sequence[_HiddenWord], batch: WordBatch, prior: Fit | None) -> Fit:
     """Weights are fitted on other words than maps are, or they would trust the maps too far."""
     kinds = [kind for provider in PROVIDERS for kind in provider.kinds]
     names, space = [kind.name for kind in kinds], batch.space
@@ -144,7 +144,7 @@ def _fit_weights(examples: Sequence[_Example], batch: WordBatch, prior: Fit | No
     return Fit(dict(PROVIDER_VERSIONS), names, batch.rules, maps, gates, calibration, limits)
 
 
-def _fit_map(examples: Sequence[_Example], kind: str, space: Space) -> Floats:
+def _fit_map(examples: Sequence[_HiddenWord], kind: str, space: Space) -> Floats:
     """Ridge regression, drawn towards leaving a clue as it is, so that few examples do no harm."""
     pairs = [(c.direction, e.row) for e in examples for c in e.clues if c.kind.name == kind]
     dim, identity = space.base.dim, np.eye(space.base.dim)

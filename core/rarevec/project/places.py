@@ -12,8 +12,9 @@ from rarevec.project.fingerprints import has_fingerprint
 
 
 @dataclass(frozen=True)
-class Reference:
+class FilePlace:
     path: Path
+    """Absolute, unless the file is within the project's folder: a project may be sent to others."""
     relative: str
     """From the project's folder, with forward slashes. It is empty for another drive."""
     fingerprint: str
@@ -26,7 +27,9 @@ class Reference:
             relative = Path(os.path.relpath(path, project.parent)).as_posix()
         except ValueError:
             relative = ""
-        return cls(path, relative, fingerprint, os.path.isdir(path))  # noqa: PTH112 (never raises)
+        is_within = relative and Path(relative).parts[:1] != ("..",)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises)
+        return cls(Path(relative) if is_within else path, relative, fingerprint, is_folder)
 
     @property
     def name(self) -> str:
@@ -35,7 +38,9 @@ class Reference:
 
     def last_place(self, project: Path) -> Path:
         """Where to go on expecting a file that was not found: never on a stranger's server."""
-        return project.parent / self.name if is_remote(self.path, project) else self.path
+        if is_remote(self.path, project):
+            return project.parent / self.name
+        return project.parent / self.path if self.path == Path(self.relative) else self.path
 
     def find(self, project: Path, monitor: Monitor, hint: Path | None = None) -> Path | None:
         """Where the file is now. A place with the same content wins over one with the same name.
@@ -55,10 +60,10 @@ class Reference:
 
 
 def locate(
-    references: Iterable[Reference], project: Path, monitor: Monitor, hint: Path | None = None
+    places: Iterable[FilePlace], project: Path, monitor: Monitor, hint: Path | None = None
 ) -> dict[Path, Path]:
     """The present place of each file that can be found, by the path that `project` has for it."""
-    found = ((each.path, each.find(project, monitor, hint)) for each in references)
+    found = ((stored.path, stored.find(project, monitor, hint)) for stored in places)
     return {path: place for path, place in found if place}
 
 

@@ -4,13 +4,13 @@ import sys
 from functools import partial
 
 from rarevec import Monitor
-from rarevec.project.compiling import STAGE, Kernels
+from rarevec.runtime.compiling import STAGE, Kernels
 
 # Prints whether preparing loaded numba here, and then the kernels that reading had to compile.
 PROGRAM = """
 import sys
 from rarevec import Monitor, read_corpus
-from rarevec.project.compiling import FOR_READING
+from rarevec.runtime.compiling import FOR_READING
 
 FOR_READING.prepare(Monitor())
 print("numba" in sys.modules)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rarevec.project.schema import RECORDS
+from rarevec.project.records import RECORDS
 from rarevec.project.storage import FORMAT_VERSION
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -22,10 +22,7 @@ def present_schema():
         prose = [key for key in ("description", "title") if isinstance(value.get(key), str)]
         return {key: bare(each) for key, each in value.items() if key not in prose}
 
-    def other(kind):
-        return {"type": "string" if kind is Path else "object"}
-
-    parts, classes = msgspec.json.schema_components(RECORDS.values(), schema_hook=other)
+    parts, classes = msgspec.json.schema_components(RECORDS.values())
     return json.loads(
         json.dumps(bare({"parts": dict(zip(RECORDS, parts, strict=True)), "$defs": classes}))
     )

@@ -6,7 +6,6 @@ window's own process would hold Python's lock for many seconds.
 
 import os
 import platform
-import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +22,7 @@ from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
 from rarevec.files.housekeeping import KERNELS_FOLDER
 from rarevec.files.paths import file_state
 from rarevec.monitor import Memo, Monitor
-from rarevec.processes import preparing
+from rarevec.runtime.worker import run_in_worker
 from rarevec.terms.map import make_map
 from rarevec.training.compiling import compile_training
 from rarevec.training.settings import Architecture, Objective, TrainingSettings
@@ -31,7 +30,6 @@ from rarevec.vectors.files import read_vectors
 
 STAGE = "Preparing RareVec for this computer (once only)"
 
-_NICENESS = 10
 _tried = Memo()
 
 
@@ -47,13 +45,12 @@ class Kernels(NamedTuple):
             _tried.get(self.name, partial(self._compile_elsewhere, monitor), monitor)
 
     def _compile_elsewhere(self, monitor: Monitor) -> None:
-        with preparing(self._compile) as wait:
-            wait(STAGE, monitor)
+        try:
+            run_in_worker(self._compile, monitor)
+        except Exception:  # The work that needs them will fail too, and say why.
+            monitor.check()
 
-    def _compile(self, monitor: Monitor) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # LLVM cannot be left by an exception.
-        if sys.platform != "win32":
-            os.nice(_NICENESS)  # The window comes first.
+    def _compile(self, _: Monitor) -> None:
         self.use(Monitor(on_warning=lambda _: None))
         make_private_folder(self._mark.parent)
         self._mark.touch()

@@ -1,0 +1,202 @@
+"""The two ways in which a project makes vectors: by searching its sources, and by adapting."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, groupby, islice
+from typing import NamedTuple, TypeAlias
+
+from rarevec.adaptation.adapter import Adapter
+from rarevec.corpus.encoded import encode_corpus
+from rarevec.errors import Problem
+from rarevec.inference.fits import fit_for, keep_fit
+from rarevec.inference.inferrer import Inferrer, infer_edited
+from rarevec.inference.missing import missing_words
+from rarevec.inference.result import Inference, with_library
+from rarevec.inference.settings import NO_EDITS, Edits, language_of
+from rarevec.model.fit import Fit
+from rarevec.monitor import Monitor
+from rarevec.project.recipe import Recipe
+from rarevec.project.refs import CorpusRef, other_copy
+from rarevec.project.usage import Suggestions, Usage, suggested_terms
+from rarevec.runtime.executor import Workers, map_blocks
+from rarevec.runtime.processes import usable_cores
+from rarevec.vectors.table import Vectors
+
+Words: TypeAlias = Iterable[tuple[str, Edits]]
+_BlockResult: TypeAlias = tuple[list[Inference], Sequence[Problem]]
+
+_WORDS_PER_BLOCK = 64
+_WORDS_PER_PROCESS = 2500
+"""Starting a process takes about as long as inferring half as many words."""
+_BYTES_PER_PROCESS = 500_000_000
+"""Besides the base."""
+_ONE_PROCESS = "One process is used: adapting, online sources and add-ons cannot be shared."
+
+
+class Effort(NamedTuple):
+    """How a list is to be inferred. It changes no vector."""
+
+    workers: Workers = Workers()
+    keeps_hits: bool = True
+
+
+@dataclass(frozen=True)
+class SearchingEstimator:
+    """Each word's vector comes from what the sources find for it."""
+
+    recipe: Recipe
+
+    def usage(self, monitor: Monitor) -> Usage:
+        return _counted(
+            [ref for ref in self.recipe.searched if isinstance(ref, CorpusRef)], monitor
+        )
+
+    def suggestions(
+        self, corpora: Sequence[CorpusRef], min_count: int | None, monitor: Monitor
+    ) -> Suggestions:
+        """The words that the base lacks, or barely knows and would refine, most used first."""
+        usage, base, least = (
+            _counted(corpora, monitor),
+            self.recipe.base.load(monitor),
+            min_count or 1,
+        )
+        missing = missing_words(usage.corpora, base, min_count=least, monitor=monitor)
+        words = [word for word, _, in_base in missing if self.recipe.settings.refine or not in_base]
+        return Suggestions(words, sum(not word.in_base for word in missing), least, usage)
+
+    def changed_words(self, monitor: Monitor) -> list[str]:
+        return []
+
+    def infer(
+        self, words: Words, count: int, effort: Effort, monitor: Monitor
+    ) -> Iterator[Inference]:
+        """About `count` words, in order. A result does not depend on the workers."""
+        # First, so that an index or a fit is made once, and a fault is reported from here.
+        inferrer, workers = self.recipe.open(monitor), effort.workers
+        if self.recipe.services:  # The pace of each service is kept in this process.
+            _warn_if_shared(workers, monitor)
+            workers = Workers()
+        jobs = min(
+            workers.jobs or _usual_jobs(count, inferrer), math.ceil(count / _WORDS_PER_BLOCK)
+        )
+        if jobs <= 1 and not workers.scheduler:
+            return _infer_with(inferrer, words, effort.keeps_hits, monitor)
+        settings, fit, waiting = self.recipe.settings, None, iter(words)
+        if not (
+            inferrer.model.fit or settings.method.is_papers
+        ):  # A worker's would round otherwise.
+            fit = fit_for(inferrer.model, inferrer.sources, language_of(settings), monitor)
+        results = map_blocks(
+            partial(_set_up_worker, self.recipe, fit, effort.keeps_hits),
+            partial(_infer_block, inferrer, effort.keeps_hits),
+            iter(lambda: list(islice(waiting, _WORDS_PER_BLOCK)), []),
+            workers if workers.scheduler else Workers(jobs),
+            monitor,
+        )
+        return chain.from_iterable(_with_warnings(result, monitor) for result in results)
+
+
+@dataclass(frozen=True)
+class AdaptingEstimator:
+    """The corpora are learned from as a whole, and only the other sources are searched."""
+
+    recipe: Recipe
+
+    def usage(self, monitor: Monitor) -> Usage:
+        return Usage(terms=self.recipe.terms(monitor))
+
+    def suggestions(
+        self, corpora: Sequence[CorpusRef], min_count: int | None, monitor: Monitor
+    ) -> Suggestions:
+        """The words that the base lacks and the key terms, most characteristic first."""
+        recipe, listing = self.recipe, {corpus.key for corpus in corpora}
+        texts = [text for text in recipe.texts if text.key in listing]
+        terms = recipe.loader.terms(texts, recipe.base, monitor)
+        return suggested_terms(terms, recipe.base.load(monitor), min_count, monitor)
+
+    def changed_words(self, monitor: Monitor) -> list[str]:
+        """The known words whose vectors change."""
+        return self._adapter(monitor).changed_words()
+
+    def infer(
+        self, words: Words, count: int, effort: Effort, monitor: Monitor
+    ) -> Iterator[Inference]:
+        _warn_if_shared(effort.workers, monitor)
+        base = self.recipe.base.load(monitor)
+        usable = ((word, applicable(edits, base)) for word, edits in words)
+        return self._adapter(monitor).infer(usable, monitor)
+
+    def _adapter(self, monitor: Monitor) -> Adapter:
+        recipe, stop_words = self.recipe, language_of(self.recipe.settings).stop_words
+        model = recipe.loader.adapted(recipe.texts, recipe.base, stop_words, monitor)
+        others = tuple(ref for ref in recipe.sources if not isinstance(ref, CorpusRef))
+        inferrer = replace(recipe, sources=others).open(monitor)
+        return Adapter(model, inferrer, recipe.terms(monitor).long_forms, recipe.text_fingerprint)
+
+
+def estimator_of(recipe: Recipe) -> SearchingEstimator | AdaptingEstimator:
+    return AdaptingEstimator(recipe) if recipe.adapted else SearchingEstimator(recipe)
+
+
+def applicable(edits: Edits, base: Vectors) -> Edits:
+    """Without the added words that only an earlier base had."""
+    kept = tuple(word for word in edits.added_words if word in base)
+    return edits if kept == edits.added_words else replace(edits, added_words=kept)
+
+
+def _counted(corpora: Iterable[CorpusRef], monitor: Monitor) -> Usage:
+    return Usage([encode_corpus(corpus.files, monitor) for corpus in corpora])
+
+
+def _warn_if_shared(workers: Workers, monitor: Monitor) -> None:
+    if workers.scheduler or (workers.jobs or 1) > 1:
+        monitor.warn(_ONE_PROCESS)
+
+
+def _usual_jobs(count: int, inferrer: Inferrer) -> int:
+    if (jobs := min(usable_cores(), count // _WORDS_PER_PROCESS)) <= 1:
+        return 1
+    import psutil
+
+    needed = _BYTES_PER_PROCESS + inferrer.model.matrix.nbytes
+    return min(jobs, int(psutil.virtual_memory().available // 2 // needed))
+
+
+def _infer_with(
+    plain: Inferrer, words: Words, keeps_hits: bool, monitor: Monitor
+) -> Iterator[Inference]:
+    """An edited word is always refined, or edits to a word of the base would do nothing."""
+    refining = plain.varied(settings=replace(plain.settings, refine=True))
+    for is_edited, group in groupby(words, lambda word_and_edits: word_and_edits[1] != NO_EDITS):
+        usable = ((word, applicable(edits, plain.base)) for word, edits in group)
+        inferrer = refining if is_edited else plain
+        yield from infer_edited(inferrer, usable, monitor, keeps_hits=keeps_hits)
+
+
+def _set_up_worker(
+    sent: Recipe, fit: Fit | None, keeps_hits: bool
+) -> Callable[[Words], _BlockResult]:
+    """The process that sent the recipe has given the warnings of opening it."""
+    recipe = sent.checked(monitor := Monitor(on_warning=lambda _: None))
+    for ref in (*recipe.changed_since(sent), *recipe.lacking):
+        if ref.key not in sent.absent:
+            raise other_copy(ref.key)
+    inferrer = recipe.open(monitor)
+    if fit:
+        keep_fit(inferrer.model, fit, inferrer.sources, language_of(recipe.settings))
+    return partial(_infer_block, inferrer, keeps_hits)
+
+
+def _infer_block(inferrer: Inferrer, keeps_hits: bool, words: Words) -> _BlockResult:
+    monitor = Monitor(on_warning=lambda _: None)
+    results = _infer_with(inferrer, words, keeps_hits, monitor)
+    return [with_library(result, None) for result in results], monitor.warnings
+
+
+def _with_warnings(result: _BlockResult, monitor: Monitor) -> list[Inference]:
+    inferences, warnings = result
+    for warning in warnings:
+        monitor.warn(warning)
+    return inferences

@@ -1,0 +1,64 @@
+"""The one update: a stream of steps, computed from a snapshot, for `ProjectState.apply` to take."""
+
+from collections.abc import Callable, Iterator
+from itertools import tee
+
+import numpy as np
+
+from rarevec.inference.settings import NO_EDITS
+from rarevec.monitor import Monitor
+from rarevec.project.estimators import Effort, estimator_of
+from rarevec.project.listing import (
+    find_suggestions,
+    needs_completing,
+    needs_suggestions,
+    plan_listing,
+)
+from rarevec.project.state import Checked, ProjectState, Step
+from rarevec.project.word_list import WordResult
+from rarevec.vectors.arrays import Longs
+
+
+def update_steps(
+    snapshot: ProjectState,
+    monitor: Monitor,
+    *,
+    only: Longs | None = None,
+    effort: Effort,
+    is_still_due: Callable[[int, str], bool] = lambda number, fingerprint: True,
+) -> Iterator[Step]:
+    """Look at the files, bring the list up to date, and infer each word that is due.
+
+    With `only`, just those words are inferred. `is_still_due` is asked at each word's turn, so
+    that one which the user has removed meanwhile is not sent to an online source.
+    """
+    if only is None:
+        for step in _preparation(snapshot, monitor):
+            snapshot.apply(step)
+            yield step
+    recipe, words = snapshot.recipe, snapshot.words
+    numbers = words.in_order(words.listed) if only is None else only
+    numbers = numbers[words.due(recipe, numbers)]
+    if not len(numbers):
+        return
+    is_selected = numbers == words.numbers.get(snapshot.selected, -1)  # The user is looking at it.
+    numbers = np.concatenate([numbers[is_selected], numbers[~is_selected]])
+    asked, sent = tee(
+        (words.words[number], words.edits.get(number, NO_EDITS))
+        for number in monitor.track(numbers, "Inferring", "words")
+        if is_still_due(number, recipe.fingerprint)
+    )
+    inferences = estimator_of(recipe).infer(sent, len(numbers), effort, monitor)
+    for inference, (_, edits) in zip(inferences, asked, strict=True):
+        yield WordResult(inference, recipe.provenance, edits)
+
+
+def _preparation(state: ProjectState, monitor: Monitor) -> Iterator[Step]:
+    """Each step must be applied to `state` before the next is asked for."""
+    yield Checked(state.recipe, state.recipe.checked(monitor))
+    setup, basis = state.setup, state.list_basis
+    completes = needs_completing(setup, basis)
+    if completes or needs_suggestions(setup, basis):
+        found = find_suggestions(setup, monitor)
+        changed = estimator_of(setup.recipe).changed_words(monitor) if completes else None
+        yield plan_listing(setup, state.words, basis, found, changed)

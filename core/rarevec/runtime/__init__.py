@@ -1,0 +1,1 @@
+"""Where work runs: on other processes, on a cluster, and in compiled code."""

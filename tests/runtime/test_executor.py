@@ -1,0 +1,84 @@
+"""Blocks come back in order from other processes, and losing those loses no block."""
+
+import os
+import signal
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from rarevec import CancelledError, Monitor
+from rarevec.runtime import executor
+from rarevec.runtime.executor import Workers, map_blocks
+
+FATAL = 7
+
+
+def with_process(block):
+    return block, os.getpid()
+
+
+def set_up():
+    return with_process
+
+
+def set_up_to_die():
+    return lambda block: os._exit(1) if block == FATAL else with_process(block)
+
+
+def mapped(set_up, jobs=2, count=20, monitor=None):
+    results = map_blocks(set_up, with_process, range(count), Workers(jobs), monitor or Monitor())
+    blocks, processes = zip(*results, strict=True)
+    assert blocks == tuple(range(count))
+    return processes
+
+
+def test_other_processes_take_every_block():
+    assert os.getpid() not in mapped(set_up)
+
+
+def test_this_process_takes_what_a_dead_one_left():
+    assert set(mapped(set_up_to_die)[FATAL:]) == {os.getpid()}
+
+
+def test_where_no_process_can_start_this_one_does_it_all(monkeypatch):
+    def refuse(_):
+        raise BlockingIOError
+
+    monkeypatch.setattr("multiprocessing.context.SpawnProcess.start", refuse)
+    assert set(mapped(set_up)) == {os.getpid()}
+
+
+def test_more_processes_may_be_asked_for_than_windows_allows(monkeypatch):
+    for module in ("concurrent.futures.process", "rarevec.runtime.executor"):
+        monkeypatch.setattr(f"{module}.sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
+    assert os.getpid() not in mapped(set_up, jobs=127, count=1)
+
+
+def test_cancelling_does_not_wait_for_the_processes():
+    (monitor := Monitor()).cancel()
+    with pytest.raises(CancelledError):
+        mapped(set_up, jobs=1, monitor=monitor)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
+@pytest.mark.parametrize(("sent", "survives"), [("SIGINT", True), ("SIGKILL", False)])
+def test_a_signal_while_a_process_starts_hangs_nothing(sent, survives, capfd):
+    with executor._open_pool(bytes(1 << 20), Workers(1), Monitor()) as pool:
+        answer = pool.executor.submit(abs, -2)
+        os.kill(*pool.executor._processes, getattr(signal, sent))
+        assert (answer.exception(60) is None) == survives
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_another_process_does_not_run_the_main_script_again(write):
+    script = """
+import os
+from rarevec import Monitor
+from rarevec.runtime.worker import process_id, run_in_worker
+print("begun", flush=True)
+print(run_in_worker(process_id, Monitor()) != os.getpid())
+"""
+    command = [sys.executable, write("script.py", script)]
+    assert subprocess.check_output(command, text=True) == "begun\nTrue\n"
