@@ -48,6 +48,7 @@ def test_only_the_most_used_are_listed_after_the_users_own(user):
     assert "lists the 1 most used" in user.window.corpus.advice.text()
     corpora = user.window.workspace.corpora
     corpora.remove(corpora.entries[0])
+    user.wait()
     assert user.listed == ["zither", "aspirin"]
 
 

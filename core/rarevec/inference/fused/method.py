@@ -17,10 +17,8 @@ from rarevec.inference.fused.clues import (
 from rarevec.inference.fused.fusion import fuse, usable_providers
 from rarevec.inference.fused.hits import DEFINITION, defining_words
 from rarevec.inference.fused.keywords import CONTEXT_KEYWORDS
-from rarevec.inference.fused.ngrams import NgramIndex
 from rarevec.inference.fused.parts import PHRASE, unknown_parts
 from rarevec.inference.fused.relatives import likeliest_forms
-from rarevec.inference.fused.stems import StemIndex
 from rarevec.inference.fused.typos import is_likely_slip
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares
 from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
@@ -177,12 +175,6 @@ class FusedMethod:
     def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
         return list(map(_usable, queries, find_clues(self._providers, batch)))
-
-
-def index_spellings(space: Space, monitor: Monitor) -> None:
-    """Do now what the first word would have to wait for."""
-    space.from_spellings(NgramIndex, monitor)
-    space.from_spellings(StemIndex, monitor)
 
 
 def _usable(query: ClueQuery, clues: list[Clue]) -> list[Clue]:
