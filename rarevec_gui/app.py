@@ -16,7 +16,7 @@ from shiboken6 import delete
 
 from rarevec import Monitor, RareVecError
 from rarevec.files.paths import data_folder
-from rarevec.runtime.compiling import prepare_usual
+from rarevec.warm_up import prepare_usual
 from rarevec_gui.diagnostics import report_uncaught_errors, start_logging
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme, application_icon

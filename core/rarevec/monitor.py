@@ -5,13 +5,17 @@ import time
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from rarevec.errors import CancelledError, Problem, RareVecWarning, printable
 
 Item = TypeVar("Item")
 
 _REPORT_INTERVAL = 0.05
+_STEPS = 1000
+"""The total of a bar that stands for several stages."""
+_LEAST_TO_PREDICT = 0.03
+"""The share of such a bar's work after which the time left is told."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,72 @@ def without_warnings(monitor: Monitor) -> Monitor:
         monitor.report(progress.stage, progress.done, progress.total, progress.unit)
 
     return Monitor(report, on_warning=lambda _: None)
+
+
+class Part(Monitor):
+    """Follows a share of some work that is shown as one bar. Leaving its `with` block completes it.
+
+    A part has either parts of its own, which may run side by side, or one stage that moves it.
+    """
+
+    def __init__(self, whole: Monitor, share: float) -> None:
+        super().__init__()
+        self._whole, self._share, self._has_parts = whole, share, False
+        self._fraction = self._skipped = 0.0
+        self._started = time.perf_counter()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if not error_type:
+            self._advance(1 - self._fraction, is_skipped=True)
+
+    def check(self) -> None:
+        super().check()
+        self._whole.check()
+
+    def sleep(self, seconds: float) -> None:
+        self._whole.sleep(seconds)
+
+    def warn(self, message: str | Problem) -> None:
+        self._warnings.append(Problem(message) if isinstance(message, str) else message)
+        self._whole.warn(message)
+
+    def report(
+        self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
+    ) -> None:
+        self.check()
+        if total and not self._has_parts:
+            self._advance(done / total - self._fraction)
+        self._show(stage)
+
+    def _advance(self, step: float, *, is_skipped: bool = False) -> None:
+        with self._changed:
+            step = min(max(step, 0), 1 - self._fraction)
+            self._fraction += step
+            self._skipped += step * is_skipped
+        if isinstance(self._whole, Part):
+            self._whole._advance(step * self._share, is_skipped=is_skipped)
+
+    def _show(self, stage: str) -> None:
+        if isinstance(whole := self._whole, Part):
+            whole._show(stage)
+            return
+        with self._changed:  # So that the listener sees one thread at a time, and no step back.
+            if (now := time.perf_counter()) - self._reported < _REPORT_INTERVAL:
+                return
+            self._reported, worked = now, self._fraction - self._skipped
+            rate = _STEPS * worked / (now - self._started) if worked > _LEAST_TO_PREDICT else 0.0
+            if whole._on_progress:
+                whole._on_progress(Progress(stage, int(_STEPS * self._fraction), _STEPS, "", rate))
+
+
+def part(monitor: Monitor, share: float = 1.0) -> Part:
+    """Follows this share of the work of `monitor`. If that is no `Part`, a new bar begins."""
+    if isinstance(monitor, Part):
+        monitor._has_parts = True
+    return Part(monitor, share)
 
 
 class Memo:

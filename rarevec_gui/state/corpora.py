@@ -11,7 +11,7 @@ from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_co
 from rarevec.corpus.files import Preview, preview
 from rarevec.corpus.languages import guess_language
 from rarevec.project.refs import CorpusRef, IndexRef, corpus_ref
-from rarevec.runtime.compiling import FOR_READING
+from rarevec.warm_up import FOR_READING
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
 

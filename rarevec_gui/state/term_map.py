@@ -4,8 +4,8 @@ from functools import partial
 
 from rarevec import Monitor
 from rarevec.project.word_list import WordList
-from rarevec.runtime.compiling import FOR_MAPS
 from rarevec.terms.map import TermMap, make_map
+from rarevec.warm_up import FOR_MAPS
 from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.words import Words
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import Corpus, Monitor, Progress, RareVecError, TrainingSettings, train
 from rarevec.corpus.encoded import Frequencies, encode_corpus, join_corpora
 from rarevec.project.refs import BaseRef
-from rarevec.runtime.compiling import for_training
 from rarevec.training.trainer import Forecast, forecast
+from rarevec.warm_up import for_training
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy

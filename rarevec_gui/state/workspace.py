@@ -10,7 +10,7 @@ from rarevec.file_kinds import FileKind
 from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.opening import EARLIER_STARTER_NOTE
-from rarevec.runtime.compiling import prepare_usual
+from rarevec.warm_up import prepare_usual
 from rarevec_gui.jobs import Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.arrangement import Arrangement

@@ -10,7 +10,7 @@ from rarevec.runtime.compiling import STAGE, Kernels
 PROGRAM = """
 import sys
 from rarevec import Monitor, read_corpus
-from rarevec.runtime.compiling import FOR_READING
+from rarevec.warm_up import FOR_READING
 
 FOR_READING.prepare(Monitor())
 print("numba" in sys.modules)

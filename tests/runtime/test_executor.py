@@ -1,16 +1,20 @@
 """Blocks come back in order from other processes, and losing those loses no block."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
+from multiprocessing import active_children
+from threading import get_ident
 from types import SimpleNamespace
 
 import pytest
+from threadpoolctl import threadpool_info
 
 from rarevec import CancelledError, Monitor
 from rarevec.runtime import executor
-from rarevec.runtime.executor import Workers, map_blocks
+from rarevec.runtime.executor import Workers, map_blocks, map_on_threads
 
 FATAL = 7
 
@@ -36,6 +40,16 @@ def mapped(set_up, jobs=2, count=20, monitor=None):
 
 def test_other_processes_take_every_block():
     assert os.getpid() not in mapped(set_up)
+
+
+def test_threads_keep_the_order_and_blas_to_one_thread():
+    def look(block):
+        blas = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+        return block, get_ident(), max(blas)
+
+    blocks, threads, blas = zip(*map_on_threads(look, range(9), Workers(), Monitor()), strict=True)
+    assert (blocks, set(blas)) == (tuple(range(9)), {1})
+    assert get_ident() not in threads
 
 
 def test_this_process_takes_what_a_dead_one_left():
@@ -65,9 +79,11 @@ def test_cancelling_does_not_wait_for_the_processes():
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")
 @pytest.mark.parametrize(("sent", "survives"), [("SIGINT", True), ("SIGKILL", False)])
 def test_a_signal_while_a_process_starts_hangs_nothing(sent, survives, capfd):
-    with executor._open_pool(bytes(1 << 20), Workers(1), Monitor()) as pool:
-        answer = pool.executor.submit(abs, -2)
-        os.kill(*pool.executor._processes, getattr(signal, sent))
+    earlier = set(active_children())
+    with executor._processes(pickle.dumps(set_up) + bytes(1 << 20), 1) as pool:
+        answer = pool.submit(0)
+        (process,) = set(active_children()) - earlier
+        os.kill(process.pid, getattr(signal, sent))
         assert (answer.exception(60) is None) == survives
     assert "Traceback" not in capfd.readouterr().err
 

@@ -12,10 +12,7 @@ from contextlib import suppress
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
-
-import numpy as np
 
 from rarevec.errors import FileError
 from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
@@ -23,10 +20,6 @@ from rarevec.files.housekeeping import KERNELS_FOLDER
 from rarevec.files.paths import file_state
 from rarevec.monitor import Memo, Monitor
 from rarevec.runtime.worker import run_in_worker
-from rarevec.terms.map import make_map
-from rarevec.training.compiling import compile_training
-from rarevec.training.settings import Architecture, Objective, TrainingSettings
-from rarevec.vectors.files import read_vectors
 
 STAGE = "Preparing RareVec for this computer (once only)"
 
@@ -71,32 +64,3 @@ def _installation() -> str:
         with suppress(FileError):  # A frozen app has no sources.
             states.append((file, file_state(Path(file))))
     return fingerprint(platform.node(), states)
-
-
-def for_training(settings: TrainingSettings) -> Kernels:
-    name = f"{settings.architecture} {settings.dim} {settings.objective} {settings.init}"
-    return Kernels(name, partial(compile_training, settings))
-
-
-def _read_vectors(monitor: Monitor) -> None:
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "vectors.txt")).write_text("2 2\na 0.5 1.5\nb 1.5 0.5\n")
-        read_vectors(path, monitor=monitor)
-
-
-def _make_map(monitor: Monitor) -> None:
-    make_map(list("abcdefgh"), list(np.eye(8, dtype=np.float32)), monitor)
-
-
-# gensim trains CBOW, so this compiles only what reads the text.
-FOR_READING = for_training(TrainingSettings(architecture=Architecture.CBOW))
-FOR_ADAPTING = for_training(TrainingSettings(objective=Objective.NEGATIVE))
-FOR_VECTOR_FILES = Kernels("vector files", _read_vectors)
-FOR_MAPS = Kernels("maps", _make_map)
-
-
-def prepare_usual(monitor: Monitor) -> None:
-    """In the order in which a new user needs them."""
-    usual_training = for_training(TrainingSettings())
-    for kernels in (FOR_READING, FOR_ADAPTING, FOR_VECTOR_FILES, FOR_MAPS, usual_training):
-        kernels.prepare(monitor)

@@ -4,10 +4,10 @@ import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 from rarevec.errors import require_at_least
 from rarevec.monitor import Monitor
 from rarevec.runtime.cluster import connect
-from rarevec.runtime.processes import SPAWNING, collect_garbage_seldom, follow_parent
+from rarevec.runtime.processes import SPAWNING, collect_garbage_seldom, follow_parent, usable_cores
+from rarevec.vectors.blas import one_blas_thread
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -44,11 +45,12 @@ class Workers:
         require_at_least(1, jobs=self.jobs)
 
 
+THIS_PROCESS = Workers()
+
+
 class _Pool(NamedTuple):
-    executor: Executor
+    submit: Callable[[Any], Future[Any]]
     size: int
-    setup: object
-    """What stands for the pickled setup in a task. It reaches each worker only once."""
 
 
 def map_blocks(
@@ -58,53 +60,88 @@ def map_blocks(
     workers: Workers,
     monitor: Monitor,
 ) -> Iterator[Result]:
-    """The result of each block, in order.
+    """The result of each block, in order, from other processes.
 
     Each worker calls `set_up` once, for the function to apply. If this computer's processes cannot
     start or are killed, `here` takes the blocks that are left. A cluster replaces its own workers.
     """
-    waiting, sent, futures = iter(blocks), deque[Block](), deque[Future[Result]]()
-    with suppress(BrokenExecutor), _open_pool(pickle.dumps(set_up), workers, monitor) as pool:
-        while True:
-            for block in islice(waiting, _BLOCKS_AHEAD * pool.size - len(sent)):
-                sent.append(block)
-                futures.append(_submit(pool, block))
-            if not futures:
-                break
-            while not wait([futures[0]], _SECONDS_BETWEEN_CHECKS).done:
-                monitor.check()
-            result = futures.popleft().result()
-            sent.popleft()
-            yield result
+    waiting, sent, setup = iter(blocks), deque[Block](), pickle.dumps(set_up)
+    address = workers.scheduler
+    opened = _cluster(setup, address, monitor) if address else _processes(setup, workers.jobs or 1)
+    with suppress(BrokenExecutor), opened as pool:
+        yield from _in_order(pool, waiting, sent, monitor)
     yield from map(here, sent)
     yield from map(here, waiting)
 
 
-@contextmanager
-def _open_pool(setup: bytes, workers: Workers, monitor: Monitor) -> Iterator[_Pool]:
+def map_on_threads(
+    function: Callable[[Block], Result], blocks: Iterable[Block], workers: Workers, monitor: Monitor
+) -> Iterator[Result]:
+    """As `map_blocks`, for a `function` that releases the GIL: it needs no other process.
+
+    It runs on a thread for each core, with BLAS kept to one each, or is pickled for a cluster.
+    """
     if workers.scheduler:
-        with connect(workers.scheduler, "Run it again.", monitor) as client:
-            size = max(sum(client.nthreads().values()), _FEWEST_CLUSTER_THREADS)
-            # The result of a task, and not scattered data, so that it outlives any worker.
-            yield _Pool(client.get_executor(pure=False), size, client.submit(bytes, setup))
+        yield from map_blocks(partial(_itself, function), function, blocks, workers, monitor)
         return
-    size = workers.jobs or 1
-    size = min(size, _LARGEST_WINDOWS_POOL) if sys.platform == "win32" else size
+    with one_blas_thread(), ThreadPoolExecutor(size := usable_cores(), "rarevec-blocks") as threads:
+        try:
+            pool = _Pool(lambda block: threads.submit(function, block), size)
+            yield from _in_order(pool, iter(blocks), deque(), monitor)
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+
+def _in_order(
+    pool: _Pool, waiting: Iterator[Block], sent: deque[Block], monitor: Monitor
+) -> Iterator[Any]:
+    """`sent` holds the blocks whose results are still to come."""
+    futures = deque[Future[Any]]()
+    while True:
+        for block in islice(waiting, _BLOCKS_AHEAD * pool.size - len(sent)):
+            sent.append(block)
+            futures.append(pool.submit(block))
+        if not futures:
+            return
+        monitor.check()
+        while not wait([futures[0]], _SECONDS_BETWEEN_CHECKS).done:
+            monitor.check()
+        result = futures.popleft().result()
+        sent.popleft()
+        yield result
+
+
+@contextmanager
+def _cluster(setup: bytes, address: str, monitor: Monitor) -> Iterator[_Pool]:
+    with connect(address, "Run it again.", monitor) as client:
+        # The result of a task, and not scattered data, so that it outlives any worker.
+        sent_once = client.submit(bytes, setup)
+        submit = partial(client.get_executor(pure=False).submit, _apply, sent_once)
+        yield _Pool(submit, max(sum(client.nthreads().values()), _FEWEST_CLUSTER_THREADS))
+
+
+@contextmanager
+def _processes(setup: bytes, count: int) -> Iterator[_Pool]:
+    count = min(count, _LARGEST_WINDOWS_POOL) if sys.platform == "win32" else count
     # In shared memory, since writing much to the pipe of a process that has died would never end.
     shared = SPAWNING.RawArray("c", len(setup))
     shared.raw = setup
-    executor = ProcessPoolExecutor(size, SPAWNING, _start_process, (shared,))
+    executor = ProcessPoolExecutor(count, SPAWNING, _start_process, (shared,))
+
+    def submit(block: object) -> Future[Any]:
+        try:
+            return executor.submit(_apply, None, block)
+        except OSError as error:  # The system allows no more processes.
+            raise BrokenExecutor from error
+
     try:
-        yield _Pool(executor, size, None)
+        yield _Pool(submit, count)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _submit(pool: _Pool, block: object) -> Future[Any]:
-    try:
-        return pool.executor.submit(_apply, pool.setup, block)
-    except OSError as error:  # The system allows no more processes.
-        raise BrokenExecutor from error
+def _itself(function: Callable[[Block], Result]) -> Callable[[Block], Result]:
+    return function
 
 
 def _start_process(setup: bytes) -> None:
