@@ -1,5 +1,6 @@
 """Running one piece of heavy work in another process, so that it shares no lock with a window."""
 
+import atexit
 import gc
 import os
 import signal
@@ -47,6 +48,13 @@ def run_in_worker(work: Callable[[Monitor], Result], monitor: Monitor) -> Result
 def process_id(_: Monitor) -> int:
     """The least work, by which to tell that a worker starts."""
     return os.getpid()
+
+
+@atexit.register
+def _end_idle() -> None:
+    """multiprocessing would send SIGTERM and wait for ever if the worker missed that."""
+    if worker := _take_idle():
+        worker.end()
 
 
 def _take_idle() -> "_WorkerProcess | None":
