@@ -22,6 +22,7 @@ from rarevec.files.spreadsheets import SheetRow, sheets
 from rarevec.files.word_lists import find_heading, list_rows
 from rarevec.lexicons.choosing import looks_like_lexicon
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.search.local_index import is_index
 from rarevec.vectors.files import holds_vectors
 from rarevec.vectors.numpy_formats import is_numpy
@@ -166,10 +167,12 @@ def _is_phrase(text: str) -> bool:
     return is_short and not _SENTENCE.search(text)
 
 
-def corpus_files(paths: Paths, options: ReadOptions | None, monitor: Monitor) -> CorpusFiles:
+def corpus_files(
+    paths: Paths, options: ReadOptions | None, monitor: Monitor, *, workers: Workers = THIS_PROCESS
+) -> CorpusFiles:
     """Files that must be text, in the language that `options` name or else in their own."""
     require_text(files := CorpusFiles.find(paths, options))
-    return find_in_language(files.paths, options, monitor)
+    return find_in_language(files.paths, options, monitor, workers=workers)
 
 
 def require_text(files: CorpusFiles) -> None:

@@ -32,6 +32,7 @@ from rarevec.files.housekeeping import Origin
 from rarevec.files.reading import ReadOptions
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import get_language
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
@@ -156,7 +157,13 @@ def read_corpus(
     return encode_corpus(find_noticing_chinese(paths, options), monitor or Monitor())
 
 
-def encode_corpus(files: CorpusFiles, monitor: Monitor, *, as_in_paper: bool = False) -> Corpus:
+def encode_corpus(
+    files: CorpusFiles,
+    monitor: Monitor,
+    *,
+    as_in_paper: bool = False,
+    workers: Workers = THIS_PROCESS,
+) -> Corpus:
     folder = cache_entry("corpora", fingerprint(FORMAT_VERSION, files.fingerprint, as_in_paper))
 
     def opened(counted: _Counted) -> Corpus:
@@ -291,11 +298,14 @@ def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:
     return encode_together([corpus.files for corpus in corpora], monitor)
 
 
-def encode_together(parts: Sequence[CorpusFiles], monitor: Monitor) -> Corpus:
+def encode_together(
+    parts: Sequence[CorpusFiles], monitor: Monitor, *, workers: Workers = THIS_PROCESS
+) -> Corpus:
     paths = [path for part in parts for path in part.paths]
     whole = CorpusFiles.find(paths, parts[0].options)
     if all(part.options == whole.options for part in parts):
-        return encode_corpus(whole, monitor)  # A file that is in two of them counts once.
+        # A file that is in two of them counts once.
+        return encode_corpus(whole, monitor, workers=workers)
     # The rules for Chinese touch only Chinese characters, so they serve the other parts too.
     chinese = [part for part in parts if get_language(part.options.language).code == "zh"]
     whole = replace(
@@ -303,7 +313,7 @@ def encode_together(parts: Sequence[CorpusFiles], monitor: Monitor) -> Corpus:
         options=(chinese or parts)[0].options,
         fingerprint=fingerprint([part.fingerprint for part in parts]),
     )
-    return encode_corpus(_JoinedFiles(**vars(whole), parts=tuple(parts)), monitor)
+    return encode_corpus(_JoinedFiles(**vars(whole), parts=tuple(parts)), monitor, workers=workers)
 
 
 def preprocess_as_in_paper(text: str) -> str:

@@ -15,6 +15,7 @@ from rarevec.errors import FileError, Problem
 from rarevec.files.cache import fingerprint
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, without_warnings
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.text.recognition import (
     PASSAGE_LENGTH,
@@ -37,7 +38,12 @@ _FILES_NAMED = 3
 
 
 def find_in_language(
-    paths: Paths, options: ReadOptions | None, monitor: Monitor, usual: str = DEFAULT_LANGUAGE
+    paths: Paths,
+    options: ReadOptions | None,
+    monitor: Monitor,
+    usual: str = DEFAULT_LANGUAGE,
+    *,
+    workers: Workers = THIS_PROCESS,
 ) -> CorpusFiles:
     """The files, to be read in the language that `options` name, or else in that of most words.
 
@@ -49,7 +55,7 @@ def find_in_language(
     # The beginning is usually right, and the corpus is then encoded only once.
     files = files.in_language(guess_language(files, usual))
     with suppress(FileError):  # The work that follows will give the errors and the warnings.
-        corpus = encode_corpus(files, without_warnings(monitor))
+        corpus = encode_corpus(files, without_warnings(monitor), workers=workers)
         return files.in_language(corpus_language(corpus, usual))
     return files
 
