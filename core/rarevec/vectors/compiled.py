@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from rarevec.files.cache import cache_folder
 from rarevec.files.housekeeping import KERNELS_FOLDER
@@ -51,7 +53,19 @@ def _cached(function: Function, **options: bool) -> Function:
     the kernel's own file. So the name that it is cached under stands for the others.
     """
     function.__qualname__ += f"_{_checksum_of_sources(function.__module__):x}"
-    return cast(Function, _njit(function, cache=_find_cache(function), nogil=True, **options))
+    compiled = _njit(function, nogil=True, **options)
+    if _find_cache(function):
+        compiled._cache = _MachineCode(function)
+    return cast(Function, compiled)
+
+
+class _MachineCode(FunctionCache):  # type: ignore[misc]
+    """numba's cache, which loads a kernel without first setting up the compiler and SciPy."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @cache
