@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -58,8 +58,8 @@ class CorpusFiles:
         options = replace(options, language=options.language or DEFAULT_LANGUAGE)
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")
-        files = {os.path.realpath(file): file for root in roots for file in files_under(root)}
-        states = {real: _state(file, file in roots) for real, file in files.items()}
+        files = _by_real_path(file for root in roots for file in files_under(root))
+        states = {real: _state(file, roots) for real, file in files.items()}
         size = sum(state[0] for state in states.values())
         identity = fingerprint(
             READING_VERSION,
@@ -78,7 +78,8 @@ class CorpusFiles:
         return self.options.language or DEFAULT_LANGUAGE
 
     def in_language(self, language: str) -> "CorpusFiles":
-        return CorpusFiles.find(self.paths, replace(self.options, language=language))
+        options = replace(self.options, language=language)
+        return self if options == self.options else CorpusFiles.find(self.paths, options)
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
         """Stream every document. A bad file among several is reported, and the rest are read."""
@@ -96,22 +97,32 @@ def files_under(root: Path) -> list[Path]:
     visited = set()
     walk = os.walk(root, onerror=lambda error: found.append(Path(error.filename)), followlinks=True)
     for folder, subfolders, names in walk:
-        if (real := Path(folder).resolve()) in visited:  # Links can form a loop.
+        if (real := (parent := Path(folder)).resolve()) in visited:  # Links can form a loop.
             subfolders.clear()
             continue
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if not is_clutter(name, is_folder=True))
-        found += [Path(folder, name) for name in sorted(names) if not is_clutter(name)]
+        found += [parent / name for name in sorted(names) if not is_clutter(name)]
     if not found:
         raise FileError(root, "the folder has no files that can be read.")
     return found
 
 
-def _state(path: Path, is_named: bool) -> tuple[int, ...]:
+def _by_real_path(files: Iterable[Path]) -> dict[str, Path]:
+    """Resolving a path looks at each of its parts, so each folder is resolved only once."""
+    found, real_folder = {}, cache(os.path.realpath)
+    for file in files:
+        folder, name = os.path.split(file)
+        real = os.path.join(real_folder(folder), name)  # noqa: PTH118 (a `Path` is slow to make)
+        found[os.path.realpath(real) if os.path.islink(real) else real] = file  # noqa: PTH114
+    return found
+
+
+def _state(path: Path, named: Sequence[Path]) -> tuple[int, ...]:
     try:
         return file_state(path)
     except FileError:
-        if is_named:
+        if path in named:
             raise
         return (0,)
 

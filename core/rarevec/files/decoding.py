@@ -18,17 +18,20 @@ _CANDIDATES = (
 )
 # Bytes read past a late first accent: as many as the head of a file has.
 _LOOK_AHEAD = 1 << 18
+_CONTROL_CODES = bytes([*range(9), *range(14, 32)])
 _LABELS = {"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
 
 
 def detect_encoding(data: bytes) -> str | None:
     """Python's name for the encoding, or `None` if `data` is not text. ASCII is UTF-8."""
-    import chardet
-
     # chardet scores only the first 16 KB, so lines of ASCII are left out. UTF-16 and binary files
     # have no such lines, and more than the odd zero byte that databases leave in text.
     if data.count(0) <= 1 + len(data) // 1000:
         data = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
+    if _is_utf8_text(data):
+        return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
+
     return chardet.detect(
         data,
         include_encodings=_CANDIDATES,
@@ -36,6 +39,12 @@ def detect_encoding(data: bytes) -> str | None:
         prefer_superset=True,
         no_match_encoding=None,
     )["encoding"]
+
+
+def _is_utf8_text(data: bytes) -> bool:
+    """Most files are, and chardet takes longer to say so than they take to read."""
+    is_valid = len(data.decode(errors="ignore").encode()) == len(data)
+    return is_valid and len(data.translate(None, _CONTROL_CODES)) == len(data)
 
 
 class LateDecoded(io.RawIOBase):

@@ -56,7 +56,10 @@ _MESSAGE = (
     rb"(?=%(line)s{2})%(line)s*?(?i:Message-ID: *<|MIME-Version: *1|Received: *(from|by) "
     rb"|(?=From:[^\r\n]*@)%(line)s++\s++\S)" % {b"line": _HEADERS}
 )
-_XML_START = rb"\s*<(\?xml|!DOCTYPE (?!html)|(Pubmed|MedlineCitation|pmc-|article|OAI-PMH))"
+_XML_START = (
+    rb"(?!%s<!DOCTYPE html)" % _PROLOGUE
+    + rb"\s*<(\?xml|!DOCTYPE |(Pubmed|MedlineCitation|pmc-|article|OAI-PMH))"
+)
 _MARKUP = {
     Signature.MEDIAWIKI: _PROLOGUE + rb"<mediawiki[\s>]",
     Signature.WIKIEXTRACTOR: rb"\s*<doc id=",

@@ -1,5 +1,7 @@
 """The scripts that are written without spaces between words."""
 
+import re
+
 import regex
 
 _JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
@@ -12,11 +14,13 @@ HIRAGANA = regex.compile(r"\p{Hiragana}")
 _JAPANESE_RUN = regex.compile(f"[{_JAPANESE}]{{8,}}")
 _OTHER_RUN = regex.compile(f"[{_SOUTH_EAST_ASIAN}]{{18,}}")
 _SHARE_IN_RUNS = 0.25
+_ASIAN_SIGN = re.compile(r"[^\x00-\u0dff\u1e00-\u2e7f]")
+"""All of these scripts and more. It is far quicker to rule out than they are."""
 
 
 def is_unsegmented(text: str) -> bool:
     """Whether much of `text` is Japanese, Thai or the like, with no spaces between its words."""
-    if text.isascii():
+    if not _ASIAN_SIGN.search(text):
         return False
     runs = [*filter(HIRAGANA.search, _JAPANESE_RUN.findall(text)), *_OTHER_RUN.findall(text)]
     return sum(map(len, runs)) > _SHARE_IN_RUNS * sum(map(str.isalpha, text))

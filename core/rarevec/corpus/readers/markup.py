@@ -18,6 +18,11 @@ _INLINE = frozenset({
 # These tags separate words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})
 _BLOCKS = frozenset({"br", "title", "sec", "section", "article", *defs.block_tags} - _SPACED)
+_REVISED = _UNSEEN | {"pre", "h1", "title"}
+"""The elements whose text is dropped, changed or noted when they end."""
+_BREAK = "\0"
+"""Stands for the edge of a block. The parser lets no such character through."""
+_GAPS = dict.fromkeys(_SPACED, " ") | dict.fromkeys(_UNSEEN, "")
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>")
 _NEVER_CLOSED = frozenset({"br", "hr", "li", "p", "wbr"})
@@ -65,9 +70,11 @@ class HtmlText:
 
     def __init__(self, blocks: Iterable[str]) -> None:
         self.text = self.title = self.heading = ""
-        self._lines: list[str] = []
         self._pieces: list[str] = []
-        self._heading_start = self._unseen = self._preformatted = 0
+        self._starts: list[int] = []
+        """For each open element of `_REVISED`, how many pieces came before its content."""
+        self._unseen = 0
+        self.data = self._pieces.append
         parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
         for block in blocks:
@@ -75,34 +82,35 @@ class HtmlText:
         parser.close()
 
     def start(self, tag: str, attributes: object) -> None:
-        self._edge(tag, 1)
-        if tag == "h1":
-            self._heading_start = len(self._lines)
+        if tag not in _INLINE:
+            self._pieces.append(_GAPS.get(tag, _BREAK))
+            if tag in _REVISED:
+                self._starts.append(len(self._pieces))
+                self._unseen += tag in _UNSEEN
 
     def end(self, tag: str) -> None:
-        if tag == "title" and not self._unseen:
-            self.title, self._pieces = self.title or " ".join("".join(self._pieces).split()), []
-        self._edge(tag, -1)
-        if tag == "h1":
-            self.heading = self.heading or " ".join(self._lines[self._heading_start :])
-
-    def data(self, text: str) -> None:
-        if not self._unseen:
-            self._pieces.append(text if self._preformatted else text.replace("\n", " "))
+        if tag not in _INLINE:
+            if tag in _REVISED and self._starts:
+                self._revise(tag, self._starts.pop())
+            self._pieces.append(_GAPS.get(tag, _BREAK))
 
     def close(self) -> None:
-        self._end_block()
-        self.text = "\n".join(self._lines)
+        self.text = "\n".join(_lines("".join(self._pieces)))
+        self._pieces.clear()  # The parser and its target wait for the garbage collector.
 
-    def _edge(self, tag: str, step: int) -> None:
-        self._unseen += step * (tag in _UNSEEN)
-        self._preformatted += step * (tag == "pre")
-        if tag in _SPACED:
-            self._pieces.append(" ")
-        elif tag not in _INLINE and tag not in _UNSEEN:
-            self._end_block()
+    def _revise(self, tag: str, start: int) -> None:
+        content = "".join(self._pieces[start:])
+        if tag in _UNSEEN:
+            self._unseen -= 1
+            content = _BREAK if _BREAK in content else ""
+        elif tag == "pre":
+            content = content.replace("\n", _BREAK)
+        elif tag == "h1" and not self._unseen:
+            self.heading = self.heading or " ".join(_lines(content))
+        elif tag == "title" and not self._unseen:
+            self.title, content = self.title or " ".join(_lines(content)), ""
+        self._pieces[start:] = [content]
 
-    def _end_block(self) -> None:
-        lines = "".join(self._pieces).split("\n")
-        self._lines += filter(None, (" ".join(line.split()) for line in lines))
-        self._pieces = []
+
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in filter(str.strip, text.split(_BREAK))]
