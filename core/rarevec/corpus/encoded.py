@@ -4,20 +4,21 @@ The text is tokenised once, and only a small one is held in memory.
 """
 
 import hashlib
+from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import regex
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.files import CorpusFiles, Paths, files_under, find_noticing_chinese
+from rarevec.corpus.reader import SAMPLE_OF_SCRIPT
 from rarevec.corpus.written import TEXT_FILES, TextWriter, WrittenText, in_pieces, marks_in
 from rarevec.errors import Problem, SettingError
 from rarevec.files.cache import (
@@ -33,18 +34,17 @@ from rarevec.files.reading import ReadOptions
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, Workers
-from rarevec.text.language import get_language
+from rarevec.text.language import Language, get_language
 from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Bytes, Ids, Longs
 
-Item = TypeVar("Item")
-
-FORMAT_VERSION = 7
+FORMAT_VERSION = 8
 
 _BATCH_SIZE = 1 << 18
+_BATCHES_AHEAD = 3
+"""Read, and waiting to be encoded: enough that neither thread often waits for the other."""
 _TOKENS_FILE, _COUNTS_FILE = "tokens.i32", "counts.i64"
-_SAMPLE_OF_SCRIPT = 5000
 _LOOKS_CHINESE = "it looks Chinese. Unless its words have spaces between them, set the language."
 
 _URL = regex.compile(r"\b(?:https?://|www\.)\S+", regex.IGNORECASE)
@@ -172,7 +172,7 @@ def encode_corpus(
 
     if cached := load_entry(folder, lambda _: opened(_load(monitor, folder))):
         return cached
-    encode = partial(_encode, files, as_in_paper, monitor)
+    encode = partial(_encode, files, as_in_paper, workers, monitor)
     return store_folder(folder, Origin.of(files.paths, files_under), encode, opened)
 
 
@@ -194,50 +194,35 @@ def _load(monitor: Monitor, folder: Path) -> _Counted:
     return _Counted(documents, tuple(words), counts, length, digest)
 
 
-def _encode(files: CorpusFiles, as_in_paper: bool, monitor: Monitor, folder: Path) -> _Counted:
-    from rarevec.corpus.encoder import LINE_END, Chunker, Encoder
-
-    language = get_language(files.options.language)
-    is_quoted = not as_in_paper  # The paper's preprocessing serves only training.
-    chunker, encoder = Chunker(), Encoder(language.split)
-    prepare = preprocess_as_in_paper if as_in_paper else str
-    digest, earlier_warnings = hashlib.sha256(), len(monitor.warnings)
-    counts, documents, length = np.zeros(0, np.int64), 0, 0
-    with (folder / _TOKENS_FILE).open("wb") as out, ExitStack() as opened:
-        writer = TextWriter(folder, opened) if is_quoted else None
-        pool = opened.enter_context(ThreadPoolExecutor(1, "rarevec-reading"))
-        cutting = (
-            (batch, pool.submit(chunker.cut, language.segment(prepare(batch.text))))
-            for batch in _batches(files, is_quoted, monitor)
-        )
-        # The next batch is cut into chunks while this one is encoded.
-        for batch, chunks in _one_behind(cutting):
-            if not length and language.misses_chinese(batch.text[:_SAMPLE_OF_SCRIPT]):
+def _encode(
+    files: CorpusFiles, as_in_paper: bool, workers: Workers, monitor: Monitor, folder: Path
+) -> _Counted:
+    language, earlier_warnings = get_language(files.options.language), len(monitor.warnings)
+    # This thread unpacks and parses the files, while another encodes their text.
+    with ExitStack() as opened, ThreadPoolExecutor(1, "rarevec-encoding") as thread:
+        writer = thread.submit(_BatchWriter, folder, language, as_in_paper, opened)
+        pending = deque[Future[None]]()
+        for number, batch in enumerate(_batches(files, not as_in_paper, workers, monitor)):
+            if not number and language.misses_chinese(batch.text[:SAMPLE_OF_SCRIPT]):
                 monitor.warn(Problem(_LOOKS_CHINESE, files.paths[0], None, ("language",), ("zh",)))
-            ids, breaks, marks = encoder.encode(chunks.result())
-            if writer:
-                batch.write(writer)
-                writer.mark(length, ids, breaks, marks)
-            out.write(ids.data)
-            digest.update(ids.data)
-            if len(counts) < len(encoder.ids):
-                counts = np.append(counts, np.zeros(len(encoder.ids), np.int64))
-            np.add.at(counts, ids[ids != LINE_END], 1)
-            documents += len(batch.headings)
-            length += len(ids)
-    if as_in_paper and not encoder.ids:
+            pending.append(thread.submit(lambda batch: writer.result().add(batch), batch))
+            if len(pending) > _BATCHES_AHEAD:
+                pending.popleft().result()
+        for future in pending:
+            future.result()
+    documents, words, counts, length, digest = counted = writer.result().counted()
+    if as_in_paper and not words:
         raise SettingError(
             "The paper's preprocessing left no words, because it keeps only sentences that are "
             "90% lower-case letters. Use the everyday preset."
         )
-    if not encoder.ids:
+    if not words:
         raise files.no_words()
-    words, counts = tuple(encoder.ids), counts[: len(encoder.ids)]
     (folder / _COUNTS_FILE).write_bytes(counts.data)
-    summary = {"documents": documents, "length": length, "digest": digest.hexdigest()}
+    summary = {"documents": documents, "length": length, "digest": digest}
     warnings = monitor.warnings[earlier_warnings:]
     finish_entry(folder, words, {"version": FORMAT_VERSION, **summary}, warnings)
-    return _Counted(documents, words, counts, length, digest.hexdigest())
+    return counted
 
 
 @dataclass
@@ -259,9 +244,11 @@ class _TextBatch:
             writer.write(piece)
 
 
-def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[_TextBatch]:
+def _batches(
+    files: CorpusFiles, is_quoted: bool, workers: Workers, monitor: Monitor
+) -> Iterator[_TextBatch]:
     batch, size = _TextBatch(), 0
-    for path, document in files.documents(f"Reading {files.name}", monitor):
+    for path, document in files.documents(f"Reading {files.name}", monitor, workers):
         text = in_pieces(document.text) if is_quoted else document.text
         if not document.continues:
             name = path.name.encode(errors="replace").decode()
@@ -274,22 +261,68 @@ def _batches(files: CorpusFiles, is_quoted: bool, monitor: Monitor) -> Iterator[
     yield batch
 
 
-def _one_behind(items: Iterator[Item]) -> Iterator[Item]:
-    """Yield each item only once the next has been made."""
-    held = list(islice(items, 1))
-    for item in items:
-        yield held.pop()
-        held.append(item)
-    yield from held
+class _BatchWriter:
+    """Encodes batches in order, counts their words, and writes them to a folder."""
+
+    def __init__(
+        self, folder: Path, language: Language, as_in_paper: bool, files: ExitStack
+    ) -> None:
+        from rarevec.corpus.encoder import Chunker, Encoder
+
+        self._language = language
+        self._prepare = preprocess_as_in_paper if as_in_paper else str
+        self._chunker, self._encoder = Chunker(), Encoder(language.split)
+        self._out = files.enter_context((folder / _TOKENS_FILE).open("wb"))
+        # The paper's preprocessing serves only training, which quotes nothing.
+        self._text = None if as_in_paper else TextWriter(folder, files)
+        self._digest, self._counts = hashlib.sha256(), np.zeros(0, np.int64)
+        self._documents = self._length = 0
+
+    def add(self, batch: _TextBatch) -> None:
+        chunks = self._chunker.cut(self._language.segment(self._prepare(batch.text)))
+        ids, breaks, marks = self._encoder.encode(chunks)
+        if self._text:
+            batch.write(self._text)
+            self._text.mark(self._length, ids, breaks, marks)
+        self._out.write(ids.data)
+        self._digest.update(ids.data)
+        if len(self._counts) < (words := len(self._encoder.ids)):
+            self._counts = np.append(self._counts, np.zeros(words, np.int64))
+        np.add.at(self._counts, ids[ids >= 0], 1)
+        self._documents += len(batch.headings)
+        self._length += len(ids)
+
+    def counted(self) -> _Counted:
+        words, digest = tuple(self._encoder.ids), self._digest.hexdigest()
+        return _Counted(self._documents, words, self._counts[: len(words)], self._length, digest)
 
 
 @dataclass(frozen=True)
 class _JoinedFiles(CorpusFiles):
     parts: tuple[CorpusFiles, ...] = ()
 
-    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
+    def documents(
+        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> Iterator[tuple[Path, Document]]:
         for part in self.parts:
-            yield from part.documents(f"Reading {part.name}", monitor)
+            yield from part.documents(f"Reading {part.name}", monitor, workers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RewrittenFiles(CorpusFiles):
+    """Gives the text that is stored for `original`, for a subclass to change. No file is parsed."""
+
+    original: CorpusFiles
+
+    @classmethod
+    def of(cls, original: CorpusFiles, *change: str) -> Self:
+        same = {field.name: getattr(original, field.name) for field in fields(CorpusFiles)}
+        same["fingerprint"] = fingerprint(original.fingerprint, *change)
+        return cls(**same, original=original)
+
+    @cached_property
+    def name(self) -> str:
+        return self.original.name
 
 
 def join_corpora(corpora: Sequence[Corpus], monitor: Monitor) -> Corpus:

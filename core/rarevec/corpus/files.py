@@ -1,40 +1,30 @@
 """Finding the files of a corpus, and reading or previewing each with the reader for its format."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from rarevec.corpus.document import Document, DocumentStream
-from rarevec.corpus.readers.choosing import start_reading
-from rarevec.errors import ChoiceError, FileError, Problem, RareVecError
+from rarevec.corpus.document import Document
+from rarevec.corpus.reader import SAMPLE_OF_SCRIPT, CorpusReader, unheard
+from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state, is_folder
-from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_input
+from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
-from rarevec.text.scripts import is_unsegmented, lacks_spaces
+from rarevec.text.scripts import lacks_spaces
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
-Opener: TypeAlias = Callable[[], AbstractContextManager[InputFile]]
-
-_OTHERS_NAMED = 9
-
 READING_VERSION = 2
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""
-
-_SAMPLE_OF_SCRIPT = 5000
-_UNSEGMENTED = (
-    "it has no spaces between its words, so whole phrases count as words. Segment it first, with a "
-    "program such as MeCab for Japanese or PyThaiNLP for Thai."
-)
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
 
@@ -81,9 +71,11 @@ class CorpusFiles:
         options = replace(self.options, language=language)
         return self if options == self.options else CorpusFiles.find(self.paths, options)
 
-    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
+    def documents(
+        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> Iterator[tuple[Path, Document]]:
         """Stream every document. A bad file among several is reported, and the rest are read."""
-        return CorpusReader(stage, self.size, monitor).documents(self.files, self.options)
+        return CorpusReader(stage, self.size, monitor).documents(self.files, self.options, workers)
 
     def no_words(self) -> FileError:
         return FileError(self.paths[0], "the corpus has no words. Give files that hold text.")
@@ -127,99 +119,6 @@ def _state(path: Path, named: Sequence[Path]) -> tuple[int, ...]:
         return (0,)
 
 
-class CorpusReader:
-    """One pass through the files of a corpus and into their archives, past unreadable ones."""
-
-    current: tuple[InputFile, DocumentStream]
-    """The file that the latest document came from, and how it is being read."""
-
-    def __init__(self, stage: str, size: int, monitor: Monitor) -> None:
-        self._stage = stage
-        self._size = size
-        self._monitor = monitor
-        self._done = self._furthest = self._documents = 0
-        self._found = _unheard()  # Holds the warnings until the end.
-
-    def documents(
-        self, paths: Sequence[Path], options: ReadOptions
-    ) -> Generator[tuple[Path, Document], None, None]:
-        """Warnings come at the end, so that files with the same problem share one."""
-        files = ((path, partial(self._open, path, options)) for path in paths)
-        try:
-            yield from self._read_all(files, alone=len(paths) == 1)
-        except GeneratorExit:
-            self._warn()
-            raise
-        self._warn()
-        self._monitor.report(self._stage, self._size, self._size, "bytes")
-
-    def _open(self, path: Path, options: ReadOptions) -> AbstractContextManager[InputFile]:
-        if path.is_dir():
-            raise FileError(path, "the folder cannot be read. Check its permissions.")
-        return open_input(path, options, self._found)
-
-    def _read_all(
-        self, files: Iterable[tuple[Path, Opener]], *, alone: bool = False, packed: bool = False
-    ) -> Iterator[tuple[Path, Document]]:
-        """Raise only if no file gave anything, or the only one failed."""
-        faults: list[tuple[FileError, bool]] = []
-        start, count = self._documents, 0
-        for count, (path, opener) in enumerate(files, 1):  # noqa: B007
-            before = self._documents
-            try:
-                with opener() as file:
-                    try:
-                        yield from self._read(file, alone)
-                    finally:
-                        self._done += 0 if packed else file.size
-            except FileError as error:
-                at_fault = error.details.path or path
-                if alone or not at_fault.is_relative_to(path):  # The archive around it failed.
-                    raise
-                faults.append((error, self._documents > before))
-        if faults and (self._documents == start or count == 1):
-            raise next((each for each, _ in faults if isinstance(each, ChoiceError)), faults[0][0])
-        for fault, in_part in faults:
-            text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.details.text}"
-            self._found.warn(replace(fault.details, text=text))
-
-    def _read(self, file: InputFile, alone: bool) -> Iterator[tuple[Path, Document]]:
-        self._report(file)
-        if file.is_archive:
-            members = ((file.path / each.name, partial(file.open, each)) for each in file.members())
-            yield from self._read_all(members, packed=True)
-            return
-        self.current = file, start_reading(file)
-        sample = ""
-        for document in self.current[1].documents:
-            self._documents += 1
-            if len(sample) < _SAMPLE_OF_SCRIPT:
-                sample += f"{document.text[:_SAMPLE_OF_SCRIPT]}\n"
-            if self._documents % 64 == 0 or len(document.text) > 1024:
-                self._report(file)
-            yield file.path, document
-        if not (alone or sample.strip() or self.current[1].format == "plain text"):
-            file.warn(f"it was read as {self.current[1].format}, and gave no text.")
-        if is_unsegmented(sample):
-            file.warn(_UNSEGMENTED)
-
-    def _report(self, file: InputFile) -> None:
-        # Zip archives and PDFs are read back and forth, and progress must not seem to start again.
-        self._furthest = max(self._furthest, self._done + file.position)
-        self._monitor.report(self._stage, min(self._furthest, self._size - 1), self._size, "bytes")
-
-    def _warn(self) -> None:
-        alike: defaultdict[Problem, list[Problem]] = defaultdict(list)
-        for problem in dict.fromkeys(self._found.warnings):
-            alike[replace(problem, path=None, line=None)].append(problem)
-        for first, *others in alike.values():
-            named = ", ".join(str(each.path) for each in others[:_OTHERS_NAMED])
-            if len(others) > _OTHERS_NAMED:
-                named += f" and {len(others) - _OTHERS_NAMED:,} more"
-            text = f"as with {named}, {first.text}" if others else first.text
-            self._monitor.warn(replace(first, text=text))
-
-
 @dataclass(frozen=True)
 class Preview:
     """The start of the first documents. The format and all after it are the first one's file's."""
@@ -235,7 +134,7 @@ class Preview:
 
 
 def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
-    files, monitor = CorpusFiles.find(path, options), _unheard()
+    files, monitor = CorpusFiles.find(path, options), unheard()
     walk = CorpusReader("", files.size, monitor)
     with closing(walk.documents(files.files, files.options)) as found:
         if (first := next(found, None)) is None:
@@ -264,14 +163,9 @@ def find_noticing_chinese(paths: Paths, options: ReadOptions | None) -> CorpusFi
 
 def read_beginning(files: CorpusFiles) -> str:
     """The first few thousand characters. Reading the whole will say why there may be none."""
-    text, reader = "", CorpusReader("", 1, _unheard())
+    text, reader = "", CorpusReader("", 1, unheard())
     with suppress(RareVecError), closing(reader.documents(files.files, files.options)) as found:
         for _, document in found:
-            if len(text := f"{text}{document.text[:_SAMPLE_OF_SCRIPT]}\n") > _SAMPLE_OF_SCRIPT:
+            if len(text := f"{text}{document.text[:SAMPLE_OF_SCRIPT]}\n") > SAMPLE_OF_SCRIPT:
                 break
     return text
-
-
-def _unheard() -> Monitor:
-    """For a first look. Reading the whole will give the warnings."""
-    return Monitor(on_warning=lambda _: None)

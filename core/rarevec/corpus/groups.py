@@ -13,6 +13,7 @@ from rarevec.corpus.readers.columns import find_column
 from rarevec.errors import ChoiceError, FileError, SettingError, counted
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 
 _VALUES_NAMED, _LONGEST_NAMED = 20, 40
 
@@ -28,7 +29,10 @@ class RowGroup(CorpusFiles):
     def name(self) -> str:
         return f"{self.column}: {'not ' if self.is_rest else ''}{self.value}"
 
-    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
+    def documents(
+        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> Iterator[tuple[Path, Document]]:
+        """Read in this process, since other `workers` send no fields."""
         for path, document in super().documents(stage, monitor):
             value = _value(document, self.column)
             if value and (value == self.value) != self.is_rest:

@@ -4,22 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from rarevec.corpus.document import Document
-from rarevec.corpus.encoded import Corpus, encode_corpus, written_text
+from rarevec.corpus.encoded import Corpus, RewrittenFiles, encode_corpus, written_text
 from rarevec.corpus.files import CorpusFiles, Paths, read_beginning
 from rarevec.errors import FileError, Problem
-from rarevec.files.cache import fingerprint
 from rarevec.files.reading import ReadOptions
 from rarevec.monitor import Monitor, without_warnings
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.text.recognition import (
     PASSAGE_LENGTH,
+    PLAIN_STOP_WORDS,
     can_recognise,
+    count_unlike_english,
     cut_passages,
     judge_passage,
     main_language,
@@ -34,6 +36,8 @@ _SHORTEST_JUDGED = 20
 """In characters. A shorter line goes or stays with the lines around it."""
 _STRETCH = re.compile(r".{1,1000}\S{0,100}\s?|\n")
 """A line, or a part of a long one."""
+_MOST_BYTES_A_WORD = 12
+"""On average. A line with more has no spaces between its words, so its tokens are too few."""
 _FILES_NAMED = 3
 
 
@@ -62,8 +66,10 @@ def find_in_language(
 
 def guess_language(files: CorpusFiles, usual: str) -> str:
     """At once, from the first few thousand characters."""
-    beginning = read_beginning(files)
-    return _language_of(cut_passages(beginning), usual)
+    passages = cut_passages(read_beginning(files))
+    if usual == "en" and 3 * count_unlike_english(passages) < len(passages):
+        return usual
+    return _language_of(passages, usual)
 
 
 def corpus_language(corpus: Corpus, usual: str) -> str:
@@ -88,8 +94,10 @@ def _language_of(passages: list[str], usual: str) -> str:
 
 def in_one_language(corpus: Corpus, monitor: Monitor) -> Corpus:
     """The corpus without its text in other languages, whose words would all seem to be terms."""
-    own = get_language(corpus.files.options.language).code
-    verdicts = list(filter(None, map(judge_passage, _sample(corpus))))
+    own, passages = get_language(corpus.files.options.language).code, _sample(corpus)
+    if own == "en" and count_unlike_english(passages) < _FEWEST_FOREIGN_PASSAGES:
+        return corpus
+    verdicts = list(filter(None, map(judge_passage, passages)))
     foreign = sum(own not in verdict.possible for verdict in verdicts)
     if foreign < _FEWEST_FOREIGN_PASSAGES or not can_recognise(own):
         return corpus
@@ -101,31 +109,34 @@ def in_one_language(corpus: Corpus, monitor: Monitor) -> Corpus:
 def without_other_languages(corpus: Corpus, monitor: Monitor) -> Corpus:
     """For a corpus that is known to have some."""
     own = get_language(corpus.files.options.language).code
-    same = {field.name: getattr(corpus.files, field.name) for field in fields(CorpusFiles)}
-    same["fingerprint"] = fingerprint(corpus.files.fingerprint, "only", own)
-    return encode_corpus(_OneLanguageFiles(**same, mixed=corpus.files), monitor)
+    return encode_corpus(_OneLanguageFiles.of(corpus.files, "only", own), monitor)
 
 
 def _sample(corpus: Corpus) -> list[str]:
     return written_text(corpus).sample(PASSAGE_LENGTH, _PASSAGES_SAMPLED)
 
 
-@dataclass(frozen=True, kw_only=True)
-class _OneLanguageFiles(CorpusFiles):
+class _OneLanguageFiles(RewrittenFiles):
     """A document that is wholly foreign stays as an empty one, so the others keep their numbers."""
 
-    mixed: CorpusFiles
-
-    @cached_property
-    def name(self) -> str:
-        return self.mixed.name
-
-    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
-        own, size = get_language(self.options.language).code, 0
+    def documents(
+        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> Iterator[tuple[Path, Document]]:
+        mixed = encode_corpus(self.original, monitor, workers=workers)
+        text, own, size = written_text(mixed), get_language(self.options.language).code, 0
         by_language, by_file = Counter[str](), Counter[str]()
-        for path, document in self.mixed.documents(stage, monitor):
+        doubtful = _doubtful_lines(mixed)
+        upcoming = next(doubtful, None)
+        for path, document, stop in text.documents(stage, monitor):
+            size, lines = size + len(document.text), []
+            while upcoming and upcoming[0] < stop:
+                lines.append(upcoming)
+                upcoming = next(doubtful, None)
+            # Judging every line takes many times as long as encoding it.
+            if not any(_has_foreign(text.read(*line), own, monitor) for line in lines):
+                yield path, document
+                continue
             stretches = _STRETCH.findall(document.text)
-            size += len(document.text)
             for at, language in enumerate(_languages(stretches, own, monitor)):
                 if language != own:
                     by_language[language] += len(stretches[at])
@@ -150,6 +161,24 @@ class _OneLanguageFiles(CorpusFiles):
             self.paths[0] if len(self.paths) == 1 else None,
             settings=("language",),
         )
+
+
+def _doubtful_lines(corpus: Corpus) -> Iterator[tuple[int, int]]:
+    """The bytes at which each line starts and stops that has few of the language's stop words."""
+    stop_words = get_language(corpus.files.options.language).stop_words
+    is_stop = np.array([*map(stop_words.__contains__, corpus.words), False])  # Last, a line end.
+    for offsets, places in written_text(corpus).pieces():
+        ids = corpus.read_ids(int(places[0]), int(places[-1]))
+        stops = np.diff(np.append(0, np.cumsum(is_stop[ids]))[places - places[0]])
+        words = np.maximum(np.diff(places) - 1, np.diff(offsets) / _MOST_BYTES_A_WORD)
+        is_doubtful = (stops < PLAIN_STOP_WORDS * words) & (np.diff(offsets) >= _SHORTEST_JUDGED)
+        yield from zip(
+            offsets[:-1][is_doubtful].tolist(), offsets[1:][is_doubtful].tolist(), strict=True
+        )
+
+
+def _has_foreign(line: str, own: str, monitor: Monitor) -> bool:
+    return any(language != own for language in _languages(_STRETCH.findall(line), own, monitor))
 
 
 def _languages(stretches: list[str], own: str, monitor: Monitor) -> list[str]:

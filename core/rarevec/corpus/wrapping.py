@@ -2,31 +2,36 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.encoded import Corpus, encode_corpus, written_text
-from rarevec.corpus.files import CorpusFiles
-from rarevec.files.cache import fingerprint
+from rarevec.corpus.encoded import Corpus, RewrittenFiles, encode_corpus, written_text
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 
 _WIDTHS, _LONGEST_WORD = range(50, 133), 18
 _FEWEST_LINES, _FULL_SHARE, _PROSE_SHARE = 3, 0.4, 0.1
-_INNER_STOP = re.compile(r"\w[.!?] +\w")
+_PLACES_SAMPLED = 500
+_LEAST_WRAPPED_SHARE = 0.01
+"""Of the text. In any large corpus, a few lists and tables look wrapped by chance."""
+_INNER_STOP = re.compile(r"[.!?](?<=\w.) +\w")
 
 
 def unwrapped(corpus: Corpus, monitor: Monitor) -> Corpus:
-    """The corpus itself, unless some document is wrapped prose, whose phrases cross line ends."""
-    texts = written_text(corpus).document_blocks("Looking at the lines", monitor)
-    return with_lines_joined(corpus, monitor) if any(map(_wrapping_width, texts)) else corpus
+    """The corpus itself, unless some of it is wrapped prose, whose phrases cross line ends."""
+    wrapped = 0
+    for text, places in written_text(corpus).sample_documents(_PLACES_SAMPLED):
+        monitor.check()
+        wrapped += places if _wrapping_width(text) else 0
+        if wrapped >= _LEAST_WRAPPED_SHARE * _PLACES_SAMPLED:
+            return with_lines_joined(corpus, monitor)
+    return corpus
 
 
 def with_lines_joined(corpus: Corpus, monitor: Monitor) -> Corpus:
     """For a corpus that is known to have wrapped prose."""
-    own = {name: getattr(corpus.files, name) for name in CorpusFiles.__dataclass_fields__}
-    own["fingerprint"] = fingerprint(corpus.files.fingerprint, "unwrapped")
-    return encode_corpus(_UnwrappedFiles(**own, wrapped=corpus.files), monitor)
+    return encode_corpus(_UnwrappedFiles.of(corpus.files, "unwrapped"), monitor)
 
 
 def _wrapping_width(text: str) -> int | None:
@@ -35,16 +40,18 @@ def _wrapping_width(text: str) -> int | None:
     if len(lines) < _FEWEST_LINES or (width := len(lines[len(lines) * 9 // 10])) not in _WIDTHS:
         return None
     full = [line for line in lines if len(line) > width - _LONGEST_WORD and line[-1] != "."]
-    is_prose = sum(bool(_INNER_STOP.search(line)) for line in full) >= _PROSE_SHARE * len(full)
-    return width if is_prose and len(full) >= _FULL_SHARE * len(lines) else None
+    if len(full) < _FULL_SHARE * len(lines):
+        return None
+    with_stop = sum(map(bool, map(_INNER_STOP.search, full)))
+    return width if with_stop >= _PROSE_SHARE * len(full) else None
 
 
-@dataclass(frozen=True, kw_only=True)
-class _UnwrappedFiles(CorpusFiles):
-    wrapped: CorpusFiles
-
-    def documents(self, stage: str, monitor: Monitor) -> Iterator[tuple[Path, Document]]:
-        for path, document in self.wrapped.documents(stage, monitor):
+class _UnwrappedFiles(RewrittenFiles):
+    def documents(
+        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> Iterator[tuple[Path, Document]]:
+        original = encode_corpus(self.original, monitor, workers=workers)
+        for path, document, _ in written_text(original).documents(stage, monitor):
             yield path, replace(document, text=_join_lines(document.text))
 
 

@@ -1,15 +1,19 @@
 """A corpus's text as it was written, kept beside its token ids: to quote, and to find terms in."""
 
+import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.corpus.document import Document
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
@@ -55,9 +59,19 @@ class Quotation(NamedTuple):
         return self.before + self.word + self.after
 
 
+class DocumentBlock(NamedTuple):
+    file: Path
+    """Only its name."""
+    document: Document
+    stop: int
+    """The byte of the stored text at which it ends."""
+
+
 def in_pieces(text: str) -> str:
     """`text` as it is stored. It has the same tokens, and no language's rules remove a break."""
-    lines = join_broken_words(text).replace("\u00ad", "").split("\n")
+    text = join_broken_words(text).replace("\u00ad", "")
+    if max(map(len, lines := text.split("\n"))) <= _LONGEST_WHOLE_LINE:
+        return text
     return "\n".join(
         line if len(line) <= _LONGEST_WHOLE_LINE else PIECE_END.join(_PIECE.findall(line))
         for line in lines
@@ -68,14 +82,15 @@ class TextWriter:
     """Writes the text, each id's marks, and two tables that lead from an id's place to the text.
 
     A row of `_PIECES` has the place at which the words of a line or of a piece end, that at which
-    the next begin, and the byte between them. A row of `_DOCUMENTS` has the bytes at which a
-    document's text and its title begin.
+    the next begin, and the byte between them; the first row is zeros. A row of `_DOCUMENTS` has
+    the bytes at which a document's text and its title begin.
     """
 
     def __init__(self, folder: Path, files: ExitStack) -> None:
         self._text, self._pieces, self._marks, self._titles, self._documents = (
             files.enter_context((folder / name).open("wb")) for name in TEXT_FILES
         )
+        self._pieces.write(np.zeros(3, np.int64).data)
         self._unmarked: list[bytes] = []
         self._size = self._marked = self._titles_size = 0
 
@@ -107,31 +122,65 @@ def marks_in(files: Snapshot, start: int, stop: int) -> Bytes:
 
 class WrittenText:
     def __init__(self, files: Snapshot, language: Language) -> None:
-        self._files, self._language = files, language
+        self._files, self._language, self._size = files, language, files.sizes[_TEXT]
         pieces, documents = (
             files.fill(name, 0, np.empty(files.sizes[name] // 8, np.int64))
             for name in (_PIECES, _DOCUMENTS)
         )
-        self._ends, self._places, self._offsets = np.pad(
-            pieces.reshape(-1, 3), ((1, 0), (0, 0))
-        ).T.copy()
-        self._document_offsets, title_offsets = documents.reshape(-1, 2).T.copy()
-        self._title_offsets = np.append(title_offsets, files.sizes[_TITLES])
+        self._ends, self._places, self._offsets = pieces.reshape(-1, 3).T
+        self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T
 
     def blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
         """The whole text, in blocks of whole lines or pieces."""
-        return self._blocks([0], stage, monitor)
+        for start, stop in monitor.track(self._spans(0, self._size), stage):
+            yield self.read(start, stop)
 
-    def document_blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
-        """As `blocks`, but none has text of two documents."""
-        return self._blocks(self._document_offsets.tolist(), stage, monitor)
+    def documents(self, stage: str, monitor: Monitor) -> Iterator[DocumentBlock]:
+        """Each document in turn. A long one comes in blocks."""
+        text, headings = (
+            io.BufferedReader(_Stream(self._files, name), _BLOCK_SIZE) for name in (_TEXT, _TITLES)
+        )
+        as_path = lru_cache(1)(Path)
+        for number, heading in enumerate(headings):
+            title, file = json.loads(heading.decode())
+            for at, (start, stop) in enumerate(self._document_spans(number)):
+                monitor.report(stage, start, self._size, "bytes")
+                block = _decoded(text.read(stop - start))
+                block = block if at else block.removeprefix("\n")  # It parts the documents.
+                yield DocumentBlock(as_path(file), Document(block, title, at > 0), stop)
+        monitor.report(stage, self._size, self._size, "bytes")
 
-    def _blocks(self, starts: list[int], stage: str, monitor: Monitor) -> Iterator[str]:
-        size = int(self._offsets[-1])
-        wanted = [at for span in pairwise([*starts, size]) for at in range(*span, _BLOCK_SIZE)]
-        cuts = self._offsets[self._offsets.searchsorted(wanted)]
-        for start, stop in monitor.track(list(pairwise([*cuts.tolist(), size])), stage):
-            yield self._files.read(_TEXT, start, stop).decode().replace(PIECE_END, "")
+    def pieces(self) -> Iterator[tuple[Longs, Longs]]:
+        """Runs of lines and pieces, as the bytes and the places of the edges between them."""
+        for start, stop in self._spans(0, self._size):
+            first, last = self._offsets.searchsorted([start, stop])
+            yield self._offsets[first : last + 1], self._places[first : last + 1]
+
+    def sample_documents(self, places: int) -> Iterator[tuple[str, int]]:
+        """The texts of `documents` at evenly spread places, with how many of those each holds."""
+        offsets = np.arange(places) * self._size // places
+        numbers = self._document_offsets.searchsorted(offsets, "right") - 1
+        blocks = (offsets - self._document_offsets[numbers]) // _BLOCK_SIZE
+        for (number, at), count in Counter(zip(numbers, blocks, strict=True)).items():
+            yield self.read(*self._document_spans(number)[at]), count
+
+    def _document_spans(self, number: int) -> list[tuple[int, int]]:
+        return self._spans(*_extent(self._document_offsets, number, self._size))
+
+    def _spans(self, start: int, stop: int) -> list[tuple[int, int]]:
+        """The bytes at which each block of this part of the text starts and stops."""
+        wanted = range(start + _BLOCK_SIZE, stop, _BLOCK_SIZE)
+        cuts = self._offsets[self._offsets.searchsorted(wanted)].tolist() if wanted else []
+        return list(pairwise([start, *cuts, stop]))
+
+    def read(self, start: int, stop: int) -> str:
+        return _decoded(self._files.read(_TEXT, start, stop))
+
+    def _heading(self, number: int) -> tuple[str, str]:
+        """A document's title, and the name of its file."""
+        start, stop = _extent(self._title_offsets, number, self._files.sizes[_TITLES])
+        title, file = json.loads(self._files.read(_TITLES, start, stop))
+        return title, file
 
     def document_starts(self) -> Longs:
         """The place of each document's first token id."""
@@ -142,7 +191,7 @@ class WrittenText:
 
     def sample(self, length: int, most: int) -> list[str]:
         """Up to `most` passages of `length` bytes, evenly spread over the whole text."""
-        size = int(self._offsets[-1])
+        size = self._size
         starts = range(0, size, max(length, size // most))
         passages = (self._files.read(_TEXT, start, min(start + length, size)) for start in starts)
         return [" ".join(passage.decode(errors="ignore").split()) for passage in passages]
@@ -155,16 +204,15 @@ class WrittenText:
         documents = self._document_offsets.searchsorted(starts, "right") - 1
         spans = zip(starts.tolist(), self._offsets[ends].tolist(), strict=True)
         pieces = [self._files.read(_TEXT, start, stop) for start, stop in spans]
-        titles = {
-            at: json.loads(self._files.read(_TITLES, *self._title_offsets[at : at + 2].tolist()))
-            for at in set(documents.tolist())
-        }
+        titles = {at: self._heading(at) for at in set(documents.tolist())}
         return [
             Quotation(*self._split(piece.decode().split(), share, tokens), *titles[at])
             for piece, share, at in zip(pieces, shares.tolist(), documents.tolist(), strict=True)
         ]
 
-    def _split(self, chunks: list[str], share: float, tokens: Sequence[str]) -> list[str]:
+    def _split(
+        self, chunks: list[str], share: float, tokens: Sequence[str]
+    ) -> tuple[str, str, str]:
         """Cut a piece around the use that is nearest to this share of its length."""
         language, middle = self._language, int(share * len(chunks))
         capitals = tokens[0] if tokens[0].isupper() else ""
@@ -185,7 +233,7 @@ class WrittenText:
             before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
         if len(after) > _CHARACTERS_AROUND:
             after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
-        return [before, rest[start:stop], after]
+        return before, rest[start:stop], after
 
     def _span(self, chunk: str, rest: str, tokens: Sequence[str]) -> tuple[int, int]:
         """Where `tokens` stand in `rest`, which begins with the `chunk` that holds the first."""
@@ -197,6 +245,31 @@ class WrittenText:
             return start, last + len(tokens[-1])
         word = WRITTEN_WORD.search(chunk)  # A ligature or a loose accent has another length.
         return word.span() if word else (0, len(chunk))
+
+
+class _Stream(io.RawIOBase):
+    """One of the files, from front to back."""
+
+    def __init__(self, files: Snapshot, name: str) -> None:
+        self._files, self._name, self._position = files, name, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        size = min(len(buffer), self._files.sizes[self._name] - self._position)
+        self._files.fill(self._name, self._position, np.frombuffer(buffer, np.uint8, size))
+        self._position += size
+        return size
+
+
+def _extent(starts: Longs, number: int, size: int) -> tuple[int, int]:
+    """Where one of the parts that fill a file starts and stops."""
+    return int(starts[number]), int(starts[number + 1]) if number + 1 < len(starts) else size
+
+
+def _decoded(stored: bytes) -> str:
+    return stored.decode().replace(PIECE_END, "")
 
 
 def _outwards(middle: int, size: int) -> Iterator[int]:

@@ -24,14 +24,14 @@ _LABELS = {"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "bi
 
 def detect_encoding(data: bytes) -> str | None:
     """Python's name for the encoding, or `None` if `data` is not text. ASCII is UTF-8."""
-    # chardet scores only the first 16 KB, so lines of ASCII are left out. UTF-16 and binary files
-    # have no such lines, and more than the odd zero byte that databases leave in text.
-    if data.count(0) <= 1 + len(data) // 1000:
-        data = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
     if _is_utf8_text(data):
         return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     import chardet
 
+    # chardet scores only the first 16 KB, so lines of ASCII are left out. UTF-16 and binary files
+    # have no such lines, and more than the odd zero byte that databases leave in text.
+    if data.count(0) <= 1 + len(data) // 1000:
+        data = b"".join(line for line in data.splitlines(keepends=True) if not line.isascii())
     return chardet.detect(
         data,
         include_encodings=_CANDIDATES,

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import regex
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 PASSAGE_LENGTH = 300
 """In characters or bytes: enough to tell a language."""
+PLAIN_STOP_WORDS = 0.25
+"""English prose has a larger share of English stop words, and no other language comes near it."""
 
 _MOST_PASSAGES = 100
 _FEWEST_PASSAGES = 3
@@ -25,8 +28,13 @@ _CLOSE_LANGUAGES = 3
 _POSSIBLE = 1e-3
 """A language with a smaller chance than this is ruled out."""
 _SOME_STOP_WORDS = 0.15
-_ENGLISH_STOP_WORDS = 0.25
-"""English prose has a larger share of them, and no other language comes near it."""
+_UNLIKE_ENGLISH = 0.25
+"""The share of a passage in unfamiliar words. Nine in ten foreign passages have more, even among a
+program's messages, and one in a hundred of a manual's code and tables."""
+_PASSAGES_KEPT = 2048
+"""A corpus's sample is asked about several times, and has up to this many."""
+_PLAIN_WORD = regex.compile(r"(?<!\S)[\p{Ll}\p{Lo}\p{M}'’]{2,}(?=[,.;:!?]?(?!\S))")
+"""In small letters, and between spaces: not a name, and not a part of code."""
 _SHORT_WORD = regex.compile(r" \p{L}{1,3}[ '’]")
 """Prose has such words. Without them, the identifier would find a language in any list of names."""
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
@@ -42,9 +50,10 @@ class Verdict(NamedTuple):
 _ENGLISH = Verdict("en", frozenset(["en"]))
 
 
+@lru_cache(_PASSAGES_KEPT)
 def judge_passage(passage: str) -> Verdict | None:
     """`None` if it is not prose, such as a list or a log, or is too short to tell."""
-    if _is_plainly_english(passage):
+    if _is_plainly_english([passage]):
         return _ENGLISH
     if not (_UNSPACED.search(passage) or _SHORT_WORD.search(passage)):
         return None
@@ -52,6 +61,26 @@ def judge_passage(passage: str) -> Verdict | None:
     if sum(chance for _, chance in ranked[:_CLOSE_LANGUAGES]) < _SURE:
         return None
     return Verdict(ranked[0][0], frozenset(code for code, chance in ranked if chance > _POSSIBLE))
+
+
+def count_unlike_english(passages: Sequence[str]) -> int:
+    """How many may be in another language, told without the identifier, which is slow to load.
+
+    They have many words that the plainly English passages lack.
+    """
+    familiar, others = set[str](), []
+    for passage in passages:
+        if _is_plainly_english([passage]):
+            familiar.update(_tokens(passage))
+        else:
+            others.append(passage.lower() if passage.isupper() else passage)
+    return sum(_unfamiliar(other, familiar) > _UNLIKE_ENGLISH * len(other) for other in others)
+
+
+def _unfamiliar(passage: str, familiar: set[str]) -> int:
+    """In characters. One of a script without spaces says as much as three letters."""
+    words = [word for word in _PLAIN_WORD.findall(passage) if word not in familiar]
+    return len(" ".join(words)) + 3 * _unspaced_in(passage)
 
 
 def can_recognise(code: str) -> bool:
@@ -72,7 +101,7 @@ def cut_passages(text: str) -> list[str]:
 
 def main_language(passages: Sequence[str]) -> str | None:
     """That of most words in these passages. `None` if under a third of them are prose."""
-    if _is_plainly_english(whole := " ".join(passages)):
+    if _is_plainly_english(passages):
         return "en"  # The identifier takes most of a second to load.
     judged = [(verdict, _words_in(p)) for p in passages if (verdict := judge_passage(p))]
     if not judged or 3 * len(judged) < len(passages):
@@ -86,8 +115,8 @@ def main_language(passages: Sequence[str]) -> str | None:
         likeliest[verdict.likeliest] += words * (leader in verdict.possible)
     code = likeliest.most_common(1)[0][0]
     # A few lines of loan words, such as a menu, are not text in their language.
-    is_thin = len(passages) < _FEWEST_PASSAGES and whole.isascii()
-    return None if is_thin and _share_of_stop_words(whole, code) < _SOME_STOP_WORDS else code
+    is_thin = len(passages) < _FEWEST_PASSAGES and all(map(str.isascii, passages))
+    return None if is_thin and _share_of_stop_words(passages, code) < _SOME_STOP_WORDS else code
 
 
 @cache
@@ -102,16 +131,26 @@ def other_language(commonest_words: tuple[str, ...], expected: str) -> str | Non
 
 def _words_in(passage: str) -> int:
     """Roughly: in a script without spaces, a word has two characters."""
-    return len(passage.split()) + len(_UNSPACED.findall(passage)) // 2
+    return len(passage.split()) + _unspaced_in(passage) // 2
 
 
-def _is_plainly_english(passage: str) -> bool:
-    return _share_of_stop_words(passage, "en") >= _ENGLISH_STOP_WORDS
+def _unspaced_in(passage: str) -> int:
+    return 0 if passage.isascii() else len(_UNSPACED.findall(passage))
 
 
-def _share_of_stop_words(text: str, code: str) -> float:
-    tokens, stop_words = tokenize(text), get_language(code).stop_words
-    return sum(map(stop_words.__contains__, tokens)) / max(len(tokens), _words_in(text), 1)
+def _is_plainly_english(passages: Sequence[str]) -> bool:
+    return _share_of_stop_words(passages, "en") >= PLAIN_STOP_WORDS
+
+
+def _share_of_stop_words(passages: Sequence[str], code: str) -> float:
+    tokens = list(chain.from_iterable(map(_tokens, passages)))
+    stop_words, words = get_language(code).stop_words, sum(map(_words_in, passages))
+    return sum(map(stop_words.__contains__, tokens)) / max(len(tokens), words, 1)
+
+
+@lru_cache(_PASSAGES_KEPT)
+def _tokens(passage: str) -> list[str]:
+    return tokenize(passage)
 
 
 @cache
