@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from rarevec.training.examples import HierarchicalSoftmax, NegativeSampling
+from rarevec.training.examples import _NOISE_USES, HierarchicalSoftmax, NegativeSampling
 
 
 def codes_of(targets):
@@ -35,7 +35,7 @@ def test_huffman_paths_are_shortest_and_define_a_distribution(size):
 
 def test_noise_follows_counts_to_the_three_quarters_and_avoids_the_word():
     counts = np.array([900, 300, 80, 80, 20, 5, 1])
-    words = np.full(20_000, 2, np.int32)
+    words = np.full(25_600, 2, np.int32)
     positions = codes_of(NegativeSampling(counts, 5).targets(words, np.random.default_rng(0)))
 
     assert {int(codes[0]) for codes in positions} == {2 * 2}
@@ -43,4 +43,12 @@ def test_noise_follows_counts_to_the_three_quarters_and_avoids_the_word():
     assert (noise % 2 == 1).all()
     drawn, weights = np.bincount(noise // 2), np.delete(counts, 2) ** 0.75
     assert drawn[2] == 0
-    assert chisquare(np.delete(drawn, 2), weights / weights.sum() * len(noise)).pvalue > 0.001
+    draws = np.delete(drawn, 2) / _NOISE_USES
+    assert chisquare(draws, weights / weights.sum() * draws.sum()).pvalue > 0.001
+
+
+def test_positions_with_a_context_in_common_have_noise_of_their_own():
+    sampling = NegativeSampling(np.ones(100_000, np.int64), 5)
+    positions = codes_of(sampling.targets(np.zeros(500, np.int32), np.random.default_rng(0)))
+    noise = [tuple(codes) for codes in positions]
+    assert all(len(set(noise[at : at + 21])) == 21 for at in range(len(noise) - 21))

@@ -16,12 +16,21 @@ from rarevec.monitor import Monitor
 from rarevec.training.settings import Scaling, TrainingSettings, Weighting
 from rarevec.training.vocabulary import LINE_END, REACH, Vocabulary
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
-from rarevec.vectors.compiled import kernel
+from rarevec.vectors.compiled import inlined, kernel
 
 _BLOCK_SIZE = 1 << 18
 _WORDS_PER_TASK = 1 << 13
 
 _NOISE_EXPONENT = 0.75
+_NOISE_USES = 4
+"""Positions that share one draw of noise words, whose rows are then in the processor's cache."""
+_NOISE_SPACING = 32
+"""Positions between two uses of a draw. No context of a usual window is in both."""
+
+# SplitMix64 (Steele et al. 2014).
+_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MIXER = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MIXER = np.uint64(0x94D049BB133111EB)
 
 
 class Inputs(NamedTuple):
@@ -162,13 +171,25 @@ def draw_windows(
     """Windows for the positions in `block`. They reach into the blocks on either side."""
     margin = 2 * window
     tokens = vocabulary.read(block.start - margin, block.stop + margin)
-    draws = random.random((2, len(tokens)), np.float32)
-    return Windows(*_draw(tokens, margin, window, keep, draws[0], draws[1]))
+    return Windows(*_draw(tokens, margin, window, keep, _new_stream(random)))
+
+
+def _new_stream(random: np.random.Generator) -> int:
+    return int(random.integers(1 << 62))
+
+
+@inlined
+def _uniform(place: int) -> float:
+    """The random number from 0 to 1 at a place of a stream. An array of NumPy's takes longer."""
+    bits = np.uint64(place) * _GOLDEN_GAMMA
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MIXER
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MIXER
+    return float(np.int64(bits >> np.uint64(11))) / (1 << 53)
 
 
 @kernel
 def _draw(
-    tokens: Ids, margin: int, window: int, keep: Floats, keep_draws: Floats, reach_draws: Floats
+    tokens: Ids, margin: int, window: int, keep: Floats, stream: int
 ) -> tuple[Ids, int, Ids, Ids]:
     words = np.empty(len(tokens), np.int32)
     lefts, rights = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
@@ -181,13 +202,13 @@ def _draw(
         if at == len(tokens) or tokens[at] == LINE_END:
             for centre in range(line_start, kept):
                 # As in word2vec, a reach of 1 to `window` makes nearer words count for more.
-                reach = 1 + int(reach_draws[centre] * window)
+                reach = 1 + int(_uniform(stream + len(tokens) + centre) * window)
                 lefts[centre] = max(centre - reach, line_start)
                 rights[centre] = min(centre + reach + 1, kept)
             line_start = kept
         elif tokens[at] >= 0:
             words[kept] = tokens[at]
-            kept += keep_draws[at] < keep[tokens[at]]
+            kept += _uniform(stream + at) < keep[tokens[at]]
     return words[:kept], first, lefts[first:last], rights[first:last]
 
 
@@ -209,7 +230,10 @@ class HierarchicalSoftmax:
 
 
 class NegativeSampling:
-    """All the contexts of a position share its noise words, drawn by count to the power 0.75."""
+    """Noise words are drawn by count to the power 0.75.
+
+    All the contexts of a position share them, and so do a few later positions.
+    """
 
     def __init__(self, counts: Longs, negatives: int) -> None:
         chances = np.float_power(counts, _NOISE_EXPONENT)
@@ -221,8 +245,8 @@ class NegativeSampling:
         self.most_targets = negatives + 1
 
     def targets(self, words: Ids, random: np.random.Generator) -> Targets:
-        draws = random.random((len(words), self.most_targets - 1))
-        starts, codes = _add_noise(words, draws, self._chances, self._outcomes)
+        negatives, stream = self.most_targets - 1, _new_stream(random)
+        starts, codes = _add_noise(words, negatives, stream, self._chances, self._outcomes)
         return Targets(starts[:-1], starts[1:], codes)
 
 
@@ -287,18 +311,24 @@ def _find_aliases(chances: Doubles) -> Ids:
 
 
 @kernel
-def _add_noise(words: Ids, draws: Doubles, chances: Floats, outcomes: Ids) -> tuple[Longs, Ids]:
+def _add_noise(
+    words: Ids, negatives: int, stream: int, chances: Floats, outcomes: Ids
+) -> tuple[Longs, Ids]:
     """Each word, then its noise words. A draw of the word itself is passed over, as in word2vec."""
     starts, used = np.zeros(len(words) + 1, np.int64), 0
-    codes = np.empty(len(words) + draws.size, np.int32)
+    codes = np.empty(len(words) * (1 + negatives), np.int32)
+    drawn = np.empty(_NOISE_SPACING * negatives, np.int32)
     for at, word in enumerate(words):
+        if at % (_NOISE_SPACING * _NOISE_USES) == 0:
+            for draw in range(len(drawn)):
+                scaled = _uniform(stream + at * negatives + draw) * len(chances)
+                slot = np.uint32(scaled)
+                # Its alias or the slot itself, by index: a branch would often be guessed wrong.
+                drawn[draw] = outcomes[slot, np.uint8(scaled - slot < chances[slot])]
         codes[used] = 2 * word
         used += 1
-        for draw in range(draws.shape[1]):
-            scaled = draws[at, draw] * len(chances)
-            slot = np.uint32(scaled)
-            # Its alias or the slot itself, by index: a branch here would often be guessed wrong.
-            noise = outcomes[slot, np.uint8(scaled - slot < chances[slot])]
+        for draw in range(negatives):
+            noise = drawn[at % _NOISE_SPACING * negatives + draw]
             codes[used] = 2 * noise + 1
             used += noise != word
         starts[at + 1] = used

@@ -126,6 +126,7 @@ class Schedule:
         self._checkpoint = checkpoint
         self._pool = pool
         self._monitor = monitor
+        self._tokens = model.vocabulary.corpus.tokens * model.epochs
         self._step = checkpoint.restore(model.matrices(), model.steps, monitor)
         self._queued: deque[Future[tuple[float, int]]] = deque()
         self._recent: deque[tuple[float, int]] = deque(maxlen=_STEPS_IN_MEAN_LOSS)
@@ -168,8 +169,7 @@ class Schedule:
             raise diverged(self._model.settings.first_rate)
 
     def _report(self) -> None:
-        model = self._model
-        total = model.vocabulary.corpus.tokens * model.epochs
+        model, total = self._model, self._tokens
         pairs = sum(pairs for _, pairs in self._recent)
         loss = sum(loss for loss, _ in self._recent) / pairs if pairs else None
         self._monitor.report("Training", total * self._step // model.steps, total, "tokens", loss)

@@ -68,8 +68,9 @@ def train_windows(
         contexts = _list_contexts(windows.lefts[at], centre, windows.rights[at], work)
         if contexts:
             rate = np.float32(rates[0] + (rates[1] - rates[0]) / positions * at)
-            prefetch(targets.codes, targets.begins[min(at + 3, positions - 1)])
-            following = min(at + 1, positions - 1)
+            following, later = min(at + 1, positions - 1), min(at + 3, positions - 1)
+            prefetch(targets.codes, targets.begins[later])
+            prefetch(targets.codes, targets.ends[later] - 1)
             codes = targets.codes[targets.begins[at] : targets.ends[at]]
             upcoming = targets.codes[targets.begins[following] : targets.ends[following]]
             is_sampled = at >= next_sample
