@@ -173,7 +173,10 @@ class Part(Monitor):
     def __init__(self, whole: Monitor, share: float) -> None:
         super().__init__()
         self._whole, self._share, self._has_parts = whole, share, False
-        self._fraction = self._skipped = 0.0
+        self._fraction = self._skipped = self._due = 0.0
+        self._stage = self._shown = ""
+        self.names_stages = True
+        """Two parts that run side by side would otherwise take turns at naming the bar."""
         self._started = time.perf_counter()
 
     def __enter__(self) -> Self:
@@ -184,7 +187,8 @@ class Part(Monitor):
             self._advance(1 - self._fraction, is_skipped=True)
 
     def check(self) -> None:
-        super().check()
+        if self._cancelled:
+            raise CancelledError
         self._whole.check()
 
     def sleep(self, seconds: float) -> None:
@@ -197,6 +201,10 @@ class Part(Monitor):
     def report(
         self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
     ) -> None:
+        now = time.perf_counter()
+        if stage == self._stage and now < self._due and not 0 < total <= done:
+            return
+        self._stage, self._due = stage, now + _REPORT_INTERVAL
         self.check()
         if total and not self._has_parts:
             self._advance(done / total - self._fraction)
@@ -212,11 +220,13 @@ class Part(Monitor):
 
     def _show(self, stage: str) -> None:
         if isinstance(whole := self._whole, Part):
-            whole._show(stage)
+            whole._show(stage if self.names_stages else "")
             return
         with self._changed:  # So that the listener sees one thread at a time, and no step back.
-            if (now := time.perf_counter()) - self._reported < _REPORT_INTERVAL:
+            now, stage = time.perf_counter(), stage or self._shown
+            if stage == self._shown and now - self._reported < _REPORT_INTERVAL:
                 return
+            self._shown = stage
             self._reported, worked = now, self._fraction - self._skipped
             rate = _STEPS * worked / (now - self._started) if worked > _LEAST_TO_PREDICT else 0.0
             if whole._on_progress:

@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, Signal
 from rarevec import Edits, Problem, ReadOptions, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
-from rarevec.project.estimators import Effort
 from rarevec.project.listing import ListChange, needs_completing
 from rarevec.project.state import Checked, Step
 from rarevec.project.updating import update_steps
@@ -251,7 +250,7 @@ class Words(QObject):
                 update_steps,
                 state.snapshot(),
                 only=only,
-                effort=Effort(Workers(jobs=None)),
+                workers=Workers(jobs=None),
                 is_still_due=state.words.is_pending,
             )
             lane.stream("Inferring", work, self.take)

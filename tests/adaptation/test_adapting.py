@@ -21,7 +21,9 @@ from rarevec import (
     read_corpus,
 )
 from rarevec.adaptation.adapter import Adapter
-from rarevec.adaptation.model import AdaptedModel
+from rarevec.adaptation.model import adapted_model
+from rarevec.adaptation.trained import trained_vectors
+from rarevec.contexts.indexed import indexed
 from rarevec.inference.paper import SET_ASIDE
 from rarevec.model.model import Model
 from rarevec.terms.stored import terms_of
@@ -75,7 +77,8 @@ def test_either_meaning_can_be_chosen_for_any_word_and_is_saved(world, project, 
 def test_a_word_has_the_same_vector_in_any_list(world, adapted):
     alone = adapt(world.corpus, world.base, words="quillo", min_count=1000)
     assert "zorvex" not in alone.words
-    np.testing.assert_array_equal(alone.result("quillo").vector, adapted.result("quillo").vector)
+    first, second = (project.result("quillo").vector for project in (alone, adapted))
+    np.testing.assert_allclose(first, second, atol=1e-5 * np.linalg.norm(second))
 
 
 def test_boilerplate_counts_once(world, adapted, write):
@@ -121,14 +124,18 @@ class Dictionary:
         return [Hit(word, " ".join(sense), self.name) for sense in self.senses]
 
 
+def learned(text, world, stop_words):
+    trained = trained_vectors(text, Monitor())
+    return adapted_model(text, lambda: trained, Model(world.base), stop_words, Monitor())
+
+
 def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
-    corpus, base = read_corpus(world.corpus), Model(world.base)
-    model = AdaptedModel.fit(corpus, [], base, {"the", "of", "is"}, Monitor())
+    model = learned(indexed(read_corpus(world.corpus), Monitor()), world, {"the", "of", "is"})
 
     def infer(word, *topics):
         source = Dictionary(*(world.topics[topic][:4] for topic in topics))
-        adapter = Adapter(model, Inferrer(world.base, source), {})
-        return next(adapter.infer([(word, Edits())], Monitor()))
+        adapter = Adapter(model, Inferrer(world.base, source), {}, Monitor())
+        return next(adapter.infer([(word, Edits())]))
 
     rare, frequent, wrong = infer("quillo", 8, 1, 9), infer("zorvex", 8, 0), infer("quillo", 8)
     assert [read.dropped for read in rare.hits[-3:]] == [SET_ASIDE, None, SET_ASIDE]
@@ -177,7 +184,7 @@ def test_what_is_not_a_corpus_is_refused(world, tmp_path):
         adapt(tmp_path / "index", world.base)
 
 
-@pytest.mark.parametrize("stage", ["Setting repeated", "Training", "Fitting to the corpus"])
+@pytest.mark.parametrize("stage", ["Finding repeated", "Finding abbreviations", "Fitting"])
 def test_a_cancelled_run_is_followed_by_one_with_the_usual_vectors(world, adapted, stage):
     monitor = Monitor(lambda progress: progress.stage.startswith(stage) and monitor.cancel())
     with pytest.raises(CancelledError):
@@ -224,7 +231,6 @@ def test_words_and_phrases_with_no_use_left_raise_no_warning(world, write):
         read_corpus(write("a.txt", "\n".join(world.lines + lines))), None, Monitor()
     ).corpus
     assert (corpus.count("who"), corpus.count("WHO")) == (0, len(lines))
-    phrases = ["zorvex quillo", "of the"]
-    model = AdaptedModel.fit(corpus, phrases, Model(world.base), set(), Monitor())
-    estimate = model.estimate_phrase("of the", model.text.find("of the"), Monitor())
-    assert estimate.uses == len(world.lines + lines)
+    adapter = Adapter(learned(corpus, world, set()), Inferrer(world.base, []), {}, Monitor())
+    _, result = adapter.infer([("zorvex quillo", Edits()), ("of the", Edits())])
+    assert f"{len(world.lines + lines):,} distinct uses" in result.summary

@@ -1,69 +1,83 @@
 """What is learned from a corpus is kept in the cache, and goes with the corpus."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from rarevec import FileError, Monitor, Vectors, read_corpus
-from rarevec.adaptation import model as adaptation
-from rarevec.adaptation.model import adapted_model, stored_model
+from rarevec.adaptation import model, trained
+from rarevec.adaptation.estimates import Request
+from rarevec.adaptation.model import stored_model
+from rarevec.contexts.concordance import find_uses
+from rarevec.contexts.indexed import indexed
 from rarevec.files.cache import tidy_cache
 from rarevec.model.model import Model
 
-STOP_WORDS, PHRASES = {"the", "of", "is"}, ["of the"]
+STOP_WORDS = {"the", "of", "is"}
+
+
+def prepared(path, world):
+    """The arguments before the monitor."""
+    return indexed(read_corpus(path), Monitor()), Model(world.base), STOP_WORDS
+
+
+def adapted_model(text, base, stop_words, monitor):
+    train = partial(trained.trained_vectors, text, monitor)
+    return model.adapted_model(text, train, base, stop_words, monitor)
 
 
 @pytest.fixture
 def given(world, write):
-    """The arguments before the monitor, for a text that is quick to learn."""
-    corpus = read_corpus(write("a.txt", "\n".join(world.lines[:60] + world.lines[-3:])))
-    return corpus, PHRASES, Model(world.base), STOP_WORDS
+    """For a text that is quick to learn."""
+    return prepared(write("a.txt", "\n".join(world.lines[:60] + world.lines[-3:])), world)
 
 
-def estimates(model):
-    found = [model.estimate(token, Monitor()) for token in range(len(model.text.words))]
-    return [*found, model.estimate_phrase("of the", model.text.find("of the"), Monitor())]
+def estimates(adapted):
+    found = find_uses(adapted.text, [*adapted.text.words, "of the"], 1000)
+    return adapted.estimator.estimate(list(map(Request, found)))
 
 
 def test_a_stored_model_learns_nothing_and_gives_the_same(world, monkeypatch):
-    given = read_corpus(world.corpus), PHRASES, Model(world.base), STOP_WORDS
+    given = prepared(world.corpus, world)
     assert stored_model(*given, Monitor()) is None
     first = adapted_model(*given, Monitor())
-    for step in ("trained_vectors", "MapFitter", "first_uses"):
-        monkeypatch.setattr(adaptation, step, pytest.fail)
+    monkeypatch.setattr(model, "learn", pytest.fail)
     for later in (stored_model(*given, Monitor()), adapted_model(*given, Monitor())):
         assert [later.text.words[token] for token in later.shifted] == [world.shifted]
         assert later.thresholds == first.thresholds
         for found, expected in zip(estimates(later), estimates(first), strict=True):
-            np.testing.assert_allclose(found[:2], expected[:2], atol=1e-6)
-            assert found[2:] == (pytest.approx(expected[2]), *expected[3:])
+            np.testing.assert_allclose(found, expected, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["coefficients.npy", "is_first.npy", "summary.json"])
+@pytest.mark.parametrize("name", ["coefficients.npy", "trained_vectors.npy", "summary.json"])
 def test_a_damaged_model_is_fitted_again(given, cache, name):
     first = adapted_model(*given, Monitor())
-    (file,) = cache.glob(f"adapted/*/{name}")
+    file = next(cache.glob("adapted/*/rows.npy")).with_name(name)
     file.write_bytes(file.read_bytes()[:-1] + b"?")
     assert stored_model(*given, Monitor()) is None
     again = adapted_model(*given, Monitor())
-    np.testing.assert_allclose(estimates(again)[5].direction, estimates(first)[5].direction)
+    np.testing.assert_allclose(estimates(again).directions, estimates(first).directions)
     assert stored_model(*given, Monitor()) is not None
 
 
 def test_a_model_is_stored_for_its_text_base_stop_words_and_version(given, write, monkeypatch):
-    corpus, _, base, _ = given
+    corpus, base, _ = given
     adapted_model(*given, Monitor())
-    assert stored_model(corpus, [], Model(base, "en", pseudo_count=9), STOP_WORDS, Monitor())
+    assert stored_model(corpus, Model(base, "en", pseudo_count=9), STOP_WORDS, Monitor())
     other_base = Model(Vectors(base.words, -base.matrix, base.counts))
-    assert not stored_model(corpus, PHRASES, other_base, STOP_WORDS, Monitor())
-    assert not stored_model(corpus, PHRASES, base, {"the"}, Monitor())
-    assert not stored_model(read_corpus(write("b.txt", "An otter.")), *given[1:], Monitor())
-    monkeypatch.setattr(adaptation, "ADAPTATION_VERSION", adaptation.ADAPTATION_VERSION + 1)
+    assert not stored_model(corpus, other_base, STOP_WORDS, Monitor())
+    assert not stored_model(corpus, base, {"the"}, Monitor())
+    assert not stored_model(
+        indexed(read_corpus(write("b.txt", "An otter.")), Monitor()), *given[1:], Monitor()
+    )
+    monkeypatch.setattr(model, "ADAPTATION_VERSION", model.ADAPTATION_VERSION + 1)
     assert not stored_model(*given, Monitor())
 
 
 def test_the_warnings_of_learning_are_repeated(given, monkeypatch, monitor):
-    train = adaptation.trained_vectors
-    monkeypatch.setattr(adaptation, "trained_vectors", lambda t, m: m.warn("Odd.") or train(t, m))
+    train = trained.trained_vectors
+    monkeypatch.setattr(trained, "trained_vectors", lambda t, m: m.warn("Odd.") or train(t, m))
     adapted_model(*given, Monitor(on_warning=lambda _: None))
     stored_model(*given, monitor)
     assert list(map(str, monitor.warnings)) == ["Odd."]
@@ -71,19 +85,19 @@ def test_the_warnings_of_learning_are_repeated(given, monkeypatch, monitor):
 
 def test_a_model_goes_with_its_text_and_is_not_stored_after_it(given, cache):
     adapted_model(*given, Monitor())
-    (entry,) = cache.glob("adapted/*")
-    assert not entry.stat().st_mode & 0o077
+    entries = [*cache.glob("adapted/*"), *cache.glob("postings/*")]
+    assert [entry.stat().st_mode & 0o077 for entry in entries] == [0] * 3
     given[0].files.paths[0].unlink()
     tidy_cache()
-    assert not entry.exists()
+    assert not any(entry.exists() for entry in entries)
     assert adapted_model(*given, Monitor()).text.count("quillo") == 3
-    assert not entry.exists()
+    assert not any(entry.exists() for entry in entries)
 
 
 def test_a_full_cache_does_not_lose_the_work(given, monkeypatch, monitor):
     def refuse(entry, *_):
         raise FileError(entry, "the disk is full.")
 
-    monkeypatch.setattr("rarevec.corpus.findings.store_folder", refuse)
+    monkeypatch.setattr("rarevec.contexts.findings.store_folder", refuse)
     assert adapted_model(*given, monitor).text.count("quillo") == 3
     assert "again next time" in str(monitor.warnings[0])

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
-from rarevec.corpus import concordance
+from rarevec.contexts import concordance
 from rarevec.corpus.encoded import Frequencies, join_corpora
 
 
@@ -22,8 +22,7 @@ def corpus(lines, write):
     return read_corpus(write("a.txt", "\n".join(map(" ".join, lines))))
 
 
-def test_uses_are_quoted_in_order_across_blocks(corpus, lines, monkeypatch):
-    monkeypatch.setattr(concordance, "_BLOCK", 7)
+def test_uses_are_quoted_in_order(corpus, lines):
     for word in corpus.words:
         expected = [
             (line[:at], word, line[at + 1 :])

@@ -19,7 +19,7 @@ from rarevec import (
     read_corpus,
     train,
 )
-from rarevec.corpus.concordance import quote_uses
+from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.encoded import encode_corpus, encode_together
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping

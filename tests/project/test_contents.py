@@ -75,7 +75,7 @@ def test_passages_of_a_lost_corpus_are_named_as_unread(project, world, monitor):
 
 def test_an_edit_after_reopening_learns_nothing_again(world, monkeypatch):
     adapt(world.corpus, world.file).save(path := world.folder / "a.rarevec")
-    monkeypatch.setattr(model, "_learn", pytest.fail)
+    monkeypatch.setattr(model, "learn", pytest.fail)
     monkeypatch.setattr(stored, "_find", pytest.fail)
     project = Project.open(path)
     project.edit("zorvex", Edits(added_words=world.topics[4][:3]))

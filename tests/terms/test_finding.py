@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from rarevec import Monitor, ReadOptions, load_starter, read_corpus
-from rarevec.corpus.concordance import count_phrases, quote_uses
+from rarevec.contexts.concordance import count_phrases, quote_uses
 from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.terms import candidates, stored
 from rarevec.terms.junk import is_code
@@ -127,7 +127,8 @@ def test_counts_agree_with_a_plain_search(terms_of, monkeypatch, block):
     found = {form: uses for term in terms.ranked for form, uses in term.forms.items()}
     assert len(found) > 40
     assert found == {form: expected[form] for form in found}
-    assert count_phrases(terms.corpus, list(found), Monitor()) == list(found.values())
+    counts = count_phrases(terms.corpus, list(found), Monitor())
+    assert [count.uses for count in counts] == list(found.values())
     quoted = quote_uses(terms.corpus, ["reed creek"], Monitor())
     assert [use.word.lower() for use in quoted] == ["reed creek"] * expected["reed creek"]
 

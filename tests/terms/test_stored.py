@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from rarevec import Monitor, ReadOptions, Vectors, read_corpus
+from rarevec.contexts.indexed import indexed_prose
 from rarevec.model.model import Model
 from rarevec.terms import stored
 from rarevec.terms.stored import stored_terms, terms_of
@@ -20,16 +21,19 @@ def test_stored_terms_are_not_found_again_and_repeat_their_warnings(write, monke
     write("texts/wrapped.txt", textwrap.fill(" ".join(prose("en", 200).split()), 70))
     folder = write("texts/french.txt", prose("fr", 60)).parent
     corpus, first_monitor = read_corpus(folder), Monitor(on_warning=lambda _: None)
-    assert stored_terms(corpus, None, monitor) is None
-    prepared = stored.unwrapped(stored.in_one_language(corpus, first_monitor), first_monitor)
+    prepared = indexed_prose(corpus, first_monitor)
+    assert stored_terms(prepared, None, monitor) is None
     expected = stored.TermFinder(prepared, stored.general_vectors(corpus, None), monitor).find(None)
     first = terms_of(corpus, None, first_monitor)
-    for step in ("TermFinder", "in_one_language", "unwrapped"):
-        monkeypatch.setattr(stored, step, pytest.fail)
-    for terms in (first, stored_terms(corpus, None, monitor), terms_of(corpus, None, monitor)):
-        assert (terms.ranked, terms.abbreviations, terms.aliases, terms.spellings) == expected[2:6]
+    monkeypatch.setattr(stored, "TermFinder", pytest.fail)
+    monkeypatch.setattr("rarevec.contexts.indexed._examine", pytest.fail)
+    for terms in (first, stored_terms(prepared, None, monitor), terms_of(corpus, None, monitor)):
+        assert (terms.ranked, terms.abbreviations, terms.aliases, terms.spellings) == expected[1:5]
         assert (terms.in_capitals, terms.fingerprint) == ({"WHO", "MAT"}, first.fingerprint)
-        for found, wanted in zip((terms.corpus, terms.distinct), expected[:2], strict=True):
+        for found, wanted in (
+            (terms.corpus, expected.corpus),
+            (terms.corpus.distinct, expected.corpus.distinct),
+        ):
             assert (found.words, found.digest) == (wanted.words, wanted.digest)
             assert np.array_equal(found.counts, wanted.counts)
             assert np.array_equal(found.read_ids(0, 2000), wanted.read_ids(0, 2000))
@@ -38,7 +42,7 @@ def test_stored_terms_are_not_found_again_and_repeat_their_warnings(write, monke
 
 
 def test_damaged_terms_are_found_again(write, cache):
-    corpus = read_corpus(write("a.txt", NAMED))
+    corpus = indexed_prose(read_corpus(write("a.txt", NAMED)), Monitor())
     first = terms_of(corpus, None, Monitor())
     (file,) = cache.glob("terms/*/summary.json")
     file.write_text(file.read_text().replace("salt marsh", "malt marsh"))
@@ -62,4 +66,4 @@ def test_the_base_counts_only_where_there_is_no_starter(write, language, counts)
     corpus = read_corpus(write("a.txt", NAMED), options=ReadOptions(language=language))
     terms_of(corpus, None, Monitor(on_warning=lambda _: None))
     base = Model(Vectors(["salt", "pfeffer"], np.eye(2)))
-    assert (stored_terms(corpus, base, Monitor()) is None) == counts
+    assert (stored_terms(indexed_prose(corpus, Monitor()), base, Monitor()) is None) == counts

@@ -1,55 +1,80 @@
-"""Inference for the words that a corpus uses: from all their uses first, and then from the rest."""
+"""Inference for the words that a corpus uses: from their uses first, and then from the rest."""
 
-import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from itertools import islice
+from functools import cached_property
+from itertools import islice, tee
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.adaptation.model import AdaptedModel, ContextEstimate
-from rarevec.adaptation.text import NO_USES, Uses
-from rarevec.adaptation.weighing import other_senses, weighed
+from rarevec.adaptation.changes import Changes
+from rarevec.adaptation.descriptions import MOST_USES
+from rarevec.adaptation.estimates import Estimates, Request
+from rarevec.adaptation.model import AdaptedModel
+from rarevec.adaptation.weighing import other_senses, weigh
+from rarevec.contexts.concordance import find_uses, quote
+from rarevec.contexts.postings import NO_USES, Uses, evenly
 from rarevec.corpus.encoded import token_id
 from rarevec.errors import counted
 from rarevec.inference.confidence import level
-from rarevec.inference.evidence import ExampleOrigin
+from rarevec.inference.evidence import ExampleOrigin, ExampleRecord
 from rarevec.inference.fused import ngrams, relatives, typos
 from rarevec.inference.fused.clues import ClueQuery
+from rarevec.inference.fused.fusion import FusedClues
 from rarevec.inference.fused.method import FusedMethod
 from rarevec.inference.fused.parts import split_phrase
 from rarevec.inference.inferrer import Inferrer, WordTask, fused_method, infer_edited
-from rarevec.inference.paper import EXCLUDED, ReadHit
-from rarevec.inference.result import BARELY_KNOWN, Inference, Share, Status, VectorEstimate
+from rarevec.inference.paper import EXCLUDED
+from rarevec.inference.result import (
+    Inference,
+    Share,
+    Status,
+    VectorEstimate,
+    pooled_shares,
+    scaled_share,
+)
 from rarevec.inference.settings import NO_EDITS, Edits, Evidence, Meaning
-from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, Workers, map_on_threads
 from rarevec.search.source import Example, Hit, LocalSource
-from rarevec.text.words import parts
 from rarevec.vectors.arrays import unit
 from rarevec.vectors.table import exact_row
 
 _EXAMPLES = 6
-_WORDS_PER_BATCH = 32
+_WORDS_PER_BLOCK = 256
 _TINY, _SMALL = 200, 1000
 """Numbers of shared words. A tiny corpus's own map is poor, so its examples count as hits too."""
 _FEW_USES = 2
 _ENOUGH_FOR_A_PHRASE = 10
 """With so many uses, its parts would only draw a phrase towards themselves."""
-_LONG_FORM_COSINE, _UNRELATED = 0.55, 0.15
+_LONG_FORM_COSINE = 0.55
 _LOOK_ALIKES = ngrams.PROVIDER.name, typos.PROVIDER.name
 """For a word of more uses in a corpus that is not small, they add nothing but time."""
 
 
-class _Gathered(NamedTuple):
-    """A word that lacks only its clues, which are found for a whole batch."""
+class _Word(NamedTuple):
+    """One that is to get a vector from the corpus."""
 
     task: WordTask
-    from_contexts: ContextEstimate
-    query: ClueQuery
+    request: Request
+    examples: list[Hit]
+    """With their text, where that is needed."""
+    own_parts: dict[str, int]
+    """The ids of those parts of a phrase whose meaning only the corpus has."""
     is_shifted: bool
+
+
+class _Block(NamedTuple):
+    listed: list[Inference | _Word | str]
+    """A string is an unedited word that the corpus never uses."""
+    words: list[_Word]
+    new_parts: list[Uses]
+    """The `own_parts` that no earlier block has."""
+
+    @property
+    def requests(self) -> list[Request]:
+        return [*(word.request for word in self.words), *map(Request, self.new_parts)]
 
 
 class Adapter:
@@ -60,250 +85,215 @@ class Adapter:
         model: AdaptedModel,
         inferrer: Inferrer,
         long_forms: Mapping[str, str],
+        monitor: Monitor,
         text_fingerprint: str = "",
     ) -> None:
         """`text_fingerprint` goes with each example, to tell whether its place still holds."""
-        self._text_fingerprint = text_fingerprint
+        self._monitor, self._text_fingerprint = monitor, text_fingerprint
         self._model, self._text, self._space = model, model.text, model.words.space
         self._plain, self._refining = (
             inferrer.varied(settings=replace(inferrer.settings, refine=refine))
             for refine in (False, True)
         )
-        self._long_forms = long_forms
-        # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
-        vague = language_pack(inferrer.settings.language).term_rules.general
-        shifted = (token for token in model.shifted if self._text.words[token] not in vague)
-        self._shifted = dict.fromkeys([*shifted, *self._defined_otherwise()])
-        self._shifted_variants = dict(self._case_variants())
-        self._shifted_rows = frozenset(
-            [*model.words.rows[list(self._shifted)].tolist(), *self._shifted_variants]
-        )
+        self.changes, self._name = Changes(model, inferrer, long_forms), model.text.name
         self._is_tiny, self._is_small = (len(model.words.shared) < size for size in (_TINY, _SMALL))
-        self._pseudo_count = inferrer.model.pseudo_count
-        self._refined = dict.fromkeys(self._barely_known() if inferrer.settings.refine else ())
+        self._of_parts: dict[int, VectorEstimate | None] = {}
+        """By id. One that a block on its way will bring is `None`."""
 
-    def changed_words(self) -> list[str]:
-        """The known words whose vectors change: the shifted, then those the base seldom saw."""
-        shifted, refined = (
-            [self._text.words[token] for token in tokens]
-            for tokens in (self._shifted, self._refined)
-        )
-        return list(dict.fromkeys([*shifted, *self._shifted_variants.values(), *refined]))
-
-    def infer(self, words: Iterable[tuple[str, Edits]], monitor: Monitor) -> Iterator[Inference]:
-        method = cache(partial(fused_method, self._plain, monitor))
-        begun = (self._begin(word, edits, method, monitor) for word, edits in words)
-        # An answer from the network is slow to get again, so it is handed over at once.
+    def infer(
+        self, words: Iterable[tuple[str, Edits]], workers: Workers = THIS_PROCESS
+    ) -> Iterator[Inference]:
+        """Lazily and in order. `workers` estimate the next blocks while one is being finished."""
+        # No word goes to the network ahead of its turn, and its answer is handed over at once.
         is_local = all(isinstance(source, LocalSource) for source in self._plain.sources)
-        while batch := list(islice(begun, _WORDS_PER_BATCH if is_local else 1)):
-            queries = [word.query for word in batch if isinstance(word, _Gathered)]
-            others = iter(method().estimate_apart(queries, monitor) if queries else ())
-            unused = [(word, NO_EDITS) for word in batch if isinstance(word, str)]
-            inferred = infer_edited(self._plain, unused, monitor)
-            for word in batch:
-                if isinstance(word, _Gathered):
-                    yield self._finish(word, next(others), method())
-                else:
-                    yield next(inferred) if isinstance(word, str) else word
-
-    def _begin(
-        self, word: str, edits: Edits, method: Callable[[], FusedMethod], monitor: Monitor
-    ) -> Inference | _Gathered | str:
-        """An unedited word that the corpus never uses is given back, to be inferred in a batch."""
-        if (uses := self._text.find(word)) or self._own_parts(word):
-            task = WordTask(self._refining, word, edits, monitor)
-            if uses and word.isupper() and self._text.words[uses.tokens[0]] == word:
-                task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
-            return self._gather(task, uses or NO_USES, method(), monitor)
-        if edits == NO_EDITS:
-            return word
-        if edits.meaning == Meaning.CORPUS:
-            monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
-        inferrer = self._refining if replace(edits, meaning=None) != NO_EDITS else self._plain
-        return next(infer_edited(inferrer, [(word, edits)], monitor))
-
-    def _gather(
-        self, task: WordTask, uses: Uses, method: FusedMethod, monitor: Monitor
-    ) -> Inference | _Gathered:
-        edits, token = task.edits, uses.tokens[0] if len(uses.tokens) == 1 else -1
-        examples = self._examples(uses, with_text=bool(self._is_tiny or edits.excluded_hits))
-        task.examples = [
-            ReadHit(hit, (), EXCLUDED if hit in edits.excluded_hits else None)
-            for hit in examples.values()
-        ]
-        tokens = tuple(self._text.words[token] for token in uses.tokens)
-        task.origin = ExampleOrigin(self._text_fingerprint, tokens) if examples else None
-        # In a base that has both, "apple" is refined without "Apple".
-        is_judged = not edits.meaning and token >= 0 and self._model.words.rows[token] == task.row
-        has_shifted_row = token in self._shifted and task.row in self._shifted_rows
-        is_shifted = edits.meaning == Meaning.CORPUS if edits.meaning else has_shifted_row
-        is_changed = is_shifted or (is_judged and token in self._refined)
-        if task.row is not None and not is_changed:
-            return self._in_base_meaning(task, task.row, method)
-
-        from_contexts = self._estimate(task, uses, examples, monitor)
-        query = self._query(
-            task, from_contexts, [*dict.fromkeys(examples.values())], method, monitor
+        waiting, size = iter(words), _WORDS_PER_BLOCK if is_local else 1
+        blocks, sent = tee(map(self._plan, iter(lambda: list(islice(waiting, size)), [])))
+        estimate, requests = self._model.estimator.estimate, (block.requests for block in sent)
+        estimated = (
+            map_on_threads(estimate, requests, workers, self._monitor)
+            if is_local
+            else map(estimate, requests)
         )
-        return _Gathered(task, from_contexts, query, is_shifted)
+        for contexts, block in zip(estimated, blocks, strict=True):
+            yield from self._finish(block, contexts)
 
-    def _finish(
-        self, word: _Gathered, others: list[VectorEstimate], method: FusedMethod
-    ) -> Inference:
-        task, from_contexts, query, is_shifted = word
-        if Evidence.DEFINITIONS in query.evidence:
-            others = [*others, *self._by_long_form(task.word, task.edits.excluded_words)]
-        if estimate := weighed(from_contexts, others):
-            confidence = level(estimate.expected_cosine or 0.0, self._model.thresholds)
-            vector = self._space.vector(estimate.vector)
-            estimate = replace(estimate, vector=vector, confidence=confidence)
-        if estimate and task.row is not None:
-            known = self._space.base.matrix[task.row]
-            if is_shifted:
-                vector = unit(estimate.vector) * (np.linalg.norm(known) or 1)
-                estimate = replace(estimate, vector=vector)
-            else:
-                estimate = estimate.refining(
-                    known, self._space.counts[task.row] + self._pseudo_count
-                )
-        if not (estimate := method.with_additions(estimate, task.edits)):
-            return task.result(None, "Neither its contexts nor its spelling give any evidence.")
-        summary = f"From {estimate.shares_text}; {counted(from_contexts.uses, 'distinct use')}."
-        status = Status.SHIFTED if is_shifted else Status.REFINED
-        return task.result(estimate, summary, method.fit.failures, status)
+    @cached_property
+    def _method(self) -> FusedMethod:
+        return fused_method(self._plain, self._monitor)
 
-    def _in_base_meaning(self, task: WordTask, row: int, method: FusedMethod) -> Inference:
+    def _plan(self, words: Sequence[tuple[str, Edits]]) -> _Block:
+        found = find_uses(self._text, [word for word, _ in words], MOST_USES)
+        listed = [self._begin(*word, uses) for word, uses in zip(words, found, strict=True)]
+        begun = [word for word in listed if isinstance(word, _Word)]
+        parts = (token for word in begun for token in word.own_parts.values())
+        new_parts = dict.fromkeys(token for token in parts if token not in self._of_parts)
+        self._of_parts |= new_parts
+        return _Block(listed, begun, self._text.postings.sample(list(new_parts), MOST_USES))
+
+    def _begin(self, word: str, edits: Edits, uses: Uses | None) -> Inference | _Word | str:
+        if not ((own_parts := self._own_parts(word)) or uses):
+            return word if edits == NO_EDITS else self._without_uses(word, edits)
+        task = WordTask(self._refining, word, edits, self._monitor, is_lazy=True)
+        uses = uses or NO_USES
+        if uses.tokens and word.isupper() and self._text.words[uses.tokens[0]] == word:
+            task.row = exact_row(self._space.base, word)  # "WHO" is not "who".
+        examples = self._show_examples(task, uses)
+        token = uses.tokens[0] if len(uses.tokens) == 1 else -1
+        has_shifted_row = token in self.changes.shifted and task.row in self.changes.shifted_rows
+        is_shifted = edits.meaning == Meaning.CORPUS if edits.meaning else has_shifted_row
+        if task.row is not None and not is_shifted:
+            # In a base that has both, "apple" is refined without "Apple".
+            is_refined = token in self.changes.refined and self._model.words.rows[token] == task.row
+            if edits.meaning or not is_refined:
+                return self._in_base_meaning(task, task.row)
+        return _Word(task, self._request(task, uses), examples, own_parts, is_shifted)
+
+    def _without_uses(self, word: str, edits: Edits) -> Inference:
+        if edits.meaning == Meaning.CORPUS:
+            self._monitor.warn(f"The corpus never uses “{word}”, so it has no meaning for it.")
+        inferrer = self._refining if replace(edits, meaning=None) != NO_EDITS else self._plain
+        return next(infer_edited(inferrer, [(word, edits)], self._monitor))
+
+    def _in_base_meaning(self, task: WordTask, row: int) -> Inference:
         unchanged = VectorEstimate(self._space.base.matrix[row], (Share(Evidence.BASE, 1.0, ()),))
-        if (edited := method.with_additions(unchanged, task.edits)) is not unchanged:
+        if (edited := self._method.with_additions(unchanged, task.edits)) is not unchanged:
             return task.result(edited, "The base's vector, with your edits mixed in.")
         if task.edits.meaning:
             return task.result(None, "It keeps the base's meaning, as you chose.")
         return task.result(None, "The base has this word, and the corpus shows no other meaning.")
 
-    def _query(
-        self,
-        task: WordTask,
-        from_contexts: ContextEstimate,
-        examples: list[Hit],
-        method: FusedMethod,
-        monitor: Monitor,
-    ) -> ClueQuery:
-        hits = task.search(task.word)
-        query = method.query(task.word, task.edits, hits)
-        if (
-            query.is_phrase
-            and from_contexts.uses >= _ENOUGH_FOR_A_PHRASE
-            and from_contexts.expected_cosine
-        ):
-            query = replace(query, evidence=query.evidence - {Evidence.SPELLING})
-        query = self._in_corpus_meanings(query, task.edits, monitor)
-        unfitting = other_senses(query, from_contexts, self._space)
-        task.read(hits, {parsed.hit for parsed in unfitting})
-        kept = [hit for hit in query.hits if hit not in unfitting]
-        unneeded = [relatives.PROVIDER.name] if query.is_phrase else []
-        if (
-            not self._is_small
-            and max(from_contexts.uses, self._text.whole.count(task.word)) > _FEW_USES
-        ):
-            unneeded += _LOOK_ALIKES
-        if self._is_tiny:
-            kept += method.query(task.word, task.edits, examples).hits
-        return replace(query, hits=kept, unneeded=unneeded)
-
-    def _examples(self, uses: Uses, *, with_text: bool) -> dict[int, Example]:
-        """Uses from all over the corpus, by their places in the text without its repeats."""
-        text = self._text
-        places = uses.places[:: max(math.ceil(len(uses.places) / _EXAMPLES), 1)]
-        examples = [Example("", "", text.name, "", at) for at in text.origins[places].tolist()]
-        if with_text:
-            quoted = zip(examples, text.quote(uses._replace(places=places)), strict=True)
-            examples = [
-                replace(example, title=use.title, snippet=use.text, location=use.file)
-                for example, use in quoted
-            ]
-        return dict(zip(places.tolist(), examples, strict=True))
-
-    def _estimate(
-        self, task: WordTask, uses: Uses, examples: Mapping[int, Example], monitor: Monitor
-    ) -> ContextEstimate:
-        edits = task.edits
-        if Evidence.CONTEXTS in edits.excluded_evidence or not len(uses.places):
-            nothing = np.zeros(self._space.base.dim, np.float32)
-            return ContextEstimate(nothing, nothing, 0.0, len(uses.places), ())
-        unwanted = [place for place, hit in examples.items() if hit in edits.excluded_hits]
-        excluded = {token_id(self._text.whole, word) for word in edits.excluded_words} - {None}
-        if not (unwanted or excluded):
-            if len(uses.tokens) > 1:
-                return self._model.estimate_phrase(task.word, uses, monitor)
-            return self._model.estimate(uses.tokens[0], monitor)
-        kept = uses._replace(places=np.setdiff1d(uses.places, unwanted))
-        return self._model.estimate_uses(kept, [at for at in excluded if at is not None], monitor)
-
-    def _in_corpus_meanings(self, query: ClueQuery, edits: Edits, monitor: Monitor) -> ClueQuery:
-        """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
-        own = {}
-        for piece, token in self._own_parts(query.word).items():
-            if Evidence.SPELLING in query.evidence and piece not in edits.excluded_words:
-                from_contexts, shares = (
-                    self._model.estimate(token, monitor),
-                    (Share(Evidence.SPELLING, 1.0, (piece,)),),
-                )
-                own[piece] = VectorEstimate(
-                    from_contexts.direction, shares, None, from_contexts.expected_cosine
-                )
-        return replace(query, hidden=query.hidden | self._shifted_rows, parts=own)
-
     def _own_parts(self, word: str) -> dict[str, int]:
-        """The ids of those parts of a phrase whose meaning only the corpus has."""
-        corpus, pieces = self._text.whole, split_phrase(word)
-        if len(pieces) < 2:
+        if (word.isalpha() and word.islower()) or len(pieces := split_phrase(word)) < 2:
             return {}
-        tokens = {each: token_id(corpus, each) for each in pieces if each.isalpha()}
+        tokens = {piece: token_id(self._text, piece) for piece in pieces if piece.isalpha()}
         return {
             piece: token
             for piece, token in tokens.items()
             if token is not None
-            if token in self._shifted
-            or (self._model.words.rows[token] < 0 and corpus.counts[token] > _FEW_USES)
+            if token in self.changes.shifted
+            or (self._model.words.rows[token] < 0 and self._text.counts[token] > _FEW_USES)
         }
 
-    def _by_long_form(self, word: str, excluded: Collection[str] = ()) -> list[VectorEstimate]:
-        """The estimate that an abbreviation's long form gives, if the base has its words."""
-        pieces = parts(self._long_forms.get(word, ""))
-        bag = self._space.bag(((each, 1.0) for each in pieces if each not in excluded), frozenset())
-        if bag is None:
+    def _show_examples(self, task: WordTask, uses: Uses) -> list[Hit]:
+        """Give the task uses from all over the corpus. Returns them, if their text is needed."""
+        places, excluded = evenly(uses.places, _EXAMPLES), task.edits.excluded_hits
+        task.examples = [ExampleRecord(self._name, (), None, place) for place in places.tolist()]
+        if not task.examples:
             return []
-        share = Share(Evidence.DEFINITIONS, 1.0, bag.words)
-        return [VectorEstimate(bag.direction, (share,), None, _LONG_FORM_COSINE)]
+        tokens = tuple(self._text.words[token] for token in uses.tokens)
+        task.origin = ExampleOrigin(self._text_fingerprint, tokens)
+        if not (self._is_tiny or excluded):
+            return []
+        examples: list[Hit] = []
+        for record, use in zip(task.examples, quote(self._text, uses.tokens, places), strict=True):
+            examples.append(Example(use.title, use.text, self._name, use.file, record.place))
+            record.dropped = EXCLUDED if examples[-1] in excluded else None
+        return list(dict.fromkeys(examples))
 
-    def _defined_otherwise(self) -> Iterator[int]:
-        """The abbreviations that stand for something else in the base, however seldom used."""
-        for word in self._long_forms:
-            token = token_id(self._text.whole, word)
-            if token is not None and (row := int(self._model.words.rows[token])) >= 0:
-                known = self._space.directions([row])[0]
-                if any(each.vector @ known < _UNRELATED for each in self._by_long_form(word)):
-                    yield token
+    def _request(self, task: WordTask, uses: Uses) -> Request:
+        if Evidence.CONTEXTS in task.edits.excluded_evidence:
+            return Request(NO_USES._replace(total=uses.total))
+        tokens = (token_id(self._text, word) for word in task.edits.excluded_words)
+        excluded = [token for token in tokens if token is not None]
+        if unwanted := [example.place for example in task.examples if example.dropped]:
+            uses = Uses(
+                uses.tokens, np.setdiff1d(uses.places, unwanted), uses.total - len(unwanted)
+            )
+        return Request(uses, excluded, not unwanted)
 
-    def _case_variants(self) -> Iterator[tuple[int, str]]:
-        """The base's other rows that a shifted token stands for, each with its spelling.
+    def _finish(self, block: _Block, estimates: Estimates) -> Iterator[Inference]:
+        for at, uses in enumerate(block.new_parts, len(block.words)):
+            shares = (Share(Evidence.SPELLING, 1.0, (self._text.words[uses.tokens[0]],)),)
+            expected = float(estimates.expected_cosines[at])
+            direction = estimates.directions[at].copy()
+            self._of_parts[uses.tokens[0]] = VectorEstimate(direction, shares, None, expected)
+        adapted = self._adapt(block.words, estimates.take(slice(len(block.words))))
+        unused = [(word, NO_EDITS) for word in block.listed if isinstance(word, str)]
+        inferred = infer_edited(self._plain, unused, self._monitor)
+        for word in block.listed:
+            if isinstance(word, Inference):
+                yield word
+            else:
+                yield next(inferred if isinstance(word, str) else adapted)
 
-        One that the corpus never writes, and that is another word in the base, keeps its meaning.
-        """
-        text, words = self._text, self._model.words
-        for token in self._shifted:
-            own_row = int(words.rows[token])
-            for spelling in words.with_capitals.get(text.words[token], ()):
-                row = exact_row(self._space.base, spelling)
-                if row is None or row == own_row or token_id(text.whole, spelling) != token:
-                    continue
-                if text.has_case_of(token, spelling) or words.are_related(row, own_row):
-                    yield row, spelling
+    def _adapt(self, words: Sequence[_Word], contexts: Estimates) -> Iterator[Inference]:
+        queries = self._queries(words, contexts)
+        others = *self._method.estimate_apart(queries, self._monitor), self._long_forms(words)
+        weighed, names = weigh(contexts, others), self._text.words
+        vectors, expected = (
+            self._space.vector(weighed.directions),
+            weighed.expected_cosines.tolist(),
+        )
+        context_ids, weights = contexts.context_ids.tolist(), weighed.weights.tolist()
+        for at, word in enumerate(words):
+            own_weight, *other_weights = weights[at]
+            named = tuple([names[token] for token in context_ids[at] if token >= 0])
+            shares = [Share(Evidence.CONTEXTS, own_weight, named)] if own_weight else []
+            for other, weight in zip(others, other_weights, strict=True):
+                shares += [scaled_share(share, weight) for share in other.shares[at] if weight]
+            confidence = level(expected[at], self._model.thresholds)
+            estimate = VectorEstimate(vectors[at], pooled_shares(shares), confidence, expected[at])
+            yield self._result(word, estimate if shares else None)
 
-    def _barely_known(self) -> list[int]:
-        """The words that the base seldom saw, and less often than the corpus uses them."""
-        shared = self._model.words.shared
-        seen = self._space.counts[self._model.words.rows[shared]]
-        is_weak = (seen < BARELY_KNOWN) & (seen + self._pseudo_count < self._text.counts[shared])
-        tokens: list[int] = shared[is_weak].tolist()
-        return tokens
+    def _queries(self, words: Sequence[_Word], contexts: Estimates) -> list[ClueQuery]:
+        """What to find clues in, without the definitions of other senses than the corpus's."""
+        found = [word.task.search(word.task.word) for word in words]
+        queries = list(map(self._query, words, found, contexts.expected_cosines.tolist()))
+        for at, unfitting in enumerate(other_senses(queries, contexts, self._space)):
+            task, examples = words[at].task, words[at].examples
+            task.read(found[at], {parsed.hit for parsed in unfitting})
+            if unfitting or self._is_tiny:
+                kept = [hit for hit in queries[at].hits if hit not in unfitting]
+                if self._is_tiny:
+                    kept += self._method.query(task.word, task.edits, examples).hits
+                queries[at] = replace(queries[at], hits=kept)
+        return queries
+
+    def _query(self, word: _Word, hits: list[Hit], expected_cosine: float) -> ClueQuery:
+        """A shifted word misleads as a clue. As a part of a phrase, it has the corpus's meaning."""
+        task, uses = word.task, word.request.uses
+        query = self._method.query(task.word, task.edits, hits)
+        evidence, unneeded = query.evidence, [relatives.PROVIDER.name] if query.is_phrase else []
+        if query.is_phrase and uses.total >= _ENOUGH_FOR_A_PHRASE and expected_cosine:
+            evidence -= {Evidence.SPELLING}
+        if not self._is_small and (
+            uses.total > _FEW_USES or self._text.count(task.word) > _FEW_USES
+        ):
+            unneeded += _LOOK_ALIKES
+        parts = {
+            piece: estimate
+            for piece, token in word.own_parts.items()
+            if Evidence.SPELLING in evidence and piece not in task.edits.excluded_words
+            if (estimate := self._of_parts[token])
+        }
+        shifted = self.changes.shifted_rows
+        hidden = shifted if query.hidden <= shifted else query.hidden | shifted
+        return ClueQuery(task.word, hidden, query.hits, evidence, parts, unneeded)
+
+    def _long_forms(self, words: Sequence[_Word]) -> FusedClues:
+        """The estimate that each abbreviation's long form gives."""
+        directions = np.zeros((len(words), self._space.base.dim), np.float32)
+        shares: list[list[Share]] = [[] for _ in words]
+        for at, task in enumerate(word.task for word in words):
+            bag = self.changes.long_form(task.word, task.edits.excluded_words)
+            if bag and Evidence.DEFINITIONS not in task.edits.excluded_evidence:
+                directions[at], shares[at] = (
+                    bag.direction,
+                    [Share(Evidence.DEFINITIONS, 1.0, bag.words)],
+                )
+        return FusedClues(directions, np.full(len(words), _LONG_FORM_COSINE), shares)
+
+    def _result(self, word: _Word, estimate: VectorEstimate | None) -> Inference:
+        task = word.task
+        if estimate and task.row is not None and word.is_shifted:
+            length = np.linalg.norm(self._space.base.matrix[task.row]) or 1
+            estimate = replace(estimate, vector=unit(estimate.vector) * length)
+        else:
+            estimate = task.refined(estimate)
+        if not (estimate := self._method.with_additions(estimate, task.edits)):
+            return task.result(None, "Neither its contexts nor its spelling give any evidence.")
+        summary = (
+            f"From {estimate.shares_text}; {counted(word.request.uses.total, 'distinct use')}."
+        )
+        status = Status.SHIFTED if word.is_shifted else Status.REFINED
+        return task.result(estimate, summary, self._method.fit.failures, status)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.adaptation.contexts import Descriptions
+from rarevec.adaptation.descriptions import Descriptions
 from rarevec.adaptation.ridge import KernelRidge, kernel
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Floats, Longs, unit, whitening
@@ -16,6 +16,14 @@ _PRIOR_ANCHORS, _PRIOR_DIRECT = 50, 0.3
 """With few anchors, means stay near zero, and the contexts' own direction has this weight."""
 _WHITENING = 0.25
 _MEAN_KEPT = np.float32(0.5)
+
+
+class Inputs(NamedTuple):
+    """Each has a row for each word."""
+
+    joined: Floats
+    """The centred parts of its description, at length 1."""
+    direct: Floats
 
 
 class Prediction(NamedTuple):
@@ -43,19 +51,21 @@ class ContextMap(NamedTuple):
     sharpening: Floats
     rotation: Floats
 
-    def predict(self, words: Descriptions) -> Prediction:
-        inputs, direct = _inputs(words, self.part_means, self.direct_map)
-        mapped = kernel(inputs, self.anchor_inputs) @ self.coefficients
-        return Prediction(mapped + self.direct_weight * direct, direct)
+    def inputs(self, words: Descriptions) -> Inputs:
+        return _inputs(words, self.part_means, self.direct_map)
+
+    def predict(self, inputs: Inputs) -> Prediction:
+        mapped = kernel(inputs.joined, self.anchor_inputs) @ self.coefficients
+        return Prediction(mapped + self.direct_weight * inputs.direct, inputs.direct)
 
     def directions(self, predicted: Prediction) -> Floats:
         """Regression draws every word towards a few main axes, and slight whitening undoes that."""
         sizes = np.linalg.norm(predicted.mapped, axis=1, keepdims=True)
         return unit(unit(predicted.mapped @ self.sharpening) * sizes + _MEAN_KEPT * self.mean)
 
-    def rotated(self, words: Descriptions) -> Floats:
+    def rotated(self, inputs: Inputs) -> Floats:
         """A pure rotation of the contexts, which also holds what no word of the base explains."""
-        return unit(_inputs(words, self.part_means, self.direct_map)[0] @ self.rotation)
+        return unit(inputs.joined @ self.rotation)
 
     def agreement(self, predicted: Prediction, truths: Floats) -> Floats:
         """How well base vectors suit the contexts, by the map and by the direct estimate."""
@@ -110,12 +120,11 @@ class MapFitter:
         return Prediction(self._targets - errors + self._direct_weight * self._direct, self._direct)
 
 
-def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> tuple[Floats, Floats]:
-    """The regression's input for each word, and the direct estimate."""
+def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> Inputs:
     means = np.split(part_means, np.cumsum([part.shape[1] for part in words.parts[:-1]]))
     centred = [
         unit(part - mean * part.any(axis=1, keepdims=True))
         for part, mean in zip(words.parts, means, strict=True)
     ]
     weighted = [part * weight for part, weight in zip(centred, _PART_WEIGHTS, strict=True)]
-    return unit(np.hstack(weighted)), unit(centred[0] @ direct_map)
+    return Inputs(unit(np.hstack(weighted)), unit(centred[0] @ direct_map))

@@ -1,11 +1,14 @@
 """Kernel ridge regression, with what it would predict for examples that it had not been given."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.vectors.arrays import Floats, Longs
 
-_BLOCK = 400
+_BLOCK = 256
 _LINEAR = np.float32(0.5)
 
 
@@ -20,26 +23,34 @@ def kernel(first: Floats, second: Floats) -> Floats:
 
 
 class KernelRidge:
-    """Holds a root R of (K + diag(ridges))⁻¹ = R·Rᵀ, from which every held-out error follows."""
+    """Holds a root R of (K + diag(ridges))⁻¹ = R·Rᵀ, from which every held-out error follows.
+
+    R is zero below its diagonal blocks, and the products leave those zeros out.
+    """
 
     def __init__(self, examples: Floats, ridges: Floats, stage: str, monitor: Monitor) -> None:
         """The root grows by blocks, as in Cholesky's method. LAPACK could not be cancelled."""
-        size = len(examples)
+        size, self._monitor = len(examples), monitor
         self._root = root = np.zeros((size, size), np.float32)
+
+        def put_kernel(block: slice) -> None:
+            root[: block.stop, block] = kernel(examples[: block.stop], examples[block])
+
+        self._for_blocks(put_kernel, size)
         for start in range(0, size, _BLOCK):
             monitor.report(stage, start**3 // size**2, size, "words")
             old, new = slice(start), slice(start, start + _BLOCK)
-            border = root[old, old].T @ kernel(examples[old], examples[new])
-            corner = kernel(examples[new], examples[new]) + np.diag(ridges[new]) - border.T @ border
+            border = self._transposed_times(root[old, new])
+            corner = root[new, new] + np.diag(ridges[new]) - border.T @ border
             # Cutting off negative cosines can make the kernel slightly indefinite.
             values, axes = np.linalg.eigh(corner)
             root[new, new] = axes / np.sqrt(np.maximum(values, ridges.min()))
-            root[old, new] = root[old, old] @ (border @ -root[new, new])
-        self._diagonal: Floats = np.einsum("ij,ij->i", root, root)
+            root[old, new] = self._times(border @ -root[new, new])
+        self._diagonal: Floats = np.vecdot(root, root)
 
     def coefficients(self, targets: Floats) -> Floats:
         """`kernel(rows, examples)` times these predicts the targets of any rows."""
-        return self._root @ (self._root.T @ targets)
+        return self._times(self._transposed_times(targets))
 
     def errors(self, coefficients: Floats, groups: Longs | None = None) -> Floats:
         """Each target less its prediction by a fit without that example, or without its group."""
@@ -55,11 +66,34 @@ class KernelRidge:
 
         The error of any other example is that of a fit without it too.
         """
-        columns = self._root @ self._root[rows].T
+        columns = self._times(self._root[rows].T)
         solved = np.linalg.inv(columns[rows]) @ columns.T
-        remaining = coefficients - solved.T @ coefficients[rows]
+        remaining: Floats = coefficients - solved.T @ coefficients[rows]
         diagonal = self._diagonal - np.einsum("ij,ji->i", columns, solved)
         remaining[rows], diagonal[rows] = 0, 1
         errors = remaining / diagonal[:, None]
         errors[rows] = np.linalg.solve(columns[rows], coefficients[rows])
         return remaining, errors
+
+    def _times(self, matrix: Floats) -> Floats:
+        """R times it, of which only as many rows and columns count as it has rows."""
+        size, product = len(matrix), np.empty(matrix.shape, np.float32)
+
+        def multiply(block: slice) -> None:
+            np.matmul(self._root[block, block.start : size], matrix[block.start :], product[block])
+
+        self._for_blocks(multiply, size)
+        return product
+
+    def _transposed_times(self, matrix: Floats) -> Floats:
+        product = np.empty(matrix.shape, np.float32)
+
+        def multiply(block: slice) -> None:
+            np.matmul(self._root[: block.stop, block].T, matrix[: block.stop], product[block])
+
+        self._for_blocks(multiply, len(matrix))
+        return product
+
+    def _for_blocks(self, work: Callable[[slice], None], size: int) -> None:
+        blocks = [slice(start, min(start + _BLOCK, size)) for start in range(0, size, _BLOCK)]
+        list(map_on_threads(work, blocks, THIS_PROCESS, self._monitor))

@@ -1,18 +1,17 @@
-"""Weighing definitions and spelling against what a word's contexts say."""
+"""Weighing definitions and spelling against what the contexts say, for a block of words."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.adaptation.model import ContextEstimate
+from rarevec.adaptation.estimates import Estimates
 from rarevec.inference.fused.clues import ClueQuery, ParsedHit
+from rarevec.inference.fused.fusion import FusedClues
 from rarevec.inference.fused.hits import defining_words
-from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
-from rarevec.inference.settings import Evidence
 from rarevec.model.space import Space
-from rarevec.vectors.arrays import Floats, unit
+from rarevec.vectors.arrays import Doubles, Floats, lengths, unit
 
 _CHANCE, _AGREEMENT, _SPREAD = 0.08, 0.9, 0.085
 """The cosine of two estimates is about `_CHANCE`, with the standard deviation `_SPREAD`. If they
@@ -25,64 +24,70 @@ _SAME_SENSE, _LEAST_RELEVANCE = 0.5, 0.3
 _LEAST_SHARE, _LEAST_EXPECTED = 0.02, 0.01
 
 
-def relevance(agreement: float, expected_cosine: float, from_contexts: ContextEstimate) -> float:
-    """The chance that evidence with this cosine to the contexts has the same meaning as they."""
-    usual = _AGREEMENT * expected_cosine * from_contexts.expected_cosine
-    log_odds = usual * (agreement - _CHANCE - usual / 2) / _SPREAD**2
-    return (1 + math.tanh(log_odds / 2)) / 2
+class Weighed(NamedTuple):
+    """Each has a row for each word."""
+
+    directions: Floats
+    expected_cosines: Doubles
+    weights: Doubles
+    """Of the contexts, and then of each other estimate. They add up to 1, or to 0 with none."""
 
 
-def other_senses(query: ClueQuery, from_contexts: ContextEstimate, space: Space) -> list[ParsedHit]:
+def relevance(agreement: Floats, expected: Doubles | float, of_contexts: Doubles) -> Doubles:
+    """The chance that evidence with this cosine to the contexts has the same meaning as they.
+
+    `expected` and `of_contexts` are the expected cosines of the two.
+    """
+    usual = _AGREEMENT * expected * of_contexts
+    chances: Doubles = (1 + np.tanh(usual * (agreement - _CHANCE - usual / 2) / _SPREAD**2 / 2)) / 2
+    return chances
+
+
+def other_senses(
+    queries: Sequence[ClueQuery], contexts: Estimates, space: Space
+) -> list[list[ParsedHit]]:
     """The definitions to set aside: all but the one that fits best and any that say the same."""
-    hits = [hit for hit in query.hits if hit.has_keywords or hit.other_names is not None]
-    weights = [space.weigh(defining_words(hit.passages[0]), query.hidden) for hit in hits]
-    bags = space.mix(weights, space.importance)
-    senses = {hit: bag.direction for hit, bag in zip(hits, bags, strict=True) if bag}
-    if not (senses and from_contexts.expected_cosine):
-        return []
-    best = max(senses.values(), key=lambda direction: float(direction @ from_contexts.direction))
-    if (
-        relevance(float(best @ from_contexts.direction), _USUAL_DEFINITION, from_contexts)
-        < _LEAST_RELEVANCE
-    ):
-        return list(senses)
-    return [hit for hit, direction in senses.items() if direction @ best < _SAME_SENSE]
+    definitions = [
+        (at, hit)
+        for at, query in enumerate(queries)
+        for hit in query.hits
+        if (hit.has_keywords or hit.other_names is not None) and contexts.expected_cosines[at]
+    ]
+    words = [
+        space.weigh(defining_words(hit.passages[0]), queries[at].hidden) for at, hit in definitions
+    ]
+    bags, set_aside = space.mix(words, space.importance), [list[ParsedHit]() for _ in queries]
+    if not (definitions := [pair for pair, bag in zip(definitions, bags, strict=True) if bag]):
+        return set_aside
+    owners = np.array([at for at, _ in definitions])
+    senses = np.array([bag.direction for bag in bags if bag])
+    agreements = np.vecdot(senses, contexts.directions[owners])
+    best = np.lexsort((-agreements, owners))[owners.searchsorted(owners)]
+    chances = relevance(agreements[best], _USUAL_DEFINITION, contexts.expected_cosines[owners])
+    is_other = (chances < _LEAST_RELEVANCE) | (np.vecdot(senses, senses[best]) < _SAME_SENSE)
+    for at, hit in compress(definitions, is_other):
+        set_aside[at].append(hit)
+    return set_aside
 
 
-def weighed(
-    from_contexts: ContextEstimate, others: Sequence[VectorEstimate]
-) -> VectorEstimate | None:
-    """A direction from the contexts and from other estimates, as far as those fit the contexts."""
-    estimates, weights = [], []
-    if from_contexts.expected_cosine:
-        own = Share(Evidence.CONTEXTS, 1.0, from_contexts.contexts)
-        estimates.append(
-            VectorEstimate(from_contexts.direction, (own,), None, from_contexts.expected_cosine)
-        )
-        weights.append(_precision(from_contexts.expected_cosine))
-    least = _LEAST_SHARE * sum(weights)
-    for other in others:
-        expected = max(other.expected_cosine or 0.0, _LEAST_EXPECTED)
-        expected *= relevance(
-            float(other.vector @ from_contexts.direction), expected, from_contexts
-        )
-        weight = _precision(expected) * math.sqrt(_EVEN_USES / (_EVEN_USES + from_contexts.uses))
-        if weight > least:
-            estimates.append(replace(other, expected_cosine=expected))
-            weights.append(weight)
-    if not estimates:
-        return None
-    weights = [weight / sum(weights) for weight in weights]
-    pairs = list(zip(weights, estimates, strict=True))
-    total: Floats = np.array(weights, np.float32) @ np.array([each.vector for each in estimates])
-    length = float(np.linalg.norm(total)) or 1.0
-    expected = sum(weight * (each.expected_cosine or 0.0) for weight, each in pairs) / length
-    shares = (scaled_share(s, weight) for weight, each in pairs for s in each.shares)
+def weigh(contexts: Estimates, others: Sequence[FusedClues]) -> Weighed:
+    """Add up the contexts and the other estimates, as far as those fit the contexts."""
+    directions = np.stack([contexts.directions, *(other.directions for other in others)], axis=1)
+    own, uses = contexts.expected_cosines[:, None], contexts.uses[:, None]
+    expected = np.column_stack([other.expected_cosines for other in others]).clip(_LEAST_EXPECTED)
+    expected *= relevance(np.vecdot(directions[:, 1:], directions[:, :1]), expected, own)
+    weights = _precision(expected) * np.sqrt(_EVEN_USES / (_EVEN_USES + uses))
+    weights *= directions[:, 1:].any(axis=2) & (weights > _LEAST_SHARE * _precision(own))
+    weights, expected = np.hstack([_precision(own), weights]), np.hstack([own, expected])
+    totals = weights.sum(axis=1, keepdims=True)
+    weights /= totals + (totals == 0)
+    sums = (weights[:, None].astype(np.float32) @ directions)[:, 0]
     # Without the rotation, new words would lie nearer to the base's than those do to each other.
-    direction = unit(total / length + _ROTATION * from_contexts.rotated)
-    return VectorEstimate(direction, pooled_shares(shares), None, min(expected, 1.0))
+    found = unit(unit(sums) + _ROTATION * contexts.rotated)
+    return Weighed(found, np.minimum(np.vecdot(weights, expected) / lengths(sums), 1), weights)
 
 
-def _precision(expected_cosine: float) -> float:
+def _precision(expected_cosines: Doubles) -> Doubles:
     """The best weight of an estimate whose errors are independent of the others'."""
-    return expected_cosine / (1 - min(expected_cosine, 0.9) ** 2)
+    weights: Doubles = expected_cosines / (1 - np.minimum(expected_cosines, 0.9) ** 2)
+    return weights

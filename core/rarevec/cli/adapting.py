@@ -12,17 +12,23 @@ from rarevec.cli.options import (
     BaseFile,
     Corpora,
     Format,
+    Jobs,
     OptionalOut,
     ReportOut,
+    Scheduler,
+    check_workers,
     open_with_base,
     reads_files,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
+from rarevec.monitor import part
+from rarevec.project.project import SHARE_OF_READING
 from rarevec.text.words import fold
 
 _WORDS_NAMED = 12
+_SHARE_OF_WRITING = 0.05
 
 
 @reads_files
@@ -51,6 +57,8 @@ def adapt(
         Option(help="Keep the words and their evidence in this project, which may exist."),
     ] = None,
     report: ReportOut = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     *,
     options: ReadOptions,
 ) -> None:
@@ -66,22 +74,34 @@ def adapt(
     meanings |= dict.fromkeys(corpus_meaning or (), Meaning.CORPUS)
     outputs = Outputs(out, format, False, report, project, is_model=True)
     outputs.check([vectors, words, *corpus])
+    check_workers(jobs, scheduler)
     with monitoring() as monitor:
         listed = rarevec.read_words(words, options=options, monitor=monitor) if words else []
-        is_new = not (project and project.exists())
-        if project and not is_new:
-            adapted = open_with_base(project, vectors, options, monitor)
-            outputs.check(adapted.files)
-            adapted.adapt_to(corpus, options=options, monitor=monitor)
-        else:
-            adapted = Project.for_corpus(corpus, vectors, options=options, monitor=monitor)
+        is_new, whole = not (project and project.exists()), part(monitor)
+        with part(whole, SHARE_OF_READING) as reading:
+            if project and not is_new:
+                adapted = open_with_base(project, vectors, options, monitor)
+                outputs.check(adapted.files)
+                adapted.adapt_to(
+                    corpus, options=options, jobs=jobs, scheduler=scheduler, monitor=reading
+                )
+            else:
+                adapted = Project.for_corpus(
+                    corpus,
+                    vectors,
+                    options=options,
+                    jobs=jobs,
+                    scheduler=scheduler,
+                    monitor=reading,
+                )
         adapted.min_count = min_count or adapted.min_count
         adapted.add_words(listed)
         for word, meaning in meanings.items():
-            adapted.choose_meaning(word, meaning, monitor=monitor)
-        with outputs.saving(adapted, is_new=is_new):
-            changes = adapted.update(monitor=monitor)
-        faults = outputs.write(adapted, adapted.words, changes, monitor)
+            adapted.choose_meaning(word, meaning, monitor=part(whole, 0))
+        updating = part(whole, 1 - SHARE_OF_READING - _SHARE_OF_WRITING)
+        with outputs.saving(adapted, is_new=is_new), updating:
+            changes = adapted.update(jobs=jobs, scheduler=scheduler, monitor=updating)
+        faults = outputs.write(adapted, adapted.words, changes, part(whole, _SHARE_OF_WRITING))
     for line in _shifted(adapted):
         tell(line)
     if faults:

@@ -89,10 +89,10 @@ TrustPickle = Annotated[
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[
     int | None,
-    Option(min=1, help="How many processes infer.  [default: one a core, for a long list]"),
+    Option(min=1, help="How many processes work.  [default: one a core, if that pays]"),
 ]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Infer on the Dask cluster at this address.")
+    str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster at this address.")
 ]
 
 TextColumn = Annotated[

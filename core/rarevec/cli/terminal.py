@@ -81,7 +81,7 @@ def _bar(progress: Progress) -> Table:
 
 def _figures(progress: Progress) -> str:
     figures = [f"{progress.done / progress.total:.0%}"] if progress.total else []
-    if progress.rate and progress.unit != "bytes":
+    if progress.rate and progress.unit not in ("", "bytes"):
         rate, is_slow = progress.rate, progress.rate < 1
         shown = f"{60 * rate:.2g}" if is_slow else f"{rate:,.0f}"
         figures.append(f"{shown} {progress.unit}/{'min' if is_slow else 's'}")

@@ -6,26 +6,32 @@ The space is learned from both sides together, so it serves any language and any
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from rarevec.adaptation.text import DistinctText
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.contexts.postings import Uses
+from rarevec.contexts.windows import (
+    LEFT_WEIGHTS,
+    NOISE_EXPONENT,
+    RIGHT_WEIGHTS,
+    SparseRows,
+    Surroundings,
+    Window,
+    wide_weights,
+)
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats, Ids, Longs, unit
+from rarevec.vectors.arrays import Floats, Longs, unit
 from rarevec.vectors.table import Vectors
 
 _FEWEST_USES, _MOST_WORDS = 3, 40_000
 _USES_SAMPLED, _USES_AT_ONCE = 200, 1 << 13
 
-_WIDE = (1 / (1 + np.arange(1, 11) / 8)).astype(np.float32)
-_ADJACENT = np.array([1, 0.4], np.float32)
-"""The weight of a word by its distance: in the wide window, and on the left or the right alone."""
-_ACROSS_LINES = np.float32(0.5)
+_REACH, _ACROSS_LINES = 10, 0.5
 _SMOOTHING = (1e-3, 1e-2, 1e-2)
-"""For each of those three windows. A word with this share of the text weighs half."""
-_NOISE_EXPONENT, _COUNT_EXPONENT = 0.75, 0.25
+"""For the wide, left and right window. A word with this share of the text weighs half."""
+_COUNT_EXPONENT = 0.25
 _DIMENSIONS, _DIMENSIONS_WITH_BASE, _POWER_ITERATIONS = 150, 200, 2
 _NEGLIGIBLE = 1e-7
 
@@ -33,19 +39,10 @@ _PASSAGE, _FEWEST_PASSAGES = 2000, 100
 _STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
 
 
-class SampledUses(NamedTuple):
-    """Uses of some words, in the order of the words and then of the text."""
-
-    words: Ids
-    places: Longs
-    windows: list[sparse.csr_array]
-    """The wide, left and right contexts, with a row for each use and a column for each word."""
-
-
-def shared_vocabulary(texts: Sequence[DistinctText]) -> list[str]:
+def shared_vocabulary(texts: Sequence[IndexedCorpus]) -> list[str]:
     """The words that can be described, and can describe others, most used first."""
     counts: Counter[str] = Counter()
-    for text in texts:
+    for text in (corpus.distinct for corpus in texts):
         used = np.flatnonzero(text.counts)
         counts.update({text.words[at]: int(text.counts[at]) for at in used.tolist()})
     return [word for word, count in counts.most_common(_MOST_WORDS) if count >= _FEWEST_USES]
@@ -54,18 +51,22 @@ def shared_vocabulary(texts: Sequence[DistinctText]) -> list[str]:
 class Side:
     """One corpus. Its words are numbered as in the shared vocabulary."""
 
-    def __init__(self, text: DistinctText, vocabulary: Sequence[str]) -> None:
+    def __init__(self, text: IndexedCorpus, vocabulary: Sequence[str]) -> None:
         self.text, self.vocabulary, self._size = text, vocabulary, len(vocabulary)
         own = {word: token for token, word in enumerate(text.words)}
         self.tokens = np.array([own.get(word, -1) for word in vocabulary], np.int64)
         """Each word's id in the text, or -1."""
-        self.uses: Longs = np.append(text.whole.counts, 0)[self.tokens]
-        self.distinct_uses: Longs = np.append(text.counts, 0)[self.tokens]
+        self.uses: Longs = np.append(text.counts, 0)[self.tokens]
+        self.distinct_uses: Longs = np.append(text.distinct.counts, 0)[self.tokens]
         """Without those in repeated text."""
-        self._steps = self.distinct_uses // _USES_SAMPLED + 1
-        self.sampled_uses: Longs = -(-self.distinct_uses // self._steps)
-        self._numbers = np.full(len(text.words) + 1, -1, np.int32)  # The last is for a line end.
-        self._numbers[self.tokens[self.uses > 0]] = np.flatnonzero(self.uses)
+        self.sampled_uses: Longs = np.minimum(self.distinct_uses, _USES_SAMPLED)
+        columns = np.full(len(text.words), -1, np.int32)
+        columns[self.tokens[self.uses > 0]] = np.flatnonzero(self.uses)
+        self._windows = (
+            Window(wide_weights(_REACH), _ACROSS_LINES, columns, columns),
+            Window(LEFT_WEIGHTS, 0.0, columns, columns),
+            Window(RIGHT_WEIGHTS, 0.0, columns, columns),
+        )
         self.passage = min(_PASSAGE, text.length // _FEWEST_PASSAGES)
         """A length within which uses share their immediate subject."""
         stretches = min(max(text.length // _STRETCH, _FEWEST_STRETCHES), _MOST_STRETCHES)
@@ -75,37 +76,23 @@ class Side:
         The files' own documents would not serve: one file may hold many, and one many table rows.
         """
 
-    def sample(self, words: Longs) -> SampledUses:
+    def sample(self, words: Longs) -> tuple[list[Uses], Surroundings]:
         """A frequent word's uses are taken at even steps."""
-        every = (self.text.uses_of(token).places for token in self.tokens[words].tolist())
-        steps = self._steps[words].tolist()
-        places = np.concatenate([each[::step] for each, step in zip(every, steps, strict=True)])
-        owners, distances = self._numbers[self.text.at(places)], np.arange(1, len(_WIDE) + 1)
-        ids = self.text.at(np.stack([places[:, None] - distances, places[:, None] + distances]))
-        around, is_across = self._numbers[ids], np.logical_or.accumulate(ids < 0, axis=2)
-        is_context = (around >= 0) & (around != owners[:, None])
+        uses = self.text.postings.sample(self.tokens[words].tolist(), _USES_SAMPLED)
+        return uses, Surroundings.of(self.text.postings, uses, _REACH)
 
-        def window(columns: Ids, weights: Floats) -> sparse.csr_array:
-            kept = weights > 0
-            rows = np.broadcast_to(np.arange(len(places))[:, None], kept.shape)[kept]
-            entries = weights[kept], (rows, columns[kept])
-            return sparse.csr_array(entries, (len(places), self._size))
-
-        near = np.s_[:, :, : len(_ADJACENT)]
-        wide = window(around, is_context * _WIDE * np.where(is_across, _ACROSS_LINES, 1))
-        adjacent = map(window, around[near], (is_context & ~is_across)[near] * _ADJACENT)
-        return SampledUses(owners, places, [wide, *adjacent])
+    def count(self, around: Surroundings) -> list[sparse.csr_array]:
+        """For each window, a matrix with a column for each word of the vocabulary."""
+        shape = len(around.tokens), self._size
+        return [sparse.csr_array(tuple(around.contexts(window)), shape) for window in self._windows]
 
     def count_contexts(self, monitor: Monitor) -> list[sparse.csr_array]:
         """For each window, a square matrix with each word's contexts in its row."""
-        totals = [sparse.csr_array((self._size, self._size), dtype=np.float32)] * len(_SMOOTHING)
         used = np.flatnonzero(self.distinct_uses)
-        for words in in_batches(used, self.sampled_uses[used], "Counting contexts", monitor):
-            owners, _, windows = self.sample(words)
-            entries = np.ones(len(owners), np.float32), (owners, np.arange(len(owners)))
-            adding = sparse.csr_array(entries, (self._size, len(owners)))
-            totals = [total + adding @ rows for total, rows in zip(totals, windows, strict=True)]
-        return totals
+        batches = in_batches(used, self.sampled_uses[used], "Counting contexts", monitor)
+        counted = [self.count(self.sample(words)[1]) for words in batches]
+        placing = sparse.eye_array(self._size, dtype=np.float32, format="csc")[:, used].tocsr()
+        return [placing @ sparse.vstack(rows, "csr") for rows in zip(*counted, strict=True)]
 
 
 def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Iterator[Longs]:
@@ -142,8 +129,8 @@ class ContextSpace:
         # Each window gets an equal say.
         self._spreads = np.sqrt(middles.var(axis=0).sum(axis=1, keepdims=True)) + 1e-6
 
-    def use_vectors(self, side: Side, uses: SampledUses) -> Floats:
-        vectors = self._embed(uses.windows)
+    def use_vectors(self, side: Side, around: Surroundings) -> Floats:
+        vectors = self._embed(side.count(around.by_use()))
         vectors -= self._origins[side]
         vectors /= self._spreads
         return vectors.reshape(len(vectors), -1)
@@ -169,11 +156,9 @@ def _profiles(windows: Sequence[sparse.csr_array]) -> sparse.csr_array:
 
 
 def _ppmi(counts: sparse.csr_array) -> sparse.csr_array:
-    noise = counts.sum(axis=0) ** _NOISE_EXPONENT
-    totals = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
-    information = np.log(counts.data / totals * noise.sum() / noise[counts.indices])
-    weighted = counts.copy()
-    weighted.data = np.maximum(information, 0) * counts.data**_COUNT_EXPONENT
+    noise, weighted = counts.sum(axis=0) ** NOISE_EXPONENT, counts.copy()
+    rows = SparseRows(counts.data, counts.indices, counts.indptr)
+    weighted.data = rows.ppmi(noise / (noise.sum() or 1), _COUNT_EXPONENT).data
     weighted.eliminate_zeros()
     return weighted
 

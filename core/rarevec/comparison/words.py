@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.adaptation.text import DistinctText, Uses
 from rarevec.comparison.differences import (
     GroupedUses,
     adjusted_for_false_discoveries,
@@ -20,12 +19,14 @@ from rarevec.comparison.differences import (
 )
 from rarevec.comparison.result import MIN_COUNT, CorpusComparison, WordDifference, WordUse
 from rarevec.comparison.sides import ContextSpace, Side, in_batches, shared_vocabulary
+from rarevec.contexts.concordance import quote
+from rarevec.contexts.indexed import IndexedCorpus, indexed
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import Problem, RareVecError, counted
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
-from rarevec.vectors.arrays import Floats, Longs, top
+from rarevec.vectors.arrays import Floats, Longs, Mask, top
 from rarevec.vectors.table import Vectors
 
 _FEWEST_TOKENS = 1000
@@ -35,7 +36,8 @@ _USES_FOR_HALF = 10
 """A word with so many uses on each side keeps half its score, since a few uses say little."""
 _NEIGHBOURS, _EXAMPLES = 8, 3
 _USES_OF_A_NEIGHBOUR = 8
-_SENTENCE = np.arange(-5, 6)
+_FRAGMENT_REACH = 5
+"""A use with two line ends this near is in no whole sentence."""
 
 
 class _UseVectors(NamedTuple):
@@ -44,6 +46,7 @@ class _UseVectors(NamedTuple):
     side: Side
     places: Longs
     vectors: Floats
+    is_fragment: Mask
 
 
 def compare_corpora(
@@ -63,7 +66,7 @@ def compare_corpora(
         text = f"{names[0]} is read as {one.name} and {names[1]} as {other.name}."
         monitor.warn(Problem(f"{text} Only one language compares well.", settings=("language",)))
     corpora = [encode_corpus(files, monitor) for files in (first, second)]
-    texts = [DistinctText.of(corpus, monitor) for corpus in corpora]
+    texts = [indexed(corpus, monitor) for corpus in corpora]
     _require_comparable(texts, names)
     vocabulary = shared_vocabulary(texts)
     sides = [Side(text, vocabulary) for text in texts]
@@ -97,11 +100,11 @@ def _distinct_names(first: CorpusFiles, second: CorpusFiles) -> tuple[str, str]:
     return (one, other) if one != other else (f"{first.name} (1)", f"{second.name} (2)")
 
 
-def _require_comparable(texts: Sequence[DistinctText], names: tuple[str, str]) -> None:
-    first, second = (text.whole for text in texts)
+def _require_comparable(texts: Sequence[IndexedCorpus], names: tuple[str, str]) -> None:
+    first, second = texts
     if (first.digest, first.words) == (second.digest, second.words):
         raise RareVecError("Both sides have the same text. Choose two different corpora.")
-    for text, name in zip(texts, names, strict=True):
+    for text, name in zip((first.distinct, second.distinct), names, strict=True):
         if text.tokens < _FEWEST_TOKENS:
             raise RareVecError(
                 f"There is too little text in {name} to compare: {counted(text.tokens, 'word')} "
@@ -122,8 +125,8 @@ def _measure(
     for batch in in_batches(words, most_uses, "Comparing words", monitor):
         for both in zip(*(_uses_by_word(side, batch, space) for side in sides), strict=True):
             monitor.check()
-            short = [GroupedUses.of(vectors, at // side.passage) for side, at, vectors in both]
-            long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors in both]
+            short = [GroupedUses.of(vectors, at // side.passage) for side, at, vectors, _ in both]
+            long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors, _ in both]
             contrast = short[0].mean - short[1].mean
             examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
             score = np.dot(_SCORE_SHARES, (difference_score(*short), difference_score(*long)))
@@ -132,16 +135,18 @@ def _measure(
 
 
 def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:
-    uses = side.sample(words)
-    starts = uses.words.searchsorted(words[1:])
-    vectors = np.split(space.use_vectors(side, uses), starts)
-    return map(partial(_UseVectors, side), np.split(uses.places, starts), vectors)
+    sampled, around = side.sample(words)
+    is_fragment = (around.ids[..., :_FRAGMENT_REACH] < 0).sum(axis=(1, 2)) > 1
+    by_word = (
+        np.split(rows, around.starts[1:-1])
+        for rows in (space.use_vectors(side, around), is_fragment)
+    )
+    return map(partial(_UseVectors, side), (uses.places for uses in sampled), *by_word)
 
 
 def _typical(uses: _UseVectors, contrast: Floats) -> Longs:
     """The places that show the contrast best: within sentences, and in different stretches."""
-    side, places, vectors = uses
-    is_fragment = (side.text.at(places[:, None] + _SENTENCE) < 0).sum(axis=1) > 1
+    side, places, vectors, is_fragment = uses
     ranked = places[np.lexsort((-(vectors @ contrast), is_fragment))]
     is_later = np.ones(len(ranked), bool)
     is_later[np.unique(ranked // side.stretch, return_index=True)[1]] = False
@@ -155,11 +160,11 @@ def _describe(
     stop_words = get_language(side.text.files.options.language).stop_words
     is_telling = [_is_word(word) and word not in stop_words for word in vocabulary]
     candidates = np.flatnonzero((side.distinct_uses >= _USES_OF_A_NEIGHBOUR) & is_telling)
-    table, millions = vectors[candidates], side.text.whole.tokens / 1e6
+    table, millions = vectors[candidates], side.text.tokens / 1e6
     tracked = monitor.track(words.tolist(), "Finding neighbours and examples", "words")
     for word, places in zip(tracked, examples, strict=True):
         nearest = candidates[top(table @ vectors[word], _NEIGHBOURS + 1)]
         neighbours = tuple(vocabulary[other] for other in nearest if other != word)[:_NEIGHBOURS]
-        quotations = side.text.quote(Uses((int(side.tokens[word]),), places))
+        quotations = quote(side.text, [int(side.tokens[word])], places)
         uses = int(side.uses[word])
         yield WordUse(uses, uses / millions, neighbours, tuple(quotations))

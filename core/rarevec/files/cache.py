@@ -158,11 +158,11 @@ def _until_stored(entry: Path, attempt: Callable[[], Loaded | None]) -> Loaded:
             if error.details.path != entry or not isinstance(cause := error.__cause__, OSError):
                 raise
             if not isinstance(cause, FileNotFoundError):
-                raise _unwritable(cause.strerror or str(cause)) from error
-    raise _unwritable("what is written there does not stay")
+                raise unwritable_cache(cause.strerror or str(cause)) from error
+    raise unwritable_cache("what is written there does not stay")
 
 
-def _unwritable(cause: str) -> FileError:
+def unwritable_cache(cause: str) -> FileError:
     return FileError(
         cache_folder(),
         f"RareVec's cache cannot be written ({cause}). Make room on its disk, clear the cache, or "

@@ -47,6 +47,7 @@ class CacheKind(NamedTuple):
 KINDS = (
     CacheKind("corpora", "Copies of your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("indexes", "Search indexes of your texts", _KEY, _INDEX, copies_text=True),
+    CacheKind("postings", "Places of the words of your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("terms", "Terms of your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("adapted", "What was learned from your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("vectors", "Copies of large vector files", _KEY, _ARRAYS),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from rarevec.errors import FileError
 from rarevec.files.paths import unreadable
@@ -46,25 +46,28 @@ class Snapshot:
 
     def fill(self, name: str, start: int, values: NDArray[Any]) -> NDArray[Any]:
         """Read into `values` from item `start`. Those outside the file stay as they are."""
+        out, offset = values[max(-start, 0) :].view(np.uint8), max(start, 0) * values.itemsize
+        if (size := min(len(out), self.sizes[name] - offset)) > 0:
+            out[:size] = self._map(name, offset, size)
+        return values
+
+    def mapped(self, name: str, dtype: DTypeLike) -> NDArray[Any]:
+        """The whole file, read-only. The pages that are touched count as memory while it lives."""
+        return self._map(name, 0, self.sizes[name]).view(dtype)
+
+    def _map(self, name: str, offset: int, size: int) -> NDArray[np.uint8]:
         if name not in self._files:
             try:
                 self._files[name] = self._open(name)
             except OSError as error:
                 raise unreadable(self.folder, error) from error
-        out, offset = values[max(-start, 0) :].view(np.uint8), max(start, 0) * values.itemsize
-        if (size := min(len(out), self.sizes[name] - offset)) <= 0:
-            return values
         if isinstance(file := self._files[name], bytes):
-            out[:size] = np.frombuffer(file, np.uint8, size, offset)
-            return values
+            return np.frombuffer(file, np.uint8, size, offset)
         # Mapping needs no position in the file, which threads and forked programs would share.
         lead = offset % mmap.ALLOCATIONGRANULARITY
         try:
-            with mmap.mmap(
-                file, lead + size, access=mmap.ACCESS_READ, offset=offset - lead
-            ) as part:
-                out[:size] = np.frombuffer(part, np.uint8, size, lead)
+            part = mmap.mmap(file, lead + size, access=mmap.ACCESS_READ, offset=offset - lead)
         except (OSError, ValueError) as error:
             problem = f"it can no longer be read ({error}). Open the corpus again."
             raise FileError(self.folder / name, problem) from error
-        return values
+        return np.frombuffer(part, np.uint8, size, lead)

@@ -3,6 +3,7 @@
 A vector is *right* if the word's true vector is among the nearest thousandth of the base.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from rarevec.inference.result import Confidence
 from rarevec.model.space import Space, row_chunks
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 
 RANKED_WORDS = 100_000
@@ -25,6 +27,7 @@ _SAMPLE = 34_000
 """A rank is estimated among at most so many words."""
 _FEWEST_JUDGED = 30
 _NEVER = 1.0
+_LEVELS = tuple(Confidence)
 
 
 def are_right(space: Space, directions: Floats, rows: Longs, monitor: Monitor) -> NDArray[np.bool_]:
@@ -33,10 +36,14 @@ def are_right(space: Space, directions: Floats, rows: Longs, monitor: Monitor) -
     ranked = ranked[:: len(ranked) // _SAMPLE + 1]
     # The allowance keeps rounding from putting a word before itself, and makes a tie count against.
     own = np.einsum("ij,ij->i", vectors, unit(space.base.matrix[rows]))[:, None] - np.float32(1e-5)
-    ranks = np.zeros(len(rows), np.int64)
-    for chunk in row_chunks(ranked):
-        monitor.check()
-        ranks += np.count_nonzero(vectors @ unit(ranked[chunk]).T > own, axis=1)
+
+    def count_nearer(chunk: slice) -> Longs:
+        nearer: Longs = np.count_nonzero(vectors @ unit(ranked[chunk]).T > own, axis=1)
+        return nearer
+
+    ranks: Longs = np.sum(
+        [*map_on_threads(count_nearer, row_chunks(ranked), THIS_PROCESS, monitor)], 0
+    )
     return ranks <= max(_RIGHT_SHARE * len(ranked), _FEWEST_NEAREST)
 
 
@@ -57,7 +64,7 @@ def fit_thresholds(expected: Doubles, right: NDArray[np.bool_]) -> list[float]:
 
 
 def level(expected_cosine: float, thresholds: Sequence[float]) -> Confidence:
-    return list(Confidence)[sum(expected_cosine > limit for limit in thresholds)]
+    return _LEVELS[bisect_left(thresholds, expected_cosine)]
 
 
 def _logistic(log_odds: Doubles) -> Doubles:

@@ -6,7 +6,7 @@ store the same bytes, so the records here are part of their format.
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Annotated, Literal, NamedTuple, Protocol, Self
@@ -146,9 +146,13 @@ class Library(Protocol):
 class WordEvidence:
     """What the sources gave for a word."""
 
-    body: bytes = b""
-    """A packed `EvidenceRecord`."""
+    packed: bytes | Callable[[], bytes] = b""
+    """A packed `EvidenceRecord`, or what makes that when it is first asked for."""
     library: Library | None = None
+
+    @cached_property
+    def body(self) -> bytes:
+        return self.packed if isinstance(self.packed, bytes) else self.packed()
 
     def __reduce__(self) -> tuple[object, ...]:
         """With all its text, and without the library, which holds the base and open files."""
@@ -227,7 +231,7 @@ class WordEvidence:
             if isinstance(read.hit, Passage) and _is_held_passage(record.hits[at]):
                 findable = replace(read, hit=replace(read.hit, query=query, limit=limit))
                 record.hits[at : at + 1] = [hit_record(findable)] if keep else []
-        return replace(self, body=record.pack())
+        return replace(self, packed=record.pack())
 
     @property
     def _record(self) -> EvidenceRecord:

@@ -2,10 +2,10 @@
 
 import os
 import reprlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice, repeat
 from math import inf
 from time import monotonic
@@ -18,6 +18,7 @@ from rarevec.inference import paper
 from rarevec.inference.evidence import (
     EvidenceRecord,
     ExampleOrigin,
+    ExampleRecord,
     TuningPlan,
     WordEvidence,
     hit_record,
@@ -194,7 +195,16 @@ def infer_tracked(
 class WordTask:
     """The steps for one word that all methods share."""
 
-    def __init__(self, inferrer: Inferrer, word: str, edits: Edits, monitor: Monitor) -> None:
+    def __init__(
+        self,
+        inferrer: Inferrer,
+        word: str,
+        edits: Edits,
+        monitor: Monitor,
+        *,
+        is_lazy: bool = False,
+    ) -> None:
+        """A lazy one keeps its hits, and makes evidence of them only when that is asked for."""
         monitor.check()
         require_type(str, "one word or phrase", word=word)
         require_type(Edits, edits=edits)
@@ -210,11 +220,13 @@ class WordTask:
             self.edits = replace(edits, added_words=kept)
         self._inferrer, self._monitor, self.row = inferrer, monitor, base.find(word)
         self._failures: list[str] = []
-        self._hits: list[paper.ReadHit] = []
-        self.examples: list[paper.ReadHit] = []
+        self._found: list[Hit] = []
+        self._set_aside: Collection[Hit] = ()
+        self._senses: Mapping[str, int] = {}
+        self._is_lazy = is_lazy
+        self.examples: list[ExampleRecord] = []
         """Uses in an adapted corpus, which are shown before the hits."""
         self.origin: ExampleOrigin | None = None
-        self._related: list[paper.RelatedWord] = []
         self._plan: TuningPlan | None = None
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
@@ -233,17 +245,27 @@ class WordTask:
         return found
 
     def read(self, found: list[Hit], set_aside: Collection[Hit] = ()) -> None:
-        """Keep the hits as the word's evidence, with the related words in their titles."""
-        inferrer = self._inferrer
-        senses = inferrer._sense_counts(self._monitor) if found else {}
-        read = paper.read_titles(self.word, found, senses, inferrer._language, self.edits)
-        self._hits = [
-            paper.ReadHit(one.hit, (), paper.SET_ASIDE)
-            if set_aside and one.hit in set_aside
-            else one
-            for one in read
+        """Keep the hits as the word's evidence."""
+        self._found, self._set_aside = found, set_aside
+        if found:
+            self._senses = self._inferrer._sense_counts(self._monitor)
+
+    @cached_property
+    def _hits(self) -> list[paper.ReadHit]:
+        """With the related words in their titles."""
+        language, set_aside = self._inferrer._language, self._set_aside
+        return [
+            paper.ReadHit(read.hit, (), paper.SET_ASIDE)
+            if set_aside and read.hit in set_aside
+            else read
+            for read in paper.read_titles(
+                self.word, self._found, self._senses, language, self.edits
+            )
         ]
-        self._related = paper.rank_related(self._hits, senses)
+
+    @cached_property
+    def _related(self) -> list[paper.RelatedWord]:
+        return paper.rank_related(self._hits, self._senses)
 
     def tune(self) -> paper.FineTuning | None:
         """Both algorithms of Li et al., on what was read. The user's related words lead."""
@@ -283,7 +305,7 @@ class WordTask:
             summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
-            summary = summary or _summary(estimate, len(self._hits))
+            summary = summary or _summary(estimate, len(self._found))
         if estimate and estimate.confidence and self._is_foreign:
             estimate = replace(estimate, confidence=Confidence.LOW)
         known = None
@@ -300,12 +322,15 @@ class WordTask:
         )
 
     def _evidence(self) -> WordEvidence:
-        hits = list(map(hit_record, [*self.examples, *self._hits]))
-        if not (hits or (self._plan and self._plan.leading)):
+        if not (self.examples or self._found or (self._plan and self._plan.leading)):
             return WordEvidence()
+        library = _SourceLibrary(self._inferrer.base, self._inferrer.sources)
+        return WordEvidence(self._pack if self._is_lazy else self._pack(), library)
+
+    def _pack(self) -> bytes:
+        hits = [*self.examples, *map(hit_record, self._hits)]
         related = [(word.word, word.titles, int(word.senses)) for word in self._related]
-        body = EvidenceRecord(hits, related, self.origin, self._plan).pack()
-        return WordEvidence(body, _SourceLibrary(self._inferrer.base, self._inferrer.sources))
+        return EvidenceRecord(hits, related, self.origin, self._plan).pack()
 
     @property
     def _is_foreign(self) -> bool:

@@ -139,8 +139,8 @@ class Inference:
 
 def with_library(inference: Inference, library: Library | None) -> Inference:
     """With its passages to be read from `library`."""
-    body = inference.evidence.body
-    return replace(inference, evidence=WordEvidence(body, library)) if body else inference
+    packed = inference.evidence.packed
+    return replace(inference, evidence=WordEvidence(packed, library)) if packed else inference
 
 
 def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:

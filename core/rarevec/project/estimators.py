@@ -1,13 +1,15 @@
 """The two ways in which a project makes vectors: by searching its sources, and by adapting."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby, islice
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from rarevec.adaptation.adapter import Adapter
+from rarevec.adaptation.changes import Changes
+from rarevec.adaptation.model import AdaptedModel
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.errors import Problem
 from rarevec.inference.fits import fit_for, keep_fit
@@ -16,7 +18,7 @@ from rarevec.inference.missing import missing_words
 from rarevec.inference.result import Inference, with_library
 from rarevec.inference.settings import NO_EDITS, Edits, language_of
 from rarevec.model.fit import Fit
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, part
 from rarevec.project.recipe import Recipe
 from rarevec.project.refs import CorpusRef, other_copy
 from rarevec.project.usage import Suggestions, Usage, suggested_terms
@@ -32,14 +34,7 @@ _WORDS_PER_PROCESS = 2500
 """Starting a process takes about as long as inferring half as many words."""
 _BYTES_PER_PROCESS = 500_000_000
 """Besides the base."""
-_ONE_PROCESS = "One process is used: adapting, online sources and add-ons cannot be shared."
-
-
-class Effort(NamedTuple):
-    """How a list is to be inferred. It changes no vector."""
-
-    workers: Workers = Workers()
-    keeps_hits: bool = True
+_ONE_PROCESS = "One process is used: online sources and add-ons cannot be shared."
 
 
 @dataclass(frozen=True)
@@ -70,27 +65,28 @@ class SearchingEstimator:
         return []
 
     def infer(
-        self, words: Words, count: int, effort: Effort, monitor: Monitor
+        self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
     ) -> Iterator[Inference]:
         """About `count` words, in order. A result does not depend on the workers."""
         # First, so that an index or a fit is made once, and a fault is reported from here.
-        inferrer, workers = self.recipe.open(monitor), effort.workers
+        inferrer, workers = self.recipe.open(monitor), self.recipe.workers
         if self.recipe.services:  # The pace of each service is kept in this process.
-            _warn_if_shared(workers, monitor)
+            if workers.scheduler or (workers.jobs or 1) > 1:
+                monitor.warn(_ONE_PROCESS)
             workers = Workers()
         jobs = min(
             workers.jobs or _usual_jobs(count, inferrer), math.ceil(count / _WORDS_PER_BLOCK)
         )
         if jobs <= 1 and not workers.scheduler:
-            return _infer_with(inferrer, words, effort.keeps_hits, monitor)
+            return _infer_with(inferrer, words, keeps_hits, monitor)
         settings, fit, waiting = self.recipe.settings, None, iter(words)
         if not (
             inferrer.model.fit or settings.method.is_papers
         ):  # A worker's would round otherwise.
             fit = fit_for(inferrer.model, inferrer.sources, language_of(settings), monitor)
         results = map_blocks(
-            partial(_set_up_worker, self.recipe, fit, effort.keeps_hits),
-            partial(_infer_block, inferrer, effort.keeps_hits),
+            partial(_set_up_worker, self.recipe, fit, keeps_hits),
+            partial(_infer_block, inferrer, keeps_hits),
             iter(lambda: list(islice(waiting, _WORDS_PER_BLOCK)), []),
             workers if workers.scheduler else Workers(jobs),
             monitor,
@@ -113,27 +109,35 @@ class AdaptingEstimator:
         """The words that the base lacks and the key terms, most characteristic first."""
         recipe, listing = self.recipe, {corpus.key for corpus in corpora}
         texts = [text for text in recipe.texts if text.key in listing]
-        terms = recipe.loader.terms(texts, recipe.base, monitor)
+        terms = recipe.loader.terms(texts, recipe.base, monitor, recipe.workers)
         return suggested_terms(terms, recipe.base.load(monitor), min_count, monitor)
 
     def changed_words(self, monitor: Monitor) -> list[str]:
         """The known words whose vectors change."""
-        return self._adapter(monitor).changed_words()
+        with part(monitor) as whole:
+            model = self._model(part(whole))
+            return Changes(model, self._inferrer(whole), self._long_forms(whole)).words
 
     def infer(
-        self, words: Words, count: int, effort: Effort, monitor: Monitor
+        self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
     ) -> Iterator[Inference]:
-        _warn_if_shared(effort.workers, monitor)
-        base = self.recipe.base.load(monitor)
-        usable = ((word, applicable(edits, base)) for word, edits in words)
-        return self._adapter(monitor).infer(usable, monitor)
+        """Evidence is made only when it is asked for, so `keeps_hits` saves nothing."""
+        recipe, inferrer = self.recipe, self._inferrer(monitor)
+        model, long_forms = self._model(monitor), self._long_forms(monitor)
+        adapter = Adapter(model, inferrer, long_forms, monitor, recipe.text_fingerprint)
+        usable = ((word, applicable(edits, inferrer.base)) for word, edits in words)
+        return adapter.infer(usable, recipe.workers)
 
-    def _adapter(self, monitor: Monitor) -> Adapter:
+    def _model(self, monitor: Monitor) -> AdaptedModel:
         recipe, stop_words = self.recipe, language_of(self.recipe.settings).stop_words
-        model = recipe.loader.adapted(recipe.texts, recipe.base, stop_words, monitor)
-        others = tuple(ref for ref in recipe.sources if not isinstance(ref, CorpusRef))
-        inferrer = replace(recipe, sources=others).open(monitor)
-        return Adapter(model, inferrer, recipe.terms(monitor).long_forms, recipe.text_fingerprint)
+        return recipe.loader.adapted(recipe.texts, recipe.base, stop_words, monitor, recipe.workers)
+
+    def _inferrer(self, monitor: Monitor) -> Inferrer:
+        others = tuple(ref for ref in self.recipe.sources if not isinstance(ref, CorpusRef))
+        return replace(self.recipe, sources=others).open(monitor)
+
+    def _long_forms(self, monitor: Monitor) -> Mapping[str, str]:
+        return self.recipe.terms(monitor).long_forms
 
 
 def estimator_of(recipe: Recipe) -> SearchingEstimator | AdaptingEstimator:
@@ -148,11 +152,6 @@ def applicable(edits: Edits, base: Vectors) -> Edits:
 
 def _counted(corpora: Iterable[CorpusRef], monitor: Monitor) -> Usage:
     return Usage([encode_corpus(corpus.files, monitor) for corpus in corpora])
-
-
-def _warn_if_shared(workers: Workers, monitor: Monitor) -> None:
-    if workers.scheduler or (workers.jobs or 1) > 1:
-        monitor.warn(_ONE_PROCESS)
 
 
 def _usual_jobs(count: int, inferrer: Inferrer) -> int:

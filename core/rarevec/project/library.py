@@ -6,14 +6,10 @@ from contextlib import suppress
 import numpy as np
 
 from rarevec.corpus.encoded import written_text
-from rarevec.corpus.languages import in_one_language
-from rarevec.corpus.wrapping import unwrapped
-from rarevec.corpus.written import WrittenText
 from rarevec.errors import FileError, SourceError
 from rarevec.inference.evidence import ExampleOrigin
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
-from rarevec.project.loader import read_together
 from rarevec.project.recipe import Recipe
 from rarevec.project.refs import CorpusRef, FileRef
 from rarevec.search.source import Example, Hit
@@ -43,18 +39,12 @@ class ProjectLibrary:
         self, origin: ExampleOrigin, places: Sequence[int], monitor: Monitor
     ) -> Iterable[Example]:
         recipe = self.recipe
-
-        def read() -> tuple[WrittenText, str]:
-            corpus = in_one_language(read_together(recipe.texts, monitor), monitor)
-            return written_text(unwrapped(corpus, monitor)), corpus.name
-
         if recipe.texts and origin.corpus == recipe.text_fingerprint:
             with suppress(FileError, IndexError):  # The places of a damaged project are anywhere.
-                text, name = recipe.loader.remember(
-                    "text", recipe.texts, origin.corpus, read, monitor
-                )
-                quoted = zip(
-                    places, text.quote(np.array(places, np.int64), origin.tokens), strict=True
-                )
-                return [Example(use.title, use.text, name, use.file, at) for at, use in quoted]
+                text = recipe.loader.text(recipe.texts, monitor)
+                uses = written_text(text).quote(np.array(places, np.int64), origin.tokens)
+                return [
+                    Example(use.title, use.text, text.name, use.file, place)
+                    for place, use in zip(places, uses, strict=True)
+                ]
         return ()

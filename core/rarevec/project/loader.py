@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from rarevec.adaptation.model import AdaptedModel, adapted_model, stored_model
+from rarevec.adaptation.trained import trained_vectors
+from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import Corpus, encode_together
 from rarevec.model.language_pack import language_pack
-from rarevec.monitor import Memo, Monitor
+from rarevec.monitor import Memo, Monitor, part
 from rarevec.project.refs import GLOSSARY, BaseRef, CorpusRef, FileRef, Ref, ServiceRef
+from rarevec.runtime.executor import THIS_PROCESS, Workers, meanwhile
 from rarevec.runtime.worker import run_in_worker
 from rarevec.search.choosing import open_service, open_source
 from rarevec.search.glossary import Glossary
@@ -56,46 +59,76 @@ class Loader:
         make = partial(open_source, ref.key, options=options, monitor=monitor)
         return self.remember("source", [ref], ref.identity, make, monitor)
 
-    def terms(self, corpora: Sequence[CorpusRef], base: BaseRef, monitor: Monitor) -> Terms:
+    def text(
+        self, corpora: Sequence[CorpusRef], monitor: Monitor, workers: Workers = THIS_PROCESS
+    ) -> IndexedCorpus:
+        """The prose of these corpora together."""
+
+        def load() -> IndexedCorpus:
+            with part(monitor) as whole:
+                corpus = read_together(corpora, part(whole, 0.4), workers)
+                return indexed_prose(corpus, part(whole, 0.6))
+
+        key = repr([corpus.identity for corpus in corpora])
+        return self.remember("text", corpora, key, load, monitor)
+
+    def terms(
+        self,
+        corpora: Sequence[CorpusRef],
+        base: BaseRef,
+        monitor: Monitor,
+        workers: Workers = THIS_PROCESS,
+    ) -> Terms:
         """Those of these corpora together."""
         has_starter = language_pack(corpora[0].options.language).has_starter
         general = None if has_starter or base.is_starter else base
 
         def load() -> Terms:
-            corpus, model = (
-                read_together(corpora, monitor),
-                general.load(monitor) if general else None,
-            )
-            if self._uses_worker and (terms := stored_terms(corpus, model, monitor)):
-                return terms
-            self._in_worker(partial(_find_terms, corpora, general or BaseRef()), monitor)
-            return terms_of(corpus, model, monitor)
+            with part(monitor) as whole:
+                text = self.text(corpora, part(whole, 0.2), workers)
+                model, finding = general.load(whole) if general else None, part(whole, 0.8)
+                if self._uses_worker and (terms := stored_terms(text, model, whole)):
+                    return terms
+                self._in_worker(partial(_find_terms, corpora, general or BaseRef()), finding)
+                return terms_of(text, model, finding)
 
         key = [corpus.identity for corpus in corpora], general and general.vectors_fingerprint
         return self.remember("terms", corpora, repr(key), load, monitor)
 
     def adapted(
-        self, corpora: Sequence[CorpusRef], base: BaseRef, stop_words: Set[str], monitor: Monitor
+        self,
+        corpora: Sequence[CorpusRef],
+        base: BaseRef,
+        stop_words: Set[str],
+        monitor: Monitor,
+        workers: Workers = THIS_PROCESS,
     ) -> AdaptedModel:
-        terms, model = self.terms(corpora, base, monitor), base.load(monitor)
-
         def load() -> AdaptedModel:
-            given = terms.corpus, terms.phrases, model, stop_words, monitor
-            if self._uses_worker and (adapted := stored_model(*given)):
-                return adapted
-            self._in_worker(partial(_learn, corpora, base, stop_words), monitor)
-            return adapted_model(*given)
+            with part(monitor) as whole:
+                text, model = self.text(corpora, part(whole, 0.1), workers), base.load(whole)
+                if self._uses_worker:
+                    cased = self.terms(corpora, base, part(whole, 0)).corpus
+                    if adapted := stored_model(cased, model, stop_words, whole):
+                        return adapted
+                    self._in_worker(partial(_learn, corpora, base, stop_words), part(whole, 0.9))
+                # Training keeps to one core, and leaves Python's lock to the finding of terms.
+                with meanwhile(partial(trained_vectors, text), part(whole, 0.2)) as trained:
+                    cased = self.terms(corpora, base, part(whole, 0.3), workers).corpus
+                    learning = part(whole, 0.4)
+                    return adapted_model(cased, trained, model, stop_words, learning, workers)
 
-        key = terms.fingerprint, model.vectors_fingerprint, stop_words
-        return self.remember("adapted", [], key, load, monitor)
+        key = [corpus.identity for corpus in corpora], base.vectors_fingerprint, sorted(stop_words)
+        return self.remember("adapted", corpora, repr(key), load, monitor)
 
     def _in_worker(self, work: Callable[[Monitor], None], monitor: Monitor) -> None:
         if self._uses_worker:
             run_in_worker(work, monitor)
 
 
-def read_together(corpora: Collection[CorpusRef], monitor: Monitor) -> Corpus:
-    return encode_together([corpus.files for corpus in corpora], monitor)
+def read_together(
+    corpora: Collection[CorpusRef], monitor: Monitor, workers: Workers = THIS_PROCESS
+) -> Corpus:
+    return encode_together([corpus.files for corpus in corpora], monitor, workers=workers)
 
 
 def _find_terms(corpora: Sequence[CorpusRef], base: BaseRef, monitor: Monitor) -> None:

@@ -16,9 +16,8 @@ from rarevec.files.word_lists import distinct_words
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method
 from rarevec.model.starter import STARTER_LICENCE
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, part
 from rarevec.project.contents import Setup
-from rarevec.project.estimators import Effort
 from rarevec.project.listing import find_suggestions, plan_listing, used_in
 from rarevec.project.loader import read_together
 from rarevec.project.opening import open_project
@@ -45,6 +44,9 @@ from rarevec.text.words import fold
 from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat
 from rarevec.vectors.table import Vectors, exact_row
+
+SHARE_OF_READING = 0.15
+"""Of the time that adapting usually takes."""
 
 
 class Project:
@@ -108,15 +110,17 @@ class Project:
         vectors: Vectors | AnyPath | None = None,
         *,
         options: ReadOptions | None = None,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
         monitor: Monitor | None = None,
     ) -> Self:
         """The project that `adapt` makes of `corpus` and `vectors`, before its first `update`.
 
-        `options` say how to read the files, and `monitor` follows that.
+        The files are read with `options`, `jobs`, `scheduler` and `monitor`, as by `adapt_to`.
         """
         monitor = monitor or Monitor()
         project = cls(vectors, options=options, monitor=monitor)
-        project.adapt_to(corpus, options=options, monitor=monitor)
+        project.adapt_to(corpus, options=options, jobs=jobs, scheduler=scheduler, monitor=monitor)
         if vectors is None and not (recipe := project._state.recipe).pack.has_starter:
             project._state.set_recipe(replace(recipe, base=_trained_base(recipe, monitor)))
         return project
@@ -311,14 +315,21 @@ class Project:
         return used_in(corpus, [word for word in found.words if word in state.words], monitor)
 
     def adapt_to(
-        self, corpus: Paths, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+        self,
+        corpus: Paths,
+        *,
+        options: ReadOptions | None = None,
+        jobs: int | None = 1,
+        scheduler: str | None = None,
+        monitor: Monitor | None = None,
     ) -> None:
         """Learn from the whole of `corpus`, and of the project's other corpora, at each `update`.
 
-        A language that `options` name becomes the project's. `monitor` follows the reading.
+        A language that `options` name becomes the project's. `jobs` or a `scheduler` share the
+        reading as they do an `update`, and `monitor` follows it.
         """
         state, monitor, options = self._state, monitor or Monitor(), options or ReadOptions()
-        files = corpus_files(corpus, options, monitor)
+        files = corpus_files(corpus, options, monitor, workers=Workers(jobs, scheduler))
         if options.language:
             state.name_language(options.language)
         if not state.recipe.adapts:
@@ -396,16 +407,19 @@ class Project:
 
         Args:
             words: Infer only these listed words, and leave the list as it is.
-            jobs: How many processes share a long list. `None` is one for each core, if that pays.
+            jobs: How many processes share many files or a long list. `None` is one for each core,
+                if that pays. Adapting computes on threads, and so on all cores in any case.
             scheduler: The address of a Dask cluster to use instead.
             keep_hits: Without them the results lack their `hits`, and come sooner.
             monitor: Follows the work. Cancelling it keeps the words that were finished.
         """
-        state, effort = self._state, Effort(Workers(jobs, scheduler), keep_hits)
+        state, workers, monitor = self._state, Workers(jobs, scheduler), monitor or Monitor()
         only = None
         if words is not None:
             only = state.words.register(self._entry(w).word for w in one_or_many(str, words=words))
-        steps = update_steps(state.snapshot(), monitor or Monitor(), only=only, effort=effort)
+        steps = update_steps(
+            state.snapshot(), monitor, only=only, workers=workers, keeps_hits=keep_hits
+        )
         self._changes = list(filter(None, map(state.apply, steps)))
         return list(self._changes)
 
@@ -508,6 +522,8 @@ def adapt(
     words: Iterable[str] = (),
     min_count: int | None = None,
     options: ReadOptions | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
     monitor: Monitor | None = None,
 ) -> Project:
     """Give vectors to a corpus's new words, and its meaning to known words that it uses otherwise.
@@ -524,6 +540,8 @@ def adapt(
         min_count: The fewest uses that a new word must have. By default it rises with the size of
             the corpus: from 1 for some pages to 4 for a million words or more.
         options: How to read the files. Unless they name the language, it is recognised.
+        jobs: How many processes read many files. `None` is one for each core, if that pays.
+        scheduler: The address of a Dask cluster that reads, counts and estimates.
         monitor: Receives progress and warnings, and can cancel.
 
     Example:
@@ -532,11 +550,14 @@ def adapt(
         >>> shifted = [w for w in project.words if project.result(w).status == "shifted"]
     """
     require_at_least(1, min_count=min_count)
-    listed, monitor = one_or_many(str, words=words), monitor or Monitor()
-    project = Project.for_corpus(corpus, vectors, options=options, monitor=monitor)
+    listed, whole = one_or_many(str, words=words), part(monitor or Monitor())
+    with part(whole, SHARE_OF_READING) as reading:
+        project = Project.for_corpus(
+            corpus, vectors, options=options, jobs=jobs, scheduler=scheduler, monitor=reading
+        )
     project.min_count = min_count
     project.add_words(listed)
-    project.update(monitor=monitor)
+    project.update(jobs=jobs, scheduler=scheduler, monitor=part(whole, 1 - SHARE_OF_READING))
     return project
 
 

@@ -32,6 +32,7 @@ from rarevec.project.refs import (
     lexicon_ref,
     source_ref,
 )
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.search.choosing import distinct_sources
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Source
@@ -76,6 +77,7 @@ class Recipe:
     """The keys of the sources that `checked` did not find. They are not used."""
     unreadable: frozenset[Path] = field(default=frozenset(), compare=False)
     """Corpora that are not used until the user has said how to read them."""
+    workers: Workers = field(default=THIS_PROCESS, compare=False)
     loader: Loader = field(default_factory=Loader, compare=False)
 
     @classmethod
@@ -295,7 +297,7 @@ class Recipe:
 
     def terms(self, monitor: Monitor) -> Terms:
         """Those of `texts` together. Text in another language is set aside."""
-        return self.loader.terms(self.texts, self.base, monitor)
+        return self.loader.terms(self.texts, self.base, monitor, self.workers)
 
     @property
     def _usable(self) -> list[Ref]:

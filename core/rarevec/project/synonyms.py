@@ -1,6 +1,6 @@
 """A project's groups of synonyms: those that its corpora and vectors suggest, and their file."""
 
-from rarevec.corpus.concordance import quote_uses
+from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor

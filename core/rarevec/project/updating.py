@@ -1,13 +1,14 @@
 """The one update: a stream of steps, computed from a snapshot, for `ProjectState.apply` to take."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import tee
 
 import numpy as np
 
 from rarevec.inference.settings import NO_EDITS
-from rarevec.monitor import Monitor
-from rarevec.project.estimators import Effort, estimator_of
+from rarevec.monitor import Monitor, Part, part
+from rarevec.project.estimators import estimator_of
 from rarevec.project.listing import (
     find_suggestions,
     needs_completing,
@@ -16,7 +17,11 @@ from rarevec.project.listing import (
 )
 from rarevec.project.state import Checked, ProjectState, Step
 from rarevec.project.word_list import WordResult
+from rarevec.runtime.executor import Workers
 from rarevec.vectors.arrays import Longs
+
+_SHARES_OF_ADAPTING = 0.65, 0.35, 0.0
+"""Of the time: for learning, for the words, and for whatever else they call for."""
 
 
 def update_steps(
@@ -24,7 +29,8 @@ def update_steps(
     monitor: Monitor,
     *,
     only: Longs | None = None,
-    effort: Effort,
+    workers: Workers,
+    keeps_hits: bool = True,
     is_still_due: Callable[[int, str], bool] = lambda number, fingerprint: True,
 ) -> Iterator[Step]:
     """Look at the files, bring the list up to date, and infer each word that is due.
@@ -32,8 +38,13 @@ def update_steps(
     With `only`, just those words are inferred. `is_still_due` is asked at each word's turn, so
     that one which the user has removed meanwhile is not sent to an online source.
     """
+    snapshot.set_recipe(replace(snapshot.recipe, workers=workers))
+    preparing = inferring = monitor
+    if snapshot.recipe.is_adapted_model:  # It has a dozen stages, which are shown as one bar.
+        whole = part(monitor)
+        preparing, inferring, monitor = (part(whole, share) for share in _SHARES_OF_ADAPTING)
     if only is None:
-        for step in _preparation(snapshot, monitor):
+        for step in _preparation(snapshot, preparing):
             snapshot.apply(step)
             yield step
     recipe, words = snapshot.recipe, snapshot.words
@@ -45,20 +56,22 @@ def update_steps(
     numbers = np.concatenate([numbers[is_selected], numbers[~is_selected]])
     asked, sent = tee(
         (words.words[number], words.edits.get(number, NO_EDITS))
-        for number in monitor.track(numbers, "Inferring", "words")
+        for number in numbers.tolist()
         if is_still_due(number, recipe.fingerprint)
     )
-    inferences = estimator_of(recipe).infer(sent, len(numbers), effort, monitor)
-    for inference, (_, edits) in zip(inferences, asked, strict=True):
+    inferences = estimator_of(recipe).infer(sent, len(numbers), keeps_hits, monitor)
+    inferring.report("Inferring", 0, len(numbers), "words")
+    for done, (inference, (_, edits)) in enumerate(zip(inferences, asked, strict=True), 1):
         yield WordResult(inference, recipe.provenance, edits)
+        inferring.report("Inferring", done, len(numbers), "words")
 
 
 def _preparation(state: ProjectState, monitor: Monitor) -> Iterator[Step]:
     """Each step must be applied to `state` before the next is asked for."""
-    yield Checked(state.recipe, state.recipe.checked(monitor))
+    aside = part(monitor, 0) if isinstance(monitor, Part) else monitor
+    yield Checked(state.recipe, state.recipe.checked(aside))
     setup, basis = state.setup, state.list_basis
     completes = needs_completing(setup, basis)
     if completes or needs_suggestions(setup, basis):
-        found = find_suggestions(setup, monitor)
         changed = estimator_of(setup.recipe).changed_words(monitor) if completes else None
-        yield plan_listing(setup, state.words, basis, found, changed)
+        yield plan_listing(setup, state.words, basis, find_suggestions(setup, aside), changed)

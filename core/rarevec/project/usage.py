@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from rarevec.corpus.concordance import count_phrases
+from rarevec.contexts.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus
 from rarevec.inference.missing import missing_words, usual_min_count
 from rarevec.monitor import Monitor
@@ -41,7 +41,8 @@ class Usage:
         """Read the corpora for those of `words` that `count` could not answer for."""
         new = [word for word in words if " " in word and self.count(word) is None]
         counts = [count_phrases(corpus, new, monitor) for corpus in self.corpora]
-        self._phrases |= zip(new, map(sum, zip(*counts, strict=True)), strict=False)
+        totals = (sum(count.uses for count in own) for own in zip(*counts, strict=True))
+        self._phrases |= zip(new, totals, strict=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,10 @@ def suggested_terms(
     terms: Terms, base: Vectors, min_count: int | None, monitor: Monitor
 ) -> Suggestions:
     """The words that the base lacks, without junk, and the key terms."""
-    usage, min_count = Usage(terms=terms), min_count or usual_min_count(terms.distinct.tokens)
+    usage, min_count = (
+        Usage(terms=terms),
+        min_count or usual_min_count(terms.corpus.distinct.tokens),
+    )
     missing = missing_words(terms.corpus, base, min_count=min_count, monitor=monitor)
     lacking = [word for word, _, in_base in missing if not in_base and word not in terms.junk]
     lacking = [word for word in lacking if terms.is_used_enough(word, min_count)]

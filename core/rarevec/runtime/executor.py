@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from threadpoolctl import threadpool_limits
 
 from rarevec.errors import require_at_least
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, Part
 from rarevec.runtime.cluster import connect
 from rarevec.runtime.processes import SPAWNING, collect_garbage_seldom, follow_parent, usable_cores
 from rarevec.vectors.blas import one_blas_thread
@@ -90,6 +90,23 @@ def map_on_threads(
             yield from _in_order(pool, iter(blocks), deque(), monitor)
         finally:
             threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(work: Callable[[Monitor], Result], monitor: Part) -> Iterator[Callable[[], Result]]:
+    """Do `work` on another thread, and give what waits for its result. Leaving cancels it."""
+
+    def await_result() -> Result:
+        monitor.names_stages = True
+        return future.result()
+
+    monitor.names_stages = False
+    with one_blas_thread(), ThreadPoolExecutor(1, "rarevec-meanwhile") as thread:
+        future = thread.submit(work, monitor)
+        try:
+            yield await_result
+        finally:
+            monitor.cancel()
 
 
 def _in_order(

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.corpus.encoded import Corpus, read_marks
-from rarevec.corpus.repeats import whole_uses
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.contexts.repeats import whole_uses
+from rarevec.corpus.encoded import read_marks
 from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
@@ -82,14 +83,14 @@ class Candidates:
 
 
 def find_candidates(
-    corpus: Corpus, weights: Floats, facts: WordFacts, min_count: int, monitor: Monitor
+    corpus: IndexedCorpus, facts: WordFacts, min_count: int, monitor: Monitor
 ) -> Candidates:
-    """Those with `min_count` distinct uses by these `use_weights`, in the whole corpus."""
+    """Those with `min_count` distinct uses in the whole corpus."""
     hasher = _Hasher(facts)
 
     def blocks(stage: str, keys: Hashes | None = None) -> Iterator[_Block]:
         for start in monitor.track(range(0, corpus.length, _BLOCK), stage):
-            yield _read_block(corpus, weights, hasher, start, keys, monitor)
+            yield _read_block(corpus, hasher, start, keys, monitor)
 
     # Most runs are used once. Three passes keep no more than a hash of those in memory.
     keys = _frequent([block.runs.keys for block in blocks("Finding terms")], min_count)
@@ -101,8 +102,7 @@ def find_candidates(
 
 
 def _read_block(
-    corpus: Corpus,
-    weights: Floats,
+    corpus: IndexedCorpus,
     hasher: "_Hasher",
     start: int,
     keys: Hashes | None,
@@ -115,7 +115,7 @@ def _read_block(
     if keys is not None:
         is_kept = _positions(runs.keys, keys) >= 0
         runs = _Runs._make(column[is_kept] for column in runs)
-    places = span[0] + runs.starts
+    places, weights = runs.starts, corpus.postings.read_weights(*span)
     return _Block(ids, marks, runs, np.minimum(weights[places], weights[places + runs.sizes - 1]))
 
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.corpus.cased import uses_in_capitals, with_capitals_apart
-from rarevec.corpus.concordance import count_phrases
-from rarevec.corpus.encoded import Corpus, token_id, written_text
-from rarevec.corpus.repeats import use_weights, whole_uses, with_distinct_counts
+from rarevec.contexts.capitals import uses_in_capitals
+from rarevec.contexts.concordance import count_phrases
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.contexts.repeats import whole_uses
+from rarevec.corpus.encoded import token_id, written_text
 from rarevec.inference.missing import usual_min_count
 from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
@@ -48,8 +49,7 @@ _IN_PROSE, _IN_SMALL_LETTERS = 0.3, 0.05
 class FoundTerms(NamedTuple):
     """The fields of `Terms` that finding gives."""
 
-    corpus: Corpus
-    distinct: Corpus
+    corpus: IndexedCorpus
     ranked: list[Term]
     abbreviations: list[OtherName]
     aliases: list[OtherName]
@@ -60,7 +60,7 @@ class FoundTerms(NamedTuple):
 class TermFinder:
     """The `general` vectors stand for general language."""
 
-    def __init__(self, corpus: Corpus, general: Model | None, monitor: Monitor) -> None:
+    def __init__(self, corpus: IndexedCorpus, general: Model | None, monitor: Monitor) -> None:
         self._monitor = monitor
         pack = language_pack(corpus.files.language)
         self._language = language = pack.rules
@@ -72,9 +72,8 @@ class TermFinder:
             for block in self._text.blocks("Finding abbreviations", monitor)
             for found in find_abbreviations(block, language.stop_words)
         ]
-        self._weights = use_weights(corpus, monitor)
         self._whole = self._with_case(corpus)
-        self._corpus = with_distinct_counts(self._whole, self._weights, monitor)
+        self._corpus = self._whole.distinct
         self._distinct_uses: dict[str, int] = {}
         """Of each form of each term."""
         self._in_capitals = frozenset(self._corpus.words[len(corpus.words) :])
@@ -86,7 +85,7 @@ class TermFinder:
     def find(self, min_count: int | None) -> FoundTerms:
         corpus, monitor, rules = self._corpus, self._monitor, self._rules
         min_count = min_count or max(usual_min_count(corpus.tokens) - 1, 1)
-        candidates = find_candidates(corpus, self._weights, self._facts, min_count, monitor)
+        candidates = find_candidates(self._whole, self._facts, min_count, monitor)
         vague = rules.general or self._language.stop_words
         scores = score_candidates(candidates, corpus, self._facts, self._general, vague, monitor)
         finder = AliasFinder(self._language, self._classes_of)
@@ -102,17 +101,15 @@ class TermFinder:
         )
         spelled = (self._spellings(term, min(min_count, 2)) for term in ranked)
         spellings = [forms for forms in spelled if len(forms) > 1]
-        return FoundTerms(
-            self._whole, corpus, ranked, abbreviations, aliases, spellings, self._junk
-        )
+        return FoundTerms(self._whole, ranked, abbreviations, aliases, spellings, self._junk)
 
     def _count_distinct(self, term: Term) -> int:
         return sum(self._distinct_uses[form] for form in term.forms)
 
-    def _with_case(self, corpus: Corpus) -> Corpus:
+    def _with_case(self, corpus: IndexedCorpus) -> IndexedCorpus:
         """Set apart the ordinary words that the text also uses in capitals, as terms."""
-        uses, in_prose = uses_in_capitals(corpus, self._monitor, self._weights)
-        distinct = with_distinct_counts(corpus, self._weights, self._monitor)
+        uses, in_prose = uses_in_capitals(corpus, self._monitor)
+        distinct = corpus.distinct
         is_term = whole_uses(in_prose) > usual_min_count(distinct.tokens)
         is_term &= in_prose >= _IN_PROSE * uses
         defined = (token_id(corpus, name.first) for name in self._abbreviations)
@@ -123,8 +120,7 @@ class TermFinder:
         has_both = distinct.counts[ids] - uses[ids] > _IN_SMALL_LETTERS * distinct.counts[ids]
         has_case = np.array(list(map(self._has_case, words)), bool)
         ids = ids[has_case & (general.is_stop_word | (general.is_ordinary & has_both))]
-        with_repeats = uses_in_capitals(corpus, self._monitor)[0].astype(np.int64)
-        return with_capitals_apart(corpus, ids.tolist(), with_repeats[ids])
+        return corpus.with_capitals_apart(ids.tolist())
 
     def _has_case(self, word: str) -> bool:
         return len(word) > 1 and self._language.normalise(word.upper()) == word != word.upper()
@@ -257,13 +253,10 @@ class TermFinder:
             for name, other in ((first, second), (second, first)):
                 others[heads.get(text := self._as_term(name), text)].append(other)
         new = [text for text in others if text not in by_text]
-        uses = count_phrases(self._whole, new, self._monitor)
-        distinct = count_phrases(self._corpus, new, self._monitor, self._weights)
-        for at, text in enumerate(new):
-            forms, self._distinct_uses[text] = {text: max(uses[at], 1)}, max(distinct[at], 1)
-            by_text[text] = Term(
-                text, plain_kind(text), -IS_DEFINED, forms, (), max(distinct[at], 1)
-            )
+        for text, counts in zip(new, count_phrases(self._whole, new, self._monitor), strict=True):
+            uses, distinct = (max(count, 1) for count in counts)
+            self._distinct_uses[text] = distinct
+            by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: uses}, (), distinct)
         for text, names in others.items():
             term = by_text[text]
             score = term.score + IS_DEFINED * doubt(float(self._count_distinct(term)))

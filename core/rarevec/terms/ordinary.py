@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence, Set
 from itertools import compress
 
-from rarevec.corpus.cased import uses_in_capitals
-from rarevec.corpus.encoded import Corpus
+from rarevec.contexts.capitals import uses_in_capitals
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.contexts.repeats import whole_uses
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import standard_tokens, stems
 from rarevec.terms.reference import GeneralLanguage, general_vectors
@@ -15,7 +16,9 @@ _SHORTEST_BEGINNING = 2
 """Letters. Porter's stemmer leaves a word of this length as it is."""
 
 
-def ordinary_words(abbreviations: Collection[str], corpus: Corpus, monitor: Monitor) -> set[str]:
+def ordinary_words(
+    abbreviations: Collection[str], corpus: IndexedCorpus, monitor: Monitor
+) -> set[str]:
     """Those that are a stop word or an ordinary word once they are lower-cased and stemmed.
 
     For English, a dictionary says what is ordinary. Otherwise it is what the corpus has in small
@@ -25,7 +28,7 @@ def ordinary_words(abbreviations: Collection[str], corpus: Corpus, monitor: Moni
     wanted = {stem for short in abbreviations for stem in stems(short)}
     if (general := general_vectors(corpus, None)) is None:
         in_capitals, _ = uses_in_capitals(corpus, monitor)
-        words = list(compress(corpus.words, corpus.counts > in_capitals))
+        words = list(compress(corpus.words, corpus.distinct.counts > whole_uses(in_capitals)))
         abbreviations = list(filter(str.isupper, abbreviations))
     else:
         words = list(set(_with_stems(wanted, sorted(filter(str.islower, general.words)))))

@@ -3,17 +3,14 @@
 import hashlib
 from functools import partial
 
-from rarevec.corpus.cased import with_capitals_apart
+from rarevec.contexts.findings import Findings, FindingsEntry
+from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import FORMAT_VERSION as CORPUS_VERSION
 from rarevec.corpus.encoded import Corpus, token_id, written_text
-from rarevec.corpus.findings import Findings, FindingsEntry
-from rarevec.corpus.languages import in_one_language, without_other_languages
-from rarevec.corpus.repeats import Recounted
-from rarevec.corpus.wrapping import unwrapped, with_lines_joined
 from rarevec.files.cache import fingerprint
 from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, part
 from rarevec.search.glossary import Glossary
 from rarevec.terms.abbreviations import OtherName
 from rarevec.terms.finding import TermFinder
@@ -21,7 +18,7 @@ from rarevec.terms.reference import general_vectors
 from rarevec.terms.term import Term, TermKind, Terms
 from rarevec.text.language import language_section
 
-TERMS_VERSION = 1
+TERMS_VERSION = 2
 """Raise it when other terms are found, or they are stored differently."""
 
 
@@ -33,19 +30,21 @@ def terms_of(
     `base` stands for general language, unless the language has a starter or the base was trained
     on this text.
     """
-    general = general_vectors(corpus, base)
-    entry = _entry(corpus, general, min_count, monitor)
-    find = partial(_find, corpus, general, min_count, entry.depends_on, monitor)
-    return entry.load_or_make(find, monitor)
+    with part(monitor) as whole:
+        text = indexed_prose(corpus, part(whole, 0.2))
+        general, finding = general_vectors(text, base), part(whole, 0.8)
+        entry = _entry(text, general, min_count)
+        find = partial(_find, text, general, min_count, entry.depends_on, finding)
+        return entry.load_or_make(find, finding)
 
 
-def stored_terms(corpus: Corpus, base: Model | None, monitor: Monitor) -> Terms | None:
+def stored_terms(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Terms | None:
     """What `terms_of` has stored for the usual least count, if anything."""
-    return _entry(corpus, general_vectors(corpus, base), None, monitor).load(monitor)
+    return _entry(text, general_vectors(text, base), None).load(monitor)
 
 
 def _entry(
-    corpus: Corpus, general: Model | None, min_count: int | None, monitor: Monitor
+    corpus: IndexedCorpus, general: Model | None, min_count: int | None
 ) -> FindingsEntry[Terms]:
     pack = language_pack(corpus.files.language)
     depends_on = (
@@ -55,18 +54,16 @@ def _entry(
         Glossary().fingerprint if pack.has_glossary else None,
         min_count,
     )
-    return FindingsEntry("terms", corpus, depends_on, partial(_open, corpus, monitor))
+    return FindingsEntry("terms", corpus, depends_on, partial(_open, corpus))
 
 
 def _find(
-    corpus: Corpus,
+    prepared: IndexedCorpus,
     general: Model | None,
     min_count: int | None,
     depends_on: tuple[object, ...],
     monitor: Monitor,
 ) -> Findings:
-    own_text = in_one_language(corpus, monitor)
-    prepared = unwrapped(own_text, monitor)
     found = TermFinder(prepared, general, monitor).find(min_count)
     text_hash = hashlib.sha256()
     for block in written_text(prepared).blocks("Keeping the terms", monitor):
@@ -74,8 +71,6 @@ def _find(
     in_capitals = slice(len(prepared.words), None)
     records = {
         "fingerprint": fingerprint(text_hash.hexdigest(), prepared.digest, *depends_on),
-        "is_mixed": own_text is not corpus,
-        "is_wrapped": prepared is not own_text,
         "cased_ids": [token_id(prepared, word) for word in found.corpus.words[in_capitals]],
         "ranked": [
             (t.text, t.kind, t.score, t.forms, t.other_names, t.distinct_uses) for t in found.ranked
@@ -85,20 +80,14 @@ def _find(
         "spellings": found.spellings,
         "junk": sorted(found.junk),
     }
-    arrays = {"cased_uses": found.corpus.counts[in_capitals], "distinct": found.distinct.counts}
-    return Findings(arrays, records)
+    return Findings({}, records)
 
 
-def _open(corpus: Corpus, monitor: Monitor, findings: Findings) -> Terms:
-    arrays, records = findings
-    if records["is_mixed"]:
-        corpus = without_other_languages(corpus, monitor)
-    if records["is_wrapped"]:
-        corpus = with_lines_joined(corpus, monitor)
-    cased = with_capitals_apart(corpus, records["cased_ids"], arrays["cased_uses"])
+def _open(corpus: IndexedCorpus, findings: Findings) -> Terms:
+    records = findings.records
+    cased = corpus.with_capitals_apart(records["cased_ids"])
     return Terms(
         corpus=cased,
-        distinct=Recounted.over(cased, counts=arrays["distinct"]),
         ranked=[
             Term(text, TermKind(kind), score, forms, tuple(other_names), distinct_uses)
             for text, kind, score, forms, other_names, distinct_uses in records["ranked"]

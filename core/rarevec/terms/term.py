@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import compress
 from math import sqrt
 
-from rarevec.corpus.encoded import Corpus
-from rarevec.inference.missing import Familiarity, usual_min_count
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.inference.missing import Familiarity
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.model.space import Space
 from rarevec.terms.abbreviations import OtherName
@@ -73,10 +73,8 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    corpus: Corpus
+    corpus: IndexedCorpus
     """With the words in capitals apart."""
-    distinct: Corpus
-    """The same, but its counts take repeated text once."""
     ranked: Sequence[Term] = field(repr=False)
     """Most characteristic first."""
     abbreviations: Sequence[OtherName] = field(repr=False)
@@ -101,19 +99,12 @@ class Terms:
             for short, long, _ in reversed(self.abbreviations)
         }
 
-    @property
-    def phrases(self) -> list[str]:
-        """Those that may be key terms, with the ones that usually are first."""
-        usual = self.key_terms(usual_min_count(self.distinct.tokens))
-        texts = dict.fromkeys(term.text for term in (*usual, *self.key_terms(1)))
-        return [text for text in texts if " " in text]
-
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""
         # One use of a phrase says too little of its meaning, and of its being a term.
         used = (term for term in self.ranked if term.distinct_uses >= max(min_count, 2))
         best = [term for term in used if term.score >= _LEAST_KEY_SCORE]
-        most = round(sqrt(self.distinct.tokens))
+        most = round(sqrt(self.corpus.distinct.tokens))
         phrases = [term for term in best if " " in term.text][:most]
         return phrases + [term for term in best if " " not in term.text][:most]
 
@@ -121,13 +112,14 @@ class Terms:
         """By its distinct uses, or by being repeated far more than the text as a whole is."""
         least_with_repeats = _REPEATS_PER_USE * min_count * self._copies
         return (
-            self.distinct.count(word) >= min_count or self.corpus.count(word) >= least_with_repeats
+            self.corpus.distinct.count(word) >= min_count
+            or self.corpus.count(word) >= least_with_repeats
         )
 
     @cached_property
     def _copies(self) -> float:
         """How many times the corpus has its distinct text, on average."""
-        return self.corpus.tokens / self.distinct.tokens
+        return self.corpus.tokens / self.corpus.distinct.tokens
 
     def familiarity(self, word: str, uses: int, base: Space) -> Familiarity:
         """The base's "who" does not stand for "WHO"."""

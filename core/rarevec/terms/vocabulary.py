@@ -5,7 +5,7 @@ from enum import StrEnum
 from math import nan
 from typing import Self, TypeAlias
 
-from rarevec.corpus.concordance import count_phrases, quote_uses
+from rarevec.contexts.concordance import count_phrases, quote_uses
 from rarevec.corpus.encoded import Corpus
 from rarevec.corpus.written import Quotation
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
@@ -74,7 +74,7 @@ class CorpusVocabulary:
             found = [term for term in found if _holds(term, text)]
             found.sort(key=lambda term: text not in map(fold, term.forms))
             is_other_phrase = listing == Listing.TERMS and " " in text and text not in terms.by_form
-            if is_other_phrase and (uses := count_phrases(terms.corpus, [text], monitor)[0]):
+            if is_other_phrase and (uses := count_phrases(terms.corpus, [text], monitor)[0].uses):
                 found.insert(0, Term(text, TermKind.PHRASE, nan, {text: uses}))
         return list(found)
 

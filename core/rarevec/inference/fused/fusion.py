@@ -1,7 +1,6 @@
 """Adding clues up: a linear map for each kind, a weight for each clue, and a confidence."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from rarevec.inference.confidence import level
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider
-from rarevec.inference.result import VectorEstimate, pooled_shares, scaled_share
+from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
 from rarevec.model.fit import PROVIDER_VERSIONS, Fit
 from rarevec.vectors.arrays import Doubles, Floats, unit
 
@@ -41,12 +40,11 @@ class ClueTable(NamedTuple):
         present = inputs[..., 0]
         for kind in np.flatnonzero(present.any(axis=0)).tolist():
             (rows,) = present[:, kind].nonzero()
-            # Row by row: BLAS rounds a row differently in matrices of different sizes.
-            directions[rows, kind] = unit((directions[rows, kind, None] @ maps[kind])[:, 0])
+            directions[rows, kind] = unit(directions[rows, kind] @ maps[kind])
         cosines = (directions @ directions.transpose(0, 2, 1)).astype(np.float64)
         between = cosines * (1 - np.eye(len(kinds)))
         inputs[..., -2] = 3 * between.sum(axis=2) / np.maximum(present.sum(axis=1) - 1, 1)[:, None]
-        inputs[..., -1] = 3 * between.max(axis=2)
+        inputs[..., -1] = 3 * between.max(axis=2, initial=0)
         return cls(directions, cosines, inputs)
 
     def weights(self, gates: Doubles) -> Doubles:
@@ -57,9 +55,9 @@ class ClueTable(NamedTuple):
 
     def expected_cosines(self, weights: Doubles, calibration: Doubles) -> Doubles:
         """The cosine of a weighted sum to the truth follows from that of each of its terms."""
-        each = np.vecdot(self.inputs, calibration).clip(0, 1)
+        of_clues = np.vecdot(self.inputs, calibration).clip(0, 1)
         squares = np.vecdot(weights, np.vecdot(self.cosines, weights[:, None]))
-        expected: Doubles = np.sum(weights * each, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
+        expected: Doubles = np.sum(weights * of_clues, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
         return expected.clip(0, 1)
 
 
@@ -68,23 +66,42 @@ def usable_providers(fit: Fit) -> list[ClueProvider]:
     return [p for p in PROVIDERS if fit.providers.get(p.name) == PROVIDER_VERSIONS[p.name]]
 
 
-def fuse(fit: Fit, words: Sequence[Sequence[Clue]]) -> list[VectorEstimate | None]:
-    """A direction for each word that has clues. No word affects another's, even by rounding."""
-    with_clues = list(filter(None, words))
-    table = ClueTable.of(with_clues, fit.kinds, fit.maps)
-    weights = table.weights(fit.gates)
-    directions = unit((weights[:, None].astype(np.float32) @ table.directions)[:, 0])
-    expected = table.expected_cosines(weights, fit.calibration).tolist()
-    estimates = map(partial(_estimate, fit), with_clues, weights.tolist(), directions, expected)
-    return [next(estimates) if clues else None for clues in words]
+class FusedClues(NamedTuple):
+    """Each has a row for each word. One without clues has zeros, and no shares."""
+
+    directions: Floats
+    expected_cosines: Doubles
+    shares: list[list[Share]]
+    """Those of its clues, not yet pooled."""
+
+    def estimates(self, thresholds: Sequence[float]) -> list[VectorEstimate | None]:
+        rows = zip(self.directions, self.expected_cosines.tolist(), self.shares, strict=True)
+        return [
+            VectorEstimate(direction, pooled_shares(shares), level(expected, thresholds), expected)
+            if shares
+            else None
+            for direction, expected, shares in rows
+        ]
 
 
-def _estimate(
-    fit: Fit, clues: Sequence[Clue], weights: list[float], direction: Floats, expected: float
-) -> VectorEstimate:
-    shares = pooled_shares(
-        scaled_share(share, weights[fit.kinds.index(clue.kind.name)])
-        for clue in clues
-        for share in clue.shares
+def fuse(fit: Fit, words: Sequence[Sequence[Clue]]) -> FusedClues:
+    """Add up the clues of each word."""
+    rows = [at for at, clues in enumerate(words) if clues]
+    names = {clue.kind.name for clues in words for clue in clues}
+    used = [at for at, name in enumerate(fit.kinds) if name in names]
+    kinds, directions = (
+        [fit.kinds[at] for at in used],
+        np.zeros((len(words), fit.maps.shape[1]), np.float32),
     )
-    return VectorEstimate(direction, shares, level(expected, fit.thresholds), expected)
+    fused = FusedClues(directions, np.zeros(len(words)), [[] for _ in words])
+    if not rows:
+        return fused
+    table = ClueTable.of([words[at] for at in rows], kinds, fit.maps[used])
+    weights = table.weights(fit.gates[used])
+    fused.directions[rows] = unit((weights[:, None].astype(np.float32) @ table.directions)[:, 0])
+    fused.expected_cosines[rows] = table.expected_cosines(weights, fit.calibration[used])
+    for at, own_weights in zip(rows, weights.tolist(), strict=True):
+        for clue in words[at]:
+            weight = own_weights[kinds.index(clue.kind.name)]
+            fused.shares[at].extend([scaled_share(share, weight) for share in clue.shares])
+    return fused

@@ -14,7 +14,7 @@ from rarevec.inference.fused.clues import (
     WordBatch,
     find_clues,
 )
-from rarevec.inference.fused.fusion import fuse, usable_providers
+from rarevec.inference.fused.fusion import FusedClues, fuse, usable_providers
 from rarevec.inference.fused.hits import DEFINITION, defining_words
 from rarevec.inference.fused.keywords import CONTEXT_KEYWORDS
 from rarevec.inference.fused.parts import PHRASE, unknown_parts
@@ -79,13 +79,12 @@ class FusedMethod:
     @one_blas_thread()
     def estimate_apart(
         self, queries: list[ClueQuery], monitor: Monitor
-    ) -> list[list[VectorEstimate]]:
-        """A direction from each word's spelling, and one from its hits, if there are any."""
+    ) -> tuple[FusedClues, FusedClues]:
+        """A direction from each word's spelling, and one from its hits."""
         words = self._clues(queries, monitor)
         spelled = [[c for c in own if c.kind.evidence == Evidence.SPELLING] for own in words]
         found = [[c for c in own if c.kind.evidence != Evidence.SPELLING] for own in words]
-        pairs = zip(fuse(self.fit, spelled), fuse(self.fit, found), strict=True)
-        return [list(filter(None, pair)) for pair in pairs]
+        return fuse(self.fit, spelled), fuse(self.fit, found)
 
     @one_blas_thread()
     def estimate(
@@ -170,7 +169,8 @@ class FusedMethod:
     def _fuse(
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> dict[ClueQuery, VectorEstimate | None]:
-        return dict(zip(queries, fuse(self.fit, self._clues(queries, monitor)), strict=True))
+        fused = fuse(self.fit, self._clues(queries, monitor))
+        return dict(zip(queries, fused.estimates(self.fit.thresholds), strict=True))
 
     def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
