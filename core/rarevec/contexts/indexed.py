@@ -97,7 +97,7 @@ def indexed_prose(corpus: Corpus, monitor: Monitor) -> IndexedCorpus:
         return corpus
     with part(monitor) as whole:
         entry = FindingsEntry(
-            "postings", corpus, ("layout",), lambda found: _Layout(**found.records)
+            "postings", corpus, ("layout",), lambda found: _Layout(*found.records["layout"])
         )
         layout = entry.load_or_make(partial(_examine, corpus, part(whole, 0.6)), whole)
         corpus = without_other_languages(corpus, whole) if layout.is_mixed else corpus
@@ -115,4 +115,4 @@ def _examine(corpus: Corpus, monitor: Monitor) -> Findings:
     with part(monitor) as whole:
         own_text = in_one_language(corpus, part(whole, 0.5))
         is_wrapped = unwrapped(own_text, part(whole, 0.5)) is not own_text
-    return Findings({}, vars(_Layout(own_text is not corpus, is_wrapped)))
+    return Findings({}, {"layout": (own_text is not corpus, is_wrapped)})
