@@ -179,3 +179,22 @@ def test_a_script_cannot_write_over_a_document_of_its_corpus(made, tmp_path):
         with pytest.raises(FileError, match="input"):
             write_over(document)
     assert document.read_text() == "warfarin dose"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"),
+    [
+        ("", "infer --missing-from b.txt --limit 1 --project", "otter mink stoat heron"),
+        ("", "infer --missing-from a.txt --limit 1 --project", "otter mink stoat"),
+        ("--limit 1", "update --add b.txt --limit 2", "otter heron egret"),
+        ("--min-count 2", "infer --missing-from b.txt --project", "otter mink heron egret"),
+    ],
+)
+def test_the_limits_of_one_corpus_leave_the_words_of_another(
+    run, made, write, first, second, words
+):
+    write("a.txt", "otter blood\n" * 3 + "mink vein\n" * 2 + "stoat dose\n")
+    write("b.txt", "heron clot\n" * 9 + "egret song\n" * 8 + "ibis dose\n")
+    assert run(f"{INFER} --missing-from a.txt {first} --project b.rarevec")[0] == 0
+    assert run(f"{second} b.rarevec")[0] == run("update b.rarevec")[0] == 0
+    assert {result.word for result in Project.open("b.rarevec").results()} == set(words.split())

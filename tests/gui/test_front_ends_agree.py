@@ -215,7 +215,6 @@ def test_all_three_agree_when_they_only_search(
 @pytest.mark.parametrize("limit", [1, 3])
 def test_the_window_shows_the_list_that_a_script_saved(user, vectors, source, tmp_path, limit):
     project = Project(vectors, [])
-    project._state.setup = replace(project._state.setup, most_suggested=2)
     project.add_corpus(source, limit=limit)
     project.save(tmp_path / "a.rarevec")
     user.drop(tmp_path / "a.rarevec")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from rarevec import Project
+from tests.project.records import tamper
 from tests.project.test_contents import runs, stored_text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures/fa8f65e/projects"
@@ -66,3 +67,16 @@ def test_its_passages_can_be_dropped(path):
     np.testing.assert_array_equal(result.vector, vector)
     if path.stem == "searched":
         assert [read.hit for read in result.hits] == [read.hit for read in hits]
+
+
+def test_a_limit_that_the_list_exceeds_takes_no_word_back(path, monitor):
+    def updated():
+        project = Project.open(path, monitor=monitor)
+        project.update(monitor=monitor)
+        return project.words
+
+    with path.with_name("notes.txt").open("a") as corpus:
+        corpus.write("\nThe rope is new.\n")
+    expected = updated()
+    tamper(path, "head", lambda head: head.update(most_suggested=1))
+    assert updated() == expected

@@ -10,8 +10,10 @@ import rarevec
 from rarevec import CancelledError, Edits, FileError, Monitor, Project, SettingError
 from rarevec.inference.fits import with_own_fit
 from rarevec.model.model import Model
+from rarevec.project.listing import with_limit
 from rarevec.project.refs import BaseRef
 from rarevec.text.language import get_language
+from tests.project.conftest import SETTINGS
 
 
 def test_only_what_is_pending_is_inferred(project):
@@ -120,3 +122,12 @@ def test_another_fit_outdates_the_results_and_keeps_them(project, base):
     state.set_recipe(replace(state.recipe, base=BaseRef.trained(refitted, "").checked(Monitor())))
     assert project.pending == project.words
     assert project.result("warfarin").vector is not None
+
+
+def test_a_limit_from_the_window_holds_for_the_corpora_that_it_was_set_for(base, write):
+    project = Project(base, [], SETTINGS, lexicon="none")
+    project.add_corpus(write("a.txt", "otter otter mink blood"))
+    project._state.set_setup(with_limit(project._state.setup, 1))
+    project.update()
+    project.add_corpus(write("b.txt", "heron heron heron egret vein"))
+    assert set(project.words) == {"otter", "heron", "egret"}

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -147,14 +146,20 @@ def infer(
         outputs.check(opened.files)
         opened.add_words(listed)
         if corpora:
-            opened.limit, opened.min_count = limit, min_count
-            added = (opened.add_corpus(path, options=options, monitor=monitor) for path in corpora)
-            missing = set(chain.from_iterable(added))
-            listed = distinct_words([*listed, *filter(missing.__contains__, opened.words)])
+            if is_new or "min_count" in named_options(context):
+                opened.min_count = min_count
+            missing: set[str] = set()
+            for path in corpora:
+                missing.update(
+                    opened.add_corpus(path, limit=limit, options=options, monitor=monitor)
+                )
+            most_used = [word for word in opened.words if word in missing][:limit]
+            listed = distinct_words([*listed, *most_used])
         if is_new and not vectors:
             warn_if_no_starter(opened.settings.language, monitor)
         if not listed:
-            often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
+            least = opened.min_count or 1
+            often = f" that is used {least:,} times or more" if least > 1 else ""
             names = " and ".join(path.name for path in corpora)
             raise RareVecError(
                 f"The base has every word of {names}{often}, so {out or project or report} "

@@ -10,7 +10,7 @@ from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ListBasis, Setup
 from rarevec.project.estimators import estimator_of
-from rarevec.project.refs import CorpusRef
+from rarevec.project.refs import CorpusRef, Ref
 from rarevec.project.usage import Suggestions, Usage
 from rarevec.project.word_list import WordList
 from rarevec.vectors.arrays import Longs
@@ -77,6 +77,17 @@ def with_limit(setup: Setup, limit: int) -> Setup:
         lambda ref: replace(ref, limit=None) if isinstance(ref, CorpusRef) else ref
     )
     return replace(setup, recipe=recipe, most_suggested=limit)
+
+
+def with_own_limits(setup: Setup) -> Setup:
+    """With any limit for all the corpora given to each, so that one more displaces no word."""
+
+    def limited(ref: Ref) -> Ref:
+        if isinstance(ref, CorpusRef) and ref.lists_words and ref.limit is None:
+            return replace(ref, limit=setup.most_suggested)
+        return ref
+
+    return replace(setup, recipe=setup.recipe.with_each(limited), most_suggested=None)
 
 
 def used_in(corpus: CorpusRef, words: list[str], monitor: Monitor) -> list[str]:

@@ -144,14 +144,17 @@ def _from_2(parts: Parts) -> None:
     # A run that was stopped while it read its corpus has listed nothing yet.
     listed = AS_SAVED if suggested or dismissed or not adapts else ""
     in_order = [word for word in parts.get_list("suggested", list[str]) if word in changed]
-    is_unchosen = head["most_suggested"] == _UNCHOSEN_LIMIT and not adapts
+    # The commands listed so many words from each corpus. As one limit, it would take words back.
+    limit = head["most_suggested"]
+    is_exceeded = limit is not None and len(suggested - changed) > limit
+    is_unchosen = limit == _UNCHOSEN_LIMIT and not adapts
     head |= {
         "base": head["base"] and _ref(head["base"]),
         "sources": list(map(_ref, head["sources"])),
         "lexicon": head["lexicon"] and _ref(head["lexicon"]),
         "adapts": adapts,
         "is_language_named": settings["language"] != "en",
-        "most_suggested": None if is_unchosen else head["most_suggested"],
+        "most_suggested": None if is_unchosen or is_exceeded else limit,
         "list_basis": (listed, "", in_order) if adapts else (listed, listed, []),
         "places": head["references"],
         "origin": head["origin"] and (head["origin"]["path"], head["origin"]["revision"]),

@@ -18,7 +18,7 @@ from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.monitor import Monitor, part
 from rarevec.project.contents import Setup
-from rarevec.project.listing import find_suggestions, plan_listing, used_in
+from rarevec.project.listing import find_suggestions, plan_listing, used_in, with_own_limits
 from rarevec.project.loader import read_together
 from rarevec.project.opening import open_project
 from rarevec.project.recipe import PROJECT_SETTINGS, Recipe
@@ -181,16 +181,6 @@ class Project:
         self._state.set_setup(replace(self._state.setup, min_count=min_count))
 
     @property
-    def limit(self) -> int | None:
-        """The most words that the corpora list together. `None` is all."""
-        return self._state.setup.most_suggested
-
-    @limit.setter
-    def limit(self, limit: int | None) -> None:
-        require_at_least(0, limit=limit)
-        self._state.set_setup(replace(self._state.setup, most_suggested=limit))
-
-    @property
     def adapts(self) -> bool:
         """Whether it learns from its corpora, so that its result is the whole of `vectors()`."""
         return self._state.recipe.is_adapted_model
@@ -296,7 +286,8 @@ class Project:
 
         Args:
             path: A file, a folder or an index.
-            limit: The most words to list from it, best first. By default all.
+            limit: The most words to list from it, best first. By default all. A corpus that the
+                project has already keeps its limit, if that is higher.
             options: How to read it. Unless they name its language, that is recognised.
             monitor: Follows the reading.
         """
@@ -309,10 +300,16 @@ class Project:
             return []
         refuse_vectors_as_corpus(corpus.path, corpus.options)
         corpus = replace(corpus, limit=limit).recognised(self.settings.language, monitor)
+        state.set_setup(with_own_limits(state.setup))
+        earlier = state.recipe.find(corpus.key)
+        if isinstance(earlier, CorpusRef) and earlier.lists_words and limit is not None:
+            higher = None if earlier.limit is None else max(earlier.limit, limit)
+            corpus = replace(corpus, limit=higher)
         self._add_corpus(corpus, monitor)
         found = find_suggestions(state.setup, monitor)
         state.apply(plan_listing(state.setup, state.words, state.list_basis, found))
-        return used_in(corpus, [word for word in found.words if word in state.words], monitor)
+        listed = [word for word in found.words if word in state.words]
+        return used_in(corpus, listed, monitor)[:limit]
 
     def adapt_to(
         self,
