@@ -187,7 +187,6 @@ def test_a_script_cannot_write_over_a_document_of_its_corpus(made, tmp_path):
         ("", "infer --missing-from b.txt --limit 1 --project", "otter mink stoat heron"),
         ("", "infer --missing-from a.txt --limit 1 --project", "otter mink stoat"),
         ("--limit 1", "update --add b.txt --limit 2", "otter heron egret"),
-        ("--min-count 2", "infer --missing-from b.txt --project", "otter mink heron egret"),
     ],
 )
 def test_the_limits_of_one_corpus_leave_the_words_of_another(

@@ -1,7 +1,6 @@
 """The window, the commands and the API are taken through the same cases, and must agree."""
 
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest

@@ -1,13 +1,15 @@
 """Projects that fa8f65e saved. Beside each is what that release gave when it opened the project."""
 
 import json
+import pickle
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from rarevec import Project
+from rarevec import Monitor, Project
 from tests.project.records import tamper
 from tests.project.test_contents import runs, stored_text
 
@@ -69,6 +71,7 @@ def test_its_passages_can_be_dropped(path):
         assert [read.hit for read in result.hits] == [read.hit for read in hits]
 
 
+@pytest.mark.parametrize("path", ["adapted"], indirect=True)
 def test_a_limit_that_the_list_exceeds_takes_no_word_back(path, monitor):
     def updated():
         project = Project.open(path, monitor=monitor)
@@ -80,3 +83,29 @@ def test_a_limit_that_the_list_exceeds_takes_no_word_back(path, monitor):
     expected = updated()
     tamper(path, "head", lambda head: head.update(most_suggested=1))
     assert updated() == expected
+
+
+def test_a_dropped_passage_is_found_by_the_form_of_the_word_that_it_has(write):
+    project = Project(sources=[write("notes.txt", "The zorvex thins the blood.")], lexicon="none")
+    project.add_words("zorvexes")
+    project.update()
+    evidence = project.result("zorvexes").evidence
+    held = replace(pickle.loads(pickle.dumps(evidence)), library=evidence.library)
+    dropped = held.without_passages("zorvexes", project.settings.hits, keep=True)
+    assert (held.holds_passages, dropped.holds_passages) == (True, False)
+    assert [read.hit.snippet for read in dropped.hits(Monitor())] == ["The zorvex thins the blood."]
+
+
+@pytest.mark.parametrize("path", ["searched"], indirect=True)
+def test_a_word_with_a_vector_stays_when_another_overtakes_it_within_the_limit(path, monitor):
+    def updated(text):
+        with path.with_name("notes.txt").open("a") as corpus:
+            corpus.write(f"\n{text}\n")
+        project = Project.open(path, monitor=monitor)
+        project.update(monitor=monitor)
+        project.save()
+        return project.words
+
+    tamper(path, "head", lambda head: head.update(most_suggested=1))
+    assert "zorvex" in updated("zorvex " * 999)
+    assert {"zorvex", "quillo"} <= set(updated("quillo " * 2000))

@@ -131,3 +131,12 @@ def test_a_limit_from_the_window_holds_for_the_corpora_that_it_was_set_for(base,
     project.update()
     project.add_corpus(write("b.txt", "heron heron heron egret vein"))
     assert set(project.words) == {"otter", "heron", "egret"}
+
+
+def test_words_are_named_in_the_same_way_everywhere(project, tmp_path):
+    assert project.results("warfarin") == [project.result("warfarin")]
+    assert project.export(tmp_path / "a.vec", words="warfarin") == 1
+    project.write_report(tmp_path / "a.json", words="warfarin")
+    assert len(json.loads((tmp_path / "a.json").read_text())) == 1
+    with pytest.raises(SettingError, match="not one of the project's words"):
+        project.export(tmp_path / "a.vec", words=["heparin"])

@@ -146,7 +146,7 @@ def infer(
         outputs.check(opened.files)
         opened.add_words(listed)
         if corpora:
-            if is_new or "min_count" in named_options(context):
+            if min_count > 1 or not opened.adapts:  # Adapting has a default of its own.
                 opened.min_count = min_count
             missing: set[str] = set()
             for path in corpora:
@@ -158,8 +158,7 @@ def infer(
         if is_new and not vectors:
             warn_if_no_starter(opened.settings.language, monitor)
         if not listed:
-            least = opened.min_count or 1
-            often = f" that is used {least:,} times or more" if least > 1 else ""
+            often = f" that is used {min_count:,} times or more" if min_count > 1 else ""
             names = " and ".join(path.name for path in corpora)
             raise RareVecError(
                 f"The base has every word of {names}{often}, so {out or project or report} "

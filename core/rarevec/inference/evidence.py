@@ -8,6 +8,7 @@ import json
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cache, cached_property, partial
 from typing import Annotated, Literal, NamedTuple, Protocol, Self
 
@@ -20,6 +21,7 @@ from rarevec.inference.paper import FineTuning, Move, ReadHit, RelatedWord, tune
 from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.search.source import Definition, Example, Hit, Passage, TypedDefinition, UnreadHit
+from rarevec.text.words import parts
 from rarevec.vectors.table import Vectors
 
 UNREAD = "(This passage cannot be read: its corpus has changed, or is not at hand.)"
@@ -224,13 +226,13 @@ class WordEvidence:
 
         return tuple(map(read, record.hits))
 
-    def without_passages(self, query: str, limit: int, *, keep: bool) -> Self:
+    def without_passages(self, word: str, limit: int, *, keep: bool) -> Self:
         """Without the text of the passages that it holds. With `keep`, a search finds them."""
         record, hits = self._record, replace(self, library=None).hits(Monitor())
         for at, read in reversed(list(enumerate(hits))):
             if isinstance(read.hit, Passage) and _is_held_passage(record.hits[at]):
-                findable = replace(read, hit=replace(read.hit, query=query, limit=limit))
-                record.hits[at : at + 1] = [hit_record(findable)] if keep else []
+                findable = replace(read.hit, query=_form_in(read.hit, word), limit=limit)
+                record.hits[at : at + 1] = [hit_record(replace(read, hit=findable))] if keep else []
         return replace(self, packed=record.pack())
 
     @property
@@ -240,3 +242,12 @@ class WordEvidence:
 
 def _is_held_passage(stored: object) -> bool:
     return isinstance(stored, TextRecord) and stored.kind == "passage"
+
+
+def _form_in(hit: Hit, word: str) -> str:
+    """What was searched for to find `hit`: the word, or another form of it such as the singular."""
+    own, tokens = parts(word), parts(f"{hit.title} {hit.snippet}")
+    if " ".join(own) in " ".join(tokens):
+        return word
+    runs = [" ".join(tokens[at : at + len(own)]) for at in range(len(tokens))]
+    return next(iter(get_close_matches(" ".join(own), runs, 1)), word)

@@ -144,17 +144,17 @@ def _from_2(parts: Parts) -> None:
     # A run that was stopped while it read its corpus has listed nothing yet.
     listed = AS_SAVED if suggested or dismissed or not adapts else ""
     in_order = [word for word in parts.get_list("suggested", list[str]) if word in changed]
-    # The commands listed so many words from each corpus. As one limit, it would take words back.
+    # The limit held for each corpus apart, and took no word back as one for all of them does.
     limit = head["most_suggested"]
-    is_exceeded = limit is not None and len(suggested - changed) > limit
-    is_unchosen = limit == _UNCHOSEN_LIMIT and not adapts
+    own_limit = None if adapts or limit == _UNCHOSEN_LIMIT else limit
+    is_for_all = adapts and limit is not None and len(suggested - changed) <= limit
     head |= {
         "base": head["base"] and _ref(head["base"]),
-        "sources": list(map(_ref, head["sources"])),
+        "sources": [_ref(source) | {"limit": own_limit} for source in head["sources"]],
         "lexicon": head["lexicon"] and _ref(head["lexicon"]),
         "adapts": adapts,
         "is_language_named": settings["language"] != "en",
-        "most_suggested": None if is_unchosen or is_exceeded else limit,
+        "most_suggested": limit if is_for_all else None,
         "list_basis": (listed, "", in_order) if adapts else (listed, listed, []),
         "places": head["references"],
         "origin": head["origin"] and (head["origin"]["path"], head["origin"]["revision"]),

@@ -230,7 +230,7 @@ class Project:
 
     def results(self, words: Iterable[str] | None = None) -> list[Inference]:
         """Those that listed `words` have, or by default all. A rejected word gives none."""
-        return self._state.inferences(words)
+        return self._state.inferences(self._listed(words))
 
     def edits(self, word: str) -> Edits:
         """The corrections that a listed `word` has."""
@@ -354,7 +354,10 @@ class Project:
         state.put_source(self._required(ref, monitor))
 
     def remove_source(self, source: AnyPath) -> None:
-        """Stop using `source`, given by its name or its path. Words that have a vector stay."""
+        """Stop using `source`, given by its name or its path.
+
+        Words that have a vector stay, unless adapting listed them and no longer calls for them.
+        """
         name, sources = str(source), self._state.recipe.sources
         found = [ref for ref in sources if name == ref.name or Path(name).absolute() == ref.key]
         if not found:
@@ -465,7 +468,7 @@ class Project:
             words: Only these of the listed words.
             monitor: Follows the writing.
         """
-        state = self._state
+        state, words = self._state, self._listed(words)
         size = state.export(Path(path), monitor or Monitor(), format, merge=merge, words=words)
         if words is None:
             state.mark_exported(state, merge=merge)
@@ -473,7 +476,8 @@ class Project:
 
     def licence(self, *, merge: bool = False, words: Iterable[str] | None = None) -> str:
         """The terms that apply to what `export` writes with this `merge` and `words`, if any."""
-        return STARTER_LICENCE if self._state.exports_starter(merge=merge, words=words) else ""
+        has_starter = self._state.exports_starter(merge=merge, words=self._listed(words))
+        return STARTER_LICENCE if has_starter else ""
 
     def write_report(
         self, path: AnyPath, *, words: Iterable[str] | None = None, monitor: Monitor | None = None
@@ -483,7 +487,9 @@ class Project:
         `path` ends in `.csv` or `.json`. `words` are by default all. `monitor` follows the writing.
         """
         check_report_name(Path(path))
-        self._state.write_report(Path(path), monitor or Monitor(), self._changes, words)
+        self._state.write_report(
+            Path(path), monitor or Monitor(), self._changes, self._listed(words)
+        )
 
     def _options_for(self, path: Path, options: ReadOptions | None) -> ReadOptions:
         """A file that the project has is read as before, unless `options` say anything."""
@@ -504,6 +510,11 @@ class Project:
         if (checked := ref.checked(monitor)) is None:
             self._state.recipe.open_source(ref, monitor)
         return checked or ref
+
+    def _listed(self, words: Iterable[str] | None) -> list[str] | None:
+        if words is None:
+            return None
+        return [self._entry(word).word for word in one_or_many(str, words=words)]
 
     def _entry(self, word: str) -> WordEntry:
         require_type(str, "one word or phrase", word=word)
