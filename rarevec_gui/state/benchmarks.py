@@ -64,7 +64,7 @@ class Benchmarks(QObject):
 
     @property
     def experiment_tables(self) -> tuple[ResultTable, ...]:
-        finished = {each.experiment: each.tables for each in self.setup.experiments}
+        finished = {run.experiment: run.tables for run in self.setup.experiments}
         return finished.get(self.plan.experiment, ())
 
     def add(self, path: Path, options: ReadOptions) -> None:
@@ -74,8 +74,8 @@ class Benchmarks(QObject):
             return find_pair_sets(path, options=options) if path.is_dir() else [path]
 
         def read(paths: list[Path]) -> None:
-            for each in paths:
-                self._read(FileRef.at(each, options), is_new=True)
+            for file in paths:
+                self._read(FileRef.at(file, options), is_new=True)
 
         self._reading.submit(f"Opening {path.name}", find, read)
 
@@ -133,7 +133,7 @@ class Benchmarks(QObject):
             self.bundled, self.pair_sets = list(found), self.pair_sets | found
             self.changed.emit()
 
-        ran = [each.experiment for each in self.setup.experiments]
+        ran = [run.experiment for run in self.setup.experiments]
         self.plan = Plan(Experiment(ran[-1])) if ran and ran[-1] in list(Experiment) else Plan()
         self.pair_sets, self.results_done, self.results_wanted = {}, 0, 0
         self._reading.submit("Reading the bundled sets", lambda _: _bundled_sets(), list_bundled)

@@ -83,7 +83,7 @@ class Corrections:
         if len(numbers):
             self.enter_draft()
             entries = self.words.entries
-            before = {each: numbers[entries.decided(each)[numbers]] for each in Decision}
+            before = {old: numbers[entries.decided(old)[numbers]] for old in Decision}
             redo = partial(self.words.decide, {decision: numbers}, then_select)
             undo = partial(self.words.decide, before, entries.words[numbers[0]])
             self.undo_stack.push(_Step(f"{_VERBS[decision]} {self._named(numbers)}", redo, undo))
@@ -139,10 +139,10 @@ class Corrections:
 
     def _apply_to(self, text: str, edits: Mapping[str, Edits]) -> None:
         entries = self.words.entries
-        if after := {word: each for word, each in edits.items() if each != entries[word].edits}:
+        if after := {word: new for word, new in edits.items() if new != entries[word].edits}:
             self._notices.withdraw(self)
             before = {word: entries[word].edits for word in after}
-            redo, undo = (partial(self.words.edit, each) for each in (after, before))
+            redo, undo = (partial(self.words.edit, by_word) for by_word in (after, before))
             named = self._named([entries.numbers[word] for word in after])
             self.undo_stack.push(_Step(f"{text} for {named}", redo, undo))
 

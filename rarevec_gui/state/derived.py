@@ -20,7 +20,8 @@ class Derived(QObject, Generic[Key, Value]):
         key: Gives all that the value depends on, or `None` while there can be no value.
         prepare: Called on the window's thread, it gives the job for a key. A job that is a
             generator gives better and better values.
-        may_run: Whether a job may run now, such as only while the value is looked at.
+        may_run: Whether a job may run now.
+        needs_watching: A job runs only while `watch` says that the value is looked at.
         keeps_stale: The last value stays until the next arrives.
         quiet: Its jobs are not shown.
     """
@@ -35,12 +36,14 @@ class Derived(QObject, Generic[Key, Value]):
         prepare: Callable[[Key], Callable[[Monitor], Value | Iterator[Value]]],
         *,
         may_run: Callable[[], object] = lambda: True,
+        needs_watching: bool = False,
         keeps_stale: bool = False,
         quiet: bool = True,
     ) -> None:
         super().__init__(project)
         self.lane = project.new_lane(quiet=quiet)
         self.value: Value | None = None
+        self.is_watched = not needs_watching
         self._title, self._key, self._prepare = title, key, prepare
         self._may_run, self._keeps_stale = may_run, keeps_stale
         self._asked: Key | None = None
@@ -56,7 +59,7 @@ class Derived(QObject, Generic[Key, Value]):
         key = self._key()
         if self._answered not in (key, None) and (key is None or not self._keeps_stale):
             self._forget_value()
-        wanted = key if self._may_run() else None
+        wanted = key if self.is_watched and self._may_run() else None
         if wanted != self._asked:
             self._asked = wanted
             if self.lane.current or wanted != self._finished:
@@ -64,6 +67,10 @@ class Derived(QObject, Generic[Key, Value]):
             if wanted is not None and wanted != self._finished:
                 work = partial(_values, self._prepare(wanted))
                 self.lane.stream(self._title, work, partial(self._receive, wanted))
+
+    def watch(self, is_watched: bool) -> None:
+        self.is_watched = is_watched
+        self.refresh()
 
     def try_again(self) -> None:
         """After the user has cancelled the job, or it has failed."""

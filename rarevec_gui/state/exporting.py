@@ -72,11 +72,7 @@ class Exporter:
         self._submit(path, write)
 
     def table(self, table: ResultTable, path: Path) -> None:
-        def write(_: ProjectState, __: Monitor) -> str:
-            write_tables([table], path)
-            return f"the table to {path}"
-
-        self._submit(path, write)
+        self.view("the table", lambda path, _: write_tables([table], path), path)
 
     def view(self, what: str, save: Callable[[Path, Monitor], object], path: Path) -> None:
         """Write what a view shows, such as a table or a figure."""

@@ -234,20 +234,16 @@ class Neighbours(Derived[object, list[Opinion]]):
             "Comparing methods",
             self._word_and_others,
             self._comparing,
-            may_run=lambda: self._is_watched,
+            needs_watching=True,
         )
         self._words, self._inspection = words, inspection
-        self._is_watched = self.with_new_words = False
+        self.with_new_words = False
         inspection.changed.connect(self.refresh)
         inspection.nearby.outdated.connect(self.refresh)
 
     @property
     def opinions(self) -> list[Opinion]:
         return self.value or []
-
-    def watch(self, is_watched: bool) -> None:
-        self._is_watched = is_watched
-        self.refresh()
 
     def include_new_words(self, included: bool) -> None:
         self.with_new_words = included

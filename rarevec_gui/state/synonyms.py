@@ -19,7 +19,6 @@ class Synonyms(QObject):
     def __init__(self, words: Words) -> None:
         super().__init__(words)
         self._words, self._project = words, (project := words.project)
-        self._is_watched = False
         self._chosen: SynonymGroup | None = None
         self.groups: list[ListedGroup] = []
         self.suggested = Derived[tuple[str, object], list[Suggestion]](
@@ -27,7 +26,7 @@ class Synonyms(QObject):
             "Finding synonyms",
             self._key,
             lambda key: partial(suggest_synonyms, project.state.snapshot(), near=bool(key[1])),
-            may_run=lambda: self._is_watched,
+            needs_watching=True,
             keeps_stale=True,
             quiet=False,
         )
@@ -42,7 +41,7 @@ class Synonyms(QObject):
             signal.connect(self._follow)
 
     def watch(self, is_watched: bool) -> None:
-        self._is_watched = is_watched
+        self.suggested.watch(is_watched)
         self._follow()
 
     def show_uses(self, group: SynonymGroup | None) -> None:
@@ -57,7 +56,7 @@ class Synonyms(QObject):
 
     def _follow(self) -> None:
         self.suggested.refresh()
-        if self._is_watched:
+        if self.suggested.is_watched:
             self._list()
 
     def _list(self) -> None:

@@ -19,21 +19,18 @@ class QtTermMap(Derived[object, TermMap]):
             "Making the map",
             lambda: words.entries.vectors_version if words.entries.with_vector else None,
             lambda _: partial(_map_list, words.entries.snapshot(), self.value),
-            may_run=lambda: self._is_watched and not self.awaits_inference,
+            may_run=lambda: not self.awaits_inference,
+            needs_watching=True,
             keeps_stale=True,
             quiet=False,
         )
-        self._words, self._is_watched = words, False
+        self._words = words
         for signal in (words.listed, words.updated, words.lane.changed, words.editing.changed):
             signal.connect(self.refresh)
 
     @property
     def awaits_inference(self) -> bool:
         return bool(self._words.lane.current or self._words.editing.current)
-
-    def watch(self, is_watched: bool) -> None:
-        self._is_watched = is_watched
-        self.refresh()
 
 
 def _map_list(entries: WordList, earlier: TermMap | None, monitor: Monitor) -> TermMap:

@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Option
 import rarevec
 from rarevec import ReadOptions
 from rarevec.cli.options import BaseFile, Json, RecordsOut, reads_files
-from rarevec.cli.outputs import Outputs
+from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.comparison.comparing import LEAST_MIN_COUNT
 from rarevec.comparison.result import MIN_COUNT, CorpusComparison, check_comparison_name
@@ -57,7 +57,7 @@ def compare(
         raise BadParameter("It needs one table and --by COLUMN.", param_hint="'--groups'")
     if out:
         check_comparison_name(out)
-    Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpora])
+        check_file_out(out, [vectors, *corpora])
     with monitoring() as monitor:
         whole = rarevec.compare(
             corpora[0],

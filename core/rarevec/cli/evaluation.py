@@ -134,8 +134,8 @@ def evaluate(
         hidden = list(hide_and_infer(inferrers, hide, monitor)) if hide else []
     report, results = Report.of(scored, hidden), scored or hidden
     tables = [*report.scores, *report.differences]
-    records = [_record(each, results, with_published) for each in results] if as_json else None
-    _show(tables if with_published else [each.without_published() for each in tables], records, out)
+    plain = [_record(result, results, with_published) for result in results] if as_json else None
+    _show(tables if with_published else [table.without_published() for table in tables], plain, out)
     for verdict in report.verdicts:
         tell(verdict)
     if any(result.failures for result in results):
@@ -223,5 +223,7 @@ def experiment(
         )
         with open_executor(scheduler, jobs, monitor) as executor:
             tables = run_experiment(design, executor, monitor)
-    plain = [{"title": each.title, "note": each.caption, "rows": records(each)} for each in tables]
+    plain = [
+        {"title": table.title, "note": table.caption, "rows": records(table)} for table in tables
+    ]
     _show(tables, plain if as_json else None, out)

@@ -48,9 +48,9 @@ def _related_words(inference: Inference, method: Method) -> Iterator[str]:
     used = tuning.words if tuning else ()
     if inference.related:
         yield f"  Related words (titles ÷ senses = score{'; * marks those used' if used else ''}):"
-    for each in inference.related[: max(_CANDIDATES_SHOWN, len(used))]:
-        mark = "*" if each.word in used else " "
-        yield f"    {mark} {each.word}  {each.titles} ÷ {each.senses} = {each.score:.2f}"
+    for related in inference.related[: max(_CANDIDATES_SHOWN, len(used))]:
+        mark = "*" if related.word in used else " "
+        yield f"    {mark} {related.word}  {related.titles} ÷ {related.senses} = {related.score:.2f}"
     if tuning:
         unused = " (not applied: the method is coarse)" if method == Method.COARSE else ""
         yield (

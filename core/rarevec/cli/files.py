@@ -107,7 +107,7 @@ def _facts(
             }
         case FileKind.PAIRS if is_folder(path):
             found = find_pair_sets(path, options=options)
-            sets = (rarevec.read_pairs(each, options=options, monitor=monitor) for each in found)
+            sets = (rarevec.read_pairs(file, options=options, monitor=monitor) for file in found)
             return {"sets": {pair_set.name: len(pair_set.pairs) for pair_set in sets}}
         case FileKind.PAIRS:
             pairs = rarevec.read_pairs(path, options=options, monitor=monitor).pairs
@@ -128,7 +128,7 @@ def _facts(
             return {"source": zim.name, "titles": titles}
         case FileKind.PROJECT:
             saved = read_project(path, monitor)
-            return {"words": len(saved.words), "files": [each.name for each in saved.places]}
+            return {"words": len(saved.words), "files": [place.name for place in saved.places]}
 
 
 def _plain(value: object) -> str:

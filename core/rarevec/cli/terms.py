@@ -11,10 +11,11 @@ from typer import Argument, BadParameter, Option
 import rarevec
 from rarevec import Project, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
-from rarevec.cli.outputs import Outputs, check_file_out
+from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.file_kinds import FileKind, identify
+from rarevec.project.report import check_report_name
 from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
@@ -47,7 +48,9 @@ def terms(
     A term is a word, a phrase, a name or an abbreviation, with its variants. Without --language,
     the language is recognised.
     """
-    Outputs(None, None, merge=False, report=out, project=None).check([vectors, *corpus])
+    if out:
+        check_report_name(out)
+        check_file_out(out, [vectors, *corpus])
     with monitoring() as monitor:
         ranked = rarevec.find_terms(
             corpus,

@@ -67,7 +67,7 @@ class BenchmarkSetup:
 
         names, ticks = self.bundled, self.ticks(bundled) | {path: is_used}
         if path in bundled:
-            names = frozenset(each.name for each in bundled if ticks[each])
+            names = frozenset(file.name for file in bundled if ticks[file])
         return replace(self, sets=ticked(self.sets), rivals=ticked(self.rivals), bundled=names)
 
     def without(self, paths: Collection[Path]) -> Self:
@@ -75,7 +75,7 @@ class BenchmarkSetup:
         return replace(self, sets=sets, rivals=tuple(f for f in self.rivals if f.path not in paths))
 
     def count_results(self, sets: int) -> int:
-        models = self.base_alone + len(self.methods) + sum(each.is_used for each in self.rivals)
+        models = self.base_alone + len(self.methods) + sum(rival.is_used for rival in self.rivals)
         return models * sets + self.hidden_words * len(self.methods)
 
     def obstacle(self, sets: int) -> str:
@@ -92,8 +92,8 @@ class BenchmarkSetup:
         inferrers: dict[str, Inferrer] = {}
         if self.methods:
             inferrer = recipe.open(monitor)
-            inferrers = by_method(inferrer, (each for each in Method if each in self.methods))
-            names = ", ".join(each.name for each in inferrer.sources) or "none"
+            inferrers = by_method(inferrer, filter(self.methods.__contains__, Method))
+            names = ", ".join(source.name for source in inferrer.sources) or "none"
             made_with += f" Sources: {names}. The methods' settings are those of the Words page."
         models: list[tuple[str, Vectors | Inferrer]] = list(inferrers.items())
         if self.base_alone:
@@ -108,6 +108,6 @@ class BenchmarkSetup:
             scored.append(result)
             yield Report.of(scored, hidden, made_with)
         if self.hidden_words and inferrers:
-            for each in hide_and_infer(inferrers, HIDDEN_COUNT, monitor):
-                hidden.append(each)
+            for hidden_result in hide_and_infer(inferrers, HIDDEN_COUNT, monitor):
+                hidden.append(hidden_result)
                 yield Report.of(scored, hidden, made_with)

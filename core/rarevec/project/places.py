@@ -72,7 +72,7 @@ def is_remote(path: Path, trusted: Path) -> bool:
 
     On Windows, merely looking for such a file sends the user's credentials to that computer.
     """
-    named, own = (PureWindowsPath(str(each).casefold()) for each in (path, trusted))
+    named, own = (PureWindowsPath(str(place).casefold()) for place in (path, trusted))
     return named.as_posix().startswith(("//", "/??/")) and not named.drive == own.drive != ""
 
 

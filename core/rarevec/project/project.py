@@ -88,8 +88,8 @@ class Project:
         monitor: Monitor | None = None,
     ) -> None:
         monitor = monitor or Monitor()
-        require_type(InferenceSettings, settings=settings or PROJECT_SETTINGS)
         options, settings = options or ReadOptions(), settings or PROJECT_SETTINGS
+        require_type(InferenceSettings, settings=settings)
         if settings.language != DEFAULT_LANGUAGE:
             options = replace(options, language=options.language or settings.language)
         elif options.language:

@@ -9,7 +9,6 @@ from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
 from rarevec.terms.review import GroupStatus, ListedGroup, listed_groups
 from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups
-from rarevec.terms.term import Terms
 
 _USES_QUOTED, _USES_READ = 3, 30
 _FEWEST_USES = 5
@@ -18,13 +17,16 @@ _FEWEST_USES = 5
 
 def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> list[Suggestion]:
     """`near` adds the pairs of listed words that are near in meaning."""
-    if (terms := _terms(state, monitor)) is None:
+    if not state.recipe.texts:
         return []
+    terms = state.recipe.terms(monitor)
     groups = stated_groups(terms, monitor)
     if near:
         count = Usage(terms=terms).count
-        results = [each for each in state.inferences() if (count(each.word) or 0) >= _FEWEST_USES]
-        vectors = {each.word: each.vector for each in results if each.vector is not None}
+        results = [
+            found for found in state.inferences() if (count(found.word) or 0) >= _FEWEST_USES
+        ]
+        vectors = {found.word: found.vector for found in results if found.vector is not None}
         limits, base = NeighbourLimits(True, _FEWEST_USES), state.recipe.base.load(monitor)
         finder = NeighbourFinder(base, results, limits, count, monitor)
         groups += near_groups(vectors, finder, terms, monitor)
@@ -37,16 +39,13 @@ def exported_groups(state: ProjectState, monitor: Monitor) -> list[ListedGroup]:
     return [listed for listed in groups if listed.status != GroupStatus.REJECTED]
 
 
-def _terms(state: ProjectState, monitor: Monitor) -> Terms | None:
-    return state.recipe.terms(monitor) if state.recipe.texts else None
-
-
 def quote_group(state: ProjectState, group: SynonymGroup, monitor: Monitor) -> list[Quotation]:
     """A few uses of each of its terms, with the most text around them, by which to judge it."""
-    if (terms := _terms(state, monitor)) is None:
+    if not state.recipe.texts:
         return []
+    corpus = state.recipe.terms(monitor).corpus
     quoted: list[Quotation] = []
     for term in group.terms:
-        uses = quote_uses(terms.corpus, [term], monitor, limit=_USES_READ)
+        uses = quote_uses(corpus, [term], monitor, limit=_USES_READ)
         quoted += sorted(uses, key=lambda use: -min(len(use.before), len(use.after)))[:_USES_QUOTED]
     return quoted
