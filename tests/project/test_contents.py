@@ -93,3 +93,16 @@ def test_a_result_is_outdated_by_what_it_depends_on_and_by_nothing_else(world, m
     monkeypatch.setattr("rarevec.project.recipe.TERMS_VERSION", stored.TERMS_VERSION + 1)
     project.settings = usual
     assert project.pending == project.words
+
+
+def test_an_excluded_passage_stays_so_when_its_corpus_is_renamed_and_joined(
+    project, world, monitor
+):
+    project.edit("zorvex", Edits(excluded_hits=project.result("zorvex").hits[0].hit))
+    renamed = world.corpus.rename(world.folder / "renamed.txt")
+    project.update(monitor=monitor)
+    project.add_corpus(renamed, monitor=monitor)
+    (more := world.folder / "more.txt").write_text(" ".join(world.topics[5]))
+    project.add_corpus(more, monitor=monitor)
+    project.update(monitor=monitor)
+    assert project.result("zorvex").hits[0].dropped == "excluded by you"

@@ -50,7 +50,8 @@ def _related_words(inference: Inference, method: Method) -> Iterator[str]:
         yield f"  Related words (titles ÷ senses = score{'; * marks those used' if used else ''}):"
     for related in inference.related[: max(_CANDIDATES_SHOWN, len(used))]:
         mark = "*" if related.word in used else " "
-        yield f"    {mark} {related.word}  {related.titles} ÷ {related.senses} = {related.score:.2f}"
+        score = f"{related.titles} ÷ {related.senses} = {related.score:.2f}"
+        yield f"    {mark} {related.word}  {score}"
     if tuning:
         unused = " (not applied: the method is coarse)" if method == Method.COARSE else ""
         yield (

@@ -34,9 +34,14 @@ class Hit:
     location: str = ""
 
     def __eq__(self, other: object) -> bool:
-        """Whatever their kinds, so that a user can name any hit with a plain `Hit`."""
+        """Whatever their kinds, so that a user can name any hit with a plain `Hit`.
+
+        One from a corpus is known by its text alone, since the corpus may get another name.
+        """
         if not isinstance(other, Hit) or isinstance(other, UnreadHit):
             return NotImplemented
+        if isinstance(self, Passage | Example) or isinstance(other, Passage | Example):
+            return (self.title, self.snippet) == (other.title, other.snippet)
         return bool(_fields(self) == _fields(other))
 
     def __hash__(self) -> int:
