@@ -107,5 +107,5 @@ def test_a_word_with_a_vector_stays_when_another_overtakes_it_within_the_limit(p
         return project.words
 
     tamper(path, "head", lambda head: head.update(most_suggested=1))
-    assert "zorvex" in updated("zorvex " * 999)
-    assert {"zorvex", "quillo"} <= set(updated("quillo " * 2000))
+    assert "zorvex" in updated("zorvex zorvex rope\n" * 500)
+    assert {"zorvex", "quillo"} <= set(updated("quillo quillo rope\n" * 999))
