@@ -19,7 +19,10 @@ def for_training(settings: TrainingSettings) -> Kernels:
     return Kernels(name, partial(compile_training, settings))
 
 
-def _read_vectors(monitor: Monitor) -> None:
+def _read_and_write_vectors(monitor: Monitor) -> None:
+    from rarevec.vectors.decimals import compiled_text_rows
+
+    compiled_text_rows(["a"], np.ones((1, 2), np.float32))
     with TemporaryDirectory() as folder:
         (path := Path(folder, "vectors.txt")).write_text("2 2\na 0.5 1.5\nb 1.5 0.5\n")
         read_vectors(path, monitor=monitor)
@@ -32,7 +35,7 @@ def _make_map(monitor: Monitor) -> None:
 # gensim trains CBOW, so this compiles only what reads the text.
 FOR_READING = for_training(TrainingSettings(architecture=Architecture.CBOW))
 FOR_ADAPTING = for_training(TrainingSettings(objective=Objective.NEGATIVE))
-FOR_VECTOR_FILES = Kernels("vector files", _read_vectors)
+FOR_VECTOR_FILES = Kernels("vector files", _read_and_write_vectors)
 FOR_MAPS = Kernels("maps", _make_map)
 
 

@@ -8,6 +8,7 @@ from rarevec import (
     CancelledError,
     FileError,
     Monitor,
+    Overlay,
     ReadOptions,
     VectorFormat,
     Vectors,
@@ -241,3 +242,16 @@ def test_a_failed_write_keeps_the_earlier_file(write, name):
     with pytest.raises(CancelledError):
         write_vectors(table(), path, monitor=cancelled)
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.bin", "out.kv"])
+def test_an_overlay_is_written_as_if_merged(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("rarevec.vectors.files._VALUES_PER_BLOCK", 4)
+    monkeypatch.setattr("rarevec.vectors.files._FEWEST_COMPILED_VALUES", 0)
+    base = Vectors(["otter", "weir", "heron"], [[1, 2], [3, 4], [5, 6]])
+    added = {"salt marsh": [0.1, -7], "Weir": [8, 1e-9], "eel": [250, 0]}
+    write_vectors(Overlay(base, added), tmp_path / name)
+    written = read_vectors(tmp_path / name, options=ReadOptions(trust_pickle=True))
+    assert written.words == ("otter", "weir", "heron", "salt_marsh", "eel")
+    expected = np.float32([[1, 2], [8, 1e-9], [5, 6], [0.1, -7], [250, 0]])
+    np.testing.assert_array_equal(written.matrix, expected)

@@ -19,9 +19,9 @@ from rarevec.contexts.postings import evenly
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
+from rarevec.runtime.blas import one_blas_thread
 from rarevec.runtime.executor import Workers, map_on_threads
 from rarevec.vectors.arrays import Doubles, Longs
-from rarevec.vectors.blas import one_blas_thread
 
 Result = TypeVar("Result")
 

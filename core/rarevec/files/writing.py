@@ -4,8 +4,11 @@ import json
 import os
 import secrets
 import shutil
+import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
@@ -14,6 +17,7 @@ from typing import BinaryIO
 from rarevec.errors import FileError
 
 _ABANDONED_SECONDS = 24 * 3600
+_SECONDS_BETWEEN_SYNCS = 0.02
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -65,6 +69,26 @@ def replacing_file(
                 temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def syncing_meanwhile(file: BinaryIO) -> Iterator[None]:
+    """Put a large file on disk while the block writes it, so that little is left at its end."""
+    ended = threading.Event()
+
+    def sync() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_SYNCS):
+            os.fsync(file.fileno())
+            if sys.platform == "linux":  # Its pages serve again, which is quicker than new ones.
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+    with ThreadPoolExecutor(1, "rarevec-syncing") as thread:
+        syncing = thread.submit(sync)
+        try:
+            yield
+        finally:
+            ended.set()
+        syncing.result()  # The system reports a failed write only once.
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -15,9 +15,9 @@ from threadpoolctl import threadpool_limits
 
 from rarevec.errors import require_at_least
 from rarevec.monitor import Monitor, Part
+from rarevec.runtime.blas import one_blas_thread
 from rarevec.runtime.cluster import connect
 from rarevec.runtime.processes import SPAWNING, collect_garbage_seldom, follow_parent, usable_cores
-from rarevec.vectors.blas import one_blas_thread
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -76,7 +76,7 @@ def map_blocks(
 
 def map_on_threads(
     function: Callable[[Block], Result], blocks: Iterable[Block], workers: Workers, monitor: Monitor
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """As `map_blocks`, for a `function` that releases the GIL: it needs no other process.
 
     It runs on a thread for each core, with BLAS kept to one each, or is pickled for a cluster.

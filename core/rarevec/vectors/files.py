@@ -4,8 +4,8 @@ A large table is kept in the cache as a raw matrix, which is mapped into memory 
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -19,22 +19,32 @@ from rarevec.files.housekeeping import Origin
 from rarevec.files.paths import content_suffix, file_state
 from rarevec.files.reading import AnyPath, InputFile, ReadOptions, open_chosen, open_input
 from rarevec.files.signatures import Signature
-from rarevec.files.writing import replacing_file
+from rarevec.files.writing import replacing_file, syncing_meanwhile
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.text.language import get_language
-from rarevec.text.word_index import in_chunks
+from rarevec.text.word_index import WordIndex, in_chunks
 from rarevec.vectors import binary_formats, table_formats, text_formats
-from rarevec.vectors.arrays import Longs, all_finite
+from rarevec.vectors.arrays import Floats, Longs, all_finite
 from rarevec.vectors.binary_formats import is_binary, is_fasttext, is_pickle
 from rarevec.vectors.numpy_formats import is_numpy, read_numpy, word_files
-from rarevec.vectors.table import Vectors, in_language
+from rarevec.vectors.table import (
+    Overlay,
+    Vectors,
+    in_language,
+    merged_counts,
+    merged_rows,
+    merged_words,
+)
 from rarevec.vectors.table_layout import TableLayout, layout_of_text
 from rarevec.vectors.text_formats import find_metadata, metadata_path, text_rows
 
 CACHE_VERSION = 4
 """Raise it also when any format is read differently."""
 
-_VALUES_PER_BLOCK = 1 << 16
+_VALUES_PER_BLOCK = 1 << 17
+_FEWEST_COMPILED_VALUES = 2_000_000
+"""orjson writes a smaller table in a tenth of a second, which is less than numba takes to start."""
 # What word2vec, gensim and fastText split a line at, and what UTF-8 cannot spell. Other spaces,
 # such as U+00A0, are letters.
 _UNWRITABLE = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]+")
@@ -138,7 +148,7 @@ def files_written(path: Path, format: VectorFormat | None = None) -> list[Path]:
 
 
 def write_vectors(
-    vectors: Vectors,
+    vectors: Vectors | Overlay,
     path: AnyPath,
     *,
     format: VectorFormat | None = None,
@@ -147,7 +157,7 @@ def write_vectors(
     """Write vectors. An earlier file is replaced only once the new one is whole.
 
     Args:
-        vectors: The table. Spaces in a word become `_`.
+        vectors: The table. An overlay is written as if merged. Spaces in a word become `_`.
         path: The file. A last suffix of `.gz`, `.xz` or the like compresses it.
         format: By default word2vec text, or what `.bin`, `.kv` or `.tsv` stands for.
         monitor: Receives progress and warnings, and can cancel.
@@ -155,39 +165,60 @@ def write_vectors(
     Example:
         >>> rarevec.write_vectors(rarevec.read_vectors("glove.txt"), "glove.bin.gz")
     """
-    require_type(Vectors, vectors=vectors)
+    if not isinstance(vectors, Overlay):
+        require_type(Vectors, vectors=vectors)
+        vectors = Overlay(vectors, {})
     path, monitor = Path(path), monitor or Monitor()
-    format, stage = _format_of(path, format), f"Writing {path.name}"
+    format, stage, dim = _format_of(path, format), f"Writing {path.name}", vectors.base.dim
     monitor.report(stage)
-    if not all_finite(vectors.matrix):
-        raise FileError(path, "it was not written, because some values are not finite.")
-    words, places = _written_words(vectors, path, monitor)
+    words, places = _written_words(merged_words(vectors), path, monitor)
+
+    def finite_rows(block: slice) -> Floats:
+        if not all_finite(rows := merged_rows(vectors, places[block])):
+            raise FileError(path, "it was not written, because some values are not finite.")
+        return rows
+
     with ExitStack() as stack:
         if format == VectorFormat.PROJECTOR:
             metadata = stack.enter_context(replacing_file(metadata_path(path)))
             metadata.writelines(f"{word}\n".encode() for word in words)
             metadata.flush()  # A full disk must show before either file is replaced.
-        out: IO[bytes] = stack.enter_context(replacing_file(path))
+        out: IO[bytes] = (file := stack.enter_context(replacing_file(path)))
+        stack.enter_context(syncing_meanwhile(file))
         if (suffix := path.suffix.lower()) != content_suffix(path):
             from xopen import xopen
 
             out = stack.enter_context(xopen(out, "wb", threads=0, format=suffix[1:]))
         if format == VectorFormat.GENSIM:
-            rows = places if len(places) < len(vectors) else slice(None)
-            counts = None if vectors.counts is None else vectors.counts[rows]
+            counts = None if (merged := merged_counts(vectors)) is None else merged[places]
             # Given a file and not a name, gensim puts everything into it.
-            Vectors(words, vectors.matrix[rows], counts).to_gensim().save(out)
+            Vectors(words, finite_rows(slice(None)), counts).to_gensim().save(out)
             return
-        as_bytes = text_formats.projector_rows
         if format != VectorFormat.PROJECTOR:
-            as_bytes = text_rows if format == VectorFormat.TEXT else binary_formats.binary_rows
-            out.write(b"%d %d\n" % (len(words), vectors.dim))
-        step = max(1, _VALUES_PER_BLOCK // vectors.dim)
-        for start in range(0, len(words), step):
-            monitor.report(stage, start, len(words), "words")
-            block = slice(start, start + step)
-            out.write(as_bytes(words[block], vectors.matrix[places[block]]))
-        monitor.report(stage, len(words), len(words), "words")
+            out.write(b"%d %d\n" % (len(words), dim))
+        as_bytes, step = _row_writer(format, len(words) * dim), max(1, _VALUES_PER_BLOCK // dim)
+
+        def spell(start: int) -> bytes | memoryview:
+            return as_bytes(words[start : start + step], finite_rows(slice(start, start + step)))
+
+        blocks = map_on_threads(spell, range(0, len(words), step), THIS_PROCESS, monitor)
+        for done, block in enumerate(stack.enter_context(closing(blocks)), 1):
+            out.write(block)
+            monitor.report(stage, min(done * step, len(words)), len(words), "words")
+
+
+def _row_writer(
+    format: VectorFormat, values: int
+) -> Callable[[Sequence[str], Floats], bytes | memoryview]:
+    if format == VectorFormat.BINARY:
+        return binary_formats.binary_rows
+    if format == VectorFormat.PROJECTOR:
+        return text_formats.projector_rows
+    if values < _FEWEST_COMPILED_VALUES:
+        return text_rows
+    from rarevec.vectors.decimals import compiled_text_rows
+
+    return compiled_text_rows
 
 
 @contextmanager
@@ -230,13 +261,12 @@ def _format_of(path: Path, format: VectorFormat | None) -> VectorFormat:
     return as_choice(VectorFormat, "format", format or by_suffix)
 
 
-def _written_words(vectors: Vectors, path: Path, monitor: Monitor) -> tuple[list[str], Longs]:
+def _written_words(words: list[str], path: Path, monitor: Monitor) -> tuple[list[str], Longs]:
     """The words as they are written, and their rows. Of two that collide, the plain one stays."""
-    words, known = list(vectors.words), vectors.key_to_index
-    if "" not in known and not any(_UNWRITABLE.search("".join(each)) for each in in_chunks(words)):
+    if all(all(chunk) and not _UNWRITABLE.search("".join(chunk)) for chunk in in_chunks(words)):
         return words, np.arange(len(words))
     rows: dict[str, int] = {}
-    lost = []
+    known, lost = WordIndex(tuple(words)), []
     for row, word in enumerate(words):
         written = _UNWRITABLE.sub("_", word) or "_"
         if written in rows or (written != word and written in known):

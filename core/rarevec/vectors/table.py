@@ -278,13 +278,17 @@ class Overlay:
 
     def merged(self) -> Vectors:
         """One table, with rows replaced and appended. If it has counts, a new word's is 1."""
-        base, rows = self.base, self.base.key_to_index
-        new = [word for word in self._respelled if word not in rows]
-        counts = None if base.counts is None else np.append(base.counts, [1] * len(new))
-        matrix = np.pad(base.matrix, ((0, len(new)), (0, 0)))
-        table = keyed_like(base, Vectors([*base.words, *new], matrix, counts))
-        matrix[[table.key_to_index[word] for word in self._respelled]] = self.added.matrix
-        return table
+        matrix = merged_rows(self, np.arange(len(self._added_rows)))
+        return keyed_like(self.base, Vectors(merged_words(self), matrix, merged_counts(self)))
+
+    @cached_property
+    def _added_rows(self) -> Longs:
+        """For each row of the merged table, its row of `added`, or -1 if it is the base's."""
+        known, new = self.base.key_to_index, count(len(self.base))
+        places = [known[word] if word in known else next(new) for word in self._respelled]
+        rows = np.full(next(new), -1)
+        rows[places] = np.arange(len(places))
+        return rows
 
     def _spelling(self, word: str) -> str:
         """The word that `merged().find(word)` would find, without making that table."""
@@ -295,6 +299,26 @@ class Overlay:
         if len(found) == 1:
             return found[0]
         return found[keyed_like(self.base, Vectors(found, np.zeros((2, 1)))).find(word) or 0]
+
+
+def merged_words(overlay: Overlay) -> list[str]:
+    known = overlay.base.key_to_index
+    return [*overlay.base.words, *(word for word in overlay._respelled if word not in known)]
+
+
+def merged_counts(overlay: Overlay) -> Longs | None:
+    counts, new = overlay.base.counts, len(overlay._added_rows) - len(overlay.base)
+    return None if counts is None else np.append(counts, np.ones(new, np.int64))
+
+
+def merged_rows(overlay: Overlay, rows: Longs) -> Floats:
+    """`overlay.merged().matrix[rows]`, without making that table."""
+    base, added_rows = overlay.base, overlay._added_rows[rows]
+    if (is_added := added_rows >= 0).all():
+        return overlay.added.matrix[added_rows]
+    matrix = base.matrix[np.minimum(rows, len(base) - 1)]
+    matrix[is_added] = overlay.added.matrix[added_rows[is_added]]
+    return matrix
 
 
 def replaced_rows(overlay: Overlay) -> list[int]:

@@ -25,10 +25,10 @@ from rarevec.inference.settings import FOUND_EVIDENCE, Edits, Evidence, Method
 from rarevec.model.fit import Fit
 from rarevec.model.space import Space
 from rarevec.monitor import Monitor
+from rarevec.runtime.blas import one_blas_thread
 from rarevec.search.source import Hit
 from rarevec.text.language import Language, get_language
 from rarevec.vectors.arrays import cosine, unit
-from rarevec.vectors.blas import one_blas_thread
 
 _ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
 _FEW_HITS = 5

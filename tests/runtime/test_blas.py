@@ -1,6 +1,6 @@
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from rarevec.vectors.blas import one_blas_thread
+from rarevec.runtime.blas import one_blas_thread
 
 
 def fewest_threads():
