@@ -3,6 +3,7 @@
 The names below are the public API. Every other module is internal and may change.
 """
 
+import rarevec.runtime.blas  # noqa: F401 (it must come before NumPy)
 from rarevec.comparison.comparing import compare
 from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
 from rarevec.corpus.encoded import Corpus, read_corpus

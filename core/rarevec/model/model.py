@@ -177,8 +177,9 @@ def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
 
 
 def _fill_with_directions(matrix: Floats, values: NDArray[np.int8]) -> None:
-    matrix[:] = values
-    matrix /= lengths(matrix)[:, None]
+    for rows in row_chunks(values):
+        matrix[rows] = values[rows]
+        matrix[rows] /= lengths(matrix[rows])[:, None]
 
 
 def _table_fingerprint(table: Vectors, values: NDArray[Any]) -> str:

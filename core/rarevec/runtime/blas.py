@@ -3,12 +3,17 @@
 More threads would round a sum in another way, and between products they spin on the other cores.
 """
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
+
+# After each product, and as it loads, OpenBLAS spins for two to the power of this many cycles. Its
+# own 28 takes another core from our threads for a tenth of a second. It reads this as NumPy loads.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
 
 _controller = cache(ThreadpoolController)
 _lock, _limit, _holders = threading.Lock(), ExitStack(), 0
