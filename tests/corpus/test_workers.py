@@ -69,8 +69,9 @@ def test_what_is_too_large_for_a_block_is_streamed(read, monkeypatch, limit):
     assert read(Workers(None)) == read(THIS_PROCESS)
 
 
-@pytest.mark.parametrize("jobs", [1, None])
-def test_a_small_corpus_starts_no_process_unless_asked(read, monkeypatch, jobs):
+@pytest.mark.parametrize(("jobs", "seconds"), [(1, 0), (None, 1e9)])
+def test_no_process_starts_unless_it_is_allowed_and_pays(read, monkeypatch, jobs, seconds):
+    monkeypatch.setattr(reader, "_SECONDS_WORTH_SHARING", seconds)
     monkeypatch.delattr(multiprocessing.process.BaseProcess, "start")
     assert "vole" in read(Workers(jobs))[1]
 

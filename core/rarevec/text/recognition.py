@@ -160,4 +160,6 @@ def _identifier() -> "LanguageIdentifier":
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # The longer codes are dialects and creoles, which would split the vote of their languages.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    # That leaves the weights in columns, and a passage takes half as long again to gather its rows.
+    identifier.nb_ptc = identifier.nb_ptc.copy("C")
     return identifier

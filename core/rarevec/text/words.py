@@ -65,15 +65,15 @@ _LOOK_ALIKES = {
     "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl",
     **dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True)),
 }  # fmt: skip
-_LOOK_ALIKE = regex.compile(f"[{''.join(_LOOK_ALIKES)}]")
-_OPTIONAL = regex.compile(
+_LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
+_OPTIONAL = re.compile(
     r"""
     [\u00ad\ufeff]                                          # soft hyphens, stray byte order marks
     | [\u0640\u064b-\u0652\u0670]                           # Arabic tatweel and vowel marks
     | [\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]   # Hebrew points and accents
     | [\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]                   # the style and skin tone of an emoji
     """,
-    regex.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -121,7 +121,10 @@ def tokenize(text: str) -> list[str]:
 
 def tokens_as_written(folded: str) -> list[str]:
     """For another engine's query, which must spell "crohn's disease" as its pages do."""
-    return (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+    if folded.isascii():
+        return _ASCII_TOKEN.findall(folded)
+    # Letting go of the GIL takes longer than matching a word.
+    return _TOKEN.findall(folded, concurrent=False)
 
 
 def split_sentences(text: str) -> list[str]:
