@@ -155,13 +155,20 @@ class Monitor:
         return tuple(self._warnings)
 
 
-def without_warnings(monitor: Monitor) -> Monitor:
+class WithoutWarnings(Monitor):
     """For a part of the work whose progress is shown, and whose warnings another part will give."""
 
-    def report(progress: Progress) -> None:
-        monitor.report(progress.stage, progress.done, progress.total, progress.unit)
+    def __init__(self, whole: Monitor) -> None:
+        super().__init__(on_warning=lambda _: None)
+        self._whole = whole
 
-    return Monitor(report, on_warning=lambda _: None)
+    def check(self) -> None:
+        self._whole.check()
+
+    def report(
+        self, stage: str, done: int = 0, total: int = 0, unit: str = "", loss: float | None = None
+    ) -> None:
+        self._whole.report(stage, done, total, unit, loss)
 
 
 class Part(Monitor):

@@ -11,6 +11,7 @@ from rarevec import CancelledError, FileError, Monitor
 from rarevec.corpus import reader
 from rarevec.corpus.encoded import encode_corpus, written_text
 from rarevec.corpus.files import CorpusFiles
+from rarevec.monitor import WithoutWarnings
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 
 
@@ -84,6 +85,9 @@ def test_the_error_is_that_of_the_first_file_if_none_can_be_read(write, monkeypa
 
 
 def test_reading_ahead_can_be_cancelled(files):
-    monitor = Monitor(lambda _: monitor.cancel())
+    (monitor := Monitor()).cancel()
+    texts = reader._read_ahead(
+        files.files, files.size, files.options, Workers(None), WithoutWarnings(monitor)
+    )
     with pytest.raises(CancelledError):
-        encode_corpus(files, monitor, workers=Workers(None))
+        next(texts)

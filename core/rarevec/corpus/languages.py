@@ -14,7 +14,7 @@ from rarevec.corpus.encoded import Corpus, RewrittenFiles, encode_corpus, writte
 from rarevec.corpus.files import CorpusFiles, Paths, read_beginning
 from rarevec.errors import FileError, Problem
 from rarevec.files.reading import ReadOptions
-from rarevec.monitor import Monitor, without_warnings
+from rarevec.monitor import Monitor, WithoutWarnings
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.text.recognition import (
@@ -59,7 +59,7 @@ def find_in_language(
     # The beginning is usually right, and the corpus is then encoded only once.
     files = files.in_language(guess_language(files, usual))
     with suppress(FileError):  # The work that follows will give the errors and the warnings.
-        corpus = encode_corpus(files, without_warnings(monitor), workers=workers)
+        corpus = encode_corpus(files, WithoutWarnings(monitor), workers=workers)
         return files.in_language(corpus_language(corpus, usual))
     return files
 

@@ -121,12 +121,11 @@ def marks_in(files: Snapshot, start: int, stop: int) -> Bytes:
 
 
 class WrittenText:
+    """Its tables are mapped, so it is quick to make and holds no memory of its own."""
+
     def __init__(self, files: Snapshot, language: Language) -> None:
         self._files, self._language, self._size = files, language, files.sizes[_TEXT]
-        pieces, documents = (
-            files.fill(name, 0, np.empty(files.sizes[name] // 8, np.int64))
-            for name in (_PIECES, _DOCUMENTS)
-        )
+        pieces, documents = (files.mapped(name, np.int64) for name in (_PIECES, _DOCUMENTS))
         self._ends, self._places, self._offsets = pieces.reshape(-1, 3).T
         self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T
 
