@@ -17,6 +17,7 @@ from typing import NamedTuple
 import rarevec
 from benchmarks import common
 from benchmarks.contenders import Run
+from rarevec.warm_up import FOR_VECTOR_FILES
 
 OBJECTIVES = ("softmax", "negative")
 
@@ -34,6 +35,7 @@ class Race:
         (self._men,) = data.pairs("MEN")
         self.text = self.sample(6_000_000)
         self._tiny = common.write_lines(data.lines(20_000), folder / "tiny.txt")
+        FOR_VECTOR_FILES.use(rarevec.Monitor())  # The tiny text is too small to need the writer.
 
     def sample(self, tokens: int) -> Path:
         lines = self.data.lines(tokens, "enwiki-articles", "enwiki-leads")

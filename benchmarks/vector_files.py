@@ -21,6 +21,7 @@ import psutil
 
 import rarevec
 from benchmarks.common import print_header, print_row, scratch_folder
+from rarevec.warm_up import FOR_VECTOR_FILES
 
 _MEGABYTE = 1e6
 _POLL_SECONDS = 0.002
@@ -43,8 +44,7 @@ def prepare(task: str, path: Path, words: int, dim: int) -> Callable[[], object]
         keyed.add_vectors(list(vectors.words), vectors.matrix)
         return lambda: keyed.save_word2vec_format(str(path.with_suffix(".gensim")))
     if task != "reopen":  # Reopening needs no compiled code.
-        rarevec.write_vectors(table(2, 2), tiny := path.with_name("tiny.txt"))
-        rarevec.read_vectors(tiny)
+        FOR_VECTOR_FILES.use(rarevec.Monitor())
     if task == "write":
         vectors = table(words, dim)
         return lambda: rarevec.write_vectors(vectors, path)
