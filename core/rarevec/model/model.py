@@ -177,7 +177,7 @@ def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
 
 
 def _fill_with_directions(matrix: Floats, values: NDArray[np.int8]) -> None:
-    for rows in row_chunks(values):
+    for rows in row_chunks(matrix):
         matrix[rows] = values[rows]
         matrix[rows] /= lengths(matrix[rows])[:, None]
 
