@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from rarevec import CancelledError, Monitor, Problem, Progress, RareVecWarning
+from rarevec.monitor import part
 
 
 def test_cancelling_stops_the_work_at_its_next_report():
@@ -83,3 +84,24 @@ def test_tracking_asks_for_the_length_once():
     items = Counted("abc")
     assert "".join(Monitor().track(items, "Saving")) == "abc"
     assert items.asked == 1
+
+
+def test_parts_move_one_bar_by_their_shares_and_a_skipped_one_gives_no_speed(monkeypatch):
+    now, seen = [0.0], []
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
+    whole = part(Monitor(seen.append))
+    with part(whole, 0.5):
+        pass
+    first, second = part(whole, 0.25), part(whole, 0.25)
+    for monitor, stage, done in [
+        (first, "a", 1),
+        (second, "b", 2),
+        (first, "c", 0),
+        (whole, "d", 2),
+    ]:
+        now[0] += 3
+        monitor.report(stage, done, 2)
+    assert [(p.stage, p.done / p.total) for p in seen] == list(
+        zip("abcd", [0.625, *[0.875] * 3], strict=True)
+    )
+    assert seen[1].seconds_left == pytest.approx(2)

@@ -193,6 +193,22 @@ def test_a_cancelled_run_is_followed_by_one_with_the_usual_vectors(world, adapte
     np.testing.assert_array_equal(again.vectors().matrix, adapted.vectors().matrix)
 
 
+def test_progress_is_one_bar_that_never_goes_back(world):
+    seen = []
+    adapt(world.corpus, world.base, monitor=Monitor(seen.append))
+    shares = [progress.done / progress.total for progress in seen]
+    assert (shares, shares[0] < 0.2, shares[-1] > 0.6) == (sorted(shares), True, True)
+    assert seen[-1].seconds_left is not None
+
+
+def test_evidence_is_made_only_when_it_is_asked_for(world, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("rarevec.inference.paper.read_titles", pytest.fail)
+        project = adapt(world.corpus, world.base)
+        project.export(world.folder / "out.txt")
+    assert len(project.result("zorvex").hits) == 6
+
+
 def test_a_capitalised_word_with_a_row_of_its_own_keeps_it(world):
     name, base = world.shifted.capitalize(), world.base
     cased = Vectors([*base, name], [*base.matrix, base.matrix[0]], [5000] * (len(base) + 1))

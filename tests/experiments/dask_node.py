@@ -2,7 +2,8 @@
 
     python dask_node.py dask|doomed|rarevec ARGUMENT...
 
-`doomed` is `dask`, but is killed in the middle of its second cell or batch of words.
+`doomed` is `dask`, but is killed in the middle of its second cell or batch of words, or of its first
+block of contexts.
 """
 
 import os
@@ -22,6 +23,7 @@ def guard(event, arguments):
 
 
 def doom():
+    from rarevec.adaptation.descriptions import Describer
     from rarevec.experiments import cells
     from rarevec.project import estimators
 
@@ -33,6 +35,7 @@ def doom():
 
         return work_or_die
 
+    Describer.describe = or_die(Describer.describe, count(2))
     cells.train_encoded = or_die(cells.train_encoded, count(1))
     estimators._infer_with = or_die(estimators._infer_with, count(1))
 

@@ -10,14 +10,26 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from rarevec import Inferrer, Project, RareVecError, open_lexicon, read_vectors, write_vectors
+from rarevec import (
+    Inferrer,
+    Project,
+    RareVecError,
+    adapt,
+    open_lexicon,
+    read_vectors,
+    write_vectors,
+)
 from rarevec.cli.main import main
 from rarevec.evaluation.tables import records
 from rarevec.experiments.running import cluster_executor, run_experiment
 from rarevec.project import estimators
 from rarevec.runtime.cluster import ClusterLostError
+from rarevec.text.words import underscored
+from rarevec.vectors.arrays import lengths
+from tests.adaptation.world import World
 from tests.inference.topics import TOPICS, topical
 
 pytest.importorskip("distributed")
@@ -102,7 +114,21 @@ def test_inference_survives_a_killed_worker(losing_a_worker, scheduler, write, t
     found = read_vectors(tmp_path / "out")
     alone = Inferrer(read_vectors(base), notes, lexicon=open_lexicon("none")).infer_all(words)
     assert list(found) == words
-    assert found.matrix.tolist() == [each.vector.tolist() for each in alone]
+    np.testing.assert_allclose(found.matrix, [result.vector for result in alone], atol=1e-5)
+
+
+def test_adapting_survives_a_killed_worker(losing_a_worker, scheduler, tmp_path, cache):
+    world, folder = World(tmp_path), tmp_path / "texts"
+    folder.mkdir()
+    for number in range(4):
+        (folder / f"{number}.txt").write_text("\n".join(world.lines[number::4]))
+    given = [folder, "--vectors", world.file, "--scheduler", scheduler[1]]
+    losing_a_worker("rarevec", "adapt", *given, "-o", tmp_path / "out.bin")
+
+    shutil.rmtree(cache)
+    found, alone = read_vectors(tmp_path / "out.bin"), adapt(folder, world.file).vectors()
+    assert (list(found), "zorvex" in found) == (list(map(underscored, alone)), True)
+    assert (np.abs(found.matrix - alone.matrix).max(axis=1) < 1e-5 * lengths(alone.matrix)).all()
 
 
 def test_a_grid_survives_a_killed_worker(losing_a_worker, command, grid, cache, monitor):

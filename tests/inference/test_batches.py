@@ -7,7 +7,7 @@ import pytest
 from rarevec import CancelledError, Edits, Inferrer, Monitor, load_starter
 from rarevec.inference import inferrer as module
 from rarevec.inference.inferrer import infer_edited
-from tests.inference.topics import Local, Remote, inferrer, topical
+from tests.inference.topics import Local, Remote, assert_alike, inferrer, topical
 
 
 @pytest.fixture(autouse=True)
@@ -15,20 +15,16 @@ def stopped_clock(monkeypatch):
     monkeypatch.setattr(module, "monotonic", lambda: 0)
 
 
-def test_a_result_is_the_same_to_the_bit_in_any_batch(write, monitor):
+def test_a_result_is_the_same_in_any_batch(write, monitor):
     text = "zorvex thins the blood\nthe quellin swims in the river\nzorvex and quellin eat fish"
     infer = Inferrer(load_starter(), write("notes.txt", text))
     words = ["zorvex", "river", "quellin fur", "hosptial", "", "zorvex quellin", "zorvex"] * 5
     edits = [Edits(), Edits(added_words="drug"), Edits(excluded_words="blood")]
     edited = list(zip(words, cycle(edits)))
 
-    def content(each):
-        vector = None if each.vector is None else each.vector.tobytes()
-        return each.word, vector, each.shares, each.expected_cosine, each.hits, each.summary
-
-    alone = [content(infer.infer(word, edits=edits)) for word, edits in edited]
-    assert list(map(content, infer_edited(infer, edited, monitor))) == alone
-    assert list(map(content, infer_edited(infer, edited[:3:-1], monitor))) == alone[:3:-1]
+    alone = [infer.infer(word, edits=edits) for word, edits in edited]
+    assert_alike(infer_edited(infer, edited, monitor), alone)
+    assert_alike(infer_edited(infer, edited[:3:-1], monitor), alone[:3:-1])
 
 
 def words_pulled_for_the_first(sources):

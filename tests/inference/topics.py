@@ -1,8 +1,10 @@
 """A small base and sources whose right answers are plain to see."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pytest
 
 from rarevec import Hit, InferenceSettings, Inferrer, Vectors
 
@@ -48,3 +50,16 @@ def inferrer(base, sources, **settings):
 
 def topic_of(vector, base):
     return WORDS.index(base.most_similar(vector, 1)[0][0].lower()) % 3
+
+
+def assert_alike(results, expected):
+    """As batches and workers promise: vectors within 1e-5 of their length, and the same evidence."""
+    for found, wanted in zip(results, expected, strict=True):
+        assert (found.word, found.status, found.hits) == (wanted.word, wanted.status, wanted.hits)
+        assert found.shares == tuple(
+            replace(s, share=pytest.approx(s.share, abs=1e-5)) for s in wanted.shares
+        )
+        if wanted.vector is not None:
+            np.testing.assert_allclose(
+                found.vector, wanted.vector, 0, 1e-5 * np.linalg.norm(wanted.vector)
+            )

@@ -106,3 +106,10 @@ def test_an_excluded_passage_stays_so_when_its_corpus_is_renamed_and_joined(
     project.add_corpus(more, monitor=monitor)
     project.update(monitor=monitor)
     assert project.result("zorvex").hits[0].dropped == "excluded by you"
+
+
+def test_examples_are_unread_if_the_corpus_changes_while_the_project_is_open(world):
+    adapt(world.corpus, world.file).save(path := world.folder / "a.rarevec")
+    project = Project.open(path)
+    world.corpus.write_text("\n".join(world.lines[5:]))
+    assert {read.hit.snippet for read in project.result("zorvex").hits} == {UNREAD}

@@ -1,6 +1,7 @@
 """Other processes give what this one would."""
 
 import random
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -15,8 +16,9 @@ from rarevec import (
     Project,
     load_starter,
 )
+from rarevec.inference.evidence import WordEvidence
 from rarevec.project import estimators
-from tests.inference.topics import TOPICS, topical
+from tests.inference.topics import TOPICS, assert_alike, topical
 
 WORDS = [f"new{number}x" for number in range(60)]
 
@@ -42,15 +44,14 @@ def new_project(notes, monkeypatch):
 
 
 def inferred(project, **how):
-    results = (change.after for change in project.update(WORDS, **how))
-    return [(r.word, r.vector.tobytes(), r.shares, r.summary, r.hits, r.related) for r in results]
+    return [change.after for change in project.update(WORDS, **how)]
 
 
-def test_the_result_is_the_same_to_the_bit_with_other_processes(new_project, cache, monkeypatch):
+def test_the_result_is_the_same_with_other_processes(new_project, cache, monkeypatch):
     alone, project = inferred(new_project()), new_project()
-    assert [result[0] for result in alone] == WORDS
+    assert [result.word for result in alone] == WORDS
     monkeypatch.setattr(estimators, "infer_edited", pytest.fail)
-    assert inferred(project, jobs=2) == alone
+    assert_alike(inferred(project, jobs=2), alone)
 
 
 def test_the_result_is_the_same_to_the_bit_on_any_number_of_blas_threads():
@@ -69,8 +70,8 @@ def test_the_result_is_the_same_to_the_bit_on_any_number_of_blas_threads():
 
 def test_results_without_their_hits_lack_nothing_else(new_project):
     whole, bare = inferred(new_project()), inferred(new_project(), keep_hits=False)
-    for kept, left in zip(whole, bare, strict=True):
-        assert (left[:4], bool(kept[4]), left[4]) == (kept[:4], True, ())
+    assert all(result.hits for result in whole)
+    assert_alike(bare, [replace(result, evidence=WordEvidence()) for result in whole])
 
 
 def test_a_process_that_finds_another_text_is_refused(new_project, notes):
@@ -84,10 +85,3 @@ def test_a_process_that_finds_another_text_is_refused(new_project, notes):
 def test_a_short_list_stays_in_this_process(new_project, monkeypatch, words, jobs):
     monkeypatch.setattr(estimators, "map_blocks", pytest.fail)
     assert len(new_project().update(words, jobs=jobs)) == len(words)
-
-
-def test_adapting_stays_in_this_process_and_says_so(new_project, notes, monitor):
-    project = new_project()
-    project.adapt_to(notes, monitor=monitor)
-    assert project.update(scheduler="tcp://127.0.0.1:1", monitor=monitor)
-    assert any("One process is used" in text for text in monitor.texts)

@@ -6,15 +6,18 @@ import signal
 import subprocess
 import sys
 from multiprocessing import active_children
+from pathlib import Path
 from threading import get_ident
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from threadpoolctl import threadpool_info
 
-from rarevec import CancelledError, Monitor
+from rarevec import CancelledError, FileError, Monitor, RareVecError
+from rarevec.monitor import part
 from rarevec.runtime import executor
-from rarevec.runtime.executor import Workers, map_blocks, map_on_threads
+from rarevec.runtime.executor import Workers, map_blocks, map_on_threads, meanwhile
 
 FATAL = 7
 
@@ -50,6 +53,26 @@ def test_threads_keep_the_order_and_blas_to_one_thread():
     blocks, threads, blas = zip(*map_on_threads(look, range(9), Workers(), Monitor()), strict=True)
     assert (blocks, set(blas)) == (tuple(range(9)), {1})
     assert get_ident() not in threads
+
+
+def test_work_on_another_thread_ends_with_the_block_that_began_it():
+    def go_on(monitor):
+        while True:
+            monitor.sleep(0.001)
+            monitor.check()
+
+    with meanwhile(lambda _: 7, part(Monitor())) as result:
+        assert result() == 7
+    with meanwhile(go_on, part(Monitor())) as result:
+        pass
+    with pytest.raises(CancelledError):
+        result()
+
+
+def test_a_worker_that_cannot_see_the_cache_says_what_to_do(monkeypatch):
+    monkeypatch.setattr(executor, "map_blocks", Mock(side_effect=FileError(Path("a"), "lost.")))
+    with pytest.raises(RareVecError, match=r"lost\. Set RAREVEC_CACHE"):
+        list(map_on_threads(abs, [1], Workers(scheduler="tcp://127.0.0.1:1"), Monitor()))
 
 
 def test_this_process_takes_what_a_dead_one_left():

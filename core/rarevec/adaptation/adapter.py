@@ -50,7 +50,7 @@ _ENOUGH_FOR_A_PHRASE = 10
 """With so many uses, its parts would only draw a phrase towards themselves."""
 _LONG_FORM_COSINE = 0.55
 _LOOK_ALIKES = ngrams.PROVIDER.name, typos.PROVIDER.name
-"""For a word of more uses in a corpus that is not small, they add nothing but time."""
+"""In a corpus that is not small, they help only with a new single word of few uses."""
 
 
 class _Word(NamedTuple):
@@ -256,9 +256,8 @@ class Adapter:
         evidence, unneeded = query.evidence, [relatives.PROVIDER.name] if query.is_phrase else []
         if query.is_phrase and uses.total >= _ENOUGH_FOR_A_PHRASE and expected_cosine:
             evidence -= {Evidence.SPELLING}
-        if not self._is_small and (
-            uses.total > _FEW_USES or self._text.count(task.word) > _FEW_USES
-        ):
+        is_rare_word = len(uses.tokens) == 1 and self._text.counts[uses.tokens[0]] <= _FEW_USES
+        if not self._is_small and (word.is_shifted or not is_rare_word):
             unneeded += _LOOK_ALIKES
         parts = {
             piece: estimate

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.adaptation.descriptions import WORDS_NAMED, Describer, Descriptions
-from rarevec.adaptation.mapping import ContextMap, Prediction
+from rarevec.adaptation.descriptions import WORDS_NAMED, Describer
+from rarevec.adaptation.mapping import ContextMap, Inputs, Prediction
 from rarevec.contexts.postings import Uses
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, unit
 
@@ -41,18 +41,16 @@ class Estimates(NamedTuple):
         cls,
         context_map: ContextMap,
         calibration: Doubles,
-        described: Descriptions,
+        context_ids: Ids,
+        inputs: Inputs,
+        predicted: Prediction,
         uses: Longs,
-        predicted: Prediction | None = None,
     ) -> Self:
-        """By default, `predicted` is what the map predicts."""
-        inputs = context_map.inputs(described)
-        predicted = predicted or context_map.predict(inputs)
         # With no context at all, what is left is the corpus's mean, which is no evidence.
-        has_contexts = np.any([part.any(axis=1) for part in described.parts], axis=0)
+        has_contexts = inputs.joined.any(axis=1)
         expected = (features(predicted, uses) @ calibration).clip(_LEAST_EXPECTED, _MOST_EXPECTED)
         directions, rotated = context_map.directions(predicted), context_map.rotated(inputs)
-        return cls(directions, rotated, expected * has_contexts, uses, described.words)
+        return cls(directions, rotated, expected * has_contexts, uses, context_ids)
 
     def take(self, rows: Sequence[int] | slice) -> "Estimates":
         return Estimates._make(field[rows] for field in self)
@@ -88,7 +86,13 @@ class ContextEstimator(NamedTuple):
         put(list(anchors), self.of_anchors.take(list(anchors.values())))
         for excluded, rows in by_excluded.items():
             described = self.describer.describe([requests[at].uses for at in rows], excluded)
-            put(rows, Estimates.of(self.map, self.calibration, described, uses[rows]))
+            predicted = self.map.predict(inputs := self.map.inputs(described))
+            put(
+                rows,
+                Estimates.of(
+                    self.map, self.calibration, described.words, inputs, predicted, uses[rows]
+                ),
+            )
         return estimates
 
 

@@ -20,7 +20,7 @@ from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.runtime.blas import one_blas_thread
-from rarevec.runtime.executor import Workers, map_on_threads
+from rarevec.runtime.executor import Workers, map_on_threads, meanwhile
 from rarevec.vectors.arrays import Doubles, Longs
 
 Result = TypeVar("Result")
@@ -53,12 +53,15 @@ def learn(
         described = learner.describe_anchors(part(whole, 0.2))
         uses = text.distinct.counts[anchors]
         fitter = MapFitter(described, words.directions(anchors), uses, part(whole, 0.3))
-        calibration, thresholds = learner.calibrate(fitter, part(whole, 0.1))
-        shifted = learner.find_shifts(fitter, part(whole, 0.25))
-
-        is_misleading = np.isin(words.families[anchors], words.families[shifted])
-        context_map, held_out = fitter.refit_without(np.flatnonzero(is_misleading))
-        of_anchors = Estimates.of(context_map, calibration, described, uses, held_out)
+        # Each of the two has steps that keep only one core busy.
+        with meanwhile(partial(learner.calibrate, fitter), part(whole, 0.1)) as calibrated:
+            shifted = learner.find_shifts(fitter, part(whole, 0.25))
+            is_misleading = np.isin(words.families[anchors], words.families[shifted])
+            context_map, held_out = fitter.refit_without(np.flatnonzero(is_misleading))
+            calibration, thresholds = calibrated()
+        of_anchors = Estimates.of(
+            context_map, calibration, described.words, fitter.inputs, held_out, uses
+        )
         # The rotation of a sound anchor was fitted on it, and would bring back its base's meaning.
         of_anchors.rotated[~is_misleading] = 0
     arrays = {

@@ -7,7 +7,7 @@ import numpy as np
 from rarevec.adaptation.descriptions import Descriptions
 from rarevec.adaptation.ridge import KernelRidge, kernel
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats, Longs, unit, whitening
+from rarevec.vectors.arrays import Floats, Longs, lengths, unit, whitening
 
 _PART_WEIGHTS = np.array([1, 0.7, 0.7, 1, 0.5, 0.5], np.float32)
 _RIDGE, _SOUND_USES = 0.4, 10
@@ -84,7 +84,7 @@ class MapFitter:
         means = [part.sum(axis=0) / size for part in anchors.parts]
         part_means, mean = np.concatenate(means), truths.sum(axis=0) / size
         direct_map = whitening(anchors.parts[0] - means[0], _WHITENING)
-        inputs, self._direct = _inputs(anchors, part_means, direct_map)
+        inputs, self._direct = self.inputs = _inputs(anchors, part_means, direct_map)
         self._truths, self._targets = truths, truths - mean
         ridges = (_RIDGE * (1 + _SOUND_USES / uses)).astype(np.float32)
         self._ridge = KernelRidge(inputs, ridges, "Fitting to the corpus", monitor)
@@ -111,8 +111,9 @@ class MapFitter:
     def refit_without(self, misleading: Longs) -> tuple[ContextMap, Prediction]:
         """The map that is fitted without these anchors, and its held-out prediction of each."""
         coefficients, errors = self._ridge.without(self._coefficients, misleading)
-        sound = np.delete(np.arange(len(self._truths)), misleading)
-        left, _, right = np.linalg.svd(self.map.anchor_inputs[sound].T @ self._truths[sound], False)
+        truths = self._truths.copy()
+        truths[misleading] = 0
+        left, _, right = np.linalg.svd(self.map.anchor_inputs.T @ truths, full_matrices=False)
         refitted = self.map._replace(coefficients=coefficients, rotation=left @ right)
         return refitted, self._held_out_prediction(errors)
 
@@ -121,10 +122,12 @@ class MapFitter:
 
 
 def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> Inputs:
-    means = np.split(part_means, np.cumsum([part.shape[1] for part in words.parts[:-1]]))
-    centred = [
-        unit(part - mean * part.any(axis=1, keepdims=True))
-        for part, mean in zip(words.parts, means, strict=True)
-    ]
-    weighted = [part * weight for part, weight in zip(centred, _PART_WEIGHTS, strict=True)]
-    return Inputs(unit(np.hstack(weighted)), unit(centred[0] @ direct_map))
+    joined, start = np.hstack(words.parts), 0
+    for part, weight in zip(words.parts, _PART_WEIGHTS, strict=True):
+        columns = slice(start, start := start + part.shape[1])
+        centred = joined[:, columns]
+        centred -= part_means[columns]
+        centred *= (weight * part.any(axis=1) / lengths(centred))[:, None]
+    direct = unit(joined[:, : len(direct_map)] @ direct_map)
+    joined /= lengths(joined)[:, None]
+    return Inputs(joined, direct)

@@ -8,7 +8,7 @@ from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.vectors.arrays import Floats, Longs
 
-_BLOCK = 256
+_BLOCK = 200
 _LINEAR = np.float32(0.5)
 
 
@@ -55,10 +55,15 @@ class KernelRidge:
     def errors(self, coefficients: Floats, groups: Longs | None = None) -> Floats:
         """Each target less its prediction by a fit without that example, or without its group."""
         errors: Floats = coefficients / self._diagonal[:, None]
-        if groups is not None:
-            for group in np.flatnonzero(np.bincount(groups) > 1):
-                part = self._root[rows := np.flatnonzero(groups == group)]
-                errors[rows] = np.linalg.solve(part @ part.T, coefficients[rows])
+        if groups is None:
+            return errors
+        order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)[np.sort(groups)]
+        for size in np.unique(sizes[sizes > 1]).tolist():
+            rows = order[sizes == size].reshape(-1, size)
+            parts = self._root[rows]
+            errors[rows] = np.linalg.solve(
+                np.vecdot(parts[:, None], parts[:, :, None]), coefficients[rows]
+            )
         return errors
 
     def without(self, coefficients: Floats, rows: Longs) -> tuple[Floats, Floats]:

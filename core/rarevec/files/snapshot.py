@@ -29,7 +29,7 @@ class Snapshot:
         self._files = {name: self._open(name) for name in names}
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_files": {}}
+        return vars(self) | {"_files": {}, "folder": self.folder.absolute()}
 
     def _open(self, name: str) -> bytes | int:
         """The file's content, or a descriptor."""

@@ -129,10 +129,7 @@ class Space:
     def mix(
         self, bags: Sequence[Mapping[int, float]], factors: Floats | None = None
     ) -> list[Bag | None]:
-        """Sum the rows of each bag, times their weights there and any `factors` of the rows.
-
-        A bag's sum does not depend on the others, even by rounding.
-        """
+        """Sum the rows of each bag, times their weights there and any `factors` of the rows."""
         if not any(sizes := list(map(len, bags))):
             return [None] * len(bags)
         rows = np.fromiter(chain.from_iterable(bags), np.intp)

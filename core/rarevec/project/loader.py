@@ -9,6 +9,7 @@ from rarevec.adaptation.model import AdaptedModel, adapted_model, stored_model
 from rarevec.adaptation.trained import trained_vectors
 from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import Corpus, encode_together
+from rarevec.errors import FileError
 from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Memo, Monitor, part
 from rarevec.project.refs import GLOSSARY, BaseRef, CorpusRef, FileRef, Ref, ServiceRef
@@ -65,6 +66,9 @@ class Loader:
         """The prose of these corpora together."""
 
         def load() -> IndexedCorpus:
+            for ref in corpora:
+                if ref.content and ref.checked(monitor) != ref:  # Its text is not that of `key`.
+                    raise FileError(ref.path, "it has changed or is lost. Update the project.")
             with part(monitor) as whole:
                 corpus = read_together(corpora, part(whole, 0.4), workers)
                 return indexed_prose(corpus, part(whole, 0.6))

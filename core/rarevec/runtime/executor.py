@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from rarevec.errors import require_at_least
+from rarevec.errors import FileError, RareVecError, require_at_least
 from rarevec.monitor import Monitor, Part
 from rarevec.runtime.blas import one_blas_thread
 from rarevec.runtime.cluster import connect
@@ -29,6 +29,7 @@ _FEWEST_CLUSTER_THREADS = 8
 _LARGEST_WINDOWS_POOL = 61
 """Processes. Windows waits on at most 63 handles, and the pool needs two itself."""
 _SECONDS_BETWEEN_CHECKS = 0.1
+_SHARE_THE_CACHE = "Set RAREVEC_CACHE to a folder that every worker sees at the same path."
 
 _pool_setup = b""
 """In a process of a pool: what it was started with."""
@@ -82,7 +83,10 @@ def map_on_threads(
     It runs on a thread for each core, with BLAS kept to one each, or is pickled for a cluster.
     """
     if workers.scheduler:
-        yield from map_blocks(partial(_itself, function), function, blocks, workers, monitor)
+        try:
+            yield from map_blocks(partial(_itself, function), function, blocks, workers, monitor)
+        except FileError as error:
+            raise RareVecError(f"{error} {_SHARE_THE_CACHE}") from error
         return
     with one_blas_thread(), ThreadPoolExecutor(size := usable_cores(), "rarevec-blocks") as threads:
         try:

@@ -4,12 +4,13 @@ import sqlite3
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import resources
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import regex
@@ -62,7 +63,7 @@ class Glossary:
     name = NAME
 
     def __init__(self, path: Path = _SHIPPED) -> None:
-        self._path, self._lock = path, threading.Lock()
+        self._path, self._lock, self._texts = path, threading.Lock(), dict[int, str]()
 
     def __reduce__(self) -> tuple[object, ...]:
         return Glossary, () if self._path == _SHIPPED else (self._path,)
@@ -70,9 +71,10 @@ class Glossary:
     @cached_property
     def fingerprint(self) -> str:
         try:
-            return str(self._ask("SELECT fingerprint FROM about WHERE version = ?", FORMAT_VERSION))
+            rows = self._ask("SELECT fingerprint FROM about WHERE version = ?", FORMAT_VERSION)
         except SourceError:
             return ""  # Each search reports the damage, and the other evidence still counts.
+        return str(rows[0][0]) if rows else ""
 
     def search(self, word: str, limit: int, monitor: Monitor) -> list[Hit]:
         senses = self.senses(word)[:limit]
@@ -86,21 +88,22 @@ class Glossary:
         return bool(self._ask("SELECT 1 FROM entries WHERE headword = ?", headword_key(word)))
 
     def senses(self, word: str) -> list[Sense]:
-        stored = self._ask("SELECT senses FROM entries WHERE headword = ?", headword_key(word))
-        senses = msgspec.msgpack.decode(stored, type=_Stored) if isinstance(stored, bytes) else []
+        if not (
+            rows := self._ask("SELECT senses FROM entries WHERE headword = ?", headword_key(word))
+        ):
+            return []
+        senses, texts = msgspec.msgpack.decode(rows[0][0], type=_Stored), self._texts
+        used = {number for origin, *lists in senses for number in chain([origin], *lists)}
+        if new := [number for number in used if number not in texts]:
+            marks = ", ".join("?" * len(new))
+            texts.update(
+                self._ask(f"SELECT number, word FROM words WHERE number IN ({marks})", *new)
+            )
+        text = texts.__getitem__
         return [
-            Sense(self._words([origin])[0], self._words(synonyms), self._words(keywords))
+            Sense(texts[origin], tuple(map(text, synonyms)), tuple(map(text, keywords)))
             for origin, synonyms, keywords in senses
         ]
-
-    def _words(self, numbers: Iterable[int]) -> tuple[str, ...]:
-        return tuple(map(self._word, numbers))
-
-    @cached_property
-    def _word(self) -> Callable[[int], str]:
-        return cache(
-            lambda number: str(self._ask("SELECT word FROM words WHERE number = ?", number))
-        )
 
     @cached_property
     def _database(self) -> sqlite3.Connection:
@@ -109,13 +112,12 @@ class Glossary:
         database.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         return database
 
-    def _ask(self, query: str, value: object) -> object:
+    def _ask(self, query: str, *values: object) -> list[Any]:
         try:
             with self._lock:
-                rows = self._database.execute(query, [value]).fetchall()
+                return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise SourceError(f"it cannot be read ({error}). Install RareVec again.") from error
-        return rows[0][0] if rows else None
 
 
 def write_glossary(entries: Mapping[str, Sequence[Sense]], path: Path) -> None:
@@ -130,7 +132,7 @@ def write_glossary(entries: Mapping[str, Sequence[Sense]], path: Path) -> None:
     numbers = {text: number for number, (text, _) in enumerate(texts.most_common())}
 
     def stored(sense: Sense) -> tuple[int, list[int], list[int]]:
-        synonyms, keywords = ([numbers[text] for text in each] for each in sense[1:])
+        synonyms, keywords = ([numbers[text] for text in own] for own in sense[1:])
         return numbers[sense.origin], synonyms, keywords
 
     rows = sorted((key, msgspec.msgpack.encode(list(map(stored, entries[key])))) for key in entries)

@@ -44,8 +44,10 @@ class _Regression(NamedTuple):
 
 def _find(batch: clues.WordBatch) -> Iterator[list[clues.Clue]]:
     queries = [query for query in batch.queries if not query.is_phrase]
-    fitted = batch.space.from_spellings(NgramIndex, batch.monitor).regress(queries)
-    bags = batch.space.mix([each.weights for each in fitted])
+    fitted = (
+        batch.space.from_spellings(NgramIndex, batch.monitor).regress(queries) if queries else []
+    )
+    bags = batch.space.mix([regression.weights for regression in fitted])
     found = {}
     for query, (weights, explained, best), bag in zip(queries, fitted, bags, strict=True):
         if bag:
@@ -63,7 +65,7 @@ class NgramIndex:
     """
 
     def __init__(self, words: Sequence[str]) -> None:
-        arrays = stored_arrays("ngrams 1", words, _index)
+        arrays = stored_arrays("ngrams 2", words, _index)
         self._hashes, self._squares = arrays["hashes"], arrays["squares"]
         """The square of each n-gram's rarity."""
         self._scales = arrays["scales"]
@@ -174,23 +176,22 @@ def _lists(values: Ids, starts: Longs, chosen: Longs) -> tuple[Ids, Longs]:
 
 
 def _index(words: Sequence[str]) -> Arrays:
-    from scipy import sparse
-
+    """Sorting numbers that hold both an n-gram and a row is much quicker than `np.argsort`."""
     rows, hashes = _hash_ngrams(words)
-    known, numbers = np.unique(hashes, return_inverse=True)
-    places = rows.astype(np.int32), numbers.astype(np.int32)
-    by_word = sparse.csr_array((np.ones(len(rows), bool), places), (len(words), len(known)))
-    by_ngram = by_word.tocsc()
-    squares = np.square(np.log1p(len(words) / np.diff(by_ngram.indptr)), dtype=np.float32)
-    sums = by_word @ squares
+    keys = np.sort(hashes << _ROW_BITS | rows)
+    hashes, rows = np.divmod(keys[_differ_from_previous(keys)], 1 << _ROW_BITS)
+    is_first = _differ_from_previous(hashes)
+    numbers, word_starts = is_first.cumsum() - 1, np.append(np.flatnonzero(is_first), len(rows))
+    squares = np.square(np.log1p(len(words) / np.diff(word_starts)), dtype=np.float32)
+    sums = np.bincount(rows, squares[numbers], len(words)).astype(np.float32)
     return {
-        "hashes": np.append(known, np.uint64(2**64 - 1)),  # A search never runs past the end.
+        "hashes": np.append(hashes[is_first], 2**63 - 1),  # A search never runs past the end.
         "squares": squares,
         "scales": 1 / np.sqrt(sums + (sums == 0)),
-        "words": by_ngram.indices,
-        "word_starts": by_ngram.indptr,
-        "ngrams": by_word.indices,
-        "ngram_starts": by_word.indptr,
+        "words": rows.astype(np.int32),
+        "word_starts": word_starts.astype(np.int32),
+        "ngrams": np.sort(rows << 32 | numbers).astype(np.int32),
+        "ngram_starts": np.append(0, np.bincount(rows, minlength=len(words)).cumsum()),
     }
 
 
@@ -200,8 +201,8 @@ def _differ_from_previous(values: NDArray[np.integer]) -> Mask:
     return differs
 
 
-def _hash_ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
-    """The word and the 64-bit hash of every n-gram of every `<word>`."""
+def _hash_ngrams(words: Sequence[str]) -> tuple[Longs, Longs]:
+    """The word and the hash of every n-gram of every `<word>`. A hash leaves room for a row."""
     marked = [f"<{word[: clues.LONGEST_WORD]}>" for word in words]
     letters = np.frombuffer("".join(marked).encode("utf-32-le", "replace"), np.uint32)
     owners = np.repeat(np.arange(len(words)), list(map(len, marked)))
@@ -217,7 +218,7 @@ def _hash_ngrams(words: Sequence[str]) -> tuple[Longs, NDArray[np.uint64]]:
             within &= is_ideograph[: len(hashes)] | is_ideograph[size - 1 :]
         rows.append(owners[: len(hashes)][within])
         found.append(hashes[within])
-    return np.concatenate(rows), np.concatenate(found)
+    return np.concatenate(rows), (np.concatenate(found) >> np.uint64(_ROW_BITS + 1)).view(np.int64)
 
 
 PROVIDER = clues.ClueProvider("ngrams", (NGRAMS,), _find)

@@ -4,16 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
-from heapq import merge
+from itertools import chain
 
-import numpy as np
-
-from rarevec.inference.fused.stored import Arrays, stored_arrays
 from rarevec.text.word_index import in_chunks
 
 _LETTERS, _WORDS_FOR_LETTERS = 30, 5000
 _ENDS_REMEMBERED = 1 << 13
-_LAST_LETTER, _SEPARATOR = "\U0010ffff", "\0"
+_LAST_LETTER = "\U0010ffff"
 
 
 class StemIndex:
@@ -21,12 +18,7 @@ class StemIndex:
 
     def __init__(self, words: list[str]) -> None:
         self.words = frozenset(words)
-        words = [word for word in words if _SEPARATOR not in word] or [""]
-        texts = stored_arrays("stems 2", words, _ordered)
-        self._forwards, self._backwards = (
-            texts[name].tobytes().decode(errors="surrogatepass").split(_SEPARATOR)
-            for name in ("forwards", "backwards")
-        )
+        self._forwards, self._backwards = _ordered(words), _ordered([word[::-1] for word in words])
         letters = Counter(filter(str.isalpha, "".join(words[:_WORDS_FOR_LETTERS])))
         alphabet = frozenset(letter for letter, _ in letters.most_common(_LETTERS))
         self._after, self._before = (
@@ -63,15 +55,9 @@ def joined(stem: str, affix: str) -> str:
     return stem[:-1] + affix[1:] if affix[0] == "-" else affix[1:-1] + stem[1:]
 
 
-def _ordered(words: Sequence[str]) -> Arrays:
-    """As two long texts, which are quicker to split than the words are to sort."""
-    spellings = {"forwards": words, "backwards": [word[::-1] for word in words]}
-    # One sort of them all would hold Python's lock and stall a window.
-    texts = (_SEPARATOR.join(merge(*map(sorted, in_chunks(own)))) for own in spellings.values())
-    return {
-        name: np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
-        for name, text in zip(spellings, texts, strict=True)
-    }
+def _ordered(words: Sequence[str]) -> list[str]:
+    """One sort of them all would hold Python's lock and stall a window. Merging runs is quick."""
+    return sorted(chain.from_iterable(map(sorted, in_chunks(words))))
 
 
 def _next_letters(ordered: list[str], among: frozenset[str], start: str) -> frozenset[str]:
