@@ -57,7 +57,7 @@ REFUSED = {
     "No corpus was given": lambda: rarevec.read_corpus(""),
     "needs a name or a path": lambda: rarevec.open_source(""),
     "format must be one of": lambda: rarevec.write_vectors(BASE, "a", format="glove"),
-    "vectors must be Vectors": lambda: rarevec.write_vectors(Overlay(BASE, {}), "a"),
+    "vectors must be Vectors": lambda: rarevec.write_vectors({"otter": [1, 2]}, "a"),
     "base must be Vectors": lambda: Overlay("glove.txt", {}),
     "rating of “a” and “b”": lambda: rarevec.PairSet("set", [("a", "b", math.nan)]),
     "each of its 5 words": lambda: Vectors("otter", [[1, 2]]),

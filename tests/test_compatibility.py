@@ -13,6 +13,7 @@ import pytest
 
 import rarevec
 from rarevec import CancelledError, FileError, Hit, Monitor, OnlineOptions, TrainingSettings
+from rarevec.training.checkpoint import Checkpoint
 from tests.permissions import as_another_user
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -103,11 +104,17 @@ def test_a_chinese_index(stored, monitor):
 
 
 @of_both_releases
-def test_a_checkpoint(stored, write, monitor):
+def test_a_checkpoint(stored, write, monitor, monkeypatch):
+    """Its first steps had other random draws, so it only comes near to a whole run."""
+    restore, steps = Checkpoint.restore, []
+    monkeypatch.setattr(Checkpoint, "restore", lambda *a: steps.append(restore(*a)) or steps[-1])
     resumed = rarevec.train(write("text.txt", TEXT), SETTINGS, monitor=monitor)
     assert monitor.texts[0].startswith("Resuming an unfinished run from")
     whole = rarevec.train(write("text.txt", TEXT), SETTINGS, resume=False)
-    np.testing.assert_allclose(resumed.matrix, whole.matrix, atol=1e-3)
+    monkeypatch.setattr(Checkpoint, "restore", lambda *_: steps[0])
+    without_weights = rarevec.train(write("text.txt", TEXT), SETTINGS)
+    gap, control = (np.abs(run.matrix - whole.matrix).max() for run in (resumed, without_weights))
+    assert gap < min(0.03, control / 3), (gap, control)
 
 
 def test_a_checkpoint_of_words_that_are_now_split_otherwise(stored, write, monitor):

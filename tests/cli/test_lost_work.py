@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import sqlite3
 import threading
 from contextlib import closing
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 from rarevec import Edits, FileError, Monitor, Project, adapt, read_vectors
+from rarevec.monitor import Part
 from tests.adaptation.world import World
 
 ADAPT = "adapt corpus.txt --vectors base.bin --project a.rarevec"
@@ -27,21 +29,21 @@ def at_stage(monkeypatch):
     """Takes the start of a stage's name, and what to do when a monitor first reports it."""
 
     def install(wanted, act):
-        report, waiting = Monitor.report, [act]
+        report, waiting = Part.report, [act]
 
         def watch(monitor, stage, *rest, **named):
             if stage.startswith(wanted) and waiting:
                 waiting.pop()(monitor)
             report(monitor, stage, *rest, **named)
 
-        monkeypatch.setattr(Monitor, "report", watch)
+        monkeypatch.setattr(Part, "report", watch)
 
     return install
 
 
 @pytest.mark.parametrize("stage", ["Reading corpus", "Finding abbreviations", "Inferring"])
 def test_update_finishes_an_interrupted_adaptation(run, world, at_stage, stage):
-    at_stage(stage, Monitor.cancel)
+    at_stage(stage, lambda _: signal.raise_signal(signal.SIGINT))
     assert "“rarevec update” finishes it" in run(f"{ADAPT} --language en")[2]
     assert run("update a.rarevec")[0] == 0
     finished, whole = Project.open(world.folder / "a.rarevec"), adapt(world.corpus, world.file)

@@ -2,8 +2,8 @@
 
     python dask_node.py dask|doomed|rarevec ARGUMENT...
 
-`doomed` is `dask`, but is killed in the middle of its second cell or batch of words, or of its first
-block of contexts.
+`doomed` is `dask`, but is killed in its second cell or batch of words, or in its first block
+of contexts.
 """
 
 import os

@@ -53,7 +53,7 @@ def topic_of(vector, base):
 
 
 def assert_alike(results, expected):
-    """As batches and workers promise: vectors within 1e-5 of their length, and the same evidence."""
+    """The vectors are within 1e-5 of their length, and the evidence is the same."""
     for found, wanted in zip(results, expected, strict=True):
         assert (found.word, found.status, found.hits) == (wanted.word, wanted.status, wanted.hits)
         assert found.shares == tuple(

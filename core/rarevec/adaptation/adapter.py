@@ -65,7 +65,7 @@ class _Word(NamedTuple):
     is_shifted: bool
 
 
-class _Block(NamedTuple):
+class _PlannedBlock(NamedTuple):
     listed: list[Inference | _Word | str]
     """A string is an unedited word that the corpus never uses."""
     words: list[_Word]
@@ -121,14 +121,14 @@ class Adapter:
     def _method(self) -> FusedMethod:
         return fused_method(self._plain, self._monitor)
 
-    def _plan(self, words: Sequence[tuple[str, Edits]]) -> _Block:
+    def _plan(self, words: Sequence[tuple[str, Edits]]) -> _PlannedBlock:
         found = find_uses(self._text, [word for word, _ in words], MOST_USES)
         listed = [self._begin(*word, uses) for word, uses in zip(words, found, strict=True)]
         begun = [word for word in listed if isinstance(word, _Word)]
         parts = (token for word in begun for token in word.own_parts.values())
         new_parts = dict.fromkeys(token for token in parts if token not in self._of_parts)
         self._of_parts |= new_parts
-        return _Block(listed, begun, self._text.postings.sample(list(new_parts), MOST_USES))
+        return _PlannedBlock(listed, begun, self._text.postings.sample(list(new_parts), MOST_USES))
 
     def _begin(self, word: str, edits: Edits, uses: Uses | None) -> Inference | _Word | str:
         if not ((own_parts := self._own_parts(word)) or uses):
@@ -201,7 +201,7 @@ class Adapter:
             )
         return Request(uses, excluded, not unwanted)
 
-    def _finish(self, block: _Block, estimates: Estimates) -> Iterator[Inference]:
+    def _finish(self, block: _PlannedBlock, estimates: Estimates) -> Iterator[Inference]:
         for at, uses in enumerate(block.new_parts, len(block.words)):
             shares = (Share(Evidence.SPELLING, 1.0, (self._text.words[uses.tokens[0]],)),)
             expected = float(estimates.expected_cosines[at])

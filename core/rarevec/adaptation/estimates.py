@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rarevec.adaptation.descriptions import WORDS_NAMED, Describer
-from rarevec.adaptation.mapping import ContextMap, Inputs, Prediction
+from rarevec.adaptation.mapping import ContextMap, MapInputs, Prediction
 from rarevec.contexts.postings import Uses
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, unit
 
@@ -42,7 +42,7 @@ class Estimates(NamedTuple):
         context_map: ContextMap,
         calibration: Doubles,
         context_ids: Ids,
-        inputs: Inputs,
+        inputs: MapInputs,
         predicted: Prediction,
         uses: Longs,
     ) -> Self:

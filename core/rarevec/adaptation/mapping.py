@@ -18,7 +18,7 @@ _WHITENING = 0.25
 _MEAN_KEPT = np.float32(0.5)
 
 
-class Inputs(NamedTuple):
+class MapInputs(NamedTuple):
     """Each has a row for each word."""
 
     joined: Floats
@@ -51,10 +51,10 @@ class ContextMap(NamedTuple):
     sharpening: Floats
     rotation: Floats
 
-    def inputs(self, words: Descriptions) -> Inputs:
+    def inputs(self, words: Descriptions) -> MapInputs:
         return _inputs(words, self.part_means, self.direct_map)
 
-    def predict(self, inputs: Inputs) -> Prediction:
+    def predict(self, inputs: MapInputs) -> Prediction:
         mapped = kernel(inputs.joined, self.anchor_inputs) @ self.coefficients
         return Prediction(mapped + self.direct_weight * inputs.direct, inputs.direct)
 
@@ -63,7 +63,7 @@ class ContextMap(NamedTuple):
         sizes = np.linalg.norm(predicted.mapped, axis=1, keepdims=True)
         return unit(unit(predicted.mapped @ self.sharpening) * sizes + _MEAN_KEPT * self.mean)
 
-    def rotated(self, inputs: Inputs) -> Floats:
+    def rotated(self, inputs: MapInputs) -> Floats:
         """A pure rotation of the contexts, which also holds what no word of the base explains."""
         return unit(inputs.joined @ self.rotation)
 
@@ -121,7 +121,7 @@ class MapFitter:
         return Prediction(self._targets - errors + self._direct_weight * self._direct, self._direct)
 
 
-def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> Inputs:
+def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> MapInputs:
     joined, start = np.hstack(words.parts), 0
     for part, weight in zip(words.parts, _PART_WEIGHTS, strict=True):
         columns = slice(start, start := start + part.shape[1])
@@ -130,4 +130,4 @@ def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> Inpu
         centred *= (weight * part.any(axis=1) / lengths(centred))[:, None]
     direct = unit(joined[:, : len(direct_map)] @ direct_map)
     joined /= lengths(joined)[:, None]
-    return Inputs(joined, direct)
+    return MapInputs(joined, direct)

@@ -129,7 +129,7 @@ def add_up(
     width: int,
 ) -> tuple[Floats, Ids, Longs]:
     """The arrays of a sparse matrix with the summed weights of each row's contexts."""
-    most = len(around) * np.count_nonzero(weights)
+    most = len(around) * weights.size
     data, indices = np.empty(most, np.float32), np.empty(most, np.int32)
     indptr, entries, used = np.zeros(len(starts), np.int64), np.full(width, -1, np.int32), 0
     for row in range(len(starts) - 1):

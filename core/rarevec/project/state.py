@@ -24,6 +24,7 @@ from rarevec.terms.review import Decision, without_sentences
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.text.words import underscored
 from rarevec.vectors.files import VectorFormat, files_written, write_vectors
+from rarevec.vectors.table import merged_words
 
 
 class Checked(NamedTuple):
@@ -264,11 +265,10 @@ class ProjectState:
         """Write the words that have a vector, and the base if `merge`. Returns how many."""
         self.check_outputs(files_written(path, format))
         extended = overlay(self.recipe.base.load(monitor), self.inferences(words))
-        vectors = extended.merged() if merge else extended.added
-        if not len(vectors):
+        if not (written := merged_words(extended) if merge else extended.added.words):
             raise FileError(path, "it was not written, because no word has a vector.")
-        write_vectors(vectors, path, format=format, monitor=monitor)
-        return len(set(map(underscored, vectors.words)))
+        write_vectors(extended if merge else extended.added, path, format=format, monitor=monitor)
+        return len(set(map(underscored, written)))
 
     def exports_starter(self, *, merge: bool, words: Iterable[str] | None = None) -> bool:
         """Whether `export` writes rows of the starter, as they are or with evidence mixed in."""
