@@ -3,19 +3,29 @@
 The list is cut at as many terms as were marked, so precision, recall and F1 are equal. Only the
 `term` of each entry counts, and none of its variants. Settings were chosen on the third of the
 terms that `is_for_tuning`.
+
+With `--shuffle`, it measures how many of the first terms stay when the documents change order.
 """
 
 import argparse
+import json
+import random
+import time
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 import rarevec
 from benchmarks import common
 from rarevec import Monitor, ReadOptions
+from rarevec.contexts.indexed import indexed_prose
+from rarevec.corpus.files import CorpusFiles
 from rarevec.terms.stored import terms_of
 
 _FIRST = 500
+_LEAST_KEPT = 0.95
+"""Share of the first terms that shuffling must keep."""
 
 
 def is_for_tuning(term: str) -> bool:
@@ -26,9 +36,39 @@ def share_right(listed: Sequence[str], marked: Collection[str], size: int) -> st
     return f"{100 * sum(term in marked for term in listed[:size]) / size:.1f}"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="with NAME-LANG.jsonl.xz and NAME-LANG-terms.tsv")
+def first_documents(path: Path, words: int) -> Iterator[str]:
+    """Those that make up about so many words."""
+    for _, document in CorpusFiles.find([path]).documents("", Monitor()):
+        yield document.text
+        if (words := words - len(document.text.split())) <= 0:
+            return
+
+
+def measure_shuffling(paths: Sequence[Path], sizes: Sequence[int]) -> bool:
+    """Whether enough of the first terms stay, at each of these numbers of words."""
+    columns = "Corpus", "Tokens", "Terms", "Seconds to find", f"Kept of the first {_FIRST}"
+    common.print_header("Terms after shuffling", *columns)
+    monitor, shares = Monitor(on_warning=lambda _: None), []
+    for path, size in product(paths, sizes):
+        documents, firsts = list(first_documents(path, size)), []
+        for order in (documents, random.Random(0).sample(documents, len(documents))):
+            with common.scratch_folder() as folder:
+                with (copy := folder / "documents.jsonl").open("w", encoding="utf-8") as out:
+                    out.writelines(json.dumps({"text": text}) + "\n" for text in order)
+                corpus = indexed_prose(rarevec.read_corpus(copy, monitor=monitor), monitor)
+                started = time.perf_counter()
+                ranked = terms_of(corpus, None, monitor).ranked
+                seconds = time.perf_counter() - started
+            firsts.append({term.text for term in ranked[:_FIRST]})
+        shares.append(len(firsts[0] & firsts[1]) / len(firsts[0]))
+        name = path.name.partition(".")[0]
+        common.print_row(
+            name, f"{corpus.tokens:,}", f"{len(ranked):,}", seconds, f"{shares[-1]:.1%}"
+        )
+    return min(shares) >= _LEAST_KEPT
+
+
+def measure_f1(folder: Path) -> None:
     columns = (
         "Corpus",
         "Marked",
@@ -38,7 +78,7 @@ def main() -> None:
     )
     common.print_header("Terms", *columns)
     with common.scratch_folder():
-        for path in sorted(parser.parse_args().folder.glob("*.jsonl.xz")):
+        for path in sorted(folder.glob("*.jsonl.xz")):
             name = path.name.partition(".")[0]
             lines = path.with_name(f"{name}-terms.tsv").read_text("utf-8").splitlines()
             marked = {line.partition("\t")[0] for line in lines}
@@ -46,7 +86,7 @@ def main() -> None:
             ranked = terms_of(corpus, None, Monitor()).ranked
             listed = list(dict.fromkeys(term.text.lower() for term in ranked))
             rest, rest_marked = (
-                [t for t in each if not is_for_tuning(t)] for each in (listed, marked)
+                [t for t in terms if not is_for_tuning(t)] for terms in (listed, marked)
             )
             common.print_row(
                 name,
@@ -55,6 +95,21 @@ def main() -> None:
                 share_right(rest, marked, len(rest_marked)),
                 share_right(listed, marked, _FIRST),
             )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument(
+        "folder", type=Path, nargs="?", help="with NAME-LANG.jsonl.xz and NAME-LANG-terms.tsv"
+    )
+    what.add_argument("--shuffle", type=Path, nargs="+", metavar="CORPUS")
+    parser.add_argument("--words", type=int, nargs="+", default=[10**5, 10**6, 10**7])
+    arguments = parser.parse_args()
+    if arguments.folder:
+        measure_f1(arguments.folder)
+    elif not measure_shuffling(arguments.shuffle, arguments.words):
+        raise SystemExit(f"Shuffling kept less than {_LEAST_KEPT:.0%} of the first terms.")
 
 
 if __name__ == "__main__":

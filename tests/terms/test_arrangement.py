@@ -1,12 +1,13 @@
 """Terms depend on what a corpus says: not on its order, its line breaks or its repetitions."""
 
+import pickle
 import random
 import textwrap
 
 import pytest
 
 from rarevec import Monitor, ReadOptions, read_corpus
-from rarevec.terms import candidates, stored
+from rarevec.terms import candidates, finding, stored
 from tests.terms.texts import MARSH
 
 NOUNS = ["reed", "heron", "herons", "creek", "mudflat", "dune", "otter", "algae", "DAM", "dam"]
@@ -38,6 +39,24 @@ def test_a_document_gives_the_same_terms_at_any_place(terms_of, monkeypatch):
     assert first.by_form["salt marsh"].forms == {"salt marsh": 3, "salt marshes": 1, "saltmarsh": 1}
     assert scores(first) == pytest.approx(scores(last), abs=1e-4)
     assert {t.text: t.forms for t in first.ranked} == {t.text: t.forms for t in last.ranked}
+
+
+def test_blocks_may_be_counted_by_a_pickled_copy_as_on_a_cluster(terms_of, monkeypatch):
+    def map_on_copy(function, blocks, workers, monitor):
+        return map(pickle.loads(pickle.dumps(function)), blocks)
+
+    here = terms_of(MARSH, survey(50))
+    monkeypatch.setattr(candidates, "map_on_threads", map_on_copy)
+    assert terms_of(MARSH, survey(50), min_count=1).ranked == here.ranked
+
+
+def test_of_too_many_candidates_the_best_are_kept_in_any_order(terms_of, monkeypatch):
+    whole = scores(terms_of(MARSH + survey(300)))
+    monkeypatch.setattr(finding, "_MOST_CANDIDATES", 60)
+    first, last = scores(terms_of(MARSH, survey(300))), scores(terms_of(survey(300), MARSH))
+    assert first.keys() == last.keys()
+    assert 50 < len(first) < 70 < len(whole)
+    assert list(first)[:10] == list(whole)[:10]
 
 
 @pytest.mark.parametrize("min_count", [None, 2])

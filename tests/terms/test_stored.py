@@ -8,6 +8,8 @@ import pytest
 from rarevec import Monitor, ReadOptions, Vectors, read_corpus
 from rarevec.contexts.indexed import indexed_prose
 from rarevec.model.model import Model
+from rarevec.monitor import part
+from rarevec.runtime.executor import THIS_PROCESS
 from rarevec.terms import stored
 from rarevec.terms.stored import stored_terms, terms_of
 from tests.prose import prose
@@ -23,17 +25,16 @@ def test_stored_terms_are_not_found_again_and_repeat_their_warnings(write, monke
     corpus, first_monitor = read_corpus(folder), Monitor(on_warning=lambda _: None)
     prepared = indexed_prose(corpus, first_monitor)
     assert stored_terms(prepared, None, monitor) is None
-    expected = stored.TermFinder(prepared, stored.general_vectors(corpus, None), monitor).find(None)
+    general = stored.general_vectors(corpus, None)
+    expected = stored.find_ranked_terms(prepared, general, None, part(monitor), THIS_PROCESS)
+    cased = prepared.with_capitals_apart(expected.cased_ids)
     first = terms_of(corpus, None, first_monitor)
-    monkeypatch.setattr(stored, "TermFinder", pytest.fail)
+    monkeypatch.setattr(stored, "find_ranked_terms", pytest.fail)
     monkeypatch.setattr("rarevec.contexts.indexed._examine", pytest.fail)
     for terms in (first, stored_terms(prepared, None, monitor), terms_of(corpus, None, monitor)):
         assert (terms.ranked, terms.abbreviations, terms.aliases, terms.spellings) == expected[1:5]
-        assert (terms.in_capitals, terms.fingerprint) == ({"WHO", "MAT"}, first.fingerprint)
-        for found, wanted in (
-            (terms.corpus, expected.corpus),
-            (terms.corpus.distinct, expected.corpus.distinct),
-        ):
+        assert (terms.in_capitals, terms.junk) == ({"WHO", "MAT"}, expected.junk)
+        for found, wanted in ((terms.corpus, cased), (terms.corpus.distinct, cased.distinct)):
             assert (found.words, found.digest) == (wanted.words, wanted.digest)
             assert np.array_equal(found.counts, wanted.counts)
             assert np.array_equal(found.read_ids(0, 2000), wanted.read_ids(0, 2000))
@@ -44,21 +45,10 @@ def test_stored_terms_are_not_found_again_and_repeat_their_warnings(write, monke
 def test_damaged_terms_are_found_again(write, cache):
     corpus = indexed_prose(read_corpus(write("a.txt", NAMED)), Monitor())
     first = terms_of(corpus, None, Monitor())
-    (file,) = cache.glob("terms/*/summary.json")
-    file.write_text(file.read_text().replace("salt marsh", "malt marsh"))
+    (file,) = cache.glob("terms/*/terms.npy")
+    file.write_bytes(file.read_bytes().replace(b"salt marsh", b"malt marsh"))
     assert stored_terms(corpus, None, Monitor()) is None
     assert terms_of(corpus, None, Monitor()).ranked == first.ranked
-
-
-def test_the_fingerprint_follows_the_text_and_the_version_but_not_the_place(write, monkeypatch):
-    def fingerprint(name, text, min_count=None):
-        return terms_of(read_corpus(write(name, text)), None, Monitor(), min_count).fingerprint
-
-    usual = fingerprint("a.txt", NAMED)
-    assert fingerprint("elsewhere/b.txt", NAMED) == usual
-    others = {fingerprint("c.txt", NAMED.lower()), fingerprint("d.txt", NAMED, min_count=3)}
-    monkeypatch.setattr(stored, "TERMS_VERSION", stored.TERMS_VERSION + 1)
-    assert len({usual, *others, fingerprint("e.txt", NAMED)}) == 4
 
 
 @pytest.mark.parametrize(("language", "counts"), [("en", False), ("de", True)])

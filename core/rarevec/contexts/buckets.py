@@ -26,7 +26,7 @@ class Buckets:
         sizes = np.array([len(records)])
         if self._count > 1:
             small = numbers.astype(np.min_scalar_type(self._count))  # NumPy then sorts by radix.
-            records = records[np.argsort(small, kind="stable")]
+            records = records.take(np.argsort(small, kind="stable"))
             sizes = np.bincount(small, minlength=self._count)
         bounds = self._file.tell() + np.append(0, sizes.cumsum()) * self._dtype.itemsize
         self._bounds.append(bounds.tolist())

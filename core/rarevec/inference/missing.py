@@ -14,10 +14,10 @@ from rarevec.errors import one_or_many, require_at_least
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.model.space import occurrences
 from rarevec.monitor import Monitor
-from rarevec.text.word_index import WordIndex
+from rarevec.text.word_index import WordIndex, tracked
 from rarevec.text.words import EMOJI
 from rarevec.vectors.arrays import Longs
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, folded_rows
 
 
 class Familiarity(IntEnum):
@@ -67,13 +67,15 @@ def missing_words(
     require_at_least(1, min_count=min_count)
     monitor = monitor or Monitor()
     words, counts = _pooled(one_or_many(Corpus, corpus=corpus), monitor)
-    familiarity = familiarity_of(words, counts, base, monitor)
-    is_weak = np.isin(familiarity, [Familiarity.BARELY_KNOWN, Familiarity.MISSING])
-    order = np.argsort(-counts, kind="stable")
-    order = order[(is_weak & (counts >= min_count))[order]]
+    ids = np.flatnonzero(counts >= min_count)
+    ids = ids[np.argsort(-counts[ids], kind="stable")]
+    used = [words[at] for at in ids.tolist()]
+    levels = familiarity_of(used, counts[ids], base, monitor).tolist()
+    weak = Familiarity.BARELY_KNOWN, Familiarity.MISSING
     return [
-        MissingWord(words[at], int(counts[at]), int(familiarity[at]) != Familiarity.MISSING)
-        for at in monitor.track(order, "Finding missing words", "words")
+        MissingWord(word, uses, level != Familiarity.MISSING)
+        for word, uses, level in zip(used, counts[ids].tolist(), levels, strict=True)
+        if level in weak
     ]
 
 
@@ -84,18 +86,23 @@ def usual_min_count(tokens: int) -> int:
 
 def familiarity_of(words: Sequence[str], counts: Longs, base: Vectors, monitor: Monitor) -> Longs:
     """The `Familiarity` of each of a corpus's words, which has these `counts`."""
-    known = occurrences(base)
+    rows = folded_rows(base, tracked(words, "Comparing with the base", monitor))
+    is_absent, is_weak = rows < 0, rows < 0
+    known = occurrences(base)[rows[~is_absent]]
+    is_weak[~is_absent] = known < np.minimum(BARELY_KNOWN, counts[~is_absent])
+    weak = np.flatnonzero(is_weak)
+    needs_vector = np.zeros(len(words), bool)
+    needs_vector[weak] = [_is_word(words[at]) for at in weak.tolist()]
+    return np.select(
+        [needs_vector & is_absent, needs_vector, is_absent],
+        [Familiarity.MISSING, Familiarity.BARELY_KNOWN, Familiarity.NUMBER],
+        Familiarity.KNOWN,
+    )
 
-    def level(word: str, uses: int) -> Familiarity:
-        row = base.find_folded(word)
-        if row is not None and known[row] >= min(BARELY_KNOWN, uses):
-            return Familiarity.KNOWN
-        if (any(map(str.isalpha, word)) and not word.startswith("<")) or EMOJI.match(word):
-            return Familiarity.MISSING if row is None else Familiarity.BARELY_KNOWN
-        return Familiarity.NUMBER if row is None else Familiarity.KNOWN
 
-    tracked = monitor.track(words, "Comparing with the base", "words")
-    return np.fromiter(map(level, tracked, counts.tolist()), np.int64)
+def _is_word(token: str) -> bool:
+    """It is no number and no placeholder."""
+    return (any(map(str.isalpha, token)) and not token.startswith("<")) or bool(EMOJI.match(token))
 
 
 def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...], Longs]:
@@ -104,10 +111,8 @@ def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...
         return (), np.zeros(0, np.int64)
     words, counts = corpora[0].words, corpora[0].counts.copy()
     for corpus in corpora[1:]:
-        index, tracked = WordIndex(words), monitor.track(corpus.words, "Pooling the words", "words")
-        rows = np.fromiter(
-            (-1 if row is None else row for row in map(index.row, tracked)), np.int64
-        )
+        found = map(WordIndex(words).row, tracked(corpus.words, "Pooling the words", monitor))
+        rows = np.fromiter((-1 if row is None else row for row in found), np.int64)
         is_new = rows < 0
         counts[rows[~is_new]] += corpus.counts[~is_new]
         words += tuple(compress(corpus.words, is_new.tolist()))
@@ -142,13 +147,13 @@ class Coverage:
         for start in range(0, len(ids), _WORDS_PER_CHECK):
             monitor.check()
             some = ids[start : start + _WORDS_PER_CHECK].tolist()
-            found += (each for each in some if containing in words[each])
-        return np.array(sorted(found, key=lambda each: words[each] != containing), np.int64)
+            found += (at for at in some if containing in words[at])
+        return np.array(sorted(found, key=lambda at: words[at] != containing), np.int64)
 
 
 def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverage:
     familiarity = familiarity_of(corpus.words, corpus.counts, base, monitor)
     ranked = np.argsort(-corpus.counts, kind="stable")
     uses = {level: corpus.counts[familiarity == level] for level in Familiarity}
-    portions = {level: Portion(len(each), int(each.sum())) for level, each in uses.items()}
+    portions = {level: Portion(len(counts), int(counts.sum())) for level, counts in uses.items()}
     return Coverage(corpus, ranked, familiarity, portions)

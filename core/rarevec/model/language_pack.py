@@ -38,6 +38,7 @@ class TermRules:
     plurals: tuple[tuple[str, str], ...]
     spellings: tuple[tuple[str, str], ...]
     aliases: str
+    alias_parts: frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +79,10 @@ class LanguagePack:
         return classes
 
     def class_by_ending(self, word: str) -> WordClass:
-        fitting = (kind for kind, endings in self.endings.items() if word.endswith(endings))
-        return next(fitting, WordClass.NOUN)
+        for kind, endings in self.endings.items():
+            if word.endswith(endings):
+                return kind
+        return WordClass.NOUN
 
 
 @cache
@@ -102,7 +105,7 @@ def language_pack(code: str | None) -> LanguagePack:
 
 def _term_rules(section: Mapping[str, Any]) -> TermRules:
     names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
-    lists = {name: frozenset(section.get(name, "").split()) for name in names}
+    lists = {name: frozenset(section.get(name, "").split()) for name in (*names, "alias_parts")}
     plurals, spellings = (
         tuple(pair.partition(":")[::2] for pair in section.get(name, "").split())
         for name in ("plurals", "spellings")

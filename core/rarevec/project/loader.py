@@ -94,7 +94,7 @@ class Loader:
                 if self._uses_worker and (terms := stored_terms(text, model, whole)):
                     return terms
                 self._in_worker(partial(_find_terms, corpora, general or BaseRef()), finding)
-                return terms_of(text, model, finding)
+                return terms_of(text, model, finding, workers=workers)
 
         key = [corpus.identity for corpus in corpora], general and general.vectors_fingerprint
         return self.remember("terms", corpora, repr(key), load, monitor)

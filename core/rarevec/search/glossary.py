@@ -51,8 +51,8 @@ class Sense(NamedTuple):
 
 def headword_key(word: str) -> str:
     """One key for "Café au lait (drink)", "cafe-au-lait" and "CafeAuLait"."""
-    if word.isascii() and word.isalnum():
-        return word.lower()
+    if word.isascii() and (letters := word.replace(" ", "")).isalnum():
+        return letters.lower()
     joined = "".join(parts(_QUALIFIER.sub("", word) if "(" in word else word))
     return _IGNORED.sub("", unicodedata.normalize("NFD", joined))
 

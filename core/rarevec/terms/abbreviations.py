@@ -10,7 +10,11 @@ from typing import NamedTuple
 
 import regex
 
-_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）\n]{2,120})[)\]）]")
+_BRACKETS = re.compile(
+    r"""[(\[（] (?: (?<=[\w"”][ ].) | (?<=[\w"”].) (?![a-z]) )   # after a word, and no plain call
+        ([^()\[\]（）\n]{2,120}+) [)\]）]""",
+    re.VERBOSE,
+)
 _SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
 _FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
 _PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? |(?<=\d),(?=\d))*+$")
@@ -64,11 +68,13 @@ def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
     parts = list(_PART.finditer(before))[-2 * len(letters) :]
     words, costs = [part[0].lower() for part in parts], {}
     for first, part in enumerate(parts):
+        if words[first][0] != letters[0] or words[first] in stop_words:
+            continue
         locants = None if part[0].isdigit() else _LOCANTS.search(before[: part.start()])
         start = locants.start() if locants else part.start()
         long, begins_word = before[start:], not start or before[start - 1] in " '’"
         is_longer = len(long) >= 2 * len(letters) and short not in _WORD.findall(long)
-        if begins_word and is_longer and words[first] not in stop_words:
+        if begins_word and is_longer:
             costs[long] = _cost(letters, words[first:], stop_words)
     long = min(costs, key=costs.__getitem__, default="")
     # A word in brackets is seldom an abbreviation, so only plain initials will do for one.
@@ -95,7 +101,8 @@ def _cost(letters: str, words: Sequence[str], stop_words: Set[str]) -> float:
                     break
                 is_free = word.isdigit() or (letters[stop:] == "s" and word.endswith("s"))
                 cost += _INITIAL if is_free else _INNER
-        costs = after
+        if not (costs := after):
+            break
     return costs.get(len(letters), float("inf"))
 
 

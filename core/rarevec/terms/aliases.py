@@ -30,13 +30,24 @@ class AliasFinder:
         self._cue = regex.compile(rf"\b(?:{self._rules.aliases or '(?!)'})(?=:? )")
 
     def find(self, text: str) -> Iterator[OtherName]:
-        for cue in self._cue.finditer(text):
+        for cue in self._cues(text):
             before = _BEFORE.search(text[max(cue.start() - _REACH, 0) : cue.start()])
             after = _AFTER.match(text[cue.end() : cue.end() + _REACH])
             if before and after and (name := self._name_before(before)):
                 sentence = sentence_around(text, cue.start(), cue.end())
                 for other in self._names_after(after[1]):
                     yield OtherName(name, other, sentence)
+
+    def _cues(self, text: str) -> Iterator[regex.Match[str]]:
+        """Plain letters are far quicker to find than the pattern, so they choose the lines."""
+        lines = set[tuple[int, int]]()
+        for letters in self._rules.alias_parts:
+            stop = 0
+            while (at := text.find(letters, stop)) >= 0:
+                stop = text.find("\n", at) + 1 or len(text)
+                lines.add((text.rfind("\n", 0, at) + 1, stop))
+        for start, stop in sorted(lines):
+            yield from self._cue.finditer(text, start, stop)
 
     def _name_before(self, before: regex.Match[str]) -> str | None:
         words = before["words"].split()
@@ -57,7 +68,7 @@ class AliasFinder:
         alternative = rf",? (?:{'|'.join(self._rules.alternatives) or '(?!)'}) "
         listed, *last = regex.split(alternative, _QUOTES.sub("", text), maxsplit=1)
         items = listed.split(", ")
-        for item in [*items, *(each.partition(", ")[0] for each in last)] if last else items[:1]:
+        for item in [*items, *(rest.partition(", ")[0] for rest in last)] if last else items[:1]:
             words = item.split()
             words = words[1:] if words and words[0].lower() in self._rules.articles else words
             name = list(takewhile(self._may_modify, words))
@@ -78,5 +89,5 @@ class AliasFinder:
         return bool(classes[WordClass.NOUN] + classes[WordClass.ADJECTIVE] >= _LIKELY)
 
     def _is_name(self, words: Sequence[str]) -> bool:
-        known = [each for each in map(self._classes_of, words) if each is not None]
+        known = [classes for classes in map(self._classes_of, words) if classes is not None]
         return 0 < len(known) <= _MOST_WORDS and bool(known[-1][WordClass.NOUN] >= _LIKELY)

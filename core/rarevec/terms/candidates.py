@@ -1,255 +1,181 @@
-"""The runs of words that could be terms, counted with their variants together."""
+"""The runs of words that could be terms, counted with their variants together.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+Each block of text is counted alone, and its counts go to buckets on disk, where variants meet.
+Memory holds a few blocks or one bucket, and the candidates that are used often enough.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rarevec.contexts.buckets import open_buckets
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.repeats import whole_uses
 from rarevec.corpus.encoded import read_marks
-from rarevec.model.language_pack import WordClass
-from rarevec.monitor import Monitor
-from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs, Mask
+from rarevec.monitor import Monitor, part
+from rarevec.runtime.executor import Workers, map_on_threads
+from rarevec.terms.tally import (
+    AS_NAME,
+    CASE_TELLS,
+    DISTINCT,
+    IN_CAPITALS,
+    LONGEST,
+    MARGIN,
+    MOST_WORDS,
+    SUMS,
+    USES,
+    WHOLE,
+    Hashes,
+    Tally,
+    WordFacts,
+)
+from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs
 
-Hashes = NDArray[np.uint64]
-
-LONGEST, _MOST_WORDS = 6, 4
-"""In tokens, and in words other than links."""
 _BLOCK = 1 << 18
-_PROSE_WINDOW = 9
-"""A heading or a list has capitals too, but no stop word among so many tokens."""
-_MARGIN = LONGEST + _PROSE_WINDOW
-"""The tokens read on each side of a block, so that a run at its edge is judged as any other."""
-_BASE = 0x9E3779B97F4A7C15
-_AS_MODIFIER = np.array([1, 0.7, 0, 0.3, 0], np.float32)
-"""By `WordClass`: how likely a word before a run is to be part of the same noun phrase."""
+"""Places that are counted at once."""
+_BLOCKS_PER_BUCKET = 4
+"""A bucket then holds about 40 MB."""
+_STAGE = "Counting terms"
+_ROW = np.dtype(
+    [
+        ("keys", np.uint64),
+        ("forms", np.uint64),
+        ("tokens", np.int32, LONGEST),
+        ("apostrophes", np.uint8),
+        ("sums", np.float32, SUMS),
+    ]
+)
+"""One of a `Tally`, as it is stored."""
 
 
-class WordFacts(NamedTuple):
-    """Each has an entry for each id, and then one for a line end."""
+class Candidates(NamedTuple):
+    """A *form* is a run of tokens, and a *group* is the forms that are variants of one another.
 
-    is_content: Mask
-    is_link: Mask
-    is_stop_word: Mask
-    is_ordinary: Mask
-    classes: Floats
-    keys: Sequence[str]
-    """From `Variants.keys`."""
-
-
-class _Runs(NamedTuple):
-    starts: Longs
-    sizes: Longs
-    forms: Hashes
-    keys: Hashes
-
-
-class _Block(NamedTuple):
-    ids: Ids
-    marks: Bytes
-    runs: _Runs
-    weights: Floats
-    """For each run, its share of one distinct use."""
-
-
-@dataclass(frozen=True, eq=False)
-class Candidates:
-    """A *form* is a run of tokens, and a *group* is the forms that are variants of one another."""
+    The forms are in order of group, and each group's first is its *head*, which names it.
+    """
 
     tokens: Ids
     """A row for each form, padded with -1."""
-    apostrophes: Mask
-    """Which of those tokens have one, in at least half of its uses."""
-    uses: Longs
-    distinct_uses: Longs
-    groups: Longs
-    """Each form's group. The forms are in order of group, and then by distinct uses."""
+    apostrophes: Bytes
+    """As in `Tally`: those that at least half of its uses have."""
+    uses: NDArray[np.uint32]
+    distinct_uses: NDArray[np.uint32]
+    bounds: Ids
+    """Where each group's forms begin, and where the last one's end."""
     # The rest have an entry for each group, and count repeated text once.
-    distinct: Doubles
-    whole: Doubles
+    distinct: Floats
+    whole: Floats
     """The uses in which it is not part of a longer noun phrase."""
-    capitalised: Doubles
+    capitalised: Floats
     """The share of its uses that are written as a name is."""
-    in_capitals: Doubles
+    in_capitals: Floats
 
     @property
-    def heads(self) -> Longs:
-        """The most used form of each group."""
-        return np.flatnonzero(np.diff(self.groups, prepend=-1))
+    def heads(self) -> Ids:
+        """The tokens of each group's head."""
+        return self.tokens[self.bounds[:-1]]
 
 
 def find_candidates(
-    corpus: IndexedCorpus, facts: WordFacts, min_count: int, monitor: Monitor
-) -> Candidates:
-    """Those with `min_count` distinct uses in the whole corpus."""
-    hasher = _Hasher(facts)
+    corpus: IndexedCorpus, facts: WordFacts, min_count: int, monitor: Monitor, workers: Workers
+) -> list[Candidates]:
+    """Those with `min_count` distinct uses in the whole corpus, in batches."""
+    starts = range(0, corpus.length, _BLOCK)
+    count = -(-len(starts) // _BLOCKS_PER_BUCKET)
+    counting, adding = part(monitor, 0.6), part(monitor, 0.4)
+    with open_buckets(count, _ROW) as buckets:
+        blocks = map_on_threads(partial(_count_block, corpus, facts), starts, workers, monitor)
+        for _, rows in zip(counting.track(starts, _STAGE), blocks, strict=True):
+            buckets.add(rows, (rows["keys"] >> np.uint64(32)) % np.uint64(count))
+        spelling = _Spelling.of(corpus.words)
+        return [
+            _add_up(_frequent(rows, min_count), spelling)
+            for _, rows in zip(adding.track(range(count), _STAGE), buckets, strict=True)
+        ]
 
-    def blocks(stage: str, keys: Hashes | None = None) -> Iterator[_Block]:
-        for start in monitor.track(range(0, corpus.length, _BLOCK), stage):
-            yield _read_block(corpus, hasher, start, keys, monitor)
 
-    # Most runs are used once. Three passes keep no more than a hash of those in memory.
-    keys = _frequent([block.runs.keys for block in blocks("Finding terms")], min_count)
-    forms = _frequent([block.runs.forms for block in blocks("Finding variants", keys)], 1)
-    tally = _Tally(keys, forms, facts)
-    for block in blocks("Counting terms", keys):
-        tally.add(block)
-    return tally.candidates(corpus.words, min_count)
+def _count_block(corpus: IndexedCorpus, facts: WordFacts, start: int) -> NDArray[Any]:
+    from rarevec.terms.kernels import count_runs
 
-
-def _read_block(
-    corpus: IndexedCorpus,
-    hasher: "_Hasher",
-    start: int,
-    keys: Hashes | None,
-    monitor: Monitor,
-) -> _Block:
-    """With the runs that begin in it, and have one of the sorted `keys` if those are given."""
-    span = start - _MARGIN, min(start + _BLOCK, corpus.length) + _MARGIN
+    span = start - MARGIN, min(start + _BLOCK, corpus.length) + MARGIN
     ids, marks = corpus.read_ids(*span), read_marks(corpus, *span)
-    runs = hasher.runs(ids, marks, monitor)
-    if keys is not None:
-        is_kept = _positions(runs.keys, keys) >= 0
-        runs = _Runs._make(column[is_kept] for column in runs)
-    places, weights = runs.starts, corpus.postings.read_weights(*span)
-    return _Block(ids, marks, runs, np.minimum(weights[places], weights[places + runs.sizes - 1]))
+    most = MOST_WORDS * int(np.count_nonzero(facts.is_content[ids]))
+    tally = Tally(
+        keys=np.empty(most, np.uint64),
+        forms=np.empty(most, np.uint64),
+        tokens=np.empty((most, LONGEST), np.int32),
+        apostrophes=np.empty(most, np.uint8),
+        sums=np.zeros((most, SUMS)),
+    )
+    used = count_runs(ids, marks, corpus.postings.read_weights(*span), facts, _slots(most), tally)
+    rows = np.empty(used, _ROW)
+    for name, column in tally._asdict().items():
+        rows[name] = column[:used]
+    return rows
 
 
-def _frequent(parts: list[Hashes], min_count: int) -> Hashes:
-    """The hashes that occur so often, sorted."""
-    hashes = np.concatenate(parts)
-    parts.clear()
-    hashes.sort()
-    firsts = hashes[: max(len(hashes) - min_count + 1, 0)]
-    is_kept = firsts == hashes[min_count - 1 :]
-    is_kept[1:] &= firsts[1:] != firsts[:-1]
-    frequent: Hashes = firsts[is_kept]
-    return frequent
+def _frequent(rows: NDArray[Any], min_count: int) -> NDArray[Any]:
+    """The rows of the groups that have so many distinct uses."""
+    groups, _ = _numbered(rows["keys"])
+    uses = whole_uses(np.bincount(groups, rows["sums"][:, DISTINCT]))
+    return rows.compress((uses >= min_count)[groups])
 
 
-def _positions(hashes: Hashes, ordered: Hashes) -> Longs:
-    """Of each hash in `ordered`, or -1. Searching in order is several times as quick."""
-    distinct, inverse = np.unique(hashes, return_inverse=True)
-    positions = ordered.searchsorted(distinct)
-    return np.where(ordered.searchsorted(distinct, "right") > positions, positions, -1)[inverse]
+class _Spelling(NamedTuple):
+    """Each array has an entry for each id, and then one for the padding."""
+
+    letters: Ids
+    by_alphabet: Ids
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> "_Spelling":
+        by_alphabet = np.arange(len(words) + 1, dtype=np.int32)
+        by_alphabet[sorted(range(len(words)), key=words.__getitem__)] = range(len(words))
+        return cls(np.array([*map(len, words), 0], np.int32), by_alphabet)
 
 
-class _Tally:
-    """Adds up the uses of these sorted `keys` and `forms`, block by block."""
-
-    def __init__(self, keys: Hashes, forms: Hashes, facts: WordFacts) -> None:
-        self._keys, self._forms, self._facts = keys, forms, facts
-        self._tokens, self._apostrophes = np.zeros((2, len(forms), LONGEST), np.int32)
-        self._groups, self._uses = np.zeros((2, len(forms)), np.int64)
-        self._distinct = np.zeros(len(forms))
-        self._signs = np.zeros((4, len(keys)))
-        """Distinct uses: whole, whose capitals could tell, as a name, and in capitals."""
-
-    def add(self, block: _Block) -> None:
-        ids, marks, runs, _ = block
-        starts, ends, weights = (
-            runs.starts,
-            runs.starts + runs.sizes - 1,
-            block.weights.astype(float),
-        )
-        forms, groups = _positions(runs.forms, self._forms), _positions(runs.keys, self._keys)
-        places = starts[:, None] + np.arange(LONGEST)
-        is_inside = places <= ends[:, None]
-        self._tokens[forms], self._groups[forms] = np.where(is_inside, ids[places], -1), groups
-        with_apostrophe, offsets = np.nonzero(is_inside & (marks[places] & APOSTROPHE > 0))
-        np.add.at(self._apostrophes, (forms[with_apostrophe], offsets), 1)
-        np.add.at(self._uses, forms, 1)
-        np.add.at(self._distinct, forms, weights)
-        opens, closes = _edges(ids, marks, self._facts)
-        tells, is_name = _written_as_names(starts, ends, ids, marks, self._facts)
-        signs = opens[starts] * closes[ends], tells, is_name, marks[starts] & CAPITALS > 0
-        for totals, sign in zip(self._signs, signs, strict=True):
-            np.add.at(totals, groups, weights * sign)
-
-    def candidates(self, words: Sequence[str], min_count: int) -> Candidates:
-        distinct = np.bincount(self._groups, self._distinct, len(self._keys)).astype(float)
-        is_kept = whole_uses(distinct) >= min_count
-        forms = np.flatnonzero(is_kept[self._groups])
-        tokens, form_uses = self._tokens[forms], whole_uses(self._distinct[forms])
-        # Of equally used forms, that with the fewest letters leads. Then the alphabet decides.
-        letters = np.array([*map(len, words), 0], np.int32)[tokens].sum(axis=1)
-        by_alphabet = np.argsort([*sorted(range(len(words)), key=words.__getitem__), len(words)])
-        spelling = by_alphabet.astype(np.int32)[tokens].T[::-1]
-        order = np.lexsort((*spelling, letters, -form_uses, self._groups[forms]))
-        forms = forms[order]
-        whole, tells, as_name, in_capitals = self._signs[:, is_kept]
-        return Candidates(
-            tokens=tokens[order],
-            apostrophes=2 * self._apostrophes[forms] >= self._uses[forms, None],
-            uses=self._uses[forms],
-            distinct_uses=form_uses[order],
-            groups=(np.cumsum(is_kept) - 1)[self._groups[forms]],
-            distinct=distinct[is_kept],
-            whole=whole,
-            capitalised=as_name / np.maximum(tells, 1),
-            in_capitals=in_capitals / np.maximum(distinct[is_kept], 1),
-        )
+def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
+    forms, firsts = _numbered(rows["forms"])
+    sums = [np.bincount(forms, column) for column in rows["sums"].T]
+    (groups, _), tokens = _numbered(rows["keys"][firsts]), rows["tokens"][firsts]
+    distinct_uses = whole_uses(sums[DISTINCT])
+    # Of equally used forms, that with the fewest letters leads. Then the alphabet decides.
+    letters, alphabet = spelling.letters[tokens].sum(axis=1), spelling.by_alphabet[tokens].T[::-1]
+    order = np.lexsort((*alphabet, letters, -distinct_uses, groups))
+    of_groups = [np.bincount(groups, column).astype(np.float32) for column in sums]
+    return Candidates(
+        tokens=tokens[order],
+        apostrophes=_usual_apostrophes(rows, forms, sums[USES])[order],
+        uses=sums[USES][order].astype(np.uint32),
+        distinct_uses=distinct_uses[order].astype(np.uint32),
+        bounds=np.append(0, np.bincount(groups).cumsum()).astype(np.int32),
+        distinct=of_groups[DISTINCT],
+        whole=of_groups[WHOLE],
+        capitalised=of_groups[AS_NAME] / of_groups[CASE_TELLS].clip(1),
+        in_capitals=of_groups[IN_CAPITALS] / of_groups[DISTINCT].clip(1),
+    )
 
 
-def _edges(ids: Ids, marks: Bytes, facts: WordFacts) -> tuple[Floats, Floats]:
-    """For each place, the chance that a noun phrase can begin there, and that one can end there."""
-    classes, is_joined = facts.classes, marks & PAUSE == 0
-    modifies = (classes @ _AS_MODIFIER * facts.is_content)[ids]
-    continues = (classes[:, [WordClass.NOUN, WordClass.ADJECTIVE]].sum(axis=1))[ids]
-    continues *= facts.is_content[ids] & is_joined
-    return 1 - np.roll(modifies, 1) * is_joined, 1 - np.roll(continues, -1)
+def _usual_apostrophes(rows: NDArray[Any], forms: Longs, uses: NDArray[Any]) -> Bytes:
+    """`forms` has the form of each row, and `uses` those of each form."""
+    marked = np.flatnonzero(rows["apostrophes"])
+    bits = np.unpackbits(rows["apostrophes"][marked, None], axis=1, bitorder="little")
+    totals: Doubles = np.zeros((len(uses), bits.shape[1]))
+    np.add.at(totals, forms[marked], bits * rows["sums"][marked, USES, None])
+    return np.packbits(2 * totals >= uses[:, None], bitorder="little")
 
 
-def _written_as_names(
-    starts: Longs, ends: Longs, ids: Ids, marks: Bytes, facts: WordFacts
-) -> tuple[Mask, Mask]:
-    """For each run, whether its capitals could tell, and whether they show it to be a name."""
-    has_capital, is_link = marks & CAPITAL > 0, facts.is_link[ids]
-    tells = (marks[ends] & SENTENCE_START == 0) | (marks[ends] & CAPITALS > 0)
-    small_words = np.cumsum(~(has_capital | is_link))
-    is_name = tells & has_capital[starts] & (small_words[ends] == small_words[starts])
+def _numbered(hashes: Hashes) -> tuple[Longs, Longs]:
+    """For each hash a number that equal ones share, and for each number its first position."""
+    from rarevec.terms.kernels import number_hashes
 
-    is_named = has_capital & facts.is_content[ids]
-    goes_on = is_named & np.roll(is_named, 1) & (marks & PAUSE == 0)
-    is_grammar = facts.is_stop_word[ids] & ~(has_capital | is_link)
-    in_prose = np.convolve(is_grammar, np.ones(_PROSE_WINDOW, np.int8))[_PROSE_WINDOW // 2 :] > 0
-    is_no_heading = in_prose[starts] | in_prose[ends] | ~facts.is_ordinary[ids[ends]]
-    is_whole_name = ~goes_on[starts] & ~goes_on[ends + 1] & is_no_heading
-    return tells, is_name & ((starts == ends) | is_whole_name)
+    numbers, firsts = np.empty((2, len(hashes)), np.int64)
+    count = number_hashes(hashes.copy(), _slots(2 * len(hashes)), numbers, firsts)
+    return numbers, firsts[:count]
 
 
-class _Hasher:
-    """A run's key is a polynomial hash of its words' keys, so it ignores where the spaces are."""
-
-    def __init__(self, facts: WordFacts) -> None:
-        self._facts = facts
-        sizes = np.fromiter((len(key.encode()) for key in facts.keys), np.int64)
-        powers = np.cumprod(np.append(np.uint64(1), np.full(sizes.max(), _BASE, np.uint64)))
-        ends = np.cumsum(sizes)
-        terms = np.frombuffer("".join(facts.keys).encode(), np.uint8).astype(np.uint64)
-        terms *= powers[np.repeat(ends - 1, sizes) - np.arange(len(terms))]
-        sums = np.append(np.uint64(0), np.cumsum(terms))
-        self._hashes, self._shifts = sums[ends] - sums[ends - sizes], powers[sizes]
-
-    def runs(self, ids: Ids, marks: Bytes, monitor: Monitor) -> _Runs:
-        """Those that begin between the margins."""
-        is_content, is_link = self._facts.is_content[ids], self._facts.is_link[ids]
-        goes_on = (is_content | is_link) & (marks & PAUSE == 0)
-        starts = _MARGIN + np.flatnonzero(is_content[_MARGIN:-_MARGIN])
-        forms, keys = np.zeros((2, len(starts)), np.uint64)
-        words, found = np.zeros(len(starts), np.int8), []
-        for size in range(1, LONGEST + 1):
-            monitor.check()
-            last = ids[starts + size - 1]
-            forms = (forms + last.astype(np.uint64) + np.uint64(1)) * np.uint64(_BASE)
-            forms ^= forms >> np.uint64(29)
-            keys = keys * self._shifts[last] + self._hashes[last]
-            words += (ends := is_content[starts + size - 1])
-            found.append((starts[ends], np.full(ends.sum(), size), forms[ends], keys[ends]))
-            is_open = goes_on[starts + size] & (words < _MOST_WORDS)
-            starts, forms, keys, words = (each[is_open] for each in (starts, forms, keys, words))
-        return _Runs(*map(np.concatenate, zip(*found, strict=True)))
+def _slots(rows: int) -> Ids:
+    return np.full(1 << rows.bit_length(), -1, np.int32)

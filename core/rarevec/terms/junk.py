@@ -1,8 +1,12 @@
 """Tokens that are no words: hashes, serial numbers, and words that have been run together."""
 
-from collections.abc import Mapping, Set
+import re
+from collections.abc import Sequence, Set
 
+import numpy as np
 import regex
+
+from rarevec.vectors.arrays import Longs
 
 _LONGEST = 45
 _CODE = regex.compile(
@@ -17,13 +21,23 @@ _CODE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_SHORTEST_WORD, _TIMES_COMMONER, _MOST_PARTS = 4, 20, 3
-_GRAMMAR_WORDS, _MOST_ACCIDENTS = 15, 10
+_MAY_BE_CODE = re.compile(r"\d|(.)\1\1\1")
+"""Several times as quick to rule out."""
+_SHORTEST_WORD = 4
+"""Letters of a part, unless it is a grammar word, which needs two."""
+_TIMES_COMMONER = 20
+"""Than the whole, for each part."""
+_MOST_PARTS = 3
+"""Of a real compound."""
+_GRAMMAR_WORDS = 15
+"""The commonest stop words."""
+_MOST_ACCIDENTS = 10
+"""Uses. A word that has more is meant."""
 
 
 def is_code(token: str) -> bool:
     """Whether its shape alone shows it to be a hash, a number or the like."""
-    return len(token) > _LONGEST or bool(_CODE.search(token))
+    return len(token) > _LONGEST or bool(_MAY_BE_CODE.search(token) and _CODE.search(token))
 
 
 class LostSpaces:
@@ -32,31 +46,45 @@ class LostSpaces:
     A real compound seldom holds one of the commonest stop words, or has more than three parts.
     """
 
-    def __init__(self, counts: Mapping[str, int], stop_words: Set[str]) -> None:
-        self._counts = counts
-        used = sorted(
-            (word for word in stop_words if word in counts), key=lambda w: (-counts[w], w)
+    def __init__(self, words: Sequence[str], counts: Longs, stop_words: Set[str]) -> None:
+        common = np.flatnonzero(counts >= _TIMES_COMMONER).tolist()
+        uses = {words[at]: counts.item(at) for at in common}
+        used = sorted(uses.keys() & stop_words, key=lambda word: (-uses[word], word))
+        self._grammar = frozenset(word for word in used[:_GRAMMAR_WORDS] if len(word) > 1)
+        parts = [word for word in uses if len(word) >= _SHORTEST_WORD or word in self._grammar]
+        self._uses = {part[:stop]: 0 for part in parts for stop in range(2, len(part))}
+        """Of each possible part, with 0 for what only begins one."""
+        self._uses |= {part: uses[part] for part in parts}
+        long, short = (
+            "|".join(re.escape(word) for word in self._grammar if (len(word) > 2) == is_long)
+            or "(?!)"
+            for is_long in (True, False)
         )
-        self._grammar = frozenset(used[:_GRAMMAR_WORDS])
+        self._may_have_grammar = re.compile(f"{long}|(?:{short}).*(?:{short})").search
 
-    def made(self, word: str) -> bool:
+    def made(self, word: str, uses: int) -> bool:
         """`word` is one that no dictionary has."""
-        is_rare = self._counts[word] <= _MOST_ACCIDENTS
-        parts = self._split(word) if is_rare and word.isalpha() else []
+        is_long = len(word) >= _MOST_PARTS * _SHORTEST_WORD + 2
+        if uses > _MOST_ACCIDENTS or not (
+            word.isalpha() and (is_long or self._may_have_grammar(word))
+        ):
+            return False
+        parts = self._split(word, _TIMES_COMMONER * max(uses, 1))
         grammar = [part for part in parts if part in self._grammar]
         # Two letters prove nothing: many a compound ends in "in" or "on".
         has_grammar = any(len(part) > 2 for part in grammar) or len(grammar) > 1
         return has_grammar or len(parts) > _MOST_PARTS
 
-    def _split(self, word: str) -> list[str]:
-        least, splits = _TIMES_COMMONER * self._counts[word], {0: list[str]()}
-        for stop in range(2, len(word) + 1):
-            ways = [
-                [*parts, part]
-                for start, parts in splits.items()
-                if len(part := word[start:stop]) >= (2 if part in self._grammar else _SHORTEST_WORD)
-                if self._counts.get(part, 0) >= least
-            ]
-            if ways:
-                splits[stop] = min(ways, key=len)
+    def _split(self, word: str, least_uses: int) -> list[str]:
+        """Into the fewest parts, or none if it cannot be split."""
+        splits = {0: list[str]()}
+        for start in range(len(word) - 1):
+            if start not in splits:
+                continue
+            for stop in range(start + 2, len(word) + 1):
+                if (uses := self._uses.get(part := word[start:stop])) is None:
+                    break
+                is_best = stop not in splits or len(splits[start]) + 1 < len(splits[stop])
+                if uses >= least_uses and is_best:
+                    splits[stop] = [*splits[start], part]
         return splits.get(len(word), [])

@@ -3,17 +3,18 @@
 The score adds up a few signs, each with a round weight. Above 0, most candidates are terms.
 """
 
-from collections.abc import Set
+import re
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus
 from rarevec.model.language_pack import WordClass
-from rarevec.monitor import Monitor
-from rarevec.terms.candidates import LONGEST, Candidates, WordFacts
-from rarevec.terms.reference import GeneralLanguage
-from rarevec.vectors.arrays import Doubles, Floats, Longs, top, unit
+from rarevec.monitor import Monitor, part
+from rarevec.terms.candidates import Candidates
+from rarevec.terms.tally import LONGEST
+from rarevec.terms.words import CorpusWords
+from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, top, unit
 
 Count = TypeVar("Count", float, Doubles)
 
@@ -39,56 +40,87 @@ _MANY_USES = 50
 _AS_MODIFIER = np.array([1, 1, 0, 0.3, 0])
 _AS_SUBJECT = np.array([1, 0.5, 0, 0, 0])
 """Both by `WordClass`."""
-_SUBJECT_WORDS, _ORDINARY_ROWS, _SHRINKAGE = 5000, range(200, 20_000, 2), 0.3
+_SUBJECT_WORDS = 5000
+"""The key words whose centre is the corpus's subject."""
+_ORDINARY_ROWS = range(200, 20_000, 2)
+"""Of the general vectors: a sample of the words that are neither grammar nor rare."""
+_SHRINKAGE = 0.3
+"""Of the ordinary words' scatter, as a share of its mean variance."""
 _OF_UNKNOWN_WORD = 0.15, 0.1, 0.0
-_WORDS_PER_BLOCK = 8192
+"""The cosines of `_meanings` for a word that has no vector."""
+_WORDS_PER_BLOCK = 1024
+"""Their vectors fit in the processor's cache."""
+_STRAY_SIGN = re.compile(r"[0-9.]")
+_STAGE = "Ranking terms"
 
 
 def score_candidates(
-    candidates: Candidates,
-    corpus: Corpus,
-    facts: WordFacts,
-    general: GeneralLanguage,
-    general_words: Set[str],
-    monitor: Monitor,
-) -> Doubles:
-    """A score for each group of variants."""
-    tokens = candidates.tokens[candidates.heads]
-    is_word, sizes = facts.is_content[tokens], (tokens >= 0).sum(axis=1)
-    words, last = is_word.sum(axis=1), tokens[np.arange(len(tokens)), sizes - 1]
-    is_phrase, is_modifier = words > 1, is_word & (np.arange(LONGEST) < sizes[:, None] - 1)
+    batches: Sequence[Candidates], words: CorpusWords, monitor: Monitor
+) -> list[Doubles]:
+    """For each batch, a score for each group of variants."""
+    scorer = _Scorer(batches, words, part(monitor, 0.5))
+    return [scorer.score(batch) for batch in part(monitor, 0.5).track(batches, _STAGE)]
 
-    def least(values: Doubles | Floats) -> Doubles:
-        found: Doubles = np.where(is_word, values[tokens], np.inf).min(axis=1)
-        return found
 
-    numbers: dict[str, int] = {}
-    lemmas = np.array([numbers.setdefault(key, len(numbers)) for key in facts.keys[:-1]])
-    counts, shares = (np.bincount(lemmas, each)[lemmas] for each in (corpus.counts, general.shares))
-    keyness = np.log((counts + 0.5) / (shares * corpus.tokens + 0.5))
-    weights = np.maximum(keyness, 0) ** 2 * np.log1p(counts) * (general.classes @ _AS_SUBJECT)
-    weights *= facts.is_content[:-1] & (general.rows >= 0)
-    topical, specific, generality = _meanings(weights, general, general_words, monitor).T
-    as_head = np.bincount(lemmas[last], candidates.whole * is_phrase, len(lemmas))
-    modifies = np.log(facts.classes @ _AS_MODIFIER + 0.05)
-    is_stray = np.array(list(map(_has_stray_signs, corpus.words)), float)
-    is_ordinary_word = ~is_phrase & general.is_ordinary[last]
-    uses = candidates.distinct
-    signs = {
-        "whole uses": np.log(candidates.whole + 0.3),
-        "many uses": np.log1p(candidates.whole / _MANY_USES),
-        "keyness": least(keyness),
-        "in the subject": (topical[tokens] * is_word).sum(axis=1) / words,
-        "only in the subject": least(specific),
-        "generality": least(generality) - least(-generality),
-        "ends in a noun": is_phrase * np.log(general.classes[last, WordClass.NOUN] + 0.05),
-        "has modifiers": (modifies[tokens] * is_modifier).sum(axis=1),
-        "usual head": is_phrase * np.log((as_head[lemmas[last]] + 0.5) / (counts[last] + 1)),
-        "name": candidates.capitalised * np.where(is_ordinary_word, 0.3, 1) * doubt(uses),
-        "stray signs": -least(-is_stray) / (uses + 0.5),
-        "length": (sizes - words) + (words == 1) + (words > 3),
-    }
-    return sum((_WEIGHTS[name] * sign for name, sign in signs.items()), np.full(len(last), _OFFSET))
+class _Scorer:
+    """Holds the signs of single words. A *lemma* is a word together with its variants."""
+
+    def __init__(self, batches: Sequence[Candidates], words: CorpusWords, monitor: Monitor) -> None:
+        corpus, general = words.corpus.distinct, words.general
+        self._general, self._is_content = general, words.facts.is_content
+        lemmas = np.unique(words.facts.keys[:-1], return_inverse=True)[1]
+        counts = np.bincount(lemmas, corpus.counts)[lemmas]
+        shares = np.bincount(lemmas, general.shares)[lemmas]
+        self._keyness = np.log((counts + 0.5) / (shares * corpus.tokens + 0.5))
+        self._modifies = np.log(general.classes @ _AS_MODIFIER + 0.05)
+
+        as_head, is_used = np.zeros(len(lemmas)), np.zeros(len(lemmas) + 1, bool)
+        for batch in batches:
+            tokens = batch.heads
+            is_used[tokens] = True
+            ends_phrase = (batch.whole * (tokens[:, 1] >= 0)).astype(float)
+            np.add.at(as_head, lemmas[_last(tokens)], ends_phrase)
+        self._usual_head = np.log((as_head[lemmas] + 0.5) / (counts + 1))
+
+        used = np.flatnonzero(is_used[:-1])
+        self._is_stray = np.zeros(len(lemmas), bool)
+        self._is_stray[used] = [_has_stray_signs(corpus.words[at]) for at in used.tolist()]
+        weights = np.maximum(self._keyness, 0) ** 2 * np.log1p(counts)
+        weights *= general.classes @ _AS_SUBJECT * (self._is_content[:-1] & (general.rows >= 0))
+        self._meanings = _meanings(used, weights, words, monitor)
+
+    def score(self, candidates: Candidates) -> Doubles:
+        tokens, general = candidates.heads, self._general
+        is_word, sizes = self._is_content[tokens], (tokens >= 0).sum(axis=1)
+        words, last = is_word.sum(axis=1), _last(tokens)
+        is_phrase, is_modifier = words > 1, is_word & (np.arange(LONGEST) < sizes[:, None] - 1)
+        # The first word stands in for links and padding, which leaves each least and most as it is.
+        content = np.where(is_word, tokens, tokens[:, :1]).T.copy()
+        topical, specific, generality = self._meanings.T
+        is_ordinary_word = ~is_phrase & general.is_ordinary[last]
+        uses, whole = candidates.distinct.astype(float), candidates.whole.astype(float)
+        signs = {
+            "whole uses": np.log(whole + 0.3),
+            "many uses": np.log1p(whole / _MANY_USES),
+            "keyness": self._keyness[content].min(axis=0),
+            "in the subject": (topical[tokens] * is_word).sum(axis=1) / words,
+            "only in the subject": specific[content].min(axis=0),
+            "generality": generality[content].min(axis=0) + generality[content].max(axis=0),
+            "ends in a noun": is_phrase * np.log(general.classes[last, WordClass.NOUN] + 0.05),
+            "has modifiers": (self._modifies[tokens] * is_modifier).sum(axis=1),
+            "usual head": is_phrase * self._usual_head[last],
+            "name": candidates.capitalised * np.where(is_ordinary_word, 0.3, 1) * doubt(uses),
+            "stray signs": self._is_stray[content].any(axis=0) / (uses + 0.5),
+            "length": (sizes - words) + (words == 1) + (words > 3),
+        }
+        weighted = (_WEIGHTS[name] * sign for name, sign in signs.items())
+        return sum(weighted, np.full(len(last), _OFFSET))
+
+
+def _last(tokens: Ids) -> Ids:
+    """Of each row, before its padding."""
+    last: Ids = tokens[np.arange(len(tokens)), (tokens >= 0).sum(axis=1) - 1]
+    return last
 
 
 def doubt(uses: Count) -> Count:
@@ -98,18 +130,20 @@ def doubt(uses: Count) -> Count:
 
 def _has_stray_signs(word: str) -> bool:
     """Like the number of a section, or a symbol of a formula."""
-    return word.isascii() and (len(word) < 3 or any(sign in word for sign in "0123456789."))
+    return word.isascii() and (len(word) < 3 or bool(_STRAY_SIGN.search(word)))
 
 
-def _meanings(
-    weights: Doubles, general: GeneralLanguage, general_words: Set[str], monitor: Monitor
-) -> Floats:
-    """Each word's cosine to three directions.
+def _meanings(ids: Longs, weights: Doubles, words: CorpusWords, monitor: Monitor) -> Floats:
+    """A row for each word. Those of the `ids` have its cosines to three directions.
 
     They are the centre of the corpus's key words, Fisher's discriminant between those and ordinary
     words, and the centre of the words that say little, such as "various" and "following".
     """
     cosines = np.tile(np.array(_OF_UNKNOWN_WORD, np.float32), (len(weights), 1))
+    general, general_words = (
+        words.general,
+        words.pack.term_rules.general or words.pack.rules.stop_words,
+    )
     if (space := general.space) is None:
         return cosines
     keys = top(weights.astype(np.float32), _SUBJECT_WORDS)
@@ -121,9 +155,9 @@ def _meanings(
     if rows := sorted(row for row in map(space.base.find, general_words) if row is not None):
         axes[2] = space.directions(rows).sum(axis=0)
     axes = unit(axes.astype(np.float32))
-    for start in monitor.track(range(0, len(weights), _WORDS_PER_BLOCK), "Ranking terms"):
-        ids: Longs = np.arange(start, min(start + _WORDS_PER_BLOCK, len(weights)))
-        directions = general.directions(ids)
+    for start in monitor.track(range(0, len(ids), _WORDS_PER_BLOCK), _STAGE):
+        block = ids[start : start + _WORDS_PER_BLOCK]
+        directions = general.directions(block)
         is_known = directions.any(axis=1)
-        cosines[ids[is_known]] = directions[is_known] @ axes.T
+        cosines[block[is_known]] = (directions @ axes.T)[is_known]
     return cosines

@@ -10,8 +10,9 @@ from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
+from rarevec.text.word_index import tracked
 from rarevec.vectors.arrays import Doubles, Floats, Longs
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.table import Vectors, folded_rows, row_lengths
 
 _WORDS_SAMPLED = 2000
 _SHARED_IF_TRAINED = 0.95
@@ -30,16 +31,16 @@ class GeneralLanguage:
             pack.word_classes if general is not None and pack.is_starter(general) else None
         )
         self.has_word_classes = known_classes is not None
-        found = np.full((len(words), 2), -1)
-        if general is not None:
-            for at, word in enumerate(monitor.track(words, "Looking up the words", "words")):
-                own = general.find_folded(word)
-                last = general.find_folded(word.rpartition("-")[2]) if own is None else own
-                found[at] = -1 if own is None else own, -1 if last is None else last
-        self.rows: Longs = found[:, 0]
+        self.rows: Longs = np.full(len(words), -1)
         """In the general vectors, or -1."""
-        self._head_rows: Longs = found[:, 1]
+        self._head_rows: Longs = self.rows.copy()
         """Those of an unknown compound's last part, which tells what kind of thing it is."""
+        if general is not None:
+            all_words = tracked(words, "Looking up the words", monitor)
+            self.rows[:] = self._head_rows[:] = folded_rows(general, all_words)
+            compounds = [at for at in np.flatnonzero(self.rows < 0).tolist() if "-" in words[at]]
+            heads = (words[at].rpartition("-")[2] for at in compounds)
+            self._head_rows[compounds] = folded_rows(general, heads)
         self.is_stop_word = np.array([word in language.stop_words for word in words], bool)
         self.classes: Floats = np.zeros((len(words), len(WordClass)), np.float32)
         """The share of a word's uses in each `WordClass`."""
@@ -50,9 +51,13 @@ class GeneralLanguage:
         self.is_ordinary = self.is_stop_word | (is_in_wordnet & (self.rows >= 0))
         self.is_ordinary |= np.array(list(map(str.isupper, words)), bool)
         """A dictionary has it in small letters. Only such a word is set apart in capitals."""
-        for at in np.flatnonzero(~is_in_wordnet).tolist():
-            guess = pack.class_by_ending(words[at]) if self.has_word_classes else WordClass.NOUN
-            self.classes[at, guess] = 1
+        unlisted = np.flatnonzero(~is_in_wordnet)
+        if self.has_word_classes:
+            self.classes[
+                unlisted, [pack.class_by_ending(words[at]) for at in unlisted.tolist()]
+            ] = 1
+        else:
+            self.classes[unlisted, WordClass.NOUN] = 1
 
     @cached_property
     def shares(self) -> Doubles:
@@ -72,9 +77,13 @@ class GeneralLanguage:
 
     def cosine(self, first: str, second: str) -> float | None:
         """`None` unless both words are known."""
-        if self.space is None or first not in self.space.base or second not in self.space.base:
+        if self.space is None:
             return None
-        return self.space.base.similarity(first, second)
+        base = self.space.base
+        if (one := base.find(first)) is None or (other := base.find(second)) is None:
+            return None
+        lengths = row_lengths(base)
+        return float(base.matrix[one] @ base.matrix[other] / (lengths[one] * lengths[other]))
 
 
 def general_vectors(corpus: Corpus, base: Model | None) -> Model | None:

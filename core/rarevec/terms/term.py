@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 from math import sqrt
 
 from rarevec.contexts.indexed import IndexedCorpus
@@ -84,8 +84,6 @@ class Terms:
     in_capitals: frozenset[str] = field(repr=False)
     """The words that capitals make other words."""
     junk: frozenset[str] = field(repr=False)
-    fingerprint: str
-    """Of the text and of all else that decided the terms. It is the same wherever the files are."""
 
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
@@ -102,8 +100,9 @@ class Terms:
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""
         # One use of a phrase says too little of its meaning, and of its being a term.
-        used = (term for term in self.ranked if term.distinct_uses >= max(min_count, 2))
-        best = [term for term in used if term.score >= _LEAST_KEY_SCORE]
+        least_uses = max(min_count, 2)
+        good = takewhile(lambda term: term.score >= _LEAST_KEY_SCORE, self.ranked)
+        best = [term for term in good if term.distinct_uses >= least_uses]
         most = round(sqrt(self.corpus.distinct.tokens))
         phrases = [term for term in best if " " in term.text][:most]
         return phrases + [term for term in best if " " not in term.text][:most]

@@ -1,8 +1,7 @@
 """The variants of a word: its plural, its other spellings, and its parts joined or hyphenated."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence, Set
 
 from rarevec.model.language_pack import TermRules
 from rarevec.monitor import Monitor
@@ -11,61 +10,65 @@ from rarevec.terms.reference import GeneralLanguage
 _WORD = re.compile(r"[^ '-]+")
 _LEAST_COSINE = 0.55
 """Between known words that look like variants: "new" is not the singular of "news"."""
-_SHORTEST_SINGULAR, _SHORTEST_RESPELLED = 3, 7
-"""Of an unknown word, for which only the spelling speaks."""
+_SHORTEST_SINGULAR = 3
+"""Letters. It is the least for any variant."""
+_SHORTEST_RESPELLED = 7
+"""Letters of an unknown word, for which only the spelling speaks."""
+_STAGE = "Grouping variants"
 
 
 class Variants:
-    """A word is a variant only of another that the corpus uses."""
+    """A word is a variant only of another that the corpus uses, by the first rule that fits."""
 
-    def __init__(self, words: Sequence[str], rules: TermRules, general: GeneralLanguage) -> None:
-        self._words, self._rules, self._general = words, rules, general
-        self._parts = {part for word in words for part in word.split("-")}
-        self._endings = tuple(ending for ending, _ in rules.plurals)
-        self._singular_of = cache(self._singular)
+    def __init__(
+        self, words: Sequence[str], rules: TermRules, general: GeneralLanguage, monitor: Monitor
+    ) -> None:
+        self._general = general
+        self._singulars: dict[str, str] = {}
+        respelled: dict[str, str] = {}
+        parts = dict.fromkeys(part for word in words for part in word.split("-")).keys()
+        endings, steps = (
+            tuple(old for old, _ in rules.plurals),
+            len(rules.plurals + rules.spellings),
+        )
+        plurals = [word for word in parts if word.endswith(endings)]
+        for done, (old, new) in enumerate(rules.plurals):
+            monitor.report(_STAGE, done, steps)
+            for word in [word for word in plurals if word.endswith(old)]:
+                # "-a" and "-i" end too many other words to be trusted without the vectors.
+                shortest = _SHORTEST_SINGULAR if old.endswith(("s", "x")) else len(word) + 2
+                self._try(self._singulars, word, word.removesuffix(old) + new, shortest, parts)
+        for done, (old, new) in enumerate(rules.spellings, len(rules.plurals)):
+            monitor.report(_STAGE, done, steps)
+            for word in [word for word in parts if old in word and word.isalpha()]:
+                self._try(
+                    respelled, word, new.join(word.rsplit(old, 1)), _SHORTEST_RESPELLED, parts
+                )
+        self._keys = respelled | {
+            plural: respelled.get(word, word) for plural, word in self._singulars.items()
+        }
 
-    def keys(self, monitor: Monitor) -> list[str]:
-        """A text for each word. Those of a term's words, joined, are the same in each variant."""
-        respelled = cache(self._respelled)
-        return [
-            "".join(respelled(self._singular_of(part)) for part in word.split("-"))
-            for word in monitor.track(self._words, "Grouping variants", "words")
-        ]
+    def key(self, word: str) -> str:
+        """The keys of a term's words, joined, are the same text in each variant."""
+        if "-" in word:
+            return "".join([self._keys.get(part, part) for part in word.split("-")])
+        return self._keys.get(word, word)
 
     def agree(self, first: str, second: str) -> bool:
         """Whether two forms with one key are variants, as "managed" and "men aged" are not."""
         one, other = _WORD.findall(first), _WORD.findall(second)
-        inner = (*one[:-1], *other[:-1]) if len(one) != len(other) else ()
-        pairs = (one, other), (other, one)
-        is_same_letters = all("".join(each[:-1]) in "".join(whole) for each, whole in pairs)
-        return is_same_letters or all(self._singular_of(word) == word for word in inner)
+        if len(one) == len(other) or self._singulars.keys().isdisjoint(one[:-1] + other[:-1]):
+            return True
+        return "".join(one[:-1]) in "".join(other) and "".join(other[:-1]) in "".join(one)
 
     def in_singular(self, term: str) -> str:
-        return _WORD.sub(lambda word: self._singular_of(word[0]), term)
+        return _WORD.sub(lambda word: self._singulars.get(word[0], word[0]), term)
 
-    def _singular(self, word: str) -> str:
-        if not word.endswith(self._endings):
-            return word
-        for plural, singular in self._rules.plurals:
-            # "-a" and "-i" end too many other words to be trusted without the vectors.
-            shortest = _SHORTEST_SINGULAR if plural.endswith(("s", "x")) else len(word) + 2
-            other = word.removesuffix(plural) + singular
-            if word.endswith(plural) and self._is_variant(word, other, shortest):
-                return other
-        return word
-
-    def _respelled(self, word: str) -> str:
-        others = self._other_spellings(word)
-        return next((o for o in others if self._is_variant(word, o, _SHORTEST_RESPELLED)), word)
-
-    def _other_spellings(self, word: str) -> Iterator[str]:
-        for old, new in self._rules.spellings:
-            if old in word and word.isalpha():
-                before, _, after = word.rpartition(old)
-                yield before + new + after
-
-    def _is_variant(self, word: str, other: str, shortest: int) -> bool:
-        if other not in self._parts or len(other) < 3:
-            return False
-        cosine = self._general.cosine(word, other)
-        return len(other) >= shortest if cosine is None else cosine >= _LEAST_COSINE
+    def _try(
+        self, found: dict[str, str], word: str, other: str, shortest: int, parts: Set[str]
+    ) -> None:
+        """Add `other` to `found` if it is the first variant of `word`."""
+        if other in parts and len(other) >= _SHORTEST_SINGULAR and word not in found:
+            cosine = self._general.cosine(word, other)
+            if len(other) >= shortest if cosine is None else cosine >= _LEAST_COSINE:
+                found[word] = other

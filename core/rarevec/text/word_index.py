@@ -1,9 +1,14 @@
 """Large lists of words: an index of their rows, their repeats, and walking them in chunks."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rarevec.monitor import Monitor
+
+Word = TypeVar("Word", str, int)
 
 _EMPTY = -1
 _WORDS_PER_CHUNK = 10_000
@@ -12,6 +17,14 @@ _WORDS_PER_CHUNK = 10_000
 def in_chunks(words: Sequence[str]) -> Iterator[Sequence[str]]:
     """Slices of `words`. One built-in call on them all would hold the GIL and stall the window."""
     return (words[at : at + _WORDS_PER_CHUNK] for at in range(0, len(words), _WORDS_PER_CHUNK))
+
+
+def tracked(words: Sequence[Word], stage: str, monitor: Monitor) -> Iterator[Word]:
+    """As `Monitor.track`, for words or their ids, with one report for each chunk."""
+    for start in range(0, len(words), _WORDS_PER_CHUNK):
+        monitor.report(stage, start, len(words), "words")
+        yield from words[start : start + _WORDS_PER_CHUNK]
+    monitor.report(stage, len(words), len(words), "words")
 
 
 class WordIndex(Mapping[str, int]):

@@ -1,7 +1,7 @@
 """Word vectors, as an immutable table and as new words on top of one."""
 
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
@@ -174,6 +174,11 @@ def exact_row(table: Vectors, word: str) -> int | None:
     """The row of just this spelling, as a key or as the word of one. "WHO" is not "who"."""
     row = table._index.row(word)
     return table._plain.best.get(word) if row is None else row
+
+
+def folded_rows(table: Vectors, words: Iterable[str]) -> Longs:
+    """`find_folded` of each word, with -1 for `None`."""
+    return np.array([-1 if row is None else row for row in map(table.find_folded, words)], np.int64)
 
 
 def row_lengths(table: Vectors) -> Floats:

@@ -1,0 +1,109 @@
+"""The other names that a text gives: which to believe, and what they add to its terms."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from rarevec.contexts.concordance import count_phrases
+from rarevec.corpus.encoded import token_id, written_text
+from rarevec.monitor import Monitor
+from rarevec.terms.abbreviations import OtherName
+from rarevec.terms.aliases import AliasFinder
+from rarevec.terms.forms import TermForms
+from rarevec.terms.ranking import IS_DEFINED, doubt
+from rarevec.terms.term import Term, TermKind, plain_kind
+from rarevec.terms.words import CorpusWords
+from rarevec.vectors.arrays import Floats
+
+_COMMON = 2e-5
+"""Share of general text. So common a word is an alias only of a name that is `_ALIKE` it."""
+_FAMILIAR = 2e-6
+"""Share of general text. A word above it is no alias of a name whose known words are unlike it."""
+_ALIKE = 0.5
+"""A cosine."""
+
+
+def find_aliases(words: CorpusWords, monitor: Monitor) -> list[OtherName]:
+    def classes_of(written: str) -> Floats | None:
+        at = token_id(words.corpus, written)
+        return words.general.classes[at] if at is not None and words.facts.is_content[at] else None
+
+    finder = AliasFinder(words.pack.rules, classes_of)
+    blocks = written_text(words.corpus).blocks("Finding aliases", monitor)
+    found = (alias for block in blocks for alias in finder.find(block))
+    return distinct_names(filter(partial(_is_specific, words), found), words)
+
+
+def _is_specific(words: CorpusWords, alias: OtherName) -> bool:
+    """In "the condition, also known as…", a common word only points back to the name."""
+    general = words.general
+    for word, other in (alias[:2], alias[1::-1]):
+        at = token_id(words.corpus, word)
+        if at is None or not (word.islower() or general.is_ordinary[at]):
+            continue
+        share = general.shares[at]
+        names = [other] if share >= _COMMON else other.split()
+        cosines = [cosine for name in names if (cosine := general.cosine(word, name)) is not None]
+        if share >= _FAMILIAR and max(cosines, default=share < _COMMON) < _ALIKE:
+            return False
+    return True
+
+
+def distinct_names(names: Iterable[OtherName], words: CorpusWords) -> list[OtherName]:
+    """One for each pair of terms, in its most used spelling. The most often given lead."""
+
+    def key(written: str) -> str:
+        ids = (token_id(words.corpus, token) for token in words.pack.rules.tokenize(written))
+        return "".join(words.variants.key(words.corpus.words[at]) for at in ids if at is not None)
+
+    alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
+    for name in sorted(set(names), reverse=True):
+        alike[frozenset(map(key, name[:2]))].append(name)
+    groups = sorted((group for keys, group in alike.items() if len(keys) == 2), key=len)[::-1]
+    usual = (Counter(name[:2] for name in group).most_common(1)[0][0] for group in groups)
+    return [
+        next(name for name in group if name[:2] == pair)
+        for group, pair in zip(groups, usual, strict=True)
+    ]
+
+
+def with_names(
+    terms: Iterable[Term],
+    abbreviations: Sequence[OtherName],
+    aliases: Sequence[OtherName],
+    words: CorpusWords,
+    forms: TermForms,
+    monitor: Monitor,
+) -> Iterable[Term]:
+    """Whatever the text gives another name is a term, however long it is."""
+    corpus, normalise = words.corpus, words.pack.rules.normalise
+    in_capitals = frozenset(corpus.words[len(corpus.whole.words) :])
+    by_text = {term.text: term for term in terms}
+    heads = {form: term.text for term in by_text.values() for form in term.forms}
+
+    def as_term(written: str) -> str:
+        text = " ".join(
+            word if word in in_capitals else normalise(word) for word in written.split()
+        )
+        return heads.get(text, text)
+
+    others: defaultdict[str, list[str]] = defaultdict(list)
+    for first, second, _ in [*abbreviations, *aliases]:
+        others[as_term(first)].append(second)
+        others[as_term(second)].append(first)
+    new = [text for text in others if text not in by_text]
+    for text, counts in zip(new, count_phrases(corpus, new, monitor), strict=True):
+        uses, distinct = (max(count, 1) for count in counts)
+        forms.distinct_uses[text] = distinct
+        by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: uses}, (), distinct)
+    shorts = {as_term(name.first) for name in abbreviations}
+    for text, names in others.items():
+        term = by_text[text]
+        by_text[text] = replace(
+            term,
+            kind=TermKind.ABBREVIATION if text in shorts else term.kind,
+            score=term.score + IS_DEFINED * doubt(float(forms.count_distinct(term))),
+            other_names=tuple(dict.fromkeys(names)),
+        )
+    return by_text.values()

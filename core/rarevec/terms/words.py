@@ -1,0 +1,115 @@
+"""What finding terms needs to know of each word of a corpus."""
+
+from collections.abc import Iterator, Sequence, Set
+
+import numpy as np
+
+from rarevec.contexts.capitals import uses_in_capitals
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.contexts.repeats import whole_uses
+from rarevec.corpus.encoded import token_id
+from rarevec.inference.missing import usual_min_count
+from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.model import Model
+from rarevec.monitor import Monitor, part
+from rarevec.search.glossary import Glossary
+from rarevec.terms.junk import LostSpaces, is_code
+from rarevec.terms.reference import GeneralLanguage
+from rarevec.terms.tally import WordFacts
+from rarevec.terms.variants import Variants
+from rarevec.text.word_index import tracked
+from rarevec.text.words import HAN_RUN
+from rarevec.vectors.arrays import Mask
+
+_IN_PROSE = 0.3
+"""Share of a word's uses in capitals that must be outside headings, for case to matter."""
+_IN_SMALL_LETTERS = 0.05
+"""Share of all its uses that must be in small letters, for case to matter."""
+_AS_MODIFIER = np.array([1, 0.7, 0, 0.3, 0], np.float32)
+"""By `WordClass`: how likely a word before a run is to be part of the same noun phrase."""
+
+
+def ids_with_case(
+    corpus: IndexedCorpus, abbreviations: Sequence[str], vectors: Model | None, monitor: Monitor
+) -> list[int]:
+    """The ordinary words that the text also uses in capitals, as terms."""
+    uses, in_prose = uses_in_capitals(corpus, monitor)
+    distinct, language = corpus.distinct, language_pack(corpus.files.language).rules
+    is_term = whole_uses(in_prose) > usual_min_count(distinct.tokens)
+    is_term &= in_prose >= _IN_PROSE * uses
+    defined = (token_id(corpus, short) for short in set(abbreviations))
+    is_term[[at for at in defined if at is not None and uses[at]]] = True
+    ids = np.flatnonzero(is_term)
+    words = [corpus.words[at] for at in ids]
+    general = GeneralLanguage(words, language, vectors, monitor)
+    has_both = distinct.counts[ids] - uses[ids] > _IN_SMALL_LETTERS * distinct.counts[ids]
+    has_case = np.array(
+        [
+            len(word) > 1 and language.normalise(word.upper()) == word != word.upper()
+            for word in words
+        ],
+        bool,
+    )
+    return list(ids[has_case & (general.is_stop_word | (general.is_ordinary & has_both))].tolist())
+
+
+class CorpusWords:
+    """The `vectors` stand for general language."""
+
+    def __init__(self, corpus: IndexedCorpus, vectors: Model | None, monitor: Monitor) -> None:
+        self.corpus, self.pack = corpus, language_pack(corpus.files.language)
+        self.glossary = Glossary() if self.pack.has_glossary else None
+        self.general = GeneralLanguage(corpus.words, self.pack.rules, vectors, part(monitor, 0.3))
+        self.junk = frozenset(self._find_junk(part(monitor, 0.3)))
+        rules = self.pack.term_rules
+        self.variants = Variants(corpus.words, rules, self.general, part(monitor, 0.25))
+        self.facts = self._describe(part(monitor, 0.15))
+
+    def _find_junk(self, monitor: Monitor) -> Iterator[str]:
+        words, counts = self.corpus.words, self.corpus.distinct.counts
+        lost_spaces = LostSpaces(words, counts, self.pack.rules.stop_words)
+        unknown = np.flatnonzero(self.general.rows < 0)
+        ids = tracked(unknown.tolist(), "Leaving out junk", monitor)
+        for at, uses in zip(ids, counts[unknown].tolist(), strict=True):
+            word = words[at]
+            # Without a dictionary, an ordinary word could pass for two that were run together.
+            if is_code(word) or (
+                self.glossary and lost_spaces.made(word, uses) and not self.glossary.has(word)
+            ):
+                yield word
+
+    def _describe(self, monitor: Monitor) -> WordFacts:
+        from rarevec.terms.kernels import hash_lines
+
+        words, general, rules = self.corpus.words, self.general, self.pack.term_rules
+        excluded = self.junk | rules.general | self.pack.rules.stop_words
+        is_content = _are_content(words, excluded, monitor)
+        continues = general.classes[:, WordClass.NOUN] + general.classes[:, WordClass.ADJECTIVE]
+        keys, shifts = np.zeros(len(words) + 1, np.uint64), np.ones(len(words) + 1, np.uint64)
+        text = "\n".join(map(self.variants.key, words)).encode()
+        hash_lines(np.frombuffer(text, np.uint8), keys, shifts)
+        return WordFacts(
+            is_content=np.append(is_content, False),
+            is_link=np.array([*map(rules.links.__contains__, words), False]),
+            is_stop_word=np.append(general.is_stop_word, False),
+            is_ordinary=np.append(general.is_ordinary, False),
+            modifies=np.pad(general.classes @ _AS_MODIFIER * is_content, (0, 1)),
+            continues=np.pad(continues * is_content, (0, 1)),
+            keys=keys,
+            shifts=shifts,
+        )
+
+
+def _are_content(words: Sequence[str], excluded: Set[str], monitor: Monitor) -> Mask:
+    """Which may begin or end a term."""
+    return np.array(
+        [
+            word not in excluded
+            and word[0] != "<"
+            and (word[0].isalpha() or any(map(str.isalpha, word)))
+            if len(word) > 1
+            else word not in excluded and bool(HAN_RUN.match(word))
+            for word in tracked(words, "Looking up the words", monitor)
+        ],
+        bool,
+    )
