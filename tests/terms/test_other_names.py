@@ -9,7 +9,7 @@ from rarevec.text.language import get_language
 
 
 def abbreviations(text):
-    return [each[:2] for each in find_abbreviations(text, get_language("en").stop_words)]
+    return [name[:2] for name in find_abbreviations(text, get_language("en").stop_words)]
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_initials_are_found_after_any_words():
 )
 def test_aliases(write, text, expected):
     terms = terms_of(read_corpus(write("text.txt", text)), None, Monitor())
-    assert sorted(each[:2] for each in terms.aliases) == sorted(expected)
+    assert sorted(alias[:2] for alias in terms.aliases) == sorted(expected)

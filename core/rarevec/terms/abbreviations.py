@@ -16,15 +16,21 @@ _BRACKETS = re.compile(
     re.VERBOSE,
 )
 _SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
-_FIRST_ITEM = regex.compile(r"(?:or |the )?[\"“'‘«]? ?(.*?) ?[\"”'’»]?(?:[;,] .*)?")
+_FIRST_ITEM = re.compile(r"(?:or |the )?[\"“'‘«]? ?((?:[^;,]++|[;,](?! ))*+)")
+_CLOSING_QUOTES = tuple("\"”'’»")
 _PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? |(?<=\d),(?=\d))*+$")
 _PART = regex.compile(r"\p{L}+(?:['’]s\b)?|\d+")
 _WORD = regex.compile(r"[\w-]+")
 _LOCANTS = regex.compile(r"(?r)\d+(?:,\d+)+-$")
 """As in the name of a chemical. Its abbreviation may leave them out."""
 _LOOKED_BACK = 200
-_INITIAL, _INNER, _STOP_WORD = 0, 1.0, 0.3
-"""The cost of a letter that begins a word, of one within it, and of a stop word that gives none."""
+"""Characters before the brackets."""
+_INITIAL = 0
+"""The cost of a letter that begins a word."""
+_INNER = 1.0
+"""The cost of a letter within a word."""
+_STOP_WORD = 0.3
+"""The cost of a stop word that gives no letter."""
 
 
 class OtherName(NamedTuple):
@@ -44,9 +50,9 @@ def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
         # Brackets straight after a word are mostly the call of a function.
         if not before[-1:].isalnum() or not (is_spaced or inside.isupper()):
             continue
-        inside = item[1] if (item := _FIRST_ITEM.fullmatch(inside)) else ""
+        inside = inside if inside.isalnum() else _first_item(inside)
         short = before.rpartition(" ")[2].lstrip('"“(')
-        if _SHORT.fullmatch(inside):
+        if _is_short(inside):
             phrase = _PHRASE_BEFORE.search(before)
             long = long_form(inside, phrase[0] if phrase else "", stop_words)
             if long and (is_spaced or " " in long):
@@ -59,9 +65,20 @@ def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
             yield OtherName(short, inside, sentence_around(text, *brackets.span()))
 
 
+def _first_item(inside: str) -> str:
+    """Of a list in brackets, without its quotation marks."""
+    item = match[1] if (match := _FIRST_ITEM.match(inside)) else ""
+    return (item[:-1] if item.endswith(_CLOSING_QUOTES) else item).removesuffix(" ")
+
+
+def _is_short(text: str) -> bool:
+    """Whether it has the shape of an abbreviation."""
+    return " " not in text and not text.isdigit() and bool(_SHORT.fullmatch(text))
+
+
 def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
     """The end of `before` that `short` stands for, if there is one."""
-    if not _SHORT.fullmatch(short):
+    if not _is_short(short):
         return None
     capitals = sum(map(str.isupper, short))
     letters = "".join(filter(str.isalnum, short)).lower()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 import regex
 
-from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.language_pack import TermRules, WordClass, language_pack
 from rarevec.terms.abbreviations import OtherName, sentence_around
 from rarevec.text.language import Language
 from rarevec.vectors.arrays import Floats
@@ -18,7 +19,42 @@ _BEFORE = regex.compile(
 _AFTER = regex.compile(r""":? ((?:[\w'’"“” -]|, |\.(?=\w))+)""")
 _QUOTES = regex.compile(r"""["“”]|(?<!\w)['‘]|['’](?!\w)""")
 _WITHIN_NAMES = tuple("/+&=_)")
-_REACH, _MOST_WORDS, _LIKELY = 150, 5, 0.25
+_REACH = 150
+"""Characters on each side of a cue, in which its names must be."""
+_LONGEST_CUE = 50
+"""Characters."""
+_MOST_WORDS = 5
+"""Of a name."""
+_LIKELY = 0.25
+"""Share of a word's uses, from which it is taken to be of a word class."""
+
+
+class Cue(NamedTuple):
+    """The text around words such as "also known as"."""
+
+    before: str
+    after: str
+    sentence: str
+
+
+def find_cues(text: str, rules: TermRules) -> Iterator[Cue]:
+    """Plain letters are far quicker to find than the pattern, so they say where to look."""
+    pattern, spans = regex.compile(rf"\b(?:{rules.aliases})(?=:? )"), list[list[int]]()
+    for place in sorted(at for letters in rules.alias_parts for at in _places(letters, text)):
+        if spans and place - _LONGEST_CUE <= spans[-1][1]:
+            spans[-1][1] = place + _LONGEST_CUE
+        else:
+            spans.append([max(place - _LONGEST_CUE, 0), place + _LONGEST_CUE])
+    for cue in (cue for first, last in spans for cue in pattern.finditer(text, first, last)):
+        start, stop = cue.span()
+        before, after = text[max(start - _REACH, 0) : start], text[stop : stop + _REACH]
+        yield Cue(before, after, sentence_around(text, start, stop))
+
+
+def _places(letters: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(letters, at + 1)) >= 0:
+        yield at
 
 
 class AliasFinder:
@@ -27,27 +63,15 @@ class AliasFinder:
     def __init__(self, language: Language, classes_of: Callable[[str], Floats | None]) -> None:
         self._language, self._classes_of = language, classes_of
         self._rules = language_pack(language.code).term_rules
-        self._cue = regex.compile(rf"\b(?:{self._rules.aliases or '(?!)'})(?=:? )")
+        self._alternative = regex.compile(
+            rf",? (?:{'|'.join(self._rules.alternatives) or '(?!)'}) "
+        )
 
-    def find(self, text: str) -> Iterator[OtherName]:
-        for cue in self._cues(text):
-            before = _BEFORE.search(text[max(cue.start() - _REACH, 0) : cue.start()])
-            after = _AFTER.match(text[cue.end() : cue.end() + _REACH])
-            if before and after and (name := self._name_before(before)):
-                sentence = sentence_around(text, cue.start(), cue.end())
-                for other in self._names_after(after[1]):
-                    yield OtherName(name, other, sentence)
-
-    def _cues(self, text: str) -> Iterator[regex.Match[str]]:
-        """Plain letters are far quicker to find than the pattern, so they choose the lines."""
-        lines = set[tuple[int, int]]()
-        for letters in self._rules.alias_parts:
-            stop = 0
-            while (at := text.find(letters, stop)) >= 0:
-                stop = text.find("\n", at) + 1 or len(text)
-                lines.add((text.rfind("\n", 0, at) + 1, stop))
-        for start, stop in sorted(lines):
-            yield from self._cue.finditer(text, start, stop)
+    def find(self, cue: Cue) -> Iterator[OtherName]:
+        before, after = _BEFORE.search(cue.before), _AFTER.match(cue.after)
+        if before and after and (name := self._name_before(before)):
+            for other in self._names_after(after[1]):
+                yield OtherName(name, other, cue.sentence)
 
     def _name_before(self, before: regex.Match[str]) -> str | None:
         words = before["words"].split()
@@ -65,8 +89,7 @@ class AliasFinder:
 
     def _names_after(self, text: str) -> Iterator[str]:
         """One name, or a list of them that ends with "or"."""
-        alternative = rf",? (?:{'|'.join(self._rules.alternatives) or '(?!)'}) "
-        listed, *last = regex.split(alternative, _QUOTES.sub("", text), maxsplit=1)
+        listed, *last = self._alternative.split(_QUOTES.sub("", text), maxsplit=1)
         items = listed.split(", ")
         for item in [*items, *(rest.partition(", ")[0] for rest in last)] if last else items[:1]:
             words = item.split()

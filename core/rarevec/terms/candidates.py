@@ -66,6 +66,7 @@ class Candidates(NamedTuple):
     bounds: Ids
     """Where each group's forms begin, and where the last one's end."""
     # The rest have an entry for each group, and count repeated text once.
+    keys: Hashes
     distinct: Floats
     whole: Floats
     """The uses in which it is not part of a longer noun phrase."""
@@ -140,7 +141,8 @@ class _Spelling(NamedTuple):
 def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
     forms, firsts = _numbered(rows["forms"])
     sums = [np.bincount(forms, column) for column in rows["sums"].T]
-    (groups, _), tokens = _numbered(rows["keys"][firsts]), rows["tokens"][firsts]
+    keys, tokens = rows["keys"][firsts], rows["tokens"][firsts]
+    groups, first_forms = _numbered(keys)
     distinct_uses = whole_uses(sums[DISTINCT])
     # Of equally used forms, that with the fewest letters leads. Then the alphabet decides.
     letters, alphabet = spelling.letters[tokens].sum(axis=1), spelling.by_alphabet[tokens].T[::-1]
@@ -152,6 +154,7 @@ def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
         uses=sums[USES][order].astype(np.uint32),
         distinct_uses=distinct_uses[order].astype(np.uint32),
         bounds=np.append(0, np.bincount(groups).cumsum()).astype(np.int32),
+        keys=keys[first_forms],
         distinct=of_groups[DISTINCT],
         whole=of_groups[WHOLE],
         capitalised=of_groups[AS_NAME] / of_groups[CASE_TELLS].clip(1),

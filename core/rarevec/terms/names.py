@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from rarevec.contexts.concordance import count_phrases
-from rarevec.corpus.encoded import token_id, written_text
+from rarevec.corpus.encoded import Corpus, token_id, written_text
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
-from rarevec.terms.abbreviations import OtherName
-from rarevec.terms.aliases import AliasFinder
+from rarevec.terms.abbreviations import OtherName, find_abbreviations
+from rarevec.terms.aliases import AliasFinder, Cue, find_cues
 from rarevec.terms.forms import TermForms
 from rarevec.terms.ranking import IS_DEFINED, doubt
 from rarevec.terms.term import Term, TermKind, plain_kind
@@ -24,14 +25,22 @@ _ALIKE = 0.5
 """A cosine."""
 
 
-def find_aliases(words: CorpusWords, monitor: Monitor) -> list[OtherName]:
+def scan_text(corpus: Corpus, monitor: Monitor) -> tuple[list[OtherName], list[Cue]]:
+    """Each definition of an abbreviation, and each cue of an alias."""
+    pack, abbreviations, cues = language_pack(corpus.files.language), list[OtherName](), list[Cue]()
+    for block in written_text(corpus).blocks("Finding abbreviations", monitor):
+        abbreviations += find_abbreviations(block, pack.rules.stop_words)
+        cues += find_cues(block, pack.term_rules)
+    return abbreviations, cues
+
+
+def find_aliases(cues: Sequence[Cue], words: CorpusWords, monitor: Monitor) -> list[OtherName]:
     def classes_of(written: str) -> Floats | None:
         at = token_id(words.corpus, written)
         return words.general.classes[at] if at is not None and words.facts.is_content[at] else None
 
     finder = AliasFinder(words.pack.rules, classes_of)
-    blocks = written_text(words.corpus).blocks("Finding aliases", monitor)
-    found = (alias for block in blocks for alias in finder.find(block))
+    found = (alias for cue in monitor.track(cues, "Finding aliases") for alias in finder.find(cue))
     return distinct_names(filter(partial(_is_specific, words), found), words)
 
 
@@ -52,14 +61,9 @@ def _is_specific(words: CorpusWords, alias: OtherName) -> bool:
 
 def distinct_names(names: Iterable[OtherName], words: CorpusWords) -> list[OtherName]:
     """One for each pair of terms, in its most used spelling. The most often given lead."""
-
-    def key(written: str) -> str:
-        ids = (token_id(words.corpus, token) for token in words.pack.rules.tokenize(written))
-        return "".join(words.variants.key(words.corpus.words[at]) for at in ids if at is not None)
-
     alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
     for name in sorted(set(names), reverse=True):
-        alike[frozenset(map(key, name[:2]))].append(name)
+        alike[frozenset(map(words.key, name[:2]))].append(name)
     groups = sorted((group for keys, group in alike.items() if len(keys) == 2), key=len)[::-1]
     usual = (Counter(name[:2] for name in group).most_common(1)[0][0] for group in groups)
     return [
@@ -75,7 +79,7 @@ def with_names(
     words: CorpusWords,
     forms: TermForms,
     monitor: Monitor,
-) -> Iterable[Term]:
+) -> list[Term]:
     """Whatever the text gives another name is a term, however long it is."""
     corpus, normalise = words.corpus, words.pack.rules.normalise
     in_capitals = frozenset(corpus.words[len(corpus.whole.words) :])
@@ -106,4 +110,4 @@ def with_names(
             score=term.score + IS_DEFINED * doubt(float(forms.count_distinct(term))),
             other_names=tuple(dict.fromkeys(names)),
         )
-    return by_text.values()
+    return list(by_text.values())

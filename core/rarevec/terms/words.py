@@ -15,7 +15,7 @@ from rarevec.monitor import Monitor, part
 from rarevec.search.glossary import Glossary
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.reference import GeneralLanguage
-from rarevec.terms.tally import WordFacts
+from rarevec.terms.tally import Hashes, WordFacts
 from rarevec.terms.variants import Variants
 from rarevec.text.word_index import tracked
 from rarevec.text.words import HAN_RUN
@@ -65,6 +65,11 @@ class CorpusWords:
         self.variants = Variants(corpus.words, rules, self.general, part(monitor, 0.25))
         self.facts = self._describe(part(monitor, 0.15))
 
+    def key(self, written: str) -> str:
+        """That of a word or a phrase, which its variants share."""
+        ids = (token_id(self.corpus, token) for token in self.pack.rules.tokenize(written))
+        return "".join(self.variants.key(self.corpus.words[at]) for at in ids if at is not None)
+
     def _find_junk(self, monitor: Monitor) -> Iterator[str]:
         words, counts = self.corpus.words, self.corpus.distinct.counts
         lost_spaces = LostSpaces(words, counts, self.pack.rules.stop_words)
@@ -79,15 +84,11 @@ class CorpusWords:
                 yield word
 
     def _describe(self, monitor: Monitor) -> WordFacts:
-        from rarevec.terms.kernels import hash_lines
-
         words, general, rules = self.corpus.words, self.general, self.pack.term_rules
         excluded = self.junk | rules.general | self.pack.rules.stop_words
         is_content = _are_content(words, excluded, monitor)
         continues = general.classes[:, WordClass.NOUN] + general.classes[:, WordClass.ADJECTIVE]
-        keys, shifts = np.zeros(len(words) + 1, np.uint64), np.ones(len(words) + 1, np.uint64)
-        text = "\n".join(map(self.variants.key, words)).encode()
-        hash_lines(np.frombuffer(text, np.uint8), keys, shifts)
+        keys, shifts = hash_keys([*map(self.variants.key, words), ""])
         return WordFacts(
             is_content=np.append(is_content, False),
             is_link=np.array([*map(rules.links.__contains__, words), False]),
@@ -98,6 +99,15 @@ class CorpusWords:
             keys=keys,
             shifts=shifts,
         )
+
+
+def hash_keys(keys: Sequence[str]) -> tuple[Hashes, Hashes]:
+    """As `WordFacts.keys` and `shifts`."""
+    from rarevec.terms.kernels import hash_lines
+
+    hashes, shifts = np.zeros(len(keys), np.uint64), np.ones(len(keys), np.uint64)
+    hash_lines(np.frombuffer("\n".join(keys).encode(), np.uint8), hashes, shifts)
+    return hashes, shifts
 
 
 def _are_content(words: Sequence[str], excluded: Set[str], monitor: Monitor) -> Mask:
