@@ -16,7 +16,7 @@ from rarevec.terms.forms import TermForms
 from rarevec.terms.names import distinct_names, find_aliases, scan_text, with_names
 from rarevec.terms.ranking import IN_GLOSSARY, score_candidates
 from rarevec.terms.term import Term
-from rarevec.terms.words import CorpusWords, hash_keys, ids_with_case
+from rarevec.terms.words import DescribedWords, hash_keys, ids_with_case
 
 _LEAST_SCORE = -3.5
 """Of a term that is listed."""
@@ -47,7 +47,7 @@ def find_ranked_terms(
     defined, cues = scan_text(corpus, part(monitor, 0.17))
     shorts = [name.first for name in defined]
     cased_ids = ids_with_case(corpus, shorts, general, part(monitor, 0.02))
-    words = CorpusWords(corpus.with_capitals_apart(cased_ids), general, part(monitor, 0.2))
+    words = DescribedWords(corpus.with_capitals_apart(cased_ids), general, part(monitor, 0.2))
     abbreviations = distinct_names(defined, words)
     aliases = find_aliases(cues, words, part(monitor, 0.02))
 
@@ -71,7 +71,7 @@ def find_ranked_terms(
 
 
 def _best_candidates(
-    words: CorpusWords,
+    words: DescribedWords,
     named: list[str],
     forms: TermForms,
     min_count: int,

@@ -8,7 +8,7 @@ import numpy as np
 from rarevec.terms.candidates import Candidates
 from rarevec.terms.ranking import IN_GLOSSARY
 from rarevec.terms.term import Term, TermKind
-from rarevec.terms.words import CorpusWords
+from rarevec.terms.words import DescribedWords
 from rarevec.text.words import HAN_RUN
 from rarevec.vectors.arrays import Doubles, Longs
 
@@ -23,7 +23,7 @@ _LONGEST_UNDEFINED = 5
 class TermForms:
     """Makes terms, and keeps what a `Term` does not: the distinct uses of each of its forms."""
 
-    def __init__(self, words: CorpusWords) -> None:
+    def __init__(self, words: DescribedWords) -> None:
         self._words, self._variants = words, words.variants
         self._elided, self._is_chinese = words.pack.term_rules.elided, words.pack.rules.code == "zh"
         self.distinct_uses: dict[str, int] = {}

@@ -14,7 +14,7 @@ from rarevec.terms.aliases import AliasFinder, Cue, find_cues
 from rarevec.terms.forms import TermForms
 from rarevec.terms.ranking import IS_DEFINED, doubt
 from rarevec.terms.term import Term, TermKind, plain_kind
-from rarevec.terms.words import CorpusWords
+from rarevec.terms.words import DescribedWords
 from rarevec.vectors.arrays import Floats
 
 _COMMON = 2e-5
@@ -34,7 +34,7 @@ def scan_text(corpus: Corpus, monitor: Monitor) -> tuple[list[OtherName], list[C
     return abbreviations, cues
 
 
-def find_aliases(cues: Sequence[Cue], words: CorpusWords, monitor: Monitor) -> list[OtherName]:
+def find_aliases(cues: Sequence[Cue], words: DescribedWords, monitor: Monitor) -> list[OtherName]:
     def classes_of(written: str) -> Floats | None:
         at = token_id(words.corpus, written)
         return words.general.classes[at] if at is not None and words.facts.is_content[at] else None
@@ -44,7 +44,7 @@ def find_aliases(cues: Sequence[Cue], words: CorpusWords, monitor: Monitor) -> l
     return distinct_names(filter(partial(_is_specific, words), found), words)
 
 
-def _is_specific(words: CorpusWords, alias: OtherName) -> bool:
+def _is_specific(words: DescribedWords, alias: OtherName) -> bool:
     """In "the condition, also known as…", a common word only points back to the name."""
     general = words.general
     for word, other in (alias[:2], alias[1::-1]):
@@ -59,7 +59,7 @@ def _is_specific(words: CorpusWords, alias: OtherName) -> bool:
     return True
 
 
-def distinct_names(names: Iterable[OtherName], words: CorpusWords) -> list[OtherName]:
+def distinct_names(names: Iterable[OtherName], words: DescribedWords) -> list[OtherName]:
     """One for each pair of terms, in its most used spelling. The most often given lead."""
     alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
     for name in sorted(set(names), reverse=True):
@@ -76,7 +76,7 @@ def with_names(
     terms: Iterable[Term],
     abbreviations: Sequence[OtherName],
     aliases: Sequence[OtherName],
-    words: CorpusWords,
+    words: DescribedWords,
     forms: TermForms,
     monitor: Monitor,
 ) -> list[Term]:

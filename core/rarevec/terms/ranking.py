@@ -13,7 +13,7 @@ from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor, part
 from rarevec.terms.candidates import Candidates
 from rarevec.terms.tally import LONGEST
-from rarevec.terms.words import CorpusWords
+from rarevec.terms.words import DescribedWords
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, top, unit
 
 Count = TypeVar("Count", float, Doubles)
@@ -55,7 +55,7 @@ _STAGE = "Ranking terms"
 
 
 def score_candidates(
-    batches: Sequence[Candidates], words: CorpusWords, monitor: Monitor
+    batches: Sequence[Candidates], words: DescribedWords, monitor: Monitor
 ) -> list[Doubles]:
     """For each batch, a score for each group of variants."""
     scorer = _Scorer(batches, words, part(monitor, 0.5))
@@ -65,7 +65,9 @@ def score_candidates(
 class _Scorer:
     """Holds the signs of single words. A *lemma* is a word together with its variants."""
 
-    def __init__(self, batches: Sequence[Candidates], words: CorpusWords, monitor: Monitor) -> None:
+    def __init__(
+        self, batches: Sequence[Candidates], words: DescribedWords, monitor: Monitor
+    ) -> None:
         corpus, general = words.corpus.distinct, words.general
         self._general, self._is_content = general, words.facts.is_content
         lemmas = np.unique(words.facts.keys[:-1], return_inverse=True)[1]
@@ -133,7 +135,7 @@ def _has_stray_signs(word: str) -> bool:
     return word.isascii() and (len(word) < 3 or bool(_STRAY_SIGN.search(word)))
 
 
-def _meanings(ids: Longs, weights: Doubles, words: CorpusWords, monitor: Monitor) -> Floats:
+def _meanings(ids: Longs, weights: Doubles, words: DescribedWords, monitor: Monitor) -> Floats:
     """A row for each word. Those of the `ids` have its cosines to three directions.
 
     They are the centre of the corpus's key words, Fisher's discriminant between those and ordinary

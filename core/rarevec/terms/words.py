@@ -53,7 +53,7 @@ def ids_with_case(
     return list(ids[has_case & (general.is_stop_word | (general.is_ordinary & has_both))].tolist())
 
 
-class CorpusWords:
+class DescribedWords:
     """The `vectors` stand for general language."""
 
     def __init__(self, corpus: IndexedCorpus, vectors: Model | None, monitor: Monitor) -> None:
