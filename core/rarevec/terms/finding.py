@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.contexts.concordance import token_runs
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.inference.missing import usual_min_count
 from rarevec.model.model import Model
@@ -44,18 +45,18 @@ def find_ranked_terms(
     workers: Workers,
 ) -> FoundTerms:
     """The `general` vectors stand for general language. Each stage's share is that of its time."""
-    defined, cues = scan_text(corpus, part(monitor, 0.17))
+    defined, cues = scan_text(corpus, part(monitor, 0.22))
     shorts = [name.first for name in defined]
     cased_ids = ids_with_case(corpus, shorts, general, part(monitor, 0.02))
     words = DescribedWords(corpus.with_capitals_apart(cased_ids), general, part(monitor, 0.2))
     abbreviations = distinct_names(defined, words)
-    aliases = find_aliases(cues, words, part(monitor, 0.02))
+    aliases = find_aliases(cues, words, part(monitor, 0.01))
 
     min_count = min_count or max(usual_min_count(corpus.distinct.tokens) - 1, 1)
     forms = TermForms(words)
     named = [name for pair in (*abbreviations, *aliases) for name in pair[:2]]
-    terms = _best_candidates(words, named, forms, min_count, part(monitor, 0.45), workers)
-    terms = with_names(terms, abbreviations, aliases, words, forms, part(monitor, 0.06))
+    terms = _best_candidates(words, named, forms, min_count, part(monitor, 0.38), workers)
+    terms = with_names(terms, abbreviations, aliases, words, forms, part(monitor, 0.07))
     ranked = [
         term
         for term in terms
@@ -64,7 +65,7 @@ def find_ranked_terms(
     ranked.sort(key=attrgetter("text"))
     ranked.sort(key=attrgetter("score"), reverse=True)
     varied = [term for term in ranked if len(term.forms) > 1]
-    tracked = part(monitor, 0.08).track(varied, "Finding spellings", "terms")
+    tracked = part(monitor, 0.1).track(varied, "Finding spellings", "terms")
     spelled = (forms.spellings(term, min(min_count, 2)) for term in tracked)
     spellings = [group for group in spelled if len(group) > 1]
     return FoundTerms(cased_ids, ranked, abbreviations, aliases, spellings, words.junk)
@@ -79,12 +80,14 @@ def _best_candidates(
     workers: Workers,
 ) -> list[Term]:
     """Those that the glossary or another name may yet lift to the least score."""
-    batches = find_candidates(words.corpus, words.facts, min_count, part(monitor, 0.55), workers)
-    scores = score_candidates(batches, words, part(monitor, 0.15))
+    batches = find_candidates(words.corpus, words.facts, min_count, part(monitor, 0.6), workers)
+    scores = score_candidates(batches, words, part(monitor, 0.1))
     cut, left_out = -np.inf, -_MOST_CANDIDATES - 1
     if sum(map(len, scores)) > _MOST_CANDIDATES:
         cut = np.partition(np.concatenate(scores), left_out)[left_out]
-    named_keys, _ = hash_keys(list(map(words.key, named)))
+    named_keys, _ = hash_keys(
+        [words.key(next(token_runs(words.corpus, name), ())) for name in named]
+    )
     terms: list[Term] = []
     scored = list(zip(batches, scores, strict=True))
     for candidates, own_scores in part(monitor, 0.3).track(scored, "Listing terms"):

@@ -61,9 +61,14 @@ def _is_specific(words: DescribedWords, alias: OtherName) -> bool:
 
 def distinct_names(names: Iterable[OtherName], words: DescribedWords) -> list[OtherName]:
     """One for each pair of terms, in its most used spelling. The most often given lead."""
+
+    def key(written: str) -> str:
+        ids = (token_id(words.corpus, token) for token in words.pack.rules.tokenize(written))
+        return words.key(at for at in ids if at is not None)
+
     alike: defaultdict[frozenset[str], list[OtherName]] = defaultdict(list)
     for name in sorted(set(names), reverse=True):
-        alike[frozenset(map(words.key, name[:2]))].append(name)
+        alike[frozenset(map(key, name[:2]))].append(name)
     groups = sorted((group for keys, group in alike.items() if len(keys) == 2), key=len)[::-1]
     usual = (Counter(name[:2] for name in group).most_common(1)[0][0] for group in groups)
     return [

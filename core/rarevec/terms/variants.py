@@ -8,6 +8,7 @@ from rarevec.monitor import Monitor
 from rarevec.terms.reference import GeneralLanguage
 
 _WORD = re.compile(r"[^ '-]+")
+_TOKEN = re.compile(r"[^ -]+")
 _LEAST_COSINE = 0.55
 """Between known words that look like variants: "new" is not the singular of "news"."""
 _SHORTEST_SINGULAR = 3
@@ -62,7 +63,12 @@ class Variants:
         return "".join(one[:-1]) in "".join(other) and "".join(other[:-1]) in "".join(one)
 
     def in_singular(self, term: str) -> str:
-        return _WORD.sub(lambda word: self._singulars.get(word[0], word[0]), term)
+        return _TOKEN.sub(lambda token: self._singular(token[0]), term)
+
+    def _singular(self, token: str) -> str:
+        """An apostrophe may be within a word, or follow one."""
+        words = [token] if token in self._singulars else token.split("'")
+        return "'".join([self._singulars.get(word, word) for word in words])
 
     def _try(
         self, found: dict[str, str], word: str, other: str, shortest: int, parts: Set[str]

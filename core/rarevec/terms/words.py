@@ -1,6 +1,6 @@
 """What finding terms needs to know of each word of a corpus."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 import numpy as np
 
@@ -65,10 +65,9 @@ class DescribedWords:
         self.variants = Variants(corpus.words, rules, self.general, part(monitor, 0.25))
         self.facts = self._describe(part(monitor, 0.15))
 
-    def key(self, written: str) -> str:
-        """That of a word or a phrase, which its variants share."""
-        ids = (token_id(self.corpus, token) for token in self.pack.rules.tokenize(written))
-        return "".join(self.variants.key(self.corpus.words[at]) for at in ids if at is not None)
+    def key(self, ids: Iterable[int]) -> str:
+        """That of a run of tokens, which its variants share."""
+        return "".join(self.variants.key(self.corpus.words[at]) for at in ids)
 
     def _find_junk(self, monitor: Monitor) -> Iterator[str]:
         words, counts = self.corpus.words, self.corpus.distinct.counts
