@@ -26,6 +26,7 @@ def glossary(tmp_path):
 @pytest.mark.parametrize("word", ["Café au lait", "cafe-au-lait", "CafeAuLait", "cafe_au_lait_(x)"])
 def test_a_headword_is_found_however_it_is_written(glossary, word):
     assert glossary.senses(word) == ENTRIES["cafeaulait"]
+    assert glossary.among(["cafe au", word, ""]) == {word}
 
 
 def test_signs_that_make_another_word_stay_in_the_key():

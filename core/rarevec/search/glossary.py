@@ -1,5 +1,6 @@
 """The glossary that ships with RareVec: the keywords of English definitions, by headword."""
 
+import json
 import sqlite3
 import threading
 import unicodedata
@@ -36,6 +37,10 @@ _SCHEMA = """
     CREATE TABLE about (version INTEGER, fingerprint TEXT);
     CREATE TABLE words (number INTEGER PRIMARY KEY, word TEXT);
     CREATE TABLE entries (headword TEXT PRIMARY KEY, senses BLOB) WITHOUT ROWID;
+"""
+_HEADWORDS_AMONG = """
+    SELECT json_group_array(headword) FROM entries
+    WHERE headword IN (SELECT value FROM json_each(?))
 """
 _Stored = list[tuple[int, list[int], list[int]]]
 """An entry's senses, in MessagePack, with a number from `words` for each text."""
@@ -86,6 +91,12 @@ class Glossary:
 
     def has(self, word: str) -> bool:
         return bool(self._ask("SELECT 1 FROM entries WHERE headword = ?", headword_key(word)))
+
+    def among(self, words: Sequence[str]) -> set[str]:
+        """Those that it `has`, by one query: another thread would take the GIL at each."""
+        keys = list(map(headword_key, words))
+        found = set(json.loads(self._ask(_HEADWORDS_AMONG, json.dumps(keys))[0][0]))
+        return {word for word, key in zip(words, keys, strict=True) if key in found}
 
     def senses(self, word: str) -> list[Sense]:
         if not (

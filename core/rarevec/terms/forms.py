@@ -37,17 +37,15 @@ class TermForms:
             candidates.tokens[rows].tolist(),
             candidates.apostrophes[rows].tolist(),
         )
-        counted = zip(
-            map(self._spelled, tokens, apostrophes),
-            candidates.uses[rows].tolist(),
-            candidates.distinct_uses[rows].tolist(),
-            strict=True,
-        )
-        glossary = self._words.glossary
+        texts, are_phrases = list(map(self._spelled, tokens, apostrophes)), heads[:, 1] >= 0
+        uses, distinct = candidates.uses[rows].tolist(), candidates.distinct_uses[rows].tolist()
+        counted = zip(texts, uses, distinct, strict=True)
+        phrases = [texts[at] for at in (sizes.cumsum() - sizes)[are_phrases].tolist()]
+        in_glossary = self._words.glossary.among(phrases) if self._words.glossary else set()
         for size, score, is_phrase, is_ordinary, in_capitals, is_name in zip(
             sizes.tolist(),
             scores.tolist(),
-            (heads[:, 1] >= 0).tolist(),
+            are_phrases.tolist(),
             self._words.general.is_ordinary[heads[:, 0]].tolist(),
             (candidates.in_capitals[groups] > _MOSTLY).tolist(),
             (candidates.capitalised[groups] > _MOSTLY).tolist(),
@@ -62,7 +60,7 @@ class TermForms:
                 kind = TermKind.ABBREVIATION if is_short and text.isalnum() else kind
             elif is_name:
                 kind = TermKind.NAME
-            bonus = IN_GLOSSARY if is_phrase and glossary and glossary.has(text) else 0
+            bonus = IN_GLOSSARY if text in in_glossary else 0
             yield Term(text, kind, score + bonus, forms, (), self.distinct_uses[text])
 
     def count_distinct(self, term: Term) -> int:
@@ -80,7 +78,7 @@ class TermForms:
         spellings: dict[str, str] = {}
         for form, singular in zip(forms, map(" ".join, words), strict=True):
             spellings.setdefault(singular, singular if singular in term.forms else form)
-        return tuple(spellings.values())
+        return tuple(dict.fromkeys(spellings.values()))
 
     def _take_forms(
         self, counted: Iterator[tuple[str, int, int]], size: int

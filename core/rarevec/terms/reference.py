@@ -11,8 +11,8 @@ from rarevec.model.model import Model
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
 from rarevec.text.word_index import tracked
-from rarevec.vectors.arrays import Doubles, Floats, Longs
-from rarevec.vectors.table import Vectors, folded_rows, row_lengths
+from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine
+from rarevec.vectors.table import Vectors, folded_rows
 
 _WORDS_SAMPLED = 2000
 _SHARED_IF_TRAINED = 0.95
@@ -82,8 +82,7 @@ class GeneralLanguage:
         base = self.space.base
         if (one := base.find(first)) is None or (other := base.find(second)) is None:
             return None
-        lengths = row_lengths(base)
-        return float(base.matrix[one] @ base.matrix[other] / (lengths[one] * lengths[other]))
+        return cosine(base.matrix[one], base.matrix[other])
 
 
 def general_vectors(corpus: Corpus, base: Model | None) -> Model | None:
