@@ -10,23 +10,43 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
+import psutil
 from gensim.models import Word2Vec
 
 import rarevec
 from benchmarks import common
 
+_SECONDS_BETWEEN_LOOKS = 0.05
 
-def adapt(corpus: Path, folder: Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of the whole command, with an empty cache."""
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The peak of all its processes together, with the pages of files that they have mapped."""
+    private_megabytes: float
+    """Without those pages, which the system may drop at any time."""
+
+
+def adapt(corpus: Path, folder: Path) -> Run:
+    """The whole command, with an empty cache."""
     shutil.rmtree(os.environ["RAREVEC_CACHE"], ignore_errors=True)
-    command = [sys.executable, "-m", "rarevec", "adapt", str(corpus), "-o", str(folder / "out.txt")]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stderr=subprocess.DEVNULL).pid, 0)
-    if status:
+    (out := folder / "out.txt").unlink(missing_ok=True)
+    command = [sys.executable, "-m", "rarevec", "adapt", str(corpus), "-o", str(out)]
+    start, peak, private = time.perf_counter(), 0, 0
+    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            uses = [own.memory_info() for own in (process, *process.children(recursive=True))]
+            peak = max(peak, sum(use.rss for use in uses))
+            private = max(private, sum(use.rss - use.shared for use in uses))
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    if process.returncode:
         raise SystemExit(f"This failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    return Run(time.perf_counter() - start, peak / 1e6, private / 1e6)
 
 
 def train_gensim(text: Path) -> float:
@@ -48,7 +68,7 @@ def main() -> None:
         for corpus in arguments.corpora:
             text = common.write_lines(common.token_lines([corpus]), folder / "text.txt")
             runs = [(*adapt(corpus, folder), train_gensim(text)) for _ in range(arguments.rounds)]
-            seconds, megabytes, peer = map(statistics.median, zip(*runs, strict=True))
+            seconds, megabytes, _, peer = map(statistics.median, zip(*runs, strict=True))
             tokens = f"{rarevec.read_corpus(text).tokens:,}"
             cells = seconds, round(megabytes), peer, f"{seconds / peer:.2f}"
             common.print_row(corpus.name, tokens, *cells)

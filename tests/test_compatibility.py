@@ -112,7 +112,7 @@ def test_a_checkpoint(stored, write, monitor, monkeypatch):
     assert monitor.texts[0].startswith("Resuming an unfinished run from")
     whole = rarevec.train(write("text.txt", TEXT), SETTINGS, resume=False)
     monkeypatch.setattr(Checkpoint, "restore", lambda *_: steps[0])
-    without_weights = rarevec.train(write("text.txt", TEXT), SETTINGS)
+    without_weights = rarevec.train(write("text.txt", TEXT), SETTINGS, monitor=monitor)
     gap, control = (np.abs(run.matrix - whole.matrix).max() for run in (resumed, without_weights))
     assert gap < min(0.03, control / 3), (gap, control)
 

@@ -163,7 +163,7 @@ class Adapter:
         return task.result(None, "The base has this word, and the corpus shows no other meaning.")
 
     def _own_parts(self, word: str) -> dict[str, int]:
-        if (word.isalpha() and word.islower()) or len(pieces := split_phrase(word)) < 2:
+        if len(pieces := split_phrase(word)) < 2:
             return {}
         tokens = {piece: token_id(self._text, piece) for piece in pieces if piece.isalpha()}
         return {

@@ -17,6 +17,7 @@ from rarevec.contexts.findings import Findings
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.postings import evenly
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
+from rarevec.inference.fused.stems import StemIndex
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.runtime.blas import one_blas_thread
@@ -47,7 +48,9 @@ def learn(
     """The *anchors*, on which the map is fitted, are the most used words that the base has too."""
     with part(monitor) as whole:
         words = CorpusWords.of(text.distinct, base.space(whole), stop_words, part(whole, 0.1))
-        across_lines, trained = weight_across_lines(text, words), await_trained()
+        across_lines = weight_across_lines(text, words)
+        words.space.from_spellings(StemIndex, whole)  # For later, while training still runs.
+        trained = await_trained()
         learner = _Learner(text, words, Describer.of(text, words, trained, across_lines), workers)
         anchors = learner.anchors
         described = learner.describe_anchors(part(whole, 0.2))

@@ -15,6 +15,8 @@ _RIDGE, _SOUND_USES = 0.4, 10
 _PRIOR_ANCHORS, _PRIOR_DIRECT = 50, 0.3
 """With few anchors, means stay near zero, and the contexts' own direction has this weight."""
 _WHITENING = 0.25
+_NEGLIGIBLE = 1e-10
+"""A share of the largest squared singular value. Less is rounding."""
 _MEAN_KEPT = np.float32(0.5)
 
 
@@ -113,12 +115,19 @@ class MapFitter:
         coefficients, errors = self._ridge.without(self._coefficients, misleading)
         truths = self._truths.copy()
         truths[misleading] = 0
-        left, _, right = np.linalg.svd(self.map.anchor_inputs.T @ truths, full_matrices=False)
-        refitted = self.map._replace(coefficients=coefficients, rotation=left @ right)
+        rotation = _nearest_rotation(self.map.anchor_inputs.T @ truths)
+        refitted = self.map._replace(coefficients=coefficients, rotation=rotation)
         return refitted, self._held_out_prediction(errors)
 
     def _held_out_prediction(self, errors: Floats) -> Prediction:
         return Prediction(self._targets - errors + self._direct_weight * self._direct, self._direct)
+
+
+def _nearest_rotation(matrix: Floats) -> Floats:
+    """U·Vᵀ of its SVD, which comes sooner from the small matrix MᵀM. Empty axes become zeros."""
+    squares, axes = np.linalg.eigh(matrix.T.astype(float) @ matrix)
+    sizes = np.sqrt(np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf))
+    return np.asarray(matrix @ (axes / sizes @ axes.T), np.float32)
 
 
 def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> MapInputs:

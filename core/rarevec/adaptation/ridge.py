@@ -32,16 +32,18 @@ class KernelRidge:
         """The root grows by blocks, as in Cholesky's method. LAPACK could not be cancelled."""
         size, self._monitor = len(examples), monitor
         self._root = root = np.zeros((size, size), np.float32)
+        starts = range(0, size, _BLOCK)
 
-        def put_kernel(block: slice) -> None:
-            root[: block.stop, block] = kernel(examples[: block.stop], examples[block])
+        def kernel_columns(start: int) -> Floats:
+            return kernel(examples[: start + _BLOCK], examples[start : start + _BLOCK])
 
-        self._for_blocks(put_kernel, size)
-        for start in range(0, size, _BLOCK):
+        # The next columns are computed during the steps below that use only one core.
+        computed = map_on_threads(kernel_columns, starts, THIS_PROCESS, monitor)
+        for start, columns in zip(starts, computed, strict=True):
             monitor.report(stage, start**3 // size**2, size, "words")
             old, new = slice(start), slice(start, start + _BLOCK)
-            border = self._transposed_times(root[old, new])
-            corner = root[new, new] + np.diag(ridges[new]) - border.T @ border
+            border = self._transposed_times(columns[old])
+            corner = columns[new] + np.diag(ridges[new]) - border.T @ border
             # Cutting off negative cosines can make the kernel slightly indefinite.
             values, axes = np.linalg.eigh(corner)
             root[new, new] = axes / np.sqrt(np.maximum(values, ridges.min()))
@@ -72,12 +74,13 @@ class KernelRidge:
         The error of any other example is that of a fit without it too.
         """
         columns = self._times(self._root[rows].T)
-        solved = np.linalg.inv(columns[rows]) @ columns.T
-        remaining: Floats = coefficients - solved.T @ coefficients[rows]
+        inverse = np.linalg.inv(columns[rows]).astype(np.float32)
+        solved = inverse @ columns.T
+        remaining = coefficients - solved.T @ coefficients[rows]
         diagonal = self._diagonal - np.einsum("ij,ji->i", columns, solved)
         remaining[rows], diagonal[rows] = 0, 1
         errors = remaining / diagonal[:, None]
-        errors[rows] = np.linalg.solve(columns[rows], coefficients[rows])
+        errors[rows] = inverse @ coefficients[rows]
         return remaining, errors
 
     def _times(self, matrix: Floats) -> Floats:

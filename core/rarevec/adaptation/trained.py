@@ -67,6 +67,7 @@ def _has_enough_pairs(text: DistinctText, least_count: int) -> bool:
     is_trained, pairs = np.append(text.counts >= least_count, False), 0
     for start in range(0, text.length, BLOCK):
         are_trained = is_trained[text.read_ids(start, min(start + BLOCK + 1, text.length))]
-        if (pairs := pairs + np.count_nonzero(are_trained[1:] & are_trained[:-1])) >= _FEWEST_PAIRS:
+        pairs += int(np.count_nonzero(are_trained[1:] & are_trained[:-1]))
+        if pairs >= _FEWEST_PAIRS:
             return True
     return False

@@ -24,6 +24,8 @@ from rarevec.errors import CancelledError, RareVecError
 from rarevec.files.cache import tidy_cache
 from rarevec.runtime.processes import collect_garbage_seldom
 
+_SWITCH_SECONDS = 0.0002
+"""A thread that is back from compiled code waits so long for Python's lock. The default is 5 ms."""
 _INTERRUPTED = 130
 
 app = typer.Typer(
@@ -75,6 +77,7 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_garbage_seldom()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         app(arguments, prog_name="rarevec")
     except CancelledError as error:

@@ -23,7 +23,7 @@ STATED_RATES = {Confidence.MEDIUM: 0.4, Confidence.HIGH: 0.75}
 _RIGHT_SHARE, _FEWEST_NEAREST = 0.001, 10
 _LEAST_CHANCES = (0.45, 0.8)
 """Of one vector, for medium and for high. They leave a margin for words unlike the hidden ones."""
-_SAMPLE = 34_000
+_SAMPLE = 17_000
 """A rank is estimated among at most so many words."""
 _FEWEST_JUDGED = 30
 _NEVER = 1.0

@@ -16,7 +16,7 @@ from importlib.machinery import ModuleSpec
 from multiprocessing import connection, resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
-_OBJECTS_PER_COLLECTION = 100_000
+_OBJECTS_PER_COLLECTION = 2_000_000
 
 
 class _QuietProcess(SpawnProcess):

@@ -26,6 +26,8 @@ _MOST_PARTS = 12
 @lru_cache(maxsize=1024)
 def split_phrase(word: str) -> tuple[str, ...]:
     """The parts of "sea otter", "sea-otter", "SeaOtter" or "2.75"."""
+    if word.isascii() and word.isalpha() and word.islower():
+        return (word,)
     spaced = _CAMEL_HUMP.sub(" ", _DIGIT_SEPARATOR.sub(" ", simplified(word)))
     return tuple(parts(spaced)[:_MOST_PARTS])
 
