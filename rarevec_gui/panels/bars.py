@@ -7,7 +7,7 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QFrame, QStatusBar, QWidget
 
 from rarevec.errors import counted
-from rarevec_gui.jobs import Jobs, Lane
+from rarevec_gui.jobs import Job, Jobs, Lane
 from rarevec_gui.panels.sources import source_rows
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.state.workspace import Workspace
@@ -127,7 +127,8 @@ class StatusBar(QStatusBar):
         self._job.setVisible(bool(jobs))
         if jobs:
             job = jobs[-1]
-            self.doing.setText(_describe_lane(job.lane))
+            texts = _describe_lane(job.lane), _time_left(job)
+            self.doing.setText("  ·  ".join(filter(None, texts)))
             self.all_jobs.setText(counted(len(jobs), "job"))
             self._bar.show_progress(job.progress)
             self.cancel.setEnabled(not job.cancelled)
@@ -139,6 +140,11 @@ def _describe_lane(lane: Lane) -> str:
     if job.cancelled:
         return "Stopping…"
     return "Paused" if job.paused else describe_progress(job.progress)
+
+
+def _time_left(job: Job) -> str:
+    left = job.progress.seconds_left
+    return f"{duration(left)} left" if left and not (job.cancelled or job.paused) else ""
 
 
 class _JobRow(QWidget):
@@ -153,9 +159,8 @@ class _JobRow(QWidget):
     def refresh(self) -> None:
         self.setVisible(self._lane.current is not None)
         if job := self._lane.current:
-            left, waiting = job.progress.seconds_left, self._lane.waiting
-            details = [f"{duration(left)} left"] if left else []
-            details += [f"{waiting} waiting"] if waiting else []
+            waiting = self._lane.waiting
+            details = filter(None, [_time_left(job), f"{waiting} waiting" if waiting else ""])
             self._doing.setText(
                 f"{job.title}: paused" if job.paused else _describe_lane(self._lane)
             )

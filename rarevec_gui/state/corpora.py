@@ -11,6 +11,7 @@ from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_co
 from rarevec.corpus.files import Preview, preview
 from rarevec.corpus.languages import guess_language
 from rarevec.project.refs import CorpusRef, IndexRef, corpus_ref
+from rarevec.runtime.executor import Workers
 from rarevec.warm_up import FOR_READING
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
@@ -181,7 +182,8 @@ class Corpora(QObject):
             options = source.options
             if is_guessed:
                 unsaid = replace(source, options=replace(options, language=None))
-                options = unsaid.recognised(recipe.settings.language, monitor).options
+                usual = recipe.settings.language
+                options = unsaid.recognised(usual, monitor, Workers(jobs=None)).options
             corpus = read_corpus(source.path, options=options, monitor=monitor)
             corpus.count("")  # The first count builds a table, which must not stall the window.
             return corpus

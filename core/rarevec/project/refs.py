@@ -17,6 +17,7 @@ from rarevec.model.model import Model, as_model
 from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor
 from rarevec.project.fingerprints import fingerprint_file
+from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.search.choosing import names_a_service, open_source
 from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import is_index
@@ -142,9 +143,9 @@ class CorpusRef(FileRef):
     def in_language(self, language: str) -> Self:
         return replace(self, options=replace(self.options, language=language))
 
-    def recognised(self, usual: str, monitor: Monitor) -> Self:
+    def recognised(self, usual: str, monitor: Monitor, workers: Workers = THIS_PROCESS) -> Self:
         """With its size, and with its language if none was named. Non-prose is in the `usual`."""
-        options = find_in_language(self.path, self.options, monitor, usual).options
+        options = find_in_language(self.path, self.options, monitor, usual, workers=workers).options
         tokens = read_corpus(self.path, options=options, monitor=monitor).tokens
         return replace(self, options=options, tokens=tokens)
 
