@@ -53,7 +53,7 @@ def main() -> None:
             corpus = rarevec.read_corpus(path)
             sizes = f"{corpus.tokens:,}", f"{len(corpus.words):,}"
             name, pace = f"{millions}M" if millions else source.name, 1e6 * seconds / corpus.tokens
-            common.print_row(name, *sizes, seconds, pace, *map(round, megabytes))
+            common.print_row(name, *sizes, seconds, pace, *megabytes)
 
 
 if __name__ == "__main__":

@@ -5,48 +5,21 @@ Run it on an idle Linux machine.
 
 import argparse
 import os
-import shutil
 import statistics
-import subprocess
-import sys
 import time
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
 from gensim.models import Word2Vec
 
 import rarevec
 from benchmarks import common
 
-_SECONDS_BETWEEN_LOOKS = 0.05
 
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    """The peak of all its processes together, with the pages of files that they have mapped."""
-    private_megabytes: float
-    """Without those pages, which the system may drop at any time."""
-
-
-def adapt(corpus: Path, folder: Path) -> Run:
+def adapt(corpus: Path, folder: Path) -> common.Cost:
     """The whole command, with an empty cache."""
-    shutil.rmtree(os.environ["RAREVEC_CACHE"], ignore_errors=True)
+    common.clear_cache()
     (out := folder / "out.txt").unlink(missing_ok=True)
-    command = [sys.executable, "-m", "rarevec", "adapt", str(corpus), "-o", str(out)]
-    start, peak, private = time.perf_counter(), 0, 0
-    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            uses = [own.memory_info() for own in (process, *process.children(recursive=True))]
-            peak = max(peak, sum(use.rss for use in uses))
-            private = max(private, sum(use.rss - use.shared for use in uses))
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
-    if process.returncode:
-        raise SystemExit(f"This failed: {' '.join(command)}")
-    return Run(time.perf_counter() - start, peak / 1e6, private / 1e6)
+    return common.run_rarevec("adapt", corpus, "-o", out)
 
 
 def train_gensim(text: Path) -> float:

@@ -1,18 +1,26 @@
-"""What the benchmark scripts share: the data folder, fixed thirds, samples of text, and tables."""
+"""What the benchmark scripts share: the data folder, fixed thirds, samples, costs and tables."""
 
 import argparse
 import os
 import platform
+import shutil
+import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
+
+import psutil
 
 import rarevec
 from rarevec import Monitor, PairSet
 from rarevec.corpus.files import CorpusFiles
 from rarevec.text.words import tokenize
 
+_SECONDS_BETWEEN_LOOKS = 0.1
 _PAIR_FILES = {
     "MEN": "MEN_dataset_natural_form_full",
     "WS353": "wordsim353_combined.csv",
@@ -80,6 +88,34 @@ def scratch_folder() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RAREVEC_CACHE"] = str(Path(folder, "cache"))
         yield Path(folder)
+
+
+def clear_cache() -> None:
+    shutil.rmtree(os.environ["RAREVEC_CACHE"], ignore_errors=True)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: int
+    """The peak of all its processes together, with the pages of files that they have mapped."""
+    private_megabytes: int
+    """Without those pages, which the system may drop at any time."""
+
+
+def run_rarevec(*arguments: object) -> Cost:
+    """A command from start to exit. The figures of memory are Linux's."""
+    command = [sys.executable, "-m", "rarevec", *map(str, arguments)]
+    start, peak, private = time.perf_counter(), 0, 0
+    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            uses = [own.memory_info() for own in (process, *process.children(recursive=True))]
+            peak = max(peak, sum(use.rss for use in uses))
+            private = max(private, sum(use.rss - use.shared for use in uses))
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    if process.returncode:
+        raise SystemExit(f"This failed: {' '.join(command)}")
+    return Cost(time.perf_counter() - start, round(peak / 1e6), round(private / 1e6))
 
 
 def print_header(title: str, *columns: str) -> None:
