@@ -1,5 +1,6 @@
 import csv
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -191,6 +192,25 @@ def test_a_cancelled_run_is_followed_by_one_with_the_usual_vectors(world, adapte
         adapt(world.corpus, world.base, monitor=monitor)
     again = adapt(world.corpus, world.base, monitor=Monitor(on_warning=lambda _: None))
     np.testing.assert_array_equal(again.vectors().matrix, adapted.vectors().matrix)
+
+
+@pytest.mark.parametrize("stage", ["Counting terms", "Counting contexts", "Fitting", "Inferring"])
+def test_an_error_that_is_kept_holds_no_threads(world, write, monkeypatch, stage):
+    """A notebook keeps the last error. BLAS has one thread for as long as those threads live."""
+    monkeypatch.setattr("rarevec.monitor._REPORT_INTERVAL", 0)
+    before = set(threading.enumerate())
+
+    def interrupt(progress):
+        names = {thread.name.split("_")[0] for thread in set(threading.enumerate()) - before}
+        is_here = threading.current_thread() in before
+        if is_here and progress.stage.startswith(stage) and "rarevec-blocks" in names:
+            raise CancelledError
+
+    corpus = write("a.txt", "\n".join(world.lines[:60]))
+    with pytest.raises(CancelledError) as kept:
+        adapt(corpus, world.base, monitor=Monitor(interrupt, lambda _: None))
+    assert kept.tb
+    assert set(threading.enumerate()) <= before
 
 
 def test_progress_is_one_bar_that_never_goes_back(world):

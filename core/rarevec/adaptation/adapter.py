@@ -1,6 +1,7 @@
 """Inference for the words that a corpus uses: from their uses first, and then from the rest."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, tee
@@ -102,7 +103,7 @@ class Adapter:
 
     def infer(
         self, words: Iterable[tuple[str, Edits]], workers: Workers = THIS_PROCESS
-    ) -> Iterator[Inference]:
+    ) -> Generator[Inference]:
         """Lazily and in order. `workers` estimate the next blocks while one is being finished."""
         # No word goes to the network ahead of its turn, and its answer is handed over at once.
         is_local = all(isinstance(source, LocalSource) for source in self._plain.sources)
@@ -112,10 +113,11 @@ class Adapter:
         estimated = (
             map_on_threads(estimate, requests, workers, self._monitor)
             if is_local
-            else map(estimate, requests)
+            else (estimate(block) for block in requests)
         )
-        for contexts, block in zip(estimated, blocks, strict=True):
-            yield from self._finish(block, contexts)
+        with closing(estimated):
+            for contexts, block in zip(estimated, blocks, strict=True):
+                yield from self._finish(block, contexts)
 
     @cached_property
     def _method(self) -> FusedMethod:

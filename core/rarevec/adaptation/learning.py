@@ -1,6 +1,7 @@
 """Fitting the map from contexts to the base on a corpus's known words, and testing it on them."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -134,10 +135,12 @@ class _Learner:
     def _in_blocks(
         self, work: Callable[[Sequence[int]], Result], tokens: Longs, stage: str, monitor: Monitor
     ) -> Iterator[Result]:
-        starts = range(0, len(tokens), _WORDS_PER_BLOCK)
+        if not (starts := range(0, len(tokens), _WORDS_PER_BLOCK)):
+            return
         blocks = (tokens[start : start + _WORDS_PER_BLOCK].tolist() for start in starts)
-        results = map_on_threads(work, blocks, self._workers, monitor) if starts else ()
-        return (result for _, result in zip(monitor.track(starts, stage), results, strict=True))
+        with closing(map_on_threads(work, blocks, self._workers, monitor)) as results:
+            for _, result in zip(monitor.track(starts, stage), results, strict=True):
+                yield result
 
 
 def _predict(describer: Describer, context_map: ContextMap, tokens: Sequence[int]) -> Prediction:

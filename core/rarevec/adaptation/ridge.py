@@ -1,6 +1,7 @@
 """Kernel ridge regression, with what it would predict for examples that it had not been given."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 import numpy as np
 
@@ -38,16 +39,16 @@ class KernelRidge:
             return kernel(examples[: start + _BLOCK], examples[start : start + _BLOCK])
 
         # The next columns are computed during the steps below that use only one core.
-        computed = map_on_threads(kernel_columns, starts, THIS_PROCESS, monitor)
-        for start, columns in zip(starts, computed, strict=True):
-            monitor.report(stage, start**3 // size**2, size, "words")
-            old, new = slice(start), slice(start, start + _BLOCK)
-            border = self._transposed_times(columns[old])
-            corner = columns[new] + np.diag(ridges[new]) - border.T @ border
-            # Cutting off negative cosines can make the kernel slightly indefinite.
-            values, axes = np.linalg.eigh(corner)
-            root[new, new] = axes / np.sqrt(np.maximum(values, ridges.min()))
-            root[old, new] = self._times(border @ -root[new, new])
+        with closing(map_on_threads(kernel_columns, starts, THIS_PROCESS, monitor)) as computed:
+            for start, columns in zip(starts, computed, strict=True):
+                monitor.report(stage, start**3 // size**2, size, "words")
+                old, new = slice(start), slice(start, start + _BLOCK)
+                border = self._transposed_times(columns[old])
+                corner = columns[new] + np.diag(ridges[new]) - border.T @ border
+                # Cutting off negative cosines can make the kernel slightly indefinite.
+                values, axes = np.linalg.eigh(corner)
+                root[new, new] = axes / np.sqrt(np.maximum(values, ridges.min()))
+                root[old, new] = self._times(border @ -root[new, new])
         self._diagonal: Floats = np.vecdot(root, root)
 
     def coefficients(self, targets: Floats) -> Floats:

@@ -1,10 +1,11 @@
 """The two ways in which a project makes vectors: by searching its sources, and by adapting."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from typing import TypeAlias
 
 from rarevec.adaptation.adapter import Adapter
@@ -66,7 +67,7 @@ class SearchingEstimator:
 
     def infer(
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
-    ) -> Iterator[Inference]:
+    ) -> Generator[Inference]:
         """About `count` words, in order. A result does not depend on the workers."""
         # First, so that an index or a fit is made once, and a fault is reported from here.
         inferrer, workers = self.recipe.open(monitor), self.recipe.workers
@@ -91,7 +92,7 @@ class SearchingEstimator:
             workers if workers.scheduler else Workers(jobs),
             monitor,
         )
-        return chain.from_iterable(_with_warnings(result, monitor) for result in results)
+        return _with_warnings(results, monitor)
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class AdaptingEstimator:
 
     def infer(
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
-    ) -> Iterator[Inference]:
+    ) -> Generator[Inference]:
         """Evidence is made only when it is asked for, so `keeps_hits` saves nothing."""
         recipe, inferrer = self.recipe, self._inferrer(monitor)
         model, long_forms = self._model(monitor), self._long_forms(monitor)
@@ -165,7 +166,7 @@ def _usual_jobs(count: int, inferrer: Inferrer) -> int:
 
 def _infer_with(
     plain: Inferrer, words: Words, keeps_hits: bool, monitor: Monitor
-) -> Iterator[Inference]:
+) -> Generator[Inference]:
     """An edited word is always refined, or edits to a word of the base would do nothing."""
     refining = plain.varied(settings=replace(plain.settings, refine=True))
     for is_edited, group in groupby(words, lambda word_and_edits: word_and_edits[1] != NO_EDITS):
@@ -194,8 +195,9 @@ def _infer_block(inferrer: Inferrer, keeps_hits: bool, words: Words) -> _BlockRe
     return [with_library(result, None) for result in results], monitor.warnings
 
 
-def _with_warnings(result: _BlockResult, monitor: Monitor) -> list[Inference]:
-    inferences, warnings = result
-    for warning in warnings:
-        monitor.warn(warning)
-    return inferences
+def _with_warnings(results: Generator[_BlockResult], monitor: Monitor) -> Generator[Inference]:
+    with closing(results):
+        for inferences, warnings in results:
+            for warning in warnings:
+                monitor.warn(warning)
+            yield from inferences

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -420,7 +421,8 @@ class Project:
         steps = update_steps(
             state.snapshot(), monitor, only=only, workers=workers, keeps_hits=keep_hits
         )
-        self._changes = list(filter(None, map(state.apply, steps)))
+        with closing(steps):
+            self._changes = list(filter(None, map(state.apply, steps)))
         return list(self._changes)
 
     def synonyms(self, *, monitor: Monitor | None = None) -> list[ListedGroup]:

@@ -1,6 +1,7 @@
 """The one update: a stream of steps, computed from a snapshot, for `ProjectState.apply` to take."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import tee
 
@@ -32,7 +33,7 @@ def update_steps(
     workers: Workers,
     keeps_hits: bool = True,
     is_still_due: Callable[[int, str], bool] = lambda number, fingerprint: True,
-) -> Iterator[Step]:
+) -> Generator[Step]:
     """Look at the files, bring the list up to date, and infer each word that is due.
 
     With `only`, just those words are inferred. `is_still_due` is asked at each word's turn, so
@@ -61,9 +62,10 @@ def update_steps(
     )
     inferences = estimator_of(recipe).infer(sent, len(numbers), keeps_hits, monitor)
     inferring.report("Inferring", 0, len(numbers), "words")
-    for done, (inference, (_, edits)) in enumerate(zip(inferences, asked, strict=True), 1):
-        yield WordResult(inference, recipe.provenance, edits)
-        inferring.report("Inferring", done, len(numbers), "words")
+    with closing(inferences):
+        for done, (inference, (_, edits)) in enumerate(zip(inferences, asked, strict=True), 1):
+            yield WordResult(inference, recipe.provenance, edits)
+            inferring.report("Inferring", done, len(numbers), "words")
 
 
 def _preparation(state: ProjectState, monitor: Monitor) -> Iterator[Step]:

@@ -60,7 +60,7 @@ def map_blocks(
     blocks: Iterable[Block],
     workers: Workers,
     monitor: Monitor,
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """The result of each block, in order, from other processes.
 
     Each worker calls `set_up` once, for the function to apply. If this computer's processes cannot
@@ -81,6 +81,7 @@ def map_on_threads(
     """As `map_blocks`, for a `function` that releases the GIL: it needs no other process.
 
     It runs on a thread for each core, with BLAS kept to one each, or is pickled for a cluster.
+    Use it in `closing`: the traceback of an error would keep the threads, and the limit on BLAS.
     """
     if workers.scheduler:
         try:

@@ -5,6 +5,7 @@ Memory holds a few blocks or one bucket, and the candidates that are used often 
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -87,8 +88,8 @@ def find_candidates(
     starts = range(0, corpus.length, _BLOCK)
     count = -(-len(starts) // _BLOCKS_PER_BUCKET)
     counting, adding = part(monitor, 0.6), part(monitor, 0.4)
-    with open_buckets(count, _ROW) as buckets:
-        blocks = map_on_threads(partial(_count_block, corpus, facts), starts, workers, monitor)
+    blocks = map_on_threads(partial(_count_block, corpus, facts), starts, workers, monitor)
+    with open_buckets(count, _ROW) as buckets, closing(blocks):
         for _, rows in zip(counting.track(starts, _STAGE), blocks, strict=True):
             buckets.add(rows, (rows["keys"] >> np.uint64(32)) % np.uint64(count))
         spelling = _Spelling.of(corpus.words)
