@@ -105,3 +105,20 @@ def test_parts_move_one_bar_by_their_shares_and_a_skipped_one_gives_no_speed(mon
         zip("abcd", [0.625, *[0.875] * 3], strict=True)
     )
     assert seen[1].seconds_left == pytest.approx(2)
+
+
+def test_a_pause_does_not_lengthen_the_time_left(monkeypatch):
+    now, seen = [0.0], []
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
+    monitor = Monitor(seen.append)
+    bar = part(monitor)
+
+    def wait_an_hour(*_):
+        now[0] += 3600
+        monitor.resume()
+
+    monkeypatch.setattr(threading.Condition, "wait", wait_an_hour)
+    now[0] += 5
+    monitor.pause()
+    part(bar).report("a", 1, 2)
+    assert seen[-1].seconds_left == pytest.approx(5)

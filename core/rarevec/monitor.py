@@ -51,7 +51,7 @@ class Progress:
 class Monitor:
     """Follows one piece of work.
 
-    The work calls `report` and `warn` from its own thread, and the listeners run there. Any thread
+    The work calls `report` and `warn` from its own threads, and the listeners run there. Any thread
     may call `cancel`, `pause` and `resume`.
 
     Args:
@@ -77,7 +77,7 @@ class Monitor:
         self._told: set[Problem] = set()
         self._first = Progress("")
         self._done = 0
-        self._started = self._reported = 0.0
+        self._started = self._reported = self._seconds_paused = 0.0
 
     def cancel(self) -> None:
         """Make the work raise `CancelledError` at its next report, even while paused."""
@@ -98,10 +98,11 @@ class Monitor:
     def check(self) -> None:
         """Wait here while paused, and raise `CancelledError` once cancelled."""
         if self._paused:
-            arrived = time.perf_counter()
+            arrived = self._now()
             with self._changed:
                 self._changed.wait_for(lambda: self._cancelled or not self._paused)
-            self._started += time.perf_counter() - arrived
+                # Several threads may have waited, and the pause counts once.
+                self._seconds_paused += max(self._now() - arrived, 0)
         if self._cancelled:
             raise CancelledError
 
@@ -116,7 +117,7 @@ class Monitor:
     ) -> None:
         """`check`, then say that `stage` has `done` of `total` in `unit`, with any `loss`."""
         self.check()
-        now = time.perf_counter()
+        now = self._now()
         began_again, self._done = done < self._done, done
         # Passed on are a stage's start and end, and 20 reports a second in between.
         if stage != self._first.stage or began_again:
@@ -154,6 +155,10 @@ class Monitor:
         """Every warning so far, with its repeats."""
         return tuple(self._warnings)
 
+    def _now(self) -> float:
+        """In seconds, by a clock that leaves out the pauses."""
+        return time.perf_counter() - self._seconds_paused
+
 
 class WithoutWarnings(Monitor):
     """For a part of the work whose progress is shown, and whose warnings another part will give."""
@@ -184,14 +189,18 @@ class Part(Monitor):
         self._stage = self._shown = ""
         self.names_stages = True
         """Two parts that run side by side would otherwise take turns at naming the bar."""
-        self._started = time.perf_counter()
+        self._started = whole._now()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
         if not error_type:
-            self._advance(1 - self._fraction, is_skipped=True)
+            self.complete()
+
+    def complete(self) -> None:
+        """What is left of its share was not needed, and so says nothing of the speed."""
+        self._advance(1 - self._fraction, is_skipped=True)
 
     def check(self) -> None:
         if self._cancelled:
@@ -230,7 +239,7 @@ class Part(Monitor):
             whole._show(stage if self.names_stages else "")
             return
         with self._changed:  # So that the listener sees one thread at a time, and no step back.
-            now, stage = time.perf_counter(), stage or self._shown
+            now, stage = whole._now(), stage or self._shown
             if stage == self._shown and now - self._reported < _REPORT_INTERVAL:
                 return
             self._shown = stage

@@ -221,6 +221,14 @@ def test_progress_is_one_bar_that_never_goes_back(world):
     assert seen[-1].seconds_left is not None
 
 
+def test_the_bar_of_a_later_update_does_not_wait_for_learning(project, monkeypatch):
+    monkeypatch.setattr("rarevec.monitor._REPORT_INTERVAL", 0)
+    seen = []
+    project.edit("zorvex", Edits(excluded_words="the"))
+    project.update(monitor=Monitor(seen.append))
+    assert seen[-1].done / seen[-1].total > 0.99
+
+
 def test_evidence_is_made_only_when_it_is_asked_for(world, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("rarevec.inference.paper.read_titles", pytest.fail)

@@ -48,6 +48,8 @@ def update_steps(
         for step in _preparation(snapshot, preparing):
             snapshot.apply(step)
             yield step
+    if isinstance(preparing, Part):
+        preparing.complete()
     recipe, words = snapshot.recipe, snapshot.words
     numbers = words.in_order(words.listed) if only is None else only
     numbers = numbers[words.due(recipe, numbers)]
