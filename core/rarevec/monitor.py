@@ -4,7 +4,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 from rarevec.errors import CancelledError, Problem, RareVecWarning, printable
@@ -142,18 +142,22 @@ class Monitor:
         """Tell the user `message`, which does not stop the work, once however often it recurs."""
         problem = Problem(message) if isinstance(message, str) else message
         self._warnings.append(problem)
-        if problem in self._told:
-            return
-        self._told.add(problem)
-        if self._on_warning:
-            self._on_warning(problem)
-        else:
-            warnings.warn(printable(str(problem)), RareVecWarning, stacklevel=2)
+        self._tell(problem)
 
     @property
     def warnings(self) -> tuple[Problem, ...]:
         """Every warning so far, with its repeats."""
         return tuple(self._warnings)
+
+    def _tell(self, problem: Problem) -> None:
+        # The cache repeats a warning with the whole path of its file.
+        if (key := replace(problem, path=problem.path and problem.path.absolute())) in self._told:
+            return
+        self._told.add(key)
+        if self._on_warning:
+            self._on_warning(problem)
+        else:
+            warnings.warn(printable(str(problem)), RareVecWarning, stacklevel=2)
 
     def _now(self) -> float:
         """In seconds, by a clock that leaves out the pauses."""
@@ -254,6 +258,13 @@ def part(monitor: Monitor, share: float = 1.0) -> Part:
     if isinstance(monitor, Part):
         monitor._has_parts = True
     return Part(monitor, share)
+
+
+def warn_of_this_run(monitor: Monitor, message: str) -> None:
+    """Tell the user at once. It is not among the `warnings`, so the cache does not repeat it."""
+    while isinstance(monitor, Part | WithoutWarnings):
+        monitor = monitor._whole
+    monitor._tell(Problem(message))
 
 
 class Memo:

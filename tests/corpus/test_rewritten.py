@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from rarevec import Monitor, read_corpus
+from rarevec.contexts.indexed import indexed_prose
 from rarevec.corpus import reader
 from rarevec.corpus.encoded import written_text
 from rarevec.corpus.languages import find_in_language, in_one_language
@@ -55,6 +56,13 @@ def test_foreign_lines_go_wherever_they_are(corpus_of, monitor):
     mixed = corpus_of(english, french, f"{english}\n{french}\n{english}", english)
     texts = [text.split() for _, _, text in documents(in_one_language(mixed, monitor))]
     assert texts == [english.split() * copies for copies in (1, 0, 2, 1)]
+
+
+def test_foreign_text_under_a_relative_path_gives_one_warning(write, monkeypatch):
+    monkeypatch.chdir(write("a.txt", prose("en", 80) + prose("fr", 30)).parent)
+    told = []
+    indexed_prose(read_corpus("a.txt"), Monitor(on_warning=told.append))
+    assert len(told) == 1
 
 
 def test_english_with_code_is_told_without_the_identifier(write, monkeypatch):

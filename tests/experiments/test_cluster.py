@@ -15,18 +15,22 @@ import pytest
 
 from rarevec import (
     Inferrer,
+    Monitor,
     Project,
     RareVecError,
     adapt,
     open_lexicon,
+    read_corpus,
     read_vectors,
     write_vectors,
 )
 from rarevec.cli.main import main
+from rarevec.corpus.languages import find_in_language
 from rarevec.evaluation.tables import records
 from rarevec.experiments.running import cluster_executor, run_experiment
 from rarevec.project import estimators
 from rarevec.runtime.cluster import ClusterLostError
+from rarevec.runtime.executor import Workers
 from rarevec.text.words import underscored
 from rarevec.vectors.arrays import lengths
 from tests.adaptation.world import World
@@ -148,6 +152,20 @@ def test_a_cluster_with_no_workers_and_then_no_scheduler(start, scheduler, comma
     _, messages = client.communicate(timeout=PATIENCE)
     assert client.returncode == 1
     assert messages.splitlines()[-1].startswith(f"Error: The scheduler at {scheduler[1]} has gone")
+
+
+def test_the_want_of_workers_is_told_while_reading_and_is_not_kept(start, scheduler, write):
+    folder, told = write("texts/a.txt", "An otter swims.\n" * 40_000).parent, []
+    write("texts/b.txt", "A heron waits.\n" * 40_000)
+
+    def start_worker(problem):
+        told.append(str(problem))
+        start("dask", "worker", scheduler[1], "--no-nanny", *LOOPBACK)
+
+    workers = Workers(scheduler=scheduler[1])
+    find_in_language(folder, None, Monitor(on_warning=start_worker), workers=workers)
+    read_corpus(folder, monitor=Monitor(on_warning=pytest.fail))
+    assert [text.split(".")[0] for text in told] == ["The cluster has no workers yet"]
 
 
 def test_a_project_keeps_the_words_from_before_the_cluster_was_lost(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from rarevec.errors import RareVecError
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, warn_of_this_run
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -47,8 +47,8 @@ def connect(address: str, remedy: str, monitor: Monitor) -> Iterator["Client"]:
     with client:
         _require_same_release(client)
         if not client.nthreads():
-            monitor.warn(
-                f"The cluster has no workers yet. Start some with “dask worker {address}”."
+            warn_of_this_run(
+                monitor, f"The cluster has no workers yet. Start some with “dask worker {address}”."
             )
         try:
             yield client
