@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -118,10 +119,24 @@ def test_a_pickled_copy_holds_no_text_and_the_original_outlives_the_cache(write)
     np.testing.assert_array_equal(indexed(text.whole, Monitor()).postings.places([3, 4]), places)
 
 
-def test_buckets_keep_the_order_of_their_records_on_disk_too(monkeypatch):
+@pytest.mark.parametrize("can_remove", [True, False])
+def test_postings_of_a_text_that_left_the_cache_do_not_stay(write, cache, monkeypatch, can_remove):
+    corpus = read_corpus(write("a.txt", "An otter swims."))
+    clear_cache()
+    with monkeypatch.context() as patch:
+        if not can_remove:  # As on Windows, while they are open.
+            patch.setattr("shutil.rmtree", lambda *_, **__: None)
+        assert len(indexed(corpus, Monitor()).postings.places([0, 1])) == 1
+    if not can_remove:
+        clear_cache()
+    assert not any((cache / "postings").iterdir())
+
+
+def test_buckets_keep_the_order_of_their_records_on_disk_too(cache, monkeypatch):
     monkeypatch.setattr("rarevec.contexts.buckets._BYTES_IN_MEMORY", 100)
     numbers = np.random.default_rng(0).integers(0, 299, 2000)
     with open_buckets(300, np.int64) as buckets:
+        shutil.rmtree(cache)
         for block in np.split(np.arange(2000), [0, 700, 701]):
             buckets.add(block, numbers[block])
         found = [bucket.tolist() for bucket in buckets]

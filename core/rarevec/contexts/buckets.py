@@ -30,6 +30,7 @@ class Buckets:
             sizes = np.bincount(small, minlength=self._count)
         bounds = self._file.tell() + np.append(0, sizes.cumsum()) * self._dtype.itemsize
         self._bounds.append(bounds.tolist())
+        make_private_folder(cache_folder())  # It may be deleted at any moment.
         try:
             self._file.write(np.ascontiguousarray(records, self._dtype).view(np.uint8).data)
             self._file.flush()
@@ -49,6 +50,5 @@ class Buckets:
 @contextmanager
 def open_buckets(count: int, dtype: DTypeLike) -> Iterator[Buckets]:
     """Their file has no name, and is on the cache's disk: the system's `/tmp` may be memory."""
-    make_private_folder(cache_folder())
     with SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(cache_folder())) as file:
         yield Buckets(count, dtype, file)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 from rarevec.contexts.findings import Findings, FindingsEntry
@@ -21,6 +20,7 @@ from rarevec.files.cache import (
     store_folder,
 )
 from rarevec.files.housekeeping import Origin
+from rarevec.files.writing import remove_whole
 from rarevec.monitor import Monitor, part
 from rarevec.vectors.arrays import Ids
 
@@ -79,12 +79,10 @@ def indexed(corpus: Corpus, monitor: Monitor) -> IndexedCorpus:
         finish_entry(folder, [], {}, [])
 
     if (postings := load_entry(entry, load)) is None:
-        if origin := Origin.read(corpus.folder):
-            postings = store_folder(entry, origin, write, lambda _: Postings.open(entry))
-        else:  # A corpus that has left the cache may be of a deleted text, of which nothing stays.
-            with TemporaryDirectory(dir=entry.parent, ignore_cleanup_errors=True) as folder:
-                write_postings(corpus, Path(folder), monitor)
-                postings = Postings.open(Path(folder))
+        origin = Origin.read(corpus.folder)
+        postings = store_folder(entry, origin, write, lambda _: Postings.open(entry))
+        if not origin:  # A corpus that has left the cache may be of a deleted text.
+            remove_whole(entry)
     return IndexedCorpus.over(corpus, postings=postings)
 
 

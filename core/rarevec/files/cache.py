@@ -116,19 +116,21 @@ def load_entry(entry: Path, load: Callable[[Path], Loaded]) -> Loaded | None:
 
 def store_folder(
     entry: Path,
-    origin: Origin,
+    origin: Origin | None,
     write: Callable[[Path], Written],
     load: Callable[[Written], Loaded],
 ) -> Loaded:
     """Have `write` fill an entry that replaces the outdated ones, and `load` it once it is there.
 
     Another RareVec may finish the same entry first, and be using it. Then that one stays.
+    A copy of a text with no `origin` goes when the cache is next tidied.
     """
     limit = cache_limit()
 
     def attempt() -> Loaded | None:
         with replacing_folder(entry, keep_earlier=True, private=True) as folder:
-            origin.write(folder)
+            if origin:
+                origin.write(folder)
             written = write(folder)
         loaded = load_entry(entry, lambda _: load(written))
         _shrink(_tidy_sparingly(entry), limit)
