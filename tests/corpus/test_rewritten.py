@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from rarevec import Monitor, read_corpus
+from rarevec import Monitor, ReadOptions, read_corpus
 from rarevec.contexts.indexed import indexed_prose
 from rarevec.corpus import reader
 from rarevec.corpus.encoded import written_text
@@ -56,6 +56,19 @@ def test_foreign_lines_go_wherever_they_are(corpus_of, monitor):
     mixed = corpus_of(english, french, f"{english}\n{french}\n{english}", english)
     texts = [text.split() for _, _, text in documents(in_one_language(mixed, monitor))]
     assert texts == [english.split() * copies for copies in (1, 0, 2, 1)]
+
+
+def test_the_foreign_end_of_a_long_english_line_goes(corpus_of, monitor):
+    line = (prose("en", 20) + prose("fr", 10)).replace("\n", " ")
+    mixed = corpus_of(*[line] * 5)
+    assert in_one_language(mixed, monitor).count("le") < mixed.count("le") / 2
+
+
+def test_a_language_that_shares_stop_words_with_the_corpus_goes(write, monitor):
+    spanish = "La ley de la nación dice que la casa de la madre se reparte entre los hijos.\n"
+    path = write("a.txt", prose("fr", 80) + spanish * 30)
+    mixed = read_corpus(path, options=ReadOptions(language="fr"))
+    assert in_one_language(mixed, monitor).count("hijos") == 0
 
 
 def test_foreign_text_under_a_relative_path_gives_one_warning(write, monkeypatch):

@@ -38,6 +38,10 @@ _STRETCH = re.compile(r".{1,1000}\S{0,100}\s?|\n")
 """A line, or a part of a long one."""
 _MOST_BYTES_A_WORD = 12
 """On average. A line with more has no spaces between its words, so its tokens are too few."""
+_RUN = 80
+"""Tokens: about half a `_STRETCH`, which is the least that makes one seem foreign."""
+_FOREIGN_STOP_WORDS = 0.1
+"""A run with a smaller share of English stop words may be the foreign part of a long line."""
 _FILES_NAMED = 3
 
 
@@ -164,14 +168,21 @@ class _OneLanguageFiles(RewrittenFiles):
 
 
 def _doubtful_lines(corpus: Corpus) -> Iterator[tuple[int, int]]:
-    """The bytes at which each line starts and stops that has few of the language's stop words."""
-    stop_words = get_language(corpus.files.options.language).stop_words
+    """The bytes at which each line starts and stops that is not plainly English throughout.
+
+    No other language can be told by its stop words: Spanish has many of the French ones.
+    """
+    language = get_language(corpus.files.options.language)
+    stop_words = language.stop_words if language.code == "en" else ()
     is_stop = np.array([*map(stop_words.__contains__, corpus.words), False])  # Last, a line end.
     for offsets, places in written_text(corpus).pieces():
-        ids = corpus.read_ids(int(places[0]), int(places[-1]))
-        stops = np.diff(np.append(0, np.cumsum(is_stop[ids]))[places - places[0]])
-        words = np.maximum(np.diff(places) - 1, np.diff(offsets) / _MOST_BYTES_A_WORD)
-        is_doubtful = (stops < PLAIN_STOP_WORDS * words) & (np.diff(offsets) >= _SHORTEST_JUDGED)
+        ids, edges = corpus.read_ids(int(places[0]), int(places[-1])), places - places[0]
+        stops = np.append(0, np.cumsum(is_stop[ids]))
+        words = np.maximum(np.diff(edges) - 1, np.diff(offsets) / _MOST_BYTES_A_WORD)
+        is_doubtful = np.diff(stops[edges]) < PLAIN_STOP_WORDS * words
+        runs = np.flatnonzero(stops[_RUN:] - stops[:-_RUN] < _FOREIGN_STOP_WORDS * _RUN)
+        is_doubtful[edges.searchsorted(runs + _RUN // 2, "right") - 1] = True
+        is_doubtful &= np.diff(offsets) >= _SHORTEST_JUDGED
         yield from zip(
             offsets[:-1][is_doubtful].tolist(), offsets[1:][is_doubtful].tolist(), strict=True
         )
