@@ -244,13 +244,14 @@ class Part(Monitor):
             return
         with self._changed:  # So that the listener sees one thread at a time, and no step back.
             now, stage = whole._now(), stage or self._shown
-            if stage == self._shown and now - self._reported < _REPORT_INTERVAL:
+            done = round(_STEPS * self._fraction)
+            if stage == self._shown and now - self._reported < _REPORT_INTERVAL and done < _STEPS:
                 return
             self._shown = stage
             self._reported, worked = now, self._fraction - self._skipped
             rate = _STEPS * worked / (now - self._started) if worked > _LEAST_TO_PREDICT else 0.0
             if whole._on_progress:
-                whole._on_progress(Progress(stage, int(_STEPS * self._fraction), _STEPS, "", rate))
+                whole._on_progress(Progress(stage, done, _STEPS, "", rate))
 
 
 def part(monitor: Monitor, share: float = 1.0) -> Part:

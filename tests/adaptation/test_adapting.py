@@ -217,16 +217,15 @@ def test_progress_is_one_bar_that_never_goes_back(world):
     seen = []
     adapt(world.corpus, world.base, monitor=Monitor(seen.append))
     shares = [progress.done / progress.total for progress in seen]
-    assert (shares, shares[0] < 0.2, shares[-1] > 0.6) == (sorted(shares), True, True)
+    assert (shares, shares[0] < 0.2, shares[-1]) == (sorted(shares), True, 1)
     assert seen[-1].seconds_left is not None
 
 
-def test_the_bar_of_a_later_update_does_not_wait_for_learning(project, monkeypatch):
-    monkeypatch.setattr("rarevec.monitor._REPORT_INTERVAL", 0)
+def test_the_bar_of_a_later_update_does_not_wait_for_learning(project):
     seen = []
     project.edit("zorvex", Edits(excluded_words="the"))
     project.update(monitor=Monitor(seen.append))
-    assert seen[-1].done / seen[-1].total > 0.99
+    assert seen[-1].done == seen[-1].total
 
 
 def test_evidence_is_made_only_when_it_is_asked_for(world, monkeypatch):
