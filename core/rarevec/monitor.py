@@ -165,7 +165,7 @@ class Monitor:
 
 
 class WithoutWarnings(Monitor):
-    """For a part of the work whose progress is shown, and whose warnings another part will give."""
+    """For a part of the work whose progress is shown, and whose warnings are not wanted here."""
 
     def __init__(self, whole: Monitor) -> None:
         super().__init__(on_warning=lambda _: None)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from rarevec import FileError, Monitor, Vectors, read_corpus
+from rarevec import CancelledError, FileError, Monitor, Vectors, read_corpus
 from rarevec.adaptation import model, trained
 from rarevec.adaptation.estimates import Request
 from rarevec.adaptation.model import stored_model
@@ -81,6 +81,17 @@ def test_the_warnings_of_learning_are_repeated(given, monkeypatch, monitor):
     adapted_model(*given, Monitor(on_warning=lambda _: None))
     stored_model(*given, monitor)
     assert list(map(str, monitor.warnings)) == ["Odd."]
+
+
+def test_a_resumed_training_leaves_no_warning_to_repeat(world, cache, monitor):
+    text, *_ = prepared(world.corpus, world)
+    stopping = Monitor(lambda progress: progress.stage == "Training" and stopping.cancel())
+    with pytest.raises(CancelledError):
+        trained.trained_vectors(text, stopping)
+    assert any((cache / "checkpoints").iterdir())
+    for _ in range(2):
+        trained.trained_vectors(text, monitor)
+    assert not monitor.warnings
 
 
 def test_a_model_goes_with_its_text_and_is_not_stored_after_it(given, cache):

@@ -7,7 +7,7 @@ import numpy as np
 from rarevec.contexts.findings import Findings, FindingsEntry
 from rarevec.contexts.indexed import DistinctText, IndexedCorpus
 from rarevec.contexts.repeats import BLOCK
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, WithoutWarnings
 from rarevec.training.settings import Objective, TrainingSettings
 from rarevec.training.trainer import train_encoded
 from rarevec.vectors.arrays import Floats, Longs, unit, whitening
@@ -56,7 +56,8 @@ def _train(text: DistinctText, monitor: Monitor) -> TrainedVectors:
         min_count=least,
         threads=1,
     )
-    directions = unit(train_encoded(text, settings, monitor).matrix)
+    # Its warnings are about checkpoints, and would be stored with the vectors.
+    directions = unit(train_encoded(text, settings, WithoutWarnings(monitor)).matrix)
     directions -= directions.mean(axis=0)
     vectors = unit(directions @ whitening(directions, _WHITENING))
     return TrainedVectors(most_used[: len(vectors)], vectors)

@@ -123,7 +123,7 @@ class CorpusView(Corpus):
 
 def token_id(corpus: Corpus, word: str) -> int | None:
     language, joined = get_language(corpus.files.options.language), underscored(word)
-    if word.isupper() and (at := corpus._ids.row(word)) is not None:  # Of a `CasedCorpus`.
+    if word.isupper() and (at := corpus._ids.row(word)) is not None:  # Set apart, as "WHO".
         return at
     at = corpus._ids.row(language.normalise(joined))
     if at is None and len(tokens := language.tokenize(joined)) == 1:  # Such as a possessive.
