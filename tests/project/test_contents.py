@@ -76,7 +76,7 @@ def test_passages_of_a_lost_corpus_are_named_as_unread(project, world, monitor):
 def test_an_edit_after_reopening_learns_nothing_again(world, monkeypatch):
     adapt(world.corpus, world.file).save(path := world.folder / "a.rarevec")
     monkeypatch.setattr(model, "learn", pytest.fail)
-    monkeypatch.setattr(stored, "_find", pytest.fail)
+    monkeypatch.setattr(stored, "find_ranked_terms", pytest.fail)
     project = Project.open(path)
     project.edit("zorvex", Edits(added_words=world.topics[4][:3]))
     assert [change.after.word for change in project.update()] == ["zorvex"]

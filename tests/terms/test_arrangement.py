@@ -43,7 +43,7 @@ def test_a_document_gives_the_same_terms_at_any_place(terms_of, monkeypatch):
 
 def test_blocks_may_be_counted_by_a_pickled_copy_as_on_a_cluster(terms_of, monkeypatch):
     def map_on_copy(function, blocks, workers, monitor):
-        return map(pickle.loads(pickle.dumps(function)), blocks)
+        yield from map(pickle.loads(pickle.dumps(function)), blocks)
 
     here = terms_of(MARSH, survey(50))
     monkeypatch.setattr(candidates, "map_on_threads", map_on_copy)
