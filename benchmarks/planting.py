@@ -66,12 +66,10 @@ def plant(lines: Sequence[Sequence[str]], base: Vectors, seed: int = 0) -> Plant
 def ranks(vectors: Sequence[Floats | None], truths: Sequence[str], base: Vectors) -> list[int]:
     """The place of each true word among the base's first words, by nearness to its vector."""
     ranked = unit(base.matrix[:RANKED_WORDS])
-    return [
-        len(ranked)
-        if vector is None
-        else 1 + int(np.count_nonzero(ranked @ vector > unit(base[truth]) @ vector + 1e-6))
-        for vector, truth in zip(vectors, truths, strict=True)
-    ]
+    given = np.array([np.zeros(base.dim, np.float32) if v is None else v for v in vectors])
+    given, true = given.reshape(-1, base.dim), np.reshape([base[t] for t in truths], (-1, base.dim))
+    nearer = given @ ranked.T > np.vecdot(unit(true), given)[:, None] + 1e-6
+    return np.where(given.any(axis=1), 1 + nearer.sum(axis=1), len(ranked)).tolist()
 
 
 def twins_found(planted: Planted, adapted: Vectors) -> list[bool]:

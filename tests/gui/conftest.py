@@ -2,7 +2,9 @@ import gc
 import json
 import random
 import threading
+import time
 from contextlib import ExitStack, contextmanager
+from string import Template
 
 import numpy as np
 import pytest
@@ -38,7 +40,10 @@ class User:
                     return False
             return True
 
-        self.qtbot.waitUntil(is_idle, timeout=PATIENCE_MS)
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not is_idle():  # `waitUntil` would look only every 10 ms.
+            assert time.monotonic() < deadline, "The jobs did not end."
+            self.qtbot.wait(2)
 
     def drop(self, *paths, text=None):
         data = QMimeData()
@@ -209,6 +214,13 @@ def qts_own_settings(tmp_path_factory):
 @pytest.fixture(scope="session")
 def theme(qapp):
     return Theme(qapp)
+
+
+@pytest.fixture(autouse=True)
+def style_sheet(request, monkeypatch):
+    """Styling a window takes longer than most tests, so only those marked `styled` have it."""
+    if not request.node.get_closest_marker("styled"):
+        monkeypatch.setattr("rarevec_gui.theme._STYLE_SHEET", Template(""))
 
 
 @pytest.fixture

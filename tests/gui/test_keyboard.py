@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 from rarevec import Evidence
 from rarevec_gui.state.notices import Level, Notice, Remedy
 
+pytestmark = pytest.mark.styled
+
 
 @pytest.fixture
 def press(user):

@@ -9,6 +9,8 @@ from rarevec.project.storage import read_project
 from rarevec_gui.theme import DARK, Theme
 from rarevec_gui.wording import describe_unexported
 
+pytestmark = pytest.mark.styled
+
 
 def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
     user.window.workspace.launch()

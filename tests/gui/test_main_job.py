@@ -9,6 +9,8 @@ from rarevec import RareVecError, read_vectors
 from rarevec_gui.self_test import run_self_test
 from rarevec_gui.wording import describe_unexported
 
+pytestmark = pytest.mark.styled
+
 
 def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordnet, tmp_path):
     window = user.window

@@ -15,6 +15,8 @@ from rarevec_gui.plots.plot import (
     thinned,
 )
 
+pytestmark = pytest.mark.styled
+
 MARKUP = "<b>a</b> &amp;"
 
 

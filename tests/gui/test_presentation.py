@@ -18,6 +18,8 @@ from rarevec_gui import dialogs
 from rarevec_gui.theme import DARK, LIGHT
 from rarevec_gui.wording import duration, excerpt
 
+pytestmark = pytest.mark.styled
+
 MARKUP = "<b>bold</b> &amp; <img src=x>"
 
 

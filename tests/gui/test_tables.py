@@ -12,6 +12,8 @@ from rarevec.evaluation.tables import Figure, ResultTable, Row
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.table import Table
 
+pytestmark = pytest.mark.styled
+
 ROWS = [
     ("=SUM(A1)", 1234567, -0.123456789, True),
     ('a\ttab, a "quote"\nand a line', 0, np.float32(0.1), False),

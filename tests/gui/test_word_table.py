@@ -8,6 +8,8 @@ from PySide6.QtGui import QGuiApplication
 from rarevec.project.word_list import WordList
 from rarevec_gui.state.words import FEW
 
+pytestmark = pytest.mark.styled
+
 
 @pytest.fixture
 def panel(user):

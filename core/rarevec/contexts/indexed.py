@@ -95,7 +95,10 @@ def indexed_prose(corpus: Corpus, monitor: Monitor) -> IndexedCorpus:
         return corpus
     with part(monitor) as whole:
         entry = FindingsEntry(
-            "postings", corpus, ("layout", POSTINGS_VERSION), lambda found: _Layout(*found.records["layout"])
+            "postings",
+            corpus,
+            ("layout", POSTINGS_VERSION),
+            lambda found: _Layout(*found.records["layout"]),
         )
         layout = entry.load_or_make(partial(_examine, corpus, part(whole, 0.6)), whole)
         corpus = without_other_languages(corpus, whole) if layout.is_mixed else corpus
