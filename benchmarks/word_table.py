@@ -51,7 +51,7 @@ def measure(window: MainWindow, size: int, results: int, folder: Path) -> None:
         table.verticalScrollBar().setValue(rng.randrange(table.items.rowCount()))
 
     def cancel_once_enough() -> None:
-        if (job := words.lane.current) and job.progress.done >= results:
+        if (job := words.lane.current) and words.entries.with_vector >= results:
             job.cancel()
 
     def infer_while_scrolling() -> None:

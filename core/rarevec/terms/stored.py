@@ -2,8 +2,8 @@
 
 from functools import partial
 
-import msgspec
 import numpy as np
+from msgspec import msgpack
 
 from rarevec.contexts.findings import Findings, FindingsEntry
 from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
@@ -16,11 +16,12 @@ from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.search.glossary import Glossary
 from rarevec.terms.finding import FoundTerms, find_ranked_terms
 from rarevec.terms.reference import general_vectors
-from rarevec.terms.term import Terms
+from rarevec.terms.term import Term, Terms
 from rarevec.text.language import language_section
 
 TERMS_VERSION = 2
 """Raise it when other terms are found, or they are stored differently."""
+_TERMS_PER_CHUNK = 5000
 
 
 def terms_of(
@@ -42,8 +43,7 @@ def terms_of(
         general, finding = general_vectors(text, base), part(whole, 1 - reading)
 
         def find() -> Findings:
-            found = find_ranked_terms(text, general, min_count, finding, workers)
-            return Findings({"terms": np.frombuffer(msgspec.msgpack.encode(found), np.uint8)}, {})
+            return _pack(find_ranked_terms(text, general, min_count, finding, workers))
 
         return _entry(text, general, min_count).load_or_make(find, finding)
 
@@ -67,12 +67,22 @@ def _entry(
     return FindingsEntry("terms", corpus, depends_on, partial(_open, corpus))
 
 
+def _pack(found: FoundTerms) -> Findings:
+    """The terms are in chunks, since decoding them all in one call would stall a window."""
+    starts = range(0, len(found.ranked), _TERMS_PER_CHUNK)
+    chunks = [msgpack.encode(found.ranked[start : start + _TERMS_PER_CHUNK]) for start in starts]
+    packed = msgpack.encode((found._replace(ranked=[]), chunks))
+    return Findings({"terms": np.frombuffer(packed, np.uint8)}, {})
+
+
 def _open(corpus: IndexedCorpus, findings: Findings) -> Terms:
-    found = msgspec.msgpack.decode(findings.arrays["terms"].data, type=FoundTerms)
+    found, chunks = msgpack.decode(
+        findings.arrays["terms"].data, type=tuple[FoundTerms, list[bytes]]
+    )
     cased = corpus.with_capitals_apart(found.cased_ids)
     return Terms(
         corpus=cased,
-        ranked=found.ranked,
+        ranked=[term for chunk in chunks for term in msgpack.decode(chunk, type=list[Term])],
         abbreviations=found.abbreviations,
         aliases=found.aliases,
         spellings=found.spellings,
