@@ -164,6 +164,11 @@ class Monitor:
         return time.perf_counter() - self._seconds_paused
 
 
+def unheard() -> Monitor:
+    """Shows nothing, and only keeps the warnings."""
+    return Monitor(on_warning=lambda _: None)
+
+
 class WithoutWarnings(Monitor):
     """For a part of the work whose progress is shown, and whose warnings are not wanted here."""
 

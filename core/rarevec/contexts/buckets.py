@@ -1,4 +1,4 @@
-"""Sorting more records than memory holds into buckets, to be worked on one bucket at a time."""
+"""Sorting more records than memory holds into buckets, and finding the equal ones in a bucket."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from rarevec.files.cache import cache_folder, make_private_folder, unwritable_cache
+from rarevec.vectors.arrays import Hashes, Ids, Longs
 
 _BYTES_IN_MEMORY = 1 << 25
 
@@ -52,3 +53,17 @@ def open_buckets(count: int, dtype: DTypeLike) -> Iterator[Buckets]:
     """Their file has no name, and is on the cache's disk: the system's `/tmp` may be memory."""
     with SpooledTemporaryFile(_BYTES_IN_MEMORY, dir=str(cache_folder())) as file:
         yield Buckets(count, dtype, file)
+
+
+def numbered(hashes: Hashes) -> tuple[Longs, Longs]:
+    """For each hash a number that equal ones share, and for each number its first position."""
+    from rarevec.contexts.kernels import number_hashes
+
+    numbers, firsts = np.empty((2, len(hashes)), np.int64)
+    count = number_hashes(hashes.copy(), empty_slots(2 * len(hashes)), numbers, firsts)
+    return numbers, firsts[:count]
+
+
+def empty_slots(rows: int) -> Ids:
+    """A hash table for so many row numbers. Its size is a power of two."""
+    return np.full(1 << rows.bit_length(), -1, np.int32)

@@ -49,6 +49,11 @@ class IndexedCorpus(CorpusView):
         counts, digest = self.postings.distinct_counts, fingerprint(self.digest, POSTINGS_VERSION)
         return DistinctText.over(self, counts=counts, digest=digest, postings=self.postings)
 
+    @property
+    def in_capitals(self) -> frozenset[str]:
+        """The words that are set apart."""
+        return frozenset(self.words[len(self.whole.words) :])
+
     def with_capitals_apart(self, ids: Sequence[int]) -> Self:
         """Where one of these words is written in capitals, such as "WHO", it is another word."""
         if not ids:

@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rarevec.contexts.packing import CAPITALS, ID_BITS, PAUSE, REPEAT
-from rarevec.vectors.arrays import Floats, Ids, Longs, Mask
-from rarevec.vectors.compiled import inlined, kernel
-
-Hashes = NDArray[np.uint64]
+from rarevec.vectors.arrays import Floats, Hashes, Ids, Longs, Mask
+from rarevec.vectors.compiled import hot_kernel, inlined, kernel
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -27,36 +25,35 @@ def hash_surroundings(ids: Ids, in_capitals: Mask, reach: int) -> Hashes:
             if ids[place + distance] < 0:
                 break
             after = (after + np.uint64(ids[place + distance] + 1)) * _MULTIPLIER
-        hashes[place - reach] = _mixed(_mixed(_mixed(hashed) + before) + after)
+        hashes[place - reach] = mixed(mixed(mixed(hashed) + before) + after)
     return hashes
 
 
 @inlined
-def _mixed(value: np.uint64) -> np.uint64:
+def mixed(value: np.uint64) -> np.uint64:
     value = (value ^ (value >> np.uint64(31))) * _MULTIPLIER
     return value ^ (value >> np.uint64(29))
 
 
-@kernel
-def signed_shares(hashes: Hashes, size: int) -> Floats:
-    """1 ÷ the number of equal hashes, negative for all but the first of them.
+@inlined
+def first_slot(hashed: np.uint64, slots: Ids) -> np.int64:
+    """`slots` is a hash table from `empty_slots`."""
+    return np.int64(hashed >> np.uint64(32)) & (len(slots) - 1)
 
-    `size` is that of the hash table: a power of two above their number.
-    """
-    firsts, owners = np.full(size, -1, np.int32), np.empty(len(hashes), np.int32)
-    copies = np.zeros(len(hashes), np.int32)
-    for at, hashed in enumerate(hashes):
-        slot = np.int64(hashed >> np.uint64(32)) & (size - 1)
-        while firsts[slot] >= 0 and hashes[firsts[slot]] != hashed:
-            slot = (slot + 1) & (size - 1)
-        if firsts[slot] < 0:
-            firsts[slot] = at
-        owners[at] = firsts[slot]
-        copies[owners[at]] += 1
-    shares = np.empty(len(hashes), np.float32)
-    for at, owner in enumerate(owners):
-        shares[at] = (1 if owner == at else -1) / copies[owner]
-    return shares
+
+@hot_kernel
+def number_hashes(hashes: Hashes, slots: Ids, numbers: Longs, firsts: Longs) -> int:
+    """Number the distinct hashes as they come, and note where each is first. Returns how many."""
+    count = 0
+    for at in range(len(hashes)):
+        slot = first_slot(mixed(hashes[at]), slots)
+        while slots[slot] >= 0 and hashes[firsts[slots[slot]]] != hashes[at]:
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot] < 0:
+            slots[slot], firsts[count] = count, at
+            count += 1
+        numbers[at] = slots[slot]
+    return count
 
 
 @kernel

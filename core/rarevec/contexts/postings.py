@@ -18,7 +18,7 @@ from rarevec.corpus.encoded import Corpus, read_marks
 from rarevec.errors import FileError
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor, part
-from rarevec.vectors.arrays import Floats, Ids, Longs
+from rarevec.vectors.arrays import Floats, Ids, Longs, Mask
 
 Item = TypeVar("Item", bound=np.generic)
 
@@ -84,6 +84,11 @@ class Postings:
     @property
     def distinct_counts(self) -> Longs:
         return self.spans[:, 2] - self.spans[:, 1]
+
+    @property
+    def has_small_letters(self) -> Mask:
+        """For each id of the encoded corpus, whether some use of it is not in capitals."""
+        return self.middles > self.spans[: len(self.middles), 1]
 
     @cached_property
     def packed(self) -> Ids:

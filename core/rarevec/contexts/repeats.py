@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rarevec.contexts.buckets import open_buckets
+from rarevec.contexts.buckets import numbered, open_buckets
 from rarevec.corpus.encoded import Corpus, read_marks
 from rarevec.monitor import Monitor, part
 from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
@@ -66,9 +66,9 @@ def _hash(corpus: Corpus, start: int) -> NDArray[Any]:
 
 
 def _weigh_repeated(hashed: NDArray[Any]) -> NDArray[Any]:
-    from rarevec.contexts.kernels import signed_shares
-
-    weights = signed_shares(hashed["hash"].copy(), 2 << len(hashed).bit_length())
+    numbers, firsts = numbered(hashed["hash"])
+    weights = -1 / np.bincount(numbers)[numbers]
+    weights[firsts] *= -1
     repeated = np.flatnonzero(weights != 1)
     records = np.empty(len(repeated), _WEIGHED)
     records["weight"], records["place"] = weights[repeated], hashed["place"][repeated]

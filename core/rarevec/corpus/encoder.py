@@ -8,10 +8,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rarevec.corpus.written import PIECE_END
 from rarevec.text.marks import (
@@ -23,10 +22,8 @@ from rarevec.text.marks import (
     punctuation_marks,
 )
 from rarevec.text.words import ASCII_BREAKS
-from rarevec.vectors.arrays import Bytes, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Hashes, Ids, Longs
 from rarevec.vectors.compiled import inlined, kernel
-
-Hashes: TypeAlias = NDArray[np.uint64]
 
 LINE_END = -1
 

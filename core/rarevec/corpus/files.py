@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Self, TypeAlias
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.reader import SAMPLE_OF_SCRIPT, CorpusReader, unheard
+from rarevec.corpus.reader import SAMPLE_OF_SCRIPT, CorpusReader
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
 from rarevec.files.paths import file_state, is_folder
 from rarevec.files.reading import AnyPath, ReadOptions
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, unheard
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.text.scripts import lacks_spaces

@@ -14,7 +14,7 @@ from rarevec.corpus.readers.choosing import start_reading
 from rarevec.errors import ChoiceError, FileError, Problem
 from rarevec.files.archives import Member
 from rarevec.files.reading import InputFile, ReadOptions, open_input
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, unheard
 from rarevec.runtime.executor import THIS_PROCESS, Workers, map_blocks
 from rarevec.runtime.processes import usable_cores
 from rarevec.text.scripts import is_unsegmented
@@ -165,11 +165,6 @@ class CorpusReader:
                 named += f" and {len(others) - _OTHERS_NAMED:,} more"
             text = f"as with {named}, {first.text}" if others else first.text
             self._monitor.warn(replace(first, text=text))
-
-
-def unheard() -> Monitor:
-    """For a first look. Reading the whole will give the warnings."""
-    return Monitor(on_warning=lambda _: None)
 
 
 def _read_ahead(

@@ -27,7 +27,7 @@ from rarevec.files.reading import ReadOptions
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import InferenceSettings
 from rarevec.model.model import as_model
-from rarevec.monitor import Memo, Monitor
+from rarevec.monitor import Memo, Monitor, unheard
 from rarevec.project.recipe import Recipe
 from rarevec.project.refs import BaseRef, other_copy
 from rarevec.runtime.cluster import release
@@ -178,7 +178,7 @@ Cell: TypeAlias = TrainingCell | InferenceCell
 
 def measure(cell: Cell, monitor: Monitor | None = None) -> Measured:
     """The work that an executor runs. The client has already heard the warnings about files."""
-    monitor = monitor or Monitor(on_warning=lambda _: None)
+    monitor = monitor or unheard()
     return _train(cell, monitor) if isinstance(cell, TrainingCell) else _infer(cell, monitor)
 
 

@@ -13,7 +13,7 @@ from rarevec.evaluation.tables import ResultTable
 from rarevec.experiments.cells import Cell, Measured, measure, recall, store
 from rarevec.experiments.design import Design, Experiment
 from rarevec.experiments.papers import Grid, Trials
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, unheard
 from rarevec.runtime.cluster import connect
 from rarevec.runtime.processes import usable_cores
 from rarevec.vectors.arrays import THREAD_STACK_BYTES
@@ -35,7 +35,7 @@ def run_cells(cells: Sequence[Cell], executor: Executor, monitor: Monitor) -> di
     stored = {cell: recall(cell) for cell in monitor.track(cells, "Looking for stored cells")}
     results = {cell: measured for cell, measured in stored.items() if measured}
     # A monitor cannot travel to another process. There, a running cell is left to finish.
-    inner = Monitor(on_warning=lambda _: None)
+    inner = unheard()
     work = partial(measure, monitor=inner) if isinstance(executor, ThreadPoolExecutor) else measure
     waiting = {executor.submit(work, cell): cell for cell in stored if cell not in results}
     failures: list[RareVecError] = []

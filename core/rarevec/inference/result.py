@@ -11,7 +11,7 @@ from rarevec.errors import one_or_many
 from rarevec.inference.evidence import Library, WordEvidence
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
 from rarevec.inference.settings import Evidence
-from rarevec.monitor import Monitor
+from rarevec.monitor import unheard
 from rarevec.search.source import in_turn
 from rarevec.vectors.arrays import Floats, unit
 from rarevec.vectors.table import Overlay, Vectors
@@ -124,7 +124,7 @@ class Inference:
     @property
     def hits(self) -> tuple[ReadHit, ...]:
         """Its examples and search results. Those from a corpus are read from it now."""
-        return self.evidence.hits(Monitor(on_warning=lambda _: None))
+        return self.evidence.hits(unheard())
 
     @property
     def related(self) -> tuple[RelatedWord, ...]:

@@ -27,7 +27,7 @@ from rarevec.lexicons.lexicon import (
     in_spoken_order,
 )
 from rarevec.lexicons.wordnet import load_wordnet
-from rarevec.monitor import Monitor
+from rarevec.monitor import Monitor, unheard
 from rarevec.text.words import simplified
 
 _latest: dict[str, Lexicon] = {}
@@ -97,7 +97,7 @@ def _read(path: Path, identity: str, options: ReadOptions, monitor: Monitor) -> 
     told = monitor
     if holds_dictionary(path, options):
         # Cilin is published in GB18030, so that is no news. MeSH declares its own encoding.
-        options, told = replace(options, language="zh"), Monitor(on_warning=lambda _: None)
+        options, told = replace(options, language="zh"), unheard()
     with open_chosen(path, options, told, lambda file: looks_like_lexicon(file.head)) as file:
         if not looks_like_lexicon(file.head):
             return read_sense_table(file)

@@ -19,11 +19,11 @@ from rarevec.inference.missing import missing_words
 from rarevec.inference.result import Inference, with_library
 from rarevec.inference.settings import NO_EDITS, Edits, language_of
 from rarevec.model.fit import Fit
-from rarevec.monitor import Monitor, part
+from rarevec.monitor import Monitor, part, unheard
 from rarevec.project.recipe import Recipe
 from rarevec.project.refs import CorpusRef, other_copy
 from rarevec.project.usage import Suggestions, Usage, suggested_terms
-from rarevec.runtime.executor import Workers, map_blocks
+from rarevec.runtime.executor import THIS_PROCESS, Workers, map_blocks
 from rarevec.runtime.processes import usable_cores
 from rarevec.vectors.table import Vectors
 
@@ -68,13 +68,13 @@ class SearchingEstimator:
     def infer(
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
     ) -> Generator[Inference]:
-        """About `count` words, in order. A result does not depend on the workers."""
+        """About `count` words, in order. For any workers, the vectors agree within 1e-5."""
         # First, so that an index or a fit is made once, and a fault is reported from here.
         inferrer, workers = self.recipe.open(monitor), self.recipe.workers
         if self.recipe.services:  # The pace of each service is kept in this process.
             if workers.scheduler or (workers.jobs or 1) > 1:
                 monitor.warn(_ONE_PROCESS)
-            workers = Workers()
+            workers = THIS_PROCESS
         jobs = min(
             workers.jobs or _usual_jobs(count, inferrer), math.ceil(count / _WORDS_PER_BLOCK)
         )
@@ -179,7 +179,7 @@ def _set_up_worker(
     sent: Recipe, fit: Fit | None, keeps_hits: bool
 ) -> Callable[[Words], _BlockResult]:
     """The process that sent the recipe has given the warnings of opening it."""
-    recipe = sent.checked(monitor := Monitor(on_warning=lambda _: None))
+    recipe = sent.checked(monitor := unheard())
     for ref in (*recipe.changed_since(sent), *recipe.lacking):
         if ref.key not in sent.absent:
             raise other_copy(ref.key)
@@ -190,7 +190,7 @@ def _set_up_worker(
 
 
 def _infer_block(inferrer: Inferrer, keeps_hits: bool, words: Words) -> _BlockResult:
-    monitor = Monitor(on_warning=lambda _: None)
+    monitor = unheard()
     results = _infer_with(inferrer, words, keeps_hits, monitor)
     return [with_library(result, None) for result in results], monitor.warnings
 

@@ -18,7 +18,7 @@ from rarevec.errors import FileError
 from rarevec.files.cache import cache_folder, fingerprint, make_private_folder
 from rarevec.files.housekeeping import KERNELS_FOLDER
 from rarevec.files.paths import file_state
-from rarevec.monitor import Memo, Monitor
+from rarevec.monitor import Memo, Monitor, unheard
 from rarevec.runtime.worker import run_in_worker
 
 STAGE = "Preparing RareVec for this computer (once only)"
@@ -44,7 +44,7 @@ class Kernels(NamedTuple):
             monitor.check()
 
     def _compile(self, _: Monitor) -> None:
-        self.use(Monitor(on_warning=lambda _: None))
+        self.use(unheard())
         make_private_folder(self._mark.parent)
         self._mark.touch()
 

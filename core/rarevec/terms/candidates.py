@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.contexts.buckets import open_buckets
+from rarevec.contexts.buckets import empty_slots, numbered, open_buckets
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.repeats import whole_uses
 from rarevec.corpus.encoded import read_marks
@@ -29,11 +29,10 @@ from rarevec.terms.tally import (
     SUMS,
     USES,
     WHOLE,
-    Hashes,
     Tally,
     WordFacts,
 )
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Doubles, Floats, Hashes, Ids, Longs
 
 _BLOCK = 1 << 18
 """Places that are counted at once."""
@@ -112,7 +111,9 @@ def _count_block(corpus: IndexedCorpus, facts: WordFacts, start: int) -> NDArray
         apostrophes=np.empty(most, np.uint8),
         sums=np.zeros((most, SUMS)),
     )
-    used = count_runs(ids, marks, corpus.postings.read_weights(*span), facts, _slots(most), tally)
+    used = count_runs(
+        ids, marks, corpus.postings.read_weights(*span), facts, empty_slots(most), tally
+    )
     rows = np.empty(used, _ROW)
     for name, column in tally._asdict().items():
         rows[name] = column[:used]
@@ -121,7 +122,7 @@ def _count_block(corpus: IndexedCorpus, facts: WordFacts, start: int) -> NDArray
 
 def _frequent(rows: NDArray[Any], min_count: int) -> NDArray[Any]:
     """The rows of the groups that have so many distinct uses."""
-    groups, _ = _numbered(rows["keys"])
+    groups, _ = numbered(rows["keys"])
     uses = whole_uses(np.bincount(groups, rows["sums"][:, DISTINCT]))
     return rows.compress((uses >= min_count)[groups])
 
@@ -140,10 +141,10 @@ class _Spelling(NamedTuple):
 
 
 def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
-    forms, firsts = _numbered(rows["forms"])
+    forms, firsts = numbered(rows["forms"])
     sums = [np.bincount(forms, column) for column in rows["sums"].T]
     keys, tokens = rows["keys"][firsts], rows["tokens"][firsts]
-    groups, first_forms = _numbered(keys)
+    groups, first_forms = numbered(keys)
     distinct_uses = whole_uses(sums[DISTINCT])
     # Of equally used forms, that with the fewest letters leads. Then the alphabet decides.
     letters, alphabet = spelling.letters[tokens].sum(axis=1), spelling.by_alphabet[tokens].T[::-1]
@@ -170,16 +171,3 @@ def _usual_apostrophes(rows: NDArray[Any], forms: Longs, uses: NDArray[Any]) -> 
     totals: Doubles = np.zeros((len(uses), bits.shape[1]))
     np.add.at(totals, forms[marked], bits * rows["sums"][marked, USES, None])
     return np.packbits(2 * totals >= uses[:, None], bitorder="little")
-
-
-def _numbered(hashes: Hashes) -> tuple[Longs, Longs]:
-    """For each hash a number that equal ones share, and for each number its first position."""
-    from rarevec.terms.kernels import number_hashes
-
-    numbers, firsts = np.empty((2, len(hashes)), np.int64)
-    count = number_hashes(hashes.copy(), _slots(2 * len(hashes)), numbers, firsts)
-    return numbers, firsts[:count]
-
-
-def _slots(rows: int) -> Ids:
-    return np.full(1 << rows.bit_length(), -1, np.int32)

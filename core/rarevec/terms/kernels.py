@@ -1,10 +1,11 @@
 """The compiled loops that count runs of words. The callers allocate, which halves the compiling.
 
-`slots` is a hash table of row numbers, filled with -1. Its size is a power of two above the rows.
+`slots` is a hash table of row numbers, from `empty_slots`.
 """
 
 import numpy as np
 
+from rarevec.contexts.kernels import first_slot, mixed
 from rarevec.terms.tally import (
     AS_NAME,
     CASE_TELLS,
@@ -16,12 +17,11 @@ from rarevec.terms.tally import (
     PROSE_REACH,
     USES,
     WHOLE,
-    Hashes,
     Tally,
     WordFacts,
 )
 from rarevec.text.marks import APOSTROPHE, CAPITAL, CAPITALS, PAUSE, SENTENCE_START
-from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Floats, Hashes, Ids
 from rarevec.vectors.compiled import hot_kernel, inlined
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -55,7 +55,7 @@ def count_runs(
         for end in range(start, start + LONGEST):
             token, following = ids[end], ids[end + 1]
             key = key * facts.shifts[token] + facts.keys[token]
-            form = _mixed(form + np.uint64(token + 1))
+            form = mixed(form + np.uint64(token + 1))
             has_capitals &= marks[end] & CAPITAL != 0 or facts.is_link[token]
             is_joined = not marks[end + 1] & PAUSE
             if facts.is_content[token]:
@@ -91,7 +91,7 @@ def count_runs(
 @inlined
 def _slot_of(form: np.uint64, apostrophes: int, slots: Ids, tally: Tally) -> np.int64:
     """That of the form's row, or else a free one."""
-    slot = _first_slot(form, slots)
+    slot = first_slot(form, slots)
     while slots[slot] >= 0:
         if tally.forms[slots[slot]] == form and tally.apostrophes[slots[slot]] == apostrophes:
             break
@@ -112,29 +112,3 @@ def _is_whole_name(ids: Ids, marks: Bytes, facts: WordFacts, start: int, end: in
         if facts.is_stop_word[ids[at]] and not (marks[at] & CAPITAL or facts.is_link[ids[at]]):
             return True
     return not facts.is_ordinary[ids[end]]
-
-
-@hot_kernel
-def number_hashes(hashes: Hashes, slots: Ids, numbers: Longs, firsts: Longs) -> int:
-    """Number the distinct hashes as they come, and note where each is first. Returns how many."""
-    count = 0
-    for at in range(len(hashes)):
-        slot = _first_slot(_mixed(hashes[at]), slots)
-        while slots[slot] >= 0 and hashes[firsts[slots[slot]]] != hashes[at]:
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] < 0:
-            slots[slot], firsts[count] = count, at
-            count += 1
-        numbers[at] = slots[slot]
-    return count
-
-
-@inlined
-def _mixed(value: np.uint64) -> np.uint64:
-    value *= _BASE
-    return value ^ (value >> np.uint64(29))
-
-
-@inlined
-def _first_slot(hashed: np.uint64, slots: Ids) -> np.int64:
-    return np.int64(hashed >> np.uint64(32)) & (len(slots) - 1)

@@ -87,7 +87,7 @@ def with_names(
 ) -> list[Term]:
     """Whatever the text gives another name is a term, however long it is."""
     corpus, normalise = words.corpus, words.pack.rules.normalise
-    in_capitals = frozenset(corpus.words[len(corpus.whole.words) :])
+    in_capitals = corpus.in_capitals
     by_text = {term.text: term for term in terms}
     heads = {form: term.text for term in by_text.values() for form in term.forms}
 

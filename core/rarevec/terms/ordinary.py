@@ -4,9 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence, Set
 from itertools import compress
 
-from rarevec.contexts.capitals import uses_in_capitals
 from rarevec.contexts.indexed import IndexedCorpus
-from rarevec.contexts.repeats import whole_uses
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import standard_tokens, stems
 from rarevec.terms.reference import GeneralLanguage, general_vectors
@@ -27,8 +25,7 @@ def ordinary_words(
     language = get_language(corpus.files.options.language)
     wanted = {stem for short in abbreviations for stem in stems(short)}
     if (general := general_vectors(corpus, None)) is None:
-        in_capitals, _ = uses_in_capitals(corpus, monitor)
-        words = list(compress(corpus.words, corpus.distinct.counts > whole_uses(in_capitals)))
+        words = list(compress(corpus.words, corpus.postings.has_small_letters))
         abbreviations = list(filter(str.isupper, abbreviations))
     else:
         words = list(set(_with_stems(wanted, sorted(filter(str.islower, general.words)))))

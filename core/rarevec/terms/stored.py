@@ -86,6 +86,6 @@ def _open(corpus: IndexedCorpus, findings: Findings) -> Terms:
         abbreviations=found.abbreviations,
         aliases=found.aliases,
         spellings=found.spellings,
-        in_capitals=frozenset(cased.words[len(corpus.words) :]),
+        in_capitals=cased.in_capitals,
         junk=found.junk,
     )

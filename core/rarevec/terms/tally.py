@@ -2,12 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Ids, Mask
-
-Hashes = NDArray[np.uint64]
+from rarevec.vectors.arrays import Bytes, Doubles, Floats, Hashes, Ids, Mask
 
 LONGEST = 6
 """Tokens of a run."""

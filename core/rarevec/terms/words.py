@@ -15,11 +15,11 @@ from rarevec.monitor import Monitor, part
 from rarevec.search.glossary import Glossary
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.reference import GeneralLanguage
-from rarevec.terms.tally import Hashes, WordFacts
+from rarevec.terms.tally import WordFacts
 from rarevec.terms.variants import Variants
 from rarevec.text.word_index import tracked
 from rarevec.text.words import HAN_RUN
-from rarevec.vectors.arrays import Mask
+from rarevec.vectors.arrays import Hashes, Mask
 
 _IN_PROSE = 0.3
 """Share of a word's uses in capitals that must be outside headings, for case to matter."""
