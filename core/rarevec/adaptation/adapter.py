@@ -119,6 +119,17 @@ class Adapter:
             for contexts, block in zip(estimated, blocks, strict=True):
                 yield from self._finish(block, contexts)
 
+    def infer_from(self, words: Sequence[tuple[str, Edits, Uses]]) -> list[Inference]:
+        """Each word from these of its uses alone, and without its vector in the base."""
+        begun = []
+        for word, edits, uses in words:
+            task = WordTask(self._refining, word, edits, self._monitor, is_lazy=True)
+            examples = self._show_examples(task, uses)
+            request = self._request(task, uses)._replace(has_all_uses=False)
+            begun.append(_Word(task, request, examples, {}, is_shifted=True))
+        contexts = self._model.estimator.estimate([word.request for word in begun])
+        return list(self._adapt(begun, contexts)) if begun else []
+
     @cached_property
     def _method(self) -> FusedMethod:
         return fused_method(self._plain, self._monitor)

@@ -99,7 +99,9 @@ class Inference:
         vector: `None` if there is no evidence.
         summary: One sentence on where the vector came from, or on why there is none.
         shares: What each kind of evidence gave, largest first.
-        confidence: `None` for the paper's two methods, and for unchanged base words.
+        chance: Of being right, from 0 to 1. `None` for the paper's two methods, for unchanged base
+            words, and in the results of earlier releases.
+        confidence: The level of that chance.
         expected_cosine: How near hidden words with such evidence came to their true direction.
         failures: Why a source could not answer, for this word or while the fit was made.
         sense: Which of the word's senses this is. 0 is the word as a whole.
@@ -118,6 +120,7 @@ class Inference:
     confidence: Confidence | None = None
     expected_cosine: float | None = None
     failures: tuple[str, ...] = ()
+    chance: float | None = None
     sense: int = field(default=0, repr=False)
     evidence: WordEvidence = field(default=WordEvidence(), repr=False)
 
@@ -169,6 +172,7 @@ class VectorEstimate:
     shares: tuple[Share, ...]
     confidence: Confidence | None = None
     expected_cosine: float | None = None
+    chance: float | None = None
 
     @property
     def is_guess(self) -> bool:
