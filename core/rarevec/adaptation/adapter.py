@@ -18,7 +18,7 @@ from rarevec.contexts.concordance import find_uses, quote
 from rarevec.contexts.postings import NO_USES, Uses, evenly
 from rarevec.corpus.encoded import token_id
 from rarevec.errors import counted
-from rarevec.inference.confidence import level
+from rarevec.inference.confidence import level_by_cosine
 from rarevec.inference.evidence import ExampleOrigin, ExampleRecord
 from rarevec.inference.fused import ngrams, relatives, typos
 from rarevec.inference.fused.clues import ClueQuery
@@ -244,7 +244,7 @@ class Adapter:
             shares = [Share(Evidence.CONTEXTS, own_weight, named)] if own_weight else []
             for other, weight in zip(others, other_weights, strict=True):
                 shares += [scaled_share(share, weight) for share in other.shares[at] if weight]
-            confidence = level(expected[at], self._model.thresholds)
+            confidence = level_by_cosine(expected[at], self._model.thresholds)
             estimate = VectorEstimate(vectors[at], pooled_shares(shares), confidence, expected[at])
             yield self._result(word, estimate if shares else None)
 

@@ -3,7 +3,7 @@
 A vector is *right* if the word's true vector is among the nearest thousandth of the base.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,6 +25,11 @@ _LEAST_CHANCES = (0.45, 0.8)
 """Of one vector, for medium and for high. They leave a margin for words unlike the hidden ones."""
 _SAMPLE = 17_000
 """A rank is estimated among at most so many words."""
+_RIDGE = 0.01
+"""Only keeps the coefficients finite when right and wrong vectors can be told apart exactly."""
+_PRIOR_RIDGE = 0.1
+"""A coefficient is expected to differ from its prior by about 3."""
+_MOST_STEPS = 50
 _FEWEST_JUDGED = 30
 _NEVER = 1.0
 _LEVELS = tuple(Confidence)
@@ -47,26 +52,54 @@ def are_right(space: Space, directions: Floats, rows: Longs, monitor: Monitor) -
     return ranks <= max(_RIGHT_SHARE * len(ranked), _FEWEST_NEAREST)
 
 
+def fit_chances(inputs: Doubles, right: NDArray[np.bool_], prior: Doubles | None = None) -> Doubles:
+    """The coefficients of a ridge logistic regression, which stay near `prior` if rows are few.
+
+    `inputs` has a row for each judged vector, and a constant column.
+    """
+    ridge = _RIDGE if prior is None else _PRIOR_RIDGE
+    start = np.zeros(inputs.shape[1]) if prior is None else np.asarray(prior, np.float64)
+
+    def cost(coefficients: Doubles) -> float:
+        log_odds, change = inputs @ coefficients, coefficients - start
+        return float(
+            np.logaddexp(0, log_odds).sum() - log_odds @ right + ridge * change @ change / 2
+        )
+
+    coefficients = start.copy()
+    for _ in range(_MOST_STEPS):  # Newton's method.
+        found = chances(inputs, coefficients)
+        curvature = inputs.T * (found * (1 - found)) @ inputs + ridge * np.eye(len(start))
+        slope = inputs.T @ (right - found) - ridge * (coefficients - start)
+        step, before = np.linalg.solve(curvature, slope), cost(coefficients)
+        while cost(coefficients + step) > before:  # A full step overshoots from a poor prior.
+            step /= 2
+        coefficients += step
+        if np.abs(step).max() < 1e-8:
+            break
+    return coefficients
+
+
+def chances(inputs: Doubles, coefficients: Doubles) -> Doubles:
+    """For each row of `inputs`, the chance that its vector is right."""
+    found: Doubles = (1 + np.tanh(inputs @ coefficients / 2)) / 2
+    return found
+
+
+def level(chance: float) -> Confidence:
+    return _LEVELS[bisect_right(list(STATED_RATES.values()), chance)]
+
+
 def fit_thresholds(expected: Doubles, right: NDArray[np.bool_]) -> list[float]:
     """The expected cosines above which confidence is medium, and high, by logistic regression."""
     if len(expected) < _FEWEST_JUDGED:
         return [_NEVER, _NEVER]
-    inputs, line = np.column_stack([np.ones(len(expected)), expected]), np.zeros(2)
-    ridge = np.diag([0.01, 0.01])
-    for _ in range(20):  # Newton's method.
-        chances = _logistic(inputs @ line)
-        curvature = inputs.T * (chances * (1 - chances)) @ inputs + ridge
-        line += np.linalg.solve(curvature, inputs.T @ (right - chances) - ridge @ line)
+    line = fit_chances(np.column_stack([np.ones(len(expected)), expected]), right)
     intercept, slope = line[0], max(line[1], 1e-6)
     limits = [(np.log(chance / (1 - chance)) - intercept) / slope for chance in _LEAST_CHANCES]
     # Nothing is known of evidence that is weaker than any hidden word's.
     return [float(np.clip(limit, expected.min(), _NEVER)) for limit in limits]
 
 
-def level(expected_cosine: float, thresholds: Sequence[float]) -> Confidence:
+def level_by_cosine(expected_cosine: float, thresholds: Sequence[float]) -> Confidence:
     return _LEVELS[bisect_left(thresholds, expected_cosine)]
-
-
-def _logistic(log_odds: Doubles) -> Doubles:
-    chances: Doubles = (1 + np.tanh(log_odds / 2)) / 2
-    return chances

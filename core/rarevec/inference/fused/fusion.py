@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.inference.confidence import level
+from rarevec.inference.confidence import level_by_cosine
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
@@ -77,7 +77,9 @@ class FusedClues(NamedTuple):
     def estimates(self, thresholds: Sequence[float]) -> list[VectorEstimate | None]:
         rows = zip(self.directions, self.expected_cosines.tolist(), self.shares, strict=True)
         return [
-            VectorEstimate(direction, pooled_shares(shares), level(expected, thresholds), expected)
+            VectorEstimate(
+                direction, pooled_shares(shares), level_by_cosine(expected, thresholds), expected
+            )
             if shares
             else None
             for direction, expected, shares in rows
