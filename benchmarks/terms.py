@@ -5,10 +5,12 @@ The list is cut at as many terms as were marked, so precision, recall and F1 are
 terms that `is_for_tuning`.
 
 With `--shuffle`, it measures how many of the first terms stay when the documents change order.
+With `--abbreviations`, it compares the abbreviations that are found with those marked in Ab3P.
 """
 
 import argparse
 import json
+import lzma
 import random
 import time
 import zlib
@@ -18,7 +20,7 @@ from pathlib import Path
 
 import rarevec
 from benchmarks import common
-from rarevec import Monitor, ReadOptions
+from rarevec import Monitor, ReadOptions, Reason, TermKind
 from rarevec.contexts.indexed import indexed_prose
 from rarevec.corpus.files import CorpusFiles
 from rarevec.terms.stored import terms_of
@@ -97,6 +99,41 @@ def measure_f1(folder: Path) -> None:
             )
 
 
+def measure_abbreviations(path: Path) -> None:
+    """Each half of the abstracts is one corpus. Pairs must be equal, but for case and spacing.
+
+    A term stands for its variants too, since "PCBs" is listed under "PCB".
+    """
+
+    def plain(short: str, long: str) -> frozenset[str]:
+        return frozenset("".join(name.lower().split()) for name in (short, long))
+
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        abstracts = [json.loads(line) for line in lines]
+    common.print_header("Abbreviations", "Abstracts", "Command", "Marked", "Recall", "Precision")
+    for name, some in (
+        ("Tuned on", abstracts[::2]),
+        ("Held out", abstracts[1::2]),
+        ("All", abstracts),
+    ):
+        marked = {plain(*pair) for abstract in some for pair in abstract["pairs"]}
+        with common.scratch_folder() as folder:
+            with (copy := folder / "abstracts.jsonl").open("w", encoding="utf-8") as out:
+                out.writelines(json.dumps({"text": abstract["text"]}) + "\n" for abstract in some)
+            terms = rarevec.find_terms(copy, with_known=True)
+            groups = [listed.group for listed in rarevec.find_synonyms(copy)]
+        shorts = (term for term in terms if term.kind == TermKind.ABBREVIATION)
+        in_terms = {
+            max((plain(form, long) for form in term.forms), key=marked.__contains__)
+            for term in shorts
+            for long in term.other_names
+        }
+        in_groups = {plain(*group.terms) for group in groups if group.reason == Reason.ABBREVIATION}
+        for command, found in ("terms", in_terms), ("synonyms", in_groups):
+            shares = (f"{len(found & marked) / len(whole):.1%}" for whole in (marked, found))
+            common.print_row(name, command, len(marked), *shares)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     what = parser.add_mutually_exclusive_group(required=True)
@@ -104,10 +141,13 @@ def main() -> None:
         "folder", type=Path, nargs="?", help="with NAME-LANG.jsonl.xz and NAME-LANG-terms.tsv"
     )
     what.add_argument("--shuffle", type=Path, nargs="+", metavar="CORPUS")
+    what.add_argument("--abbreviations", type=Path, metavar="JSONL_XZ")
     parser.add_argument("--words", type=int, nargs="+", default=[10**5, 10**6, 10**7])
     arguments = parser.parse_args()
     if arguments.folder:
         measure_f1(arguments.folder)
+    elif arguments.abbreviations:
+        measure_abbreviations(arguments.abbreviations)
     elif not measure_shuffling(arguments.shuffle, arguments.words):
         raise SystemExit(f"Shuffling kept less than {_LEAST_KEPT:.0%} of the first terms.")
 

@@ -37,6 +37,7 @@ class TermRules:
     alternatives: frozenset[str]
     plurals: tuple[tuple[str, str], ...]
     spellings: tuple[tuple[str, str], ...]
+    numerals: Mapping[str, str]
     aliases: str
     alias_parts: frozenset[str]
 
@@ -106,9 +107,11 @@ def language_pack(code: str | None) -> LanguagePack:
 def _term_rules(section: Mapping[str, Any]) -> TermRules:
     names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
     lists = {name: frozenset(section.get(name, "").split()) for name in (*names, "alias_parts")}
-    plurals, spellings = (
+    plurals, spellings, numerals = (
         tuple(pair.partition(":")[::2] for pair in section.get(name, "").split())
-        for name in ("plurals", "spellings")
+        for name in ("plurals", "spellings", "numerals")
     )
     aliases = section.get("aliases", "")
-    return TermRules(**lists, plurals=plurals, spellings=spellings, aliases=aliases)
+    return TermRules(
+        **lists, plurals=plurals, spellings=spellings, numerals=dict(numerals), aliases=aliases
+    )

@@ -1,36 +1,45 @@
-"""Abbreviations that a text defines in brackets, with their long forms.
-
-The patterns are those of Schwartz and Hearst (2003). The matching is stricter: each word of the
-long form that is not a stop word must give its first letter.
-"""
+"""Where a text defines abbreviations: in brackets (Schwartz and Hearst 2003), and in lists."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import regex
 
+from rarevec.model.language_pack import LanguagePack
+from rarevec.terms.long_forms import PLAIN, LongFormFinder
+
 _BRACKETS = re.compile(
-    r"""[(\[（] (?: (?<=[\w"”][ ].) | (?<=[\w"”].) (?![a-z]) )   # after a word, and no plain call
-        ([^()\[\]（）\n]{2,120}+) [)\]）]""",
+    r"""[(\[（] (?: (?<=[\w"”+)][ ].) | (?<=[\w"”].) (?![a-z]) )  # after a word, and no plain call
+        (?= ( (?: [^()\[\]（）\n]++ | \( \w{1,4} \) ){1,5}+ ) [)\]）] )""",
     re.VERBOSE,
 )
-_SHORT = regex.compile(r"(?=.*\p{L}.*\p{L}|\p{Lu}\d)[\p{L}\d](?:[-/&.]?[\p{L}\d]){1,9}\.?")
-_FIRST_ITEM = re.compile(r"(?:or |the )?[\"“'‘«]? ?((?:[^;,]++|[;,](?! ))*+)")
-_CLOSING_QUOTES = tuple("\"”'’»")
-_PHRASE_BEFORE = regex.compile(r"(?r)(?:[\w'’/&-]|,? |(?<=\d),(?=\d))*+$")
-_PART = regex.compile(r"\p{L}+(?:['’]s\b)?|\d+")
-_WORD = regex.compile(r"[\w-]+")
-_LOCANTS = regex.compile(r"(?r)\d+(?:,\d+)+-$")
-"""As in the name of a chemical. Its abbreviation may leave them out."""
+_LIST_ENTRY = re.compile(
+    r"""[\n;:(\[] [ ]? (?:[-*•][ ])? ( (?=[a-z]?[A-Z][\w-]*?[A-Z\d]) [\w-]{2,10}+ )
+        (?: ,[ ] | :[ ] | [ ]?[=–—][ ]? | [ ]-[ ] | \t )
+        ( \w [\w '’/-]{5,80}+ ) (?= [\n;.)\]] | $ )""",
+    re.VERBOSE,
+)
+"""As under a table: "BMI, body mass index; CI, confidence interval"."""
+_SHORT = regex.compile(
+    r"(?=.*\p{L})[\p{L}\d](?:(?:[-/&.,'′]|(?<!\p{Ll}{4}) )?(?:[\p{L}\d]|-?\(\w+\)))*+[.+-]?"
+)
+_ITEM_END = re.compile("[;,:] |;| = ")
+_QUOTES = " \"“”'‘’«»"
+_PHRASE_BEFORE = regex.compile(
+    r"""(?r) (?: [\w'’′/&+–-] | ,?[ ] | (?<=[\w'′]) , (?=\w) | (?<=\w) \( \w{1,3} \)
+        | (?<=\d) \. (?=\d) | (?<=\b\p{Lu}) \. (?=[ ]\p{Ll})  # 2.5, E. coli
+        )*+ $""",
+    regex.VERBOSE,
+)
 _LOOKED_BACK = 200
 """Characters before the brackets."""
-_INITIAL = 0
-"""The cost of a letter that begins a word."""
-_INNER = 1.0
-"""The cost of a letter within a word."""
-_STOP_WORD = 0.3
-"""The cost of a stop word that gives no letter."""
+_LOOKED_AHEAD = 1000
+"""Characters in which a single letter must be used again."""
+_MOST_LETTERS = 12
+"""Of an abbreviation, with its digits."""
+_MOST_IN_BRACKETS = 3.0
+"""What a match may cost if the long form is in the brackets, since any word may precede them."""
 
 
 class OtherName(NamedTuple):
@@ -41,86 +50,57 @@ class OtherName(NamedTuple):
     sentence: str
 
 
-def find_abbreviations(text: str, stop_words: Set[str]) -> Iterator[OtherName]:
+def find_abbreviations(text: str, pack: LanguagePack) -> Iterator[OtherName]:
     """Each is an abbreviation and then its long form."""
+    finder = LongFormFinder(pack)
     for brackets in _BRACKETS.finditer(text):
-        start, inside = brackets.start(), brackets[1]
-        before = text[max(start - _LOOKED_BACK, 0) : start]
-        is_spaced, before = before.endswith(" "), before.removesuffix(" ").rstrip('"”')
-        # Brackets straight after a word are mostly the call of a function.
-        if not before[-1:].isalnum() or not (is_spaced or inside.isupper()):
-            continue
-        inside = inside if inside.isalnum() else _first_item(inside)
-        short = before.rpartition(" ")[2].lstrip('"“(')
-        if _is_short(inside):
-            phrase = _PHRASE_BEFORE.search(before)
-            long = long_form(inside, phrase[0] if phrase else "", stop_words)
-            if long and (is_spaced or " " in long):
-                yield OtherName(inside, long, sentence_around(text, *brackets.span()))
-                continue
-        if (
-            inside[:1].lower() == short[:1].lower()
-            and long_form(short, inside, stop_words) == inside
-        ):
-            yield OtherName(short, inside, sentence_around(text, *brackets.span()))
+        if pair := _defined_by(brackets, finder):
+            yield OtherName(*pair, sentence_around(text, brackets.start(), brackets.end(1) + 1))
+    for entry in _LIST_ENTRY.finditer("\n" + text):
+        short, long = entry[1], entry[2].strip()
+        if _is_short(short) and finder.is_whole(short, long, PLAIN):
+            yield OtherName(short, long, sentence_around(text, entry.start(), entry.end() - 1))
 
 
-def _first_item(inside: str) -> str:
-    """Of a list in brackets, without its quotation marks."""
-    item = match[1] if (match := _FIRST_ITEM.match(inside)) else ""
-    return (item[:-1] if item.endswith(_CLOSING_QUOTES) else item).removesuffix(" ")
+def _defined_by(brackets: re.Match[str], finder: LongFormFinder) -> tuple[str, str] | None:
+    text, start = brackets.string, brackets.start()
+    before = text[max(start - _LOOKED_BACK, 0) : start]
+    is_spaced, before = before.endswith(" "), before.rstrip(' "”')
+    first, *others = (item.strip(_QUOTES) for item in _ITEM_END.split(brackets[1]))
+    first = first.removeprefix("or ").removeprefix("the ").lstrip(_QUOTES)
+    if not is_spaced:  # Brackets straight after a word are mostly the call of a function.
+        is_short = first.isupper() and len(first) > 1 and _is_short(first)
+        long = finder.at_end(first, _last_phrase(before), PLAIN) if is_short else None
+        return (first, long) if long and " " in long else None
+    is_short = _is_short(first) and (len(first) > 1 or _is_symbol(first, brackets))
+    if is_short and (long := finder.at_end(first, _last_phrase(before))):
+        return first, long
+    last_word = before.rsplit(maxsplit=1)[-1].lstrip('"“([')
+    for short, long in [(last_word, first), *((other, first) for other in others[:1])]:
+        most = PLAIN if short[1:] == short[1:].lower() else _MOST_IN_BRACKETS
+        if len(short) > 1 and _is_short(short) and finder.is_whole(short, long, most):
+            return short, long
+    return None
+
+
+def _last_phrase(text: str) -> str:
+    phrase = _PHRASE_BEFORE.search(text)
+    return phrase[0] if phrase else ""
 
 
 def _is_short(text: str) -> bool:
     """Whether it has the shape of an abbreviation."""
-    return " " not in text and not text.isdigit() and bool(_SHORT.fullmatch(text))
+    if len(text) > 2 * _MOST_LETTERS or not _SHORT.fullmatch(text):
+        return False
+    is_one = " " not in text or (text.count(" ") == 1 and not (text.istitle() or text.islower()))
+    return is_one and sum(map(str.isalnum, text)) <= _MOST_LETTERS
 
 
-def long_form(short: str, before: str, stop_words: Set[str]) -> str | None:
-    """The end of `before` that `short` stands for, if there is one."""
-    if not _is_short(short):
-        return None
-    capitals = sum(map(str.isupper, short))
-    letters = "".join(filter(str.isalnum, short)).lower()
-    parts = list(_PART.finditer(before))[-2 * len(letters) :]
-    words, costs = [part[0].lower() for part in parts], {}
-    for first, part in enumerate(parts):
-        if words[first][0] != letters[0] or words[first] in stop_words:
-            continue
-        locants = None if part[0].isdigit() else _LOCANTS.search(before[: part.start()])
-        start = locants.start() if locants else part.start()
-        long, begins_word = before[start:], not start or before[start - 1] in " '’"
-        is_longer = len(long) >= 2 * len(letters) and short not in _WORD.findall(long)
-        if begins_word and is_longer:
-            costs[long] = _cost(letters, words[first:], stop_words)
-    long = min(costs, key=costs.__getitem__, default="")
-    # A word in brackets is seldom an abbreviation, so only plain initials will do for one.
-    most = len(letters) - 1 if capitals > 1 else 2 * _STOP_WORD if len(letters) > 2 else -1
-    most = min(most, _STOP_WORD) if ", " in long else most
-    if len(letters) == 2 and long.isalpha():  # Too many words have any two letters.
-        return None
-    is_quantity = long.partition(" ")[0].isdigit() and len(long.split()) == 2
-    return long if long and costs[long] <= most and not is_quantity else None
-
-
-def _cost(letters: str, words: Sequence[str], stop_words: Set[str]) -> float:
-    """Of the best way to take all the `letters` from the `words`, in order."""
-    costs = {0: 0.0}
-    for word in words:
-        after = {at: cost + _STOP_WORD for at, cost in costs.items() if word in stop_words}
-        for at, cost in costs.items():
-            if letters[at : at + 1] != word[0]:
-                continue
-            rest = iter(word[1:])
-            for stop in range(at + 1, len(letters) + 1):
-                after[stop] = min(after.get(stop, cost), cost)
-                if stop == len(letters) or letters[stop] not in rest:
-                    break
-                is_free = word.isdigit() or (letters[stop:] == "s" and word.endswith("s"))
-                cost += _INITIAL if is_free else _INNER
-        if not (costs := after):
-            break
-    return costs.get(len(letters), float("inf"))
+def _is_symbol(letter: str, brackets: re.Match[str]) -> bool:
+    """A capital in brackets mostly numbers a list, unless the paragraph goes on to use it."""
+    rest = brackets.string[brackets.end() : brackets.end() + _LOOKED_AHEAD].partition("\n")[0]
+    is_used = re.search(rf"(?<![.:]) {letter}[ ,.-]", rest) is not None
+    return letter.isupper() and letter not in "AI" and is_used
 
 
 def sentence_around(text: str, start: int, stop: int) -> str:

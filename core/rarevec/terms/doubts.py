@@ -36,6 +36,8 @@ def own_doubt(group: SynonymGroup) -> str:
             return f"“{dropped}” is a stop word, so the rule breaks searches in Solr's text_en."
     if term := next(filter(_SIGN.search, group.terms), ""):
         return f"A search engine reads “{term}” as “{' '.join(standard_tokens(term))}”."
+    if group.reason == Reason.ABBREVIATION and len(group.terms[0]) == 1:
+        return f"The letter “{group.terms[0]}” may stand for many things."
     if group.ordinary_word:
         return f"“{group.ordinary_word}” would be confused with an ordinary word."
     return ""

@@ -29,7 +29,7 @@ def scan_text(corpus: Corpus, monitor: Monitor) -> tuple[list[OtherName], list[C
     """Each definition of an abbreviation, and each cue of an alias."""
     pack, abbreviations, cues = language_pack(corpus.files.language), list[OtherName](), list[Cue]()
     for block in written_text(corpus).blocks("Finding abbreviations", monitor):
-        abbreviations += find_abbreviations(block, pack.rules.stop_words)
+        abbreviations += find_abbreviations(block, pack)
         cues += find_cues(block, pack.term_rules)
     return abbreviations, cues
 

@@ -91,10 +91,14 @@ class Terms:
 
     @cached_property
     def long_forms(self) -> Mapping[str, str]:
-        """Of each abbreviation, by its token. Of several, the one that is given most often."""
+        """Of each abbreviation, by its token. Of several, the one that is given most often.
+
+        "P" and "Met" are left out, since their tokens stand for other words too.
+        """
         return {
             short if short in self.in_capitals else fold(short): long
             for short, long, _ in reversed(self.abbreviations)
+            if not (short.isalpha() and short == short.capitalize())
         }
 
     def key_terms(self, min_count: int) -> list[Term]:
