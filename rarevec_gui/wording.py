@@ -8,14 +8,14 @@ from pathlib import Path
 from rarevec import Inference, Problem, Progress, Status, Vectors
 from rarevec.errors import counted
 from rarevec.file_kinds import FileKind
+from rarevec.inference.confidence import describe_confidence
 from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 
 CONFIDENCE_HELP = (
-    "RareVec hid words of the base and inferred them. With such evidence, the true vector was "
-    "among the nearest thousandth of the base at least 3 times in 4 for high, and 2 times in 5 "
-    "for medium. Low promises nothing. The expected cosine is how near they came (1 is exact). "
-    "Your edits do not count towards it."
+    "The chance that the vector is right: that the true one is among the nearest thousandth of the "
+    "base. It is high from 75%, and medium from 40%. RareVec learns it by hiding known words and "
+    "finding them again. Your edits do not count towards it."
 )
 
 ENCODINGS = (
@@ -66,8 +66,7 @@ def verdict_on(inference: Inference) -> str:
     verdict = "Guessed from spelling" if is_guess else name_of(inference.status)
     if inference.confidence is None:
         return verdict
-    cosine = f"expected cosine {inference.expected_cosine:.2f}"
-    return f"{verdict}  ·  {inference.confidence} confidence ({cosine})"
+    return f"{verdict}  ·  confidence {describe_confidence(inference)}"
 
 
 def duration(seconds: float) -> str:

@@ -107,7 +107,7 @@ def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_tra
 
     before = key()
     assert key() == before
-    refitted = replace(model.starter_fit(), thresholds=[0.1, 0.2])
+    refitted = replace(model.starter_fit(), log_odds=[0.1, 0.2, 0.3])
     monkeypatch.setattr(model, "starter_fit", lambda: refitted)
     starter = model.Model(load_starter(), "en", refitted)
     monkeypatch.setattr(refs, "load_starter", lambda: starter)

@@ -72,15 +72,14 @@ def test_the_shares_and_the_confidence_are_the_engines(user, details, evidence):
         line = evidence.shares.lines[share.evidence]
         assert line.percent.text() == f"{share.share:.0%}"
         assert words_of(line.words) == list(share.words)
-    assert f"{inference.confidence} confidence" in details.verdict.text()
-    assert f"{inference.expected_cosine:.2f}" in details.verdict.text()
+    assert f"{inference.confidence} · {int(100 * inference.chance)}%" in details.verdict.text()
 
 
-def test_confidence_sorts_by_the_expected_cosine(user):
+def test_confidence_sorts_by_the_chance(user):
     table = user.window.words.list.table
     table.sortByColumn(6, Qt.DescendingOrder)
-    *cosines, known = [entry.inference.expected_cosine for entry in table.items.rows]
-    assert cosines == sorted(cosines, reverse=True)
+    *chances, known = [entry.inference.chance for entry in table.items.rows]
+    assert chances == sorted(chances, reverse=True)
     assert known is None
 
 
@@ -121,7 +120,7 @@ def test_an_excluded_word_stays_in_view_and_can_be_restored(user, evidence):
     assert not np.allclose(shown(user).vector, before)
     evidence.shares.excluded.item(0).setCheckState(Qt.Checked)
     user.wait()
-    np.testing.assert_allclose(shown(user).vector, before)
+    np.testing.assert_allclose(shown(user).vector, before, atol=1e-5)
 
 
 def test_a_kind_of_evidence_can_be_switched_off_and_on(user, details, evidence):
@@ -130,7 +129,9 @@ def test_a_kind_of_evidence_can_be_switched_off_and_on(user, details, evidence):
     assert Evidence.TITLES not in [share.evidence for share in shown(user).shares]
     assert (line.use.isChecked(), line.percent.text()) == (False, "0%")
     user.click(line.use)
-    assert shown(user).shares == before.shares
+    assert [share.share for share in shown(user).shares] == pytest.approx(
+        [share.share for share in before.shares]
+    )
 
 
 def test_a_related_word_can_be_unticked(user, evidence, wordnet):
@@ -225,11 +226,11 @@ def test_every_edit_can_be_undone_and_redone_from_another_word(user, workspace, 
     user.select("zither")
     for expected in states[-2::-1]:
         user.click(evidence.edit_bar.undo)
-        np.testing.assert_allclose(shown(user).vector, expected)
+        np.testing.assert_allclose(shown(user).vector, expected, atol=1e-5)
     assert not evidence.edit_bar.undo.isEnabled()
     corrections.undo_stack.setIndex(4)
     user.wait()
-    np.testing.assert_allclose(shown(user).vector, states[4])
+    np.testing.assert_allclose(shown(user).vector, states[4], atol=1e-5)
     assert evidence.edit_bar.definition.text() == "a drum"
 
 

@@ -64,10 +64,10 @@ def test_the_list_shows_neighbours_and_is_filtered(user, world, words):
     choose(user, words.kind, "Phrase")
     assert user.column("Uses")[user.listed.index("tidal creek")] == "6"
     choose(user, words.kind, "Any kind")
-    everything = dict(zip(user.listed, user.column("Conf."), strict=True))
+    everything = dict(zip(user.listed, user.column("Confidence"), strict=True))
     for level in Confidence:
         choose(user, words.confidence, level.capitalize())
-        assert user.listed == [word for word in everything if everything[word] == level]
+        assert user.listed == [word for word in everything if everything[word].startswith(level)]
 
 
 def test_keys_decide_word_after_word_and_each_step_is_undone(user, words):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rarevec import Inference, Method, ReadHit, Vectors
 from rarevec.errors import counted
+from rarevec.inference.confidence import describe_confidence
 from rarevec.inference.paper import EXCLUDED, SET_ASIDE
 from rarevec.search.passages import words_around
 from rarevec.search.source import TypedDefinition
@@ -19,8 +20,7 @@ def explain(inference: Inference, base: Vectors, method: Method, *, in_full: boo
     """Yield the lines. Unless `in_full`, only the first hits and the dropped ones are listed."""
     yield f"{inference.word}: {inference.status}. {inference.summary}"
     if inference.confidence:
-        expected = f"{inference.expected_cosine:.2f}"
-        yield f"  Confidence: {inference.confidence} (expected cosine to the truth {expected})"
+        yield f"  Confidence: {describe_confidence(inference)}"
     if inference.vector is not None:
         yield f"  Nearest in the base: {_nearest(inference.word, inference.vector, base)}"
     if inference.shares:

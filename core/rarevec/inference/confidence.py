@@ -5,11 +5,12 @@ A vector is *right* if the word's true vector is among the nearest thousandth of
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rarevec.inference.result import Confidence
+from rarevec.inference.result import Confidence, Inference, VectorEstimate
 from rarevec.model.space import Space, row_chunks
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
@@ -18,7 +19,7 @@ from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
 RANKED_WORDS = 100_000
 """Only so many first words of a base are compared."""
 STATED_RATES = {Confidence.MEDIUM: 0.4, Confidence.HIGH: 0.75}
-"""At least this share of a level's vectors is right. Of low ones, nothing is promised."""
+"""The chance from which each level begins."""
 
 _RIGHT_SHARE, _FEWEST_NEAREST = 0.001, 10
 _LEAST_CHANCES = (0.45, 0.8)
@@ -30,6 +31,7 @@ _RIDGE = 0.01
 _PRIOR_RIDGE = 0.1
 """A coefficient is expected to differ from its prior by about 3."""
 _MOST_STEPS = 50
+_DECIMALS = 3
 _FEWEST_JUDGED = 30
 _NEVER = 1.0
 _LEVELS = tuple(Confidence)
@@ -88,6 +90,22 @@ def chances(inputs: Doubles, coefficients: Doubles) -> Doubles:
 
 def level(chance: float) -> Confidence:
     return _LEVELS[bisect_right(list(STATED_RATES.values()), chance)]
+
+
+def with_chance(estimate: VectorEstimate, most: float = 1.0) -> VectorEstimate:
+    """With its chance as it is stated: at most `most`, rounded, and with the level of that."""
+    if estimate.chance is None:
+        return estimate
+    chance = round(min(estimate.chance, most), _DECIMALS)
+    return replace(estimate, chance=chance, confidence=level(chance))
+
+
+def describe_confidence(inference: Inference) -> str:
+    """Such as "high · 86%". It is rounded down, so that no medium result reads 75%."""
+    if inference.chance is None:
+        return inference.confidence or ""
+    percent = min(max(int(round(100 * inference.chance, 6)), 1), 99)
+    return f"{inference.confidence} · {percent}%"
 
 
 def fit_thresholds(expected: Doubles, right: NDArray[np.bool_]) -> list[float]:

@@ -9,7 +9,7 @@ import numpy as np
 from rarevec.errors import FileError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint, store_file
 from rarevec.inference.fused.fitting import fitting_rows, make_fit
-from rarevec.model.fit import Fit
+from rarevec.model.fit import USUAL_LOG_ODDS, Fit
 from rarevec.model.model import Model, starter_fit
 from rarevec.monitor import Monitor
 from rarevec.search.source import LocalSource, Source
@@ -70,7 +70,7 @@ def _file_name(model: Model, sources: Sequence[Source], language: Language) -> s
     # The order of the sources decides which hits are read. Fitting uses no stop words.
     local = [source.fingerprint for source in _local(sources)]
     evidence = local, language.code, sorted(language.noise_words)
-    return f"{fingerprint(model.fingerprint, evidence, _HIDDEN_WORDS)}.npz"
+    return f"{fingerprint(model.fingerprint, evidence, _HIDDEN_WORDS, USUAL_LOG_ODDS)}.npz"
 
 
 def _local(sources: Sequence[Source]) -> list[LocalSource]:

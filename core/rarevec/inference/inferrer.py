@@ -15,6 +15,7 @@ from rarevec.errors import Problem, SettingError, SourceError, counted, one_or_m
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference import paper
+from rarevec.inference.confidence import with_chance
 from rarevec.inference.evidence import (
     EvidenceRecord,
     ExampleOrigin,
@@ -28,7 +29,6 @@ from rarevec.inference.fused.method import FusedMethod, SearchedWord
 from rarevec.inference.result import (
     BARELY_KNOWN,
     WELL_KNOWN,
-    Confidence,
     Inference,
     Share,
     Status,
@@ -56,6 +56,10 @@ from rarevec.vectors.table import Vectors
 
 _WORDS_PER_BATCH, _SEARCH_SECONDS = 64, 0.05
 """A batch ends at either limit. The rest of its work takes a few times as long as its searches."""
+_MOST_IF_GUESSED = 0.7
+"""The chance of a guess from spelling is never high, since a word may only look like an old one."""
+_MOST_IF_UNFITTED = 0.2
+"""A low chance, for a word that is unlike all those that the fit was made on."""
 _MOST_HITS = 10**9
 """No source has more, and some hold the limit in 32 bits."""
 _BASE_MEANING = Edits(meaning=Meaning.BASE)
@@ -298,16 +302,11 @@ class WordTask:
             status = Status.FAILED if self._failures else Status.NO_EVIDENCE
         elif estimate.is_guess:
             status, alike = Status.GUESSED, ", ".join(estimate.shares[0].words[:3])
-            if _may_be_name(self.word):
-                estimate = replace(estimate, confidence=Confidence.LOW)
-            elif estimate.confidence == Confidence.HIGH:  # It may only look like an old word.
-                estimate = replace(estimate, confidence=Confidence.MEDIUM)
             summary = f"A guess from spelling alone, after {alike}."
         else:
             status = Status.INFERRED
             summary = summary or _summary(estimate, len(self._found))
-        if estimate and estimate.confidence and self._is_foreign:
-            estimate = replace(estimate, confidence=Confidence.LOW)
+        estimate = estimate and with_chance(estimate, self._most_chance(estimate))
         known = None
         if self.row is not None:
             status = if_known if estimate else Status.KNOWN
@@ -332,10 +331,12 @@ class WordTask:
         related = [(word.word, word.titles, int(word.senses)) for word in self._related]
         return EvidenceRecord(hits, related, self.origin, self._plan).pack()
 
-    @property
-    def _is_foreign(self) -> bool:
-        """The base was fitted in another language, so its confidence does not hold."""
-        return self._inferrer.model.language not in (None, self._inferrer._language.code)
+    def _most_chance(self, estimate: VectorEstimate) -> float:
+        """A fit does not hold in another language, nor for the spelling of a name."""
+        is_foreign = self._inferrer.model.language not in (None, self._inferrer._language.code)
+        if is_foreign or (estimate.is_guess and _may_be_name(self.word)):
+            return _MOST_IF_UNFITTED
+        return _MOST_IF_GUESSED if estimate.is_guess else 1.0
 
     def why_no_evidence(self, usable: str) -> str:
         hits, sources = counted(len(self._hits), "hit"), self._inferrer.sources

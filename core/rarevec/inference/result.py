@@ -52,12 +52,12 @@ class Status(StrEnum):
 
 
 class Confidence(StrEnum):
-    """How often such a vector is right: the true one is among the nearest thousandth of the base.
+    """The level of the chance that the true vector is among the nearest thousandth of the base.
 
     Attributes:
-        LOW: Nothing is promised.
-        MEDIUM: At least 2 times in 5.
-        HIGH: At least 3 times in 4.
+        LOW: Under 40%.
+        MEDIUM: From 40%.
+        HIGH: From 75%.
 
     Example:
         >>> [str(level) for level in rarevec.Confidence]

@@ -18,6 +18,13 @@ PROVIDER_VERSIONS = {"hits": 2, "keywords": 1, "ngrams": 2, "relatives": 1, "par
 """Of each provider in `inference/fused/`. Raise one when its clues or their features change:
 earlier weights for it are then not used, and every model has another fingerprint."""
 
+USUAL_LOG_ODDS = (-2.35, 6.46, -1.62)
+"""Of being right: a constant, and the coefficients of the expected cosine and of the share of
+contexts and titles. They were fitted on the starter, to 4,000 hidden words and to 1,350 invented
+names in three corpora. They serve for a stored fit that has none, and bound those of any other."""
+_THRESHOLDS = (0.55, 0.68)
+"""No longer read. They are part of the starter's fingerprint, which saved projects hold."""
+
 Rules: TypeAlias = dict[str, dict[str, float]]
 """For each affix, what may replace it and how reliably. A suffix is "-ing" and a prefix "^un-"."""
 
@@ -36,8 +43,8 @@ class Fit:
     """The coefficients of the logarithm of a clue's weight."""
     calibration: Doubles
     """The coefficients of a clue's expected cosine to the true direction."""
-    thresholds: Sequence[float]
-    """The two expected cosines above which confidence is medium, and high."""
+    log_odds: Sequence[float]
+    """The coefficients of the chance that a vector is right, as in `USUAL_LOG_ODDS`."""
     failures: tuple[str, ...] = ()
     """Why a source could not answer during fitting. Such a fit must not be kept."""
 
@@ -62,7 +69,8 @@ class Fit:
             "maps": self.maps.astype(np.float16),
             "gates": self.gates,
             "calibration": self.calibration,
-            "thresholds": self.thresholds,
+            "thresholds": _THRESHOLDS,
+            **({} if tuple(self.log_odds) == USUAL_LOG_ODDS else {"log_odds": self.log_odds}),
         }
 
     @classmethod
@@ -75,5 +83,5 @@ class Fit:
             maps=arrays["maps"].astype(np.float32),
             gates=arrays["gates"],
             calibration=arrays["calibration"],
-            thresholds=arrays["thresholds"].tolist(),
+            log_odds=np.asarray(arrays.get("log_odds", USUAL_LOG_ODDS)).tolist(),
         )

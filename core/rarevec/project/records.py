@@ -214,6 +214,7 @@ class SenseRecord(Struct):
     confidence: str | None = None
     expected_cosine: float | None = None
     failures: tuple[str, ...] = ()
+    chance: float | None = None
 
     @classmethod
     def of(cls, inference: Inference) -> Self:
@@ -221,7 +222,7 @@ class SenseRecord(Struct):
         vector = None if values is None else base64.b64encode(values.astype("<f4").data).decode()
         shares = tuple(ShareRecord(s.evidence, s.share, s.words) for s in inference.shares)
         judged = inference.confidence, inference.expected_cosine, inference.failures
-        return cls(inference.status, vector, inference.summary, shares, *judged)
+        return cls(inference.status, vector, inference.summary, shares, *judged, inference.chance)
 
     def restored(self, word: str, sense: int) -> Inference:
         vector = None if self.vector is None else decode_floats(self.vector)
@@ -236,6 +237,7 @@ class SenseRecord(Struct):
             confidence=Confidence(self.confidence) if self.confidence else None,
             expected_cosine=self.expected_cosine,
             failures=self.failures,
+            chance=self.chance,
         )
 
 

@@ -27,7 +27,7 @@ Cell = str | float | None
 _RELATED_SHOWN, _EXAMPLES_SHOWN = 10, 3
 _SAME_VECTOR = 1e-5
 _WORD_COLUMNS = (
-    "word", "status", "confidence", "expected cosine", "summary",
+    "word", "status", "confidence", "chance", "expected cosine", "summary",
     *(f"share of {evidence}" for evidence in Evidence),
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
@@ -150,6 +150,7 @@ def _record(entry: WordEntry, hits: Sequence[ReadHit]) -> dict[str, Any]:
         "word": entry.word,
         "status": found.status if found else NOT_INFERRED,
         "confidence": found and found.confidence,
+        "chance": found and found.chance,
         "expected_cosine": _rounded(found.expected_cosine if found else None),
         "summary": found.summary if found else "",
         "evidence": [asdict(share) | {"share": _rounded(share.share)} for share in shares],

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from rarevec.inference.confidence import STATED_RATES
 from rarevec.inference.result import Confidence, Inference, Status
 from rarevec.inference.settings import NO_EDITS, Edits
 from rarevec.monitor import Monitor
@@ -35,7 +36,7 @@ _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
     "recipe": np.int64,  # The `_code` of the result's fingerprint; 0 once the word is edited.
     "sources": np.int64,  # The `_code` of the fingerprint of the result's sources.
-    "cosine": np.float32,
+    "chance": np.float32,  # For a result of an earlier release, the least of its level.
     "confidence": np.int8,  # Its place in `_CONFIDENCES`.
     **dict.fromkeys(("vector", "failed", "exported"), np.bool_),
 }
@@ -368,8 +369,10 @@ class WordList(Mapping[str, WordEntry]):
             case SortKey.LABEL:
                 keys = np.argsort(np.argsort(LABELS))[self.labels(recipe, rows)]
             case SortKey.CONFIDENCE:  # Words that have none come last either way.
-                keys = self._columns["cosine"][rows]
-                keys[keys == 0] = -np.inf if query.descending else np.inf
+                keys = self._columns["chance"][rows]
+                keys[self._columns["confidence"][rows] == 0] = (
+                    -np.inf if query.descending else np.inf
+                )
         rows = rows[np.argsort(keys, kind="stable")]
         return rows[::-1] if query.descending else rows
 
@@ -393,7 +396,8 @@ class WordList(Mapping[str, WordEntry]):
         columns["label"][number] = LABELS.index(label)
         columns["recipe"][number] = _code(result.provenance.fingerprint) if has_same_edits else 0
         columns["sources"][number] = _code(result.provenance.sources)
-        columns["cosine"][number] = inference.expected_cosine or 0
+        least = STATED_RATES.get(inference.confidence or Confidence.LOW, 0)
+        columns["chance"][number] = inference.chance or least
         columns["confidence"][number] = _CONFIDENCES.index(inference.confidence)
         columns["vector"][number] = inference.vector is not None
         columns["failed"][number] = bool(inference.failures)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
+from rarevec.inference.confidence import describe_confidence
 from rarevec.project.word_list import SortKey, WordEntry, WordList
 from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
@@ -31,7 +32,7 @@ _WIDEST = {
     SortKey.KIND: "abbreviation",
     SortKey.USES: "88,888",
     SortKey.LABEL: "not inferred",
-    SortKey.CONFIDENCE: "medium ",
+    SortKey.CONFIDENCE: "medium · 88%",
 }
 _WORD_WIDTHS, _CELL_PADDING = (135, 230), 16
 
@@ -145,11 +146,12 @@ class WordTable(Table[WordEntry]):
             ),
             Column("Status", label, tooltip=_explanation),
             Column(
-                "Conf.",
-                _confidence,
+                "Confidence",
+                lambda entry: entry.inference and describe_confidence(entry.inference),
                 help=CONFIDENCE_HELP,
                 saved_as={
-                    "Confidence": _confidence,
+                    "Confidence": lambda entry: entry.inference and entry.inference.confidence,
+                    "Chance": lambda entry: entry.inference and entry.inference.chance,
                     "Decision": lambda entry: entry.decision.value,
                     "Definition": lambda entry: entry.edits.definition,
                 },
@@ -193,10 +195,6 @@ class WordTable(Table[WordEntry]):
 def _is_left_out(entry: WordEntry) -> bool:
     has_no_vector = entry.inference is not None and entry.inference.vector is None
     return has_no_vector or entry.decision == Decision.REJECTED
-
-
-def _confidence(entry: WordEntry) -> str | None:
-    return entry.inference.confidence if entry.inference else None
 
 
 def _explanation(entry: WordEntry) -> str:

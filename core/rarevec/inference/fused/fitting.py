@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.inference.confidence import are_right, fit_thresholds
+from rarevec.inference.confidence import are_right, fit_chances
 from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
-from rarevec.inference.fused.fusion import GATE_INPUTS, PROVIDERS, ClueTable, usable_providers
+from rarevec.inference.fused.fusion import (
+    FROM_CONTEXTS,
+    GATE_INPUTS,
+    PROVIDERS,
+    ClueTable,
+    chance_inputs,
+    usable_providers,
+)
 from rarevec.inference.fused.relatives import learn_rules
-from rarevec.model.fit import PROVIDER_VERSIONS, Fit
+from rarevec.model.fit import PROVIDER_VERSIONS, USUAL_LOG_ODDS, Fit
 from rarevec.model.space import COMMON_WORDS, Space
 from rarevec.monitor import Monitor
 from rarevec.search.source import Source, search_all
@@ -27,8 +34,6 @@ _DEFINITION_KEPT = 0.5
 _MISSPELLED = 0.1
 _MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0
-_LEAST_THRESHOLDS = (0.55, 0.68)
-"""Weak clues to a hidden word are seldom chance. Those to a word that is truly new often are."""
 
 
 class _HiddenWord(NamedTuple):
@@ -138,10 +143,11 @@ def _fit_weights(examples: Sequence[_HiddenWord], batch: WordBatch, prior: Fit |
     weights = table.weights(gates)
     fused = np.einsum("wk,wkd->wd", weights.astype(np.float32), table.directions)
     right = are_right(space, fused, np.array([e.row for e in for_gates], np.int64), batch.monitor)
-    fitted = fit_thresholds(table.expected_cosines(weights, calibration), right)
-    limits = np.maximum(fitted, _LEAST_THRESHOLDS).tolist()
+    of_contexts = weights @ [kind.evidence in FROM_CONTEXTS for kind in kinds]
+    inputs = chance_inputs(table.expected_cosines(weights, calibration), of_contexts)
+    log_odds = fit_chances(inputs, right, np.array(USUAL_LOG_ODDS)).tolist()
     maps = np.array([_fit_map(examples, name, space) for name in names])
-    return Fit(dict(PROVIDER_VERSIONS), names, batch.rules, maps, gates, calibration, limits)
+    return Fit(dict(PROVIDER_VERSIONS), names, batch.rules, maps, gates, calibration, log_odds)
 
 
 def _fit_map(examples: Sequence[_HiddenWord], kind: str, space: Space) -> Floats:

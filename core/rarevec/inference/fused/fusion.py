@@ -1,15 +1,16 @@
-"""Adding clues up: a linear map for each kind, a weight for each clue, and a confidence."""
+"""Adding clues up: a linear map for each kind, a weight for each clue, and a chance."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.inference.confidence import level_by_cosine
+from rarevec.inference.confidence import chances
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
-from rarevec.model.fit import PROVIDER_VERSIONS, Fit
+from rarevec.inference.settings import Evidence
+from rarevec.model.fit import PROVIDER_VERSIONS, USUAL_LOG_ODDS, Fit
 from rarevec.vectors.arrays import Doubles, Floats, unit
 
 PROVIDERS: list[ClueProvider] = [
@@ -17,6 +18,7 @@ PROVIDERS: list[ClueProvider] = [
 ]
 
 GATE_INPUTS = FEATURES + 3
+FROM_CONTEXTS = (Evidence.CONTEXTS, Evidence.TITLES)
 
 
 class ClueTable(NamedTuple):
@@ -61,6 +63,11 @@ class ClueTable(NamedTuple):
         return expected.clip(0, 1)
 
 
+def chance_inputs(expected_cosines: Doubles, of_contexts: Doubles) -> Doubles:
+    """What the coefficients in `Fit.log_odds` multiply. `of_contexts` is a share of each vector."""
+    return np.column_stack([np.ones(len(expected_cosines)), expected_cosines, of_contexts])
+
+
 def usable_providers(fit: Fit) -> list[ClueProvider]:
     """Those whose present version the fit has weights for."""
     return [p for p in PROVIDERS if fit.providers.get(p.name) == PROVIDER_VERSIONS[p.name]]
@@ -74,15 +81,27 @@ class FusedClues(NamedTuple):
     shares: list[list[Share]]
     """Those of its clues, not yet pooled."""
 
-    def estimates(self, thresholds: Sequence[float]) -> list[VectorEstimate | None]:
-        rows = zip(self.directions, self.expected_cosines.tolist(), self.shares, strict=True)
+    def estimates(self, log_odds: Sequence[float]) -> list[VectorEstimate | None]:
+        """Hidden words are easier than new ones, so no chance is above the usual one."""
+        of_contexts = [
+            sum(s.share for s in own if s.evidence in FROM_CONTEXTS) for own in self.shares
+        ]
+        inputs = chance_inputs(self.expected_cosines, np.array(of_contexts))
+        found = np.minimum(*(chances(inputs, np.array(c)) for c in (log_odds, USUAL_LOG_ODDS)))
+        rows = zip(
+            self.directions,
+            self.shares,
+            self.expected_cosines.tolist(),
+            found.tolist(),
+            strict=True,
+        )
         return [
             VectorEstimate(
-                direction, pooled_shares(shares), level_by_cosine(expected, thresholds), expected
+                direction, pooled_shares(shares), expected_cosine=expected, chance=chance
             )
             if shares
             else None
-            for direction, expected, shares in rows
+            for direction, shares, expected, chance in rows
         ]
 
 

@@ -170,7 +170,7 @@ class FusedMethod:
         self, queries: list[ClueQuery], monitor: Monitor
     ) -> dict[ClueQuery, VectorEstimate | None]:
         fused = fuse(self.fit, self._clues(queries, monitor))
-        return dict(zip(queries, fused.estimates(self.fit.thresholds), strict=True))
+        return dict(zip(queries, fused.estimates(self.fit.log_odds), strict=True))
 
     def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
         batch = WordBatch(queries, self._space, self.fit.rules, monitor)
