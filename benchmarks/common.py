@@ -42,6 +42,9 @@ class Data:
     def corpus(self, name: str) -> Path:
         return self._folder / "corpora" / f"{name}.jsonl.xz"
 
+    def labelled(self, name: str) -> Path:
+        return self._folder / "labelled" / name
+
     def pairs(self, *names: str) -> list[PairSet]:
         paths = (self._folder / "wordsim" / _PAIR_FILES[name] for name in names)
         return [PairSet(n, rarevec.read_pairs(p).pairs) for n, p in zip(names, paths, strict=True)]

@@ -17,7 +17,7 @@ from rarevec.downloads.catalogue import fetch, item_named
 from rarevec.files.writing import check_output
 from rarevec.project.contents import SavedProject
 from rarevec.project.storage import read_project, update_project, write_project
-from rarevec.search.glossary import Glossary, Sense, write_glossary
+from rarevec.search.glossary import Glossary, GlossarySense, write_glossary
 from rarevec.vectors.compiled import hot_kernel, kernel
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it imitates the others on Linux")
@@ -56,7 +56,7 @@ def test_a_project_is_saved_on_a_share(windows_path):
 
 
 def test_the_glossary_is_read_from_a_share(windows_path):
-    write_glossary({"weir": [Sense("Notes", (), ("dam",))]}, Path(str(windows_path)))
+    write_glossary({"weir": [GlossarySense("Notes", (), ("dam",))]}, Path(str(windows_path)))
     assert Glossary(windows_path).has("weir")
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rarevec import Corpus, Monitor, Vectors
 from rarevec.model.model import as_model
-from rarevec.search.glossary import CONTEXTS, Sense, headword_key
+from rarevec.search.glossary import CONTEXTS, GlossarySense, headword_key
 from starter_build.keywords import KeywordChooser
 
 _WORTH_LISTING = regex.compile(r"(?=.*\p{L}{2})(?!.*\d{4})[\p{Latin}\d-]{3,30}")
@@ -19,7 +19,7 @@ _CANDIDATES = 40
 
 def context_entries(
     corpus: Corpus, starter: Vectors, defined: Container[str], monitor: Monitor
-) -> Iterator[tuple[str, Sense]]:
+) -> Iterator[tuple[str, GlossarySense]]:
     """The keywords stand for the mean of all of a word's contexts, of which they are a part."""
     wanted = [
         at
@@ -39,7 +39,7 @@ def context_entries(
         if keywords := chooser.choose(
             (w for w in leading if w != word), weights @ starter.matrix[rows]
         ):
-            yield headword_key(word), Sense(CONTEXTS, (), keywords)
+            yield headword_key(word), GlossarySense(CONTEXTS, (), keywords)
 
 
 def _contexts(corpus: Corpus, wanted: list[int], starter: Vectors) -> sparse.csr_array:

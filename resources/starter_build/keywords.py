@@ -7,7 +7,7 @@ import numpy as np
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
 from rarevec.model.model import as_model
-from rarevec.search.glossary import WIKIPEDIA, Sense, headword_key
+from rarevec.search.glossary import WIKIPEDIA, GlossarySense, headword_key
 from rarevec.text.language import get_language
 from rarevec.text.words import fold, parts, tokenize
 from rarevec.vectors.arrays import Floats, unit
@@ -22,7 +22,7 @@ _LEAST_GAIN = 0.002
 
 def make_entries(
     senses: Mapping[str, Sequence[Definition]], starter: Vectors, encode: Encode, monitor: Monitor
-) -> dict[str, list[Sense]]:
+) -> dict[str, list[GlossarySense]]:
     """`senses` and the result are by `headword_key`."""
     chooser, targets = KeywordChooser(starter, monitor), _targets(senses, starter, encode)
 
@@ -44,7 +44,7 @@ def make_entries(
             synonyms = tuple(dict.fromkeys(name for name in names if name in starter))
             keywords = keywords_of(defined, key) if defined else ()
             if keywords or synonyms:
-                found.append(Sense(each.origin, synonyms[:_MOST_SYNONYMS], keywords))
+                found.append(GlossarySense(each.origin, synonyms[:_MOST_SYNONYMS], keywords))
         if found and not key.isdigit():  # "1/4" has the key of "14".
             entries[key] = list(dict.fromkeys(found))[:_MOST_SENSES]
     return entries

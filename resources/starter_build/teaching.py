@@ -10,7 +10,7 @@ from scipy import sparse
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused.keywords import weight_at
 from rarevec.model.model import as_model
-from rarevec.search.glossary import CONTEXTS, WORDNET, Sense
+from rarevec.search.glossary import CONTEXTS, WORDNET, GlossarySense
 from rarevec.text.words import fold
 from rarevec.vectors.arrays import Floats, unit
 from starter_build.definitions import Definition
@@ -54,7 +54,7 @@ def teach(
     return Vectors(trained.words, whitened(joined, 0.25, trained.dim), trained.counts)
 
 
-def retrofitted(vectors: Vectors, senses: Sequence[Sequence[Sense]]) -> Vectors:
+def retrofitted(vectors: Vectors, senses: Sequence[Sequence[GlossarySense]]) -> Vectors:
     """Draw each word towards the keywords and other names of its `senses` (Faruqui et al. 2015).
 
     A new word is inferred from just those, so this also makes the two kinds more comparable.

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from rarevec import Edits, Evidence, Hit, Inferrer, Status, Vectors, load_starter, open_source
-from rarevec.search.glossary import CONTEXTS, Glossary, Sense, headword_key, write_glossary
+from rarevec.search.glossary import CONTEXTS, Glossary, GlossarySense, headword_key, write_glossary
 from rarevec.vectors.arrays import cosine
 
 ENTRIES = {
     "cafeaulait": [
-        Sense("Wiktionary", ("latte",), ("coffee", "milk")),
-        Sense("WordNet", (), ("brown", "colour")),
+        GlossarySense("Wiktionary", ("latte",), ("coffee", "milk")),
+        GlossarySense("WordNet", (), ("brown", "colour")),
     ],
-    "zorbex": [Sense(CONTEXTS, (), ("fever", "dose"))],
+    "zorbex": [GlossarySense(CONTEXTS, (), ("fever", "dose"))],
 }
 
 

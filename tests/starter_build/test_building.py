@@ -6,7 +6,7 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 
 from rarevec import Vectors, read_corpus
-from rarevec.search.glossary import CONTEXTS, WIKIPEDIA, WORDNET, Sense
+from rarevec.search.glossary import CONTEXTS, WIKIPEDIA, WORDNET, GlossarySense
 from rarevec.vectors.arrays import unit
 from starter_build.contexts import context_entries
 from starter_build.definitions import Definition, main_senses, read_definitions
@@ -91,4 +91,4 @@ def test_keywords_are_those_that_lead_to_the_target(base, monitor):
 def test_a_word_with_no_definition_gets_keywords_from_its_own_lines(base, write, monitor):
     text = "river zorbex fish\nsong\nzorbex river fur\nonce song\nholt song holt"
     entries = context_entries(read_corpus(write("a.txt", text)), base, {"holt", *base}, monitor)
-    assert list(entries) == [("zorbex", Sense(CONTEXTS, (), ("river", "fish", "fur")))]
+    assert list(entries) == [("zorbex", GlossarySense(CONTEXTS, (), ("river", "fish", "fur")))]

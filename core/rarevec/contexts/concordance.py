@@ -71,7 +71,7 @@ def count_phrases(corpus: Corpus, phrases: Sequence[str], monitor: Monitor) -> l
         tokens = next(token_runs(text, phrase), ())
         if len(tokens) == 1:
             count = PhraseCount(int(text.counts[tokens[0]]), int(text.distinct.counts[tokens[0]]))
-        elif len(places := _places(text, tokens, phrase)):
+        elif len(places := all_places(text, tokens, phrase)):
             weight = text.postings.weights_at(places).sum(dtype=float)
             count = PhraseCount(len(places), int(whole_uses(weight)))
         else:
@@ -86,7 +86,7 @@ def quote_uses(
     """The first `limit` uses of these forms of a term, in the order of the text."""
     text, quoted = indexed(corpus, monitor), dict[int, Quotation]()
     runs = [next(token_runs(text, form), ()) for form in forms]
-    found = [_places(text, run, form)[:limit] for run, form in zip(runs, forms, strict=True)]
+    found = [all_places(text, run, form)[:limit] for run, form in zip(runs, forms, strict=True)]
     shown = np.unique(np.concatenate([NO_USES.places, *found]))[:limit]
     for run, places in zip(runs, found, strict=True):
         if len(own := np.intersect1d(places, shown)):
@@ -98,7 +98,8 @@ def quote(corpus: Corpus, tokens: Sequence[int], places: Longs) -> list[Quotatio
     return written_text(corpus).quote(places, [corpus.words[token] for token in tokens])
 
 
-def _places(text: IndexedCorpus, tokens: tuple[int, ...], phrase: str) -> Longs:
+def all_places(text: IndexedCorpus, tokens: tuple[int, ...], phrase: str) -> Longs:
+    """Of every use of `phrase` as these `tokens`, in repeated text too."""
     return text.postings.places(tokens, may_pause=_may_pause(phrase)) if tokens else NO_USES.places
 
 

@@ -101,15 +101,17 @@ def matching(
 
 
 @kernel
-def ids_around(packed: Ids, in_capitals: Ids, firsts: Longs, lasts: Longs, reach: int) -> Ids:
-    """For each use and side, nearest first. Line ends and repeated text are -1."""
+def ids_around(
+    packed: Ids, in_capitals: Ids, firsts: Longs, lasts: Longs, reach: int, forbidden: int
+) -> Ids:
+    """For each use and side, nearest first. Line ends and ids with a `forbidden` flag are -1."""
     ids = np.empty((len(firsts), 2, reach), np.int32)
     for use in range(len(firsts)):
         for side in range(2):
             for distance in range(reach):
                 place = lasts[use] + 1 + distance if side else firsts[use] - 1 - distance
                 token = packed[place] if 0 <= place < len(packed) else -1
-                is_word = token >= 0 and not token & REPEAT
+                is_word = token >= 0 and not token & forbidden
                 ids[use, side, distance] = _id_of(token, in_capitals) if is_word else -1
     return ids
 

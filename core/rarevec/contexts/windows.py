@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from rarevec.contexts.packing import REPEAT
 from rarevec.contexts.postings import NO_USES, Postings, Uses
 from rarevec.vectors.arrays import Floats, Ids, Longs
 
@@ -76,14 +77,17 @@ class Surroundings(NamedTuple):
     """Each word's id, or -1 for a phrase."""
 
     @classmethod
-    def of(cls, postings: Postings, words: Sequence[Uses], reach: int) -> Self:
+    def of(
+        cls, postings: Postings, words: Sequence[Uses], reach: int, *, with_repeats: bool = False
+    ) -> Self:
         from rarevec.contexts.kernels import ids_around
 
         sizes = [len(uses.places) for uses in words]
         firsts = np.concatenate([NO_USES.places, *(uses.places for uses in words)])
         lasts = firsts + np.array([len(uses.tokens) - 1 for uses in words], np.int64).repeat(sizes)
+        forbidden = 0 if with_repeats else REPEAT
         return cls(
-            ids_around(postings.packed, postings.in_capitals, firsts, lasts, reach),
+            ids_around(postings.packed, postings.in_capitals, firsts, lasts, reach, forbidden),
             np.cumsum([0, *sizes]),
             np.array([uses.tokens[0] if len(uses.tokens) == 1 else -1 for uses in words], int),
         )

@@ -188,6 +188,10 @@ class WrittenText:
         ]
         return starts
 
+    def line_starts(self) -> Longs:
+        """The place of the first token id of each line, or of each piece of a long one."""
+        return np.array(self._places)
+
     def sample(self, length: int, most: int) -> list[str]:
         """Up to `most` passages of `length` bytes, evenly spread over the whole text."""
         size = self._size

@@ -46,7 +46,7 @@ _Stored = list[tuple[int, list[int], list[int]]]
 """An entry's senses, in MessagePack, with a number from `words` for each text."""
 
 
-class Sense(NamedTuple):
+class GlossarySense(NamedTuple):
     origin: str
     """The work that the definition is from."""
     synonyms: tuple[str, ...]
@@ -98,7 +98,7 @@ class Glossary:
         found = set(json.loads(self._ask(_HEADWORDS_AMONG, json.dumps(keys))[0][0]))
         return {word for word, key in zip(words, keys, strict=True) if key in found}
 
-    def senses(self, word: str) -> list[Sense]:
+    def senses(self, word: str) -> list[GlossarySense]:
         if not (
             rows := self._ask("SELECT senses FROM entries WHERE headword = ?", headword_key(word))
         ):
@@ -112,7 +112,7 @@ class Glossary:
             )
         text = texts.__getitem__
         return [
-            Sense(texts[origin], tuple(map(text, synonyms)), tuple(map(text, keywords)))
+            GlossarySense(texts[origin], tuple(map(text, synonyms)), tuple(map(text, keywords)))
             for origin, synonyms, keywords in senses
         ]
 
@@ -131,7 +131,7 @@ class Glossary:
             raise SourceError(f"it cannot be read ({error}). Install RareVec again.") from error
 
 
-def write_glossary(entries: Mapping[str, Sequence[Sense]], path: Path) -> None:
+def write_glossary(entries: Mapping[str, Sequence[GlossarySense]], path: Path) -> None:
     """`entries` are by `headword_key`."""
     texts = Counter(
         text
@@ -142,7 +142,7 @@ def write_glossary(entries: Mapping[str, Sequence[Sense]], path: Path) -> None:
     # The commonest get the smallest numbers, which take the fewest bytes.
     numbers = {text: number for number, (text, _) in enumerate(texts.most_common())}
 
-    def stored(sense: Sense) -> tuple[int, list[int], list[int]]:
+    def stored(sense: GlossarySense) -> tuple[int, list[int], list[int]]:
         synonyms, keywords = ([numbers[text] for text in own] for own in sense[1:])
         return numbers[sense.origin], synonyms, keywords
 
