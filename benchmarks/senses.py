@@ -9,7 +9,8 @@ import lzma
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from functools import partial
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,8 @@ import numpy as np
 import rarevec
 from benchmarks.common import parser, print_header, print_row, scratch_folder
 from rarevec import Monitor
-from rarevec.adaptation import splitting
-from rarevec.adaptation.senses import Division, SenseFinder
+from rarevec.adaptation.senses import DOUBTFUL_ODDS, Division, SenseFinder
+from rarevec.adaptation.splitting import FAR, FEWEST_PASSAGES, Clusters
 from rarevec.contexts.concordance import all_places, find_uses
 from rarevec.corpus.encoded import written_text
 from rarevec.corpus.files import CorpusFiles
@@ -36,7 +37,7 @@ _UNRELATED = 0.15
 _MOST_CHARACTERS = 15_000_000
 _ALONE = re.compile(r"(?<!\S)[a-z]+(?=[.,;]?(?:\s|$))", re.IGNORECASE)
 _LETTERS = re.compile(r"[a-z]+", re.IGNORECASE)
-_LABELLED_WEIGHT = 10
+_LABELLED_WEIGHT = 20
 """In the fit, a labelled word counts as so many others."""
 _PURE, _MOST_CLUSTERS = 0.7, 6
 """The fit takes pairs of clusters that are so pure, once a word has only so many."""
@@ -185,26 +186,39 @@ def _pseudo_words(
     return renamed, kinds
 
 
-def judged_pairs(trial: Trial) -> Iterator[list[float]]:
-    """As the clusters merge: 1, the signs of a pair, whether it differs, and its weight."""
+def judged_pairs(trial: Trial, *, with_map: bool) -> Iterator[list[float]]:
+    """As the clusters merge: 1, the signs of a pair, whether it differs, and its weight.
+
+    Each word also counts as if the base lacked it, or only pseudo-words would be unknown.
+    """
     finder = trial.finder
-    for case in trial.cases:
+    for case, is_hidden in product(trial.cases, (False, True)):
         places, weight = trial.places(case.word), _LABELLED_WEIGHT if case.kind[0].isupper() else 1
         for block in finder.blocks(finder.candidates([case.word])):
-            (_, clusters), known = finder.cluster(block), finder.knowledge(block)
+            if (with_map and not finder.has_map(block[0])) or (block[0].row < 0 and not is_hidden):
+                continue
+            (_, clusters), known = (
+                finder.cluster(block),
+                None if is_hidden else finder.knowledge(block),
+            )
+            if with_map:
+                clusters.merge(partial(clusters.odds, known), DOUBTFUL_ODDS)
+                finder.estimate(block, clusters)
             truth = case.truth[places.searchsorted(block[0].sample.places)]
-            by_sense = truth[:, None] == np.unique(truth[truth >= 0])
             while (left := np.count_nonzero(clusters.passages)) > 1:
-                shares = (
-                    clusters.members[0] @ by_sense / clusters.members[0].sum(1).clip(1)[:, None]
-                )
-                is_pure = (shares.max(axis=1) > _PURE) & (clusters.passages[0] >= 4)
-                signs, senses = np.array(clusters.signs(known))[:, 0], shares.argmax(axis=1)
-                judged = np.tril(is_pure & is_pure[:, None], -1) & (left <= _MOST_CLUSTERS)
-                for one, other in np.argwhere(judged):
-                    differs = senses[one] != senses[other]
-                    yield [1, *signs[:, one, other], differs, weight / (left * (left - 1))]
-                clusters.merge_likest(known, splitting.FAR / 2)
+                signs = np.array((clusters.map_signs if with_map else clusters.signs)(known))[:, 0]
+                for one, other, differs in _pure_pairs(clusters, truth):
+                    if left <= _MOST_CLUSTERS:
+                        yield [1, *signs[:, one, other], differs, weight / (left * (left - 1))]
+                clusters.merge_likest(clusters.odds(known), FAR / 2)
+
+
+def _pure_pairs(clusters: Clusters, truth: Longs) -> Iterator[tuple[int, int, bool]]:
+    counts = clusters.members[0] @ (truth[:, None] == np.unique(truth[truth >= 0]))
+    is_pure = counts.max(axis=1) > _PURE * counts.sum(axis=1)
+    pure = np.flatnonzero(is_pure & (clusters.passages[0] >= FEWEST_PASSAGES)).tolist()
+    for one, other in combinations(pure, 2):
+        yield one, other, bool(counts[one].argmax() != counts[other].argmax())
 
 
 def logistic_regression(inputs: Doubles, targets: Doubles, weights: Doubles) -> Doubles:
@@ -249,8 +263,11 @@ def main() -> None:
         labelled = labelled_trials(given.data.labelled("senses.jsonl.xz"), folder)
         if given.fit:
             trials = [*labelled, *(planted_trial(corpus, folder) for corpus in given.corpora)]
-            pairs = np.array([pair for trial in trials for pair in judged_pairs(trial)])
-            print(logistic_regression(pairs[:, :-2], *pairs[:, -2:].T).round(2).tolist())
+            for with_map in (False, True):
+                pairs = np.array(
+                    [p for trial in trials for p in judged_pairs(trial, with_map=with_map)]
+                )
+                print(logistic_regression(pairs[:, :-2], *pairs[:, -2:].T).round(2).tolist())
         else:
             print_labelled(labelled)
             print_planted(given.corpora, folder)

@@ -4,11 +4,12 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from rarevec.adaptation.estimates import Request
 from rarevec.adaptation.model import AdaptedModel
 from rarevec.adaptation.splitting import Clusters, Knowledge
 from rarevec.adaptation.use_vectors import REACH, UseEncoder
@@ -26,8 +27,12 @@ FEWEST_USES = 24
 
 _SAMPLE_SIZES = [round(FEWEST_USES * 2 ** (step / 4)) for step in range(18)]
 """Each word is judged on the most of these uses that it has, so that many words fill one array."""
-_LEAST_ODDS = 0.0
-"""The log-odds from which two clusters stay apart."""
+_LEAST_ODDS = -0.8
+"""The log-odds from which two clusters stay apart. About 2 in 100 plain words are then split."""
+DOUBTFUL_ODDS = -2.2
+"""The corpus's map is asked about the clusters that stay apart at these log-odds."""
+_SOUND_MAP = 50_000
+"""Tokens. A smaller corpus teaches its map too little to judge by."""
 _GLANCE_USES = 68
 _GLANCE_ODDS = -1.5
 """A glance passes on the words that so many uses split at these log-odds, by contexts alone."""
@@ -134,22 +139,38 @@ class SenseFinder:
         vectors = encoder.encode(encoder.surroundings(samples)).reshape(*places.shape, -1)
         firsts, lasts = (edges[:, :, None] for edges in encoder.passages.around(places))
         is_near = (firsts <= places[:, None]) & (places[:, None] <= lasts)
-        return vectors, Clusters.of(vectors, is_near, encoder.table.shape[1])
+        return vectors, Clusters.of(vectors, is_near, encoder.table.shape[1], self._space.base.dim)
+
+    def has_map(self, candidate: Candidate) -> bool:
+        return self._text.tokens >= _SOUND_MAP and not candidate.fills_corpus
+
+    def estimate(self, block: list[Candidate], clusters: Clusters) -> None:
+        """Fill in the `estimates` of the words that have several clusters."""
+        is_wanted = (clusters.passages > 0) & clusters.are_divided[:, None]
+        requests = []
+        for at, members in zip(is_wanted.nonzero()[0], clusters.members[is_wanted], strict=True):
+            tokens, places, _ = block[at].sample
+            own = Uses(tokens, places[members > 0], int(members.sum()))
+            requests.append(Request(own, has_all_uses=False))
+        estimates = self._model.estimator.estimate(requests)
+        clusters.estimates[is_wanted] = estimates.directions * estimates.uses[:, None]
 
     def _glance(self, block: list[Candidate]) -> list[str]:
         _, clusters = self.cluster(block)
-        while clusters.merge_likest(None, _GLANCE_ODDS):
-            pass
-        counts = np.count_nonzero(clusters.passages, axis=1)
-        return [word.word for word, count in zip(block, counts, strict=True) if count > 1]
+        clusters.merge(partial(clusters.odds, None), _GLANCE_ODDS)
+        return [candidate.word for candidate in compress(block, clusters.are_divided)]
 
     def _examine(self, monitor: Monitor, block: list[Candidate]) -> list[tuple[str, Division]]:
         vectors, clusters = self.cluster(block)
         known, small_clusters = self.knowledge(block), clusters.members.copy()
-        while clusters.merge_likest(known, _LEAST_ODDS):
-            pass
+        if self.has_map(block[0]):
+            clusters.merge(partial(clusters.odds, known), DOUBTFUL_ODDS)
+            self.estimate(block, clusters)
+            clusters.merge(partial(clusters.odds_with_map, known), _LEAST_ODDS)
+        else:
+            clusters.merge(partial(clusters.odds, known), _LEAST_ODDS)
         divided = []
-        for at in np.flatnonzero(np.count_nonzero(clusters.passages, axis=1) > 1).tolist():
+        for at in np.flatnonzero(clusters.are_divided).tolist():
             word, sample = block[at][:2]
             places = all_places(self._text, sample.tokens, word)
             members = small_clusters[at], clusters.members[at]

@@ -3,11 +3,12 @@
 Every array has a block of words on its first axis, each with the same number of uses.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.vectors.arrays import Floats, Longs, Mask, unit
+from rarevec.vectors.arrays import Floats, Mask, unit
 
 _NEAREST = 10
 """Each use is linked to so many others, or to an eighth of them."""
@@ -15,7 +16,7 @@ _CLUSTERS_PER_ROOT = 0.7
 """Times the square root of the uses. More clusters are purer, but each is judged less surely."""
 _ROUNDS = 5
 """Of k-means."""
-_FEWEST_PASSAGES = 4
+FEWEST_PASSAGES = 4
 """A cluster of fewer always merges."""
 _CHANCE_LIKENESS = 0.02
 """A cosine that is added on both sides of a ratio, so that two shapeless clusters are alike."""
@@ -45,9 +46,13 @@ class Signs(NamedTuple):
     """How much better some definition suits one of them than the other."""
 
 
-BIAS = 2.0
-WEIGHTS = -8.43, -0.56, 0.0, -2.55, 6.73, 2.39
-"""Of the `Signs`, in log-odds. `benchmarks/senses.py --fit` fits them by logistic regression."""
+WEIGHTS = 4.88, -9.01, -0.35, -11.89, -1.8, 4.0, 1.67
+"""The log-odds of different meanings: a constant, and a weight for each of the `Signs`."""
+MAP_WEIGHTS = 1.29, 0.95, -5.45
+"""The same from those log-odds, and the cosine between the clusters' estimated directions.
+
+`benchmarks/senses.py --fit` gives both, by logistic regression.
+"""
 
 
 class Knowledge(NamedTuple):
@@ -71,9 +76,11 @@ class Clusters(NamedTuple):
     """The sum of each one's wide contexts."""
     between: Floats
     """For each two clusters: their pairs of uses, the sum of those cosines, and their links."""
+    estimates: Floats
+    """What the corpus's map makes of each one's uses, times their number. Zeros until then."""
 
     @classmethod
-    def of(cls, vectors: Floats, is_near: Mask, wide_size: int) -> Self:
+    def of(cls, vectors: Floats, is_near: Mask, wide_size: int, base_size: int) -> Self:
         """`is_near` tells which uses share a passage. Wide contexts come first in `vectors`."""
         cosines = vectors @ vectors.mT
         centred = _centred_cosines(cosines)
@@ -83,7 +90,8 @@ class Clusters(NamedTuple):
         by_pair = is_apart.astype(np.float32), cosines * is_apart, (links > 0) & is_apart
         between = np.stack([members @ values @ members.mT for values in by_pair], axis=1)
         passages = np.vecdot(members, 1 / is_near.sum(axis=2, dtype=np.float32)[:, None])
-        return cls(members, passages, members @ vectors[:, :, :wide_size], between)
+        estimates = np.zeros((*passages.shape, base_size), np.float32)
+        return cls(members, passages, members @ vectors[:, :, :wide_size], between, estimates)
 
     def signs(self, known: Knowledge | None) -> Signs:
         pairs, cosines, links = self.between.swapaxes(0, 1)
@@ -109,29 +117,46 @@ class Clusters(NamedTuple):
             definitions=np.maximum(defined, defined.mT),
         )
 
-    def merge_likest(self, known: Knowledge | None, least_odds: float) -> bool:
-        """Merge each word's likest two, if their log-odds of differing are under `least_odds`.
+    def odds(self, known: Knowledge | None) -> Floats:
+        """For each pair, the log-odds that they are different meanings."""
+        return _weighted(WEIGHTS, self.signs(known))
 
-        Returns whether any did. The cluster that is left over stays, and is empty.
-        """
-        signs = self.signs(known)
-        odds = BIAS + sum(weight * sign for weight, sign in zip(WEIGHTS, signs, strict=True))
+    def map_signs(self, known: Knowledge | None) -> tuple[Floats, Floats]:
+        directions = unit(self.estimates)
+        return self.odds(known), directions @ directions.mT
+
+    def odds_with_map(self, known: Knowledge | None) -> Floats:
+        """Surer than `odds`, once there are `estimates`."""
+        return _weighted(MAP_WEIGHTS, self.map_signs(known))
+
+    def merge(self, judge: Callable[[], Floats], least_odds: float) -> None:
+        """Until `judge` gives each pair that is left at least these log-odds of differing."""
+        while self.merge_likest(judge(), least_odds):
+            pass
+
+    def merge_likest(self, odds: Floats, least_odds: float) -> bool:
+        """One step for each word. Returns whether any merged. A cluster that goes stays, empty."""
         least, size = _lesser(self.passages), self.passages.shape[1]
         is_pair = (least > 0) & np.tri(size, k=-1, dtype=bool)
-        odds = np.where(is_pair, odds - FAR * (least < _FEWEST_PASSAGES), FAR)
+        odds = np.where(is_pair, odds - FAR * (least < FEWEST_PASSAGES), FAR)
         odds = odds.reshape(len(odds), -1)
         words = np.flatnonzero(odds.min(axis=1) < least_odds)
         gone, kept = np.divmod(odds[words].argmin(axis=1), size)
-        for sums in (*self[:3], self.between.swapaxes(1, 2), self.between.swapaxes(1, 3)):
+        by_row, by_column = self.between.swapaxes(1, 2), self.between.swapaxes(1, 3)
+        for sums in (self.members, self.passages, self.contexts, self.estimates, by_row, by_column):
             sums[words, kept] += sums[words, gone]
             sums[words, gone] = 0
         return bool(len(words))
 
     @property
-    def labels(self) -> Longs:
-        """The cluster of each use."""
-        labels: Longs = self.members.argmax(axis=1)
-        return labels
+    def are_divided(self) -> Mask:
+        """For each word, whether it has several clusters left."""
+        return np.array(np.count_nonzero(self.passages, axis=1) > 1)
+
+
+def _weighted(weights: Sequence[float], signs: Sequence[Floats]) -> Floats:
+    odds: Floats = weights[0] + np.tensordot(np.array(weights[1:], np.float32), signs, 1)
+    return odds
 
 
 def _lesser(values: Floats) -> Floats:
