@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
+from typing import TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rarevec import Inference, InferenceSettings, Method, Monitor, ReadHit, Status
-from rarevec.inference.neighbours import nearest_in_base
+from rarevec.inference.neighbours import NeighbourLimits, nearest_in_base
 from rarevec.inference.paper import Replay
 from rarevec.model.model import Model
 from rarevec.project.inspection import (
@@ -25,6 +26,8 @@ from rarevec_gui.state.words import Words
 _SLOWEST_MOVE_MS = 400
 _FASTEST_MOVE_MS = 30
 _WHOLE_REPLAY_MS = 10_000
+
+_NearestKey: TypeAlias = tuple[Inference, Model, Finding, NeighbourLimits, str]
 
 
 class Playback(QObject):
@@ -191,9 +194,11 @@ class Inspection(QObject):
             self.changed.emit()
             self.nearest_changed.emit()
 
-    def _word_and_others(self) -> tuple[Inference, Model, Finding] | None:
-        base = self._project.recipe.base.model
-        return (self.inference, base, self.nearby.finding()) if self.inference and base else None
+    def _word_and_others(self) -> _NearestKey | None:
+        recipe, nearby = self._project.recipe, self.nearby
+        if not (self.inference and (base := recipe.base.model)):
+            return None
+        return self.inference, base, nearby.finding(), nearby.limits, recipe.settings.language
 
     def _what_to_replay(self) -> tuple[Inference, InferenceSettings, bool] | None:
         if not (self.result and can_replay(self.result)):
@@ -209,13 +214,13 @@ class Inspection(QObject):
 
 
 def _find_nearest(
-    key: tuple[Inference, Model, Finding],
+    key: _NearestKey,
 ) -> Callable[[Monitor], tuple[Inference, list[str], list[str]]]:
-    inference, base, finding = key
+    inference, base, finding, limits, language = key
 
     def find(monitor: Monitor) -> tuple[Inference, list[str], list[str]]:
         shifted = [inference] if inference.status == Status.SHIFTED else []
-        before = nearest_in_base(shifted, base, monitor).get(inference.word, [])
+        before = nearest_in_base(shifted, base, limits, language, monitor).get(inference.word, [])
         return inference, nearest_of([inference], finding, monitor)[inference.word], before
 
     return find

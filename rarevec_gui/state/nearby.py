@@ -73,7 +73,8 @@ class Nearby(QObject):
         entries, base = self._words.entries, self._project.recipe.base.model
         # A batch changes the list ten times a second, so only its end counts.
         vectors = id(entries) if self._words.lane.current else entries.vectors_version
-        version = vectors, base, self.limits, self.usage, self._project.recipe.adapts
+        recipe = self._project.recipe
+        version = vectors, base, self.limits, self.usage, recipe.adapts, recipe.settings.language
         if version != self.version:
             self.version, self._evidence, self._asked = version, {}, {}
             self._lane.cancel()
@@ -106,4 +107,5 @@ def _make_finder(
     state: ProjectState, usage: Usage, with_listed: bool, monitor: Monitor
 ) -> NeighbourFinder:
     others, base = state.inferences() if with_listed else (), state.recipe.base.load(monitor)
-    return NeighbourFinder(base, others, state.setup.neighbours, usage.count, monitor)
+    limits, language = state.setup.neighbours, state.recipe.settings.language
+    return NeighbourFinder(base, others, limits, usage.count, monitor, language)

@@ -144,6 +144,15 @@ def test_neighbours_are_limited_to_frequent_words_of_the_corpus(user, world, wor
     assert min(map(count, found)) >= 50
 
 
+def test_phrases_with_the_word_are_neighbours_only_while_inflections_are_ticked(user, words):
+    def has_own_phrase():
+        return any(f"{word} " in other for word in user.listed for other in nearest(user, word))
+
+    assert not has_own_phrase()
+    user.window.words.details.neighbours.limits.with_inflections.click()
+    assert has_own_phrase()
+
+
 def test_the_map_and_the_list_select_each_others_words(user, words):
     page = user.window.words
     page.view.setCurrentIndex(1)

@@ -16,6 +16,7 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     Scheduler,
+    WithInflections,
     check_workers,
     open_with_base,
     reads_files,
@@ -57,6 +58,7 @@ def adapt(
         Option(help="Keep the words and their evidence in this project, which may exist."),
     ] = None,
     report: ReportOut = None,
+    with_inflections: WithInflections = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     *,
@@ -72,7 +74,9 @@ def adapt(
     if both := set(map(fold, meanings)) & set(map(fold, corpus_meaning or ())):
         raise SettingError(f"“{min(both)}” cannot have both the base's meaning and the corpus's.")
     meanings |= dict.fromkeys(corpus_meaning or (), Meaning.CORPUS)
-    outputs = Outputs(out, format, False, report, project, is_model=True)
+    outputs = Outputs(
+        out, format, False, report, project, is_model=True, with_inflections=with_inflections
+    )
     outputs.check([vectors, words, *corpus])
     check_workers(jobs, scheduler)
     with monitoring() as monitor:

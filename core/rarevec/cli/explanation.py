@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rarevec import Inference, Method, ReadHit, Vectors
+from rarevec import Inference, Method, Monitor, ReadHit
 from rarevec.errors import counted
 from rarevec.inference.confidence import describe_confidence
+from rarevec.inference.neighbours import NeighbourFinder
 from rarevec.inference.paper import EXCLUDED, SET_ASIDE
 from rarevec.search.passages import words_around
 from rarevec.search.source import TypedDefinition
@@ -16,13 +17,15 @@ _HITS_SHOWN_IN_A_BATCH = 10
 _LONGEST_WHOLE_SNIPPET = 160
 
 
-def explain(inference: Inference, base: Vectors, method: Method, *, in_full: bool) -> Iterator[str]:
+def explain(
+    inference: Inference, finder: NeighbourFinder, method: Method, *, in_full: bool
+) -> Iterator[str]:
     """Yield the lines. Unless `in_full`, only the first hits and the dropped ones are listed."""
     yield f"{inference.word}: {inference.status}. {inference.summary}"
     if inference.confidence:
         yield f"  Confidence: {describe_confidence(inference)}"
     if inference.vector is not None:
-        yield f"  Nearest in the base: {_nearest(inference.word, inference.vector, base)}"
+        yield f"  Nearest in the base: {_nearest(inference.word, inference.vector, finder)}"
     if inference.shares:
         yield "  Evidence:"
     for share in inference.shares:
@@ -36,11 +39,9 @@ def ranked_hits(inference: Inference) -> dict[int, ReadHit]:
     return dict(enumerate((r for r in inference.hits if not isinstance(r.hit, TypedDefinition)), 1))
 
 
-def _nearest(word: str, vector: Floats, base: Vectors) -> str:
-    own = base.find(word)
-    nearest = base.most_similar(vector, _NEIGHBOURS_SHOWN + 1)
-    others = [f"{other} {cosine:.2f}" for other, cosine in nearest if base.find(other) != own]
-    return ", ".join(others[:_NEIGHBOURS_SHOWN])
+def _nearest(word: str, vector: Floats, finder: NeighbourFinder) -> str:
+    nearest = finder.nearest({word: vector}, _NEIGHBOURS_SHOWN, Monitor())[word]
+    return ", ".join(f"{other} {cosine:.2f}" for other, cosine in nearest)
 
 
 def _related_words(inference: Inference, method: Method) -> Iterator[str]:

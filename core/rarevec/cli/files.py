@@ -9,19 +9,22 @@ from typer import Argument, Option
 
 import rarevec
 from rarevec import Monitor, ReadOptions
-from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, reads_files
+from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, WithInflections, reads_files
 from rarevec.cli.outputs import check_folder_out, check_vectors_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.paths import is_folder
+from rarevec.inference.neighbours import base_finder
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.project.storage import read_project
 from rarevec.search.local_index import LocalIndex
 from rarevec.search.zim import ZimFile
 
 _TITLES_SHOWN = 5
+
+_NEIGHBOURS_SHOWN = 10
 
 
 @reads_files
@@ -63,6 +66,7 @@ def info(
     word: Annotated[
         list[str] | None, Option(help="Also give this word's count, neighbours, senses or hits.")
     ] = None,
+    with_inflections: WithInflections = False,
     as_json: Json = False,
     *,
     options: ReadOptions,
@@ -70,7 +74,7 @@ def info(
     """Say what a file holds, as RareVec reads it."""
     with monitoring() as monitor:
         kind = kind or identify(path, options=options)
-        facts = _facts(path, kind, word or [], options, monitor)
+        facts = _facts(path, kind, word or [], with_inflections, options, monitor)
     if as_json:
         show(json.dumps(facts))
         return
@@ -83,17 +87,22 @@ def info(
 
 
 def _facts(
-    path: Path, kind: FileKind, words: list[str], options: ReadOptions, monitor: Monitor
+    path: Path,
+    kind: FileKind,
+    words: list[str],
+    with_inflections: bool,
+    options: ReadOptions,
+    monitor: Monitor,
 ) -> dict[str, object]:
     match kind:
         case FileKind.VECTORS:
             vectors = rarevec.read_vectors(path, options=options, monitor=monitor)
-            near = {
-                word: [other for other, _ in vectors.most_similar(word)]
-                if word in vectors
-                else None
-                for word in words
-            }
+            known = {word: vectors[word] for word in words if word in vectors}
+            near: dict[str, list[str] | None] = dict.fromkeys(words)
+            if known:
+                finder = base_finder(vectors, options.language, with_inflections=with_inflections)
+                for word, nearest in finder.nearest(known, _NEIGHBOURS_SHOWN, monitor).items():
+                    near[word] = [other for other, _ in nearest]
             return {"words": len(vectors), "dim": vectors.dim} | (
                 {"neighbours": near} if near else {}
             )

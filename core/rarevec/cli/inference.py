@@ -31,6 +31,7 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     Scheduler,
+    WithInflections,
     check_workers,
     infers,
     named_options,
@@ -42,6 +43,7 @@ from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, show
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
+from rarevec.inference.neighbours import base_finder
 from rarevec.project.refs import ServiceRef
 
 
@@ -92,6 +94,7 @@ def infer(
         ),
     ] = None,
     report: ReportOut = None,
+    with_inflections: WithInflections = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     *,
@@ -114,7 +117,7 @@ def infer(
     if not corpora and (limit or min_count > 1):
         raise RareVecError("--min-count and --limit choose among the words of --missing-from.")
     check_workers(jobs, scheduler)
-    outputs = Outputs(out, format, merge, report, project)
+    outputs = Outputs(out, format, merge, report, project, with_inflections=with_inflections)
     outputs.check([vectors, words, *corpora, *flags.inputs])
 
     with monitoring() as monitor:
@@ -174,9 +177,13 @@ def infer(
                 )
         faults = outputs.write(opened, listed, changes, monitor)
 
-    for result in opened.results(listed) if explained else ():
-        lines = explain(result, opened.base, opened.settings.method, in_full=len(listed) == 1)
-        show("\n".join([*lines, ""]))
+    if explained:
+        finder = base_finder(
+            opened.base, opened.settings.language, with_inflections=with_inflections
+        )
+        for result in opened.results(listed):
+            lines = explain(result, finder, opened.settings.method, in_full=len(listed) == 1)
+            show("\n".join([*lines, ""]))
     if faults:
         raise RareVecError(" ".join(faults))
 

@@ -73,6 +73,10 @@ ReportOut = Annotated[
     Path | None,
     Option(help="Write each word's status, evidence, neighbours and change: .csv or .json."),
 ]
+WithInflections = Annotated[
+    bool,
+    Option("--with-inflections", help="Keep a word's own forms and phrases among its neighbours."),
+]
 RecordsOut = Annotated[Path | None, Option("--out", "-o", help="Write the table: .csv or .json.")]
 Format = Annotated[
     VectorFormat | None, Option(help="The format to write, whatever the suffix says.")

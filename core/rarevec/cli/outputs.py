@@ -31,6 +31,7 @@ class Outputs:
     project: Path | None
     is_model: bool = False
     """The vectors are an adapted model: the whole base, even if no word is new."""
+    with_inflections: bool = False
 
     def check(self, inputs: Sequence[Path | None]) -> None:
         """Refuse, before any work, an output that would replace an input or another output."""
@@ -73,7 +74,9 @@ class Outputs:
             faults.append(f"Evidence is missing for {hurt}. {' '.join(failures)}")
             faults.append("The same command will ask only for what is missing.")
         if self.report:
-            project.write_report(self.report, words=words, monitor=monitor)
+            project.write_report(
+                self.report, words=words, with_inflections=self.with_inflections, monitor=monitor
+            )
             tell(f"Wrote a report on {counted(len(words), 'word')} to {self.report}.")
         results = project.results(words)
         counts = Counter(result.status for result in results if result.vector is not None)

@@ -26,6 +26,7 @@ from rarevec.cli.options import (
     TextColumn,
     TitleColumn,
     TrustPickle,
+    WithInflections,
     check_workers,
 )
 from rarevec.cli.outputs import Outputs
@@ -57,6 +58,7 @@ def update(
     ] = False,
     format: Format = None,
     report: ReportOut = None,
+    with_inflections: WithInflections = False,
     drop_passages: Annotated[
         bool, Option("--drop-passages", help="Forget the corpus text that RareVec 0.1 kept in it.")
     ] = False,
@@ -81,7 +83,7 @@ def update(
     if listed_only and (merge or not out):
         raise SettingError("--listed-only needs -o, and cannot be given with --merge.")
     check_workers(jobs, scheduler)
-    outputs = Outputs(out, format, merge, report, project)
+    outputs = Outputs(out, format, merge, report, project, with_inflections=with_inflections)
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
         opened = Project.open(project, trust_pickle=trust_pickle, online=asking, monitor=monitor)

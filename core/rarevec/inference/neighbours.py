@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rarevec.inference.fused.parts import unknown_parts
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
+from rarevec.model.inflections import Inflections
 from rarevec.model.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
@@ -17,6 +19,7 @@ from rarevec.vectors.arrays import Floats, project, top, unit
 from rarevec.vectors.table import Vectors, plain_words, repeating_rows, replaced_rows, row_lengths
 
 _USUAL_COUNT = 10
+_WIDENING = 4
 _COSINES_AT_ONCE = 1 << 23
 
 
@@ -35,6 +38,8 @@ class NeighbourLimits:
     """Only the words that the corpora use."""
     min_count: int = 0
     """The fewest uses: in the corpora if `own_only`, and otherwise in them and the base's text."""
+    with_inflections: bool = False
+    """Also the word's own forms, the phrases that contain it, and every form of a neighbour."""
 
 
 class NeighbourFinder:
@@ -47,12 +52,14 @@ class NeighbourFinder:
         limits: NeighbourLimits = NeighbourLimits(),
         count: Callable[[str], int | None] = lambda _: None,
         monitor: Monitor | None = None,
+        language: str | None = None,
     ) -> None:
         """`count` gives a word's uses in the corpora."""
         self._table = table = overlay(base, inferences)
         self._words = plain_words(base) + table.added.words
         self._is_allowed = np.ones(len(self._words), bool)
-        if limits != NeighbourLimits():
+        self._inflections = None if limits.with_inflections else Inflections(language, base)
+        if limits.own_only or limits.min_count:
             words = (monitor or Monitor()).track(self._words, "Limiting the neighbours", "words")
             uses = np.fromiter((count(word) or 0 for word in words), np.int64)
             if not limits.own_only:
@@ -79,8 +86,7 @@ class NeighbourFinder:
             cosines[:, ~self._is_allowed] = -np.inf
             for word, own in zip(some, cosines, strict=True):
                 own[self._row(word)] = -np.inf
-                rows = top(own, count).tolist()
-                found[word] = [(self._words[at], float(own[at])) for at in rows if own[at] > -2]
+                found[word] = self._best(word, own, count)
         return found
 
     def nearest_words(self, results: Iterable[Inference], monitor: Monitor) -> dict[str, list[str]]:
@@ -97,6 +103,18 @@ class NeighbourFinder:
         vectors = np.array([vector, *(self._table[word] for word, _ in nearest)])
         return Neighbourhood(inference.word, nearest, *project(vectors))
 
+    def _best(self, word: str, cosines: Floats, count: int) -> list[tuple[str, float]]:
+        """It looks further down as long as too many of the nearest are left out."""
+        size = count
+        while True:
+            size *= _WIDENING
+            rows = [row for row in top(cosines, size).tolist() if cosines[row] > -np.inf]
+            near = {self._words[row]: float(cosines[row]) for row in rows}
+            kept = self._inflections.informative(word, near) if self._inflections else near
+            best = [(other, near[other]) for other in islice(kept, count)]
+            if len(best) == count or len(rows) < size:
+                return best
+
     def _row(self, word: str) -> list[int]:
         """The word's own, if it has one."""
         base, added = self._table.base, self._table.added
@@ -106,12 +124,26 @@ class NeighbourFinder:
         return [] if row is None else [row]
 
 
+def base_finder(base: Vectors, language: str | None, *, with_inflections: bool) -> NeighbourFinder:
+    """For the base alone, however seldom a word is used."""
+    limits = NeighbourLimits(with_inflections=with_inflections)
+    return NeighbourFinder(base, limits=limits, language=language)
+
+
 def nearest_in_base(
-    results: Iterable[Inference], base: Vectors, monitor: Monitor
+    results: Iterable[Inference],
+    base: Vectors,
+    limits: NeighbourLimits,
+    language: str | None,
+    monitor: Monitor,
 ) -> dict[str, list[str]]:
     """The words that were nearest to these before their vectors changed."""
     originals = [replace(each, vector=base.get(each.word)) for each in results]
-    return NeighbourFinder(base).nearest_words(originals, monitor) if originals else {}
+    if not originals:
+        return {}
+    return base_finder(base, language, with_inflections=limits.with_inflections).nearest_words(
+        originals, monitor
+    )
 
 
 def infer_otherwise(

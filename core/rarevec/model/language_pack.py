@@ -47,6 +47,8 @@ class LanguagePack:
     rules: Language
     term_rules: TermRules
     endings: Mapping[WordClass, tuple[str, ...]]
+    inflections: tuple[tuple[str, str], ...]
+    """Endings, each with what it is in the plain form. It is empty if they are not all listed."""
     starter_file: str | None
     word_classes_file: str | None
     has_glossary: bool
@@ -91,11 +93,12 @@ def language_pack(code: str | None) -> LanguagePack:
     """The pack for an ISO 639 code, as `get_language` takes it. Any language has one."""
     rules = get_language(code)
     section = language_section(rules.code)
-    endings = section.get("endings", {})
+    endings, inflections = section.get("endings", {}), _pairs(section, "inflections")
     return LanguagePack(
         rules=rules,
         term_rules=_term_rules(section),
         endings={WordClass[name.upper()]: tuple(endings[name].split()) for name in endings},
+        inflections=inflections and _pairs(section, "plurals") + inflections,
         starter_file=section.get("starter"),
         word_classes_file=section.get("word_classes"),
         has_glossary=section.get("glossary", False),
@@ -108,10 +111,13 @@ def _term_rules(section: Mapping[str, Any]) -> TermRules:
     names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
     lists = {name: frozenset(section.get(name, "").split()) for name in (*names, "alias_parts")}
     plurals, spellings, numerals = (
-        tuple(pair.partition(":")[::2] for pair in section.get(name, "").split())
-        for name in ("plurals", "spellings", "numerals")
+        _pairs(section, name) for name in ("plurals", "spellings", "numerals")
     )
     aliases = section.get("aliases", "")
     return TermRules(
         **lists, plurals=plurals, spellings=spellings, numerals=dict(numerals), aliases=aliases
     )
+
+
+def _pairs(section: Mapping[str, Any], name: str) -> tuple[tuple[str, str], ...]:
+    return tuple(pair.partition(":")[::2] for pair in section.get(name, "").split())

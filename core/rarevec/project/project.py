@@ -482,15 +482,25 @@ class Project:
         return STARTER_LICENCE if has_starter else ""
 
     def write_report(
-        self, path: AnyPath, *, words: Iterable[str] | None = None, monitor: Monitor | None = None
+        self,
+        path: AnyPath,
+        *,
+        words: Iterable[str] | None = None,
+        with_inflections: bool = False,
+        monitor: Monitor | None = None,
     ) -> None:
         """Write each word's status, evidence and neighbours, and what the last `update` changed.
 
         `path` ends in `.csv` or `.json`. `words` are by default all. `monitor` follows the writing.
+        `with_inflections` keeps a word's own forms, and phrases with it, among its neighbours.
         """
         check_report_name(Path(path))
         self._state.write_report(
-            Path(path), monitor or Monitor(), self._changes, self._listed(words)
+            Path(path),
+            monitor or Monitor(),
+            self._changes,
+            self._listed(words),
+            with_inflections=with_inflections,
         )
 
     def _options_for(self, path: Path, options: ReadOptions | None) -> ReadOptions:

@@ -131,6 +131,7 @@ class TrainingRecord(Struct):
 class NeighboursRecord(Struct, frozen=True):
     own_only: bool = False
     min_count: int = 0
+    with_inflections: bool = False
 
 
 class HeadRecord(Struct, kw_only=True):

@@ -97,10 +97,11 @@ def write_report(
     usage.count_phrases(listed, monitor)
     results = [found for word in listed if (found := words[word].inference)]
     others = words.inferences if recipe.adapted else ()
-    finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor)
+    language = recipe.settings.language
+    finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor, language)
     neighbours = finder.nearest_words(results, monitor)
     changed = (result for result in results if result.status in (Status.REFINED, Status.SHIFTED))
-    earlier = nearest_in_base(changed, base, monitor)
+    earlier = nearest_in_base(changed, base, setup.neighbours, language, monitor)
 
     def records() -> Iterator[dict[str, Any]]:
         for word in monitor.track(listed, f"Writing {path.name}", "words"):

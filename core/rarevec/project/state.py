@@ -292,11 +292,16 @@ class ProjectState:
         monitor: Monitor,
         changes: Sequence[Change] | None = None,
         words: Iterable[str] | None = None,
+        *,
+        with_inflections: bool = False,
     ) -> None:
         """Report on `words`, or on all, and on their `changes` if those are known."""
         self.check_outputs([path])
         listed = self.words if words is None else list(words)
-        write_report(listed, self.words, self.setup, changes, path, monitor)
+        setup = self.setup
+        if with_inflections:
+            setup = replace(setup, neighbours=replace(setup.neighbours, with_inflections=True))
+        write_report(listed, self.words, setup, changes, path, monitor)
 
     def _has_refs_of(self, other: Recipe) -> bool:
         own = self.recipe

@@ -27,8 +27,8 @@ def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> li
             found for found in state.inferences() if (count(found.word) or 0) >= _FEWEST_USES
         ]
         vectors = {found.word: found.vector for found in results if found.vector is not None}
-        limits, base = NeighbourLimits(True, _FEWEST_USES), state.recipe.base.load(monitor)
-        finder = NeighbourFinder(base, results, limits, count, monitor)
+        limits = NeighbourLimits(True, _FEWEST_USES, with_inflections=True)
+        finder = NeighbourFinder(state.recipe.base.load(monitor), results, limits, count, monitor)
         groups += near_groups(vectors, finder, terms, monitor)
     return with_doubts(groups, terms.corpus, monitor)
 

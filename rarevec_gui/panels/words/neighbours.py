@@ -20,6 +20,9 @@ from rarevec_gui.wording import describe_progress
 
 _NARROWEST_COLUMN = 125
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
+_INFLECTIONS_HELP = (
+    "Also list the word's own forms, the phrases that contain it, and every form of a neighbour"
+)
 _COUNT_HELP = "In your corpora, and in the text of the base unless only their words are wanted"
 
 
@@ -58,20 +61,31 @@ class LimitsBar(QWidget):
         self._nearby = workspace.nearby
         self.own_only = QCheckBox("Only my corpus's words")
         self.own_only.clicked.connect(self._choose)
+        self.with_inflections = described(QCheckBox("Inflections"), tip=_INFLECTIONS_HELP)
+        self.with_inflections.clicked.connect(self._choose)
         self.min_count = count_box("Fewest uses of a neighbour", self._choose, _COUNT_HELP)
         self.min_count.setMaximumWidth(80)
         self.setLayout(
-            row(self.own_only, None, Label("Used at least"), self.min_count, Label("times"))
+            row(
+                self.own_only,
+                self.with_inflections,
+                None,
+                Label("Used at least"),
+                self.min_count,
+                Label("times"),
+            )
         )
         redraw_on(self._refresh, workspace.project.changed, workspace.missing.usage_changed)
 
     def _choose(self, _: int) -> None:
-        self._nearby.set_limits(NeighbourLimits(self.own_only.isChecked(), self.min_count.value()))
+        own_only, with_inflections = self.own_only.isChecked(), self.with_inflections.isChecked()
+        self._nearby.set_limits(NeighbourLimits(own_only, self.min_count.value(), with_inflections))
 
     def _refresh(self) -> None:
         limits = self._nearby.limits
         self.own_only.setChecked(limits.own_only)
         self.own_only.setEnabled(limits.own_only or bool(self._nearby.usage.corpora))
+        self.with_inflections.setChecked(limits.with_inflections)
         with QSignalBlocker(self.min_count):
             self.min_count.setValue(limits.min_count)
 
