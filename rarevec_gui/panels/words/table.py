@@ -147,7 +147,7 @@ class WordTable(Table[WordEntry]):
             Column("Status", label, tooltip=_explanation),
             Column(
                 "Confidence",
-                lambda entry: entry.inference and describe_confidence(entry.inference),
+                _confidence,
                 help=CONFIDENCE_HELP,
                 saved_as={
                     "Confidence": lambda entry: entry.inference and entry.inference.confidence,
@@ -195,6 +195,10 @@ class WordTable(Table[WordEntry]):
 def _is_left_out(entry: WordEntry) -> bool:
     has_no_vector = entry.inference is not None and entry.inference.vector is None
     return has_no_vector or entry.decision == Decision.REJECTED
+
+
+def _confidence(entry: WordEntry) -> str | None:
+    return (entry.inference and describe_confidence(entry.inference)) or None
 
 
 def _explanation(entry: WordEntry) -> str:
