@@ -150,8 +150,10 @@ class WordTable(Table[WordEntry]):
                 _confidence,
                 help=CONFIDENCE_HELP,
                 saved_as={
-                    "Confidence": lambda entry: entry.inference and entry.inference.confidence,
-                    "Chance": lambda entry: entry.inference and entry.inference.chance,
+                    "Confidence": lambda entry: (
+                        entry.inference.confidence if entry.inference else None
+                    ),
+                    "Chance": lambda entry: entry.inference.chance if entry.inference else None,
                     "Decision": lambda entry: entry.decision.value,
                     "Definition": lambda entry: entry.edits.definition,
                 },
@@ -198,7 +200,7 @@ def _is_left_out(entry: WordEntry) -> bool:
 
 
 def _confidence(entry: WordEntry) -> str | None:
-    return (entry.inference and describe_confidence(entry.inference)) or None
+    return (describe_confidence(entry.inference) or None) if entry.inference else None
 
 
 def _explanation(entry: WordEntry) -> str:
