@@ -1,10 +1,11 @@
-"""How right `rarevec compare` is, on halves of real corpora that are each one plain text file.
+"""How right `rarevec compare` is, on halves of real corpora: plain text files, or records.
 
 Random halves should give no significant word. Then pairs of words trade names in one half, and
 should be among the most different.
 """
 
 import argparse
+import json
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ from rarevec.text.language import get_language
 
 TRADED, LISTED = 30, 60
 _FEWEST_USES, _MOST_USES = 20, 400
+_SPLITS = "lines", "documents", "records"
+"""Only the last keeps the boundaries of documents. The others make one plain file a side."""
 
 Lines = list[list[str]]
 
@@ -31,16 +34,22 @@ Lines = list[list[str]]
 def read_documents(path: Path, language: str) -> list[Lines]:
     tokenize = get_language(language).tokenize
     found = CorpusFiles.find(path).documents("", Monitor(on_warning=print))
-    return [list(filter(None, map(tokenize, each.text.splitlines()))) for _, each in found]
+    return [list(filter(None, map(tokenize, one.text.splitlines()))) for _, one in found]
 
 
-def halves(documents: list[Lines], split: str, random: np.random.Generator) -> list[Lines]:
-    """Unless the documents are shuffled, each half keeps the order of the corpus."""
+def halves(documents: list[Lines], split: str, random: np.random.Generator) -> list[list[Lines]]:
+    """Each half keeps the order of the corpus."""
     units = [[line] for line in chain(*documents)] if split == "lines" else documents
-    order = random.permutation(len(units))
-    parts = order[: len(order) // 2 * 2].reshape(2, -1)
-    parts = (order[0::2], order[1::2]) if split == "shuffled documents" else np.sort(parts)
-    return [[line for at in part for line in units[at]] for part in parts]
+    parts = np.sort(random.permutation(len(units))[: len(units) // 2 * 2].reshape(2, -1))
+    sides = [[units[at] for at in part] for part in parts]
+    return sides if split == "records" else [[list(chain(*side))] for side in sides]
+
+
+def write(documents: Sequence[Lines], path: Path) -> Path:
+    if len(documents) == 1:
+        return common.write_lines(documents[0], path.with_suffix(".txt"))
+    records = ([json.dumps({"text": "\n".join(map(" ".join, lines))})] for lines in documents)
+    return common.write_lines(records, path.with_suffix(".jsonl"))
 
 
 def trades(sides: Sequence[Lines], language: str, random: np.random.Generator) -> dict[str, str]:
@@ -50,16 +59,16 @@ def trades(sides: Sequence[Lines], language: str, random: np.random.Generator) -
         word
         for word in counts[0]
         if word.isalpha() and len(word) > 2 and word not in stop_words
-        if all(_FEWEST_USES <= each[word] <= _MOST_USES for each in counts)
+        if all(_FEWEST_USES <= side[word] <= _MOST_USES for side in counts)
     ]
     words = random.permutation(suiting)[:TRADED].tolist()
     return dict(zip(words, reversed(words), strict=True))
 
 
 def compare(
-    sides: Sequence[Lines], language: str, base: Vectors | None, folder: Path
+    sides: Sequence[list[Lines]], language: str, base: Vectors | None, folder: Path
 ) -> tuple[Sequence[WordDifference], float]:
-    paths = [common.write_lines(side, folder / f"{at}.txt") for at, side in enumerate(sides)]
+    paths = [write(side, folder / str(at)) for at, side in enumerate(sides)]
     first, second = (CorpusFiles.find(path, ReadOptions(language=language)) for path in paths)
     start = time.perf_counter()
     return compare_corpora(first, second, base, Monitor()).words, time.perf_counter() - start
@@ -71,8 +80,8 @@ def measure(
     random = np.random.default_rng(seed)
     first, second = halves(documents, split, random)
     plain, seconds = compare([first, second], language, base, folder)
-    names = trades([first, second], language, random)
-    second = [[names.get(token, token) for token in line] for line in second]
+    names = trades([list(chain(*first)), list(chain(*second))], language, random)
+    second = [[[names.get(token, token) for token in line] for line in lines] for lines in second]
     traded, _ = compare([first, second], language, base, folder)
     return (
         len(plain),
@@ -97,14 +106,14 @@ def main() -> None:
         *(f"Of {TRADED} traded: in the first {LISTED}", "Significant", "Seconds"),
     )
     with common.scratch_folder() as folder:
-        for path, split in product(arguments.corpora, ("lines", "documents", "shuffled documents")):
+        for path, split in product(arguments.corpora, _SPLITS):
             documents = read_documents(path, language)
             runs = (
                 measure(documents, split, seed, language, base, folder)
                 for seed in range(arguments.seeds)
             )
             words, *counts, seconds = zip(*runs, strict=True)
-            cells = (", ".join(map(str, each)) for each in counts)
+            cells = (", ".join(map(str, count)) for count in counts)
             common.print_row(path.name, split, f"{median(words):,.0f}", *cells, median(seconds))
 
 

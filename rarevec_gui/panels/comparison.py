@@ -21,8 +21,8 @@ _KINDS = ("Two corpora", "Groups of a table")
 _GROUPS_OFFERED, _NARROWEST_BOX, _WIDEST_LIST = 300, 70, 500
 _FORMATS = "CSV (*.csv);;JSON (*.json)"
 _PURPOSE = (
-    "RareVec lists the words that two corpora, or two groups of a table's rows, use most "
-    "differently, with each side's neighbours and examples."
+    "RareVec lists the words whose meaning differs most between two corpora, or two groups of a "
+    "table's rows, with each side's neighbours and examples."
 )
 
 

@@ -16,7 +16,10 @@ from rarevec_gui.widgets.layouts import column, row, side_by_side, stacked
 from rarevec_gui.widgets.table import Table, TableModel
 
 _LONGEST_TITLE = 50
-_SCORE_HELP = "0 for the same contexts, and up to about 1 for unrelated ones with many uses"
+_SCORE_HELP = (
+    "How far the meaning differs: near 0 for the same, and near 1 for unrelated meanings with "
+    "many uses. Frequency, and what sets all of a side's text apart, do not count."
+)
 _P_HELP = (
     "The p-value, adjusted for the false discovery rate. A grey word is not significant: "
     "chance, or a few documents, could explain its difference."

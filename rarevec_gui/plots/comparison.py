@@ -1,4 +1,4 @@
-"""The figure of a comparison: how each word differs in use, against how it does in frequency."""
+"""The figure of a comparison: how each word differs in meaning, and in frequency."""
 
 import html
 import math
@@ -74,10 +74,10 @@ class DifferencePlot(LabelledPlot):
     """Carries the `WordDifference`."""
 
     def __init__(self) -> None:
-        super().__init__("Differences in use and in frequency")
+        super().__init__("Differences in meaning and in frequency")
         self.axes = self.left, self.bottom = self.left, _Ratios("bottom")
         self.area.setAxisItems({"bottom": self.bottom})
-        self.area.setLabel("left", "Difference in use (score)")
+        self.area.setLabel("left", "Difference in meaning (score)")
         self.left.setTickSpacing(levels=[(0.2, 0)])
         self._even = pg.InfiniteLine(0)
         self.area.addItem(self._even, ignoreBounds=True)

@@ -1,12 +1,17 @@
 """`compare`, and the part of it that another process can run."""
 
+import csv
+import io
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from rarevec import Monitor, SettingError, Vectors, compare
+from rarevec import Monitor, ReadOptions, SettingError, Vectors, compare, read_corpus
 from rarevec.comparison import compare_sides
+from rarevec.comparison.ordering import sorted_by_content
+from rarevec.corpus.encoded import written_text
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping
 from rarevec.model.model import Model
@@ -22,6 +27,62 @@ def test_a_table_gives_the_same_through_pickled_arguments_and_results(write):
     sides = Grouping.read(CorpusFiles.find(table), "party", Monitor()).pair(["0"])
     sent = pickle.loads(pickle.dumps((sides, Model(base))))
     assert pickle.loads(pickle.dumps(compare_sides(*sent, Monitor()))).records() == found.records()
+
+
+def documents(seed):
+    """Of many lengths, with copies, a shared footer, and words with more uses than are sampled."""
+    random, made = np.random.default_rng(seed), lines(seed, traded=bool(seed % 2), count=1200)
+    cuts = [0, 300, *np.sort(random.choice(range(301, 1200), 40, replace=False)), 1200]
+    footer = " ".join(topic[1] for topic in TOPICS)
+    texts = ["\n".join([*made[start:stop], footer]) for start, stop in pairwise(cuts)]
+    often = " ".join(random.choice(TOPICS[0][:3], 1500))
+    return [*texts, *texts[5:8], often]
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_the_order_of_a_tables_rows_changes_nothing(write, seed):
+    rows = [
+        (side, f"Title {at}", text)
+        for side in (0, 1)
+        for at, text in enumerate(documents(seed + side))
+    ]
+
+    def found(name):
+        csv.writer(table := io.StringIO()).writerows([("side", "title", "text"), *rows])
+        words = compare(write(name, table.getvalue()), by="side", vectors=base).words
+        return [(word.term, word.score, word.p_value, word.sides) for word in words]
+
+    base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
+    before = found("before/talk.csv")
+    np.random.default_rng(seed).shuffle(rows)
+    assert found("after/talk.csv") == before
+
+
+def test_the_names_and_order_of_files_change_nothing(write):
+    def found(seed):
+        folders = []
+        for side in (0, 1):
+            texts = np.random.default_rng(seed).permutation(documents(side))
+            paths = [write(f"{seed}/{side}/{at}.txt", text) for at, text in enumerate(texts)]
+            folders.append(paths[0].parent)
+        return compare(*folders, options=ReadOptions(language="de")).records()
+
+    assert found(0) == found(1)
+
+
+def test_sorting_keeps_each_document_whole_even_if_it_is_read_in_blocks(write):
+    long = "\n".join(lines(0, count=4000))
+    texts = [f"{long}\nOne end.", f"{long}\nAnother end.", "Short."]
+
+    def read(folder, order):
+        paths = [write(f"{folder}/{at}.txt", text) for at, text in enumerate(order)]
+        corpus = sorted_by_content(read_corpus(paths), Monitor())
+        assert corpus.documents == 3
+        return "".join(written_text(corpus).blocks("", Monitor()))
+
+    stored = read("a", texts)
+    assert stored == read("b", texts[::-1])
+    assert all(text in stored for text in texts)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 from itertools import combinations, product
 
 import numpy as np
@@ -44,6 +45,20 @@ def test_traded_words_lead_with_each_sides_own_evidence(compare):
             assert {example.text for example in side.examples} < set(written.splitlines())
 
 
+def test_the_score_rises_with_the_share_of_uses_in_a_new_meaning(compare):
+    random = np.random.default_rng(0)
+    shares = dict(zip((topic[0] for topic in TOPICS[:4]), (0, 0.2, 0.5, 0.9), strict=True))
+    second = [line.lower().rstrip(".").split() for line in lines(1, count=1500)]
+    for (word, share), donor in zip(shares.items(), TOPICS[4:], strict=True):
+        for line in second:
+            if word in line and random.random() < share:
+                line[:] = [own if own == word else random.choice(donor) for own in line]
+    comparison = compare(text(0, count=1500), "\n".join(map(" ".join, second)))
+    scores = {word.term: word.score for word in comparison.words}
+    assert np.all(np.diff([scores[word] for word in shares]) > 0.01)
+    assert len(set(scores.values())) == len(scores)
+
+
 def test_a_word_that_is_only_more_frequent_does_not_differ_in_use(compare):
     comparison = compare(text(0, shares=[0.51] + [0.07] * 7), text(1))
     assert not significant(comparison)
@@ -63,6 +78,39 @@ def test_the_habits_of_single_documents_are_not_significant(compare):
     comparison = compare(documents(0), documents(1))
     assert len(comparison.words) > 50
     assert not significant(comparison)
+
+
+def test_odd_uses_are_significant_in_many_documents_and_not_in_one(write):
+    word, odd = TOPICS[0][0], TOPICS[1]
+    random = np.random.default_rng(0)
+    sides = [[line for line in lines(seed) if word not in line.lower()] for seed in (0, 1)]
+    habit = [" ".join([word, *random.choice(odd, 10)]) for _ in range(30)]
+    usual = [" ".join([word, *random.choice(TOPICS[0][1:], 10)]) for _ in range(30)]
+
+    def p_value(name, rows):
+        paths = (
+            write(f"{name}{at}.jsonl", "\n".join(json.dumps({"text": row}) for row in side))
+            for at, side in enumerate([sides[0] + usual, sides[1] + rows])
+        )
+        found = compare_corpora(*map(CorpusFiles.find, paths), None, Monitor())
+        return next(one.p_value for one in found.words if one.term == word)
+
+    assert p_value("together", ["\n".join(habit)]) == 1
+    assert p_value("apart", habit) < 1e-4
+
+
+def test_a_file_of_uses_that_is_sorted_by_word_still_shows_the_change(compare):
+    word, random = TOPICS[0][0], np.random.default_rng(0)
+
+    def side(seed, topic):
+        uses = [" ".join([word, *random.choice(topic[1:], 5)]) for _ in range(100)]
+        return "\n".join(
+            uses + [line for line in lines(seed, count=1500) if word not in line.lower()]
+        )
+
+    leading = compare(side(0, TOPICS[0]), side(1, TOPICS[1])).words[0]
+    assert leading.term == word
+    assert leading.score > 0.7
 
 
 def test_a_footer_that_one_side_repeats_is_no_difference(compare):
@@ -129,12 +177,33 @@ def test_two_languages_get_a_warning(write):
     assert "a.txt is read as English and b.txt as German" in str(monitor.warnings[0])
 
 
-def test_reliability_is_the_mean_product_of_two_groups_over_the_squared_mean():
+def test_noise_is_the_squared_mean_less_the_mean_product_of_two_groups():
     vectors = (np.random.default_rng(0).normal(size=(12, 5)) + 1).astype(np.float32)
     means = vectors.reshape(6, 2, 5).mean(axis=1)
     signal = np.mean([one @ other for one, other in combinations(means, 2)])
-    expected = signal / np.sum(means.mean(axis=0) ** 2)
-    assert GroupedUses.of(vectors, np.arange(12) // 2).reliability == pytest.approx(expected, 1e-5)
+    expected = np.sum(means.mean(axis=0) ** 2) - signal
+    assert GroupedUses.of(vectors, np.arange(12) // 2).noise == pytest.approx(expected, 1e-4)
+
+
+def uses_around(centre, count, random):
+    vectors = centre + 0.1 * random.standard_normal((count, len(centre)))
+    return GroupedUses.of(vectors.astype(np.float32), np.arange(count))
+
+
+@pytest.mark.parametrize("count", [50, 200])
+@pytest.mark.parametrize("length", [0.7, 3])
+def test_the_score_is_the_cosine_distance_whatever_the_uses_and_lengths(count, length):
+    random, axes = np.random.default_rng(0), length * np.eye(100)
+    first = uses_around(axes[0], count, random)
+    second = uses_around(0.6 * axes[0] + 0.8 * axes[1], count, random)
+    assert differences.change_score(first, second) == pytest.approx(0.4, abs=0.04)
+
+
+def test_the_same_change_counts_for_more_in_a_word_with_more_senses():
+    random, axes = np.random.default_rng(0), np.eye(20)
+    sides = uses_around(axes[0], 50, random), uses_around(axes[0] + axes[1], 50, random)
+    unlisted, one, many = (differences.change_score(*sides, senses) for senses in (0, 1, 20))
+    assert 0 < unlisted == one < differences.change_score(*sides) < many < 1
 
 
 def test_the_tail_is_near_that_of_trying_every_flip():

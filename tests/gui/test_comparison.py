@@ -51,7 +51,7 @@ def test_from_the_empty_page_to_the_commands_table_and_a_figure(user, page, writ
     page.results.plot.save(tmp_path / "figure.svg")
     drawing = (tmp_path / "figure.svg").read_text("utf-8")
     assert all(f">{word}<" in drawing for word in TRADED)
-    assert "Difference in use" in drawing
+    assert "Difference in meaning" in drawing
 
 
 def test_the_figure_and_the_search_box_select_a_word(user, page, halves):

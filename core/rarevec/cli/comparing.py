@@ -47,7 +47,7 @@ def compare(
     *,
     options: ReadOptions,
 ) -> None:
-    """List the words whose use differs most between two corpora, or two groups of a table's rows.
+    """List the words whose meaning differs most between two corpora, or two groups of rows.
 
     Without --language, the language is recognised. Any language can be compared without --vectors.
     """

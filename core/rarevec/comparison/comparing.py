@@ -1,12 +1,10 @@
-"""`compare`: from two corpora, or from one table, to the words whose use differs most."""
+"""`compare`: from two corpora, or from one table, to the words whose meaning differs most."""
 
 from collections.abc import Iterable
 
 from rarevec.comparison.result import MIN_COUNT, CorpusComparison
-from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles, Paths
 from rarevec.corpus.groups import Grouping
-from rarevec.corpus.languages import in_one_language
 from rarevec.errors import SettingError, one_or_many, require_at_least, require_type
 from rarevec.file_kinds import corpus_files
 from rarevec.files.reading import AnyPath, ReadOptions
@@ -31,7 +29,7 @@ def compare(
     options: ReadOptions | None = None,
     monitor: Monitor | None = None,
 ) -> CorpusComparison:
-    """The words whose use differs most between two corpora, or two groups of a table's rows.
+    """The words whose meaning differs most between two corpora, or two groups of a table's rows.
 
     Args:
         first: A file or folder, or several. With `by`, a table.
@@ -76,5 +74,4 @@ def compare_sides(
         warn_of_other_language(base, pack.rules.code, monitor)
     elif pack.has_starter and pack.rules.code == other_pack.rules.code:
         base = pack.starter()
-    first, second = (in_one_language(encode_corpus(side, monitor), monitor).files for side in sides)
-    return compare_corpora(first, second, base, monitor, min_count)
+    return compare_corpora(*sides, base, monitor, min_count)

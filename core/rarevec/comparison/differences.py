@@ -1,19 +1,26 @@
 """How far two sets of context vectors differ, and whether chance could explain it.
 
 Uses that stand near each other share a subject, so neither the measure nor the test takes them as
-independent. Both compare only groups of uses: short passages, and long stretches of text.
+independent. Both compare only groups of uses: documents, or parts of long ones.
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import special
 
-from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine
+from rarevec.vectors.arrays import Doubles, Floats, Longs
 
 _FEWEST_GROUPS = 2
 _LEAST_SHARE_OF_PAIRS = 0.3
-_SHRINKAGE = 0.15
+"""Bounds the correction of a side whose weight is nearly all in one group."""
+_SOFTNESS = 0.05
+"""A share of the noise. Estimates of change below about this approach 0, and keep their order."""
+_USUAL_SENSES = 5
+"""A word with so many senses in the dictionary has its change of contexts counted once."""
+_SENSES_EXPONENT = 0.3
+"""More suits model-labelled real words, and less suits pseudo-words (docs/results.md)."""
 _LEAST_SKEW = 0.1
 
 
@@ -37,25 +44,32 @@ class GroupedUses(NamedTuple):
         return self.weights @ self.means
 
     @property
-    def reliability(self) -> float:
-        """The cosine that the mean would have to that of another such sample, or 0 for one group.
+    def noise(self) -> float:
+        """How much of the mean's squared length is owed to chance. For one group, all of it.
 
-        Only products of different groups count as signal, so noise adds nothing on average.
+        The rest is estimated from products of different groups, to which chance adds nothing.
         """
-        squares, total = np.square(self.weights), float(self.mean @ self.mean)
-        shared = total - squares @ np.vecdot(self.means, self.means)
-        signal = shared / max(1 - squares.sum(), _LEAST_SHARE_OF_PAIRS)
-        return max(float(signal), 0) / (total or 1)
+        squares, mean = np.square(self.weights), self.mean
+        shared = mean @ mean - squares @ np.vecdot(self.means, self.means)
+        return float(mean @ mean - shared / max(1 - squares.sum(), _LEAST_SHARE_OF_PAIRS))
 
 
-def difference_score(first: GroupedUses, second: GroupedUses) -> float:
-    """The share of each side's agreement with itself that is lost between the sides.
+def change_score(first: GroupedUses, second: GroupedUses, senses: int | None = None) -> float:
+    """The share of what marks out a word's contexts that the sides do not have in common.
 
-    It is 0 for the same contexts, and nears 1 for unrelated ones. The constant keeps it low where
-    uses are too few, or too mixed, to agree with each other.
+    It is near 0 for the same contexts, and nears 1 for unrelated ones with many uses. Being a
+    share, it compares words whose contexts are telling with words whose contexts are vague.
+
+    New contexts of a word with one meaning are mostly a new subject, so the change counts for
+    more the more `senses` a dictionary gives the word. `None` is for no dictionary.
     """
-    within = (first.reliability + second.reliability) / 2
-    return max(within - cosine(first.mean, second.mean), 0) / (within + _SHRINKAGE)
+    one, other, noise = first.mean, second.mean, max(first.noise + second.noise, 0)
+    estimate = float(np.square(one - other).sum()) - noise
+    change = (estimate + math.hypot(estimate, 2 * _SOFTNESS * noise)) / 2
+    if senses is not None:
+        change *= (max(senses, 1) / _USUAL_SENSES) ** _SENSES_EXPONENT
+    common = max(2 * float(one @ other), 0)
+    return change / (change + common + noise) if change else 0.0
 
 
 def p_value(first: GroupedUses, second: GroupedUses) -> float:

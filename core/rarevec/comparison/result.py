@@ -43,7 +43,7 @@ class WordDifference:
 
     Attributes:
         term: The word.
-        score: 0 for the same use, and up to about 1 for unrelated uses, if each side has many.
+        score: Near 0 for the same meaning, and near 1 for unrelated ones with many uses.
         p_value: The chance of so large a difference, if the sides use the word alike.
         p_adjusted: That, for the false discovery rate among all the words compared.
         sides: How each side uses it.

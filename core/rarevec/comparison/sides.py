@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from rarevec.contexts.indexed import IndexedCorpus
-from rarevec.contexts.postings import Uses
+from rarevec.contexts.postings import Uses, evenly
 from rarevec.contexts.windows import (
     LEFT_WEIGHTS,
     NOISE_EXPONENT,
@@ -21,31 +21,60 @@ from rarevec.contexts.windows import (
     Window,
     wide_weights,
 )
+from rarevec.corpus.encoded import written_text
 from rarevec.monitor import Monitor
-from rarevec.vectors.arrays import Floats, Longs, unit
+from rarevec.vectors.arrays import Floats, Longs, lengths, unit
 from rarevec.vectors.table import Vectors
 
-_FEWEST_USES, _MOST_WORDS = 3, 40_000
-_USES_SAMPLED, _USES_AT_ONCE = 200, 1 << 13
+_FEWEST_USES = 3
+_MOST_WORDS = 40_000
+_SMALL_VOCABULARY = 15_000
+"""Words. Up to so many, rarer ones count too if a base can describe them. More cost time."""
+_USES_SAMPLED = 200
+"""Of one word on one side."""
+_USES_AT_ONCE = 1 << 13
 
-_REACH, _ACROSS_LINES = 10, 0.5
+_REACH = 20
+"""Words on each side of a use, within its line."""
+_LEARNING_REACH = 10
+"""The same, for learning word vectors, whose time grows with it."""
 _SMOOTHING = (1e-3, 1e-2, 1e-2)
 """For the wide, left and right window. A word with this share of the text weighs half."""
+_WINDOW_WEIGHTS = np.array([[1], [0.4], [0.4]], np.float32)
+"""For the same windows. Chosen on mixtures of senses and on pseudo-words."""
+_OWN_WEIGHT = 0.5
+"""Of the vectors that are learned from the sides, beside those of a base."""
 _COUNT_EXPONENT = 0.25
-_DIMENSIONS, _DIMENSIONS_WITH_BASE, _POWER_ITERATIONS = 150, 200, 2
+_DIMENSIONS = 150
+_DIMENSIONS_WITH_BASE = 200
+_POWER_ITERATIONS = 2
 _NEGLIGIBLE = 1e-7
+"""A share of the largest squared singular value. Less is rounding."""
 
-_PASSAGE, _FEWEST_PASSAGES = 2000, 100
-_STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 16_000, 16, 100
+_ORIGIN_WORDS = 1500
+"""At most so many shared words show what is usual on each side."""
+_ORIGIN_USES = 12
+"""Of each of those words on each side."""
+
+_STRETCH = 16_000
+"""Tokens. Most documents that were joined into one file are shorter."""
+_FEWEST_STRETCHES = 16
+_MOST_STRETCHES = 100
+_MOST_POOLS = 64
+"""Runs of short documents. The time of the test grows with the cube of its groups."""
 
 
-def shared_vocabulary(texts: Sequence[IndexedCorpus]) -> list[str]:
+def shared_vocabulary(texts: Sequence[IndexedCorpus], has_base: bool) -> list[str]:
     """The words that can be described, and can describe others, most used first."""
     counts: Counter[str] = Counter()
     for text in (corpus.distinct for corpus in texts):
         used = np.flatnonzero(text.counts)
         counts.update({text.words[at]: int(text.counts[at]) for at in used.tolist()})
-    return [word for word, count in counts.most_common(_MOST_WORDS) if count >= _FEWEST_USES]
+    for fewest in range(1 if has_base else _FEWEST_USES, _FEWEST_USES + 1):
+        words = sorted(word for word, count in counts.items() if count >= fewest)
+        if len(words) <= _SMALL_VOCABULARY:
+            break
+    return sorted(words, key=counts.__getitem__, reverse=True)[:_MOST_WORDS]
 
 
 class Side:
@@ -60,39 +89,47 @@ class Side:
         self.distinct_uses: Longs = np.append(text.distinct.counts, 0)[self.tokens]
         """Without those in repeated text."""
         self.sampled_uses: Longs = np.minimum(self.distinct_uses, _USES_SAMPLED)
-        columns = np.full(len(text.words), -1, np.int32)
-        columns[self.tokens[self.uses > 0]] = np.flatnonzero(self.uses)
-        self._windows = (
-            Window(wide_weights(_REACH), _ACROSS_LINES, columns, columns),
-            Window(LEFT_WEIGHTS, 0.0, columns, columns),
-            Window(RIGHT_WEIGHTS, 0.0, columns, columns),
-        )
-        self.passage = min(_PASSAGE, text.length // _FEWEST_PASSAGES)
-        """A length within which uses share their immediate subject."""
-        stretches = min(max(text.length // _STRETCH, _FEWEST_STRETCHES), _MOST_STRETCHES)
-        self.stretch = -(-text.length // stretches)
-        """A length that holds most documents whole.
+        self._columns = np.full(len(text.words), -1, np.int32)
+        self._columns[self.tokens[self.uses > 0]] = np.flatnonzero(self.uses)
+        self._stretch_starts = _stretch_starts(text)
 
-        The files' own documents would not serve: one file may hold many, and one many table rows.
-        """
+    def stretches(self, places: Longs) -> Longs:
+        """The number of the stretch that holds each place."""
+        return self._stretch_starts.searchsorted(places, "right")
 
-    def sample(self, words: Longs) -> tuple[list[Uses], Surroundings]:
+    def sample(
+        self, words: Longs, most: int = _USES_SAMPLED, reach: int = _REACH
+    ) -> tuple[list[Uses], Surroundings]:
         """A frequent word's uses are taken at even steps."""
-        uses = self.text.postings.sample(self.tokens[words].tolist(), _USES_SAMPLED)
-        return uses, Surroundings.of(self.text.postings, uses, _REACH)
+        uses = self.text.postings.sample(self.tokens[words].tolist(), most)
+        return uses, Surroundings.of(self.text.postings, uses, reach)
 
     def count(self, around: Surroundings) -> list[sparse.csr_array]:
         """For each window, a matrix with a column for each word of the vocabulary."""
         shape = len(around.tokens), self._size
-        return [sparse.csr_array(tuple(around.contexts(window)), shape) for window in self._windows]
+        weights = wide_weights(around.ids.shape[2]), LEFT_WEIGHTS, RIGHT_WEIGHTS
+        windows = (Window(own, 0.0, self._columns, self._columns) for own in weights)
+        return [sparse.csr_array(tuple(around.contexts(window)), shape) for window in windows]
 
     def count_contexts(self, monitor: Monitor) -> list[sparse.csr_array]:
         """For each window, a square matrix with each word's contexts in its row."""
         used = np.flatnonzero(self.distinct_uses)
         batches = in_batches(used, self.sampled_uses[used], "Counting contexts", monitor)
-        counted = [self.count(self.sample(words)[1]) for words in batches]
+        counted = [self.count(self.sample(words, reach=_LEARNING_REACH)[1]) for words in batches]
         placing = sparse.eye_array(self._size, dtype=np.float32, format="csc")[:, used].tocsr()
         return [placing @ sparse.vstack(rows, "csr") for rows in zip(*counted, strict=True)]
+
+
+def _stretch_starts(text: IndexedCorpus) -> Longs:
+    """A *stretch* is a document, a run of short documents, or a part of a very long one."""
+    parts = min(max(text.length // _STRETCH, _FEWEST_STRETCHES), _MOST_STRETCHES)
+    starts = written_text(text).document_starts()
+    sizes = np.diff(starts, append=text.length)
+    found = [starts[np.unique(starts * _MOST_POOLS // text.length, return_index=True)[1]]]
+    for at in np.flatnonzero(sizes * parts > text.length):
+        cuts = -(-sizes[at] * parts // text.length)
+        found.append(starts[at] + np.arange(cuts) * sizes[at] // cuts)
+    return np.unique(np.concatenate(found))
 
 
 def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Iterator[Longs]:
@@ -113,26 +150,26 @@ class ContextSpace:
         self._axes = _principal_axes(profiles, monitor)
         table = _centred(profiles @ self._axes)
         if base is not None:
-            both = np.hstack([table, _base_directions(base, sides[0].vocabulary, monitor)])
+            known = _base_directions(base, sides[0].vocabulary, monitor)
+            both = np.hstack([_OWN_WEIGHT * table, known])
             table = both @ np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS_WITH_BASE:]
         uses = sides[0].distinct_uses + sides[1].distinct_uses
         shares = (uses / uses.sum()).astype(np.float32)[:, None]
         self._tables = [table * (half / (half + shares)) for half in _SMOOTHING]
 
         shared = np.flatnonzero(np.minimum(sides[0].uses, sides[1].uses) >= _FEWEST_USES)
-        first, second = (self._mean_contexts(side, shared) for side in sides)
-        middles = (first + second) / 2
+        sampled = evenly(shared, _ORIGIN_WORDS)
+        first, second = (self._mean_contexts(side, sampled) for side in sides)
         # What moves most words alike is the sides' subjects, and is no difference in a word's use.
         # Taken word by word, it does not depend on how often each side uses each word.
-        centre, shift = middles.mean(axis=0), np.median(first - second, axis=0)
+        centre, shift = (first + second).mean(axis=0) / 2, np.median(first - second, axis=0)
         self._origins = {sides[0]: centre + shift / 2, sides[1]: centre - shift / 2}
-        # Each window gets an equal say.
-        self._spreads = np.sqrt(middles.var(axis=0).sum(axis=1, keepdims=True)) + 1e-6
 
     def use_vectors(self, side: Side, around: Surroundings) -> Floats:
-        vectors = self._embed(side.count(around.by_use()))
+        """How each use's contexts differ from those that are usual on its side."""
+        vectors = self._embed(side, around)
         vectors -= self._origins[side]
-        vectors /= self._spreads
+        vectors *= _WINDOW_WEIGHTS
         return vectors.reshape(len(vectors), -1)
 
     def word_vectors(self, side: Side) -> Floats:
@@ -140,12 +177,16 @@ class ContextSpace:
         return _centred(_profiles(self._counts[side]) @ self._axes)
 
     def _mean_contexts(self, side: Side, words: Longs) -> Floats:
-        sums = self._embed([window[words] for window in self._counts[side]])
-        return np.divide(sums, side.sampled_uses[words, None, None], dtype=np.float32)
+        around = side.sample(words, _ORIGIN_USES)[1]
+        by_word = np.split(self._embed(side, around), around.starts[1:-1])
+        return np.array([uses.sum(axis=0) / max(len(uses), 1) for uses in by_word], np.float32)
 
-    def _embed(self, windows: Sequence[sparse.csr_array]) -> Floats:
-        pairs = zip(windows, self._tables, strict=True)
-        return np.stack([rows @ table for rows, table in pairs], axis=1)
+    def _embed(self, side: Side, around: Surroundings) -> Floats:
+        """A unit vector for each use and window."""
+        pairs = zip(side.count(around.by_use()), self._tables, strict=True)
+        vectors = np.stack([rows @ table for rows, table in pairs], axis=1)
+        vectors /= lengths(vectors)[..., None]
+        return vectors
 
 
 def _profiles(windows: Sequence[sparse.csr_array]) -> sparse.csr_array:

@@ -1,11 +1,11 @@
 """Comparing two corpora: the words whose use differs most, with the evidence of each side.
 
 As in conText (Rodriguez, Spirling and Stewart 2023), each use is a vector made from the words
-around it, and a word differs as far as the two sides' means do.
+around it, and a word's meaning has changed as far as the two sides' means point apart.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,25 +14,27 @@ import numpy as np
 from rarevec.comparison.differences import (
     GroupedUses,
     adjusted_for_false_discoveries,
-    difference_score,
+    change_score,
     p_value,
 )
+from rarevec.comparison.ordering import sorted_by_content
 from rarevec.comparison.result import MIN_COUNT, CorpusComparison, WordDifference, WordUse
 from rarevec.comparison.sides import ContextSpace, Side, in_batches, shared_vocabulary
 from rarevec.contexts.concordance import quote
-from rarevec.contexts.indexed import IndexedCorpus, indexed
+from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import Problem, RareVecError, counted
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import Floats, Longs, Mask, top
 from rarevec.vectors.table import Vectors
 
 _FEWEST_TOKENS = 1000
-_SCORE_SHARES = (0.25, 0.75)
-"""Of the scores by passages and by stretches. A difference counts most if it is widespread."""
-_USES_FOR_HALF = 10
+_LARGEST_GROUP = 25
+"""Uses. Without a limit, a file of uses that is sorted by word would give a word one group."""
+_USES_FOR_HALF = 5
 """A word with so many uses on each side keeps half its score, since a few uses say little."""
 _NEIGHBOURS, _EXAMPLES = 8, 3
 _USES_OF_A_NEIGHBOUR = 8
@@ -47,6 +49,16 @@ class _UseVectors(NamedTuple):
     places: Longs
     vectors: Floats
     is_fragment: Mask
+
+    def by_stretch(self) -> GroupedUses:
+        return GroupedUses.of(self.vectors, self.side.stretches(self.places))
+
+    def by_run(self) -> GroupedUses:
+        """As `by_stretch`, with each large group cut into equal runs of uses."""
+        stretches = self.side.stretches(self.places)
+        firsts, sizes = stretches.searchsorted(stretches), np.bincount(stretches)[stretches]
+        runs = (np.arange(len(sizes)) - firsts) * -(-sizes // _LARGEST_GROUP) // sizes
+        return GroupedUses.of(self.vectors, firsts + runs)
 
 
 def compare_corpora(
@@ -65,10 +77,10 @@ def compare_corpora(
     if one.code != other.code:
         text = f"{names[0]} is read as {one.name} and {names[1]} as {other.name}."
         monitor.warn(Problem(f"{text} Only one language compares well.", settings=("language",)))
-    corpora = [encode_corpus(files, monitor) for files in (first, second)]
-    texts = [indexed(corpus, monitor) for corpus in corpora]
+    corpora = (encode_corpus(files, monitor) for files in (first, second))
+    texts = [indexed_prose(sorted_by_content(corpus, monitor), monitor) for corpus in corpora]
     _require_comparable(texts, names)
-    vocabulary = shared_vocabulary(texts)
+    vocabulary = shared_vocabulary(texts, base is not None)
     sides = [Side(text, vocabulary) for text in texts]
     is_word = np.array(list(map(_is_word, vocabulary)), bool)
     is_used = np.minimum(sides[0].uses, sides[1].uses) >= min_count
@@ -78,13 +90,14 @@ def compare_corpora(
             "there is nothing to compare. Give more text, in one language."
         )
     space = ContextSpace(sides, base, monitor)
-    scores, p_values, examples = zip(*_measure(words, sides, space, monitor), strict=True)
+    terms = [vocabulary[word] for word in words]
+    senses = dict(zip(words.tolist(), _sense_counts(terms, first.language), strict=True))
+    scores, p_values, examples = zip(*_measure(words, senses, sides, space, monitor), strict=True)
     adjusted = adjusted_for_false_discoveries(np.array(p_values)).tolist()
     uses = (
         _describe(side, words, places, space.word_vectors(side), monitor)
         for side, places in zip(sides, zip(*examples, strict=True), strict=True)
     )
-    terms = [vocabulary[word] for word in words]
     found = map(WordDifference, terms, scores, p_values, adjusted, zip(*uses, strict=True))
     return CorpusComparison(names, tuple(sorted(found, key=_most_different_first)))
 
@@ -117,21 +130,36 @@ def _is_word(token: str) -> bool:
     return any(map(str.isalpha, token)) and not (len(token) == 1 and token.isascii())
 
 
+def _sense_counts(terms: Sequence[str], language: str) -> list[int | None]:
+    """How many senses the dictionary gives each, or `None` if the language has no dictionary."""
+    pack = language_pack(language)
+    if not pack.has_starter or (starter := pack.starter()).sense_counts is None:
+        return [None] * len(terms)
+    return list(map(starter.senses, terms))
+
+
 def _measure(
-    words: Longs, sides: Sequence[Side], space: ContextSpace, monitor: Monitor
+    words: Longs,
+    senses: Mapping[int, int | None],
+    sides: Sequence[Side],
+    space: ContextSpace,
+    monitor: Monitor,
 ) -> Iterator[tuple[float, float, list[Longs]]]:
     """Each word's score, its p-value, and the places of each side's examples."""
     most_uses = np.maximum(*(side.sampled_uses[words] for side in sides))
     for batch in in_batches(words, most_uses, "Comparing words", monitor):
-        for both in zip(*(_uses_by_word(side, batch, space) for side in sides), strict=True):
+        by_side = (_uses_by_word(side, batch, space) for side in sides)
+        for word, *both in zip(batch.tolist(), *by_side, strict=True):
             monitor.check()
-            short = [GroupedUses.of(vectors, at // side.passage) for side, at, vectors, _ in both]
-            long = [GroupedUses.of(vectors, at // side.stretch) for side, at, vectors, _ in both]
-            contrast = short[0].mean - short[1].mean
-            examples = [_typical(both[0], contrast), _typical(both[1], -contrast)]
-            score = np.dot(_SCORE_SHARES, (difference_score(*short), difference_score(*long)))
-            uses = math.sqrt(len(both[0].places) * len(both[1].places))
-            yield float(score * uses / (uses + _USES_FOR_HALF)), p_value(*long), examples
+            first, second = (uses.by_run() for uses in both)
+            score = change_score(first, second, senses[word])
+            count = math.sqrt(len(both[0].places) * len(both[1].places))
+            contrast = first.mean - second.mean
+            yield (
+                score * count / (count + _USES_FOR_HALF),
+                p_value(*(uses.by_stretch() for uses in both)),
+                [_typical(both[0], contrast), _typical(both[1], -contrast)],
+            )
 
 
 def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:
@@ -149,7 +177,7 @@ def _typical(uses: _UseVectors, contrast: Floats) -> Longs:
     side, places, vectors, is_fragment = uses
     ranked = places[np.lexsort((-(vectors @ contrast), is_fragment))]
     is_later = np.ones(len(ranked), bool)
-    is_later[np.unique(ranked // side.stretch, return_index=True)[1]] = False
+    is_later[np.unique(side.stretches(ranked), return_index=True)[1]] = False
     return ranked[np.argsort(is_later, kind="stable")[:_EXAMPLES]]
 
 

@@ -149,6 +149,13 @@ class WrittenText:
                 yield DocumentBlock(as_path(file), Document(block, title, at > 0), stop)
         monitor.report(stage, self._size, self._size, "bytes")
 
+    def document(self, number: int) -> Iterator[tuple[Path, Document]]:
+        """One of the `documents`, with the name of its file."""
+        title, file = self._heading(number)
+        for at, span in enumerate(self._document_spans(number)):
+            block = self.read(*span)
+            yield Path(file), Document(block if at else block.removeprefix("\n"), title, at > 0)
+
     def pieces(self) -> Iterator[tuple[Longs, Longs]]:
         """Runs of lines and pieces, as the bytes and the places of the edges between them."""
         for start, stop in self._spans(0, self._size):
