@@ -45,6 +45,15 @@ def test_traded_words_lead_with_each_sides_own_evidence(compare):
             assert {example.text for example in side.examples} < set(written.splitlines())
 
 
+def test_a_words_own_forms_are_not_its_neighbours(compare):
+    word, plural = TOPICS[0][0], f"{TOPICS[0][0]}s"
+    comparison = compare(*(text(seed).lower().replace(TOPICS[0][1], plural) for seed in (0, 1)))
+    for side in next(one for one in comparison.words if one.term == word).sides:
+        assert len(side.neighbours) == 8
+        assert plural not in side.neighbours
+    assert all({word, plural} - set(one.sides[0].neighbours) for one in comparison.words)
+
+
 def test_the_score_rises_with_the_share_of_uses_in_a_new_meaning(compare):
     random = np.random.default_rng(0)
     shares = dict(zip((topic[0] for topic in TOPICS[:4]), (0, 0.2, 0.5, 0.9), strict=True))

@@ -7,6 +7,7 @@ around it, and a word's meaning has changed as far as the two sides' means point
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import Problem, RareVecError, counted
+from rarevec.model.inflections import Inflections
 from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.text.language import get_language
@@ -37,6 +39,8 @@ _LARGEST_GROUP = 25
 _USES_FOR_HALF = 5
 """A word with so many uses on each side keeps half its score, since a few uses say little."""
 _NEIGHBOURS, _EXAMPLES = 8, 3
+_NEAREST_TRIED = 30
+"""Words: enough to leave `_NEIGHBOURS` once other forms of one word are left out."""
 _USES_OF_A_NEIGHBOUR = 8
 _FRAGMENT_REACH = 5
 """A use with two line ends this near is in no whole sentence."""
@@ -95,7 +99,7 @@ def compare_corpora(
     scores, p_values, examples = zip(*_measure(words, senses, sides, space, monitor), strict=True)
     adjusted = adjusted_for_false_discoveries(np.array(p_values)).tolist()
     uses = (
-        _describe(side, words, places, space.word_vectors(side), monitor)
+        _describe(side, words, places, space.word_vectors(side), base, monitor)
         for side, places in zip(sides, zip(*examples, strict=True), strict=True)
     )
     found = map(WordDifference, terms, scores, p_values, adjusted, zip(*uses, strict=True))
@@ -182,8 +186,14 @@ def _typical(uses: _UseVectors, contrast: Floats) -> Longs:
 
 
 def _describe(
-    side: Side, words: Longs, examples: Sequence[Longs], vectors: Floats, monitor: Monitor
+    side: Side,
+    words: Longs,
+    examples: Sequence[Longs],
+    vectors: Floats,
+    base: Vectors | None,
+    monitor: Monitor,
 ) -> Iterator[WordUse]:
+    inflections = Inflections(side.text.files.language, base)
     vocabulary = side.vocabulary
     stop_words = get_language(side.text.files.options.language).stop_words
     is_telling = [_is_word(word) and word not in stop_words for word in vocabulary]
@@ -191,8 +201,9 @@ def _describe(
     table, millions = vectors[candidates], side.text.tokens / 1e6
     tracked = monitor.track(words.tolist(), "Finding neighbours and examples", "words")
     for word, places in zip(tracked, examples, strict=True):
-        nearest = candidates[top(table @ vectors[word], _NEIGHBOURS + 1)]
-        neighbours = tuple(vocabulary[other] for other in nearest if other != word)[:_NEIGHBOURS]
+        nearest = candidates[top(table @ vectors[word], _NEAREST_TRIED)]
+        telling = inflections.informative(vocabulary[word], (vocabulary[at] for at in nearest))
+        neighbours = tuple(islice(telling, _NEIGHBOURS))
         quotations = quote(side.text, [int(side.tokens[word])], places)
         uses = int(side.uses[word])
         yield WordUse(uses, uses / millions, neighbours, tuple(quotations))
