@@ -19,6 +19,7 @@ import numpy as np
 import rarevec
 from benchmarks.common import parser, print_header, print_row, scratch_folder
 from rarevec import Monitor
+from rarevec.adaptation.known_senses import known_senses
 from rarevec.adaptation.senses import DOUBTFUL_ODDS, Division, SenseFinder
 from rarevec.adaptation.splitting import FAR, FEWEST_PASSAGES, Clusters
 from rarevec.contexts.concordance import all_places, find_uses
@@ -194,23 +195,23 @@ def judged_pairs(trial: Trial, *, with_map: bool) -> Iterator[list[float]]:
     finder = trial.finder
     for case, is_hidden in product(trial.cases, (False, True)):
         places, weight = trial.places(case.word), _LABELLED_WEIGHT if case.kind[0].isupper() else 1
-        for block in finder.blocks(finder.candidates([case.word])):
-            if (with_map and not finder.has_map(block[0])) or (block[0].row < 0 and not is_hidden):
+        known = known_senses([case.word], finder.space, Glossary())
+        for block in finder.clustered(known, -FAR / 2, Monitor()):
+            if (with_map and not finder.has_map(block)) or not (
+                is_hidden or known[case.word].word.any()
+            ):
                 continue
-            (_, clusters), known = (
-                finder.cluster(block),
-                None if is_hidden else finder.knowledge(block),
-            )
+            clusters, knowledge = block.clusters, None if is_hidden else block.knowledge
             if with_map:
-                clusters.merge(partial(clusters.odds, known), DOUBTFUL_ODDS)
-                finder.estimate(block, clusters)
-            truth = case.truth[places.searchsorted(block[0].sample.places)]
+                clusters.merge(partial(clusters.odds, knowledge), DOUBTFUL_ODDS)
+                finder.estimate([block])
+            truth = case.truth[places.searchsorted(block.words[0].sample.places)]
             while (left := np.count_nonzero(clusters.passages)) > 1:
-                signs = np.array((clusters.map_signs if with_map else clusters.signs)(known))[:, 0]
+                signs = np.array((clusters.map_signs if with_map else clusters.signs)(knowledge))
                 for one, other, differs in _pure_pairs(clusters, truth):
                     if left <= _MOST_CLUSTERS:
-                        yield [1, *signs[:, one, other], differs, weight / (left * (left - 1))]
-                clusters.merge_likest(clusters.odds(known), FAR / 2)
+                        yield [1, *signs[:, 0, one, other], differs, weight / (left * (left - 1))]
+                clusters.merge_likest(clusters.odds(knowledge), FAR / 2)
 
 
 def _pure_pairs(clusters: Clusters, truth: Longs) -> Iterator[tuple[int, int, bool]]:

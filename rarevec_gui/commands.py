@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QRadioButton, QWidget
 
 from rarevec import VectorFormat
 from rarevec.errors import counted
@@ -113,6 +113,9 @@ class ExportDialog(QDialog):
         whole = f"The whole base ({len(base.vectors or ()):,})"
         self.merged = QRadioButton(f"{whole}, with the listed words merged in" if ready else whole)
         self.evidence = QRadioButton("The evidence, as a table for a spreadsheet")
+        divided = counted(words.with_senses, "word")
+        self.senses = QCheckBox(f"Also the further senses of {divided}, as word#2")
+        self.evidence.toggled.connect(self.senses.setDisabled)
         self.listed.setEnabled(ready > 0)
         self.evidence.setEnabled(bool(inferred or words.edits))
         is_adapted = workspace.project.recipe.is_adapted_model
@@ -140,12 +143,14 @@ class ExportDialog(QDialog):
             self.evidence,
             form({"Words": self.part, "Format": self.format}),
             self._help,
+            self.senses,
             self.caveats,
             dialog_buttons(self, "Export…", self.accept),
             margins=(16, 16, 16, 16),
         )
         layout.insertSpacing(4, 8)
         self.setLayout(layout)
+        self.senses.setVisible(words.with_senses > 0)
         self.caveats.setVisible(bool(caveats))
         self.accepted.connect(self._choose_file)
         self.format.currentIndexChanged.connect(lambda: self._help.setText(self._chosen.help))
@@ -170,5 +175,11 @@ class ExportDialog(QDialog):
             export = partial(exporter.evidence, each_hit=place > 0, only=only)
         else:
             chosen, merged = list(_VECTOR_FORMATS)[place], self.merged.isChecked()
-            export = partial(exporter.vectors, vector_format=chosen, merged=merged, only=only)
+            export = partial(
+                exporter.vectors,
+                vector_format=chosen,
+                merged=merged,
+                senses=self.senses.isChecked(),
+                only=only,
+            )
         dialogs.choose_output(self._owner, self._chosen.file, export, "Export")

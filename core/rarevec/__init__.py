@@ -34,8 +34,9 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor, Progress
-from rarevec.project.project import Project, adapt
+from rarevec.project.project import Project, adapt, find_senses
 from rarevec.project.report import Change
+from rarevec.project.senses import Sense
 from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
@@ -101,6 +102,7 @@ __all__ = [
     "RelatedWord",
     "Scaling",
     "Score",
+    "Sense",
     "SettingError",
     "Share",
     "Source",
@@ -120,6 +122,7 @@ __all__ = [
     "compare",
     "download",
     "evaluate",
+    "find_senses",
     "find_synonyms",
     "find_terms",
     "load_starter",

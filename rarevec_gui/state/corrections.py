@@ -7,8 +7,10 @@ from functools import partial
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from rarevec import Edits, Evidence, Hit, Meaning, SettingError
+from rarevec.adaptation.sense_edits import with_choice, with_merged, with_name
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
+from rarevec.inference.settings import SenseEdit
 from rarevec.project.word_list import WordEntry
 from rarevec.terms.review import Decision, Reviews, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
@@ -55,6 +57,20 @@ class Corrections:
 
     def choose_meaning(self, meaning: Meaning) -> None:
         self._apply(f"the {meaning}'s meaning", replace(self.edits, meaning=meaning))
+
+    def name_sense(self, word: str, sense: SenseEdit, name: str) -> None:
+        """The user may have selected another word since typing the name."""
+        if entry := self.words.entries.get(word):
+            self._apply("a sense's name", with_name(entry.edits, sense, name), entry)
+
+    def merge_senses(self, senses: Sequence[SenseEdit]) -> None:
+        self._apply("merge senses", with_merged(self.edits, senses))
+
+    def choose_sense(self, sense: SenseEdit) -> None:
+        self._apply("choose a sense", with_choice(self.edits, sense))
+
+    def reset_senses(self) -> None:
+        self._apply("reset senses", replace(self.edits, senses=()))
 
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""

@@ -30,14 +30,22 @@ class Exporter:
         self.lane = jobs.new_lane()
 
     def vectors(
-        self, path: Path, vector_format: VectorFormat, *, merged: bool, only: Longs | None = None
+        self,
+        path: Path,
+        vector_format: VectorFormat,
+        *,
+        merged: bool,
+        senses: bool = False,
+        only: Longs | None = None,
     ) -> None:
         """Write the listed words that have a vector, or `only` those, and the base if `merged`."""
         state = self._project.state
 
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
             words = _words(snapshot, only)
-            size = snapshot.export(path, monitor, vector_format, merge=merged, words=words)
+            size = snapshot.export(
+                path, monitor, vector_format, merge=merged, senses=senses, words=words
+            )
             names = " and ".join(map(str, files_written(path, vector_format)))
             written = f"{counted(size, 'word')} to {names}"
             if snapshot.exports_starter(merge=merged, words=words):

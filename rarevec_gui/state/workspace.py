@@ -26,6 +26,7 @@ from rarevec_gui.state.nearby import Nearby
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener, Reporter
 from rarevec_gui.state.project import QtBase, QtProject
+from rarevec_gui.state.senses import SenseRows
 from rarevec_gui.state.session import Autosave, Session
 from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher
 from rarevec_gui.state.survey import Survey
@@ -55,6 +56,7 @@ class Workspace(QObject):
         self.corrections = Corrections(self.words, notices)
         self.training = Training(project, self.corpora, self.base, notices)
         self.inspection = Inspection(self.words, self.nearby)
+        self.senses = SenseRows(self.words, self.inspection)
         self.benchmarks = Benchmarks(project)
         self.survey = Survey(project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)

@@ -1,6 +1,7 @@
 """A corpus of one-line documents in the `World`'s topics, with words of several known senses."""
 
 import json
+from collections import defaultdict
 
 import numpy as np
 
@@ -22,13 +23,14 @@ class Homonyms:
             "lonor": {3: 90},
             "seldo": {0: 6, 1: 6},
             self.kept: {4: 60, 5: 30},
-            self.moved: {6: 60, 7: 30},
+            self.moved: {6: 130, 7: 25},
         } | more
+        self.planted = list(uses)
         random = np.random.default_rng(seed)
         pools = [[word for word in topic if word not in uses] for topic in world.topics]
         planted = [(w, t) for w in uses for t, count in uses[w].items() for _ in range(count)]
-        planted += [("it", topic) for topic in range(len(pools)) for _ in range(150)]
-        self.topics, self.lines = {word: {} for word in [*uses, "it"]}, []
+        planted += [(word, topic) for topic, pool in enumerate(pools) for word in pool * 4]
+        self.topics, self.lines = defaultdict(dict), []
         for number, at in enumerate(random.permutation(len(planted))):
             word, topic = planted[at]
             before, after = (", ".join(half) for half in random.choice(pools[topic], (2, 5)))

@@ -129,10 +129,11 @@ class Clusters(NamedTuple):
         """Surer than `odds`, once there are `estimates`."""
         return _weighted(MAP_WEIGHTS, self.map_signs(known))
 
-    def merge(self, judge: Callable[[], Floats], least_odds: float) -> None:
-        """Until `judge` gives each pair that is left at least these log-odds of differing."""
-        while self.merge_likest(judge(), least_odds):
+    def merge(self, judge: Callable[[], Floats], least_odds: float) -> Floats:
+        """Until `judge` gives each pair that is left at least these log-odds. Returns those."""
+        while self.merge_likest(odds := judge(), least_odds):
             pass
+        return odds
 
     def merge_likest(self, odds: Floats, least_odds: float) -> bool:
         """One step for each word. Returns whether any merged. A cluster that goes stays, empty."""

@@ -16,6 +16,7 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     Scheduler,
+    Senses,
     WithInflections,
     check_workers,
     open_with_base,
@@ -52,6 +53,7 @@ def adapt(
     corpus_meaning: Annotated[
         list[str] | None, Option(help="A word that must get the corpus's. May be repeated.")
     ] = None,
+    senses: Senses = False,
     format: Format = None,
     project: Annotated[
         Path | None,
@@ -75,7 +77,14 @@ def adapt(
         raise SettingError(f"“{min(both)}” cannot have both the base's meaning and the corpus's.")
     meanings |= dict.fromkeys(corpus_meaning or (), Meaning.CORPUS)
     outputs = Outputs(
-        out, format, False, report, project, is_model=True, with_inflections=with_inflections
+        out,
+        format,
+        False,
+        report,
+        project,
+        is_model=True,
+        senses=senses,
+        with_inflections=with_inflections,
     )
     outputs.check([vectors, words, *corpus])
     check_workers(jobs, scheduler)
@@ -106,7 +115,7 @@ def adapt(
         with outputs.saving(adapted, is_new=is_new), updating:
             changes = adapted.update(jobs=jobs, scheduler=scheduler, monitor=updating)
         faults = outputs.write(adapted, adapted.words, changes, part(whole, _SHARE_OF_WRITING))
-    for line in _shifted(adapted):
+    for line in (*_shifted(adapted), *_divided(adapted)):
         tell(line)
     if faults:
         raise rarevec.RareVecError(" ".join(faults))
@@ -114,7 +123,17 @@ def adapt(
 
 def _shifted(project: Project) -> Iterator[str]:
     if shifted := [result.word for result in project.results() if result.status == Status.SHIFTED]:
-        rest = len(shifted) - _WORDS_NAMED
-        named = ", ".join(shifted[:_WORDS_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+        named = _named(shifted)
         yield f"The corpus gave its own meaning to {counted(len(shifted), 'known word')}: {named}."
         yield "--report lists their old and new neighbours. --base-meaning WORD keeps the old one."
+
+
+def _divided(project: Project) -> Iterator[str]:
+    if divided := [result.word for result in project.results() if len(result.senses) > 1]:
+        yield f"It uses {counted(len(divided), 'word')} in several senses: {_named(divided)}."
+        yield "“rarevec senses” shows them, and --senses writes a vector for each."
+
+
+def _named(words: list[str]) -> str:
+    rest = len(words) - _WORDS_NAMED
+    return ", ".join(words[:_WORDS_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

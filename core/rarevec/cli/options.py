@@ -69,6 +69,9 @@ OUT_HELP = "The file to write: word2vec text, or binary (.bin), gensim (.kv) or 
 Out = Annotated[Path, Option("--out", "-o", help=OUT_HELP)]
 OptionalOut = Annotated[Path | None, Option("--out", "-o", help=OUT_HELP)]
 Merge = Annotated[bool, Option("--merge", help="Write the whole base too.")]
+Senses = Annotated[
+    bool, Option("--senses", help="Also write a word's further senses, as word#2 and word#3.")
+]
 ReportOut = Annotated[
     Path | None,
     Option(help="Write each word's status, evidence, neighbours and change: .csv or .json."),

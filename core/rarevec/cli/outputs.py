@@ -14,6 +14,7 @@ from rarevec.errors import FileError, SettingError, counted
 from rarevec.evaluation.tables import check_table_output
 from rarevec.files.paths import is_folder
 from rarevec.files.writing import check_output
+from rarevec.inference.result import further_senses
 from rarevec.project.report import check_report_name
 from rarevec.project.storage import ChangedElsewhereError
 from rarevec.runtime.cluster import ClusterLostError
@@ -31,6 +32,7 @@ class Outputs:
     project: Path | None
     is_model: bool = False
     """The vectors are an adapted model: the whole base, even if no word is new."""
+    senses: bool = False
     with_inflections: bool = False
 
     def check(self, inputs: Sequence[Path | None]) -> None:
@@ -39,6 +41,8 @@ class Outputs:
             check_vectors_out(self.vectors, self.format, inputs)
         elif self.merge or self.format:
             raise SettingError("--merge and --format say how to write the vectors. Give -o too.")
+        elif self.senses:
+            raise SettingError("--senses says which vectors to write. Give -o too.")
         if self.report:
             check_report_name(self.report)
         paths = [path for path in (self.report, self.project) if path]
@@ -83,10 +87,18 @@ class Outputs:
         if self.vectors and (counts or self.is_model):
             merge = self.merge or self.is_model
             size = project.export(
-                self.vectors, merge=merge, format=self.format, words=words, monitor=monitor
+                self.vectors,
+                merge=merge,
+                senses=self.senses,
+                format=self.format,
+                words=words,
+                monitor=monitor,
             )
             tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
             tell(f"Wrote {counted(size, 'word')} to {self.vectors} ({tally or 'none is new'}).")
+            if self.senses:
+                further = counted(len(further_senses(results)), "further sense")
+                tell(f"That includes {further}, named as in word#2.")
             if licence := project.licence(merge=merge, words=words):
                 tell(licence)
         elif self.vectors:

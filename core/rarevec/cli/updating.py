@@ -23,6 +23,7 @@ from rarevec.cli.options import (
     OptionalOut,
     ReportOut,
     Scheduler,
+    Senses,
     TextColumn,
     TitleColumn,
     TrustPickle,
@@ -56,6 +57,7 @@ def update(
     listed_only: Annotated[
         bool, Option("--listed-only", help="Write the listed words without the base.")
     ] = False,
+    senses: Senses = False,
     format: Format = None,
     report: ReportOut = None,
     with_inflections: WithInflections = False,
@@ -83,7 +85,9 @@ def update(
     if listed_only and (merge or not out):
         raise SettingError("--listed-only needs -o, and cannot be given with --merge.")
     check_workers(jobs, scheduler)
-    outputs = Outputs(out, format, merge, report, project, with_inflections=with_inflections)
+    outputs = Outputs(
+        out, format, merge, report, project, senses=senses, with_inflections=with_inflections
+    )
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)
         opened = Project.open(project, trust_pickle=trust_pickle, online=asking, monitor=monitor)

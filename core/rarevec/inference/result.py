@@ -10,7 +10,7 @@ import numpy as np
 from rarevec.errors import one_or_many
 from rarevec.inference.evidence import Library, WordEvidence
 from rarevec.inference.paper import FineTuning, ReadHit, RelatedWord
-from rarevec.inference.settings import Evidence
+from rarevec.inference.settings import Evidence, SenseEdit
 from rarevec.monitor import unheard
 from rarevec.search.source import in_turn
 from rarevec.vectors.arrays import Floats, unit
@@ -89,6 +89,17 @@ class Share:
     words: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class SenseUsage:
+    """How a corpus uses a word in one of its senses."""
+
+    uses: int
+    share: float
+    keywords: tuple[str, ...]
+    """Those of the definition that fits it, if one does."""
+    edit: SenseEdit
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Inference:
     """A word's vector, with all its evidence.
@@ -104,7 +115,9 @@ class Inference:
         confidence: The level of that chance.
         expected_cosine: How near hidden words with such evidence came to their true direction.
         failures: Why a source could not answer, for this word or while the fit was made.
-        sense: Which of the word's senses this is. 0 is the word as a whole.
+        sense: Which of the word's senses this is. 0 is the plain word.
+        usage: For a sense: its `uses`, its `share` of the word's, and a dictionary's `keywords`.
+        senses: A result for each, if an adapted corpus uses the word in several.
         evidence: What `hits`, `related` and `fine_tuning` are read from.
 
     Example:
@@ -122,6 +135,8 @@ class Inference:
     failures: tuple[str, ...] = ()
     chance: float | None = None
     sense: int = field(default=0, repr=False)
+    usage: SenseUsage | None = field(default=None, repr=False)
+    senses: tuple["Inference", ...] = field(default=(), repr=False)
     evidence: WordEvidence = field(default=WordEvidence(), repr=False)
 
     @property
@@ -142,8 +157,16 @@ class Inference:
 
 def with_library(inference: Inference, library: Library | None) -> Inference:
     """With its passages to be read from `library`."""
+    if senses := tuple(with_library(sense, library) for sense in inference.senses):
+        inference = replace(inference, senses=senses)
     packed = inference.evidence.packed
     return replace(inference, evidence=WordEvidence(packed, library)) if packed else inference
+
+
+def further_senses(inferences: Iterable[Inference]) -> list[Inference]:
+    """Each sense after a word's first, under a name such as `bank#2`."""
+    later = (sense for inference in inferences for sense in inference.senses[1:])
+    return [replace(sense, word=f"{sense.word}#{sense.sense}") for sense in later]
 
 
 def overlay(base: Vectors, inferences: Iterable[Inference]) -> Overlay:

@@ -136,6 +136,16 @@ def language_of(settings: InferenceSettings) -> Language:
     return language
 
 
+@dataclass(frozen=True)
+class SenseEdit:
+    """What the user has said of a sense."""
+
+    cues: tuple[tuple[str, ...], ...]
+    """For each of the senses that were merged into it, the words that tell its contexts."""
+    name: str = ""
+    is_chosen: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Edits:
     """A user's corrections to the evidence for one word. A collection may be given as one item.
@@ -147,6 +157,7 @@ class Edits:
         added_words: Words of the base that are related to the word, most related first.
         definition: What the word means.
         meaning: In a project that adapts, the meaning of a known word. `None` lets RareVec decide.
+        senses: Its senses' names, merges and choice, which the methods of `Project` set.
 
     Example:
         >>> rarevec.Edits(added_words="drug", excluded_words=["river"]).added_words
@@ -159,6 +170,7 @@ class Edits:
     added_words: tuple[str, ...] = ()
     definition: str = ""
     meaning: Meaning | None = None
+    senses: tuple[SenseEdit, ...] = ()
 
     def __post_init__(self) -> None:
         if self.meaning is not None:
@@ -172,6 +184,7 @@ class Edits:
             excluded_hits=frozenset(one_or_many(Hit, excluded_hits=self.excluded_hits)),
             excluded_words=frozenset(one_or_many(str, excluded_words=self.excluded_words)),
             excluded_evidence=frozenset(map(Evidence, kinds)),
+            senses=tuple(one_or_many(SenseEdit, senses=self.senses)),
             # The order of a set differs from run to run.
             added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
         )
@@ -185,6 +198,7 @@ class Edits:
             added_words=tuple(dict.fromkeys(self.added_words + later.added_words)),
             definition=later.definition or self.definition,
             meaning=later.meaning or self.meaning,
+            senses=later.senses or self.senses,
         )
 
 

@@ -76,7 +76,7 @@ class Work:
 
     edits: Edits
     senses: tuple[Inference, ...] = ()
-    """Its result as a whole, and then one for each sense."""
+    """The plain word's result, and then one for each sense."""
     provenance: Provenance = UNKNOWN
     """It has no fingerprint if that is unknown, or if the word has been edited since."""
     exported: bool = False

@@ -11,6 +11,8 @@ from typing import TypeAlias
 from rarevec.adaptation.adapter import Adapter
 from rarevec.adaptation.changes import Changes
 from rarevec.adaptation.model import AdaptedModel
+from rarevec.adaptation.sense_adapter import PlacedSense, SenseAdapter
+from rarevec.adaptation.senses import SenseFinder
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.errors import Problem
 from rarevec.inference.fits import fit_for, keep_fit
@@ -21,16 +23,19 @@ from rarevec.inference.settings import NO_EDITS, Edits, language_of
 from rarevec.model.fit import Fit
 from rarevec.monitor import Monitor, part, unheard
 from rarevec.project.recipe import Recipe
-from rarevec.project.refs import CorpusRef, other_copy
+from rarevec.project.refs import GLOSSARY, CorpusRef, other_copy
 from rarevec.project.usage import Suggestions, Usage, suggested_terms
 from rarevec.runtime.executor import THIS_PROCESS, Workers, map_blocks
 from rarevec.runtime.processes import usable_cores
+from rarevec.search.glossary import Glossary
 from rarevec.vectors.table import Vectors
 
 Words: TypeAlias = Iterable[tuple[str, Edits]]
 _BlockResult: TypeAlias = tuple[list[Inference], Sequence[Problem]]
 
 _WORDS_PER_BLOCK = 64
+_WORDS_AHEAD = 8192
+"""The senses of so many words are sought together."""
 _WORDS_PER_PROCESS = 2500
 """Starting a process takes about as long as inferring half as many words."""
 _BYTES_PER_PROCESS = 500_000_000
@@ -123,11 +128,27 @@ class AdaptingEstimator:
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
     ) -> Generator[Inference]:
         """Evidence is made only when it is asked for, so `keeps_hits` saves nothing."""
+        recipe, base = self.recipe, self.recipe.base.load(monitor)
+        usable = ((word, applicable(edits, base)) for word, edits in words)
+        # No word goes to the network ahead of its turn.
+        words_ahead = 1 if recipe.services else _WORDS_AHEAD
+        return self._adapter(monitor).infer(usable, words_ahead, recipe.workers)
+
+    def senses(self, word: str, edits: Edits, monitor: Monitor) -> list[PlacedSense]:
+        return self._adapter(monitor).senses(
+            word, applicable(edits, self.recipe.base.load(monitor))
+        )
+
+    def _adapter(self, monitor: Monitor) -> SenseAdapter:
         recipe, inferrer = self.recipe, self._inferrer(monitor)
         model, long_forms = self._model(monitor), self._long_forms(monitor)
         adapter = Adapter(model, inferrer, long_forms, monitor, recipe.text_fingerprint)
-        usable = ((word, applicable(edits, inferrer.base)) for word, edits in words)
-        return adapter.infer(usable, recipe.workers)
+        has_glossary = any(ref.key == GLOSSARY.key for ref in recipe.searched)
+        make = partial(SenseFinder, model, Glossary() if has_glossary else None)
+        finder = recipe.loader.remember(
+            "senses", recipe.texts, (model, has_glossary), make, monitor
+        )
+        return SenseAdapter(adapter, finder, monitor)
 
     def _model(self, monitor: Monitor) -> AdaptedModel:
         recipe, stop_words = self.recipe, language_of(self.recipe.settings).stop_words

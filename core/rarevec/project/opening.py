@@ -150,11 +150,11 @@ def _add_results(
             provenance = provenance._replace(
                 fingerprint=as_saved.fingerprint, sources=as_saved.sources
             )
-        if word in words and all(s.vector is None or len(s.vector) == dim for s in work.senses):
-            senses = [with_library(sense, state.library) for sense in work.senses]
-            for sense in senses:
-                words.store(WordResult(sense, provenance, work.edits))
-            words.mark_exported(senses if work.exported else [])
+        is_usable = all(sense.vector is None or len(sense.vector) == dim for sense in work.senses)
+        if word in words and work.senses and is_usable:
+            result = with_library(replace(work.senses[0], senses=work.senses[1:]), state.library)
+            words.store(WordResult(result, provenance, work.edits))
+            words.mark_exported([result] if work.exported else [])
 
 
 def _has_same_vectors(saved: BaseRef, loaded: BaseRef, monitor: Monitor) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from rarevec.adaptation.sense_edits import with_choice, with_merged, with_name
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import Paths
 from rarevec.corpus.languages import in_one_language
@@ -15,7 +16,7 @@ from rarevec.file_kinds import corpus_files, refuse_vectors_as_corpus
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.inference.result import Inference, overlay
-from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method
+from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method, SenseEdit
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.monitor import Monitor, part
 from rarevec.project.contents import Setup
@@ -33,6 +34,7 @@ from rarevec.project.refs import (
     source_ref,
 )
 from rarevec.project.report import Change, check_report_name
+from rarevec.project.senses import Sense, numbered_senses, word_senses
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import exported_groups
 from rarevec.project.updating import update_steps
@@ -272,6 +274,43 @@ class Project:
         self.add_words(word)
         self.edit(word, replace(self._entry(word).edits, meaning=meaning))
 
+    def senses(self, word: str, *, monitor: Monitor | None = None) -> list[Sense]:
+        """As `find_senses` gives them, with its edits. `word` need not be listed.
+
+        The project must adapt. `monitor` follows the work.
+        """
+        return word_senses(self._state, self._spelling(word), monitor or Monitor())
+
+    def name_sense(
+        self, word: str, number: int, name: str, *, monitor: Monitor | None = None
+    ) -> None:
+        """List `word`, and give its sense of this `number` a `name`. `monitor` follows it."""
+        require_type(str, "text", name=name)
+        word, [sense] = self._numbered_senses(word, [number], monitor)
+        self.edit(word, with_name(self._entry(word).edits, sense, name))
+
+    def merge_senses(
+        self, word: str, numbers: Iterable[int], *, monitor: Monitor | None = None
+    ) -> None:
+        """List `word`, and make its senses of these `numbers` one. `monitor` follows it."""
+        if len(distinct := sorted(set(one_or_many(int, numbers=numbers)))) < 2:
+            raise SettingError("Give the numbers of two or more senses to merge.")
+        word, senses = self._numbered_senses(word, distinct, monitor)
+        self.edit(word, with_merged(self._entry(word).edits, senses))
+
+    def choose_sense(self, word: str, number: int, *, monitor: Monitor | None = None) -> None:
+        """List `word`, and give it the sense of this `number`, which becomes its first.
+
+        `update` applies that. `monitor` follows the work.
+        """
+        word, [sense] = self._numbered_senses(word, [number], monitor)
+        self.edit(word, with_choice(self._entry(word).edits, sense))
+
+    def reset_senses(self, word: str) -> None:
+        """Drop the names, merges and choice of a listed `word`'s senses."""
+        word = self._spelling(word)
+        self.edit(word, replace(self._entry(word).edits, senses=()))
+
     def add_corpus(
         self,
         path: AnyPath,
@@ -457,6 +496,7 @@ class Project:
         path: AnyPath,
         *,
         merge: bool = False,
+        senses: bool = False,
         format: VectorFormat | None = None,
         words: Iterable[str] | None = None,
         monitor: Monitor | None = None,
@@ -466,12 +506,14 @@ class Project:
         Args:
             path: The file to write, as for `write_vectors`.
             merge: Write the whole base too.
+            senses: Also write each further sense of a word, as `word#2`, `word#3` and so on.
             format: The format, whatever the suffix says.
             words: Only these of the listed words.
             monitor: Follows the writing.
         """
         state, words = self._state, self._listed(words)
-        size = state.export(Path(path), monitor or Monitor(), format, merge=merge, words=words)
+        monitor = monitor or Monitor()
+        size = state.export(Path(path), monitor, format, merge=merge, senses=senses, words=words)
         if words is None:
             state.mark_exported(state, merge=merge)
         return size
@@ -522,6 +564,24 @@ class Project:
         if (checked := ref.checked(monitor)) is None:
             self._state.recipe.open_source(ref, monitor)
         return checked or ref
+
+    def _numbered_senses(
+        self, word: str, numbers: list[int], monitor: Monitor | None
+    ) -> tuple[str, list[SenseEdit]]:
+        """The word as it is listed from now on, and those senses."""
+        for number in numbers:
+            require_type(int, "a sense's number", number=number)
+        word = self._spelling(word)
+        senses = numbered_senses(self._state, word, numbers, monitor or Monitor())
+        if word not in self._state.words:
+            self.add_words(word)
+        return word, senses
+
+    def _spelling(self, word: str) -> str:
+        """As it is listed, which may be in small letters."""
+        require_type(str, "one word or phrase", word=word)
+        word, listed = " ".join(word.split()), self._state.words
+        return fold(word) if word not in listed and not word.isupper() else word
 
     def _listed(self, words: Iterable[str] | None) -> list[str] | None:
         if words is None:
@@ -579,6 +639,38 @@ def adapt(
     project.add_words(listed)
     project.update(jobs=jobs, scheduler=scheduler, monitor=part(whole, 1 - SHARE_OF_READING))
     return project
+
+
+def find_senses(
+    corpus: Paths,
+    words: Iterable[str],
+    vectors: Vectors | AnyPath | None = None,
+    *,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> dict[str, list[Sense]]:
+    """For each word, the meanings in which a corpus uses it, commonest first.
+
+    Every use is in one of them. A word with one meaning, or with too few uses to tell, has one
+    sense. A word that the corpus never uses has none.
+
+    Args:
+        corpus: A file or folder, or several.
+        words: Words or phrases. A lone string is one word.
+        vectors: The base, as for `adapt`.
+        options: How to read the files. Unless they name the language, it is recognised.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> found = rarevec.find_senses("papers", ["zorvex", "unheard"])
+        >>> [len(senses) for senses in found.values()]
+        [1, 0]
+    """
+    if not (asked := distinct_words(one_or_many(str, words=words))):
+        raise SettingError("Give a word whose senses are to be found.")
+    # The corpus's own words are among the neighbours, so they need their vectors.
+    project = adapt(corpus, vectors, options=options, monitor=monitor)
+    return {word: project.senses(word, monitor=monitor) for word in asked}
 
 
 def _trained_base(recipe: Recipe, monitor: Monitor) -> BaseRef:

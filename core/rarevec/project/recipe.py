@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from rarevec.adaptation.model import ADAPTATION_VERSION
+from rarevec.adaptation.senses import SENSES_VERSION
 from rarevec.corpus.encoded import FORMAT_VERSION as ENCODING_VERSION
 from rarevec.corpus.files import READING_VERSION
 from rarevec.errors import FileError, SettingError
@@ -171,7 +172,8 @@ class Recipe:
         if settings.method.is_papers:
             covered["n, K and Δ"] = settings.related_words, settings.epochs, settings.step
         if self.adapted:
-            covered["learning"] = self.text_fingerprint, TERMS_VERSION, ADAPTATION_VERSION
+            versions = TERMS_VERSION, ADAPTATION_VERSION, SENSES_VERSION
+            covered["learning"] = self.text_fingerprint, *versions
         sources = str(covered["sources"])
         return Provenance(fingerprint(covered), sources, settings.method, bool(self.adapted))
 

@@ -18,8 +18,8 @@ from msgspec import Meta, Struct, structs
 from rarevec.evaluation.report import Report
 from rarevec.files.reading import ReadOptions
 from rarevec.inference.evidence import UNREAD, EvidenceRecord
-from rarevec.inference.result import Confidence, Inference, Share, Status
-from rarevec.inference.settings import Edits, Evidence
+from rarevec.inference.result import Confidence, Inference, SenseUsage, Share, Status
+from rarevec.inference.settings import Edits, Evidence, SenseEdit
 from rarevec.project.benchmarks import FinishedExperiment
 from rarevec.project.refs import (
     BuiltInRef,
@@ -178,6 +178,19 @@ class BenchmarksRecord(Struct):
     experiments: tuple[FinishedExperiment, ...]
 
 
+class SenseEditRecord(Struct, omit_defaults=True):
+    cues: Annotated[tuple[tuple[str, ...], ...], Meta(min_length=1)]
+    name: str = ""
+    is_chosen: bool = False
+
+
+class UsageRecord(Struct):
+    uses: _Count
+    share: Annotated[float, Meta(ge=0, le=1)]
+    keywords: tuple[str, ...]
+    edit: SenseEditRecord
+
+
 class EditsRecord(Struct, omit_defaults=True):
     excluded_hits: tuple[int, ...] = ()
     """Their checksums: the text may be from the user's corpus."""
@@ -186,6 +199,7 @@ class EditsRecord(Struct, omit_defaults=True):
     added_words: tuple[str, ...] = ()
     definition: str = ""
     meaning: str | None = None
+    senses: tuple[SenseEditRecord, ...] = ()
 
     @classmethod
     def of(cls, edits: Edits) -> Self:
@@ -193,9 +207,9 @@ class EditsRecord(Struct, omit_defaults=True):
 
     def restored(self) -> Edits:
         hits = frozenset(UnreadHit("", UNREAD, "", "", checksum) for checksum in self.excluded_hits)
-        return replace(
-            Edits(**structs.asdict(structs.replace(self, excluded_hits=()))), excluded_hits=hits
-        )
+        senses = tuple(convert(sense, SenseEdit) for sense in self.senses)
+        plain = Edits(**structs.asdict(structs.replace(self, excluded_hits=(), senses=())))
+        return replace(plain, excluded_hits=hits, senses=senses)
 
 
 class ShareRecord(Struct):
@@ -216,6 +230,7 @@ class SenseRecord(Struct):
     expected_cosine: float | None = None
     failures: tuple[str, ...] = ()
     chance: float | None = None
+    usage: UsageRecord | None = None
 
     @classmethod
     def of(cls, inference: Inference) -> Self:
@@ -223,7 +238,10 @@ class SenseRecord(Struct):
         vector = None if values is None else base64.b64encode(values.astype("<f4").data).decode()
         shares = tuple(ShareRecord(s.evidence, s.share, s.words) for s in inference.shares)
         judged = inference.confidence, inference.expected_cosine, inference.failures
-        return cls(inference.status, vector, inference.summary, shares, *judged, inference.chance)
+        usage = convert(inference.usage, UsageRecord) if inference.usage else None
+        return cls(
+            inference.status, vector, inference.summary, shares, *judged, inference.chance, usage
+        )
 
     def restored(self, word: str, sense: int) -> Inference:
         vector = None if self.vector is None else decode_floats(self.vector)
@@ -239,6 +257,7 @@ class SenseRecord(Struct):
             expected_cosine=self.expected_cosine,
             failures=self.failures,
             chance=self.chance,
+            usage=convert(self.usage, SenseUsage) if self.usage else None,
         )
 
 

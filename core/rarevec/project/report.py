@@ -31,7 +31,7 @@ _WORD_COLUMNS = (
     *(f"share of {evidence}" for evidence in Evidence),
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
-    "kind", "score", "decision", "definition", "added words", "excluded words",
+    "kind", "score", "decision", "definition", "added words", "excluded words", "senses",
 )  # fmt: skip
 _LISTS = ("failures", "neighbours", "base_neighbours", "set_aside", "added_words", "excluded_words")
 _CHANGE_COLUMNS = ("change", "earlier status", "cosine to earlier")
@@ -120,6 +120,7 @@ def write_report(
                 "definition": entry.edits.definition,
                 "added_words": entry.edits.added_words,
                 "excluded_words": sorted(entry.edits.excluded_words),
+                "senses": _senses(entry),
             }
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 
@@ -161,6 +162,20 @@ def _record(entry: WordEntry, hits: Sequence[ReadHit]) -> dict[str, Any]:
     }
 
 
+def _senses(entry: WordEntry) -> list[dict[str, Any]]:
+    senses = entry.inference.senses if entry.inference else ()
+    return [
+        {
+            "name": own.edit.name,
+            "uses": own.uses,
+            "share": _rounded(own.share),
+            "keywords": own.keywords,
+        }
+        for own in (sense.usage for sense in senses)
+        if own
+    ]
+
+
 def _quoted(hits: Sequence[ReadHit]) -> dict[str, list[str]]:
     kept = (read.hit for read in hits if not read.dropped)
     texts = (hit.snippet for hit in kept if not isinstance(hit, Definition | UnreadHit))
@@ -191,6 +206,7 @@ def _cells(record: dict[str, Any]) -> dict[str, Cell]:
         "examples": "\n".join(record["examples"]),
         "leading words": "; ".join(leading),
         "related words": "; ".join(related),
+        "senses": "; ".join("{share:.0%} {name}".format(**own).strip() for own in record["senses"]),
     }
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeAlias
 from rarevec.corpus.files import files_under
 from rarevec.errors import FileError, Problem
 from rarevec.files.writing import check_output
-from rarevec.inference.result import Inference, Status, overlay, with_library
+from rarevec.inference.result import Inference, Status, further_senses, overlay, with_library
 from rarevec.inference.settings import NO_EDITS
 from rarevec.monitor import Monitor
 from rarevec.project.contents import ListBasis, ProjectFile, SavedProject, Setup, Work
@@ -201,7 +201,7 @@ class ProjectState:
             if entry.suggested:
                 suggested.append(entry.word)
             if result := entry.result:
-                senses = words.senses(words.numbers[entry.word])
+                senses = [result.inference, *result.inference.senses]
                 senses = [self._without_removed(sense, dismissed) for sense in senses]
                 provenance = result.provenance
                 if result.edits != entry.edits:
@@ -260,11 +260,14 @@ class ProjectState:
         format: VectorFormat | None = None,
         *,
         merge: bool = False,
+        senses: bool = False,
         words: Iterable[str] | None = None,
     ) -> int:
         """Write the words that have a vector, and the base if `merge`. Returns how many."""
         self.check_outputs(files_written(path, format))
-        extended = overlay(self.recipe.base.load(monitor), self.inferences(words))
+        results = self.inferences(words)
+        further = further_senses(results) if senses else []
+        extended = overlay(self.recipe.base.load(monitor), [*results, *further])
         if not (written := merged_words(extended) if merge else extended.added.words):
             raise FileError(path, "it was not written, because no word has a vector.")
         write_vectors(extended if merge else extended.added, path, format=format, monitor=monitor)

@@ -9,7 +9,6 @@ from copy import copy
 from dataclasses import dataclass
 from enum import Enum, auto
 from hashlib import blake2b
-from itertools import count, takewhile
 from threading import Lock
 from typing import Any, NamedTuple, Self
 
@@ -31,6 +30,8 @@ NOT_INFERRED, OUT_OF_DATE = "not inferred", "out of date"
 INCOMPLETE, EDITED = "incomplete", "edited"
 LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 """All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
+SEVERAL_SENSES = "several senses"
+"""A query may ask for this in place of a label."""
 
 _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
@@ -38,7 +39,7 @@ _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "sources": np.int64,  # The `_code` of the fingerprint of the result's sources.
     "chance": np.float32,  # For a result of an earlier release, the least of its level.
     "confidence": np.int8,  # Its place in `_CONFIDENCES`.
-    **dict.fromkeys(("vector", "failed", "exported"), np.bool_),
+    **dict.fromkeys(("vector", "failed", "exported", "senses"), np.bool_),
 }
 _COLUMNS: dict[str, DTypeLike] = {
     "place": np.int64,
@@ -118,8 +119,7 @@ class WordList(Mapping[str, WordEntry]):
         self.revision = 0
         """Rises with every change but a suggestion or an export, neither of which is work."""
         self._columns = {name: np.zeros(0, dtype) for name, dtype in _COLUMNS.items()}
-        self._results: dict[tuple[int, int], WordResult] = {}
-        """By the word's number and the sense. The columns describe sense 0."""
+        self._results: dict[int, WordResult] = {}
         self._places_taken = self._results_revision = 0
 
     def __len__(self) -> int:
@@ -138,14 +138,7 @@ class WordList(Mapping[str, WordEntry]):
         edits, columns = self.edits.get(number, NO_EDITS), self._columns
         flags = columns["exported"].item(number), columns["suggested"].item(number)
         decision = _DECISIONS[columns["decision"].item(number)]
-        return WordEntry(
-            self.words[number], edits, self._results.get((number, 0)), *flags, decision
-        )
-
-    def senses(self, number: int) -> list[Inference]:
-        """The word's result as a whole, and then one for each sense that it has."""
-        results = takewhile(bool, (self._results.get((number, sense)) for sense in count()))
-        return [result.inference for result in results if result]
+        return WordEntry(self.words[number], edits, self._results.get(number), *flags, decision)
 
     def in_order(self, chosen: Mask) -> Longs:
         numbers = np.flatnonzero(chosen)
@@ -172,7 +165,7 @@ class WordList(Mapping[str, WordEntry]):
     def inferences(self) -> list[Inference]:
         """The results of the words that are not rejected."""
         numbers = self.in_order(self.wanted & (self._columns["label"] > 0))
-        return [self._results[number, 0].inference for number in numbers.tolist()]
+        return [self._results[number].inference for number in numbers.tolist()]
 
     @property
     def vectors_version(self) -> object:
@@ -200,6 +193,11 @@ class WordList(Mapping[str, WordEntry]):
     @property
     def with_vector(self) -> int:
         return self._count(self._columns["vector"] & self.wanted)
+
+    @property
+    def with_senses(self) -> int:
+        """How many words have several."""
+        return self._count(self._columns["senses"] & self.wanted)
 
     @property
     def unexported(self) -> int:
@@ -310,11 +308,8 @@ class WordList(Mapping[str, WordEntry]):
         self._describe(number)
 
     def store(self, result: WordResult) -> None:
-        """A result for a word as a whole takes the place of those of its senses too."""
-        number, sense = self.numbers[result.inference.word], result.inference.sense
-        for earlier in self.senses(number) if sense == 0 else ():
-            del self._results[number, earlier.sense]
-        self._results[number, sense] = result
+        number = self.numbers[result.inference.word]
+        self._results[number] = result
         self._results_revision += 1
         self._columns["exported"][number] = False
         self._describe(number)
@@ -349,7 +344,9 @@ class WordList(Mapping[str, WordEntry]):
             rows = rows[self._columns["confidence"][rows] == _CONFIDENCES.index(query.confidence)]
         if query.kind:
             rows = rows[of_each_word(lambda word: usage.kind(word) == query.kind, bool)]
-        if query.label:
+        if query.label == SEVERAL_SENSES:
+            rows = rows[self._columns["senses"][rows]]
+        elif query.label:
             rows = rows[self.labels(recipe, rows) == LABELS.index(query.label)]
         if query.text:
             rows = rows[of_each_word(lambda word: query.text in fold(word), bool)]
@@ -385,7 +382,7 @@ class WordList(Mapping[str, WordEntry]):
 
     def _describe(self, number: int) -> None:
         self.revision += 1
-        if (result := self._results.get((number, 0))) is None:
+        if (result := self._results.get(number)) is None:
             return
         inference, columns, label = result.inference, self._columns, str(result.inference.status)
         if inference.vector is not None and inference.failures:
@@ -400,6 +397,7 @@ class WordList(Mapping[str, WordEntry]):
         columns["chance"][number] = inference.chance or least
         columns["confidence"][number] = _CONFIDENCES.index(inference.confidence)
         columns["vector"][number] = inference.vector is not None
+        columns["senses"][number] = len(inference.senses) > 1
         columns["failed"][number] = bool(inference.failures)
 
     def _with_room(self) -> dict[str, NDArray[Any]]:

@@ -256,7 +256,7 @@ class RelatedSection(QWidget):
         self._word = inference.word
 
 
-class _EditEntry(Entry):
+class EditEntry(Entry):
     """With no typing left to undo, it lets the keys for Undo and Redo through to the window."""
 
     def event(self, event: QEvent) -> bool:
@@ -274,10 +274,10 @@ class EditBar(QWidget):
         super().__init__()
         self._corrections = corrections
         self._word = ""
-        self.related = _EditEntry("Add a related word", "Add a related word, then Enter")
+        self.related = EditEntry("Add a related word", "Add a related word, then Enter")
         self.related.returnPressed.connect(self._add)
         self.related.editingFinished.connect(corrections.enter_draft)
-        self.definition = _EditEntry("Your definition", "Or say what it means, then Enter")
+        self.definition = EditEntry("Your definition", "Or say what it means, then Enter")
         self.definition.editingFinished.connect(self._define)
         for box in (self.related, self.definition):
             box.textEdited.connect(self._draft)

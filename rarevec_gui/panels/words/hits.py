@@ -138,9 +138,21 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) 
     if hit.snippet:
         if hit.title:
             _new_line(cursor)
-        for place, piece in enumerate(split_at(word, excerpt(word, hit.snippet))):
-            cursor.insertText(piece, _style(accent, bold=True) if place % 2 else _style(ink))
+        _write_passage(cursor, word, hit.snippet, ink, accent)
     _new_line(cursor)
+
+
+def write_examples(cursor: QTextCursor, word: str, passages: Sequence[str]) -> None:
+    palette = QGuiApplication.palette()
+    for passage in passages:
+        if not cursor.atStart():
+            _new_line(cursor, gap=12)
+        _write_passage(cursor, word, passage, palette.text(), palette.accent())
+
+
+def _write_passage(cursor: QTextCursor, word: str, text: str, ink: QBrush, accent: QBrush) -> None:
+    for place, piece in enumerate(split_at(word, excerpt(word, text))):
+        cursor.insertText(piece, _style(accent, bold=True) if place % 2 else _style(ink))
 
 
 def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: bool) -> None:

@@ -13,6 +13,7 @@ from rarevec_gui.panels.words.map import MapView
 from rarevec_gui.panels.words.meaning import MeaningBar
 from rarevec_gui.panels.words.neighbours import NeighboursView
 from rarevec_gui.panels.words.review import WordListView
+from rarevec_gui.panels.words.senses import SensesView
 from rarevec_gui.state.words import main_action
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Disclosure
@@ -102,7 +103,7 @@ class WordsPanel(QWidget):
 
 
 class WordDetails(OrPlaceholder):
-    """The selected word: where its vector came from, in three tabs."""
+    """The selected word: where its vector came from, in tabs."""
 
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self._workspace = workspace
@@ -118,10 +119,12 @@ class WordDetails(OrPlaceholder):
         self.evidence = EvidenceView(workspace.inspection, workspace.corrections)
         self.fine_tuning = FineTuningView(workspace.inspection)
         self.neighbours = NeighboursView(workspace)
+        self.senses = SensesView(workspace)
         tabs = {
             "Evidence": self.evidence,
             "Fine-tuning": self.fine_tuning,
             "Neighbours": self.neighbours,
+            "Senses": self.senses,
         }
         self.tabs = described(tabbed(tabs, (0, 8, 0, 0)), "Details of the word")
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
@@ -172,6 +175,11 @@ class WordDetails(OrPlaceholder):
         self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
         summary = "The search failed." if inference.status == Status.FAILED else inference.summary
         self.summary.setText("Updating…" if is_busy else summary)
+        tab = self.tabs.indexOf(self.senses)
+        if not inference.senses and self.tabs.currentIndex() == tab:
+            self.tabs.setCurrentWidget(self.evidence)
+        self.tabs.setTabVisible(tab, bool(inference.senses))
+        self.tabs.setTabText(tab, f"Senses ({len(inference.senses)})")
         self.show_content()
 
     def _show_trouble(self, inference: Inference, *, is_stale: bool, is_held: bool) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from rarevec import Confidence
 from rarevec.errors import counted
-from rarevec.project.word_list import LABELS, WordEntry
+from rarevec.project.word_list import LABELS, SEVERAL_SENSES, WordEntry
 from rarevec.terms.review import Decision
 from rarevec.terms.term import TermKind
 from rarevec.text.words import fold
@@ -67,7 +67,7 @@ class WordListView(QWidget):
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self._filter)
         self.kind = filter_box("kind", TermKind, self._filter)
-        self.status = filter_box("status", LABELS, self._filter)
+        self.status = filter_box("status", (*LABELS, SEVERAL_SENSES), self._filter)
         self.confidence = filter_box("confidence", Confidence, self._filter)
         self.decision = filter_box("decision", Decision, self._filter)
         self._boxes = self.kind, self.status, self.confidence, self.decision
