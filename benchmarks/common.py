@@ -37,16 +37,16 @@ class Data:
     """A folder that holds `corpora/NAME.jsonl.xz` and the pair sets in `wordsim/`."""
 
     def __init__(self, folder: str) -> None:
-        self._folder = Path(folder)
+        self.folder = Path(folder)
 
     def corpus(self, name: str) -> Path:
-        return self._folder / "corpora" / f"{name}.jsonl.xz"
+        return self.folder / "corpora" / f"{name}.jsonl.xz"
 
     def labelled(self, name: str) -> Path:
         return self._folder / "labelled" / name
 
     def pairs(self, *names: str) -> list[PairSet]:
-        paths = (self._folder / "wordsim" / _PAIR_FILES[name] for name in names)
+        paths = (self.folder / "wordsim" / _PAIR_FILES[name] for name in names)
         return [PairSet(n, rarevec.read_pairs(p).pairs) for n, p in zip(names, paths, strict=True)]
 
     def lines(self, tokens: int | None, *names: str) -> Iterator[list[str]]:

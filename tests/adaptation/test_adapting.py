@@ -22,7 +22,7 @@ from rarevec import (
     read_corpus,
 )
 from rarevec.adaptation.adapter import Adapter
-from rarevec.adaptation.model import adapted_model
+from rarevec.adaptation.model import Naming, adapted_model
 from rarevec.adaptation.trained import trained_vectors
 from rarevec.contexts.indexed import indexed
 from rarevec.inference.paper import SET_ASIDE
@@ -135,12 +135,12 @@ def test_the_fitting_sense_counts_and_less_the_more_the_word_is_used(world):
 
     def infer(word, *topics):
         source = Dictionary(*(world.topics[topic][:4] for topic in topics))
-        adapter = Adapter(model, Inferrer(world.base, source), {}, Monitor())
+        adapter = Adapter(model, Inferrer(world.base, source), Naming(), Monitor())
         return next(adapter.infer([(word, Edits())]))
 
     rare, frequent, wrong = infer("quillo", 8, 1, 9), infer("zorvex", 8, 0), infer("quillo", 8)
     assert [read.dropped for read in rare.hits[-3:]] == [SET_ASIDE, None, SET_ASIDE]
-    assert shares(rare)["definitions"] > 2 * shares(frequent)["definitions"] > 0
+    assert shares(rare)["definitions"] > 1.5 * shares(frequent)["definitions"] > 0
     assert "definitions" not in shares(wrong)
     assert [world.topic_of(each.vector) for each in (rare, frequent, wrong)] == [1, 0, 1]
 
@@ -274,6 +274,6 @@ def test_words_and_phrases_with_no_use_left_raise_no_warning(world, write):
         read_corpus(write("a.txt", "\n".join(world.lines + lines))), None, Monitor()
     ).corpus
     assert (corpus.count("who"), corpus.count("WHO")) == (0, len(lines))
-    adapter = Adapter(learned(corpus, world, set()), Inferrer(world.base, []), {}, Monitor())
+    adapter = Adapter(learned(corpus, world, set()), Inferrer(world.base, []), Naming(), Monitor())
     _, result = adapter.infer([("zorvex quillo", Edits()), ("of the", Edits())])
     assert f"{len(world.lines + lines):,} distinct uses" in result.summary

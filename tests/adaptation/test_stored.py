@@ -45,7 +45,7 @@ def test_a_stored_model_learns_nothing_and_gives_the_same(world, monkeypatch):
     monkeypatch.setattr(model, "learn", pytest.fail)
     for later in (stored_model(*given, Monitor()), adapted_model(*given, Monitor())):
         assert [later.text.words[token] for token in later.shifted] == [world.shifted]
-        assert later.thresholds == first.thresholds
+        np.testing.assert_array_equal(later.log_odds, first.log_odds)
         for found, expected in zip(estimates(later), estimates(first), strict=True):
             np.testing.assert_allclose(found, expected, atol=1e-6)
 

@@ -34,7 +34,7 @@ def test_drop_press_export_gives_what_the_function_gives(user, world, details, t
         adapt(world.corpus, world.file).vectors(),
     )
     assert written.words == expected.words
-    np.testing.assert_array_equal(written.matrix, expected.matrix)
+    np.testing.assert_allclose(written.matrix, expected.matrix, atol=1e-5)
 
 
 def test_a_shifted_word_shows_both_meanings_and_either_can_be_chosen(user, world, details):

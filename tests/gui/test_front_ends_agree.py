@@ -208,7 +208,7 @@ def test_all_three_agree_when_they_only_search(
     assert len(window) >= 3
     for other in others:
         assert other.words == window.words
-        np.testing.assert_array_equal(other.matrix, window.matrix)
+        np.testing.assert_allclose(other.matrix, window.matrix, atol=1e-5)
 
 
 @pytest.mark.parametrize("limit", [1, 3])

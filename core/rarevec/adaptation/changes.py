@@ -1,37 +1,34 @@
 """Which words of the base adapting changes: those in another meaning, and those it seldom saw."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 
-from rarevec.adaptation.model import AdaptedModel
+from rarevec.adaptation.model import AdaptedModel, Naming
 from rarevec.contexts.capitals import has_case_of
 from rarevec.corpus.encoded import token_id
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import BARELY_KNOWN
-from rarevec.model.language_pack import language_pack
-from rarevec.model.space import Bag
 from rarevec.text.words import parts
 from rarevec.vectors.table import exact_row
 
-_UNRELATED = 0.15
+_UNRELATED = 0.35
 """A cosine. An abbreviation that is further from its long form is another one in the base."""
 
 
 class Changes:
-    def __init__(
-        self, model: AdaptedModel, inferrer: Inferrer, long_forms: Mapping[str, str]
-    ) -> None:
+    def __init__(self, model: AdaptedModel, inferrer: Inferrer, naming: Naming) -> None:
         self._model, self._text, self._space = model, model.text, model.words.space
-        self._long_forms = long_forms
-        # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
-        vague = language_pack(inferrer.settings.language).term_rules.general
-        shifted = (token for token in model.shifted if self._text.words[token] not in vague)
-        self.shifted = dict.fromkeys([*shifted, *self._defined_otherwise()])
+        self._naming = naming
+        self.defined = dict(self._abbreviations())
+        """The known words that the corpus defines, each with its cosine to its long form."""
+        otherwise = (token for token, cosine in self.defined.items() if cosine < _UNRELATED)
+        self.shifted = dict.fromkeys([*model.shifted, *otherwise])
         self._variants = dict(self._case_variants())
         self.shifted_rows = frozenset(
             [*model.words.rows[list(self.shifted)].tolist(), *self._variants]
         )
         is_refining, pseudo_count = inferrer.settings.refine, inferrer.model.pseudo_count
-        self.refined = dict.fromkeys(self._barely_known(pseudo_count) if is_refining else ())
+        refined = [*self.defined, *self._barely_known(pseudo_count)] if is_refining else ()
+        self.refined = dict.fromkeys(token for token in refined if token not in self.shifted)
 
     @property
     def words(self) -> list[str]:
@@ -41,22 +38,20 @@ class Changes:
         )
         return list(dict.fromkeys([*shifted, *self._variants.values(), *refined]))
 
-    def long_form(self, word: str, excluded: Collection[str] = ()) -> Bag | None:
-        """The words of an abbreviation's long form, if the base has any."""
-        if word not in self._long_forms:
-            return None
-        kept = (piece for piece in parts(self._long_forms[word]) if piece not in excluded)
-        return self._space.bag(((piece, 1.0) for piece in kept), frozenset())
+    def main_form(self, word: str) -> str | None:
+        """A more used form of the same word or term, whose meaning it shares."""
+        token = token_id(self._text, word)
+        if token is None or (main := self._model.shifted.get(token, token)) == token:
+            return self._naming.main_forms.get(word)
+        return self._text.words[main]
 
-    def _defined_otherwise(self) -> Iterator[int]:
-        """The abbreviations that stand for something else in the base, however seldom used."""
-        for word in self._long_forms:
+    def _abbreviations(self) -> Iterator[tuple[int, float]]:
+        for word, long_form in self._naming.long_forms.items():
             token = token_id(self._text, word)
             if token is None or (row := int(self._model.words.rows[token])) < 0:
                 continue
-            bag = self.long_form(word)
-            if bag and bag.direction @ self._space.directions([row])[0] < _UNRELATED:
-                yield token
+            bag = self._space.bag(((piece, 1.0) for piece in parts(long_form)), frozenset())
+            yield token, float(bag.direction @ self._space.directions([row])[0]) if bag else 1.0
 
     def _case_variants(self) -> Iterator[tuple[int, str]]:
         """The base's other rows that a shifted token stands for, each with its spelling.

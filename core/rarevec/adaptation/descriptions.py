@@ -21,7 +21,7 @@ from rarevec.contexts.windows import (
     Window,
     wide_weights,
 )
-from rarevec.vectors.arrays import Floats, Ids, unit
+from rarevec.vectors.arrays import Floats, Ids, Longs, unit
 
 MOST_USES = 1000
 """Of a word that has more distinct uses, so many are taken at even steps."""
@@ -42,11 +42,14 @@ class Descriptions(NamedTuple):
     """Unit vectors: the wide, left and right contexts over the base, then over trained vectors."""
     words: Ids
     """The most telling contexts, filled up with -1."""
+    uses: Longs
+    """Those that counted: of a sample, without formulas."""
 
     @classmethod
     def joined(cls, blocks: Sequence[Self]) -> Self:
         parts = zip(*(block.parts for block in blocks), strict=True)
-        return cls(list(map(np.vstack, parts)), np.vstack([block.words for block in blocks]))
+        words, uses = zip(*(block[1:] for block in blocks), strict=True)
+        return cls(list(map(np.vstack, parts)), np.vstack(words), np.concatenate(uses))
 
 
 class Describer(NamedTuple):
@@ -92,7 +95,8 @@ class Describer(NamedTuple):
 
     def describe(self, words: Sequence[Uses], excluded: Collection[int] = ()) -> Descriptions:
         """The `excluded` ids count in no context, and neither does a word's own family."""
-        around, windows = Surroundings.of(self.postings, words, _REACH), self.windows
+        around = Surroundings.of(self.postings, words, _REACH).without_formulas()
+        windows = self.windows
         if excluded:
             is_excluded = np.isin(np.arange(len(self.noise)), list(excluded))
             windows = tuple(
@@ -102,10 +106,7 @@ class Describer(NamedTuple):
         sums = [rows.times(self.table, self.table_rows) for rows in contexts]
         halves = slice(self.base_dim), slice(self.base_dim, None)
         parts = [unit(total[:, half]) for half in halves for total in sums]
-        return Descriptions(parts, contexts[0].largest(WORDS_NAMED))
-
-    def describe_tokens(self, tokens: Sequence[int]) -> Descriptions:
-        return self.describe(self.postings.sample(tokens, MOST_USES))
+        return Descriptions(parts, contexts[0].largest(WORDS_NAMED), np.diff(around.starts))
 
 
 def weight_across_lines(text: IndexedCorpus, words: CorpusWords) -> float:

@@ -13,6 +13,10 @@ from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, unit
 _LEAST_EXPECTED, _MOST_EXPECTED = 0.02, 0.95
 _ENOUGH_USES = 100
 """More do not make an estimate surer."""
+_PRIOR_CALIBRATION = np.array([-0.1, 0.05, 1.0, -0.1])
+"""The expected cosine by `features`, as is usual for the starter."""
+UNTESTED_CALIBRATION = np.array([0.15, 0.08, 0, 0])
+"""Where no word can test the map, only the number of uses counts."""
 
 
 class Request(NamedTuple):
@@ -33,6 +37,7 @@ class Estimates(NamedTuple):
     expected_cosines: Doubles
     """0 for a word that has no context."""
     uses: Longs
+    """Those that counted."""
     context_ids: Ids
     """The most telling contexts, filled up with -1."""
 
@@ -44,13 +49,12 @@ class Estimates(NamedTuple):
         context_ids: Ids,
         inputs: MapInputs,
         predicted: Prediction,
-        uses: Longs,
     ) -> Self:
         # With no context at all, what is left is the corpus's mean, which is no evidence.
         has_contexts = inputs.joined.any(axis=1)
-        expected = (features(predicted, uses) @ calibration).clip(_LEAST_EXPECTED, _MOST_EXPECTED)
+        expected = (features(predicted) @ calibration).clip(_LEAST_EXPECTED, _MOST_EXPECTED)
         directions, rotated = context_map.directions(predicted), context_map.rotated(inputs)
-        return cls(directions, rotated, expected * has_contexts, uses, context_ids)
+        return cls(directions, rotated, expected * has_contexts, inputs.uses, context_ids)
 
     def take(self, rows: Sequence[int] | slice) -> "Estimates":
         return Estimates._make(field[rows] for field in self)
@@ -68,7 +72,7 @@ class ContextEstimator(NamedTuple):
 
     def estimate(self, requests: Sequence[Request]) -> Estimates:
         directions, rotated = np.zeros((2, len(requests), self.describer.base_dim), np.float32)
-        uses = np.array([request.uses.total for request in requests], np.int64)
+        uses = np.zeros(len(requests), np.int64)
         context_ids = np.full((len(requests), WORDS_NAMED), -1, np.int32)
         estimates = Estimates(directions, rotated, np.zeros(len(requests)), uses, context_ids)
 
@@ -85,19 +89,29 @@ class ContextEstimator(NamedTuple):
                 by_excluded.setdefault(frozenset(excluded), []).append(at)
         put(list(anchors), self.of_anchors.take(list(anchors.values())))
         for excluded, rows in by_excluded.items():
-            described = self.describer.describe([requests[at].uses for at in rows], excluded)
-            predicted = self.map.predict(inputs := self.map.inputs(described))
-            put(
-                rows,
-                Estimates.of(
-                    self.map, self.calibration, described.words, inputs, predicted, uses[rows]
-                ),
-            )
+            words = [requests[at].uses for at in rows]
+            described = self.describer.describe(words, excluded)
+            inputs = self.map.inputs(described)
+            tokens = [[self.anchor_rows.get(token, -1) for token in uses.tokens] for uses in words]
+            predicted = self.map.without_own_anchors(self.map.predict(inputs), tokens)
+            put(rows, Estimates.of(self.map, self.calibration, described.words, inputs, predicted))
         return estimates
 
 
-def features(predicted: Prediction, uses: Longs) -> Doubles:
+def features(predicted: Prediction) -> Doubles:
     """What tells how good a prediction is: the uses, its length, and its two estimates' cosine."""
-    agreement = np.vecdot(unit(predicted.mapped), predicted.direct)
-    sizes, log_uses = np.linalg.norm(predicted.mapped, axis=1), np.log(uses.clip(1, _ENOUGH_USES))
-    return np.column_stack([np.ones(len(uses)), log_uses, sizes, agreement])
+    mapped, direct, uses = predicted
+    sizes, log_uses = np.linalg.norm(mapped, axis=1), np.log(uses.clip(1, _ENOUGH_USES))
+    return np.column_stack([np.ones(len(uses)), log_uses, sizes, np.vecdot(unit(mapped), direct)])
+
+
+def fit_calibration(predicted: Prediction, cosines: Floats) -> Doubles:
+    """The coefficients that make an expected cosine of the `features`."""
+    inputs = features(predicted)
+    gram = inputs.T @ inputs + np.eye(inputs.shape[1])
+    return np.asarray(np.linalg.solve(gram, inputs.T @ cosines + _PRIOR_CALIBRATION))
+
+
+def chance_inputs(expected_cosines: Doubles) -> Doubles:
+    """What the log odds of being right are linear in."""
+    return np.column_stack([np.ones(len(expected_cosines)), expected_cosines])

@@ -3,27 +3,36 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing
 from functools import partial
-from itertools import chain
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 
-from rarevec.adaptation.descriptions import Describer, Descriptions, weight_across_lines
-from rarevec.adaptation.estimates import Estimates, features
+from rarevec.adaptation.descriptions import MOST_USES, Describer, Descriptions, weight_across_lines
+from rarevec.adaptation.estimates import (
+    UNTESTED_CALIBRATION,
+    Estimates,
+    chance_inputs,
+    features,
+    fit_calibration,
+)
 from rarevec.adaptation.mapping import ContextMap, MapFitter, Prediction
-from rarevec.adaptation.shifts import FEWEST_USES, SharedWords, are_shifted
+from rarevec.adaptation.shifts import FEWEST_USES, MOST_FIT, SharedWords, are_shifted, goes_along
 from rarevec.adaptation.trained import TrainedVectors
-from rarevec.adaptation.words import CorpusWords
+from rarevec.adaptation.words import CorpusWords, not_noun_shares
+from rarevec.contexts.capitals import capitalised_shares
 from rarevec.contexts.findings import Findings
 from rarevec.contexts.indexed import IndexedCorpus
-from rarevec.contexts.postings import evenly
-from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_thresholds
+from rarevec.contexts.postings import Uses, evenly
+from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_chances
 from rarevec.inference.fused.stems import StemIndex
+from rarevec.model.inflections import Inflections
+from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.runtime.blas import one_blas_thread
 from rarevec.runtime.executor import Workers, map_on_threads, meanwhile
-from rarevec.vectors.arrays import Doubles, Longs
+from rarevec.vectors.arrays import Doubles, Longs, Mask, unit
 
 Result = TypeVar("Result")
 
@@ -32,9 +41,9 @@ WORD_ARRAYS = "rows", "is_stop_word", "shared", "families"
 _MOST_ANCHORS = 4400
 """Fitting takes time in proportion to the cube of their number."""
 _WORDS_PER_BLOCK = 256
-_ANCHORS_JUDGED, _OTHERS_JUDGED = 1050, 350
-_PRIOR_CALIBRATION = np.array([0.0, 0.04, 0.8, 0.0])
-"""The expected cosine by `features`, from which a corpus's own words move it."""
+_ANCHORS_JUDGED, _OTHERS_JUDGED, _FEWEST_JUDGED = 1050, 350, 30
+_PRIOR_LOG_ODDS = np.array([-3.7, 11.3])
+"""Of being right, by `chance_inputs`. It is usual for the starter."""
 
 
 @one_blas_thread()
@@ -52,96 +61,158 @@ def learn(
         across_lines = weight_across_lines(text, words)
         words.space.from_spellings(StemIndex, whole)  # For later, while training still runs.
         trained = await_trained()
-        learner = _Learner(text, words, Describer.of(text, words, trained, across_lines), workers)
+        describer = Describer.of(text, words, trained, across_lines)
+        learner = _Learner(text, base, words, describer, workers)
         anchors = learner.anchors
         described = learner.describe_anchors(part(whole, 0.2))
-        uses = text.distinct.counts[anchors]
-        fitter = MapFitter(described, words.directions(anchors), uses, part(whole, 0.3))
+        fitter = MapFitter(described, words.directions(anchors), part(whole, 0.3))
         # Each of the two has steps that keep only one core busy.
         with meanwhile(partial(learner.calibrate, fitter), part(whole, 0.1)) as calibrated:
             shifted = learner.find_shifts(fitter, part(whole, 0.25))
-            is_misleading = np.isin(words.families[anchors], words.families[shifted])
+            is_misleading = np.isin(words.families[anchors], words.families[list(shifted)])
             context_map, held_out = fitter.refit_without(np.flatnonzero(is_misleading))
-            calibration, thresholds = calibrated()
+            calibration, log_odds = calibrated()
         of_anchors = Estimates.of(
-            context_map, calibration, described.words, fitter.inputs, held_out, uses
+            context_map, calibration, described.words, fitter.inputs, held_out
         )
         # The rotation of a sound anchor was fitted on it, and would bring back its base's meaning.
         of_anchors.rotated[~is_misleading] = 0
     arrays = {
         "calibration": calibration,
+        "log_odds": log_odds,
         "trained_ids": trained.ids,
         "trained_vectors": trained.vectors,
         **{name: getattr(words, name) for name in WORD_ARRAYS},
         **context_map._asdict(),
         **of_anchors._asdict(),
     }
-    records = {"shifted": shifted, "thresholds": thresholds, "across_lines": across_lines}
+    records = {"shifted": list(shifted.items()), "across_lines": across_lines}
     return Findings(arrays, records)
 
 
 class _Learner:
     def __init__(
-        self, text: IndexedCorpus, words: CorpusWords, describer: Describer, workers: Workers
+        self,
+        text: IndexedCorpus,
+        base: Model,
+        words: CorpusWords,
+        describer: Describer,
+        workers: Workers,
     ) -> None:
         self._text, self._words, self._describer = text.distinct, words, describer
-        self._workers = workers
+        self._base, self._workers = base, workers
         self.anchors, self._others = np.split(words.shared, [_MOST_ANCHORS])
 
     def describe_anchors(self, monitor: Monitor) -> Descriptions:
-        describe = self._describer.describe_tokens
-        blocks = list(self._in_blocks(describe, self.anchors, "Counting contexts", monitor))
+        describe, uses = self._describer.describe, self._uses(self.anchors)
+        blocks = list(self._in_blocks(describe, uses, "Counting contexts", monitor))
         return Descriptions.joined(blocks or [describe([])])
 
-    def calibrate(self, fitter: MapFitter, monitor: Monitor) -> tuple[Doubles, list[float]]:
-        """The coefficients of the expected cosine, and the thresholds of confidence.
+    def calibrate(self, fitter: MapFitter, monitor: Monitor) -> tuple[Doubles, Doubles]:
+        """The coefficients of the expected cosine, and those that make log odds of it.
 
         The map is judged on shared words that it was fitted without, from frequent to used once.
         """
-        words, anchors, others = self._words, self.anchors, self._others
-        chosen = evenly(np.flatnonzero(words.rows[anchors] < RANKED_WORDS), _ANCHORS_JUDGED)
-        others = evenly(others[words.rows[others] < RANKED_WORDS], _OTHERS_JUDGED)
-        held_out = Prediction(*(field[chosen] for field in fitter.held_out()))
-        predict = partial(_predict, self._describer, fitter.map)
-        blocks = [held_out, *self._in_blocks(predict, others, "Checking the fit", monitor)]
-        predicted = Prediction(*map(np.vstack, zip(*blocks, strict=True)))
-        tokens, directions = np.append(anchors[chosen], others), fitter.map.directions(predicted)
-
-        inputs = features(predicted, self._text.counts[tokens])
-        cosines = np.vecdot(directions, words.directions(tokens))
-        gram = inputs.T @ inputs + np.eye(len(_PRIOR_CALIBRATION))
-        calibration = np.linalg.solve(gram, inputs.T @ cosines + _PRIOR_CALIBRATION)
+        words, anchors = self._words, self.anchors
+        chosen = evenly(np.flatnonzero(self._can_judge(anchors)), _ANCHORS_JUDGED)
+        others = evenly(self._others[self._can_judge(self._others)], _OTHERS_JUDGED)
+        if len(chosen) < _FEWEST_JUDGED:
+            return UNTESTED_CALIBRATION, _PRIOR_LOG_ODDS
+        held_out = Prediction._make(field[chosen] for field in fitter.held_out())
+        predicted = self._predict(held_out, fitter, others, "Checking the fit", monitor)
+        tokens = np.append(anchors[chosen], others)
+        directions = fitter.map.directions(predicted)
+        calibration = fit_calibration(predicted, np.vecdot(directions, words.directions(tokens)))
+        inputs = chance_inputs(features(predicted) @ calibration)
         right = are_right(words.space, directions, words.rows[tokens], monitor)
-        return calibration, fit_thresholds(inputs @ calibration, right)
+        return calibration, fit_chances(inputs, right, _PRIOR_LOG_ODDS)
 
-    def find_shifts(self, fitter: MapFitter, monitor: Monitor) -> list[int]:
-        words, counts = self._words, self._text.counts
-        others = self._others[counts[self._others] >= FEWEST_USES]
-        tokens = np.append(self.anchors, others)
-        truths, fits = words.directions(tokens), np.empty(len(tokens), np.float32)
-        predict, start = partial(_predict, self._describer, fitter.map), 0
+    def find_shifts(self, fitter: MapFitter, monitor: Monitor) -> dict[int, int]:
+        """The shifted words, most used first, each with the most used of its shifted forms."""
+        words, text = self._words, self._text
+        tokens = np.append(self.anchors, self._others[text.counts[self._others] >= FEWEST_USES])
         held_out = fitter.held_out(words.families[self.anchors])
-        for predicted in chain(
-            [held_out], self._in_blocks(predict, others, "Looking for shifts", monitor)
-        ):
-            block = slice(start, start := start + len(predicted.mapped))
-            fits[block] = fitter.map.agreement(predicted, truths[block])
-        shares = words.space.counts[words.rows[tokens]] / words.space.total_count
-        expected_uses = shares * self._text.tokens
-        tested = SharedWords(fits, truths, words.families[tokens], counts[tokens], expected_uses)
-        shifted: list[int] = tokens[are_shifted(tested)].tolist()
-        return shifted
+        others = tokens[len(self.anchors) :]
+        predicted = self._predict(held_out, fitter, others, "Looking for shifts", monitor)
+        truths, rows = words.directions(tokens), words.rows[tokens]
+        fits, spellings = fitter.map.agreement(predicted, truths), [text.words[t] for t in tokens]
+        capitalised, suspects = np.zeros(len(tokens)), np.flatnonzero(fits < MOST_FIT)
+        capitalised[suspects] = capitalised_shares(text.postings, self._uses(tokens[suspects]))
+        tested = SharedWords(
+            fits=fits,
+            directions=truths,
+            families=words.families[tokens],
+            uses=predicted.uses,
+            corpus_shares=text.counts[tokens] / text.tokens,
+            base_shares=words.space.counts[rows] / words.space.total_count,
+            letters=np.array(list(map(len, spellings)), np.int64),
+            capitalised=capitalised,
+            not_noun=not_noun_shares(self._base, rows),
+        )
+        shifted = tokens[are_shifted(tested, text.tokens)].tolist()
+        # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
+        vague = language_pack(text.files.language).term_rules.general
+        shifted = [t for t in shifted if text.words[t].isalnum() and text.words[t] not in vague]
+        main_forms = self._main_forms(shifted)
+        rare = np.setdiff1d(np.array(list(main_forms), np.int64), tokens)
+        predicted = self._predict(predicted, fitter, rare, "Looking for shifts", monitor)
+        places = {token: at for at, token in enumerate(np.append(tokens, rare).tolist())}
+        own, of_main = (
+            Prediction._make(field[[places[token] for token in forms]] for field in predicted)
+            for forms in (main_forms, main_forms.values())
+        )
+        form_fits = fitter.map.agreement(
+            own, words.directions(np.array(list(main_forms), np.int64))
+        )
+        goes = goes_along(form_fits, np.vecdot(unit(own.mapped), unit(of_main.mapped)))
+        found = {token: token for token in shifted} | dict(compress(main_forms.items(), goes))
+        return dict(sorted(found.items(), key=lambda pair: -text.counts[pair[0]]))
+
+    def _main_forms(self, shifted: list[int]) -> dict[int, int]:
+        """Each other form that the corpus has of these words, with the first that it is one of."""
+        words, names, found = self._words, self._text.words, dict[int, int]()
+        inflections = Inflections(self._text.files.language, self._base)
+        for token in shifted:
+            family = np.flatnonzero(
+                (words.families == words.families[token]) & (self._text.counts > 0)
+            )
+            for other in family.tolist() if token not in found else ():
+                if other != token and inflections.are_forms(names[token], names[other]):
+                    found.setdefault(other, token)
+        return found
+
+    def _can_judge(self, tokens: Longs) -> Mask:
+        """A vector that was learned from this very text would agree with it in any case."""
+        rows, uses = self._words.rows[tokens], self._text.postings.counts[tokens]
+        seen = self._words.space.counts[rows] + self._base.pseudo_count
+        can_judge: Mask = (np.abs(seen - uses) > uses // 4) & (rows < RANKED_WORDS)
+        return can_judge
+
+    def _predict(
+        self, first: Prediction, fitter: MapFitter, tokens: Longs, stage: str, monitor: Monitor
+    ) -> Prediction:
+        """The `first` rows, and then one for each token."""
+        predict = partial(_predict, self._describer, fitter.map)
+        blocks = [first, *self._in_blocks(predict, self._uses(tokens), stage, monitor)]
+        return Prediction._make(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _uses(self, tokens: Longs) -> list[Uses]:
+        return self._text.postings.sample(tokens.tolist(), MOST_USES)
 
     def _in_blocks(
-        self, work: Callable[[Sequence[int]], Result], tokens: Longs, stage: str, monitor: Monitor
+        self,
+        work: Callable[[Sequence[Uses]], Result],
+        words: Sequence[Uses],
+        stage: str,
+        monitor: Monitor,
     ) -> Iterator[Result]:
-        if not (starts := range(0, len(tokens), _WORDS_PER_BLOCK)):
+        if not (starts := range(0, len(words), _WORDS_PER_BLOCK)):
             return
-        blocks = (tokens[start : start + _WORDS_PER_BLOCK].tolist() for start in starts)
+        blocks = (words[start : start + _WORDS_PER_BLOCK] for start in starts)
         with closing(map_on_threads(work, blocks, self._workers, monitor)) as results:
             for _, result in zip(monitor.track(starts, stage), results, strict=True):
                 yield result
 
 
-def _predict(describer: Describer, context_map: ContextMap, tokens: Sequence[int]) -> Prediction:
-    return context_map.predict(context_map.inputs(describer.describe_tokens(tokens)))
+def _predict(describer: Describer, context_map: ContextMap, words: Sequence[Uses]) -> Prediction:
+    return context_map.predict(context_map.inputs(describer.describe(words)))

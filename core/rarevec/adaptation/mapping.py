@@ -1,5 +1,7 @@
 """The map from a word's contexts to its direction in the base, fitted on the words of both."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ class MapInputs(NamedTuple):
     joined: Floats
     """The centred parts of its description, at length 1."""
     direct: Floats
+    uses: Longs
 
 
 class Prediction(NamedTuple):
@@ -35,6 +38,7 @@ class Prediction(NamedTuple):
     """The regression's result, less the mean of the corpus's words. It is longer if it is surer."""
     direct: Floats
     """The direction of the base's vectors of the contexts, less the corpus's mean."""
+    uses: Longs
 
 
 class ContextMap(NamedTuple):
@@ -58,7 +62,22 @@ class ContextMap(NamedTuple):
 
     def predict(self, inputs: MapInputs) -> Prediction:
         mapped = kernel(inputs.joined, self.anchor_inputs) @ self.coefficients
-        return Prediction(mapped + self.direct_weight * inputs.direct, inputs.direct)
+        return Prediction(mapped + self.direct_weight * inputs.direct, inputs.direct, inputs.uses)
+
+    def without_own_anchors(
+        self, predicted: Prediction, anchors: Sequence[Sequence[int]]
+    ) -> Prediction:
+        """Nearly as if each word's `anchors` had been left out of the fit. -1 stands for none.
+
+        The words of a phrase were fitted in its contexts, and would bring back their meanings in
+        the base. All that an anchor adds to a prediction lies along its own coefficients.
+        """
+        mapped = predicted.mapped.copy()
+        for column in zip_longest(*anchors, fillvalue=-1):
+            (rows,) = np.greater_equal(column, 0).nonzero()
+            added = unit(self.coefficients[np.array(column)[rows]])
+            mapped[rows] -= np.vecdot(mapped[rows], added).clip(0)[:, None] * added
+        return predicted._replace(mapped=mapped)
 
     def directions(self, predicted: Prediction) -> Floats:
         """Regression draws every word towards a few main axes, and slight whitening undoes that."""
@@ -79,16 +98,14 @@ class ContextMap(NamedTuple):
 class MapFitter:
     """Fits `map` on all the anchors. It has no rotation until `refit_without` is called."""
 
-    def __init__(
-        self, anchors: Descriptions, truths: Floats, uses: Longs, monitor: Monitor
-    ) -> None:
+    def __init__(self, anchors: Descriptions, truths: Floats, monitor: Monitor) -> None:
         size = len(truths) + _PRIOR_ANCHORS
         means = [part.sum(axis=0) / size for part in anchors.parts]
         part_means, mean = np.concatenate(means), truths.sum(axis=0) / size
         direct_map = whitening(anchors.parts[0] - means[0], _WHITENING)
-        inputs, self._direct = self.inputs = _inputs(anchors, part_means, direct_map)
+        inputs, self._direct, uses = self.inputs = _inputs(anchors, part_means, direct_map)
         self._truths, self._targets = truths, truths - mean
-        ridges = (_RIDGE * (1 + _SOUND_USES / uses)).astype(np.float32)
+        ridges = (_RIDGE * (1 + _SOUND_USES / uses.clip(1))).astype(np.float32)
         self._ridge = KernelRidge(inputs, ridges, "Fitting to the corpus", monitor)
         self._coefficients = self._ridge.coefficients(self._targets)
         # The direct estimate is added at the weight that best explains the held-out errors.
@@ -120,7 +137,8 @@ class MapFitter:
         return refitted, self._held_out_prediction(errors)
 
     def _held_out_prediction(self, errors: Floats) -> Prediction:
-        return Prediction(self._targets - errors + self._direct_weight * self._direct, self._direct)
+        mapped = self._targets - errors + self._direct_weight * self._direct
+        return Prediction(mapped, self._direct, self.inputs.uses)
 
 
 def _nearest_rotation(matrix: Floats) -> Floats:
@@ -139,4 +157,4 @@ def _inputs(words: Descriptions, part_means: Floats, direct_map: Floats) -> MapI
         centred *= (weight * part.any(axis=1) / lengths(centred))[:, None]
     direct = unit(joined[:, : len(direct_map)] @ direct_map)
     joined /= lengths(joined)[:, None]
-    return MapInputs(joined, direct)
+    return MapInputs(joined, direct, words.uses)

@@ -3,8 +3,10 @@
 It is learned once, and then kept in the cache.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
+from types import MappingProxyType
+from typing import NamedTuple
 
 from rarevec.adaptation.descriptions import Describer
 from rarevec.adaptation.estimates import ContextEstimator, Estimates
@@ -17,10 +19,22 @@ from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, Workers
+from rarevec.vectors.arrays import Doubles
 
-ADAPTATION_VERSION = 4
+ADAPTATION_VERSION = 5
 """Raise it when adapting gives other vectors, or stores other arrays. Stored models and earlier
 results are then out of date."""
+
+
+class Naming(NamedTuple):
+    """What the finding of terms tells about a corpus's words."""
+
+    long_forms: Mapping[str, str] = MappingProxyType({})
+    """Of each abbreviation, by its token."""
+    main_forms: Mapping[str, str] = MappingProxyType({})
+    """For each form of a term but the most used, that one."""
+    sample: Sequence[str] = ()
+    """New words, phrases and abbreviations, which do not depend on what the user has listed."""
 
 
 class AdaptedModel:
@@ -33,10 +47,13 @@ class AdaptedModel:
         trained = TrainedVectors(arrays["trained_ids"], arrays["trained_vectors"])
         self.text = text
         self.words = words = CorpusWords(base.space(monitor), *map(arrays.__getitem__, WORD_ARRAYS))
-        self.shifted: list[int] = records["shifted"]
-        """The ids of the known words that the corpus uses in another meaning, most used first."""
-        self.thresholds: list[float] = records["thresholds"]
-        """The expected cosines at which confidence becomes medium, and high."""
+        self.shifted: dict[int, int] = dict(records["shifted"])
+        """The ids of the known words that the corpus uses in another meaning, most used first.
+
+        Each is given with that of the word that it is a form of, or else with its own.
+        """
+        self.log_odds: Doubles = arrays["log_odds"]
+        """The coefficients of `chance_inputs`."""
         of_anchors = Estimates._make(arrays[name] for name in Estimates._fields)
         self.estimator = ContextEstimator(
             Describer.of(text, words, trained, records["across_lines"]),

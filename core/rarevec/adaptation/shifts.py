@@ -1,29 +1,28 @@
 """The test for a known word that the corpus uses in another meaning.
 
 Such a word's base vector fits its contexts far less than those of other words with as many uses
-do. It is also likelier among the words that the corpus overuses.
+do. So does that of a word which merely keeps other company, and further signs tell the two apart.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
+from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, unit
 
 FEWEST_USES = 10
 
 _FEWEST_WORDS = 50
-_LEAST_SPREAD, _MOST_USUAL_FIT = 0.1, 0.42
-"""Of ordinary words. A word that fits moderately is not shifted because all others fit better."""
-_REMAINING_FIT, _SHIFTED_SPREAD = 0.2, 0.09
-"""A shifted word keeps this share of an ordinary word's fit, with this standard deviation."""
-_PRIOR, _PER_KEYNESS, _MOST_KEYNESS = -1.6, 0.8, 5.0
-"""The log odds of a shift, before the contexts are seen."""
-_ENOUGH_USES, _ENOUGH_WORDS = 30, 1500
-"""With fewer, the odds are lower: the vector that the word would get is a poor one."""
+MOST_FIT = 0.3
+"""A word that fits better has its usual meaning, whatever else speaks against that."""
+_MOST_USUAL_FIT = 0.42
+"""A word that fits moderately is not shifted because all others fit better."""
+_POOR_FIT, _ENOUGH_USES = 0.12, 30
+"""The share of words with so many uses that fit worse tells how technical the corpus is."""
+_LEAST_AGREEMENT = 0.2
 _SMOOTHING = 3
-_SHARE_OF_SUBJECT, _LEAST_TOPICAL = 0.05, 0.3
+_RARE = 2e-5
+"""A share of the base's text."""
 
 
 class SharedWords(NamedTuple):
@@ -34,48 +33,106 @@ class SharedWords(NamedTuple):
     directions: Floats
     families: Longs
     uses: Longs
-    expected_uses: Doubles
-    """By the base's counts."""
+    """Without formulas."""
+    corpus_shares: Doubles
+    base_shares: Doubles
+    letters: Longs
+    capitalised: Doubles
+    """The share of its uses within sentences that have a capital."""
+    not_noun: Doubles
+    """The share of its uses in general text as another part of speech."""
 
 
-def are_shifted(words: SharedWords) -> NDArray[np.bool_]:
-    uses, is_tested = words.uses, words.uses >= FEWEST_USES
+class _ShiftSigns(NamedTuple):
+    """What speaks for or against a shift: numbers for each word, or their weights in log odds."""
+
+    constant: Doubles | float
+    fit: Doubles | float
+    """Times the usual fit: the better ordinary words fit, the more a poor fit says."""
+    family: Doubles | float
+    """How much better its other forms and near relatives fit."""
+    uses: Doubles | float
+    keyness: Doubles | float
+    subject: Doubles | float
+    """The words of the corpus's subject stand everywhere in it, so their contexts tell little."""
+    rarity: Doubles | float
+    """A long and rare word seldom has a second meaning."""
+    letters: Doubles | float
+    capitalised: Doubles | float
+    not_noun: Doubles | float
+    """Verbs, adjectives and adverbs fit their contexts poorly in any text."""
+    poor_fits: Doubles | float
+    tested_words: Doubles | float
+    """With few of them, the map is poor."""
+
+
+_WEIGHTS = _ShiftSigns(
+    constant=-11.3,
+    fit=-54.5,
+    family=-3.3,
+    uses=1.07,
+    keyness=0.85,
+    subject=-1.6,
+    rarity=-0.25,
+    letters=-0.48,
+    capitalised=0.75,
+    not_noun=-0.37,
+    poor_fits=0.57,
+    tested_words=1.34,
+)
+"""By logistic regression on planted and model-labelled words, as `docs/results.md` says."""
+
+
+def are_shifted(words: SharedWords, tokens: int) -> Mask:
+    """`tokens` is the size of the corpus."""
+    is_tested = words.uses >= FEWEST_USES
     if np.count_nonzero(is_tested) < _FEWEST_WORDS:
-        return np.zeros(len(uses), bool)
-    inputs = np.column_stack([np.ones(len(uses)), np.log(np.minimum(uses, 100))])
-    usual = inputs @ np.linalg.lstsq(inputs, words.fits)[0]
-    spread = max(float(np.std((words.fits - usual)[is_tested])), _LEAST_SPREAD)
-    usual = usual.clip(0, _MOST_USUAL_FIT)
-    keyness = np.log((uses + _SMOOTHING) / (words.expected_uses + _SMOOTHING))
-    prior = _PRIOR + _PER_KEYNESS * np.minimum(keyness, _MOST_KEYNESS)
-    prior += 2 * np.log(np.minimum(uses / _ENOUGH_USES, 1))
-    prior += 1.5 * np.log(min(np.count_nonzero(is_tested) / _ENOUGH_WORDS, 1))
-
-    remaining = _REMAINING_FIT * usual
-    # Beyond these, the wider of the two bell curves would win on the wrong side.
-    fits = np.clip(words.fits.astype(float), remaining - _SHIFTED_SPREAD, usual + spread)
-    evidence = _log_density(fits, remaining, _SHIFTED_SPREAD)
-    evidence -= _log_density(fits, usual, spread)
-    suspects = is_tested & (evidence + prior > 0)
-
-    # The words of the corpus's own subject stand everywhere in it, so their contexts tell little.
-    weights = np.sqrt(uses) * np.maximum(keyness, 0) ** 2 * ~suspects
-    topical = _topic_fits(words, weights.astype(np.float32))
-    least = max(float(np.quantile(topical[is_tested], 1 - _SHARE_OF_SUBJECT)), _LEAST_TOPICAL)
-    return suspects & (topical < least)
+        return np.zeros(len(is_tested), bool)
+    signs = _signs(SharedWords._make(field[is_tested] for field in words), tokens)
+    log_odds = sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
+    is_tested[is_tested] = np.greater(log_odds, 0)
+    return is_tested & (words.fits < MOST_FIT)
 
 
-def _topic_fits(words: SharedWords, weights: Floats) -> Floats:
+def goes_along(fits: Floats, agreements: Floats) -> Mask:
+    """Whether each of these forms of a shifted word shifts with it.
+
+    Its contexts must suit the word's better than its own base vector. `agreements` say how well.
+    """
+    goes: Mask = (fits < MOST_FIT) & (agreements > np.maximum(fits, 0) + _LEAST_AGREEMENT)
+    return goes
+
+
+def _signs(words: SharedWords, tokens: int) -> _ShiftSigns:
+    fits, capped = words.fits.astype(float), words.uses.clip(max=100)
+    inputs = np.column_stack([np.ones(len(fits)), np.log(capped)])
+    usual = (inputs @ np.linalg.lstsq(inputs, fits)[0]).clip(0, _MOST_USUAL_FIT)
+    families, trust = np.unique(words.families, return_inverse=True)[1], np.sqrt(capped)
+    family_fits = np.bincount(families, trust * fits) / np.bincount(families, trust)
+    uses, expected = words.corpus_shares * tokens, words.base_shares * tokens
+    keyness = np.log((uses + _SMOOTHING) / (expected + _SMOOTHING)).clip(0)
+    subject = _topic_fits(words.directions, families, np.sqrt(uses) * keyness**2)
+    is_poor = fits[words.uses > _ENOUGH_USES] < _POOR_FIT
+    return _ShiftSigns(
+        constant=1,
+        fit=fits * usual,
+        family=(family_fits[families] - fits).clip(0),
+        uses=np.log(capped),
+        keyness=keyness.clip(max=4),
+        subject=(subject - 0.15).clip(0) * keyness.clip(max=4),
+        rarity=np.log(_RARE / words.base_shares).clip(0, 3) * (words.letters > 3),
+        letters=np.log(words.letters),
+        capitalised=words.capitalised,
+        not_noun=words.not_noun,
+        poor_fits=np.log(np.clip(is_poor.sum() / max(len(is_poor), 1), 0.005, 0.15)),
+        tested_words=np.log(np.clip(len(fits), 600, 3000)),
+    )
+
+
+def _topic_fits(directions: Floats, families: Longs, weights: Doubles) -> Doubles:
     """The cosine of each base vector to the weighted sum of those of all other families."""
-    weighted = words.directions * weights[:, None]
-    families = np.unique(words.families, return_inverse=True)[1]
+    weighted = directions * weights.astype(np.float32)[:, None]
     sums = np.zeros_like(weighted)
     np.add.at(sums, families, weighted)
-    others = unit(weighted.sum(axis=0) - sums[families])
-    fits: Floats = np.einsum("ij,ij->i", others, words.directions)
+    fits: Doubles = np.vecdot(unit(weighted.sum(axis=0) - sums[families]), directions).astype(float)
     return fits
-
-
-def _log_density(values: Doubles, mean: Doubles, spread: float) -> Doubles:
-    density: Doubles = -np.square((values - mean) / spread) / 2 - np.log(spread)
-    return density

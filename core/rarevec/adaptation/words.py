@@ -9,16 +9,19 @@ from typing import Self
 import numpy as np
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.model import Model
 from rarevec.model.space import Space
 from rarevec.monitor import Monitor
 from rarevec.text.words import fold
-from rarevec.vectors.arrays import Floats, Longs, Mask
+from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask
 from rarevec.vectors.table import plain_words
 
 _SHARED_LETTERS, _RELATED_COSINE = 3, 0.4
 _MOST_HEADS = 4096
 """Of the words that begin alike, so many can head a family. Only codes and logs have more."""
 _WORDS_PER_BLOCK = 1024
+_USUALLY_NOT_NOUN = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +83,12 @@ class CorpusWords:
             if word != word.lower():
                 spellings.setdefault(fold(word), []).append(word)
         return spellings
+
+
+def not_noun_shares(base: Model, rows: Longs) -> Doubles:
+    """For each row, the share of its uses as another part of speech. Only a starter knows them."""
+    pack = language_pack(base.language)
+    if not pack.is_starter(base) or pack.word_classes is None:
+        return np.full(len(rows), _USUALLY_NOT_NOUN)
+    shares: Doubles = np.delete(pack.word_classes[rows], WordClass.NOUN, axis=1).sum(axis=1) / 255
+    return shares

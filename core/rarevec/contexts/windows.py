@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from rarevec.contexts.buckets import numbered
 from rarevec.contexts.packing import REPEAT
 from rarevec.contexts.postings import NO_USES, Postings, Uses
 from rarevec.vectors.arrays import Floats, Ids, Longs
@@ -15,6 +16,10 @@ _ADJACENT = (1, 0.4)
 """The weights of the nearest word on one side, and of the next."""
 _HALF_DISTANCE = 8
 """In the wide window, a word so far away weighs half."""
+_FORMULA = 3
+"""Words beside the one that is used."""
+_USES_OF_A_FORMULA = 8
+_HASH_FACTORS = np.cumprod(np.full(_FORMULA + 1, 0x9E3779B97F4A7C15, np.uint64))
 
 
 class SparseRows(NamedTuple):
@@ -91,6 +96,22 @@ class Surroundings(NamedTuple):
             np.cumsum([0, *sizes]),
             np.array([uses.tokens[0] if len(uses.tokens) == 1 else -1 for uses in words], int),
         )
+
+    def without_formulas(self) -> Self:
+        """Of many uses in the same four words, such as those of a credit, only the first stays."""
+        owners = np.arange(len(self.tokens)).repeat(np.diff(self.starts))
+        near = np.hstack([self.ids[:, 0, _FORMULA - 1 :: -1], self.ids[:, 1, :_FORMULA]])
+        is_kept = np.ones(len(near), bool)
+        for start in range(_FORMULA + 1):
+            run = near[:, start : start + _FORMULA]
+            (uses,) = (run.min(axis=1) >= 0).nonzero()
+            keys = np.column_stack([owners, run])[uses].astype(np.uint64)
+            numbers, firsts = numbered(keys @ _HASH_FACTORS)
+            is_repeat = np.bincount(numbers)[numbers] >= _USES_OF_A_FORMULA
+            is_repeat[firsts] = False
+            is_kept[uses[is_repeat]] = False
+        starts = np.append(0, is_kept.cumsum())[self.starts]
+        return self._replace(ids=self.ids[is_kept], starts=starts)
 
     def by_use(self) -> Self:
         """With each use as a word of its own, so that it gets a row, and so a vector."""

@@ -3,8 +3,7 @@
 A vector is *right* if the word's true vector is among the nearest thousandth of the base.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from bisect import bisect_right
 from dataclasses import replace
 
 import numpy as np
@@ -22,8 +21,6 @@ STATED_RATES = {Confidence.MEDIUM: 0.4, Confidence.HIGH: 0.75}
 """The chance from which each level begins."""
 
 _RIGHT_SHARE, _FEWEST_NEAREST = 0.001, 10
-_LEAST_CHANCES = (0.45, 0.8)
-"""Of one vector, for medium and for high. They leave a margin for words unlike the hidden ones."""
 _SAMPLE = 17_000
 """A rank is estimated among at most so many words."""
 _RIDGE = 0.01
@@ -32,8 +29,6 @@ _PRIOR_RIDGE = 0.1
 """A coefficient is expected to differ from its prior by about 3."""
 _MOST_STEPS = 50
 _DECIMALS = 3
-_FEWEST_JUDGED = 30
-_NEVER = 1.0
 _LEVELS = tuple(Confidence)
 
 
@@ -106,18 +101,3 @@ def describe_confidence(inference: Inference) -> str:
         return inference.confidence or ""
     percent = min(max(int(round(100 * inference.chance, 6)), 1), 99)
     return f"{inference.confidence} · {percent}%"
-
-
-def fit_thresholds(expected: Doubles, right: NDArray[np.bool_]) -> list[float]:
-    """The expected cosines above which confidence is medium, and high, by logistic regression."""
-    if len(expected) < _FEWEST_JUDGED:
-        return [_NEVER, _NEVER]
-    line = fit_chances(np.column_stack([np.ones(len(expected)), expected]), right)
-    intercept, slope = line[0], max(line[1], 1e-6)
-    limits = [(np.log(chance / (1 - chance)) - intercept) / slope for chance in _LEAST_CHANCES]
-    # Nothing is known of evidence that is weaker than any hidden word's.
-    return [float(np.clip(limit, expected.min(), _NEVER)) for limit in limits]
-
-
-def level_by_cosine(expected_cosine: float, thresholds: Sequence[float]) -> Confidence:
-    return _LEVELS[bisect_left(thresholds, expected_cosine)]

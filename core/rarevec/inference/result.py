@@ -20,7 +20,7 @@ BARELY_KNOWN = 50
 """Below this many occurrences, a word of the base is offered for refining."""
 WELL_KNOWN = 1000
 """From this many occurrences on, refining leaves a word as it is."""
-_EVEN_COUNT, _USUAL_COSINE = 200, 0.5
+EVEN_COUNT, _USUAL_COSINE = 200, 0.5
 """A base vector from this many occurrences is worth as much as an estimate of this confidence."""
 _WORDS_NAMED = 6
 
@@ -217,7 +217,7 @@ class VectorEstimate:
     def refining(self, known: Floats, count: float) -> Self:
         """Mix with the base's own vector, which counts for more the more often it was seen."""
         trust = 1 if self.expected_cosine is None else (self.expected_cosine / _USUAL_COSINE) ** 2
-        share = count / (count + trust * _EVEN_COUNT)
+        share = count / (count + trust * EVEN_COUNT)
         return self.mixed_with(known, Share(Evidence.BASE, share, ()))
 
 

@@ -24,6 +24,9 @@ class Evidence(StrEnum):
         CONTEXTS: The words around the word.
         DEFINITIONS: What is said, and the synonyms that are given, under a title that names it.
         SPELLING: Base words that are spelled like it, or that are parts of it.
+        PARTS: In adapting, the words of a phrase. Excluding `SPELLING` excludes them too.
+        LONG_FORM: In adapting, the words that the corpus says an abbreviation stands for.
+        MAIN_FORM: In adapting, the contexts of the most used form of the same term.
         BASE: The word's own vector in the base.
         EDITS: The related words and the definition that the user gave.
 
@@ -35,12 +38,16 @@ class Evidence(StrEnum):
     CONTEXTS = "contexts"
     DEFINITIONS = "definitions"
     SPELLING = "spelling"
+    PARTS = "parts"
+    LONG_FORM = "long form"
+    MAIN_FORM = "main form"
     BASE = "base"
     EDITS = "edits"
 
 
 FOUND_EVIDENCE = (Evidence.TITLES, Evidence.CONTEXTS, Evidence.DEFINITIONS, Evidence.SPELLING)
-"""The kinds that come from clues, any of which a user may exclude."""
+"""The kinds that come from clues."""
+EXCLUDABLE_EVIDENCE = (*FOUND_EVIDENCE, Evidence.PARTS, Evidence.LONG_FORM, Evidence.MAIN_FORM)
 
 
 class Meaning(StrEnum):
@@ -178,7 +185,7 @@ class Edits:
         require_type(str, "text", definition=self.definition)
         kinds = one_or_many(str, excluded_evidence=self.excluded_evidence)
         if unknown := [kind for kind in kinds if kind not in list(Evidence)]:
-            raise SettingError(f"“{unknown[0]}” is not one of {', '.join(FOUND_EVIDENCE)}.")
+            raise SettingError(f"“{unknown[0]}” is not one of {', '.join(EXCLUDABLE_EVIDENCE)}.")
         added = one_or_many(str, added_words=self.added_words)
         vars(self).update(
             excluded_hits=frozenset(one_or_many(Hit, excluded_hits=self.excluded_hits)),

@@ -52,6 +52,9 @@ class Inflections:
                 shown.append(tokens)
                 yield neighbour
 
+    def are_forms(self, first: str, second: str) -> bool:
+        return self._are_forms(self._tokens(first), self._tokens(second))
+
     def _are_forms(self, first: _Tokens, second: _Tokens) -> bool:
         if len(first) == len(second):
             return all(map(self._is_form, first, second))

@@ -1,7 +1,7 @@
 """The two ways in which a project makes vectors: by searching its sources, and by adapting."""
 
 import math
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from rarevec.adaptation.adapter import Adapter
 from rarevec.adaptation.changes import Changes
-from rarevec.adaptation.model import AdaptedModel
+from rarevec.adaptation.model import AdaptedModel, Naming
 from rarevec.adaptation.sense_adapter import PlacedSense, SenseAdapter
 from rarevec.adaptation.senses import SenseFinder
 from rarevec.corpus.encoded import encode_corpus
@@ -122,7 +122,7 @@ class AdaptingEstimator:
         """The known words whose vectors change."""
         with part(monitor) as whole:
             model = self._model(part(whole))
-            return Changes(model, self._inferrer(whole), self._long_forms(whole)).words
+            return Changes(model, self._inferrer(whole), self._naming(whole)).words
 
     def infer(
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
@@ -141,8 +141,8 @@ class AdaptingEstimator:
 
     def _adapter(self, monitor: Monitor) -> SenseAdapter:
         recipe, inferrer = self.recipe, self._inferrer(monitor)
-        model, long_forms = self._model(monitor), self._long_forms(monitor)
-        adapter = Adapter(model, inferrer, long_forms, monitor, recipe.text_fingerprint)
+        model, naming = self._model(monitor), self._naming(monitor)
+        adapter = Adapter(model, inferrer, naming, monitor, recipe.text_fingerprint)
         has_glossary = any(ref.key == GLOSSARY.key for ref in recipe.searched)
         make = partial(SenseFinder, model, Glossary() if has_glossary else None)
         finder = recipe.loader.remember(
@@ -158,8 +158,8 @@ class AdaptingEstimator:
         others = tuple(ref for ref in self.recipe.sources if not isinstance(ref, CorpusRef))
         return replace(self.recipe, sources=others).open(monitor)
 
-    def _long_forms(self, monitor: Monitor) -> Mapping[str, str]:
-        return self.recipe.terms(monitor).long_forms
+    def _naming(self, monitor: Monitor) -> Naming:
+        return self.recipe.terms(monitor).naming
 
 
 def estimator_of(recipe: Recipe) -> SearchingEstimator | AdaptingEstimator:

@@ -177,6 +177,9 @@ def _ref(old: Json) -> Json:
 def _work(old: Json, current: str, settings: Json, *, adapts: bool) -> Json:
     edits, result, provenance = old["edits"], old.get("inference"), old.get("provenance") or {}
     excluded = [hash(Hit(**hit)) for hit in edits.get("excluded_hits", ())]
+    unticked = edits.get("excluded_evidence", ())
+    if adapts and "definitions" in unticked:  # A long form counted as a definition.
+        edits = edits | {"excluded_evidence": [*unticked, "long form"]}
     work = {"edits": edits | {"excluded_hits": excluded}, "exported": old.get("exported", False)}
     if not result:
         return work

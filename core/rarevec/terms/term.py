@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import compress, takewhile
 from math import sqrt
 
+from rarevec.adaptation.model import Naming
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.inference.missing import Familiarity
 from rarevec.inference.result import BARELY_KNOWN
@@ -18,6 +19,7 @@ from rarevec.vectors.table import Vectors, exact_row
 _LEAST_KEY_SCORE = -1.0
 _REPEATS_PER_USE = 2
 """So a second copy of one document lifts no word over the least count."""
+_SAMPLE, _USES_OF_A_SAMPLE = 400, 3
 
 
 class TermKind(StrEnum):
@@ -100,6 +102,14 @@ class Terms:
             for short, long, _ in reversed(self.abbreviations)
             if not (short.isalpha() and short == short.capitalize())
         }
+
+    @cached_property
+    def naming(self) -> Naming:
+        varied = (term for term in self.ranked if len(term.forms) > 1)
+        main_forms = {form: term.text for term in varied for form in term.variants}
+        best = self.key_terms(_USES_OF_A_SAMPLE)
+        sample = [term.text for term in best[:: len(best) // _SAMPLE + 1]]
+        return Naming(self.long_forms, main_forms, sample)
 
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rarevec import Edits, Evidence, Inference, Method, RelatedWord, Share, Status
 from rarevec.errors import counted
-from rarevec.inference.settings import FOUND_EVIDENCE
+from rarevec.inference.settings import EXCLUDABLE_EVIDENCE
 from rarevec_gui.panels.words.hits import HitsSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
@@ -27,6 +27,9 @@ _KINDS = {
     Evidence.CONTEXTS: ("Contexts", "The words around it, wherever it is used"),
     Evidence.DEFINITIONS: ("Definitions", "Texts that say what it is, and its other names"),
     Evidence.SPELLING: ("Spelling", "Words of the base that are spelled like it"),
+    Evidence.PARTS: ("Parts", "The words that it is made of, the most telling first"),
+    Evidence.LONG_FORM: ("Long form", "The words that the corpus says it stands for"),
+    Evidence.MAIN_FORM: ("Main form", "The words around its most used form"),
     Evidence.BASE: ("The base", "The vector that the base already has for it"),
     Evidence.EDITS: ("Your edits", "The related words and the definition that you gave"),
 }
@@ -183,7 +186,9 @@ class SharesSection(QWidget):
             line = self.lines[share.evidence]
             is_used = share.evidence not in edits.excluded_evidence
             line.use.setChecked(is_used)
-            line.use.setEnabled(not is_used or (is_fitted and share.evidence in FOUND_EVIDENCE))
+            line.use.setEnabled(
+                not is_used or (is_fitted and share.evidence in EXCLUDABLE_EVIDENCE)
+            )
             line.bar.show_share(share.share)
             line.percent.setText(f"{share.share:.0%}")
             own = added if share.evidence == Evidence.EDITS else []
