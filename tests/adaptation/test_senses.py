@@ -96,7 +96,7 @@ def test_a_known_word_can_be_given_either_sense(world, homonyms, project):
     project.choose_sense(moved, 2)
     project.update()
     assert world.topic_of(project.result(kept).vector) == 5
-    np.testing.assert_array_equal(project.result(moved).vector, homonyms.base[moved])
+    assert world.topic_of(project.result(moved).vector) == 7
     project.edit(kept, replace(project.edits(kept), meaning=Meaning.BASE))
     project.update()
     np.testing.assert_array_equal(project.result(kept).vector, homonyms.base[kept])

@@ -105,31 +105,30 @@ class SenseAdapter:
     def _plain(
         self, whole: Inference, edits: Edits, senses: Sequence[Inference], odds: float
     ) -> Inference:
-        """The first sense's result, unless the word is to have the base's meaning.
+        """The first sense's result, unless the word is to keep the base's meaning.
 
-        A known word changes only if another sense has that meaning, or if it was shifted anyway.
+        `odds` are the log-odds that the first sense is a meaning of its own.
         """
         first, space = senses[0], self._finder.space
         vectors = [sense.vector for sense in senses if sense.vector is not None]
         if len(senses) == 1 or len(vectors) < len(senses) or edits.meaning == Meaning.BASE:
             return whole
-        is_chosen = any(sense.usage and sense.usage.edit.is_chosen for sense in senses)
+        is_chosen = bool(first.usage and first.usage.edit.is_chosen)
         which = "the sense that you chose" if is_chosen else "its commonest sense"
         as_first = replace(first, sense=0, usage=None, summary=f"For {which}. {first.summary}")
-        if first.status != Status.SHIFTED or edits.meaning == Meaning.CORPUS:
+        if is_chosen or edits.meaning == Meaning.CORPUS or first.status != Status.SHIFTED:
             return as_first
         cosines = space.direction(np.array(vectors)) @ space.direction(space.base[whole.word])
-        is_in_base = cosines.max() >= _BASE_MEANING
-        if is_in_base and cosines.argmax() == 0:
-            if whole.status != Status.SHIFTED:
-                return whole
+        lead = cosines.max() - cosines[0] if cosines.max() >= _BASE_MEANING else None
+        if whole.status == Status.SHIFTED:
+            if lead != 0:
+                return as_first
             in_base = replace(edits, senses=(), meaning=Meaning.BASE)
-            [kept] = self._adapter.infer([(whole.word, in_base)])
-            return replace(kept, summary=f"The base has the meaning of {which}.")
-        is_other = (
-            is_in_base and cosines.max() - cosines[0] >= _OTHER_MEANING and odds >= _SURE_ODDS
-        )
-        return as_first if is_other or is_chosen or whole.status == Status.SHIFTED else whole
+            [whole] = self._adapter.infer([(whole.word, in_base)])
+        elif lead and lead >= _OTHER_MEANING and odds >= _SURE_ODDS:
+            return as_first
+        kept = f"It keeps the base's vector. The corpus uses it in {len(senses)} senses."
+        return replace(whole, summary=kept) if whole.status == Status.KNOWN else whole
 
 
 def _without_senses(edits: Edits) -> Edits:
