@@ -23,7 +23,7 @@ class Homonyms:
             "lonor": {3: 90},
             "seldo": {0: 6, 1: 6},
             self.kept: {4: 60, 5: 30},
-            self.moved: {6: 130, 7: 25},
+            self.moved: {6: 60, 7: 30},
         } | more
         self.planted = list(uses)
         random = np.random.default_rng(seed)

@@ -66,11 +66,14 @@ def test_a_corpus_that_is_all_about_the_word_is_judged_against_the_base(homonyms
         assert [sense.uses for sense in find_senses(path, word, homonyms.base)[word]] == sizes
 
 
-def test_a_glance_passes_on_the_words_that_have_senses(homonyms, project, monkeypatch):
+def test_the_glance_and_the_map_of_a_large_corpus_find_the_same_senses(
+    homonyms, project, monkeypatch
+):
     monkeypatch.setattr(finding, "_GLANCE_FROM", 0)
+    monkeypatch.setattr(finding, "_SOUND_MAP", 0)
     glanced = adapt(homonyms.corpus, homonyms.base, words=homonyms.planted)
     divided = {result.word: result.senses for result in glanced.results() if result.senses}
-    assert {"vimto", "salt lick", homonyms.kept} <= set(divided)
+    assert set(divided) == {"vimto", "salt lick", homonyms.kept, homonyms.moved}
     for word, senses in divided.items():
         assert [own.usage for own in senses] == [own.usage for own in project.result(word).senses]
 

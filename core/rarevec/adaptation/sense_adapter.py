@@ -28,14 +28,10 @@ PlacedSense: TypeAlias = tuple[Inference, Longs]
 _SHARE_MEANWHILE = 0.4
 """Of a list's words. About so many are inferred in the time that it takes to find its senses."""
 _FITTING = 0.2
-"""The cosine of a definition to a sense's contexts, from which its keywords are shown."""
-_KEYWORDS = 5
-_BASE_MEANING = 0.45
-"""The least cosine to the base's vector of the sense that has its meaning."""
+"""The cosine to a sense's contexts from which a definition, or the base's vector, fits it."""
 _SURE_ODDS = 1.5
 """The log-odds that the commonest sense is a meaning of its own, to replace a known word."""
-_OTHER_MEANING = 0.25
-"""A sense whose cosine is lower by so much clearly has another."""
+_KEYWORDS = 5
 
 
 class SenseAdapter:
@@ -55,10 +51,9 @@ class SenseAdapter:
                     divisions = divided()
                 found = self._senses(divisions, block)
                 for whole in chain(early, wholes):
-                    if senses := tuple(sense for sense, _ in found.get(whole.word, ())):
-                        odds = float(divisions[whole.word].odds[0].max())
-                        plain = self._plain(whole, block[whole.word], senses, odds)
-                        yield replace(plain, senses=senses)
+                    if senses := found.get(word := whole.word):
+                        plain = self._plain(whole, block[word], senses, divisions[word])
+                        yield replace(plain, senses=tuple(sense for sense, _ in senses))
                     else:
                         yield whole
 
@@ -103,29 +98,25 @@ class SenseAdapter:
         return sorted(groups, key=lambda g: (not g.edit.is_chosen, -sizes[g.members].sum()))
 
     def _plain(
-        self, whole: Inference, edits: Edits, senses: Sequence[Inference], odds: float
+        self, whole: Inference, edits: Edits, senses: Sequence[PlacedSense], division: Division
     ) -> Inference:
-        """The first sense's result, unless the word is to keep the base's meaning.
-
-        `odds` are the log-odds that the first sense is a meaning of its own.
-        """
-        first, space = senses[0], self._finder.space
-        vectors = [sense.vector for sense in senses if sense.vector is not None]
-        if len(senses) == 1 or len(vectors) < len(senses) or edits.meaning == Meaning.BASE:
+        """The first sense's result, unless the word is to keep the base's meaning."""
+        first, places = senses[0]
+        if len(senses) == 1 or first.vector is None or edits.meaning == Meaning.BASE:
             return whole
         is_chosen = bool(first.usage and first.usage.edit.is_chosen)
         which = "the sense that you chose" if is_chosen else "its commonest sense"
         as_first = replace(first, sense=0, usage=None, summary=f"For {which}. {first.summary}")
         if is_chosen or edits.meaning == Meaning.CORPUS or first.status != Status.SHIFTED:
             return as_first
-        cosines = space.direction(np.array(vectors)) @ space.direction(space.base[whole.word])
-        lead = cosines.max() - cosines[0] if cosines.max() >= _BASE_MEANING else None
+        members = np.unique(division.senses[division.places.searchsorted(places)])
+        own_fit, best_fit = division.base_fits[members].max(), division.base_fits.max()
         if whole.status == Status.SHIFTED:
-            if lead != 0:
+            if own_fit < max(best_fit, _FITTING):
                 return as_first
             in_base = replace(edits, senses=(), meaning=Meaning.BASE)
             [whole] = self._adapter.infer([(whole.word, in_base)])
-        elif lead and lead >= _OTHER_MEANING and odds >= _SURE_ODDS:
+        elif best_fit - own_fit >= _FITTING and division.odds[members].max() >= _SURE_ODDS:
             return as_first
         kept = f"It keeps the base's vector. The corpus uses it in {len(senses)} senses."
         return replace(whole, summary=kept) if whole.status == Status.KNOWN else whole

@@ -25,7 +25,7 @@ from rarevec.vectors.arrays import Floats, Longs, Mask, unit
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 
-SENSES_VERSION = 1
+SENSES_VERSION = 2
 """Raise it when other senses are found. Earlier results are then out of date."""
 FEWEST_USES = 24
 """Distinct ones. A word with fewer is left whole."""
@@ -70,6 +70,8 @@ class Division(NamedTuple):
     definitions: list[GlossarySense]
     fits: Floats
     """By sense and definition: its cosine to the contexts."""
+    base_fits: Floats
+    """For each sense, the cosine of the word's vector in the base to the contexts."""
 
 
 class Candidate(NamedTuple):
@@ -125,7 +127,7 @@ class SenseFinder:
         contexts = encoder.encode(encoder.surroundings([uses]))[:, : encoder.table.shape[1]]
         fits = _fits(contexts.sum(axis=0, keepdims=True), known, encoder)
         odds = np.zeros((1, 1), np.float32)
-        return Division(uses.tokens, places, senses, are_clear, odds, known.definitions, fits)
+        return Division(uses.tokens, places, senses, are_clear, odds, known.definitions, *fits)
 
     def context_rates(self, division: Division) -> Iterator[dict[str, float]]:
         """For each sense, the weight around one use of each word that the base has."""
@@ -246,13 +248,15 @@ class SenseFinder:
             if len(kept) > 1:
                 fits = _fits(clusters.contexts[at, kept], known[word], encoder)
                 np.fill_diagonal(between := odds[at][np.ix_(kept, kept)], -np.inf)
-                judged = between, known[word].definitions, fits
+                judged = between, known[word].definitions, *fits
                 divisions[word] = Division(uses.tokens, places, senses, are_clear, *judged)
         return divisions
 
 
-def _fits(contexts: Floats, known: KnownSenses, encoder: UseEncoder) -> Floats:
-    return unit(contexts) @ encoder.probes(known.defined[: len(known.definitions)]).T
+def _fits(contexts: Floats, known: KnownSenses, encoder: UseEncoder) -> tuple[Floats, Floats]:
+    """Of the definitions, and of the base's vector."""
+    directions, defined = unit(contexts), known.defined[: len(known.definitions)]
+    return directions @ encoder.probes(defined).T, directions @ encoder.probes(known.word)
 
 
 def _map(work: Callable[[Block], Result], blocks: list[Block], monitor: Monitor) -> list[Result]:

@@ -46,9 +46,9 @@ class Signs(NamedTuple):
     """How much better some definition suits one of them than the other."""
 
 
-WEIGHTS = 4.88, -9.01, -0.35, -11.89, -1.8, 4.0, 1.67
+WEIGHTS = 5.84, -9.91, -0.27, -14.22, -2.02, 4.2, 1.82
 """The log-odds of different meanings: a constant, and a weight for each of the `Signs`."""
-MAP_WEIGHTS = 1.29, 0.95, -5.45
+MAP_WEIGHTS = 1.92, 0.91, -9.85
 """The same from those log-odds, and the cosine between the clusters' estimated directions.
 
 `benchmarks/senses.py --fit` gives both, by logistic regression.
