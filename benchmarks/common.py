@@ -43,7 +43,7 @@ class Data:
         return self.folder / "corpora" / f"{name}.jsonl.xz"
 
     def labelled(self, name: str) -> Path:
-        return self._folder / "labelled" / name
+        return self.folder / "labelled" / name
 
     def pairs(self, *names: str) -> list[PairSet]:
         paths = (self.folder / "wordsim" / _PAIR_FILES[name] for name in names)
