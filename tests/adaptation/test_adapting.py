@@ -277,3 +277,9 @@ def test_words_and_phrases_with_no_use_left_raise_no_warning(world, write):
     adapter = Adapter(learned(corpus, world, set()), Inferrer(world.base, []), Naming(), Monitor())
     _, result = adapter.infer([("zorvex quillo", Edits()), ("of the", Edits())])
     assert f"{len(world.lines + lines):,} distinct uses" in result.summary
+
+
+def test_a_base_that_was_trained_on_the_same_text_gives_no_high_confidence(world):
+    """It agrees with the contexts that it was made from, which proves nothing."""
+    base = rarevec.train(world.corpus, rarevec.TrainingSettings(dim=20, epochs=3, min_count=4))
+    assert adapt(world.corpus, base, words="quillo").result("quillo").chance < 0.4

@@ -3,7 +3,7 @@
 from statistics import mean, median
 
 import rarevec
-from benchmarks import common, planting
+from benchmarks import common, labelled, planting
 from rarevec.inference.confidence import STATED_RATES
 
 
@@ -25,3 +25,10 @@ def test_planted_words_in_the_sample(tmp_path):
     assert mean(planting.crowding(planted.frequent[::5], adapted, base)) <= 0.1
     assert mean(right["low"]) < STATED_RATES["medium"] <= mean(right["medium"])
     assert mean(right["high"]) >= STATED_RATES["high"]
+
+
+def test_names_of_diseases_that_people_grouped(shared):
+    folder = shared / "data" / "labelled"
+    concepts = labelled.disease_names(folder / "disease-names.jsonl")
+    project = rarevec.adapt(folder / "disease-corpus.jsonl.xz", words=concepts)
+    assert labelled.score_names(concepts, project.vectors())[0] >= 78

@@ -141,3 +141,22 @@ def test_buckets_keep_the_order_of_their_records_on_disk_too(cache, monkeypatch)
             buckets.add(block, numbers[block])
         found = [bucket.tolist() for bucket in buckets]
     assert found == [np.flatnonzero(numbers == number).tolist() for number in range(300)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_formulas_are_those_that_plain_counting_finds(seed):
+    rng = np.random.default_rng(seed)
+    ids, starts = rng.integers(-1, 3, (400, 2, 4), np.int32), np.array([0, 0, 5, 150, 400])
+    expected = []
+    for own in np.split(ids, starts[1:-1]):
+        texts = [[*left[2::-1], *right[:3]] for left, right in own.tolist()]
+        runs = [[(at, *text[at : at + 3]) for at in range(4)] for text in texts]
+        counts, seen = Counter(run for use in runs for run in use if min(run) >= 0), set()
+        expected.append([])
+        for use, its_runs in zip(own.tolist(), runs, strict=True):
+            if not any(counts[run] >= 8 and run in seen for run in its_runs):
+                expected[-1].append(use)
+            seen.update(its_runs)
+    found = Surroundings(ids, starts, np.arange(4)).without_formulas()
+    assert [own.tolist() for own in np.split(found.ids, found.starts[1:-1])] == expected
+    assert 0 < len(found.ids) < len(ids)

@@ -30,11 +30,9 @@ from rarevec.monitor import Monitor
 from rarevec.search.source import Hit, LocalSource
 from rarevec.vectors.arrays import Doubles, Floats
 
-_SMALL = 1000
-"""A number of shared words."""
-_FEW_USES = 5
 _LOOK_ALIKES = ngrams.PROVIDER.name, typos.PROVIDER.name
-"""In a corpus that is not small, they help only with a new single word of few uses."""
+_LARGE, _FEW_USES = 300_000, 2
+"""From so many tokens on, look-alikes are sought only for a listed word with so few uses."""
 _OF_SPELLING = (*_LOOK_ALIKES, relatives.PROVIDER.name, parts.PROVIDER.name)
 _PARTS_COSINE = 0.68
 """Expected of the sum of a phrase's words, if the phrase means what they say."""
@@ -54,6 +52,7 @@ class UsedWord(NamedTuple):
     examples: Sequence[Hit] = ()
     """Those that count as hits too."""
     is_shifted: bool = False
+    is_listed: bool = True
 
 
 class _PhraseFit(NamedTuple):
@@ -147,7 +146,7 @@ class Combiner:
         requests = [Request(uses or NO_USES) for uses in find_uses(self._text, words, MOST_USES)]
         tasks = (WordTask(self._local, word, NO_EDITS, self._monitor) for word in words)
         used = [
-            UsedWord(task, request, (), task.row is not None)
+            UsedWord(task, request, (), task.row is not None, is_listed=False)
             for task, request in zip(tasks, requests, strict=True)
         ]
         return used, self._model.estimator.estimate(requests)
@@ -175,13 +174,11 @@ class Combiner:
 
     def _query(self, word: UsedWord, hits: list[Hit]) -> ClueQuery:
         """A shifted word misleads as a clue, and a phrase's letters say no more than its words."""
-        task, uses = word.task, word.request.uses
+        task, is_rare = word.task, word.is_listed and self._text.count(word.task.word) <= _FEW_USES
         query, unneeded = self.method.query(task.word, task.edits, hits), list[str]()
         if self.parts.has_parts(task.word):
             unneeded += _OF_SPELLING
-        elif len(self._model.words.shared) >= _SMALL and (
-            word.is_shifted or uses.total > _FEW_USES
-        ):
+        elif word.is_shifted or (self._text.tokens >= _LARGE and not is_rare):
             unneeded += _LOOK_ALIKES
         shifted = self._changes.shifted_rows
         hidden = shifted if query.hidden <= shifted else query.hidden | shifted

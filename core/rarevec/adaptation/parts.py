@@ -90,6 +90,9 @@ class PartTable(NamedTuple):
         words, rows, apart = self.directions[nearest], self.owners[nearest], phrases.copy()
         rest = unit(phrases[rows] - cosines[nearest, None] * words)
         apart[rows] = unit(_NEAREST_PART * words + (1 - _NEAREST_PART**2) ** 0.5 * rest)
+        # Where its words are alike, leaving one would only bring it as near to another.
+        is_near = np.vecdot(self.directions, apart[self.owners]) > _NEAREST_PART + 1e-3
+        apart[self.owners[is_near]] = phrases[self.owners[is_near]]
         return apart
 
 

@@ -19,7 +19,7 @@ _HALF_DISTANCE = 8
 _FORMULA = 3
 """Words beside the one that is used."""
 _USES_OF_A_FORMULA = 8
-_HASH_FACTORS = np.cumprod(np.full(_FORMULA + 1, 0x9E3779B97F4A7C15, np.uint64))
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 class SparseRows(NamedTuple):
@@ -99,14 +99,15 @@ class Surroundings(NamedTuple):
 
     def without_formulas(self) -> Self:
         """Of many uses in the same four words, such as those of a credit, only the first stays."""
-        owners = np.arange(len(self.tokens)).repeat(np.diff(self.starts))
-        near = np.hstack([self.ids[:, 0, _FORMULA - 1 :: -1], self.ids[:, 1, :_FORMULA]])
-        is_kept = np.ones(len(near), bool)
+        owners = np.arange(len(self.tokens), dtype=np.uint64).repeat(np.diff(self.starts))
+        near = np.vstack([self.ids[:, 0, _FORMULA - 1 :: -1].T, self.ids[:, 1, :_FORMULA].T]).copy()
+        is_kept = np.ones(len(owners), bool)
         for start in range(_FORMULA + 1):
-            run = near[:, start : start + _FORMULA]
-            (uses,) = (run.min(axis=1) >= 0).nonzero()
-            keys = np.column_stack([owners, run])[uses].astype(np.uint64)
-            numbers, firsts = numbered(keys @ _HASH_FACTORS)
+            run, keys = near[start : start + _FORMULA], owners
+            for ids in run:
+                keys = keys * _HASH_FACTOR + ids.astype(np.uint64)
+            (uses,) = (run.min(axis=0) >= 0).nonzero()
+            numbers, firsts = numbered(keys[uses])
             is_repeat = np.bincount(numbers)[numbers] >= _USES_OF_A_FORMULA
             is_repeat[firsts] = False
             is_kept[uses[is_repeat]] = False
