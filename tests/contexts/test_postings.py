@@ -12,6 +12,7 @@ from scipy import sparse
 from rarevec import Monitor, read_corpus
 from rarevec.contexts.buckets import open_buckets
 from rarevec.contexts.concordance import count_phrases, find_uses, quote
+from rarevec.contexts.formulas import is_label, without_formulas
 from rarevec.contexts.indexed import indexed
 from rarevec.contexts.windows import Surroundings, Window, wide_weights
 from rarevec.files.cache import clear_cache
@@ -144,19 +145,29 @@ def test_buckets_keep_the_order_of_their_records_on_disk_too(cache, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_formulas_are_those_that_plain_counting_finds(seed):
-    rng = np.random.default_rng(seed)
-    ids, starts = rng.integers(-1, 3, (400, 2, 4), np.int32), np.array([0, 0, 5, 150, 400])
-    expected = []
-    for own in np.split(ids, starts[1:-1]):
-        texts = [[*left[2::-1], *right[:3]] for left, right in own.tolist()]
-        runs = [[(at, *text[at : at + 3]) for at in range(4)] for text in texts]
-        counts, seen = Counter(run for use in runs for run in use if min(run) >= 0), set()
-        expected.append([])
-        for use, its_runs in zip(own.tolist(), runs, strict=True):
-            if not any(counts[run] >= 8 and run in seen for run in its_runs):
-                expected[-1].append(use)
-            seen.update(its_runs)
-    found = Surroundings(ids, starts, np.arange(4)).without_formulas()
-    assert [own.tolist() for own in np.split(found.ids, found.starts[1:-1])] == expected
-    assert 0 < len(found.ids) < len(ids)
+def test_formulas_are_those_that_plain_counting_finds(write, seed):
+    rng = random.Random(seed)
+    text = index(write, [rng.choices(["aa", "bb", "cc", "dd"], k=40) for _ in range(35)])
+    ids, words = text.distinct.read_ids(-3, text.length + 3), text.postings.sample(range(4), 999)
+    is_stop_word = np.arange(4) < 2
+    for uses, found in zip(
+        words, without_formulas(text.postings, words, is_stop_word), strict=True
+    ):
+        around = [np.delete(ids[place : place + 7], 3).tolist() for place in uses.places]
+        runs = [[(at, *near[at : at + 3]) for at in range(4)] for near in around]
+        counts = Counter(run for own in runs for run in own if min(run) >= 0 and max(run[1:]) >= 2)
+        seen, kept = set(), []
+        for place, own in zip(uses.places, runs, strict=True):
+            if not any(counts[run] >= 8 and run in seen for run in own):
+                kept.append(place)
+            seen.update(own)
+        assert found.places.tolist() == kept
+        assert 0 < len(kept) < len(uses.places)
+
+
+def test_a_label_is_a_word_that_is_a_sentence_of_its_own(write):
+    lines = [f"Picture {n}, pear, plum (source: w{n}). Laughter. So w{n}." for n in range(9)]
+    text = index(write, [line.split() for line in lines])
+    words = "source", "laughter", "pear", "picture"
+    found = [is_label(text, uses) for uses in find_uses(text, words, 99)]
+    assert found == [True, True, False, False]

@@ -11,6 +11,7 @@ import numpy as np
 
 from rarevec.adaptation.trained import MOST_CONTEXTS, TrainedVectors
 from rarevec.adaptation.words import CorpusWords
+from rarevec.contexts.formulas import without_formulas
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.postings import Postings, Uses, evenly
 from rarevec.contexts.windows import (
@@ -21,7 +22,7 @@ from rarevec.contexts.windows import (
     Window,
     wide_weights,
 )
-from rarevec.vectors.arrays import Floats, Ids, Longs, unit
+from rarevec.vectors.arrays import Floats, Ids, Longs, Mask, unit
 
 MOST_USES = 1000
 """Of a word that has more distinct uses, so many are taken at even steps."""
@@ -63,6 +64,7 @@ class Describer(NamedTuple):
     """For the most used words: the direction in the base, and then the trained vector."""
     table_rows: Ids
     base_dim: int
+    is_stop_word: Mask
 
     @classmethod
     def of(
@@ -91,12 +93,12 @@ class Describer(NamedTuple):
             table[table_rows[some], :dim] = words.directions(some)
         table[table_rows[trained.ids], dim:] = trained.vectors
         chances = (noise / noise.sum()).astype(np.float32)
-        return cls(text.postings, windows, chances, table, table_rows, dim)
+        return cls(text.postings, windows, chances, table, table_rows, dim, words.is_stop_word)
 
     def describe(self, words: Sequence[Uses], excluded: Collection[int] = ()) -> Descriptions:
         """The `excluded` ids count in no context, and neither does a word's own family."""
-        around = Surroundings.of(self.postings, words, _REACH).without_formulas()
-        windows = self.windows
+        words = without_formulas(self.postings, words, self.is_stop_word)
+        around, windows = Surroundings.of(self.postings, words, _REACH), self.windows
         if excluded:
             is_excluded = np.isin(np.arange(len(self.noise)), list(excluded))
             windows = tuple(

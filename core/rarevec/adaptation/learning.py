@@ -17,17 +17,14 @@ from rarevec.adaptation.estimates import (
     fit_calibration,
 )
 from rarevec.adaptation.mapping import ContextMap, MapFitter, Prediction
-from rarevec.adaptation.shifts import FEWEST_USES, MOST_FIT, SharedWords, are_shifted, goes_along
+from rarevec.adaptation.shifts import FEWEST_USES, goes_along, other_forms, shifted_tokens
 from rarevec.adaptation.trained import TrainedVectors
-from rarevec.adaptation.words import CorpusWords, not_noun_shares
-from rarevec.contexts.capitals import capitalised_shares
+from rarevec.adaptation.words import CorpusWords
 from rarevec.contexts.findings import Findings
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.postings import Uses, evenly
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_chances
 from rarevec.inference.fused.stems import StemIndex
-from rarevec.model.inflections import Inflections
-from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.runtime.blas import one_blas_thread
@@ -100,7 +97,7 @@ class _Learner:
         workers: Workers,
     ) -> None:
         self._text, self._words, self._describer = text.distinct, words, describer
-        self._base, self._workers = base, workers
+        self._whole_text, self._base, self._workers = text, base, workers
         self.anchors, self._others = np.split(words.shared, [_MOST_ANCHORS])
 
     def describe_anchors(self, monitor: Monitor) -> Descriptions:
@@ -129,57 +126,30 @@ class _Learner:
 
     def find_shifts(self, fitter: MapFitter, monitor: Monitor) -> dict[int, int]:
         """The shifted words, most used first, each with the most used of its shifted forms."""
-        words, text = self._words, self._text
-        tokens = np.append(self.anchors, self._others[text.counts[self._others] >= FEWEST_USES])
+        words, counts, stage = self._words, self._text.counts, "Looking for shifts"
+        others = self._others[counts[self._others] >= FEWEST_USES]
         held_out = fitter.held_out(words.families[self.anchors])
-        others = tokens[len(self.anchors) :]
-        predicted = self._predict(held_out, fitter, others, "Looking for shifts", monitor)
-        truths, rows = words.directions(tokens), words.rows[tokens]
-        fits, spellings = fitter.map.agreement(predicted, truths), [text.words[t] for t in tokens]
-        capitalised, suspects = np.zeros(len(tokens)), np.flatnonzero(fits < MOST_FIT)
-        capitalised[suspects] = capitalised_shares(text.postings, self._uses(tokens[suspects]))
-        tested = SharedWords(
-            fits=fits,
-            directions=truths,
-            families=words.families[tokens],
-            uses=predicted.uses,
-            corpus_shares=text.counts[tokens] / text.tokens,
-            base_shares=words.space.counts[rows] / words.space.total_count,
-            letters=np.array(list(map(len, spellings)), np.int64),
-            capitalised=capitalised,
-            not_noun=not_noun_shares(self._base, rows),
+        tokens, predicted = (
+            np.append(self.anchors, others),
+            self._predict(held_out, fitter, others, stage, monitor),
         )
-        shifted = tokens[are_shifted(tested, text.tokens)].tolist()
-        # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
-        vague = language_pack(text.files.language).term_rules.general
-        shifted = [t for t in shifted if text.words[t].isalnum() and text.words[t] not in vague]
-        main_forms = self._main_forms(shifted)
-        rare = np.setdiff1d(np.array(list(main_forms), np.int64), tokens)
-        predicted = self._predict(predicted, fitter, rare, "Looking for shifts", monitor)
-        places = {token: at for at, token in enumerate(np.append(tokens, rare).tolist())}
-        own, of_main = (
-            Prediction._make(field[[places[token] for token in forms]] for field in predicted)
-            for forms in (main_forms, main_forms.values())
-        )
-        form_fits = fitter.map.agreement(
-            own, words.directions(np.array(list(main_forms), np.int64))
-        )
-        goes = goes_along(form_fits, np.vecdot(unit(own.mapped), unit(of_main.mapped)))
-        found = {token: token for token in shifted} | dict(compress(main_forms.items(), goes))
-        return dict(sorted(found.items(), key=lambda pair: -text.counts[pair[0]]))
+        fits = fitter.map.agreement(predicted, words.directions(tokens))
+        shifted = shifted_tokens(self._whole_text, self._base, words, tokens, fits, predicted.uses)
 
-    def _main_forms(self, shifted: list[int]) -> dict[int, int]:
-        """Each other form that the corpus has of these words, with the first that it is one of."""
-        words, names, found = self._words, self._text.words, dict[int, int]()
-        inflections = Inflections(self._text.files.language, self._base)
-        for token in shifted:
-            family = np.flatnonzero(
-                (words.families == words.families[token]) & (self._text.counts > 0)
-            )
-            for other in family.tolist() if token not in found else ():
-                if other != token and inflections.are_forms(names[token], names[other]):
-                    found.setdefault(other, token)
-        return found
+        main_forms = other_forms(self._text, self._base, words, shifted)
+        forms = np.array(list(main_forms), np.int64)
+        predicted = self._predict(
+            predicted, fitter, rare := np.setdiff1d(forms, tokens), stage, monitor
+        )
+        rows = {token: row for row, token in enumerate(np.append(tokens, rare).tolist())}
+        own, of_main = (
+            Prediction._make(field[[rows[token] for token in some]] for field in predicted)
+            for some in (main_forms, main_forms.values())
+        )
+        fits = fitter.map.agreement(own, words.directions(forms))
+        goes = goes_along(fits, np.vecdot(unit(own.mapped), unit(of_main.mapped)))
+        found = {token: token for token in shifted} | dict(compress(main_forms.items(), goes))
+        return dict(sorted(found.items(), key=lambda pair: -counts[pair[0]]))
 
     def _can_judge(self, tokens: Longs) -> Mask:
         """A vector that was learned from this very text would agree with it in any case."""

@@ -10,13 +10,15 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from rarevec.adaptation.assigning import Assignment, Prototypes, cluster_chances
+from rarevec.adaptation.descriptions import MOST_USES
 from rarevec.adaptation.estimates import Request
 from rarevec.adaptation.known_senses import KnownSenses, known_senses
 from rarevec.adaptation.model import AdaptedModel
 from rarevec.adaptation.splitting import Clusters, Knowledge
 from rarevec.adaptation.use_vectors import REACH, UseEncoder
 from rarevec.contexts.concordance import all_places, find_uses
-from rarevec.contexts.postings import Uses, evenly
+from rarevec.contexts.formulas import without_formulas
+from rarevec.contexts.postings import NO_USES, Uses, evenly
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.search.glossary import Glossary, GlossarySense
@@ -54,7 +56,6 @@ _GLANCE_ODDS = -1.4
 _RATED_USES = 200
 """Of a sense, to tell what stands around it."""
 _USES_AT_ONCE = 2048
-_ALL = 1 << 32
 
 
 class Division(NamedTuple):
@@ -155,7 +156,7 @@ class SenseFinder:
             clusters.merge(partial(clusters.odds, knowledge), least_odds)
             return ClusteredBlock(block, clusters, prototypes, knowledge)
 
-        return _map(cluster, self._blocks(list(known), FEWEST_USES, _ALL), monitor)
+        return _map(cluster, self._blocks(list(known), FEWEST_USES, MOST_USES), monitor)
 
     def has_map(self, block: ClusteredBlock) -> bool:
         return self._text.tokens >= _SOUND_MAP and not block.words[0].fills_corpus
@@ -200,13 +201,13 @@ class SenseFinder:
         """The words of a block have one background, and samples of one size within these."""
 
         def kind(candidate: Candidate) -> tuple[int, bool]:
-            count = bisect(_SAMPLE_SIZES, min(candidate.sample.total, most))
+            count = bisect(_SAMPLE_SIZES, len(candidate.sample.places))
             return _SAMPLE_SIZES[count - 1], candidate.fills_corpus
 
-        found = zip(words, find_uses(self._text, words, most), strict=True)
-        used = (
-            self._candidate(word, uses) for word, uses in found if uses and uses.total >= fewest
-        )
+        found = [uses or NO_USES for uses in find_uses(self._text, words, most)]
+        found = without_formulas(self._text.postings, found, self._model.words.is_stop_word)
+        telling = zip(words, found, strict=True)
+        used = (self._candidate(word, uses) for word, uses in telling if len(uses.places) >= fewest)
         in_order = sorted(filter(self._can_be_judged, used), key=kind, reverse=True)
         blocks: list[list[Candidate]] = []
         for (size, fills_corpus), alike in groupby(in_order, kind):

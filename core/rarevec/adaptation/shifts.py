@@ -8,39 +8,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.adaptation.words import CorpusWords, not_noun_shares
+from rarevec.contexts.capitals import capitalised_shares
+from rarevec.contexts.formulas import is_label, without_formulas
+from rarevec.contexts.indexed import IndexedCorpus
+from rarevec.corpus.encoded import Corpus
+from rarevec.model.inflections import Inflections
+from rarevec.model.language_pack import language_pack
+from rarevec.model.model import Model
 from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, unit
 
 FEWEST_USES = 10
 
 _FEWEST_WORDS = 50
-MOST_FIT = 0.3
+_MOST_FIT = 0.3
 """A word that fits better has its usual meaning, whatever else speaks against that."""
 _MOST_USUAL_FIT = 0.42
 """A word that fits moderately is not shifted because all others fit better."""
 _POOR_FIT, _ENOUGH_USES = 0.12, 30
 """The share of words with so many uses that fit worse tells how technical the corpus is."""
+_PASSAGE, _FEWEST_PASSAGES = 1000, 4
+"""A word of fewer passages of so many tokens has the company of an example or two."""
+_USES_SAMPLED = 200
 _LEAST_AGREEMENT = 0.2
 _SMOOTHING = 3
 _RARE = 2e-5
 """A share of the base's text."""
-
-
-class SharedWords(NamedTuple):
-    """Words that both the corpus and the base have, of which most are ordinary."""
-
-    fits: Floats
-    """The cosine of each one's base vector to what its contexts predict."""
-    directions: Floats
-    families: Longs
-    uses: Longs
-    """Without formulas."""
-    corpus_shares: Doubles
-    base_shares: Doubles
-    letters: Longs
-    capitalised: Doubles
-    """The share of its uses within sentences that have a capital."""
-    not_noun: Doubles
-    """The share of its uses in general text as another part of speech."""
 
 
 class _ShiftSigns(NamedTuple):
@@ -59,6 +52,7 @@ class _ShiftSigns(NamedTuple):
     """A long and rare word seldom has a second meaning."""
     letters: Doubles | float
     capitalised: Doubles | float
+    """The share of its uses within sentences that have a capital."""
     not_noun: Doubles | float
     """Verbs, adjectives and adverbs fit their contexts poorly in any text."""
     poor_fits: Doubles | float
@@ -83,15 +77,41 @@ _WEIGHTS = _ShiftSigns(
 """By logistic regression on planted and model-labelled words, as `docs/results.md` says."""
 
 
-def are_shifted(words: SharedWords, tokens: int) -> Mask:
-    """`tokens` is the size of the corpus."""
-    is_tested = words.uses >= FEWEST_USES
-    if np.count_nonzero(is_tested) < _FEWEST_WORDS:
-        return np.zeros(len(is_tested), bool)
-    signs = _signs(SharedWords._make(field[is_tested] for field in words), tokens)
+def shifted_tokens(
+    text: IndexedCorpus, base: Model, words: CorpusWords, tokens: Longs, fits: Floats, uses: Longs
+) -> list[int]:
+    """Of these shared words, most of which are ordinary.
+
+    `fits` are their base vectors' cosines to what their contexts predict, from so many `uses`.
+    """
+    is_tested = uses >= FEWEST_USES
+    tokens, fits, uses = tokens[is_tested], fits[is_tested], uses[is_tested]
+    if len(tokens) < _FEWEST_WORDS:
+        return []
+    signs = _signs(text, base, words, tokens, fits.astype(float), uses)
     log_odds = sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
-    is_tested[is_tested] = np.greater(log_odds, 0)
-    return is_tested & (words.fits < MOST_FIT)
+    suspects = tokens[np.greater(log_odds, 0) & (fits < _MOST_FIT)].tolist()
+    sampled = text.postings.sample(suspects, _USES_SAMPLED)
+    sampled = without_formulas(text.postings, sampled, words.is_stop_word)
+    # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
+    vague = language_pack(text.files.language).term_rules.general
+    return [
+        token
+        for token, own in zip(suspects, sampled, strict=True)
+        if text.words[token].isalnum() and text.words[token] not in vague
+        if len(np.unique(own.places // _PASSAGE)) >= _FEWEST_PASSAGES and not is_label(text, own)
+    ]
+
+
+def other_forms(text: Corpus, base: Model, words: CorpusWords, tokens: list[int]) -> dict[int, int]:
+    """Each other form that the corpus has of these words, with the first that it is one of."""
+    inflections, found = Inflections(text.files.language, base), dict[int, int]()
+    for token in tokens:
+        family = np.flatnonzero((words.families == words.families[token]) & (text.counts > 0))
+        for other in family.tolist() if token not in found else ():
+            if other != token and inflections.are_forms(text.words[token], text.words[other]):
+                found.setdefault(other, token)
+    return found
 
 
 def goes_along(fits: Floats, agreements: Floats) -> Mask:
@@ -99,20 +119,24 @@ def goes_along(fits: Floats, agreements: Floats) -> Mask:
 
     Its contexts must suit the word's better than its own base vector. `agreements` say how well.
     """
-    goes: Mask = (fits < MOST_FIT) & (agreements > np.maximum(fits, 0) + _LEAST_AGREEMENT)
+    goes: Mask = (fits < _MOST_FIT) & (agreements > np.maximum(fits, 0) + _LEAST_AGREEMENT)
     return goes
 
 
-def _signs(words: SharedWords, tokens: int) -> _ShiftSigns:
-    fits, capped = words.fits.astype(float), words.uses.clip(max=100)
+def _signs(
+    text: IndexedCorpus, base: Model, words: CorpusWords, tokens: Longs, fits: Doubles, uses: Longs
+) -> _ShiftSigns:
+    capped, rows, counts = uses.clip(max=100), words.rows[tokens], text.distinct.counts[tokens]
     inputs = np.column_stack([np.ones(len(fits)), np.log(capped)])
     usual = (inputs @ np.linalg.lstsq(inputs, fits)[0]).clip(0, _MOST_USUAL_FIT)
-    families, trust = np.unique(words.families, return_inverse=True)[1], np.sqrt(capped)
+    families, trust = np.unique(words.families[tokens], return_inverse=True)[1], np.sqrt(capped)
     family_fits = np.bincount(families, trust * fits) / np.bincount(families, trust)
-    uses, expected = words.corpus_shares * tokens, words.base_shares * tokens
-    keyness = np.log((uses + _SMOOTHING) / (expected + _SMOOTHING)).clip(0)
-    subject = _topic_fits(words.directions, families, np.sqrt(uses) * keyness**2)
-    is_poor = fits[words.uses > _ENOUGH_USES] < _POOR_FIT
+    shares = words.space.counts[rows] / words.space.total_count
+    keyness = np.log((counts + _SMOOTHING) / (shares * text.distinct.tokens + _SMOOTHING)).clip(0)
+    subject = _topic_fits(words.directions(tokens), families, np.sqrt(counts) * keyness**2)
+    letters = np.array([len(text.words[token]) for token in tokens.tolist()])
+    sampled = text.postings.sample(tokens.tolist(), _USES_SAMPLED)
+    is_poor = fits[uses > _ENOUGH_USES] < _POOR_FIT
     return _ShiftSigns(
         constant=1,
         fit=fits * usual,
@@ -120,10 +144,10 @@ def _signs(words: SharedWords, tokens: int) -> _ShiftSigns:
         uses=np.log(capped),
         keyness=keyness.clip(max=4),
         subject=(subject - 0.15).clip(0) * keyness.clip(max=4),
-        rarity=np.log(_RARE / words.base_shares).clip(0, 3) * (words.letters > 3),
-        letters=np.log(words.letters),
-        capitalised=words.capitalised,
-        not_noun=words.not_noun,
+        rarity=np.log(_RARE / shares).clip(0, 3) * (letters > 3),
+        letters=np.log(letters),
+        capitalised=capitalised_shares(text.postings, sampled),
+        not_noun=not_noun_shares(base, rows),
         poor_fits=np.log(np.clip(is_poor.sum() / max(len(is_poor), 1), 0.005, 0.15)),
         tested_words=np.log(np.clip(len(fits), 600, 3000)),
     )

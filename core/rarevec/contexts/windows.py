@@ -5,7 +5,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.contexts.buckets import numbered
 from rarevec.contexts.packing import REPEAT
 from rarevec.contexts.postings import NO_USES, Postings, Uses
 from rarevec.vectors.arrays import Floats, Ids, Longs
@@ -16,10 +15,6 @@ _ADJACENT = (1, 0.4)
 """The weights of the nearest word on one side, and of the next."""
 _HALF_DISTANCE = 8
 """In the wide window, a word so far away weighs half."""
-_FORMULA = 3
-"""Words beside the one that is used."""
-_USES_OF_A_FORMULA = 8
-_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 class SparseRows(NamedTuple):
@@ -96,23 +91,6 @@ class Surroundings(NamedTuple):
             np.cumsum([0, *sizes]),
             np.array([uses.tokens[0] if len(uses.tokens) == 1 else -1 for uses in words], int),
         )
-
-    def without_formulas(self) -> Self:
-        """Of many uses in the same four words, such as those of a credit, only the first stays."""
-        owners = np.arange(len(self.tokens), dtype=np.uint64).repeat(np.diff(self.starts))
-        near = np.vstack([self.ids[:, 0, _FORMULA - 1 :: -1].T, self.ids[:, 1, :_FORMULA].T]).copy()
-        is_kept = np.ones(len(owners), bool)
-        for start in range(_FORMULA + 1):
-            run, keys = near[start : start + _FORMULA], owners
-            for ids in run:
-                keys = keys * _HASH_FACTOR + ids.astype(np.uint64)
-            (uses,) = (run.min(axis=0) >= 0).nonzero()
-            numbers, firsts = numbered(keys[uses])
-            is_repeat = np.bincount(numbers)[numbers] >= _USES_OF_A_FORMULA
-            is_repeat[firsts] = False
-            is_kept[uses[is_repeat]] = False
-        starts = np.append(0, is_kept.cumsum())[self.starts]
-        return self._replace(ids=self.ids[is_kept], starts=starts)
 
     def by_use(self) -> Self:
         """With each use as a word of its own, so that it gets a row, and so a vector."""
