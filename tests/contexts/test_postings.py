@@ -155,12 +155,11 @@ def test_formulas_are_those_that_plain_counting_finds(write, seed):
     ):
         around = [np.delete(ids[place : place + 7], 3).tolist() for place in uses.places]
         runs = [[(at, *near[at : at + 3]) for at in range(4)] for near in around]
-        counts = Counter(run for own in runs for run in own if min(run) >= 0 and max(run[1:]) >= 2)
-        seen, kept = set(), []
+        seen, kept = Counter(), []
         for place, own in zip(uses.places, runs, strict=True):
-            if not any(counts[run] >= 8 and run in seen for run in own):
+            if all(seen[run] < 5 for run in own):
                 kept.append(place)
-            seen.update(own)
+            seen.update(run for run in own if min(run) >= 0 and max(run[1:]) >= 2)
         assert found.places.tolist() == kept
         assert 0 < len(kept) < len(uses.places)
 

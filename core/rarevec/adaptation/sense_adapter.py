@@ -107,6 +107,9 @@ class SenseAdapter:
         is_chosen = bool(first.usage and first.usage.edit.is_chosen)
         which = "the sense that you chose" if is_chosen else "its commonest sense"
         as_first = replace(first, sense=0, usage=None, summary=f"For {which}. {first.summary}")
+        telling = [self._finder.telling_uses(division.tokens, own) for _, own in senses]
+        if not is_chosen and 2 * telling[0] < max(telling):  # It is common only in formulas.
+            return whole
         if is_chosen or edits.meaning == Meaning.CORPUS or first.status != Status.SHIFTED:
             return as_first
         members = np.unique(division.senses[division.places.searchsorted(places)])

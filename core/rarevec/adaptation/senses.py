@@ -18,7 +18,7 @@ from rarevec.adaptation.splitting import Clusters, Knowledge
 from rarevec.adaptation.use_vectors import REACH, UseEncoder
 from rarevec.contexts.concordance import all_places, find_uses
 from rarevec.contexts.formulas import without_formulas
-from rarevec.contexts.postings import NO_USES, Uses, evenly
+from rarevec.contexts.postings import Uses, evenly
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.search.glossary import Glossary, GlossarySense
@@ -56,6 +56,7 @@ _GLANCE_ODDS = -1.4
 _RATED_USES = 200
 """Of a sense, to tell what stands around it."""
 _USES_AT_ONCE = 2048
+_ALL = 1 << 32
 
 
 class Division(NamedTuple):
@@ -130,6 +131,12 @@ class SenseFinder:
         odds = np.zeros((1, 1), np.float32)
         return Division(uses.tokens, places, senses, are_clear, odds, known.definitions, *fits)
 
+    def telling_uses(self, tokens: tuple[int, ...], places: Longs) -> float:
+        """About how many of these uses are not in formulas."""
+        sample = Uses(tokens, evenly(places, MOST_USES), len(places))
+        [kept] = without_formulas(self._text.postings, [sample], self._model.words.is_stop_word)
+        return len(places) * len(kept.places) / len(sample.places)
+
     def context_rates(self, division: Division) -> Iterator[dict[str, float]]:
         """For each sense, the weight around one use of each word that the base has."""
         encoder = next(iter(self._encoders.values()))  # Both weigh such words alike.
@@ -156,7 +163,7 @@ class SenseFinder:
             clusters.merge(partial(clusters.odds, knowledge), least_odds)
             return ClusteredBlock(block, clusters, prototypes, knowledge)
 
-        return _map(cluster, self._blocks(list(known), FEWEST_USES, MOST_USES), monitor)
+        return _map(cluster, self._blocks(list(known), FEWEST_USES, _ALL), monitor)
 
     def has_map(self, block: ClusteredBlock) -> bool:
         return self._text.tokens >= _SOUND_MAP and not block.words[0].fills_corpus
@@ -201,13 +208,13 @@ class SenseFinder:
         """The words of a block have one background, and samples of one size within these."""
 
         def kind(candidate: Candidate) -> tuple[int, bool]:
-            count = bisect(_SAMPLE_SIZES, len(candidate.sample.places))
+            count = bisect(_SAMPLE_SIZES, min(candidate.sample.total, most))
             return _SAMPLE_SIZES[count - 1], candidate.fills_corpus
 
-        found = [uses or NO_USES for uses in find_uses(self._text, words, most)]
-        found = without_formulas(self._text.postings, found, self._model.words.is_stop_word)
-        telling = zip(words, found, strict=True)
-        used = (self._candidate(word, uses) for word, uses in telling if len(uses.places) >= fewest)
+        found = zip(words, find_uses(self._text, words, most), strict=True)
+        used = (
+            self._candidate(word, uses) for word, uses in found if uses and uses.total >= fewest
+        )
         in_order = sorted(filter(self._can_be_judged, used), key=kind, reverse=True)
         blocks: list[list[Candidate]] = []
         for (size, fills_corpus), alike in groupby(in_order, kind):

@@ -28,7 +28,7 @@ _MOST_USUAL_FIT = 0.42
 _POOR_FIT, _ENOUGH_USES = 0.12, 30
 """The share of words with so many uses that fit worse tells how technical the corpus is."""
 _PASSAGE, _FEWEST_PASSAGES = 1000, 4
-"""A word of fewer passages of so many tokens has the company of an example or two."""
+"""Few uses in fewer passages of so many tokens show only the company of an example or two."""
 _USES_SAMPLED = 200
 _LEAST_AGREEMENT = 0.2
 _SMOOTHING = 3
@@ -42,6 +42,8 @@ class _ShiftSigns(NamedTuple):
     constant: Doubles | float
     fit: Doubles | float
     """Times the usual fit: the better ordinary words fit, the more a poor fit says."""
+    usual_fit: Doubles | float
+    """That of ordinary words with as many uses, as far as it is better than in most corpora."""
     family: Doubles | float
     """How much better its other forms and near relatives fit."""
     uses: Doubles | float
@@ -61,18 +63,19 @@ class _ShiftSigns(NamedTuple):
 
 
 _WEIGHTS = _ShiftSigns(
-    constant=-11.3,
-    fit=-54.5,
-    family=-3.3,
-    uses=1.07,
+    constant=-9.6,
+    fit=-56,
+    usual_fit=6.3,
+    family=-3.35,
+    uses=1.06,
     keyness=0.85,
-    subject=-1.6,
-    rarity=-0.25,
-    letters=-0.48,
-    capitalised=0.75,
+    subject=-1.45,
+    rarity=-0.29,
+    letters=-0.41,
+    capitalised=0.8,
     not_noun=-0.37,
-    poor_fits=0.57,
-    tested_words=1.34,
+    poor_fits=0.65,
+    tested_words=1.16,
 )
 """By logistic regression on planted and model-labelled words, as `docs/results.md` says."""
 
@@ -99,7 +102,8 @@ def shifted_tokens(
         token
         for token, own in zip(suspects, sampled, strict=True)
         if text.words[token].isalnum() and text.words[token] not in vague
-        if len(np.unique(own.places // _PASSAGE)) >= _FEWEST_PASSAGES and not is_label(text, own)
+        if own.total >= _ENOUGH_USES or len(np.unique(own.places // _PASSAGE)) >= _FEWEST_PASSAGES
+        if not is_label(text, own)
     ]
 
 
@@ -128,7 +132,7 @@ def _signs(
 ) -> _ShiftSigns:
     capped, rows, counts = uses.clip(max=100), words.rows[tokens], text.distinct.counts[tokens]
     inputs = np.column_stack([np.ones(len(fits)), np.log(capped)])
-    usual = (inputs @ np.linalg.lstsq(inputs, fits)[0]).clip(0, _MOST_USUAL_FIT)
+    usual = inputs @ np.linalg.lstsq(inputs, fits)[0]
     families, trust = np.unique(words.families[tokens], return_inverse=True)[1], np.sqrt(capped)
     family_fits = np.bincount(families, trust * fits) / np.bincount(families, trust)
     shares = words.space.counts[rows] / words.space.total_count
@@ -139,7 +143,8 @@ def _signs(
     is_poor = fits[uses > _ENOUGH_USES] < _POOR_FIT
     return _ShiftSigns(
         constant=1,
-        fit=fits * usual,
+        fit=fits * usual.clip(0, _MOST_USUAL_FIT),
+        usual_fit=(usual - 0.38).clip(0, 0.2),
         family=(family_fits[families] - fits).clip(0),
         uses=np.log(capped),
         keyness=keyness.clip(max=4),

@@ -15,18 +15,18 @@ from rarevec.vectors.arrays import Mask
 
 _REACH = 3
 """A formula has so many words besides the one that is used."""
-_FEWEST_USES = 8
-"""Of a formula."""
+_MOST_USES = 5
+"""Of one formula."""
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _USES_READ = 20
 
 
 def without_formulas(postings: Postings, words: Sequence[Uses], is_stop_word: Mask) -> list[Uses]:
-    """Of a word's many uses within the same four words, only the first stays.
+    """Of a word's many uses within the same four words, only the first few stay.
 
     Stop words alone make no formula: they are the grammar in which any such word stands.
     """
-    frequent = [at for at, uses in enumerate(words) if len(uses.places) >= _FEWEST_USES]
+    frequent = [at for at, uses in enumerate(words) if len(uses.places) > _MOST_USES]
     ids, starts, _ = Surroundings.of(postings, [words[at] for at in frequent], _REACH)
     owners = np.arange(len(frequent), dtype=np.uint64).repeat(np.diff(starts))
     near, is_kept = np.vstack([ids[:, 0, ::-1].T, ids[:, 1].T]).copy(), np.ones(len(ids), bool)
@@ -35,10 +35,11 @@ def without_formulas(postings: Postings, words: Sequence[Uses], is_stop_word: Ma
         for tokens in run:
             keys = keys * _HASH_FACTOR + tokens.astype(np.uint64)
         (uses,) = np.nonzero((run.min(axis=0) >= 0) & ~is_stop_word[run].all(axis=0))
-        numbers, firsts = numbered(keys[uses])
-        is_repeat = np.bincount(numbers)[numbers] >= _FEWEST_USES
-        is_repeat[firsts] = False
-        is_kept[uses[is_repeat]] = False
+        numbers, _ = numbered(keys[uses])
+        (many,) = np.nonzero(np.bincount(numbers)[numbers] > _MOST_USES)
+        many = many[np.argsort(numbers[many], kind="stable")]
+        is_late = numbers[many[_MOST_USES:]] == numbers[many[:-_MOST_USES]]
+        is_kept[uses[many[_MOST_USES:][is_late]]] = False
     kept = list(words)
     for owner in np.unique(owners[~is_kept]).tolist():
         at, own = frequent[owner], is_kept[starts[owner] : starts[owner + 1]]
