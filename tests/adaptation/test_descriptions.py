@@ -33,9 +33,7 @@ def test_wide_contexts_are_ppmi_times_the_root_of_the_count(write):
     line = random.Random(0).choices([f"w{n}" for n in range(30)], k=300)
     found, one_hot = distinct(write, [line]), TrainedVectors(np.arange(30), np.eye(30, dtype="f"))
     describer = Describer.of(found, words_of(found, ["w1"]), one_hot, 1.0)
-    rows = describer.describe(
-        found.postings.sample([found.words.index(w) for w in ("w2", "w0")], 1000)
-    ).parts[3]
+    rows = describer.describe_tokens([found.words.index("w2"), found.words.index("w0")]).parts[3]
     counts = Counter()
     for at, other in ((a, b) for a in range(300) for b in range(300) if line[a] == "w0"):
         if abs(at - other) <= 15 and line[other] not in ("w0", "w1"):

@@ -110,6 +110,9 @@ class Describer(NamedTuple):
         parts = [unit(total[:, half]) for half in halves for total in sums]
         return Descriptions(parts, contexts[0].largest(WORDS_NAMED), np.diff(around.starts))
 
+    def describe_tokens(self, tokens: Sequence[int]) -> Descriptions:
+        return self.describe(self.postings.sample(tokens, MOST_USES))
+
 
 def weight_across_lines(text: IndexedCorpus, words: CorpusWords) -> float:
     """Near 1 for wrapped text or paragraphs, and near 0 where each line is a record of its own.

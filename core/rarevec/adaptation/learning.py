@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from typing import TypeVar
 
 import numpy as np
 
-from rarevec.adaptation.descriptions import MOST_USES, Describer, Descriptions, weight_across_lines
+from rarevec.adaptation.descriptions import Describer, Descriptions, weight_across_lines
 from rarevec.adaptation.estimates import (
     UNTESTED_CALIBRATION,
     Estimates,
@@ -22,7 +22,7 @@ from rarevec.adaptation.trained import TrainedVectors
 from rarevec.adaptation.words import CorpusWords
 from rarevec.contexts.findings import Findings
 from rarevec.contexts.indexed import IndexedCorpus
-from rarevec.contexts.postings import Uses, evenly
+from rarevec.contexts.postings import evenly
 from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_chances
 from rarevec.inference.fused.stems import StemIndex
 from rarevec.model.model import Model
@@ -101,8 +101,8 @@ class _Learner:
         self.anchors, self._others = np.split(words.shared, [_MOST_ANCHORS])
 
     def describe_anchors(self, monitor: Monitor) -> Descriptions:
-        describe, uses = self._describer.describe, self._uses(self.anchors)
-        blocks = list(self._in_blocks(describe, uses, "Counting contexts", monitor))
+        describe = self._describer.describe_tokens
+        blocks = list(self._in_blocks(describe, self.anchors, "Counting contexts", monitor))
         return Descriptions.joined(blocks or [describe([])])
 
     def calibrate(self, fitter: MapFitter, monitor: Monitor) -> tuple[Doubles, Doubles]:
@@ -116,7 +116,7 @@ class _Learner:
         if len(chosen) < _FEWEST_JUDGED:
             return UNTESTED_CALIBRATION, _PRIOR_LOG_ODDS
         held_out = Prediction._make(field[chosen] for field in fitter.held_out())
-        predicted = self._predict(held_out, fitter, others, "Checking the fit", monitor)
+        predicted = _joined([held_out, *self._predict(fitter, others, "Checking the fit", monitor)])
         tokens = np.append(anchors[chosen], others)
         directions = fitter.map.directions(predicted)
         calibration = fit_calibration(predicted, np.vecdot(directions, words.directions(tokens)))
@@ -128,25 +128,24 @@ class _Learner:
         """The shifted words, most used first, each with the most used of its shifted forms."""
         words, counts, stage = self._words, self._text.counts, "Looking for shifts"
         others = self._others[counts[self._others] >= FEWEST_USES]
-        held_out = fitter.held_out(words.families[self.anchors])
-        tokens, predicted = (
+        tokens, held_out = (
             np.append(self.anchors, others),
-            self._predict(held_out, fitter, others, stage, monitor),
+            fitter.held_out(words.families[self.anchors]),
         )
-        fits = fitter.map.agreement(predicted, words.directions(tokens))
-        shifted = shifted_tokens(self._whole_text, self._base, words, tokens, fits, predicted.uses)
-
+        fits, uses, start = np.empty(len(tokens), np.float32), np.empty(len(tokens), np.int64), 0
+        for predicted in chain([held_out], self._predict(fitter, others, stage, monitor)):
+            block = slice(start, start := start + len(predicted.uses))
+            fits[block] = fitter.map.agreement(predicted, words.directions(tokens[block]))
+            uses[block] = predicted.uses
+        shifted = shifted_tokens(self._whole_text, self._base, words, tokens, fits, uses)
         main_forms = other_forms(self._text, self._base, words, shifted)
-        forms = np.array(list(main_forms), np.int64)
-        predicted = self._predict(
-            predicted, fitter, rare := np.setdiff1d(forms, tokens), stage, monitor
-        )
-        rows = {token: row for row, token in enumerate(np.append(tokens, rare).tolist())}
-        own, of_main = (
-            Prediction._make(field[[rows[token] for token in some]] for field in predicted)
-            for some in (main_forms, main_forms.values())
-        )
-        fits = fitter.map.agreement(own, words.directions(forms))
+        pairs = np.array(list(main_forms.items()), np.int64).reshape(-1, 2)
+        others = np.setdiff1d(pairs, self.anchors)
+        predicted = _joined([held_out, *self._predict(fitter, others, stage, monitor)])
+        rows = np.zeros(len(counts), np.int64)
+        rows[np.append(self.anchors, others)] = np.arange(len(predicted.uses))
+        own, of_main = (Prediction._make(field[at] for field in predicted) for at in rows[pairs.T])
+        fits = fitter.map.agreement(own, words.directions(pairs[:, 0]))
         goes = goes_along(fits, np.vecdot(unit(own.mapped), unit(of_main.mapped)))
         found = {token: token for token in shifted} | dict(compress(main_forms.items(), goes))
         return dict(sorted(found.items(), key=lambda pair: -counts[pair[0]]))
@@ -159,30 +158,26 @@ class _Learner:
         return can_judge
 
     def _predict(
-        self, first: Prediction, fitter: MapFitter, tokens: Longs, stage: str, monitor: Monitor
-    ) -> Prediction:
-        """The `first` rows, and then one for each token."""
-        predict = partial(_predict, self._describer, fitter.map)
-        blocks = [first, *self._in_blocks(predict, self._uses(tokens), stage, monitor)]
-        return Prediction._make(map(np.concatenate, zip(*blocks, strict=True)))
-
-    def _uses(self, tokens: Longs) -> list[Uses]:
-        return self._text.postings.sample(tokens.tolist(), MOST_USES)
+        self, fitter: MapFitter, tokens: Longs, stage: str, monitor: Monitor
+    ) -> Iterator[Prediction]:
+        return self._in_blocks(
+            partial(_predict, self._describer, fitter.map), tokens, stage, monitor
+        )
 
     def _in_blocks(
-        self,
-        work: Callable[[Sequence[Uses]], Result],
-        words: Sequence[Uses],
-        stage: str,
-        monitor: Monitor,
+        self, work: Callable[[Sequence[int]], Result], tokens: Longs, stage: str, monitor: Monitor
     ) -> Iterator[Result]:
-        if not (starts := range(0, len(words), _WORDS_PER_BLOCK)):
+        if not (starts := range(0, len(tokens), _WORDS_PER_BLOCK)):
             return
-        blocks = (words[start : start + _WORDS_PER_BLOCK] for start in starts)
+        blocks = (tokens[start : start + _WORDS_PER_BLOCK].tolist() for start in starts)
         with closing(map_on_threads(work, blocks, self._workers, monitor)) as results:
             for _, result in zip(monitor.track(starts, stage), results, strict=True):
                 yield result
 
 
-def _predict(describer: Describer, context_map: ContextMap, words: Sequence[Uses]) -> Prediction:
-    return context_map.predict(context_map.inputs(describer.describe(words)))
+def _predict(describer: Describer, context_map: ContextMap, tokens: Sequence[int]) -> Prediction:
+    return context_map.predict(context_map.inputs(describer.describe_tokens(tokens)))
+
+
+def _joined(blocks: Sequence[Prediction]) -> Prediction:
+    return Prediction._make(map(np.concatenate, zip(*blocks, strict=True)))

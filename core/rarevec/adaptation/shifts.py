@@ -139,7 +139,9 @@ def _signs(
     keyness = np.log((counts + _SMOOTHING) / (shares * text.distinct.tokens + _SMOOTHING)).clip(0)
     subject = _topic_fits(words.directions(tokens), families, np.sqrt(counts) * keyness**2)
     letters = np.array([len(text.words[token]) for token in tokens.tolist()])
-    sampled = text.postings.sample(tokens.tolist(), _USES_SAMPLED)
+    capitalised, may_shift = np.zeros(len(fits)), fits < _MOST_FIT
+    sampled = text.postings.sample(tokens[may_shift].tolist(), _USES_SAMPLED)
+    capitalised[may_shift] = capitalised_shares(text.postings, sampled)
     is_poor = fits[uses > _ENOUGH_USES] < _POOR_FIT
     return _ShiftSigns(
         constant=1,
@@ -151,7 +153,7 @@ def _signs(
         subject=(subject - 0.15).clip(0) * keyness.clip(max=4),
         rarity=np.log(_RARE / shares).clip(0, 3) * (letters > 3),
         letters=np.log(letters),
-        capitalised=capitalised_shares(text.postings, sampled),
+        capitalised=capitalised,
         not_noun=not_noun_shares(base, rows),
         poor_fits=np.log(np.clip(is_poor.sum() / max(len(is_poor), 1), 0.005, 0.15)),
         tested_words=np.log(np.clip(len(fits), 600, 3000)),

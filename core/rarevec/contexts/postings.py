@@ -67,9 +67,7 @@ class Postings:
         return cls(files, spans, bounds[2::4].copy(), np.arange(len(spans), dtype=np.int32))
 
     def __getstate__(self) -> dict[str, object]:
-        return {
-            name: value for name, value in vars(self).items() if name not in ("packed", "_places")
-        }
+        return {name: value for name, value in vars(self).items() if name != "packed"}
 
     def with_capitals_apart(self, ids: Sequence[int]) -> Self:
         """The uses in capitals of each of these `ids` get an id of their own, after all others."""
@@ -96,11 +94,6 @@ class Postings:
     def packed(self) -> Ids:
         """The whole text, mapped into memory."""
         return self.files.mapped(_PACKED, np.int32)
-
-    @cached_property
-    def _places(self) -> NDArray[np.uint32]:
-        """Only for single lists. Sampling would bring all of its pages into memory, to stay."""
-        return self.files.mapped(_PLACES, np.uint32)
 
     def read_ids(self, start: int, stop: int, *, only_distinct: bool = False) -> Ids:
         """As `Corpus.read_ids`. With `only_distinct`, repeated text is -1 too."""
@@ -131,7 +124,7 @@ class Postings:
         spans = self.spans[list(tokens)][:, [1, 2] if only_distinct else [0, 3]].tolist()
         rarest = min(range(len(spans)), key=lambda at: spans[at][1] - spans[at][0])
         start, stop = spans[rarest]
-        places = self._places[start:stop].astype(np.int64)
+        places = self.files.fill(_PLACES, start, np.empty(stop - start, np.uint32)).astype(np.int64)
         if len(tokens) > 1:
             wanted, forbidden = np.array(tokens, np.int64), REPEAT * only_distinct
             places -= rarest
