@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import minimize
 
 from rarevec import Edits, Status, Vectors, adapt
-from rarevec.adaptation import parts
+from rarevec.adaptation import learning, parts
 from rarevec.adaptation.estimates import Estimates
 from rarevec.adaptation.weighing import fit_relevance
 from rarevec.inference.fused.fusion import FusedClues
@@ -78,6 +78,16 @@ def test_a_seldom_used_form_shares_the_contexts_of_the_main_one(world, write):
     assert evidence(project.result("zorvexes"))["main form"].words == ("zorvex",)
     project.edit("zorvexes", Edits(excluded_evidence="main form"))
     assert "main form" not in evidence(project.update()[0].after)
+
+
+def test_a_less_used_form_is_not_the_main_one_though_it_showed_the_shift(world, write, monkeypatch):
+    plural, base = f"{world.shifted}s", world.base
+    base = Vectors([*base, plural], [*base.matrix, base[world.shifted]], [5000] * (len(base) + 1))
+    monkeypatch.setattr(learning, "shifted_tokens", lambda text, *_: [text.words.index(plural)])
+    project = adapted_with(world, write, sentences(world, 2, plural, 30), plural, base)
+    assert project.result(world.shifted).status == Status.SHIFTED
+    assert "main form" not in evidence(project.result(world.shifted))
+    assert evidence(project.result(plural))["main form"].words == (world.shifted,)
 
 
 @pytest.mark.parametrize(("topic", "status"), [(2, Status.SHIFTED), (3, Status.KNOWN)])

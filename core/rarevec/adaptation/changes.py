@@ -40,10 +40,11 @@ class Changes:
 
     def main_form(self, word: str) -> str | None:
         """A more used form of the same word or term, whose meaning it shares."""
-        token = token_id(self._text, word)
-        if token is None or (main := self._model.shifted.get(token, token)) == token:
-            return self._naming.main_forms.get(word)
-        return self._text.words[main]
+        if (token := token_id(self._text, word)) is not None:
+            main = self._model.shifted.get(token, token)
+            if self._text.counts[main] > self._text.counts[token]:
+                return self._text.words[main]
+        return self._naming.main_forms.get(word)
 
     def _abbreviations(self) -> Iterator[tuple[int, float]]:
         for word, long_form in self._naming.long_forms.items():
