@@ -23,6 +23,8 @@ from rarevec.model.inflections import Inflections
         ("running", ["run", "runs"], ["runner"]),
         ("email", ["e-mail", "emails"], ["mail"]),
         ("zorvex", ["zorvexes"], ["zorvin"]),
+        ("file", ["file1", "File22"], ["profile1", "profile2"]),
+        ("file1", ["file1 name"], ["file", "file2", "file12"]),
     ],
 )
 def test_a_words_own_forms_and_phrases_are_left_out(word, left_out, kept):

@@ -1,5 +1,6 @@
 """Which words are only other forms of a word, and so tell a reader nothing as its neighbours."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -21,6 +22,8 @@ _SHORTEST_UNKNOWN = 5
 _LONGEST_ENDING = 3
 """Letters of an unlisted ending."""
 _WORDS_REMEMBERED = 1 << 16
+_NUMBER = re.compile(r"(?<=[^\W\d]{3})\d+$")
+"""As in "file2", which contains its word as "file 2" does."""
 
 
 class _Token(NamedTuple):
@@ -45,9 +48,9 @@ class Inflections:
         """Those that neither are nor contain a form of `word`, each in the first of its forms."""
         own, shown = self._tokens(word), list[_Tokens]()
         for neighbour in neighbours:
-            tokens = self._tokens(neighbour)
+            tokens, unnumbered = self._tokens(neighbour), self._tokens(_NUMBER.sub("", neighbour))
             runs = (tokens[at : at + len(own)] for at in range(len(tokens) - len(own) + 1))
-            is_own = any(self._are_forms(own, run) for run in (tokens, *runs))
+            is_own = any(self._are_forms(own, run) for run in (tokens, unnumbered, *runs))
             if not (is_own or any(self._are_forms(tokens, other) for other in shown)):
                 shown.append(tokens)
                 yield neighbour
