@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rarevec import read_vectors, write_vectors
+from rarevec import Project, read_vectors, write_vectors
 from tests.adaptation.homonyms import Homonyms
 from tests.adaptation.world import World
 
@@ -56,3 +56,13 @@ def test_a_project_keeps_names_and_the_choice_and_exports_the_senses(run, homony
     ]:
         status, _, err = run(command)
         assert (status, message in err) == (code, True), command
+
+
+def test_a_choice_that_waits_for_an_online_source_says_so(run, homonyms, server):
+    run("adapt text.jsonl --vectors base.bin --project p.rarevec")
+    project = Project.open("p.rarevec")
+    project.add_source(f"searxng:{server.url}")
+    project.save("p.rarevec")
+    _, _, err = run("senses p.rarevec vimto --choose 3")
+    assert "“rarevec update --online” applies it" in err
+    assert not server.requests

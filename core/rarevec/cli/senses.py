@@ -107,7 +107,10 @@ def _edit(
         project.choose_sense(word, chosen, monitor=monitor)
     elif not names:
         project.reset_senses(word)
-    project.update(word, monitor=monitor)
+    changes = project.update(word, monitor=monitor)
+    if failures := [failure for change in changes for failure in change.failures]:
+        command = "rarevec update --online" if project.online_sources else "rarevec update"
+        monitor.warn(f"{' '.join(failures)} The edit is kept, and “{command}” applies it.")
 
 
 def _record(word: str, own: Sequence[Sense]) -> dict[str, object]:
