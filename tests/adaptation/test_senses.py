@@ -139,6 +139,15 @@ def test_names_merges_and_the_choice_outlive_saving_and_a_corpus_that_grows(
     assert [sense.uses for sense in opened.senses("salt lick")] == [80, 50]
 
 
+def test_an_edit_waits_while_its_word_is_whole(world, project, tmp_path):
+    project.name_sense("vimto", 3, "a dance")
+    project.choose_sense("vimto", 3)
+    fewer = Homonyms(world, tmp_path / "fewer.jsonl", vimto={0: 10, 2: 10})
+    other = adapt(fewer.corpus, fewer.base, words="vimto")
+    other.edit("vimto", project.edits("vimto"))
+    assert [(sense.name, sense.is_chosen) for sense in other.senses("vimto")] == [("", False)]
+
+
 def test_a_report_gives_the_senses(project, tmp_path):
     project.name_sense("salt lick", 2, "a ford")
     project.update()

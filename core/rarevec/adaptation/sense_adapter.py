@@ -59,10 +59,9 @@ class SenseAdapter:
 
     def senses(self, word: str, edits: Edits) -> list[PlacedSense]:
         """A word that is whole has one, and an unused one has none."""
-        division = self._finder.divide([word], self._monitor).get(word)
-        if division := division or self._finder.undivided(word):
-            return self._senses({word: division}, {word: edits})[word]
-        return []
+        if not (division := self._finder.divide([word], self._monitor).get(word)):
+            division, edits = self._finder.undivided(word), _without_senses(edits)
+        return self._senses({word: division}, {word: edits})[word] if division else []
 
     def _divide(self, words: Mapping[str, Edits], monitor: Monitor) -> dict[str, Division]:
         """A word whose senses the user has edited gets more than a glance."""
