@@ -158,7 +158,7 @@ class Combiner:
         relevance = np.tile(usual, (len(words), 1))
         shifted = [w.is_shifted and not self.parts.long_form(w.task.word) for w in words]
         relevance[shifted, :2] = _RELEVANCE_IF_SHIFTED
-        found = [task.search(self.parts.long_form(task.word) or task.word) for task, *_ in words]
+        found = [self._search(word.task) for word in words]
         queries = list(map(self._query, words, found))
         for at, unfitting in enumerate(
             other_senses(queries, contexts, self._space, relevance[:, 1])
@@ -171,6 +171,11 @@ class Combiner:
                 queries[at] = replace(queries[at], hits=kept)
         spelled, from_hits = self.method.estimate_apart(queries, self._monitor)
         return [spelled, from_hits, self._main_forms(words)], relevance
+
+    def _search(self, task: WordTask) -> list[Hit]:
+        """A long form is the corpus's own text, so it is not sent."""
+        long_form = self.parts.long_form(task.word)
+        return task.search(long_form or task.word, only_local=long_form is not None)
 
     def _query(self, word: UsedWord, hits: list[Hit]) -> ClueQuery:
         """A shifted word misleads as a clue, and a phrase's letters say no more than its words."""

@@ -235,10 +235,11 @@ class WordTask:
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
 
-    def search(self, query: str) -> list[Hit]:
+    def search(self, query: str, *, only_local: bool = False) -> list[Hit]:
         inferrer, language = self._inferrer, self._inferrer._language
         limit = min(inferrer.settings.hits, _MOST_HITS)
-        found, failed = search_all(inferrer.sources, query, limit, self._monitor)
+        sources = [s for s in inferrer.sources if isinstance(s, LocalSource) or not only_local]
+        found, failed = search_all(sources, query, limit, self._monitor)
         self._failures += failed
         if found and language.misses_chinese(found[0].snippet):
             text = (
