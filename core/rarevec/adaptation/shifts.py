@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.adaptation.descriptions import MOST_USES
 from rarevec.adaptation.words import CorpusWords, not_noun_shares
 from rarevec.contexts.capitals import capitalised_shares
 from rarevec.contexts.formulas import is_label, without_formulas
@@ -27,7 +28,7 @@ _MOST_USUAL_FIT = 0.42
 """A word that fits moderately is not shifted because all others fit better."""
 _POOR_FIT, _ENOUGH_USES = 0.12, 30
 """The share of words with so many uses that fit worse tells how technical the corpus is."""
-_PASSAGE, _FEWEST_PASSAGES = 1000, 4
+_PASSAGE, _FEWEST_PASSAGES = 1000, 7
 """Few uses in fewer passages of so many tokens show only the company of an example or two."""
 _USES_SAMPLED = 200
 _LEAST_AGREEMENT = 0.2
@@ -131,6 +132,7 @@ def _signs(
     text: IndexedCorpus, base: Model, words: CorpusWords, tokens: Longs, fits: Doubles, uses: Longs
 ) -> _ShiftSigns:
     capped, rows, counts = uses.clip(max=100), words.rows[tokens], text.distinct.counts[tokens]
+    counts = counts * uses / counts.clip(max=MOST_USES)  # Without formulas.
     inputs = np.column_stack([np.ones(len(fits)), np.log(capped)])
     usual = inputs @ np.linalg.lstsq(inputs, fits)[0]
     families, trust = np.unique(words.families[tokens], return_inverse=True)[1], np.sqrt(capped)
