@@ -51,7 +51,7 @@ WEIGHTS = 5.84, -9.91, -0.27, -14.22, -2.02, 4.2, 1.82
 MAP_WEIGHTS = 1.92, 0.91, -9.85
 """The same from those log-odds, and the cosine between the clusters' estimated directions.
 
-`benchmarks/senses.py --fit` gives both, by logistic regression.
+`benchmarks/senses.py` can fit both, by logistic regression.
 """
 
 

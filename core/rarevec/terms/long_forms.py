@@ -2,7 +2,7 @@
 
 As in Ab3P (Sohn et al. 2008), a looser match is likelier to be chance. Each liberty has a cost,
 and what a match may cost depends on the abbreviation's length and shape. The costs were chosen on
-half of the abstracts in `benchmarks/terms.py --abbreviations`.
+half of the abstracts that `benchmarks/terms.py` reads.
 """
 
 import unicodedata
