@@ -128,7 +128,8 @@ def describe_progress(progress: Progress) -> str:
 
 def split_at(word: str, text: str) -> list[str]:
     """Split `text` so that the odd pieces are the uses of `word`, in any case."""
-    return re.split(f"({re.escape(word)})", text, flags=re.IGNORECASE)
+    word_start = "(?<![a-z])" if word[:1].isascii() and word[:1].isalpha() else ""
+    return re.split(f"{word_start}({re.escape(word)})", text, flags=re.IGNORECASE)
 
 
 def excerpt(word: str, text: str) -> str:

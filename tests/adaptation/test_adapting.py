@@ -283,3 +283,8 @@ def test_a_base_that_was_trained_on_the_same_text_gives_no_high_confidence(world
     """It agrees with the contexts that it was made from, which proves nothing."""
     base = rarevec.train(world.corpus, rarevec.TrainingSettings(dim=20, epochs=3, min_count=4))
     assert adapt(world.corpus, base, words="quillo").result("quillo").chance < 0.4
+
+
+def test_a_base_that_shares_few_words_with_the_corpus_gives_low_confidence(world):
+    few = Vectors(world.base.words[:10], world.base.matrix[:10])
+    assert {result.confidence for result in adapt(world.corpus, few).results()} <= {"low", None}

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from rarevec_gui import dialogs
 from rarevec_gui.theme import DARK, LIGHT
-from rarevec_gui.wording import duration, excerpt
+from rarevec_gui.wording import duration, excerpt, split_at
 
 pytestmark = pytest.mark.styled
 
@@ -99,3 +99,7 @@ def test_the_related_words_are_whole_at_the_opening_size(user, fused):
     user.wait()
     needed = table.fontMetrics().horizontalAdvance("anticoagulation")
     assert (user.window.width(), table.columnWidth(1) > needed) == (1280, True)
+
+
+def test_a_word_is_not_marked_within_another():
+    assert split_at("au", "because 1 AU, 水獭AU")[1::2] == ["AU", "AU"]

@@ -41,6 +41,8 @@ _WORDS_PER_BLOCK = 256
 _ANCHORS_JUDGED, _OTHERS_JUDGED, _FEWEST_JUDGED = 1050, 350, 30
 _PRIOR_LOG_ODDS = np.array([-3.7, 11.3])
 """Of being right, by `chance_inputs`. It is usual for the starter."""
+_LOW_LOG_ODDS = np.array([-2.0, 0.0])
+"""For a corpus that shares too few words with the base to say anything."""
 
 
 @one_blas_thread()
@@ -114,7 +116,8 @@ class _Learner:
         chosen = evenly(np.flatnonzero(self._can_judge(anchors)), _ANCHORS_JUDGED)
         others = evenly(self._others[self._can_judge(self._others)], _OTHERS_JUDGED)
         if len(chosen) < _FEWEST_JUDGED:
-            return UNTESTED_CALIBRATION, _PRIOR_LOG_ODDS
+            is_fitted = len(anchors) >= _FEWEST_JUDGED
+            return UNTESTED_CALIBRATION, _PRIOR_LOG_ODDS if is_fitted else _LOW_LOG_ODDS
         held_out = Prediction._make(field[chosen] for field in fitter.held_out())
         predicted = _joined([held_out, *self._predict(fitter, others, "Checking the fit", monitor)])
         tokens = np.append(anchors[chosen], others)

@@ -21,7 +21,7 @@ from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.vectors.arrays import Doubles
 
-ADAPTATION_VERSION = 6
+ADAPTATION_VERSION = 7
 """Raise it when adapting gives other vectors, or stores other arrays. Stored models and earlier
 results are then out of date."""
 
