@@ -121,6 +121,13 @@ def run_rarevec(*arguments: object) -> Cost:
     return Cost(time.perf_counter() - start, round(peak / 1e6), round(private / 1e6))
 
 
+def vectors_of(command: Sequence[object], words: Sequence[str], work: Path) -> rarevec.Vectors:
+    """What a command writes for these words."""
+    (listed := work / "words.txt").write_text("\n".join(words), "utf-8")
+    run_rarevec(*command, "--words", listed, "-o", work / "out.txt")
+    return rarevec.read_vectors(work / "out.txt")
+
+
 def print_header(title: str, *columns: str) -> None:
     print(f"\n{title} ({platform.machine()}, {os.cpu_count()} cores)\n")
     print_row(*columns)

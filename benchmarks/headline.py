@@ -3,8 +3,6 @@
 fastText takes about 40 minutes of one core. The encoder needs torch and transformers.
 """
 
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -29,10 +27,7 @@ FASTTEXT = TrainingSettings(
 
 
 def by_rarevec(words: Sequence[str], _: common.Data, work: Path, __: Monitor) -> Vectors:
-    (listed := work / "words.txt").write_text("\n".join(words), "utf-8")
-    command = ["infer", "--words", listed, "-o", work / "out.txt"]
-    subprocess.run([sys.executable, "-m", "rarevec", *command], check=True, capture_output=True)
-    return rarevec.read_vectors(work / "out.txt")
+    return common.vectors_of(["infer"], words, work)
 
 
 def by_fasttext(words: Sequence[str], data: common.Data, work: Path, monitor: Monitor) -> Vectors:

@@ -5,8 +5,6 @@ The encoder needs torch and transformers.
 
 import json
 import re
-import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -44,19 +42,12 @@ def score_names(concepts: Mapping[str, str], vectors: Vectors) -> tuple[float, f
     return 100 * float(is_right[:, 0].mean()), 100 * float(average.mean())
 
 
-def by_command(command: Sequence[object], words: Sequence[str], work: Path) -> Vectors:
-    (listed := work / "words.txt").write_text("\n".join(words), "utf-8")
-    arguments = map(str, [*command, "--words", listed, "-o", work / "out.txt"])
-    subprocess.run([sys.executable, "-m", "rarevec", *arguments], check=True, capture_output=True)
-    return rarevec.read_vectors(work / "out.txt")
-
-
 def by_adapting(words: Sequence[str], corpus: Path, work: Path) -> Vectors:
-    return by_command(["adapt", corpus], words, work)
+    return common.vectors_of(["adapt", corpus], words, work)
 
 
 def by_inferring(words: Sequence[str], _: Path, work: Path) -> Vectors:
-    return by_command(["infer"], words, work)
+    return common.vectors_of(["infer"], words, work)
 
 
 def by_encoder(words: Sequence[str], _: Path, work: Path) -> Vectors:

@@ -18,16 +18,15 @@ class Changes:
     def __init__(self, model: AdaptedModel, inferrer: Inferrer, naming: Naming) -> None:
         self._model, self._text, self._space = model, model.text, model.words.space
         self._naming = naming
-        self.defined = dict(self._abbreviations())
-        """The known words that the corpus defines, each with its cosine to its long form."""
-        otherwise = (token for token, cosine in self.defined.items() if cosine < _UNRELATED)
+        defined = dict(self._abbreviations())
+        otherwise = (token for token, cosine in defined.items() if cosine < _UNRELATED)
         self.shifted = dict.fromkeys([*model.shifted, *otherwise])
         self._variants = dict(self._case_variants())
         self.shifted_rows = frozenset(
             [*model.words.rows[list(self.shifted)].tolist(), *self._variants]
         )
         is_refining, pseudo_count = inferrer.settings.refine, inferrer.model.pseudo_count
-        refined = [*self.defined, *self._barely_known(pseudo_count)] if is_refining else ()
+        refined = [*defined, *self._barely_known(pseudo_count)] if is_refining else ()
         self.refined = dict.fromkeys(token for token in refined if token not in self.shifted)
 
     @property
@@ -47,6 +46,7 @@ class Changes:
         return self._naming.main_forms.get(word)
 
     def _abbreviations(self) -> Iterator[tuple[int, float]]:
+        """The known words that the corpus defines, each with its cosine to its long form."""
         for word, long_form in self._naming.long_forms.items():
             token = token_id(self._text, word)
             if token is None or (row := int(self._model.words.rows[token])) < 0:

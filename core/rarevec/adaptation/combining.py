@@ -9,7 +9,7 @@ import numpy as np
 
 from rarevec.adaptation.changes import Changes
 from rarevec.adaptation.descriptions import MOST_USES
-from rarevec.adaptation.estimates import Estimates, Request, chance_inputs
+from rarevec.adaptation.estimates import Estimates, Request
 from rarevec.adaptation.model import AdaptedModel, Naming
 from rarevec.adaptation.parts import PartTable, PartVector, PhraseParts, fit_weights
 from rarevec.adaptation.weighing import USUAL_RELEVANCE, fit_relevance, other_senses, weigh
@@ -17,7 +17,7 @@ from rarevec.contexts.capitals import capitalised_shares
 from rarevec.contexts.concordance import find_uses
 from rarevec.contexts.postings import NO_USES
 from rarevec.corpus.encoded import token_id
-from rarevec.inference.confidence import chances
+from rarevec.inference.confidence import chance_inputs, chances
 from rarevec.inference.fused import ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import ClueQuery
 from rarevec.inference.fused.fusion import FusedClues
@@ -27,7 +27,7 @@ from rarevec.inference.result import EVEN_COUNT, Share, VectorEstimate, pooled_s
 from rarevec.inference.settings import NO_EDITS, Evidence
 from rarevec.model.fit import USUAL_LOG_ODDS
 from rarevec.monitor import Monitor
-from rarevec.search.source import Hit, LocalSource
+from rarevec.search.source import Hit
 from rarevec.vectors.arrays import Doubles, Floats
 
 _LOOK_ALIKES = ngrams.PROVIDER.name, typos.PROVIDER.name
@@ -74,10 +74,6 @@ class Combiner:
         self._model, self._text, self._space = model, model.text, model.words.space
         self._inferrer, self._naming, self._changes = inferrer, naming, changes
         self._monitor = monitor
-        # No word but those that the user asks for goes to the network.
-        self._local = inferrer.varied(
-            sources=[source for source in inferrer.sources if isinstance(source, LocalSource)]
-        )
         self.parts = PhraseParts(model, inferrer.model, naming)
         self._of_parts: dict[str, PartVector] = {}
 
@@ -117,8 +113,9 @@ class Combiner:
 
     def _chances(self, expected: Doubles, of_contexts: Doubles) -> Doubles:
         """The corpus tests only its contexts, so no other evidence is surer than in inferring."""
-        fitted = chances(chance_inputs(expected), self._model.log_odds)
-        usual = chances(chance_inputs(expected), np.array(USUAL_LOG_ODDS[:2]))
+        inputs = chance_inputs(expected)
+        fitted = chances(inputs, self._model.log_odds)
+        usual = chances(inputs, np.array(USUAL_LOG_ODDS[:2]))
         found: Doubles = fitted - (1 - of_contexts) * (fitted - usual).clip(0)
         return found
 
@@ -142,9 +139,12 @@ class Combiner:
             coefficients, fit_relevance(contexts, self._sums(words, table, coefficients))
         )
 
+    def _requests(self, words: Sequence[str]) -> list[Request]:
+        return [Request(uses or NO_USES) for uses in find_uses(self._text, words, MOST_USES)]
+
     def _unedited(self, words: Sequence[str]) -> tuple[list[UsedWord], Estimates]:
-        requests = [Request(uses or NO_USES) for uses in find_uses(self._text, words, MOST_USES)]
-        tasks = (WordTask(self._local, word, NO_EDITS, self._monitor) for word in words)
+        requests = self._requests(words)
+        tasks = (WordTask(self._inferrer, word, NO_EDITS, self._monitor) for word in words)
         used = [
             UsedWord(task, request, (), task.row is not None, is_listed=False)
             for task, request in zip(tasks, requests, strict=True)
@@ -158,7 +158,7 @@ class Combiner:
         relevance = np.tile(usual, (len(words), 1))
         shifted = [w.is_shifted and not self.parts.long_form(w.task.word) for w in words]
         relevance[shifted, :2] = _RELEVANCE_IF_SHIFTED
-        found = [self._search(word.task) for word in words]
+        found = list(map(self._search, words))
         queries = list(map(self._query, words, found))
         for at, unfitting in enumerate(
             other_senses(queries, contexts, self._space, relevance[:, 1])
@@ -172,10 +172,11 @@ class Combiner:
         spelled, from_hits = self.method.estimate_apart(queries, self._monitor)
         return [spelled, from_hits, self._main_forms(words)], relevance
 
-    def _search(self, task: WordTask) -> list[Hit]:
-        """A long form is the corpus's own text, so it is not sent."""
-        long_form = self.parts.long_form(task.word)
-        return task.search(long_form or task.word, only_local=long_form is not None)
+    def _search(self, word: UsedWord) -> list[Hit]:
+        """Only a listed word goes to the network. A long form is the corpus's own text."""
+        task, long_form = word.task, self.parts.long_form(word.task.word)
+        may_send = word.is_listed and long_form is None
+        return task.search(long_form or task.word, only_local=not may_send)
 
     def _query(self, word: UsedWord, hits: list[Hit]) -> ClueQuery:
         """A shifted word misleads as a clue, and a phrase's letters say no more than its words."""
@@ -198,8 +199,7 @@ class Combiner:
             if Evidence.MAIN_FORM not in task.edits.excluded_evidence
             if form not in task.edits.excluded_words
         }
-        found = find_uses(self._text, list(forms.values()), MOST_USES)
-        estimates = self._model.estimator.estimate([Request(uses or NO_USES) for uses in found])
+        estimates = self._model.estimator.estimate(self._requests(list(forms.values())))
         expected = _FORM_COSINE * estimates.expected_cosines
         shares = [Share(Evidence.MAIN_FORM, 1.0, (form,)) for form in forms.values()]
         return _placed(len(words), list(forms), estimates.directions, expected, shares)
@@ -243,13 +243,13 @@ class Combiner:
         named: dict[int, list[str]] = {}
         for at in np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist():
             named.setdefault(int(table.owners[at]), []).append(table.words[at])
-        groups: list[list[int]] = [[], [], []]
+        phrases, names, abbreviations = groups = list[int](), list[int](), list[int]()
         shares = {}
         for at, pieces in named.items():
-            kind = self._kind_of_parts(words[at].task)
-            groups[2 if kind == Evidence.LONG_FORM else int(table.capitalised[at] > _NAME)].append(
-                at
-            )
+            if (kind := self._kind_of_parts(words[at].task)) == Evidence.LONG_FORM:
+                abbreviations.append(at)
+            else:
+                (names if table.capitalised[at] > _NAME else phrases).append(at)
             shares[at] = Share(kind, 1.0, tuple(dict.fromkeys(pieces)))
         return [
             _placed(len(words), rows, directions[rows], expected[rows], [shares[at] for at in rows])

@@ -110,8 +110,3 @@ def fit_calibration(predicted: Prediction, cosines: Floats) -> Doubles:
     inputs = features(predicted)
     gram = inputs.T @ inputs + np.eye(inputs.shape[1])
     return np.asarray(np.linalg.solve(gram, inputs.T @ cosines + _PRIOR_CALIBRATION))
-
-
-def chance_inputs(expected_cosines: Doubles) -> Doubles:
-    """What the log odds of being right are linear in."""
-    return np.column_stack([np.ones(len(expected_cosines)), expected_cosines])

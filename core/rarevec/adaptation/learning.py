@@ -9,13 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from rarevec.adaptation.descriptions import Describer, Descriptions, weight_across_lines
-from rarevec.adaptation.estimates import (
-    UNTESTED_CALIBRATION,
-    Estimates,
-    chance_inputs,
-    features,
-    fit_calibration,
-)
+from rarevec.adaptation.estimates import UNTESTED_CALIBRATION, Estimates, features, fit_calibration
 from rarevec.adaptation.mapping import ContextMap, MapFitter, Prediction
 from rarevec.adaptation.shifts import FEWEST_USES, goes_along, other_forms, shifted_tokens
 from rarevec.adaptation.trained import TrainedVectors
@@ -23,7 +17,7 @@ from rarevec.adaptation.words import CorpusWords
 from rarevec.contexts.findings import Findings
 from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.postings import evenly
-from rarevec.inference.confidence import RANKED_WORDS, are_right, fit_chances
+from rarevec.inference.confidence import RANKED_WORDS, are_right, chance_inputs, fit_chances
 from rarevec.inference.fused.stems import StemIndex
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.adaptation.estimates import Estimates
+from rarevec.inference.confidence import logistic
 from rarevec.inference.fused.clues import ClueQuery, ParsedHit
 from rarevec.inference.fused.fusion import FusedClues
 from rarevec.inference.fused.hits import defining_words
@@ -48,8 +49,7 @@ def relevance(
     """
     usual = _AGREEMENT * expected * of_contexts
     log_odds = np.log(prior / (1 - prior)) + usual * (agreement - _CHANCE - usual / 2) / _SPREAD**2
-    chances: Doubles = (1 + np.tanh(log_odds / 2)) / 2
-    return chances
+    return logistic(log_odds)
 
 
 def fit_relevance(contexts: Estimates, others: Sequence[FusedClues]) -> Doubles:

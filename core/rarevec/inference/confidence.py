@@ -77,9 +77,18 @@ def fit_chances(inputs: Doubles, right: NDArray[np.bool_], prior: Doubles | None
     return coefficients
 
 
+def chance_inputs(expected_cosines: Doubles, *others: Doubles) -> Doubles:
+    """What the log odds of being right are linear in: a constant, and these columns."""
+    return np.column_stack([np.ones(len(expected_cosines)), expected_cosines, *others])
+
+
 def chances(inputs: Doubles, coefficients: Doubles) -> Doubles:
     """For each row of `inputs`, the chance that its vector is right."""
-    found: Doubles = (1 + np.tanh(inputs @ coefficients / 2)) / 2
+    return logistic(inputs @ coefficients)
+
+
+def logistic(log_odds: Doubles) -> Doubles:
+    found: Doubles = (1 + np.tanh(log_odds / 2)) / 2
     return found
 
 

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.inference.confidence import are_right, fit_chances
+from rarevec.inference.confidence import are_right, chance_inputs, fit_chances
 from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
 from rarevec.inference.fused.fusion import (
     FROM_CONTEXTS,
     GATE_INPUTS,
     PROVIDERS,
     ClueTable,
-    chance_inputs,
     usable_providers,
 )
 from rarevec.inference.fused.relatives import learn_rules

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.inference.confidence import chances
+from rarevec.inference.confidence import chance_inputs, chances
 from rarevec.inference.fused import hits, keywords, ngrams, parts, relatives, typos
 from rarevec.inference.fused.clues import FEATURES, Clue, ClueProvider
 from rarevec.inference.result import Share, VectorEstimate, pooled_shares, scaled_share
@@ -61,11 +61,6 @@ class ClueTable(NamedTuple):
         squares = np.vecdot(weights, np.vecdot(self.cosines, weights[:, None]))
         expected: Doubles = np.sum(weights * of_clues, axis=1) / np.sqrt(np.maximum(squares, 1e-9))
         return expected.clip(0, 1)
-
-
-def chance_inputs(expected_cosines: Doubles, of_contexts: Doubles) -> Doubles:
-    """What the coefficients in `Fit.log_odds` multiply. `of_contexts` is a share of each vector."""
-    return np.column_stack([np.ones(len(expected_cosines)), expected_cosines, of_contexts])
 
 
 def usable_providers(fit: Fit) -> list[ClueProvider]:
