@@ -37,6 +37,7 @@ class Reason(StrEnum):
     ALIAS = "alias"
     SPELLING = "spelling variant"
     NEAR = "near in meaning"
+    QUERY = "from a query"
     TYPED = "your own"
 
 
@@ -45,7 +46,8 @@ class SynonymGroup:
     """Terms that may stand for one another.
 
     Attributes:
-        terms: Two or more. An abbreviation comes before its long form.
+        terms: Two or more. An abbreviation comes before its long form, and the word of a query
+            before the corpus's.
         reason: Why they are taken for synonyms.
         evidence: The sentence that says so, or the figures.
         ordinary_word: A term that is an ordinary word too, but for its case, ending or hyphen.
