@@ -12,3 +12,7 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_EXPANSION = 500
 """How many times its own size a file may unpack to, once it is past `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 256_000_000
+MAX_QUERIES = 1_000_000
+"""In one list of queries, with their repeats."""
+MAX_QUERY = 100_000
+"""Characters in one of them."""

@@ -1,5 +1,7 @@
 """A project's groups of synonyms: those that its corpora and vectors suggest, and their file."""
 
+from collections.abc import Sequence
+
 from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.written import Quotation
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
@@ -7,20 +9,26 @@ from rarevec.monitor import Monitor
 from rarevec.project.state import ProjectState
 from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
+from rarevec.terms.near_pairs import near_groups
+from rarevec.terms.query_rules import query_groups
 from rarevec.terms.review import GroupStatus, ListedGroup, listed_groups
-from rarevec.terms.synonyms import SynonymGroup, near_groups, stated_groups
+from rarevec.terms.synonyms import SynonymGroup, stated_groups
 
 _USES_QUOTED, _USES_READ = 3, 30
 _FEWEST_USES = 5
 """With fewer, two words are near mostly because they stand in the same sentence."""
 
 
-def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> list[Suggestion]:
-    """`near` adds the pairs of listed words that are near in meaning."""
+def suggest_synonyms(
+    state: ProjectState, monitor: Monitor, *, near: bool, queries: Sequence[str] = ()
+) -> list[Suggestion]:
+    """`near` adds the pairs of listed words that are near in meaning, and `queries` rules."""
     if not state.recipe.texts:
         return []
     terms = state.recipe.terms(monitor)
     groups = stated_groups(terms, monitor)
+    if queries:
+        groups += query_groups(queries, terms, monitor)
     if near:
         count = Usage(terms=terms).count
         results = [
@@ -33,9 +41,12 @@ def suggest_synonyms(state: ProjectState, monitor: Monitor, *, near: bool) -> li
     return with_doubts(groups, terms.corpus, monitor)
 
 
-def exported_groups(state: ProjectState, monitor: Monitor) -> list[ListedGroup]:
+def exported_groups(
+    state: ProjectState, monitor: Monitor, queries: Sequence[str] = ()
+) -> list[ListedGroup]:
     """The live and the held-back groups. Of the pairs that are near in meaning, the accepted."""
-    groups = listed_groups(suggest_synonyms(state, monitor, near=False), state.setup.synonyms)
+    suggested = suggest_synonyms(state, monitor, near=False, queries=queries)
+    groups = listed_groups(suggested, state.setup.synonyms)
     return [listed for listed in groups if listed.status != GroupStatus.REJECTED]
 
 
