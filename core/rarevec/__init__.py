@@ -41,11 +41,12 @@ from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
-from rarevec.terms.listing import find_synonyms, find_terms
+from rarevec.terms.listing import find_synonyms, find_terms, try_synonyms
 from rarevec.terms.review import Decision, GroupStatus, ListedGroup
 from rarevec.terms.synonym_file import write_synonyms
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from rarevec.terms.term import Term, TermKind
+from rarevec.terms.trial import SynonymTrial, TrialHit
 from rarevec.training.settings import (
     Architecture,
     Init,
@@ -109,9 +110,11 @@ __all__ = [
     "SourceError",
     "Status",
     "SynonymGroup",
+    "SynonymTrial",
     "Term",
     "TermKind",
     "TrainingSettings",
+    "TrialHit",
     "VectorFormat",
     "Vectors",
     "Weighting",
@@ -136,6 +139,7 @@ __all__ = [
     "read_words",
     "sample_corpus",
     "train",
+    "try_synonyms",
     "write_synonyms",
     "write_vectors",
 ]

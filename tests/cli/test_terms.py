@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import textwrap
 
 import numpy as np
@@ -84,6 +85,20 @@ def test_the_table_of_synonyms_tells_which_are_held_back_and_why(run, tmp_path):
     held = {row["term 1"]: row.get("doubt") for row in rows if row.get("status") != "live"}
     assert set(held) == {"MAT", "glasswort"}
     assert "ordinary word" in held["MAT"]
+
+
+def test_a_query_is_tried_without_writing_a_file(run, write, tmp_path):
+    write("more.txt", "The soil organic carbon of a bog.")
+    status, shown, _ = run("synonyms marsh.txt more.txt --try SOC --try MAT")
+    assert status == 0
+    assert "Without synonyms: 1 document\n" in shown
+    assert "With synonyms: 2 documents (1 added)" in shown
+    assert re.search(r"\+  \d\. more.*\n +The \[soil\] \[organic\] \[carbon\] of a bog.", shown)
+    assert "Held back: mat → mean annual temperature" in shown
+    assert "--try" in run("synonyms marsh.txt")[2]
+    assert run("synonyms marsh.txt more.txt -o out.csv")[0] == 0
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert ("1", "SOC") in [(row["added documents"], row["helped term"]) for row in rows]
 
 
 def test_a_text_without_synonyms_gives_a_file_without_rules(run, marsh, tmp_path):

@@ -43,17 +43,19 @@ def lucene(tmp_path_factory):
         yield lucene
 
 
+class LiveTerms(list):
+    def __init__(self, row):
+        super().__init__(term for name, term in row.items() if name.startswith("term") and term)
+        self.only_from = row["only from"]
+
+
 def export(corpus, folder):
-    """The file's text, and the terms of each live group as the corpus writes them."""
+    """The file's text, and each live group with its terms as the corpus writes them."""
     groups = find_synonyms(corpus)
     for name in ("synonyms.txt", "synonyms.csv"):
         write_synonyms(groups, folder / name)
     rows = csv.DictReader((folder / "synonyms.csv").read_text("utf-8-sig").splitlines())
-    live = [
-        [term for name, term in row.items() if name.startswith("term") and term]
-        for row in rows
-        if row.get("status") != "held back"
-    ]
+    live = [LiveTerms(row) for row in rows if row.get("status") != "held back"]
     text = (folder / "synonyms.txt").read_text("utf-8")
     assert len(re.findall(r"(?m)^[^#\n]", text)) == len(live)
     return text, live
@@ -72,7 +74,11 @@ def failing_rules(lucene, groups, chain):
         wanted = numbers[other]
         return wanted in found[term] and {wanted, len(terms)} <= set(found[longer[term]])
 
-    return [group for group in groups if not all(finds(*pair) for pair in permutations(group, 2))]
+    def works(group):
+        start = getattr(group, "only_from", "")
+        return all(finds(*pair) for pair in permutations(group, 2) if start in ("", pair[0]))
+
+    return [group for group in groups if not works(group)]
 
 
 def needless_rules(lucene, groups, chain):
@@ -167,7 +173,7 @@ def test_common_words_do_not_outweigh_their_abbreviation(lucene, rules_of, write
 
 
 @pytest.mark.parametrize("name", CHAINS)
-def test_every_live_rule_of_medical_matches_both_ways(lucene, medical, name):
+def test_every_live_rule_of_medical_matches_each_way_that_it_goes(lucene, medical, name):
     text, live = medical
     assert len(live) > 1000
     assert failing_rules(lucene, live, CHAINS[name](text)) == []

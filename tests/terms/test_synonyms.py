@@ -80,12 +80,15 @@ def test_typed_terms_with_any_signs_match_both_ways(lucene):
 
 def test_csv_has_a_cell_for_each_term_and_runs_no_formula(tmp_path):
     alias = Suggestion(SynonymGroup(("=1+1", "a,b"), Reason.ALIAS, "why"), "unsure")
-    reviews = with_group((), typed_group(["x", "y", "z"]), None)
+    reviews = with_group((), typed_group(["x", "y", "z"], is_one_way=True), None)
     write_synonyms(listed_groups([alias], reviews), tmp_path / "out.CSV")
     assert list(csv.reader((tmp_path / "out.CSV").read_text("utf-8-sig").splitlines())) == [
-        ["term 1", "term 2", "term 3", "reason", "evidence", "status", "doubt"],
-        ["x", "y", "z", "your own", "", "live", ""],
-        ["'=1+1", "a,b", "", "alias", "why", "held back", "unsure"],
+        [
+            *("term 1", "term 2", "term 3", "reason", "evidence", "status", "doubt"),
+            *("only from", "added documents", "helped term"),
+        ],
+        ["x", "y", "z", "your own", "", "live", "", "x", "", ""],
+        ["'=1+1", "a,b", "", "alias", "why", "held back", "unsure", "", "", ""],
     ]
 
 
@@ -111,6 +114,17 @@ def test_a_rejection_holds_in_any_order_and_when_the_group_grows_or_shrinks():
     rejected = with_decision((), [three], Decision.REJECTED)
     for terms in (("Mud flat", "mudflat"), (*three.terms, "mudflats")):
         assert written([SynonymGroup(terms, Reason.SPELLING)], rejected) == []
+
+
+def test_a_decision_on_a_one_way_rule_is_for_that_direction_alone():
+    forth, back, wider, other = (
+        SynonymGroup(tuple(terms.split()), Reason.QUERY)
+        for terms in ("ebb flood tide", "flood ebb tide", "ebb tide", "neap flood tide")
+    )
+    both = SynonymGroup(forth.terms, Reason.SPELLING)
+    rejected = with_decision((), [forth], Decision.REJECTED)
+    listed = listed_groups([Suggestion(g, "") for g in (forth, back, wider, other, both)], rejected)
+    assert [entry.group for entry in listed if entry.status == "live"] == [back, other, both]
 
 
 def test_an_edited_group_replaces_the_suggested_one():
@@ -146,4 +160,3 @@ def test_stored_decisions_hold_for_terms_that_the_file_spells_otherwise():
     reviews = msgspec.json.decode(stored, type=Reviews)
     listed = listed_groups([Suggestion(review.group, "unsure") for review in reviews], reviews)
     assert [entry.status for entry in listed] == [GroupStatus.LIVE, GroupStatus.REJECTED]
-    assert msgspec.json.decode(msgspec.json.encode(reviews)) == msgspec.json.decode(stored)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,7 @@ from rarevec.project.report import check_report_name
 from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
+from rarevec.terms.trial import SynonymTrial, check_query
 
 _TERMS_SHOWN = 40
 
@@ -78,7 +80,13 @@ def synonyms(
         list[Path],
         Argument(metavar="CORPUS...|PROJECT", help="Files or folders of text, or one project."),
     ],
-    out: Annotated[Path, Option("--out", "-o", help="The file to write: Solr's format, or .csv.")],
+    out: Annotated[
+        Path | None, Option("--out", "-o", help="The file to write: Solr's format, or .csv.")
+    ] = None,
+    tried: Annotated[
+        list[str] | None,
+        Option("--try", metavar="QUERY", help="Show its results without and with the rules."),
+    ] = None,
     *,
     options: ReadOptions,
 ) -> None:
@@ -87,22 +95,48 @@ def synonyms(
     Aliases, and groups that might break a search, are held back as comments until you accept them.
     A project gives them as they were reviewed, with the accepted groups that are near in meaning.
     """
-    check_file_out(out, inputs)
+    if not out and not tried:
+        raise BadParameter("Give -o FILE to write the synonyms, or --try QUERY to try them.")
+    for query in tried or ():
+        check_query(query)
+    if out:
+        check_file_out(out, inputs)
     has_project = any(identify(path, options=options) == FileKind.PROJECT for path in inputs)
     if has_project and len(inputs) > 1:
         raise BadParameter("Give either one project, or corpora.")
     with monitoring() as monitor:
         if has_project:
             project = Project.open(inputs[0], trust_pickle=options.trust_pickle, monitor=monitor)
-            check_file_out(out, project.files)
+            if out:
+                check_file_out(out, project.files)
+            try_synonyms = project.try_synonyms
             groups = project.synonyms(monitor=monitor)
         else:
             groups = rarevec.find_synonyms(inputs, options=options, monitor=monitor)
-        rarevec.write_synonyms(groups, out)
+            try_synonyms = partial(rarevec.try_synonyms, inputs, options=options)
+        if out:
+            rarevec.write_synonyms(groups, out)
+        trials = [(query, try_synonyms(query, groups, monitor=monitor)) for query in tried or ()]
+    if trials:
+        show("\n\n".join("\n".join(_trial_lines(*trial)) for trial in trials))
+    if not out:
+        return
     tally = describe_statuses(groups) if groups else "the text shows none"
     tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
     if any(listed.status == GroupStatus.HELD_BACK for listed in groups):
         tell("Those that are held back might break a search. The file gives the reason for each.")
+
+
+def _trial_lines(query: str, trial: SynonymTrial) -> Iterator[str]:
+    """A document that only the rules find has a plus, and a word that only they match brackets."""
+    yield from (f"Query: {query}", trial.note)
+    for heading, hits in zip(trial.headings, (trial.before, trial.after), strict=True):
+        yield from ("", heading)
+        for rank, hit in enumerate(hits, 1):
+            yield f"{'+' if hit.is_added else ' '}{rank:3}. {hit.title}"
+            yield "      " + "".join(
+                f"[{text}]" if why == "rule" else text for text, why in hit.parts
+            )
 
 
 def _lines(shown: Sequence[Term]) -> Iterator[str]:

@@ -36,12 +36,13 @@ from rarevec.project.refs import (
 from rarevec.project.report import Change, check_report_name
 from rarevec.project.senses import Sense, numbered_senses, word_senses
 from rarevec.project.state import ProjectState
-from rarevec.project.synonyms import exported_groups
+from rarevec.project.synonyms import exported_groups, search_of
 from rarevec.project.updating import update_steps
 from rarevec.project.word_list import WordEntry
 from rarevec.runtime.executor import Workers
 from rarevec.search.online.source import OnlineOptions
 from rarevec.terms.review import ListedGroup
+from rarevec.terms.trial import SynonymTrial, try_query
 from rarevec.text.language import DEFAULT_LANGUAGE, fasttext_name
 from rarevec.text.words import fold
 from rarevec.training.trainer import train
@@ -467,6 +468,13 @@ class Project:
     def synonyms(self, *, monitor: Monitor | None = None) -> list[ListedGroup]:
         """As `find_synonyms` gives them, after the review in the window. `monitor` follows it."""
         return exported_groups(self._state, monitor or Monitor())
+
+    def try_synonyms(
+        self, query: str, groups: Iterable[ListedGroup], *, monitor: Monitor | None = None
+    ) -> SynonymTrial:
+        """As `rarevec.try_synonyms` tries a `query` with `groups`. `monitor` follows the work."""
+        groups = one_or_many(ListedGroup, groups=groups)
+        return try_query(search_of(self._state.recipe, monitor or Monitor()), query, groups)
 
     def drop_passages(self, *, monitor: Monitor | None = None) -> int:
         """Forget the corpus text that RareVec 0.1 kept in a project. Returns for how many words.

@@ -102,6 +102,7 @@ class GroupRecord(Struct):
     reason: str
     evidence: str = ""
     ordinary_word: str = ""
+    only_from: str = ""
 
 
 class ReviewRecord(Struct):

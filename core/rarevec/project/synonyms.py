@@ -1,18 +1,22 @@
 """A project's groups of synonyms: those that its corpora and vectors suggest, and their file."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.written import Quotation
+from rarevec.errors import SettingError
 from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
 from rarevec.monitor import Monitor
+from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
 from rarevec.terms.near_pairs import near_groups
 from rarevec.terms.query_rules import query_groups
-from rarevec.terms.review import GroupStatus, ListedGroup, listed_groups
+from rarevec.terms.review import GroupStatus, ListedGroup, counted_groups, listed_groups
 from rarevec.terms.synonyms import SynonymGroup, stated_groups
+from rarevec.terms.trial_search import TrialSearch, trial_search
 
 _USES_QUOTED, _USES_READ = 3, 30
 _FEWEST_USES = 5
@@ -47,7 +51,19 @@ def exported_groups(
     """The live and the held-back groups. Of the pairs that are near in meaning, the accepted."""
     suggested = suggest_synonyms(state, monitor, near=False, queries=queries)
     groups = listed_groups(suggested, state.setup.synonyms)
-    return [listed for listed in groups if listed.status != GroupStatus.REJECTED]
+    groups = [listed for listed in groups if listed.status != GroupStatus.REJECTED]
+    if not state.recipe.texts:
+        return groups
+    return counted_groups(groups, search_of(state.recipe, monitor), monitor)
+
+
+def search_of(recipe: Recipe, monitor: Monitor) -> TrialSearch:
+    """Over the project's corpora together. It stays open until they change."""
+    if not recipe.texts:
+        raise SettingError("The project has no corpus to try a query on.")
+    text = recipe.loader.text(recipe.texts, monitor, recipe.workers)
+    make = partial(trial_search, text, monitor)
+    return recipe.loader.remember("trial", recipe.texts, text.folder, make, monitor)
 
 
 def quote_group(state: ProjectState, group: SynonymGroup, monitor: Monitor) -> list[Quotation]:

@@ -1,6 +1,6 @@
 """What a search engine makes of a text: the steps of `text_en`, Solr's stock field for English."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 import regex
@@ -44,7 +44,23 @@ def standard_tokens(text: str) -> list[str]:
 
 def stems(text: str) -> tuple[str, ...]:
     """What is indexed of `text`, and searched for."""
-    return tuple(_stem(token) for token in standard_tokens(text.lower()) if token not in STOP_WORDS)
+    return _stemmed(standard_tokens(text.lower()))
+
+
+def rule_stems(term: str) -> tuple[str, ...]:
+    """What is searched for of a term in a synonym file, which Solr splits only at spaces."""
+    return _stemmed(term.lower().split())
+
+
+def stem_spans(text: str, start: int = 0) -> Iterator[tuple[str, int, int]]:
+    """Each of the `stems` from character `start` on, with where its token starts and stops."""
+    for token in _TOKEN.finditer(text, start):
+        if (word := token[0].lower()) not in STOP_WORDS:
+            yield _stem(word), *token.span()
+
+
+def _stemmed(tokens: list[str]) -> tuple[str, ...]:
+    return tuple(_stem(token) for token in tokens if token not in STOP_WORDS)
 
 
 @lru_cache(_STEMS_KEPT)

@@ -1,18 +1,23 @@
-"""`find_terms` and `find_synonyms`: what a corpus shows by itself, with no project."""
+"""The terms and synonyms that a corpus shows by itself, with no project."""
 
+from collections.abc import Iterable
+
+from rarevec.contexts.indexed import indexed_prose
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import Paths
-from rarevec.errors import Problem, require_at_least
+from rarevec.errors import Problem, one_or_many, require_at_least
 from rarevec.file_kinds import corpus_files
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.model.language_pack import language_pack
 from rarevec.model.opening import open_model, warn_of_other_language
 from rarevec.monitor import Monitor
 from rarevec.terms.doubts import with_doubts
-from rarevec.terms.review import ListedGroup, listed_groups
+from rarevec.terms.review import ListedGroup, counted_groups, listed_groups
 from rarevec.terms.stored import terms_of
 from rarevec.terms.synonyms import stated_groups
 from rarevec.terms.term import Term
+from rarevec.terms.trial import SynonymTrial, check_query, try_query
+from rarevec.terms.trial_search import trial_search
 from rarevec.vectors.table import Vectors
 
 
@@ -78,4 +83,33 @@ def find_synonyms(
     """
     monitor = monitor or Monitor()
     terms = terms_of(encode_corpus(corpus_files(corpus, options, monitor), monitor), None, monitor)
-    return listed_groups(with_doubts(stated_groups(terms, monitor), terms.corpus, monitor), ())
+    groups = listed_groups(with_doubts(stated_groups(terms, monitor), terms.corpus, monitor), ())
+    return counted_groups(groups, trial_search(terms.corpus, monitor), monitor)
+
+
+def try_synonyms(
+    corpus: Paths,
+    query: str,
+    groups: Iterable[ListedGroup],
+    *,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> SynonymTrial:
+    """Search a corpus without and with rules of synonyms, as Solr's stock `text_en` would.
+
+    Args:
+        corpus: A file or folder, or several.
+        query: Plain words. A document needs any one of them.
+        groups: As `find_synonyms` gives them. Only the live ones are used.
+        options: How to read the files. Unless they name the language, it is recognised.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> _ = Path("clots.txt").write_text("Deep vein thrombosis (DVT) is a clot. DVT hurts.")
+        >>> rarevec.try_synonyms("clots.txt", "DVT", rarevec.find_synonyms("clots.txt")).note
+        'dvt → deep vein thrombosis.'
+    """
+    check_query(query)
+    groups, monitor = one_or_many(ListedGroup, groups=groups), monitor or Monitor()
+    text = indexed_prose(encode_corpus(corpus_files(corpus, options, monitor), monitor), monitor)
+    return try_query(trial_search(text, monitor), query, groups)

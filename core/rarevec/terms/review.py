@@ -1,13 +1,15 @@
 """What the user has decided about words and groups of synonyms, and which groups are live."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rarevec.errors import SettingError
+from rarevec.monitor import Monitor
 from rarevec.terms.doubts import Suggestion, own_doubt
 from rarevec.terms.synonyms import Reason, SynonymGroup
+from rarevec.terms.trial_search import Addition, TrialSearch
 
 
 class Decision(StrEnum):
@@ -56,6 +58,9 @@ class ListedGroup:
         group: The terms, with their reason and evidence.
         decision: What the user has said of it.
         doubt: Why it might not serve a search, if there is a reason.
+        added_documents: The most documents that a search for one of its terms finds only with this
+            rule, in Solr's stock `text_en`. It is `None` if they have not been counted.
+        helped_term: The term that gains them, if there are any.
 
     Example:
         >>> group = rarevec.SynonymGroup(("lutra", "otter"), rarevec.Reason.ALIAS)
@@ -66,6 +71,8 @@ class ListedGroup:
     group: SynonymGroup
     decision: Decision
     doubt: str
+    added_documents: int | None = field(default=None, compare=False)
+    helped_term: str = field(default="", compare=False)
 
     @property
     def status(self) -> GroupStatus:
@@ -73,11 +80,7 @@ class ListedGroup:
         if self.decision == Decision.REJECTED:
             return GroupStatus.REJECTED
         is_trusted = self.decision == Decision.ACCEPTED or not self.doubt
-        return (
-            GroupStatus.LIVE
-            if is_trusted and len(self.group.tokenized) > 1
-            else GroupStatus.HELD_BACK
-        )
+        return GroupStatus.LIVE if is_trusted and self.group.makes_rule else GroupStatus.HELD_BACK
 
 
 def describe_statuses(groups: Iterable[ListedGroup]) -> str:
@@ -112,6 +115,22 @@ def listed_groups(suggested: Iterable[Suggestion], reviews: Reviews) -> list[Lis
     return [*found.values(), *(listed for key, listed in decided.items() if key not in found)]
 
 
+def with_additions(
+    groups: Iterable[ListedGroup], additions: Mapping[SynonymGroup, Addition]
+) -> list[ListedGroup]:
+    """Each group with the documents that it adds, if those have been counted."""
+    return [
+        ListedGroup(listed.group, listed.decision, listed.doubt, *additions.get(listed.group, ()))
+        for listed in groups
+    ]
+
+
+def counted_groups(
+    groups: Sequence[ListedGroup], search: TrialSearch, monitor: Monitor
+) -> list[ListedGroup]:
+    return with_additions(groups, search.additions([listed.group for listed in groups], monitor))
+
+
 def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: Decision) -> Reviews:
     """One of the user's own groups that is made undecided is deleted.
 
@@ -126,9 +145,11 @@ def with_decision(reviews: Reviews, groups: Sequence[SynonymGroup], decision: De
     return tuple(review for review in decided.values() if review.decision != Decision.UNDECIDED)
 
 
-def typed_group(terms: Iterable[str]) -> SynonymGroup:
+def typed_group(terms: Iterable[str], *, is_one_way: bool = False) -> SynonymGroup:
     distinct = tuple(dict.fromkeys(filter(None, (" ".join(term.split()) for term in terms))))
-    group = SynonymGroup(distinct, Reason.TYPED)
+    group = SynonymGroup(
+        distinct, Reason.TYPED, only_from=distinct[0] if distinct and is_one_way else ""
+    )
     if len(group.key) < 2:
         raise SettingError("A group of synonyms needs at least two different terms.")
     if wordless := [term for term in distinct if not any(map(str.isalnum, term))]:

@@ -11,7 +11,7 @@ from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import replacing_file
 from rarevec.terms.doubts import own_doubt
 from rarevec.terms.review import GroupStatus, ListedGroup
-from rarevec.terms.synonyms import Reason
+from rarevec.terms.synonyms import Reason, SynonymGroup
 
 _SPECIAL = regex.compile(r"[\\,]|=(?=>)|^#")
 _HEAD = """\
@@ -20,6 +20,8 @@ them. The rules work in Solr's stock text_en, and better with the analyzers belo
 for a synonym of several words as a phrase. These have no stop filter: before the synonyms, one
 makes Elasticsearch and OpenSearch refuse the file. For another language than English, put its
 stemmer in place of the possessive filter and Porter's.
+
+A rule with an arrow works one way: a search for its left side finds all that is on its right.
 
 Solr, in the schema:
 <fieldType name="text_synonyms" class="solr.TextField" positionIncrementGap="100"
@@ -84,13 +86,23 @@ def write_synonyms(groups: Iterable[ListedGroup], path: AnyPath) -> None:
 def _write_table(groups: Sequence[ListedGroup], path: Path) -> None:
     width = max((len(listed.group.terms) for listed in groups), default=2)
 
-    def row(listed: ListedGroup) -> list[str]:
+    def row(listed: ListedGroup) -> list[str | int | None]:
         group = listed.group
         terms = [*group.terms, *[""] * (width - len(group.terms))]
-        return [*terms, group.reason, group.evidence, listed.status, listed.doubt]
+        judged = group.reason, group.evidence, listed.status, listed.doubt
+        return [*terms, *judged, group.only_from, listed.added_documents, listed.helped_term]
 
     header = [f"term {number + 1}" for number in range(width)]
-    write_csv(path, [*header, "reason", "evidence", "status", "doubt"], map(row, groups))
+    header += [
+        "reason",
+        "evidence",
+        "status",
+        "doubt",
+        "only from",
+        "added documents",
+        "helped term",
+    ]
+    write_csv(path, header, map(row, groups))
 
 
 def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
@@ -102,7 +114,7 @@ def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
         for listed in own:
             if caution := own_doubt(listed.group):
                 yield f"## Accepted despite this: {caution}"
-            yield _rule(listed.group.rule)
+            yield _rule(listed.group)
     if held_back := [listed for listed in groups if listed.status == GroupStatus.HELD_BACK]:
         yield from ("", f"## {_HELD_BACK}")
     doubt = ""
@@ -110,8 +122,14 @@ def _solr_lines(groups: Sequence[ListedGroup]) -> Iterator[str]:
         if listed.doubt != doubt:
             yield from ("", f"## {listed.doubt}")
         group, doubt = listed.group, listed.doubt
-        yield f"# {_rule(group.rule if len(group.tokenized) > 1 else group.terms)}"
+        yield f"# {_rule(group) if group.makes_rule else _joined(group.terms)}"
 
 
-def _rule(terms: Sequence[str]) -> str:
+def _rule(group: SynonymGroup) -> str:
+    """A one-way rule replaces its left side, so that is on the right too."""
+    terms = _joined(group.rule)
+    return f"{_joined(group.inputs)} => {terms}" if group.only_from else terms
+
+
+def _joined(terms: Sequence[str]) -> str:
     return ", ".join(_SPECIAL.sub(r"\\\g<0>", term) for term in terms)

@@ -1,12 +1,13 @@
 """Groups of terms that may stand for one another, each with its reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 import regex
 
+from rarevec.errors import SettingError
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import standard_tokens, stems
 from rarevec.terms.ordinary import ordinary_words
@@ -43,6 +44,8 @@ class SynonymGroup:
         reason: Why they are taken for synonyms.
         evidence: The sentence that says so, or the figures.
         ordinary_word: A term that is an ordinary word too, but for its case, ending or hyphen.
+        only_from: In a one-way rule, the one term whose search also finds the others. A group that
+            is from a query always has its first term here.
 
     Example:
         >>> rarevec.SynonymGroup(("DVT", "deep-vein thrombosis"), rarevec.Reason.ABBREVIATION).rule
@@ -53,28 +56,71 @@ class SynonymGroup:
     reason: Reason
     evidence: str = ""
     ordinary_word: str = ""
+    only_from: str = ""
+
+    def __post_init__(self) -> None:
+        if self.reason == Reason.QUERY and self.terms:
+            object.__setattr__(self, "only_from", self.terms[0])
+        if self.only_from and self.only_from not in self.terms:
+            raise SettingError(f"A one-way rule from “{self.only_from}” must have that term.")
+
+    def __str__(self) -> str:
+        first, *others = self.in_order
+        return f"{first} → {', '.join(others)}" if self.only_from else " = ".join(self.terms)
+
+    @property
+    def in_order(self) -> tuple[str, ...]:
+        """Its terms, with the one that a one-way rule starts from first."""
+        return tuple(sorted(self.terms, key=lambda term: term != self.only_from))
 
     @property
     def key(self) -> frozenset[str]:
-        """What tells it from other groups, whatever their order, case and reason."""
-        return frozenset(map(fold, self.terms))
+        """What tells it from other groups, whatever their order, case and reason.
+
+        A one-way rule that is typed or from a query differs from its reverse, and from the group
+        that works both ways. The others' direction follows the corpus, and a decision outlasts it.
+        """
+        terms = frozenset(map(fold, self.terms))
+        if self.only_from and self.reason in (Reason.QUERY, Reason.TYPED):
+            return frozenset(f"{fold(self.only_from)} => {term}" for term in terms)
+        return terms
 
     @cached_property
     def tokenized(self) -> tuple[str, ...]:
         """Its different terms as a search engine splits them, with a space between the tokens."""
-        split = (" ".join(standard_tokens(term.replace("’", "'"))) for term in self.terms)
-        return tuple({term.lower(): term for term in split if term}.values())
+        return _tokenized(self.terms)
 
     @cached_property
     def rule(self) -> tuple[str, ...]:
-        """What a synonym file must list for it.
+        """What a synonym file must list for it. Of a one-way rule, this is the right side."""
+        return _listed(self.in_order)
 
-        Solr splits a rule only at spaces, and a query as `tokenized` does. A query may have either
-        apostrophe, and an analyzer for Chinese or Japanese keeps the characters of a word together.
-        """
-        curly = (term.replace("'", "’") for term in self.tokenized)
-        whole = (" ".join(term.split()) for term in self.terms if _IDEOGRAPH.search(term))
-        return tuple(dict.fromkeys([*self.tokenized, *curly, *whole]))
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """Those of `rule` that a query is expanded for."""
+        return _listed([self.only_from]) if self.only_from else self.rule
+
+    @property
+    def makes_rule(self) -> bool:
+        """Not if a search engine reads its terms alike, or reads nothing to expand."""
+        return len(self.tokenized) > 1 and bool(self.inputs)
+
+
+def _tokenized(terms: Sequence[str]) -> tuple[str, ...]:
+    split = (" ".join(standard_tokens(term.replace("’", "'"))) for term in terms)
+    return tuple({term.lower(): term for term in split if term}.values())
+
+
+def _listed(terms: Sequence[str]) -> tuple[str, ...]:
+    """Solr splits a rule only at spaces, and a query into standard tokens.
+
+    A query may have either apostrophe, and an analyzer for Chinese or Japanese keeps the characters
+    of a word together.
+    """
+    tokenized = _tokenized(terms)
+    curly = (term.replace("'", "’") for term in tokenized)
+    whole = (" ".join(term.split()) for term in terms if _IDEOGRAPH.search(term))
+    return tuple(dict.fromkeys([*tokenized, *curly, *whole]))
 
 
 def stated_groups(terms: Terms, monitor: Monitor) -> list[SynonymGroup]:
