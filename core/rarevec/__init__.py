@@ -34,9 +34,12 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor, Progress
-from rarevec.project.project import Project, adapt, find_senses
+from rarevec.project.functions import adapt, find_passages, find_senses
+from rarevec.project.project import Project
 from rarevec.project.report import Change
 from rarevec.project.senses import Sense
+from rarevec.retrieval.encoder import TextEncoder
+from rarevec.retrieval.results import FoundPassage, MatchKind, SearchResult, WordMatch
 from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
@@ -73,6 +76,7 @@ __all__ = [
     "Evidence",
     "FileError",
     "FineTuning",
+    "FoundPassage",
     "GroupStatus",
     "Hit",
     "Inference",
@@ -81,6 +85,7 @@ __all__ = [
     "Init",
     "Lexicon",
     "ListedGroup",
+    "MatchKind",
     "Meaning",
     "Method",
     "MissingWord",
@@ -103,6 +108,7 @@ __all__ = [
     "RelatedWord",
     "Scaling",
     "Score",
+    "SearchResult",
     "Sense",
     "SettingError",
     "Share",
@@ -113,18 +119,21 @@ __all__ = [
     "SynonymTrial",
     "Term",
     "TermKind",
+    "TextEncoder",
     "TrainingSettings",
     "TrialHit",
     "VectorFormat",
     "Vectors",
     "Weighting",
     "WordDifference",
+    "WordMatch",
     "WordUse",
     "adapt",
     "build_index",
     "compare",
     "download",
     "evaluate",
+    "find_passages",
     "find_senses",
     "find_synonyms",
     "find_terms",

@@ -11,6 +11,8 @@ from rarevec import Meaning, Project, ReadOptions, SettingError, Status
 from rarevec.cli.options import (
     BaseFile,
     Corpora,
+    DocumentsOut,
+    EncoderOut,
     Format,
     Jobs,
     OptionalOut,
@@ -26,11 +28,12 @@ from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import counted
 from rarevec.monitor import part
-from rarevec.project.project import SHARE_OF_READING
+from rarevec.project.functions import SHARE_OF_READING
 from rarevec.text.words import fold
 
 _WORDS_NAMED = 12
 _SHARE_OF_WRITING = 0.05
+_SHARE_OF_ENCODING = 0.4
 
 
 @reads_files
@@ -59,6 +62,8 @@ def adapt(
         Path | None,
         Option(help="Keep the words and their evidence in this project, which may exist."),
     ] = None,
+    encoder: EncoderOut = None,
+    documents: DocumentsOut = None,
     report: ReportOut = None,
     with_inflections: WithInflections = False,
     jobs: Jobs = None,
@@ -70,7 +75,7 @@ def adapt(
 
     Every other word keeps its vector exactly. Without --language, the language is recognised.
     """
-    if not (out or project or report):
+    if not (out or project or report or encoder or documents):
         raise BadParameter("Name a file to write.", param_hint="'--out' / '-o'")
     meanings = dict.fromkeys(base_meaning or (), Meaning.BASE)
     if both := set(map(fold, meanings)) & set(map(fold, corpus_meaning or ())):
@@ -85,6 +90,8 @@ def adapt(
         is_model=True,
         senses=senses,
         with_inflections=with_inflections,
+        encoder=encoder,
+        documents=documents,
     )
     outputs.check([vectors, words, *corpus])
     check_workers(jobs, scheduler)
@@ -111,10 +118,11 @@ def adapt(
         adapted.add_words(listed)
         for word, meaning in meanings.items():
             adapted.choose_meaning(word, meaning, monitor=part(whole, 0))
-        updating = part(whole, 1 - SHARE_OF_READING - _SHARE_OF_WRITING)
+        of_writing = _SHARE_OF_ENCODING if encoder or documents else _SHARE_OF_WRITING
+        updating = part(whole, 1 - SHARE_OF_READING - of_writing)
         with outputs.saving(adapted, is_new=is_new), updating:
             changes = adapted.update(jobs=jobs, scheduler=scheduler, monitor=updating)
-        faults = outputs.write(adapted, adapted.words, changes, part(whole, _SHARE_OF_WRITING))
+        faults = outputs.write(adapted, adapted.words, changes, part(whole, of_writing))
     for line in (*_shifted(adapted), *_divided(adapted)):
         tell(line)
     if faults:

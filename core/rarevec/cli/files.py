@@ -10,12 +10,13 @@ from typer import Argument, Option
 import rarevec
 from rarevec import Monitor, ReadOptions
 from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, WithInflections, reads_files
-from rarevec.cli.outputs import check_folder_out, check_vectors_out
+from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.paths import is_folder
+from rarevec.files.writing import check_folder_output
 from rarevec.inference.neighbours import base_finder
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.project.storage import read_project
@@ -35,7 +36,7 @@ def index(
     options: ReadOptions,
 ) -> None:
     """Build a search index of a corpus, to use as a --source."""
-    check_folder_out(out, corpus)
+    check_folder_output(out, corpus)
     with monitoring() as monitor:
         built = rarevec.build_index(corpus, out, options=options, monitor=monitor)
     tell(f"Indexed {counted(built.documents, 'document')} in {out}.")

@@ -15,6 +15,7 @@ from rarevec.cli import (
     files,
     inference,
     installing,
+    searching,
     senses,
     terms,
     training,
@@ -39,6 +40,7 @@ app = typer.Typer(
 )
 for command in (
     adapting.adapt,
+    searching.search,
     terms.terms,
     terms.synonyms,
     senses.senses,

@@ -76,6 +76,16 @@ ReportOut = Annotated[
     Path | None,
     Option(help="Write each word's status, evidence, neighbours and change: .csv or .json."),
 ]
+EncoderOut = Annotated[
+    Path | None,
+    Option(
+        metavar="FOLDER",
+        help="Write an encoder of whole texts, for model2vec and sentence-transformers.",
+    ),
+]
+DocumentsOut = Annotated[
+    Path | None, Option(help="Write each document's vector: .npy, or .tsv for the Projector.")
+]
 WithInflections = Annotated[
     bool,
     Option("--with-inflections", help="Keep a word's own forms and phrases among its neighbours."),

@@ -17,6 +17,8 @@ from rarevec.files.writing import check_output
 from rarevec.inference.result import further_senses
 from rarevec.project.report import check_report_name
 from rarevec.project.storage import ChangedElsewhereError
+from rarevec.retrieval.documents import document_files
+from rarevec.retrieval.encoder import check_encoder_folder
 from rarevec.runtime.cluster import ClusterLostError
 from rarevec.vectors.files import VectorFormat, files_read, files_written
 
@@ -34,6 +36,8 @@ class Outputs:
     """The vectors are an adapted model: the whole base, even if no word is new."""
     senses: bool = False
     with_inflections: bool = False
+    encoder: Path | None = None
+    documents: Path | None = None
 
     def check(self, inputs: Sequence[Path | None]) -> None:
         """Refuse, before any work, an output that would replace an input or another output."""
@@ -46,11 +50,16 @@ class Outputs:
         if self.report:
             check_report_name(self.report)
         paths = [path for path in (self.report, self.project) if path]
+        paths += document_files(self.documents) if self.documents else []
         for path in paths:
             check_output(path, _files(inputs))
         paths += files_written(self.vectors, self.format) if self.vectors else []
         if len({path.resolve() for path in paths}) < len(paths):
-            raise SettingError("The vectors, the report and the project each need their own name.")
+            raise SettingError("Two of the files to write have one name. Give each its own.")
+        if self.encoder:
+            check_encoder_folder(self.encoder, filter(None, inputs))
+            if any(path.resolve().is_relative_to(self.encoder.resolve()) for path in paths):
+                raise SettingError("The encoder needs a folder to itself. Put the rest elsewhere.")
 
     @contextmanager
     def saving(self, project: Project, *, is_new: bool) -> Iterator[None]:
@@ -103,7 +112,20 @@ class Outputs:
                 tell(licence)
         elif self.vectors:
             faults.append(f"No word has a vector, so {self.vectors} was not written.")
+        self._write_for_texts(project, monitor)
         return faults
+
+    def _write_for_texts(self, project: Project, monitor: Monitor) -> None:
+        if self.encoder:
+            (encoder := project.encoder(monitor=monitor)).save(self.encoder)
+            size = f"{counted(len(encoder.table), 'token')} × {encoder.dim}"
+            tell(f"Wrote an encoder of {size} to {self.encoder}.")
+            if encoder.licence and not self.vectors:
+                tell(encoder.licence)
+        if self.documents:
+            written = counted(project.export_documents(self.documents, monitor=monitor), "document")
+            names = " and ".join(map(str, document_files(self.documents)))
+            tell(f"Wrote the vectors of {written} to {names}.")
 
 
 def _save(project: Project, path: Path, *, is_new: bool) -> None:
@@ -131,13 +153,6 @@ def check_file_out(out: Path, inputs: Iterable[Path | None]) -> None:
 def check_tables_out(out: Path | None, inputs: Iterable[Path | None]) -> None:
     if out:
         check_table_output(out, _files(inputs))
-
-
-def check_folder_out(out: Path, inputs: Iterable[Path]) -> None:
-    if any(path.exists() and path.resolve().is_relative_to(out.resolve()) for path in inputs):
-        raise FileError(
-            out, "it is or holds one of the inputs, which would be lost. Choose another name."
-        )
 
 
 def _files(inputs: Iterable[Path | None]) -> list[Path]:

@@ -16,6 +16,8 @@ from rarevec import (
 )
 from rarevec.cli.options import (
     Contact,
+    DocumentsOut,
+    EncoderOut,
     Encoding,
     Format,
     Jobs,
@@ -59,6 +61,8 @@ def update(
     ] = False,
     senses: Senses = False,
     format: Format = None,
+    encoder: EncoderOut = None,
+    documents: DocumentsOut = None,
     report: ReportOut = None,
     with_inflections: WithInflections = False,
     drop_passages: Annotated[
@@ -86,7 +90,15 @@ def update(
         raise SettingError("--listed-only needs -o, and cannot be given with --merge.")
     check_workers(jobs, scheduler)
     outputs = Outputs(
-        out, format, merge, report, project, senses=senses, with_inflections=with_inflections
+        out,
+        format,
+        merge,
+        report,
+        project,
+        senses=senses,
+        with_inflections=with_inflections,
+        encoder=encoder,
+        documents=documents,
     )
     with monitoring() as monitor:
         asking = OnlineOptions(contact=contact, offline=not online)

@@ -24,6 +24,7 @@ from rarevec.contexts.windows import (
 from rarevec.corpus.encoded import written_text
 from rarevec.monitor import Monitor
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit
+from rarevec.vectors.svd import principal_axes
 from rarevec.vectors.table import Vectors
 
 _FEWEST_USES = 3
@@ -47,9 +48,8 @@ _OWN_WEIGHT = 0.5
 _COUNT_EXPONENT = 0.25
 _DIMENSIONS = 150
 _DIMENSIONS_WITH_BASE = 200
-_POWER_ITERATIONS = 2
-_NEGLIGIBLE = 1e-7
-"""A share of the largest squared singular value. Less is rounding."""
+_PASSES = 3
+"""Of the SVD over the rows."""
 
 _ORIGIN_WORDS = 1500
 """At most so many shared words show what is usual on each side."""
@@ -147,7 +147,8 @@ class ContextSpace:
         self._counts = {side: side.count_contexts(monitor) for side in sides}
         windows = zip(*self._counts.values(), strict=True)
         profiles = _profiles([one + other for one, other in windows])
-        self._axes = _principal_axes(profiles, monitor)
+        stage = "Learning vectors from both sides"
+        self._axes = principal_axes(profiles, _DIMENSIONS, -0.5, _PASSES, stage, monitor)
         table = _centred(profiles @ self._axes)
         if base is not None:
             known = _base_directions(base, sides[0].vocabulary, monitor)
@@ -202,28 +203,6 @@ def _ppmi(counts: sparse.csr_array) -> sparse.csr_array:
     weighted.data = rows.ppmi(noise / (noise.sum() or 1), _COUNT_EXPONENT).data
     weighted.eliminate_zeros()
     return weighted
-
-
-def _principal_axes(rows: sparse.csr_array, monitor: Monitor) -> Floats:
-    """The map from a row to U·√S, by the randomised SVD of Halko et al. (2011).
-
-    Unlike scipy's solvers, it can be cancelled, and takes a matrix of any rank.
-    """
-    basis = np.random.default_rng(0).standard_normal((rows.shape[0], _DIMENSIONS), np.float32)
-    for _ in monitor.track(range(_POWER_ITERATIONS + 1), "Learning vectors from both sides"):
-        basis = _whitened(rows @ (rows.T @ basis), 1)
-    return _whitened(rows.T @ basis, 1.5)
-
-
-def _whitened(matrix: Floats, power: float) -> Floats:
-    """Its principal components, each over its length to this power. Empty ones become zeros.
-
-    With a power of 1 it does the work of QR, in about a quarter of the time.
-    """
-    squares, axes = np.linalg.eigh((matrix.T @ matrix).astype(float))
-    scales = np.where(squares > _NEGLIGIBLE * squares[-1], squares, np.inf) ** (-power / 2)
-    components: Floats = matrix @ (axes * scales).astype(np.float32)
-    return components
 
 
 def _centred(vectors: Floats) -> Floats:

@@ -38,6 +38,10 @@ class FindingsEntry(NamedTuple, Generic[Opened]):
     """All but the corpus that decides the findings, with the version of the code."""
     open: Callable[[Findings], Opened]
 
+    @property
+    def is_stored(self) -> bool:
+        return self._folder().exists()
+
     def load(self, monitor: Monitor) -> Opened | None:
         """Repeats the warnings of the first time. A damaged entry is removed, and gives `None`."""
 

@@ -151,7 +151,7 @@ class WrittenText:
 
     def document(self, number: int) -> Iterator[tuple[Path, Document]]:
         """One of the `documents`, with the name of its file."""
-        title, file = self._heading(number)
+        title, file = self.heading(number)
         for at, span in enumerate(self._document_spans(number)):
             block = self.read(*span)
             yield Path(file), Document(block if at else block.removeprefix("\n"), title, at > 0)
@@ -182,11 +182,24 @@ class WrittenText:
     def read(self, start: int, stop: int) -> str:
         return _decoded(self._files.read(_TEXT, start, stop))
 
-    def _heading(self, number: int) -> tuple[str, str]:
+    def heading(self, number: int) -> tuple[str, str]:
         """A document's title, and the name of its file."""
         start, stop = _extent(self._title_offsets, number, self._files.sizes[_TITLES])
         title, file = json.loads(self._files.read(_TITLES, start, stop))
         return title, file
+
+    def titles(self) -> Iterator[str]:
+        """That of each document."""
+        headings = io.BufferedReader(_Stream(self._files, _TITLES), _BLOCK_SIZE)
+        return (json.loads(heading.decode())[0] for heading in headings)
+
+    def document_offsets(self) -> Longs:
+        """The byte at which each document begins, and the size of the text."""
+        return np.append(self._document_offsets, self._size)
+
+    def line_offsets(self) -> Longs:
+        """The bytes between the lines, and between the pieces of long ones."""
+        return np.array(self._offsets)
 
     def document_starts(self) -> Longs:
         """The place of each document's first token id."""
@@ -214,7 +227,7 @@ class WrittenText:
         documents = self._document_offsets.searchsorted(starts, "right") - 1
         spans = zip(starts.tolist(), self._offsets[ends].tolist(), strict=True)
         pieces = [self._files.read(_TEXT, start, stop) for start, stop in spans]
-        titles = {at: self._heading(at) for at in set(documents.tolist())}
+        titles = {at: self.heading(at) for at in set(documents.tolist())}
         return [
             Quotation(*self._split(piece.decode().split(), share, tokens), *titles[at])
             for piece, share, at in zip(pieces, shares.tolist(), documents.tolist(), strict=True)

@@ -137,8 +137,8 @@ def write_csv(path: AnyPath, header: Sequence[str], rows: Iterable[Sequence[obje
         # Without the byte order mark, Excel takes UTF-8 for the local code page.
         text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
         table = csv.writer(text)
-        table.writerow(map(_as_cell, header))
-        table.writerows(map(_as_cell, row) for row in rows)
+        table.writerow(map(as_cell, header))
+        table.writerows(map(as_cell, row) for row in rows)
         text.detach()
 
 
@@ -148,7 +148,7 @@ def tab_separated(
     """The cells that `write_csv` would write, as spreadsheets paste them. `header` may be empty."""
 
     def cell(value: object) -> object:
-        is_fraction = isinstance(value := _as_cell(value), float | np.floating)
+        is_fraction = isinstance(value := as_cell(value), float | np.floating)
         return str(value).replace(".", decimal_point) if is_fraction else value
 
     text = io.StringIO()
@@ -157,7 +157,7 @@ def tab_separated(
     return text.getvalue().removesuffix(csv.excel_tab.lineterminator)
 
 
-def _as_cell(value: object) -> object:
+def as_cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
     return None if value != value else value

@@ -34,6 +34,20 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
         try_writing_in(path.resolve().parent)
 
 
+def check_folder_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """As `check_output`, for a folder."""
+    with _reporting_write_errors(path):
+        if path.exists() and not path.is_dir():
+            raise FileError(path, "it is a file. Give the name of a folder to write.")
+        if any(
+            other.exists() and other.resolve().is_relative_to(path.resolve()) for other in inputs
+        ):
+            raise FileError(
+                path, "it is or holds one of the inputs, which would be lost. Choose another name."
+            )
+        try_writing_in(path.resolve().parent)
+
+
 def try_writing_in(folder: Path) -> None:
     """Raise `OSError` if no file can be made there.
 

@@ -93,7 +93,7 @@ class Loader:
                 model, finding = general.load(whole) if general else None, part(whole, 0.8)
                 if self._uses_worker and (terms := stored_terms(text, model, whole)):
                     return terms
-                self._in_worker(partial(_find_terms, corpora, general or BaseRef()), finding)
+                self.in_worker(partial(_find_terms, corpora, general or BaseRef()), finding)
                 return terms_of(text, model, finding, workers=workers)
 
         key = [corpus.identity for corpus in corpora], general and general.vectors_fingerprint
@@ -114,7 +114,7 @@ class Loader:
                     cased = self.terms(corpora, base, part(whole, 0)).corpus
                     if adapted := stored_model(cased, model, stop_words, whole):
                         return adapted
-                    self._in_worker(partial(_learn, corpora, base, stop_words), part(whole, 0.9))
+                    self.in_worker(partial(_learn, corpora, base, stop_words), part(whole, 0.9))
                 # Training keeps to one core, and leaves Python's lock to the finding of terms.
                 with meanwhile(partial(trained_vectors, text), part(whole, 0.2)) as trained:
                     cased = self.terms(corpora, base, part(whole, 0.3), workers).corpus
@@ -124,7 +124,8 @@ class Loader:
         key = [corpus.identity for corpus in corpora], base.vectors_fingerprint, sorted(stop_words)
         return self.remember("adapted", corpora, repr(key), load, monitor)
 
-    def _in_worker(self, work: Callable[[Monitor], None], monitor: Monitor) -> None:
+    def in_worker(self, work: Callable[[Monitor], None], monitor: Monitor) -> None:
+        """In the window, have the worker fill the cache. Elsewhere, do nothing."""
         if self._uses_worker:
             run_in_worker(work, monitor)
 

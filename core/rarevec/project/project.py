@@ -18,7 +18,8 @@ from rarevec.files.word_lists import distinct_words
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, InferenceSettings, Meaning, Method, SenseEdit
 from rarevec.model.starter import STARTER_LICENCE
-from rarevec.monitor import Monitor, part
+from rarevec.monitor import Monitor
+from rarevec.project import retrieval
 from rarevec.project.contents import Setup
 from rarevec.project.listing import find_suggestions, plan_listing, used_in, with_own_limits
 from rarevec.project.loader import read_together
@@ -39,6 +40,8 @@ from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import exported_groups, search_of
 from rarevec.project.updating import update_steps
 from rarevec.project.word_list import WordEntry
+from rarevec.retrieval.encoder import TextEncoder
+from rarevec.retrieval.results import USUAL_HITS, SearchResult
 from rarevec.runtime.executor import Workers
 from rarevec.search.online.source import OnlineOptions
 from rarevec.terms.review import ListedGroup
@@ -48,9 +51,6 @@ from rarevec.text.words import fold
 from rarevec.training.trainer import train
 from rarevec.vectors.files import VectorFormat
 from rarevec.vectors.table import Vectors, exact_row
-
-SHARE_OF_READING = 0.15
-"""Of the time that adapting usually takes."""
 
 
 class Project:
@@ -476,6 +476,33 @@ class Project:
         groups = one_or_many(ListedGroup, groups=groups)
         return try_query(search_of(self._state.recipe, monitor or Monitor()), query, groups)
 
+    def search(
+        self, query: str, *, limit: int = USUAL_HITS, monitor: Monitor | None = None
+    ) -> SearchResult:
+        """Up to `limit` passages of its corpora that answer `query`. Nothing is sent anywhere.
+
+        The first search, and the first after an `update`, learns for a while under `monitor`.
+        """
+        return retrieval.search(self._state, query, limit, monitor or Monitor())
+
+    def more_like(
+        self, number: int, *, limit: int = USUAL_HITS, monitor: Monitor | None = None
+    ) -> SearchResult:
+        """As `search` with `limit` and `monitor`, for the passage of this `number`."""
+        return retrieval.more_like(self._state, number, limit, monitor or Monitor())
+
+    def encoder(self, *, monitor: Monitor | None = None) -> TextEncoder:
+        """An encoder of whole texts, made from `vectors()` and its corpora under `monitor`."""
+        return retrieval.text_encoder(self._state, monitor or Monitor())
+
+    def export_documents(self, path: AnyPath, *, monitor: Monitor | None = None) -> int:
+        """Write the `encoder`'s vector for each document, in order. Returns how many.
+
+        `path` ends in `.npy`, or in `.tsv` for the Embedding Projector. A table of the documents is
+        written beside it. `monitor` follows the work.
+        """
+        return retrieval.export_documents(self._state, Path(path), monitor or Monitor())
+
     def drop_passages(self, *, monitor: Monitor | None = None) -> int:
         """Forget the corpus text that RareVec 0.1 kept in a project. Returns for how many words.
 
@@ -601,84 +628,6 @@ class Project:
         if (entry := self._state.words.get(" ".join(word.split()))) is None:
             raise SettingError(f"“{word}” is not one of the project's words. Add it first.")
         return entry
-
-
-def adapt(
-    corpus: Paths,
-    vectors: Vectors | AnyPath | None = None,
-    *,
-    words: Iterable[str] = (),
-    min_count: int | None = None,
-    options: ReadOptions | None = None,
-    jobs: int | None = 1,
-    scheduler: str | None = None,
-    monitor: Monitor | None = None,
-) -> Project:
-    """Give vectors to a corpus's new words, and its meaning to known words that it uses otherwise.
-
-    The project that is returned holds each of those words with its evidence, and the corpus's key
-    terms and phrases. Its `vectors` are the whole base with them.
-    Every other word of the base keeps its vector exactly.
-
-    Args:
-        corpus: A file or folder, or several.
-        vectors: The base, as `Vectors` or as the path of a file. By default the starter model, or
-            for a corpus in another language than English, vectors that are trained on it.
-        words: More words and phrases to give vectors to.
-        min_count: The fewest uses that a new word must have. By default it rises with the size of
-            the corpus: from 1 for some pages to 4 for a million words or more.
-        options: How to read the files. Unless they name the language, it is recognised.
-        jobs: How many processes read many files. `None` is one for each core, if that pays.
-        scheduler: The address of a Dask cluster that reads, counts and estimates.
-        monitor: Receives progress and warnings, and can cancel.
-
-    Example:
-        >>> project = rarevec.adapt("papers", words=["salt marsh"])
-        >>> nearest = project.vectors().most_similar("salt marsh")
-        >>> shifted = [w for w in project.words if project.result(w).status == "shifted"]
-    """
-    require_at_least(1, min_count=min_count)
-    listed, whole = one_or_many(str, words=words), part(monitor or Monitor())
-    with part(whole, SHARE_OF_READING) as reading:
-        project = Project.for_corpus(
-            corpus, vectors, options=options, jobs=jobs, scheduler=scheduler, monitor=reading
-        )
-    project.min_count = min_count
-    project.add_words(listed)
-    project.update(jobs=jobs, scheduler=scheduler, monitor=part(whole, 1 - SHARE_OF_READING))
-    return project
-
-
-def find_senses(
-    corpus: Paths,
-    words: Iterable[str],
-    vectors: Vectors | AnyPath | None = None,
-    *,
-    options: ReadOptions | None = None,
-    monitor: Monitor | None = None,
-) -> dict[str, list[Sense]]:
-    """For each word, the meanings in which a corpus uses it, commonest first.
-
-    Every use is in one of them. A word with one meaning, or with too few uses to tell, has one
-    sense. A word that the corpus never uses has none.
-
-    Args:
-        corpus: A file or folder, or several.
-        words: Words or phrases. A lone string is one word.
-        vectors: The base, as for `adapt`.
-        options: How to read the files. Unless they name the language, it is recognised.
-        monitor: Receives progress and warnings, and can cancel.
-
-    Example:
-        >>> found = rarevec.find_senses("papers", ["zorvex", "unheard"])
-        >>> [len(senses) for senses in found.values()]
-        [1, 0]
-    """
-    if not (asked := distinct_words(one_or_many(str, words=words))):
-        raise SettingError("Give a word whose senses are to be found.")
-    # The corpus's own words are among the neighbours, so they need their vectors.
-    project = adapt(corpus, vectors, options=options, monitor=monitor)
-    return {word: project.senses(word, monitor=monitor) for word in asked}
 
 
 def _trained_base(recipe: Recipe, monitor: Monitor) -> BaseRef:

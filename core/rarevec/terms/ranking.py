@@ -74,7 +74,7 @@ class _Scorer:
         counts = np.bincount(lemmas, corpus.counts)[lemmas]
         shares = np.bincount(lemmas, general.shares)[lemmas]
         self._keyness = np.log((counts + 0.5) / (shares * corpus.tokens + 0.5))
-        self._modifies = np.log(general.classes @ _AS_MODIFIER + 0.05)
+        self._modifies = np.log(np.vecdot(general.classes, _AS_MODIFIER) + 0.05)
 
         as_head, is_used = np.zeros(len(lemmas)), np.zeros(len(lemmas) + 1, bool)
         for batch in batches:
@@ -88,7 +88,9 @@ class _Scorer:
         self._is_stray = np.zeros(len(lemmas), bool)
         self._is_stray[used] = [_has_stray_signs(corpus.words[at]) for at in used.tolist()]
         weights = np.maximum(self._keyness, 0) ** 2 * np.log1p(counts)
-        weights *= general.classes @ _AS_SUBJECT * (self._is_content[:-1] & (general.rows >= 0))
+        weights *= np.vecdot(general.classes, _AS_SUBJECT) * (
+            self._is_content[:-1] & (general.rows >= 0)
+        )
         self._meanings = _meanings(used, weights, words, monitor)
 
     def score(self, candidates: Candidates) -> Doubles:

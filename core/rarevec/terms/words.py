@@ -93,7 +93,7 @@ class DescribedWords:
             is_link=np.array([*map(rules.links.__contains__, words), False]),
             is_stop_word=np.append(general.is_stop_word, False),
             is_ordinary=np.append(general.is_ordinary, False),
-            modifies=np.pad(general.classes @ _AS_MODIFIER * is_content, (0, 1)),
+            modifies=np.pad(np.vecdot(general.classes, _AS_MODIFIER) * is_content, (0, 1)),
             continues=np.pad(continues * is_content, (0, 1)),
             keys=keys,
             shifts=shifts,

@@ -1,0 +1,71 @@
+"""Which words of a passage answer which of a query, by spelling or by meaning."""
+
+import numpy as np
+
+from rarevec.retrieval.queries import LEAST_WEIGHT, Query, QueryReader
+from rarevec.retrieval.results import MatchKind, WordMatch
+from rarevec.retrieval.tokens import LocatedWord
+from rarevec.vectors.arrays import top, unit
+
+_LEAST_COSINE = 0.3
+"""Of a word that is shown as the nearest to a word of the query that nothing else answers."""
+_WORDS_OF_SUBJECT = 2
+"""That are shown for a hit in which no word answers."""
+
+
+class Matcher:
+    """Stop words are shown only for a query that has no others."""
+
+    def __init__(self, query: Query, reader: QueryReader) -> None:
+        words = [word for word in query.words if not word.is_phrase]
+        weighty = [word for word in words if not word.is_stop_word]
+        self._reader, self._words = reader, weighty or words
+        self._alternatives = sorted(
+            ((other, word.typed) for word in self._words for other in word.alternatives),
+            key=lambda pair: -pair[0].strength,
+        )
+
+    def matches(self, text: str) -> tuple[WordMatch, ...]:
+        tokens = self._reader.tokens
+        located = [word for word in tokens.locate(text) if not word.is_phrase]
+        stems = [tokens.stems.get(word.stem, 0) for word in located]
+        present, answers = set(stems), dict[int, tuple[str, MatchKind]]()
+        for other, typed in self._alternatives:
+            if present.issuperset(other.stems):
+                for stem in other.stems:
+                    if len(other.stems) == 1 or self._reader.weight(stem) >= LEAST_WEIGHT:
+                        answers.setdefault(stem, (typed, other.kind))
+        answers |= self._nearest(sorted(present - answers.keys()), answers)
+        found = (
+            (word, answers[stem])
+            for word, stem in zip(located, stems, strict=True)
+            if stem in answers
+        )
+        return _without_overlaps(text, list(found))
+
+    def _nearest(
+        self, stems: list[int], answers: dict[int, tuple[str, MatchKind]]
+    ) -> dict[int, tuple[str, MatchKind]]:
+        """Those that bring the passage's vector nearest to the words that have no answer."""
+        answered = {typed for typed, _ in answers.values()}
+        words = [word for word in self._words if word.typed not in answered]
+        stems = [stem for stem in stems if self._reader.weight(stem) >= LEAST_WEIGHT]
+        if not (words and stems):
+            return {}
+        rows = unit(np.array([self._reader.row(stem)[:-1] for stem in stems]))
+        cosines = rows @ unit(np.array([word.vector[:-1] for word in words])).T
+        chosen = [at for at in cosines.argmax(axis=0) if cosines[at].max() >= _LEAST_COSINE]
+        if not (chosen or answers):
+            chosen = list(top(cosines.max(axis=1), _WORDS_OF_SUBJECT))
+        return {stems[at]: (words[cosines[at].argmax()].typed, MatchKind.MEANING) for at in chosen}
+
+
+def _without_overlaps(
+    text: str, found: list[tuple[LocatedWord, tuple[str, MatchKind]]]
+) -> tuple[WordMatch, ...]:
+    """A Chinese word covers its characters, and "WHO" covers "who"."""
+    matches: list[WordMatch] = []
+    for word, (typed, kind) in sorted(found, key=lambda pair: (pair[0].start, -pair[0].stop)):
+        if not matches or word.start >= matches[-1].stop:
+            matches.append(WordMatch(typed, text[word.start : word.stop], kind, word.start))
+    return tuple(matches)

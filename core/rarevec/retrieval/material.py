@@ -1,0 +1,132 @@
+"""What an encoder is made from: a corpus's passages and tokens, and its words' vectors."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import Stemmer
+from scipy import sparse
+
+from rarevec.corpus.encoded import Corpus
+from rarevec.model.model import Model
+from rarevec.monitor import Monitor
+from rarevec.retrieval.passages import Passages
+from rarevec.retrieval.tokens import Splitter, TokenSet, splitter_for
+from rarevec.terms.term import Terms
+from rarevec.text.word_index import tracked
+from rarevec.text.words import HAN_RUN, script_converter
+from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
+
+_OF_AN_EDIT = 1000
+"""An edited word outweighs the other forms of its stem so many times."""
+_ROWS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    corpus: Corpus
+    terms: Terms
+    base: Model
+    added: Mapping[str, Floats]
+    """The vectors of the project's words, which replace the base's."""
+    edited: Set[str]
+    """Those of them that the user has edited."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all but the corpus."""
+        known = [Stemmer.version(), self.base.vectors_fingerprint]
+        known += *sorted(self.terms.in_capitals), "", *sorted(self.edited)
+        digest = hashlib.sha256(ascii(known).encode())
+        for word in sorted(self.added):
+            digest.update(ascii(word).encode() + self.added[word].tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(self.corpus)
+
+    @property
+    def splitter(self) -> Splitter:
+        return splitter_for(self.corpus.files.language)
+
+    @cached_property
+    def tokens(self) -> TokenSet:
+        """Every word of the corpus and of its titles, and each phrase that has a vector."""
+        language, words = self.splitter.language, self.corpus.words
+        titled = chain.from_iterable(map(language.tokenize, self.passages.titles()))
+        compounds = (word for word in words if "'" in word or ("-" in word and word in self.base))
+        phrases = [*compounds, *self._with_inflections(sorted(self.added))]
+        if language.code == "zh":  # The corpus's words are in one script, and its text is not.
+            chinese = list(filter(HAN_RUN.match, chain(words, phrases)))
+            phrases += chain(chinese, map(script_converter("s2t"), chinese))
+        capitals = (word for word in self.terms.in_capitals if word.lower() in language.stop_words)
+        return TokenSet(self.splitter, chain(words, titled), phrases, capitals)
+
+    @cached_property
+    def uses(self) -> Doubles:
+        """Of each of `tokens` as a word of the corpus, or as a part of one."""
+        uses, split, ids = np.zeros(len(self.tokens.tokens)), self.splitter.split, self.tokens.ids
+        for word, count in zip(self.corpus.words, self.corpus.counts.tolist(), strict=True):
+            for piece in split(word)[1]:
+                uses[ids[piece]] += count
+        return uses
+
+    @cached_property
+    def _added_by_token(self) -> dict[str, str]:
+        """Of "WHO" and "who", the second has the token, unless it is not listed."""
+        capitals = self.tokens.capitals
+        words = sorted(self.added, key=lambda word: (word in self.edited, word))
+        return {word if word in capitals else self.splitter.split(word)[0]: word for word in words}
+
+    def vector(self, token: str) -> Floats | None:
+        """The project's, or else the base's."""
+        if (word := self._added_by_token.get(token)) is not None:
+            return self.added[word]
+        if " " not in token:
+            return None if token.isupper() else self.base.get(token)
+        found = (self.base.get(token.replace(" ", joint)) for joint in "-_'")
+        return next((vector for vector in found if vector is not None), None)
+
+    def edited_tokens(self, tokens: TokenSet) -> list[int]:
+        edited = (token for token, word in self._added_by_token.items() if word in self.edited)
+        return [tokens.ids[token] for token in edited if token in tokens.ids]
+
+    def directions(self, tokens: TokenSet, uses: Doubles, monitor: Monitor) -> tuple[Longs, Floats]:
+        """The stems that have a vector, and the mean direction of each one's tokens.
+
+        A token counts by the root of its `uses`.
+        """
+        space, numbers, rows = self.base.space(monitor), [], list[Floats]()
+        for number, token in enumerate(tracked(tokens.tokens, "Looking up the words", monitor)):
+            if number and (vector := self.vector(token)) is not None:
+                numbers.append(number)
+                rows.append(vector)
+        pull = np.sqrt(uses + 1)
+        pull[self.edited_tokens(tokens)] *= _OF_AN_EDIT
+        stems, places = np.unique(tokens.own_stems[numbers], return_inverse=True)
+        entries = pull[numbers].astype(np.float32), (places, np.arange(len(rows)))
+        mixing = sparse.csc_array(entries, (len(stems), len(rows)))
+        sums = np.zeros((len(stems), self.base.dim), np.float32)
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            monitor.check()
+            block = mixing[:, start : start + _ROWS_AT_ONCE].tocsr()
+            touched = np.flatnonzero(np.diff(block.indptr))
+            directions = space.direction(np.array(rows[start : start + _ROWS_AT_ONCE]))
+            sums[touched] += block[touched] @ directions
+        return stems, unit(sums)
+
+    def _with_inflections(self, phrases: Iterable[str]) -> Iterator[str]:
+        """Each, and its other forms: those that the corpus has, with any form of the last word."""
+        splitter, forms = self.splitter, defaultdict[str, list[str]](list)
+        for word, stem in zip(self.corpus.words, splitter.stems(self.corpus.words), strict=True):
+            forms[stem].append(word)
+        for phrase in phrases:
+            yield phrase
+            token, words = splitter.split(phrase)
+            if len(words) > 1 and (start := token.removesuffix(words[-1])).endswith(" "):
+                yield from (start + form for form in forms[splitter.stems(words[-1:])[0]])

@@ -1,0 +1,95 @@
+"""The corpus's terms that a word may stand for, going by its letters alone."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, takewhile
+
+import numpy as np
+
+from rarevec.model.space import COMMON_WORDS
+from rarevec.monitor import Monitor
+from rarevec.retrieval.material import Material
+from rarevec.text.speller import Speller
+
+_OF_OTHER_FORMS = 0.1
+"""A form that the corpus lacks counts as this share of its stem's uses."""
+_LONGEST_INITIALS = 6
+_SHORTEST_PART = 3
+"""Letters of a clipped word, and of each word of two that are run together."""
+_LONGEST_COMPOUND = 40
+_COMPLETIONS = 200
+"""That are looked at, in alphabetical order."""
+_CHOICES = 3
+
+
+class Substitutes:
+    """Each method gives terms, likeliest first."""
+
+    def __init__(self, material: Material, monitor: Monitor) -> None:
+        tokens, self._terms = material.tokens, material.terms
+        self._space, self._stop_words = (
+            material.base.space(monitor),
+            tokens.splitter.language.stop_words,
+        )
+        self._uses = {
+            token: uses
+            for token, uses in zip(tokens.tokens, material.uses.tolist(), strict=True)
+            if uses
+        }
+        of_stems = np.bincount(tokens.own_stems, material.uses) * _OF_OTHER_FORMS
+        known = list(filter(str.islower, self._space.words[:COMMON_WORDS]))
+        stems = map(tokens.stems.get, tokens.splitter.stems(known))
+        forms = {word: of_stems[stem] for word, stem in zip(known, stems, strict=True) if stem}
+        spellings = {word: uses for word, uses in forms.items() if uses} | self._uses
+        self._speller = Speller(list(spellings), list(spellings.values()))
+        self._total = max(sum(self._uses.values()), 1)
+
+    def corrections(self, word: str) -> list[tuple[str, float]]:
+        """With the chance that `word` is a slip for each."""
+        row, share = self._space.row(word), self._uses.get(word, 0) / self._total
+        if row is not None:
+            share = max(share, self._space.counts[row] / self._space.total_count)
+        return self._speller.meant(word, share)[:_CHOICES]
+
+    def long_forms(self, initials: str) -> list[str]:
+        return self._by_initials.get(initials, [])[:_CHOICES]
+
+    def completions(self, start: str) -> list[str]:
+        """Longer words that begin so."""
+        if len(start) < _SHORTEST_PART or not start.isalpha():
+            return []
+        later = (
+            self._in_order[at] for at in range(bisect_left(self._in_order, start), len(self._uses))
+        )
+        found = islice(takewhile(lambda word: word.startswith(start), later), _COMPLETIONS)
+        return sorted(found, key=self._uses.__getitem__, reverse=True)[:_CHOICES]
+
+    def written_apart(self, word: str) -> list[str]:
+        """Phrases of the corpus that are `word` with a space in it."""
+        cuts = range(1, len(word) if len(word) <= _LONGEST_COMPOUND else 0)
+        pairs = (word[:cut] + joint + word[cut:] for cut in cuts for joint in " -")
+        return [pair for pair in pairs if self._is_term(pair)][:1]
+
+    def _is_term(self, pair: str) -> bool:
+        return pair in self._terms.by_form or self._terms.corpus.count(pair) > 0
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self._uses)
+
+    @cached_property
+    def _by_initials(self) -> dict[str, list[str]]:
+        phrases = (term for term in self._terms.ranked if term.distinct_uses > 1)
+        found = defaultdict[str, list[str]](list)
+        for term in sorted(phrases, key=lambda term: -term.uses):
+            for initials in set(self._initials(term.text)):
+                found[initials].append(term.text)
+        return found
+
+    def _initials(self, phrase: str) -> Iterator[str]:
+        """With those of its stop words, and without."""
+        if 2 <= len(words := phrase.lower().replace("-", " ").split()) <= _LONGEST_INITIALS:
+            yield "".join(word[0] for word in words)
+            yield "".join(word[0] for word in words if word not in self._stop_words)
