@@ -14,7 +14,7 @@ from scipy import sparse
 from rarevec.corpus.encoded import Corpus
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
-from rarevec.retrieval.passages import Passages
+from rarevec.retrieval.passages import CutCorpus
 from rarevec.retrieval.tokens import Splitter, TokenSet, splitter_for
 from rarevec.terms.term import Terms
 from rarevec.text.word_index import tracked
@@ -47,8 +47,8 @@ class Material:
         return digest.hexdigest()
 
     @cached_property
-    def passages(self) -> Passages:
-        return Passages(self.corpus)
+    def passages(self) -> CutCorpus:
+        return CutCorpus(self.corpus)
 
     @property
     def splitter(self) -> Splitter:

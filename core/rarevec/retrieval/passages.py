@@ -15,7 +15,7 @@ _LONGEST_HEADING = 80
 """Bytes of a line that stays with the longer one after it."""
 
 
-class Passages:
+class CutCorpus:
     """They are numbered from 0, end where lines do, and cover all the text."""
 
     def __init__(self, corpus: Corpus) -> None:
