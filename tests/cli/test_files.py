@@ -128,7 +128,7 @@ def test_index_can_be_built_again(run):
         ("convert vectors.txt vectors.txt", "one of the inputs"),
         ("convert vectors.txt absent/out.txt", "there is no folder absent"),
         ("convert corpus.txt words.txt", "not a vector file"),
-        ("index corpus.txt -o words.txt", "is not an index"),
+        ("index corpus.txt -o words.txt", "it is a file"),
         ("index corpus.txt -o .", "one of the inputs"),
         ("index empty.txt -o index", "the file is empty"),
     ],
