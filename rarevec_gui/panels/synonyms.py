@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QWidget
 
 from rarevec import SettingError
 from rarevec.errors import counted
@@ -14,11 +14,12 @@ from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.panels.review import add_key, decision_buttons, decision_column, filter_box
+from rarevec_gui.panels.synonym_trial import TrialView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, add_action, dialog_buttons
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import describe_progress
 
@@ -27,11 +28,15 @@ _RULE = (
     "A search engine uses only the live groups. A group with a doubt is held back until you accept "
     "it. The exported file lists those as comments, apart from the ones that are near in meaning."
 )
+_ADDS = (
+    "The most documents that a search for one of its terms finds only with this rule. T tries it."
+)
+_IMPORT = "A list or a log of what people search for. Rules are proposed for the words that fail."
 _USES_SHOWN = 6
 
 
 def _terms(listed: ListedGroup) -> str:
-    return "  =  ".join(listed.group.terms)
+    return str(listed.group)
 
 
 def _status(listed: ListedGroup) -> str:
@@ -46,9 +51,18 @@ def _doubt(listed: ListedGroup) -> str:
     return listed.doubt
 
 
+def _added(listed: ListedGroup) -> str:
+    if not listed.added_documents:
+        return _ADDS
+    return (
+        f"A search for “{listed.helped_term}” gains {counted(listed.added_documents, 'document')}."
+    )
+
+
 _COLUMNS: list[Column[ListedGroup]] = [
     decision_column(lambda listed: listed.decision),
     Column("Terms", _terms, stretch=True, tooltip=_terms),
+    Column("Adds", lambda listed: listed.added_documents, ",", _ADDS, tooltip=_added),
     Column("Reason", lambda listed: listed.group.reason.value),
     Column("Evidence", _evidence, stretch=True, tooltip=_evidence),
     Column(
@@ -77,28 +91,40 @@ class SynonymsPanel(QWidget):
         table.follow(self.filter)
         self.accept, self.reject = decision_buttons(table, self._decide)
         add_key(table, "Edit…", self._edit, "E", "F2", "Return")
+        add_key(table, "Try as a query", self._try_group, "T")
         self.edit = Button("Edit…", self._edit, "Change the group's terms. Key: E")
         self.total = ElidedLabel("muted")
         self.uses = Concordance("The group's terms in context")
         self.uses.setFixedHeight(_USES_SHOWN * table.verticalHeader().defaultSectionSize() + 2)
+        self.query = Entry("Try a query", "Try a query without and with the synonyms")
+        self.query.setClearButtonEnabled(True)
+        self.query.textChanged.connect(self._try)
+        self.trial = TrialView(self._synonyms)
+        self.queries = ElidedLabel("muted")
+        self.import_queries = Button("Import queries…", self._import, _IMPORT)
+        self.review = Button("Review the proposals", self._review, "List the rules from queries")
+        self.remove = Button("Remove the queries", workspace.corrections.remove_queries)
+        self._imported = boxed(row(self.queries, self.review, self.remove, grow=self.queries))
         self._add_corpus = Button("Add files…", commands.add_corpus)
         self._again = Button("Look again", self._synonyms.suggested.try_again)
         self.add = Button("Add a group…", lambda: self._type(None))
         self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
         filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
         footer = row(self.accept, self.reject, self.edit, self.total, grow=self.total)
-        content = column(filtering, table, footer, self.uses, grow=table)
+        content = column(filtering, table, footer, self.query, self.uses, self.trial, grow=table)
+        content.setStretchFactor(table, 2)
+        content.setStretchFactor(self.trial, 3)
+        self.trial.hide()
         self._body = OrPlaceholder(content, self._add_corpus, self._again)
-        header = row(Label("Synonyms", "title"), None, self.add, self.export)
-        self.setLayout(
-            column(header, Label(_RULE, "muted", wrap=True), self._body, grow=self._body)
-        )
+        header = row(Label("Synonyms", "title"), None, self.import_queries, self.add, self.export)
+        rule = Label(_RULE, "muted", wrap=True)
+        self.setLayout(column(header, rule, self._imported, self._body, grow=self._body))
         table.doubleClicked.connect(self._edit)
         table.selection_changed.connect(self._follow_selection)
         self._synonyms.changed.connect(self._show_groups)
         uses, finding = self._synonyms.uses, self._synonyms.suggested.lane
         uses.changed.connect(lambda: self.uses.items.set_rows(uses.value or []))
-        redraw_on(self._refresh, finding.changed, finding.progressed)
+        redraw_on(self._refresh, finding.changed, finding.progressed, self._synonyms.tally.changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -159,11 +185,41 @@ class SynonymsPanel(QWidget):
             self._type(selected[0].group)
 
     def _type(self, group: SynonymGroup | None) -> None:
-        def apply(terms: list[str]) -> None:
-            typed = self._workspace.corrections.type_group(terms, group)
+        def apply(terms: list[str], is_one_way: bool) -> None:
+            typed = self._workspace.corrections.type_group(terms, group, is_one_way=is_one_way)
             self._select([typed.key])
 
         dialogs.show(GroupDialog(self, group, apply))
+
+    def _try(self, query: str) -> None:
+        """The results take the place of the uses."""
+        self._synonyms.try_query(query)
+        self.uses.setVisible(not self._synonyms.query)
+        self.trial.setVisible(bool(self._synonyms.query))
+
+    def _try_group(self) -> None:
+        for listed in self.table.selected_rows()[:1]:
+            self.query.setText(listed.helped_term or listed.group.in_order[0])
+
+    def _import(self) -> None:
+        read, mode = self._workspace.corrections.import_queries, QFileDialog.FileMode.ExistingFile
+        dialogs.choose_inputs(self, "Import queries", mode, lambda paths: read(paths[0]))
+
+    def _review(self) -> None:
+        self.filter.clear()
+        for box in (self.status, self.decision):
+            box.setCurrentIndex(0)
+        self.reason.setCurrentIndex(self.reason.findData(str(Reason.QUERY)))
+        self.table.setFocus()
+
+    def _show_queries(self) -> None:
+        queries = self._workspace.project.setup.queries
+        proposed = sum(listed.group.reason == Reason.QUERY for listed in self._synonyms.groups)
+        tally = self._synonyms.tally.value or ""
+        self.queries.setText(f"Imported queries: {len(queries):,}. {tally}")
+        self.review.setText(f"Review {counted(proposed, 'proposed rule')}")
+        self.review.setEnabled(bool(proposed))
+        self._imported.setVisible(bool(queries))
 
     def _export(self) -> None:
         export = self._workspace.exporter.synonyms
@@ -180,6 +236,8 @@ class SynonymsPanel(QWidget):
         elif recipe.adapted and not self._workspace.words.entries.with_vector:
             note += " Adapt to the corpus to get those that are near in meaning too."
         self.total.setText(note)
+        self.query.setEnabled(bool(recipe.texts))
+        self._show_queries()
         self.export.setEnabled(any(listed.status != GroupStatus.REJECTED for listed in groups))
         self._add_corpus.setVisible(not job)
         self._again.setVisible(bool(recipe.corpora) and not job)
@@ -195,19 +253,21 @@ class SynonymsPanel(QWidget):
 
 class GroupDialog(QDialog):
     def __init__(
-        self, parent: QWidget, group: SynonymGroup | None, apply: Callable[[list[str]], None]
+        self, parent: QWidget, group: SynonymGroup | None, apply: Callable[[list[str], bool], None]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Edit the group" if group else "Add a group")
         self.setMinimumWidth(420)
         self.terms = described(QPlainTextEdit(tabChangesFocus=True), "The group's terms")
-        self.terms.setPlainText("\n".join(group.terms) if group else "")
+        self.terms.setPlainText("\n".join(group.in_order) if group else "")
         self.terms.moveCursor(QTextCursor.MoveOperation.End)
+        self.one_way = QCheckBox("One way: only a search for the first term finds the others")
+        self.one_way.setChecked(bool(group and group.only_from))
         self.problem = Label(role="caution", wrap=True)
 
         def finish() -> None:
             try:
-                apply(self.terms.toPlainText().splitlines())
+                apply(self.terms.toPlainText().splitlines(), self.one_way.isChecked())
             except SettingError as error:
                 self.problem.setText(str(error))
                 self.problem.show()
@@ -217,5 +277,6 @@ class GroupDialog(QDialog):
         add_action(self, "Apply", finish, "Ctrl+Return")
         hint = Label("One term on each line. Ctrl+Enter applies.", "muted")
         buttons = dialog_buttons(self, "Apply", finish)
-        self.setLayout(column(hint, self.terms, self.problem, buttons, margins=(16, 16, 16, 16)))
+        parts = hint, self.terms, self.one_way, self.problem, buttons
+        self.setLayout(column(*parts, margins=(16, 16, 16, 16)))
         self.problem.hide()

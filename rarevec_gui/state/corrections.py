@@ -3,20 +3,24 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Evidence, Hit, Meaning, SettingError
+from rarevec import Edits, Evidence, Hit, Meaning, RareVecError, ReadOptions, SettingError
 from rarevec.adaptation.sense_edits import with_choice, with_merged, with_name
 from rarevec.errors import counted
+from rarevec.files.queries import read_queries
 from rarevec.files.word_lists import split_typed_words
 from rarevec.inference.settings import SenseEdit
 from rarevec.project.word_list import WordEntry
-from rarevec.terms.review import Decision, Reviews, typed_group, with_decision, with_group
+from rarevec.terms.review import Decision, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
-from rarevec_gui.state.notices import Level, Notice, Notices
+from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.state.words import Words
+from rarevec_gui.wording import CHOICE_NAMES
 
 _LONGEST_NAME = 30
 _VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDECIDED: "reopen"}
@@ -39,6 +43,7 @@ class Corrections:
         self.words = words
         self._notices = notices
         self.undo_stack = QUndoStack(words)
+        self.importing = words.project.new_lane()
         words.project.replaced.connect(self.undo_stack.clear)
         words.leaving.connect(self.enter_draft)
 
@@ -112,16 +117,47 @@ class Corrections:
                 if len(groups) == 1
                 else counted(len(groups), "group")
             )
-            self._review(f"{_VERBS[decision]} {named}", reviews)
+            self._change(f"{_VERBS[decision]} {named}", synonyms=reviews)
 
-    def type_group(self, terms: Sequence[str], instead_of: SynonymGroup | None) -> SynonymGroup:
+    def type_group(
+        self, terms: Sequence[str], instead_of: SynonymGroup | None, *, is_one_way: bool = False
+    ) -> SynonymGroup:
         """Raises `SettingError` for terms that make no group."""
-        group = typed_group(terms)
+        group = typed_group(terms, is_one_way=is_one_way)
         reviews = with_group(self.words.project.setup.synonyms, group, instead_of)
-        self._review(
-            f"{'edit' if instead_of else 'add'} {_quoted(', '.join(group.terms))}", reviews
-        )
+        text = f"{'edit' if instead_of else 'add'} {_quoted(', '.join(group.terms))}"
+        self._change(text, synonyms=reviews)
         return group
+
+    def import_queries(self, path: Path, options: ReadOptions | None = None) -> None:
+        """They replace the project's. The user may be asked for a column or a member."""
+        options = options or ReadOptions()
+
+        def keep(queries: list[str]) -> None:
+            self._change("import queries", queries=tuple(queries))
+
+        def fail(error: Exception) -> None:
+            if not isinstance(error, RareVecError):
+                self._notices.post_unexpected(error)
+                return
+            problem, lane = error.details, self.importing
+            if not problem.choices or (option := problem.settings[0]) not in CHOICE_NAMES:
+                self._notices.post(Notice(Level.ERROR, problem.statement, topic=lane))
+                return
+
+            def retry(answer: Any) -> None:  # noqa: ANN401 (the value of any option)
+                self.import_queries(path, replace(options, **{option: answer}))
+
+            choice = Choice(CHOICE_NAMES[option], problem.choices, "Import", retry)
+            self._notices.post(Notice(Level.QUESTION, f"{path.name}: {problem.text}", choice, lane))
+
+        self.importing.start_over()
+        self.importing.submit(
+            f"Reading {path.name}", partial(read_queries, path, options), keep, fail
+        )
+
+    def remove_queries(self) -> None:
+        self._change("remove the queries", queries=())
 
     def enter_draft(self) -> None:
         """Make what the user has typed the definition of the word that it was typed for."""
@@ -162,11 +198,11 @@ class Corrections:
             named = self._named([entries.numbers[word] for word in after])
             self.undo_stack.push(_Step(f"{text} for {named}", redo, undo))
 
-    def _review(self, text: str, reviews: Reviews) -> None:
+    def _change(self, text: str, **after: object) -> None:
+        """Change fields of the project's setup."""
         project = self.words.project
-        redo, undo = (
-            partial(project.change, synonyms=r) for r in (reviews, project.setup.synonyms)
-        )
+        before = {name: getattr(project.setup, name) for name in after}
+        redo, undo = (partial(project.change, **fields) for fields in (after, before))
         self.undo_stack.push(_Step(text, redo, undo))
 
     def _named(self, numbers: Longs | Sequence[int]) -> str:

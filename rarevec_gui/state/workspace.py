@@ -77,6 +77,7 @@ class Workspace(QObject):
         self.opener = Opener(project, routes, self.corpora, notices, self.preferences)
         self.reporter = Reporter(self, notices, self.opener)
         self.session.arriving += [self.corpora.adding, self.sources.lane, self.missing.listing]
+        self.session.arriving.append(self.corrections.importing)
         project.replaced.connect(self._offer_to_infer_again)
         self._awaited_base: Path | None = None
         self.missing.changed.connect(self._adapt_awaited_base)

@@ -186,7 +186,7 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
     )
     choose(user, page.status, "Held back")
     doubts = dict(zip(*(user.column(name, page.table) for name in ("Terms", "Doubt")), strict=True))
-    assert "ordinary word" in doubts["MAT  =  mean annual temperature"]
+    assert "ordinary word" in doubts["MAT = mean annual temperature"]
     assert all(doubts.values())
     choose(user, page.status, "Any status")
     choose(user, page.reason, "Near in meaning")
@@ -213,6 +213,77 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
     user.choose("New project")
     user.drop(tmp_path / "p.rarevec")
     assert set(exported()) == expected - {"ebb, falling tide slow"}
+
+
+@pytest.fixture
+def page(user, world, write):
+    user.drop(
+        world.file, write("marsh.txt", MARSH * 2), write("bog.txt", "A <b>glasswort</b> bog.")
+    )
+    user.window.show_page(user.window.synonyms)
+    user.wait()
+    return user.window.synonyms
+
+
+def test_a_query_is_tried_again_as_the_rules_change(user, page):
+    def headings():
+        user.wait()
+        return [heading.text() for heading in page.trial.headings]
+
+    page.filter.setText("glasswort")
+    assert user.column("Adds", page.table) == ["1"]
+    press(user, page.table, "t")
+    assert (page.query.text(), page.uses.isVisible()) == ("marsh samphire", False)
+    assert headings() == ["Without synonyms: 1 document", "With synonyms: 1 document (0 added)"]
+    assert "Held back: marsh samphire → glasswort" in page.trial.note.text()
+    press(user, page.table, "a")
+    assert headings()[1] == "With synonyms: 2 documents (1 added)"
+    assert "added \nA <b>glasswort</b> bog." in page.trial.results[1].toPlainText()
+    user.click(page.edit)
+    user.dialog.one_way.setChecked(True)
+    user.press("Apply")
+    assert headings()[1] == "With synonyms: 1 document (0 added)"
+    assert user.column("Terms", page.table)[0] == "glasswort → marsh samphire"
+    assert user.column("Adds", page.table) == ["0", "1"]
+    page.query.clear()
+    assert (page.trial.isVisible(), page.uses.isVisible()) == (False, True)
+
+
+def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
+    user, page, write, tmp_path
+):
+    def exported():
+        user.click(page.export)
+        user.pick_file(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.txt")
+        return path.read_text("utf-8").splitlines()
+
+    user.click(page.import_queries)
+    user.pick_file(write("empty.txt", "\n"))
+    assert "no queries" in user.notices
+    user.click(page.import_queries)
+    user.pick_file(write("log.csv", "ann,cordgrss\nbob,the salt marsh\neve,cordgrss\njo,zzz\n"))
+    notices = user.window.workspace.notices
+    [question] = notices.items
+    notices.answer(question, question.remedy, "2")
+    user.wait()
+    assert page.queries.text().endswith(
+        "4. With a word that finds nothing: 3, of which the rules help 0."
+    )
+    rule = "cordgrss => cordgrss, cordgrass"
+    assert f"# {rule}" in exported()
+    user.click(page.review)
+    assert user.column("Terms", page.table) == ["cordgrss → cordgrass"]
+    press(user, page.table, "a")
+    assert page.queries.text().endswith("help 2.")
+    user.click(page.remove)
+    assert not page.queries.isVisible()
+    user.window.workspace.corrections.undo_stack.undo()
+    user.save(tmp_path / "p.rarevec")
+    user.choose("New project")
+    user.drop(tmp_path / "p.rarevec")
+    user.window.show_page(page)
+    assert rule in exported()
+    assert page.queries.text().startswith("Imported queries: 4.")
 
 
 def test_the_corpus_page_lists_terms_and_finds_any_phrase(user, world):

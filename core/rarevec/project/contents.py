@@ -37,6 +37,8 @@ class Setup:
     benchmarks: BenchmarkSetup = field(default_factory=BenchmarkSetup)
     neighbours: NeighbourLimits = field(default_factory=NeighbourLimits)
     synonyms: Reviews = ()
+    queries: tuple[str, ...] = ()
+    """What people have searched for, with its repeats. Rules of synonyms are proposed from it."""
 
     @property
     def files(self) -> dict[Path, str]:

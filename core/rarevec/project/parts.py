@@ -114,6 +114,8 @@ def write_changes(parts: Parts, path: Path, old: SavedProject, new: SavedProject
     for part in _LISTS:
         if getattr(new, part) != getattr(old, part):
             parts.put_list(part, getattr(new, part))
+    if new.setup.queries != old.setup.queries:
+        parts.put_list("queries", new.setup.queries)
     for word, work in old.work.items():
         if work != new.work.get(word):
             parts.remove("work", [json.dumps(word)])
@@ -211,6 +213,7 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
         benchmarks=benchmarks,
         neighbours=convert(head.neighbours, NeighbourLimits),
         synonyms=convert(head.synonyms, tuple[ReviewedGroup, ...]),
+        queries=tuple(parts.get_list("queries", list[str])),
     )
 
 

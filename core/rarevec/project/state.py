@@ -85,7 +85,7 @@ class ProjectState:
         has_words = bool(words) and words.revision != self.exported_revision
         has_vectors = self.has_unexported_base or setup.waiting or words.unexported
         is_reviewed = setup.synonyms or (words.decided(Decision.UNDECIDED) != words.listed).any()
-        has_work = words.edits or is_reviewed or setup.benchmarks.experiments
+        has_work = words.edits or is_reviewed or setup.queries or setup.benchmarks.experiments
         return bool(has_words or has_vectors or has_work)
 
     def recovered(self, origin: ProjectFile | None) -> Self:

@@ -48,7 +48,11 @@ def suggest_synonyms(
 def exported_groups(
     state: ProjectState, monitor: Monitor, queries: Sequence[str] = ()
 ) -> list[ListedGroup]:
-    """The live and the held-back groups. Of the pairs that are near in meaning, the accepted."""
+    """The live and the held-back groups. Of the pairs that are near in meaning, the accepted.
+
+    Rules are proposed from the project's own queries, and from `queries` too.
+    """
+    queries = (*state.setup.queries, *queries)
     suggested = suggest_synonyms(state, monitor, near=False, queries=queries)
     groups = listed_groups(suggested, state.setup.synonyms)
     groups = [listed for listed in groups if listed.status != GroupStatus.REJECTED]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -10,14 +11,18 @@ import numpy as np
 from rarevec.corpus.encoded import written_text
 from rarevec.errors import SettingError, counted
 from rarevec.files.limits import MAX_QUERY
+from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import rule_stems, standard_tokens, stem_spans, stems
 from rarevec.terms.review import GroupStatus, ListedGroup
 from rarevec.terms.trial_index import TrialIndex, is_among
-from rarevec.terms.trial_search import Clause, Matches, Rules, TrialSearch
+from rarevec.terms.trial_search import NO_RULES, Clause, Matches, Rules, TrialSearch
 
 _CHARACTERS_BEFORE = 60
 """Of a passage, before the word that it is chosen for."""
 _CHARACTERS_AFTER = 120
+"""Of a passage, from that word on."""
+_QUERIES_KEPT = 10_000
+"""The answers for so many are remembered, since a search log repeats its commonest."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +125,29 @@ def try_query(search: TrialSearch, query: str, groups: Sequence[ListedGroup]) ->
         after.count_without(before),
         lost,
         note,
+    )
+
+
+def tally_queries(
+    search: TrialSearch, queries: Sequence[str], groups: Sequence[ListedGroup], monitor: Monitor
+) -> str:
+    """Tells how many of the queries find little, without and with the live rules."""
+    rules = Rules(listed.group for listed in groups if listed.status == GroupStatus.LIVE)
+
+    @cache
+    def finds_nothing(terms: tuple[str, ...]) -> bool:
+        return any(map(rule_stems, terms)) and not len(search.of_terms(terms).documents)
+
+    @lru_cache(_QUERIES_KEPT)
+    def finds_little(query: str, rules: Rules) -> bool:
+        return any(finds_nothing(clause.terms) for clause in rules.clauses(query))
+
+    before = after = 0
+    for query in monitor.track(queries, "Trying the queries", "queries"):
+        if finds_little(query, NO_RULES):
+            before, after = before + 1, after + finds_little(query, rules)
+    return (
+        f"With a word that finds nothing: {before:,}, of which the rules help {before - after:,}."
     )
 
 

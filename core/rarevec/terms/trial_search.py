@@ -43,7 +43,7 @@ class Clause(NamedTuple):
     """A word of a query, or the words that a rule applies to."""
 
     typed: str
-    terms: list[str]
+    terms: Tokens
     """What is searched for in its place, itself too."""
 
 
@@ -69,7 +69,7 @@ class Rules:
             runs = (" ".join(tokens[at : at + size]) for size in range(self._longest, 0, -1))
             typed = next(filter(self._outputs.__contains__, runs), tokens[at])
             kept = [typed] if typed in self._keeps_input or typed not in self._outputs else []
-            yield Clause(typed, [*kept, *self._outputs.get(typed, ())])
+            yield Clause(typed, (*kept, *self._outputs.get(typed, ())))
             at += typed.count(" ") + 1
 
 
@@ -115,7 +115,17 @@ class TrialSearch:
         self._norms = _K1 * (1 - _B + _B * stored * self._filled / max(lengths.sum(), 1))
 
     def matches(self, query: str, rules: Rules = NO_RULES) -> Matches:
-        return _summed(list(map(self._of_clause, rules.clauses(query))))
+        return _summed([self.of_terms(clause.terms) for clause in rules.clauses(query)])
+
+    def of_terms(self, terms: Tokens) -> Matches:
+        """Of one clause."""
+        phrases = [[*map(self.counts, rule_stems(term))] for term in terms]
+        if any(" " in term for term in terms):
+            return _summed([self._with_all(words) for words in phrases if words])
+        words = [word for phrase in phrases for word in phrase]
+        together = _summed([Matches(word.documents, word.uses.astype(float)) for word in words])
+        commonest = max((len(word.documents) for word in words), default=0)
+        return self._bm25(Counts(together.documents, together.scores.astype(np.int64)), commonest)
 
     def additions(
         self, groups: Sequence[SynonymGroup], monitor: Monitor
@@ -169,15 +179,6 @@ class TrialSearch:
                 most = Addition(added, term) if added > most.documents else most
             self._additions[key] = most
         return self._additions[key]
-
-    def _of_clause(self, clause: Clause) -> Matches:
-        phrases = [[*map(self.counts, rule_stems(term))] for term in clause.terms]
-        if any(" " in term for term in clause.terms):
-            return _summed([self._with_all(words) for words in phrases if words])
-        words = [word for phrase in phrases for word in phrase]
-        together = _summed([Matches(word.documents, word.uses.astype(float)) for word in words])
-        commonest = max((len(word.documents) for word in words), default=0)
-        return self._bm25(Counts(together.documents, together.scores.astype(np.int64)), commonest)
 
     def _with_all(self, words: Sequence[Counts]) -> Matches:
         documents = min((word.documents for word in words), key=len)
