@@ -57,4 +57,5 @@ class TrialView(QWidget):
         pages = (trial.before, trial.after) if trial else ((), ())
         for side, results in enumerate(self.results):
             self.headings[side].setText(headings[side])
+            results.setPlaceholderText("No document was found." if trial else "Searching…")
             results.show_hits(pages[side])

@@ -25,8 +25,7 @@ from rarevec_gui.wording import describe_progress
 
 _FORMATS = "Solr, Elasticsearch or OpenSearch (*.txt);;CSV (*.csv)"
 _RULE = (
-    "A search engine uses only the live groups. A group with a doubt is held back until you accept "
-    "it. The exported file lists those as comments, apart from the ones that are near in meaning."
+    "A search engine uses only the live groups. One with a doubt is held back until you accept it."
 )
 _ADDS = (
     "The most documents that a search for one of its terms finds only with this rule. T tries it."

@@ -263,18 +263,19 @@ def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
     user.click(page.import_queries)
     user.pick_file(write("log.csv", "ann,cordgrss\nbob,the salt marsh\neve,cordgrss\njo,zzz\n"))
     notices = user.window.workspace.notices
-    [question] = notices.items
+    assert "no queries" not in user.notices
+    question = notices.items[-1]
     notices.answer(question, question.remedy, "2")
     user.wait()
     assert page.queries.text().endswith(
-        "4. With a word that finds nothing: 3, of which the rules help 0."
+        "4. With a word that finds nothing: 3. Helped by the live rules: 0."
     )
     rule = "cordgrss => cordgrss, cordgrass"
     assert f"# {rule}" in exported()
     user.click(page.review)
     assert user.column("Terms", page.table) == ["cordgrss → cordgrass"]
     press(user, page.table, "a")
-    assert page.queries.text().endswith("help 2.")
+    assert page.queries.text().endswith("live rules: 2.")
     user.click(page.remove)
     assert not page.queries.isVisible()
     user.window.workspace.corrections.undo_stack.undo()

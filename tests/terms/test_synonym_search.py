@@ -158,7 +158,7 @@ def test_common_words_do_not_outweigh_their_abbreviation(lucene, rules_of, write
     pages += [page(*["wind", "wave", "current"] * 3) for _ in range(12)]
     pages += [page("WWC") for _ in range(12)] + [page() for _ in range(40)]
     corpus = write("pages.jsonl", "\n".join(json.dumps({"text": text}) for text in pages))
-    text, live = rules_of(corpus)
+    _, live = rules_of(corpus)
     assert ["DST", "deep-sea trawler"] in live
     # This is Solr with `tokenizerFactory`, which mends any rule's punctuation.
     tokenized = STOCK._replace(query=["lowercase", "synonym_graph synonyms_path=synonyms.txt"])
@@ -167,7 +167,7 @@ def test_common_words_do_not_outweigh_their_abbreviation(lucene, rules_of, write
     for chain in (STOCK, tokenized):
         lucene.use(chain)
         assert 0 in lucene.search(["WWC"], 10)["WWC"]
-    (lucene.folder / "synonyms.txt").write_text(text.replace("# WWC", "WWC"), "utf-8")
+    (lucene.folder / "synonyms.txt").write_text("WWC, wind wave current\n", "utf-8")
     lucene.use(STOCK)
     assert 0 not in lucene.search(["WWC"], 10)["WWC"]
 

@@ -107,7 +107,7 @@ def try_synonyms(
     Example:
         >>> _ = Path("clots.txt").write_text("Deep vein thrombosis (DVT) is a clot. DVT hurts.")
         >>> rarevec.try_synonyms("clots.txt", "DVT", rarevec.find_synonyms("clots.txt")).note
-        'dvt → deep vein thrombosis.'
+        'Applied: dvt → deep vein thrombosis.'
     """
     check_query(query)
     groups, monitor = one_or_many(ListedGroup, groups=groups), monitor or Monitor()

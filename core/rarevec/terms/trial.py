@@ -17,12 +17,15 @@ from rarevec.terms.review import GroupStatus, ListedGroup
 from rarevec.terms.trial_index import TrialIndex, is_among
 from rarevec.terms.trial_search import NO_RULES, Clause, Matches, Rules, TrialSearch
 
-_CHARACTERS_BEFORE = 60
+_CHARACTERS_BEFORE = 50
 """Of a passage, before the word that it is chosen for."""
-_CHARACTERS_AFTER = 120
+_CHARACTERS_AFTER = 90
 """Of a passage, from that word on."""
 _QUERIES_KEPT = 10_000
 """The answers for so many are remembered, since a search log repeats its commonest."""
+
+_latest_rules = lru_cache(2)(Rules)
+"""The live and the held-back ones are read once for all the queries that are tried with them."""
 
 
 @dataclass(frozen=True)
@@ -96,10 +99,7 @@ def check_query(query: str) -> None:
 def try_query(search: TrialSearch, query: str, groups: Sequence[ListedGroup]) -> SynonymTrial:
     """Without any rule, and with those of the live `groups`."""
     check_query(query)
-    rules, held_back = (
-        Rules(listed.group for listed in groups if listed.status == status)
-        for status in (GroupStatus.LIVE, GroupStatus.HELD_BACK)
-    )
+    rules, held_back = _rules(groups, GroupStatus.LIVE), _rules(groups, GroupStatus.HELD_BACK)
     before, after = search.matches(query), search.matches(query, rules)
     typed, clauses = set(stems(query)), list(rules.clauses(query))
 
@@ -111,7 +111,8 @@ def try_query(search: TrialSearch, query: str, groups: Sequence[ListedGroup]) ->
             for at, is_new in zip(documents.tolist(), is_added.tolist(), strict=True)
         )
 
-    note = _described(clauses) or "No live rule applies to this query."
+    applied = _described(clauses)
+    note = f"Applied: {applied}" if applied else "No live rule applies to this query."
     if not typed and not len(after.documents):
         note = "A search engine finds no word in this query. It leaves out stop words and signs."
     if lost := before.count_without(after):
@@ -132,7 +133,7 @@ def tally_queries(
     search: TrialSearch, queries: Sequence[str], groups: Sequence[ListedGroup], monitor: Monitor
 ) -> str:
     """Tells how many of the queries find little, without and with the live rules."""
-    rules = Rules(listed.group for listed in groups if listed.status == GroupStatus.LIVE)
+    rules = _rules(groups, GroupStatus.LIVE)
 
     @cache
     def finds_nothing(terms: tuple[str, ...]) -> bool:
@@ -147,8 +148,12 @@ def tally_queries(
         if finds_little(query, NO_RULES):
             before, after = before + 1, after + finds_little(query, rules)
     return (
-        f"With a word that finds nothing: {before:,}, of which the rules help {before - after:,}."
+        f"With a word that finds nothing: {before:,}. Helped by the live rules: {before - after:,}."
     )
+
+
+def _rules(groups: Sequence[ListedGroup], status: GroupStatus) -> Rules:
+    return _latest_rules(tuple(listed.group for listed in groups if listed.status == status))
 
 
 def _described(clauses: Iterable[Clause]) -> str:
@@ -183,7 +188,9 @@ def _passage(
     # Its words may stand anywhere, but a use of them in a row is the one to show.
     at = phrase.index(stem)
     in_row = [is_among(places[stem] + other - at, places[own]) for other, own in enumerate(phrase)]
-    text, middle = index.locate(int(places[stem][np.sum(in_row, axis=0).argmax()]))
+    neighbours = np.sum(in_row, axis=0)
+    best = places[stem][neighbours == neighbours.max()]
+    text, middle = index.locate(int(best[len(best) // 2]))  # The first is often in a page's menu.
     return tuple(_marked(_around(text, middle), set(chain.from_iterable(matched)), typed))
 
 

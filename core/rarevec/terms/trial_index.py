@@ -7,7 +7,7 @@ segments, so memory holds one of them and the vocabulary.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count, islice, pairwise
@@ -90,15 +90,19 @@ class TrialIndex:
         keys = np.concatenate([own[slice(*own.searchsorted(ends))] for own in self.segments])
         return keys - (number << _PLACE_BITS)
 
-    def documents_of(self, phrase: Sequence[str]) -> Longs:
-        """The document of each use of these stems in a row."""
-        places = self.places(phrase[0])
-        for distance, stem in enumerate(phrase[1:], 1):
-            places = places[is_among(places + distance, self.places(stem))]
-        return self.starts.searchsorted(places, "right") - 1
-
-    def counts(self, stem: str) -> Counts:
-        return Counts(*np.unique(self.documents_of([stem]), return_counts=True))
+    def counts(self, *phrase: str) -> Counts:
+        """Of the uses of a stem, or of several in a row."""
+        starts = (self.places(stem) - distance for distance, stem in enumerate(phrase))
+        places, *others = sorted(starts, key=len)
+        for other in others:
+            places = places[is_among(places, other)]
+        if len(places) > len(self.starts):  # The shorter list is looked up in the longer.
+            ends = np.maximum(self.starts[1:] - len(phrase) + 1, self.starts[:-1])
+            uses = places.searchsorted(ends) - places.searchsorted(self.starts[:-1])
+            return Counts(np.flatnonzero(uses), uses[uses > 0])
+        documents = self.starts.searchsorted(places, "right") - 1
+        is_within = places + len(phrase) <= self.starts[documents + 1]
+        return Counts(*np.unique(documents[is_within], return_counts=True))
 
     def locate(self, place: int) -> tuple[str, int]:
         """The block of text that has this place, and the character at which its word begins."""

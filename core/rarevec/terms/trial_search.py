@@ -33,8 +33,8 @@ _LEAST_GAIN_KEPT = 0.8
 """Share of the first page's gain. Above it, on two corpora, good results mostly changed places."""
 _LEAST_ADDED = 0.1
 """Share of a term's own documents. Chosen from 0, 0.1 and 0.25 by nDCG@10 on eight collections."""
-_STEMS_KEPT = 128
-"""The documents of so many stems stay in memory, since many rules share the common ones."""
+_COUNTS_KEPT = 1 << 24
+"""Many rules share the common words. This is 256 MB if each of those is in every document."""
 
 Tokens = tuple[str, ...]
 
@@ -106,7 +106,8 @@ _NOTHING = Matches(np.zeros(0, np.int64), np.zeros(0))
 
 class TrialSearch:
     def __init__(self, index: TrialIndex) -> None:
-        self.index, self.counts = index, lru_cache(_STEMS_KEPT)(index.counts)
+        self.index = index
+        self.counts = lru_cache(max(_COUNTS_KEPT // len(index.starts), 1))(index.counts)
         self._additions: dict[tuple[Tokens, Tokens], Addition] = {}
         lengths = np.diff(index.starts)
         self._filled = int(np.count_nonzero(lengths))
@@ -123,9 +124,7 @@ class TrialSearch:
         if any(" " in term for term in terms):
             return _summed([self._with_all(words) for words in phrases if words])
         words = [word for phrase in phrases for word in phrase]
-        together = _summed([Matches(word.documents, word.uses.astype(float)) for word in words])
-        commonest = max((len(word.documents) for word in words), default=0)
-        return self._bm25(Counts(together.documents, together.scores.astype(np.int64)), commonest)
+        return self._bm25(_together(words), max((len(word.documents) for word in words), default=0))
 
     def additions(
         self, groups: Sequence[SynonymGroup], monitor: Monitor
@@ -134,18 +133,19 @@ class TrialSearch:
         return {group: self._addition(group) for group in tracked}
 
     def is_needless(self, term: str, group: SynonymGroup) -> bool:
-        """Whether the term fills a page by itself, and the rule adds little to that.
+        """Whether the documents that use the term fill a page, and its synonyms add few to them.
 
         The rule would then mostly lift the few documents with the rarer term over the others.
         """
-        if all(" " not in own for own in group.rule) or not stems(term):
+        if all(" " not in own for own in group.rule):
             return False  # Lucene scores single words as one, which favours none of them.
-        had = len(self._with_all([*map(self.counts, stems(term))]).documents)
-        return had > _RESULTS and self._found(term, group) <= (1 + _LEAST_ADDED) * had
+        had = len(self._as_one_word([term]).documents)
+        together = len(self._as_one_word(group.rule).documents)
+        return had > _RESULTS and together <= (1 + _LEAST_ADDED) * had
 
     def loses_more_than_it_adds(self, term: str, group: SynonymGroup) -> bool:
         """With a rule, a term of several words no longer finds the documents that lack one."""
-        return self._found(term, group) < len(self.matches(term).documents)
+        return len(self.matches(term, Rules([group])).documents) < len(self.matches(term).documents)
 
     def harmed_term(self, group: SynonymGroup) -> str | None:
         """One of its terms whose first page of results is worse with the rule than without.
@@ -153,11 +153,9 @@ class TrialSearch:
         It is worse if it loses the best document, or much of its discounted gain (Järvelin and
         Kekäläinen, 2002). A document's gain is its BM25 score with all the terms as one word.
         """
-        phrases = set(map(stems, group.rule)) - {()}
-        if all(len(phrase) == 1 for phrase in phrases):  # Lucene does score these as one word.
+        if all(len(stems(term)) < 2 for term in group.rule):  # Lucene does score these as one word.
             return None
-        uses = np.concatenate([*map(self.index.documents_of, phrases)])
-        gains, rules = self._bm25(Counts(*np.unique(uses, return_counts=True))), Rules([group])
+        gains, rules = self._bm25(self._as_one_word(group.rule)), Rules([group])
         for term in group.inputs:
             before, after = (
                 gains.scores_of(self.matches(term, own).first_page()) for own in (NO_RULES, rules)
@@ -167,8 +165,9 @@ class TrialSearch:
                 return term
         return None
 
-    def _found(self, term: str, group: SynonymGroup) -> int:
-        return len(self.matches(term, Rules([group])).documents)
+    def _as_one_word(self, terms: Sequence[str]) -> Counts:
+        """The uses of any of these terms, each with its words in a row."""
+        return _together([self.counts(*phrase) for phrase in set(map(stems, terms)) if phrase])
 
     def _addition(self, group: SynonymGroup) -> Addition:
         """It is remembered, since a list of groups is counted again after each edit."""
@@ -208,6 +207,11 @@ def _summed(parts: Sequence[Matches]) -> Matches:
     order = documents.argsort(kind="stable")  # It merges the runs that are in order.
     firsts = np.flatnonzero(np.diff(documents[order], prepend=-1))
     return Matches(documents[order[firsts]], np.add.reduceat(scores[order], firsts))
+
+
+def _together(words: Sequence[Counts]) -> Counts:
+    documents, uses = _summed([Matches(word.documents, word.uses.astype(float)) for word in words])
+    return Counts(documents, uses.astype(np.int64))
 
 
 def _discounted(gains: Doubles) -> float:
