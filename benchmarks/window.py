@@ -110,11 +110,24 @@ def steps(
         workspace.training.set_settings(TrainingSettings(epochs=1))
         workspace.training.start(resume=False)
 
+    def search(query: str) -> None:
+        window.search.query.setText(query)
+        window.search.find_passages.click()
+
     yield "Idle", lambda: None
     yield f"Drop {corpus.name}", lambda: open_files([corpus])
     yield f"Adapt, with all its {workspace.missing.total:,} terms", window.corpus.go_on.click
     if len(workspace.words.entries.inferences) < workspace.missing.total:
         raise SystemExit("The words were not inferred.")
+    yield "Prepare the search", lambda: window.show_page(window.search)
+    yield "Search, with a typing error", lambda: search("what lowers blood presure in children")
+    if not window.search.hits.items.rows:
+        raise SystemExit("Nothing was found.")
+    yield "Show more hits", window.search.more.click
+    yield "Find more like one", window.search.like.click
+    yield "Export the encoder", lambda: exporter.encoder(folder / "encoder")
+    yield "Export the documents' vectors", lambda: exporter.documents(folder / "documents.tsv")
+    window.show_page(window.words)
     yield "Save the project", lambda: workspace.session.save(project)
     yield "Open the project", lambda: open_files([project])
     yield (

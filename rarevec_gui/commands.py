@@ -1,16 +1,19 @@
 """What the user can ask for from both a menu and a panel, with the dialogs that it takes."""
 
+import os
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QRadioButton, QWidget
 
-from rarevec import VectorFormat
+from rarevec import FileError, VectorFormat
 from rarevec.errors import counted
 from rarevec.file_kinds import FileKind
+from rarevec.retrieval.encoder import check_encoder_folder
 from rarevec.terms.review import Decision
 from rarevec_gui import dialogs
 from rarevec_gui.project_commands import ProjectCommands
@@ -59,8 +62,11 @@ class Commands:
         work = "the trained vectors" if state.has_unexported_base or state.setup.waiting else ""
         dialogs.confirm_loss(self._window, work, "train", start)
 
-    def export(self) -> None:
-        dialogs.show(ExportDialog(self._window, self._workspace))
+    def export(self, *, encoder: bool = False) -> None:
+        dialog = ExportDialog(self._window, self._workspace)
+        if encoder:
+            dialog.encoder.click()
+        dialogs.show(dialog)
 
     def _opening(
         self, title: str, kind: FileKind | None, mode: QFileDialog.FileMode = _FILES
@@ -96,6 +102,19 @@ _EVIDENCE_FORMATS = (
     ),
     _Format("CSV, a row for each hit", "hits.csv", "Every title and snippet, with its source."),
 )
+_ENCODER_FORMATS = (
+    _Format(
+        "A folder for model2vec and sentence-transformers",
+        "encoder",
+        "In the place that you choose, it gets a folder of its own.",
+    ),
+)
+_DOCUMENT_FORMATS = (
+    _Format("NumPy", "documents.npy", "For Python. A TSV file beside it names each row."),
+    _Format(
+        "Embedding Projector", "documents.tsv", "Two TSV files: the vectors, and their titles."
+    ),
+)
 
 
 class ExportDialog(QDialog):
@@ -113,9 +132,12 @@ class ExportDialog(QDialog):
         whole = f"The whole base ({len(base.vectors or ()):,})"
         self.merged = QRadioButton(f"{whole}, with the listed words merged in" if ready else whole)
         self.evidence = QRadioButton("The evidence, as a table for a spreadsheet")
+        self.encoder = QRadioButton("An encoder, to search or classify texts in other programs")
+        self.documents = QRadioButton("A vector for each document, to group or map them")
+        for choice in (self.encoder, self.documents):
+            choice.setEnabled(bool(workspace.project.recipe.texts))
         divided = counted(words.with_senses, "word")
         self.senses = QCheckBox(f"Also the further senses of {divided}, as word#2")
-        self.evidence.toggled.connect(self.senses.setDisabled)
         self.listed.setEnabled(ready > 0)
         self.evidence.setEnabled(bool(inferred or words.edits))
         is_adapted = workspace.project.recipe.is_adapted_model
@@ -124,7 +146,6 @@ class ExportDialog(QDialog):
         self._parts = [None, *parts.values()]
         names = [f"Only the {len(numbers):,} {name}" for name, numbers in parts.items()]
         self.part = drop_down("Words to export", [f"All that are listed ({ready:,})", *names])
-        self.part.setEnabled(bool(parts))
         self.format = drop_down("Format")
         self._help = Label(role="muted")
 
@@ -135,12 +156,14 @@ class ExportDialog(QDialog):
             caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
         if outdated := words.count_stale(workspace.project.recipe):
             caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
-        self.caveats = Label("\n".join(caveats), "caution")
+        self._caveats, self.caveats = "\n".join(caveats), Label(role="caution")
         layout = column(
             Label("What to export", "section"),
             self.listed,
             self.merged,
             self.evidence,
+            self.encoder,
+            self.documents,
             form({"Words": self.part, "Format": self.format}),
             self._help,
             self.senses,
@@ -148,16 +171,20 @@ class ExportDialog(QDialog):
             dialog_buttons(self, "Export…", self.accept),
             margins=(16, 16, 16, 16),
         )
-        layout.insertSpacing(4, 8)
+        layout.insertSpacing(6, 8)
         self.setLayout(layout)
         self.senses.setVisible(words.with_senses > 0)
-        self.caveats.setVisible(bool(caveats))
         self.accepted.connect(self._choose_file)
         self.format.currentIndexChanged.connect(lambda: self._help.setText(self._chosen.help))
-        redraw_on(self._offer_formats, self.evidence.toggled)
+        others = (self.evidence, self.encoder, self.documents)
+        redraw_on(self._offer_formats, *(choice.toggled for choice in others))
 
     @property
     def _offered(self) -> tuple[_Format, ...]:
+        if self.encoder.isChecked():
+            return _ENCODER_FORMATS
+        if self.documents.isChecked():
+            return _DOCUMENT_FORMATS
         return _EVIDENCE_FORMATS if self.evidence.isChecked() else tuple(_VECTOR_FORMATS.values())
 
     @property
@@ -167,11 +194,25 @@ class ExportDialog(QDialog):
     def _offer_formats(self) -> None:
         self.format.clear()
         self.format.addItems([each.name for each in self._offered])
+        of_texts = self.encoder.isChecked() or self.documents.isChecked()
+        self.part.setEnabled(len(self._parts) > 1 and not of_texts)
+        self.senses.setDisabled(of_texts or self.evidence.isChecked())
+        words = self._workspace.words
+        advice = "It will be better if you adapt to the corpus first." if words.can_adapt else ""
+        advice = "Not all the words have their vectors yet." if words.lane.current else advice
+        self.caveats.setText(advice if of_texts else self._caveats)
+        self.caveats.setVisible(bool(self.caveats.text()))
 
     def _choose_file(self) -> None:
         exporter, place = self._workspace.exporter, self.format.currentIndex()
         only = self._parts[self.part.currentIndex()]
-        if self.evidence.isChecked():
+        if self.encoder.isChecked():
+            then = partial(_export_encoder, self._owner, exporter.encoder)
+            dialogs.choose_inputs(self._owner, "Choose where to put the encoder", _FOLDER, then)
+            return
+        if self.documents.isChecked():
+            export = partial(exporter.documents)
+        elif self.evidence.isChecked():
             export = partial(exporter.evidence, each_hit=place > 0, only=only)
         else:
             chosen, merged = list(_VECTOR_FORMATS)[place], self.merged.isChecked()
@@ -183,3 +224,22 @@ class ExportDialog(QDialog):
                 only=only,
             )
         dialogs.choose_output(self._owner, self._chosen.file, export, "Export")
+
+
+def _export_encoder(parent: QWidget, export: Callable[[Path], None], chosen: list[Path]) -> None:
+    """Into the chosen folder if it is empty or an encoder's, and otherwise into a new one in it."""
+    [folder] = chosen
+    try:
+        check_encoder_folder(folder)
+    except FileError:
+        names = ("encoder" if number == 1 else f"encoder {number}" for number in count(1))
+        export(next(folder / name for name in names if not os.path.lexists(folder / name)))
+        return
+    if any(folder.glob("[!.]*")):
+        question, risky = (
+            f"{folder.name} holds an encoder.",
+            {"Replace it": partial(export, folder)},
+        )
+        dialogs.ask(parent, question, "Do you want to replace it with the new one?", {}, risky)
+    else:
+        export(folder)

@@ -12,6 +12,7 @@ from rarevec import (
     Monitor,
     RareVecError,
     ReadOptions,
+    TextEncoder,
     TrainingSettings,
     VectorFormat,
     Vectors,
@@ -30,6 +31,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.window import MainWindow
 
 _TERMS_LISTED = 30
+_COMMON_WORDS = 100
 _SETTINGS = TrainingSettings(dim=32, window=5, epochs=1, min_count=100)
 
 _PHRASE = "café by the lake"
@@ -46,7 +48,7 @@ _DOCUMENTS = {
 _VECTOR_FILES = ("vectors.kv", "vectors.txt.gz", "vectors.txt.xz", "vectors.bin.zst")
 _OTHER_LIBRARIES = (
     "mwparserfromhell", "nltk.corpus.reader.wordnet", "pypdfium2", "python_calamine",
-    "scipy.stats", "socks", "ssl",
+    "rapidfuzz.process_cpp", "scipy.stats", "socks", "ssl",
 )  # fmt: skip
 
 
@@ -84,6 +86,7 @@ def run_self_test(window: MainWindow) -> None:
     _finish_jobs(workspace)
     _infer_and_export(window)
     _map_and_find_synonyms(window)
+    _search_and_export_encoder(window)
 
     window.show_page(window.train)
     workspace.training.set_settings(_SETTINGS)
@@ -137,6 +140,27 @@ def _map_and_find_synonyms(window: MainWindow) -> None:
     if not window.workspace.synonyms.groups:
         raise RareVecError("No synonyms were found.")
     window.show_page(window.words)
+
+
+def _search_and_export_encoder(window: MainWindow) -> None:
+    """The query has a typing error, so that the speller is used too."""
+    workspace, page = window.workspace, window.search
+    corpus = workspace.corpora.entries[0].corpus
+    words = [word for word in (corpus.words[:_COMMON_WORDS] if corpus else ()) if word.isalpha()]
+    word = max(words, key=len)
+    window.show_page(page)
+    page.query.setText(word[:3] + word[2:])
+    page.find_passages.click()
+    _finish_jobs(workspace)
+    if not any(word in hit.passage.lower() for hit in page.hits.items.rows):
+        raise RareVecError(f"Searching did not find “{word}”.")
+    window.show_page(window.words)
+
+    with TemporaryDirectory() as folder:
+        workspace.exporter.encoder(path := Path(folder, "encoder"))
+        _finish_jobs(workspace)
+        if not TextEncoder.load(path).encode(word).any():
+            raise RareVecError("The exported encoder gives a text no vector.")
 
 
 def _finish_jobs(workspace: Workspace) -> None:

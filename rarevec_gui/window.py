@@ -25,6 +25,7 @@ from rarevec_gui.panels.benchmarks import BenchmarksPanel
 from rarevec_gui.panels.cache import CacheDialog
 from rarevec_gui.panels.comparison import ComparisonPanel
 from rarevec_gui.panels.corpus import CorpusPanel
+from rarevec_gui.panels.search import SearchPanel
 from rarevec_gui.panels.sources import SourcesPanel
 from rarevec_gui.panels.synonyms import SynonymsPanel
 from rarevec_gui.panels.train import TrainPanel
@@ -37,7 +38,7 @@ from rarevec_gui.widgets.layouts import boxed, column, row
 from rarevec_gui.wording import plain_caption, plain_tooltip
 
 _THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
-_LATER_LETTERS = {"Compare": "C&ompare", "Synonyms": "S&ynonyms"}
+_LATER_LETTERS = {"Compare": "C&ompare", "Search": "Se&arch", "Synonyms": "S&ynonyms"}
 """Other pages have their first letters."""
 _ABOUT = """RareVec {version}
 
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow):
             self.train = TrainPanel(workspace, commands, self._go_on)
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
+            self.search = SearchPanel(workspace, commands)
             self.synonyms = SynonymsPanel(workspace, commands)
             self.comparison = ComparisonPanel(workspace, commands)
             self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
@@ -70,6 +72,7 @@ class MainWindow(QMainWindow):
                 "Train": self.train,
                 "Sources": self.sources,
                 "Words": self.words,
+                "Search": self.search,
                 "Synonyms": self.synonyms,
                 "Compare": self.comparison,
                 "Benchmarks": self.benchmarks,
@@ -94,6 +97,8 @@ class MainWindow(QMainWindow):
         if page is not self._stack.currentWidget():
             self.sidebar.setFocus()  # Or the focus would land on the page's first setting.
             self.sidebar.setCurrentRow(self._stack.indexOf(page))
+        if page.focusProxy():
+            page.setFocus()
 
     def reveal(self, widget: QWidget) -> None:
         """Turn to the page and the tab that hold `widget`, and give it the keyboard."""
@@ -112,7 +117,8 @@ class MainWindow(QMainWindow):
         dialogs.show(CacheDialog(self, self.workspace.cache))
 
     def find_word(self) -> None:
-        boxes = (self.corpus.vocabulary.find_word, self.synonyms.filter, self.comparison.find_word)
+        boxes = [self.corpus.vocabulary.find_word, self.synonyms.filter, self.comparison.find_word]
+        boxes.append(self.search.query)
         self.reveal(next((box for box in boxes if box.isVisible()), self.words.list.filter))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -171,6 +177,7 @@ class MainWindow(QMainWindow):
             page.setContentsMargins(16, 12, 16, 12)
             self._stack.addWidget(page)
         self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
+        self.sidebar.clicked.connect(lambda at: self.show_page(self.pages[at.data()]))
         self.sidebar.setCurrentRow(0)
         self.sidebar.currentRowChanged.connect(self.workspace.notices.withdraw_successes)
         content = column(self.notice_bar, self._stack, grow=self._stack, gap=0)
@@ -207,7 +214,8 @@ class MainWindow(QMainWindow):
             FileKind.ZIM: self.sources,
             FileKind.PAIRS: self.benchmarks,
         }
-        if not (kind == FileKind.CORPUS and self.comparison.isVisible()):
+        takes_corpora = self.comparison.isVisible() or self.search.isVisible()
+        if not (kind == FileKind.CORPUS and takes_corpora):
             self.show_page(pages.get(kind, self.corpus))
 
 

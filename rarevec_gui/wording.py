@@ -146,6 +146,11 @@ def excerpt(word: str, text: str) -> str:
     return shown
 
 
+def shortened(text: str, most: int) -> str:
+    """Its first `most` characters, on one line."""
+    return " ".join(text[:most].split()) + "…" * (len(text) > most)
+
+
 def plain_caption(text: str) -> str:
     """Buttons and menus take & to mark a shortcut."""
     return (text if len(text) <= _LONGEST_CAPTION else f"{text[:30]}…{text[-25:]}").replace(

@@ -1,4 +1,4 @@
-"""Writing the vectors, the evidence for them, or the synonyms to a file."""
+"""Writing the vectors, the evidence for them, the encoder or the synonyms."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,8 +9,10 @@ from rarevec.evaluation.tables import ResultTable, write_tables
 from rarevec.inference.settings import NO_EDITS
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project.report import write_hits
+from rarevec.project.retrieval import export_documents, export_encoder
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import exported_groups
+from rarevec.retrieval.documents import document_files
 from rarevec.terms.review import Decision
 from rarevec.terms.synonym_file import write_synonyms
 from rarevec.vectors.arrays import Longs
@@ -72,6 +74,20 @@ class Exporter:
 
         self._submit(path, write)
 
+    def encoder(self, folder: Path) -> None:
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            licence = export_encoder(snapshot, folder, monitor).licence
+            return f"the encoder to {folder}" + (f". {licence}" if licence else "")
+
+        self._submit(folder, write, is_folder=True)
+
+    def documents(self, path: Path) -> None:
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            size = counted(export_documents(snapshot, path, monitor), "document")
+            return f"the vectors of {size} to {' and '.join(map(str, document_files(path)))}"
+
+        self._submit(path, write)
+
     def synonyms(self, path: Path) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
             write_synonyms(groups := exported_groups(snapshot, monitor), path)
@@ -101,11 +117,13 @@ class Exporter:
         path: Path,
         write: Callable[[ProjectState, Monitor], str],
         then: Callable[[ProjectState], None] = lambda _: None,
+        *,
+        is_folder: bool = False,
     ) -> None:
         snapshot = self._project.state.snapshot()
 
         def work(monitor: Monitor) -> str:
-            snapshot.check_outputs([path])
+            snapshot.check_outputs([] if is_folder else [path])
             return write(snapshot, monitor)
 
         def finish(written: str) -> None:

@@ -26,6 +26,7 @@ from rarevec_gui.state.nearby import Nearby
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
 from rarevec_gui.state.opening import Opener, Reporter
 from rarevec_gui.state.project import QtBase, QtProject
+from rarevec_gui.state.search import QtSearch
 from rarevec_gui.state.senses import SenseRows
 from rarevec_gui.state.session import Autosave, Session
 from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher
@@ -55,6 +56,10 @@ class Workspace(QObject):
         self.synonyms = Synonyms(self.words)
         self.corrections = Corrections(self.words, notices)
         self.training = Training(project, self.corpora, self.base, notices)
+        reading = [self.corpora.adding, self.corpora.lane, self.missing.lane, self.missing.listing]
+        self.search = QtSearch(
+            self.words, self.base, self.training, reading, lambda: self.needs_base
+        )
         self.inspection = Inspection(self.words, self.nearby)
         self.senses = SenseRows(self.words, self.inspection)
         self.benchmarks = Benchmarks(project)

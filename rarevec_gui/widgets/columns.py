@@ -35,6 +35,8 @@ class Column(Generic[Row]):
     is_emphasised: bool = False
     decorate: "Callable[[RowPainter, Row], object] | None" = None
     """Draws more in each cell."""
+    paint: "Callable[[RowPainter, Row], object] | None" = None
+    """Draws each cell, in place of its text."""
 
     @cached_property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -82,7 +84,9 @@ class RowPainter(QPainter):
         self._table, self._option, self._font = table, option, option.font
 
     def paint_cell(self, column: Column[Row], row: Row) -> None:
-        if not column.on_tick:
+        if column.paint:
+            column.paint(self, row)
+        elif not column.on_tick:
             self._paint_text(column, column.text(row))
         elif (is_ticked := column.value(row)) is not None:
             self._paint_tick(bool(is_ticked))

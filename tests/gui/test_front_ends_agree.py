@@ -1,11 +1,20 @@
 """The window, the commands and the API are taken through the same cases, and must agree."""
 
+import json
 import shutil
 
 import numpy as np
 import pytest
 
-from rarevec import Edits, InferenceSettings, OnlineOptions, Project, adapt, read_vectors
+from rarevec import (
+    Edits,
+    InferenceSettings,
+    OnlineOptions,
+    Project,
+    TextEncoder,
+    adapt,
+    read_vectors,
+)
 from rarevec.cli.main import main
 from tests.adaptation.world import World
 from tests.listener import Listener
@@ -221,3 +230,38 @@ def test_the_window_shows_the_list_that_a_script_saved(user, vectors, source, tm
     user.window.words.list.missing.limit.setValue(4)
     user.wait()
     assert len(user.listed) == 4
+
+
+def test_all_three_find_the_same_passages_and_export_the_same_encoder(
+    user, worker, tmp_path, monkeypatch, capsys
+):
+    world, page = World(tmp_path), user.window.search
+    query = f"zorvx {world.shifted}"
+    user.drop(world.file, world.corpus)
+    user.window.show_page(page)
+    user.enter(page.query, query)
+    shown = [*page.hits.items.rows]
+    user.click(page.like)
+    shown += page.hits.items.rows
+    user.window.workspace.exporter.encoder(tmp_path / "encoder")
+    user.window.workspace.exporter.documents(tmp_path / "window.npy")
+    user.wait()
+
+    monkeypatch.setenv("RAREVEC_CACHE", str(tmp_path / "cache of the others"))
+    flags = ["--vectors", world.file, "--like", shown[0].number, "--json"]
+    with pytest.raises(SystemExit, match="0"):
+        main(list(map(str, ["search", world.corpus, query, *flags])))
+    printed = [hit for result in json.loads(capsys.readouterr().out) for hit in result["hits"]]
+    project = adapt(world.corpus, world.file)
+    found = [*project.search(query).hits, *project.more_like(shown[0].number).hits]
+
+    assert len(shown) == 20
+    for hits in (printed, list(map(vars, found))):
+        assert [hit["passage"] for hit in hits] == [hit.passage for hit in shown]
+        scores = [hit["score"] for hit in hits]
+        assert scores == pytest.approx([hit.score for hit in shown], abs=1e-4)
+    assert [hit.matches for hit in found] == [hit.matches for hit in shown]
+    exported = TextEncoder.load(tmp_path / "encoder")
+    np.testing.assert_allclose(exported.encode(query), project.encoder().encode(query), atol=1e-4)
+    project.export_documents(tmp_path / "script.npy")
+    np.testing.assert_allclose(*map(np.load, tmp_path.glob("*.npy")), atol=1e-4)
