@@ -3,7 +3,7 @@ import csv
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from rarevec import Confidence, read_vectors
+from rarevec import Confidence, Reason, SynonymGroup, read_vectors
 from tests.adaptation.world import World
 from tests.terms.texts import MARSH
 
@@ -168,7 +168,9 @@ def test_the_map_and_the_list_select_each_others_words(user, words):
     assert page.map._selection == ["MAT"]
 
 
-def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path):
+def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path, monkeypatch):
+    pair = SynonymGroup(("creek", "estuary"), Reason.NEAR)  # The invented base has no synonyms.
+    monkeypatch.setattr("rarevec.project.synonyms.near_groups", lambda *_: [pair])
     page = user.window.synonyms
     user.window.show_page(page)
     user.wait()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,17 +11,22 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
 import rarevec
-from rarevec import Project, ReadOptions
+from rarevec import OnlineOptions, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
 from rarevec.file_kinds import FileKind, identify
+from rarevec.files.queries import read_queries
+from rarevec.project.opening import open_project
 from rarevec.project.report import check_report_name
+from rarevec.project.synonyms import exported_groups, search_of
+from rarevec.terms.listing import corpus_search
 from rarevec.terms.review import GroupStatus, describe_statuses
+from rarevec.terms.synonyms import Reason
 from rarevec.terms.table import term_record, write_terms
 from rarevec.terms.term import Term
-from rarevec.terms.trial import SynonymTrial, check_query
+from rarevec.terms.trial import SynonymTrial, check_query, tally_queries, try_query
 
 _TERMS_SHOWN = 40
 
@@ -83,6 +89,21 @@ def synonyms(
     out: Annotated[
         Path | None, Option("--out", "-o", help="The file to write: Solr's format, or .csv.")
     ] = None,
+    log: Annotated[
+        Path | None,
+        Option(
+            "--queries",
+            metavar="FILE",
+            help="Propose rules for those that find little: one on each line, or a search log.",
+        ),
+    ] = None,
+    query_column: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The column of that log.  [default: --text-column, or else by its heading]",
+        ),
+    ] = None,
     tried: Annotated[
         list[str] | None,
         Option("--try", metavar="QUERY", help="Show its results without and with the rules."),
@@ -100,29 +121,44 @@ def synonyms(
     for query in tried or ():
         check_query(query)
     if out:
-        check_file_out(out, inputs)
+        check_file_out(out, [*inputs, log])
     has_project = any(identify(path, options=options) == FileKind.PROJECT for path in inputs)
     if has_project and len(inputs) > 1:
         raise BadParameter("Give either one project, or corpora.")
+    if query_column and not log:
+        raise BadParameter("--query-column needs --queries FILE.")
     with monitoring() as monitor:
+        of_log = replace(options, text_column=query_column or options.text_column)
+        queries = read_queries(log, of_log, monitor) if log else []
         if has_project:
-            project = Project.open(inputs[0], trust_pickle=options.trust_pickle, monitor=monitor)
+            state = open_project(
+                inputs[0], monitor, OnlineOptions(offline=True), trust_pickle=options.trust_pickle
+            )
             if out:
-                check_file_out(out, project.files)
-            try_synonyms = project.try_synonyms
-            groups = project.synonyms(monitor=monitor)
+                check_file_out(out, list(state.setup.files))
+            groups = exported_groups(state, monitor, queries)
+            open_search = partial(search_of, state.recipe)
         else:
-            groups = rarevec.find_synonyms(inputs, options=options, monitor=monitor)
-            try_synonyms = partial(rarevec.try_synonyms, inputs, options=options)
+            groups = rarevec.find_synonyms(
+                inputs, queries=queries, options=options, monitor=monitor
+            )
+            open_search = partial(corpus_search, inputs, options)
+        trials, tally = [], ""
+        if tried or queries:
+            search = open_search(monitor)
+            trials = [(query, try_query(search, query, groups)) for query in tried or ()]
+            tally = tally_queries(search, queries, groups, monitor)
         if out:
             rarevec.write_synonyms(groups, out)
-        trials = [(query, try_synonyms(query, groups, monitor=monitor)) for query in tried or ()]
     if trials:
         show("\n\n".join("\n".join(_trial_lines(*trial)) for trial in trials))
+    if queries:
+        rules = sum(listed.group.reason == Reason.QUERY for listed in groups)
+        tell(f"Queries: {len(queries):,}. {tally} Proposed {counted(rules, 'rule')}, for review.")
     if not out:
         return
-    tally = describe_statuses(groups) if groups else "the text shows none"
-    tell(f"Wrote {counted(len(groups), 'group')} to {out} ({tally}).")
+    statuses = describe_statuses(groups) if groups else "the text shows none"
+    tell(f"Wrote {counted(len(groups), 'group')} to {out} ({statuses}).")
     if any(listed.status == GroupStatus.HELD_BACK for listed in groups):
         tell("Those that are held back might break a search. The file gives the reason for each.")
 

@@ -40,6 +40,10 @@ class TermRules:
     numerals: Mapping[str, str]
     aliases: str
     alias_parts: frozenset[str]
+    vague: frozenset[str]
+    negations: frozenset[str]
+    number_keywords: frozenset[str]
+    vowels: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,13 +113,18 @@ def language_pack(code: str | None) -> LanguagePack:
 
 def _term_rules(section: Mapping[str, Any]) -> TermRules:
     names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
-    lists = {name: frozenset(section.get(name, "").split()) for name in (*names, "alias_parts")}
+    of_synonyms = "alias_parts", "vague", "negations", "number_keywords"
+    lists = {name: frozenset(section.get(name, "").split()) for name in (*names, *of_synonyms)}
     plurals, spellings, numerals = (
         _pairs(section, name) for name in ("plurals", "spellings", "numerals")
     )
-    aliases = section.get("aliases", "")
     return TermRules(
-        **lists, plurals=plurals, spellings=spellings, numerals=dict(numerals), aliases=aliases
+        **lists,
+        plurals=plurals,
+        spellings=spellings,
+        numerals=dict(numerals),
+        aliases=section.get("aliases", ""),
+        vowels=section.get("vowels", ""),
     )
 
 

@@ -465,9 +465,14 @@ class Project:
             self._changes = list(filter(None, map(state.apply, steps)))
         return list(self._changes)
 
-    def synonyms(self, *, monitor: Monitor | None = None) -> list[ListedGroup]:
-        """As `find_synonyms` gives them, after the review in the window. `monitor` follows it."""
-        return exported_groups(self._state, monitor or Monitor())
+    def synonyms(
+        self, *, queries: Iterable[str] = (), monitor: Monitor | None = None
+    ) -> list[ListedGroup]:
+        """As `find_synonyms` gives them for `queries`, after the review in the window.
+
+        `monitor` follows the work.
+        """
+        return exported_groups(self._state, monitor or Monitor(), one_or_many(str, queries=queries))
 
     def try_synonyms(
         self, query: str, groups: Iterable[ListedGroup], *, monitor: Monitor | None = None

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
+from rarevec.adaptation.model import AdaptedModel
 from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.written import Quotation
 from rarevec.errors import SettingError
-from rarevec.inference.neighbours import NeighbourFinder, NeighbourLimits
+from rarevec.inference.settings import language_of
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import Recipe
+from rarevec.project.refs import BaseRef
 from rarevec.project.state import ProjectState
-from rarevec.project.usage import Usage
 from rarevec.terms.doubts import Suggestion, with_doubts
 from rarevec.terms.near_pairs import near_groups
 from rarevec.terms.query_rules import query_groups
@@ -19,30 +20,27 @@ from rarevec.terms.synonyms import SynonymGroup, stated_groups
 from rarevec.terms.trial_search import TrialSearch, trial_search
 
 _USES_QUOTED, _USES_READ = 3, 30
-_FEWEST_USES = 5
-"""With fewer, two words are near mostly because they stand in the same sentence."""
 
 
 def suggest_synonyms(
     state: ProjectState, monitor: Monitor, *, near: bool, queries: Sequence[str] = ()
 ) -> list[Suggestion]:
-    """`near` adds the pairs of listed words that are near in meaning, and `queries` rules."""
-    if not state.recipe.texts:
+    """`near` adds an adapted corpus's pairs that are near in meaning, and `queries` their rules."""
+    if not (recipe := state.recipe).texts:
         return []
-    terms = state.recipe.terms(monitor)
+    terms = recipe.terms(monitor)
     groups = stated_groups(terms, monitor)
-    if queries:
-        groups += query_groups(queries, terms, monitor)
-    if near:
-        count = Usage(terms=terms).count
-        results = [
-            found for found in state.inferences() if (count(found.word) or 0) >= _FEWEST_USES
-        ]
+    groups += query_groups(queries, terms, partial(_adapted, recipe, BaseRef(), monitor), monitor)
+    if near and recipe.adapted:
+        results = state.inferences()
         vectors = {found.word: found.vector for found in results if found.vector is not None}
-        limits = NeighbourLimits(True, _FEWEST_USES, with_inflections=True)
-        finder = NeighbourFinder(state.recipe.base.load(monitor), results, limits, count, monitor)
-        groups += near_groups(vectors, finder, terms, monitor)
+        groups += near_groups(vectors, _adapted(recipe, recipe.base, monitor), terms, monitor)
     return with_doubts(groups, terms.corpus, monitor)
+
+
+def _adapted(recipe: Recipe, base: BaseRef, monitor: Monitor) -> AdaptedModel:
+    stop_words = language_of(recipe.settings).stop_words
+    return recipe.loader.adapted(recipe.texts, base, stop_words, monitor, recipe.workers)
 
 
 def exported_groups(

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import regex
 
+LANGUAGE = "en"
 # fmt: off
 STOP_WORDS = frozenset([
     "a", "an", "and", "are", "as", "at", "be", "but", "by", "for", "if", "in", "into", "is", "it",

@@ -1,8 +1,11 @@
 """The terms and synonyms that a corpus shows by itself, with no project."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from rarevec.contexts.indexed import indexed_prose
+from rarevec.adaptation.model import AdaptedModel, adapted_model
+from rarevec.adaptation.trained import trained_vectors
+from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
 from rarevec.corpus.encoded import encode_corpus
 from rarevec.corpus.files import Paths
 from rarevec.errors import Problem, one_or_many, require_at_least
@@ -12,12 +15,13 @@ from rarevec.model.language_pack import language_pack
 from rarevec.model.opening import open_model, warn_of_other_language
 from rarevec.monitor import Monitor
 from rarevec.terms.doubts import with_doubts
+from rarevec.terms.query_rules import query_groups
 from rarevec.terms.review import ListedGroup, counted_groups, listed_groups
 from rarevec.terms.stored import terms_of
 from rarevec.terms.synonyms import stated_groups
 from rarevec.terms.term import Term
 from rarevec.terms.trial import SynonymTrial, check_query, try_query
-from rarevec.terms.trial_search import trial_search
+from rarevec.terms.trial_search import TrialSearch, trial_search
 from rarevec.vectors.table import Vectors
 
 
@@ -65,7 +69,11 @@ def find_terms(
 
 
 def find_synonyms(
-    corpus: Paths, *, options: ReadOptions | None = None, monitor: Monitor | None = None
+    corpus: Paths,
+    *,
+    queries: Iterable[str] = (),
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
 ) -> list[ListedGroup]:
     """The abbreviations, aliases and spelling variants that a corpus shows, as groups of synonyms.
 
@@ -73,6 +81,8 @@ def find_synonyms(
 
     Args:
         corpus: A file or folder, or several.
+        queries: What users searched for. For those that find little, one-way rules to the corpus's
+            own terms are proposed, and are held back. The queries never leave this computer.
         options: How to read the files. Unless they name the language, it is recognised.
         monitor: Receives progress and warnings, and can cancel.
 
@@ -81,9 +91,16 @@ def find_synonyms(
         >>> [listed.group.terms for listed in rarevec.find_synonyms("care.txt")]
         [('DVT', 'deep vein thrombosis')]
     """
-    monitor = monitor or Monitor()
-    terms = terms_of(encode_corpus(corpus_files(corpus, options, monitor), monitor), None, monitor)
-    groups = listed_groups(with_doubts(stated_groups(terms, monitor), terms.corpus, monitor), ())
+    queries, monitor = one_or_many(str, queries=queries), monitor or Monitor()
+    text = _prose(corpus, options, monitor)
+    terms, pack = terms_of(text, None, monitor), language_pack(text.files.language)
+
+    def learn() -> AdaptedModel:
+        trained = partial(trained_vectors, text, monitor)
+        return adapted_model(terms.corpus, trained, pack.starter(), pack.rules.stop_words, monitor)
+
+    found = stated_groups(terms, monitor) + query_groups(queries, terms, learn, monitor)
+    groups = listed_groups(with_doubts(found, terms.corpus, monitor), ())
     return counted_groups(groups, trial_search(terms.corpus, monitor), monitor)
 
 
@@ -111,5 +128,12 @@ def try_synonyms(
     """
     check_query(query)
     groups, monitor = one_or_many(ListedGroup, groups=groups), monitor or Monitor()
-    text = indexed_prose(encode_corpus(corpus_files(corpus, options, monitor), monitor), monitor)
-    return try_query(trial_search(text, monitor), query, groups)
+    return try_query(corpus_search(corpus, options, monitor), query, groups)
+
+
+def corpus_search(corpus: Paths, options: ReadOptions | None, monitor: Monitor) -> TrialSearch:
+    return trial_search(_prose(corpus, options, monitor), monitor)
+
+
+def _prose(corpus: Paths, options: ReadOptions | None, monitor: Monitor) -> IndexedCorpus:
+    return indexed_prose(encode_corpus(corpus_files(corpus, options, monitor), monitor), monitor)

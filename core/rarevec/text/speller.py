@@ -6,7 +6,7 @@ Kernighan, Church and Gale (1990): a word's chance is its frequency times that o
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _SLIP_RATE = 0.02
 """Share of typed words that have a slip. Dropping, swapping, adding and changing are as likely."""
@@ -27,7 +27,11 @@ class Speller:
 
     def __init__(self, words: Sequence[str], counts: ArrayLike) -> None:
         uses = np.asarray(counts, np.float64)
-        self._words, self._shares = words, uses / max(uses.sum(), 1)
+        sizes = np.fromiter(map(len, words), np.int64, len(words))
+        order = sizes.argsort(kind="stable")
+        self._words, self._sizes = np.array(words, object)[order], sizes[order]
+        self._shares = uses[order] / max(uses.sum(), 1)
+        self._letters = np.fromiter(map(_letter_bits, self._words), np.uint32, len(words))
 
     def meant(self, typed: str, general_share: float = 0.0) -> list[tuple[str, float]]:
         """The words that `typed` may be a slip for, each with its chance, likeliest first.
@@ -41,17 +45,29 @@ class Speller:
         if not _SHORTEST <= len(typed) <= _LONGEST or any(map(str.isdigit, typed)):
             return []
         most = 1 + (len(typed) >= _SHORTEST_WITH_TWO)
+        rows = self._within_reach(typed, most)
         near = process.extract(
-            typed, self._words, scorer=OSA.distance, score_cutoff=most, limit=None
+            typed, self._words[rows].tolist(), scorer=OSA.distance, score_cutoff=most, limit=None
         )
         odds = {
-            word: self._shares[at] * _slip_chance(typed, word, distance)
+            word: self._shares[rows[at]] * _slip_chance(typed, word, distance)
             for word, distance, at in near
             if distance
         }
         total = sum(odds.values()) + max(general_share, _UNSEEN_SHARE / _DECAY ** len(typed))
         chances = ((word, float(own / total)) for word, own in odds.items())
         return sorted(chances, key=lambda pair: -pair[1])
+
+    def _within_reach(self, typed: str, slips: int) -> NDArray[np.intp]:
+        """A slip changes the length by at most one, and loses and gains at most one letter."""
+        start, stop = self._sizes.searchsorted([len(typed) - slips, len(typed) + slips + 1])
+        own = np.uint32(_letter_bits(typed))
+        rows = start + np.flatnonzero(np.bitwise_count(own & ~self._letters[start:stop]) <= slips)
+        return np.compress(np.bitwise_count(self._letters[rows] & ~own) <= slips, rows)
+
+
+def _letter_bits(word: str) -> int:
+    return sum({1 << (ord(letter) & 31) for letter in word})
 
 
 def _slip_chance(typed: str, word: str, distance: int) -> float:
