@@ -133,7 +133,9 @@ def test_a_rule_from_a_query_waits_to_be_accepted_and_the_trial_says_so(save):
     ("texts", "reason", "terms", "only_from"),
     [
         (["SLB"] * 30 + ["SLB, ship log book"], "abbreviation", ("SLB", "ship log book"), 1),
-        (["SLB"] * 30 + ["ship log book"] * 4, "abbreviation", ("SLB", "ship log book"), None),
+        (["SLB"] * 12 + ["ship log book"] * 11, "abbreviation", ("SLB", "ship log book"), 1),
+        (["SLB"] * 11 + ["ship log book"] * 12, "abbreviation", ("SLB", "ship log book"), 0),
+        (["SLB"] * 12 + ["ship log book"] * 12, "abbreviation", ("SLB", "ship log book"), None),
         (["SLB"] * 9 + ["SLB, ship log book"], "abbreviation", ("SLB", "ship log book"), None),
         (["harbor"] * 30 + ["harbour"], "spelling variant", ("harbor", "harbour"), None),
         (["sea wall", "wall", "sea", "seawall"], "spelling variant", ("sea wall", "seawall"), 1),
@@ -149,7 +151,7 @@ def test_a_term_that_gains_too_little_is_not_expanded(save, texts, reason, terms
 def test_a_rule_that_helps_neither_of_its_common_terms_is_held_back(save):
     group = SynonymGroup(("SLB", "ship log book"), Reason.ABBREVIATION)
     corpus = rarevec.read_corpus(save(["The ship log book (SLB)"] * 11))
-    assert "adds few documents" in with_doubts([group], corpus, Monitor())[0].doubt
+    assert "most of the documents" in with_doubts([group], corpus, Monitor())[0].doubt
 
 
 def test_a_query_without_words_finds_nothing_and_says_why(save):

@@ -72,7 +72,7 @@ def _tried(group: SynonymGroup, search: TrialSearch) -> Suggestion:
     if len(group.tokenized) == 2 and not group.only_from:
         helped = [term for term in group.terms if _gains(term, group, search)]
         if not helped:
-            return Suggestion(group, "It adds few documents, and would only reorder the others.")
+            return Suggestion(group, "Each term finds most of the documents without the rule.")
         if len(helped) < len(group.terms):
             group = replace(group, only_from=helped[0])
     if term := search.harmed_term(group):

@@ -31,8 +31,6 @@ _RESULTS = 10
 """Documents on the first page of results: the default of Solr and of Elasticsearch."""
 _LEAST_GAIN_KEPT = 0.8
 """Share of the first page's gain. Above it, on two corpora, good results mostly changed places."""
-_LEAST_ADDED = 0.1
-"""Share of a term's own documents. Chosen from 0, 0.1 and 0.25 by nDCG@10 on eight collections."""
 _COUNTS_KEPT = 1 << 24
 """Many rules share the common words. This is 256 MB if each of those is in every document."""
 
@@ -133,7 +131,7 @@ class TrialSearch:
         return {group: self._addition(group) for group in tracked}
 
     def is_needless(self, term: str, group: SynonymGroup) -> bool:
-        """Whether the documents that use the term fill a page, and its synonyms add few to them.
+        """Whether the documents that use the term fill a page, and outnumber those that it lacks.
 
         The rule would then mostly lift the few documents with the rarer term over the others.
         """
@@ -141,7 +139,7 @@ class TrialSearch:
             return False  # Lucene scores single words as one, which favours none of them.
         had = len(self._as_one_word([term]).documents)
         together = len(self._as_one_word(group.rule).documents)
-        return had > _RESULTS and together <= (1 + _LEAST_ADDED) * had
+        return had > _RESULTS and had > together - had
 
     def loses_more_than_it_adds(self, term: str, group: SynonymGroup) -> bool:
         """With a rule, a term of several words no longer finds the documents that lack one."""
