@@ -10,6 +10,7 @@ from importlib import metadata, resources
 from pathlib import Path
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_TEXTS = Path(__file__).parent / "licences"
 _SAMPLE = (
     "An excerpt of English Wikipedia (https://en.wikipedia.org/), by its contributors, under "
     "CC BY-SA 3.0 (https://creativecommons.org/licenses/by-sa/3.0/)."
@@ -27,7 +28,7 @@ _QT = (
 def third_party_notices(entries: Iterable[tuple[str, str | None, str]]) -> str:
     """`entries` are PyInstaller's: a name in the app, the file that it came from, and a kind."""
     files = {Path(source) for _, source, _ in entries if source and Path(source).is_absolute()}
-    own = sorted((Path(__file__).parent / "licences").iterdir(), reverse=True)
+    of_qt = (_TEXTS / name for name in ("LGPL-3.0.txt", "GPL-3.0.txt"))
     shipped = resources.files("rarevec_resources")
     sections = {
         "The starter model": (shipped / "STARTER.md").read_text("utf-8"),
@@ -36,7 +37,7 @@ def third_party_notices(entries: Iterable[tuple[str, str | None, str]]) -> str:
         f"Python {sys.version.split()[0]}": _python_licence(),
         **dict(sorted(_of_packages(files))),
         **dict(sorted(_of_system_libraries(files))),
-        "Qt": "\n\n".join([_QT, *map(_read, own)]),
+        "Qt": "\n\n".join([_QT, *map(_read, of_qt)]),
     }
     return "\n\n".join(f"{'=' * 79}\n{title}\n\n{text.strip()}" for title, text in sections.items())
 
@@ -57,7 +58,9 @@ def _of_packages(files: set[Path]) -> Iterator[tuple[str, str]]:
                 *(facts.get_all("License-Expression") or facts.get_all("License") or ()),
                 *(line for line in facts.get_all("Classifier", []) if line.startswith("License")),
             ]
-            texts = (_read(path) for path in owned if _is_licence(path))
+            texts = [_read(path) for path in owned if _is_licence(path)]
+            if not texts and "Apache" in " ".join(names):  # The wheel of tokenizers has no copy.
+                texts = [_read(_TEXTS / "Apache-2.0.txt")]
             source = [_source_notice(package)] if _COPYLEFT.search(" ".join(names)) else []
             yield f"{package.name} {package.version}", "\n\n".join([*names, *source, *texts])
 

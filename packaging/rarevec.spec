@@ -17,7 +17,10 @@ analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
     hookspath=[str(Path(SPECPATH, "hooks"))],
     # libzim and readline are under the GPL. The others are optional imports that RareVec never meets.
-    excludes=["libzim", "readline", "distributed", "tkinter", "pytest", "setuptools", "pip"],
+    excludes=[
+        *("libzim", "readline"),
+        *("distributed", "huggingface_hub", "tkinter", "pytest", "setuptools", "pip"),
+    ],
 )
 binaries, datas = (
     [entry for entry in entries if not is_unused(entry[0])]

@@ -81,3 +81,16 @@ def test_the_app_says_where_to_get_the_source_of_a_copyleft_package(name):
     assert re.search(
         rf"{name} {metadata.version(name)} unchanged. Its source is at https://", notices_for(name)
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("tokenizers", "Grant of Patent License"),
+        ("safetensors", "Grant of Patent License"),
+        ("rapidfuzz", "Max Bachmann"),
+        ("PyStemmer", "Martin Porter"),
+    ],
+)
+def test_the_app_has_the_text_of_a_packages_licence(name, words):
+    assert notices_for(name).count(words) > notices_for().count(words)
