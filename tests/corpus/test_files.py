@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
@@ -86,6 +87,16 @@ def test_files_with_one_problem_share_a_warning(write, tmp_path, monitor):
     guessed, skipped = monitor.texts
     assert "09.txt and 15 more, the text is not UTF-8, and was read as cp1252" in guessed
     assert "gone.txt: it was skipped, because there is no such file" in skipped
+
+
+def test_long_names_do_not_bury_the_cause_of_a_shared_warning(tmp_path, monitor):
+    for folder in "abcd":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / f"{'long' * 12}.txt").write_bytes("A naïve café.".encode("cp1252"))
+    read(tmp_path, monitor)
+    [text] = monitor.texts
+    assert text.count(str(tmp_path)) == 1
+    assert f"{Path('c', 'long' * 12)}.txt and 1 more, the text is not UTF-8" in text
 
 
 def test_wikiextractor(write):

@@ -26,6 +26,8 @@ SAMPLE_OF_SCRIPT = 5000
 """Characters: enough to tell how a text is written."""
 
 _OTHERS_NAMED = 9
+_ROOM_FOR_NAMES = 120
+"""Characters: about a line. Longer lists of files buried the cause that follows them."""
 _BLOCK_BYTES = 1 << 19
 """Of files in a block. Reading them takes far longer than sending their text."""
 _LARGEST_SHARED = 1 << 22
@@ -160,11 +162,20 @@ class CorpusReader:
         for problem in dict.fromkeys(self.found.warnings):
             alike[replace(problem, path=None, line=None)].append(problem)
         for first, *others in alike.values():
-            named = ", ".join(str(other.path) for other in others[:_OTHERS_NAMED])
-            if len(others) > _OTHERS_NAMED:
-                named += f" and {len(others) - _OTHERS_NAMED:,} more"
-            text = f"as with {named}, {first.text}" if others else first.text
+            text = f"as with {_named(others, first)}, {first.text}" if others else first.text
             self._monitor.warn(replace(first, text=text))
+
+
+def _named(others: Sequence[Problem], first: Problem) -> str:
+    """A few of their files, without the folders that each shares with the file of `first`."""
+    folders, names = first.path.parents if first.path else (), []
+    for path in (other.path or Path() for other in others[:_OTHERS_NAMED]):
+        shared = next(filter(path.is_relative_to, folders), None)
+        names.append(str(path.relative_to(shared) if shared else path))
+    while len(names) > 1 and len(", ".join(names)) > _ROOM_FOR_NAMES:
+        names.pop()
+    rest = len(others) - len(names)
+    return ", ".join(names) + (f" and {rest:,} more" if rest else "")
 
 
 def _read_ahead(
