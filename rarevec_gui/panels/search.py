@@ -198,7 +198,7 @@ class SearchPanel(QWidget):
             return f"No passages {_subject(found.question)}", note
         if search.question:
             return "Searching…", ""
-        heading = f"Search {', '.join(ref.name for ref in recipe.texts)}"
+        heading = "Search " + ", ".join(f"“{ref.name}”" for ref in recipe.texts)
         if workspace.needs_base:
             language = get_language(recipe.settings.language).name
             first = f"The first search trains vectors for {language}, which can take minutes."

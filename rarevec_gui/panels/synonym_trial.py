@@ -23,6 +23,8 @@ class TrialResults(QTextBrowser):
         added.setForeground(self.palette().highlightedText())
         title = QTextCharFormat(bold)
         title.setForeground(self.palette().link())
+        muted = QTextCharFormat()
+        muted.setForeground(self.palette().placeholderText())
         spaced = QTextBlockFormat()
         spaced.setTopMargin(_GAP_BETWEEN_HITS)
         self.clear()
@@ -30,7 +32,8 @@ class TrialResults(QTextBrowser):
         for rank, hit in enumerate(hits, 1):
             if rank > 1:
                 cursor.insertBlock(spaced)
-            cursor.insertText(f"{rank}. {hit.title}  ", title)
+            cursor.insertText(f"{rank}   ", muted)  # Many titles begin with a number too.
+            cursor.insertText(f"{hit.title}  ", title)
             cursor.insertText(" added " * hit.is_added, added)
             cursor.insertBlock(QTextBlockFormat())
             for text, why in hit.parts:

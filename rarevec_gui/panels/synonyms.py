@@ -92,6 +92,7 @@ class SynonymsPanel(QWidget):
         add_key(table, "Edit…", self._edit, "E", "F2", "Return")
         add_key(table, "Try as a query", self._try_group, "T")
         self.edit = Button("Edit…", self._edit, "Change the group's terms. Key: E")
+        self.try_rule = Button("Try", self._try_group, "See what the rule finds. Key: T")
         self.total = ElidedLabel("muted")
         self.uses = Concordance("The group's terms in context")
         self.uses.setFixedHeight(_USES_SHOWN * table.verticalHeader().defaultSectionSize() + 2)
@@ -109,7 +110,9 @@ class SynonymsPanel(QWidget):
         self.add = Button("Add a group…", lambda: self._type(None))
         self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
         filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
-        footer = row(self.accept, self.reject, self.edit, self.total, grow=self.total)
+        footer = row(
+            self.accept, self.reject, self.edit, self.try_rule, self.total, grow=self.total
+        )
         content = column(filtering, table, footer, self.query, self.uses, self.trial, grow=table)
         content.setStretchFactor(table, 2)
         content.setStretchFactor(self.trial, 3)
@@ -169,6 +172,7 @@ class SynonymsPanel(QWidget):
         self.accept.setEnabled(bool(selected))
         self.reject.setEnabled(bool(selected))
         self.edit.setEnabled(len(selected) == 1)
+        self.try_rule.setEnabled(len(selected) == 1 and bool(self._workspace.project.recipe.texts))
 
     def _decide(self, decision: Decision) -> None:
         """Then select the next group, so that a key can be pressed for each."""
@@ -199,6 +203,7 @@ class SynonymsPanel(QWidget):
     def _try_group(self) -> None:
         for listed in self.table.selected_rows()[:1]:
             self.query.setText(listed.helped_term or listed.group.in_order[0])
+            self._synonyms.try_query(self.query.text(), listed.group)
 
     def _import(self) -> None:
         read, mode = self._workspace.corrections.import_queries, QFileDialog.FileMode.ExistingFile

@@ -28,6 +28,7 @@ class Synonyms(QObject):
         super().__init__(words)
         self._words, self._project = words, (project := words.project)
         self._chosen: SynonymGroup | None = None
+        self._previewed: SynonymGroup | None = None
         self.query = ""
         self.groups: list[ListedGroup] = []
         self.suggested = Derived[tuple[str, object, Sequence[str]], list[Suggestion]](
@@ -51,7 +52,7 @@ class Synonyms(QObject):
             lambda: [listed.group for listed in self.groups], TrialSearch.additions
         )
         self.trial = self._searched(
-            lambda: (self.query, self.groups) if self.query else None,
+            lambda: (self.query, self.groups, self._previewed) if self.query else None,
             lambda search, asked, _: try_query(search, *asked),
         )
         self.tally = self._searched(
@@ -71,8 +72,8 @@ class Synonyms(QObject):
         self._chosen = group
         self.uses.refresh()
 
-    def try_query(self, query: str) -> None:
-        self.query = query.strip()
+    def try_query(self, query: str, previewed: SynonymGroup | None = None) -> None:
+        self.query, self._previewed = query.strip(), previewed
         self.trial.refresh()
 
     def _searched(

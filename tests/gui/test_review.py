@@ -236,7 +236,11 @@ def test_a_query_is_tried_again_as_the_rules_change(user, page):
     assert user.column("Adds", page.table) == ["1"]
     press(user, page.table, "t")
     assert (page.query.text(), page.uses.isVisible()) == ("marsh samphire", False)
-    assert headings() == ["Without synonyms: 1 document", "With synonyms: 1 document (0 added)"]
+    assert headings() == ["Without synonyms: 1 document", "With synonyms: 2 documents (1 added)"]
+    assert page.trial.note.text() == "If you accept this rule: marsh samphire → glasswort."
+    assert user.column("Status", page.table) == ["held back"]
+    page.query.setText("Marsh samphire")
+    assert headings()[1] == "With synonyms: 1 document (0 added)"
     assert "Held back: marsh samphire → glasswort" in page.trial.note.text()
     press(user, page.table, "a")
     assert headings()[1] == "With synonyms: 2 documents (1 added)"
@@ -270,7 +274,7 @@ def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
     notices.answer(question, question.remedy, "2")
     user.wait()
     assert page.queries.text().endswith(
-        "4. With a word that finds nothing: 3. Helped by the live rules: 0."
+        "4. With a word that finds nothing: 3. Of those, mended by the live rules: 0."
     )
     rule = "cordgrss => cordgrss, cordgrass"
     assert f"# {rule}" in exported()

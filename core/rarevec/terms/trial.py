@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -13,7 +13,8 @@ from rarevec.errors import SettingError, counted
 from rarevec.files.limits import MAX_QUERY
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import rule_stems, standard_tokens, stem_spans, stems
-from rarevec.terms.review import GroupStatus, ListedGroup
+from rarevec.terms.review import Decision, GroupStatus, ListedGroup
+from rarevec.terms.synonyms import SynonymGroup
 from rarevec.terms.trial_index import TrialIndex, is_among
 from rarevec.terms.trial_search import NO_RULES, Clause, Matches, Rules, TrialSearch
 
@@ -96,9 +97,24 @@ def check_query(query: str) -> None:
         raise SettingError(f"The query has over {MAX_QUERY:,} characters, which is the limit.")
 
 
-def try_query(search: TrialSearch, query: str, groups: Sequence[ListedGroup]) -> SynonymTrial:
-    """Without any rule, and with those of the live `groups`."""
+def try_query(
+    search: TrialSearch,
+    query: str,
+    groups: Sequence[ListedGroup],
+    previewed: SynonymGroup | None = None,
+) -> SynonymTrial:
+    """Without any rule, and with those of the live `groups`.
+
+    If the group `previewed` is held back, it is tried as if it were accepted.
+    """
     check_query(query)
+    preview = [
+        replace(listed, decision=Decision.ACCEPTED)
+        for listed in groups
+        if listed.group == previewed and listed.status == GroupStatus.HELD_BACK
+    ]
+    if preview:
+        groups = [*preview, *(listed for listed in groups if listed.group != previewed)]
     rules, held_back = _rules(groups, GroupStatus.LIVE), _rules(groups, GroupStatus.HELD_BACK)
     before, after = search.matches(query), search.matches(query, rules)
     typed, clauses = set(stems(query)), list(rules.clauses(query))
@@ -113,6 +129,8 @@ def try_query(search: TrialSearch, query: str, groups: Sequence[ListedGroup]) ->
 
     applied = _described(clauses)
     note = f"Applied: {applied}" if applied else "No live rule applies to this query."
+    if preview and applied:
+        note = f"If you accept this rule: {applied}"
     if not typed and not len(after.documents):
         note = "A search engine finds no word in this query. It leaves out stop words and signs."
     if lost := before.count_without(after):
@@ -148,7 +166,8 @@ def tally_queries(
         if finds_little(query, NO_RULES):
             before, after = before + 1, after + finds_little(query, rules)
     return (
-        f"With a word that finds nothing: {before:,}. Helped by the live rules: {before - after:,}."
+        f"With a word that finds nothing: {before:,}. "
+        f"Of those, mended by the live rules: {before - after:,}."
     )
 
 
