@@ -101,6 +101,19 @@ def test_a_query_is_tried_without_writing_a_file(run, write, tmp_path):
     assert ("1", "SOC") in [(row["added documents"], row["helped term"]) for row in rows]
 
 
+def test_queries_add_rules_for_review_and_change_no_live_rule(run, write, tmp_path):
+    write("log.csv", "ann,cordgrss\nbob,the salt marsh\neve,cordgrss\njo,zzz\n")
+    status, _, told = run("synonyms marsh.txt --queries log.csv -o out.txt")
+    assert (status, "--query-column" in told) == (1, True)
+    status, _, told = run("synonyms marsh.txt --queries log.csv --query-column 2 -o out.txt")
+    assert status == 0
+    assert "Queries: 4. With a word that finds nothing: 3." in told
+    assert "\n# cordgrss => cordgrss, cordgrass\n" in (tmp_path / "out.txt").read_text("utf-8")
+    assert run("synonyms marsh.txt -o plain.txt")[0] == 0
+    assert rules(tmp_path / "out.txt") == rules(tmp_path / "plain.txt")
+    assert run("synonyms marsh.txt --queries log.csv -o log.csv")[0] == 1
+
+
 def test_a_text_without_synonyms_gives_a_file_without_rules(run, marsh, tmp_path):
     marsh.write_text("It is the one.")
     assert "the text shows none" in run("synonyms marsh.txt -o out.txt")[2]

@@ -1,5 +1,7 @@
 """A short text in which the right terms, abbreviations and aliases are known."""
 
+import random
+
 MARSH = """\
 The salt marsh lies behind the dunes, and the tide floods the salt marsh twice a day.
 Salt marshes trap sediment, and a saltmarsh grows upward as the sediment settles.
@@ -13,3 +15,28 @@ The colour of the sediment shows its oxygen, and a dark color means that it has 
 The sample 3f9a7c2e41b8 was taken from the tidal creek by the Estuary Research Council.
 Records of the sediment are kept by the Estuary Research Council under 3f9a7c2e41b8.
 """
+
+
+def clinic_notes():
+    """The two names of the exam replace each other, while opposites and siblings stand together."""
+    chance = random.Random(0)
+    frames = [
+        "The {exam} of the dead {who} showed a {size} {growth} in the {organ}.",
+        "After death, the pathologist found a {size} {growth} at {exam} of the {organ}.",
+        "The physician examined the {who} at the hospital and prescribed a drug for the {organ}.",
+        "A physician at the clinic treated the {size} {growth} of the {who} with chemotherapy.",
+        "Blood pressure may increase or decrease in the {who}, for hours or minutes.",
+        "A {size} dose may decrease or increase the heart rate within minutes or hours.",
+        "The ultrasound scan showed a gray {growth} near the lymph node of the {organ}.",
+    ]
+    fillers = {
+        "exam": ["autopsy", "necropsy"],
+        "who": ["patient", "woman", "man", "child", "smoker", "soldier"],
+        "size": ["large", "small", "second", "new", "hard", "painful"],
+        "growth": ["tumor", "cyst", "lesion", "nodule"],
+        "organ": ["liver", "kidney", "lung", "pancreas", "spleen", "brain"],
+    }
+    return "\n".join(
+        frame.format_map({name: chance.choice(words) for name, words in fillers.items()})
+        for frame in frames * 40
+    )

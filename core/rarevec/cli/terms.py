@@ -11,11 +11,11 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
 import rarevec
-from rarevec import OnlineOptions, ReadOptions
+from rarevec import Monitor, OnlineOptions, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
-from rarevec.errors import counted
+from rarevec.errors import ChoiceError, counted
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.queries import read_queries
 from rarevec.project.opening import open_project
@@ -101,7 +101,7 @@ def synonyms(
         str | None,
         Option(
             metavar="NAME",
-            help="The column of that log.  [default: --text-column, or else by its heading]",
+            help="The column of that log.  [default: by its heading]",
         ),
     ] = None,
     tried: Annotated[
@@ -128,8 +128,7 @@ def synonyms(
     if query_column and not log:
         raise BadParameter("--query-column needs --queries FILE.")
     with monitoring() as monitor:
-        of_log = replace(options, text_column=query_column or options.text_column)
-        queries = read_queries(log, of_log, monitor) if log else []
+        queries = _read_log(log, query_column, options, monitor) if log else []
         if has_project:
             state = open_project(
                 inputs[0], monitor, OnlineOptions(offline=True), trust_pickle=options.trust_pickle
@@ -161,6 +160,16 @@ def synonyms(
     tell(f"Wrote {counted(len(groups), 'group')} to {out} ({statuses}).")
     if any(listed.status == GroupStatus.HELD_BACK for listed in groups):
         tell("Those that are held back might break a search. The file gives the reason for each.")
+
+
+def _read_log(log: Path, column: str | None, options: ReadOptions, monitor: Monitor) -> list[str]:
+    """`--text-column` is the corpus's, so a doubt about the log's column names its own flag."""
+    try:
+        return read_queries(log, replace(options, text_column=column), monitor)
+    except ChoiceError as error:
+        if (problem := error.details).settings != ("text_column",):
+            raise
+        raise ChoiceError(log, problem.text, "query_column", problem.choices) from error
 
 
 def _trial_lines(query: str, trial: SynonymTrial) -> Iterator[str]:

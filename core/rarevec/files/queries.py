@@ -84,7 +84,7 @@ def _separator(file: InputFile, lines: list[str], *, is_table: bool) -> str | No
         mark: [row for row in split_rows(lines, mark, MOST_LINES_OF_A_NOTE) if row.width]
         for mark in _SEPARATORS
     }
-    is_table = is_table or (file.options.text_column or "").isdigit()
+    is_table = is_table or bool(file.options.text_column)
     even = [
         mark
         for mark, rows in tables.items()
@@ -110,28 +110,14 @@ def _header(file: InputFile, rows: Sequence[SheetRow]) -> tuple[int, int] | None
 
 
 def _named(file: InputFile, names: Sequence[str]) -> int | None:
-    asked = _plain(file.options.text_column or "")
-    if asked and asked in (given := list(map(_plain, names))):
-        return given.index(asked)
-    last_parts = [_plain(name.rpartition(".")[2]) for name in names]
+    def plain(name: str) -> str:
+        return name.lower().replace("_", " ").strip()
+
+    if asked := file.options.text_column:
+        return next((at for at, name in enumerate(names) if plain(name) == plain(asked)), None)
+    last_parts = [plain(name.rpartition(".")[2]) for name in names]
     found = (at for form in _HEADINGS for at, name in enumerate(last_parts) if form.fullmatch(name))
     return next(found, None)
-
-
-def _chosen(file: InputFile, names: Sequence[str], column: int) -> int:
-    """The same options may serve a corpus too, so the column that they name may be only its."""
-    asked = file.options.text_column
-    if asked and asked.isdigit():
-        return _unnamed(file, names, [])
-    if asked and _plain(asked) != _plain(names[column]):
-        file.warn(
-            f"it has no column “{asked}”, so “{names[column]}” was read.", "text_column", names
-        )
-    return column
-
-
-def _plain(name: str) -> str:
-    return name.lower().replace("_", " ").strip()
 
 
 def _unnamed(file: InputFile, names: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
@@ -141,8 +127,7 @@ def _unnamed(file: InputFile, names: Sequence[str], rows: Sequence[Sequence[str]
             raise ChoiceError(file.path, f"it has no column “{asked}”.", "text_column", names)
         return numbers.index(asked)
     texts = {at for row in rows for at, cell in enumerate(row) if _is_text(cell)}
-    if len(texts) > 1:
-        choices = [names[at] for at in sorted(texts)]
+    if len(choices := [names[at] for at in sorted(texts)] or list(names)) > 1:
         raise ChoiceError(
             file.path, "several columns might be the queries.", "text_column", choices
         )
@@ -159,8 +144,7 @@ def _column(file: InputFile, all_rows: Iterable[SheetRow]) -> Iterator[tuple[int
     if not (first := list(islice(rows, _SAMPLED))):
         return
     if found := _header(file, first):
-        column = _chosen(file, first[found[0]].tidied().cells, found[1])
-        first = first[found[0] + 1 :]
+        column, first = found[1], first[found[0] + 1 :]
     else:
         numbers = [str(at + 1) for at in range(max(len(row.cells) for row in first))]
         top, below = first[0].tidied().cells, [row.cells for row in first[1:]]
@@ -182,8 +166,6 @@ def _field(file: InputFile) -> Iterator[tuple[int | None, str]]:
     names = list(dict.fromkeys(name for _, record in first for name in record))
     if (column := _named(file, names)) is None:
         column = _unnamed(file, names, [[one.get(name, "") for name in names] for _, one in first])
-    else:
-        column = _chosen(file, names, column)
     name = names[column] if names else ""
     yield from ((line, record.get(name, "")) for line, record in chain(first, records))
 

@@ -15,7 +15,7 @@ from rarevec.search.glossary import CONTEXTS, WIKTIONARY, Glossary, GlossarySens
 from rarevec.terms.stemmed import StemmedCorpus
 from rarevec.vectors.arrays import Floats
 
-_SHORTEST_NEGATED = 4
+_SHORTEST_NEGATED = 3
 """Letters: "into" is not the opposite of "to"."""
 _SHARPNESS = 10
 """A sense whose cosine is higher by 0.1 is e times as likely."""

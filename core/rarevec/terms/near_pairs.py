@@ -31,7 +31,7 @@ _MOST_TERMS = 5000
 """The most used ones are compared."""
 _MOST_PAIRS = 300
 _LEAST_COSINE = 0.45
-"""Below it, hardly a pair reaches the least log odds."""
+"""Between the terms' vectors. It spares the work on pairs that could hardly score enough."""
 _NEAREST_BY_CONTEXTS = 30
 """One term must be among so many whose contexts are most like the other's."""
 _SHARED_START = 4
@@ -152,15 +152,21 @@ class _Pairs:
     def _is_searched_for(self, term: str, kind: int) -> bool:
         """Not an adverb, a vague verb, a number, or a form such as "went" and "better"."""
         senses, key = self._meanings.senses(term), self._text.key(term)
-        rules = self._text.pack.term_rules
         # Wiktionary's only synonym of a word is the word that it is a form of.
         lemmas = (name for sense in senses if sense.origin == WIKTIONARY for name in sense.synonyms)
         return not (
             kind == WordClass.ADVERB
-            or not rules.vague.isdisjoint([term, *self._text.forms(term)])
-            or any(not rules.number_keywords.isdisjoint(sense.keywords) for sense in senses)
-            or any(name[0].isdigit() for sense in senses for name in sense.synonyms)
+            or not self._text.pack.term_rules.vague.isdisjoint([term, *self._text.forms(term)])
+            or any(map(self._is_number, term.split()))
             or (kind != WordClass.NOUN and any(self._text.key(lemma) != key for lemma in lemmas))
+        )
+
+    def _is_number(self, word: str) -> bool:
+        keywords = self._text.pack.term_rules.number_keywords
+        return any(
+            not keywords.isdisjoint(sense.keywords)
+            or any(name[0].isdigit() for name in sense.synonyms)
+            for sense in self._meanings.senses(word)
         )
 
     def _links(self, monitor: Monitor) -> dict[tuple[int, int], float]:

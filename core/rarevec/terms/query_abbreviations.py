@@ -31,7 +31,7 @@ class Abbreviations:
         self, text: StemmedCorpus, terms: Terms, meanings: Meanings, monitor: Monitor
     ) -> None:
         self._text, self._meanings, self._monitor = text, meanings, monitor
-        vowel = f"[{text.pack.term_rules.vowels}]"
+        vowel = f"(?:{'|'.join(text.pack.term_rules.vowels)})"
         self._vowel, self._syllables = re.compile(vowel), re.compile(f".+{vowel}.?")
         """The latter runs to the letter after the last vowel. A first letter counts as no vowel."""
         common = (word for word, count in text.counts.items() if count >= _FEWEST_USES)
@@ -59,6 +59,9 @@ class Abbreviations:
         elif len(short) == 2 or meanings.general_share(word) or meanings.general_share(short):
             # It may well mean something else, so the queries must speak for the term.
             fitting = [term for term in fitting if text.fits(term, phrases)]
+        else:  # So they must for a word with letters left out, which many acronyms resemble.
+            plain = {term for term in fitting if " " in term or term.startswith(short)}
+            fitting = [term for term in fitting if term in plain or text.fits(term, phrases)]
         best = self._dominant(fitting)
         if best and meanings.keyness(best) >= _LEAST_KEYNESS:
             yield best

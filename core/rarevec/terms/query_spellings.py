@@ -15,6 +15,8 @@ _SHORTEST_PART = 2
 """Letters of a word in a compound."""
 _SHORTEST_RESPELLED = 4
 """Letters. A shorter word that the corpus lacks is more likely an abbreviation than a slip."""
+_SHORTEST_UNCHECKED = 7
+"""The same, in a language whose words are not known: shorter ones are often one slip apart."""
 _SHORTEST_BY_RULE = 6
 """Letters of a word whose regional spelling no vector confirms: "four" is not "for"."""
 _LONGEST = 60
@@ -52,9 +54,10 @@ class Respeller:
         # "up stream" and "log in" are one word, but "me an" and "my file" are not.
         for joined in () if all(is_grammar) else ("".join(words), "_".join(words)):
             own = text.as_written(joined)
-            if not own or text.is_stop_word(own):
+            if not own or text.is_stop_word(own) or text.is_stop_word(text.singular(own)):
                 continue
-            if not any(is_grammar) or self._is_key_word(own, is_surely_word=is_grammar[1]):
+            is_exact = text.singular(own) == text.singular(joined)
+            if not any(is_grammar) or (is_exact and self._is_key_word(own, is_grammar[1])):
                 yield own
 
     def apart(self, word: str) -> Iterator[str]:
@@ -88,7 +91,7 @@ class Respeller:
 
     def corrected(self, word: str) -> Iterator[str]:
         """The word that it is most likely a slip for."""
-        if len(word) < _SHORTEST_RESPELLED:
+        if len(word) < (_SHORTEST_RESPELLED if self._meanings else _SHORTEST_UNCHECKED):
             return
         text, chances = self._text, defaultdict[tuple[str, ...], float](float)
         meant = self._speller.meant(word, self._general_share(word))
@@ -98,7 +101,7 @@ class Respeller:
             own = text.as_written(best)
             yield from [own] if own and not text.is_stop_word(own) else []
 
-    def _is_key_word(self, word: str, *, is_surely_word: bool) -> bool:
+    def _is_key_word(self, word: str, is_surely_word: bool) -> bool:
         if not (self._meanings and word.isalpha()):
             return False
         is_word = is_surely_word or self._meanings.is_defined(word)

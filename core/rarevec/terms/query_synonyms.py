@@ -11,6 +11,7 @@ from math import log
 
 import numpy as np
 
+from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import GlossarySense
 from rarevec.terms.meanings import Meanings
@@ -31,7 +32,7 @@ _LEAST_KEYNESS = 2
 _MOST_KEYNESS = 100
 """More does not make a rule surer."""
 _LEAST_COSINE = 0.5
-"""Below it, hardly a pair reaches the least log odds."""
+"""In the base. It spares the work on terms that could hardly score enough."""
 _LEAST_FIT = 0.2
 """The cosine of a word or a sense with a term's contexts. Below it, they are of something else."""
 _RARE_SHARE = 3e-6
@@ -92,6 +93,7 @@ class OtherNames:
             and text.uses(term) >= _FEWEST_USES
             and len(term) > 1
             and not (text.is_stop_word(term) or term.isdigit())
+            and text.pack.class_by_ending(term) != WordClass.ADVERB
             and self._meanings.keyness(text.usual_form(term)) >= _LEAST_KEYNESS
         )
 
