@@ -21,7 +21,7 @@ from rarevec.retrieval.documents import document_files, write_documents
 from rarevec.retrieval.encoder import TextEncoder, check_encoder_folder
 from rarevec.retrieval.results import SearchResult
 from rarevec.terms.review import Decision
-from rarevec.terms.synonyms import Reason, stated_groups
+from rarevec.terms.synonyms import Reason, shown_groups
 from rarevec.vectors.arrays import Floats
 
 if TYPE_CHECKING:  # These need scipy, which takes long to import.
@@ -157,7 +157,7 @@ def _rules(
     groups = [review.group for review in reviews if review.decision == Decision.ACCEPTED]
     groups += (
         group
-        for group in stated_groups(material.terms, monitor)
+        for group in shown_groups(material.terms, monitor)
         if not (group.key in decided or group.ordinary_word or group.reason == Reason.ALIAS)
     )
     for group in groups:

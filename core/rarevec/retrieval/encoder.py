@@ -1,6 +1,7 @@
 """A static encoder of texts, and the folder that model2vec and sentence-transformers load."""
 
 import json
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -82,8 +83,6 @@ class TextEncoder:
 
     def save(self, folder: AnyPath) -> None:
         """Write `folder`, which must be new, empty, or one that this method wrote."""
-        from safetensors.numpy import save
-
         check_encoder_folder(folder := Path(folder))
         config = {
             "model_type": "model2vec",
@@ -104,7 +103,6 @@ class TextEncoder:
             for at, (name, path) in enumerate(_STEPS)
         ]
         with replacing_folder(folder) as temporary:
-            (temporary / _TABLE).write_bytes(save({_TENSOR: self.table}))
             for name, text in (
                 (_TOKENIZER, self.tokenizer.to_str()),
                 (_CONFIG, json.dumps(config, indent=1)),
@@ -112,6 +110,8 @@ class TextEncoder:
                 (_CARD, f"{_CARD_TEXT}{self.licence}\n"),
             ):
                 (temporary / name).write_text(text, "utf-8")
+            _write_table(self.table, temporary / _TABLE)
+            shutil.copymode(temporary / _CONFIG, temporary / _TABLE)  # It is written as private.
 
     @classmethod
     def load(cls, folder: AnyPath) -> Self:
@@ -149,6 +149,16 @@ def check_encoder_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
         raise FileError(
             folder, "it holds other things than an encoder, which would be lost. Name a new folder."
         )
+
+
+def _write_table(table: Floats, path: Path) -> None:
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    try:
+        save_file({_TENSOR: np.ascontiguousarray(table)}, path)
+    except SafetensorError as error:
+        raise OSError(str(error)) from error
 
 
 def _config(folder: Path) -> dict[str, object]:

@@ -13,17 +13,17 @@ from scipy import sparse
 
 from rarevec.corpus.encoded import Corpus
 from rarevec.model.model import Model
+from rarevec.model.space import row_chunks
 from rarevec.monitor import Monitor
 from rarevec.retrieval.passages import CutCorpus
 from rarevec.retrieval.tokens import Splitter, TokenSet, splitter_for
 from rarevec.terms.term import Terms
 from rarevec.text.word_index import tracked
 from rarevec.text.words import HAN_RUN, script_converter
-from rarevec.vectors.arrays import Doubles, Floats, Longs, unit
+from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths
 
 _OF_AN_EDIT = 1000
 """An edited word outweighs the other forms of its stem so many times."""
-_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,38 +87,48 @@ class Material:
         """The project's, or else the base's."""
         if (word := self._added_by_token.get(token)) is not None:
             return self.added[word]
+        return None if (row := self._base_row(token)) < 0 else self.base.matrix[row]
+
+    def base_rows(self, tokens: TokenSet, monitor: Monitor) -> Longs:
+        """That of each token, or -1."""
+        looked_up = map(self._base_row, tracked(tokens.tokens, "Looking up the words", monitor))
+        return np.fromiter(looked_up, np.int64, len(tokens.tokens))
+
+    def _base_row(self, token: str) -> int:
+        """The base's "who" does not stand for "WHO"."""
         if " " not in token:
-            return None if token.isupper() else self.base.get(token)
-        found = (self.base.get(token.replace(" ", joint)) for joint in "-_'")
-        return next((vector for vector in found if vector is not None), None)
+            row = None if token.isupper() else self.base.find_folded(token)
+        else:
+            found = (self.base.find_folded(token.replace(" ", joint)) for joint in "-_'")
+            row = next((row for row in found if row is not None), None)
+        return -1 if row is None else row
 
     def edited_tokens(self, tokens: TokenSet) -> list[int]:
         edited = (token for token, word in self._added_by_token.items() if word in self.edited)
         return [tokens.ids[token] for token in edited if token in tokens.ids]
 
-    def directions(self, tokens: TokenSet, uses: Doubles, monitor: Monitor) -> tuple[Longs, Floats]:
+    def directions(
+        self, tokens: TokenSet, base_rows: Longs, uses: Doubles, monitor: Monitor
+    ) -> tuple[Longs, Floats]:
         """The stems that have a vector, and the mean direction of each one's tokens.
 
         A token counts by the root of its `uses`.
         """
-        space, numbers, rows = self.base.space(monitor), [], list[Floats]()
-        for number, token in enumerate(tracked(tokens.tokens, "Looking up the words", monitor)):
-            if number and (vector := self.vector(token)) is not None:
-                numbers.append(number)
-                rows.append(vector)
-        pull = np.sqrt(uses + 1)
+        space, pull = self.base.space(monitor), np.sqrt(uses + 1).astype(np.float32)
         pull[self.edited_tokens(tokens)] *= _OF_AN_EDIT
-        stems, places = np.unique(tokens.own_stems[numbers], return_inverse=True)
-        entries = pull[numbers].astype(np.float32), (places, np.arange(len(rows)))
-        mixing = sparse.csc_array(entries, (len(stems), len(rows)))
-        sums = np.zeros((len(stems), self.base.dim), np.float32)
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
+        listed = {tokens.ids[t]: w for t, w in self._added_by_token.items() if t in tokens.ids}
+        numbers = np.union1d(np.flatnonzero(base_rows >= 0), np.array([*listed], np.int64))
+        directions = np.empty((len(numbers), self.base.dim), np.float32)
+        for block in row_chunks(directions):
             monitor.check()
-            block = mixing[:, start : start + _ROWS_AT_ONCE].tocsr()
-            touched = np.flatnonzero(np.diff(block.indptr))
-            directions = space.direction(np.array(rows[start : start + _ROWS_AT_ONCE]))
-            sums[touched] += block[touched] @ directions
-        return stems, unit(sums)
+            directions[block] = space.direction(self.base.matrix[base_rows[numbers[block]]])
+        for number, word in listed.items():
+            directions[numbers.searchsorted(number)] = space.direction(self.added[word])
+        stems, places = np.unique(tokens.own_stems[numbers], return_inverse=True)
+        entries = pull[numbers], (places, np.arange(len(numbers)))
+        sums = sparse.csr_array(entries, (len(stems), len(numbers))) @ directions
+        sums /= lengths(sums)[:, None]
+        return stems, sums
 
     def _with_inflections(self, phrases: Iterable[str]) -> Iterator[str]:
         """Each, and its other forms: those that the corpus has, with any form of the last word."""

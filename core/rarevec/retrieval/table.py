@@ -23,13 +23,12 @@ def make_encoder(
 ) -> TextEncoder:
     with part(monitor) as whole:
         tokens, own = _all_tokens(material, learned, whole), material.tokens
-        counts, uses = material.base.space(whole), np.zeros(len(tokens.tokens))
-        for number, row in enumerate(map(counts.row, tokens.tokens)):
-            uses[number] = 0 if row is None else counts.counts[row]
+        base_rows = material.base_rows(tokens, part(whole, 0.2))
+        uses = np.where(base_rows < 0, 0.0, material.base.space(whole).counts[base_rows])
         general = general_vectors(material.corpus, material.base)
         generality = Generality.of(tokens, uses, general, part(whole, 0.3))
         weights = generality.weights(int(learned.sampled))
-        stems, directions = material.directions(tokens, uses, part(whole, 0.4))
+        stems, directions = material.directions(tokens, base_rows, uses, part(whole, 0.2))
         rows = np.zeros((len(weights), learned.rows.shape[1]), np.float32)
         for start in part(whole, 0.2).track(
             range(0, len(stems), _ROWS_AT_ONCE), "Making the table"

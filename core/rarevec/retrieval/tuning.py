@@ -5,16 +5,19 @@ passage's opening, or a random few. What they must find is the rest of it, or a 
 The settings were chosen on three judged collections.
 """
 
+from contextlib import closing
+
 import numpy as np
 from scipy import sparse
 
 from rarevec.monitor import Monitor
+from rarevec.runtime.executor import THIS_PROCESS, map_on_threads
 from rarevec.vectors.arrays import Floats, Longs, Mask, lengths, unit
 
 _BATCH = 256
 """Passages in a step. Each is a wrong answer for the others' words."""
 _TEMPERATURE = 0.1
-_RATE = 0.25
+_RATE = 0.3
 """Adagrad's: how far the first step moves a row of length 1."""
 _LEAST_SQUARES = 1e-6
 """Adagrad's sum at the start, so that a gradient that is only rounding moves nothing."""
@@ -29,7 +32,7 @@ _COMPARED = 4000
 """Passages among which one's neighbours are sought, so that the time grows linearly."""
 _FEWEST_WITH_NEIGHBOURS = 200
 """Passages. Among fewer, the nearest are about other things."""
-_STEPS = 200
+_STEPS = 150
 """For a corpus of `_TOKENS_OF_STEPS`. They grow with the root of its size."""
 _TOKENS_OF_STEPS = 200_000
 _FEWEST_STEMS = 3
@@ -50,22 +53,30 @@ def tuned(
 
     They are its stems, those of its first words, and a unit vector by which to find its neighbours.
     """
-    rng, rows, sizes = np.random.default_rng(0), rows.copy(), counts.sum(axis=1, dtype=float)
+    rows, sizes = rows.copy(), counts.sum(axis=1, dtype=float)
     chances = sizes * (np.diff(counts.indptr) >= _FEWEST_STEMS)
     if (batch := min(_BATCH, int(np.count_nonzero(chances)))) < 2:
         return rows
-    squares = np.where(is_fixed, np.inf, _LEAST_SQUARES).astype(np.float32)
-    neighbours = _neighbours(subjects, rng, monitor)
-    steps = round(_STEPS * (sizes.sum() / _TOKENS_OF_STEPS) ** 0.5)
-    for _ in monitor.track(range(steps), _STAGE):
-        chosen = rng.choice(len(sizes), batch, replace=False, p=chances / chances.sum())
+    chances /= chances.sum()
+    neighbours = _neighbours(subjects, monitor)
+
+    def draw(step: int) -> tuple[Longs, sparse.csr_array]:
+        """The stems of a step's pairs, and their weighted counts in just those columns."""
+        rng = np.random.default_rng(step)
+        chosen = rng.choice(len(chances), batch, replace=False, p=chances)
         pairs = _pairs(counts, openings, neighbours, chosen, rng)
         stems, columns = np.unique(pairs.indices, return_inverse=True)
         entries = pairs.data * weights[pairs.indices], columns, pairs.indptr
-        gradients = gradient(sparse.csr_array(entries, (2 * batch, len(stems))), rows[stems])
-        squares[stems] += np.vecdot(gradients, gradients)
-        gradients *= (_RATE / np.sqrt(squares[stems]))[:, None]
-        rows[stems] -= gradients
+        return stems, sparse.csr_array(entries, (2 * batch, len(stems)))
+
+    squares = np.where(is_fixed, np.inf, _LEAST_SQUARES).astype(np.float32)
+    steps = range(round(_STEPS * (sizes.sum() / _TOKENS_OF_STEPS) ** 0.5))
+    with closing(map_on_threads(draw, steps, THIS_PROCESS, monitor)) as drawn:
+        for _, (stems, pairs) in zip(monitor.track(steps, _STAGE), drawn, strict=True):
+            gradients = gradient(pairs, own := rows[stems])
+            squares[stems] += np.vecdot(gradients, gradients)
+            gradients *= (_RATE / np.sqrt(squares[stems]))[:, None]
+            rows[stems] = np.subtract(own, gradients, out=own)
     return rows
 
 
@@ -106,12 +117,13 @@ def _pairs(
     return pairs
 
 
-def _neighbours(subjects: Floats, rng: np.random.Generator, monitor: Monitor) -> Longs:
+def _neighbours(subjects: Floats, monitor: Monitor) -> Longs:
     """For each passage, those nearest to it. In a small corpus, that is only itself."""
     if len(subjects) < _FEWEST_WITH_NEIGHBOURS:
         return np.arange(len(subjects))[:, None]
     nearest = np.empty((len(subjects), _NEIGHBOURS), np.int64)
-    for group in np.array_split(rng.permutation(len(subjects)), -(-len(subjects) // _COMPARED)):
+    shuffled = np.random.default_rng(0).permutation(len(subjects))
+    for group in np.array_split(shuffled, -(-len(subjects) // _COMPARED)):
         monitor.report(_STAGE)
         distances = -(own := unit(subjects[group])) @ own.T
         np.fill_diagonal(distances, np.inf)

@@ -129,13 +129,15 @@ def stated_groups(terms: Terms, monitor: Monitor) -> list[SynonymGroup]:
     It needs no rule for terms that differ only in their hyphens or endings.
     """
     needed: dict[frozenset[str], SynonymGroup] = {}
-    for group in _stated(terms, monitor):
+    for group in shown_groups(terms, monitor):
         if len(set(map(stems, group.tokenized))) > 1:
             needed.setdefault(frozenset(map(str.lower, group.tokenized)), group)
     return list(needed.values())
 
 
-def _stated(terms: Terms, monitor: Monitor) -> Iterator[SynonymGroup]:
+def shown_groups(terms: Terms, monitor: Monitor) -> Iterator[SynonymGroup]:
+    """The abbreviations, aliases and spelling variants that the text shows."""
+
     def plain(name: str) -> str:
         """Without the capital that begins a sentence or a heading."""
         return _CAPITALISED.sub(lambda word: fold(word[0]), name).replace("’", "'")
