@@ -11,7 +11,7 @@ from rarevec.text.language import get_language
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.passages import PassageList, PassageText, legend
 from rarevec_gui.panels.review import add_key
-from rarevec_gui.state.search import Findings, Question
+from rarevec_gui.state.search import Answer, Question
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry, Key
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
@@ -27,7 +27,7 @@ class SearchPanel(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._search = workspace, (search := workspace.search)
-        self._shown: Findings | None = None
+        self._shown: Answer | None = None
         self.query = Entry("What to search for", "A question, or a few words")
         self.query.setClearButtonEnabled(True)
         self.query.setMaxLength(2**31 - 1)  # Or Qt would silently cut a long text.
@@ -99,7 +99,7 @@ class SearchPanel(QWidget):
         if not self.isVisible():
             return
         search, project = self._search, self._workspace.project
-        found, job = search.findings, search.preparing
+        found, job = search.answer, search.preparing
         # While a new question waits for long, the hits of the last would be taken for its own.
         if (
             found
@@ -133,7 +133,7 @@ class SearchPanel(QWidget):
         elif is_stopped:
             self.status.setText("The hits are out of date." if self._shown else "Stopped.")
 
-    def _show_note(self, found: Findings | None) -> None:
+    def _show_note(self, found: Answer | None) -> None:
         recipe, notes = self._workspace.project.recipe, []
         if found and found.result.hits:
             notes.append(found.result.note)
@@ -146,7 +146,7 @@ class SearchPanel(QWidget):
         self.note.setToolTip(plain_tooltip(note if len(note) > _LONGEST_NOTE else ""))
         self.note.setVisible(bool(note))
 
-    def _show_hits(self, found: Findings | None) -> None:
+    def _show_hits(self, found: Answer | None) -> None:
         """The selection is on the first new hit, on the one that was left, or where it was."""
         before, self._shown, chosen = self._shown, found, self.passage.hit
         self.hits.show_hits(hits := found.result.hits if found else ())
@@ -174,7 +174,7 @@ class SearchPanel(QWidget):
         recipe = self._workspace.project.recipe
         return ", ".join(ref.name for ref in recipe.unavailable if ref in recipe.corpora)
 
-    def _advice(self, found: Findings | None) -> tuple[str, str]:
+    def _advice(self, found: Answer | None) -> tuple[str, str]:
         workspace, search = self._workspace, self._search
         recipe = workspace.project.recipe
         if search.preparing or (recipe.texts and workspace.base.is_loading):

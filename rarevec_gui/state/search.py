@@ -28,7 +28,7 @@ class Question:
     """Among whose hits `like` was."""
 
 
-class Findings(NamedTuple):
+class Answer(NamedTuple):
     question: Question
     result: SearchResult
     texts: str
@@ -66,7 +66,7 @@ class QtSearch(QObject):
             may_run=lambda: self._may_go_on and not self._next_step,
             quiet=False,
         )
-        self._found = Derived[tuple[object, Question], Findings](
+        self._found = Derived[tuple[object, Question], Answer](
             project,
             "Searching",
             lambda: (key, self.question) if self.question and (key := self._key()) else None,
@@ -83,7 +83,7 @@ class QtSearch(QObject):
             lane.progressed.connect(self.changed)
 
     @property
-    def findings(self) -> Findings | None:
+    def answer(self) -> Answer | None:
         """The last ones stay until the next arrive, unless they are of other corpora."""
         found = self._found.value
         return found if found and found.texts == self._texts else None
@@ -111,11 +111,11 @@ class QtSearch(QObject):
         self._put(Question(text) if text.strip() else None)
 
     def ask_for_like(self, hit: FoundPassage) -> None:
-        if found := self.findings:
+        if found := self.answer:
             self._put(Question(found.question.text, hit, earlier=found.question))
 
     def ask_for_more(self) -> None:
-        if found := self.findings:
+        if found := self.answer:
             self._put(replace(found.question, limit=found.question.limit + _MORE_HITS))
 
     def go_back(self) -> None:
@@ -193,14 +193,14 @@ class QtSearch(QObject):
         state = self._project.state.snapshot()
         return lambda monitor: bool(retrieval.searcher(state, monitor))
 
-    def _search(self, key: tuple[object, Question]) -> Callable[[Monitor], Findings]:
+    def _search(self, key: tuple[object, Question]) -> Callable[[Monitor], Answer]:
         state, question, texts = self._project.state.snapshot(), key[1], self._texts
 
-        def find(monitor: Monitor) -> Findings:
+        def find(monitor: Monitor) -> Answer:
             if question.like:
                 result = retrieval.more_like(state, question.like.number, question.limit, monitor)
             else:
                 result = retrieval.search(state, question.text, question.limit, monitor)
-            return Findings(question, result, texts)
+            return Answer(question, result, texts)
 
         return find

@@ -1,6 +1,6 @@
 """A project's encoder and its search. Both follow the vectors that its words have now."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,8 +20,6 @@ from rarevec.project.state import ProjectState
 from rarevec.retrieval.documents import document_files, write_documents
 from rarevec.retrieval.encoder import TextEncoder, check_encoder_folder
 from rarevec.retrieval.results import SearchResult
-from rarevec.terms.review import Decision
-from rarevec.terms.synonyms import Reason, shown_groups
 from rarevec.vectors.arrays import Floats
 
 if TYPE_CHECKING:  # These need scipy, which takes long to import.
@@ -59,6 +57,7 @@ def searcher(state: ProjectState, monitor: Monitor) -> "Searcher":
     from rarevec.retrieval.index import index_entry, passage_index
     from rarevec.retrieval.learning import stem_rows
     from rarevec.retrieval.queries import QueryReader
+    from rarevec.retrieval.rules import search_rules
     from rarevec.retrieval.searching import Searcher
 
     def make() -> Searcher:
@@ -69,7 +68,7 @@ def searcher(state: ProjectState, monitor: Monitor) -> "Searcher":
                 recipe.loader.in_worker(learn, part(whole, 0.8))
             learned = stem_rows(material, part(whole, 0.5))
             index = passage_index(material, learned, part(whole, 0.3))
-            rules, infer = _rules(state, material, whole), _inferring(recipe)
+            rules, infer = search_rules(material, state.setup.synonyms, whole), _inferring(recipe)
             reader = QueryReader(material, learned, index.frequencies, rules, infer, whole)
         return Searcher(material, index, reader)
 
@@ -140,29 +139,14 @@ def _learn(
     """Fills the cache."""
     from rarevec.retrieval.index import passage_index
     from rarevec.retrieval.learning import stem_rows
+    from rarevec.retrieval.rules import certain_groups
 
     with part(monitor) as whole:
         material = _material(recipe, added, edited, part(whole, 0.1))
         learned = stem_rows(material, part(whole, 0.6))
         if with_index:
+            certain_groups(material, whole)
             passage_index(material, learned, part(whole, 0.3))
-
-
-def _rules(
-    state: ProjectState, material: "Material", monitor: Monitor
-) -> Iterator[tuple[str, str]]:
-    """From the accepted groups, and the abbreviations and spellings that the text shows."""
-    reviews = state.setup.synonyms
-    decided = {review.group.key for review in reviews}
-    groups = [review.group for review in reviews if review.decision == Decision.ACCEPTED]
-    groups += (
-        group
-        for group in shown_groups(material.terms, monitor)
-        if not (group.key in decided or group.ordinary_word or group.reason == Reason.ALIAS)
-    )
-    for group in groups:
-        for term in [group.only_from] if group.only_from else group.terms:
-            yield from ((term, other) for other in group.terms if other != term)
 
 
 def _inferring(recipe: Recipe) -> Callable[[str], Floats | None]:

@@ -1,11 +1,18 @@
 """Okapi BM25 (Robertson and Zaragoza 2009), with Lucene's settings."""
 
-from rarevec.vectors.arrays import Floats
+import numpy as np
+
+from rarevec.vectors.arrays import Doubles, Floats, Longs
 
 _K1 = 1.2
 """How soon more uses of a word stop counting."""
 _B = 0.75
 """How much a text's length counts against it."""
+
+
+def idf(frequencies: Longs, texts: int) -> Doubles:
+    """The inverse document frequency of words that are in so many of the `texts`."""
+    return np.log1p((texts - frequencies + 0.5) / (frequencies + 0.5))
 
 
 def saturated(uses: Floats, relative_lengths: Floats) -> Floats:

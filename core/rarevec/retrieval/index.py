@@ -1,7 +1,7 @@
 """Every passage's stems and vector, and the scores that they give for a query."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial, reduce
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -27,35 +27,35 @@ class PassageIndex:
         """Each of length 1."""
         self._shares: Floats = arrays["shares"]
         """A document's vector is the sum of its passages' times these."""
-        self._starts, self._passages, self._uses = (
-            arrays[name] for name in ("starts", "passages", "uses")
-        )
-        sizes = arrays["sizes"]
-        of_documents = self._by_document(sizes)
-        self._sizes, self._document_sizes = (
-            own / max(own.mean(), 1) for own in (sizes, of_documents)
-        )
-
-    @cached_property
-    def frequencies(self) -> Longs:
+        entries = arrays["uses"], arrays["passages"], arrays["starts"]
+        self._postings = sparse.csr_array(entries, (len(arrays["starts"]) - 1, len(documents)))
+        self.frequencies: Longs = np.diff(self._postings.indptr)
         """For each stem, the passages that have it."""
-        return np.diff(self._starts)
+        self._to_documents = sparse.csr_array(
+            (np.ones(len(documents), np.float32), documents, np.arange(len(documents) + 1))
+        )
+        self._sizes, self._document_sizes = (
+            own / max(own.mean(), 1)
+            for own in (arrays["sizes"], self._by_document(arrays["sizes"]))
+        )
 
-    def uses(self, stems: Sequence[int]) -> Floats:
-        """In each passage, those of whichever of these stems has the fewest there."""
+    def uses(self, terms: Sequence[Sequence[int]]) -> sparse.csr_array:
+        """A row for each term: in each passage, the uses of its stem that has the fewest there."""
+        uses = self._postings[[stems[0] for stems in terms]]
+        for at in range(1, max(map(len, terms))):
+            uses = uses.minimum(self._postings[[stems[at % len(stems)] for stems in terms]])
+        return uses
 
-        def of_stem(stem: int) -> Floats:
-            own, uses = slice(*self._starts[stem : stem + 2]), np.zeros_like(self._sizes)
-            uses[self._passages[own]] = self._uses[own]
-            return uses
+    def bm25(self, uses: sparse.csr_array, weights: Floats) -> Floats:
+        """Of each passage. `uses` has a row for each word, and `weights` its weight."""
 
-        return reduce(np.minimum, map(of_stem, stems))
+        def scores(counts: sparse.csr_array, sizes: Floats) -> Floats:
+            worth = saturated(counts.data, sizes[counts.indices])
+            worth *= weights.repeat(np.diff(counts.indptr))
+            return np.bincount(counts.indices, worth, len(sizes)).astype(np.float32)
 
-    def bm25(self, uses: Floats) -> Floats:
-        """Of a word with these uses in each passage, and with a weight of 1."""
-        of_documents = saturated(self._by_document(uses), self._document_sizes)
-        scores: Floats = (saturated(uses, self._sizes) + of_documents[self.documents]) / 2
-        return scores
+        of_documents = scores(uses @ self._to_documents, self._document_sizes)
+        return (scores(uses, self._sizes) + of_documents[self.documents]) / np.float32(2)
 
     def cosines(self, vector: Floats) -> Floats:
         own = self.vectors @ vector

@@ -41,6 +41,11 @@ _SHARE_OF_TOPICS = 0.6
 _SHARE_OF_LENGTH = 0.35
 """The same for the last dimension. It grows faster with a text's length than the others do, and so
 makes up for the cosine's liking for short texts (Singhal et al. 1996)."""
+_STRESS = 0.35
+"""The first principal component is lengthened by this share. The first ones are the corpus's broad
+subjects, which tuning flattens and a classifier needs. It was chosen on labelled texts."""
+_STRESSED_AXES = 8
+"""The share falls by a factor of e over so many components."""
 _KEPT_VARIANCE = 0.05
 """Added to the passages' on the tuned rows, so that a few pages keep the base's dimensions."""
 
@@ -150,11 +155,13 @@ def _joined(rows: Floats, topics: Floats, weighted: sparse.csr_array) -> tuple[F
     parts = weighted @ rows, weighted @ topics
     of_rows, of_topics = 1 / lengths(parts[0]).mean(), _SHARE_OF_TOPICS / lengths(parts[1]).mean()
     joined = np.hstack([parts[0] * of_rows, parts[1] * of_topics])
-    size, passages, own = lengths(joined).mean(), unit(joined), np.arange(rows.shape[1])
+    passages, own = unit(joined), np.arange(rows.shape[1])
     variances = (passages.T @ passages).astype(float) / len(passages)
     variances[own, own] += _KEPT_VARIANCE / len(own)
     axes = np.linalg.eigh(variances)[1][:, ::-1][:, : DIMENSIONS - 1]
-    axes = (axes * np.sign(axes.sum(axis=0) + 1e-9) / size).astype(np.float32)
+    stress = 1 + _STRESS * np.exp(-np.arange(axes.shape[1]) / _STRESSED_AXES)
+    axes = (axes * np.sign(axes.sum(axis=0) + 1e-9) * stress).astype(np.float32)
+    axes /= lengths(joined @ axes).mean()
     projection = axes[: len(own)] * of_rows
     final = np.empty((len(rows), axes.shape[1] + 1), np.float32)
     final[:, :-1] = rows @ projection

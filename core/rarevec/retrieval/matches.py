@@ -14,12 +14,8 @@ _WORDS_OF_SUBJECT = 2
 
 
 class Matcher:
-    """Stop words are shown only for a query that has no others."""
-
     def __init__(self, query: Query, reader: QueryReader) -> None:
-        words = [word for word in query.words if not word.is_phrase]
-        weighty = [word for word in words if not word.is_stop_word]
-        self._reader, self._words = reader, weighty or words
+        self._reader, self._words = reader, [word for word in query.words if not word.is_phrase]
         self._alternatives = sorted(
             ((other, word.typed) for word in self._words for other in word.alternatives),
             key=lambda pair: -pair[0].strength,

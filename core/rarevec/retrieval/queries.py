@@ -1,22 +1,21 @@
 """What each word of a query is searched as: itself, what it may stand for, and its neighbours."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.monitor import Monitor
+from rarevec.retrieval.bm25 import idf
 from rarevec.retrieval.learning import StemRows
 from rarevec.retrieval.material import Material
 from rarevec.retrieval.results import MatchKind
+from rarevec.retrieval.rules import Rule
 from rarevec.retrieval.substitutes import Substitutes
 from rarevec.retrieval.tokens import LocatedWord
 from rarevec.vectors.arrays import Floats, Longs, cosine, top, unit
-
-Rule: TypeAlias = tuple[str, str]
-"""A term of a query, and another that it also finds."""
 
 _MOST_WORDS = 60
 """Of a query that are matched one by one: the weightiest. Its vector has them all."""
@@ -33,8 +32,9 @@ _OF_A_NEIGHBOUR = 0.5
 """Times its squared cosine. These three were chosen on judged collections."""
 _LEAST_COSINE_OF_A_GUESS = 0.25
 """Between a word that the base knows and a term of which it may be the start or the initials."""
-_MOST_CANDIDATES = 40_000
+_MOST_CANDIDATES = 25_000
 """Stems among which neighbours are sought: those in the most passages."""
+_MAIN_TERMS = 3
 LEAST_WEIGHT = 0.5
 """Of a stem that has neighbours or is one. Stop words and the commonest words weigh less."""
 
@@ -51,18 +51,25 @@ class Alternative(NamedTuple):
 class QueryWord:
     typed: str
     weight: float
+    """In BM25."""
     vector: Floats
-    """Times its weight."""
+    """Times the encoder's weight."""
     is_lacking: bool
     """The corpus has no form of it."""
     is_phrase: bool
-    is_stop_word: bool
     alternatives: list[Alternative] = field(default_factory=list)
     """With the word itself, if the corpus has it."""
+
+    @property
+    def main_terms(self) -> tuple[str, ...]:
+        """Those of the alternatives that are at least half as strong as the best."""
+        best = sorted(self.alternatives, key=lambda other: -other.strength)[:_MAIN_TERMS]
+        return tuple(other.term for other in best if 2 * other.strength >= best[0].strength)
 
 
 class Query(NamedTuple):
     words: list[QueryWord]
+    """Those that are matched one by one."""
     vector: Floats
 
 
@@ -91,33 +98,36 @@ class QueryReader:
         phrases = [tokens.ids[token] for token in filter(tokens.is_phrase, tokens.phrases)]
         may_be_near = (learned.weights >= LEAST_WEIGHT) & (learned.places > 0)
         may_be_near[tokens.own_stems[phrases]] = False
+        halfway = np.sqrt(learned.weights * idf(frequencies, len(material.passages)))
+        self._match_weights = np.where(may_be_near, halfway, learned.weights)
+        """In BM25. Halfway to its own did better on judged collections than either."""
+        may_be_near &= [any(map(str.isalpha, stem)) for stem in tokens.stems]
         ranked = top((frequencies * may_be_near).astype(np.float32), _MOST_CANDIDATES)
         self._candidates = ranked[(frequencies * may_be_near)[ranked] > 0]
         self._directions = unit(learned.rows[learned.places[self._candidates], :-1])
-        self._rules = defaultdict[tuple[str, ...], list[Alternative]](list)
-        for term, other in rules:
+        self._rules = defaultdict[tuple[str, ...], list[str]](list)
+        for term, other in monitor.track(list(rules), "Reading the synonyms"):
             stems = tuple(word.stem for word in tokens.locate(term) if not word.is_phrase)
-            self._rules[stems] += self._alternatives([other], _OF_A_RULE, MatchKind.MEANING)
+            self._rules[stems].append(other)
 
     def read(self, query: str, monitor: Monitor) -> Query:
+        """Stop words count only in a query that has no others."""
         located = self.tokens.locate(query)
+        telling = [word for word in located if word.text not in self.tokens.stop_words] or located
         distinct: dict[str, QueryWord] = {}
-        uses = defaultdict[str, int](int)
-        for word in located:
+        for word in telling:
             monitor.check()
-            uses[word.stem] += 1
             if word.stem not in distinct:
                 distinct[word.stem] = self._read_word(query[word.start : word.stop], word)
         self._add_synonyms([word for word in located if not word.is_phrase], distinct)
-        for stem, read in distinct.items():
-            read.weight, read.vector = read.weight * uses[stem], read.vector * uses[stem]
+        for stem, uses in Counter(word.stem for word in telling).items():
+            distinct[stem].weight *= uses
+            distinct[stem].vector *= uses
         vector = sum((word.vector for word in distinct.values()), self._learned.rows[0])
-        weightiest = sorted(distinct, key=lambda stem: -distinct[stem].weight)[:_MOST_WORDS]
-        self._add_neighbours(
-            [distinct[stem] for stem in weightiest if not distinct[stem].is_phrase]
-        )
-        kept = set(weightiest)
-        return Query([word for stem, word in distinct.items() if stem in kept], unit(vector))
+        weightiest = set(sorted(distinct, key=lambda stem: -distinct[stem].weight)[:_MOST_WORDS])
+        words = [word for stem, word in distinct.items() if stem in weightiest]
+        self._add_neighbours([word for word in words if not word.is_phrase])
+        return Query(words, unit(vector))
 
     def row(self, stem: int) -> Floats:
         row: Floats = self._learned.rows[self._learned.places[stem]]
@@ -134,7 +144,7 @@ class QueryReader:
             for term, chance in self._substitutes.corrections(word.text):
                 found += self._alternatives([term], chance, MatchKind.SPELLING)
             found = [other for other in found if other.strength >= _LEAST_CHANCE]
-        own_row = self.row(stem)
+        own_row = self._row_with_meaning(stem) if passages else self.row(stem)
         if not (passages or word.is_phrase):
             known = self._material.vector(word.text)
             own_row = own_row if known is None else self._row_for(known)
@@ -146,16 +156,27 @@ class QueryReader:
                 own_row = own_row if inferred is None else self._row_for(inferred)
         rest = max(1 - sum(other.strength for other in found), 0)
         own_weight = self._learned.weights[stem] if passages else self._weight_of_lacking(word.text)
-        weight, vector = rest * own_weight * bool(passages), rest * own_weight * own_row
+        weight = rest * self._match_weight([stem]) if passages else 0
+        vector = rest * own_weight * own_row
         for other in found:
-            weights = self._learned.weights[list(other.stems)]
-            weight += other.strength * float(np.linalg.norm(weights))
+            weight += other.strength * self._match_weight(other.stems)
             vector = vector + other.strength * self._sum(other.stems)
         if passages:
             found.insert(0, Alternative((stem,), 1, MatchKind.SPELLING, word.text))
         is_lacking = not (passages or word.is_phrase)
-        kinds = is_lacking, word.is_phrase, word.text in self.tokens.stop_words
-        return QueryWord(typed, float(weight), vector.astype(np.float32), *kinds, found)
+        return QueryWord(
+            typed, weight, vector.astype(np.float32), is_lacking, word.is_phrase, found
+        )
+
+    def _row_with_meaning(self, stem: int) -> Floats:
+        """The row of a word in one passage says only what that passage is about.
+
+        So the word's own vector is mixed in, and counts as one more passage.
+        """
+        row, known = self.row(stem), self._material.vector(self.tokens.tokens[self._names[stem]])
+        if known is None:
+            return row
+        return row + (self._row_for(known) - row) / np.float32(1 + self._frequencies[stem])
 
     def _guesses(
         self, typed: str, word: str, row: Floats | None, chance: float
@@ -184,15 +205,16 @@ class QueryReader:
         for start in range(len(words)):
             for stop in range(start + 1, min(start + _LONGEST_RULE, len(words)) + 1):
                 run = words[start:stop]
-                found = [*self._rules.get(tuple(word.stem for word in run), ())]
+                others = self._rules.get(tuple(word.stem for word in run), ())
+                found = self._alternatives(others, _OF_A_RULE, MatchKind.MEANING)
                 if len(run) == 2 and (joined := run[0].text + run[1].text) in self.tokens.ids:
                     found += self._alternatives([joined], _OF_A_RULE, MatchKind.SPELLING)
-                for word in (read[word.stem] for word in run if found):
+                for word in (read[word.stem] for word in run if found and word.stem in read):
                     known = {other.stems for other in word.alternatives}
                     word.alternatives += (other for other in found if other.stems not in known)
                     if word.is_lacking:
-                        weights = self._learned.weights[list(found[0].stems)]
-                        word.weight = max(word.weight, float(np.linalg.norm(weights)) / len(run))
+                        shared = self._match_weight(found[0].stems) / len(run)
+                        word.weight = max(word.weight, shared)
 
     def _add_neighbours(self, words: Sequence[QueryWord]) -> None:
         weighty = [word for word in words if word.weight >= LEAST_WEIGHT or word.is_lacking]
@@ -211,7 +233,7 @@ class QueryReader:
                     word.alternatives.append(
                         Alternative((stem,), strength, MatchKind.MEANING, term)
                     )
-                    word.weight = word.weight or float(self._learned.weights[stem])
+                    word.weight = word.weight or self._match_weight([stem])
 
     def _alternatives(
         self, terms: Iterable[str], strength: float, kind: MatchKind
@@ -227,6 +249,9 @@ class QueryReader:
     def _stems_of(self, term: str) -> Iterator[int]:
         words = (word for word in self.tokens.locate(term) if not word.is_phrase)
         return (self.tokens.stems.get(word.stem, 0) for word in words)
+
+    def _match_weight(self, stems: Sequence[int]) -> float:
+        return float(np.linalg.norm(self._match_weights[list(stems)]))
 
     def _sum(self, stems: Sequence[int]) -> Floats:
         total: Floats = self._learned.weights[list(stems)] @ np.array([*map(self.row, stems)])

@@ -1,6 +1,7 @@
 """Searching a corpus by words and by meaning at once."""
 
 import numpy as np
+from scipy import sparse
 
 from rarevec.errors import SettingError
 from rarevec.monitor import Monitor
@@ -10,19 +11,20 @@ from rarevec.retrieval.matches import Matcher
 from rarevec.retrieval.material import Material
 from rarevec.retrieval.queries import Query, QueryReader
 from rarevec.retrieval.results import FoundPassage, SearchResult
-from rarevec.vectors.arrays import Floats, top, unit
+from rarevec.vectors.arrays import Floats, Mask, top, unit
 
 _FEEDBACK_HITS = 10
 """The query's vector moves towards those of so many first hits (Rocchio 1971)."""
-_OF_FEEDBACK = 2
+_OF_FEEDBACK = 1.5
 """The weight of their mean, where the query's has 1."""
 _FEEDBACK_POWER = 4
 """Each counts by its score to this power. These three were chosen on judged collections."""
+_FEEDBACK_CANDIDATES = 500
+"""Those hits are among so many best by BM25, so that all the vectors are read only once."""
 _LEAST_COSINE = 0.25
 """Of a hit that has none of the query's words, nor any of their alternatives."""
 _LARGE_SHARE = 0.02
 """A document with more of the corpus's passages than this may give several hits."""
-_TERMS_NAMED = 3
 
 
 class Searcher:
@@ -37,18 +39,14 @@ class Searcher:
 
     def search(self, query: str, limit: int, monitor: Monitor) -> SearchResult:
         read = self._reader.read(without_surrogates(query), monitor)
-        replaced = {
-            word.typed: tuple(other.term for other in word.alternatives[:_TERMS_NAMED])
-            for word in read.words
-            if word.is_lacking
-        }
+        replaced = {word.typed: word.main_terms for word in read.words if word.is_lacking}
         return SearchResult(query, self._hits(read, self._scores(read), limit, monitor), replaced)
 
     def more_like(self, number: int, limit: int, monitor: Monitor) -> SearchResult:
         """The passage is the query, and is not among the hits."""
-        if not 0 <= number < (size := len(self._groups)):
+        if number not in (numbers := range(len(self._groups))):
             raise SettingError(
-                f"The passages are numbered 0 to {size - 1:,}, and none is {number}."
+                f"The passages are numbered 0 to {numbers[-1]:,}, and none is {number}."
             )
         read = self._reader.read(text := self._material.passages.text(number), monitor)
         scores = self._scores(read)
@@ -57,21 +55,29 @@ class Searcher:
 
     def _scores(self, query: Query) -> Floats:
         """0 for a passage that is no hit."""
-        index, by_words = self._index, np.zeros(len(self._groups), np.float32)
-        total, is_hit = sum(word.weight for word in query.words), by_words > 0
-        for word in (word for word in query.words if word.weight):
-            uses = np.zeros_like(by_words)
-            for other in word.alternatives:
-                uses += np.float32(other.strength) * index.uses(other.stems)
-            by_words += np.float32(word.weight / total) * index.bm25(uses)
-            is_hit |= uses > 0
-        cosines = index.cosines(query.vector)
-        is_hit |= cosines >= _LEAST_COSINE
-        first = np.where(is_hit, by_words + cosines, 0).clip(0)
+        index, (by_words, is_hit) = self._index, self._by_words(query)
+        found = top(by_words * is_hit, min(_FEEDBACK_CANDIDATES, int(np.count_nonzero(is_hit))))
+        vectors = index.vectors[found]
+        first = by_words[found] + (vectors @ query.vector).clip(0)
         pull = first[best := top(first, _FEEDBACK_HITS)] ** _FEEDBACK_POWER
-        feedback = pull @ index.vectors[best] / (pull.sum() or 1)
+        feedback = pull @ vectors[best] / (pull.sum() or 1)
         cosines = index.cosines(unit(query.vector + _OF_FEEDBACK * feedback))
+        is_hit |= cosines >= _LEAST_COSINE
         return np.where(is_hit, by_words + cosines.clip(0), np.float32(0))
+
+    def _by_words(self, query: Query) -> tuple[Floats, Mask]:
+        """Each passage's BM25 score, and whether it has one of the words."""
+        is_hit = np.zeros(len(self._groups), bool)
+        if not (words := [word for word in query.words if word.weight and word.alternatives]):
+            return is_hit.astype(np.float32), is_hit
+        terms = [other for word in words for other in word.alternatives]
+        starts = np.cumsum([0, *(len(word.alternatives) for word in words)])
+        strengths = np.array([term.strength for term in terms], np.float32)
+        mixing = sparse.csr_array((strengths, np.arange(len(terms)), starts))
+        uses = mixing @ self._index.uses([term.stems for term in terms])
+        weights = np.array([word.weight for word in words], np.float32)
+        is_hit[uses.indices] = True
+        return self._index.bm25(uses, weights / weights.sum()), is_hit
 
     def _hits(
         self, query: Query, scores: Floats, limit: int, monitor: Monitor

@@ -1,5 +1,8 @@
 """The encoder's table: the learned rows, and rows for the base's other words."""
 
+from collections.abc import Iterator
+from itertools import compress
+
 import numpy as np
 
 from rarevec.errors import Problem
@@ -11,10 +14,13 @@ from rarevec.retrieval.tokens import TokenSet
 from rarevec.retrieval.weights import Generality
 from rarevec.terms.reference import general_vectors
 from rarevec.text.words import HAN_RUN, script_converter
+from rarevec.vectors.arrays import top
 
 MOST_BASE_WORDS = 300_000
 """Of a base that the corpus does not use. They take 460 MB."""
 
+_MOST_INFLECTED = 20_000
+"""Words of the corpus that get a form which it may lack."""
 _ROWS_AT_ONCE = 20_000
 
 
@@ -53,4 +59,13 @@ def _all_tokens(material: Material, learned: StemRows, monitor: Monitor) -> Toke
         known += map(script_converter("s2t"), list(filter(HAN_RUN.match, known)))
     has_row = learned.places[own.own_stems].tolist()
     kept = [token for token, row in zip(own.tokens, has_row, strict=True) if row]
-    return own.extended(kept, known)
+    return own.extended(kept, [*known, *_other_numbers(material)])
+
+
+def _other_numbers(material: Material) -> Iterator[str]:
+    """The plural or singular of the corpus's words, where the stemmer takes "s" for an ending."""
+    tokens, stems = material.tokens, material.splitter.stems
+    most_used = (tokens.tokens[at] for at in top(material.uses.astype(np.float32), _MOST_INFLECTED))
+    words = [word for word in most_used if word.isalpha() and word.islower() and len(word) > 2]
+    others = [word[:-1] if word.endswith("s") else f"{word}s" for word in words]
+    return compress(others, map(str.__eq__, stems(words), stems(others)))
