@@ -7,7 +7,7 @@ from rarevec.retrieval.results import MatchKind, WordMatch
 from rarevec.retrieval.tokens import LocatedWord
 from rarevec.vectors.arrays import top, unit
 
-_LEAST_COSINE = 0.3
+_LEAST_COSINE = 0.35
 """Of a word that is shown as the nearest to a word of the query that nothing else answers."""
 _WORDS_OF_SUBJECT = 2
 """That are shown for a hit in which no word answers."""
@@ -45,7 +45,7 @@ class Matcher:
         """Those that bring the passage's vector nearest to the words that have no answer."""
         answered = {typed for typed, _ in answers.values()}
         words = [word for word in self._words if word.typed not in answered]
-        stems = [stem for stem in stems if self._reader.weight(stem) >= LEAST_WEIGHT]
+        stems = [stem for stem in stems if self._reader.may_be_near[stem]]
         if not (words and stems):
             return {}
         rows = unit(np.array([self._reader.row(stem)[:-1] for stem in stems]))

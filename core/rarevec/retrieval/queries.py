@@ -101,9 +101,10 @@ class QueryReader:
         halfway = np.sqrt(learned.weights * idf(frequencies, len(material.passages)))
         self._match_weights = np.where(may_be_near, halfway, learned.weights)
         """In BM25. Halfway to its own did better on judged collections than either."""
-        may_be_near &= [any(map(str.isalpha, stem)) for stem in tokens.stems]
-        ranked = top((frequencies * may_be_near).astype(np.float32), _MOST_CANDIDATES)
-        self._candidates = ranked[(frequencies * may_be_near)[ranked] > 0]
+        self.may_be_near = may_be_near & [any(map(str.isalpha, stem)) for stem in tokens.stems]
+        """For each stem, whether it can match a word by meaning. A number cannot."""
+        passages = (frequencies * self.may_be_near).astype(np.float32)
+        self._candidates = top(passages, min(_MOST_CANDIDATES, int(np.count_nonzero(passages))))
         self._directions = unit(learned.rows[learned.places[self._candidates], :-1])
         self._rules = defaultdict[tuple[str, ...], list[str]](list)
         for term, other in monitor.track(list(rules), "Reading the synonyms"):
