@@ -109,7 +109,7 @@ def run_rarevec(*arguments: object) -> Cost:
     """A command from start to exit. The figures of memory are Linux's."""
     command = [sys.executable, "-m", "rarevec", *map(str, arguments)]
     start, peak, private = time.perf_counter(), 0, 0
-    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             uses = [own.memory_info() for own in (process, *process.children(recursive=True))]
