@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import parser, print_header, print_row, scratch_folder
 from rarevec import TrainingSettings, VectorFormat, Vectors, load_starter, write_vectors
-from rarevec.model.starter import load_shipped
+from rarevec.model.starter import load_english
 from rarevec_gui.app import open_window
 from rarevec_gui.state.notices import Level
 from rarevec_gui.window import MainWindow
@@ -161,7 +161,7 @@ def main() -> None:
         print_row("The starter is loaded", round(usable), usable / empty)
 
         write_large_base(folder / "large.vec")
-        load_shipped.cache_clear()
+        load_english.cache_clear()
         window = open_window(QApplication([]), folder)
         watch(window, lambda: None)
         print_header("Stalls", "Job", "Seconds", "Longest (ms)", f"Over {_STALL_TARGET} ms")

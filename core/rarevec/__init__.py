@@ -32,7 +32,7 @@ from rarevec.inference.result import Confidence, Inference, Share, Status, overl
 from rarevec.inference.settings import Edits, Evidence, InferenceSettings, Meaning, Method
 from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
-from rarevec.model.starter import load_starter
+from rarevec.model.language_pack import load_starter
 from rarevec.monitor import Monitor, Progress
 from rarevec.project.functions import adapt, find_passages, find_senses
 from rarevec.project.project import Project

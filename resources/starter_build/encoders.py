@@ -1,4 +1,4 @@
-"""The pretrained sentence encoders that teach the starter. Only this module needs torch."""
+"""The pretrained sentence encoders that teach the starters. Only this module needs torch."""
 
 import sqlite3
 from collections import defaultdict
@@ -13,6 +13,8 @@ from rarevec.vectors.arrays import Floats, unit
 
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+LABSE = "sentence-transformers/LaBSE"
+MULTILINGUAL_MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 _MOST_TOKENS = 48
 _TOKENS_PER_BATCH = 1536
@@ -34,7 +36,7 @@ def encode(name: str, texts: Sequence[str], work: Path, monitor: Monitor) -> Flo
 
 
 def _encode_in_batches(name: str, texts: list[str], monitor: Monitor) -> Iterator[dict[str, bytes]]:
-    """Both encoders take the mean over the tokens. Texts of one length need no padding."""
+    """A text's vector is the mean over its tokens. Texts of one length need no padding."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 

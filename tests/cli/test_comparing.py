@@ -18,7 +18,7 @@ ROWS = [
 @pytest.fixture(autouse=True)
 def files(write, tmp_path, monkeypatch):
     base = Model(Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8))))
-    monkeypatch.setattr("rarevec.model.language_pack.load_shipped", lambda _: base)
+    monkeypatch.setattr("rarevec.model.language_pack.load_english", lambda: base)
     write_vectors(base, tmp_path / "base.vec")
     write("a.txt", text(0))
     write("b.txt", text(1, traded=True))
@@ -88,7 +88,7 @@ def test_one_group_is_compared_with_the_rest(run):
 
 def test_the_starter_is_only_for_english(run, monkeypatch):
     with_starter = listed(run, "a.txt b.txt")
-    monkeypatch.setattr("rarevec.model.language_pack.load_shipped", pytest.fail)
+    monkeypatch.setattr("rarevec.model.language_pack.load_english", pytest.fail)
     assert {r["term"] for r in listed(run, "a.txt b.txt --limit 4 --language de")} == set(TRADED)
     with_file = listed(run, "a.txt b.txt --vectors base.vec --limit 4 --language de")
     assert [r["score"] for r in with_file] == [r["score"] for r in with_starter[:4]]

@@ -74,13 +74,14 @@ class Fit:
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+    def from_arrays(cls, arrays: Mapping[str, Any], maps: Floats | None = None) -> Self:
+        """`maps` are for arrays that were stored without."""
         if (version := arrays["fusion_version"]) != FORMAT_VERSION:
             raise ValueError(f"its fit has the unknown version {version}")
         return cls(
             **json.loads(str(arrays["names"])),
             rules=json.loads(arrays["rules"].tobytes()),
-            maps=arrays["maps"].astype(np.float32),
+            maps=arrays["maps"].astype(np.float32) if maps is None else maps,
             gates=arrays["gates"],
             calibration=arrays["calibration"],
             log_odds=np.asarray(arrays.get("log_odds", USUAL_LOG_ODDS)).tolist(),

@@ -11,8 +11,9 @@ import numpy as np
 
 from rarevec.errors import SettingError
 from rarevec.model.model import Model
-from rarevec.model.starter import load_shipped
-from rarevec.text.language import Language, get_language, language_section
+from rarevec.model.packed import WordTable
+from rarevec.model.starter import load_english, load_packed, load_word_table
+from rarevec.text.language import DEFAULT_LANGUAGE, Language, get_language, language_section
 from rarevec.vectors.arrays import Bytes
 
 
@@ -53,23 +54,30 @@ class LanguagePack:
     endings: Mapping[WordClass, tuple[str, ...]]
     inflections: tuple[tuple[str, str], ...]
     """Endings, each with what it is in the plain form. It is empty if they are not all listed."""
-    starter_file: str | None
-    word_classes_file: str | None
+    is_packed: bool
+    """Its starter is in `packs/`, with its words' lemmas."""
+    capitalises_nouns: bool
     has_glossary: bool
     has_wordnet: bool
     suits_papers_preprocessing: bool
 
     @property
     def has_starter(self) -> bool:
-        return self.starter_file is not None
+        """All the starters are in one space."""
+        return self.is_packed or self.rules.code == DEFAULT_LANGUAGE
 
     def starter(self) -> Model:
-        if self.starter_file is None:
+        if not self.has_starter:
             raise SettingError(
                 f"There is no starter model for {self.rules.name}. Give vectors of that language.",
                 settings=("vectors",),
             )
-        return load_shipped(self.starter_file)
+        return load_packed(self.rules.code) if self.is_packed else load_english()
+
+    @property
+    def word_table(self) -> WordTable | None:
+        """The words of a packed starter, row for row. It loads no vectors."""
+        return load_word_table(self.rules.code) if self.is_packed else None
 
     def is_starter(self, model: Model) -> bool:
         """Whether `model` has the vectors of this language's starter."""
@@ -79,9 +87,11 @@ class LanguagePack:
     @cached_property
     def word_classes(self) -> Bytes | None:
         """For each row of the starter, shares of 255 by `WordClass`. They are 0 if not known."""
-        if self.word_classes_file is None:
+        if table := self.word_table:
+            return table.classes
+        if not self.has_starter:
             return None
-        with (resources.files("rarevec_resources") / self.word_classes_file).open("rb") as file:
+        with (resources.files("rarevec_resources") / "word_classes.npy").open("rb") as file:
             classes: Bytes = np.load(file)
         return classes
 
@@ -103,12 +113,25 @@ def language_pack(code: str | None) -> LanguagePack:
         term_rules=_term_rules(section),
         endings={WordClass[name.upper()]: tuple(endings[name].split()) for name in endings},
         inflections=inflections and _pairs(section, "plurals") + inflections,
-        starter_file=section.get("starter"),
-        word_classes_file=section.get("word_classes"),
+        is_packed=section.get("packed", False),
+        capitalises_nouns=section.get("capitalises_nouns", False),
         has_glossary=section.get("glossary", False),
         has_wordnet=section.get("wordnet", False),
         suits_papers_preprocessing=section.get("papers_preprocessing", False),
     )
+
+
+def load_starter(language: str = DEFAULT_LANGUAGE) -> Model:
+    """The vectors that ship for a language. Those of all the languages are in one space.
+
+    Args:
+        language: One of en, de, es, fr, it, nl, pt and zh.
+
+    Example:
+        >>> rarevec.load_starter().most_similar(rarevec.load_starter("de")["Fluss"], 1)[0][0]
+        'river'
+    """
+    return language_pack(language).starter()
 
 
 def _term_rules(section: Mapping[str, Any]) -> TermRules:

@@ -117,7 +117,7 @@ class Model(Vectors):
 
     @staticmethod
     def load(path: Path) -> "Model":
-        with _opened(path) as saved, ThreadPoolExecutor(1) as pool:
+        with opened_archive(path, FORMAT_VERSION) as saved, ThreadPoolExecutor(1) as pool:
             matrix = values = saved["values"]
             if is_rounded := values.dtype == np.int8:
                 matrix = np.empty(values.shape, np.float32)
@@ -157,7 +157,7 @@ def as_model(vectors: Vectors) -> Model:
 def starter_fit() -> Fit:
     """The starter's fit, read without its vectors."""
     starter = resources.files("rarevec_resources") / STARTER_FILE
-    with resources.as_file(starter) as path, _opened(path) as saved:
+    with resources.as_file(starter) as path, opened_archive(path, FORMAT_VERSION) as saved:
         return Fit.from_arrays(saved)
 
 
@@ -166,10 +166,10 @@ def starter_fit_fingerprint() -> str:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Mapping[str, Any]]:
+def opened_archive(path: Path, version: int) -> Iterator[Mapping[str, Any]]:
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            if saved["version"] != FORMAT_VERSION:
+            if saved["version"] != version:
                 raise ValueError(f"it has the unknown version {saved['version']}")
             yield saved
     except Exception as error:  # A damaged archive can raise nearly anything.

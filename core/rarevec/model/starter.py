@@ -2,8 +2,10 @@
 
 from functools import cache
 from importlib import resources
+from pathlib import Path
 
 from rarevec.model.model import STARTER_FILE, Model
+from rarevec.model.packed import WordTable, unpack_starter
 
 EARLIER_STARTERS = ("09c680d612eab6153e4ffb92", "f8a4c3257f34b6b91575396b")
 """That of release 0.1, as each version of the project file names it. The starter is rotated onto
@@ -15,18 +17,23 @@ STARTER_LICENCE = (
 )
 """Shown after a file is written that holds the starter's rows."""
 
-
-def load_starter() -> Model:
-    """English vectors that RareVec learned from Wikipedia, dictionaries and a sentence encoder.
-
-    Example:
-        >>> rarevec.load_starter()["river"].shape
-        (300,)
-    """
-    return load_shipped(STARTER_FILE)
+_RESOURCES = Path(str(resources.files("rarevec_resources")))
 
 
 @cache
-def load_shipped(file_name: str) -> Model:
-    with resources.as_file(resources.files("rarevec_resources") / file_name) as path:
-        return Model.load(path)
+def load_english() -> Model:
+    return Model.load(_RESOURCES / STARTER_FILE)
+
+
+@cache
+def load_packed(language: str) -> Model:
+    return unpack_starter(pack_file(language), language, load_word_table(language), load_english())
+
+
+@cache
+def load_word_table(language: str) -> WordTable:
+    return WordTable.load(pack_file(language))
+
+
+def pack_file(language: str) -> Path:
+    return _RESOURCES / "packs" / f"{language}.npz"

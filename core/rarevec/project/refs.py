@@ -12,9 +12,8 @@ from rarevec.errors import FileError, SettingError
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.lexicons.choosing import holds_dictionary, open_lexicon
 from rarevec.lexicons.wordnet import find_wordnet
-from rarevec.model.language_pack import language_pack
+from rarevec.model.language_pack import language_pack, load_starter
 from rarevec.model.model import Model, as_model
-from rarevec.model.starter import load_starter
 from rarevec.monitor import Monitor
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.runtime.executor import THIS_PROCESS, Workers

@@ -37,6 +37,8 @@ class Language:
     stop_words: frozenset[str]
     noise_words: frozenset[str]
     """Γ of Li et al.: a title with one of these is about the page, not about the word."""
+    joints: tuple[str, ...] = ()
+    """The letters that may stand between the parts of a compound, as in "Arbeit-s-zeit"."""
     segment: Callable[[str], str] = join_broken_words
     """Applies the language's own rules to a text, such as putting spaces between its words."""
     split: Callable[[str], list[str]] = tokenize
@@ -75,6 +77,7 @@ def get_language(code: str | None) -> Language:
         name=_language_file()["names"].get(primary, primary),
         stop_words=frozenset(own.get("stop", "").split()),
         noise_words=frozenset(f"{language_section('en')['noise']} {own.get('noise', '')}".split()),
+        joints=tuple(own.get("joints", "").split()),
     )
     if primary == "zh":
         return replace(language, segment=_segment_chinese, normalise=_normalise_chinese)

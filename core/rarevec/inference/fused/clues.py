@@ -113,6 +113,8 @@ class WordBatch(NamedTuple):
     space: Space
     rules: Rules
     monitor: Monitor
+    joints: tuple[str, ...] = ()
+    """As the `Language` has them."""
 
     def bags(self, words: Iterable[Weighted]) -> list[Bag | None]:
         """`Space.bag` of the words that are given for each query."""

@@ -8,7 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rarevec.inference.confidence import are_right, chance_inputs, fit_chances
-from rarevec.inference.fused.clues import Clue, ClueQuery, ParsedHit, WordBatch, find_clues
+from rarevec.inference.fused.clues import (
+    Clue,
+    ClueProvider,
+    ClueQuery,
+    ParsedHit,
+    WordBatch,
+    find_clues,
+)
 from rarevec.inference.fused.fusion import (
     FROM_CONTEXTS,
     GATE_INPUTS,
@@ -35,7 +42,7 @@ _MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0
 
 
-class _HiddenWord(NamedTuple):
+class HiddenWord(NamedTuple):
     row: int
     clues: list[Clue]
 
@@ -57,11 +64,11 @@ def make_fit(
             failures.setdefault(failure.partition(": ")[0], failure)
         return [ParsedHit(word, hit, language) for hit in hits]
 
-    random, examples = np.random.default_rng(0), list[_HiddenWord]()
-    batch = WordBatch((), space, learn_rules(space, monitor), monitor)
+    random, examples = np.random.default_rng(0), list[HiddenWord]()
+    batch = WordBatch((), space, learn_rules(space, monitor), monitor, language.joints)
     tracked = monitor.track(rows, "Fitting to the base (once only)", "words")
     while some := {row: search(space.words[row]) for row in islice(tracked, _WORDS_PER_BATCH)}:
-        examples += (each for each in _examples(some, batch, random) if each.clues)
+        examples += hidden_examples(some, PROVIDERS, batch, random)
     fit = replace(_fit_weights(examples, batch, prior), failures=tuple(failures.values()))
     # Maps are stored at half precision, and a new fit must give the same vectors as its copy.
     return replace(fit, maps=fit.maps.astype(np.float16).astype(np.float32))
@@ -76,28 +83,32 @@ def fitting_rows(space: Space, count: int) -> list[int]:
     return chosen
 
 
-def _examples(
-    hits: dict[int, list[ParsedHit]], batch: WordBatch, random: np.random.Generator
-) -> Iterator[_HiddenWord]:
+def hidden_examples(
+    hits: dict[int, list[ParsedHit]],
+    providers: Sequence[ClueProvider],
+    batch: WordBatch,
+    random: np.random.Generator,
+) -> Iterator[HiddenWord]:
     """A base word has far more evidence than a rare word, so each example keeps only a part."""
     space, words = batch.space, [batch.space.words[row] for row in hits]
     queries = [ClueQuery(word, space.rows_of(word)) for word in words]
-    readers = [provider for provider in PROVIDERS if provider.reads_hits]
-    others = [provider for provider in PROVIDERS if not provider.reads_hits]
-    thinned: dict[ClueQuery, _HiddenWord] = {}
-    misspelled: dict[ClueQuery, _HiddenWord] = {}
+    readers = [provider for provider in providers if provider.reads_hits]
+    others = [provider for provider in providers if not provider.reads_hits]
+    thinned: dict[ClueQuery, HiddenWord] = {}
+    misspelled: dict[ClueQuery, HiddenWord] = {}
     found = find_clues(others, batch._replace(queries=queries))
     for row, query, clues in zip(hits, queries, found, strict=True):
         for _ in range(_EXAMPLES_PER_WORD if hits[row] else 1):
             kept = [c for c in clues if c.kind.kept == 1 or random.random() < c.kind.kept]
-            thinned[replace(query, hits=_thin_out(hits[row], random))] = _HiddenWord(row, kept)
+            thinned[replace(query, hits=_thin_out(hits[row], random))] = HiddenWord(row, kept)
         typo = _misspell(query.word, random)
         if random.random() < _MISSPELLED and space.row(typo) is None:
-            misspelled[ClueQuery(typo)] = _HiddenWord(row, [])
-    for providers, examples in ((readers, thinned), (others, misspelled)):
-        found = find_clues(providers, batch._replace(queries=list(examples)))
+            misspelled[ClueQuery(typo)] = HiddenWord(row, [])
+    for asked, examples in ((readers, thinned), (others, misspelled)):
+        found = find_clues(asked, batch._replace(queries=list(examples)))
         for (row, clues), more in zip(examples.values(), found, strict=True):
-            yield _HiddenWord(row, clues + more)
+            if clues or more:
+                yield HiddenWord(row, clues + more)
 
 
 def _thin_out(hits: Sequence[ParsedHit], random: np.random.Generator) -> list[ParsedHit]:
@@ -118,9 +129,24 @@ def _misspell(word: str, random: np.random.Generator) -> str:
     return before + slips[random.integers(len(slips))]
 
 
-def _fit_weights(examples: Sequence[_HiddenWord], batch: WordBatch, prior: Fit | None) -> Fit:
+def _fit_weights(examples: Sequence[HiddenWord], batch: WordBatch, prior: Fit | None) -> Fit:
     """Weights are fitted on other words than maps are, or they would trust the maps too far."""
-    kinds = [kind for provider in PROVIDERS for kind in provider.kinds]
+    names = [kind.name for provider in PROVIDERS for kind in provider.kinds]
+    for_maps, for_gates = [e for e in examples if e.row % 3], [e for e in examples if not e.row % 3]
+    maps = np.array([_fit_map(for_maps, name, batch.space) for name in names])
+    fit = fit_with_maps(for_gates, PROVIDERS, maps, batch, prior)
+    return replace(fit, maps=np.array([_fit_map(examples, name, batch.space) for name in names]))
+
+
+def fit_with_maps(
+    examples: Sequence[HiddenWord],
+    providers: Sequence[ClueProvider],
+    maps: Floats,
+    batch: WordBatch,
+    prior: Fit | None,
+) -> Fit:
+    """Fit each clue's weight, its expected cosine, and the chance of being right."""
+    kinds = [kind for provider in providers for kind in provider.kinds]
     names, space = [kind.name for kind in kinds], batch.space
     corrections, gates, calibration = np.zeros((3, len(kinds), GATE_INPUTS))
     corrections[:, 0] = np.log([kind.correction for kind in kinds])
@@ -129,10 +155,9 @@ def _fit_weights(examples: Sequence[_HiddenWord], batch: WordBatch, prior: Fit |
             row = prior.kinds.index(kind.name)
             gates[at], calibration[at] = prior.gates[row] - corrections[at], prior.calibration[row]
 
-    for_maps, for_gates = [e for e in examples if e.row % 3], [e for e in examples if not e.row % 3]
-    maps = np.array([_fit_map(for_maps, name, space) for name in names])
-    table = ClueTable.of([example.clues for example in for_gates], names, maps)
-    truths = space.directions([example.row for example in for_gates])
+    table = ClueTable.of([example.clues for example in examples], names, maps)
+    rows = np.array([example.row for example in examples], np.int64)
+    truths = space.directions(rows)
     closeness = np.einsum("wkd,wd->wk", table.directions, truths).astype(np.float64)
     gates = _fit_gates(table, closeness, gates) + corrections
     # For each kind, ridge regression from a clue's inputs to its cosine with the truth.
@@ -141,15 +166,15 @@ def _fit_weights(examples: Sequence[_HiddenWord], batch: WordBatch, prior: Fit |
     calibration = np.linalg.solve(grams, moments[..., None])[..., 0]
     weights = table.weights(gates)
     fused = np.einsum("wk,wkd->wd", weights.astype(np.float32), table.directions)
-    right = are_right(space, fused, np.array([e.row for e in for_gates], np.int64), batch.monitor)
+    right = are_right(space, fused, rows, batch.monitor)
     of_contexts = weights @ [kind.evidence in FROM_CONTEXTS for kind in kinds]
     inputs = chance_inputs(table.expected_cosines(weights, calibration), of_contexts)
     log_odds = fit_chances(inputs, right, np.array(USUAL_LOG_ODDS)).tolist()
-    maps = np.array([_fit_map(examples, name, space) for name in names])
-    return Fit(dict(PROVIDER_VERSIONS), names, batch.rules, maps, gates, calibration, log_odds)
+    versions = {provider.name: PROVIDER_VERSIONS.get(provider.name, 0) for provider in providers}
+    return Fit(versions, names, batch.rules, maps, gates, calibration, log_odds)
 
 
-def _fit_map(examples: Sequence[_HiddenWord], kind: str, space: Space) -> Floats:
+def _fit_map(examples: Sequence[HiddenWord], kind: str, space: Space) -> Floats:
     """Ridge regression, drawn towards leaving a clue as it is, so that few examples do no harm."""
     pairs = [(c.direction, e.row) for e in examples for c in e.clues if c.kind.name == kind]
     dim, identity = space.base.dim, np.eye(space.base.dim)

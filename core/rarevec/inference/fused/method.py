@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rarevec.inference.fused import english
 from rarevec.inference.fused.clues import (
     Clue,
     ClueQuery,
@@ -53,9 +54,10 @@ class FusedMethod:
     def __init__(self, space: Space, fit: Fit, method: Method, language: Language) -> None:
         self.fit, self._space, self._language = fit, space, language
         self._evidence = frozenset(_ONLY_EVIDENCE.get(method, FOUND_EVIDENCE))
+        shared = [english.PROVIDER] if english.PROVIDER.name in fit.providers else []
         self._providers = [
             provider
-            for provider in usable_providers(fit)
+            for provider in usable_providers(fit) + shared
             if any(kind.evidence in self._evidence for kind in provider.kinds)
         ]
         self._kinds = {kind for provider in self._providers for kind in provider.kinds}
@@ -173,7 +175,7 @@ class FusedMethod:
         return dict(zip(queries, fused.estimates(self.fit.log_odds), strict=True))
 
     def _clues(self, queries: list[ClueQuery], monitor: Monitor) -> list[list[Clue]]:
-        batch = WordBatch(queries, self._space, self.fit.rules, monitor)
+        batch = WordBatch(queries, self._space, self.fit.rules, monitor, self._language.joints)
         return list(map(_usable, queries, find_clues(self._providers, batch)))
 
 

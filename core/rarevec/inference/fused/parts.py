@@ -1,7 +1,7 @@
 """Clues from the words that a phrase or a compound is made of."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +21,8 @@ _CAMEL_HUMP = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{L}{3})(?=\d)|(?<=\
 _DIGIT_SEPARATOR = regex.compile(r"(?<=\d)[.,](?=\d)")
 _SHORTEST_PART = 3
 _MOST_PARTS = 12
+_JOINT_COST = 2.0
+"""The negative log probability of the letters between two parts."""
 
 
 @lru_cache(maxsize=1024)
@@ -42,7 +44,7 @@ def _find(batch: WordBatch) -> Iterator[list[Clue]]:
     space, queries = batch.space, batch.queries
     are_phrases = [len(split_phrase(query.word)) > 1 for query in queries]
     splits = [
-        (0.0, []) if is_phrase else _likeliest_split(query, space)
+        (0.0, []) if is_phrase else _likeliest_split(query, space, batch.joints)
         for query, is_phrase in zip(queries, are_phrases, strict=True)
     ]
     weights = [{row: len(space.words[row]) * rows.count(row) for row in rows} for _, rows in splits]
@@ -76,7 +78,9 @@ def _phrase(query: ClueQuery, space: Space) -> list[Clue]:
     return PHRASE.clue(bag, len(directions) / len(rows), shares=scaled)
 
 
-def _likeliest_split(query: ClueQuery, space: Space) -> tuple[float, list[int]]:
+def _likeliest_split(
+    query: ClueQuery, space: Space, joints: Sequence[str]
+) -> tuple[float, list[int]]:
     """The negative log probability of a series of known words, and their rows, if there is one."""
     word, total = query.spelling, math.log(space.total_count)
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}
@@ -89,7 +93,10 @@ def _likeliest_split(query: ClueQuery, space: Space) -> tuple[float, list[int]]:
             and (row := space.visible(word[start:stop], query.hidden)) is not None
         ]
         if ways:
-            best[stop] = min(ways)
+            best[stop] = cost, rows = min([*ways, best.get(stop, (math.inf, []))])
+            for joint in joints:
+                if word.startswith(joint, stop) and (after := stop + len(joint)) < len(word):
+                    best[after] = min(best.get(after, (math.inf, [])), (cost + _JOINT_COST, rows))
     return best.get(len(word), (0.0, []))
 
 
