@@ -11,19 +11,31 @@ from statistics import mean, median
 
 import rarevec
 from benchmarks import common, planting
-from rarevec import Confidence, Inference, Inferrer, Monitor, Vectors
+from rarevec import (
+    Confidence,
+    Inference,
+    InferenceSettings,
+    Inferrer,
+    Monitor,
+    ReadOptions,
+    Vectors,
+)
 from rarevec.inference.confidence import RANKED_WORDS
 from rarevec.text.words import underscored
 
 Judged = defaultdict[Confidence | None, list[bool]]
 
 
-def measure(path: Path, base: Vectors, folder: Path, judged: dict[str, Judged]) -> list[object]:
-    planted = planting.plant(list(common.token_lines([path])), base)
+def measure(
+    path: Path, base: Vectors, language: str, folder: Path, judged: dict[str, Judged]
+) -> list[object]:
+    planted = planting.plant(list(common.token_lines([path], language)), base, language=language)
     text = common.write_lines(planted.lines, folder / f"{path.stem}.txt")
     names = [name for band in planted.hidden.values() for name in band]
-    project = rarevec.adapt(text, base, words=names, monitor=Monitor(on_warning=lambda _: None))
-    adapted, inferrer = project.vectors(), Inferrer(base, text)
+    options, monitor = ReadOptions(language=language), Monitor(on_warning=lambda _: None)
+    project = rarevec.adapt(text, base, words=names, options=options, monitor=monitor)
+    adapted = project.vectors()
+    inferrer = Inferrer(base, text, InferenceSettings(language=language))
 
     def median_rank(method: str, results: Sequence[Inference | None], truths: list[str]) -> str:
         found = planting.ranks([each and each.vector for each in results], truths, base)
@@ -50,13 +62,14 @@ def measure(path: Path, base: Vectors, folder: Path, judged: dict[str, Judged]) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", nargs="+", type=Path, help="English files or folders")
+    parser.add_argument("corpora", nargs="+", type=Path, help="files or folders")
+    parser.add_argument("--language", default="en")
     parser.add_argument("--vectors", type=Path, help="the base, in place of the starter")
     arguments = parser.parse_args()
     judged: dict[str, Judged] = {method: defaultdict(list) for method in ("adapt", "infer")}
     with common.scratch_folder() as folder:
-        vectors = arguments.vectors
-        base = rarevec.read_vectors(vectors) if vectors else rarevec.load_starter()
+        vectors, language = arguments.vectors, arguments.language
+        base = rarevec.read_vectors(vectors) if vectors else rarevec.load_starter(language)
         bands = (f"Rank, {band} uses" for band in planting.BANDS)
         columns = (
             "Corpus",
@@ -70,7 +83,7 @@ def main() -> None:
         )
         common.print_header("Planted words, with infer in brackets", *columns)
         for path in arguments.corpora:
-            common.print_row(path.name, *measure(path, base, folder, judged))
+            common.print_row(path.name, *measure(path, base, language, folder, judged))
     common.print_header("Right, of the hidden words at each confidence", "Command", *Confidence)
     for method, by_level in judged.items():
         rates = (by_level[level] for level in Confidence)

@@ -18,7 +18,7 @@ import psutil
 import rarevec
 from rarevec import Monitor, PairSet
 from rarevec.corpus.files import CorpusFiles
-from rarevec.text.words import tokenize
+from rarevec.text.language import get_language
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 _PAIR_FILES = {
@@ -59,7 +59,8 @@ class Data:
             raise SystemExit(f"The corpora are {tokens:,} tokens too short.")
 
 
-def token_lines(paths: Iterable[Path]) -> Iterator[list[str]]:
+def token_lines(paths: Iterable[Path], language: str = "en") -> Iterator[list[str]]:
+    tokenize = get_language(language).tokenize
     for _, document in CorpusFiles.find(paths).documents("", Monitor(on_warning=print)):
         yield from filter(None, map(tokenize, document.text.splitlines()))
 

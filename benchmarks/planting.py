@@ -30,9 +30,11 @@ class Planted:
     """The other known words with `FREQUENT` uses or more."""
 
 
-def plant(lines: Sequence[Sequence[str]], base: Vectors, seed: int = 0) -> Planted:
+def plant(
+    lines: Sequence[Sequence[str]], base: Vectors, seed: int = 0, language: str = "en"
+) -> Planted:
     """No test takes more than a sixth of the words that would suit it."""
-    random, stop_words = np.random.default_rng(seed), get_language("en").stop_words
+    random, stop_words = np.random.default_rng(seed), get_language(language).stop_words
     counts = Counter(token for line in lines for token in line)
     known = [word for word in counts if word.isalpha() and word not in stop_words and word in base]
     free = [w for w in known if len(w) > 3 and (base.find(w) or 0) < RANKED_WORDS]

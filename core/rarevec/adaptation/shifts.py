@@ -144,6 +144,8 @@ def _signs(
     capitalised, may_shift = np.zeros(len(fits)), fits < _MOST_FIT
     sampled = text.postings.sample(tokens[may_shift].tolist(), _USES_SAMPLED)
     capitalised[may_shift] = capitalised_shares(text.postings, sampled)
+    if language_pack(text.files.language).capitalises_nouns:
+        capitalised *= not_noun_shares(base, rows)
     is_poor = fits[uses > _ENOUGH_USES] < _POOR_FIT
     return _ShiftSigns(
         constant=1,

@@ -334,8 +334,9 @@ class WordTask:
 
     def _most_chance(self, estimate: VectorEstimate) -> float:
         """A fit does not hold in another language, nor for the spelling of a name."""
-        is_foreign = self._inferrer.model.language not in (None, self._inferrer._language.code)
-        if is_foreign or (estimate.is_guess and _may_be_name(self.word)):
+        code = self._inferrer._language.code
+        is_foreign = self._inferrer.model.language not in (None, code)
+        if is_foreign or (estimate.is_guess and _may_be_name(self.word, code)):
             return _MOST_IF_UNFITTED
         return _MOST_IF_GUESSED if estimate.is_guess else 1.0
 
@@ -381,11 +382,11 @@ def _summary(estimate: VectorEstimate, hits: int) -> str:
     return f"From {estimate.shares_text}; {counted(hits, 'hit')}."
 
 
-def _may_be_name(word: str) -> bool:
+def _may_be_name(word: str, language: str) -> bool:
     """A name or an abbreviation, whose spelling tells nothing. Hidden words are seldom either."""
-    return (
-        word.isalpha() and word.lower() != word.upper() and (len(word) <= 4 or word != word.lower())
-    )
+    telling = word[1:] if language_pack(language).capitalises_nouns else word
+    has_case = word.isalpha() and word.lower() != word.upper()
+    return has_case and (len(word) <= 4 or telling != telling.lower())
 
 
 def _by_titles(task: WordTask, method: Method) -> Inference:

@@ -36,12 +36,12 @@ _Tokens: TypeAlias = tuple[_Token, ...]
 
 
 class Inflections:
-    """Two words are forms of one if they differ only in an ending, and are near in `vectors`."""
+    """Two words are forms of one if they share a lemma or a stem, and are near in `vectors`."""
 
     def __init__(self, language: str | None, vectors: Vectors | None) -> None:
         pack = language_pack(language)
         self._parts, self._endings = pack.rules.parts, pack.inflections
-        self._vectors = vectors
+        self._vectors, self._table = vectors, pack.word_table
         self._tokens: Callable[[str], _Tokens] = lru_cache(_WORDS_REMEMBERED)(self._split)
 
     def informative(self, word: str, neighbours: Iterable[str]) -> Iterator[str]:
@@ -81,6 +81,8 @@ class Inflections:
         return tuple(_Token(part, frozenset([part, *self._stems(part)])) for part in parts)
 
     def _stems(self, word: str) -> Iterator[str]:
+        if self._table and (lemma := self._table.lemma(word)):
+            yield lemma.lower()
         if not self._endings:
             cuts = range(max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM_UNLISTED), len(word))
             yield from (word[:cut] for cut in cuts if word[cut:].isalpha())
