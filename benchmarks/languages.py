@@ -35,15 +35,15 @@ def print_language(code: str, sets: Sequence[PairSet], work: Path, with_encoder:
     peers = [by_encoder(words)] if with_encoder else []
     for pair_set in sets:
         whole, rest = (
-            rarevec.score(ours, own) for own in (pair_set, common.other_two_thirds(pair_set))
+            rarevec.evaluate(own, ours) for own in (pair_set, common.other_two_thirds(pair_set))
         )
         common.print_row(
             f"{code}, {pair_set.name}",
-            100 * whole.spearman,
-            100 * rest.spearman,
+            whole.spearman,
+            rest.spearman,
             f"{whole.missed} of {len(pair_set.pairs):,}",
             f"{sum(word not in starter for word in pair_set.words) / len(pair_set.words):.0%}",
-            *(100 * rarevec.score(peer, pair_set).spearman for peer in peers),
+            *(rarevec.evaluate(pair_set, peer).spearman for peer in peers),
         )
 
 
