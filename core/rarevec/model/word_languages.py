@@ -1,0 +1,110 @@
+"""The language of a few words, such as a query or a list, by how often each language uses them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from math import log
+from statistics import geometric_mean
+
+from rarevec.model.language_pack import LanguagePack, language_pack
+from rarevec.model.space import occurrences
+from rarevec.model.starter import pack_file
+from rarevec.text.language import known_languages
+
+_MOST_WORDS = 300
+"""Of a long list, evenly spread."""
+_KNOWN_SHARE = 0.8
+"""If the usual language's dictionary has so many of the words, no other language is asked."""
+_UNSEEN_SHARE = 1e-8
+"""Of running text: a little under that of a starter's rarest word."""
+_COMPOUND_SHARE = 1e-6
+"""Of an unseen word that is made of two in the dictionary."""
+_SHORTEST_PART = 4
+"""Letters. Shorter words are found in any string."""
+_LONGEST_COMPOUND = 40
+"""Letters."""
+_LEAST_ODDS = 50
+"""How many times as likely the words must be in another language."""
+_LEAST_ODDS_OF_A_WORD = 2
+"""The same on average, so that small differences do not add up over a long list."""
+
+
+def likeliest_language(
+    words: Iterable[str], usual: str, own_shares: Mapping[str, float] | None = None
+) -> str:
+    """The code of a language with a starter. It is `usual` unless another is plainly likelier.
+
+    A word may be a phrase. `own_shares` say how often the user's text, which is in the usual
+    language, has any of `words`. So its jargon and its loans speak for no other language.
+    """
+    pack, own = language_pack(usual), own_shares or {}
+    asked = [word for word in dict.fromkeys(words) if any(map(str.isalpha, word))]
+    asked = asked[:: len(asked) // _MOST_WORDS + 1]
+    if not (asked and pack.has_starter):
+        return usual
+    home = _frequencies(pack)
+    if sum(map(home.knows, asked)) >= _KNOWN_SHARE * len(asked):
+        return usual
+    shares = list(map(home.share, asked))
+
+    def log_odds(other: LanguagePack) -> float:
+        theirs = map(_frequencies(other).share, asked)
+        return sum(
+            log(foreign / max(share, min(own.get(word, 0), foreign)))
+            for word, share, foreign in zip(asked, shares, theirs, strict=True)
+        )
+
+    odds = {
+        other.rules.code: log_odds(other) for other in starter_packs() if other.rules != pack.rules
+    }
+    best = max(odds, key=odds.__getitem__)
+    least = max(log(_LEAST_ODDS), len(asked) * log(_LEAST_ODDS_OF_A_WORD))
+    return best if odds[best] >= least else usual
+
+
+def starter_packs() -> list[LanguagePack]:
+    """Those of the languages that have a starter."""
+    packs = (language_pack(language.code) for language in known_languages())
+    packs = (p for p in packs if not p.is_packed or pack_file(p.rules.code).exists())
+    return [pack for pack in packs if pack.has_starter]
+
+
+class _WordFrequencies:
+    """A packed language's come from its table of words, which loads no vectors."""
+
+    def __init__(self, pack: LanguagePack) -> None:
+        self._rules, self._classes, table = pack.rules, pack.word_classes, pack.word_table
+        self._row = table.row if table else pack.starter().find_folded
+        self._counts = table.counts if table else occurrences(pack.starter())
+        self._total = int(self._counts.sum())
+
+    def knows(self, word: str) -> bool:
+        """Whether its dictionary has every token. Running text has words of any language."""
+        return all(t in self._rules.stop_words or self._is_listed(t) for t in self._tokens(word))
+
+    def share(self, word: str) -> float:
+        """Of running text. For several tokens it is their mean, since languages split otherwise."""
+        return geometric_mean([*map(self._share_of_token, self._tokens(word))] or [_UNSEEN_SHARE])
+
+    def _tokens(self, word: str) -> list[str]:
+        return [word.lower()] if word.isascii() and word.isalpha() else self._rules.parts(word)
+
+    def _share_of_token(self, token: str) -> float:
+        if (row := self._row(token)) is not None:
+            return _UNSEEN_SHARE + int(self._counts[row]) / self._total
+        is_compound = any(all(map(self._is_listed, pair)) for pair in self._halves(token))
+        return _COMPOUND_SHARE if is_compound else _UNSEEN_SHARE
+
+    def _halves(self, token: str) -> Iterator[tuple[str, str]]:
+        """Only a language with joints makes compounds freely."""
+        if self._rules.joints and len(token) <= _LONGEST_COMPOUND:
+            for cut in range(_SHORTEST_PART, len(token) - _SHORTEST_PART + 1):
+                for joint in ("", *self._rules.joints):
+                    if len(first := token[:cut].removesuffix(joint)) >= _SHORTEST_PART:
+                        yield first, token[cut:]
+
+    def _is_listed(self, token: str) -> bool:
+        row = self._row(token)
+        return row is not None and self._classes is not None and bool(self._classes[row].any())
+
+
+_frequencies = cache(_WordFrequencies)
