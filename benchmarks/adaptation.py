@@ -21,15 +21,23 @@ from rarevec import (
     Vectors,
 )
 from rarevec.inference.confidence import RANKED_WORDS
+from rarevec.text.language import get_language
 from rarevec.text.words import underscored
 
 Judged = defaultdict[Confidence | None, list[bool]]
 
 
+def translated_lines(path: Path, language: str) -> list[list[str]]:
+    """Without those that a translator left in English, which adapting would set aside."""
+    own, english = (get_language(code).stop_words for code in (language, "en"))
+    lines = common.token_lines([path], language)
+    return [line for line in lines if sum((word in own) - (word in english) for word in line) >= 0]
+
+
 def measure(
     path: Path, base: Vectors, language: str, folder: Path, judged: dict[str, Judged]
 ) -> list[object]:
-    planted = planting.plant(list(common.token_lines([path], language)), base, language=language)
+    planted = planting.plant(translated_lines(path, language), base, language=language)
     text = common.write_lines(planted.lines, folder / f"{path.stem}.txt")
     names = [name for band in planted.hidden.values() for name in band]
     options, monitor = ReadOptions(language=language), Monitor(on_warning=lambda _: None)
