@@ -34,7 +34,7 @@ def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Moni
     english = english_directions(graph.english, meanings[vocabulary.is_coded], work, monitor)
     guesses = guesses_for(vocabulary, meanings, english, language, work, monitor)
     vectors = unit(starter.space(monitor).vector(place(vocabulary, meanings, english, guesses)))
-    codes = find_codes(vocabulary, vectors, monitor)
+    codes = find_codes(vectors, vocabulary.is_coded, monitor)
     is_sound = (meanings.sum(axis=1) > _SOUND)[vocabulary.lemmas] | are_borrowed(vocabulary)
     fit = fit_pack(
         vocabulary, codes.matrix(starter, vocabulary.lemmas), is_sound, language, monitor

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 import rarevec
 from pack_build.nearest import nearest, weighted_sums
-from pack_build.vocabulary import Vocabulary
 from rarevec import Monitor
 from rarevec.model.packed import VALUE_STEP, WEIGHT_STEP, VectorCodes
 from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs, Mask
@@ -21,9 +20,9 @@ _SAMPLE, _ROUNDS = 20_000, 8
 """Of k-means."""
 
 
-def find_codes(vocabulary: Vocabulary, vectors: Floats, monitor: Monitor) -> VectorCodes:
+def find_codes(vectors: Floats, is_coded: Mask, monitor: Monitor) -> VectorCodes:
     """`vectors` has a row of length 1 for each word. Those of the coded ones are kept."""
-    english, coded = rarevec.load_starter(), vectors[vocabulary.is_coded]
+    english, coded = rarevec.load_starter(), vectors[is_coded]
     atoms, weights = _pursue(coded, english.matrix, monitor)
     rests = (coded - weighted_sums(atoms, weights * np.float32(WEIGHT_STEP), english.matrix))[
         :_MOST_QUANTISED
@@ -35,7 +34,7 @@ def find_codes(vocabulary: Vocabulary, vectors: Floats, monitor: Monitor) -> Vec
     ]
     return VectorCodes(
         english=english.vectors_fingerprint,
-        is_coded=vocabulary.is_coded,
+        is_coded=is_coded,
         atoms=atoms,
         weights=weights,
         codes=np.column_stack([codes for codes, _ in parts]),
