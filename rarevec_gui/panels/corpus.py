@@ -162,7 +162,7 @@ class CorpusPanel(QWidget):
             self.fetch.setEnabled(not workspace.downloads.job_of(offered))
         if workspace.needs_base:
             language = get_language(workspace.project.recipe.settings.language).name
-            why = f"The text is {language}, and the starter model knows only English. "
+            why = f"The text is {language}, which has no starter model. "
             self.go_on.setText("Train on this text")
             self.advice.setText(
                 f"{why if workspace.base.is_starter else ''}Train vectors on this text, "

@@ -1,5 +1,6 @@
 """The open project and its base, with signals. The other models read, change and follow it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -32,7 +33,7 @@ class QtProject(QObject):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
         self._jobs = jobs
-        self.state = ProjectState(new_setup())
+        self.state = ProjectState(new_setup(), defers_loading=True)
 
     @property
     def setup(self) -> Setup:
@@ -64,7 +65,7 @@ class QtProject(QObject):
         """Swap in a whole project. How this computer asks online sources stays as it is."""
         loader = Loader(uses_worker=True)
         state.set_recipe(replace(state.recipe, online=self.recipe.online, loader=loader))
-        self.state = state
+        self.state, state.defers_loading = state, True
         self.replaced.emit()
         self.changed.emit()
 
@@ -93,7 +94,8 @@ class QtBase(QObject):
 
     @property
     def is_starter(self) -> bool:
-        return self.vectors is not None and self._project.recipe.base.is_starter
+        """It is the starter that follows the project's language."""
+        return self.vectors is not None and self._project.recipe.base.follows_language
 
     @property
     def is_loading(self) -> bool:
@@ -101,8 +103,7 @@ class QtBase(QObject):
 
     def use_starter(self) -> None:
         self._reading.start_over()
-        self._starting.start_over()
-        self._starting.submit("Loading the starter model", BaseRef().checked, self._offer)
+        self._load_starter(BaseRef.starter(self._project.recipe.settings.language), self._offer)
 
     def open(self, path: Path, options: ReadOptions) -> None:
         """Load vectors at once if that can run no code, and otherwise only when the user agrees."""
@@ -126,13 +127,17 @@ class QtBase(QObject):
         self._starting.cancel()
         self._project.change_recipe(base=base)
 
+    def _load_starter(self, starter: BaseRef, then: Callable[[BaseRef], None]) -> None:
+        self._starting.start_over()
+        self._starting.submit(f"Loading the {starter.name}", starter.checked, then)
+
     def _offer(self, base: BaseRef) -> None:
         """It asks only now, so that the question covers the work that was done during loading."""
         state = self._project.state
-        is_same = base.vectors_fingerprint == state.recipe.base.vectors_fingerprint
+        is_same = base.space == state.recipe.base.space
         self._notices.withdraw(self)
         if not is_same and (work := describe_unexported(state, with_waiting=False)):
-            name = "the starter model" if base.is_starter else base.name
+            name = f"the {base.name}" if base.is_starter else base.name
             text = f"Opening {name} discards {work}, which you have not exported."
             remedy = Remedy("Open anyway", partial(self.use, base))
             self._notices.post(Notice(Level.WARNING, text, remedy, topic=self))
@@ -142,4 +147,6 @@ class QtBase(QObject):
     def _follow(self) -> None:
         before, self._shown = self._shown, self._project.recipe.base
         if before is not self._shown:
+            if self._shown.model is None:  # The language has changed, and the starter with it.
+                self._load_starter(self._shown, self.use)
             self.changed.emit()

@@ -13,7 +13,7 @@ from rarevec import Edits, Problem, ReadOptions, read_words
 from rarevec.errors import counted
 from rarevec.files.word_lists import split_typed_words
 from rarevec.project.listing import ListChange, needs_completing
-from rarevec.project.state import Checked, Step
+from rarevec.project.state import Checked, ListLanguage, Step
 from rarevec.project.updating import update_steps
 from rarevec.project.word_list import (
     OUT_OF_DATE,
@@ -23,7 +23,7 @@ from rarevec.project.word_list import (
 from rarevec.runtime.executor import Workers
 from rarevec.terms.review import Decision
 from rarevec.vectors.arrays import Longs
-from rarevec_gui.jobs import Lane
+from rarevec_gui.jobs import Call, Lane
 from rarevec_gui.state.project import QtProject
 from rarevec_gui.throttle import Throttle
 
@@ -64,7 +64,7 @@ class Words(QObject):
         self.listing = project.new_lane()
         self.draft: Draft | None = None
         self._last_added = _NONE
-        self._awaits_base = False
+        self._awaiting_base: Call | None = None
         self._recipe = project.recipe
         self._news = Throttle(self, _ANNOUNCE_MS, self.updated.emit)
         self.lane.changed.connect(self._announce_early)
@@ -117,7 +117,7 @@ class Words(QObject):
     def try_text(self, text: str) -> None:
         """List typed words and infer them, as soon as there is a base."""
         if not self.project.has_base:
-            self._awaits_base = True
+            self._awaiting_base = self.infer_last_added
             self.add_text(text)
             return
         for word in reversed(split_typed_words(text)):
@@ -157,7 +157,9 @@ class Words(QObject):
         self.drafted.emit()
 
     def infer_pending(self) -> None:
-        """Run the project's whole update."""
+        """Run the project's whole update, as soon as there is a base."""
+        if not self.project.has_base:
+            self._awaiting_base = self.infer_pending
         self.lane.start_over()
         self._update(None, self.lane)
 
@@ -167,7 +169,7 @@ class Words(QObject):
         if isinstance(step, ListChange) and len(step.withdrawn):
             self.leaving.emit()
         change = state.apply(step)
-        if isinstance(step, Checked) and (before, before.absent) != (
+        if isinstance(step, Checked | ListLanguage) and (before, before.absent) != (
             state.recipe,
             state.recipe.absent,
         ):
@@ -240,6 +242,7 @@ class Words(QObject):
 
     def _show_project(self) -> None:
         self.draft, self._last_added, self._recipe = None, _NONE, self.project.recipe
+        self._awaiting_base = None
         self._show_list(_NONE if self.selected else self.entries.in_order(self.entries.listed)[:1])
         self.updated.emit()
 
@@ -268,9 +271,9 @@ class Words(QObject):
         self.stop_inferring()
         self.updated.emit()
         self.selection_changed.emit()
-        if self._awaits_base and self.project.has_base:
-            self._awaits_base = False
-            self.infer_last_added()
+        if self.project.has_base and (awaiting := self._awaiting_base):
+            self._awaiting_base = None
+            awaiting()
         # Show the effect of a setting at once, but never send a word to a new source unasked.
         result = self.selected and self.selected.result
         has_same_sources = result and result.provenance.sources == recipe.provenance.sources

@@ -96,7 +96,7 @@ class Workspace(QObject):
 
     @property
     def needs_base(self) -> bool:
-        """There is none, or only the starter for work in a language that it does not know."""
+        """There is none, or only the English starter for a language that has no starter."""
         if self.base.vectors is None:
             return not self.base.is_loading
         return self.base.is_starter and not self.project.recipe.pack.has_starter

@@ -11,7 +11,7 @@ def world(tmp_path, monkeypatch):
     """Its base stands in for the starter model."""
     world = World(tmp_path)
     starter = read_vectors(world.file)
-    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda *_: starter)
     return world
 
 

@@ -351,7 +351,7 @@ def starter(vectors, monkeypatch):
     base = read_vectors(vectors)
     counts = np.array([1 if word == "tablet" else 10_000 for word in base.words])
     starter = Model(Vectors(base.words, base.matrix, counts))
-    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda *_: starter)
     return starter
 
 

@@ -22,7 +22,7 @@ def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
 
 
 def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, gate, monkeypatch):
-    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda *_: gate.wait() and starter)
     user.window.workspace.base.use_starter()
     entry = user.window.focusWidget()
     assert entry is user.window.corpus.welcome.entry
@@ -63,7 +63,7 @@ def test_the_help_menu_adds_a_launcher(user, monkeypatch):
 def test_a_base_that_is_dropped_while_the_starter_loads_wins(
     user, starter, vectors, gate, monkeypatch
 ):
-    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda: gate.wait() and starter)
+    monkeypatch.setattr("rarevec.project.refs.load_starter", lambda *_: gate.wait() and starter)
     base = user.window.workspace.base
     base.use_starter()
     user.window.opener.open([vectors])

@@ -46,6 +46,7 @@ from rarevec.evaluation.report import (
 from rarevec.evaluation.tables import ResultTable, as_text, records, write_tables
 from rarevec.experiments.design import Design, Experiment, default_sources
 from rarevec.experiments.running import open_executor, run_experiment
+from rarevec.project.list_language import list_language, starter_note
 from rarevec.project.recipe import Recipe
 from rarevec.text.language import DEFAULT_LANGUAGE
 
@@ -70,6 +71,19 @@ def _read_sets(
     files: Sequence[Path], options: ReadOptions, monitor: Monitor
 ) -> tuple[PairSet, ...]:
     return tuple(read_pairs(file, options=options, monitor=monitor) for file in files)
+
+
+def _in_their_language(
+    sets: Sequence[PairSet], options: ReadOptions, monitor: Monitor
+) -> ReadOptions:
+    """For pairs that are to be scored on a starter."""
+    if options.language:
+        return options
+    language = list_language([word for pairs in sets for word in pairs.words])
+    if language == DEFAULT_LANGUAGE:
+        return options
+    monitor.warn(starter_note(language))
+    return replace(options, language=language)
 
 
 def _show(tables: Sequence[ResultTable], as_json: object | None, out: Path | None) -> None:
@@ -118,6 +132,7 @@ def evaluate(
     with monitoring() as monitor:
         sets = _read_sets(files, options, monitor)
         if not vectors:
+            options = _in_their_language(sets, options, monitor)
             warn_if_no_starter(options.language, monitor)
         settings = flags.settings(Method.FUSED, options, monitor)
         recipe = Recipe.of(
@@ -200,12 +215,15 @@ def experiment(
     files, corpus = _pair_files(pairs, options), corpus or []
     check_tables_out(out, [*files, *corpus, *flags.inputs, vectors])
     with monitoring() as monitor:
+        sets = _read_sets(files, options, monitor)
+        if not (vectors or corpus):
+            options = _in_their_language(sets, options, monitor)
         usual = InferenceSettings(language=options.language or DEFAULT_LANGUAGE)
         settings = flags.settings(usual.method, options, monitor)
         default = () if flags.no_glossary else default_sources(name, usual.language)
         design = Design(
             experiment=name,
-            pair_sets=_read_sets(files, options, monitor),
+            pair_sets=sets,
             options=options,
             corpus=tuple(corpus),
             tokens=tokens,

@@ -136,7 +136,8 @@ reads_files = _gathering(ReadOptions, "options", _READ_OPTIONS)
 
 
 BaseFile = Annotated[
-    Path | None, Option("--vectors", help="The base vectors.  [default: the English starter model]")
+    Path | None,
+    Option("--vectors", help="The base vectors.  [default: the language's starter model]"),
 ]
 
 _SOURCE_HELP = (
@@ -252,8 +253,8 @@ def open_with_base(
 def warn_if_no_starter(language: str | None, monitor: Monitor) -> None:
     if not (pack := language_pack(language)).has_starter:
         monitor.warn(
-            f"the starter model is English, and the text {pack.rules.name}. Give vectors of your "
-            "language with --vectors, or let “rarevec adapt” train some."
+            f"{pack.rules.name} has no starter model, so the English one is used. Give vectors of "
+            "your language with --vectors, or let “rarevec adapt” train some."
         )
 
 

@@ -203,7 +203,9 @@ def _infer(cell: InferenceCell, monitor: Monitor) -> Measured:
     base = cell.base.load(monitor)
     model: Vectors | Inferrer = base
     if cell.recipe:
-        model = replace(cell.recipe, base=BaseRef(model=as_model(base))).open(monitor)
+        model = replace(cell.recipe, base=BaseRef(model=as_model(base), is_fixed=True)).open(
+            monitor
+        )
     scores = [evaluate(each, model, monitor=monitor) for each in cell.pair_sets]
     if failures := [failure for score in scores for failure in score.failures]:
         raise SourceError(failures[0])

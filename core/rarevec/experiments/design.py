@@ -94,9 +94,10 @@ class Design:
             raise SettingError(f"{_flag(idle[0])} is a setting of training, so it needs a corpus.")
         if self.corpus and self.vectors:
             raise SettingError("Give a corpus to train the base on, or its vectors, but not both.")
-        if not (self.corpus or self.vectors or language_pack(self.options.language).has_starter):
+        pack = language_pack(self.options.language)
+        if not (self.corpus or self.vectors or pack.has_starter):
             raise SettingError(
-                "The starter model is English. Give a corpus to train on, or vectors."
+                f"{pack.rules.name} has no starter model. Give a corpus to train on, or vectors."
             )
         if "sources" in takes and not self.sources:
             raise SettingError(f"{name} needs a source to search, such as a corpus or WordNet.")

@@ -297,7 +297,7 @@ class Trials:
     def _describe_base(self) -> str:
         if isinstance(self._origin, Text):
             return f"CBOW, trained on {self._origin.tokens:,} tokens"
-        return "the starter model" if self._origin.is_starter else self._origin.name
+        return f"the {self._origin.name}" if self._origin.is_starter else self._origin.name
 
 
 def tuning_third(pair_set: PairSet) -> PairSet:

@@ -51,6 +51,7 @@ from rarevec.monitor import Monitor
 from rarevec.search.choosing import open_source
 from rarevec.search.glossary import Glossary
 from rarevec.search.source import Example, Hit, LocalSource, Source, TypedDefinition, search_all
+from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors
 
@@ -72,7 +73,8 @@ class Inferrer:
         base: The vectors that the new ones are to join.
         sources: Where to search: one source or several. A name or a path goes to `open_source`.
             By default, the glossary if the language is English. An empty list searches nothing.
-        settings: The method and its settings.
+        settings: The method and its settings. On the starter of another language than English, the
+            language is by default that one.
         lexicon: Counts each word's senses. By default WordNet for English, and otherwise none.
 
     Example:
@@ -93,6 +95,13 @@ class Inferrer:
         if lexicon is not None and not hasattr(lexicon, "senses"):
             raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
         self.model = as_model(base)
+        own = language_pack(self.model.language)
+        if (
+            self.settings.language == DEFAULT_LANGUAGE
+            and own.is_packed
+            and own.is_starter(self.model)
+        ):
+            self.settings = replace(self.settings, language=own.rules.code)
         self._language = language_of(self.settings)
         if sources is None:
             sources = [Glossary()] if language_pack(self._language.code).has_glossary else []

@@ -12,10 +12,10 @@ EARLIER_STARTERS = ("09c680d612eab6153e4ffb92", "f8a4c3257f34b6b91575396b")
 the one before it, so results that were made with that stay roughly comparable."""
 
 STARTER_LICENCE = (
-    "Vectors from the starter model are under CC BY-SA 4.0, so if you share them, credit RareVec's "
+    "Vectors from a starter model are under CC BY-SA 4.0, so if you share them, credit RareVec's "
     "starter model and keep that licence (https://creativecommons.org/licenses/by-sa/4.0/)."
 )
-"""Shown after a file is written that holds the starter's rows."""
+"""Shown after a file is written that holds rows of a starter, in any language."""
 
 _RESOURCES = Path(str(resources.files("rarevec_resources")))
 

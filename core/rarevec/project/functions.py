@@ -36,8 +36,8 @@ def adapt(
 
     Args:
         corpus: A file or folder, or several.
-        vectors: The base, as `Vectors` or as the path of a file. By default the starter model, or
-            for a corpus in another language than English, vectors that are trained on it.
+        vectors: The base, as `Vectors` or as the path of a file. By default the starter model of
+            the corpus's language, or if that has none, vectors that are trained on the corpus.
         words: More words and phrases to give vectors to.
         min_count: The fewest uses that a new word must have. By default it rises with the size of
             the corpus: from 1 for some pages to 4 for a million words or more.

@@ -20,6 +20,7 @@ from rarevec.project.storage import read_project
 from rarevec.project.word_list import WordResult
 from rarevec.search.online.source import OnlineOptions
 from rarevec.terms.review import Decision
+from rarevec.text.language import DEFAULT_LANGUAGE
 
 EARLIER_STARTER_NOTE = (
     "This project's results came from an earlier starter model. They are kept and can be exported, "
@@ -72,12 +73,15 @@ def restore_project(
     as_saved = _as_saved(setup, recipe, monitor)
     state = _with_words(saved, replace(as_saved, recipe=recipe), as_saved, monitor)
 
-    is_upgraded = stored.is_starter and stored.vectors_fingerprint in EARLIER_STARTERS
+    is_upgraded = stored.is_starter and stored.space in EARLIER_STARTERS
     is_same_base = not is_lost and _has_same_vectors(stored, recipe.base, monitor)
     provenance = UNKNOWN if is_upgraded else as_saved.recipe.provenance
     if is_same_base or is_upgraded:
         _add_results(state, saved, provenance, monitor)
-    state.is_from_earlier_starter = is_upgraded and bool(state.words.inferences)
+    was_english = as_saved.recipe.base != recipe.base
+    is_released = any(work.provenance.fingerprint == AS_SAVED for work in saved.work.values())
+    is_earlier = is_upgraded or (was_english and is_released)
+    state.is_from_earlier_starter = is_earlier and bool(state.words.inferences)
     entries = (state.words.get(word) for word, work in saved.work.items() if work.senses)
     dropped = sum(not entry.result for entry in entries if entry)
     if changed := recipe.changed_since(as_saved.recipe):
@@ -103,7 +107,10 @@ def describe_changes(changed: Sequence[FileRef], since: str) -> str:
 
 
 def _as_saved(setup: Setup, checked: Recipe, monitor: Monitor) -> Setup:
-    """The saved setup with its models loaded, and with today's fingerprints where none changed."""
+    """The saved setup with its models loaded, and with today's fingerprints where none changed.
+
+    It gives a meaning to `AS_SAVED`, which is from releases that had only the English starter.
+    """
     contents = {file.path: file.content for file in checked.files}
 
     def renew(file: FileRef) -> FileRef:
@@ -113,7 +120,10 @@ def _as_saved(setup: Setup, checked: Recipe, monitor: Monitor) -> Setup:
 
     setup, benchmarks = setup.with_each_file(renew), setup.benchmarks
     not_installed = frozenset(key for key in checked.absent if isinstance(key, str))
-    recipe = replace(setup.recipe, base=checked.base, absent=not_installed)
+    base = checked.base
+    if base.language != DEFAULT_LANGUAGE:
+        base = BaseRef(is_fixed=True).checked(monitor)
+    recipe = replace(setup.recipe, base=base, absent=not_installed)
     if benchmarks.scored_with == AS_SAVED:
         benchmarks = replace(benchmarks, scored_with=recipe.fingerprint)
     waiting = setup.waiting and setup.waiting.checked(monitor)
@@ -124,7 +134,10 @@ def _with_words(
     saved: SavedProject, setup: Setup, as_saved: Setup, monitor: Monitor
 ) -> ProjectState:
     """With the words, and the user's edits and decisions."""
-    pairs = zip(saved.list_basis[:2], current_basis(as_saved)[:2], strict=True)
+    # Another starter calls for other words, but the list stays as it is until an update.
+    listed_on = replace(as_saved, recipe=replace(as_saved.recipe, base=setup.recipe.base))
+    present = current_basis(listed_on).suggestions, current_basis(as_saved).complete
+    pairs = zip(saved.list_basis[:2], present, strict=True)
     suggestions, complete = (now if stored == AS_SAVED else stored for stored, now in pairs)
     basis = ListBasis(suggestions, complete, saved.list_basis.changed)
     state = ProjectState(setup, list_basis=basis, selected=saved.selected)
@@ -159,6 +172,6 @@ def _add_results(
 
 def _has_same_vectors(saved: BaseRef, loaded: BaseRef, monitor: Monitor) -> bool:
     """A project may know a file of vectors only by the file's own fingerprint."""
-    if saved.file and not saved.vectors_fingerprint:
+    if saved.file and not saved.space:
         return has_fingerprint(saved.file.path, saved.file.content, monitor)
-    return saved.is_trained or saved.vectors_fingerprint == loaded.vectors_fingerprint
+    return saved.is_trained or saved.space == loaded.space

@@ -158,7 +158,8 @@ def _write_setup(parts: Parts, path: Path, project: SavedProject) -> None:
     paths = {file: place.path for file, place in places.items()}
     head = {
         "base": recipe.base.file and RefRecord.of(recipe.base.file, paths),
-        "vectors_fingerprint": recipe.base.vectors_fingerprint,
+        "vectors_fingerprint": recipe.base.space,
+        "fixed_starter": recipe.base.language if recipe.base.is_fixed else None,
         "sources": [RefRecord.of(source, paths) for source in recipe.sources],
         "lexicon": recipe.lexicon and RefRecord.of(recipe.lexicon, paths),
         "adapts": recipe.adapts,
@@ -186,6 +187,8 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
     base, settings, benchmarks = _read_table(parts, "base"), PROJECT_SETTINGS, BenchmarkSetup()
     if not base and head.base:
         base = BaseRef(name=head.base.name, file=_file_ref(head.base))
+    elif not base and head.fixed_starter:
+        base = BaseRef.starter(head.fixed_starter, is_fixed=True)
     stored_settings, stored_benchmarks = parts.get("settings"), parts.get("benchmarks")
     with _resetting_if_damaged(parts.monitor):
         settings = convert(convert(stored_settings, SettingsRecord), InferenceSettings)
@@ -197,7 +200,7 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
             rivals=tuple(map(_file_ref, record.rivals)),
         )
     recipe = Recipe(
-        base=replace(base or BaseRef(), vectors_fingerprint=head.vectors_fingerprint),
+        base=replace(base or BaseRef(), space=head.vectors_fingerprint),
         sources=tuple(source.restored() for source in head.sources),
         lexicon=head.lexicon.restored() if head.lexicon else None,
         settings=settings,

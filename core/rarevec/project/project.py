@@ -61,7 +61,8 @@ class Project:
 
     Args:
         vectors: The base, as `Vectors` (which the project then holds whole) or as the path of a
-            file. By default, the starter model.
+            file. By default, the starter model of the language, which is that of the corpora, or
+            else of the words.
         sources: What to search, as names or paths that `open_source` takes. By default, the
             glossary if the language is English.
         settings: By default the window's, which refine words that the base seldom saw.
@@ -637,7 +638,7 @@ class Project:
 
 def _trained_base(recipe: Recipe, monitor: Monitor) -> BaseRef:
     language = recipe.pack.rules
-    text = f"the text is {language.name} and the starter model English, so a base is trained on it."
+    text = f"the text is {language.name}, which has no starter model, so a base is trained on it."
     if download := fasttext_name(language):
         text += f" “rarevec download {download}” gets a larger one."
     text += " You can name another base, or another language."

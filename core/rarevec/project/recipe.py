@@ -64,6 +64,7 @@ class Recipe:
     """Plain data that pickles. The same recipe gives the same vectors in every front end."""
 
     base: BaseRef = field(default_factory=BaseRef)
+    """By default, the starter of the settings' language, whatever that is changed to."""
     sources: tuple[Ref, ...] = DEFAULT_SOURCES
     """In the order of searching, with those that are not ticked."""
     lexicon: Ref | None = None
@@ -80,6 +81,9 @@ class Recipe:
     """Corpora that are not used until the user has said how to read them."""
     workers: Workers = field(default=THIS_PROCESS, compare=False)
     loader: Loader = field(default_factory=Loader, compare=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["base"] = self.base.for_language(self.settings.language)
 
     @classmethod
     def of(
@@ -156,6 +160,11 @@ class Recipe:
     def unavailable(self) -> list[Ref]:
         """What is `lacking`, and the ticked corpora that cannot be read."""
         return [ref for ref in self._chosen if ref.key in self.absent | self.unreadable]
+
+    @property
+    def has_only_words(self) -> bool:
+        """Nothing but a list of words could tell the language: no base, text or source is named."""
+        return self.base.follows_language and not (self.corpora or self._chosen)
 
     @cached_property
     def provenance(self) -> Provenance:

@@ -137,8 +137,9 @@ class NeighboursRecord(Struct, frozen=True):
 
 class HeadRecord(Struct, kw_only=True):
     base: RefRecord | None
-    """`None` for the starter model, and for vectors that the project holds."""
+    """`None` for a starter model, and for vectors that the project holds."""
     vectors_fingerprint: str
+    """Of the space that the results are in."""
     sources: tuple[RefRecord, ...]
     lexicon: RefRecord | None
     adapts: bool
@@ -153,6 +154,8 @@ class HeadRecord(Struct, kw_only=True):
     """In an autosave: the path and the revision of the project's own file."""
     neighbours: NeighboursRecord = NeighboursRecord()
     synonyms: tuple[ReviewRecord, ...] = ()
+    fixed_starter: str | None = None
+    """The language of a starter that does not follow the project's."""
 
 
 class SettingsRecord(Struct):

@@ -22,6 +22,7 @@ from rarevec.search.glossary import Glossary
 from rarevec.search.local_index import is_index
 from rarevec.search.online.service import without_password
 from rarevec.search.zim import is_zim
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
 from rarevec.vectors.files import read_vectors
 from rarevec.vectors.table import Vectors
 
@@ -219,9 +220,13 @@ def reference_work_ref(path: Path, options: ReadOptions, monitor: Monitor) -> Fi
 
 @dataclass(frozen=True, kw_only=True)
 class BaseRef:
-    """The starter, a file of vectors, or vectors that the project holds whole."""
+    """A starter, a file of vectors, or vectors that the project holds whole."""
 
-    name: str = "starter model"
+    name: str = "English starter model"
+    language: str = DEFAULT_LANGUAGE
+    """Which starter it is."""
+    is_fixed: bool = False
+    """It is a starter that the user gave as vectors, so it does not follow the language."""
     file: FileRef | None = None
     is_trained: bool = False
     """The vectors came from no file, so they are saved and pickled with the recipe."""
@@ -229,7 +234,9 @@ class BaseRef:
     model: Model | None = field(default=None, compare=False)
     """`None` until it is loaded."""
     vectors_fingerprint: str = ""
-    """Results mean nothing beside other vectors. It is empty until the base is checked."""
+    """It is empty until the base is checked."""
+    space: str = ""
+    """Results mean nothing in another space. Every starter has the English one's fingerprint."""
     fingerprint: str = ""
     """The model's, which covers its fit too. Under another fit, results are out of date."""
 
@@ -243,8 +250,16 @@ class BaseRef:
         if not isinstance(vectors, Vectors):
             raise SettingError(f"A base is Vectors or the path of a file, not {vectors!r}.")
         model = as_model(vectors)
-        is_starter = language_pack(model.language).is_starter(model)
-        return cls() if is_starter else cls.trained(model, "own vectors")
+        if (pack := language_pack(model.language)).is_starter(model):
+            return cls.starter(pack.rules.code, is_fixed=True)
+        return cls.trained(model, "own vectors")
+
+    @classmethod
+    def starter(cls, language: str, *, is_fixed: bool = False) -> Self:
+        """That of the language, or the English one if it has none."""
+        pack = language_pack(language)
+        rules = pack.rules if pack.has_starter else get_language(DEFAULT_LANGUAGE)
+        return cls(name=f"{rules.name} starter model", language=rules.code, is_fixed=is_fixed)
 
     @classmethod
     def trained(cls, vectors: Vectors, name: str, *, is_exported: bool = False) -> Self:
@@ -254,6 +269,16 @@ class BaseRef:
     def is_starter(self) -> bool:
         return not (self.file or self.is_trained)
 
+    @property
+    def follows_language(self) -> bool:
+        return self.is_starter and not self.is_fixed
+
+    def for_language(self, language: str) -> Self:
+        """Itself, or another starter, which is not loaded yet."""
+        if self.follows_language and (other := self.starter(language)).language != self.language:
+            return replace(other, space=self.space)
+        return self
+
     def load(self, monitor: Monitor) -> Model:
         """Refuses vectors other than those that were checked, as another computer may have."""
         if self.model is not None:
@@ -261,7 +286,7 @@ class BaseRef:
         if file := self.file:
             model = as_model(read_vectors(file.path, options=file.options, monitor=monitor))
         else:
-            model = as_model(load_starter())
+            model = as_model(load_starter(self.language))
         if self.fingerprint and self.fingerprint != model.fingerprint:
             raise other_copy(file.path if file else self.name)
         return model
@@ -273,7 +298,11 @@ class BaseRef:
         model = self.load(monitor)
         model.find("")  # The first miss builds a table, which must not stall a window.
         of_vectors, whole = model.vectors_fingerprint, model.fingerprint
-        return replace(self, model=model, vectors_fingerprint=of_vectors, fingerprint=whole)
+        is_packed = self.language != DEFAULT_LANGUAGE
+        space = as_model(load_starter()).vectors_fingerprint if is_packed else of_vectors
+        return replace(
+            self, model=model, vectors_fingerprint=of_vectors, space=space, fingerprint=whole
+        )
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"model": self.model if self.is_trained else None}

@@ -16,7 +16,7 @@ from rarevec.project.contents import ListBasis, ProjectFile, SavedProject, Setup
 from rarevec.project.library import ProjectLibrary
 from rarevec.project.listing import ListChange, current_basis
 from rarevec.project.recipe import Recipe
-from rarevec.project.refs import CorpusRef, FileRef, Ref
+from rarevec.project.refs import BaseRef, CorpusRef, FileRef, Ref
 from rarevec.project.report import Change, write_report
 from rarevec.project.storage import save_project
 from rarevec.project.word_list import WordList, WordResult, word_digest
@@ -34,7 +34,14 @@ class Checked(NamedTuple):
     after: Recipe
 
 
-Step: TypeAlias = Checked | ListChange | WordResult
+class ListLanguage(NamedTuple):
+    """The language that the listed words are in, with its starter loaded."""
+
+    language: str
+    starter: BaseRef
+
+
+Step: TypeAlias = ListLanguage | Checked | ListChange | WordResult
 
 
 class Stamp(NamedTuple):
@@ -60,6 +67,8 @@ class ProjectState:
     is_from_earlier_starter: bool = False
     """It was opened with results that an earlier starter made."""
     exported_revision: int = 0
+    defers_loading: bool = False
+    """Another language's starter is left for the owner to load, as a window does in a job."""
 
     def __post_init__(self) -> None:
         self.library = ProjectLibrary(self.recipe)
@@ -88,6 +97,11 @@ class ProjectState:
         has_work = words.edits or is_reviewed or setup.queries or setup.benchmarks.experiments
         return bool(has_words or has_vectors or has_work)
 
+    @property
+    def follows_words(self) -> bool:
+        """Its language is that of its list of words."""
+        return self.recipe.has_only_words and not self.setup.is_language_named
+
     def recovered(self, origin: ProjectFile | None) -> Self:
         """This autosave as unsaved work on `origin`, which may have been saved again since."""
         self.file, self.saved, self.is_copy = origin if self.file else None, None, True
@@ -99,6 +113,9 @@ class ProjectState:
     def apply(self, step: Step) -> Change | None:
         """Take a step of an update, unless the project has moved on since it was computed."""
         match step:
+            case ListLanguage(language, starter) if self.follows_words:
+                settings = replace(self.recipe.settings, language=language)
+                self.set_recipe(replace(self.recipe, base=starter, settings=settings))
             case Checked(before, after) if self._has_refs_of(before):
                 checked = ("base", "sources", "lexicon", "absent")
                 self.set_recipe(replace(self.recipe, **{n: getattr(after, n) for n in checked}))
@@ -115,10 +132,13 @@ class ProjectState:
         self.set_setup(replace(self.setup, recipe=recipe))
 
     def set_setup(self, setup: Setup) -> None:
-        """Another base discards every result."""
-        before, self.setup, recipe = self.recipe, setup, setup.recipe
-        self.library.recipe = recipe
-        if before.base.vectors_fingerprint != recipe.base.vectors_fingerprint:
+        """A base in another space discards every result. Another starter only outdates them."""
+        before, recipe = self.recipe, setup.recipe
+        if recipe.base.language != before.base.language and not self.defers_loading:
+            recipe = replace(recipe, base=recipe.base.checked(Monitor()))
+            setup = replace(setup, recipe=recipe)
+        self.setup, self.library.recipe = setup, recipe
+        if before.base.space != recipe.base.space:
             self.words.clear_results()
             self.list_basis = self.list_basis._replace(changed=())
         if any(not recipe.find(source.key) for source in before.sources):
@@ -156,7 +176,9 @@ class ProjectState:
         for corpus in corpora:
             if corpus.options.language:
                 tokens[corpus.options.language] += corpus.tokens
-        usual = DEFAULT_LANGUAGE if recipe.base.is_starter and not corpora else None
+        usual = None
+        if recipe.base.is_starter and not corpora:
+            usual = recipe.base.language if recipe.base.is_fixed else DEFAULT_LANGUAGE
         language = tokens.most_common(1)[0][0] if tokens else usual
         if language and language != recipe.settings.language:
             self.set_recipe(replace(recipe, settings=replace(recipe.settings, language=language)))
@@ -274,7 +296,7 @@ class ProjectState:
         return len(set(map(underscored, written)))
 
     def exports_starter(self, *, merge: bool, words: Iterable[str] | None = None) -> bool:
-        """Whether `export` writes rows of the starter, as they are or with evidence mixed in."""
+        """Whether `export` writes rows of a starter, as they are or with evidence mixed in."""
         statuses = (inference.status for inference in self.inferences(words))
         return self.recipe.base.is_starter and (
             merge or any(status in (Status.KNOWN, Status.REFINED) for status in statuses)

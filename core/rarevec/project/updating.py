@@ -10,14 +10,16 @@ import numpy as np
 from rarevec.inference.settings import NO_EDITS
 from rarevec.monitor import Monitor, Part, part
 from rarevec.project.estimators import estimator_of
+from rarevec.project.list_language import list_language, starter_note
 from rarevec.project.listing import (
     find_suggestions,
     needs_completing,
     needs_suggestions,
     plan_listing,
 )
-from rarevec.project.state import Checked, ProjectState, Step
-from rarevec.project.word_list import WordResult
+from rarevec.project.refs import BaseRef
+from rarevec.project.state import Checked, ListLanguage, ProjectState, Step
+from rarevec.project.word_list import LABELS, NOT_INFERRED, WordResult
 from rarevec.runtime.executor import Workers
 from rarevec.vectors.arrays import Longs
 
@@ -40,6 +42,9 @@ def update_steps(
     that one which the user has removed meanwhile is not sent to an online source.
     """
     snapshot.set_recipe(replace(snapshot.recipe, workers=workers))
+    if found := _other_language(snapshot, only, monitor):
+        snapshot.apply(found)
+        yield found
     preparing = inferring = monitor
     if snapshot.recipe.is_adapted_model:  # It has a dozen stages, which are shown as one bar.
         whole = part(monitor)
@@ -68,6 +73,23 @@ def update_steps(
         for done, (inference, (_, edits)) in enumerate(zip(inferences, asked, strict=True), 1):
             yield WordResult(inference, recipe.provenance, edits)
             inferring.report("Inferring", done, len(numbers), "words")
+
+
+def _other_language(
+    state: ProjectState, only: Longs | None, monitor: Monitor
+) -> ListLanguage | None:
+    """It is looked for when words are inferred for the first time."""
+    words, recipe = state.words, state.recipe
+    if not state.follows_words:
+        return None
+    listed = words.in_order(words.listed)
+    if LABELS.index(NOT_INFERRED) not in words.labels(recipe, listed if only is None else only):
+        return None
+    language = list_language(words.words_of(words.listed))
+    if language == recipe.settings.language:
+        return None
+    monitor.warn(starter_note(language))
+    return ListLanguage(language, BaseRef.starter(language).checked(monitor))
 
 
 def _preparation(state: ProjectState, monitor: Monitor) -> Iterator[Step]:

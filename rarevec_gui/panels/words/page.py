@@ -98,7 +98,8 @@ class WordsPanel(QWidget):
         self.adapts.setEnabled(project.recipe.settings.method == Method.FUSED)
         action = main_action(words)
         self.infer.setText(action or ("Adapt" if project.recipe.adapted else "Infer"))
-        self.infer.setEnabled(project.has_base and bool(action))
+        has_base_soon = project.has_base or self._workspace.base.is_loading
+        self.infer.setEnabled(has_base_soon and bool(action))
         self.export.setEnabled(project.has_base)
 
 

@@ -1,0 +1,33 @@
+"""The language of a list of words that comes with no text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rarevec.errors import Problem, SourceError
+from rarevec.model.word_languages import likeliest_language
+from rarevec.search.glossary import Glossary
+from rarevec.text.language import DEFAULT_LANGUAGE, get_language
+
+_MOST_WORDS = 300
+"""Of a long list, evenly spread."""
+_FEWEST_WORDS = 3
+"""Fewer words in plain ASCII may as well be English typos or names."""
+_GLOSSARY_SHARE = 0.5
+"""A list with more of its words in the glossary is English, and no pack is read for it."""
+
+
+def list_language(words: Sequence[str]) -> str:
+    """English, unless the words are plainly of another language that has a starter."""
+    sample = words[:: len(words) // _MOST_WORDS + 1]
+    if len(sample) < _FEWEST_WORDS and all(map(str.isascii, sample)):
+        return DEFAULT_LANGUAGE
+    with suppress(SourceError):  # Searching a damaged glossary will say so.
+        if len(Glossary().among(sample)) > _GLOSSARY_SHARE * len(sample):
+            return DEFAULT_LANGUAGE
+    return likeliest_language(sample, DEFAULT_LANGUAGE)
+
+
+def starter_note(language: str) -> Problem:
+    name = get_language(language).name
+    text = f"The words look {name}, so the {name} starter model is used."
+    return Problem(text, settings=("language",))
