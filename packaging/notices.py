@@ -31,7 +31,7 @@ def third_party_notices(entries: Iterable[tuple[str, str | None, str]]) -> str:
     of_qt = (_TEXTS / name for name in ("LGPL-3.0.txt", "GPL-3.0.txt"))
     shipped = resources.files("rarevec_resources")
     sections = {
-        "The starter model": (shipped / "STARTER.md").read_text("utf-8"),
+        "The starter models": (shipped / "STARTER.md").read_text("utf-8"),
         "WordNet": (shipped / "WORDNET-LICENCE.txt").read_text("utf-8"),
         "The sample": _SAMPLE,
         f"Python {sys.version.split()[0]}": _python_licence(),

@@ -20,9 +20,11 @@ from rarevec import (
     write_vectors,
 )
 from rarevec.corpus.files import preview
+from rarevec.model.language_pack import language_pack
+from rarevec.model.starter import pack_file
 from rarevec.project.storage import SUFFIX
 from rarevec.runtime.worker import process_id, run_in_worker
-from rarevec.text.language import get_language
+from rarevec.text.language import get_language, known_languages
 from rarevec.text.recognition import recognise_language
 from rarevec.text.words import underscored
 from rarevec_gui.panels.words.page import WordsView
@@ -62,6 +64,11 @@ def check_libraries() -> None:
         raise RareVecError("German was not recognised.")
     if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
         raise RareVecError("Chinese was not simplified and split into words.")
+    for language in known_languages():
+        if (pack := language_pack(language.code)).is_packed and not pack_file(
+            pack.rules.code
+        ).exists():
+            raise RareVecError(f"The {language.name} starter model is missing.")
     if run_in_worker(process_id, Monitor()) == os.getpid():
         raise RareVecError("Another process could not be started.")
     with TemporaryDirectory() as folder:

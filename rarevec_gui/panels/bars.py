@@ -119,6 +119,8 @@ class StatusBar(QStatusBar):
     def _show_inputs(self) -> None:
         base = self._workspace.project.recipe.base
         shown = "none" if base.model is None else f"{base.name} ({size_of(base.model)})"
+        if base.model is None and base.space:
+            shown = f"{base.name} (not loaded yet)"
         sources = ", ".join(each.name for each in source_rows(self._workspace) if each.is_used)
         self.inputs.setText(f"Base: {shown}   ·   Sources: {sources or 'none'}")
 

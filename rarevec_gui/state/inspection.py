@@ -1,14 +1,14 @@
 """What is worked out only for the selected word: its nearest words, and its tuning replayed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rarevec import Inference, InferenceSettings, Method, Monitor, ReadHit, Status
-from rarevec.inference.neighbours import NeighbourLimits, nearest_in_base
+from rarevec.inference.neighbours import NeighbourLimits, english_finder, nearest_in_base
 from rarevec.inference.paper import Replay
 from rarevec.model.model import Model
 from rarevec.project.inspection import (
@@ -28,6 +28,16 @@ _FASTEST_MOVE_MS = 30
 _WHOLE_REPLAY_MS = 10_000
 
 _NearestKey: TypeAlias = tuple[Inference, Model, Finding, NeighbourLimits, str]
+
+
+class Nearest(NamedTuple):
+    """The words that are nearest to a result."""
+
+    now: Sequence[str] = ()
+    before: Sequence[str] = ()
+    """Those that a shifted word had in the base."""
+    english: Sequence[str] = ()
+    """On the starter of another language."""
 
 
 class Playback(QObject):
@@ -138,19 +148,10 @@ class Inspection(QObject):
         return hits if self.inference and word == self.inference.word else None
 
     @property
-    def nearest(self) -> list[str]:
-        return self._nearest_now[0]
-
-    @property
-    def nearest_in_base(self) -> list[str]:
-        """Those that a shifted word had before."""
-        return self._nearest_now[1]
-
-    @property
-    def _nearest_now(self) -> tuple[list[str], list[str]]:
+    def nearest(self) -> Nearest:
         """They stay while other words change, but never stand for another result."""
         found = self._nearest.value
-        return found[1:] if found and found[0] is self.inference else ([], [])
+        return found[1] if found and found[0] is self.inference else Nearest()
 
     @property
     def method(self) -> Method | None:
@@ -215,13 +216,16 @@ class Inspection(QObject):
 
 def _find_nearest(
     key: _NearestKey,
-) -> Callable[[Monitor], tuple[Inference, list[str], list[str]]]:
+) -> Callable[[Monitor], tuple[Inference, Nearest]]:
     inference, base, finding, limits, language = key
 
-    def find(monitor: Monitor) -> tuple[Inference, list[str], list[str]]:
+    def find(monitor: Monitor) -> tuple[Inference, Nearest]:
         shifted = [inference] if inference.status == Status.SHIFTED else []
         before = nearest_in_base(shifted, base, limits, language, monitor).get(inference.word, [])
-        return inference, nearest_of([inference], finding, monitor)[inference.word], before
+        now = nearest_of([inference], finding, monitor)[inference.word]
+        finder = english_finder(base, with_inflections=limits.with_inflections)
+        english = finder.nearest_words([inference], monitor)[inference.word] if finder else []
+        return inference, Nearest(now, before, english)
 
     return find
 
@@ -257,14 +261,21 @@ class Neighbours(Derived[object, list[Opinion]]):
     def _word_and_others(self) -> object:
         inference, nearby = self._inspection.inference, self._inspection.nearby
         others = self.with_new_words and nearby.version
-        return inference and (inference, nearby.limits, others)
+        base = self._words.project.recipe.base.model
+        return (inference, base, nearby.limits, others) if inference and base else None
 
     def _comparing(self, _: object) -> Callable[[Monitor], Iterator[list[Opinion]]]:
         result, recipe = self._inspection.result, self._words.project.recipe
         finding = self._inspection.nearby.finding(self.with_new_words)
+        inflected = self._inspection.nearby.limits.with_inflections
 
         def compare(monitor: Monitor) -> Iterator[list[Opinion]]:
-            found = opinions(result, recipe, finding(monitor), monitor) if result else ()
+            finder = finding(monitor)
+            found = (
+                opinions(result, recipe, finder, monitor, with_inflections=inflected)
+                if result
+                else ()
+            )
             return accumulate([opinion] for opinion in found)
 
         return compare

@@ -120,7 +120,8 @@ class Words(QObject):
             self._awaiting_base = self.infer_last_added
             self.add_text(text)
             return
-        for word in reversed(split_typed_words(text)):
+        self.add(typed := split_typed_words(text))  # All of them tell the language.
+        for word in reversed(typed):
             self.show(word)
 
     def show(self, word: str) -> None:

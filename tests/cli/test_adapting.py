@@ -59,21 +59,21 @@ def test_mistakes_are_named(run, world, options, cause):
     assert world.corpus.read_text().splitlines() == world.lines
 
 
-def test_german_gets_a_base_of_its_own(run, write, tmp_path):
-    write("de.txt", TEXTS["de"])
-    status, _, told = run("adapt de.txt -o out.txt")
+def test_russian_gets_a_base_of_its_own(run, write, tmp_path):
+    write("ru.txt", TEXTS["ru"])
+    status, _, told = run("adapt ru.txt -o out.txt")
     assert status == 0
-    assert "the text is German" in told
-    assert "rarevec download fasttext-crawl-de-300" in told
+    assert "the text is Russian" in told
+    assert "rarevec download fasttext-crawl-ru-300" in told
     vectors = read_vectors(tmp_path / "out.txt")
-    assert "kennwort" in vectors
+    assert "пароль" in vectors
     assert "river" not in vectors
 
 
-def test_infer_is_never_confident_of_german_on_the_starter(run, write):
-    write("de.txt", TEXTS["de"])
-    _, shown, told = run("infer Kennwort --source de.txt --explain -o out.txt")
-    assert "the starter model is English, and the text German" in told
+def test_infer_is_never_confident_of_russian_on_the_english_starter(run, write):
+    write("ru.txt", TEXTS["ru"] + " Password and login.")
+    _, shown, told = run("infer коротким --source ru.txt --explain -o out.txt")
+    assert "Russian has no starter model, so the English one is used" in told
     assert "Confidence: low" in shown
 
 

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from rarevec import ReadOptions, Vectors, adapt, read_vectors, write_vectors
+from rarevec import ReadOptions, Vectors, adapt, load_starter, read_vectors, write_vectors
 from tests.prose import THINGS, prose
 
 
@@ -92,3 +92,26 @@ def test_a_base_gives_the_same_words_as_a_path_and_as_an_object(
     write_vectors(base, path := tmp_path / "base.bin")
     by_path, by_object = (adapt(corpus, v, monitor=monitor) for v in (path, read_vectors(path)))
     assert by_path.words == by_object.words
+
+
+def test_a_named_language_brings_its_starter_and_the_nearest_english_words(run, tmp_path):
+    command = "infer --language de Winter Gurkenfabrik --explain --report r.json -o out.txt"
+    status, shown, told = run(command)
+    assert (status, "CC BY-SA" in told) == (0, True)
+    np.testing.assert_allclose(
+        read_vectors(tmp_path / "out.txt")["Winter"], load_starter("de")["Winter"], atol=1e-5
+    )
+    records = json.loads((tmp_path / "r.json").read_bytes())
+    winter, factory = (record["english_neighbours"] for record in records)
+    assert ("winter" in winter, "winters" in winter) == (True, False)
+    assert {"factory", "cucumber"} & {*factory}
+    assert f"Nearest in English: {winter[0]} " in shown
+    assert "in English" not in run("infer winter --explain -o out.txt")[1]
+
+
+def test_pairs_are_scored_on_the_starter_of_their_language(run, write):
+    pairs = ["Kühlschrank Gefriertruhe 8", "Fahrrad Motorrad 6", "Gurke Gerechtigkeit 0"]
+    write("pairs.txt", "\n".join(pairs).replace(" ", "\t"))
+    _, shown, told = run("evaluate pairs.txt --json")
+    assert (json.loads(shown)[0]["missed"], "German starter model" in told) == (0, True)
+    assert json.loads(run("evaluate pairs.txt --json --language en")[1])[0]["missed"] > 0

@@ -144,7 +144,7 @@ def test_a_cell_with_a_failed_source_is_not_stored_but_the_others_are(trials, mo
         ({"experiment": "hits", "values": (0,)}, "value must be at least 1"),
         ({"experiment": "hits", "dim": 9}, "dim is a setting of training"),
         ({"experiment": "hits", "corpus": ("c",), "vectors": "v"}, "not both"),
-        ({"experiment": "hits", "options": ReadOptions(language="zh")}, "starter model is English"),
+        ({"experiment": "hits", "options": ReadOptions(language="sv")}, "Swedish has no starter"),
         ({"experiment": "hits", "pair_sets": ()}, "at least one set"),
     ],
 )

@@ -60,18 +60,18 @@ def test_a_corpus_with_no_new_word_can_still_be_adapted_to(user, world):
     assert user.listed[0] == world.shifted
 
 
-def test_german_is_offered_fasttext_and_adapted_to_it(
+def test_russian_is_offered_fasttext_and_adapted_to_it(
     user, starter, write, server, data_folder, monkeypatch
 ):
-    item = replace(fasttext_for("de"), url=f"{server.url}/cc.de.300.vec")
+    item = replace(fasttext_for("ru"), url=f"{server.url}/cc.ru.300.vec")
     monkeypatch.setattr("rarevec.downloads.catalogue.fasttext_for", lambda _: item)
     monkeypatch.setattr("rarevec_gui.state.workspace.fasttext_for", lambda _: item)
-    server.answer(Answer("3 2\ngeprüft 1 0\nändern 0.9 0.1\nkurz 0 1\n"))
+    server.answer(Answer("3 2\nпроверяется 1 0\nизменении 0.9 0.1\nкоротким 0 1\n"))
     user.choose("Use the starter model")
-    user.drop(write("de.txt", TEXTS["de"]))
-    assert "The text is German" in user.window.corpus.advice.text()
+    user.drop(write("ru.txt", TEXTS["ru"]))
+    assert "The text is Russian, which has no starter" in user.window.corpus.advice.text()
     user.press("Use fastText's vectors (1.3 GB)")
-    assert user.window.workspace.words.entries["kennwort"].inference.vector is not None
+    assert user.window.workspace.words.entries["пароль"].inference.vector is not None
 
 
 def test_a_lost_corpus_costs_no_vector(user, world, details, tmp_path, launch_another):

@@ -78,19 +78,22 @@ def test_another_column_is_read_and_previewed(user, write):
     ]
 
 
-def test_chinese_is_read_as_chinese_and_leads_to_training(user, starter, write):
-    user.choose("Use the starter model")
+def test_chinese_is_read_as_chinese_and_a_base_that_is_trained_on_it_stays(user, write):
     user.drop(write("zh.txt", CHINESE))
     page = user.window.corpus
     assert page.language.currentText() == "Chinese"
     assert user.window.workspace.missing.usage.count("北京") == 3
     assert page.preview.tokens.toPlainText().startswith("我们 · 喜欢 · 北京")
     assert "--" not in user.notices
-    user.press("Train on this text")
-    assert user.window.train.isVisible()
+    assert user.window.status.inputs.text().startswith("Base: Chinese starter model (")
+    user.window.workspace.training.start()
+    user.wait()
     assert "北京" in user.window.workspace.base.vectors
     user.click(page.remove)
     assert page.language.currentText() == "Chinese"  # As the base is now.
+    user.window.workspace.corpora.set_language("de")
+    user.wait()
+    assert user.window.status.inputs.text().startswith("Base: trained on zh.txt")
 
 
 def test_the_works_language_spares_a_corpus_that_has_its_own(user, corpus, write):

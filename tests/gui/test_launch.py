@@ -15,7 +15,7 @@ pytestmark = pytest.mark.styled
 def test_a_word_can_be_inferred_with_no_file_at_all(user, starter):
     user.window.workspace.launch()
     user.wait()
-    assert user.window.status.inputs.text().startswith("Base: starter model (16 × 12)")
+    assert user.window.status.inputs.text().startswith("Base: English starter model (16 × 12)")
     assert describe_unexported(user.window.workspace.project.state) == ""
     user.infer("tablets")
     assert user.statuses == ["inferred"]
@@ -99,7 +99,7 @@ def test_the_first_word_has_neighbours_and_a_fine_tuning_to_step_through(user, w
     user.wait()
     user.infer("thaumaturge")
     assert user.statuses == ["inferred"]
-    assert {"magician", "sorcerer", "wizard", "thaumaturgy"} & set(workspace.inspection.nearest)
+    assert {"magician", "sorcerer", "wizard", "thaumaturgy"} & set(workspace.inspection.nearest.now)
     assert "Wiktionary" in user.window.words.details.evidence.hits.text.toPlainText()
     assert len(workspace.inspection.playback.replay.tuning.words) == 5
 

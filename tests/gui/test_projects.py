@@ -140,7 +140,7 @@ def test_a_pickled_base_needs_trust_at_every_opening(user, starter, vectors, tmp
     user.press("Trust and open")
     user.save(tmp_path / "a.rarevec")
     user.choose("New project")
-    for answer, name in (("Cancel", "starter model"), ("Trust and open", "model.kv")):
+    for answer, name in (("Cancel", "English starter model"), ("Trust and open", "model.kv")):
         user.drop(tmp_path / "a.rarevec")
         assert "can run any code" in user.dialog.informativeText()
         user.press(answer)

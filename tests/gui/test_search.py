@@ -216,10 +216,10 @@ def test_a_base_is_trained_for_text_in_another_language(user, workspace, starter
     user.choose("Use the starter model")
     workspace.training.set_settings(TrainingSettings(dim=32, epochs=1))
     user.choose("Search")
-    user.drop(write("port.txt", prose("fr", 60)))
+    user.drop(write("port.txt", prose("hr", 60)))
     page = user.window.search
-    assert "trains vectors for French" in says(page)
-    user.enter(page.query, word := max(prose("fr", 1).split(), key=lambda w: w.isascii() * len(w)))
+    assert "trains vectors for" in says(page)
+    user.enter(page.query, word := max(prose("hr", 1).split(), key=lambda w: w.isascii() * len(w)))
     assert workspace.project.recipe.base.is_trained
     assert word in page.passage.toPlainText()
 

@@ -18,7 +18,12 @@ _LONGEST_WHOLE_SNIPPET = 160
 
 
 def explain(
-    inference: Inference, finder: NeighbourFinder, method: Method, *, in_full: bool
+    inference: Inference,
+    finder: NeighbourFinder,
+    english: NeighbourFinder | None,
+    method: Method,
+    *,
+    in_full: bool,
 ) -> Iterator[str]:
     """Yield the lines. Unless `in_full`, only the first hits and the dropped ones are listed."""
     yield f"{inference.word}: {inference.status}. {inference.summary}"
@@ -26,6 +31,8 @@ def explain(
         yield f"  Confidence: {describe_confidence(inference)}"
     if inference.vector is not None:
         yield f"  Nearest in the base: {_nearest(inference.word, inference.vector, finder)}"
+        if english:
+            yield f"  Nearest in English: {_nearest(inference.word, inference.vector, english)}"
     if inference.shares:
         yield "  Evidence:"
     for share in inference.shares:

@@ -43,7 +43,7 @@ from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, show
 from rarevec.errors import counted
 from rarevec.files.word_lists import distinct_words
-from rarevec.inference.neighbours import base_finder
+from rarevec.inference.neighbours import base_finder, english_finder
 from rarevec.project.refs import ServiceRef
 
 
@@ -103,6 +103,7 @@ def infer(
 ) -> None:
     """Give vectors to words that the base lacks, and write the listed words.
 
+    Without --language, it is that of any corpus, or else that which the words are plainly in.
     With no --source, English words are looked up in the glossary that comes with RareVec.
     """
     if not (out or project or report):
@@ -181,8 +182,11 @@ def infer(
         finder = base_finder(
             opened.base, opened.settings.language, with_inflections=with_inflections
         )
+        english = english_finder(opened.base, with_inflections=with_inflections)
         for result in opened.results(listed):
-            lines = explain(result, finder, opened.settings.method, in_full=len(listed) == 1)
+            lines = explain(
+                result, finder, english, opened.settings.method, in_full=len(listed) == 1
+            )
             show("\n".join([*lines, ""]))
     if faults:
         raise RareVecError(" ".join(faults))

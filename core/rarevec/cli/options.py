@@ -147,7 +147,7 @@ _SOURCE_HELP = (
 )
 _LEXICON_HELP = (
     "What gives the numbers of senses: wordnet, none, MeSH, Cilin, or a table of words and counts."
-    "  [default: wordnet for English, else none]"
+    "  [default: the starter's own, or wordnet for English, else none]"
 )
 Contact = Annotated[
     str,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,8 @@ from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import Inference, overlay
 from rarevec.inference.settings import Edits, Method
 from rarevec.model.inflections import Inflections
+from rarevec.model.language_pack import language_pack, load_starter
+from rarevec.model.model import as_model
 from rarevec.model.space import occurrences
 from rarevec.monitor import Monitor
 from rarevec.search.passages import passages_with
@@ -53,8 +56,15 @@ class NeighbourFinder:
         count: Callable[[str], int | None] = lambda _: None,
         monitor: Monitor | None = None,
         language: str | None = None,
+        *,
+        translates: bool = False,
     ) -> None:
-        """`count` gives a word's uses in the corpora."""
+        """`count` gives a word's uses in the corpora.
+
+        One that `translates` is asked about words of another language, so a word of the base that
+        is spelled the same is a neighbour like any other.
+        """
+        self._translates = translates
         self._table = table = overlay(base, inferences)
         self._words = plain_words(base) + table.added.words
         self._is_allowed = np.ones(len(self._words), bool)
@@ -85,8 +95,9 @@ class NeighbourFinder:
             cosines = np.hstack([queries @ base.matrix.T, queries @ added.matrix.T]) / self._sizes
             cosines[:, ~self._is_allowed] = -np.inf
             for word, own in zip(some, cosines, strict=True):
-                own[self._row(word)] = -np.inf
-                found[word] = self._best(word, own, count)
+                left_out = "" if self._translates else word
+                own[self._row(left_out)] = -np.inf
+                found[word] = self._best(left_out, own, count)
         return found
 
     def nearest_words(self, results: Iterable[Inference], monitor: Monitor) -> dict[str, list[str]]:
@@ -128,6 +139,19 @@ def base_finder(base: Vectors, language: str | None, *, with_inflections: bool) 
     """For the base alone, however seldom a word is used."""
     limits = NeighbourLimits(with_inflections=with_inflections)
     return NeighbourFinder(base, limits=limits, language=language)
+
+
+def english_finder(base: Vectors, *, with_inflections: bool) -> NeighbourFinder | None:
+    """For the nearest English words, if `base` is the starter of another language."""
+    model = as_model(base)
+    pack = language_pack(model.language)
+    return _english_finder(with_inflections) if pack.is_packed and pack.is_starter(model) else None
+
+
+@cache
+def _english_finder(with_inflections: bool) -> NeighbourFinder:
+    limits = NeighbourLimits(with_inflections=with_inflections)
+    return NeighbourFinder(load_starter(), limits=limits, translates=True)
 
 
 def nearest_in_base(

@@ -7,7 +7,12 @@ from rarevec.comparison import compare_sides
 from rarevec.comparison.result import CorpusComparison
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import RareVecError
-from rarevec.inference.neighbours import NeighbourFinder, Neighbourhood, infer_otherwise
+from rarevec.inference.neighbours import (
+    NeighbourFinder,
+    Neighbourhood,
+    english_finder,
+    infer_otherwise,
+)
 from rarevec.inference.paper import Replay, tune_related
 from rarevec.inference.result import Inference, Status, overlay
 from rarevec.inference.settings import InferenceSettings, Method
@@ -26,12 +31,19 @@ class Opinion:
     title: str
     found: Neighbourhood | None
     note: str
+    is_english: bool = False
+    """Its words are the English starter's, and not the base's."""
 
 
 def opinions(
-    result: WordResult, recipe: Recipe, finder: NeighbourFinder, monitor: Monitor
+    result: WordResult,
+    recipe: Recipe,
+    finder: NeighbourFinder,
+    monitor: Monitor,
+    *,
+    with_inflections: bool = False,
 ) -> Iterator[Opinion]:
-    """The vector in use comes first. Nothing is sent."""
+    """The vector in use comes first, and then any English words for it. Nothing is sent."""
     inference, base = result.inference, recipe.base.load(monitor)
     in_use: Method | None = result.provenance.method
 
@@ -41,12 +53,17 @@ def opinions(
 
     if inference.status == Status.KNOWN:
         yield opinion("The base (in use)", inference)
-        return
-    if result.provenance.is_adapted:
+    elif result.provenance.is_adapted:
         in_use = None  # Fused by itself only searches the corpus, and is compared too.
         yield opinion("Adapted (in use)", inference)
     else:
         yield opinion(f"{result.provenance.method.capitalize()} (in use)", inference)
+    english = english_finder(base, with_inflections=with_inflections)
+    if english and (found := english.neighbourhood(inference, NEIGHBOURS)):
+        note = "The English words that are nearest to the vector in use."
+        yield Opinion("In English", found, note, is_english=True)
+    if inference.status == Status.KNOWN:
+        return
     if (own := base.get(inference.word)) is not None:
         yield opinion(
             "The base", replace(inference, vector=own, summary="Its own vector for the word.")

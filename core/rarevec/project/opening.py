@@ -79,7 +79,8 @@ def restore_project(
     if is_same_base or is_upgraded:
         _add_results(state, saved, provenance, monitor)
     was_english = as_saved.recipe.base != recipe.base
-    is_released = any(work.provenance.fingerprint == AS_SAVED for work in saved.work.values())
+    made_with = (work.provenance.sources for work in saved.work.values() if work.senses)
+    is_released = any(sources in (AS_SAVED, "") for sources in made_with)
     is_earlier = is_upgraded or (was_english and is_released)
     state.is_from_earlier_starter = is_earlier and bool(state.words.inferences)
     entries = (state.words.get(word) for word, work in saved.work.items() if work.senses)

@@ -11,7 +11,7 @@ import numpy as np
 from rarevec.errors import FileError
 from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import write_json
-from rarevec.inference.neighbours import NeighbourFinder, nearest_in_base
+from rarevec.inference.neighbours import NeighbourFinder, english_finder, nearest_in_base
 from rarevec.inference.paper import SET_ASIDE, ReadHit
 from rarevec.inference.result import Inference, Status
 from rarevec.inference.settings import NO_EDITS, Evidence
@@ -32,8 +32,12 @@ _WORD_COLUMNS = (
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
     "kind", "score", "decision", "definition", "added words", "excluded words", "senses",
+    "english neighbours",
 )  # fmt: skip
-_LISTS = ("failures", "neighbours", "base_neighbours", "set_aside", "added_words", "excluded_words")
+_LISTS = (
+    "failures", "neighbours", "base_neighbours", "english_neighbours", "set_aside", "added_words",
+    "excluded_words",
+)  # fmt: skip
 _CHANGE_COLUMNS = ("change", "earlier status", "cosine to earlier")
 _HIT_COLUMNS = ("rank", "source", "location", "title", "snippet", "words counted", "dropped")
 
@@ -102,6 +106,8 @@ def write_report(
     neighbours = finder.nearest_words(results, monitor)
     changed = (result for result in results if result.status in (Status.REFINED, Status.SHIFTED))
     earlier = nearest_in_base(changed, base, setup.neighbours, language, monitor)
+    english = english_finder(base, with_inflections=setup.neighbours.with_inflections)
+    in_english = english.nearest_words(results, monitor) if english else {}
 
     def records() -> Iterator[dict[str, Any]]:
         for word in monitor.track(listed, f"Writing {path.name}", "words"):
@@ -121,6 +127,7 @@ def write_report(
                 "added_words": entry.edits.added_words,
                 "excluded_words": sorted(entry.edits.excluded_words),
                 "senses": _senses(entry),
+                "english_neighbours": in_english.get(word, []),
             }
             yield record if changes is None else record | _change(by_word.get(entry.word), entry)
 

@@ -41,7 +41,7 @@ class MeaningBar(QWidget):
 
     def _refresh(self) -> None:
         workspace, recipe = self._workspace, self._workspace.project.recipe
-        entry, before = workspace.words.selected, workspace.inspection.nearest_in_base
+        entry, before = workspace.words.selected, workspace.inspection.nearest.before
         if not (entry and entry.inference and recipe.adapted):
             self.hide()
             return

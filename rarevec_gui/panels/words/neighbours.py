@@ -153,7 +153,8 @@ class NeighboursView(QWidget):
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
             self._show_map(index.column())
-            if pair := _nearest(self._neighbours.opinions[index.column()], index.row()):
+            opinion = self._neighbours.opinions[index.column()]
+            if not opinion.is_english and (pair := _nearest(opinion, index.row())):
                 self.similarity.second.setText(pair[0])
 
     def _show_map(self, place: int) -> None:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabBar, QWidget
 
 from rarevec import Inference, InferenceSettings, Method, Status
+from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels import fields
 from rarevec_gui.panels.words.evidence import EvidenceView
@@ -62,7 +63,8 @@ class WordsPanel(QWidget):
         header = row(Label("Words", "title"), self.view, None, *controls)
         body = side_by_side(self.list, self._beside, 53)
         self.setLayout(column(header, advanced, body, grow=body))
-        redraw_on(self._refresh, words.listed, words.updated, words.lane.changed, project.changed)
+        changes = words.listed, words.updated, words.lane.changed, workspace.base.loading_changed
+        redraw_on(self._refresh, *changes, project.changed)
         self.view.currentChanged.connect(self._show_view)
         self.map.chosen.connect(self.list.select_words)
         self.list.table.selection_changed.connect(self._mark_on_map)
@@ -112,6 +114,7 @@ class WordDetails(OrPlaceholder):
         self.word = ElidedLabel("title")
         self.verdict = Label()
         self.nearest = ElidedLabel()
+        self.english = ElidedLabel()
         self.meaning = MeaningBar(workspace)
         self.summary = ElidedLabel("muted")
         self.problem = Label(role="caution", wrap=True)
@@ -131,11 +134,19 @@ class WordDetails(OrPlaceholder):
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
-        parts = (heading, self.summary, self.nearest, self.meaning, self._trouble, self.tabs)
+        parts = (
+            heading,
+            self.summary,
+            self.nearest,
+            self.english,
+            self.meaning,
+            self._trouble,
+            self.tabs,
+        )
         super().__init__(column(*parts, grow=self.tabs, gap=4), self._open_vectors, self.infer)
         work = (words.lane.changed, words.editing.changed, workspace.base.loading_changed)
         redraw_on(self._refresh, words.selection_changed, words.listed, *work)
-        workspace.inspection.nearest_changed.connect(self._show_nearest)
+        redraw_on(self._show_nearest, workspace.inspection.nearest_changed, workspace.base.changed)
 
     def _refresh(self) -> None:
         words, recipe = self._workspace.words, self._workspace.project.recipe
@@ -197,4 +208,7 @@ class WordDetails(OrPlaceholder):
         nearest, found = self._workspace.inspection.nearest, self._workspace.inspection.inference
         is_guess = found and found.status == Status.GUESSED
         heading = "Nearest words, by spelling only" if is_guess else "Nearest words"
-        self.nearest.setText(f"{heading}: {', '.join(nearest)}" if nearest else "")
+        self.nearest.setText(f"{heading}: {', '.join(nearest.now)}" if nearest.now else "")
+        self.english.setText(f"In English: {', '.join(nearest.english)}" if nearest.english else "")
+        # Its line stays while the words are sought, or the tabs would jump at each selection.
+        self.english.setVisible(self._workspace.project.recipe.base.language != DEFAULT_LANGUAGE)
