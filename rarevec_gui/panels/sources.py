@@ -63,7 +63,7 @@ _LEXICON_HELP = (
     "number of senses in each row."
 )
 _LEXICONS = {
-    "By language: WordNet for English, else none": None,
+    "By language: a starter's own, WordNet or none": None,
     "WordNet": "wordnet",
     "None: every word has one sense": "none",
 }

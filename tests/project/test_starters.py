@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -122,5 +123,5 @@ print(*[name for name in opened if name.endswith(".npz")], sep="\\n")
 def test_english_work_opens_no_pack(tmp_path):
     command = [sys.executable, "-c", _WATCHED, str(tmp_path / "report.csv")]
     opened = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    assert opened
-    assert all(name.endswith("starter.npz") for name in opened)
+    shipped = {Path(name).name for name in opened if "rarevec_resources" in name}
+    assert shipped == {"starter.npz"}

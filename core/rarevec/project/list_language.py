@@ -12,8 +12,9 @@ _MOST_WORDS = 300
 """Of a long list, evenly spread."""
 _FEWEST_WORDS = 3
 """Fewer words in plain ASCII may as well be English typos or names."""
-_GLOSSARY_SHARE = 0.5
-"""A list with more of its words in the glossary is English, and no pack is read for it."""
+_GLOSSARY_SHARE = 0.6
+"""A list with more of its words in the glossary is English, and no pack is read for it. Rated sets
+of rare English words have over 0.7, and those of everyday French or German words about 0.5."""
 
 
 def list_language(words: Sequence[str]) -> str:
@@ -22,7 +23,8 @@ def list_language(words: Sequence[str]) -> str:
     if len(sample) < _FEWEST_WORDS and all(map(str.isascii, sample)):
         return DEFAULT_LANGUAGE
     with suppress(SourceError):  # Searching a damaged glossary will say so.
-        if len(Glossary().among(sample)) > _GLOSSARY_SHARE * len(sample):
+        plain = list(filter(str.isascii, sample))  # The glossary ignores accents.
+        if len(Glossary().among(plain)) > _GLOSSARY_SHARE * len(sample):
             return DEFAULT_LANGUAGE
     return likeliest_language(sample, DEFAULT_LANGUAGE)
 

@@ -50,4 +50,4 @@ class MeaningBar(QWidget):
         found = Meaning.CORPUS if entry.inference.status == Status.SHIFTED else Meaning.BASE
         self.choices[entry.edits.meaning or found].setChecked(True)
         self.before.setText(f"In the base they were: {', '.join(before)}" if before else "")
-        self.before.setVisible(entry.inference.status == Status.SHIFTED)
+        self.before.setVisible(found == Meaning.CORPUS and entry.word in (recipe.base.model or ()))

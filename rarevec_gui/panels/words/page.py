@@ -209,6 +209,8 @@ class WordDetails(OrPlaceholder):
         is_guess = found and found.status == Status.GUESSED
         heading = "Nearest words, by spelling only" if is_guess else "Nearest words"
         self.nearest.setText(f"{heading}: {', '.join(nearest.now)}" if nearest.now else "")
-        self.english.setText(f"In English: {', '.join(nearest.english)}" if nearest.english else "")
+        self.english.setText(
+            f"Nearest in English: {', '.join(nearest.english)}" if nearest.english else ""
+        )
         # Its line stays while the words are sought, or the tabs would jump at each selection.
         self.english.setVisible(self._workspace.project.recipe.base.language != DEFAULT_LANGUAGE)
