@@ -85,7 +85,7 @@ def test_infer_adds_to_a_project_that_exists(run, made, write):
         ("update notes.jsonl", "not a RareVec project"),
         ("update a.rarevec --add absent.txt", "absent.txt"),
         ("update a.rarevec -o notes.jsonl", "one of the inputs"),
-        ("update a.rarevec -o a.rarevec", "their own name"),
+        ("update a.rarevec -o a.rarevec", "Give each its own"),
         ("update a.rarevec --report a.txt", ".csv or .json"),
         ("update a.rarevec --merge", "Give -o too"),
         ("infer x --project notes.jsonl", "not a RareVec project"),

@@ -110,7 +110,7 @@ def test_another_fit_changes_the_key(trials, write, monitor, monkeypatch, is_tra
     refitted = replace(model.starter_fit(), log_odds=[0.1, 0.2, 0.3])
     monkeypatch.setattr(model, "starter_fit", lambda: refitted)
     starter = model.Model(load_starter(), "en", refitted)
-    monkeypatch.setattr(refs, "load_starter", lambda: starter)
+    monkeypatch.setattr(refs, "load_starter", lambda *_: starter)
     assert key() != before
 
 

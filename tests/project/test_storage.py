@@ -43,7 +43,7 @@ def laid_bare(value):
 def stored_part(project):
     """Without what is worked out afresh on saving or on opening."""
     recipe = project.setup.recipe
-    base = replace(recipe.base, fingerprint="")
+    base = replace(recipe.base, vectors_fingerprint="", fingerprint="")
     setup = replace(project.setup, recipe=replace(recipe, base=base))
     setup = setup.with_each_file(lambda file: replace(file, path=Path(file.path.name)))
     return laid_bare(replace(project, setup=setup, places=(), file=None))

@@ -134,15 +134,8 @@ class WordDetails(OrPlaceholder):
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self.infer = Button("Infer this word", words.infer_selected)
         heading = row(self.word, self.verdict, grow=self.word)
-        parts = (
-            heading,
-            self.summary,
-            self.nearest,
-            self.english,
-            self.meaning,
-            self._trouble,
-            self.tabs,
-        )
+        lines = (self.summary, self.english, self.nearest)
+        parts = (heading, *lines, self.meaning, self._trouble, self.tabs)
         super().__init__(column(*parts, grow=self.tabs, gap=4), self._open_vectors, self.infer)
         work = (words.lane.changed, words.editing.changed, workspace.base.loading_changed)
         redraw_on(self._refresh, words.selection_changed, words.listed, *work)

@@ -16,7 +16,7 @@ from rarevec.text.words import fold
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.review import add_key, decision_buttons, filter_box
-from rarevec_gui.panels.words.table import WordTable
+from rarevec_gui.panels.words.table import WordListTable
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import FEW, Words
 from rarevec_gui.state.workspace import Workspace
@@ -71,7 +71,7 @@ class WordListView(QWidget):
         self.confidence = filter_box("confidence", Confidence, self._filter)
         self.decision = filter_box("decision", Decision, self._filter)
         self._boxes = self.kind, self.status, self.confidence, self.decision
-        self.table = table = WordTable(workspace)
+        self.table = table = WordListTable(workspace)
         table.follow(self.filter)
         self.accept, self.reject = decision_buttons(table, self._decide)
         add_key(table, "Edit…", self._edit, "E", "F2")

@@ -79,7 +79,7 @@ class _WordModel(TableModel[WordEntry]):
             self.endResetModel()
 
 
-class WordTable(Table[WordEntry]):
+class WordListTable(Table[WordEntry]):
     """Looks only at the rows in view."""
 
     def __init__(self, workspace: Workspace) -> None:
