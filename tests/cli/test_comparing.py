@@ -86,11 +86,11 @@ def test_one_group_is_compared_with_the_rest(run):
     assert first["sides"][1]["uses"] == others.count(first["term"])
 
 
-def test_the_starter_is_only_for_english(run, monkeypatch):
+def test_a_language_with_no_starter_does_without(run, monkeypatch):
     with_starter = listed(run, "a.txt b.txt")
     monkeypatch.setattr("rarevec.model.language_pack.load_english", pytest.fail)
-    assert {r["term"] for r in listed(run, "a.txt b.txt --limit 4 --language de")} == set(TRADED)
-    with_file = listed(run, "a.txt b.txt --vectors base.vec --limit 4 --language de")
+    assert {r["term"] for r in listed(run, "a.txt b.txt --limit 4 --language sv")} == set(TRADED)
+    with_file = listed(run, "a.txt b.txt --vectors base.vec --limit 4 --language sv")
     assert [r["score"] for r in with_file] == [r["score"] for r in with_starter[:4]]
 
 

@@ -102,7 +102,8 @@ def test_the_self_test_extends_the_starter_and_a_trained_base(
     window, starter, corpus, write, monkeypatch
 ):
     rare = [f"dose drug{letter} heart" for letter in "abcde"]
-    sample = write("sample.txt", "\n".join([corpus.read_text(), *rare]))
+    abbreviated = "Deep vein thrombosis (DVT) is a clot. DVT hurts."
+    sample = write("sample.txt", "\n".join([corpus.read_text(), *rare, abbreviated]))
     monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: sample)
     window.workspace.base.use_starter()
     run_self_test(window)
