@@ -115,3 +115,9 @@ def test_pairs_are_scored_on_the_starter_of_their_language(run, write):
     _, shown, told = run("evaluate pairs.txt --json")
     assert (json.loads(shown)[0]["missed"], "German starter model" in told) == (0, True)
     assert json.loads(run("evaluate pairs.txt --json --language en")[1])[0]["missed"] > 0
+
+
+def test_senses_have_their_nearest_english_words(run, write):
+    write("port.txt", prose("fr", 60))
+    [found] = json.loads(run("senses port.txt bateau --json")[1])
+    assert "boat" in found["senses"][0]["english_neighbours"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rarevec import Edits, InferenceSettings, Inferrer, Project, Vectors, load_starter
+from rarevec import Edits, InferenceSettings, Inferrer, Meaning, Project, Vectors, load_starter
 from rarevec.project.list_language import list_language
 from tests.project.test_migrations import FIXTURES
 from tests.prose import prose
@@ -59,6 +59,13 @@ def test_a_starter_that_is_given_brings_its_language():
     assert Project(base).settings.language == "de"
     inferrer = Inferrer(base, settings=InferenceSettings(refine=True))
     assert (inferrer.settings.language, inferrer.sources) == ("de", ())
+
+
+def test_a_german_noun_is_listed_once_and_with_its_capital():
+    project = Project(load_starter("de"))
+    for word in ("kündigung", "Kündigung"):
+        project.choose_meaning(word, Meaning.BASE)
+    assert project.words == ["Kündigung"]
 
 
 def test_a_list_of_words_tells_its_language_unless_anything_else_is_named(write, monitor):

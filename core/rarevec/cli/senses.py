@@ -136,7 +136,11 @@ def _lines(word: str, own: Sequence[Sense]) -> Iterator[str]:
             filter(None, [f"#{sense.number}", sense.name, "(chosen)" * sense.is_chosen])
         )
         yield f"  {title}: {sense.share:.0%}, {counted(sense.uses, 'use')}"
-        for heading, listed in (("Near", sense.neighbours), ("Dictionary", sense.keywords)):
+        for heading, listed in (
+            ("Near", sense.neighbours),
+            ("In English", sense.english_neighbours),
+            ("Dictionary", sense.keywords),
+        ):
             if listed:
                 yield f"     {heading}: {', '.join(listed)}"
         step = max(len(sense.examples) // _EXAMPLES_SHOWN, 1)

@@ -271,8 +271,8 @@ class Project:
         in_capitals = recipe.terms(monitor or Monitor()).in_capitals if recipe.adapted else ()
         if (exact_row(base, word) if word in in_capitals else base.find(word)) is None:
             raise SettingError(f"The base lacks “{word}”, so it has only one meaning here.")
-        if base.find(fold(word)) == base.find(word):  # That is how adapting lists it.
-            word = fold(word)
+        if base.find(fold(word)) == base.find(word):
+            word = self._as_adapting_lists(word)
         self.add_words(word)
         self.edit(word, replace(self._entry(word).edits, meaning=meaning))
 
@@ -622,7 +622,16 @@ class Project:
         """As it is listed, which may be in small letters."""
         require_type(str, "one word or phrase", word=word)
         word, listed = " ".join(word.split()), self._state.words
-        return fold(word) if word not in listed and not word.isupper() else word
+        return word if word in listed or word.isupper() else self._as_adapting_lists(word)
+
+    def _as_adapting_lists(self, word: str) -> str:
+        """In small letters, unless the language gives its nouns a capital."""
+        folded, base = fold(word), self.base
+        if not self._state.recipe.pack.capitalises_nouns:
+            return folded
+        in_base = [] if (row := base.find(folded)) is None else [base.words[row]]
+        forms = (form for form in (*self._state.words, *in_base) if not form.isupper())
+        return next((form for form in forms if fold(form) == folded), folded)
 
     def _listed(self, words: Iterable[str] | None) -> list[str] | None:
         if words is None:

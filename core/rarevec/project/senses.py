@@ -8,7 +8,7 @@ import numpy as np
 from rarevec.adaptation.sense_adapter import PlacedSense
 from rarevec.corpus.encoded import written_text
 from rarevec.errors import SettingError, counted
-from rarevec.inference.neighbours import NeighbourFinder
+from rarevec.inference.neighbours import NeighbourFinder, english_finder
 from rarevec.inference.result import Inference, with_library
 from rarevec.inference.settings import NO_EDITS, SenseEdit
 from rarevec.monitor import Monitor
@@ -30,6 +30,7 @@ class Sense:
         share: Of all the word's uses.
         keywords: Those of the glossary's definition that fits it, if one does.
         neighbours: The nearest words to its vector.
+        english_neighbours: The nearest English ones, on the starter of another language.
         examples: Some of its uses, from all over the corpus.
         documents: The numbers of those that use the word so, from 0 in the order of reading.
         vector: It is comparable with the base's. `None` if the uses have no contexts.
@@ -47,6 +48,7 @@ class Sense:
     share: float
     keywords: tuple[str, ...]
     neighbours: tuple[str, ...]
+    english_neighbours: tuple[str, ...] = ()
     examples: tuple[str, ...] = field(repr=False)
     documents: tuple[int, ...] = field(repr=False)
     vector: Floats | None = field(repr=False)
@@ -60,6 +62,11 @@ def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]
     finder = NeighbourFinder(
         base, state.inferences(), limits, count, monitor, recipe.settings.language
     )
+    english = english_finder(base, with_inflections=limits.with_inflections)
+
+    def nearest(among: NeighbourFinder | None, sense: Inference) -> tuple[str, ...]:
+        return tuple(among.nearest_words([sense], monitor)[word]) if among else ()
+
     return [
         Sense(
             number=result.sense,
@@ -68,7 +75,8 @@ def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]
             uses=usage.uses,
             share=usage.share,
             keywords=usage.keywords,
-            neighbours=tuple(finder.nearest_words([result], monitor)[word]),
+            neighbours=nearest(finder, result),
+            english_neighbours=nearest(english, result),
             examples=tuple(example_texts(result, monitor)),
             documents=tuple(np.unique(starts.searchsorted(places, "right") - 1).tolist()),
             vector=result.vector,
