@@ -36,9 +36,6 @@ def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Moni
     vectors = unit(starter.space(monitor).vector(place(vocabulary, meanings, english, guesses)))
     codes = find_codes(vectors, vocabulary.is_coded, monitor)
     is_sound = (meanings.sum(axis=1) > _SOUND)[vocabulary.lemmas] | are_borrowed(vocabulary)
-    fit = fit_pack(
-        vocabulary, codes.matrix(starter, vocabulary.lemmas), is_sound, language, monitor
-    )
     table = WordTable(
         tuple(vocabulary.words),
         vocabulary.counts,
@@ -46,6 +43,7 @@ def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Moni
         vocabulary.classes,
         vocabulary.sense_counts,
     )
+    fit = fit_pack(vocabulary, codes.matrix(starter, table), is_sound, language, monitor)
     save_pack(pack_file(language.code), table, codes, fit)
 
 

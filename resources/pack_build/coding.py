@@ -6,8 +6,11 @@ from numpy.typing import NDArray
 import rarevec
 from pack_build.nearest import nearest, weighted_sums
 from rarevec import Monitor
+from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.model import Model
 from rarevec.model.packed import VALUE_STEP, WEIGHT_STEP, VectorCodes
-from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs, Mask
+from rarevec.model.space import occurrences
+from rarevec.vectors.arrays import Bytes, Floats, Ids, Longs, Mask, unit
 
 _ATOMS = 4
 _COMMON_ATOMS = 1 << 14
@@ -18,6 +21,17 @@ _MOST_QUANTISED = 56_000
 _CODEBOOKS, _CHOICES = 25, 256
 _SAMPLE, _ROUNDS = 20_000, 8
 """Of k-means."""
+_GRAMMAR_WORDS = 200
+_INFLECTED = {
+    WordClass.NOUN: (WordClass.NOUN, "s"),
+    WordClass.ADJECTIVE: (WordClass.ADJECTIVE, "er"),
+    WordClass.VERB: (WordClass.VERB, "s"),
+    WordClass.PARTICIPLE: (WordClass.VERB, "ed"),
+    WordClass.ADVERB: (WordClass.ADJECTIVE, "er"),
+}
+"""For the forms of each class, the English words and the ending that are most like them."""
+_LENGTH_OF_INFLECTION = np.float32(0.5)
+"""Chosen on planted words."""
 
 
 def find_codes(vectors: Floats, is_coded: Mask, monitor: Monitor) -> VectorCodes:
@@ -39,7 +53,26 @@ def find_codes(vectors: Floats, is_coded: Mask, monitor: Monitor) -> VectorCodes
         weights=weights,
         codes=np.column_stack([codes for codes, _ in parts]),
         codebooks=_in_steps(np.array([choices for _, choices in parts]), VALUE_STEP),
+        commonness=_commonness(english),
+        inflections=_inflections(english),
     )
+
+
+def _commonness(english: Model) -> Floats:
+    logs = np.log(occurrences(english)[_GRAMMAR_WORDS:], dtype=np.float32)
+    return unit((logs - logs.mean()) @ english.matrix[_GRAMMAR_WORDS:])
+
+
+def _inflections(english: Model) -> Floats:
+    """For each word class, the mean step from an English word to its form with an ending."""
+    classes, steps = np.asarray(language_pack("en").word_classes), []
+    for kind, ending in map(_INFLECTED.__getitem__, WordClass):
+        rows = np.flatnonzero(classes.argmax(axis=1) == kind)
+        pairs = [(row, english.key_to_index.get(english.words[row] + ending)) for row in rows]
+        plain, inflected = np.transpose([pair for pair in pairs if pair[1] is not None])
+        steps.append((english.matrix[inflected] - english.matrix[plain]).mean(axis=0))
+    axis = _commonness(english)
+    return _LENGTH_OF_INFLECTION * unit(steps - np.outer(steps @ axis, axis))
 
 
 def _pursue(vectors: Floats, english: Floats, monitor: Monitor) -> tuple[Ids, NDArray[np.int8]]:

@@ -4,6 +4,7 @@ from base64 import b64encode
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 import rarevec
 from pack_build import coding
@@ -116,8 +117,13 @@ def test_a_pack_gives_back_its_words_and_nearly_their_vectors(packed):
         None,
     )
     model = unpack_starter(path, "xx", loaded, english)
-    assert np.vecdot(model.matrix, vectors[table.lemmas]).min() > 0.95
-    assert np.array_equal(model["Wört5"], model["Wört4"])
+    with np.load(path) as saved:
+        axis, steps = saved["commonness"], saved["inflections"]
+    given = vectors[table.lemmas] + steps[table.classes.argmax(axis=1)] * table.is_form[:, None]
+    off_axis = (unit(rows - np.outer(rows @ axis, axis)) for rows in (model.matrix, given))
+    assert np.vecdot(*off_axis).min() > 0.95
+    assert spearmanr(model.matrix @ axis, table.counts).statistic > 0.9
+    assert spearmanr(english.matrix @ axis, english.counts).statistic > 0.3
     assert model.fit.fingerprint == english.fit.fingerprint
 
 

@@ -1,8 +1,11 @@
 """A language's starter as it ships: in a few megabytes, as sums of the English starter's rows.
 
 A *coded* word is a weighted sum of a few English words. The commoner ones add what that sum misses,
-by product quantisation (Jégou et al. 2011). Any other word is an inflected form, and has its
-lemma's vector.
+by product quantisation (Jégou et al. 2011). Any other word is an inflected form, and starts from
+its lemma's vector.
+
+Vectors that are learned from text also show how common a word is, and whether it is inflected.
+Translations do not, so both are added. Without them, obscure words and forms crowd all neighbours.
 """
 
 import hashlib
@@ -20,14 +23,19 @@ from rarevec.model.fit import Fit
 from rarevec.model.model import Model, opened_archive, starter_fit
 from rarevec.model.space import row_chunks
 from rarevec.text.word_index import WordIndex
-from rarevec.vectors.arrays import Bytes, Floats, Ids, unit
+from rarevec.vectors.arrays import Bytes, Floats, Ids, Mask, unit
 from rarevec.vectors.table import Vectors
 
 FORMAT_VERSION = 1
+"""Raise it when the arrays, or the way of decoding them, change."""
 WEIGHT_STEP = 1 / 24
 """Of an English word in a sum."""
 VALUE_STEP = 1 / 800
 """Of a value in a codebook."""
+_COMMONNESS_SLOPE = 0.1
+"""A word's place on the axis of commonness, for each factor of e in its count. It is 0.04 in the
+English starter. This and the counts below were chosen on planted words."""
+_LEAST_COUNT, _MIDDLE_COUNT, _MOST_COUNT = 3, 60, 2000
 PSEUDO_COUNT = 200
 """The English starter's is five times that, since it learned from definitions and from text."""
 
@@ -44,6 +52,11 @@ class WordTable:
     classes: Bytes
     """Shares of 255 by `WordClass`. They are 0 for a name, and for a word in no dictionary."""
     sense_counts: Bytes
+
+    @cached_property
+    def is_form(self) -> Mask:
+        is_form: Mask = self.lemmas != np.arange(len(self.words))
+        return is_form
 
     def row(self, folded: str) -> int | None:
         return self._index.row(folded)
@@ -70,7 +83,7 @@ class WordTable:
 class VectorCodes:
     english: str
     """The fingerprint of the English vectors."""
-    is_coded: NDArray[np.bool_]
+    is_coded: Mask
     atoms: Ids
     """For each coded word, its rows of the English starter."""
     weights: NDArray[np.int8]
@@ -78,9 +91,13 @@ class VectorCodes:
     """For the first coded words, an entry of each codebook."""
     codebooks: NDArray[np.int8]
     """Each holds 256 choices for the next few dimensions."""
+    commonness: Floats
+    """The axis on which common English words differ from rare ones."""
+    inflections: Floats
+    """What a form adds, by its `WordClass`."""
 
-    def matrix(self, english: Vectors, lemmas: Ids) -> Floats:
-        matrix = np.empty((len(lemmas), english.dim), np.float32)
+    def matrix(self, english: Vectors, table: WordTable) -> Floats:
+        matrix = np.empty((len(table.words), english.dim), np.float32)
         coded, forms = np.flatnonzero(self.is_coded), np.flatnonzero(~self.is_coded)
         codebooks = self.codebooks * np.float32(VALUE_STEP)
         for rows in row_chunks(matrix[: len(coded)]):
@@ -90,7 +107,15 @@ class VectorCodes:
             sums[: len(rests)] += rests.reshape(len(rests), english.dim)
             matrix[coded[rows]] = unit(sums)
         for rows in row_chunks(matrix[: len(forms)]):
-            matrix[forms[rows]] = matrix[lemmas[forms[rows]]]
+            matrix[forms[rows]] = matrix[table.lemmas[forms[rows]]]
+        counts = table.counts.clip(_LEAST_COUNT, _MOST_COUNT).astype(np.float32)
+        places = _COMMONNESS_SLOPE * np.log(counts / _MIDDLE_COUNT)
+        for rows in row_chunks(matrix):
+            block = matrix[rows]
+            block += np.outer(places[rows] - np.vecdot(block, self.commonness), self.commonness)
+            is_form = table.is_form[rows]
+            block[is_form] += self.inflections[table.classes[rows][is_form].argmax(axis=1)]
+            block[:] = unit(block)
         return matrix
 
 
@@ -101,23 +126,23 @@ def unpack_starter(path: Path, language: str, table: WordTable, english: Model) 
         if codes.english != english.vectors_fingerprint:
             raise ValueError("it was built on another English starter")
         fit = Fit.from_arrays(saved, shared_maps(len(saved["gates"])))
-    vectors = Vectors(table.words, codes.matrix(english, table.lemmas), table.counts)
+    vectors = Vectors(table.words, codes.matrix(english, table), table.counts)
     model = Model(vectors, language, fit, table.sense_counts, PSEUDO_COUNT)
     # The decoded values differ in the last bit between processors.
-    digests = (hashlib.sha256(array.tobytes()).hexdigest() for array in arrays.values())
-    model.vectors_fingerprint = fingerprint(*digests, "\n".join(table.words))
+    stored = *arrays.values(), table.counts, table.lemmas, table.classes
+    digests = (hashlib.sha256(array.tobytes()).hexdigest() for array in stored)
+    model.vectors_fingerprint = fingerprint(FORMAT_VERSION, *digests, "\n".join(table.words))
     return model
 
 
 def save_pack(path: Path, table: WordTable, codes: VectorCodes, fit: Fit) -> None:
     """The fit's maps are not stored, since they are those of `shared_maps`."""
-    is_form = table.lemmas != np.arange(len(table.words))
     contents: dict[str, Any] = vars(codes) | fit.to_arrays()
     contents |= {
         "version": FORMAT_VERSION,
         "words": np.frombuffer("\n".join(table.words).encode(), np.uint8),
         "counts": table.counts,
-        "lemmas": _planes((table.lemmas + 1) * is_form),
+        "lemmas": _planes((table.lemmas + 1) * table.is_form),
         "classes": table.classes,
         "sense_counts": table.sense_counts,
         "atoms": _planes(codes.atoms),
