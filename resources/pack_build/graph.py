@@ -19,6 +19,8 @@ _STEPS = 2
 """From a word to those that have English translations."""
 _OF_A_STEP = 0.7
 """The weight of a translation's English words, where the word's own have 1."""
+_OF_AN_ABBREVIATION = 0.1
+"""Its vector is of all that it stands for, as "MS" is also a manuscript."""
 _LEAST_SHARE = 0.03
 """Of a word's support, for an English word to be kept."""
 _CHINESE_MARKERS = "的地"
@@ -63,7 +65,13 @@ class TranslationGraph:
 
     @cache  # noqa: B019
     def _meanings(self) -> sparse.csr_array:
-        direct = found = self._links[:, self._is_english]
+        written = (
+            self.spellings[Word(ENGLISH, text)].most_common(1)[0][0] for text in self.english
+        )
+        trust = np.array(
+            [_OF_AN_ABBREVIATION if text.isupper() else 1 for text in written], np.float32
+        )
+        direct = found = self._links[:, self._is_english] @ sparse.diags_array(trust)
         others = self._links @ sparse.diags_array((~self._is_english).astype(np.float32))
         others.data = np.sqrt(others.data)  # The two directions of a dictionary often repeat.
         for _ in range(_STEPS):
