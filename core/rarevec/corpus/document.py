@@ -14,6 +14,8 @@ class Document:
     """This piece carries on exactly where the one before it stopped, perhaps within a line."""
     read_fields: Callable[[], Mapping[str, str]] = field(default=dict, compare=False, repr=False)
     """Gives the cells of its row or record by their headings, which few readers want."""
+    place: str = ""
+    """Such as "page 3", "slide 2" or "row 14". It holds until a later piece names another."""
 
 
 @dataclass(frozen=True)

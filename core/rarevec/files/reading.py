@@ -34,6 +34,7 @@ from rarevec.files.archives import (
     zip_members,
 )
 from rarevec.files.decoding import LateDecoded, detect_encoding
+from rarevec.files.left_out import Extra
 from rarevec.files.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.files.paths import content_suffix, unreadable
 from rarevec.files.signatures import HEAD_SIZE, Signature, recognise, recognise_zip
@@ -60,6 +61,7 @@ class ReadOptions:
         title_column: The same for titles. An empty name means that there are none.
         member: The file to read in an archive, or the sheet in a workbook.
         first_words: Read only so many vectors. Most files list the commonest words first.
+        keep: What to read although it is not prose.
 
     Example:
         >>> notes = rarevec.read_corpus("notes.txt", options=rarevec.ReadOptions(encoding="cp1252"))
@@ -72,9 +74,11 @@ class ReadOptions:
     title_column: str | None = None
     member: str | None = None
     first_words: int | None = None
+    keep: tuple[Extra, ...] = ()
 
     def __post_init__(self) -> None:
         require_counts(self, first_words=1)
+        object.__setattr__(self, "keep", tuple(kind for kind in Extra if kind in self.keep))
         names = ("encoding", "language", "text_column", "title_column", "member")
         require_type(str, **{n: getattr(self, n) or "" for n in names})
         if self.trust_pickle not in (True, False):  # "no" would count as true.
@@ -151,6 +155,10 @@ class InputFile:
         if monitor := self._origin.monitor:
             settings = (setting,) if setting else ()
             monitor.warn(Problem(text, self.path, None, settings, tuple(choices)))
+
+    def leaves_out(self, kind: Extra, text: str) -> bool:
+        """Whether to drop `text`, which is of this kind. A reader asks before it drops any."""
+        return kind not in self.options.keep
 
     def error(
         self, text: str, line: int | None = None, settings: tuple[str, ...] = ()
