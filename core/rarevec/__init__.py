@@ -22,6 +22,7 @@ from rarevec.errors import (
 )
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
+from rarevec.files.left_out import Extra
 from rarevec.files.paths import sample_corpus
 from rarevec.files.reading import ReadOptions
 from rarevec.files.word_lists import read_words
@@ -74,6 +75,7 @@ __all__ = [
     "Decision",
     "Edits",
     "Evidence",
+    "Extra",
     "FileError",
     "FineTuning",
     "FoundPassage",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rarevec.corpus.files import CorpusFiles, Paths, files_under
 from rarevec.corpus.languages import find_in_language
-from rarevec.corpus.readers.choosing import reader_of_records
+from rarevec.corpus.readers.choosing import holds_records
 from rarevec.corpus.readers.columns import TEXT_NAMES, heads_references, plain_name
 from rarevec.corpus.readers.tables import is_table
 from rarevec.errors import FileError
@@ -58,6 +58,8 @@ def identify(path: AnyPath, *, options: ReadOptions | None = None) -> FileKind:
 def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> list[FileKind]:
     """What a file or folder may be for, likeliest first. Several kinds mean that it is unclear."""
     path, options = Path(path), options or ReadOptions()
+    if options.format and not is_index(path) and path.suffix.lower() != ".rarevec":
+        return [FileKind.CORPUS]
     if is_folder(path):
         if is_index(path):
             return [FileKind.INDEX]
@@ -119,7 +121,7 @@ def _of_file(file: InputFile) -> list[FileKind]:
     try:
         if holds_vectors(file):
             return [FileKind.VECTORS]
-        if file.kind or reader_of_records(file):
+        if file.kind or holds_records(file):
             return [FileKind.CORPUS]
         lines = file.opening_lines()
         if any(

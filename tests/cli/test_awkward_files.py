@@ -15,7 +15,7 @@ TELLING = re.compile(
 )
 
 
-@pytest.mark.parametrize("folder", ["cases", "cases/exports"])
+@pytest.mark.parametrize("folder", ["cases", "cases/exports", "cases/prose"])
 def test_cases(shared, run, subtests, folder):
     for name, case in json.loads((shared / folder / "expected.json").read_text()).items():
         with subtests.test(name):

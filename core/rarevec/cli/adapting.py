@@ -22,7 +22,7 @@ from rarevec.cli.options import (
     WithInflections,
     check_workers,
     open_with_base,
-    reads_files,
+    reads_corpora,
 )
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, tell
@@ -36,7 +36,7 @@ _SHARE_OF_WRITING = 0.05
 _SHARE_OF_ENCODING = 0.4
 
 
-@reads_files
+@reads_corpora
 def adapt(
     corpus: Corpora,
     out: OptionalOut = None,

@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import ReadOptions
-from rarevec.cli.options import BaseFile, Json, RecordsOut, reads_files
+from rarevec.cli.options import BaseFile, Json, RecordsOut, reads_corpora
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.comparison.comparing import LEAST_MIN_COUNT
@@ -21,7 +21,7 @@ from rarevec.errors import counted
 _WORDS_SHOWN, _NEIGHBOURS_SHOWN = 20, 5
 
 
-@reads_files
+@reads_corpora
 def compare(
     corpora: Annotated[
         list[Path],

@@ -26,7 +26,7 @@ from rarevec.cli.options import (
     Json,
     check_workers,
     infers,
-    reads_files,
+    reads_corpora,
     warn_if_no_starter,
 )
 from rarevec.cli.outputs import check_tables_out
@@ -93,7 +93,7 @@ def _show(tables: Sequence[ResultTable], as_json: object | None, out: Path | Non
         write_tables(tables, out)
 
 
-@reads_files
+@reads_corpora
 @infers
 def evaluate(
     pairs: Annotated[list[Path] | None, Argument(metavar="PAIRS...", help=_PAIRS_HELP)] = None,
@@ -180,7 +180,7 @@ def _record(
     }
 
 
-@reads_files
+@reads_corpora
 @infers
 def experiment(
     name: Annotated[Experiment, Argument(metavar="NAME", help=_NAME_HELP)],

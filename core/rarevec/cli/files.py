@@ -9,7 +9,15 @@ from typer import Argument, Option
 
 import rarevec
 from rarevec import Monitor, ReadOptions
-from rarevec.cli.options import OUT_HELP, Corpora, Format, Json, WithInflections, reads_files
+from rarevec.cli.options import (
+    OUT_HELP,
+    Corpora,
+    Format,
+    Json,
+    WithInflections,
+    reads_corpora,
+    reads_files,
+)
 from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
@@ -28,7 +36,7 @@ _TITLES_SHOWN = 5
 _NEIGHBOURS_SHOWN = 10
 
 
-@reads_files
+@reads_corpora
 def index(
     corpus: Corpora,
     out: Annotated[Path, Option("--out", "-o", help="The folder to make.")],
@@ -58,7 +66,7 @@ def convert(
     tell(f"Wrote {counted(len(table), 'word')} × {table.dim} to {out}.")
 
 
-@reads_files
+@reads_corpora
 def info(
     path: Annotated[Path, Argument(metavar="PATH")],
     kind: Annotated[

@@ -36,7 +36,7 @@ from rarevec.cli.options import (
     infers,
     named_options,
     open_with_base,
-    reads_files,
+    reads_corpora,
     warn_if_no_starter,
 )
 from rarevec.cli.outputs import Outputs
@@ -54,7 +54,7 @@ class _Excludable(StrEnum):
     SPELLING = Evidence.SPELLING
 
 
-@reads_files
+@reads_corpora
 @infers
 def infer(
     context: Context,

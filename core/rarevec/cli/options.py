@@ -11,6 +11,7 @@ from typer import Argument, Context, Option
 
 import rarevec
 from rarevec import (
+    Extra,
     InferenceSettings,
     Method,
     Monitor,
@@ -19,6 +20,8 @@ from rarevec import (
     ReadOptions,
     SettingError,
 )
+from rarevec.cli.terminal import FLAG_NAMES
+from rarevec.corpus.readers.choosing import FORMATS
 from rarevec.model.language_pack import language_pack
 from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec.vectors.files import VectorFormat
@@ -31,22 +34,24 @@ def _gathering(
 ) -> Callable[[Command], Command]:
     """A decorator that replaces a command's `parameter` with a flag for each field of `group`.
 
-    `flags` annotates the fields for typer, if the dataclass does not do so itself.
+    `flags` chooses the fields and annotates them for typer, if the dataclass does not do so itself.
     """
+    chosen = [field for field in fields(group) if flags is None or field.name in flags]
+    names = {field.name: FLAG_NAMES.get(field.name, field.name) for field in chosen}
     added = [
         inspect.Parameter(
-            field.name,
+            names[field.name],
             inspect.Parameter.KEYWORD_ONLY,
             default=field.default,
             annotation=flags[field.name] if flags else field.type,
         )
-        for field in fields(group)
+        for field in chosen
     ]
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def gather(**given: Any) -> None:  # noqa: ANN401 (typer has checked the types)
-            gathered = group(**{flag.name: given.pop(flag.name) for flag in added})
+            gathered = group(**{name: given.pop(flag) for name, flag in names.items()})
             command(**given, **{parameter: gathered})
 
         own = inspect.signature(command).parameters
@@ -121,6 +126,21 @@ TitleColumn = Annotated[
 Member = Annotated[
     str | None, Option(help="The file to read in an archive, or the sheet in a workbook.")
 ]
+Keep = Annotated[
+    list[Extra] | None,
+    Option(
+        metavar="KIND",
+        help=f"Read this too, though it is not prose: {', '.join(Extra)}. May be repeated.",
+    ),
+]
+ReadAs = Annotated[
+    str | None,
+    Option(
+        metavar="FORMAT",
+        help=f"The corpus's format: {', '.join(sorted(format.name for format in FORMATS))}."
+        "  [default: recognised]",
+    ),
+]
 
 _READ_OPTIONS = {
     "encoding": Encoding,
@@ -132,7 +152,9 @@ _READ_OPTIONS = {
     "first_words": Annotated[int | None, Option(help="Read only the first so many vectors.")],
 }
 reads_files = _gathering(ReadOptions, "options", _READ_OPTIONS)
-"""Gives a command a flag for each field of `ReadOptions`, gathered in its `options`."""
+"""Gives a command flags for the fields of `ReadOptions`, gathered in its `options`."""
+reads_corpora = _gathering(ReadOptions, "options", _READ_OPTIONS | {"keep": Keep, "format": ReadAs})
+"""The same, with those that concern only corpora."""
 
 
 BaseFile = Annotated[

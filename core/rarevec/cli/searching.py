@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import FoundPassage, MatchKind, ReadOptions, SearchResult
-from rarevec.cli.options import BaseFile, Json, open_with_base, reads_files
+from rarevec.cli.options import BaseFile, Json, open_with_base, reads_corpora
 from rarevec.cli.terminal import monitoring, show
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.queries import read_queries
@@ -18,7 +18,7 @@ from rarevec.project.retrieval import check_query
 from rarevec.retrieval.results import USUAL_HITS
 
 
-@reads_files
+@reads_corpora
 def search(
     corpus: Annotated[
         Path, Argument(metavar="CORPUS|PROJECT", help="A file or folder, or a project.")

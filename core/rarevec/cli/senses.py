@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 import rarevec
 from rarevec import Monitor, Project, ReadOptions, Sense
 from rarevec.adaptation.senses import FEWEST_USES
-from rarevec.cli.options import BaseFile, Json, open_with_base, reads_files
+from rarevec.cli.options import BaseFile, Json, open_with_base, reads_corpora
 from rarevec.cli.outputs import Outputs
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import counted
@@ -20,7 +20,7 @@ from rarevec.files.word_lists import distinct_words
 _EXAMPLES_SHOWN = 3
 
 
-@reads_files
+@reads_corpora
 def senses(
     corpus: Annotated[
         Path, Argument(metavar="CORPUS|PROJECT", help="A file or folder, or a project that adapts.")

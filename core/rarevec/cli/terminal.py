@@ -19,6 +19,9 @@ from rarevec.monitor import Monitor, Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 
+FLAG_NAMES = {"format": "read_as"}
+"""The settings whose flags have other names: --format is that of the output."""
+
 
 def tell(message: str) -> None:
     """All that the commands print goes through this or `show`, since it may quote any file."""
@@ -31,7 +34,7 @@ def show(result: str) -> None:
 
 def with_flags(problem: Problem) -> str:
     """The problem's text, with the flags that can put it right and the values that they take."""
-    flags = [f"--{name.replace('_', '-')}" for name in problem.settings]
+    flags = [f"--{FLAG_NAMES.get(name, name).replace('_', '-')}" for name in problem.settings]
     if not flags:
         return problem.statement
     if not problem.choices:

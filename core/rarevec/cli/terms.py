@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import Monitor, OnlineOptions, ReadOptions
-from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_files
+from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_corpora
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.errors import ChoiceError, counted
@@ -31,7 +31,7 @@ from rarevec.terms.trial import SynonymTrial, check_query, tally_queries, try_qu
 _TERMS_SHOWN = 40
 
 
-@reads_files
+@reads_corpora
 def terms(
     corpus: Corpora,
     with_known: Annotated[
@@ -80,7 +80,7 @@ def terms(
         tell(f"Wrote {counted(len(ranked[:limit]), 'term')} to {out}.")
 
 
-@reads_files
+@reads_corpora
 def synonyms(
     inputs: Annotated[
         list[Path],

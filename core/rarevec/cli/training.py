@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Context, Option
 
 from rarevec import Architecture, Init, Objective, ReadOptions, Scaling, TrainingSettings, Weighting
-from rarevec.cli.options import Corpora, Format, Out, reads_files
+from rarevec.cli.options import Corpora, Format, Out, reads_corpora
 from rarevec.cli.outputs import check_vectors_out
 from rarevec.cli.terminal import monitoring, tell
 from rarevec.errors import CancelledError, FileError
@@ -27,7 +27,7 @@ def _setting(name: str, meaning: str) -> Any:  # noqa: ANN401 (as typer's own `O
     return Option(help=f"{meaning}  [default: {'automatic' if default is None else default}]")
 
 
-@reads_files
+@reads_corpora
 def train(
     context: Context,
     corpus: Corpora,

@@ -21,8 +21,10 @@ from rarevec.cli.options import (
     Encoding,
     Format,
     Jobs,
+    Keep,
     Member,
     OptionalOut,
+    ReadAs,
     ReportOut,
     Scheduler,
     Senses,
@@ -80,6 +82,8 @@ def update(
     text_column: TextColumn = None,
     title_column: TitleColumn = None,
     member: Member = None,
+    keep: Keep = None,
+    read_as: ReadAs = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -110,6 +114,8 @@ def update(
             text_column=text_column,
             title_column=title_column,
             member=member,
+            keep=keep or (),
+            format=read_as,
         )
         was_adapted = opened.adapts
         with outputs.saving(opened, is_new=False):

@@ -11,6 +11,7 @@ from typing import Self, TypeAlias
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.reader import SAMPLE_OF_SCRIPT, CorpusReader
+from rarevec.corpus.readers.choosing import find_format
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
@@ -23,7 +24,7 @@ from rarevec.text.scripts import lacks_spaces
 
 Paths: TypeAlias = AnyPath | Iterable[AnyPath]
 
-READING_VERSION = 2
+READING_VERSION = 3
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
@@ -46,6 +47,8 @@ class CorpusFiles:
         # As a path, "" would be the current folder.
         roots, options = tuple(map(Path, filter(None, named))), options or ReadOptions()
         options = replace(options, language=options.language or DEFAULT_LANGUAGE)
+        if options.format:
+            find_format(options.format)
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")
         files = _by_real_path(file for root in roots for file in files_under(root))

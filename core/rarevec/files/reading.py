@@ -34,7 +34,7 @@ from rarevec.files.archives import (
     zip_members,
 )
 from rarevec.files.decoding import LateDecoded, detect_encoding
-from rarevec.files.left_out import Extra
+from rarevec.files.left_out import Extra, ExtraTally, as_kinds
 from rarevec.files.limits import MAX_ARCHIVE_DEPTH, MAX_LINE
 from rarevec.files.paths import content_suffix, unreadable
 from rarevec.files.signatures import HEAD_SIZE, Signature, recognise, recognise_zip
@@ -61,7 +61,8 @@ class ReadOptions:
         title_column: The same for titles. An empty name means that there are none.
         member: The file to read in an archive, or the sheet in a workbook.
         first_words: Read only so many vectors. Most files list the commonest words first.
-        keep: What to read although it is not prose.
+        keep: The kinds of text to read in a corpus although they are not prose.
+        format: The name of a corpus's format, such as "text" or "csv". By default it is recognised.
 
     Example:
         >>> notes = rarevec.read_corpus("notes.txt", options=rarevec.ReadOptions(encoding="cp1252"))
@@ -74,12 +75,13 @@ class ReadOptions:
     title_column: str | None = None
     member: str | None = None
     first_words: int | None = None
-    keep: tuple[Extra, ...] = ()
+    keep: Sequence[Extra] = ()
+    format: str | None = None
 
     def __post_init__(self) -> None:
         require_counts(self, first_words=1)
-        object.__setattr__(self, "keep", tuple(kind for kind in Extra if kind in self.keep))
-        names = ("encoding", "language", "text_column", "title_column", "member")
+        object.__setattr__(self, "keep", as_kinds(self.keep or ()))
+        names = ("encoding", "language", "text_column", "title_column", "member", "format")
         require_type(str, **{n: getattr(self, n) or "" for n in names})
         if self.trust_pickle not in (True, False):  # "no" would count as true.
             raise SettingError(f"trust_pickle must be True or False, not {self.trust_pickle!r}.")
@@ -107,6 +109,7 @@ class InputFile:
         options: ReadOptions,
         origin: FileOnDisk,
         stack: ExitStack,
+        extras: ExtraTally,
         depth: int = 0,
     ) -> None:
         from xopen import xopen
@@ -118,6 +121,7 @@ class InputFile:
         """The size of the file on disk that this is, or is inside."""
         self._origin = origin
         self._stack = stack
+        self._extras = extras
         self._depth = depth
         self._is_ascii_so_far = False
         with reporting_damage(path):
@@ -158,6 +162,7 @@ class InputFile:
 
     def leaves_out(self, kind: Extra, text: str) -> bool:
         """Whether to drop `text`, which is of this kind. A reader asks before it drops any."""
+        self._extras.add(kind, text)
         return kind not in self.options.keep
 
     def error(
@@ -263,7 +268,9 @@ class InputFile:
         with ExitStack() as stack:
             with reporting_damage(path):
                 stored = io.BufferedReader(UnpackedStream(path, stack.enter_context(member.open())))
-            yield InputFile(path, stored, member.size, options, self._origin, stack, depth)
+            yield InputFile(
+                path, stored, member.size, options, self._origin, stack, self._extras, depth
+            )
 
     @contextmanager
     def _reporting_wrong_encoding(self) -> Iterator[None]:
@@ -305,7 +312,10 @@ def _whole_characters(head: bytes) -> bytes:
 
 @contextmanager
 def open_input(
-    path: Path, options: ReadOptions, monitor: Monitor | None = None
+    path: Path,
+    options: ReadOptions,
+    monitor: Monitor | None = None,
+    extras: ExtraTally | None = None,
 ) -> Iterator[InputFile]:
     """Open a file that may be compressed. Faults in reading it are raised as `FileError`."""
     with ExitStack() as stack:
@@ -319,7 +329,7 @@ def open_input(
         except OSError as error:
             raise unreadable(path, error) from error
         origin = FileOnDisk(path, raw, status.st_size, monitor)
-        yield InputFile(path, raw, origin.size, options, origin, stack)
+        yield InputFile(path, raw, origin.size, options, origin, stack, extras or ExtraTally())
 
 
 @contextmanager

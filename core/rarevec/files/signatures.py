@@ -33,6 +33,11 @@ class Signature(StrEnum):
     HTML = "an HTML page"
     XML = "XML"
 
+    @property
+    def is_text(self) -> bool:
+        """It is told by what its text looks like, so a user may know better."""
+        return self in _MARKUP or self == Signature.RTF
+
 
 _MAGIC = {
     Signature.PDF: rb"(\xef\xbb\xbf)?\s*%PDF-",

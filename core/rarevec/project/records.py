@@ -57,6 +57,8 @@ class OptionsRecord(Struct):
     title_column: str | None = None
     member: str | None = None
     first_words: int | None = None
+    keep: tuple[str, ...] = ()
+    format: str | None = None
 
 
 class RefRecord(Struct, omit_defaults=True):

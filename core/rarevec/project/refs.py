@@ -114,6 +114,7 @@ class FileRef(Ref):
             how.text_column,
             how.title_column,
             how.member,
+            *([how.format, *map(str, how.keep)] if how.format or how.keep else []),
         )
 
     def hashed(self, monitor: Monitor) -> Self:

@@ -1,9 +1,10 @@
-"""Choosing the reader for a file. Those that are slow to import are imported when needed."""
+"""The table of corpus formats, and choosing among them. Slow readers are imported when needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
-from rarevec.corpus.document import DocumentStream
+from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.articles import SCHEMAS, read_articles
 from rarevec.corpus.readers.bibtex import is_bibtex, read_bibtex
 from rarevec.corpus.readers.json_records import is_json, read_json
@@ -15,64 +16,129 @@ from rarevec.corpus.readers.tagged import find_tagging, read_tagged
 from rarevec.corpus.readers.treebanks import is_treebank, read_treebank
 from rarevec.corpus.readers.wikiextractor import read_wikiextractor
 from rarevec.corpus.readers.word import read_docx
+from rarevec.errors import SettingError
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
 
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _REMEDY = (
     "Give text, Markdown, HTML, PDF, DOCX, EPUB, CSV, XLSX, JSON, references, subtitles, e-mail "
     "or a MediaWiki dump."
 )
 
 
+@dataclass(frozen=True)
+class CorpusFormat:
+    name: str
+    """As `ReadOptions.format` has it."""
+    label: str
+    """As the user sees it, unless `read` gives a `DocumentStream` with a more exact one."""
+    read: Callable[[InputFile], DocumentStream | Iterator[Document]]
+    signature: Signature | None = None
+    suffixes: tuple[str, ...] = ()
+    """They choose it for text that has no signature, before any `fits` is asked."""
+    fits: Callable[[InputFile], object] | None = None
+    """Recognises text that has no signature. The formats are asked in their order."""
+    is_only_corpus: bool = True
+    """Text that it `fits` cannot be a list of words, of pairs or of vectors."""
+
+
+def _read_mediawiki(file: InputFile) -> Iterator[Document]:
+    from rarevec.corpus.readers.mediawiki import read_mediawiki
+
+    return read_mediawiki(file)
+
+
+def _read_pdf(file: InputFile) -> Iterator[Document]:
+    from rarevec.corpus.readers.pdf import read_pdf
+
+    return read_pdf(file)
+
+
+def _read_mail(file: InputFile) -> Iterator[Document]:
+    from rarevec.corpus.readers.mail import read_mail
+
+    return read_mail(file)
+
+
+def _read_tagged(file: InputFile) -> DocumentStream:
+    if (tagging := find_tagging(file)) is None:
+        raise file.error("it does not begin with a tagged reference.", settings=("format",))
+    return read_tagged(file, tagging)
+
+
+def _articles(name: str, label: str, signature: Signature) -> CorpusFormat:
+    return CorpusFormat(name, label, partial(read_articles, schema=SCHEMAS[signature]), signature)
+
+
+_HTML = CorpusFormat("html", "HTML", read_html, Signature.HTML, (".html", ".htm", ".xhtml"))
+_PLAIN_TEXT = CorpusFormat("text", "plain text", read_plain_text)
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".rmd", ".qmd")
+FORMATS = (
+    _PLAIN_TEXT,
+    # Documents
+    _HTML,
+    CorpusFormat("pdf", "PDF", _read_pdf, Signature.PDF),
+    CorpusFormat("docx", "Word document", read_docx, Signature.DOCX),
+    CorpusFormat("epub", "EPUB", read_epub, Signature.EPUB),
+    _articles("pubmed", "PubMed XML", Signature.PUBMED),
+    _articles("jats", "JATS", Signature.JATS),
+    _articles("endnote", "EndNote XML", Signature.ENDNOTE),
+    CorpusFormat("mediawiki", "MediaWiki dump", _read_mediawiki, Signature.MEDIAWIKI),
+    CorpusFormat(
+        "wikiextractor", "WikiExtractor output", read_wikiextractor, Signature.WIKIEXTRACTOR
+    ),
+    # Markup that is typed
+    CorpusFormat("markdown", "Markdown", read_markdown, suffixes=_MARKDOWN_SUFFIXES),
+    # Records
+    CorpusFormat("mail", "e-mail", _read_mail, Signature.MAIL),
+    CorpusFormat("workbook", "spreadsheet", read_workbook, Signature.WORKBOOK),
+    CorpusFormat("ris", "RIS, MEDLINE or other tags", _read_tagged, fits=find_tagging),
+    CorpusFormat("bibtex", "BibTeX", read_bibtex, fits=is_bibtex),
+    CorpusFormat("subtitles", "subtitles", read_subtitles, fits=is_subtitles),
+    CorpusFormat("conllu", "CoNLL-U", read_treebank, fits=is_treebank),
+    CorpusFormat("json", "JSON", read_json, fits=is_json),
+    CorpusFormat("csv", "CSV or TSV", read_table, fits=is_table, is_only_corpus=False),
+)
+
+
+def find_format(name: str) -> CorpusFormat:
+    for format in FORMATS:
+        if format.name == name.lower():
+            return format
+    names = ", ".join(sorted(format.name for format in FORMATS))
+    raise SettingError(f"“{name}” is not a format. Use one of {names}.", settings=("format",))
+
+
 def start_reading(file: InputFile) -> DocumentStream:
+    format = _named(file) or _recognised(file)
+    read = format.read(file)
+    return read if isinstance(read, DocumentStream) else DocumentStream(format.label, read)
+
+
+def holds_records(file: InputFile) -> bool:
+    """Whether it is text in one of the formats that can only be a corpus."""
+    return any(format.fits(file) for format in FORMATS if format.fits and format.is_only_corpus)
+
+
+def _named(file: InputFile) -> CorpusFormat | None:
+    """A file that is not text is what its first bytes say: a folder may hold both sorts."""
+    if not file.options.format or (file.kind and not file.kind.is_text):
+        return None
+    format = find_format(file.options.format)
+    if format.signature and not format.signature.is_text:
+        raise file.error(f"it is not {format.signature}.", settings=("format",))
+    return format if file.head else None
+
+
+def _recognised(file: InputFile) -> CorpusFormat:
     suffix = content_suffix(file.path)
-    is_page = suffix in _HTML_SUFFIXES and file.kind in (None, Signature.XML)
-    match kind := Signature.HTML if is_page else file.kind:
-        case Signature.MEDIAWIKI:
-            from rarevec.corpus.readers.mediawiki import read_mediawiki
-
-            return DocumentStream("MediaWiki dump", read_mediawiki(file))
-        case Signature.PDF:
-            from rarevec.corpus.readers.pdf import read_pdf
-
-            return DocumentStream("PDF", read_pdf(file))
-        case Signature.MAIL:
-            from rarevec.corpus.readers.mail import read_mail
-
-            return DocumentStream("e-mail", read_mail(file))
-        case Signature.DOCX:
-            return DocumentStream("Word document", read_docx(file))
-        case Signature.EPUB:
-            return DocumentStream("EPUB", read_epub(file))
-        case Signature.WORKBOOK:
-            return read_workbook(file)
-        case Signature.WIKIEXTRACTOR:
-            return DocumentStream("WikiExtractor output", read_wikiextractor(file))
-        case Signature.HTML:
-            return DocumentStream("HTML", read_html(file))
-        case Signature.PUBMED | Signature.JATS | Signature.ENDNOTE:
-            return read_articles(file, SCHEMAS[kind])
+    if suffix in _HTML.suffixes and file.kind in (None, Signature.XML):
+        return _HTML
+    for format in FORMATS:
+        if file.kind and format.signature == file.kind:
+            return format
     file.refuse_other_kinds("a corpus", _REMEDY)
-    if suffix in _MARKDOWN_SUFFIXES:
-        return DocumentStream("Markdown", read_markdown(file))
-    if read := reader_of_records(file):
-        return read()
-    if is_table(file):
-        return read_table(file)
-    return DocumentStream("plain text", read_plain_text(file))
-
-
-def reader_of_records(file: InputFile) -> Callable[[], DocumentStream] | None:
-    """For text in one of the formats that can only be a corpus."""
-    if tagging := find_tagging(file):
-        return partial(read_tagged, file, tagging)
-    if is_bibtex(file):
-        return partial(read_bibtex, file)
-    if is_subtitles(file):
-        return partial(read_subtitles, file)
-    if is_treebank(file):
-        return partial(DocumentStream, "CoNLL-U", read_treebank(file))
-    return partial(read_json, file) if is_json(file) else None
+    by_name = (format for format in FORMATS if suffix in format.suffixes)
+    by_content = (format for format in FORMATS if format.fits and format.fits(file))
+    return next(by_name, None) or next(by_content, _PLAIN_TEXT)
