@@ -35,6 +35,8 @@ def token_runs(corpus: Corpus, phrase: str) -> Iterator[tuple[int, ...]]:
         return [capitals.get(word, word) for word in split(phrase)]
 
     def spellings() -> Iterator[list[str]]:
+        if " " in phrase and _PUNCTUATION.search(phrase):  # In small letters, "i/o" would be split.
+            yield phrase.split()
         yield as_words(language.tokenize) if " " in phrase else [phrase]
         yield [phrase] if " " in phrase else as_words(language.tokenize)
         yield as_words(language.parts)

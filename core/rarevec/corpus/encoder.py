@@ -1,7 +1,8 @@
 """Turning text into token ids at the speed of a compiled loop, by a language's rules.
 
 A compiled loop splits the text into chunks at characters that no token holds, and numbers the
-distinct chunks. Only a chunk's first occurrence is split into tokens.
+distinct chunks. Only a chunk's first occurrence is split into tokens. Chunks that differ only
+in the case of A to Z are one, unless they hold a point, a slash or a dash, which capitals can join.
 """
 
 from array import array
@@ -28,6 +29,8 @@ from rarevec.vectors.compiled import inlined, kernel
 LINE_END = -1
 
 _NEWLINE, _SPACE, _POINT, _COMMA, _EXCLAMATION, _SMALL_A, _SMALL_Z = b"\n .,!az"
+_SLASH = ord("/")
+_DASH_START = "\N{EN DASH}".encode()[0]
 _PIECE_END, _BREAK = ord(PIECE_END), -2
 _FNV_START, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _FNV_INVERSE = np.uint64(pow(int(_FNV_PRIME), -1, 1 << 64))
@@ -70,7 +73,7 @@ class Chunker:
     def cut(self, text: str) -> Chunks:
         data = np.frombuffer(text.encode() + b" ", np.uint8)
         numbers, marks, spelled, self._table = _cut(data, self._lower, self._table, self._count)
-        fresh = spelled.tobytes().lower().decode().split("\n")[:-1]
+        fresh = spelled.tobytes().decode().split("\n")[:-1]
         self._count += len(fresh)
         return Chunks(numbers, marks, fresh, len(data))
 
@@ -138,8 +141,9 @@ def _cut(text: Bytes, lower: Bytes, table: Hashes, known: int) -> tuple[Ids, Byt
             continue
         table[slot, 0], table[slot, 1], numbers[at] = hashes[at], known, known
         known += 1
+        is_cased = _case_matters(text, spans[at, 0], spans[at, 1])
         for inside in range(spans[at, 0], spans[at, 1]):
-            fresh[used] = text[inside]
+            fresh[used] = text[inside] if is_cased else lower[text[inside]]
             used += 1
         fresh[used] = _NEWLINE
         used += 1
@@ -168,6 +172,9 @@ def _find_chunks(
         while stop > start and (text[stop - 1] == _POINT or text[stop - 1] == _COMMA):
             stop -= 1
             hashed = (hashed * _FNV_INVERSE) ^ text[stop]
+        if changed and _case_matters(text, start, stop):
+            for inside in range(start, stop):
+                hashed = (hashed ^ text[inside]) * _FNV_PRIME
         if stop > start:
             numbers[found], hashes[found] = 0, hashed
             spans[found, 0], spans[found, 1] = start, stop
@@ -183,6 +190,14 @@ def _find_chunks(
             found += 1
         start = at + 1
     return found
+
+
+@inlined
+def _case_matters(text: Bytes, start: int, stop: int) -> bool:
+    signs = 0
+    for at in range(start, stop):
+        signs += (text[at] == _POINT) | (text[at] == _SLASH) | (text[at] == _DASH_START)
+    return signs > 0
 
 
 @inlined

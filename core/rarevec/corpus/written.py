@@ -17,7 +17,7 @@ from rarevec.corpus.document import Document
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
-from rarevec.text.words import WRITTEN_WORD, join_broken_words
+from rarevec.text.words import WRITTEN_WORD, join_broken_words, with_plain_spaces
 from rarevec.vectors.arrays import Bytes, Ids, Longs
 
 PIECE_END = "\x1e"
@@ -69,7 +69,7 @@ class DocumentBlock(NamedTuple):
 
 def in_pieces(text: str) -> str:
     """`text` as it is stored. It has the same tokens, and no language's rules remove a break."""
-    text = join_broken_words(text).replace("\u00ad", "")
+    text = with_plain_spaces(join_broken_words(text).replace("\u00ad", ""))
     if max(map(len, lines := text.split("\n"))) <= _LONGEST_WHOLE_LINE:
         return text
     return "\n".join(

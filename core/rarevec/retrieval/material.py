@@ -1,6 +1,7 @@
 """What an encoder is made from: a corpus's passages and tokens, and its words' vectors."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from rarevec.text.word_index import tracked
 from rarevec.text.words import HAN_RUN, script_converter
 from rarevec.vectors.arrays import Doubles, Floats, Longs, lengths
 
+_ONE_WORD = re.compile("['./]")
+"""A contraction, or a name such as "i/o", means more than its parts do."""
 _OF_AN_EDIT = 1000
 """An edited word outweighs the other forms of its stem so many times."""
 
@@ -59,7 +62,7 @@ class Material:
         """Every word of the corpus and of its titles, and each phrase that has a vector."""
         language, words = self.splitter.language, self.corpus.words
         titled = chain.from_iterable(map(language.tokenize, self.passages.titles()))
-        compounds = (word for word in words if "'" in word or ("-" in word and word in self.base))
+        compounds = (w for w in words if _ONE_WORD.search(w) or ("-" in w and w in self.base))
         phrases = [*compounds, *self._with_inflections(sorted(self.added))]
         if language.code == "zh":  # The corpus's words are in one script, and its text is not.
             chinese = list(filter(HAN_RUN.match, chain(words, phrases)))

@@ -34,10 +34,10 @@ UNKNOWN = "[UNK]"
 _DROPPED = (
     r"https?://\S+"
     r"|['’]s\b"
-    r"|[\u00ad\ufeff\ufe0e\ufe0f\u0307™²³¹⁰⁴-⁹]"  # Invisible signs, the dot of İ, and raised ones.
+    r"|[\u00ad\u2060\ufeff\ufe0e\ufe0f\u0307™²³¹⁰⁴-⁹]"  # Unseen or raised signs; İ's dot.
     r"|[\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"  # Vowel marks.
 )
-_GAP = r"[\s_'’\u200b\u2010\u2011-]{2,}|[^\S ]|[_'’\u200b\u2010\u2011-]"
+_GAP = r"[\s_'’\u200b\u2010\u2011\u2013-]{2,}|[^\S ]|[_'’\u200b\u2010\u2011\u2013-]"
 _RUN = r"[^\W\p{Han}]+"
 _WORD = (
     r"\p{L}(?:\.\p{L}\b)+"  # u.s.a

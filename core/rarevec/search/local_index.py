@@ -29,8 +29,8 @@ from rarevec.search.passages import split_passages, words_around
 from rarevec.search.source import Hit, Passage
 from rarevec.text.language import Language, get_language
 
-FORMAT_VERSION = 2
-"""An older index has the same stored fields, from which it is indexed again when it is opened."""
+FORMAT_VERSION = 3
+"""An older index has its text in the same fields, from which it is indexed again when it is opened."""
 
 MANIFEST = "rarevec-index.json"
 _LOCK = ".tantivy-meta.lock"
@@ -102,7 +102,9 @@ class LocalIndex:
         whole = self._language.tokenize(word)
         pieces = whole if word.isalnum() else self._language.parts(word)
         joined = ("-".join(pieces),), ("_".join(pieces),)
-        spellings = dict.fromkeys([tuple(whole), tuple(pieces), *joined])
+        # In small letters, a name such as "i/o" would be split.
+        names = self._language.normalise(word).split() if "/" in word or "." in word else whole
+        spellings = dict.fromkeys([tuple(whole), tuple(names), tuple(pieces), *joined])
         matches = [
             tantivy.Query.boost_query(self._sequence(field, tokens), boost)
             for field, boost in (("tokens", 1.0), ("title_tokens", _TITLE_BOOST))

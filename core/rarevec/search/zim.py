@@ -124,7 +124,7 @@ def _word_finder(word: str, language: Language) -> Callable[[str], bool]:
         return _UNSPACED.sub(r" \g<0> ", simplified(text))
 
     longest = [max(language.parts(each), key=len, default="") for each in _in_each_script(word)]
-    pattern = regex.compile(f" {'[ _-]'.join(map(regex.escape, language.parts(spaced(word))))} ")
+    pattern = regex.compile(f" {'[ _./-]'.join(map(regex.escape, language.parts(spaced(word))))} ")
 
     def has_word(text: str) -> bool:
         normal = language.normalise(text)

@@ -72,7 +72,8 @@ class _Log:
         self.asked = Counter[str]()
         """In how many queries each is."""
         for query, count in monitor.track(Counter(queries).items(), _STAGE, "queries"):
-            words = " ".join(text.pack.rules.tokenize(query)).replace("-", " ").split()
+            tokens = " ".join(text.pack.rules.tokenize(query))
+            words = tokens.replace("-", " ").replace("/", " ").split()
             for term in dict.fromkeys(self._terms(words)):
                 self.asked[term] += count
 

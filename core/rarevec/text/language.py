@@ -15,9 +15,9 @@ from rarevec.text.words import (
     HAN_RUN,
     fold,
     join_broken_words,
+    parts,
     simplified,
     tokenize,
-    unjoined,
     with_dotless_i,
 )
 
@@ -41,17 +41,19 @@ class Language:
     """The letters that may stand between the parts of a compound, as in "Arbeit-s-zeit"."""
     segment: Callable[[str], str] = join_broken_words
     """Applies the language's own rules to a text, such as putting spaces between its words."""
-    split: Callable[[str], list[str]] = tokenize
-    """Splits what `segment` gives, or any part of that between spaces, into tokens."""
     normalise: Callable[[str], str] = fold
     """Brings the ways of writing one word to the form that its token has."""
 
     def tokenize(self, text: str) -> list[str]:
-        return self.split(self.segment(text))
+        return tokenize(self.segment(text), self.stop_words)
+
+    def split(self, segmented: str) -> list[str]:
+        """The tokens of what `segment` gives, or of any part of that between spaces."""
+        return tokenize(segmented, self.stop_words)
 
     def parts(self, word: str) -> list[str]:
-        """The tokens of a word or phrase, split further at `_` and `-`."""
-        return self.split(unjoined(self.segment(word)))
+        """The tokens of a word or phrase, split further at `_`, `-` and a name's point or slash."""
+        return parts(self.segment(word))
 
     def misses_chinese(self, text: str) -> bool:
         """Whether `text` is mostly Chinese, which these rules would not split into words."""

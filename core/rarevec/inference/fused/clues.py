@@ -39,7 +39,7 @@ class ParsedHit:
         self.has_keywords = isinstance(hit, Definition)
         self._language = language
         self._own = _parts(word, language.parts)
-        self._key = "".join(self._own)
+        self._key = _joined(self._own)
         self._heading = _SITE.sub("", hit.title) if "://" in hit.location else hit.title
 
     @cached_property
@@ -67,8 +67,8 @@ class ParsedHit:
 
     def sides(self, tokens: list[str]) -> tuple[list[str], list[str]]:
         """The tokens before and after the word, nearest first. If it is absent, all are after."""
-        if len(self._own) == 1 and self._key in tokens:
-            at = tokens.index(self._key)
+        if len(self._own) == 1 and self._own[0] in tokens:
+            at = tokens.index(self._own[0])
             return tokens[:at][::-1], tokens[at + 1 :]
         # A phrase may be written with spaces, hyphens, underscores or nothing between its parts.
         openings = f"{self._key[:1]}-_"
@@ -182,4 +182,4 @@ def _parts(word: str, split: Callable[[str], list[str]]) -> list[str]:
 
 
 def _joined(tokens: list[str]) -> str:
-    return "".join(tokens).replace("-", "").replace("_", "")
+    return "".join(tokens).replace("-", "").replace("_", "").replace("/", "").replace(".", "")
