@@ -39,6 +39,7 @@ CHOICE_NAMES = {
 }
 CONTROL_LABELS = {
     "contact": "Give a contact",
+    "format": "Choose the format",
     "language": "Choose the language",
     "text_column": "Choose the column",
 }

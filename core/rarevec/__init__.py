@@ -22,7 +22,7 @@ from rarevec.errors import (
 )
 from rarevec.evaluation.pairs import Pair, PairSet, read_pairs
 from rarevec.evaluation.scores import Score, evaluate
-from rarevec.files.left_out import Extra
+from rarevec.files.left_out import Extra, LeftOut
 from rarevec.files.paths import sample_corpus
 from rarevec.files.reading import ReadOptions
 from rarevec.files.word_lists import read_words
@@ -85,6 +85,7 @@ __all__ = [
     "InferenceSettings",
     "Inferrer",
     "Init",
+    "LeftOut",
     "Lexicon",
     "ListedGroup",
     "MatchKind",

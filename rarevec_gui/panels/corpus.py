@@ -1,21 +1,18 @@
 """The Corpus page: what has been added, what each is used for, and a close look at one."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QFormLayout, QFrame, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from rarevec import SettingError
-from rarevec.corpus.document import Document
-from rarevec.corpus.files import Preview
 from rarevec.errors import counted
 from rarevec.project.refs import IndexRef
-from rarevec.text.language import get_language, known_languages
+from rarevec.text.language import get_language
 from rarevec_gui.commands import Commands
+from rarevec_gui.panels.preview import PreviewView, language_names
 from rarevec_gui.panels.vocabulary import VocabularyView
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.missing import Missing
@@ -25,10 +22,10 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import application_icon
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
-from rarevec_gui.widgets.displays import Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side, tabbed
+from rarevec_gui.widgets.displays import Label, redraw_on
+from rarevec_gui.widgets.layouts import boxed, column, row, tabbed
 from rarevec_gui.widgets.table import Table, TableModel
-from rarevec_gui.wording import ENCODINGS, describe_problem, plain_caption
+from rarevec_gui.wording import describe_problem, plain_caption
 
 _MOST_ROWS_SHOWN = 3.5
 """Half a row shows that there are more."""
@@ -38,8 +35,6 @@ _DROPPABLE = (
     "Documents, spreadsheets, web pages, archives or whole folders. Vectors, word lists, rated "
     "pairs and projects can be dropped anywhere too."
 )
-_FORM_WIDTH = 270
-_OPENING = 120
 
 
 class CorpusPanel(QWidget):
@@ -142,7 +137,7 @@ class CorpusPanel(QWidget):
             table.selectRow(entries.index(chosen))
         rows = min(len(entries), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
         table.setFixedHeight(round(rows) + table.horizontalHeader().sizeHint().height() + 2)
-        self.language.show_value(self._corpora.options.language, _language_names())
+        self.language.show_value(self._corpora.options.language, language_names())
         for button in (self.remove, self._read_again):
             button.setVisible(bool(entries))
         self._body.setCurrentWidget(self._content if entries else self.welcome)
@@ -258,111 +253,3 @@ class Welcome(QFrame):
             self._links.append(link)
             self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)
         self._recent_heading.setVisible(bool(self._links))
-
-
-def _language_names() -> dict[str, str | None]:
-    return {language.name: language.code for language in known_languages()}
-
-
-class PreviewView(QWidget):
-    """The first documents of a corpus as they were read, and the choices that change that."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._shown: tuple[Preview | None, str | None] = (None, "")
-        self.format = Label(wrap=True)
-        self.choosers = {
-            "language": Chooser("Language of this corpus", "Or type a code: nl", editable=True),
-            "encoding": Chooser("Encoding", "Change it if letters look wrong", editable=True),
-            "member": Chooser("File or sheet", "The part of the archive or workbook to read"),
-            "text_column": Chooser("Text column", "The column or field that holds the text"),
-            "title_column": Chooser("Title column", "Titles count as evidence for a word"),
-        }
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.setContentsMargins(0, 0, 8, 0)
-        self._form.addRow(Label("Format"), self.format)
-        for option, chooser in self.choosers.items():
-            self._form.addRow(Label(chooser.accessibleName().partition(" of ")[0]), chooser)
-            chooser.chosen.connect(partial(self._set_option, option))
-        form = boxed(self._form)
-        form.setFixedWidth(_FORM_WIDTH)
-        headings = Column("First documents", _heading, stretch=True)
-        self.documents = Table(headings.title, [headings], single=True)
-        self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
-        texts = column(
-            Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens
-        )
-        self._body = OrPlaceholder(side_by_side(self.documents, texts, 32))
-        self.setLayout(row(form, self._body, grow=self._body))
-        self.documents.selection_changed.connect(self._show_document)
-        redraw_on(self._refresh, workspace.survey.entry_changed, workspace.corpora.changed)
-
-    def _set_option(self, option: str, value: str | None) -> None:
-        workspace = self._workspace
-        if entry := workspace.survey.entry:
-            workspace.notices.withdraw(self)
-            change: dict[str, Any] = {option: value}
-            try:
-                workspace.corpora.set_options(entry, replace(entry.options, **change))
-            except SettingError as error:
-                workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
-
-    def _refresh(self) -> None:
-        if not (entry := self._workspace.survey.entry):
-            return
-        self._show_options(entry)
-        documents = entry.preview.documents if entry.preview else ()
-        if (shown := (entry.preview, entry.options.language)) != self._shown:
-            self._shown = shown
-            self.documents.items.set_rows(documents)
-            self.documents.selectRow(0)
-            self._show_document()
-        if documents:
-            self._body.show_content()
-        elif entry.is_index:
-            self._body.show_advice("An index has no preview", "It was read when it was built.")
-        elif entry.problem:
-            self._body.show_advice(f"{entry.name} {entry.trouble}", describe_problem(entry.problem))
-        else:
-            self._body.show_advice("Nothing has been read yet", "")
-
-    def _show_options(self, entry: CorpusEntry) -> None:
-        seen = entry.preview or Preview(())
-        columns = seen.columns or entry.choices.get("text_column", ())
-        members = entry.choices.get("member", ())
-        offers: dict[str, dict[str, str | None]] = {
-            "language": _language_names(),
-            "encoding": _offer(seen.encoding, entry.options.encoding, ENCODINGS),
-            "member": _offer(None, None, members),
-            "text_column": _offer(seen.text_column, entry.options.text_column, columns),
-            "title_column": _offer(seen.title_column, entry.options.title_column, columns)
-            | {"No titles": ""},
-        }
-        applies = {"member": members or entry.options.member}
-        applies["text_column"] = applies["title_column"] = columns or entry.options.text_column
-        self.format.setText("Index" if entry.is_index else seen.format or "Unknown")
-        for option, chooser in self.choosers.items():
-            chooser.show_value(getattr(entry.options, option), offers[option])
-            self._form.setRowVisible(chooser, bool(applies.get(option, not entry.is_index)))
-
-    def _show_document(self) -> None:
-        for document in self.documents.selected_rows():
-            language = get_language(self._shown[1])
-            lines = (" · ".join(language.tokenize(line)) for line in document.text.splitlines())
-            self.text.setPlainText(document.text)
-            self.tokens.setPlainText("\n".join(filter(None, lines)))
-
-
-def _offer(found: str | None, chosen: str | None, names: tuple[str, ...]) -> dict[str, str | None]:
-    automatic = f"Automatic ({found})" if found and chosen is None else "Automatic"
-    return {automatic: None, **{name: name for name in names}}
-
-
-def _heading(document: Document) -> str:
-    return " ".join((document.title or document.text[:_OPENING]).split())
-
-
-def _reader(name: str) -> QPlainTextEdit:
-    return described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name)

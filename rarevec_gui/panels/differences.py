@@ -7,6 +7,7 @@ from PySide6.QtGui import QFont, QGuiApplication, QTextBlockFormat, QTextCharFor
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
 from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
+from rarevec.corpus.document import cite
 from rarevec.errors import counted
 from rarevec.text.words import fold
 from rarevec_gui.plots.comparison import DifferencePlot
@@ -80,7 +81,7 @@ class SideView(QWidget):
             cursor.insertText(example.word, marked)
             cursor.insertText(example.after, plain)
             title = shorten(example.title or example.file, _LONGEST_TITLE, placeholder="…")
-            cursor.insertText(f"  ·  {title}", muted)
+            cursor.insertText(f"  ·  {cite(title, example.place)}", muted)
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
 
 

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from rarevec import FoundPassage, MatchKind
+from rarevec.corpus.document import cite
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.table import Table
@@ -58,8 +59,11 @@ def _mark(kind: MatchKind, palette: QPalette) -> QTextCharFormat:
 
 def _heading(hit: FoundPassage, palette: QPalette, joint: str) -> Iterator[Piece]:
     yield shortened(hit.source, _LONGEST_TITLE), _format(bold=True)
-    file = "" if hit.source == hit.file else f"{hit.file}, "
-    yield f"{joint}{file}document {hit.document}", _format(palette.placeholderText().color())
+    yield f"{joint}{_where(hit)}", _format(palette.placeholderText().color())
+
+
+def _where(hit: FoundPassage) -> str:
+    return cite(hit.location, "" if hit.place else f"document {hit.document}")
 
 
 def _marked(hit: FoundPassage, start: int, stop: int, palette: QPalette) -> Iterator[Piece]:
@@ -134,7 +138,7 @@ def _spoken(hit: FoundPassage) -> str:
     """What a screen reader says of a row."""
     matched = (f"By {kind}: {_matched(kind, hit)}." for kind in MatchKind if hit.words(kind))
     excerpt = hit.passage[slice(*hit.excerpt())]
-    return " ".join([f"{hit.source}, document {hit.document}.", excerpt, *matched])
+    return " ".join([f"{hit.source}, {_where(hit)}.", excerpt, *matched])
 
 
 class PassageList(Table[FoundPassage]):
@@ -142,6 +146,7 @@ class PassageList(Table[FoundPassage]):
         fields: dict[str, Callable[[FoundPassage], Cell]] = {
             "Title": lambda hit: hit.title,
             "File": lambda hit: hit.file,
+            "Place": lambda hit: hit.place,
             "Document": lambda hit: hit.document,
             "Score": lambda hit: hit.score,
             "Passage": lambda hit: hit.passage,

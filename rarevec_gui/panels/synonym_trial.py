@@ -34,6 +34,7 @@ class TrialResults(QTextBrowser):
                 cursor.insertBlock(spaced)
             cursor.insertText(f"{rank}   ", muted)  # Many titles begin with a number too.
             cursor.insertText(f"{hit.title}  ", title)
+            cursor.insertText(hit.place and f"{hit.place}  ", muted)
             cursor.insertText(" added " * hit.is_added, added)
             cursor.insertBlock(QTextBlockFormat())
             for text, why in hit.parts:

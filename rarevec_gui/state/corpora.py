@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Corpus, Monitor, Problem, RareVecError, ReadOptions, read_corpus
+from rarevec import Corpus, LeftOut, Monitor, Problem, RareVecError, ReadOptions, read_corpus
 from rarevec.corpus.files import Preview, preview
 from rarevec.corpus.languages import guess_language
 from rarevec.project.refs import CorpusRef, IndexRef, corpus_ref
@@ -24,6 +24,8 @@ class CorpusEntry:
     is_absent: bool = False
     corpus: Corpus | None = None
     preview: Preview | None = None
+    left_out: tuple[LeftOut, ...] = ()
+    """As at the latest reading that ended."""
     problem: Problem | None = None
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What reading has asked the user to choose between, by the name of the option."""
@@ -200,6 +202,7 @@ class Corpora(QObject):
 
     def _finish(self, entry: CorpusEntry, corpus: Corpus | None) -> None:
         entry.corpus, entry.job = corpus, None
+        entry.left_out = corpus.left_out if corpus else ()
         if corpus and entry.path in self._guessed and isinstance(entry.source, CorpusRef):
             self._guessed.remove(entry.path)
             recognised = replace(

@@ -1,4 +1,4 @@
-"""The user's changes to the evidence, the list and the synonyms. Each can be undone."""
+"""The user's changes to the evidence, the list, synonyms and reading. Each can be undone."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Evidence, Hit, Meaning, RareVecError, ReadOptions, SettingError
+from rarevec import Edits, Evidence, Extra, Hit, Meaning, RareVecError, ReadOptions, SettingError
 from rarevec.adaptation.sense_edits import with_choice, with_merged, with_name
 from rarevec.errors import counted
 from rarevec.files.queries import read_queries
@@ -18,6 +18,7 @@ from rarevec.project.word_list import WordEntry
 from rarevec.terms.review import Decision, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
+from rarevec_gui.state.corpora import Corpora, CorpusEntry
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.state.words import Words
 from rarevec_gui.wording import CHOICE_NAMES
@@ -38,9 +39,15 @@ class _Step(QUndoCommand):
         self._undo()
 
 
+def _with_option(options: ReadOptions, option: str, value: object) -> ReadOptions:
+    change: dict[str, Any] = {option: value}
+    return replace(options, **change)
+
+
 class Corrections:
-    def __init__(self, words: Words, notices: Notices) -> None:
+    def __init__(self, words: Words, corpora: Corpora, notices: Notices) -> None:
         self.words = words
+        self._corpora = corpora
         self._notices = notices
         self.undo_stack = QUndoStack(words)
         self.importing = words.project.new_lane()
@@ -50,6 +57,21 @@ class Corrections:
     @property
     def edits(self) -> Edits:
         return self.words.selected.edits if self.words.selected else Edits()
+
+    def set_reading(self, entry: CorpusEntry, option: str, value: object, step: str) -> None:
+        """Set a field of the corpus's `ReadOptions`. Raises `SettingError`."""
+
+        def put(value: object) -> None:
+            if found := self._corpora.find(path):
+                self._corpora.set_options(found, _with_option(found.options, option, value))
+
+        path, before = entry.path, getattr(entry.options, option)
+        _with_option(entry.options, option, value)  # A bad value must not become a step.
+        self.undo_stack.push(_Step(step, partial(put, value), partial(put, before)))
+
+    def keep(self, entry: CorpusEntry, kind: Extra, is_kept: bool) -> None:
+        kinds = {*entry.options.keep} - {kind} | ({kind} if is_kept else set())
+        self.set_reading(entry, "keep", kinds, f"{'keep' if is_kept else 'leave out'} {kind}")
 
     def use_hit(self, hit: Hit, used: bool) -> None:
         self._use("excluded_hits", hit, _quoted(hit.title or hit.snippet), used)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from rarevec import Inference, Monitor
 from rarevec.inference.result import SenseUsage
-from rarevec.project.senses import example_texts
+from rarevec.project.senses import sense_examples
+from rarevec.search.source import Example
 from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.nearby import Finding, nearest_of
@@ -17,7 +18,7 @@ class SenseRow(NamedTuple):
     number: int
     usage: SenseUsage
     nearest: list[str]
-    examples: list[str]
+    examples: list[Example]
 
 
 class SenseRows(Derived[tuple[Inference, Finding], list[SenseRow]]):
@@ -52,7 +53,7 @@ def _read(key: tuple[Inference, Finding]) -> Callable[[Monitor], list[SenseRow]]
                 sense.sense,
                 sense.usage,
                 nearest_of([sense], finding, monitor)[sense.word],
-                example_texts(sense, monitor),
+                sense_examples(sense, monitor),
             )
             for sense in inference.senses
             if sense.usage

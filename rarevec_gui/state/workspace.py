@@ -54,7 +54,7 @@ class Workspace(QObject):
         self.arrangement = Arrangement(self.words, self.missing)
         self.nearby = Nearby(self.words, self.missing)
         self.synonyms = Synonyms(self.words)
-        self.corrections = Corrections(self.words, notices)
+        self.corrections = Corrections(self.words, self.corpora, notices)
         self.training = Training(project, self.corpora, self.base, notices)
         reading = [self.corpora.adding, self.corpora.lane, self.missing.lane, self.missing.listing]
         self.search = QtSearch(

@@ -33,6 +33,7 @@ class Column(Generic[Row]):
     aligned: Qt.AlignmentFlag | None = None
     """By default, text is on the left. On the right, it is cut short at its beginning."""
     is_emphasised: bool = False
+    is_muted: bool = False
     decorate: "Callable[[RowPainter, Row], object] | None" = None
     """Draws more in each cell."""
     paint: "Callable[[RowPainter, Row], object] | None" = None
@@ -116,7 +117,8 @@ class RowPainter(QPainter):
         self.fillRect(bar, self.palette.mid() if self.is_muted else self.palette.accent())
 
     def _paint_text(self, column: Column[Row], text: str) -> None:
-        colour = self.palette.placeholderText() if self.is_muted else self.palette.text()
+        is_muted = self.is_muted or column.is_muted
+        colour = self.palette.placeholderText() if is_muted else self.palette.text()
         area, metrics = self.area.adjusted(_PADDING, 0, -_PADDING, 0), self.metrics
         if column.is_emphasised:
             self.setFont(bold := _bold(self._font))

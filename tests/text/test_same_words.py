@@ -17,6 +17,10 @@ WORDS = [
     ("C++", "c++", "C"),
     (DECOMPOSED, "Café", "cafe"),
     ("café", DECOMPOSED, "cafe"),
+    ("CI/CD", "ci/cd", "CD"),
+    ("Three.js", "three.js", "js"),
+    ("dose–response", "dose-response", "response"),
+    ("\u00b5m", "\u03bcm", "m"),
     ("salt_marsh", "Salt marsh", "marsh"),
 ]
 

@@ -15,6 +15,7 @@ from rarevec import (
     missing_words,
     read_corpus,
 )
+from rarevec.corpus.encoded import read_marks
 from rarevec.inference.fused.relatives import learn_rules
 from rarevec.model.space import Space
 from rarevec.text.language import get_language
@@ -35,7 +36,7 @@ from rarevec.text.words import parts, split_sentences, tokenize
         ("The body’s, 'James's', C++'s dogs' bull's-eye", "the body james c++ dogs bull's-eye"),
         ("see https://t.co/Ab3?x=1&y=2#z, (www.a.org) or bit.ly/3x.", "see or"),
         ("mail A.B+c@mail.example.org, @otter or x@y", "mail otter or x y"),
-        ("and/or node.js/deno 见http://a.cn/b的页面", "and or node js deno 见 的页面"),
+        ("and/or node.js/deno 见http://a.cn/b的页面", "and or node.js deno 见 的页面"),
         ("CO₂ and H₂O² İstanbul", "co2 and h2o istanbul"),
         ("كِتَاب كتـــاب آمَن שָׁלוֹם", "كتاب كتاب آمن שלום"),
         ("हिन्दी Maße", "हिन्दी maße"),
@@ -45,7 +46,50 @@ def test_tokens(text, tokens):
     assert tokenize(text) == tokens.split()
 
 
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        (
+            "Three.js, d3.js's and VB.NET-based Socket.IO",
+            "three.js d3.js and vb.net-based socket.io",
+        ),
+        ("Plotly.jl/Discord.py, ADO.NET/Java", "plotly.jl discord.py ado.net java"),
+        ("ended.Then in Rome.The cells.MRI Yes.it", "ended then in rome the cells mri yes it"),
+        ("os.path a.b.txt Dr.who 2 mol.kg-1 Ph.D.", "os path a.b txt dr who 2 mol kg-1 ph d"),
+        ("CI/CD, A/B, HTTP/2, 'I/O-bound' I/Os", "ci/cd a/b http/2 i/o-bound i/os"),
+        ("he/she AND/OR READ/WRITE C/C++", "he she and or read write c c++"),
+        ("/USR/BIN A/B/C 3/4 12/05/2020 MAY/2020", "usr bin a b c 3 4 12 05 2020 may 2020"),
+        ("mg/dL km/h IU/L MG/KG IL-A/IL-B ESO/Y. Ito", "mg dl km h iu l mg kg il-a il-b eso y ito"),
+        ("Www.Example.COM/A/B Ann@Example.Org HTTP://A.IO/I/O", ""),
+        ("dose–response, I–V, IL–6, 5–year", "dose-response i-v il-6 5-year"),
+        (
+            "10–12, 1990s–2000s, 1990–present, May–3 June",
+            "10 12 1990s 2000s 1990 present may 3 june",
+        ),
+        ("it sank–and rose – slowly—upwards", "it sank and rose slowly upwards"),
+        ("5 \u00b5m, 5\u00a0\u03bcm, o\u2060k", "5 \u03bcm 5 \u03bcm ok"),
+    ],
+)
+def test_what_a_point_a_slash_and_a_dash_join(text, tokens):
+    assert get_language("en").tokenize(text) == tokens.split()
+
+
+def test_a_word_of_a_base_is_found_with_either_mu_and_either_dash():
+    base = Vectors(["\u00b5s", "\u03bcm", "a–b", "c-d"], np.eye(4))
+    assert list(map(base.find_folded, tokenize("\u03bcs \u00b5m a-b c–d"))) == [0, 1, 2, 3]
+
+
+def test_other_spaces_part_the_capitals_of_words(write):
+    spaced = "The Otter swims. A heron waits, and WHO counts"
+    texts = spaced, *(spaced.replace(" ", space) for space in "\u00a0\u2009\u202f\u3000")
+    corpora = [read_corpus(write(f"{at}.txt", text)) for at, text in enumerate(texts)]
+    assert len({read_marks(corpus, 0, corpus.length).tobytes() for corpus in corpora}) == 1
+
+
 def test_parts():
+    assert parts("TCP/IP in Three.js, dose–response 3.5") == parts(
+        "tcp ip in three js dose response 3.5"
+    )
     assert parts("New_York-based IL-6") == ["new", "york", "based", "il", "6"]
 
 
@@ -87,11 +131,12 @@ def test_rules_of_a_language_hold_in_text_corpus_and_index(language, text, token
 
 def test_a_corpus_is_split_as_text_is_whatever_stands_around_an_address(write):
     pieces = [*"ab1 .,:/@'s-#?()<>;_\n", "http://", "www.", ".com", "'s", "🦦", "₂", "x@y.org"]
+    pieces += [*"AB–/", "I/O", "Ab", ".js", ".NET", "WWW."]
     rng = random.Random(0)
     text = " ".join("".join(rng.choices(pieces, k=8)) for _ in range(3000))
     corpus = read_corpus(write("a.txt", text))
     ids = corpus.read_ids(0, corpus.length)
-    assert [corpus.words[each] for each in ids if each >= 0] == tokenize(text)
+    assert [corpus.words[each] for each in ids if each >= 0] == get_language("en").tokenize(text)
 
 
 def test_a_possessive_is_evidence_for_its_word_and_is_not_missing(write):
@@ -119,7 +164,18 @@ def test_scripts_without_case_learn_affix_rules(letters, suffix):
 
 def test_ascii_text_has_the_tokens_that_it_would_have_beside_other_letters():
     chance = random.Random(0)
-    pieces = [*"ab1_ -'&.,+#<>/:@", "'s", "<unk>", "</s>", "x.com/", "x.co.uk/", "http://", "c++"]
+    pieces = [
+        *"ab1_ -'&.,+#<>/:@",
+        "'s",
+        "<unk>",
+        "</s>",
+        "x.com/",
+        "x.co.uk/",
+        "http://",
+        "c++",
+        "A/B",
+        ".js",
+    ]
     for _ in range(5000):
         text = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
         assert [*tokenize(text), "é", "é"] == tokenize(f"{text} é @ é"), text

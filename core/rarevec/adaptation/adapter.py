@@ -141,7 +141,7 @@ class Adapter:
             return []
         examples: list[Hit] = []
         for record, use in zip(task.examples, quote(self._text, uses.tokens, places), strict=True):
-            examples.append(Example(use.title, use.text, self._name, use.file, record.place))
+            examples.append(Example(use.title, use.text, self._name, use.location, record.place))
             record.dropped = EXCLUDED if examples[-1] in excluded else None
         return list(dict.fromkeys(examples)) if is_tiny else []
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from rarevec import Inference, Method, Monitor, ReadHit
+from rarevec import Hit, Inference, Method, Monitor, ReadHit
+from rarevec.corpus.document import cite
 from rarevec.errors import counted
 from rarevec.inference.confidence import describe_confidence
 from rarevec.inference.neighbours import NeighbourFinder
 from rarevec.inference.paper import EXCLUDED, SET_ASIDE
 from rarevec.search.passages import words_around
-from rarevec.search.source import TypedDefinition
+from rarevec.search.source import Example, Passage, TypedDefinition
 from rarevec.vectors.arrays import Floats
 
 _NEIGHBOURS_SHOWN = 8
@@ -68,6 +69,14 @@ def _related_words(inference: Inference, method: Method) -> Iterator[str]:
         )
 
 
+def _origin(hit: Hit) -> str:
+    """Its source, and for a passage its file and place, as far as they are not said otherwise."""
+    if not (isinstance(hit, Passage | Example) and hit.title):
+        return hit.source
+    is_one_file = f"{hit.location},".startswith(f"{hit.source},")
+    return hit.location if is_one_file else cite(hit.source, hit.location)
+
+
 def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
     hits = ranked_hits(inference)
     shown = [
@@ -81,7 +90,7 @@ def _hits(inference: Inference, method: Method, in_full: bool) -> Iterator[str]:
         is_ignored = method.is_papers or reason in (EXCLUDED, SET_ASIDE)
         verdict = "dropped" if is_ignored else "title dropped"
         title = " ".join((hit.title or hit.location).split())
-        yield f"    {rank:3}. {title}  [{hit.source}]" + (
+        yield f"    {rank:3}. {title}  [{_origin(hit)}]" + (
             f"  ({verdict}: {reason})" if reason else ""
         )
         passage = hit.snippet.partition("\n")[0]

@@ -1,14 +1,14 @@
 """`rarevec index`, `convert` and `info`."""
 
 import json
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import rarevec
-from rarevec import Monitor, ReadOptions
+from rarevec import LeftOut, Monitor, ReadOptions
 from rarevec.cli.options import (
     OUT_HELP,
     Corpora,
@@ -34,6 +34,7 @@ from rarevec.search.zim import ZimFile
 _TITLES_SHOWN = 5
 
 _NEIGHBOURS_SHOWN = 10
+_LEFT_OUT = "left_out"
 
 
 @reads_corpora
@@ -88,11 +89,23 @@ def info(
         show(json.dumps(facts))
         return
     for name, fact in facts.items():
-        if isinstance(fact, dict):
+        if name == _LEFT_OUT and isinstance(fact, list):
+            for extra in fact:
+                show("\n".join(_left_out_lines(LeftOut(**extra))))
+        elif isinstance(fact, dict):
             for key, value in fact.items():
                 show(f"{key}: {_plain(value)}")
         else:
             show(f"{name}: {_plain(fact)}")
+
+
+def _left_out_lines(extra: LeftOut) -> Iterator[str]:
+    pieces = counted(extra.pieces, "piece")
+    if extra.is_kept:
+        yield f"kept: {extra.kind}, {pieces}"
+    else:
+        yield f"left out: {extra.kind}, {pieces} (--keep {extra.kind})"
+    yield from (f"    {example}" for example in extra.examples)
 
 
 def _facts(
@@ -122,6 +135,7 @@ def _facts(
                 "tokens": corpus.tokens,
                 "types": len(corpus.words),
                 "counts": {word: corpus.count(word) for word in words},
+                _LEFT_OUT: [extra._asdict() for extra in corpus.left_out],
             }
         case FileKind.PAIRS if is_folder(path):
             found = find_pair_sets(path, options=options)

@@ -12,6 +12,7 @@ import rarevec
 from rarevec import FoundPassage, MatchKind, ReadOptions, SearchResult
 from rarevec.cli.options import BaseFile, Json, open_with_base, reads_corpora
 from rarevec.cli.terminal import monitoring, show
+from rarevec.corpus.document import cite
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.queries import read_queries
 from rarevec.project.retrieval import check_query
@@ -77,8 +78,8 @@ def _lines(heading: str, result: SearchResult) -> Iterator[str]:
     if result.note:
         yield f"  {result.note}"
     for rank, hit in enumerate(result.hits, 1):
-        place = f"document {hit.document}, passage {hit.number}, score {hit.score:.2f}"
-        yield f"{rank:3}. {' '.join(hit.source.split())} ({place})"
+        numbers = f"document {hit.document}, passage {hit.number}, score {hit.score:.2f}"
+        yield f"{rank:3}. {' '.join(hit.source.split())} ({cite(hit.location, numbers)})"
         yield f"     {_excerpt(hit)}"
         for kind in (kind for kind in MatchKind if hit.words(kind)):
             yield f"     By {kind}: {', '.join(hit.words(kind))}"

@@ -144,4 +144,6 @@ def _lines(word: str, own: Sequence[Sense]) -> Iterator[str]:
             if listed:
                 yield f"     {heading}: {', '.join(listed)}"
         step = max(len(sense.examples) // _EXAMPLES_SHOWN, 1)
-        yield from (f"     - {example}" for example in sense.examples[::step][:_EXAMPLES_SHOWN])
+        examples = list(zip(sense.examples, sense.example_sources, strict=True))
+        for example, source in examples[::step][:_EXAMPLES_SHOWN]:
+            yield f"     - {example}  [{source}]"

@@ -15,6 +15,7 @@ from rarevec import Monitor, OnlineOptions, ReadOptions
 from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_corpora
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
+from rarevec.corpus.document import cite
 from rarevec.errors import ChoiceError, counted
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.queries import read_queries
@@ -178,7 +179,7 @@ def _trial_lines(query: str, trial: SynonymTrial) -> Iterator[str]:
     for heading, hits in zip(trial.headings, (trial.before, trial.after), strict=True):
         yield from ("", heading)
         for rank, hit in enumerate(hits, 1):
-            yield f"{'+' if hit.is_added else ' '}{rank:3}. {hit.title}"
+            yield f"{'+' if hit.is_added else ' '}{rank:3}. {cite(hit.title, hit.place)}"
             yield "      " + "".join(
                 f"[{text}]" if why == "rule" else text for text, why in hit.parts
             )

@@ -128,6 +128,7 @@ class CorpusComparison:
                     "per_million": _significant_digits(side.per_million),
                     "neighbours": side.neighbours,
                     "examples": [example.text for example in side.examples],
+                    "example_sources": [example.citation for example in side.examples],
                 }
                 for name, side in zip(self.names, word.sides, strict=True)
             ],
@@ -145,7 +146,8 @@ def _significant_digits(number: float) -> float:
 
 def _cells(record: dict[str, Any]) -> dict[str, object]:
     cells = {key.replace("_", " "): value for key, value in record.items() if key != "sides"}
-    for key, joint in ("uses", ""), ("per_million", ""), ("neighbours", "; "), ("examples", "\n"):
+    lists = {"neighbours": "; ", "examples": "\n", "example_sources": "\n"}
+    for key, joint in ({"uses": "", "per_million": ""} | lists).items():
         for side in record["sides"]:
             heading = f"{key.replace('_', ' ')} ({side['name']})"
             cells[heading] = joint.join(side[key]) if joint else side[key]

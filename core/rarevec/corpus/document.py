@@ -27,3 +27,8 @@ class DocumentStream:
     columns: tuple[str, ...] = ()
     text_column: str | None = None
     title_column: str | None = None
+
+
+def cite(*names: str) -> str:
+    """Where a passage is from, as "Otters, notes.pdf, page 3". Empty names are left out."""
+    return ", ".join(filter(None, (" ".join(name.split()) for name in names)))

@@ -30,6 +30,7 @@ from rarevec.files.cache import (
     store_folder,
 )
 from rarevec.files.housekeeping import Origin
+from rarevec.files.left_out import Extra, ExtraTally, LeftOut
 from rarevec.files.reading import ReadOptions
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
@@ -39,7 +40,7 @@ from rarevec.text.word_index import WordIndex
 from rarevec.text.words import split_sentences, underscored
 from rarevec.vectors.arrays import Bytes, Ids, Longs
 
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 
 _BATCH_SIZE = 1 << 18
 _BATCHES_AHEAD = 3
@@ -64,6 +65,7 @@ class Corpus:
         counts: How often each of them occurs.
         length: The number of ids on disk: the tokens and the line ends.
         digest: A hash of those ids: the same for the same text, wherever its files are.
+        left_out: What it has beside its prose, by kind. `ReadOptions.keep` reads a kind too.
         stored: The cached files of the ids and the text. They stay readable if they are deleted.
 
     Example:
@@ -77,6 +79,7 @@ class Corpus:
     counts: Longs = field(repr=False)
     length: int
     digest: str
+    left_out: tuple[LeftOut, ...] = field(repr=False)
     stored: Snapshot = field(repr=False)
 
     @property
@@ -184,6 +187,7 @@ class _Counted(NamedTuple):
     counts: Longs
     length: int
     digest: str
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def _load(monitor: Monitor, folder: Path) -> _Counted:
@@ -191,13 +195,18 @@ def _load(monitor: Monitor, folder: Path) -> _Counted:
     words, summary = read_entry(folder, monitor)
     counts = np.fromfile(folder / _COUNTS_FILE, np.int64)
     documents, length, digest = summary["documents"], summary["length"], summary["digest"]
-    return _Counted(documents, tuple(words), counts, length, digest)
+    left_out = tuple(
+        LeftOut(Extra(kind), pieces, tuple(examples), is_kept)
+        for kind, pieces, examples, is_kept in summary["left_out"]
+    )
+    return _Counted(documents, tuple(words), counts, length, digest, left_out)
 
 
 def _encode(
     files: CorpusFiles, as_in_paper: bool, workers: Workers, monitor: Monitor, folder: Path
 ) -> _Counted:
     language, earlier_warnings = get_language(files.options.language), len(monitor.warnings)
+    files = replace(files, extras=(extras := ExtraTally()))
     # This thread unpacks and parses the files, while another encodes their text.
     with ExitStack() as opened, ThreadPoolExecutor(1, "rarevec-encoding") as thread:
         writer = thread.submit(_BatchWriter, folder, language, as_in_paper, opened)
@@ -210,7 +219,8 @@ def _encode(
                 pending.popleft().result()
         for future in pending:
             future.result()
-    documents, words, counts, length, digest = counted = writer.result().counted()
+    counted = writer.result().counted()._replace(left_out=extras.summary(files.options.keep))
+    documents, words, counts, length, digest, left_out = counted
     if as_in_paper and not words:
         raise SettingError(
             "The paper's preprocessing left no words, because it keeps only sentences that are "
@@ -219,7 +229,7 @@ def _encode(
     if not words:
         raise files.no_words()
     (folder / _COUNTS_FILE).write_bytes(counts.data)
-    summary = {"documents": documents, "length": length, "digest": digest}
+    summary = {"documents": documents, "length": length, "digest": digest, "left_out": left_out}
     warnings = monitor.warnings[earlier_warnings:]
     finish_entry(folder, words, {"version": FORMAT_VERSION, **summary}, warnings)
     return counted
@@ -230,6 +240,7 @@ class _TextBatch:
     """Documents, or parts of them, that are encoded as one long text."""
 
     pieces: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
     headings: dict[int, tuple[str, str]] = field(default_factory=dict)
     """The title and the file's name, at each piece that begins a document."""
 
@@ -241,7 +252,7 @@ class _TextBatch:
         for at, piece in enumerate(self.pieces):
             if at in self.headings:
                 writer.begin_document(*self.headings[at])
-            writer.write(piece)
+            writer.write(piece, self.places[at])
 
 
 def _batches(
@@ -254,6 +265,7 @@ def _batches(
             name = path.name.encode(errors="replace").decode()
             batch.headings[len(batch.pieces)] = document.title, name
         batch.pieces.append(text if document.continues else f"\n{text}")
+        batch.places.append(document.place)
         size += len(document.text) + 1
         if size >= _BATCH_SIZE:
             yield batch

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from rarevec.corpus.readers.choosing import find_format
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
+from rarevec.files.left_out import ExtraTally
 from rarevec.files.paths import file_state, is_folder
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.monitor import Monitor, unheard
@@ -28,6 +29,8 @@ READING_VERSION = 3
 """Raise it when any format is read differently: encoded corpora and indexes are then made again."""
 
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 20, 2000
+_PIECES_READ = 60
+"""For a preview. A piece may be a page, and a few seconds suffice for so many."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class CorpusFiles:
     size: int
     fingerprint: str
     """Changes when a file, or the way of reading it, does."""
+    extras: ExtraTally | None = field(default=None, kw_only=True, compare=False, repr=False)
+    """If there is one, `documents` counts in it what is not prose."""
 
     @classmethod
     def find(cls, paths: Paths, options: ReadOptions | None = None) -> Self:
@@ -78,7 +83,8 @@ class CorpusFiles:
         self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
     ) -> Iterator[tuple[Path, Document]]:
         """Stream every document. A bad file among several is reported, and the rest are read."""
-        return CorpusReader(stage, self.size, monitor).documents(self.files, self.options, workers)
+        reader = CorpusReader(stage, self.size, monitor, self.extras)
+        return reader.documents(self.files, self.options, workers)
 
     def no_words(self) -> FileError:
         return FileError(self.paths[0], "the corpus has no words. Give files that hold text.")
@@ -143,14 +149,21 @@ def preview(path: AnyPath, options: ReadOptions | None = None) -> Preview:
         if (first := next(found, None)) is None:
             raise files.no_words()
         file, reading = walk.current
-        documents = tuple(
-            Document(document.text[:_CHARACTERS_SHOWN], document.title)
-            for _, document in islice(chain([first], found), _DOCUMENTS_SHOWN)
-            if not document.continues
-        )
+        documents = _beginnings(piece for _, piece in islice(chain([first], found), _PIECES_READ))
     columns = reading.columns, reading.text_column, reading.title_column
     warnings = tuple(map(str, monitor.warnings))
     return Preview(documents, reading.format, file.encoding, *columns, warnings)
+
+
+def _beginnings(pieces: Iterable[Document]) -> tuple[Document, ...]:
+    shown: list[Document] = []
+    for piece in pieces:
+        if piece.continues:
+            piece = replace(shown[-1], text=shown.pop().text + piece.text[:_CHARACTERS_SHOWN])
+        elif len(shown) == _DOCUMENTS_SHOWN:
+            break
+        shown.append(Document(piece.text[:_CHARACTERS_SHOWN], piece.title))
+    return tuple(shown)
 
 
 def find_noticing_chinese(paths: Paths, options: ReadOptions | None) -> CorpusFiles:

@@ -13,6 +13,7 @@ from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.choosing import start_reading
 from rarevec.errors import ChoiceError, FileError, Problem
 from rarevec.files.archives import Member
+from rarevec.files.left_out import ExtraTally
 from rarevec.files.reading import InputFile, ReadOptions, open_input
 from rarevec.monitor import Monitor, unheard
 from rarevec.runtime.executor import THIS_PROCESS, Workers, map_blocks
@@ -46,10 +47,11 @@ class _FileText(NamedTuple):
     """All that reading a file gave."""
 
     size: int
-    documents: list[tuple[str, str, str, bool]]
-    """The name within an archive, and the `text`, `title` and `continues` of each."""
+    documents: list[tuple[str, str, str, bool, str]]
+    """The name within an archive, and the `text`, `title`, `continues` and `place` of each."""
     warnings: list[Problem]
     """Their paths are relative to the file's."""
+    extras: ExtraTally
 
 
 class CorpusReader:
@@ -58,7 +60,10 @@ class CorpusReader:
     current: tuple[InputFile, DocumentStream]
     """The file that the latest document came from, and how it is being read."""
 
-    def __init__(self, stage: str, size: int, monitor: Monitor) -> None:
+    def __init__(
+        self, stage: str, size: int, monitor: Monitor, extras: ExtraTally | None = None
+    ) -> None:
+        self.extras = extras or ExtraTally()
         self._stage = stage
         self._size = size
         self._monitor = monitor
@@ -90,7 +95,7 @@ class CorpusReader:
     def read_file(self, path: Path, options: ReadOptions, alone: bool) -> Documents:
         if path.is_dir():
             raise FileError(path, "the folder cannot be read. Check its permissions.")
-        with open_input(path, options, self.found) as file:
+        with open_input(path, options, self.found, self.extras) as file:
             try:
                 yield from self._read(file, alone)
             finally:
@@ -102,11 +107,13 @@ class CorpusReader:
 
     def _replay(self, path: Path, text: _FileText) -> Documents:
         self._report(0)
-        for member, content, title, continues in text.documents:
+        for member, content, title, continues, place in text.documents:
             self._documents += 1
-            yield path / member if member else path, Document(content, title, continues)
+            document = Document(content, title, continues, place=place)
+            yield path / member if member else path, document
         for problem in text.warnings:
             self.found.warn(replace(problem, path=problem.path and path / problem.path))
+        self.extras.merge(text.extras)
         self._done += text.size
 
     def _read_all(self, files: Iterable[tuple[Path, Documents]], alone: bool) -> Documents:
@@ -223,10 +230,11 @@ def _read_block(
                 if (room := room - len(document.text) - len(document.title) - 1) < 0:
                     return texts
                 member = "" if inner == path else str(inner.relative_to(path))
-                documents.append((member, document.text, document.title, document.continues))
+                fields = document.text, document.title, document.continues, document.place
+                documents.append((member, *fields))
             warnings = [
                 replace(problem, path=problem.path and problem.path.relative_to(path))
                 for problem in reader.found.warnings
             ]
-            texts[at] = _FileText(size, documents, warnings)
+            texts[at] = _FileText(size, documents, warnings, reader.extras)
     return texts

@@ -3,17 +3,19 @@
 import io
 import json
 import re
+import struct
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.corpus.document import Document
+from rarevec.corpus.document import Document, cite
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
@@ -25,7 +27,9 @@ PIECE_END = "\x1e"
 
 _TEXT, _PIECES, _MARKS = "text.utf8", "pieces.i64", "marks.u8"
 _TITLES, _DOCUMENTS = "titles.jsonl", "documents.i64"
-TEXT_FILES = _TEXT, _PIECES, _MARKS, _TITLES, _DOCUMENTS
+_LABELS, _LABELLED = "labels.utf8", "labelled.i64"
+TEXT_FILES = _TEXT, _PIECES, _MARKS, _TITLES, _DOCUMENTS, _LABELS, _LABELLED
+_ROW = struct.Struct("=2q")
 _LONGEST_WHOLE_LINE = 3000
 _PIECE = re.compile(r".{1,1500}[^ 。]*[ 。]?")
 _CHARACTERS_AROUND = 160
@@ -41,6 +45,7 @@ class Quotation(NamedTuple):
         after: The text after it.
         title: That of its document.
         file: The name of its file.
+        place: Its page, slide or row there, such as "page 3", if the format has any.
 
     Example:
         >>> rarevec.Quotation("An ", "otter", " swims.", "", "notes.txt").text
@@ -52,11 +57,22 @@ class Quotation(NamedTuple):
     after: str
     title: str
     file: str
+    place: str = ""
 
     @property
     def text(self) -> str:
         """The whole passage."""
         return self.before + self.word + self.after
+
+    @property
+    def location(self) -> str:
+        """Its file and its place there."""
+        return cite(self.file, self.place)
+
+    @property
+    def citation(self) -> str:
+        """Its title, its file and its place there."""
+        return cite(self.title, self.location)
 
 
 class DocumentBlock(NamedTuple):
@@ -79,26 +95,34 @@ def in_pieces(text: str) -> str:
 
 
 class TextWriter:
-    """Writes the text, each id's marks, and two tables that lead from an id's place to the text.
+    """Writes the text, each id's marks, and the tables that lead from an id's place to the text.
 
     A row of `_PIECES` has the place at which the words of a line or of a piece end, that at which
     the next begin, and the byte between them; the first row is zeros. A row of `_DOCUMENTS` has
-    the bytes at which a document's text and its title begin.
+    the bytes at which a document's text and its title begin. A row of `_LABELLED` has those at
+    which a page or a row and its `Document.place`, here called its label, begin.
     """
 
     def __init__(self, folder: Path, files: ExitStack) -> None:
-        self._text, self._pieces, self._marks, self._titles, self._documents = (
-            files.enter_context((folder / name).open("wb")) for name in TEXT_FILES
-        )
+        opened = [files.enter_context((folder / name).open("wb")) for name in TEXT_FILES]
+        self._text, self._pieces, self._marks, self._titles, self._documents = opened[:-2]
+        self._labels, self._labelled = opened[-2:]
         self._pieces.write(np.zeros(3, np.int64).data)
         self._unmarked: list[bytes] = []
-        self._size = self._marked = self._titles_size = 0
+        self._size = self._marked = self._titles_size = self._labels_size = 0
+        self._label = self._written_label = ""
 
     def begin_document(self, title: str, file: str) -> None:
-        self._documents.write(np.array([self._size, self._titles_size], np.int64).data)
+        self._documents.write(_ROW.pack(self._size, self._titles_size))
         self._titles_size += self._titles.write(json.dumps([title, file]).encode() + b"\n")
+        self._label = self._written_label = ""
 
-    def write(self, text: str) -> None:
+    def write(self, text: str, label: str) -> None:
+        self._label = label or self._label
+        if text and self._label != self._written_label:
+            label = self._written_label = self._label
+            self._labelled.write(_ROW.pack(self._size, self._labels_size))
+            self._labels_size += self._labels.write(label.encode(errors="replace"))
         self._unmarked.append(text.encode())
         self._size += self._text.write(self._unmarked[-1])
 
@@ -128,6 +152,7 @@ class WrittenText:
         pieces, documents = (files.mapped(name, np.int64) for name in (_PIECES, _DOCUMENTS))
         self._ends, self._places, self._offsets = pieces.reshape(-1, 3).T
         self._document_offsets, self._title_offsets = documents.reshape(-1, 2).T
+        self._labelled, self._label_offsets = files.mapped(_LABELLED, np.int64).reshape(-1, 2).T
 
     def blocks(self, stage: str, monitor: Monitor) -> Iterator[str]:
         """The whole text, in blocks of whole lines or pieces."""
@@ -135,26 +160,60 @@ class WrittenText:
             yield self.read(start, stop)
 
     def documents(self, stage: str, monitor: Monitor) -> Iterator[DocumentBlock]:
-        """Each document in turn. A long one comes in blocks."""
+        """Each document in turn. A long one comes in blocks, and so does one of several pages."""
         text, headings = (
             io.BufferedReader(_Stream(self._files, name), _BLOCK_SIZE) for name in (_TEXT, _TITLES)
         )
-        as_path = lru_cache(1)(Path)
+        as_path, labels = lru_cache(1)(Path), self._all_labels()
+        upcoming = next(labels, None)
         for number, heading in enumerate(headings):
             title, file = json.loads(heading.decode())
-            for at, (start, stop) in enumerate(self._document_spans(number)):
+            spans, own = self._document_spans(number), {}
+            while upcoming and upcoming[0] < spans[-1][1]:
+                own[upcoming[0]] = upcoming[1]
+                upcoming = next(labels, None)
+            for at, (start, stop) in enumerate(_cut_at(spans, own)):
                 monitor.report(stage, start, self._size, "bytes")
                 block = _decoded(text.read(stop - start))
                 block = block if at else block.removeprefix("\n")  # It parts the documents.
-                yield DocumentBlock(as_path(file), Document(block, title, at > 0), stop)
+                document = Document(block, title, at > 0, place=own.get(start, ""))
+                yield DocumentBlock(as_path(file), document, stop)
         monitor.report(stage, self._size, self._size, "bytes")
 
     def document(self, number: int) -> Iterator[tuple[Path, Document]]:
         """One of the `documents`, with the name of its file."""
         title, file = self.heading(number)
-        for at, span in enumerate(self._document_spans(number)):
-            block = self.read(*span)
-            yield Path(file), Document(block if at else block.removeprefix("\n"), title, at > 0)
+        spans = self._document_spans(number)
+        rows = range(*self._labelled.searchsorted([spans[0][0], spans[-1][1]]))
+        own = {int(self._labelled[row]): self._label(row) for row in rows}
+        for at, (start, stop) in enumerate(_cut_at(spans, own)):
+            block = self.read(start, stop)
+            block = block if at else block.removeprefix("\n")
+            yield Path(file), Document(block, title, at > 0, place=own.get(start, ""))
+
+    def place_at(self, offset: int) -> str:
+        """The `Document.place` of this byte of the text."""
+        row = bisect_right(self._labelled, offset) - 1
+        start = self._document_offsets[bisect_right(self._document_offsets, offset) - 1]
+        return self._label(row) if row >= 0 and self._labelled[row] >= start else ""
+
+    def place_within(self, start: int, stop: int, character: int) -> str:
+        """That of a character of what `read` gives for these bytes, without its leading space."""
+        stored = self._files.read(_TEXT, start, stop).decode()
+        at = len(stored) - len(stored.lstrip()) + character
+        at += stored.count(PIECE_END, at - character, at + 1)
+        return self.place_at(start + len(stored[:at].encode()))
+
+    def _label(self, row: int) -> str:
+        span = _extent(self._label_offsets, row, self._files.sizes[_LABELS])
+        return self._files.read(_LABELS, *span).decode()
+
+    def _all_labels(self) -> Iterator[tuple[int, str]]:
+        """Each, after the byte of the text from which it holds."""
+        labels = io.BufferedReader(_Stream(self._files, _LABELS), _BLOCK_SIZE)
+        spans = pairwise(chain(map(int, self._label_offsets), [self._files.sizes[_LABELS]]))
+        for offset, (start, stop) in zip(map(int, self._labelled), spans, strict=True):
+            yield offset, labels.read(stop - start).decode()
 
     def pieces(self) -> Iterator[tuple[Longs, Longs]]:
         """Runs of lines and pieces, as the bytes and the places of the edges between them."""
@@ -225,18 +284,21 @@ class WrittenText:
         first, starts = self._places[ends - 1], self._offsets[ends - 1]
         shares = (places - first + 0.5) / (self._ends[ends] - first)
         documents = self._document_offsets.searchsorted(starts, "right") - 1
-        spans = zip(starts.tolist(), self._offsets[ends].tolist(), strict=True)
-        pieces = [self._files.read(_TEXT, start, stop) for start, stop in spans]
+        stops = self._offsets[ends].tolist()
         titles = {at: self.heading(at) for at in set(documents.tolist())}
-        return [
-            Quotation(*self._split(piece.decode().split(), share, tokens), *titles[at])
-            for piece, share, at in zip(pieces, shares.tolist(), documents.tolist(), strict=True)
-        ]
+
+        def quotation(start: int, stop: int, share: float, document: int) -> Quotation:
+            piece = self._files.read(_TEXT, start, stop).decode()
+            at, cut = self._split(piece.split(), share, tokens)
+            rest = piece.split(maxsplit=at)[-1].encode()
+            return Quotation(*cut, *titles[document], self.place_at(stop - len(rest)))
+
+        return list(map(quotation, starts.tolist(), stops, shares.tolist(), documents.tolist()))
 
     def _split(
         self, chunks: list[str], share: float, tokens: Sequence[str]
-    ) -> tuple[str, str, str]:
-        """Cut a piece around the use that is nearest to this share of its length."""
+    ) -> tuple[int, tuple[str, str, str]]:
+        """The chunk of the use nearest to this share of a piece, and the piece cut around it."""
         language, middle = self._language, int(share * len(chunks))
         capitals = tokens[0] if tokens[0].isupper() else ""
         tokens = list(map(language.normalise, tokens))
@@ -256,7 +318,7 @@ class WrittenText:
             before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
         if len(after) > _CHARACTERS_AROUND:
             after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
-        return before, rest[start:stop], after
+        return at, (before, rest[start:stop], after)
 
     def _span(self, chunk: str, rest: str, tokens: Sequence[str]) -> tuple[int, int]:
         """Where `tokens` stand in `rest`, which begins with the `chunk` that holds the first."""
@@ -289,6 +351,10 @@ class _Stream(io.RawIOBase):
 def _extent(starts: Longs, number: int, size: int) -> tuple[int, int]:
     """Where one of the parts that fill a file starts and stops."""
     return int(starts[number]), int(starts[number + 1]) if number + 1 < len(starts) else size
+
+
+def _cut_at(spans: list[tuple[int, int]], offsets: Collection[int]) -> list[tuple[int, int]]:
+    return list(pairwise(sorted({*offsets, *chain(*spans)}))) if offsets else spans
 
 
 def _decoded(stored: bytes) -> str:

@@ -44,7 +44,7 @@ class ProjectLibrary:
                 text = recipe.loader.text(recipe.texts, monitor)
                 uses = written_text(text).quote(np.array(places, np.int64), origin.tokens)
                 return [
-                    Example(use.title, use.text, text.name, use.file, place)
+                    Example(use.title, use.text, text.name, use.location, place)
                     for place, use in zip(places, uses, strict=True)
                 ]
         return ()

@@ -19,7 +19,7 @@ from rarevec.monitor import Monitor
 from rarevec.project.contents import Setup
 from rarevec.project.estimators import estimator_of
 from rarevec.project.word_list import NOT_INFERRED, OUT_OF_DATE, WordEntry, WordList
-from rarevec.search.source import Definition, UnreadHit
+from rarevec.search.source import Definition, Example, UnreadHit
 from rarevec.vectors.arrays import cosine
 
 Cell = str | float | None
@@ -32,7 +32,7 @@ _WORD_COLUMNS = (
     "leading words", "related words", "hits", "failures",
     "uses", "neighbours", "edited", "out of date", "base neighbours", "examples", "set aside",
     "kind", "score", "decision", "definition", "added words", "excluded words", "senses",
-    "english neighbours",
+    "english neighbours", "example sources",
 )  # fmt: skip
 _LISTS = (
     "failures", "neighbours", "base_neighbours", "english_neighbours", "set_aside", "added_words",
@@ -185,9 +185,14 @@ def _senses(entry: WordEntry) -> list[dict[str, Any]]:
 
 def _quoted(hits: Sequence[ReadHit]) -> dict[str, list[str]]:
     kept = (read.hit for read in hits if not read.dropped)
-    texts = (hit.snippet for hit in kept if not isinstance(hit, Definition | UnreadHit))
+    texts = (hit for hit in kept if not isinstance(hit, Definition | UnreadHit))
+    shown = list(islice(texts, _EXAMPLES_SHOWN))
     return {
-        "examples": [text.partition("\n")[0] for text in islice(texts, _EXAMPLES_SHOWN)],
+        "examples": [hit.snippet.partition("\n")[0] for hit in shown],
+        "example_sources": [
+            hit.citation if isinstance(hit, Example) else hit.location or hit.source
+            for hit in shown
+        ],
         "set_aside": [read.hit.snippet for read in hits if read.dropped == SET_ASIDE],
     }
 
@@ -211,6 +216,7 @@ def _cells(record: dict[str, Any]) -> dict[str, Cell]:
         **{f"share of {evidence}": shares.get(evidence) for evidence in Evidence},
         **{name.replace("_", " "): "; ".join(record[name]) for name in _LISTS},
         "examples": "\n".join(record["examples"]),
+        "example sources": "\n".join(record["example_sources"]),
         "leading words": "; ".join(leading),
         "related words": "; ".join(related),
         "senses": "; ".join("{share:.0%} {name}".format(**own).strip() for own in record["senses"]),

@@ -32,6 +32,7 @@ class Sense:
         neighbours: The nearest words to its vector.
         english_neighbours: The nearest English ones, on the starter of another language.
         examples: Some of its uses, from all over the corpus.
+        example_sources: The title, the file and the page or row of each of those.
         documents: The numbers of those that use the word so, from 0 in the order of reading.
         vector: It is comparable with the base's. `None` if the uses have no contexts.
 
@@ -50,6 +51,7 @@ class Sense:
     neighbours: tuple[str, ...]
     english_neighbours: tuple[str, ...] = ()
     examples: tuple[str, ...] = field(repr=False)
+    example_sources: tuple[str, ...] = field(repr=False)
     documents: tuple[int, ...] = field(repr=False)
     vector: Floats | None = field(repr=False)
 
@@ -67,6 +69,7 @@ def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]
     def nearest(among: NeighbourFinder | None, sense: Inference) -> tuple[str, ...]:
         return tuple(among.nearest_words([sense], monitor)[word]) if among else ()
 
+    quoted = [sense_examples(result, monitor) for result, _ in found]
     return [
         Sense(
             number=result.sense,
@@ -77,18 +80,19 @@ def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]
             keywords=usage.keywords,
             neighbours=nearest(finder, result),
             english_neighbours=nearest(english, result),
-            examples=tuple(example_texts(result, monitor)),
+            examples=tuple(example.snippet for example in examples),
+            example_sources=tuple(example.citation for example in examples),
             documents=tuple(np.unique(starts.searchsorted(places, "right") - 1).tolist()),
             vector=result.vector,
         )
-        for result, places in found
+        for (result, places), examples in zip(found, quoted, strict=True)
         if (usage := result.usage)
     ]
 
 
-def example_texts(sense: Inference, monitor: Monitor) -> list[str]:
+def sense_examples(sense: Inference, monitor: Monitor) -> list[Example]:
     hits = (read.hit for read in sense.evidence.hits(monitor))
-    return [hit.snippet for hit in hits if isinstance(hit, Example)]
+    return [hit for hit in hits if isinstance(hit, Example)]
 
 
 def numbered_senses(

@@ -43,6 +43,11 @@ class CutCorpus:
         """The title of its document, and the name of its file."""
         return self._text.heading(int(self.documents[number]))
 
+    def place(self, number: int, character: int) -> str:
+        """The page or the row that has this character of its text."""
+        start, stop = self._edges[number : number + 2].tolist()
+        return self._text.place_within(start, stop, character)
+
     def titles(self) -> Iterator[str]:
         return filter(None, self._text.titles())
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from rarevec.corpus.document import cite
+
 USUAL_HITS = 10
 
 _EXCERPT = 280
@@ -64,6 +66,7 @@ class FoundPassage:
         score: Higher is better. It compares only the hits of one query.
         passage: The text: a short document whole, or about 200 words of a longer one.
         matches: Its words that answer the query, in order.
+        place: The page, slide or row of its `excerpt`, such as "page 3", if the format has any.
 
     Example:
         >>> [result] = rarevec.find_passages("papers", "zorvex")
@@ -78,11 +81,17 @@ class FoundPassage:
     score: float
     passage: str = field(repr=False)
     matches: tuple[WordMatch, ...] = field(repr=False)
+    place: str = ""
 
     @property
     def source(self) -> str:
         """Its title, or else its file's name."""
         return self.title or self.file
+
+    @property
+    def location(self) -> str:
+        """What `source` does not say: the file of a titled document, and its place there."""
+        return cite(self.file if self.title else "", self.place)
 
     def words(self, kind: MatchKind) -> list[str]:
         """The different words that match in this `kind` of way, in lower case."""

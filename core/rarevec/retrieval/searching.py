@@ -1,5 +1,7 @@
 """Searching a corpus by words and by meaning at once."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 
@@ -91,7 +93,8 @@ class Searcher:
             number = group + int(scores[group:stop].argmax())
             text, document = passages.text(number), int(passages.documents[number])
             heading, score = passages.heading(number), float(scores[number])
-            hits.append(
-                FoundPassage(number, document, *heading, score, text, matcher.matches(text))
-            )
+            hit = FoundPassage(number, document, *heading, score, text, matcher.matches(text))
+            start = hit.excerpt()[0]
+            shown = next((match.start for match in hit.matches if match.start >= start), start)
+            hits.append(replace(hit, place=passages.place(number, shown)))
         return tuple(hits)

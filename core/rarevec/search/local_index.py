@@ -16,7 +16,7 @@ from typing import Any
 import regex
 import tantivy
 
-from rarevec.corpus.document import Document
+from rarevec.corpus.document import Document, cite
 from rarevec.corpus.files import CorpusFiles, Paths, files_under, find_noticing_chinese
 from rarevec.errors import FileError, RareVecError, SourceError
 from rarevec.files.cache import cache_entry, fingerprint, load_entry, store_folder
@@ -30,7 +30,7 @@ from rarevec.search.source import Hit, Passage
 from rarevec.text.language import Language, get_language
 
 FORMAT_VERSION = 3
-"""An older index has its text in the same fields, from which it is indexed again when it is opened."""
+"""An older index is indexed again when it is opened, from the passages that it stores."""
 
 MANIFEST = "rarevec-index.json"
 _LOCK = ".tantivy-meta.lock"
@@ -125,10 +125,10 @@ class LocalIndex:
 
     def _hit(self, word: str, limit: int, addresses: list[tantivy.DocAddress]) -> Hit:
         passages = [self._searcher.doc(address) for address in addresses]
-        title, file = _stored(passages[0], "title"), _stored(passages[0], "file")
+        title, file, place = (_stored(passages[0], name) for name in ("title", "file", "place"))
         snippet = "\n".join(_stored(passage, "text") for passage in passages)
         title = title or words_around(self._language.segment(snippet), word)
-        return Passage(title, snippet, self.name, file, word, limit)
+        return Passage(title, snippet, self.name, cite(file, place), word, limit)
 
 
 @dataclass(frozen=True)
@@ -379,7 +379,7 @@ def _commit(
     # Text arrives already tokenised, so that a word here is what it is everywhere else.
     for field in ("tokens", "title_tokens", "letters"):
         builder.add_text_field(field, tokenizer_name="whitespace")
-    for field in ("title", "text", "file"):
+    for field in ("title", "text", "file", "place"):
         builder.add_bytes_field(field, stored=True)
     builder.add_unsigned_field("group", fast=True)
     writer = tantivy.Index(builder.build(), str(folder)).writer(_WRITER_MEMORY, num_threads=1)
@@ -406,20 +406,26 @@ def _passages(
 ) -> Iterator[tuple[tantivy.Document, int]]:
     """Yield the passages that have words, each with the number of documents so far."""
     count = group = 0
+    title = place = ""
     for path, document in documents:
-        count += not document.continues
+        if not document.continues:
+            count, title, place = count + 1, document.title, ""
+        place = document.place or place
         for number, text in enumerate(list(split_passages(document.text)) or [""]):
             tokens = " ".join(language.tokenize(text))
-            title_tokens = "" if number else " ".join(language.tokenize(document.title))
-            group += not (number and document.title)
+            is_first = not (number or document.continues)
+            title_tokens = " ".join(language.tokenize(title)) if is_first else ""
+            group += is_first or not title
             if tokens or title_tokens:
                 passage = tantivy.Document()
                 passage.add_text("tokens", tokens)
                 passage.add_text("title_tokens", title_tokens)
                 if language.code == "zh":
                     passage.add_text("letters", " ".join(_LETTER.findall(tokens)))
-                passage.add_bytes("title", document.title.encode())
+                passage.add_bytes("title", title.encode())
                 passage.add_bytes("text", text.encode())
                 passage.add_bytes("file", path.name.encode(errors="replace"))
+                if place:
+                    passage.add_bytes("place", place.encode(errors="replace"))
                 passage.add_unsigned("group", group)
                 yield passage, count

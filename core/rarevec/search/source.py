@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Protocol, TypeVar, runtime_checkable
 from urllib.parse import unquote
 
+from rarevec.corpus.document import cite
 from rarevec.errors import BlockedError, SourceError
 from rarevec.monitor import Monitor
 
@@ -22,7 +23,7 @@ class Hit:
         title: The title of the page or document.
         snippet: Text around the word. Each line is a separate passage.
         source: The name of the source that found it.
-        location: The file or the address that it came from.
+        location: The address that it came from, or the file with any page or row.
 
     Example:
         >>> hit = rarevec.Hit("Otter", "The otter swims.", "my notes")
@@ -78,6 +79,10 @@ class Example(Hit):
 
     place: int = 0
     """That of its first token."""
+
+    @property
+    def citation(self) -> str:
+        return cite(self.title, self.location)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

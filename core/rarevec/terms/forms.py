@@ -57,7 +57,9 @@ class TermForms:
             kind = TermKind.PHRASE if is_phrase else TermKind.WORD
             if in_capitals and not is_phrase:
                 is_short = len(text) <= _LONGEST_UNDEFINED and not is_ordinary
-                kind = TermKind.ABBREVIATION if is_short and text.replace("/", "").isalnum() else kind
+                kind = (
+                    TermKind.ABBREVIATION if is_short and text.replace("/", "").isalnum() else kind
+                )
             elif is_name:
                 kind = TermKind.NAME
             bonus = IN_GLOSSARY if text in in_glossary else 0

@@ -38,6 +38,7 @@ class TrialHit:
         title: Its title, or else its file and its number.
         parts: A short passage in pieces, each with why it matches: `"query"`, `"rule"` or `""`.
         is_added: The query finds it only with the rules.
+        place: The passage's page, slide or row, such as "page 3", if the format has any.
 
     Example:
         >>> rarevec.TrialHit(0, "Notes", (("An ", ""), ("otter", "query")), False).passage
@@ -48,6 +49,7 @@ class TrialHit:
     title: str
     parts: tuple[tuple[str, str], ...]
     is_added: bool
+    place: str = ""
 
     @property
     def passage(self) -> str:
@@ -122,10 +124,11 @@ def try_query(
     def page(matches: Matches, terms: Iterable[str]) -> tuple[TrialHit, ...]:
         documents, phrases = matches.first_page(), set(map(rule_stems, terms))
         is_added = ~is_among(documents, before.documents)
-        return tuple(
-            TrialHit(at, _title(search.index, at), _passage(search, at, phrases, typed), is_new)
-            for at, is_new in zip(documents.tolist(), is_added.tolist(), strict=True)
-        )
+        hits = []
+        for at, is_new in zip(documents.tolist(), is_added.tolist(), strict=True):
+            parts, place = _passage(search, at, phrases, typed)
+            hits.append(TrialHit(at, _title(search.index, at), parts, is_new, place))
+        return tuple(hits)
 
     applied = _described(clauses)
     note = f"Applied: {applied}" if applied else "No live rule applies to this query."
@@ -192,8 +195,8 @@ def _title(index: TrialIndex, number: int) -> str:
 
 def _passage(
     search: TrialSearch, document: int, phrases: Set[tuple[str, ...]], typed: Set[str]
-) -> tuple[tuple[str, str], ...]:
-    """Around the rarest term that the document has. What a rule added comes first."""
+) -> tuple[tuple[tuple[str, str], ...], str]:
+    """Around the rarest term that the document has, and its page. What a rule added comes first."""
     index = search.index
     start, stop = index.starts[document : document + 2].tolist()
     places = {stem: index.places(stem, start, stop) for stem in chain.from_iterable(phrases)}
@@ -209,8 +212,8 @@ def _passage(
     in_row = [is_among(places[stem] + other - at, places[own]) for other, own in enumerate(phrase)]
     neighbours = np.sum(in_row, axis=0)
     best = places[stem][neighbours == neighbours.max()]
-    text, middle = index.locate(int(best[len(best) // 2]))  # The first is often in a page's menu.
-    return tuple(_marked(_around(text, middle), set(chain.from_iterable(matched)), typed))
+    text, middle, page = index.locate(int(best[len(best) // 2]))  # The first is often in a menu.
+    return tuple(_marked(_around(text, middle), set(chain.from_iterable(matched)), typed)), page
 
 
 def _around(text: str, middle: int) -> str:

@@ -104,13 +104,13 @@ class TrialIndex:
         is_within = places + len(phrase) <= self.starts[documents + 1]
         return Counts(*np.unique(documents[is_within], return_counts=True))
 
-    def locate(self, place: int) -> tuple[str, int]:
-        """The block of text that has this place, and the character at which its word begins."""
+    def locate(self, place: int) -> tuple[str, int, str]:
+        """The block of text that has this place, the character where its word begins, its page."""
         row = bisect_right(self.stretches[:, 0], place) - 1
         first, _, start, stop, offset = self.stretches[row].tolist()
-        text = written_text(self.corpus).read(start, stop).lstrip()
+        text = (written := written_text(self.corpus)).read(start, stop).lstrip()
         starts = (begins for _, begins, _ in stem_spans(text, offset))
-        return text, next(islice(starts, place - first, None), offset)
+        return text, next(islice(starts, place - first, None), offset), written.place_at(start)
 
 
 def is_among(values: Longs, ordered: Longs) -> Mask:

@@ -102,7 +102,7 @@ _LOOK_ALIKES = {
 _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 _OPTIONAL = re.compile(
     r"""
-    [\u00ad\u2060\ufeff]                                    # soft hyphens, joiners, byte order marks
+    [\u00ad\u2060\ufeff]                                    # soft hyphens, joiners, stray BOMs
     | [\u0640\u064b-\u0652\u0670]                           # Arabic tatweel and vowel marks
     | [\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]   # Hebrew points and accents
     | [\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]                   # the style and skin tone of an emoji

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from rarevec import Hit, ReadHit
 from rarevec.errors import counted
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.search.source import UnreadHit
+from rarevec.search.source import Example, UnreadHit
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column
@@ -142,12 +142,13 @@ def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) 
     _new_line(cursor)
 
 
-def write_examples(cursor: QTextCursor, word: str, passages: Sequence[str]) -> None:
+def write_examples(cursor: QTextCursor, word: str, examples: Sequence[Example]) -> None:
     palette = QGuiApplication.palette()
-    for passage in passages:
+    for example in examples:
         if not cursor.atStart():
             _new_line(cursor, gap=12)
-        _write_passage(cursor, word, passage, palette.text(), palette.accent())
+        _write_passage(cursor, word, example.snippet, palette.text(), palette.accent())
+        cursor.insertText(f"  ·  {example.citation}", _style(palette.placeholderText()))
 
 
 def _write_passage(cursor: QTextCursor, word: str, text: str, ink: QBrush, accent: QBrush) -> None:
@@ -165,7 +166,7 @@ def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: boo
         cursor.insertText("  ·  ", muted)
         _write_link(cursor, address.host(), f"open:{place}", f"Open {hit.location}")
     elif hit.location and hit.location != hit.source:
-        cursor.insertText(f"  ·  {hit.location}", muted)
+        cursor.insertText(f"  ·  {hit.location.removeprefix(f'{hit.source}, ')}", muted)
     if read.dropped:
         cursor.insertText(f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", muted)
     elif read.words:
