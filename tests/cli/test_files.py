@@ -29,7 +29,7 @@ def run(run, write):
         ("words.txt", {"words": 2, "first": "otter"}),
         (
             "corpus.txt --word The --word x",
-            {"documents": 1, "tokens": 6, "types": 5, "counts": {"The": 2, "x": 0}},
+            {"documents": 1, "tokens": 6, "types": 5, "counts": {"The": 2, "x": 0}, "left_out": []},
         ),
     ],
 )

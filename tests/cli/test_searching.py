@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -30,7 +31,7 @@ def test_a_corpus_its_project_and_the_function_give_the_same_hits(run, library, 
 
     out = run("search p.rarevec 'braekwater \x1b[2J' --like 0 --limit 1")[1]
     assert "so it was searched for “breakwater”" in out
-    assert "  1. Tides (document 240, passage 240, score " in out
+    assert re.search(r"  1. Tides \(library.jsonl, .*document 240, passage 240, score ", out)
     assert "By spelling: breakwater" in out
     assert "\n\nLike passage 0\n" in out
     assert "\x1b" not in out

@@ -19,7 +19,11 @@ from rarevec.runtime.executor import THIS_PROCESS, Workers
 def files(write, tmp_path, monkeypatch):
     """Sound, doubtful, faulty and large files, by a relative path, in several blocks."""
     for number in range(12):
-        write(f"texts/{number}.html", f"<title>Page {number}</title><p>An otter{number} swims.")
+        write(
+            f"texts/{number}.html",
+            f"<title>Page {number}</title><nav>Home</nav><p>An otter{number} swims.",
+        )
+        write(f"texts/{number}.csv", "text\nA mink hunts.\nA vole hides.\n")
         write(f"texts/{number}.txt", f"The naïve heron{number} is at the café.".encode("cp1252"))
     write("texts/3.jsonl", '{"text": "a stoat", "title": "Stoats"}\n' * 300 + "{broken")
     write("texts/4.png", b"\x89PNG")
@@ -40,6 +44,7 @@ def read(files, tmp_path_factory, monkeypatch):
         return (
             corpus.digest,
             corpus.words,
+            corpus.left_out,
             list(written_text(corpus).documents("", Monitor())),
             told,
         )

@@ -2,7 +2,11 @@ import json
 
 import pytest
 
+from rarevec import Extra
+from rarevec.corpus.document import Document
+from rarevec.corpus.readers import choosing
 from rarevec.terms import vocabulary
+from rarevec_gui.panels import preview as preview_panel
 
 CHINESE = "我们喜欢北京。北京是中国的首都，北京有很多大学。"
 
@@ -26,10 +30,10 @@ def test_coverage_missing_words_and_their_contexts(user, view):
     assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
     view.words.selectRow(1)
     user.wait()
-    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose."]] * 30
+    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose.", "notes.txt"]] * 30
     user.qtbot.keyClicks(view.find_word, "ZITH")
     assert words(user, view) == ["zither"]
-    assert user.read(view.uses) == [["A", "zither", "song, 1999"]]
+    assert user.read(view.uses) == [["A", "zither", "song, 1999", "notes.txt"]]
     user.click(view.infer)
     assert user.window.words.isVisible()
     assert user.window.workspace.words.selected.inference.word == "zither"
@@ -109,3 +113,33 @@ def test_a_missing_font_is_named_with_a_remedy(user, monkeypatch):
     user.window.workspace.corpora.set_language("zh")
     assert "no font for Simplified Chinese" in user.notices
     assert "fonts-noto-cjk" in user.notices
+
+
+def test_the_format_is_chosen_and_a_kind_is_kept_and_both_are_undone(user, write, monkeypatch):
+    def read(file):
+        header = "" if file.leaves_out(Extra.FURNITURE, "River News") else "River News "
+        yield Document(header + file.text().read())
+
+    headed = choosing.CorpusFormat("headed", "with a header", read)
+    for module in (choosing, preview_panel):
+        monkeypatch.setattr(module, "FORMATS", (*choosing.FORMATS, headed))
+    user.drop(write("a.txt", "An otter swims up the stream, and then it rests."))
+    preview, workspace = user.window.corpus.preview, user.window.workspace
+    [entry], chooser = workspace.corpora.entries, preview.choosers["format"]
+    user.window.reveal(chooser)
+    assert (chooser.currentText(), preview.left_out.isVisible()) == (
+        "Automatic (plain text)",
+        False,
+    )
+    chooser.setCurrentText("with a header")
+    chooser.activated.emit(chooser.currentIndex())
+    user.wait()
+    assert user.read(preview.left_out) == [["Headers, footers and menus", "1", "River News"]]
+    preview.left_out.selectRow(0)
+    user.qtbot.keyClick(preview.left_out, " ")
+    user.wait()
+    assert (entry.corpus.count("news"), preview.text.toPlainText()[:10]) == (1, "River News")
+    for format in ("headed", None):
+        workspace.corrections.undo_stack.undo()
+        user.wait()
+        assert (entry.corpus.count("news"), entry.options.format) == (0, format)
