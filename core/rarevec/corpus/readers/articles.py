@@ -1,6 +1,5 @@
 """Literature in XML: PubMed's records, EndNote's, and whole articles in JATS."""
 
-import html
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,17 +7,22 @@ from lxml import etree
 
 from rarevec.corpus.document import DocumentStream
 from rarevec.corpus.readers.records import read_references
+from rarevec.corpus.readers.xml_text import XmlText
 from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
 
-_BLOCKS = frozenset({
-    "AbstractText", "p", "title", "list-item", "term", "break", "attrib", "speaker", "verse-line",
-})  # fmt: skip
-# Citations and labels, what is not running text, and the lists of references.
-_UNSEEN = frozenset({
-    "xref", "label", "object-id", "table", "array", "math", "tex-math", "disp-formula", "alt-text",
-    "permissions", "ref-list", "element-citation", "mixed-citation",
-})  # fmt: skip
+
+class _ArticleText(XmlText):
+    blocks = frozenset({
+        "AbstractText", "p", "title", "list-item", "term", "break", "attrib", "speaker",
+        "verse-line",
+    })  # fmt: skip
+    # Citations and labels, what is not running text, and the lists of references.
+    unseen = frozenset({
+        "xref", "label", "object-id", "table", "array", "math", "tex-math", "disp-formula",
+        "alt-text", "permissions", "ref-list", "element-citation", "mixed-citation",
+    })  # fmt: skip
+    gap = " "
 
 
 @dataclass(frozen=True)
@@ -86,19 +90,4 @@ def _text(record: etree._Element, paths: str) -> str:
     """With a line for each paragraph."""
     in_any_namespace = ("{*}" + path.replace("/", "/{*}") for path in paths.split("+"))
     found = (element for path in in_any_namespace for element in record.iterfind(path))
-    lines = "\n".join("".join(_pieces(element)) for element in found).split("\n")
-    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
-
-
-def _pieces(element: etree._Element) -> Iterator[str]:
-    if isinstance(element, etree._Entity):  # JATS names its characters as HTML does.
-        yield html.unescape(element.text or "")
-    elif isinstance(element.tag, str):  # Neither a comment nor an instruction.
-        if (tag := element.tag.rpartition("}")[2]) in _UNSEEN:
-            yield " "
-            return
-        yield (edge := "\n" if tag in _BLOCKS else "") + (element.text or "").replace("\n", " ")
-        for child in element:
-            yield from _pieces(child)
-            yield (child.tail or "").replace("\n", " ")
-        yield edge
+    return "\n".join(filter(None, map(_ArticleText().text, found)))

@@ -2,11 +2,15 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html.entities import html5
 
 from lxml import etree
 from lxml.html import defs
+
+from rarevec.corpus.readers.page_parts import BY_TAG, CONTAINERS, PROSE, Part, Region, container_part, extras, inline_part
+from rarevec.corpus.readers.raised import LOWER, RAISE, raised, without_citations
+from rarevec.files.reading import InputFile
 
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})
 _INLINE = frozenset({
@@ -18,11 +22,16 @@ _INLINE = frozenset({
 # These tags separate words, as in "otter<sup>12</sup>", but do not end a sentence.
 _SPACED = frozenset({"sup", "img", "td", "th", "math"})
 _BLOCKS = frozenset({"br", "title", "sec", "section", "article", *defs.block_tags} - _SPACED)
-_REVISED = _UNSEEN | {"pre", "h1", "title"}
+_REVISED = _UNSEEN | {"pre", "h1", "title", "sup"}
 """The elements whose text is dropped, changed or noted when they end."""
 _BREAK = "\0"
 """Stands for the edge of a block. The parser lets no such character through."""
-_GAPS = dict.fromkeys(_SPACED, " ") | dict.fromkeys(_UNSEEN, "")
+_GAPS = dict.fromkeys(_SPACED, " ") | dict.fromkeys(_UNSEEN, "") | {"sup": ""}
+_MARKABLE = frozenset({"a", "span"})
+_NOTE_NUMBER = re.compile(r"\[?\d{1,3}]?|[*†‡]")
+_RAISED_STYLE = re.compile(r"vertical-align: *super")
+_MOST_RAISED_PIECES = 100
+"""An element with more was left unclosed."""
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>")
 _NEVER_CLOSED = frozenset({"br", "hr", "li", "p", "wbr"})
@@ -66,14 +75,21 @@ def _character(entity: re.Match[str]) -> str:
 
 
 class HtmlText:
-    """Takes lxml's events. No tree is built, so unclosed tags may nest to any depth."""
+    """Takes lxml's events. No tree is built, so unclosed tags may nest to any depth.
 
-    def __init__(self, blocks: Iterable[str]) -> None:
+    With the `file` that it is in, the page is read without what is not its prose.
+    """
+
+    def __init__(self, blocks: Iterable[str], file: InputFile | None = None) -> None:
         self.text = self.title = self.heading = ""
+        self._file = file
         self._pieces: list[str] = []
-        self._starts: list[int] = []
-        """For each open element of `_REVISED`, how many pieces came before its content."""
-        self._unseen = 0
+        self._open: list[tuple[Part | str, int] | None] = []
+        """For each open element that matters when it ends: why, and its first piece."""
+        self._unseen = self._sections = 0
+        self._regions: list[Region] = []
+        self._links: list[int] = []
+        self._headings: list[int] = []
         self.data = self._pieces.append
         parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
@@ -81,24 +97,78 @@ class HtmlText:
             parser.feed(block)
         parser.close()
 
-    def start(self, tag: str, attributes: object) -> None:
-        if tag not in _INLINE:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        why: Part | str | None = None
+        if tag in _INLINE:
+            if attributes and tag in _MARKABLE:
+                if "href" in attributes:
+                    why = "anchor" if "#" in attributes["href"] else "link"
+                if "role" in attributes or "epub:type" in attributes:
+                    why = inline_part(_roles(attributes), attributes.get("class")) or why
+                elif "class" in attributes:
+                    why = inline_part(None, attributes["class"]) or why
+                elif "style" in attributes and _RAISED_STYLE.search(attributes["style"]):
+                    why = Part.RAISED
+        else:
             self._pieces.append(_GAPS.get(tag, _BREAK))
             if tag in _REVISED:
-                self._starts.append(len(self._pieces))
+                why = Part.RAISED if tag == "sup" else tag
                 self._unseen += tag in _UNSEEN
+            elif tag in CONTAINERS:
+                if attributes:
+                    names = attributes.get("class"), attributes.get("id")
+                    why = container_part(tag, _roles(attributes), *names)
+                else:
+                    why = BY_TAG.get(tag)
+                self._sections += why in PROSE
+        self._open.append(why and (why, len(self._pieces)) or None)
 
     def end(self, tag: str) -> None:
+        if self._open and (opened := self._open.pop()):
+            self._revise(*opened)
         if tag not in _INLINE:
-            if tag in _REVISED and self._starts:
-                self._revise(tag, self._starts.pop())
             self._pieces.append(_GAPS.get(tag, _BREAK))
 
     def close(self) -> None:
-        self.text = "\n".join(_lines("".join(self._pieces)))
-        self._pieces.clear()  # The parser and its target wait for the garbage collector.
+        pieces, done = self._pieces, 0
+        if self._file:
+            for kind, region in list(extras(pieces, self._regions, self._links, self._headings)):
+                if region.start < done:
+                    continue
+                content = "".join(pieces[region.start : region.stop])
+                shown = without_citations(None, "\n".join(_lines(content)))
+                if shown and self._file.leaves_out(kind, shown):
+                    self._replace(region.start, region.stop, _BREAK * (_BREAK in content))
+                    done = region.stop
+                elif region.part == Part.NOTE_MARK:
+                    self._replace(region.start, region.stop, f" {shown} ")
+        text = "\n".join(_lines("".join(pieces)))
+        if RAISE in text:
+            text = "\n".join(_lines(without_citations(self._file, text).replace("\n", _BREAK)))
+        self.text = text
+        pieces.clear()  # The parser and its target wait for the garbage collector.
 
-    def _revise(self, tag: str, start: int) -> None:
+    def _revise(self, why: Part | str, start: int) -> None:
+        pieces = self._pieces
+        stop = len(pieces)
+        if why == "link" or why == "anchor":
+            if not self._links or self._links[-1] <= start:
+                self._links += start, stop
+            # A number that leads to a note is raised by a style sheet.
+            if why == "anchor" and stop == start + 1 and _NOTE_NUMBER.fullmatch(pieces[start]):
+                follows_word = start > 0 and pieces[start - 1][-1:].strip(f" \n\t\xa0([{_BREAK}")
+                pieces[start] = raised(pieces[start]) if follows_word else pieces[start]
+        elif why == Part.RAISED:
+            if 0 < stop - start < _MOST_RAISED_PIECES:
+                content = "".join(pieces[start:]).replace(RAISE, "").replace(LOWER, "")
+                self._replace(start, stop, raised(content))
+        elif isinstance(why, Part):
+            self._sections -= why in PROSE
+            self._regions.append(Region(why, start, stop, self._sections > 0))
+        else:
+            self._revise_text(why, start)
+
+    def _revise_text(self, tag: str, start: int) -> None:
         content = "".join(self._pieces[start:])
         if tag in _UNSEEN:
             self._unseen -= 1
@@ -106,10 +176,21 @@ class HtmlText:
         elif tag == "pre":
             content = content.replace("\n", _BREAK)
         elif tag == "h1" and not self._unseen:
-            self.heading = self.heading or " ".join(_lines(content))
+            self.heading = self.heading or without_citations(None, " ".join(_lines(content)))
+            self._headings.append(start)
+            return
         elif tag == "title" and not self._unseen:
             self.title, content = self.title or " ".join(_lines(content)), ""
-        self._pieces[start:] = [content]
+        self._replace(start, len(self._pieces), content)
+
+    def _replace(self, start: int, stop: int, content: str) -> None:
+        """The pieces stay as many, since regions and links count them."""
+        if start < stop:
+            self._pieces[start:stop] = [content, *[""] * (stop - start - 1)]
+
+
+def _roles(attributes: Mapping[str, str]) -> str | None:
+    return attributes.get("epub:type") or attributes.get("role")
 
 
 def _lines(text: str) -> list[str]:
