@@ -72,3 +72,34 @@ def pdf(*pages):
         ]
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n".encode("cp1252")
+
+
+def odt(body):
+    office = "urn:oasis:names:tc:opendocument:xmlns:office:1.0"
+    style = '<s:style s:name="T1"><s:text-properties s:text-position="33% 58%"/></s:style>'
+    content = (
+        f'<o:document-content xmlns:o="{office}" xmlns:text="urn:text" xmlns:s="urn:style">'
+        f"<o:automatic-styles>{style}</o:automatic-styles>"
+        f"<o:body><o:text>{body}</o:text></o:body></o:document-content>"
+    )
+    return zipped({"META-INF/manifest.xml": "<manifest/>", "content.xml": content}, method=0)
+
+
+def pptx(*slides, notes=""):
+    """The slides' files are numbered backwards. The `notes` are the first one's."""
+    part = '<p:part xmlns:p="urn:p" xmlns:a="urn:a" xmlns:r="urn:r">{}</p:part>'.format
+    relation = '<Relationship Id="{}" Type="a/{}" Target="{}"/>'.format
+    numbers = range(len(slides), 0, -1)
+    files = {
+        "ppt/presentation.xml": part("".join(f'<p:sldId id="9" r:id="r{n}"/>' for n in numbers)),
+        "ppt/_rels/presentation.xml.rels": part(
+            "".join(relation(f"r{n}", "slide", f"slides/slide{n}.xml") for n in numbers)
+        ),
+        f"ppt/slides/_rels/slide{len(slides)}.xml.rels": part(
+            relation("a", "notesSlide", "../notes.xml") + relation("b", "slideLayout", "../m.xml")
+        ),
+        "ppt/notes.xml": part(notes),
+        "ppt/m.xml": part("<a:p><a:r><a:t>Click to edit</a:t></a:r></a:p>"),
+    }
+    named = {f"ppt/slides/slide{n}.xml": part(xml) for n, xml in zip(numbers, slides, strict=True)}
+    return zipped(files | named, method=0)

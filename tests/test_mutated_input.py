@@ -50,6 +50,10 @@ SAMPLES = {
     "conllu": (read_corpus, samples.CONLLU.encode()),
     "mbox": (read_corpus, samples.MBOX),
     "epub": (read_corpus, samples.epub()),
+    "pptx": (read_corpus, samples.SLIDES),
+    "odt": (read_corpus, samples.OPEN_DOCUMENT),
+    "rtf": (read_corpus, samples.RTF.encode()),
+    "tei": (read_corpus, samples.TEI.encode()),
     "tweets": (read_corpus, samples.TWEETS.encode()),
 }
 ROUNDS = 30

@@ -14,7 +14,9 @@ class Signature(StrEnum):
     EPUB = "an EPUB book"
     WORKBOOK = "a spreadsheet"
     OLD_OFFICE = "an old or password-protected Office document"
-    OTHER_OFFICE = "a presentation or an OpenDocument text"
+    PPTX = "a presentation from PowerPoint"
+    OPEN_DOCUMENT = "an OpenDocument file"
+    FLAT_OPEN_DOCUMENT = "an OpenDocument file in flat XML"
     RTF = "an RTF document"
     OTHER_ARCHIVE = "a 7-Zip or RAR archive"
     IMAGE = "an image"
@@ -29,6 +31,7 @@ class Signature(StrEnum):
     PUBMED = "PubMed's XML"
     JATS = "an article in JATS"
     ENDNOTE = "EndNote's XML"
+    TEI = "a text in TEI"
     MAIL = "e-mail"
     HTML = "an HTML page"
     XML = "XML"
@@ -44,7 +47,7 @@ _MAGIC = {
     Signature.ZIP: rb"PK(\x03\x04|\x05\x06)",
     Signature.TAR: rb".{257}ustar *\x00",
     Signature.OLD_OFFICE: rb"\xd0\xcf\x11\xe0",
-    Signature.RTF: rb"\{\\rtf",
+    Signature.RTF: rb"(\xef\xbb\xbf)?\s*\{\\rtf",
     Signature.OTHER_ARCHIVE: rb"7z\xbc\xaf|Rar!\x1a",
     Signature.IMAGE: rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
     Signature.ZIM: rb"ZIM\x04",
@@ -65,7 +68,10 @@ _XML_START = (
     rb"(?!%s<!DOCTYPE html)" % _PROLOGUE
     + rb"\s*<(\?xml|!DOCTYPE |(Pubmed|MedlineCitation|pmc-|article|OAI-PMH))"
 )
+_BEFORE_ROOT = rb"\s*+(?><\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>[]*+(\[.*?])?\s*>\s*)*+"
 _MARKUP = {
+    Signature.TEI: _BEFORE_ROOT + rb"<(\w+:)?(TEI|teiCorpus)(\.2)?[\s>]",
+    Signature.FLAT_OPEN_DOCUMENT: _BEFORE_ROOT + rb"<office:document\s",
     Signature.MEDIAWIKI: _PROLOGUE + rb"<mediawiki[\s>]",
     Signature.WIKIEXTRACTOR: rb"\s*<doc id=",
     Signature.PUBMED: _XML_START + rb".*?<(MedlineCitation|BookDocument)[\s>]",
@@ -85,7 +91,8 @@ _OFFICE_PARTS = {
     Signature.DOCX: r"word/document\d*\.xml",
     Signature.WORKBOOK: r"xl/workbook\.(xml|bin)",
     Signature.EPUB: r"META-INF/container\.xml",
-    Signature.OTHER_OFFICE: r"ppt/presentation\.xml|META-INF/manifest\.xml",
+    Signature.PPTX: r"ppt/presentation\.xml",
+    Signature.OPEN_DOCUMENT: r"META-INF/manifest\.xml",
 }
 HEAD_SIZE = 1 << 18
 

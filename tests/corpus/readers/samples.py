@@ -1,6 +1,6 @@
 """One small file of each format of records, as its usual program writes it."""
 
-from tests.saved_files import zipped
+from tests.saved_files import odt, pptx, zipped
 
 REFERENCES = [
     ("Herons of the marsh", "The naïve heron waits for 40% of a day, then flies to a café."),
@@ -284,3 +284,32 @@ def epub(**more):
         "a.xhtml": page.format("<p>Two</p>"),
     }
     return zipped(files | more, method=0)
+
+
+_SHOWN = "<a:p><a:r><a:t>{}</a:t></a:r></a:p>".format
+SLIDES = pptx(
+    f'<p:sp>{_SHOWN("Eels")}</p:sp><p:sp><p:ph type="ftr"/>{_SHOWN("Weir Trust")}</p:sp>',
+    f"<a:tbl><a:tc>{_SHOWN('Voles')}</a:tc><a:tc>{_SHOWN('Pike')}</a:tc></a:tbl>",
+    notes=_SHOWN("Say slowly"),
+)
+OPEN_DOCUMENT = odt(
+    "<text:tracked-changes><text:p>Gone</text:p></text:tracked-changes><text:h>Eels</text:h>"
+    "<text:p>They<text:s/>sw<text:span>im</text:span><text:note><text:note-citation>1"
+    "</text:note-citation><text:p>Mostly.</text:p></text:note> far.<o:annotation><text:p>Check"
+    "</text:p></o:annotation></text:p><text:list><text:p>Pike</text:p></text:list>"
+)
+RTF = (
+    r"{\rtf1\ansi{\fonttbl{\f0\fcharset0 Times;}{\f1\fcharset204 Arial;}}{\header Weir Trust}"
+    r"\f0 Caf\'e9 {\f1\'f3\'e3\'ee\'f0\'fc} \u-10179?\u-8704? {\deleted gone }"
+    r'{\field{\*\fldinst{HYPERLINK "page"}}{\fldrslt{\ul link}}}\par a\cell b\cell\row'
+    r"{\footnote Mostly.}}"
+)
+_HEADER = (
+    "<teiHeader><fileDesc><titleStmt><title>{}</title></titleStmt><p>Lent</p></fileDesc></teiHeader>"
+).format
+TEI = f"""<teiCorpus xmlns="http://www.tei-c.org/ns/1.0">{_HEADER("All")}
+<TEI>{_HEADER("Eels")}<text><pb n="4"/><p>The <choice><sic>ele</sic><corr>eel</corr></choice>
+<del>runs</del> sw<lb break="no"/>ims<note>Mostly.</note> down-
+<pb n="5"/><fw>EELS</fw><lb/>stream at night.</p></text></TEI>
+<TEI>{_HEADER("Pike")}<text><sp><speaker>Pike</speaker><l>Wait for me</l><l>Wait for me</l></sp>
+</text></TEI></teiCorpus>"""

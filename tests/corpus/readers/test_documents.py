@@ -23,7 +23,7 @@ def lines(path, monitor=None):
         ("<p>ot<b>ter</b>\nswims</p><p>caf&eacute;<br>mud", ["otter swims", "café", "mud"]),
         ("a<script>if (1<2) b</script><style>p{}</style><!-- c --> d", ["a d"]),
         ("<table><tr><td>a<td>b<tr><td>c</table><pre>d\ne</pre>", ["a b", "c", "d", "e"]),
-        ("CO<sub>2</sub> otter<sup>12</sup><svg><title>icon</title></svg>", ["CO2 otter 12"]),
+        ("CO<sub>2</sub> otter<sup>12</sup><svg><title>icon</title></svg>", ["CO2 otter"]),
         ("<font>a " * 5000 + "end", ["a " * 5000 + "end"]),
     ],
     ids=["blocks", "unseen", "table", "scripts", "unclosed"],

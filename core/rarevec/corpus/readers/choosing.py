@@ -8,22 +8,25 @@ from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.articles import SCHEMAS, read_articles
 from rarevec.corpus.readers.bibtex import is_bibtex, read_bibtex
 from rarevec.corpus.readers.json_records import is_json, read_json
+from rarevec.corpus.readers.office import read_docx, read_pptx
+from rarevec.corpus.readers.open_document import read_open_document
 from rarevec.corpus.readers.pages import read_epub, read_html, read_markdown
 from rarevec.corpus.readers.plain_text import read_plain_text
+from rarevec.corpus.readers.rtf import read_rtf
 from rarevec.corpus.readers.subtitles import is_subtitles, read_subtitles
 from rarevec.corpus.readers.tables import is_table, read_table, read_workbook
 from rarevec.corpus.readers.tagged import find_tagging, read_tagged
+from rarevec.corpus.readers.tei import read_tei
 from rarevec.corpus.readers.treebanks import is_treebank, read_treebank
 from rarevec.corpus.readers.wikiextractor import read_wikiextractor
-from rarevec.corpus.readers.word import read_docx
 from rarevec.errors import SettingError
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
 
 _REMEDY = (
-    "Give text, Markdown, HTML, PDF, DOCX, EPUB, CSV, XLSX, JSON, references, subtitles, e-mail "
-    "or a MediaWiki dump."
+    "Give text, Markdown, HTML, PDF, DOCX, PPTX, ODT, RTF, EPUB, TEI, CSV, XLSX, JSON, references, "
+    "subtitles, e-mail or a MediaWiki dump."
 )
 
 
@@ -80,6 +83,11 @@ FORMATS = (
     _HTML,
     CorpusFormat("pdf", "PDF", _read_pdf, Signature.PDF),
     CorpusFormat("docx", "Word document", read_docx, Signature.DOCX),
+    CorpusFormat("pptx", "PowerPoint presentation", read_pptx, Signature.PPTX),
+    CorpusFormat("odt", "OpenDocument", read_open_document, Signature.OPEN_DOCUMENT),
+    CorpusFormat("fodt", "flat OpenDocument", read_open_document, Signature.FLAT_OPEN_DOCUMENT),
+    CorpusFormat("rtf", "RTF", read_rtf, Signature.RTF),
+    CorpusFormat("tei", "TEI", read_tei, Signature.TEI),
     CorpusFormat("epub", "EPUB", read_epub, Signature.EPUB),
     _articles("pubmed", "PubMed XML", Signature.PUBMED),
     _articles("jats", "JATS", Signature.JATS),

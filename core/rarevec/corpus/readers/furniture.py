@@ -152,7 +152,7 @@ class _RunningLines:
     def _recurs(self, page: PrintedPage, line: PrintedLine) -> bool:
         wording = self._wording[line]
         count = self._count(line, wording)
-        if line.size > _LARGER * self._size and count < self._many:
+        if line.size > _LARGER * self._size and count < max(2, len(self._pages) - 1):
             return False
         if _PAGE_NUMBER.fullmatch(wording) or (count > 1 and 2 * count > self._uses[wording]):
             return True

@@ -7,7 +7,7 @@ import regex
 LINE_END = "\r"
 """Where the page's width ended a line."""
 
-_BROKEN = regex.compile(r"(?<![\w-])(\w++(?:-\w++)*+)[-¬\u2010]\r(\w++(?:-\w++)*+)(\S*+) ?")
+_BROKEN = regex.compile(r"\b(?<!\w-)(\w++(?:-\w++)*+)[-¬\u2010]\r(\w++(?:-\w++)*+)(\S*+) ?")
 _SHORTEST_PART = 3
 """Letters. Shorter words are as often syllables."""
 _FEWEST_TELLING = 3

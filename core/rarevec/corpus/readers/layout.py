@@ -53,7 +53,9 @@ def without_references(
     texts, kept, start = [line.text for line in lines], [], 0
     for found in reference_lists(texts, are_wrapped=are_wrapped):
         is_spared = spares_all and len(found) == len(lines)
-        if not is_spared and file.leaves_out(Extra.REFERENCES, joined(lines[found[0] : found.stop])):
+        if not is_spared and file.leaves_out(
+            Extra.REFERENCES, joined(lines[found[0] : found.stop])
+        ):
             kept += _closed(lines[start : found.start])
             start = found.stop
     return kept + lines[start:]
@@ -70,7 +72,13 @@ def _closed(lines: list[Line]) -> list[Line]:
 def _article(file: InputFile, lines: Sequence[Line], article: Article) -> Iterator[Document]:
     """The headline is the title, and the first line of the text too."""
     title, body = (
-        _closed([lines[at]._replace(text=text) for at in part if (text := without_label(lines[at].text))])
+        _closed(
+            [
+                lines[at]._replace(text=text)
+                for at in part
+                if (text := without_label(lines[at].text))
+            ]
+        )
         for part in (article.title, article.body)
     )
     labels = [at for at in article.lines if at not in article.title and at not in article.body]

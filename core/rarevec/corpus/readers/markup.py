@@ -8,8 +8,18 @@ from html.entities import html5
 from lxml import etree
 from lxml.html import defs
 
-from rarevec.corpus.readers.page_parts import BY_TAG, CONTAINERS, PROSE, Part, Region, container_part, extras, inline_part
+from rarevec.corpus.readers.page_parts import (
+    CONTAINERS,
+    PLAIN_SPAN,
+    PROSE,
+    Part,
+    Region,
+    container_part,
+    extras,
+    inline_part,
+)
 from rarevec.corpus.readers.raised import LOWER, RAISE, raised, without_citations
+from rarevec.files.limits import MAX_NESTING
 from rarevec.files.reading import InputFile
 
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "annotation", "rt", "rp"})
@@ -27,10 +37,8 @@ _REVISED = _UNSEEN | {"pre", "h1", "title", "sup"}
 _BREAK = "\0"
 """Stands for the edge of a block. The parser lets no such character through."""
 _GAPS = dict.fromkeys(_SPACED, " ") | dict.fromkeys(_UNSEEN, "") | {"sup": ""}
-_MARKABLE = frozenset({"a", "span"})
 _NOTE_NUMBER = re.compile(r"\[?\d{1,3}]?|[*†‡]")
-_RAISED_STYLE = re.compile(r"vertical-align: *super")
-_MOST_RAISED_PIECES = 100
+_MOST_MARK_PIECES = 100
 """An element with more was left unclosed."""
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)(\s++[\w:-]++\s*+=[^<>]*+|\s*+/?)>")
@@ -84,8 +92,13 @@ class HtmlText:
         self.text = self.title = self.heading = ""
         self._file = file
         self._pieces: list[str] = []
-        self._open: list[tuple[Part | str, int] | None] = []
-        """For each open element that matters when it ends: why, and its first piece."""
+        self._starts: list[int] = []
+        """For each open element of `_REVISED`, how many pieces came before its content."""
+        self._containers: list[Region | None] = []
+        self._marks: list[tuple[Part | None, int]] = []
+        """An open `span` that marks something, and those within it."""
+        self._link: dict[str, str] = {}
+        self._link_start: int | None = None
         self._unseen = self._sections = 0
         self._regions: list[Region] = []
         self._links: list[int] = []
@@ -94,40 +107,44 @@ class HtmlText:
         parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
         for block in blocks:
-            parser.feed(block)
+            parser.feed("".join(PLAIN_SPAN.split(block)))
         parser.close()
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        why: Part | str | None = None
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """This and `end` take most of the time, so the usual elements pass in few steps."""
         if tag in _INLINE:
-            if attributes and tag in _MARKABLE:
-                if "href" in attributes:
-                    why = "anchor" if "#" in attributes["href"] else "link"
-                if "role" in attributes or "epub:type" in attributes:
-                    why = inline_part(_roles(attributes), attributes.get("class")) or why
-                elif "class" in attributes:
-                    why = inline_part(None, attributes["class"]) or why
-                elif "style" in attributes and _RAISED_STYLE.search(attributes["style"]):
-                    why = Part.RAISED
-        else:
-            self._pieces.append(_GAPS.get(tag, _BREAK))
-            if tag in _REVISED:
-                why = Part.RAISED if tag == "sup" else tag
-                self._unseen += tag in _UNSEEN
-            elif tag in CONTAINERS:
-                if attributes:
-                    names = attributes.get("class"), attributes.get("id")
-                    why = container_part(tag, _roles(attributes), *names)
-                else:
-                    why = BY_TAG.get(tag)
-                self._sections += why in PROSE
-        self._open.append(why and (why, len(self._pieces)) or None)
+            if tag == "span":
+                if (part := inline_part(attributes) if attributes else None) or self._marks:
+                    self._marks.append((part, len(self._pieces)))
+            elif tag == "a":
+                self._link_start = len(self._pieces) if "href" in attributes else None
+                self._link = attributes
+            return
+        self.data(_GAPS.get(tag, _BREAK))
+        if tag in _REVISED:
+            self._starts.append(len(self._pieces))
+            self._unseen += tag in _UNSEEN
+        elif tag in CONTAINERS:
+            part = container_part(tag, attributes or {})
+            self._containers.append(part and Region(part, len(self._pieces), 0, self._sections > 0))
+            self._sections += part in PROSE
 
     def end(self, tag: str) -> None:
-        if self._open and (opened := self._open.pop()):
-            self._revise(*opened)
-        if tag not in _INLINE:
-            self._pieces.append(_GAPS.get(tag, _BREAK))
+        if tag in _INLINE:
+            if tag == "a":
+                self._end_link()
+            elif self._marks and tag == "span":
+                self._end_mark(*self._marks.pop())
+            return
+        if tag in _REVISED:
+            if self._starts:
+                self._revise(tag, self._starts.pop())
+        elif tag in CONTAINERS and self._containers and (region := self._containers.pop()):
+            self._sections -= region.part in PROSE
+            region.stop = len(self._pieces)
+            if len(self._containers) < MAX_NESTING:  # Deeper ones were left unclosed.
+                self._regions.append(region)
+        self.data(_GAPS.get(tag, _BREAK))
 
     def close(self) -> None:
         pieces, done = self._pieces, 0
@@ -142,33 +159,43 @@ class HtmlText:
                     done = region.stop
                 elif region.part == Part.NOTE_MARK:
                     self._replace(region.start, region.stop, f" {shown} ")
-        text = "\n".join(_lines("".join(pieces)))
-        if RAISE in text:
-            text = "\n".join(_lines(without_citations(self._file, text).replace("\n", _BREAK)))
-        self.text = text
+        lines = _lines("".join(pieces))
+        self.text = "\n".join(lines)
+        if RAISE in self.text:
+            settled = (" ".join(without_citations(self._file, line).split()) if RAISE in line else line for line in lines)
+            self.text = "\n".join(filter(None, settled)).replace(LOWER, "")
         pieces.clear()  # The parser and its target wait for the garbage collector.
 
-    def _revise(self, why: Part | str, start: int) -> None:
-        pieces = self._pieces
-        stop = len(pieces)
-        if why == "link" or why == "anchor":
-            if not self._links or self._links[-1] <= start:
-                self._links += start, stop
-            # A number that leads to a note is raised by a style sheet.
-            if why == "anchor" and stop == start + 1 and _NOTE_NUMBER.fullmatch(pieces[start]):
-                follows_word = start > 0 and pieces[start - 1][-1:].strip(f" \n\t\xa0([{_BREAK}")
-                pieces[start] = raised(pieces[start]) if follows_word else pieces[start]
-        elif why == Part.RAISED:
-            if 0 < stop - start < _MOST_RAISED_PIECES:
-                content = "".join(pieces[start:]).replace(RAISE, "").replace(LOWER, "")
-                self._replace(start, stop, raised(content))
-        elif isinstance(why, Part):
-            self._sections -= why in PROSE
-            self._regions.append(Region(why, start, stop, self._sections > 0))
+    def _end_mark(self, part: Part | None, start: int) -> None:
+        stop = len(self._pieces)
+        if not part or not 0 < stop - start < _MOST_MARK_PIECES:
+            return
+        if part == Part.RAISED:
+            content = "".join(self._pieces[start:]).replace(RAISE, "").replace(LOWER, "")
+            self._replace(start, stop, raised(content))
         else:
-            self._revise_text(why, start)
+            self._regions.append(Region(part, start, stop, is_inside=True))
 
-    def _revise_text(self, tag: str, start: int) -> None:
+    def _end_link(self) -> None:
+        start, pieces = self._link_start, self._pieces
+        if start is None or start == len(pieces):
+            return
+        self._link_start = None
+        if "://" not in pieces[start]:  # An address that is spelled out is no entry of a menu.
+            self._links += start, len(pieces)
+        if "#" not in self._link["href"]:
+            return
+        if part := inline_part(self._link):
+            self._end_mark(part, start)
+        elif start == len(pieces) - 1 and _NOTE_NUMBER.fullmatch(pieces[start]):
+            # A style sheet raises a number that follows a word and leads to a note.
+            follows_word = pieces[start - 1][-1:].strip(f" \n\t\xa0([{_BREAK}")
+            self._end_mark(Part.RAISED if follows_word else None, start)
+
+    def _revise(self, tag: str, start: int) -> None:
+        if tag == "sup":
+            self._end_mark(Part.RAISED, start)
+            return
         content = "".join(self._pieces[start:])
         if tag in _UNSEEN:
             self._unseen -= 1
@@ -189,9 +216,5 @@ class HtmlText:
             self._pieces[start:stop] = [content, *[""] * (stop - start - 1)]
 
 
-def _roles(attributes: Mapping[str, str]) -> str | None:
-    return attributes.get("epub:type") or attributes.get("role")
-
-
 def _lines(text: str) -> list[str]:
-    return [" ".join(line.split()) for line in filter(str.strip, text.split(_BREAK))]
+    return list(map(" ".join, filter(None, map(str.split, text.split(_BREAK)))))

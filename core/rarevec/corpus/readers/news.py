@@ -10,10 +10,14 @@ _ENDING = r"End of Document|(?:AN\s)?Do[ck]umento? (?=[A-Za-z]*\d)[A-Za-z\d]{20,
 _COUNTER = r"\d+ \w{2,3} \d+ DO[CK]UMENT\w*|Do[ck]umento? \d+ \w{2,3} \d+"
 _BOUNDARY = re.compile(rf"\n[ \t]*(?:({_ENDING})|{_COUNTER})[ \t]*$", re.MULTILINE)
 _LABEL = re.compile(r"([^\W\d_][\w /-]{1,28}?) ?:(?:\s|$)|(CO|IN|NS|RE|IP[CD]|PUB|AN|RF)(?:$|\t)")
-_LENGTH = re.compile(r"(?i)(?:\w+ ?:\s*|WC\s)?\d[\d,. ]* (?:words|wörter|woorden|mots|pa[lr]\w+|字)")
+_LENGTH = re.compile(
+    r"(?i)(?:\w+ ?:\s*|WC\s)?\d[\d,. ]* (?:words|wörter|woorden|mots|pa[lr]\w+|字)"
+)
 _BODY = re.compile(r"(?:Body|LP)$|Full text:\s*|LP\s+")
 _CODE = re.compile(r"(?:HD|TD)(?:$|\s+)|Graphic$|_{20,}$")
-_FOOT = re.compile(r"(?i:Classification$|(?:Load-Date|Publication[- ]Type|Subject):)|(?:NS|IPD|PUB)$")
+_FOOT = re.compile(
+    r"(?i:Classification$|(?:Load-Date|Publication[- ]Type|Subject):)|(?:NS|IPD|PUB)$"
+)
 _COPYRIGHT = re.compile(r"(?i)copyright|©|\(c\)")
 _DATE = re.compile(r"(?=.*\b\d\d?\b).{0,30}\b(?:19|20)\d\d\b.{0,40}")
 _BYLINE = re.compile(r"(?i)(?:by|von|par|por|door) ")
@@ -118,7 +122,9 @@ def _title(lines: Sequence[str], head: range) -> range:
     dates = [at for at in above[2:] if _DATE.fullmatch(lines[at]) and not _is_label(lines[at])]
     if dates and head.stop < len(lines) and lines[head.stop] == "Body":
         # The source's name stands between the title and the date.
-        has_cover = above.start > head.start or any(_label(lines[at]) for at in range(head.start, dates[-1] - 3))
+        has_cover = above.start > head.start or any(
+            _label(lines[at]) for at in range(head.start, dates[-1] - 3)
+        )
         return range(dates[-1] - 2 if has_cover else head.start, dates[-1] - 1)
     free = [at for at in above if not (_is_label(lines[at]) or _DATE.fullmatch(lines[at]))]
     longest = max(free[-3:], key=lambda at: len(lines[at]), default=None)

@@ -122,7 +122,9 @@ def _shown(element: etree._Element, tag: str, styles: Mapping[str, _Look]) -> st
     elif code := attribute(element, "char"):
         sign = chr(int(code, 16))
         is_symbol = is_symbol_font(attribute(element, "font"))
-        text = from_symbol_font(sign) if is_symbol else sign if sign > "ÿ" and sign.isalpha() else " "
+        text = (
+            from_symbol_font(sign) if is_symbol else sign if sign > "ÿ" and sign.isalpha() else " "
+        )
     else:
         return ""
     return raised(text) if look.is_raised else text
@@ -134,7 +136,9 @@ def _look(run: etree._Element, styles: Mapping[str, _Look]) -> _Look:
         return _Look()
     is_raised = not properties.get("baseline", "0").startswith(("0", "-"))
     is_symbol = has_symbols = False
-    for setting in properties.iterchildren("{*}rStyle", "{*}vertAlign", "{*}rFonts", "{*}latin", "{*}sym"):
+    for setting in properties.iterchildren(
+        "{*}rStyle", "{*}vertAlign", "{*}rFonts", "{*}latin", "{*}sym"
+    ):
         match local_name(setting):
             case "rStyle":
                 is_raised, is_symbol, _ = styles.get(attribute(setting, "val"), _Look())

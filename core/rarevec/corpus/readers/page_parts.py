@@ -2,17 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import lru_cache
-from itertools import accumulate
-from operator import sub
+from enum import IntEnum, auto
+from functools import cache, lru_cache
 
 from rarevec.files.left_out import Extra
 
 
-class Part(Enum):
+class Part(IntEnum):
     CONTENT = auto()
     """The main text, or an article."""
     SECTION = auto()
@@ -30,12 +28,12 @@ class Part(Enum):
     RAISED = auto()
 
 
-BY_TAG = {
+_BY_TAG = {
     "main": Part.CONTENT, "article": Part.CONTENT, "nav": Part.NAVIGATION, "header": Part.HEADER,
     "footer": Part.FOOTER, "aside": Part.ASIDE, "section": Part.SECTION, "figure": Part.SECTION,
     "blockquote": Part.SECTION,
 }  # fmt: skip
-CONTAINERS = frozenset({*BY_TAG, "div", "ul", "ol", "table", "form"})
+CONTAINERS = frozenset({*_BY_TAG, "div", "ul", "ol", "table", "form"})
 _BY_ROLE = {
     "main": Part.CONTENT, "article": Part.CONTENT, "navigation": Part.NAVIGATION,
     "search": Part.NAVIGATION, "menu": Part.NAVIGATION, "menubar": Part.NAVIGATION,
@@ -45,30 +43,36 @@ _BY_ROLE = {
     "pagebreak": Part.PAGE_MARK,
 }  # fmt: skip
 _PREFIX = r"(?:(?:site|page|global|main|primary|top|left|right|side|sub|doc)[_-]?)?"
+_BOXES = "menu|nav|sidebar|share|social|related"
 _BY_NAME = {
     Part.SECTION: r".*(?:(?:foot|end|side|margin)note|pg-(?:boilerplate|header|footer)).*",
     Part.CONTENT: r"#(?:main|(?:main[_-]?)?content)",
     Part.REFERENCES: r"[.#](?:references|ref-?list|bibliography|csl-bib-body)",
     Part.MENU: rf"[.#]{_PREFIX}(?:nav(?:bar|igation|header|footer|box)?|breadcrumbs?)",
-    Part.FOOTER: rf"[.#]{_PREFIX}footer|#{_PREFIX}sidebar|[.#]cookies?[_-]?(?:banner|bar|consent|notice)",
+    Part.FOOTER: rf"[.#]{_PREFIX}footer|#{_PREFIX}sidebar|[.#]cookie[_-]?(?:banner|bar|consent)",
     Part.HEADER: rf"[.#]{_PREFIX}(?:header|masthead)",
-    Part.ASIDE: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:menu|nav|sidebar|share|social|related)(?:[_-].*)?",
+    Part.ASIDE: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:{_BOXES})(?:[_-].*)?",
 }
-_BY_INLINE_CLASS = {
-    Part.NOTE_MARK: r"(?:foot|end)?note[_-]?(?:ref(?:erence)?|anchor|back(?:ref)?)|fn(?:anchor|ref)",
-    Part.PAGE_MARK: r"page[_-]?(?:num(?:ber)?|no)|skip-(?:link|to-\w+)|mw-editsection",
-    Part.RAISED: r"sup(?:er(?:script)?)?",
-}
+_INLINE_CLASS = re.compile(
+    r"""(?<!\S) (?:
+        (?P<NOTE_MARK> (?:foot|end)?note[_-]?(?:ref(?:erence)?|anchor|back) | fn(?:anchor|ref) )
+        | (?P<PAGE_MARK> page[_-]?(?:num(?:ber)?|no) | skip-(?:link|to-\w+) | mw-editsection )
+        | (?P<RAISED> sup(?:er(?:script)?)? )
+    ) (?!\S)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+PLAIN_SPAN = re.compile(r'<span class="(?!(?i:foot|end|note|fn|page|skip|mw-|sup))[\w-]*+">([^<]*+)</span>')
+"""It marks nothing. Manuals have so many that it saves a third of the time not to parse them."""
+_RAISED_STYLE = re.compile(r"vertical-align: *super")
 PROSE = (Part.CONTENT, Part.SECTION)
 _KINDS = {
     Part.REFERENCES: Extra.REFERENCES,
     Part.LICENCE: Extra.LICENCE,
     Part.NOTE_MARK: Extra.CITATIONS,
-    Part.PAGE_MARK: Extra.FURNITURE,
 }
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d")
-_LINKED_SHARE = 0.5
-"""Of its letters are in links, if a part is a menu."""
+_LONGEST_MARKS = {Part.NOTE_MARK: 8, Part.PAGE_MARK: 30}
+"""Characters. A whole heading may link back to the table of contents."""
 _LONGEST_FRAME = 500
 """Letters outside links. A part with more, and with half of the page's, is the text itself."""
 
@@ -84,33 +88,49 @@ class Region:
     """Whether it is within the content or a section."""
 
 
+def container_part(tag: str, attributes: Mapping[str, str]) -> Part | None:
+    key = None if tag == "section" else attributes.get("id")  # That is made from its heading.
+    roles = attributes.get("epub:type") or attributes.get("role")
+    return _container_part(tag, roles, attributes.get("class"), key)
+
+
 @lru_cache(maxsize=4096)
-def container_part(tag: str, roles: str | None, classes: str | None, key: str | None) -> Part | None:
+def _container_part(
+    tag: str, roles: str | None, classes: str | None, key: str | None
+) -> Part | None:
     """`key` is the element's id."""
     if part := _by_role(roles):
         return part
-    if (part := BY_TAG.get(tag)) in (Part.CONTENT, Part.NAVIGATION) or "note" in (roles or ""):
+    if (part := _BY_TAG.get(tag)) in (Part.CONTENT, Part.NAVIGATION) or "note" in (roles or ""):
         return part if part in (Part.CONTENT, Part.NAVIGATION) else Part.SECTION
     names = [f".{name}" for name in (classes or "").lower().split()]
-    if key and tag != "section":  # A section's id is made from its heading.
+    if key:
         names.append(f"#{key.lower()}")
-    named = (part for part, pattern in _patterns().items() if any(map(pattern.fullmatch, names)))
-    return next(named, part)
+    found = _names().match("\n".join(names))
+    return Part[found.lastgroup] if found and found.lastgroup else part
+
+
+def inline_part(attributes: Mapping[str, str]) -> Part | None:
+    if roles := attributes.get("epub:type") or attributes.get("role"):
+        part = _by_role(roles)
+        return part if part in _LONGEST_MARKS else None
+    if "style" in attributes and _RAISED_STYLE.search(attributes["style"]):
+        return Part.RAISED
+    return _inline_class_part(attributes.get("class"))
 
 
 @lru_cache(maxsize=4096)
-def inline_part(roles: str | None, classes: str | None) -> Part | None:
-    if (part := _by_role(roles)) in (Part.NOTE_MARK, Part.PAGE_MARK):
-        return part
-    for part, pattern in _BY_INLINE_CLASS.items():
-        if any(re.fullmatch(pattern, name) for name in (classes or "").lower().split()):
-            return part
-    return None
+def _inline_class_part(classes: str | None) -> Part | None:
+    found = _INLINE_CLASS.search(classes or "")
+    return Part[found.lastgroup] if found and found.lastgroup else None
 
 
-@lru_cache(maxsize=1)
-def _patterns() -> dict[Part, re.Pattern[str]]:
-    return {part: re.compile(pattern) for part, pattern in _BY_NAME.items()}
+@cache
+def _names() -> re.Pattern[str]:
+    """Each name is on a line of its own."""
+    return re.compile(
+        "|".join(f"(?s:.*?)^(?P<{part.name}>{name})$" for part, name in _BY_NAME.items()), re.M
+    )
 
 
 def _by_role(roles: str | None) -> Part | None:
@@ -123,32 +143,44 @@ def extras(
     pieces: Sequence[str], regions: Sequence[Region], links: Sequence[int], headings: Sequence[int]
 ) -> Iterator[tuple[Extra, Region]]:
     """Outer regions first. `links` are the starts and stops of links in turn."""
-    if not (suspects := [region for region in regions if region.part not in PROSE]):
-        return
-    sizes = list(accumulate(map(len, map(str.strip, pieces)), initial=0))
-    edges = [sizes[min(at, len(pieces))] for at in links]
-    linked = list(accumulate(map(sub, edges[1::2], edges[::2]), initial=0))
     contents = [region for region in regions if region.part == Part.CONTENT]
-    main = max(contents, key=lambda region: sizes[region.stop] - sizes[region.start], default=None)
+    main = max(contents, key=lambda region: region.stop - region.start, default=None)
     in_main = [at for at in headings if main and main.start <= at < main.stop]
     title = next(iter(in_main or headings), -1)
-    for region in sorted(suspects, key=lambda region: (region.start, -region.stop)):
-        part, size = region.part, sizes[region.stop] - sizes[region.start]
-        if part in _KINDS:
-            if part != Part.REFERENCES or any(map(_YEAR.search, pieces[region.start : region.stop])):
-                yield _KINDS[part], region
-            continue
-        first, last = (bisect_right(links, at) // 2 for at in (region.start, region.stop))
-        unlinked = size - (linked[last] - linked[first])
-        holds_main = main is not None and region.start <= main.start and main.stop <= region.stop
-        is_bulk = unlinked > max(_LONGEST_FRAME, (sizes[-1] - linked[-1]) / 2)
-        if holds_main or is_bulk or (part != Part.NAVIGATION and region.start <= title < region.stop):
-            continue
-        is_menu = last - first > 1 and unlinked < (1 - _LINKED_SHARE) * size
+
+    def letters(start: int, stop: int) -> int:
+        return sum(map(len, map(str.strip, pieces[start:stop])))
+
+    @cache
+    def measured(start: int, stop: int) -> tuple[int, int, int]:
+        """The number of links, and of letters within them and outside them."""
+        inner = links[bisect_right(links, start) // 2 * 2 : bisect_right(links, stop) // 2 * 2]
+        linked = sum(map(letters, inner[::2], inner[1::2]))
+        return len(inner) // 2, linked, letters(start, stop) - linked
+
+    def is_furniture(region: Region) -> bool:
+        part, start, stop = region.part, region.start, region.stop
+        if main and start <= main.start and main.stop <= stop:
+            return False
+        if part == Part.NAVIGATION and main:
+            return True
+        count, linked, unlinked = measured(start, stop)
+        if unlinked > _LONGEST_FRAME and 2 * unlinked > measured(0, len(pieces))[2]:
+            return False
+        if part == Part.NAVIGATION or start <= title < stop:
+            return part == Part.NAVIGATION
+        is_menu = count > 1 and linked > unlinked
         if region.is_inside:
-            is_furniture = is_menu and part != Part.HEADER
+            return is_menu and part != Part.HEADER
+        return is_menu or bool(main) or part == Part.FOOTER or (part == Part.MENU and count > 0)
+
+    suspects = (region for region in regions if region.part not in PROSE)
+    for region in sorted(suspects, key=lambda region: (region.start, -region.stop)):
+        if region.part in _LONGEST_MARKS:
+            is_extra = letters(region.start, region.stop) <= _LONGEST_MARKS[region.part]
+        elif region.part == Part.REFERENCES:
+            is_extra = any(map(_YEAR.search, pieces[region.start : region.stop]))
         else:
-            is_named = part == Part.FOOTER or (part == Part.MENU and last > first)
-            is_furniture = is_menu or is_named or main is not None
-        if is_furniture or part == Part.NAVIGATION:
-            yield Extra.FURNITURE, region
+            is_extra = region.part == Part.LICENCE or is_furniture(region)
+        if is_extra:
+            yield _KINDS.get(region.part, Extra.FURNITURE), region

@@ -50,7 +50,9 @@ def printed_lines(page: pypdfium2.PdfTextPage, foot: float) -> list[PrintedLine]
     for found in _LINE.finditer(plain):
         start, end = found.span()
         # Where `wchar_t` has 16 bits, PDFium gives the halves of a surrogate pair one by one.
-        text = "".join(signs[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        text = (
+            "".join(signs[start:end]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        )
         numbers = {}
         if (first := _FIRST_NUMBER.match(plain, start, end)) and text.split()[0].isdecimal():
             numbers[0], start = _origin(page, start)[0], min(first.end(), end - 1)
@@ -65,7 +67,9 @@ def printed_lines(page: pypdfium2.PdfTextPage, foot: float) -> list[PrintedLine]
             baseline = last_baseline
         size = max(_height(page, start), _height(page, (start + end) // 2))
         if text and math.isfinite(baseline):
-            lines.append(PrintedLine(text, baseline - foot, size, left, right, numbers, is_sideways))
+            lines.append(
+                PrintedLine(text, baseline - foot, size, left, right, numbers, is_sideways)
+            )
     return lines
 
 
@@ -114,9 +118,9 @@ def _mark_raised(page: pypdfium2.PdfTextPage, signs: list[str]) -> None:
             for at in above:
                 signs[at] = f"{RAISE}{signs[at].replace('∗', '*')}{LOWER}"
             if before is not None and _is_above(page, start, before):
-                _join(signs, before, start)
+                _join(page, signs, before, start)
             if after is not None and _is_above(page, end - 1, after):
-                _join(signs, end - 1, after)
+                _join(page, signs, end - 1, after)
             break
 
 
@@ -126,10 +130,12 @@ def _printed(plain: str, start: int, step: int) -> Iterator[int]:
     return (at for at in near if 0 <= at < len(plain) and plain[at] not in " \r\n\0")
 
 
-def _join(signs: list[str], first: int, second: int) -> None:
-    between = signs[first + 1 : second]
-    if "\n" in between:
-        signs[first + 1 : second] = [" " if sign in " \n" else "" for sign in between]
+def _join(page: pypdfium2.PdfTextPage, signs: list[str], first: int, second: int) -> None:
+    """Two characters of one line have a space between them only if the page shows one."""
+    if second > first + 1:
+        left, right = (_Box(*page.get_charbox(at, loose=True)) for at in (first, second))
+        is_apart = abs(right.left - left.right) > (left.top - left.bottom) / 7
+        signs[first + 1 : second] = [" " * is_apart, *[""] * (second - first - 2)]
 
 
 def _is_above(page: pypdfium2.PdfTextPage, at: int, base: int) -> bool:
@@ -137,7 +143,9 @@ def _is_above(page: pypdfium2.PdfTextPage, at: int, base: int) -> bool:
     if y <= base_y:
         return False
     height = _height(page, base)
-    is_beside = height / 20 < (x - base_x) * (1 if at > base else -1) < height * (abs(at - base) + 1)
+    is_beside = (
+        height / 20 < (x - base_x) * (1 if at > base else -1) < height * (abs(at - base) + 1)
+    )
     is_raised = _LEAST_RISE * height < y - base_y < _MOST_RISE * height
     return is_beside and is_raised and _height(page, at) <= height
 

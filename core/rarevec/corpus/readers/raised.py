@@ -12,12 +12,9 @@ from rarevec.files.reading import InputFile
 RAISE, LOWER = "\ufdd0", "\ufdd1"
 
 _RAISED = regex.compile(f"{RAISE}([^{RAISE}{LOWER}\n]*+){LOWER}|[{RAISE}{LOWER}]")
+_NOTE = r"(?:\d{1,3}+[a-z]?|[*†‡§¶]++)"
 _MARK = regex.compile(
-    r"""
-    [,(]? (?: \d{1,3}[a-z]? | [*†‡§¶]++ ) (?: [\s,;，、–—−~-]*+ (?: \d{1,3}+[a-z]? | [*†‡§¶]++ ) )*+ [,)]?
-    | (?: \[ [^][]{1,30} \] [\s,–-]*+ )++
-    """,
-    regex.VERBOSE,
+    rf"[,(]?{_NOTE}(?:[\s,;，、–—−~-]++{_NOTE}|[*†‡§¶])*+[,)]?|(?:\[[^][]{{1,30}}\][\s,–-]*+)++"
 )
 _LETTERS = regex.compile(r"[a-h](,\s?[a-h\d])*+|[ivx]{1,4}")
 _PART_OF_WORD = regex.compile(r"\p{Ll}{1,4}|[ºª]|\d*[+−–-][\d+−–/-]*")
@@ -29,7 +26,8 @@ _UNIT = regex.compile(r"(?r)(?<![\p{L}-])\p{L}\p{Ll}?")
 _NUMBER = regex.compile(r"(?r)(?<![\w-])\d{1,3}")
 _FORMULA = regex.compile(r"(?r)(?<![\w'’-])[\p{Ll}--\p{Han}]|[+=*/−][^()\n]{1,20}\)", regex.V1)
 
-_POWERS_OF_UNITS = ("2", "3")
+_EXPONENT = regex.compile(r"[−–-]?\d++[a-z]?")
+_POWER_OF_UNIT = regex.compile(r"[23]|[−–-]\d")
 _ISOTOPE = regex.compile(
     rf"(?<![\w.,;]){RAISE}\d++m?{LOWER}(?=[A-Z][a-z]?(?!\p{{Ll}}))"
     rf"(?!(?<=(?:^|\n){RAISE}\d+{LOWER})(?:[AI]|[A-Z][a-z])\s)"  # A note that opens with "In".
@@ -54,9 +52,9 @@ def without_citations(file: InputFile | None, text: str) -> str:
         def follows(pattern: regex.Pattern[str]) -> bool:
             return pattern.match(text, 0, start) is not None
 
-        if _ISOTOPE.match(text, start) or (mark in _POWERS_OF_UNITS and follows(_UNIT)):
+        if _ISOTOPE.match(text, start) or (_POWER_OF_UNIT.fullmatch(mark) and follows(_UNIT)):
             return content
-        if mark.isalnum() and mark[0].isdigit() and (follows(_NUMBER) or follows(_FORMULA)):
+        if _EXPONENT.fullmatch(mark) and (follows(_NUMBER) or follows(_FORMULA)):
             return f"^{content}"
         is_mark = _MARK.fullmatch(mark) or (_LETTERS.fullmatch(mark) and follows(_WORD_OR_STOP))
         if not is_mark and _PART_OF_WORD.fullmatch(mark):

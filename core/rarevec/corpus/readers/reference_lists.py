@@ -15,14 +15,16 @@ _INITIALS_LAST = rf"{_SURNAME}(?:, ?\p{{Lu}}[.,]|,? \p{{Lu}}{{1,3}}(?:[.,:]| \()
 _INITIALS_FIRST = rf"(?:\p{{Lu}}\.[ -]?){{1,3}}{_SURNAME}(?:[.,:]| \p{{Ll}}{{1,3}} \p{{Lu}}\.)"
 _AUTHOR = regex.compile(rf"(?:{_NUMBER})?(?:{_INITIALS_LAST}|{_INITIALS_FIRST})")
 _OPENING = regex.compile(
-    rf"{_NUMBER}|{_AUTHOR.pattern}|{_SURNAME}, \p{{Lu}}\p{{L}}+(?: \p{{Lu}}\p{{L}}*)?[.,:]|[—_-]{{3}}"
+    rf"{_NUMBER}|{_AUTHOR.pattern}|{_SURNAME}, \p{{Lu}}\p{{L}}+(?: \p{{Lu}}\p{{L}}*)?[.,:]"
+    r"|[—_-]{3}"
     rf"|(?:\p{{Lu}}[\p{{L}}.&-]*+,? (?:\p{{Ll}}{{1,3}} |& ){{0,2}}){{1,9}}\(?{_YEAR}\)?[.:]"
     r"|\p{Han}{2,4}[,，、.．]\s?(?:\p{Han}{2,4}[,，、.．]|\d{4}|《)"
 )
 _DETAIL = regex.compile(
     rf"\({_YEAR}(?:, [^()]{{3,15}})?\)(?:[.,:]|$| \p{{Lu}})|[.,，．] ?{_YEAR}(?:[.;:,，．。(]|$)"
     rf"|\b{_YEAR}(?: \w{{3}}(?: \d+)?)?; ?\d|\d\)?[:,：] ?\d+ ?[-–] ?\d|\b(?:pp?|[Vv]ol|S)\. ?\d"
-    rf"|\b(?i:doi|isbn|arxiv)\b|https?://|\[[A-Z]{{1,2}}(?:/OL)?\]|[,:] [\p{{L}}. ]{{3,30}} {_YEAR}\.?$"
+    rf"|\b(?i:doi|isbn|arxiv)\b|https?://|\[[A-Z]{{1,2}}(?:/OL)?\]"
+    rf"|[,:] [\p{{L}}. ]{{3,30}} {_YEAR}\.?$"
 )
 _HAS_YEAR = regex.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _WORD = regex.compile(r"\p{Han}{1,2}|[^\s\p{Han}]+")
@@ -84,7 +86,7 @@ def _heading() -> re.Pattern[str]:
     # A heading may be set with spaces between its letters.
     spellings = "|".join(" ?".join(name) for name in names if name)
     number = r"(?:[\dIVX]{1,4}(?:\.\d+)*[.)]? ?|[A-Z][.)]? |[一二三四五六七八九十]+、|[■\[【] ?)?"
-    return re.compile(rf"\n(?=.{{2,45}}$){number}(?i:{spellings}) ?[:：.\]】¶]?$", re.MULTILINE)
+    return re.compile(rf"\n(?=.{{2,45}}+$){number}(?i:{spellings}) ?[:：.\]】¶]?$", re.MULTILINE)
 
 
 def _opens_list(line: str) -> bool:
@@ -92,7 +94,9 @@ def _opens_list(line: str) -> bool:
 
 
 def _is_subheading(lines: Sequence[str], at: int) -> bool:
-    return at < len(lines) and bool(_ANY_HEADING.fullmatch(lines[at])) and not _opens_list(lines[at])
+    return (
+        at < len(lines) and bool(_ANY_HEADING.fullmatch(lines[at])) and not _opens_list(lines[at])
+    )
 
 
 def _is_bibliographic(line: str) -> bool:
@@ -134,7 +138,9 @@ def _ends_list(lines: Sequence[str], at: int, are_wrapped: bool) -> bool:
     is_inside_entry = are_wrapped and not (previous[-1] in ".)" or _DETAIL.search(previous[-60:]))
     if is_inside_entry or (are_wrapped and len(line) > _FULL_LINE * max(len(previous), 60)):
         return False
-    return not (at + 1 < len(lines) and _OPENING.match(lines[at + 1]) and _opens_entry(lines, at + 1))
+    return not (
+        at + 1 < len(lines) and _OPENING.match(lines[at + 1]) and _opens_entry(lines, at + 1)
+    )
 
 
 def _opens_entry(lines: Sequence[str], at: int) -> bool:

@@ -12,7 +12,9 @@ from rarevec.files.decoding import detect_encoding
 from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
 
-_SETTINGS = r"(?:\\(?!(?:par|line|tab|cell|plain|nosupersub|endash|u|f)(?![a-z]))[a-z]++-?\d*+ ?|[\r\n])*+"
+_SETTINGS = (
+    r"(?:\\(?!(?:par|line|tab|cell|plain|nosupersub|endash|u|f)(?![a-z]))[a-z]++-?\d*+ ?|[\r\n])*+"
+)
 _RUN = r"((?:[^\\{}]|\\'\w\w|\\u-?\d+ ?|\\uc\d ?|\\endash ?)++)"
 _FONT = r"\\f\d++ ?"
 _SUPERSCRIPT = re.compile(rf"(\\super(?![a-z]) ?{_SETTINGS}(?:{_FONT}{_SETTINGS})?){_RUN}")
@@ -48,7 +50,9 @@ def read_rtf(file: InputFile) -> Iterator[Document]:
 def _rewritten(source: str) -> str:
     for pattern, replacement in _REWRITTEN.items():
         source = re.sub(pattern, replacement, source)
-    source = _SYMBOL_FIELD.sub(lambda field: from_symbol_font(chr(int(field[1]))) + field[0], source)
+    source = _SYMBOL_FIELD.sub(
+        lambda field: from_symbol_font(chr(int(field[1]))) + field[0], source
+    )
     if fonts := "|".join(set(_SYMBOL_FONT.findall(source))):
         in_symbol = re.compile(rf"(\\f(?:{fonts})(?!\d) ?{_SETTINGS})(?!Symbol){_RUN}")
         source = in_symbol.sub(lambda run: f"{run[1]}{{}}{_greek(run[2])}", source)

@@ -7,7 +7,7 @@ from lxml import etree
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.hyphens import LINE_END, mended
-from rarevec.corpus.readers.layout import Line, paragraphs, pieces
+from rarevec.corpus.readers.layout import Line, paragraphs, pieces, without_references
 from rarevec.corpus.readers.raised import raised
 from rarevec.corpus.readers.xml_text import XmlText, local_name
 from rarevec.files.archives import reporting_damage
@@ -68,10 +68,14 @@ def read_tei(file: InputFile) -> Iterator[Document]:
     with reporting_damage(file.path, "XML"):
         for root in file.xml_records(["{*}TEI", "{*}TEI.2"]):
             title = root.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}title")
-            name = "" if title is None else " ".join(line.text for line in _lines(file, reader.text(title)))
+            name = (
+                ""
+                if title is None
+                else " ".join(line.text for line in _lines(file, reader.text(title)))
+            )
             parts = ("{*}teiHeader/{*}profileDesc/{*}abstract", "{*}text", "{*}sourceDoc")
             text = "\n".join(reader.text(part) for path in parts for part in root.iterfind(path))
-            yield from pieces(_lines(file, text), name)
+            yield from pieces(without_references(file, _lines(file, text), spares_all=True), name)
 
 
 def _lines(file: InputFile, text: str) -> list[Line]:
@@ -81,7 +85,11 @@ def _lines(file: InputFile, text: str) -> list[Line]:
     first, *pages = _PAGE_BREAK.split(text.replace("ſ", "s"))
     lines, place, before = paragraphs(file, first), "", first
     for number, page in zip(pages[::2], pages[1::2], strict=True):
-        if lines and not before.rstrip(" ").endswith("\n") and not page.lstrip(" ").startswith("\n"):
+        if (
+            lines
+            and not before.rstrip(" ").endswith("\n")
+            and not page.lstrip(" ").startswith("\n")
+        ):
             lines[-1] = lines[-1]._replace(ending=" ")
         place, before = f"page {number}" if number else place, page
         lines += paragraphs(file, page, place)
