@@ -34,6 +34,8 @@ def saved_as(format, lines):
     match format:
         case "pdf":
             return pdf([line.replace("(", r"\(").replace(")", r"\)") for line in lines])
+        case "text":
+            return "\r\n\r\n".join(lines)
         case "rtf":
             body = "".join(rf"\u{ord(sign)}?" if sign > "~" else sign for sign in "\n".join(lines))
             return r"{\rtf1 " + body.replace("\n", r"\par ") + "}"
@@ -88,7 +90,13 @@ def test_headings_and_footnotes_at_the_edges_of_pages_stay(write):
 @pytest.mark.parametrize("x", [20, 560])
 @pytest.mark.parametrize("order", ["before", "after", "apart"])
 def test_line_numbers(write, x, order):
-    words = ["12 otters hunt along the", "weir at dusk and", "leave before", "dawn on day 3", "or so."]
+    words = [
+        "12 otters hunt along the",
+        "weir at dusk and",
+        "leave before",
+        "dawn on day 3",
+        "or so.",
+    ]
     lines = [drawn(line, 700 - 24 * at) for at, line in enumerate(words)]
     numbers = [drawn(98 + at, 700 - 24 * at, x) for at in range(len(words))]
     pairs = zip(*((numbers, lines) if order == "before" else (lines, numbers)), strict=True)
@@ -137,7 +145,9 @@ RAISING = {
 
 @pytest.mark.parametrize("format", RAISING)
 def test_citation_marks_go_and_exponents_stay(write, format):
-    typed = "Eels|3,4| need B12|7| in 5 m|2| with 10|6| Ca|2+| and |14|C by the 19|th| day.|8-11| So"
+    typed = (
+        "Eels|3,4| need B12|7| in 5 m|2| with 10|6| Ca|2+| and |14|C by the 19|th| day.|8-11| So"
+    )
     path = write(f"a.{format}", RAISING[format](typed.split("|")))
     assert text(path) == "Eels need B12 in 5 m2 with 10^6 Ca2+ and 14C by the 19th day. So"
     assert text(path, keep=[Extra.CITATIONS]).startswith("Eels 3,4 need B12 7 in")
@@ -177,7 +187,10 @@ def test_references_go_and_an_appendix_stays(write, format):
 def test_a_list_needs_no_heading_and_a_heading_is_not_enough(write):
     entries = [f"{at}. A. Teal, Riv. Stud. {at}, 11-19 (200{at})." for at in range(1, 7)]
     assert text(write("a", saved_as("docx", PROSE + entries))) == " ".join(PROSE)
-    for lines in ([PROSE[0], "References", "A reference names a value, as it has since 1985."], entries):
+    for lines in (
+        [PROSE[0], "References", "A reference names a value, as it has since 1985."],
+        entries,
+    ):
         assert text(write("a", saved_as("docx", lines))) == " ".join(lines)
 
 
@@ -196,7 +209,7 @@ DOWNLOADS = {
 }
 
 
-@pytest.mark.parametrize("format", ["docx", "rtf", "pdf"])
+@pytest.mark.parametrize("format", ["docx", "rtf", "pdf", "text"])
 @pytest.mark.parametrize("database", DOWNLOADS)
 @pytest.mark.parametrize("count", [1, 3])
 def test_each_article_of_a_download_is_a_document(write, format, database, count):
@@ -244,13 +257,16 @@ def test_a_distributors_licence(write):
     end = "<p>swim.<p>*** END OF THE PROJECT GUTENBERG EBOOK EELS ***<p>Terms"
     assert text(path := write("a.html", start + end + start + end)) == "Eels swim. Eels swim."
     assert text(path, keep=[Extra.LICENCE]).count("Terms") == 2
+    plain = (start + end).replace("<p>", "\n")
+    assert text(write("a.txt", plain)) == "Eels swim."
     book = samples.epub(**{"book/text/z one.xhtml": start + end, "a.xhtml": "<p>More terms"})
     assert text(write("a.epub", book)) == "Eels swim."
 
 
 def test_the_symbol_font(write):
     runs = (
-        '<w:t>IL-1</w:t><w:sym w:font="Symbol" w:char="F062"/><w:sym w:font="Wingdings" w:char="F06C"/>',
+        '<w:t>IL-1</w:t><w:sym w:font="Symbol" w:char="F062"/>',
+        '<w:sym w:font="Wingdings" w:char="F06C"/>',
         '<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>m</w:t>',
         "<w:t>g</w:t>",
     )

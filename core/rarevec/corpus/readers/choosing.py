@@ -8,6 +8,7 @@ from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.articles import SCHEMAS, read_articles
 from rarevec.corpus.readers.bibtex import is_bibtex, read_bibtex
 from rarevec.corpus.readers.json_records import is_json, read_json
+from rarevec.corpus.readers.layout import is_news_text, read_news_text
 from rarevec.corpus.readers.office import read_docx, read_pptx
 from rarevec.corpus.readers.open_document import read_open_document
 from rarevec.corpus.readers.pages import read_epub, read_html, read_markdown
@@ -99,6 +100,7 @@ FORMATS = (
     # Markup that is typed
     CorpusFormat("markdown", "Markdown", read_markdown, suffixes=_MARKDOWN_SUFFIXES),
     # Records
+    CorpusFormat("news", "news articles", read_news_text, fits=is_news_text),
     CorpusFormat("mail", "e-mail", _read_mail, Signature.MAIL),
     CorpusFormat("workbook", "spreadsheet", read_workbook, Signature.WORKBOOK),
     CorpusFormat("ris", "RIS, MEDLINE or other tags", _read_tagged, fits=find_tagging),

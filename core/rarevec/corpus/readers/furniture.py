@@ -60,6 +60,8 @@ def remove_furniture(file: InputFile, pages: Sequence[PrintedPage]) -> None:
     for side in (-1, 1):
         _remove_line_numbers(file, pages, side)
     running = set(_RunningLines(pages).find()) if any(page.lines for page in pages) else set()
+    if len(running) == sum(len(page.lines) for page in pages):  # The pages are copies of one.
+        return
     for page in pages:
         page.lines = [
             line
@@ -111,15 +113,16 @@ class _RunningLines:
         steps = [first.baseline - second.baseline for first, second in pairwise(lines)]
         steps = sorted(step for step in steps if step > self._size / 2)
         self._step = min(steps[len(steps) // 3] if steps else 0, 2.2 * self._size)
+        # By a height and a wording, an offset of the page's number, or `None` for any running line.
         self._pages_with: defaultdict[Hashable, set[int]] = defaultdict(set)
         for page, lines, _ in self._edges():
             for line in lines[:_MOST_LINES]:
                 self._note(page, line, self._wording[line], *_offsets(page, line))
 
     def find(self) -> Iterator[PrintedLine]:
+        # A header that occurs only once is at the height where the other pages have theirs.
         for page, line in list(self._at_edges()):
             self._note(page, line, None)
-        # A header that changes with each page is where the other pages have theirs.
         yield from (line for _, line in self._at_edges())
         stamps = [[line for line in page.lines if line.is_sideways] for page in self._pages]
         few = [line for lines in stamps if len(lines) <= _MOST_LINES for line in lines]
@@ -146,8 +149,7 @@ class _RunningLines:
                 )
                 if gap > _GAP * self._step or is_in_margin:
                     count = at + 1
-            if count < len(lines) or len(self._pages) > 1:
-                yield from ((page, line) for line in lines[:count])
+            yield from ((page, line) for line in lines[:count])
 
     def _recurs(self, page: PrintedPage, line: PrintedLine) -> bool:
         wording = self._wording[line]

@@ -41,10 +41,10 @@ def mended(text: str) -> str:
         halves = first.rpartition("-")[2], second.partition("-")[0]
         if _key("".join(halves)) in parts:
             return False
-        are_words = [_key(half) in parts for half in halves]
-        if "-" in first + second:  # Typesetters avoid a further break in a compound.
-            return any(are_words) or first.count("-") + second.count("-") > 1
-        return all(are_words) and min(map(len, halves)) >= _SHORTEST_PART
+        is_compound = "-" in first + second  # Typesetters avoid a further break in one.
+        return is_compound or all(
+            len(half) >= _SHORTEST_PART and _key(half) in parts for half in halves
+        )
 
     def whole(found: regex.Match[str]) -> str:
         first, second, rest = found.groups()

@@ -5,11 +5,15 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from rarevec.corpus.document import Document
-from rarevec.corpus.readers.news import Article, find_articles, without_label
+from rarevec.corpus.readers.news import Article, find_articles, has_article_boundary, without_label
 from rarevec.corpus.readers.raised import without_citations
 from rarevec.corpus.readers.reference_lists import reference_lists
 from rarevec.files.left_out import Extra
+from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
+
+_FIRST_ARTICLE = 1 << 16
+"""Bytes within which a download's first article ends."""
 
 
 class Line(NamedTuple):
@@ -45,6 +49,18 @@ def documents(
         continues |= bool(prose)
     if not continues:
         yield Document("", title)
+
+
+def is_news_text(file: InputFile) -> bool:
+    opening = file.opening(_FIRST_ARTICLE)
+    lines = filter(None, map(str.strip, opening.splitlines()))
+    return has_article_boundary(opening.replace("\r", "\n")) and bool(find_articles(list(lines)))
+
+
+def read_news_text(file: InputFile) -> Iterator[Document]:
+    if len(text := file.text().read(MAX_LINE + 1)) > MAX_LINE:
+        raise file.too_long("the download")
+    yield from documents(file, [paragraphs(file, text)])
 
 
 def without_references(

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from html.entities import html5
 
 from lxml import etree
@@ -162,7 +162,10 @@ class HtmlText:
         lines = _lines("".join(pieces))
         self.text = "\n".join(lines)
         if RAISE in self.text:
-            settled = (" ".join(without_citations(self._file, line).split()) if RAISE in line else line for line in lines)
+            settled = (
+                " ".join(without_citations(self._file, line).split()) if RAISE in line else line
+                for line in lines
+            )
             self.text = "\n".join(filter(None, settled)).replace(LOWER, "")
         pieces.clear()  # The parser and its target wait for the garbage collector.
 
@@ -178,14 +181,14 @@ class HtmlText:
 
     def _end_link(self) -> None:
         start, pieces = self._link_start, self._pieces
-        if start is None or start == len(pieces):
+        if start is None or start >= len(pieces):
             return
         self._link_start = None
         if "://" not in pieces[start]:  # An address that is spelled out is no entry of a menu.
             self._links += start, len(pieces)
         if "#" not in self._link["href"]:
             return
-        if part := inline_part(self._link):
+        if len(self._link) > 1 and (part := inline_part(self._link)):
             self._end_mark(part, start)
         elif start == len(pieces) - 1 and _NOTE_NUMBER.fullmatch(pieces[start]):
             # A style sheet raises a number that follows a word and leads to a note.
@@ -195,20 +198,26 @@ class HtmlText:
     def _revise(self, tag: str, start: int) -> None:
         if tag == "sup":
             self._end_mark(Part.RAISED, start)
-            return
-        content = "".join(self._pieces[start:])
+        elif tag == "h1":
+            if not self._unseen:
+                shown = " ".join(_lines("".join(self._pieces[start : start + _MOST_MARK_PIECES])))
+                self.heading = self.heading or without_citations(None, shown)
+                self._headings.append(start)
+        else:
+            self._pieces[start:] = [self._revised(tag, "".join(self._pieces[start:]))]
+            while self._links and self._links[-1] > start:
+                del self._links[-2:]
+            while self._regions and self._regions[-1].stop > start:
+                self._regions.pop()
+
+    def _revised(self, tag: str, content: str) -> str:
         if tag in _UNSEEN:
             self._unseen -= 1
-            content = _BREAK if _BREAK in content else ""
-        elif tag == "pre":
-            content = content.replace("\n", _BREAK)
-        elif tag == "h1" and not self._unseen:
-            self.heading = self.heading or without_citations(None, " ".join(_lines(content)))
-            self._headings.append(start)
-            return
-        elif tag == "title" and not self._unseen:
-            self.title, content = self.title or " ".join(_lines(content)), ""
-        self._replace(start, len(self._pieces), content)
+            return _BREAK if _BREAK in content else ""
+        if tag == "title" and not self._unseen:
+            self.title = self.title or " ".join(_lines(content))
+            return ""
+        return content.replace("\n", _BREAK) if tag == "pre" else content
 
     def _replace(self, start: int, stop: int, content: str) -> None:
         """The pieces stay as many, since regions and links count them."""

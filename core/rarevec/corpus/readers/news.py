@@ -105,9 +105,9 @@ def _foot_start(lines: Sequence[str], body: range, usual: set[str]) -> int:
     for at in reversed(body[1:]):
         is_known = bool(_FOOT.match(lines[at]))
         labelled += is_known or _label(lines[at]) is not None
-        is_dense = 3 * labelled >= body.stop - at
-        if (is_known and is_dense) or (_label(lines[at]) in usual and at >= start - 2):
-            start = at if is_known or at == start - 1 or not lines[at + 1].endswith(".") else start
+        is_added = at == start - 1 and _label(lines[at]) in usual and lines[at][-1] not in ".?!”"
+        if is_added or (is_known and 3 * labelled >= body.stop - at):
+            start = at
     return start
 
 

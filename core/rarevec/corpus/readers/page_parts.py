@@ -61,8 +61,10 @@ _INLINE_CLASS = re.compile(
     ) (?!\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
-PLAIN_SPAN = re.compile(r'<span class="(?!(?i:foot|end|note|fn|page|skip|mw-|sup))[\w-]*+">([^<]*+)</span>')
-"""It marks nothing. Manuals have so many that it saves a third of the time not to parse them."""
+PLAIN_SPAN = re.compile(
+    r'<span class="(?!(?i:foot|end|note|fn|page|skip|mw-|sup))[\w-]*+">([^<]*+)</span>'
+)
+"""It marks nothing. Manuals have so many that they are unwrapped before parsing, for speed."""
 _RAISED_STYLE = re.compile(r"vertical-align: *super")
 PROSE = (Part.CONTENT, Part.SECTION)
 _KINDS = {

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from rarevec.corpus.document import Document
+from rarevec.corpus.readers.licences import without_licence
 from rarevec.files.reading import InputFile
 
 _PIECE_SIZE = 1 << 19
@@ -45,6 +46,10 @@ def read_plain_text(file: InputFile) -> Iterator[Document]:
     """The file is one untitled document, streamed in pieces however long its lines are."""
     if looks_like_records(file.opening_lines()):
         file.warn(_LOOKS_LIKE_RECORDS)
+    yield from without_licence(file, _pieces(file))
+
+
+def _pieces(file: InputFile) -> Iterator[Document]:
     stream, rest, continues = file.text(), "", False
     while block := stream.read(_PIECE_SIZE):
         cut = len(block)

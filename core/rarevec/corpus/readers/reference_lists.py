@@ -39,6 +39,8 @@ _MOST_PLAIN = 0.6
 """Share of words in lower case without punctuation. English prose has about 0.8."""
 _FEWEST_UNHEADED = 5
 """Entries that begin with an author's initials and surname, where no heading announces them."""
+_LEAST_BEFORE = 1 / 3
+"""Share of the lines that precede such a list. A file that is mostly a list is read."""
 _FULL_LINE = 0.75
 """Share of the longest line's characters."""
 
@@ -54,25 +56,22 @@ def reference_lists(lines: Sequence[str], *, are_wrapped: bool) -> Iterator[rang
     """
     at, was_headed = 0, False
     while at < len(lines):
-        end = at
+        end, is_list = at + 1, False
         if _heading().fullmatch(f"\n{lines[at]}"):
             first = at + 1 + _is_subheading(lines, at + 1)
             if first < len(lines) and _opens_list(lines[first]):
                 end = _end_of_list(lines, first, are_wrapped)
-                end = end if any(map(_HAS_YEAR.search, lines[first:end])) else at
-            was_headed |= end > at
+                is_list = any(map(_HAS_YEAR.search, lines[first:end]))
+            was_headed |= is_list
         elif _AUTHOR.match(lines[at]):
             # Some journals print no heading, and a figure may interrupt a list.
             end = _end_of_list(lines, at, are_wrapped)
-            counts = (sum(map(bool, map(find, lines[at:end]))) for find in _SIGNS_OF_ENTRIES)
-            if min(counts) < _FEWEST_UNHEADED or not (was_headed or 2 * at > end - at):
-                at = end = max(end - 1, at)
-        if end > at:
+            signs = (_AUTHOR.match, _HAS_YEAR.search, _DETAIL.search)
+            fewest = min(sum(map(bool, map(find, lines[at:end]))) for find in signs)
+            is_list = fewest >= _FEWEST_UNHEADED and (was_headed or at >= _LEAST_BEFORE * end)
+        if is_list:
             yield range(at, end)
         at = max(end, at + 1)
-
-
-_SIGNS_OF_ENTRIES = (_AUTHOR.match, _HAS_YEAR.search, _DETAIL.search)
 
 
 @cache

@@ -12,19 +12,20 @@ from rarevec.files.decoding import detect_encoding
 from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
 
-_SETTINGS = (
-    r"(?:\\(?!(?:par|line|tab|cell|plain|nosupersub|endash|u|f)(?![a-z]))[a-z]++-?\d*+ ?|[\r\n])*+"
-)
+_SETTINGS = r"(?:\\(?!(?:par|line|tab|cell|plain|nosupersub|endash|u|f)(?![a-z]))[a-z]++-?\d*+ ?|[\r\n]){0,60}+"
 _RUN = r"((?:[^\\{}]|\\'\w\w|\\u-?\d+ ?|\\uc\d ?|\\endash ?)++)"
 _FONT = r"\\f\d++ ?"
-_SUPERSCRIPT = re.compile(rf"(\\super(?![a-z]) ?{_SETTINGS}(?:{_FONT}{_SETTINGS})?){_RUN}")
+_SUPERSCRIPT = re.compile(
+    rf"(\\(?:super(?![a-z])|up[1-9]\d*+) ?{_SETTINGS}(?:{_FONT}{_SETTINGS})?){_RUN}"
+)
 _DELETED = re.compile(rf"(\\deleted(?![a-z0]) ?{_SETTINGS}(?:{_FONT}{_SETTINGS})?){_RUN}")
-_SYMBOL_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]++\d*+|\s|\{[^{}]*+\})*+Symbol(?:\{[^{}]*+\})?;")
+_SYMBOL_FONT = re.compile(r"\\f(\d+)(?:\\[a-z]++\d*+|\s|\{[^{}]*+\}){0,20}+Symbol(?:\{[^{}]*+\})?;")
 _SYMBOL_FIELD = re.compile(r'\{\\\*\\fldinst[^"]{0,200}?SYMBOL (\d{2,3}) \\\\f "Symbol"')
 _ESCAPED = re.compile(r"\\u(-?\d+) ?(?:\\'\w\w|[^\\])?|\\'(\w\w)|\\uc\d ?|[\r\n]")
 _REWRITTEN = {
+    r"(?<!\\)(?=\\f\d)": "\n",  # Or striprtf gives a font the character set of the next.
     r"(?<!\\)\\(?:nest)?cell(?![a-z])": r"\\par",
-    r"\{(?:\\\*)?\\(?:footnote|shptxt)(?![a-z])": r"{\\par",
+    r"\{(?:\\\*)?\\footnote(?![a-z])": r"{\\par",
     r"(?<![\w\\])HYPERLINK(?=\s)": "",  # striprtf would add the address, in quadratic time.
     r"(?m)^[0-9a-fA-F]{64,}+\r?$|(?<= )[0-9a-fA-F]{256,}+": "",  # Pictures, which are slow to skip.
 }
