@@ -132,7 +132,8 @@ RAISING = {
         for at, part in enumerate(parts)
     ) + "</a:p>"),
     "odt": lambda parts: odt("<text:p>" + "".join(
-        f'<text:span text:style-name="T{at % 2}">{part}</text:span>' for at, part in enumerate(parts)
+        f'<text:span text:style-name="T{at % 2}">{part}</text:span>'
+        for at, part in enumerate(parts)
     ) + "</text:p>"),
     "rtf": lambda parts: r"{\rtf1 " + "".join(
         rf"{{\super\fs16 {part}}}" if at % 2 else part for at, part in enumerate(parts)

@@ -12,7 +12,7 @@ from rarevec.corpus.readers.page_parts import (
     CONTAINERS,
     PLAIN_SPAN,
     PROSE,
-    Part,
+    PagePart,
     Region,
     container_part,
     extras,
@@ -95,7 +95,7 @@ class HtmlText:
         self._starts: list[int] = []
         """For each open element of `_REVISED`, how many pieces came before its content."""
         self._containers: list[Region | None] = []
-        self._marks: list[tuple[Part | None, int]] = []
+        self._marks: list[tuple[PagePart | None, int]] = []
         """An open `span` that marks something, and those within it."""
         self._link: dict[str, str] = {}
         self._link_start: int | None = None
@@ -126,7 +126,8 @@ class HtmlText:
             self._unseen += tag in _UNSEEN
         elif tag in CONTAINERS:
             part = container_part(tag, attributes or {})
-            self._containers.append(part and Region(part, len(self._pieces), 0, self._sections > 0))
+            region = Region(part, len(self._pieces), 0, self._sections > 0) if part else None
+            self._containers.append(region)
             self._sections += part in PROSE
 
     def end(self, tag: str) -> None:
@@ -157,7 +158,7 @@ class HtmlText:
                 if shown and self._file.leaves_out(kind, shown):
                     self._replace(region.start, region.stop, _BREAK * (_BREAK in content))
                     done = region.stop
-                elif region.part == Part.NOTE_MARK:
+                elif region.part == PagePart.NOTE_MARK:
                     self._replace(region.start, region.stop, f" {shown} ")
         lines = _lines("".join(pieces))
         self.text = "\n".join(lines)
@@ -169,11 +170,11 @@ class HtmlText:
             self.text = "\n".join(filter(None, settled)).replace(LOWER, "")
         pieces.clear()  # The parser and its target wait for the garbage collector.
 
-    def _end_mark(self, part: Part | None, start: int) -> None:
+    def _end_mark(self, part: PagePart | None, start: int) -> None:
         stop = len(self._pieces)
         if not part or not 0 < stop - start < _MOST_MARK_PIECES:
             return
-        if part == Part.RAISED:
+        if part == PagePart.RAISED:
             content = "".join(self._pieces[start:]).replace(RAISE, "").replace(LOWER, "")
             self._replace(start, stop, raised(content))
         else:
@@ -193,11 +194,11 @@ class HtmlText:
         elif start == len(pieces) - 1 and _NOTE_NUMBER.fullmatch(pieces[start]):
             # A style sheet raises a number that follows a word and leads to a note.
             follows_word = pieces[start - 1][-1:].strip(f" \n\t\xa0([{_BREAK}")
-            self._end_mark(Part.RAISED if follows_word else None, start)
+            self._end_mark(PagePart.RAISED if follows_word else None, start)
 
     def _revise(self, tag: str, start: int) -> None:
         if tag == "sup":
-            self._end_mark(Part.RAISED, start)
+            self._end_mark(PagePart.RAISED, start)
         elif tag == "h1":
             if not self._unseen:
                 shown = " ".join(_lines("".join(self._pieces[start : start + _MOST_MARK_PIECES])))

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from rarevec.files.left_out import Extra
 
 
-class Part(IntEnum):
+class PagePart(IntEnum):
     CONTENT = auto()
     """The main text, or an article."""
     SECTION = auto()
@@ -29,29 +29,35 @@ class Part(IntEnum):
 
 
 _BY_TAG = {
-    "main": Part.CONTENT, "article": Part.CONTENT, "nav": Part.NAVIGATION, "header": Part.HEADER,
-    "footer": Part.FOOTER, "aside": Part.ASIDE, "section": Part.SECTION, "figure": Part.SECTION,
-    "blockquote": Part.SECTION,
-}  # fmt: skip
+    **dict.fromkeys(("main", "article"), PagePart.CONTENT),
+    **dict.fromkeys(("section", "figure", "blockquote"), PagePart.SECTION),
+    "nav": PagePart.NAVIGATION,
+    "header": PagePart.HEADER,
+    "footer": PagePart.FOOTER,
+    "aside": PagePart.ASIDE,
+}
 CONTAINERS = frozenset({*_BY_TAG, "div", "ul", "ol", "table", "form"})
 _BY_ROLE = {
-    "main": Part.CONTENT, "article": Part.CONTENT, "navigation": Part.NAVIGATION,
-    "search": Part.NAVIGATION, "menu": Part.NAVIGATION, "menubar": Part.NAVIGATION,
-    "banner": Part.HEADER, "contentinfo": Part.FOOTER, "complementary": Part.ASIDE,
-    "dialog": Part.ASIDE, "bibliography": Part.REFERENCES, "copyright-page": Part.LICENCE,
-    "imprint": Part.LICENCE, "noteref": Part.NOTE_MARK, "backlink": Part.NOTE_MARK,
-    "pagebreak": Part.PAGE_MARK,
-}  # fmt: skip
+    **dict.fromkeys(("main", "article"), PagePart.CONTENT),
+    **dict.fromkeys(("navigation", "search", "menu", "menubar"), PagePart.NAVIGATION),
+    **dict.fromkeys(("complementary", "dialog"), PagePart.ASIDE),
+    **dict.fromkeys(("copyright-page", "imprint"), PagePart.LICENCE),
+    **dict.fromkeys(("noteref", "backlink"), PagePart.NOTE_MARK),
+    "banner": PagePart.HEADER,
+    "contentinfo": PagePart.FOOTER,
+    "bibliography": PagePart.REFERENCES,
+    "pagebreak": PagePart.PAGE_MARK,
+}
 _PREFIX = r"(?:(?:site|page|global|main|primary|top|left|right|side|sub|doc)[_-]?)?"
 _BOXES = "menu|nav|sidebar|share|social|related"
 _BY_NAME = {
-    Part.SECTION: r".*(?:(?:foot|end|side|margin)note|pg-(?:boilerplate|header|footer)).*",
-    Part.CONTENT: r"#(?:main|(?:main[_-]?)?content)",
-    Part.REFERENCES: r"[.#](?:references|ref-?list|bibliography|csl-bib-body)",
-    Part.MENU: rf"[.#]{_PREFIX}(?:nav(?:bar|igation|header|footer|box)?|breadcrumbs?)",
-    Part.FOOTER: rf"[.#]{_PREFIX}footer|#{_PREFIX}sidebar|[.#]cookie[_-]?(?:banner|bar|consent)",
-    Part.HEADER: rf"[.#]{_PREFIX}(?:header|masthead)",
-    Part.ASIDE: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:{_BOXES})(?:[_-].*)?",
+    PagePart.SECTION: r".*(?:(?:foot|end|side|margin)note|pg-(?:boilerplate|header|footer)).*",
+    PagePart.CONTENT: r"#(?:main|(?:main[_-]?)?content)",
+    PagePart.REFERENCES: r"[.#](?:references|ref-?list|bibliography|csl-bib-body)",
+    PagePart.MENU: rf"[.#]{_PREFIX}(?:nav(?:bar|igation|header|footer|box)?|breadcrumbs?)",
+    PagePart.FOOTER: rf"[.#]{_PREFIX}footer|#{_PREFIX}sidebar|[.#]cookie-(?:banner|bar|consent)",
+    PagePart.HEADER: rf"[.#]{_PREFIX}(?:header|masthead)",
+    PagePart.ASIDE: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:{_BOXES})(?:[_-].*)?",
 }
 _INLINE_CLASS = re.compile(
     r"""(?<!\S) (?:
@@ -66,14 +72,14 @@ PLAIN_SPAN = re.compile(
 )
 """It marks nothing. Manuals have so many that they are unwrapped before parsing, for speed."""
 _RAISED_STYLE = re.compile(r"vertical-align: *super")
-PROSE = (Part.CONTENT, Part.SECTION)
+PROSE = (PagePart.CONTENT, PagePart.SECTION)
 _KINDS = {
-    Part.REFERENCES: Extra.REFERENCES,
-    Part.LICENCE: Extra.LICENCE,
-    Part.NOTE_MARK: Extra.CITATIONS,
+    PagePart.REFERENCES: Extra.REFERENCES,
+    PagePart.LICENCE: Extra.LICENCE,
+    PagePart.NOTE_MARK: Extra.CITATIONS,
 }
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d")
-_LONGEST_MARKS = {Part.NOTE_MARK: 8, Part.PAGE_MARK: 30}
+_LONGEST_MARKS = {PagePart.NOTE_MARK: 8, PagePart.PAGE_MARK: 30}
 """Characters. A whole heading may link back to the table of contents."""
 _LONGEST_FRAME = 500
 """Letters outside links. A part with more, and with half of the page's, is the text itself."""
@@ -81,16 +87,16 @@ _LONGEST_FRAME = 500
 
 @dataclass(slots=True)
 class Region:
-    """An element that is a `Part`, and the range of the page's pieces that it holds."""
+    """An element that is a `PagePart`, and the range of the page's pieces that it holds."""
 
-    part: Part
+    part: PagePart
     start: int
     stop: int
     is_inside: bool
     """Whether it is within the content or a section."""
 
 
-def container_part(tag: str, attributes: Mapping[str, str]) -> Part | None:
+def container_part(tag: str, attributes: Mapping[str, str]) -> PagePart | None:
     key = None if tag == "section" else attributes.get("id")  # That is made from its heading.
     roles = attributes.get("epub:type") or attributes.get("role")
     return _container_part(tag, roles, attributes.get("class"), key)
@@ -99,32 +105,34 @@ def container_part(tag: str, attributes: Mapping[str, str]) -> Part | None:
 @lru_cache(maxsize=4096)
 def _container_part(
     tag: str, roles: str | None, classes: str | None, key: str | None
-) -> Part | None:
+) -> PagePart | None:
     """`key` is the element's id."""
     if part := _by_role(roles):
         return part
-    if (part := _BY_TAG.get(tag)) in (Part.CONTENT, Part.NAVIGATION) or "note" in (roles or ""):
-        return part if part in (Part.CONTENT, Part.NAVIGATION) else Part.SECTION
+    if (part := _BY_TAG.get(tag)) in (PagePart.CONTENT, PagePart.NAVIGATION) or "note" in (
+        roles or ""
+    ):
+        return part if part in (PagePart.CONTENT, PagePart.NAVIGATION) else PagePart.SECTION
     names = [f".{name}" for name in (classes or "").lower().split()]
     if key:
         names.append(f"#{key.lower()}")
     found = _names().match("\n".join(names))
-    return Part[found.lastgroup] if found and found.lastgroup else part
+    return PagePart[found.lastgroup] if found and found.lastgroup else part
 
 
-def inline_part(attributes: Mapping[str, str]) -> Part | None:
+def inline_part(attributes: Mapping[str, str]) -> PagePart | None:
     if roles := attributes.get("epub:type") or attributes.get("role"):
         part = _by_role(roles)
         return part if part in _LONGEST_MARKS else None
     if "style" in attributes and _RAISED_STYLE.search(attributes["style"]):
-        return Part.RAISED
+        return PagePart.RAISED
     return _inline_class_part(attributes.get("class"))
 
 
 @lru_cache(maxsize=4096)
-def _inline_class_part(classes: str | None) -> Part | None:
+def _inline_class_part(classes: str | None) -> PagePart | None:
     found = _INLINE_CLASS.search(classes or "")
-    return Part[found.lastgroup] if found and found.lastgroup else None
+    return PagePart[found.lastgroup] if found and found.lastgroup else None
 
 
 @cache
@@ -135,7 +143,7 @@ def _names() -> re.Pattern[str]:
     )
 
 
-def _by_role(roles: str | None) -> Part | None:
+def _by_role(roles: str | None) -> PagePart | None:
     """ARIA's roles and EPUB's types."""
     parts = (_BY_ROLE.get(role.removeprefix("doc-")) for role in (roles or "").split())
     return next(filter(None, parts), None)
@@ -145,7 +153,7 @@ def extras(
     pieces: Sequence[str], regions: Sequence[Region], links: Sequence[int], headings: Sequence[int]
 ) -> Iterator[tuple[Extra, Region]]:
     """Outer regions first. `links` are the starts and stops of links in turn."""
-    contents = [region for region in regions if region.part == Part.CONTENT]
+    contents = [region for region in regions if region.part == PagePart.CONTENT]
     main = max(contents, key=lambda region: region.stop - region.start, default=None)
     in_main = [at for at in headings if main and main.start <= at < main.stop]
     title = next(iter(in_main or headings), -1)
@@ -164,25 +172,30 @@ def extras(
         part, start, stop = region.part, region.start, region.stop
         if main and start <= main.start and main.stop <= stop:
             return False
-        if part == Part.NAVIGATION and main:
+        if part == PagePart.NAVIGATION and main:
             return True
         count, linked, unlinked = measured(start, stop)
         if unlinked > _LONGEST_FRAME and 2 * unlinked > measured(0, len(pieces))[2]:
             return False
-        if part == Part.NAVIGATION or start <= title < stop:
-            return part == Part.NAVIGATION
+        if part == PagePart.NAVIGATION or start <= title < stop:
+            return part == PagePart.NAVIGATION
         is_menu = count > 1 and linked > unlinked
         if region.is_inside:
-            return is_menu and part != Part.HEADER
-        return is_menu or bool(main) or part == Part.FOOTER or (part == Part.MENU and count > 0)
+            return is_menu and part != PagePart.HEADER
+        return (
+            is_menu
+            or bool(main)
+            or part == PagePart.FOOTER
+            or (part == PagePart.MENU and count > 0)
+        )
 
     suspects = (region for region in regions if region.part not in PROSE)
     for region in sorted(suspects, key=lambda region: (region.start, -region.stop)):
         if region.part in _LONGEST_MARKS:
             is_extra = letters(region.start, region.stop) <= _LONGEST_MARKS[region.part]
-        elif region.part == Part.REFERENCES:
+        elif region.part == PagePart.REFERENCES:
             is_extra = any(map(_YEAR.search, pieces[region.start : region.stop]))
         else:
-            is_extra = region.part == Part.LICENCE or is_furniture(region)
+            is_extra = region.part == PagePart.LICENCE or is_furniture(region)
         if is_extra:
             yield _KINDS.get(region.part, Extra.FURNITURE), region

@@ -12,7 +12,8 @@ from rarevec.files.decoding import detect_encoding
 from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
 
-_SETTINGS = r"(?:\\(?!(?:par|line|tab|cell|plain|nosupersub|endash|u|f)(?![a-z]))[a-z]++-?\d*+ ?|[\r\n]){0,60}+"
+_NOT_SETTINGS = "par|line|tab|cell|plain|nosupersub|endash|u|f"
+_SETTINGS = rf"(?:\\(?!(?:{_NOT_SETTINGS})(?![a-z]))[a-z]++-?\d*+ ?|[\r\n]){{0,60}}+"
 _RUN = r"((?:[^\\{}]|\\'\w\w|\\u-?\d+ ?|\\uc\d ?|\\endash ?)++)"
 _FONT = r"\\f\d++ ?"
 _SUPERSCRIPT = re.compile(
