@@ -9,7 +9,7 @@ import pytest
 
 from rarevec import RareVecError, read_corpus, read_pairs, read_vectors, read_words
 from rarevec.file_kinds import identify
-from tests.corpus.readers import samples
+from tests.corpus.readers import samples, typed_samples
 from tests.saved_files import docx, pdf, tarred, workbook, zipped
 
 ROWS = "otter 0.25 -1e-3\ncafé 1.5 2\nheron 3 4\n".encode()
@@ -55,6 +55,13 @@ SAMPLES = {
     "rtf": (read_corpus, samples.RTF.encode()),
     "tei": (read_corpus, samples.TEI.encode()),
     "tweets": (read_corpus, samples.TWEETS.encode()),
+    "latex.tex": (read_corpus, typed_samples.LATEX.encode()),
+    "restructured.rst": (read_corpus, typed_samples.RESTRUCTURED.encode()),
+    "asciidoc.adoc": (read_corpus, typed_samples.ASCIIDOC.encode()),
+    "notebook.ipynb": (read_corpus, typed_samples.NOTEBOOK.encode()),
+    "chat": (read_corpus, typed_samples.CHAT.encode()),
+    "rich-text": (read_corpus, typed_samples.RICH_TEXT.encode()),
+    "parquet": (read_corpus, typed_samples.parquet(text=["a b", "c"], n=[1, 2])),
 }
 ROUNDS = 30
 INSERTS = [b"", b"9" * 17, b"e999", b"nan", *(bytes([byte]) for byte in b'\0\n\r\t ",;-.0<[\xff')]

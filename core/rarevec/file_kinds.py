@@ -150,6 +150,14 @@ def _of_rows(rows: list[SheetRow], *, is_table: bool, has_pairs: bool) -> list[F
     header = [row for row in rows if row.width > 1][:1] or rows[:1]  # A title may be above it.
     if is_table and any(plain_name(cell) in TEXT_NAMES for row in header for cell in row.cells):
         return [FileKind.CORPUS, FileKind.WORDS] if heading else [FileKind.CORPUS]
+    names = {plain_name(cell) for row in header for cell in row.cells}
+    if (
+        is_table
+        and not heading
+        and "description" in names
+        and names & {"summary", "subject", "title"}
+    ):
+        return [FileKind.CORPUS]  # A tracker's issues, whose keys and numbers look like pairs.
     if has_pairs:  # Or words, each with a note and a count.
         return [FileKind.PAIRS, FileKind.WORDS] if heading else [FileKind.PAIRS]
     if heading:  # With prose beside the words, it may be a glossary.

@@ -28,6 +28,7 @@ _EXTRA_NAMES = {
     Extra.LICENCE: "A distributor's licence",
     Extra.SENDERS: "Senders and speakers",
     Extra.NOTICES: "A program's notices",
+    Extra.CODE: "A notebook's code",
 }
 
 

@@ -32,7 +32,7 @@ def check_command(run, path, command, says, never=None):
 
 def check(run, path, case):
     given = shlex.join([str(path), *case.get("args", [])])
-    words = " ".join(f"--word {word}" for word in case.get("counts", ()))
+    words = " ".join(f"--word {shlex.quote(word)}" for word in case.get("counts", ()))
     status, output, messages = run(f"info {given} --as {case['kind']} {words} --json")
     assert status == ("error" in case)
     for part in TELLING.findall(case.get("error", "") + case.get("warning", "")):

@@ -17,7 +17,8 @@ from tests.saved_files import docx, read_documents, tarred, zipped
         (read_words, "a.txt", "a\n"),
         (read_corpus, "a.csv", "text\n"),
         (read_corpus, "a.json", '{"text": "a"}\n{"text": "'),
-        (read_corpus, "a.md", ""),
+        *((read_corpus, f"a.{suffix}", "") for suffix in ("md", "tex", "rst", "adoc")),
+        (read_corpus, "a.ipynb", '{"cells": [{"source": "'),
         (read_corpus, "a", "TY  - JOUR\nAU  - A\nTI  - B\nAB  - "),
         (read_corpus, "a", "From: a@example.org\nTo: b@example.org\n\n"),
         (read_corpus, "wiki_00", '<doc id="1">\n'),
@@ -28,7 +29,6 @@ def test_an_endless_line(write, monkeypatch, reader, name, start):
         "files.reading",
         "vectors.text_formats",
         "corpus.readers.json_records",
-        "corpus.readers.pages",
     ):
         monkeypatch.setattr(f"rarevec.{module}.MAX_LINE", 1000)
     with pytest.raises(FileError, match="over 1,000 characters, which is the limit"):

@@ -23,7 +23,7 @@ _CLUTTER_SUFFIXES = (
     ".msf",  # Thunderbird's index of a mailbox.
     *(".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm"),  # With SQLite's own files.
 )
-_TWEETS = re.compile(r"(tweets?(-part\d+)?|\d{4}_\d\d)\.js")
+_TWEETS = re.compile(r"((note-)?tweets?(-part\d+)?|\d{4}_\d\d)\.js")
 _ENCRYPTED = 1
 
 

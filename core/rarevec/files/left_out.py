@@ -31,6 +31,8 @@ class Extra(StrEnum):
     """Who said something and when: speakers, senders, bylines, ids, and lines of attribution."""
     NOTICES = "notices"
     """What a program put among the texts, such as "[deleted]" or a survey's extra headings."""
+    CODE = "code"
+    """The cells of a notebook that are not Markdown."""
 
 
 class LeftOut(NamedTuple):

@@ -210,6 +210,16 @@ class InputFile:
                 raise self.too_long("the line", number)
             yield line
 
+    def whole_text(self) -> str:
+        """For markup that cannot be read in pieces."""
+        if len(text := self.text().read(MAX_LINE + 1)) > MAX_LINE:
+            raise self.too_long("the file")
+        return text
+
+    def require_room(self, size: int) -> None:
+        """Refuse a file of which a library has unpacked `size` bytes, if that is over the limit."""
+        self._origin.require_room(size)
+
     def xml_records(self, tags: Sequence[str]) -> Iterator[etree._Element]:
         """The elements with these tags, each freed once the next is asked for."""
         events = etree.iterparse(self.bytes, tag=tags, resolve_entities=False, no_network=True)

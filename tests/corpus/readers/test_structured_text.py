@@ -22,7 +22,7 @@ def whole_text(path):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \r"])
 @pytest.mark.parametrize("text", [SUBRIP, WEBVTT], ids=["srt", "vtt"])
 def test_subtitles(write, monkeypatch, text, line_end, at_once):
-    monkeypatch.setattr("rarevec.corpus.readers.subtitles._LINES_OF_A_PIECE", at_once)
+    monkeypatch.setattr("rarevec.corpus.readers.subtitles._CUES_OF_A_PIECE", at_once)
     path = write("a.txt", text.replace("\n", line_end).encode("utf-8-sig"))
     assert whole_text(path) == SPOKEN
     assert (read_corpus(path).documents, plausible_kinds(path)) == (1, ["corpus"])

@@ -3,40 +3,22 @@
 import logging
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from rarevec.corpus.document import DocumentStream
+from rarevec.corpus.readers.latex import from_tex
 from rarevec.corpus.readers.records import read_references, split_records
 from rarevec.errors import counted
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
-
-if TYPE_CHECKING:
-    from pylatexenc.latex2text import LatexNodes2Text
 
 _SUFFIXES = (".bib", ".bibtex")
 _ENTRY = re.compile(r"\s*@[A-Za-z]+\s*(\{|\([^,=()]*[,=])")
 _LONGEST_PREAMBLE, _SHARE_OF_FIELDS = 6, 0.25
 _SYNONYMS = {"journal": ("journal", "journaltitle", "booktitle"), "year": ("year", "date")}
 
-_TEX = re.compile(
-    r"""
-    (?P<unseen> \\(?:cite[a-z]*|url|href|label|ref)\{[^{}]*\}
-      | \$?[_^](?=\{) | \$[_^] | _(?=\d\w{0,9}\$)           # sub- and superscripts join their word
-      | [{}] | (?<!US)\$ | \\[-/] )
-    | \\(?:[`'^"~=.]|[bcdHkruv](?![A-Za-z]))\ ?(?:\{\\?\w?\}|\\[ij]\b\ ?|\w)   # an accent
-    | \\[A-Za-z]+\ ? | \\. | ~ | ---?
-    """,
-    re.VERBOSE,
-)
-# pylatexenc lacks these, with which Zotero and Mendeley write an abstract's HTML.
-_SIGNS = {r"\textless": "<", r"\textgreater": ">", r"\textbar": "|"}
-
-# What they cannot parse is reported as a warning of the file.
-for _name in ("bibtexparser", "pylatexenc"):
-    logging.getLogger(_name).addHandler(logging.NullHandler())
+# What it cannot parse is reported as a warning of the file.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 def is_bibtex(file: InputFile) -> bool:
@@ -86,25 +68,3 @@ def _reference(fields: dict[str, str]) -> dict[str, str]:
         fields[name] = next(filter(None, map(fields.get, synonyms)), "")
     texts = {name: from_tex(fields.get(name, "")) for name in ("title", "abstract", "journal")}
     return texts | {"year": fields["year"].strip("{}")[:4]}
-
-
-def from_tex(text: str) -> str:
-    """pylatexenc gets one command at a time.
-
-    Given a whole abstract it is slow, drops the arguments of commands such as `\\texttt`, and takes
-    the bare `%` that databases export for a comment.
-    """
-    text = " ".join(text.split())
-    return _TEX.sub(lambda found: "" if found["unseen"] else _printed(found[0]), text)
-
-
-@lru_cache(maxsize=4096)
-def _printed(command: str) -> str:
-    return _SIGNS.get(command.strip()) or str(_converter().latex_to_text(f"{command}{{}}{{}}"))
-
-
-@cache
-def _converter() -> "LatexNodes2Text":
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return LatexNodes2Text()

@@ -6,13 +6,19 @@ from functools import partial
 
 from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.articles import SCHEMAS, read_articles
+from rarevec.corpus.readers.asciidoc import is_asciidoc, read_asciidoc
 from rarevec.corpus.readers.bibtex import is_bibtex, read_bibtex
+from rarevec.corpus.readers.chats import is_chat, read_chat, without_speakers
 from rarevec.corpus.readers.json_records import is_json, read_json
+from rarevec.corpus.readers.latex import is_latex, read_latex
 from rarevec.corpus.readers.layout import is_news_text, read_news_text
+from rarevec.corpus.readers.notebooks import is_notebook, read_notebook
 from rarevec.corpus.readers.office import read_docx, read_pptx
 from rarevec.corpus.readers.open_document import read_open_document
 from rarevec.corpus.readers.pages import read_epub, read_html, read_markdown
+from rarevec.corpus.readers.parquet import read_parquet
 from rarevec.corpus.readers.plain_text import read_plain_text
+from rarevec.corpus.readers.restructured import is_restructured, read_restructured
 from rarevec.corpus.readers.rtf import read_rtf
 from rarevec.corpus.readers.subtitles import is_subtitles, read_subtitles
 from rarevec.corpus.readers.tables import is_table, read_table, read_workbook
@@ -26,8 +32,8 @@ from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
 
 _REMEDY = (
-    "Give text, Markdown, HTML, PDF, DOCX, PPTX, ODT, RTF, EPUB, TEI, CSV, XLSX, JSON, references, "
-    "subtitles, e-mail or a MediaWiki dump."
+    "Give text, Markdown, HTML, PDF, DOCX, PPTX, ODT, RTF, EPUB, TEI, CSV, XLSX, JSON, Parquet, "
+    "references, subtitles, e-mail or a MediaWiki dump."
 )
 
 
@@ -65,6 +71,10 @@ def _read_mail(file: InputFile) -> Iterator[Document]:
     return read_mail(file)
 
 
+def _read_docx(file: InputFile) -> Iterator[Document]:
+    return without_speakers(file, read_docx(file))
+
+
 def _read_tagged(file: InputFile) -> DocumentStream:
     if (tagging := find_tagging(file)) is None:
         raise file.error("it does not begin with a tagged reference.", settings=("format",))
@@ -83,7 +93,7 @@ FORMATS = (
     # Documents
     _HTML,
     CorpusFormat("pdf", "PDF", _read_pdf, Signature.PDF),
-    CorpusFormat("docx", "Word document", read_docx, Signature.DOCX),
+    CorpusFormat("docx", "Word document", _read_docx, Signature.DOCX),
     CorpusFormat("pptx", "PowerPoint presentation", read_pptx, Signature.PPTX),
     CorpusFormat("odt", "OpenDocument", read_open_document, Signature.OPEN_DOCUMENT),
     CorpusFormat("fodt", "flat OpenDocument", read_open_document, Signature.FLAT_OPEN_DOCUMENT),
@@ -99,8 +109,16 @@ FORMATS = (
     ),
     # Markup that is typed
     CorpusFormat("markdown", "Markdown", read_markdown, suffixes=_MARKDOWN_SUFFIXES),
+    CorpusFormat("latex", "LaTeX", read_latex, suffixes=(".tex", ".ltx", ".latex"), fits=is_latex),
+    CorpusFormat(
+        "asciidoc", "AsciiDoc", read_asciidoc, suffixes=(".adoc", ".asciidoc"), fits=is_asciidoc
+    ),
+    CorpusFormat(
+        "notebook", "Jupyter notebook", read_notebook, suffixes=(".ipynb",), fits=is_notebook
+    ),
     # Records
     CorpusFormat("news", "news articles", read_news_text, fits=is_news_text),
+    CorpusFormat("parquet", "Parquet", read_parquet, Signature.PARQUET),
     CorpusFormat("mail", "e-mail", _read_mail, Signature.MAIL),
     CorpusFormat("workbook", "spreadsheet", read_workbook, Signature.WORKBOOK),
     CorpusFormat("ris", "RIS, MEDLINE or other tags", _read_tagged, fits=find_tagging),
@@ -109,6 +127,15 @@ FORMATS = (
     CorpusFormat("conllu", "CoNLL-U", read_treebank, fits=is_treebank),
     CorpusFormat("json", "JSON", read_json, fits=is_json),
     CorpusFormat("csv", "CSV or TSV", read_table, fits=is_table, is_only_corpus=False),
+    # A table's cells may hold these.
+    CorpusFormat(
+        "rst",
+        "reStructuredText",
+        read_restructured,
+        suffixes=(".rst", ".rest"),
+        fits=is_restructured,
+    ),
+    CorpusFormat("chat", "chat", read_chat, fits=is_chat),
 )
 
 

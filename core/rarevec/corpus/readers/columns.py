@@ -1,22 +1,35 @@
 """Choosing the text and the title among the fields of a row or a record."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.abstracts import without_notices
-from rarevec.corpus.readers.markup import without_markup
-from rarevec.corpus.readers.tweets import whole_tweet
+from rarevec.corpus.readers.cells import cell_text
+from rarevec.corpus.readers.notices import is_notice
+from rarevec.corpus.readers.tweets import NOTE, whole_tweet
 from rarevec.errors import ChoiceError
+from rarevec.files.left_out import Extra
 from rarevec.files.reading import InputFile
 
 _ABSTRACTS = ("abstract", "abstract_note", "abstract_text", "abstracttext")
 TEXT_NAMES = (
     "text", "content", "contents", "body", *_ABSTRACTS, "article", "document", "full_text",
     "sentence", "paragraph", "passage", "review", "tweet", "rawcontent", "message", "context",
-    "正文", "内容", "文本",
+    "selftext", "cooked", "正文", "内容", "文本",
 )  # fmt: skip
+LIKELY_NAMES = (
+    "description",
+    "comment",
+    "comment_text",
+    "story_text",
+    "textoriginal",
+    "note",
+    "details",
+)
+"""They head the text of trackers and forums, but in a list of words they head notes."""
 _PAPER_TITLES = ("title", "article_title", "document_title", "primary_title")
 TITLE_NAMES = (*_PAPER_TITLES, "headline", "name", "标题")
 SAMPLED = 50
@@ -29,16 +42,21 @@ _PAPER_FACTS = frozenset({
     "journal", "journal/book", "source_title",
 })  # fmt: skip
 _CLEAR_LEAD = 3
+_CODES = re.compile(r"http\S*|(?:(?=[^\s\d]*+\d)[!-~]{6,}+\s?)++")
 
 
 @dataclass(frozen=True)
 class Columns:
     """Which of the named fields of a row or a record make its document."""
 
+    file: InputFile
     names: tuple[str, ...]
     text: str
     title: str | None
     is_abstract: bool
+    is_title: bool
+    """The text is a title, which may stand in brackets without being a notice."""
+    has_long_tweets: bool
 
     @classmethod
     def choose(
@@ -46,7 +64,7 @@ class Columns:
     ) -> Self:
         """By the options, else by usual headings, else by the prose."""
         options, plain = file.options, dict(zip(names, plain_names(names), strict=True))
-        letters = {name: sum(_letters(row.get(name, "")) for row in rows) for name in names}
+        letters = {name: sum(count_letters(row.get(name, "")) for row in rows) for name in names}
         if options.title_column is None:
             title = _usual(plain, TITLE_NAMES, letters)
         else:
@@ -58,18 +76,43 @@ class Columns:
         elif title and _has_only_titles(plain, letters, title):
             text = title
         else:
-            text = _wordiest(file, letters, title)
-        return cls(tuple(names), text, None if title == text else title, plain[text] in _ABSTRACTS)
+            text = _wordiest(file, letters, title, _usual(plain, LIKELY_NAMES, letters))
+        if options.title_column is None and title is None and plain[text] == LIKELY_NAMES[0]:
+            title = _usual(plain, ("summary", "subject"), letters)
+        return cls(
+            file,
+            tuple(names),
+            text,
+            None if title == text else title,
+            is_abstract=plain[text] in _ABSTRACTS,
+            is_title=plain[text] in TITLE_NAMES,
+            has_long_tweets=any(NOTE in name for name in names),
+        )
 
     def document(
-        self, text: str, title: str, read_fields: Callable[[], Mapping[str, str]]
-    ) -> Document:
-        """From the values of the two chosen fields, as they were stored."""
-        text = without_markup(whole_tweet(text, self.text, read_fields))
-        title = " ".join(without_markup(title).split())
+        self,
+        text: str,
+        title: str,
+        read_fields: Callable[[], Mapping[str, str]],
+        place: str,
+        replies: Sequence[str] = (),
+    ) -> Document | None:
+        """From the values of the two chosen fields, as they were stored. A notice gives none."""
+        file = self.file
+        text = cell_text(
+            file, whole_tweet(file, text, self.text, read_fields, self.has_long_tweets)
+        )
+        title = title and " ".join(cell_text(file, title).split())
         if self.is_abstract:
             text = without_notices(text) or title
-        return Document(text, title, read_fields=read_fields)
+        elif is_notice(text) and not self.is_title and file.leaves_out(Extra.NOTICES, text):
+            if not (title or replies):
+                return None
+            text = ""
+        if replies:
+            said = (r for r in replies if not (is_notice(r) and file.leaves_out(Extra.NOTICES, r)))
+            text = "\n".join([text, *said])
+        return Document(text, title, False, read_fields, place)
 
     def stream(self, format: str, documents: Iterator[Document]) -> DocumentStream:
         return DocumentStream(format, documents, self.names, self.text, self.title)
@@ -102,9 +145,9 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
     return numbers.index(wanted) if wanted in numbers else None
 
 
-def _letters(cell: str) -> int:
-    """Addresses are long, but are not prose."""
-    return 0 if cell.startswith("http") and " " not in cell else sum(map(str.isalpha, cell[:2000]))
+def count_letters(cell: str) -> int:
+    """Addresses and ids are long, but are not prose."""
+    return 0 if _CODES.fullmatch(cell[:2000]) else sum(map(str.isalpha, cell[:2000]))
 
 
 def _named(file: InputFile, names: Sequence[str], option: str) -> str:
@@ -136,12 +179,16 @@ def _has_only_titles(plain: dict[str, str], letters: dict[str, int], title: str)
     return not (has_prose or _IDENTIFIERS.isdisjoint(plain.values()))
 
 
-def _wordiest(file: InputFile, letters: dict[str, int], title: str | None) -> str:
+def _wordiest(
+    file: InputFile, letters: dict[str, int], title: str | None, likely: str | None
+) -> str:
     if not (ranked := sorted(filter(letters.get, letters), key=lambda name: -letters[name])):
         raise file.error("no column holds text, so it is not a corpus.")
     best, *others = [name for name in ranked if name != title] or ranked
     if others and letters[best] < _CLEAR_LEAD * letters[others[0]]:
-        raise ChoiceError(file.path, "several columns hold text.", "text_column", ranked)
+        if likely is None or _CLEAR_LEAD * letters[likely] < letters[best]:
+            raise ChoiceError(file.path, "several columns hold text.", "text_column", ranked)
+        best = likely
     if others:
         file.warn(f"only the column “{best}” was read.", "text_column", ranked)
     return best

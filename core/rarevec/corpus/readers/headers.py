@@ -12,6 +12,11 @@ _LONGEST_PREAMBLE, _SHARE_OF_LONG = 40, 0.25
 # Up to four words, with a letter, and not a sentence.
 _HEADING = re.compile(r"(?=.{,60}$)(?![\d\W]+$)\S+( \S+){,3}(?<![.!?。])")
 _LONGEST_HEADING = 80
+_MOST_HEADING_ROWS = 2
+"""Below the header: a survey's questions, and their ids or the choices."""
+_FEWEST_WORDED, _FEWEST_BLANK = 2, 3
+"""Columns of figures in which a row of headings has words or nothing. A record may lack fewer."""
+_FIGURES = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*([AP]M)?")
 
 
 def named_header(file: InputFile, rows: list[SheetRow]) -> int | None:
@@ -61,9 +66,46 @@ def other_header(rows: list[SheetRow]) -> int | None:
         return None
     header, *below = (rows[at].tidied() for at in full)
     is_phrase = header.width == 1 and " " in header.cells[0]
+    # A survey's headings may be whole questions, and may come again in the next row.
+    if _are_words(_over_figures(header, below[_MOST_HEADING_ROWS:] or below[-1:])):
+        return full[0]
     if is_phrase or _has_label(header, range(header.width), below):
         return None
     return full[0] if _could_head(header) and not all(map(_could_head, below)) else None
+
+
+def heading_rows(rows: list[SheetRow]) -> list[SheetRow]:
+    """The further rows of headings below the header, which is the first of `rows`."""
+    header, *below = (row.tidied() for row in rows)
+    for count in range(min(_MOST_HEADING_ROWS, len(below)), 0, -1):
+        row, data = below[count - 1], below[count:]
+        cells = _over_figures(row, data)
+        are_ids = all(cell.startswith('{"ImportId"') for cell in row.cells)
+        is_blank = len(cells) >= _FEWEST_BLANK and not any(cells)
+        # As "Start Date" is below "StartDate".
+        names = [name.lower() for name in _over_figures(header, data)]
+        repeats = any(cell and cell.replace(" ", "").lower() in names for cell in cells)
+        is_first_or_follows = (
+            count == 1 or are_ids or not any(map(_FIGURES.fullmatch, below[0].cells))
+        )
+        if (are_ids or is_blank or repeats or _are_words(cells)) and is_first_or_follows:
+            return below[:count]
+    return []
+
+
+def _over_figures(row: SheetRow, data: list[SheetRow]) -> list[str]:
+    """Its cells in the columns where every row of `data` has a number or a date."""
+    columns = range(min((len(other.cells) for other in data), default=0))
+    return [
+        row.cell(at) for at in columns if all(_FIGURES.fullmatch(other.cells[at]) for other in data)
+    ]
+
+
+def _are_words(cells: list[str]) -> bool:
+    """Different ones, unlike a record's "NA"."""
+    return len(set(cells) - {""}) >= _FEWEST_WORDED and not any(
+        cell[:1].isdigit() for cell in cells
+    )
 
 
 def _could_head(row: SheetRow) -> bool:

@@ -11,6 +11,8 @@ from typing import cast
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.markup import HtmlText
 from rarevec.corpus.readers.records import split_records
+from rarevec.corpus.readers.replies import without_attributions
+from rarevec.corpus.readers.typed import without_italics
 from rarevec.errors import counted
 from rarevec.files.decoding import codec_of_label, detect_encoding
 from rarevec.files.reading import InputFile
@@ -36,7 +38,7 @@ def read_mail(file: InputFile) -> Iterator[Document]:
     is_wide = saved_as.startswith(("utf-16", "utf-32"))
     file.encoding = saved_as if is_wide else "utf-8"
     unnamed = "utf-8" if is_wide else file.options.encoding
-    garbled, guessed = 0, set[str]()
+    number, garbled, guessed = 0, 0, set[str]()
     opening = file.opening().lstrip()
     begins = _SEPARATOR.match if opening.startswith("From ") else lambda _: False
     for start, lines in split_records(file, begins, "surrogateescape"):
@@ -50,7 +52,8 @@ def read_mail(file: InputFile) -> Iterator[Document]:
             subject = _subject(message, decoder)
             garbled += _UNDECODED in text or _UNDECODED in subject
             guessed |= decoder.guessed
-            yield Document(text, subject)
+            text, number = without_italics(without_attributions(file, text)), number + 1
+            yield Document(text, subject, place=f"message {number}")
     if guessed:
         file.warn(
             "text that names no encoding and is not UTF-8 was read as "

@@ -15,7 +15,7 @@ from rarevec.corpus.readers.reference_lists import has_reference_heading
 from rarevec.corpus.readers.xml_text import zipped_elements
 from rarevec.files.archives import reporting_damage, zip_member
 from rarevec.files.decoding import codec_of_label, detect_encoding
-from rarevec.files.limits import MAX_LINE, MAX_NESTING
+from rarevec.files.limits import MAX_NESTING
 from rarevec.files.reading import InputFile
 
 _BLOCK_SIZE = 1 << 16
@@ -64,20 +64,22 @@ def _declared_encoding(head: bytes) -> str | None:
 
 
 def read_markdown(file: InputFile) -> Iterator[Document]:
-    from markdown_it import MarkdownIt
-
-    if len(text := file.text().read(MAX_LINE + 1)) > MAX_LINE:
-        raise file.too_long("the Markdown file")
-    title = None
+    text, title = file.whole_text(), None
     if matter := _FRONT_MATTER.match(text):
         title, text = _TITLE_FIELD.search(matter[2]), text[matter.end() :]
+    page = rendered_markdown(file, text)
+    yield from _documents(file, page.text, title[1] if title else page.heading)
+
+
+def rendered_markdown(file: InputFile, text: str) -> HtmlText:
+    from markdown_it import MarkdownIt
+
     markdown = MarkdownIt("js-default", {"html": True, "maxNesting": MAX_NESTING + 1})
     tokens = markdown.parse(text)
     if any(token.level >= MAX_NESTING for token in tokens):  # The parser drops what lies deeper.
         raise file.error(f"its Markdown is nested {MAX_NESTING} deep, which is the limit.")
     html = markdown.renderer.render(tokens, markdown.options, {})
-    page = HtmlText((html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE)), file)
-    yield from _documents(file, page.text, title[1] if title else page.heading)
+    return HtmlText((html[at : at + _BLOCK_SIZE] for at in range(0, len(html), _BLOCK_SIZE)), file)
 
 
 def read_epub(file: InputFile) -> Iterator[Document]:

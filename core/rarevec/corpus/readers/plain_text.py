@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.licences import without_licence
+from rarevec.corpus.readers.typed import decoded_again, without_italics
 from rarevec.files.reading import InputFile
 
 _PIECE_SIZE = 1 << 19
@@ -46,19 +47,22 @@ def read_plain_text(file: InputFile) -> Iterator[Document]:
     """The file is one untitled document, streamed in pieces however long its lines are."""
     if looks_like_records(file.opening_lines()):
         file.warn(_LOOKS_LIKE_RECORDS)
-    yield from without_licence(file, _pieces(file))
+    pieces = enumerate(map(without_italics, text_pieces(file)))
+    yield from without_licence(file, (Document(text, continues=at > 0) for at, text in pieces))
 
 
-def _pieces(file: InputFile) -> Iterator[Document]:
-    stream, rest, continues = file.text(), "", False
-    while block := stream.read(_PIECE_SIZE):
+def text_pieces(file: InputFile) -> Iterator[str]:
+    is_encoded_twice = decoded_again(opening := file.opening()) != opening
+    stream, rest = file.text(), ""
+    while True:
+        block = stream.read(_PIECE_SIZE)
         cut = len(block)
         if cut == _PIECE_SIZE:
             cut = next((at for mark in _CUTS if (at := block.rfind(mark) + 1)), cut)
-        yield Document(rest + block[:cut], continues=continues)
-        rest, continues = block[cut:], True
-    if rest:
-        yield Document(rest, continues=True)
+        if not (piece := rest + block[:cut]):
+            return
+        yield decoded_again(piece) if is_encoded_twice else piece
+        rest = block[cut:]
 
 
 def looks_like_records(lines: list[str]) -> bool:

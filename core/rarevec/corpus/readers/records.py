@@ -44,7 +44,14 @@ def read_references(
     first = list(islice(references, SAMPLED))
     columns = Columns.choose(file, names, first)
     documents = (
-        columns.document(each[columns.text], each.get(columns.title or "", ""), partial(dict, each))
-        for each in chain(first, references)
+        columns.document(
+            fields[columns.text],
+            fields.get(columns.title or "", ""),
+            partial(dict, fields),
+            f"record {number}",
+        )
+        for number, fields in enumerate(chain(first, references), 1)
     )
-    return columns.stream(format, (each for each in documents if each.text or each.title))
+    return columns.stream(
+        format, (found for found in documents if found and (found.text or found.title))
+    )

@@ -7,8 +7,9 @@ from itertools import chain, islice, repeat
 
 from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers.columns import SAMPLED, TEXT_NAMES, Columns, plain_name
-from rarevec.corpus.readers.headers import named_header, other_header
+from rarevec.corpus.readers.headers import heading_rows, named_header, other_header
 from rarevec.errors import FileError, counted
+from rarevec.files.left_out import Extra
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
 from rarevec.files.spreadsheets import NO_SEPARATOR, SheetRow, sheets, split_rows, usual_width
@@ -56,12 +57,16 @@ def read_workbook(file: InputFile) -> DocumentStream:
             faults[name] = error
     if not readings:
         raise next(iter(faults.values()))
-    headings = {name: plain_name(each.text_column or "") for name, each in readings.items()}
+    headings = {name: plain_name(read.text_column or "") for name, read in readings.items()}
     chosen = [name for name in readings if headings[name] in TEXT_NAMES] or [*readings]
     for name in [*faults, *readings]:
         if name not in chosen:
             file.warn(f"the sheet “{name}” was passed over. To read it, name it.", "member", [name])
-    documents = chain.from_iterable(readings[name].documents for name in chosen)
+    documents = (
+        replace(row, place=f"sheet “{name}”, {row.place}") if len(readings) > 1 else row
+        for name in chosen
+        for row in readings[name].documents
+    )
     return replace(readings[chosen[0]], documents=documents)
 
 
@@ -83,28 +88,36 @@ def _separator(file: InputFile, lines: list[str]) -> str:
 def _read_rows(
     file: InputFile, format: str, rows: Iterator[SheetRow], separator: str
 ) -> DocumentStream:
-    rows = (row for row in rows if row.width)
-    if not (first := list(islice(rows, SAMPLED))):
+    # A spreadsheet numbers the blank rows too, and gives a cell of several lines one number.
+    numbered = ((number, row) for number, row in enumerate(rows, 1) if row.width)
+    if not (sample := list(islice(numbered, SAMPLED))):
         raise file.error("the table has no rows.")
+    first = [row for _, row in sample]
     header = named_header(file, first)
     header = other_header(first) if header is None else header
     if header is None:
-        headings = [""] * usual_width(first)[0]
+        headings, start = [""] * usual_width(first)[0], 0
     else:
-        headings, first = first[header].tidied().cells, first[header + 1 :]
+        headings, start = first[header].tidied().cells, header + 1
+        for row in heading_rows(first[header:]):
+            start += file.leaves_out(Extra.NOTICES, ", ".join(filter(None, row.cells)))
     names = _names(headings)
-    columns = Columns.choose(file, names, [_fields(names, row) for row in first])
-    documents = _documents(file, chain(first, rows), separator, headings, columns)
+    columns = Columns.choose(file, names, [_fields(names, row) for row in first[start:]])
+    documents = _documents(file, chain(sample[start:], numbered), separator, headings, columns)
     return columns.stream(format, documents)
 
 
 def _documents(
-    file: InputFile, rows: Iterator[SheetRow], separator: str, headings: list[str], columns: Columns
+    file: InputFile,
+    rows: Iterator[tuple[int, SheetRow]],
+    separator: str,
+    headings: list[str],
+    columns: Columns,
 ) -> Iterator[Document]:
     width, text_at = len(headings), columns.names.index(columns.text)
     title_at = None if columns.title is None else columns.names.index(columns.title)
     short_lines = []
-    for row in rows:
+    for number, row in rows:
         if len(row.cells) <= text_at:
             short_lines.append(row.line)
         text = row.cell(text_at)
@@ -120,7 +133,9 @@ def _documents(
         # Files that were joined end to end repeat their header.
         is_header = text == headings[text_at] and row.tidied().cells == headings
         if (text or title) and not is_header:
-            yield columns.document(text, title, partial(_fields, columns.names, row))
+            read_fields = partial(_fields, columns.names, row)
+            if document := columns.document(text, title, read_fields, f"row {number}"):
+                yield document
     if short_lines:
         file.warn(
             f"{counted(len(short_lines), 'row')} ended before the text column, the first on line "
