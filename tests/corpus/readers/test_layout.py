@@ -104,6 +104,11 @@ def test_line_numbers(write, x, order):
     assert text(write("a.pdf", pdf(page))) == " ".join(words)
 
 
+def test_a_raised_letter_and_a_negative_exponent_in_a_pdf(write):
+    saved = RAISING["pdf"](["Voles", "a,b", " bite at 3 s", "-1", " or so"])
+    assert text(write("a.pdf", saved)) == "Voles bite at 3 s-1 or so"
+
+
 def test_a_table_keeps_its_years(write):
     lines = [*PROSE[:3], *(f"{2001 + at} wet" for at in range(6))]
     assert text(write("a.pdf", pdf(lines))) == " ".join(lines)
@@ -245,7 +250,7 @@ LINKS = '<a href="/a">Shop</a> <a href="/b">Jobs</a>'
         (f"<nav>{LINKS}<p>{'eels ' * 200}", f"Shop Jobs{' eels' * 200}"),
         ('Eels<a epub:type="noteref" href="n#a">iv</a> swim<a href="#b">2</a>', "Eels swim"),
         ('Eels<span class="sup"><span>4</span></span>, see <a href="#b">2</a>', "Eels, see 2"),
-        ('<h2><a role="doc-backlink" href="#a">Why eels swim</a></h2>', "Why eels swim"),
+        ('<h2><a role="doc-backlink" href="#a">Eels</a></h2>', "Eels"),
         ('Ee<span class="pagenum">[Pg 4]</span>ls<ol class="references"><li>Teal 2004', "Eels"),
     ],
 )

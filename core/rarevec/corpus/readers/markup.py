@@ -37,6 +37,8 @@ _REVISED = _UNSEEN | {"pre", "h1", "title", "sup"}
 _BREAK = "\0"
 """Stands for the edge of a block. The parser lets no such character through."""
 _GAPS = dict.fromkeys(_SPACED, " ") | dict.fromkeys(_UNSEEN, "") | {"sup": ""}
+_STYLE_TAG = re.compile(r'</?(?:code|em|strong|acronym|kbd|tt)(?: class="[^"<>]*+")?>')
+"""These change nothing that is read, and are quicker to remove than to parse."""
 _NOTE_NUMBER = re.compile(r"\[?\d{1,3}]?|[*†‡]")
 _MOST_MARK_PIECES = 100
 """An element with more was left unclosed."""
@@ -107,7 +109,7 @@ class HtmlText:
         parser = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[arg-type]
         parser.feed(" ")  # lxml refuses to close a parser that was never fed.
         for block in blocks:
-            parser.feed("".join(PLAIN_SPAN.split(block)))
+            parser.feed("".join(PLAIN_SPAN.split(_STYLE_TAG.sub("", block))))
         parser.close()
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:

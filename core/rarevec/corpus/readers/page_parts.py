@@ -42,7 +42,7 @@ _BY_ROLE = {
     **dict.fromkeys(("navigation", "search", "menu", "menubar"), PagePart.NAVIGATION),
     **dict.fromkeys(("complementary", "dialog"), PagePart.ASIDE),
     **dict.fromkeys(("copyright-page", "imprint"), PagePart.LICENCE),
-    **dict.fromkeys(("noteref", "backlink"), PagePart.NOTE_MARK),
+    "noteref": PagePart.NOTE_MARK,
     "banner": PagePart.HEADER,
     "contentinfo": PagePart.FOOTER,
     "bibliography": PagePart.REFERENCES,
@@ -80,7 +80,9 @@ _KINDS = {
 }
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d")
 _LONGEST_MARKS = {PagePart.NOTE_MARK: 8, PagePart.PAGE_MARK: 30}
-"""Characters. A whole heading may link back to the table of contents."""
+"""Characters. A longer link has words of the text."""
+_LONGEST_ID = 20
+"""Characters of an id that names a part."""
 _LONGEST_FRAME = 500
 """Letters outside links. A part with more, and with half of the page's, is the text itself."""
 
@@ -97,7 +99,9 @@ class Region:
 
 
 def container_part(tag: str, attributes: Mapping[str, str]) -> PagePart | None:
-    key = None if tag == "section" else attributes.get("id")  # That is made from its heading.
+    key = attributes.get("id")
+    if key and (tag == "section" or len(key) > _LONGEST_ID or "." in key):
+        key = None  # It was made from a heading or its number.
     roles = attributes.get("epub:type") or attributes.get("role")
     return _container_part(tag, roles, attributes.get("class"), key)
 
@@ -121,9 +125,9 @@ def _container_part(
 
 
 def inline_part(attributes: Mapping[str, str]) -> PagePart | None:
-    if roles := attributes.get("epub:type") or attributes.get("role"):
-        part = _by_role(roles)
-        return part if part in _LONGEST_MARKS else None
+    roles = attributes.get("epub:type") or attributes.get("role")
+    if roles and (part := _by_role(roles)) in _LONGEST_MARKS:
+        return part
     if "style" in attributes and _RAISED_STYLE.search(attributes["style"]):
         return PagePart.RAISED
     return _inline_class_part(attributes.get("class"))

@@ -19,7 +19,9 @@ _LINE = re.compile(rf"[^\s\0{_HYPHENS}](?:[^\r\n{_HYPHENS}]*[^\s\0{_HYPHENS}])?[
 _FIRST_NUMBER = re.compile(r"\d{1,5}(?: +|$)")
 _LAST_NUMBER = re.compile(r" +\d{1,5}$")
 _PRIVATE_SIGN = re.compile("[\uf020-\uf0ff]")
-_PERHAPS_RAISED = re.compile(r"\[?[\d*∗†‡§](?:[\d*∗†‡§,–−-]*[\d*∗†‡§])?[]+−]?")
+_PERHAPS_RAISED = re.compile(
+    r"[\[−–-]?[\d*∗†‡§](?:[\d*∗†‡§,–−-]*[\d*∗†‡§])?[]+−]?|[a-d](?<=[a-z]{4})(?:,[a-d\d])*\b"
+)
 _LEAST_RISE = 0.15
 _MOST_RISE = 0.7
 """Shares of a line's height. Typesetters raise by about a third."""
