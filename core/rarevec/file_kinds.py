@@ -10,7 +10,7 @@ from pathlib import Path
 from rarevec.corpus.files import CorpusFiles, Paths, files_under
 from rarevec.corpus.languages import find_in_language
 from rarevec.corpus.readers.choosing import holds_records
-from rarevec.corpus.readers.columns import TEXT_NAMES, heads_references, plain_name
+from rarevec.corpus.readers.columns import TEXT_NAMES, heads_documents, plain_name
 from rarevec.corpus.readers.tables import is_table
 from rarevec.errors import FileError
 from rarevec.evaluation.pairs import holds_pairs, rows_are_pairs
@@ -112,7 +112,7 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return [FileKind.LEXICON]
     if file.kind == Signature.WORKBOOK:
         tables = [list(islice(rows, _ROWS_SAMPLED)) for _, rows in sheets(file)]
-        if any(heads_references(row.cells) for rows in tables for row in rows[:_TOP_ROWS]):
+        if any(heads_documents(row.cells) for rows in tables for row in rows[:_TOP_ROWS]):
             return [FileKind.CORPUS]
         if any(map(rows_are_vectors, tables)):
             return [FileKind.VECTORS]
@@ -125,7 +125,7 @@ def _of_file(file: InputFile) -> list[FileKind]:
             return [FileKind.CORPUS]
         lines = file.opening_lines()
         if any(
-            heads_references(re.split(r'"?[\t,;]"?', line.strip('"'))) for line in lines[:_TOP_ROWS]
+            heads_documents(re.split(r'"?[\t,;]"?', line.strip('"'))) for line in lines[:_TOP_ROWS]
         ):
             return [FileKind.CORPUS]
         has_pairs = holds_pairs(file)
@@ -150,14 +150,6 @@ def _of_rows(rows: list[SheetRow], *, is_table: bool, has_pairs: bool) -> list[F
     header = [row for row in rows if row.width > 1][:1] or rows[:1]  # A title may be above it.
     if is_table and any(plain_name(cell) in TEXT_NAMES for row in header for cell in row.cells):
         return [FileKind.CORPUS, FileKind.WORDS] if heading else [FileKind.CORPUS]
-    names = {plain_name(cell) for row in header for cell in row.cells}
-    if (
-        is_table
-        and not heading
-        and "description" in names
-        and names & {"summary", "subject", "title"}
-    ):
-        return [FileKind.CORPUS]  # A tracker's issues, whose keys and numbers look like pairs.
     if has_pairs:  # Or words, each with a note and a count.
         return [FileKind.PAIRS, FileKind.WORDS] if heading else [FileKind.PAIRS]
     if heading:  # With prose beside the words, it may be a glossary.

@@ -10,6 +10,7 @@ import pytest
 
 from rarevec import Extra, FileError, Monitor
 from rarevec.corpus.files import CorpusFiles
+from rarevec.file_kinds import plausible_kinds
 from tests.corpus.readers.typed_samples import parquet
 from tests.saved_files import read_documents as read
 from tests.saved_files import workbook
@@ -78,6 +79,12 @@ def test_an_issue_has_its_comments_and_its_summary(write, monitor):
         ("Birds on the weir", "The herons wait. eels hide"),
         ("Birds on the weir", " ".join(["Seen"] * 30)),
     ]
+
+
+def test_a_trackers_table_is_a_corpus_and_not_pairs(write, monitor):
+    rows = [["Summary", "Key", "Id", "Description"], *[["Leak", "M-1", 7, "It\ndrips"]] * 3]
+    path = write("a.csv", table(rows))
+    assert (plausible_kinds(path), read(path, monitor)[0]) == (["corpus"], ("Leak", "It drips"))
 
 
 def test_blocks_whose_field_is_named_by_their_kind(write):

@@ -31,6 +31,7 @@ LIKELY_NAMES = (
 )
 """They head the text of trackers and forums, but in a list of words they head notes."""
 _PAPER_TITLES = ("title", "article_title", "document_title", "primary_title")
+_ISSUE_TITLES = ("summary", "subject")
 TITLE_NAMES = (*_PAPER_TITLES, "headline", "name", "标题")
 SAMPLED = 50
 """How many rows or records are looked at."""
@@ -78,7 +79,7 @@ class Columns:
         else:
             text = _wordiest(file, letters, title, _usual(plain, LIKELY_NAMES, letters))
         if options.title_column is None and title is None and plain[text] == LIKELY_NAMES[0]:
-            title = _usual(plain, ("summary", "subject"), letters)
+            title = _usual(plain, _ISSUE_TITLES, letters)
         return cls(
             file,
             tuple(names),
@@ -130,10 +131,11 @@ def plain_names(names: Sequence[str]) -> list[str]:
     return [tags.get(name, name) for name in plain]
 
 
-def heads_references(cells: Sequence[str]) -> bool:
-    """Whether it is the header of a reference manager's table, or of Web of Science's."""
+def heads_documents(cells: Sequence[str]) -> bool:
+    """Whether it is the header of a reference manager's table, Web of Science's or a tracker's."""
     names = set(plain_names(cells))
-    return not names.isdisjoint(_PAPER_TITLES) and len(names & _PAPER_FACTS) > 1
+    are_issues = "description" in names and not names.isdisjoint(_ISSUE_TITLES)
+    return are_issues or (not names.isdisjoint(_PAPER_TITLES) and len(names & _PAPER_FACTS) > 1)
 
 
 def find_column(names: Sequence[str], wanted: str) -> int | None:

@@ -9,7 +9,6 @@ from rarevec.corpus.readers.news import Article, find_articles, has_article_boun
 from rarevec.corpus.readers.raised import without_citations
 from rarevec.corpus.readers.reference_lists import reference_lists
 from rarevec.files.left_out import Extra
-from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
 
 _FIRST_ARTICLE = 1 << 16
@@ -58,9 +57,7 @@ def is_news_text(file: InputFile) -> bool:
 
 
 def read_news_text(file: InputFile) -> Iterator[Document]:
-    if len(text := file.text().read(MAX_LINE + 1)) > MAX_LINE:
-        raise file.too_long("the download")
-    yield from documents(file, [paragraphs(file, text)])
+    yield from documents(file, [paragraphs(file, file.whole_text())])
 
 
 def without_references(
