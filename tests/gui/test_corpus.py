@@ -134,7 +134,7 @@ def test_the_format_is_chosen_and_a_kind_is_kept_and_both_are_undone(user, write
     chooser.setCurrentText("with a header")
     chooser.activated.emit(chooser.currentIndex())
     user.wait()
-    assert user.read(preview.left_out) == [["Headers, footers and menus", "1", "River News"]]
+    assert user.read(preview.left_out) == [[None, "1", "River News"]]
     preview.left_out.selectRow(0)
     user.qtbot.keyClick(preview.left_out, " ")
     user.wait()
