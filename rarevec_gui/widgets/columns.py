@@ -33,7 +33,8 @@ class Column(Generic[Row]):
     aligned: Qt.AlignmentFlag | None = None
     """By default, text is on the left. On the right, it is cut short at its beginning."""
     is_emphasised: bool = False
-    is_muted: bool = False
+    caption: Callable[[Row], str] | None = None
+    """A second, muted line. The table must make its rows a line higher."""
     decorate: "Callable[[RowPainter, Row], object] | None" = None
     """Draws more in each cell."""
     paint: "Callable[[RowPainter, Row], object] | None" = None
@@ -87,6 +88,8 @@ class RowPainter(QPainter):
     def paint_cell(self, column: Column[Row], row: Row) -> None:
         if column.paint:
             column.paint(self, row)
+        elif column.caption:
+            self._paint_captioned(column, column.text(row), column.caption(row))
         elif not column.on_tick:
             self._paint_text(column, column.text(row))
         elif (is_ticked := column.value(row)) is not None:
@@ -117,8 +120,7 @@ class RowPainter(QPainter):
         self.fillRect(bar, self.palette.mid() if self.is_muted else self.palette.accent())
 
     def _paint_text(self, column: Column[Row], text: str) -> None:
-        is_muted = self.is_muted or column.is_muted
-        colour = self.palette.placeholderText() if is_muted else self.palette.text()
+        colour = self.palette.placeholderText() if self.is_muted else self.palette.text()
         area, metrics = self.area.adjusted(_PADDING, 0, -_PADDING, 0), self.metrics
         if column.is_emphasised:
             self.setFont(bold := _bold(self._font))
@@ -132,6 +134,16 @@ class RowPainter(QPainter):
         self.drawText(area, column.alignment, text)
         if column.is_emphasised:
             self.setFont(self._font)
+
+    def _paint_captioned(self, column: Column[Row], text: str, caption: str) -> None:
+        whole, line = self.area, self.metrics.height()
+        self.area = whole.adjusted(0, 0, 0, -line)
+        self._paint_text(column, text)
+        self.area, below = whole, whole.adjusted(_PADDING, line, -_PADDING, 0)
+        caption = " ".join(caption[:_LONGEST_TEXT].split())
+        caption = self.metrics.elidedText(caption, Qt.TextElideMode.ElideRight, below.width())
+        self.setPen(self.palette.placeholderText().color())
+        self.drawText(below, column.alignment, caption)
 
     def _paint_tick(self, is_ticked: bool) -> None:
         option = self._option_for(self.area)

@@ -18,6 +18,14 @@ from rarevec.model.model import Model
 from tests.comparison.halves import TOPICS, TRADED, lines
 
 
+def unplaced(comparison):
+    """Its records, without the files and rows that the examples are from."""
+    records = comparison.records()
+    for side in (side for record in records for side in record["sides"]):
+        assert len(side.pop("example_sources")) == len(side["examples"])
+    return records
+
+
 def test_a_table_gives_the_same_through_pickled_arguments_and_results(write):
     rows = [f"{side},{line}" for side in (0, 1) for line in lines(side, traded=bool(side))]
     table = write("talk.csv", "\n".join(["party,text", *rows]))
@@ -49,8 +57,8 @@ def test_the_order_of_a_tables_rows_changes_nothing(write, seed):
 
     def found(name):
         csv.writer(table := io.StringIO()).writerows([("side", "title", "text"), *rows])
-        words = compare(write(name, table.getvalue()), by="side", vectors=base).words
-        return [(word.term, word.score, word.p_value, word.sides) for word in words]
+        whole = compare(write(name, table.getvalue()), by="side", vectors=base)
+        return unplaced(whole), [(word.score, word.p_value) for word in whole.words]
 
     base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
     before = found("before/talk.csv")
@@ -65,7 +73,7 @@ def test_the_names_and_order_of_files_change_nothing(write):
             texts = np.random.default_rng(seed).permutation(documents(side))
             paths = [write(f"{seed}/{side}/{at}.txt", text) for at, text in enumerate(texts)]
             folders.append(paths[0].parent)
-        return compare(*folders, options=ReadOptions(language="de")).records()
+        return unplaced(compare(*folders, options=ReadOptions(language="de")))
 
     assert found(0) == found(1)
 

@@ -30,10 +30,10 @@ def test_coverage_missing_words_and_their_contexts(user, view):
     assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
     view.words.selectRow(1)
     user.wait()
-    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose.", "notes.txt"]] * 30
+    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose."]] * 30
     user.qtbot.keyClicks(view.find_word, "ZITH")
     assert words(user, view) == ["zither"]
-    assert user.read(view.uses) == [["A", "zither", "song, 1999", "notes.txt"]]
+    assert user.read(view.uses) == [["A", "zither", "song, 1999"]]
     user.click(view.infer)
     assert user.window.words.isVisible()
     assert user.window.workspace.words.selected.inference.word == "zither"

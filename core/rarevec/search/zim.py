@@ -124,13 +124,15 @@ def _word_finder(word: str, language: Language) -> Callable[[str], bool]:
         return _UNSPACED.sub(r" \g<0> ", simplified(text))
 
     longest = [max(language.parts(each), key=len, default="") for each in _in_each_script(word)]
-    pattern = regex.compile(f" {'[ _./-]'.join(map(regex.escape, language.parts(spaced(word))))} ")
+    pattern = regex.compile(f" {'[ _-]'.join(map(regex.escape, language.parts(spaced(word))))} ")
 
     def has_word(text: str) -> bool:
         normal = language.normalise(text)
         if not any(part in normal for part in longest):  # Splitting every text would be slow.
             return False
-        return bool(pattern.search(f" {' '.join(language.tokenize(spaced(text)))} "))
+        # The file's own index splits a name at its point or slash.
+        tokens = tokens_as_written(" ".join(language.tokenize(spaced(text))))
+        return bool(pattern.search(f" {' '.join(tokens)} "))
 
     return has_word
 

@@ -109,10 +109,8 @@ _OPTIONAL = re.compile(
     """,
     re.VERBOSE,
 )
-_OTHER_SPACES = (
-    "\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
-    "\u2028\u2029\u202f\u205f\u3000"
-)
+_OTHER_SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u202f\u3000"
+"""Those that are in use. Each costs a pass through the text."""
 
 
 def fold(text: str) -> str:
