@@ -15,9 +15,10 @@ from rarevec import (
     missing_words,
     read_corpus,
 )
-from rarevec.corpus.encoded import read_marks
+from rarevec.corpus.encoded import read_marks, written_text
 from rarevec.inference.fused.relatives import learn_rules
 from rarevec.model.space import Space
+from rarevec.retrieval.tokens import TokenSet, splitter_for
 from rarevec.text.language import get_language
 from rarevec.text.words import parts, split_sentences, tokenize
 
@@ -79,6 +80,13 @@ def test_a_word_of_a_base_is_found_with_either_mu_and_either_dash():
     assert list(map(base.find_folded, tokenize("\u03bcs \u00b5m a-b c–d"))) == [0, 1, 2, 3]
 
 
+def test_an_exported_tokenizer_has_the_same_names_and_compounds():
+    text = "CI/CD, Three.js, dose–response, 5\u00a0\u00b5m"
+    exported = TokenSet(splitter_for("en"), (), words := tokenize(text))
+    found = [exported.tokens[number] for number in exported.tokenizer.encode(text).ids]
+    assert found == [word.replace("-", " ") for word in words]
+
+
 def test_other_spaces_part_the_capitals_of_words(write):
     spaced = "The Otter swims. A heron waits, and WHO counts"
     texts = spaced, *(spaced.replace(" ", space) for space in "\u00a0\u2009\u202f\u3000")
@@ -136,6 +144,7 @@ def test_a_corpus_is_split_as_text_is_whatever_stands_around_an_address(write):
     text = " ".join("".join(rng.choices(pieces, k=8)) for _ in range(3000))
     corpus = read_corpus(write("a.txt", text))
     ids = corpus.read_ids(0, corpus.length)
+    text = "".join(written_text(corpus).blocks("", Monitor()))  # Without its marks of italics.
     assert [corpus.words[each] for each in ids if each >= 0] == get_language("en").tokenize(text)
 
 
