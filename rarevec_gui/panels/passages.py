@@ -224,7 +224,7 @@ def legend() -> list[Label]:
     """The style sheet gives each the look of `_mark`."""
     tips = {
         MatchKind.SPELLING: "Your word, another form of it, or the word that you meant",
-        MatchKind.MEANING: "An abbreviation, a long form, a synonym, or a word near in meaning",
+        MatchKind.MEANING: "An abbreviation, a long form, a translation, or a word near in meaning",
     }
     labels = [described(Label(f"by {kind}"), tip=tips[kind]) for kind in MatchKind]
     for label, kind in zip(labels, MatchKind, strict=True):

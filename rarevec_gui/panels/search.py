@@ -13,7 +13,7 @@ from rarevec_gui.panels.passages import PassageList, PassageText, legend
 from rarevec_gui.panels.review import add_key
 from rarevec_gui.state.search import Answer, Question
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, Key
+from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
 from rarevec_gui.wording import describe_progress, plain_tooltip, shortened
@@ -21,6 +21,9 @@ from rarevec_gui.wording import describe_progress, plain_tooltip, shortened
 _LONGEST_NOTE = 400
 _LONGEST_QUOTE = 90
 _INVITATION = "Type a question or a few words, and press Enter."
+_LANGUAGE_HELP = (
+    "A question may be in another language than your text. Name it if the guess is wrong."
+)
 
 
 class SearchPanel(QWidget):
@@ -32,6 +35,8 @@ class SearchPanel(QWidget):
         self.query.setClearButtonEnabled(True)
         self.query.setMaxLength(2**31 - 1)  # Or Qt would silently cut a long text.
         self.setFocusProxy(self.query)
+        self.language = Chooser("Language of the question", _LANGUAGE_HELP, letters=12)
+        self.language.chosen.connect(search.use_language)
         self.find_passages = Button("Search", self._ask, primary=True)
         export = partial(commands.export, encoder=True)
         self.export = Button("Export…", export, "Save the encoder, or a vector for each document")
@@ -54,7 +59,13 @@ class SearchPanel(QWidget):
         content = column(row(self.back, self.total, grow=self.total), both, grow=both)
         self.body = OrPlaceholder(content, self._add_corpus)
         self._work = boxed(row(self.status, self._bar, self.cancel, self.go_on, grow=self.status))
-        asking = (Label("Search", "title"), self.query, self.find_passages, self.export)
+        asking = (
+            Label("Search", "title"),
+            self.query,
+            self.language,
+            self.find_passages,
+            self.export,
+        )
         header = row(*asking, grow=self.query)
         header.insertSpacing(1, 8)
         self.setLayout(column(header, self._work, self.note, self.body, grow=self.body))
@@ -110,6 +121,8 @@ class SearchPanel(QWidget):
         if found is not self._shown:
             self._show_hits(found)
         self._show_work()
+        self.language.show_value(search.language, {"Any language": None, **search.languages})
+        self.language.setVisible(bool(search.languages))
         self._show_note(found)
         self.export.setEnabled(project.has_base and bool(project.recipe.texts))
         self._add_corpus.setVisible(not (project.recipe.texts or job))

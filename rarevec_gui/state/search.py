@@ -26,6 +26,8 @@ class Question:
     limit: int = USUAL_HITS
     earlier: "Question | None" = field(default=None, compare=False)
     """Among whose hits `like` was."""
+    language: str | None = None
+    """The code that the user named. Without one, the words tell it."""
 
 
 class Answer(NamedTuple):
@@ -54,6 +56,8 @@ class QtSearch(QObject):
         self._base, self._training, self._needs_base = base, training, needs_base
         self._lanes = [*reading, words.lane, words.editing]
         self.question: Question | None = None
+        self.language: str | None = None
+        """That of the questions, if the user has named it."""
         self._is_watched = False
         self._texts = ""
         self._tried: list[Call] = []
@@ -103,12 +107,22 @@ class QtSearch(QObject):
     def is_ready(self) -> bool:
         return bool(self._prepared.value)
 
+    @property
+    def languages(self) -> dict[str, str]:
+        """The codes of those that a question may be in, by their names."""
+        return retrieval.query_languages(self._project.state)
+
     def watch(self, is_watched: bool) -> None:
         self._is_watched = is_watched
         self.go_on()
 
     def ask(self, text: str) -> None:
-        self._put(Question(text) if text.strip() else None)
+        self._put(Question(text, language=self.language) if text.strip() else None)
+
+    def use_language(self, code: str | None) -> None:
+        """The question is asked again in it."""
+        self.language = code
+        self.ask(self.question.text if self.question else "")
 
     def ask_for_like(self, hit: FoundPassage) -> None:
         if found := self.answer:
@@ -165,7 +179,7 @@ class QtSearch(QObject):
         self.go_on()
 
     def _forget(self) -> None:
-        self.question = None
+        self.question = self.language = None
 
     def _make_way(self, lane: Lane) -> None:
         """The job was not cancelled by the user, so the work goes on after it."""
@@ -175,6 +189,9 @@ class QtSearch(QObject):
     def _follow(self) -> None:
         if self._texts != (texts := self._project.recipe.text_fingerprint):
             self._texts, self._tried = texts, []  # The passages have other numbers now.
+            self.question = self.question and Question(self.question.text, language=self.language)
+        if self.language and self.language not in self.languages.values():
+            self.language = None
             self.question = self.question and Question(self.question.text)
         if (job := self._awaited) and not job.cancelled:
             self._last_awaited = job
@@ -200,7 +217,9 @@ class QtSearch(QObject):
             if question.like:
                 result = retrieval.more_like(state, question.like.number, question.limit, monitor)
             else:
-                result = retrieval.search(state, question.text, question.limit, monitor)
+                result = retrieval.search(
+                    state, question.text, question.language, question.limit, monitor
+                )
             return Answer(question, result, texts)
 
         return find

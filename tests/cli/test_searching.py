@@ -51,6 +51,7 @@ def test_adapt_and_update_write_the_same_encoder(run, library, tmp_path):
     [
         ("search texts", 2, "Give a query"),
         ("search texts otter --limit 0", 2, "--limit"),
+        ("search texts otter --query-language German", 1, "--query-language"),
         ("search texts --queries absent.txt", 1, "absent.txt"),
         ("adapt texts --encoder texts", 1, "texts"),
         ("adapt texts --encoder texts/a.txt", 1, "a.txt"),

@@ -259,3 +259,14 @@ def test_each_documents_vector_is_exported(user, page, tmp_path, name, suffix):
     user.pick_file(tmp_path / "out")
     assert "the vectors of 62 documents" in user.notices
     assert len((np.load if suffix == "npy" else np.loadtxt)(tmp_path / f"out.{suffix}")) == 62
+
+
+def test_the_language_of_a_question_can_be_named(user, page):
+    page.query.setText("Gitarre")
+    page.query.returnPressed.emit()
+    user.wait()
+    assert "read as German: Gitarre → guitar" in says(page)
+    page.language.setCurrentText("English")
+    page.language.activated.emit(page.language.currentIndex())
+    user.wait()
+    assert "The corpus lacks “Gitarre”" in says(page)

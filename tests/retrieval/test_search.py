@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from rarevec import MatchKind, Project, SettingError, adapt, find_passages
+from rarevec import MatchKind, Project, RareVecWarning, SettingError, adapt, find_passages
 from rarevec.files.limits import MAX_QUERY
 from tests.prose import prose
 from tests.search.services import SearXNG
@@ -74,6 +76,48 @@ def test_text_in_another_language_is_found_by_its_stems(library, write):
     hit = project.search("chanter aux écluses").hits[0]
     assert hit.file == "b.txt"
     assert hit.words(MatchKind.SPELLING) == ["chantaient", "écluse"]
+
+
+@pytest.fixture(scope="module")
+def notes(tmp_path_factory):
+    lines = [
+        "The H–R diagram sorts stars. Each H–R diagram has a main sequence.",
+        "A diagram of the planets of HR 8799.",
+        "An X-ray shows the bones.",
+        "A ray of light, and a ray of hope. One more ray. Vitamin C is good, and C is a letter.",
+        "Nothing matters more than health and happiness.",
+        "A human being dug a well.",
+        "Operators reclaim idle cpus.",
+    ]
+    folder = tmp_path_factory.mktemp("notes")
+    (corpus := folder / "notes.jsonl").write_text("\n".join(json.dumps({"text": t}) for t in lines))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAREVEC_CACHE", str(folder / "cache"))
+        (project := Project()).add_corpus(corpus)
+        project.search("x")
+        return project
+
+
+def test_a_word_finds_itself_written_apart(notes):
+    [hit] = [hit for hit in notes.search("HR diagram").hits if hit.document == 0]
+    assert hit.words(MatchKind.SPELLING) == ["h", "r", "diagram"]
+    assert notes.search("xray").replaced["xray"][0] == "x-ray"
+    assert not any("+" in term for term in notes.search("C++").replaced["C++"])
+
+
+def test_a_hyphenated_word_is_looked_up_whole(notes):
+    assert set(notes.search("well-being").replaced["well-being"]) & {"health", "happiness"}
+
+
+def test_a_rare_word_does_not_mean_whatever_stands_beside_it(notes):
+    hit = notes.search("reclaim").hits[0]
+    assert (hit.words(MatchKind.SPELLING), hit.words(MatchKind.MEANING)) == (["reclaim"], [])
+
+
+def test_one_vector_for_a_file_of_lines_is_explained(library, write, tmp_path):
+    (project := Project(library.base)).add_corpus(write("lines.txt", "\n".join(library.texts)))
+    with pytest.warns(RareVecWarning, match="one document"):
+        assert project.export_documents(tmp_path / "lines.npy") == 1
 
 
 def test_a_query_goes_to_no_online_source(library, server):

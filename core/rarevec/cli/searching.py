@@ -28,6 +28,10 @@ def search(
         Argument(metavar="[QUERY...]", help="Questions or words. Put each query in quotes."),
     ] = None,
     queries: Annotated[Path | None, Option(help="A file with one query on each line.")] = None,
+    query_language: Annotated[
+        str | None,
+        Option(metavar="CODE", help="The queries' language. By default each one's words tell it."),
+    ] = None,
     like: Annotated[
         int | None, Option(metavar="PASSAGE", help="Find more like the passage of this number.")
     ] = None,
@@ -39,20 +43,21 @@ def search(
 ) -> None:
     """Find the passages that answer each query, by its words and by their meaning.
 
-    A misspelt, abbreviated or unseen word finds the corpus's own term. Nothing is sent anywhere.
+    A misspelt, abbreviated or unseen word finds the corpus's own term, and so does a word of
+    another language. Nothing is sent anywhere.
     """
     if not (typed or queries or like is not None):
         raise BadParameter("Give a query, --queries FILE or --like PASSAGE.")
     with monitoring() as monitor:
         asked = [*(typed or ()), *(read_queries(queries, monitor=monitor) if queries else ())]
         for query in asked:
-            check_query(query)
+            check_query(query, query_language)
         if identify(corpus, options=options) == FileKind.PROJECT:
             project = open_with_base(corpus, vectors, options, monitor)
         else:
             project = rarevec.adapt(corpus, vectors, options=options, jobs=None, monitor=monitor)
         results = [
-            project.search(query, limit=limit, monitor=monitor)
+            project.search(query, query_language=query_language, limit=limit, monitor=monitor)
             for query in monitor.track(asked, "Searching", "queries")
         ]
         if like is not None:
@@ -69,7 +74,12 @@ def _record(result: SearchResult) -> dict[str, object]:
     hits = [
         asdict(hit) | {"matches": [match._asdict() for match in hit.matches]} for hit in result.hits
     ]
-    return {"query": result.query, "replaced": result.replaced, "hits": hits}
+    return {
+        "query": result.query,
+        "language": result.language,
+        "replaced": result.replaced,
+        "hits": hits,
+    }
 
 
 def _lines(heading: str, result: SearchResult) -> Iterator[str]:

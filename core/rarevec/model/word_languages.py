@@ -3,21 +3,25 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from math import log
-from statistics import geometric_mean
+from statistics import geometric_mean, median_low
 
 from rarevec.model.language_pack import LanguagePack, language_pack
 from rarevec.model.space import occurrences
 from rarevec.model.starter import pack_file
-from rarevec.text.language import known_languages
+from rarevec.text.language import DEFAULT_LANGUAGE, known_languages
 
 _MOST_WORDS = 300
 """Of a long list, evenly spread."""
 _KNOWN_SHARE = 0.8
 """If the usual language's dictionary has so many of the words, no other language is asked."""
+_RARE_SHARE = 1e-6
+"""Of running text. A rarer word in a pack's dictionary is often another language's."""
 _UNSEEN_SHARE = 1e-8
 """Of running text: a little under that of a starter's rarest word."""
 _COMPOUND_SHARE = 1e-6
 """Of an unseen word that is made of two in the dictionary."""
+_OF_QUOTED_ENGLISH = 0.1
+"""Times the share of an English word in another language's text, most of which quotes English."""
 _SHORTEST_PART = 4
 """Letters. Shorter words are found in any string."""
 _LONGEST_COMPOUND = 40
@@ -42,23 +46,31 @@ def likeliest_language(
     if not (asked and pack.has_starter):
         return usual
     home = _frequencies(pack)
-    if sum(map(home.knows, asked)) >= _KNOWN_SHARE * len(asked):
+    least = _RARE_SHARE if pack.is_packed else 0
+    if sum(home.knows(word) and home.share(word) >= least for word in asked) >= _KNOWN_SHARE * len(asked):
         return usual
-    shares = list(map(home.share, asked))
+    shares = {p.rules.code: [*map(_frequencies(p).share, asked)] for p in starter_packs()}
+    at_home = shares.pop(pack.rules.code)
+    # A new word that most languages use, such as a brand, is as usual here as there.
+    familiar = [
+        max(own.get(word, 0), 0 if _english().knows(word) else median_low(elsewhere))
+        for word, *elsewhere in zip(asked, *shares.values(), strict=True)
+    ]
 
-    def log_odds(other: LanguagePack) -> float:
-        theirs = map(_frequencies(other).share, asked)
+    def log_odds(code: str) -> float:
         return sum(
-            log(foreign / max(share, min(own.get(word, 0), foreign)))
-            for word, share, foreign in zip(asked, shares, theirs, strict=True)
+            log(foreign / max(share, min(known, foreign)))
+            for share, foreign, known in zip(at_home, shares[code], familiar, strict=True)
         )
 
-    odds = {
-        other.rules.code: log_odds(other) for other in starter_packs() if other.rules != pack.rules
-    }
-    best = max(odds, key=odds.__getitem__)
-    least = max(log(_LEAST_ODDS), len(asked) * log(_LEAST_ODDS_OF_A_WORD))
-    return best if odds[best] >= least else usual
+    best = max(shares, key=log_odds)
+    least_odds = max(log(_LEAST_ODDS), len(asked) * log(_LEAST_ODDS_OF_A_WORD))
+    return best if log_odds(best) >= least_odds else usual
+
+
+def in_dictionary(word: str, pack: LanguagePack) -> bool:
+    """Whether it is an ordinary word of a language with a starter, and not a name or a loan."""
+    return _frequencies(pack).knows(word)
 
 
 def starter_packs() -> list[LanguagePack]:
@@ -79,7 +91,7 @@ class _WordFrequencies:
 
     def knows(self, word: str) -> bool:
         """Whether its dictionary has every token. Running text has words of any language."""
-        return all(t in self._rules.stop_words or self._is_listed(t) for t in self._tokens(word))
+        return all(map(self._knows_token, self._tokens(word)))
 
     def share(self, word: str) -> float:
         """Of running text. For several tokens it is their mean, since languages split otherwise."""
@@ -90,7 +102,9 @@ class _WordFrequencies:
 
     def _share_of_token(self, token: str) -> float:
         if (row := self._row(token)) is not None:
-            return _UNSEEN_SHARE + int(self._counts[row]) / self._total
+            share = int(self._counts[row]) / self._total
+            is_quoted = not self._knows_token(token) and _english().knows(token)
+            return _UNSEEN_SHARE + share * (_OF_QUOTED_ENGLISH if is_quoted else 1)
         is_compound = any(all(map(self._is_listed, pair)) for pair in self._halves(token))
         return _COMPOUND_SHARE if is_compound else _UNSEEN_SHARE
 
@@ -102,9 +116,16 @@ class _WordFrequencies:
                     if len(first := token[:cut].removesuffix(joint)) >= _SHORTEST_PART:
                         yield first, token[cut:]
 
+    def _knows_token(self, token: str) -> bool:
+        return token in self._rules.stop_words or self._is_listed(token)
+
     def _is_listed(self, token: str) -> bool:
         row = self._row(token)
         return row is not None and self._classes is not None and bool(self._classes[row].any())
 
 
 _frequencies = cache(_WordFrequencies)
+
+
+def _english() -> _WordFrequencies:
+    return _frequencies(language_pack(DEFAULT_LANGUAGE))

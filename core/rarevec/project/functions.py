@@ -100,6 +100,7 @@ def find_passages(
     queries: Iterable[str],
     vectors: Vectors | AnyPath | None = None,
     *,
+    query_language: str | None = None,
     limit: int = USUAL_HITS,
     options: ReadOptions | None = None,
     monitor: Monitor | None = None,
@@ -112,6 +113,7 @@ def find_passages(
         corpus: A file or folder, or several.
         queries: Questions, words or whole texts. A lone string is one query.
         vectors: The base, as for `adapt`.
+        query_language: The code of the queries' language. By default each one's words tell it.
         limit: The most hits for each.
         options: How to read the files. Unless they name the language, it is recognised.
         monitor: Receives progress and warnings, and can cancel.
@@ -123,6 +125,9 @@ def find_passages(
     """
     require_at_least(1, limit=limit)
     for query in (asked := one_or_many(str, queries=queries)):
-        check_query(query)
+        check_query(query, query_language)
     project = adapt(corpus, vectors, options=options, monitor=monitor)
-    return [project.search(query, limit=limit, monitor=monitor) for query in asked]
+    return [
+        project.search(query, query_language=query_language, limit=limit, monitor=monitor)
+        for query in asked
+    ]

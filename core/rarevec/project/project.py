@@ -483,13 +483,19 @@ class Project:
         return try_query(search_of(self._state.recipe, monitor or Monitor()), query, groups)
 
     def search(
-        self, query: str, *, limit: int = USUAL_HITS, monitor: Monitor | None = None
+        self,
+        query: str,
+        *,
+        query_language: str | None = None,
+        limit: int = USUAL_HITS,
+        monitor: Monitor | None = None,
     ) -> SearchResult:
         """Up to `limit` passages of its corpora that answer `query`. Nothing is sent anywhere.
 
+        `query_language` is the code of the query's language. By default its words tell that.
         The first search, and the first after an `update`, learns for a while under `monitor`.
         """
-        return retrieval.search(self._state, query, limit, monitor or Monitor())
+        return retrieval.search(self._state, query, query_language, limit, monitor or Monitor())
 
     def more_like(
         self, number: int, *, limit: int = USUAL_HITS, monitor: Monitor | None = None

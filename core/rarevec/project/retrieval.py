@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rarevec.corpus.wrapping import unwrapped
-from rarevec.errors import SettingError, require_at_least, require_type
+from rarevec.errors import Problem, SettingError, require_at_least, require_type
 from rarevec.files.limits import MAX_QUERY
 from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.result import Confidence
 from rarevec.inference.settings import InferenceSettings
+from rarevec.model.language_pack import language_pack
 from rarevec.model.starter import STARTER_LICENCE
+from rarevec.model.word_languages import starter_packs
 from rarevec.monitor import Monitor, part, unheard
 from rarevec.project.loader import read_together
 from rarevec.project.recipe import Recipe
@@ -20,17 +22,25 @@ from rarevec.project.state import ProjectState
 from rarevec.retrieval.documents import document_files, write_documents
 from rarevec.retrieval.encoder import TextEncoder, check_encoder_folder
 from rarevec.retrieval.results import SearchResult
+from rarevec.text.language import get_language
 from rarevec.vectors.arrays import Floats
 
 if TYPE_CHECKING:  # These need scipy, which takes long to import.
     from rarevec.retrieval.material import Material
     from rarevec.retrieval.searching import Searcher
 
+_ONE_DOCUMENT = (
+    "The corpus is one document, as any file of plain text is, and so it gets one vector. For a "
+    "vector of each line or chapter, give them as the rows of a table, or as files of their own."
+)
 
-def search(state: ProjectState, query: str, limit: int, monitor: Monitor) -> SearchResult:
-    check_query(query)
+
+def search(
+    state: ProjectState, query: str, language: str | None, limit: int, monitor: Monitor
+) -> SearchResult:
+    check_query(query, language)
     require_at_least(1, limit=limit)
-    return searcher(state, monitor).search(query, int(limit), monitor)
+    return searcher(state, monitor).search(query, language, int(limit), monitor)
 
 
 def more_like(state: ProjectState, number: int, limit: int, monitor: Monitor) -> SearchResult:
@@ -39,12 +49,25 @@ def more_like(state: ProjectState, number: int, limit: int, monitor: Monitor) ->
     return searcher(state, monitor).more_like(number, int(limit), monitor)
 
 
-def check_query(query: str) -> None:
+def check_query(query: str, language: str | None) -> None:
     require_type(str, "text", query=query)
+    require_type(str | None, "a language's code", query_language=language)
+    try:
+        get_language(language)
+    except SettingError as error:
+        raise SettingError(error.details.text, settings=("query_language",)) from error
     if len(query) > MAX_QUERY:
         raise SettingError(
             f"The query has {len(query):,} characters, and the limit is {MAX_QUERY:,}."
         )
+
+
+def query_languages(state: ProjectState) -> dict[str, str]:
+    """The codes of those that a query may be in, by name. None if it must be in the corpus's."""
+    packs = (
+        starter_packs() if state.recipe.base.is_starter and state.recipe.pack.has_starter else []
+    )
+    return dict(sorted((pack.rules.name, pack.rules.code) for pack in packs))
 
 
 def search_key(state: ProjectState) -> object:
@@ -59,6 +82,7 @@ def searcher(state: ProjectState, monitor: Monitor) -> "Searcher":
     from rarevec.retrieval.queries import QueryReader
     from rarevec.retrieval.rules import search_rules
     from rarevec.retrieval.searching import Searcher
+    from rarevec.retrieval.stems import CorpusStems
 
     def make() -> Searcher:
         with part(monitor) as whole:
@@ -68,8 +92,13 @@ def searcher(state: ProjectState, monitor: Monitor) -> "Searcher":
                 recipe.loader.in_worker(learn, part(whole, 0.8))
             learned = stem_rows(material, part(whole, 0.5))
             index = passage_index(material, learned, part(whole, 0.3))
-            rules, infer = search_rules(material, state.setup.synonyms, whole), _inferring(recipe)
-            reader = QueryReader(material, learned, index.frequencies, rules, infer, whole)
+            rules, infer = (
+                search_rules(material, state.setup.synonyms, whole),
+                _inferring(recipe, material.splitter.language.code),
+            )
+            reader = QueryReader(
+                CorpusStems(material, learned, index.frequencies, whole), rules, infer, whole
+            )
         return Searcher(material, index, reader)
 
     recipe = state.recipe
@@ -92,6 +121,8 @@ def export_documents(state: ProjectState, path: Path, monitor: Monitor) -> int:
     with part(monitor) as whole:
         material = _material(state.recipe, *_vectors(state), part(whole, 0.1))
         encoder = _encoder(state, material, part(whole, 0.6))
+        if material.corpus.documents == 1:
+            monitor.warn(Problem(_ONE_DOCUMENT))
         return write_documents(material.corpus, encoder, path, part(whole, 0.3))
 
 
@@ -149,17 +180,20 @@ def _learn(
             passage_index(material, learned, part(whole, 0.3))
 
 
-def _inferring(recipe: Recipe) -> Callable[[str], Floats | None]:
+def _inferring(recipe: Recipe, own_language: str) -> Callable[[str, str], Floats | None]:
     """From a word's spelling and the glossary. A query never goes to any other source."""
 
     @cache
-    def inferrer() -> Inferrer:
+    def inferrer(language: str) -> Inferrer:
+        if language != own_language:
+            starter = language_pack(language).starter()
+            return Inferrer(starter, settings=InferenceSettings(language=language))
         has_glossary = any(ref.key == GLOSSARY.key for ref in recipe.searched)
         settings = InferenceSettings(language=recipe.settings.language)
         return Inferrer(recipe.base.load(unheard()), None if has_glossary else [], settings)
 
-    def infer(word: str) -> Floats | None:
-        result = inferrer().infer(word, monitor=unheard())
+    def infer(word: str, language: str) -> Floats | None:
+        result = inferrer(language).infer(word, monitor=unheard())
         return None if result.confidence == Confidence.LOW else result.vector
 
     return infer

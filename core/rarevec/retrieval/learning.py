@@ -24,7 +24,7 @@ from rarevec.terms.reference import general_vectors
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit, whitening
 from rarevec.vectors.svd import principal_axes
 
-RETRIEVAL_VERSION = 1
+RETRIEVAL_VERSION = 2
 """Raise it when the tokens, the rows or the index of a corpus come out otherwise."""
 
 DIMENSIONS = 384

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from rarevec.retrieval.queries import LEAST_WEIGHT, Query, QueryReader
+from rarevec.retrieval.queries import QueryReader
 from rarevec.retrieval.results import MatchKind, WordMatch
+from rarevec.retrieval.stems import LEAST_WEIGHT, Query
 from rarevec.retrieval.tokens import LocatedWord
 from rarevec.vectors.arrays import top, unit
 
@@ -22,14 +23,14 @@ class Matcher:
         )
 
     def matches(self, text: str) -> tuple[WordMatch, ...]:
-        tokens = self._reader.tokens
+        tokens = self._reader.stems.tokens
         located = [word for word in tokens.locate(text) if not word.is_phrase]
         stems = [tokens.stems.get(word.stem, 0) for word in located]
         present, answers = set(stems), dict[int, tuple[str, MatchKind]]()
         for other, typed in self._alternatives:
             if present.issuperset(other.stems):
                 for stem in other.stems:
-                    if len(other.stems) == 1 or self._reader.weight(stem) >= LEAST_WEIGHT:
+                    if len(other.stems) == 1 or self._reader.stems.weight(stem) >= LEAST_WEIGHT:
                         answers.setdefault(stem, (typed, other.kind))
         answers |= self._nearest(sorted(present - answers.keys()), answers)
         found = (
@@ -44,13 +45,18 @@ class Matcher:
     ) -> dict[int, tuple[str, MatchKind]]:
         """Those that bring the passage's vector nearest to the words that have no answer."""
         answered = {typed for typed, _ in answers.values()}
-        words = [word for word in self._words if word.typed not in answered]
-        stems = [stem for stem in stems if self._reader.may_be_near[stem]]
+        words = [word for word in self._words if word.typed not in answered and word.vector.any()]
+        stems = [stem for stem in stems if self._reader.stems.may_be_near[stem]]
         if not (words and stems):
             return {}
-        rows = unit(np.array([self._reader.row(stem)[:-1] for stem in stems]))
+        rows = unit(self._reader.stems.row(np.array(stems))[:, :-1])
         cosines = rows @ unit(np.array([word.vector[:-1] for word in words])).T
-        chosen = [at for at in cosines.argmax(axis=0) if cosines[at].max() >= _LEAST_COSINE]
+        chosen = [
+            at
+            for at in cosines.argmax(axis=0)
+            if cosines[at].max() >= _LEAST_COSINE
+            and self._reader.may_answer(stems[at], words[cosines[at].argmax()])
+        ]
         if not (chosen or answers):
             chosen = list(top(cosines.max(axis=1), _WORDS_OF_SUBJECT))
         return {stems[at]: (words[cosines[at].argmax()].typed, MatchKind.MEANING) for at in chosen}
@@ -59,9 +65,13 @@ class Matcher:
 def _without_overlaps(
     text: str, found: list[tuple[LocatedWord, tuple[str, MatchKind]]]
 ) -> tuple[WordMatch, ...]:
-    """A Chinese word covers its characters, and "WHO" covers "who"."""
+    """A Chinese word covers its characters, "WHO" covers "who", and spelling covers meaning."""
+
+    def order(pair: tuple[LocatedWord, tuple[str, MatchKind]]) -> tuple[int, int, bool]:
+        return pair[0].start, -pair[0].stop, pair[1][1] != MatchKind.SPELLING
+
     matches: list[WordMatch] = []
-    for word, (typed, kind) in sorted(found, key=lambda pair: (pair[0].start, -pair[0].stop)):
+    for word, (typed, kind) in sorted(found, key=order):
         if not matches or word.start >= matches[-1].stop:
             matches.append(WordMatch(typed, text[word.start : word.stop], kind, word.start))
     return tuple(matches)

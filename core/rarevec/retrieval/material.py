@@ -12,6 +12,7 @@ import Stemmer
 from scipy import sparse
 
 from rarevec.corpus.encoded import Corpus
+from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
 from rarevec.model.space import row_chunks
 from rarevec.monitor import Monitor
@@ -40,6 +41,9 @@ class Material:
     def fingerprint(self) -> str:
         """Of all but the corpus."""
         known = [Stemmer.version(), self.base.vectors_fingerprint]
+        if (pack := language_pack(self.corpus.files.language)).is_packed:
+            # They decide the lemmas and the parts of compounds.
+            known += pack.starter().vectors_fingerprint, *sorted(pack.rules.stop_words)
         known += *sorted(self.terms.in_capitals), "", *sorted(self.edited)
         digest = hashlib.sha256(ascii(known).encode())
         for word in sorted(self.added):
@@ -70,10 +74,13 @@ class Material:
     @cached_property
     def uses(self) -> Doubles:
         """Of each of `tokens` as a word of the corpus, or as a part of one."""
-        uses, split, ids = np.zeros(len(self.tokens.tokens)), self.splitter.split, self.tokens.ids
+        uses, splitter, ids = np.zeros(len(self.tokens.tokens)), self.splitter, self.tokens.ids
         for word, count in zip(self.corpus.words, self.corpus.counts.tolist(), strict=True):
-            for piece in split(word)[1]:
+            token, pieces = splitter.split(word)
+            for piece in chain(pieces, *map(splitter.parts, pieces)):
                 uses[ids[piece]] += count
+            if len(pieces) > 1 and HAN_RUN.match(token) and token in ids:
+                uses[ids[token]] += count
         return uses
 
     @cached_property
@@ -85,9 +92,13 @@ class Material:
 
     def vector(self, token: str) -> Floats | None:
         """The project's, or else the base's."""
-        if (word := self._added_by_token.get(token)) is not None:
-            return self.added[word]
-        return None if (row := self._base_row(token)) < 0 else self.base.matrix[row]
+        return next(iter(self.vectors(token)), None)
+
+    def vectors(self, token: str) -> list[Floats]:
+        """The project's and then the base's, of those that it has."""
+        word, row = self._added_by_token.get(token), self._base_row(token)
+        own = [] if word is None else [self.added[word]]
+        return own if row < 0 else [*own, self.base.matrix[row]]
 
     def base_rows(self, tokens: TokenSet, monitor: Monitor) -> Longs:
         """That of each token, or -1."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from rarevec.text.language import get_language
+
 USUAL_HITS = 10
 
 _EXCERPT = 280
@@ -16,7 +18,7 @@ class MatchKind(StrEnum):
 
     Attributes:
         SPELLING: It is that word, a form of it, or what was meant by it.
-        MEANING: It is an abbreviation, a long form, a synonym, or near in meaning.
+        MEANING: It is an abbreviation, a long form, a synonym, a translation, or near in meaning.
 
     Example:
         >>> print(rarevec.MatchKind.MEANING)
@@ -115,7 +117,9 @@ class SearchResult:
         query: As it was given.
         hits: Best first.
         replaced: For each of its words that the corpus lacks, the corpus's terms that were searched
-            for in its place. There may be none.
+            for in its place. There may be none. Each word of a translated query is here.
+        language: The code of the language in which it was read.
+        is_translated: That is not the corpus's language.
 
     Example:
         >>> [result] = rarevec.find_passages("papers", "zorvx")
@@ -126,15 +130,25 @@ class SearchResult:
     query: str
     hits: tuple[FoundPassage, ...]
     replaced: Mapping[str, tuple[str, ...]]
+    language: str
+    is_translated: bool
 
     @property
     def note(self) -> str:
-        """What a reader should know of `replaced` and of an empty result, or nothing."""
+        """What a reader should know of `language`, `replaced` and an empty result, or nothing."""
+        translated = {
+            w: terms for w, terms in self.replaced.items() if terms and self.is_translated
+        }
         sentences = [
             f"The corpus lacks “{word}”"
             + (f", so it was searched for {', '.join(f'“{t}”' for t in terms)}." if terms else ".")
             for word, terms in self.replaced.items()
+            if word not in translated
         ]
+        if self.is_translated:
+            pairs = "; ".join(f"{word} → {', '.join(terms)}" for word, terms in translated.items())
+            read_as = f"The query was read as {get_language(self.language).name}"
+            sentences.insert(0, f"{read_as}: {pairs}." if pairs else f"{read_as}.")
         if not self.hits:
             sentences.append("Nothing was found. Try other words, or commoner ones.")
         return " ".join(sentences)

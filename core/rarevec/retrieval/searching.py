@@ -9,8 +9,9 @@ from rarevec.retrieval.encoder import without_surrogates
 from rarevec.retrieval.index import PassageIndex
 from rarevec.retrieval.matches import Matcher
 from rarevec.retrieval.material import Material
-from rarevec.retrieval.queries import Query, QueryReader
+from rarevec.retrieval.queries import QueryReader
 from rarevec.retrieval.results import FoundPassage, SearchResult
+from rarevec.retrieval.stems import Query
 from rarevec.vectors.arrays import Floats, Mask, top, unit
 
 _FEEDBACK_HITS = 10
@@ -37,10 +38,14 @@ class Searcher:
         self._groups = np.where(is_large, passages, documents.searchsorted(documents))
         """Of the passages with one number here, only the best is a hit."""
 
-    def search(self, query: str, limit: int, monitor: Monitor) -> SearchResult:
-        read = self._reader.read(without_surrogates(query), monitor)
+    def search(
+        self, query: str, language: str | None, limit: int, monitor: Monitor
+    ) -> SearchResult:
+        """Without a `language`, the query's words tell it."""
+        read = self._reader.read(without_surrogates(query), language, monitor)
         replaced = {word.typed: word.main_terms for word in read.words if word.is_lacking}
-        return SearchResult(query, self._hits(read, self._scores(read), limit, monitor), replaced)
+        hits = self._hits(read, self._scores(read), limit, monitor)
+        return SearchResult(query, hits, replaced, read.language, read.is_translated)
 
     def more_like(self, number: int, limit: int, monitor: Monitor) -> SearchResult:
         """The passage is the query, and is not among the hits."""
@@ -48,10 +53,13 @@ class Searcher:
             raise SettingError(
                 f"The passages are numbered 0 to {numbers[-1]:,}, and none is {number}."
             )
-        read = self._reader.read(text := self._material.passages.text(number), monitor)
+        text, language = self._material.passages.text(number), self._material.splitter.language
+        read = self._reader.read(text, language.code, monitor)
         scores = self._scores(read)
         scores[number] = 0
-        return SearchResult(text, self._hits(read, scores, limit, monitor), {})
+        return SearchResult(
+            text, self._hits(read, scores, limit, monitor), {}, read.language, False
+        )
 
     def _scores(self, query: Query) -> Floats:
         """0 for a passage that is no hit."""

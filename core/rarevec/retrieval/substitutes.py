@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 
 import numpy as np
 
+from rarevec.corpus.encoded import token_id
 from rarevec.model.space import COMMON_WORDS
 from rarevec.monitor import Monitor
 from rarevec.retrieval.material import Material
@@ -22,6 +23,11 @@ _LONGEST_COMPOUND = 40
 _COMPLETIONS = 200
 """That are looked at, in alphabetical order."""
 _CHOICES = 3
+_OF_SLIPS = 20
+"""Times a slip's share. With this and the next, few slips are taken for another language."""
+_LEAST_SHARE_OF_A_SLIP = 1e-6
+_FEWEST_IN_A_ROW = 2
+"""Uses of two words as a pair. They may meet once by chance."""
 
 
 class Substitutes:
@@ -39,12 +45,29 @@ class Substitutes:
             if uses
         }
         of_stems = np.bincount(tokens.own_stems, material.uses) * _OF_OTHER_FORMS
-        known = list(filter(str.islower, self._space.words[:COMMON_WORDS]))
+        known = [word.lower() for word in self._space.words[:COMMON_WORDS]]
         stems = map(tokens.stems.get, tokens.splitter.stems(known))
         forms = {word: of_stems[stem] for word, stem in zip(known, stems, strict=True) if stem}
         spellings = {word: uses for word, uses in forms.items() if uses} | self._uses
         self._speller = Speller(list(spellings), list(spellings.values()))
         self._total = max(sum(self._uses.values()), 1)
+
+    def has(self, word: str) -> bool:
+        """Whether the corpus spells it so."""
+        return word in self._uses or self._terms.corpus.count(word) > 0
+
+    def share_as_typed(self, word: str) -> float:
+        """Of the text in the corpus's own language, or else that of a slip which gives it."""
+        if uses := self._terms.corpus.count(word):
+            return uses / self._terms.corpus.tokens
+        slips = self._speller.share_of_slips(word)
+        return slips and max(_OF_SLIPS * slips, _LEAST_SHARE_OF_A_SLIP)
+
+    def uses_in_a_row(self, words: Sequence[str]) -> int:
+        """Those of these very words, with or without punctuation between them."""
+        ids = [token_id(self._terms.corpus, word) for word in words]
+        known = [number for number in ids if number is not None]
+        return len(self._terms.corpus.postings.places(known, may_pause=True)) if known == ids else 0
 
     def corrections(self, word: str) -> list[tuple[str, float]]:
         """With the chance that `word` is a slip for each."""
@@ -67,13 +90,19 @@ class Substitutes:
         return sorted(found, key=self._uses.__getitem__, reverse=True)[:_CHOICES]
 
     def written_apart(self, word: str) -> list[str]:
-        """Phrases of the corpus that are `word` with a space in it."""
-        cuts = range(1, len(word) if len(word) <= _LONGEST_COMPOUND else 0)
-        pairs = (word[:cut] + joint + word[cut:] for cut in cuts for joint in " -")
-        return [pair for pair in pairs if self._is_term(pair)][:1]
-
-    def _is_term(self, pair: str) -> bool:
-        return pair in self._terms.by_form or self._terms.corpus.count(pair) > 0
+        """`word` with a space or a hyphen in it, if the corpus has that more often."""
+        if not word.isalnum() or word.isdigit() or len(word) > _LONGEST_COMPOUND:
+            return []
+        count, own = self._terms.corpus.count, self._uses.get(word, 0)
+        uses: dict[str, int] = {}
+        for pair in ((word[:cut], word[cut:]) for cut in range(1, len(word))):
+            uses["-".join(pair)] = count("-".join(pair))
+            is_possible = min(map(count, pair)) > own and self._stop_words.isdisjoint(pair)
+            # A lone letter follows many a word, and so a slip would be taken for two words.
+            if is_possible and (min(map(len, pair)) > 1 or len(word) == 2):
+                in_a_row = self.uses_in_a_row(pair)
+                uses[" ".join(pair)] = in_a_row * (in_a_row >= _FEWEST_IN_A_ROW)
+        return sorted((pair for pair in uses if uses[pair] > own), key=lambda p: -uses[p])[:1]
 
     @cached_property
     def _in_order(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 The tokenizer is made of the stock parts of the `tokenizers` library, so that any program can run
 it from its file. A phrase is one token, which stands for its own stem and for those of its words.
+So does a compound, in a language that writes it as one word.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,8 @@ from tokenizers import (
     pre_tokenizers,
 )
 
+from rarevec.model.language_pack import language_pack
+from rarevec.retrieval.compounds import Compounds
 from rarevec.retrieval.encoder import count_tokens
 from rarevec.text.language import Language, get_language
 from rarevec.text.word_index import in_chunks
@@ -54,13 +57,17 @@ class LocatedWord(NamedTuple):
     start: int
     stop: int
     is_phrase: bool = False
+    is_part: bool = False
+    """Of the compound that stands there."""
 
 
 class Splitter:
     """The tokenizer's rules for a language, applied to single words and phrases."""
 
     def __init__(self, language: Language) -> None:
-        self.language = language
+        self.language, pack = language, language_pack(language.code)
+        self._table = table = pack.word_table
+        self._compounds = Compounds(pack, table) if table and language.joints else None
         steps = [
             normalizers.Lowercase(),
             normalizers.Replace(Regex(_DROPPED), ""),
@@ -84,22 +91,35 @@ class Splitter:
         return token[found[0][1][0] : found[-1][1][1]], words
 
     def locate(self, text: str) -> list[LocatedWord]:
-        """Its single words, whether or not they are known."""
+        """Its single words, whether or not they are known, and then their parts."""
         pieces = PreTokenizedString(text)
         pieces.normalize(self.normalizer.normalize)
         self.pre_tokenizer.pre_tokenize(pieces)
         found = pieces.get_splits(offset_referential="original", offset_type="char")
         stems = self.stems([word for word, *_ in found])
-        return [
+        words = [
             LocatedWord(w, stem, *span) for (w, span, _), stem in zip(found, stems, strict=True)
         ]
+        return words + [
+            LocatedWord(part, stem, word.start, word.stop, is_part=True)
+            for word in words
+            if (parts := self.parts(word.text))
+            for part, stem in zip(parts, self.stems(parts), strict=True)
+        ]
+
+    def parts(self, word: str) -> tuple[str, ...]:
+        """Those of a single word that is a compound."""
+        found = self._compounds.parts(word) if self._compounds else ()
+        return tuple(filter(str.isalpha, found)) if found else ()
 
     def stems(self, words: Sequence[str]) -> list[str]:
-        """By Snowball, for the languages that it has."""
+        """By Snowball, for the languages that it has, and of the lemma if the pack has one."""
         try:
             stemmer = Stemmer.Stemmer(self.language.code, 0)
         except KeyError:
             return list(map(self.language.normalise, words))
+        if table := self._table:
+            words = [(table.lemma(word) or word).lower() for word in words]
         return [stem for chunk in in_chunks(words) for stem in stemmer.stemWords(chunk)]
 
 
@@ -138,6 +158,8 @@ class TokenSet:
                 if len(own) == 2 and "'" in phrase and " " not in phrase and "-" not in phrase:
                     self.contractions.add(token)
         singles.update(dict.fromkeys(word.lower() for word in self.capitals))
+        self._parts = {word: parts for word in singles if (parts := splitter.parts(word))}
+        singles.update(dict.fromkeys(chain.from_iterable(self._parts.values())))
         self.tokens = [UNKNOWN, *singles, *self.phrases, *self.capitals]
         self.ids = {token: number for number, token in enumerate(self.tokens)}
         stem_of = dict(zip(singles, splitter.stems(list(singles)), strict=True))
@@ -180,8 +202,10 @@ class TokenSet:
     def to_stems(self) -> sparse.csr_array:
         """A row for each token, with a 1 for each stem that it stands for."""
         rows, parts = list(range(1, len(self.tokens))), list(range(1, len(self.tokens)))
-        for token in chain(self.phrases, self.capitals):
+        for token in chain(self.phrases, self.capitals, self._parts):
             words = [] if token in self.contractions else self.phrases.get(token, [token.lower()])
+            within = [part for word in words for part in self._parts.get(word, ())]
+            words = within if token in self._parts else words + within
             rows += [self.ids[token]] * len(words)
             parts += map(self.ids.__getitem__, words)
         entries = np.ones(len(rows), np.float32), (rows, self.own_stems[parts])

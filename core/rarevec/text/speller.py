@@ -39,24 +39,33 @@ class Speller:
         The rest of the chance is that it was meant as it stands. `general_share` is its frequency
         in general text, if that is known. A number or a code with a digit is never a slip.
         """
+        odds = self._odds(typed)
+        total = sum(odds.values()) + max(
+            general_share, _UNSEEN_SHARE / _DECAY ** len(typed[:_LONGEST])
+        )
+        chances = ((word, float(own / total)) for word, own in odds.items())
+        return sorted(chances, key=lambda pair: -pair[1])
+
+    def share_of_slips(self, typed: str) -> float:
+        """How often `typed` comes about by a slip, among all the words that are typed."""
+        return float(sum(self._odds(typed).values()))
+
+    def _odds(self, typed: str) -> dict[str, float]:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
         if not _SHORTEST <= len(typed) <= _LONGEST or any(map(str.isdigit, typed)):
-            return []
+            return {}
         most = 1 + (len(typed) >= _SHORTEST_WITH_TWO)
         rows = self._within_reach(typed, most)
         near = process.extract(
             typed, self._words[rows].tolist(), scorer=OSA.distance, score_cutoff=most, limit=None
         )
-        odds = {
+        return {
             word: self._shares[rows[at]] * _slip_chance(typed, word, distance)
             for word, distance, at in near
             if distance
         }
-        total = sum(odds.values()) + max(general_share, _UNSEEN_SHARE / _DECAY ** len(typed))
-        chances = ((word, float(own / total)) for word, own in odds.items())
-        return sorted(chances, key=lambda pair: -pair[1])
 
     def _within_reach(self, typed: str, slips: int) -> NDArray[np.intp]:
         """A slip changes the length by at most one, and loses and gains at most one letter."""
