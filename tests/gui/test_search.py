@@ -261,10 +261,11 @@ def test_each_documents_vector_is_exported(user, page, tmp_path, name, suffix):
     assert len((np.load if suffix == "npy" else np.loadtxt)(tmp_path / f"out.{suffix}")) == 62
 
 
-def test_the_language_of_a_question_can_be_named(user, page):
-    page.query.setText("Gitarre")
-    page.query.returnPressed.emit()
-    user.wait()
+def test_the_language_of_a_question_can_be_named(user, texts):
+    user.choose("Use the starter model")
+    user.choose("Search")
+    user.drop(texts)
+    user.enter((page := user.window.search).query, "die Gitarre")
     assert "read as German: Gitarre → guitar" in says(page)
     page.language.setCurrentText("English")
     page.language.activated.emit(page.language.currentIndex())

@@ -47,7 +47,9 @@ def likeliest_language(
         return usual
     home = _frequencies(pack)
     least = _RARE_SHARE if pack.is_packed else 0
-    if sum(home.knows(word) and home.share(word) >= least for word in asked) >= _KNOWN_SHARE * len(asked):
+    if sum(home.knows(word) and home.share(word) >= least for word in asked) >= _KNOWN_SHARE * len(
+        asked
+    ):
         return usual
     shares = {p.rules.code: [*map(_frequencies(p).share, asked)] for p in starter_packs()}
     at_home = shares.pop(pack.rules.code)

@@ -135,7 +135,9 @@ class Translator:
             for part in ([word] if starter.find_folded(word) is not None else rules.parts(word))
         ]
 
-    def _phrases(self, words: Sequence[str], pack: LanguagePack) -> Iterator[tuple[Sequence[str], str]]:
+    def _phrases(
+        self, words: Sequence[str], pack: LanguagePack
+    ) -> Iterator[tuple[Sequence[str], str]]:
         """The runs of words that the starter has as one row, each with that row's key."""
         starter, stop_words = pack.starter(), pack.rules.stop_words
         words, table = words[:_MOST_WORDS], pack.word_table

@@ -12,6 +12,7 @@ from rarevec.contexts.concordance import find_uses
 from rarevec.contexts.postings import NO_USES
 from rarevec.monitor import Monitor
 from rarevec.search.glossary import CONTEXTS, WIKTIONARY, Glossary, GlossarySense
+from rarevec.terms.general_words import GeneralWords
 from rarevec.terms.stemmed import StemmedCorpus
 from rarevec.vectors.arrays import Floats
 
@@ -21,8 +22,6 @@ _SHARPNESS = 10
 """A sense whose cosine is higher by 0.1 is e times as likely."""
 _ORDINARY_SHARE = 1e-6
 """Of general text. Clippings such as "repo" are rarer."""
-_PHRASE_SHARE = 0.1
-"""A guess at a phrase's share of its rarest word's uses, since the base counts no phrases."""
 _TERMS_PER_QUERY = 5000
 _WORDS_PER_BLOCK = 256
 _Key = tuple[str, ...]
@@ -44,12 +43,12 @@ class GlossaryEntry(NamedTuple):
         return odds / (odds.sum() or 1)
 
 
-class Meanings:
+class Meanings(GeneralWords):
     """All directions are in the base that `model` adapts."""
 
     def __init__(self, model: AdaptedModel, text: StemmedCorpus) -> None:
-        self.space, self.glossary = model.words.space, Glossary()
-        self._model, self._text = model, text
+        super().__init__(model.words.space, text)
+        self._model, self.glossary = model, Glossary()
         self._entries: dict[str, GlossaryEntry] = {}
         self._senses: dict[str, list[GlossarySense]] = {}
         self._as_defined: dict[str, Floats | None] = {}
@@ -67,11 +66,6 @@ class Meanings:
         rows = [self._in_corpus[term] for term in terms]
         return np.array(rows, np.float32).reshape(len(rows), self.space.base.dim)
 
-    def in_general(self, word: str) -> Floats | None:
-        """Its direction in the base."""
-        row = self.space.row(word)
-        return None if row is None else self.space.directions([row])[0]
-
     def as_defined(self, term: str) -> Floats | None:
         """Its direction in the base, or else that of all its definitions together."""
         if term not in self._as_defined:
@@ -82,18 +76,6 @@ class Meanings:
                 [direction] = self.summed([words])
             self._as_defined[term] = direction
         return self._as_defined[term]
-
-    def general_share(self, word: str) -> float:
-        """Of all the tokens of general text."""
-        row = self.space.row(word)
-        return 0.0 if row is None else float(self.space.counts[row] / self.space.total_count)
-
-    def keyness(self, term: str) -> float:
-        """How many times as often as general text the corpus uses it."""
-        least, words = 1 / self._text.corpus.distinct.tokens, term.split()
-        uses = self._text.counts.get(term) or self._text.uses(term) or 1
-        general = min(map(self.general_share, words)) * (_PHRASE_SHARE if words[1:] else 1)
-        return uses * least / max(general, least)
 
     def is_defined(self, word: str) -> bool:
         """Whether a dictionary or an encyclopedia has it."""
@@ -141,12 +123,6 @@ class Meanings:
             found = dict.fromkeys(sense for form in forms for sense in self.glossary.senses(form))
             self._senses[term] = [sense for sense in found if sense.origin != CONTEXTS]
         return self._senses[term]
-
-    def plain_forms(self, term: str) -> list[str]:
-        """Itself, and what it might be without its ending."""
-        endings, key = self._text.pack.inflections, self._text.key
-        cut = (term.removesuffix(old) + new for old, new in endings if term.endswith(old))
-        return [term, *(form for form in cut if len(form) > 2 and key(form) == key(term))]
 
     def are_opposites(self, first: str, second: str) -> bool:
         """Whether one of them, or another name for it, is the other with a negating prefix."""

@@ -11,6 +11,7 @@ from rarevec.adaptation.model import AdaptedModel
 from rarevec.inference.missing import usual_min_count
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import STOP_WORDS
+from rarevec.terms.general_words import GeneralWords
 from rarevec.terms.meanings import Meanings
 from rarevec.terms.query_abbreviations import Abbreviations
 from rarevec.terms.query_spellings import Respeller
@@ -115,7 +116,10 @@ class _Proposer:
         log: _Log,
         monitor: Monitor,
     ) -> None:
-        self._text, self._log, self._spellings = text, log, Respeller(text, meanings)
+        general: GeneralWords | None = meanings
+        if text.pack.is_packed:
+            general = GeneralWords(text.pack.starter().space(monitor), text)
+        self._text, self._log, self._spellings = text, log, Respeller(text, general)
         self._least_uses = usual_min_count(text.corpus.distinct.tokens)
         self._abbreviations = meanings and Abbreviations(text, terms, meanings, monitor)
         self._other_names = meanings and OtherNames(text, terms, meanings, monitor)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from rarevec.terms.meanings import Meanings
+from rarevec.terms.general_words import GeneralWords
 from rarevec.terms.stemmed import StemmedCorpus
 from rarevec.text.speller import Speller
 from rarevec.text.words import JOINT
@@ -36,10 +36,10 @@ _DEFINED_SHARE = 1e-7
 
 
 class Respeller:
-    """Without `meanings`, nothing tells a slip from a real word that the corpus lacks."""
+    """Without `general`, nothing tells a slip from a real word that the corpus lacks."""
 
-    def __init__(self, text: StemmedCorpus, meanings: Meanings | None) -> None:
-        self._text, self._meanings = text, meanings
+    def __init__(self, text: StemmedCorpus, general: GeneralWords | None) -> None:
+        self._text, self._general = text, general
         self._by_letters: dict[str, str] = {}
         for word in text.counts:
             if (letters := _bare_letters(word)) != word:
@@ -81,7 +81,10 @@ class Respeller:
         bare = _bare_letters(word)
         if word.isalpha():
             accented = (self._by_letters.get(bare, ""), bare)
-            yield from (form for form in accented if form.isalpha() and form in self._text.counts)
+            used = (form for form in accented if form.isalpha() and form in self._text.counts)
+            # Accents are left out for ease, but added only on purpose: "maïs" is not "mais".
+            is_own = word != bare and self._general and self._general.is_defined(word)
+            yield from (form for form in used if not is_own or self._is_variant(word, form))
         for pair in self._text.pack.term_rules.spellings:
             for old, new in (pair, pair[::-1]):
                 other = new.join(word.rsplit(old, 1))
@@ -91,7 +94,7 @@ class Respeller:
 
     def corrected(self, word: str) -> Iterator[str]:
         """The word that it is most likely a slip for."""
-        if len(word) < (_SHORTEST_RESPELLED if self._meanings else _SHORTEST_UNCHECKED):
+        if len(word) < (_SHORTEST_RESPELLED if self._general else _SHORTEST_UNCHECKED):
             return
         text, chances = self._text, defaultdict[tuple[str, ...], float](float)
         meant = self._speller.meant(word, self._general_share(word))
@@ -102,43 +105,43 @@ class Respeller:
             yield from [own] if own and not text.is_stop_word(own) else []
 
     def _is_key_word(self, word: str, is_surely_word: bool) -> bool:
-        if not (self._meanings and word.isalpha()):
+        if not (self._general and word.isalpha()):
             return False
-        is_word = is_surely_word or self._meanings.is_defined(word)
-        return is_word and self._meanings.keyness(word) >= _LEAST_KEYNESS
+        is_word = is_surely_word or self._general.is_defined(word)
+        return is_word and self._general.keyness(word) >= _LEAST_KEYNESS
 
     def _is_compound(self, first: str, second: str) -> bool:
         stop_words = self._text.pack.rules.stop_words
         return stop_words.isdisjoint((first, second)) and self._text.uses(f"{first} {second}") > 1
 
     def _is_known(self, word: str) -> bool:
-        return bool(self._meanings and self._meanings.general_share(word))
+        return bool(self._general and self._general.general_share(word))
 
     def _is_variant(self, word: str, other: str) -> bool:
-        if self._meanings:
-            one, two = map(self._meanings.in_general, (word, other))
+        if self._general:
+            one, two = map(self._general.in_general, (word, other))
             if one is not None and two is not None:
                 return float(one @ two) >= _LEAST_COSINE
         return len(word) >= _SHORTEST_BY_RULE
 
     def _forms(self, word: str) -> list[str]:
-        return self._meanings.plain_forms(word) if self._meanings else [word]
+        return self._general.plain_forms(word) if self._general else [word]
 
     def _general_share(self, word: str) -> float:
         own = self._text.counts.get(word, 0) / self._text.corpus.distinct.tokens
-        if not self._meanings:
+        if not self._general:
             return own
-        general = self._meanings.general_share(word)
-        general = general or _DEFINED_SHARE * self._meanings.is_defined(word)
-        return max(own, _GENERAL_WEIGHT * general)
+        share = self._general.general_share(word)
+        share = share or _DEFINED_SHARE * self._general.is_defined(word)
+        return max(own, _GENERAL_WEIGHT * share)
 
     @cached_property
     def _speller(self) -> Speller:
         tokens = self._text.corpus.distinct.tokens
         shares = {word: count / tokens for word, count in self._text.counts.items()}
-        if meanings := self._meanings:
-            for word in islice(meanings.space.words, _GENERAL_WORDS):
-                shares[word] = shares.get(word, 0) + _GENERAL_WEIGHT * meanings.general_share(word)
+        if general := self._general:
+            for word in map(str.lower, islice(general.space.words, _GENERAL_WORDS)):
+                shares[word] = shares.get(word, 0) + _GENERAL_WEIGHT * general.general_share(word)
         return Speller(list(shares), list(shares.values()))
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 import regex
 
 from rarevec.errors import SettingError
+from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
 from rarevec.terms.analyzer import standard_tokens, stems
 from rarevec.terms.ordinary import ordinary_words
@@ -139,8 +140,10 @@ def shown_groups(terms: Terms, monitor: Monitor) -> Iterator[SynonymGroup]:
     """The abbreviations, aliases and spelling variants that the text shows."""
 
     def plain(name: str) -> str:
-        """Without the capital that begins a sentence or a heading."""
-        return _CAPITALISED.sub(lambda word: fold(word[0]), name).replace("’", "'")
+        """Without the capital that begins a sentence or a heading, unless any noun has one."""
+        if not language_pack(terms.corpus.files.language).capitalises_nouns:
+            name = _CAPITALISED.sub(lambda word: fold(word[0]), name)
+        return name.replace("’", "'")
 
     shorts = {name.first for name in terms.abbreviations}
     shorts |= {name for alias in terms.aliases for name in alias[:2] if name.isupper()}
