@@ -1,12 +1,11 @@
 """Synonyms and rules from queries, in languages whose pack knows their words."""
 
 from rarevec import GroupStatus, ReadOptions, Reason, find_synonyms
-from tests.prose import prose
 
 
 def groups_of(write, language, sentences, queries=()):
     lines = [f"{sentence} {number}." for number in range(12) for sentence in sentences]
-    corpus = write("text.txt", prose(language, 40) + "\n".join(lines))
+    corpus = write("text.txt", "\n".join(lines))
     return find_synonyms(corpus, queries=queries, options=ReadOptions(language=language))
 
 
