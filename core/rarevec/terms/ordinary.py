@@ -39,8 +39,8 @@ def ordinary_words(
         words = list(set(_with_stems(wanted, sorted(filter(str.islower, known)))))
         is_ordinary = GeneralLanguage(words, language, general, monitor).is_ordinary
         words = list(compress(words, is_ordinary))
-        if pack.is_packed:
-            words = [word for word in words if not _is_international(word, general)]
+        if table := pack.word_table:
+            words = [w for w in words if not _is_international(table.lemma(w) or w, general)]
     vocabulary = sorted(filter(str.islower, [*words, *language.stop_words]))
     taken = {stems(word)[0] for word in _with_stems(wanted, vocabulary)}
 
@@ -53,7 +53,7 @@ def ordinary_words(
 
 def _is_international(word: str, starter: Model) -> bool:
     """A pack's dictionary lists "PDF" as a noun. English has it in that meaning, and as no word."""
-    english = language_pack(DEFAULT_LANGUAGE)
+    english, word = language_pack(DEFAULT_LANGUAGE), word.lower()
     vector = english.starter().get(word)
     if vector is None or in_dictionary(word, english):
         return False
