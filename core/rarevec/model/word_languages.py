@@ -7,7 +7,6 @@ from statistics import geometric_mean, median_low
 
 from rarevec.model.language_pack import LanguagePack, language_pack
 from rarevec.model.space import occurrences
-from rarevec.model.starter import pack_file
 from rarevec.text.language import DEFAULT_LANGUAGE, known_languages
 
 _MOST_WORDS = 300
@@ -78,7 +77,6 @@ def in_dictionary(word: str, pack: LanguagePack) -> bool:
 def starter_packs() -> list[LanguagePack]:
     """Those of the languages that have a starter."""
     packs = (language_pack(language.code) for language in known_languages())
-    packs = (p for p in packs if not p.is_packed or pack_file(p.rules.code).exists())
     return [pack for pack in packs if pack.has_starter]
 
 
