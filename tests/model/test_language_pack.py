@@ -19,7 +19,7 @@ def test_english_has_a_starter_with_the_classes_of_its_words():
     assert not pack.is_starter(Model(Vectors(["otter"], [[1, 0]]), "en"))
 
 
-@pytest.mark.parametrize("code", ["de", "sw"])
+@pytest.mark.parametrize("code", ["ru", "sw"])
 def test_another_language_has_only_its_rules(code):
     pack = language_pack(code)
     assert pack.rules.code == code
@@ -29,8 +29,8 @@ def test_another_language_has_only_its_rules(code):
 
 
 def test_a_pack_is_added_by_data_alone(monkeypatch):
-    section = {"starter": "starter.npz", "endings": {"adjective": "lich ig"}, "links": "von"}
+    section = {"packed": True, "endings": {"adjective": "lich ig"}, "links": "von"}
     monkeypatch.setattr(packs, "language_section", lambda code: section)
     pack = language_pack.__wrapped__("de")
-    assert (pack.starter(), pack.term_rules.links) == (load_starter(), {"von"})
+    assert (pack.starter(), pack.term_rules.links) == (load_starter("de"), {"von"})
     assert pack.class_by_ending("freundlich") == WordClass.ADJECTIVE
