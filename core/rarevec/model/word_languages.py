@@ -27,6 +27,8 @@ _LONGEST_COMPOUND = 40
 """Letters."""
 _LEAST_ODDS = 50
 """How many times as likely the words must be in another language."""
+_MOST_ODDS_IF_LISTED = 20
+"""Of a word in the usual language's dictionary, so that a false friend alone decides nothing."""
 _LEAST_ODDS_OF_A_WORD = 2
 """The same on average, so that small differences do not add up over a long list."""
 
@@ -45,18 +47,18 @@ def likeliest_language(
     if not (asked and pack.has_starter):
         return usual
     home = _frequencies(pack)
-    least = _RARE_SHARE if pack.is_packed else 0
-    if sum(home.knows(word) and home.share(word) >= least for word in asked) >= _KNOWN_SHARE * len(
-        asked
-    ):
+    if sum(map(home.is_plainly_own, asked)) >= _KNOWN_SHARE * len(asked):
         return usual
     shares = {p.rules.code: [*map(_frequencies(p).share, asked)] for p in starter_packs()}
     at_home = shares.pop(pack.rules.code)
-    # A new word that most languages use, such as a brand, is as usual here as there.
-    familiar = [
-        max(own.get(word, 0), 0 if _english().knows(word) else median_low(elsewhere))
-        for word, *elsewhere in zip(asked, *shares.values(), strict=True)
-    ]
+
+    def familiar_share(word: str, *elsewhere: float) -> float:
+        """A new word that most languages use, such as a brand, is as usual here as there."""
+        shared = 0 if _english().knows(word) else median_low(elsewhere)
+        listed = max(elsewhere) / _MOST_ODDS_IF_LISTED if home.knows(word) else 0
+        return max(own.get(word, 0), shared, listed)
+
+    familiar = list(map(familiar_share, asked, *shares.values()))
 
     def log_odds(code: str) -> float:
         return sum(
@@ -87,11 +89,18 @@ class _WordFrequencies:
         self._rules, self._classes, table = pack.rules, pack.word_classes, pack.word_table
         self._row = table.row if table else pack.starter().find_folded
         self._counts = table.counts if table else occurrences(pack.starter())
+        self._is_packed = pack.is_packed
         self._total = int(self._counts.sum())
 
     def knows(self, word: str) -> bool:
         """Whether its dictionary has every token. Running text has words of any language."""
         return all(map(self._knows_token, self._tokens(word)))
+
+    def is_plainly_own(self, word: str) -> bool:
+        """A pack's dictionary also has rare loans, and the English words of well-known titles."""
+        if not (self._is_packed and self.knows(word)):
+            return self.knows(word)
+        return self.share(word) >= max(_RARE_SHARE, _english().share(word) * _OF_QUOTED_ENGLISH)
 
     def share(self, word: str) -> float:
         """Of running text. For several tokens it is their mean, since languages split otherwise."""

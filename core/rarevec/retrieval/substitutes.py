@@ -25,7 +25,7 @@ _COMPLETIONS = 200
 _CHOICES = 3
 _OF_SLIPS = 20
 """Times a slip's share. With this and the next, few slips are taken for another language."""
-_LEAST_SHARE_OF_A_SLIP = 1e-6
+_LEAST_SHARE_OF_A_SLIP = 1e-7
 _FEWEST_IN_A_ROW = 2
 """Uses of two words as a pair. They may meet once by chance."""
 

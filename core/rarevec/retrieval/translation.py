@@ -213,7 +213,7 @@ class Translator:
             if strength >= _LEAST_STRENGTH and stem not in found:
                 token = targets.tokens[near[place]]
                 kind = MatchKind.SPELLING if token == word else MatchKind.MEANING
-                found[stem] = Alternative((stem,), strength, kind, self._stems.name(stem))
+                found[stem] = Alternative((stem,), strength, kind, token)
         return list(found.values())[:_TRANSLATIONS], float(scores.max())
 
     def _add_compound(self, first: QueryWord, second: QueryWord) -> None:
@@ -226,7 +226,7 @@ class Translator:
         if cosine >= max(_SURE_COSINE, direction @ first.meaning, direction @ second.meaning):
             for word in (first, second):
                 others = [other for other in word.alternatives if other.stems != (stem,)]
-                compound = Alternative((stem,), 1, MatchKind.MEANING, self._stems.name(stem))
+                compound = Alternative((stem,), 1, MatchKind.MEANING, targets.tokens[at])
                 word.alternatives = [*others, compound]
 
     @cached_property
