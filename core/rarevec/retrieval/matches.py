@@ -12,6 +12,8 @@ _LEAST_COSINE = 0.35
 """Of a word that is shown as the nearest to a word of the query that nothing else answers."""
 _WORDS_OF_SUBJECT = 2
 """That are shown for a hit in which no word answers."""
+_LEAST_COSINE_OF_SUBJECT = 0.25
+"""Of those: as much as such a hit needs itself."""
 
 
 class Matcher:
@@ -58,7 +60,8 @@ class Matcher:
             and self._reader.may_answer(stems[at], words[cosines[at].argmax()])
         ]
         if not (chosen or answers):
-            chosen = list(top(cosines.max(axis=1), _WORDS_OF_SUBJECT))
+            nearest = top(best := cosines.max(axis=1), _WORDS_OF_SUBJECT)
+            chosen = list(nearest[best[nearest] >= _LEAST_COSINE_OF_SUBJECT])
         return {stems[at]: (words[cosines[at].argmax()].typed, MatchKind.MEANING) for at in chosen}
 
 

@@ -29,8 +29,9 @@ _NEIGHBOURS = 5
 _LEAST_COSINE = 0.4
 _OF_A_NEIGHBOUR = 0.5
 """Times its squared cosine. These three were chosen on judged collections."""
-_FEW_PASSAGES = 5
-"""A stem in no more has a tuned row that is near to whatever stands in them."""
+_FEW_PASSAGES = 10
+"""A stem in no more has a tuned row that is near to whatever stands in them. Of 5, 10 and 20,
+which score alike on judged collections, it is the least that mended the cases seen."""
 _LEAST_COSINE_OF_MEANINGS = 0.25
 """Between the word vectors of such a stem and its neighbour, and between a word that the base knows
 and a term of which it may be the start or the initials."""
