@@ -96,6 +96,8 @@ class Respeller:
         """The word that it is most likely a slip for."""
         if len(word) < (_SHORTEST_RESPELLED if self._general else _SHORTEST_UNCHECKED):
             return
+        if self._text.pack.is_packed and self._general and self._general.is_defined(word):
+            return  # A pack's dictionary lists no slips, as the glossary does.
         text, chances = self._text, defaultdict[tuple[str, ...], float](float)
         meant = self._speller.meant(word, self._general_share(word))
         for other, chance in meant:
