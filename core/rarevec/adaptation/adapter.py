@@ -57,6 +57,7 @@ class Adapter:
             for refine in (False, True)
         )
         self.changes, self._name = Changes(model, inferrer, naming), model.text.name
+        self._unused_names = naming.unused_names
         self._combiner = Combiner(model, self._plain, naming, self.changes, monitor)
 
     def infer(
@@ -90,7 +91,8 @@ class Adapter:
         return list(self._adapt(begun, contexts)) if begun else []
 
     def _plan(self, words: Sequence[tuple[str, Edits]]) -> list[_Planned]:
-        found = find_uses(self._text, [word for word, _ in words], MOST_USES)
+        used = [self._unused_names.get(word, word) for word, _ in words]
+        found = find_uses(self._text, used, MOST_USES)
         return [self._begin(*word, uses) for word, uses in zip(words, found, strict=True)]
 
     def _begin(self, word: str, edits: Edits, uses: Uses | None) -> _Planned:

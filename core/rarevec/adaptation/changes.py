@@ -35,7 +35,8 @@ class Changes:
         shifted, refined = (
             [self._text.words[token] for token in tokens] for tokens in (self.shifted, self.refined)
         )
-        return list(dict.fromkeys([*shifted, *self._variants.values(), *refined]))
+        words, true_case = [*shifted, *self._variants.values(), *refined], self._naming.true_case
+        return list(dict.fromkeys(true_case.get(word, word) for word in words))
 
     def main_form(self, word: str) -> str | None:
         """A more used form of the same word or term, whose meaning it shares."""

@@ -35,6 +35,10 @@ class Naming(NamedTuple):
     """For each form of a term but the most used, that one."""
     sample: Sequence[str] = ()
     """New words, phrases and abbreviations, which do not depend on what the user has listed."""
+    unused_names: Mapping[str, str] = MappingProxyType({})
+    """For a term's dictionary form that the text lacks, the most used form."""
+    true_case: Mapping[str, str] = MappingProxyType({})
+    """How a token is written, if its language capitalises nouns."""
 
 
 class AdaptedModel:

@@ -1,11 +1,11 @@
 """A language as data: all that `languages.toml` says of it, and the files that ship for it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
 from importlib import resources
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from rarevec.model.starter import load_english, load_packed, load_word_table
 from rarevec.text.language import DEFAULT_LANGUAGE, Language, get_language, language_section
 from rarevec.vectors.arrays import Bytes
 
+_SHORTEST_STEM = 3
+"""Letters of a plain form."""
+
 
 class WordClass(IntEnum):
     NOUN = 0
@@ -25,11 +28,25 @@ class WordClass(IntEnum):
     ADVERB = 4
 
 
+class Gender(NamedTuple):
+    ending: str
+    """Of an adjective before a noun of this gender, in a term's name."""
+    articles: frozenset[str]
+    suffixes: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class TermRules:
     """The lists that serve to find terms. `languages.toml` says what each is."""
 
+    shapes: frozenset[str]
+    rare_shapes: frozenset[str]
     links: frozenset[str]
+    rare_links: frozenset[str]
+    conjunctions: frozenset[str]
+    cases: tuple[tuple[str, str], ...]
+    genders: tuple[Gender, ...]
+    declension: tuple[str, ...]
     general: frozenset[str]
     elided: frozenset[str]
     articles: frozenset[str]
@@ -45,6 +62,12 @@ class TermRules:
     negations: frozenset[str]
     number_keywords: frozenset[str]
     vowels: str
+
+    @cached_property
+    def linking_words(self) -> frozenset[str]:
+        """All the stop words that may stand inside a term."""
+        links = self.links | self.rare_links | self.conjunctions
+        return frozenset(word for link in links for word in link.split("_"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,15 +157,30 @@ def load_starter(language: str = DEFAULT_LANGUAGE) -> Model:
     return language_pack(language).starter()
 
 
+def plain_forms(word: str, endings: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """What `word` may be a form of, by these pairs of an ending and what it stands for."""
+    for old, new in endings:
+        if word.endswith(old) and len(plain := word.removesuffix(old) + new) >= _SHORTEST_STEM:
+            yield plain
+
+
 def _term_rules(section: Mapping[str, Any]) -> TermRules:
-    names = "links", "general", "elided", "articles", "introducers", "copulas", "alternatives"
-    of_synonyms = "alias_parts", "vague", "negations", "number_keywords"
-    lists = {name: frozenset(section.get(name, "").split()) for name in (*names, *of_synonyms)}
-    plurals, spellings, numerals = (
-        _pairs(section, name) for name in ("plurals", "spellings", "numerals")
+    names = (
+        "shapes", "rare_shapes", "links", "rare_links", "conjunctions", "general", "elided",
+        "articles", "introducers", "copulas", "alternatives", "alias_parts", "vague", "negations",
+        "number_keywords",
+    )  # fmt: skip
+    plurals, spellings, numerals, cases = (
+        _pairs(section, name) for name in ("plurals", "spellings", "numerals", "cases")
     )
     return TermRules(
-        **lists,
+        **{name: frozenset(section.get(name, "").split()) for name in names},
+        cases=cases,
+        genders=tuple(
+            Gender(own["ending"], frozenset(own["articles"].split()), (*own["suffixes"].split(),))
+            for own in section.get("genders", ())
+        ),
+        declension=tuple(section.get("declension", "").split()),
         plurals=plurals,
         spellings=spellings,
         numerals=dict(numerals),

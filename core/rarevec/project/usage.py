@@ -31,8 +31,8 @@ class Usage:
 
     def count(self, word: str) -> int | None:
         """At once. `None` with no corpus, and for a phrase that is yet to be counted."""
-        if (term := self._by_form.get(word)) is not None:
-            return term.forms[word]
+        if self.terms and (term := self._by_form.get(word)) is not None:
+            return term.forms.get(self.terms.written(word), term.uses)
         if " " in word or not self.corpora:
             return self._phrases.get(word)
         return sum(corpus.count(word) for corpus in self.corpora)
@@ -69,7 +69,7 @@ def suggested_terms(
     )
     missing = missing_words(terms.corpus, base, min_count=min_count, monitor=monitor)
     lacking = [word for word, _, in_base in missing if not in_base and word not in terms.junk]
-    lacking = [word for word in lacking if terms.is_used_enough(word, min_count)]
+    lacking = [terms.written(word) for word in lacking if terms.is_used_enough(word, min_count)]
     words = dict.fromkeys([*lacking, *(term.text for term in terms.key_terms(min_count))])
     for phrase in [word for word in words if " " in word and underscored(word) in words]:
         # A file of vectors spells them alike, so it has room only for the more used.

@@ -113,4 +113,5 @@ class AliasFinder:
 
     def _is_name(self, words: Sequence[str]) -> bool:
         known = [classes for classes in map(self._classes_of, words) if classes is not None]
-        return 0 < len(known) <= _MOST_WORDS and bool(known[-1][WordClass.NOUN] >= _LIKELY)
+        head = 0 if "Na" in self._rules.shapes else -1
+        return 0 < len(known) <= _MOST_WORDS and bool(known[head][WordClass.NOUN] >= _LIKELY)

@@ -35,6 +35,7 @@ class FoundTerms(NamedTuple):
     aliases: list[OtherName]
     spellings: list[tuple[str, ...]]
     junk: frozenset[str]
+    true_case: dict[str, str]
 
 
 def find_ranked_terms(
@@ -68,7 +69,8 @@ def find_ranked_terms(
     tracked = part(monitor, 0.1).track(varied, "Finding spellings", "terms")
     spelled = (forms.spellings(term, min(min_count, 2)) for term in tracked)
     spellings = [group for group in spelled if len(group) > 1]
-    return FoundTerms(cased_ids, ranked, abbreviations, aliases, spellings, words.junk)
+    true_case = words.grammar.true_case if words.grammar else {}
+    return FoundTerms(cased_ids, ranked, abbreviations, aliases, spellings, words.junk, true_case)
 
 
 def _best_candidates(

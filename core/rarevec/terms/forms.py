@@ -1,15 +1,18 @@
 """From counted runs of tokens to terms, with their forms as the text spells them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import compress, islice
 
 import numpy as np
 
+from rarevec.model.language_pack import WordClass
 from rarevec.terms.candidates import Candidates
+from rarevec.terms.dictionary_forms import Form, dictionary_form
 from rarevec.terms.ranking import IN_GLOSSARY
 from rarevec.terms.term import Term, TermKind
 from rarevec.terms.words import DescribedWords
-from rarevec.text.words import HAN_RUN
+from rarevec.text.words import HAN_RUN, underscored
 from rarevec.vectors.arrays import Doubles, Longs
 
 _POSSESSIVE = re.compile(r"'s? ")
@@ -31,27 +34,27 @@ class TermForms:
     def terms(self, candidates: Candidates, groups: Longs, scores: Doubles) -> Iterator[Term]:
         """Those of these `groups`, which have these `scores`."""
         firsts, stops = candidates.bounds[groups], candidates.bounds[groups + 1]
-        sizes, heads = stops - firsts, candidates.tokens[firsts]
+        sizes, heads, words = stops - firsts, candidates.tokens[firsts], self._words
         rows = np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-        tokens, apostrophes = (
-            candidates.tokens[rows].tolist(),
-            candidates.apostrophes[rows].tolist(),
-        )
-        texts, are_phrases = list(map(self._spelled, tokens, apostrophes)), heads[:, 1] >= 0
-        uses, distinct = candidates.uses[rows].tolist(), candidates.distinct_uses[rows].tolist()
-        counted = zip(texts, uses, distinct, strict=True)
-        phrases = [texts[at] for at in (sizes.cumsum() - sizes)[are_phrases].tolist()]
-        in_glossary = self._words.glossary.among(phrases) if self._words.glossary else set()
-        for size, score, is_phrase, is_ordinary, in_capitals, is_name in zip(
-            sizes.tolist(),
+        columns = candidates.tokens, candidates.apostrophes, candidates.uses, candidates.distinct_uses
+        counted = map(Form, *(column[rows].tolist() for column in columns))
+        as_name = candidates.capitalised[groups]
+        if words.grammar:
+            as_name = words.grammar.as_names(heads, as_name)
+        places = words.shapes.fit(heads).heads if words.shapes else np.zeros(len(heads), int)
+        are_phrases, named = (heads[:, 1] >= 0).tolist(), list[tuple[str, dict[str, int]]]()
+        for size, place, share in zip(sizes.tolist(), places.tolist(), as_name.tolist(), strict=True):
+            named.append(self._name(list(islice(counted, size)), place, is_name=share > 0.5))
+        in_glossary = self._in_glossary([text for text, _ in compress(named, are_phrases)])
+        for (text, forms), score, is_phrase, is_ordinary, in_capitals, is_name in zip(
+            named,
             scores.tolist(),
-            are_phrases.tolist(),
-            self._words.general.is_ordinary[heads[:, 0]].tolist(),
+            are_phrases,
+            words.general.is_ordinary[heads[:, 0]].tolist(),
             (candidates.in_capitals[groups] > _MOSTLY).tolist(),
-            (candidates.capitalised[groups] > _MOSTLY).tolist(),
+            (as_name > _MOSTLY).tolist(),
             strict=True,
         ):
-            text, forms = self._take_forms(counted, size)
             if len(text) == 1:  # Such as a Chinese character for "year".
                 continue
             kind = TermKind.PHRASE if is_phrase else TermKind.WORD
@@ -61,7 +64,7 @@ class TermForms:
             elif is_name:
                 kind = TermKind.NAME
             bonus = IN_GLOSSARY if text in in_glossary else 0
-            yield Term(text, kind, score + bonus, forms, (), self.distinct_uses[text])
+            yield Term(text, kind, score + bonus, forms, (), self.distinct_uses[next(iter(forms))])
 
     def count_distinct(self, term: Term) -> int:
         """The distinct uses of all its forms."""
@@ -71,33 +74,54 @@ class TermForms:
         """Each spelling once, in the singular if the corpus has that."""
         used = (form for form in term.forms if self.distinct_uses[form] >= min_count)
         forms = [form for form in used if len(form) > 3 and not _POSSESSIVE.search(form)]
-        words = [self._variants.in_singular(form).split() for form in forms if len(forms) > 1]
+        words = [self._plain_words(form) for form in forms if len(forms) > 1]
         # Where only a part of the term varies, that part has a group of its own.
         if not words or any(len({parts[end] for parts in words}) == 1 for end in (0, -1)):
             return ()
         spellings: dict[str, str] = {}
+        written = {form.lower(): form for form in term.forms}
         for form, singular in zip(forms, map(" ".join, words), strict=True):
-            spellings.setdefault(singular, singular if singular in term.forms else form)
+            spellings.setdefault(singular, written.get(singular.lower(), form))
         return tuple(dict.fromkeys(spellings.values()))
 
-    def _take_forms(
-        self, counted: Iterator[tuple[str, int, int]], size: int
-    ) -> tuple[str, dict[str, int]]:
-        """The head of the next group, and the uses of the forms that are its variants."""
-        text, uses, self.distinct_uses[text] = next(counted)
-        forms = {text: uses}
-        for _ in range(size - 1):
-            form, uses, distinct = next(counted)
-            if form in forms:  # Chinese may be segmented in two ways.
-                forms[form] += uses
-                self.distinct_uses[form] += distinct
-            elif self._variants.agree(text, form):
-                forms[form], self.distinct_uses[form] = uses, distinct
-        return text, forms
+    def _plain_words(self, form: str) -> list[str]:
+        return self._variants.in_singular(form.lower() if self._words.grammar else form).split()
 
-    def _spelled(self, tokens: list[int], apostrophes: int) -> str:
-        vocabulary = self._words.corpus.words
-        words, text = [vocabulary[token] for token in tokens if token >= 0], ""
+    def _in_glossary(self, phrases: list[str]) -> Collection[str]:
+        """A word table has the dictionaries' phrases."""
+        if table := self._words.pack.word_table:
+            rows = (table.row(underscored(phrase.lower())) for phrase in phrases)
+            return {
+                phrase
+                for phrase, row in zip(phrases, rows, strict=True)
+                if row is not None and table.classes[row, WordClass.NOUN]
+            }
+        return self._words.glossary.among(phrases) if self._words.glossary else ()
+
+    def _name(self, group: list[Form], head: int, *, is_name: bool) -> tuple[str, dict[str, int]]:
+        """The name of a group, and the uses of the forms that are variants of its first."""
+        vocabulary, grammar = self._words.corpus.words, self._words.grammar
+        first, forms, kept = "", dict[str, int](), list[Form]()
+        for form in group:
+            words = [vocabulary[token] for token in form.tokens if token >= 0]
+            text = self._joined(words, form.apostrophes)
+            if first and not self._variants.agree(first, text):
+                continue
+            first = first or text
+            if grammar and self._words.pack.capitalises_nouns:
+                text = self._joined(grammar.cased(form.tokens, is_name=is_name), form.apostrophes)
+            # Chinese may be segmented in two ways.
+            earlier = self.distinct_uses[text] if text in forms else 0
+            self.distinct_uses[text] = earlier + form.distinct_uses
+            forms[text] = forms.get(text, 0) + form.uses
+            kept.append(form)
+        if not grammar:
+            return first, forms
+        form, words = dictionary_form(kept, head, grammar, is_name=is_name)
+        return self._joined(words, form.apostrophes), forms
+
+    def _joined(self, words: list[str], apostrophes: int) -> str:
+        text = ""
         if not (apostrophes or self._elided or self._is_chinese):
             return " ".join(words)
         for at, word in enumerate(words[:-1]):

@@ -104,9 +104,9 @@ def _is_whole_name(ids: Ids, marks: Bytes, facts: WordFacts, start: int, end: in
     """Whether a run with capitals is neither a part of a longer name nor a heading."""
     if start == end:
         return True
-    if facts.is_content[ids[start - 1]] and marks[start - 1] & CAPITAL and not marks[start] & PAUSE:
+    if facts.may_be_name[ids[start - 1]] and marks[start - 1] & CAPITAL and not marks[start] & PAUSE:
         return False
-    if facts.is_content[ids[end + 1]] and marks[end + 1] & (CAPITAL | PAUSE) == CAPITAL:
+    if facts.may_be_name[ids[end + 1]] and marks[end + 1] & (CAPITAL | PAUSE) == CAPITAL:
         return False
     for at in range(start - PROSE_REACH, end + PROSE_REACH + 1):
         if facts.is_stop_word[ids[at]] and not (marks[at] & CAPITAL or facts.is_link[ids[at]]):

@@ -37,7 +37,7 @@ def scan_text(corpus: Corpus, monitor: Monitor) -> tuple[list[OtherName], list[C
 def find_aliases(cues: Sequence[Cue], words: DescribedWords, monitor: Monitor) -> list[OtherName]:
     def classes_of(written: str) -> Floats | None:
         at = token_id(words.corpus, written)
-        return words.general.classes[at] if at is not None and words.facts.is_content[at] else None
+        return words.classes[at] if at is not None and words.facts.is_content[at] else None
 
     finder = AliasFinder(words.pack.rules, classes_of)
     found = (alias for cue in monitor.track(cues, "Finding aliases") for alias in finder.find(cue))
@@ -89,13 +89,22 @@ def with_names(
     corpus, normalise = words.corpus, words.pack.rules.normalise
     in_capitals = corpus.in_capitals
     by_text = {term.text: term for term in terms}
-    heads = {form: term.text for term in by_text.values() for form in term.forms}
 
-    def as_term(written: str) -> str:
-        text = " ".join(
+    def as_tokens(written: str) -> str:
+        return " ".join(
             word if word in in_capitals else normalise(word) for word in written.split()
         )
-        return heads.get(text, text)
+
+    has_case = words.pack.capitalises_nouns
+    heads = {
+        as_tokens(form) if has_case else form: term.text
+        for term in by_text.values()
+        for form in term.forms
+    }
+
+    def as_term(written: str) -> str:
+        text = as_tokens(written)
+        return heads.setdefault(text, " ".join(written.split()) if has_case else text)
 
     others: defaultdict[str, list[str]] = defaultdict(list)
     for first, second, _ in [*abbreviations, *aliases]:

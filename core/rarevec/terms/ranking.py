@@ -5,13 +5,15 @@ The score adds up a few signs, each with a round weight. Above 0, most candidate
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor, part
 from rarevec.terms.candidates import Candidates
+from rarevec.terms.nesting import Nesting
 from rarevec.terms.tally import LONGEST
 from rarevec.terms.words import DescribedWords
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs, top, unit
@@ -33,10 +35,23 @@ _WEIGHTS = {
     "length": -1,
 }
 _OFFSET = -1.0
+_WEIGHTS_WITH_SHAPES = _WEIGHTS | {
+    "shape": 0.6,
+    "outside longer terms": 0.6,
+    "cohesion": 2,
+    "uses of a phrase": 0.4,
+    "letters of a word": 0.7,
+    "usual head": 0.25,
+    "length": -0.5,
+}
+"""Where the shapes of terms are known. Chosen on the tuning third of the French and Dutch terms."""
+_OFFSET_WITH_SHAPES = -1.75
 IN_GLOSSARY, IS_DEFINED = 2.0, 2.0
 """Added for a phrase that reference works have, and for a term to which the text gives a name."""
 
 _MANY_USES = 50
+_IMPOSSIBLE = 1e-12
+"""The chance of a shape that no term has."""
 _AS_MODIFIER = np.array([1, 1, 0, 0.3, 0])
 _AS_SUBJECT = np.array([1, 0.5, 0, 0, 0])
 """Both by `WordClass`."""
@@ -70,8 +85,10 @@ class _Scorer:
     ) -> None:
         corpus, general = words.corpus.distinct, words.general
         self._general, self._is_content = general, words.facts.is_content
+        self._grammar, self._shapes = words.grammar, words.shapes
+        self._nesting = self._shapes and Nesting(batches, words.facts, self._shapes)
         lemmas = np.unique(words.facts.keys[:-1], return_inverse=True)[1]
-        counts = np.bincount(lemmas, corpus.counts)[lemmas]
+        self._counts = counts = np.bincount(lemmas, corpus.counts)[lemmas]
         shares = np.bincount(lemmas, general.shares)[lemmas]
         self._keyness = np.log((counts + 0.5) / (shares * corpus.tokens + 0.5))
         self._modifies = np.log(np.vecdot(general.classes, _AS_MODIFIER) + 0.05)
@@ -81,50 +98,73 @@ class _Scorer:
             tokens = batch.heads
             is_used[tokens] = True
             ends_phrase = (batch.whole * (tokens[:, 1] >= 0)).astype(float)
-            np.add.at(as_head, lemmas[_last(tokens)], ends_phrase)
+            np.add.at(as_head, lemmas[self._heads(tokens)], ends_phrase)
         self._usual_head = np.log((as_head[lemmas] + 0.5) / (counts + 1))
+
+        letters = np.log([*map(len, corpus.words), 1])
+        self._letters = letters - np.median(letters)
 
         used = np.flatnonzero(is_used[:-1])
         self._is_stray = np.zeros(len(lemmas), bool)
         self._is_stray[used] = [_has_stray_signs(corpus.words[at]) for at in used.tolist()]
         weights = np.maximum(self._keyness, 0) ** 2 * np.log1p(counts)
-        weights *= np.vecdot(general.classes, _AS_SUBJECT) * (
+        weights *= np.vecdot(words.classes, _AS_SUBJECT) * (
             self._is_content[:-1] & (general.rows >= 0)
         )
         self._meanings = _meanings(used, weights, words, monitor)
 
     def score(self, candidates: Candidates) -> Doubles:
+        weights = _WEIGHTS_WITH_SHAPES if self._shapes else _WEIGHTS
+        offset = _OFFSET_WITH_SHAPES if self._shapes else _OFFSET
+        weighted = (weights[name] * sign for name, sign in self._signs(candidates).items())
+        return sum(weighted, np.full(len(candidates.keys), offset))
+
+    def _signs(self, candidates: Candidates) -> dict[str, NDArray[Any]]:
         tokens, general = candidates.heads, self._general
         is_word, sizes = self._is_content[tokens], (tokens >= 0).sum(axis=1)
-        words, last = is_word.sum(axis=1), _last(tokens)
+        words, heads = is_word.sum(axis=1), self._heads(tokens)
         is_phrase, is_modifier = words > 1, is_word & (np.arange(LONGEST) < sizes[:, None] - 1)
         # The first word stands in for links and padding, which leaves each least and most as it is.
         content = np.where(is_word, tokens, tokens[:, :1]).T.copy()
         topical, specific, generality = self._meanings.T
-        is_ordinary_word = ~is_phrase & general.is_ordinary[last]
+        is_ordinary_word = ~is_phrase & general.is_ordinary[heads]
         uses, whole = candidates.distinct.astype(float), candidates.whole.astype(float)
-        signs = {
+        as_name = candidates.capitalised
+        if self._grammar:
+            as_name = self._grammar.as_names(tokens, as_name)
+        if self._shapes and self._nesting:
+            chances = self._shapes.fit(tokens, as_name * is_phrase).chances
+            of_grammar = {
+                "shape": np.log(chances + _IMPOSSIBLE),
+                "outside longer terms": np.log(1.01 - self._nesting.shares(candidates)),
+                "cohesion": is_phrase * uses / (self._counts[content].min(axis=0) + 2),
+                "uses of a phrase": is_phrase * np.log(np.minimum(uses, _MANY_USES) + 0.3),
+                "letters of a word": ~is_phrase * self._letters[heads],
+            }
+        else:
+            of_grammar = {
+                "ends in a noun": is_phrase * np.log(general.classes[heads, WordClass.NOUN] + 0.05),
+                "has modifiers": (self._modifies[tokens] * is_modifier).sum(axis=1),
+            }
+        return {
             "whole uses": np.log(whole + 0.3),
             "many uses": np.log1p(whole / _MANY_USES),
             "keyness": self._keyness[content].min(axis=0),
             "in the subject": (topical[tokens] * is_word).sum(axis=1) / words,
             "only in the subject": specific[content].min(axis=0),
             "generality": generality[content].min(axis=0) + generality[content].max(axis=0),
-            "ends in a noun": is_phrase * np.log(general.classes[last, WordClass.NOUN] + 0.05),
-            "has modifiers": (self._modifies[tokens] * is_modifier).sum(axis=1),
-            "usual head": is_phrase * self._usual_head[last],
-            "name": candidates.capitalised * np.where(is_ordinary_word, 0.3, 1) * doubt(uses),
+            **of_grammar,
+            "usual head": is_phrase * self._usual_head[heads],
+            "name": as_name * np.where(is_ordinary_word, 0.3, 1) * doubt(uses),
             "stray signs": self._is_stray[content].any(axis=0) / (uses + 0.5),
-            "length": (sizes - words) + (words == 1) + (words > 3),
+            "length": (sizes - words) + (words == 1) * (not self._shapes) + (words > 3),
         }
-        weighted = (_WEIGHTS[name] * sign for name, sign in signs.items())
-        return sum(weighted, np.full(len(last), _OFFSET))
 
-
-def _last(tokens: Ids) -> Ids:
-    """Of each row, before its padding."""
-    last: Ids = tokens[np.arange(len(tokens)), (tokens >= 0).sum(axis=1) - 1]
-    return last
+    def _heads(self, tokens: Ids) -> Ids:
+        """The word of each row that tells what kind of thing it is. Without shapes, its last."""
+        places = self._shapes.fit(tokens).heads if self._shapes else (tokens >= 0).sum(axis=1) - 1
+        heads: Ids = tokens[np.arange(len(tokens)), places]
+        return heads
 
 
 def doubt(uses: Count) -> Count:

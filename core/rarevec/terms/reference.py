@@ -9,9 +9,10 @@ from rarevec.corpus.encoded import Corpus, token_id
 from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
+from rarevec.terms.compounds import WordAnalyser
 from rarevec.text.language import Language
 from rarevec.text.word_index import tracked
-from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine
+from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine, unit
 from rarevec.vectors.table import Vectors, folded_rows
 
 _WORDS_SAMPLED = 2000
@@ -35,23 +36,34 @@ class GeneralLanguage:
         """In the general vectors, or -1."""
         self._head_rows: Longs = self.rows.copy()
         """Those of an unknown compound's last part, which tells what kind of thing it is."""
+        self._modifier_rows: Longs = self.rows.copy()
+        """Those of the part before it, if the language writes its compounds as one word."""
+        table = pack.word_table if self.has_word_classes else None
+        self.analyser = table and WordAnalyser(pack, table)
         if general is not None:
             all_words = tracked(words, "Looking up the words", monitor)
             self.rows[:] = self._head_rows[:] = folded_rows(general, all_words)
             compounds = [at for at in np.flatnonzero(self.rows < 0).tolist() if "-" in words[at]]
             heads = (words[at].rpartition("-")[2] for at in compounds)
             self._head_rows[compounds] = folded_rows(general, heads)
+        class_rows = self._head_rows.copy()
+        if self.analyser:
+            for at, word in enumerate(tracked(words, "Looking up the words", monitor)):
+                _, class_rows[at], modifier = self.analyser.analyse(word)
+                if self.rows[at] < 0 <= class_rows[at]:
+                    self._head_rows[at], self._modifier_rows[at] = class_rows[at], modifier
         self.is_stop_word = np.array([word in language.stop_words for word in words], bool)
         self.classes: Floats = np.zeros((len(words), len(WordClass)), np.float32)
         """The share of a word's uses in each `WordClass`."""
         if known_classes is not None:
-            self.classes += known_classes[self._head_rows] / np.float32(255)
-            self.classes[self._head_rows < 0] = 0
-        is_in_wordnet = self.classes.any(axis=1)
-        self.is_ordinary = self.is_stop_word | (is_in_wordnet & (self.rows >= 0))
+            self.classes += known_classes[class_rows] / np.float32(255)
+            self.classes[class_rows < 0] = 0
+        self.is_listed = self.classes.any(axis=1)
+        """A dictionary has it or its last part, and not as a name."""
+        self.is_ordinary = self.is_stop_word | (self.is_listed & (class_rows == self.rows))
         self.is_ordinary |= np.array(list(map(str.isupper, words)), bool)
         """A dictionary has it in small letters. Only such a word is set apart in capitals."""
-        unlisted = np.flatnonzero(~is_in_wordnet)
+        unlisted = np.flatnonzero(~self.is_listed)
         if self.has_word_classes:
             self.classes[
                 unlisted, [pack.class_by_ending(words[at]) for at in unlisted.tolist()]
@@ -73,6 +85,9 @@ class GeneralLanguage:
             return np.zeros((len(ids), 1), np.float32)
         directions = self.space.direction(self.space.base.matrix[self._head_rows[ids]])
         directions[self._head_rows[ids] < 0] = 0
+        if len(compounds := np.flatnonzero(self._modifier_rows[ids] >= 0)):
+            modifiers = self.space.directions(self._modifier_rows[ids[compounds]])
+            directions[compounds] = unit(directions[compounds] + modifiers)
         return directions
 
     def cosine(self, first: str, second: str) -> float | None:

@@ -19,7 +19,7 @@ from rarevec.terms.reference import general_vectors
 from rarevec.terms.term import Term, Terms
 from rarevec.text.language import language_section
 
-TERMS_VERSION = 3
+TERMS_VERSION = 4
 """Raise it when other terms are found, or they are stored differently."""
 _TERMS_PER_CHUNK = 5000
 
@@ -88,4 +88,5 @@ def _open(corpus: IndexedCorpus, findings: Findings) -> Terms:
         spellings=found.spellings,
         in_capitals=cased.in_capitals,
         junk=found.junk,
+        true_case=found.true_case,
     )

@@ -25,6 +25,8 @@ class WordFacts(NamedTuple):
     is_link: Mask
     is_stop_word: Mask
     is_ordinary: Mask
+    may_be_name: Mask
+    """With a capital, it is part of a name that it stands beside."""
     modifies: Floats
     """The chance that it is part of the noun phrase that follows it."""
     continues: Floats

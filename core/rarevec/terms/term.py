@@ -41,12 +41,13 @@ class Term:
     """A word, a phrase, a name or an abbreviation that is characteristic of a corpus.
 
     Attributes:
-        text: Its most used form. It has capitals only where they make it another word.
+        text: Its most used form, or in a packed language its dictionary form, which the text
+            may lack. It has capitals only where they make it another word, or in German.
         kind: Which of those it is.
         score: Higher if it is more characteristic.
         forms: The uses of each variant, most used first if repeated text counts once.
         other_names: Its long forms, abbreviations and aliases, as the text writes them.
-        distinct_uses: Those of its `text` alone, with repeated text counted once.
+        distinct_uses: Those of its most used form alone, with repeated text counted once.
 
     Example:
         >>> forms = {"salt marsh": 3, "saltmarsh": 1}
@@ -86,10 +87,27 @@ class Terms:
     in_capitals: frozenset[str] = field(repr=False)
     """The words that capitals make other words."""
     junk: frozenset[str] = field(repr=False)
+    true_case: Mapping[str, str] = field(repr=False)
+    """How each token is written that has capitals, if the language capitalises its nouns."""
 
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
-        return {form: term for term in self.ranked for form in term.forms}
+        """Also by a name that the text lacks, and by forms in true case as tokens spell them."""
+        found = {term.text: term for term in self.ranked}
+        found |= {form: term for term in self.ranked for form in term.forms}
+        if self.true_case:
+            return {self._as_tokens(form): term for form, term in found.items()} | found
+        return found
+
+    def written(self, word: str) -> str:
+        """A token or a term's form, with the capitals that the terms give it."""
+        if self.true_case and " " in word and (term := self.by_form.get(word)):
+            forms = term.text, *term.forms
+            return next((form for form in forms if self._as_tokens(form) == word), word)
+        return self.true_case.get(word, word)
+
+    def _as_tokens(self, form: str) -> str:
+        return " ".join(word if word in self.in_capitals else fold(word) for word in form.split())
 
     @cached_property
     def long_forms(self) -> Mapping[str, str]:
@@ -105,11 +123,15 @@ class Terms:
 
     @cached_property
     def naming(self) -> Naming:
-        varied = (term for term in self.ranked if len(term.forms) > 1)
-        main_forms = {form: term.text for term in varied for form in term.variants}
+        main_forms, unused_names = dict[str, str](), dict[str, str]()
+        for term in self.ranked:
+            main, *others = term.forms
+            main_forms |= dict.fromkeys(others, main)
+            if term.text not in term.forms:
+                unused_names[term.text] = main
         best = self.key_terms(_USES_OF_A_SAMPLE)
-        sample = [term.text for term in best[:: len(best) // _SAMPLE + 1]]
-        return Naming(self.long_forms, main_forms, sample)
+        sample = [next(iter(term.forms)) for term in best[:: len(best) // _SAMPLE + 1]]
+        return Naming(self.long_forms, main_forms, sample, unused_names, self.true_case)
 
     def key_terms(self, min_count: int) -> list[Term]:
         """The best phrases and the best words: of each, at most the root of the corpus's size."""

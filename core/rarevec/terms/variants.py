@@ -1,7 +1,7 @@
 """The variants of a word: its plural, its other spellings, and its parts joined or hyphenated."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 from rarevec.model.language_pack import TermRules
 from rarevec.monitor import Monitor
@@ -19,20 +19,28 @@ _STAGE = "Grouping variants"
 
 
 class Variants:
-    """A word is a variant only of another that the corpus uses, by the first rule that fits."""
+    """A word is a variant only of another that the corpus uses, by the first rule that fits.
+
+    If the words' `lemmas` are known, they take the place of the rules for plurals.
+    """
 
     def __init__(
-        self, words: Sequence[str], rules: TermRules, general: GeneralLanguage, monitor: Monitor
+        self,
+        words: Sequence[str],
+        rules: TermRules,
+        general: GeneralLanguage,
+        lemmas: Mapping[str, str] | None,
+        monitor: Monitor,
     ) -> None:
         self._general = general
-        self._singulars: dict[str, str] = {}
+        self._singulars = dict(lemmas or {})
         respelled: dict[str, str] = {}
         parts = dict.fromkeys(part for word in words for part in word.split("-")).keys()
         endings, steps = (
             tuple(old for old, _ in rules.plurals),
             len(rules.plurals + rules.spellings),
         )
-        plurals = [word for word in parts if word.endswith(endings)]
+        plurals = [word for word in parts if word.endswith(endings)] if lemmas is None else []
         for done, (old, new) in enumerate(rules.plurals):
             monitor.report(_STAGE, done, steps)
             for word in [word for word in plurals if word.endswith(old)]:
@@ -52,6 +60,7 @@ class Variants:
     def key(self, word: str) -> str:
         """The keys of a term's words, joined, are the same text in each variant."""
         if "-" in word:
+            word = self._singulars.get(word, word)
             return "".join([self._keys.get(part, part) for part in word.split("-")])
         return self._keys.get(word, word)
 

@@ -9,10 +9,12 @@ from rarevec.contexts.indexed import IndexedCorpus
 from rarevec.contexts.repeats import whole_uses
 from rarevec.corpus.encoded import token_id
 from rarevec.inference.missing import usual_min_count
-from rarevec.model.language_pack import WordClass, language_pack
+from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.search.glossary import Glossary
+from rarevec.terms.grammar import Grammar
+from rarevec.terms.shapes import Shapes
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.reference import GeneralLanguage
 from rarevec.terms.tally import WordFacts
@@ -27,6 +29,8 @@ _IN_SMALL_LETTERS = 0.05
 """Share of all its uses that must be in small letters, for case to matter."""
 _AS_MODIFIER = np.array([1, 0.7, 0, 0.3, 0], np.float32)
 """By `WordClass`: how likely a word before a run is to be part of the same noun phrase."""
+_AS_CONTINUATION = np.array([1, 1, 0, 0, 0], np.float32)
+"""The same for a word after it. A language's shapes take the place of both."""
 
 
 def ids_with_case(
@@ -62,7 +66,13 @@ class DescribedWords:
         self.general = GeneralLanguage(corpus.words, self.pack.rules, vectors, part(monitor, 0.3))
         self.junk = frozenset(self._find_junk(part(monitor, 0.3)))
         rules = self.pack.term_rules
-        self.variants = Variants(corpus.words, rules, self.general, part(monitor, 0.25))
+        self.grammar = self.shapes = None
+        if self.general.analyser and rules.shapes:
+            self.grammar = Grammar(corpus, self.general, self.general.analyser, part(monitor, 0.1))
+            self.shapes = Shapes(corpus.words, self.grammar.classes, rules)
+        self.classes = (self.grammar or self.general).classes
+        lemmas = self.grammar.keys if self.grammar else None
+        self.variants = Variants(corpus.words, rules, self.general, lemmas, part(monitor, 0.15))
         self.facts = self._describe(part(monitor, 0.15))
 
     def key(self, ids: Iterable[int]) -> str:
@@ -86,15 +96,21 @@ class DescribedWords:
         words, general, rules = self.corpus.words, self.general, self.pack.term_rules
         excluded = self.junk | rules.general | self.pack.rules.stop_words
         is_content = _are_content(words, excluded, monitor)
-        continues = general.classes[:, WordClass.NOUN] + general.classes[:, WordClass.ADJECTIVE]
+        modifying, continuing = _AS_MODIFIER, _AS_CONTINUATION
+        may_be_name = np.ones(len(words) + 1, bool)
+        if self.grammar and self.shapes:
+            may_be_name = self.grammar.may_be_name
+            is_content &= ~self.grammar.says_little
+            modifying, continuing = self.shapes.before_a_noun, self.shapes.after_a_noun
         keys, shifts = hash_keys([*map(self.variants.key, words), ""])
         return WordFacts(
             is_content=np.append(is_content, False),
-            is_link=np.array([*map(rules.links.__contains__, words), False]),
+            is_link=np.array([*map(rules.linking_words.__contains__, words), False]),
             is_stop_word=np.append(general.is_stop_word, False),
             is_ordinary=np.append(general.is_ordinary, False),
-            modifies=np.pad(np.vecdot(general.classes, _AS_MODIFIER) * is_content, (0, 1)),
-            continues=np.pad(continues * is_content, (0, 1)),
+            may_be_name=np.append(is_content, False) & may_be_name,
+            modifies=np.pad(np.vecdot(self.classes, modifying) * is_content, (0, 1)),
+            continues=np.pad(np.vecdot(self.classes, continuing) * is_content, (0, 1)),
             keys=keys,
             shifts=shifts,
         )
