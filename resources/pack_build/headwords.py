@@ -14,7 +14,7 @@ _CLASSES = {
 }  # fmt: skip
 _JIEBA_TAGS = {"n": "n", "ng": "n", "vn": "n", "an": "n", "v": "v", "a": "a", "b": "a"}
 _JIEBA_TAGS |= dict.fromkeys("cdfmpqrtu", "r")
-"""Conjunctions, numerals, pronouns and the like count as adverbs, as they do in the dictionaries."""
+"""Conjunctions, numerals, pronouns and the like count as adverbs, as in the dictionaries."""
 _LEAST_SHARE = 0.1
 """Of a headword's support. A class with less is mostly that of a loose translation."""
 _LONGEST_ENDING = 6
@@ -58,7 +58,9 @@ class Headwords:
             # Some dictionaries give no classes, and a capital then tells a noun.
             spellings = self.spellings(word)
             capitalised = sum(count for written, count in spellings.items() if written.istitle())
-            parts["n"] = max(parts["n"], sum(parts.values()) * capitalised / (spellings.total() or 1))
+            parts["n"] = max(
+                parts["n"], sum(parts.values()) * capitalised / (spellings.total() or 1)
+            )
         least = _LEAST_SHARE * sum(parts[part] for part in _CLASSES)
         return {kind: parts[part] for part, kind in _CLASSES.items() if parts[part] > least}
 

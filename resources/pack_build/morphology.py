@@ -209,7 +209,9 @@ def _shares(
                 others = max(totals[_lexeme(reading)] - share * frequencies.get(word, 0), 0)
                 others += _FREQUENCY_OF_SUPPORT * readings[word][reading] ** 2
                 usual = _OF_A_FORM.get(reading.kind, _OF_A_NOMINAL_FORM)
-                expected[reading] = others * usual * (_OF_THE_PLAIN_FORM if reading.lemma == word else 1)
+                expected[reading] = (
+                    others * usual * (_OF_THE_PLAIN_FORM if reading.lemma == word else 1)
+                )
             shares[word] = _as_shares(expected)
     return shares
 

@@ -57,8 +57,8 @@ def test_an_adapted_german_model_has_each_word_once_and_in_true_case(write):
     project = rarevec.adapt(write("bienen.txt", BEES), options=ReadOptions(language="de"))
     words = project.vectors().words
     assert len({word.lower() for word in words}) == len(words)
-    assert {"Bienenkorbdeckels", "RFID-Etikett", "flüssiger_Honig"} <= set(words)
-    result = project.result("flüssiger Honig")
+    assert {"Bienenkorbdeckels", "RFID-Etikett", "starkes_Volk"} <= set(words)
+    result = project.result("starkes Volk")  # The text has it only in another case.
     assert rarevec.Evidence.CONTEXTS in {share.evidence for share in result.shares}
 
 
@@ -79,9 +79,10 @@ def test_a_phrase_is_named_in_the_singular_unless_it_has_none(
     text = f"{sentence.format(singular, plural)}\n{plural}.\n"
     term = terms_of(text, language).by_form[plural]
     assert (term.text, term.forms) == (singular, {plural: 2, singular: 1})
-    assert terms_of(f"{plural}.\n{sentence.format(plural, plural)}", language).by_form[
-        plural
-    ].text == plural
+    assert (
+        terms_of(f"{plural}.\n{sentence.format(plural, plural)}", language).by_form[plural].text
+        == plural
+    )
 
 
 def test_the_order_of_a_term_is_its_languages(terms_of):

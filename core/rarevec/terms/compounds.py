@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rarevec.model.language_pack import LanguagePack, WordClass, plain_forms
 from rarevec.model.packed import WordTable
+from rarevec.vectors.arrays import Mask
 
 _SHORTEST_PART = 3
 """Letters."""
@@ -29,7 +30,7 @@ class Analysis(NamedTuple):
 class WordAnalyser:
     def __init__(self, pack: LanguagePack, table: WordTable) -> None:
         self.pack, self.table = pack, table
-        self._has_classes = table.classes.any(axis=1)
+        self._has_classes: Mask = table.classes.max(axis=1) > 0
         self._may_be_head = self._has_classes & (table.classes.argmax(axis=1) != WordClass.ADVERB)
         self._found: dict[str, Analysis] = {}
 

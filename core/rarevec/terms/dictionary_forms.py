@@ -1,7 +1,6 @@
 """The form under which a dictionary would list a term: singular, nominative, and agreeing."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from rarevec.model.language_pack import WordClass, plain_forms
@@ -46,7 +45,7 @@ def dictionary_form(
     noun, adjectives = best.tokens[head], best.tokens[:head]
     if grammar.kinds[noun] != WordClass.NOUN:
         is_declined = len(name) == 1 and lemmas[noun] == _stem(words[noun], grammar)
-        return best, [_respelled(name[0], lemmas[noun])] if is_declined else name
+        return best, [grammar.true_case.get(lemmas[noun], lemmas[noun])] if is_declined else name
     nominative, gender = _nominative(noun, grammar), grammar.gender(noun)
     ending = gender and gender.ending if nominative == lemmas[noun] else rules.declension[0]
     if adjectives and not (ending and all(grammar.kinds[at] in ADJECTIVAL for at in adjectives)):
@@ -85,5 +84,6 @@ def _stem(adjective: str, grammar: Grammar) -> str | None:
 
 def _respelled(written: str, word: str) -> str:
     """`word`, with the capitals of `written` as far as they begin alike."""
-    shared = len(commonprefix([written.lower(), word.lower()]))
+    size = min(len(written), len(word))
+    shared = next((at for at in range(size) if written[at].lower() != word[at].lower()), size)
     return written[:shared] + word[shared:] if shared else written

@@ -36,14 +36,21 @@ class TermForms:
         firsts, stops = candidates.bounds[groups], candidates.bounds[groups + 1]
         sizes, heads, words = stops - firsts, candidates.tokens[firsts], self._words
         rows = np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-        columns = candidates.tokens, candidates.apostrophes, candidates.uses, candidates.distinct_uses
+        columns = (
+            candidates.tokens,
+            candidates.apostrophes,
+            candidates.uses,
+            candidates.distinct_uses,
+        )
         counted = map(Form, *(column[rows].tolist() for column in columns))
         as_name = candidates.capitalised[groups]
         if words.grammar:
             as_name = words.grammar.as_names(heads, as_name)
         places = words.shapes.fit(heads).heads if words.shapes else np.zeros(len(heads), int)
         are_phrases, named = (heads[:, 1] >= 0).tolist(), list[tuple[str, dict[str, int]]]()
-        for size, place, share in zip(sizes.tolist(), places.tolist(), as_name.tolist(), strict=True):
+        for size, place, share in zip(
+            sizes.tolist(), places.tolist(), as_name.tolist(), strict=True
+        ):
             named.append(self._name(list(islice(counted, size)), place, is_name=share > 0.5))
         in_glossary = self._in_glossary([text for text, _ in compress(named, are_phrases)])
         for (text, forms), score, is_phrase, is_ordinary, in_capitals, is_name in zip(

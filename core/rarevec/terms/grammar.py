@@ -60,7 +60,7 @@ class Grammar:
             self.may_be_name = np.append(self._find_names(habits), False)
             self.true_case = self._find_true_case(habits, part(monitor, 0.3))
         self.kinds: list[int] = self.classes.argmax(axis=1).tolist()
-        self._is_noun = np.append(np.equal(self.kinds, WordClass.NOUN), False) 
+        self._is_noun = np.append(np.equal(self.kinds, WordClass.NOUN), False)
         self._is_noun[:-1] &= ~general.is_stop_word
         ids = tracked(range(len(self.words)), _STAGE, part(monitor, 0.4))
         self.lemmas = list(map(self._lemma, ids))
@@ -140,7 +140,8 @@ class Grammar:
             (habits.capitalised_in_prose > _IN_NAMES * habits.in_prose)
             & ["-" not in word for word in self.words],  # Not "Unix-artig".
         )
-        return found & ~self._general.is_stop_word
+        found[self._general.is_stop_word] = False
+        return found
 
     def _find_true_case(self, habits: Habits, monitor: Monitor) -> dict[str, str]:
         """A heading in capitals does not decide how a dictionary's word is written."""
@@ -205,7 +206,8 @@ class Grammar:
         uses = np.bincount(lemmas, self._corpus.distinct.counts)[lemmas]
         found: Mask = is_listed & (numbered >= np.maximum(_NUMBERED * uses, _FEWEST_NUMBERED))
         found |= np.array([lemma in general for lemma in self.lemmas], bool)
-        return found | (np.array([word in english for word in self.words], bool) & ~is_listed)
+        found |= np.array([word in english for word in self.words], bool) & ~is_listed
+        return found
 
     def _pooled_by_head(self, by_gender: Doubles) -> dict[str, Doubles]:
         """Only a noun's plain form counts, since a plural's article shows no gender."""

@@ -38,7 +38,9 @@ class Habits(NamedTuple):
     """A row for each of the language's genders, of the uses after one of its articles."""
 
 
-def count_habits(corpus: IndexedCorpus, classes: Floats, rules: TermRules, monitor: Monitor) -> Habits:
+def count_habits(
+    corpus: IndexedCorpus, classes: Floats, rules: TermRules, monitor: Monitor
+) -> Habits:
     def among(words: frozenset[str]) -> Mask:
         return np.array([*map(words.__contains__, corpus.words), False])  # Last, a line end.
 

@@ -104,7 +104,11 @@ def _is_whole_name(ids: Ids, marks: Bytes, facts: WordFacts, start: int, end: in
     """Whether a run with capitals is neither a part of a longer name nor a heading."""
     if start == end:
         return True
-    if facts.may_be_name[ids[start - 1]] and marks[start - 1] & CAPITAL and not marks[start] & PAUSE:
+    if (
+        facts.may_be_name[ids[start - 1]]
+        and marks[start - 1] & CAPITAL
+        and not marks[start] & PAUSE
+    ):
         return False
     if facts.may_be_name[ids[end + 1]] and marks[end + 1] & (CAPITAL | PAUSE) == CAPITAL:
         return False

@@ -35,7 +35,7 @@ class Nesting:
 
 
 def _keys_of_ends(tokens: Ids, facts: WordFacts) -> Iterator[tuple[Hashes, Mask]]:
-    """Those of the words before each cut and after it, and the rows that have words on both sides."""
+    """Those of the words before each cut and after it, with the rows that are longer."""
     for cut in range(1, LONGEST):
         for side in (tokens[:, :cut], tokens[:, cut:]):
             keys = np.zeros(len(tokens), np.uint64)

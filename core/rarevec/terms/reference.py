@@ -12,7 +12,7 @@ from rarevec.monitor import Monitor
 from rarevec.terms.compounds import WordAnalyser
 from rarevec.text.language import Language
 from rarevec.text.word_index import tracked
-from rarevec.vectors.arrays import Doubles, Floats, Longs, cosine, unit
+from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, cosine, unit
 from rarevec.vectors.table import Vectors, folded_rows
 
 _WORDS_SAMPLED = 2000
@@ -58,7 +58,7 @@ class GeneralLanguage:
         if known_classes is not None:
             self.classes += known_classes[class_rows] / np.float32(255)
             self.classes[class_rows < 0] = 0
-        self.is_listed = self.classes.any(axis=1)
+        self.is_listed: Mask = self.classes.max(axis=1) > 0
         """A dictionary has it or its last part, and not as a name."""
         self.is_ordinary = self.is_stop_word | (self.is_listed & (class_rows == self.rows))
         self.is_ordinary |= np.array(list(map(str.isupper, words)), bool)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.model.language_pack import TermRules, WordClass
+from rarevec.model.language_pack import TermRules
 from rarevec.terms.tally import LONGEST
 from rarevec.vectors.arrays import Doubles, Floats, Ids, Longs
 
@@ -77,7 +77,7 @@ class Shapes:
                 if is_link:
                     found.chances[rows] *= self._of_links(own, is_first=number == 1)
                     continue
-                chances, heads = self._of_part(own)
+                chances, heads = self._of_part(own, needs_noun=bool(self._is_link[first].any()))
                 if as_name is not None:
                     chances = np.maximum(chances, as_name[rows])
                 found.chances[rows] *= chances
@@ -85,12 +85,15 @@ class Shapes:
                     found.heads[rows] = heads
         return found
 
-    def _of_part(self, tokens: Ids) -> ShapeFit:
+    def _of_part(self, tokens: Ids, *, needs_noun: bool) -> ShapeFit:
         first_nouns = (self._fits["n"][tokens] > 0.5).argmax(axis=1)
         chances, heads = [np.full(len(tokens), _OF_ANY_SHAPE)], [0]
         for shape, weight in self._shapes.items():
-            if len(shape) == tokens.shape[1]:
-                fits = [self._fits[letter][own] for letter, own in zip(shape.lower(), tokens.T, strict=True)]
+            if len(shape) == tokens.shape[1] and ("n" in shape.lower() or not needs_noun):
+                fits = [
+                    self._fits[letter][own]
+                    for letter, own in zip(shape.lower(), tokens.T, strict=True)
+                ]
                 chances.append(weight * np.prod(fits, axis=0))
                 heads.append(next(at for at, letter in enumerate(shape) if letter.isupper()))
         best = np.argmax(chances, axis=0)

@@ -14,9 +14,9 @@ from rarevec.model.model import Model
 from rarevec.monitor import Monitor, part
 from rarevec.search.glossary import Glossary
 from rarevec.terms.grammar import Grammar
-from rarevec.terms.shapes import Shapes
 from rarevec.terms.junk import LostSpaces, is_code
 from rarevec.terms.reference import GeneralLanguage
+from rarevec.terms.shapes import Shapes
 from rarevec.terms.tally import WordFacts
 from rarevec.terms.variants import Variants
 from rarevec.text.word_index import tracked
