@@ -94,7 +94,7 @@ def test_the_order_of_a_term_is_its_languages(terms_of):
 
 def test_a_fragment_ranks_below_the_term_that_it_is_part_of(terms_of):
     name = "bureau de contrôle des ruches"
-    text = "".join(f"{start} le {name}.\n" for start in ("Voici", "Pour", "Avec", "Par", "Sur"))
+    text = "".join(f"En {year}, le {name} ouvre.\n" for year in range(2000, 2020))
     found = terms_of(text, "fr").by_form
     assert found[name].score > found["bureau de contrôle"].score
 

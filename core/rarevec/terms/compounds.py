@@ -11,6 +11,8 @@ _SHORTEST_PART = 3
 """Letters."""
 _SHORTEST_LONE_HEAD = 5
 """Letters of a last part, if the table has nothing that comes before it."""
+_FEWEST_OF_A_LONE_HEAD = 100
+"""Its count in the table. Many a name ends in some rare word."""
 _LONGEST_PART = 30
 """Letters."""
 _OF_A_LETTER = 1.5
@@ -69,8 +71,10 @@ class WordAnalyser:
             if row is None or not self._may_be_head[row] or last in self.pack.rules.stop_words:
                 continue
             modifier = self._last_word(word[:cut], may_be_name=len(last) >= _SHORTEST_LONE_HEAD)
-            if modifier >= 0 or len(last) >= _SHORTEST_LONE_HEAD:
-                merit = log(self.table.counts[row]) + _OF_A_LETTER * len(last)
+            count = self.table.counts[row]
+            is_sure = len(last) >= _SHORTEST_LONE_HEAD and count >= _FEWEST_OF_A_LONE_HEAD
+            if modifier >= 0 or is_sure:
+                merit = log(count) + _OF_A_LETTER * len(last)
                 merit += _OF_A_KNOWN_MODIFIER * (modifier >= 0)
                 splits.append((merit, Analysis(word[:cut] + self._lemma(row), row, modifier)))
         return max(splits)[1] if splits else None

@@ -13,7 +13,7 @@ _USUAL = 0.5
 """Of the uses of the commonest singular. A form with fewer may be a slip."""
 
 
-class Form(NamedTuple):
+class CountedForm(NamedTuple):
     """A row of `Candidates`."""
 
     tokens: list[int]
@@ -23,8 +23,8 @@ class Form(NamedTuple):
 
 
 def dictionary_form(
-    forms: Sequence[Form], head: int, grammar: Grammar, *, is_name: bool
-) -> tuple[Form, list[str]]:
+    forms: Sequence[CountedForm], head: int, grammar: Grammar, *, is_name: bool
+) -> tuple[CountedForm, list[str]]:
     """The nearest of a term's `forms`, which come most used first, and the name's words.
 
     `head` is the place of the first form's head. Words are respelled only in a language with cases.
@@ -34,7 +34,7 @@ def dictionary_form(
     singular = [form for form in alike if _is_singular(form.tokens[head], grammar)]
     is_singular = _uses(singular) >= _LEAST_SINGULAR * _uses(alike) and bool(singular)
 
-    def plain_words(form: Form) -> int:
+    def plain_words(form: CountedForm) -> int:
         return sum(words[at] == lemmas[at] for at in form.tokens[: head + 1])
 
     usual = [form for form in singular if form.distinct_uses >= _USUAL * singular[0].distinct_uses]
@@ -57,7 +57,7 @@ def dictionary_form(
     return best, name
 
 
-def _uses(forms: Sequence[Form]) -> int:
+def _uses(forms: Sequence[CountedForm]) -> int:
     return sum(form.distinct_uses for form in forms)
 
 

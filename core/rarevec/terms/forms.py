@@ -8,7 +8,7 @@ import numpy as np
 
 from rarevec.model.language_pack import WordClass
 from rarevec.terms.candidates import Candidates
-from rarevec.terms.dictionary_forms import Form, dictionary_form
+from rarevec.terms.dictionary_forms import CountedForm, dictionary_form
 from rarevec.terms.ranking import IN_GLOSSARY
 from rarevec.terms.term import Term, TermKind
 from rarevec.terms.words import DescribedWords
@@ -42,7 +42,7 @@ class TermForms:
             candidates.uses,
             candidates.distinct_uses,
         )
-        counted = map(Form, *(column[rows].tolist() for column in columns))
+        counted = map(CountedForm, *(column[rows].tolist() for column in columns))
         as_name = candidates.capitalised[groups]
         if words.grammar:
             as_name = words.grammar.as_names(heads, as_name)
@@ -105,10 +105,10 @@ class TermForms:
             }
         return self._words.glossary.among(phrases) if self._words.glossary else ()
 
-    def _name(self, group: list[Form], head: int, *, is_name: bool) -> tuple[str, dict[str, int]]:
+    def _name(self, group: list[CountedForm], head: int, *, is_name: bool) -> tuple[str, dict[str, int]]:
         """The name of a group, and the uses of the forms that are variants of its first."""
         vocabulary, grammar = self._words.corpus.words, self._words.grammar
-        first, forms, kept = "", dict[str, int](), list[Form]()
+        first, forms, kept = "", dict[str, int](), list[CountedForm]()
         for form in group:
             words = [vocabulary[token] for token in form.tokens if token >= 0]
             text = self._joined(words, form.apostrophes)
