@@ -38,7 +38,7 @@ def test_terms_are_those_that_the_base_lacks_unless_all_are_wanted(write, tmp_pa
 
 
 def test_a_language_without_a_starter_lists_all_and_asks_for_a_base(write, monitor):
-    path, options = write("a.txt", TEXT), ReadOptions(language="de")
+    path, options = write("a.txt", TEXT), ReadOptions(language="sv")
     assert "zorvex" in [term.text for term in find_terms(path, options=options, monitor=monitor)]
     assert [warning.settings for warning in monitor.warnings] == [("vectors",)]
 

@@ -51,7 +51,7 @@ def test_damaged_terms_are_found_again(write, cache):
     assert terms_of(corpus, None, Monitor()).ranked == first.ranked
 
 
-@pytest.mark.parametrize(("language", "counts"), [("en", False), ("de", True)])
+@pytest.mark.parametrize(("language", "counts"), [("en", False), ("de", False), ("sv", True)])
 def test_the_base_counts_only_where_there_is_no_starter(write, language, counts):
     corpus = read_corpus(write("a.txt", NAMED), options=ReadOptions(language=language))
     terms_of(corpus, None, Monitor(on_warning=lambda _: None))

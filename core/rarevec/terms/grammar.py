@@ -29,6 +29,8 @@ _AFTER_ARTICLES = 0.15
 """Share of its uses, above which a word that no dictionary has is a common noun and no name."""
 _IN_NAMES = 0.2
 """Share of an adjective's uses in prose with a capital, above which it may be in a name."""
+_SURELY_A_NOUN = 0.7
+"""Share of a word's uses."""
 _SHORTEST_BY_ENDING = 4
 """Letters of a plain form for which only the ending speaks."""
 _NOT_A_NOUN = "~"
@@ -161,21 +163,29 @@ class Grammar:
         return {self.words[at]: cased[at] for at in sorted(cased) if cased[at] != self.words[at]}
 
     def _lemma(self, at: int) -> str:
-        word, table = self.words[at], self._analyser.table
+        word = self.words[at]
         lemma, row, _ = self._analyser.analyse(word)
         if self._general.is_stop_word[at]:
             return word
         if row < 0:
             return self._plain_form_in_text(at) or lemma
-        if self.kinds[at] == WordClass.NOUN:
-            # The table has one lemma for a word, and a plural may be spelled as a verb is.
-            of_lemma = table.classes[table.lemmas[row]]
-            is_infinitive = lemma == word and of_lemma[WordClass.VERB]
-            if is_infinitive or (lemma != word and of_lemma.argmax() != WordClass.NOUN):
-                may_be_verb = is_infinitive or of_lemma.argmax() == WordClass.VERB
-                if may_be_verb or self.pack.capitalises_nouns:
-                    return self._plain_form_in_text(at) or word
+        if self.kinds[at] == WordClass.NOUN and not self._is_nouns_lemma(at, lemma, row):
+            return self._plain_form_in_text(at) or word
         return lemma
+
+    def _is_nouns_lemma(self, at: int, lemma: str, row: int) -> bool:
+        """The table has one lemma for a word, which may be that of a verb or an adjective."""
+        word, table, plurals = self.words[at], self._analyser.table, self.pack.term_rules.plurals
+        of_lemma = table.classes[table.lemmas[row]]
+        if lemma == word:  # A plural may be spelled as an infinitive is.
+            return not of_lemma[WordClass.VERB]
+        if self.pack.capitalises_nouns:
+            return bool(of_lemma.argmax() == WordClass.NOUN)
+        # A feminine noun may be another thing than the masculine, as "calculatrice" is.
+        is_feminine = lemma in plain_forms(word, self.pack.inflections[len(plurals) :])
+        is_feminine &= lemma not in plain_forms(word, plurals)
+        is_own_word = is_feminine and self.classes[at, WordClass.NOUN] > _SURELY_A_NOUN
+        return not (is_own_word or of_lemma.argmax() == WordClass.VERB)
 
     def _plain_form_in_text(self, at: int) -> str | None:
         """The lemma of a shorter word of the text, of the same class, of which it may be a form."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 import numpy as np
 import regex
 
+from rarevec.text.words import HAN_RUN
 from rarevec.vectors.arrays import Longs
 
 _LONGEST = 45
@@ -33,6 +34,23 @@ _GRAMMAR_WORDS = 15
 """The commonest stop words."""
 _MOST_ACCIDENTS = 10
 """Uses. A word that has more is meant."""
+_MODEL_WORDS = 40_000
+"""The commonest words of a language, which show what letters follow each other in it."""
+
+
+def odd_shares(words: Sequence[str], known: Sequence[str]) -> list[float]:
+    """Of each word's runs of three letters, the share that no common `known` word has.
+
+    It is high for the symbols of formulas and for garbled text, and 0 in a script without letters.
+    """
+    usual = set(_triples(" ".join(known[:_MODEL_WORDS]).lower()))
+    runs = ([] if HAN_RUN.match(word) else _triples(word.replace("-", " ")) for word in words)
+    return [sum(run not in usual for run in own) / (len(own) or 1) for own in runs]
+
+
+def _triples(text: str) -> list[str]:
+    padded = f" {text} "
+    return [padded[at : at + 3] for at in range(len(text)) if text[at] != " "]
 
 
 def is_code(token: str) -> bool:

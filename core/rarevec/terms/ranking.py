@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rarevec.model.language_pack import WordClass
 from rarevec.monitor import Monitor, part
 from rarevec.terms.candidates import Candidates
+from rarevec.terms.junk import odd_shares
 from rarevec.terms.nesting import Nesting
 from rarevec.terms.tally import LONGEST
 from rarevec.terms.words import DescribedWords
@@ -36,13 +37,16 @@ _WEIGHTS = {
 }
 _OFFSET = -1.0
 _WEIGHTS_WITH_SHAPES = _WEIGHTS | {
-    "shape": 0.6,
+    "whole uses": 0.4,
+    "name": 2,
+    "shape": 0.5,
     "outside longer terms": 0.6,
     "cohesion": 2,
-    "uses of a phrase": 0.4,
+    "uses of a phrase": 0.5,
     "letters of a word": 0.7,
+    "odd letters": -4,
     "usual head": 0.25,
-    "length": -0.5,
+    "length": -0.8,
 }
 """Where the shapes of terms are known. Chosen on the tuning third of the French and Dutch terms."""
 _OFFSET_WITH_SHAPES = -1.75
@@ -50,7 +54,7 @@ IN_GLOSSARY, IS_DEFINED = 2.0, 2.0
 """Added for a phrase that reference works have, and for a term to which the text gives a name."""
 
 _MANY_USES = 50
-_IMPOSSIBLE = 1e-12
+_IMPOSSIBLE = 1e-15
 """The chance of a shape that no term has."""
 _AS_MODIFIER = np.array([1, 1, 0, 0.3, 0])
 _AS_SUBJECT = np.array([1, 0.5, 0, 0, 0])
@@ -107,6 +111,11 @@ class _Scorer:
         used = np.flatnonzero(is_used[:-1])
         self._is_stray = np.zeros(len(lemmas), bool)
         self._is_stray[used] = [_has_stray_signs(corpus.words[at]) for at in used.tolist()]
+        self._oddness = np.zeros(len(lemmas))
+        if general.analyser:
+            unknown = used[general.rows[used] < 0]
+            known = general.analyser.table.words
+            self._oddness[unknown] = odd_shares([corpus.words[at] for at in unknown], known)
         weights = np.maximum(self._keyness, 0) ** 2 * np.log1p(counts)
         weights *= np.vecdot(words.classes, _AS_SUBJECT) * (
             self._is_content[:-1] & (general.rows >= 0)
@@ -139,6 +148,7 @@ class _Scorer:
                 "outside longer terms": np.log(1.01 - self._nesting.shares(candidates)),
                 "cohesion": is_phrase * uses / (self._counts[content].min(axis=0) + 2),
                 "uses of a phrase": is_phrase * np.log(np.minimum(uses, _MANY_USES) + 0.3),
+                "odd letters": self._oddness[content].max(axis=0) * doubt(uses),
                 "letters of a word": ~is_phrase * self._letters[heads],
             }
         else:
@@ -192,12 +202,12 @@ def _meanings(ids: Longs, weights: Doubles, words: DescribedWords, monitor: Moni
         return cosines
     keys = top(weights.astype(np.float32), _SUBJECT_WORDS)
     subject = unit(weights[keys].astype(np.float32) @ general.directions(keys))
-    ordinary = space.directions([row for row in _ORDINARY_ROWS if row < len(space.base)] or [0])
+    ordinary = general.row_directions([row for row in _ORDINARY_ROWS if row < len(space.base)] or [0])
     scatter = ordinary.T @ ordinary
     scatter += np.eye(len(scatter)) * (_SHRINKAGE * np.trace(scatter) / len(scatter) + 1e-6)
     axes = np.array([subject, np.linalg.solve(scatter, subject), np.zeros_like(subject)])
     if rows := sorted(row for row in map(space.base.find, general_words) if row is not None):
-        axes[2] = space.directions(rows).sum(axis=0)
+        axes[2] = general.row_directions(rows).sum(axis=0)
     axes = unit(axes.astype(np.float32))
     for start in monitor.track(range(0, len(ids), _WORDS_PER_BLOCK), _STAGE):
         block = ids[start : start + _WORDS_PER_BLOCK]

@@ -8,6 +8,7 @@ import numpy as np
 from rarevec.corpus.encoded import Corpus, token_id
 from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.model.model import Model
+from rarevec.model.starter import load_commonness
 from rarevec.monitor import Monitor
 from rarevec.terms.compounds import WordAnalyser
 from rarevec.text.language import Language
@@ -81,14 +82,22 @@ class GeneralLanguage:
 
     def directions(self, ids: Longs) -> Floats:
         """Zeros for a word of which nothing is known."""
-        if self.space is None:
-            return np.zeros((len(ids), 1), np.float32)
-        directions = self.space.direction(self.space.base.matrix[self._head_rows[ids]])
+        directions = self.row_directions(self._head_rows[ids])
         directions[self._head_rows[ids] < 0] = 0
         if len(compounds := np.flatnonzero(self._modifier_rows[ids] >= 0)):
-            modifiers = self.space.directions(self._modifier_rows[ids[compounds]])
+            modifiers = self.row_directions(self._modifier_rows[ids[compounds]])
             directions[compounds] = unit(directions[compounds] + modifiers)
         return directions
+
+    def row_directions(self, rows: Sequence[int] | Longs) -> Floats:
+        """Of the general vectors. A pack's are taken without their commonness and inflection."""
+        if self.space is None:
+            return np.zeros((len(rows), 1), np.float32)
+        if not self.analyser:
+            return self.space.direction(self.space.base.matrix[rows])
+        directions = self.space.direction(self.space.base.matrix[self.analyser.table.lemmas[rows]])
+        axis = load_commonness(self.analyser.pack.rules.code)
+        return unit(directions - np.outer(directions @ axis, axis))
 
     def cosine(self, first: str, second: str) -> float | None:
         """`None` unless both words are known."""
