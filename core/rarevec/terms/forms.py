@@ -105,7 +105,9 @@ class TermForms:
             }
         return self._words.glossary.among(phrases) if self._words.glossary else ()
 
-    def _name(self, group: list[CountedForm], head: int, *, is_name: bool) -> tuple[str, dict[str, int]]:
+    def _name(
+        self, group: list[CountedForm], head: int, *, is_name: bool
+    ) -> tuple[str, dict[str, int]]:
         """The name of a group, and the uses of the forms that are variants of its first."""
         vocabulary, grammar = self._words.corpus.words, self._words.grammar
         first, forms, kept = "", dict[str, int](), list[CountedForm]()

@@ -38,9 +38,9 @@ _WEIGHTS = {
 _OFFSET = -1.0
 _WEIGHTS_WITH_SHAPES = _WEIGHTS | {
     "whole uses": 0.4,
-    "name": 2,
+    "many uses": 0.8,
     "shape": 0.5,
-    "outside longer terms": 0.6,
+    "outside longer terms": 1,
     "cohesion": 2,
     "uses of a phrase": 0.5,
     "letters of a word": 0.7,
@@ -48,7 +48,8 @@ _WEIGHTS_WITH_SHAPES = _WEIGHTS | {
     "usual head": 0.25,
     "length": -0.8,
 }
-"""Where the shapes of terms are known. Chosen on the tuning third of the French and Dutch terms."""
+"""Where the shapes of terms are known. They were chosen on the tuning third of the French and Dutch
+terms, and by reading the first terms of manuals."""
 _OFFSET_WITH_SHAPES = -1.75
 IN_GLOSSARY, IS_DEFINED = 2.0, 2.0
 """Added for a phrase that reference works have, and for a term to which the text gives a name."""
@@ -145,7 +146,7 @@ class _Scorer:
             chances = self._shapes.fit(tokens, as_name * is_phrase).chances
             of_grammar = {
                 "shape": np.log(chances + _IMPOSSIBLE),
-                "outside longer terms": np.log(1.01 - self._nesting.shares(candidates)),
+                "outside longer terms": np.log(1.01 - self._nesting.shares(candidates) ** 2),
                 "cohesion": is_phrase * uses / (self._counts[content].min(axis=0) + 2),
                 "uses of a phrase": is_phrase * np.log(np.minimum(uses, _MANY_USES) + 0.3),
                 "odd letters": self._oddness[content].max(axis=0) * doubt(uses),
@@ -202,7 +203,9 @@ def _meanings(ids: Longs, weights: Doubles, words: DescribedWords, monitor: Moni
         return cosines
     keys = top(weights.astype(np.float32), _SUBJECT_WORDS)
     subject = unit(weights[keys].astype(np.float32) @ general.directions(keys))
-    ordinary = general.row_directions([row for row in _ORDINARY_ROWS if row < len(space.base)] or [0])
+    ordinary = general.row_directions(
+        [row for row in _ORDINARY_ROWS if row < len(space.base)] or [0]
+    )
     scatter = ordinary.T @ ordinary
     scatter += np.eye(len(scatter)) * (_SHRINKAGE * np.trace(scatter) / len(scatter) + 1e-6)
     axes = np.array([subject, np.linalg.solve(scatter, subject), np.zeros_like(subject)])
