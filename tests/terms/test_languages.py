@@ -85,6 +85,11 @@ def test_a_phrase_is_named_in_the_singular_unless_it_has_none(
     )
 
 
+@pytest.mark.parametrize("text", ["der und", "1 2 3", "Imker", "😀", "ß-A (B) (c"])
+def test_a_text_with_next_to_nothing_has_at_most_its_words(terms_of, text):
+    assert all(term.text in text for term in terms_of(text, "de").ranked)
+
+
 def test_the_order_of_a_term_is_its_languages(terms_of):
     text = "La cire liquide coule. Une cire liquide sèche. On chauffe la cire, puis on verse cire."
     scores = {term.text: term.score for term in terms_of(text, "fr").ranked}

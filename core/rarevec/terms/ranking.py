@@ -91,7 +91,7 @@ class _Scorer:
         corpus, general = words.corpus.distinct, words.general
         self._general, self._is_content = general, words.facts.is_content
         self._grammar, self._shapes = words.grammar, words.shapes
-        self._nesting = self._shapes and Nesting(batches, words.facts, self._shapes)
+        self._nesting = Nesting(batches, words.facts, self._shapes) if self._shapes else None
         lemmas = np.unique(words.facts.keys[:-1], return_inverse=True)[1]
         self._counts = counts = np.bincount(lemmas, corpus.counts)[lemmas]
         shares = np.bincount(lemmas, general.shares)[lemmas]

@@ -40,7 +40,7 @@ class GeneralLanguage:
         self._modifier_rows: Longs = self.rows.copy()
         """Those of the part before it, if the language writes its compounds as one word."""
         table = pack.word_table if self.has_word_classes else None
-        self.analyser = table and WordAnalyser(pack, table)
+        self.analyser = WordAnalyser(pack, table) if table else None
         if general is not None:
             all_words = tracked(words, "Looking up the words", monitor)
             self.rows[:] = self._head_rows[:] = folded_rows(general, all_words)
