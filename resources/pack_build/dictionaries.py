@@ -8,12 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rarevec import Monitor
-from rarevec.text.words import HAN_RUN, simplified
+from rarevec.text.language import known_languages, language_section
+from rarevec.text.words import HAN_RUN, script_converter, simplified
 
 ENGLISH = "en"
 
-_CODES = {"deu": "de", "eng": "en", "fra": "fr", "ita": "it", "nld": "nl", "por": "pt", "spa": "es"}
-"""FreeDict's codes of the languages that have a starter. Any other only links two words."""
+_CODES = {
+    section["freedict"]: language.code
+    for language in known_languages()
+    if "freedict" in (section := language_section(language.code))
+}
+"""By FreeDict's own. A language that is not here only links two words."""
 _OPEN_LICENCE = re.compile(r"Creative\s+Commons\s+Attribution-Share\s*Alike")
 _DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 """Of the numbers in a dictd index."""
@@ -104,7 +109,8 @@ def _jmdict(entries: Iterable[list[str]], source: str, target: str) -> Iterator[
         senses = [re.sub(r"^\d+\.\s*", "", line) for line in plain]
         yield from _senses(word, list(filter(None, senses)), target, "", _OF_JMDICT)
         if target == ENGLISH and len(word.text) > 1 and HAN_RUN.fullmatch(word.text):
-            yield Translation(Word("zh", simplified(word.text)), [word], "", _OF_A_SHARED_SPELLING)
+            chinese = simplified(script_converter("jp2t")(word.text))
+            yield Translation(Word("zh", chinese), [word], "", _OF_A_SHARED_SPELLING)
 
 
 def _senses(
