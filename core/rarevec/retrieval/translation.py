@@ -57,7 +57,7 @@ _LONGEST_PHRASE = 4
 """Words."""
 
 
-class _CorpusWords(NamedTuple):
+class _TranslationTargets(NamedTuple):
     """The corpus's tokens that have a vector. One with a vector of the project's is here twice."""
 
     tokens: list[str]
@@ -230,7 +230,7 @@ class Translator:
                 word.alternatives = [*others, compound]
 
     @cached_property
-    def _targets(self) -> _CorpusWords:
+    def _targets(self) -> _TranslationTargets:
         stems, material, tokens = self._stems, self._stems.material, self._stems.tokens
         uses = material.uses * (stems.frequencies[tokens.own_stems] > 0)
         numbers, vectors = [], []
@@ -247,4 +247,6 @@ class Translator:
             in_dictionary(name, english) and not in_dictionary(name, self._pack) for name in names
         ]
         directions = stems.space.direction(matrix)
-        return _CorpusWords(names, tokens.own_stems[numbers], directions, np.array(loans, bool))
+        return _TranslationTargets(
+            names, tokens.own_stems[numbers], directions, np.array(loans, bool)
+        )
