@@ -8,6 +8,7 @@ from rarevec.contexts.concordance import quote_uses
 from rarevec.model.language_pack import language_pack
 from rarevec.terms import stored
 from rarevec.terms.compounds import WordAnalyser
+from rarevec.terms.table import term_records
 from rarevec.text.language import known_languages
 
 PACKED = [own.code for own in known_languages() if language_pack(own.code).is_packed]
@@ -129,3 +130,12 @@ def test_a_packed_languages_lists_fit_together(code):
         assert sum(map(str.isupper, shape)) == 1
     assert rules.linking_words | rules.articles | rules.copulas <= language.stop_words
     assert all(language.normalise(word) == word for word in rules.general)
+
+
+def test_a_table_of_terms_has_true_case_only_where_nouns_have_it(terms_of):
+    german = {record["term"] for record in term_records(terms_of(BEES, "de").ranked)}
+    assert {"Imker", "flüssiger Honig", "RFID-Etikett"} <= german
+    english = [rarevec.Term("WHO report", rarevec.TermKind.PHRASE, 1.0, {"WHO report": 2}, (), 2)]
+    assert [(r["term"], r["written"]) for r in term_records(english)] == [
+        ("who report", "WHO report")
+    ]

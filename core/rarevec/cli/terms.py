@@ -24,7 +24,7 @@ from rarevec.project.synonyms import exported_groups, search_of
 from rarevec.terms.listing import corpus_search
 from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.synonyms import Reason
-from rarevec.terms.table import term_record, write_terms
+from rarevec.terms.table import term_records, write_terms
 from rarevec.terms.term import Term
 from rarevec.terms.trial import SynonymTrial, check_query, tally_queries, try_query
 
@@ -69,7 +69,7 @@ def terms(
             monitor=monitor,
         )
     if as_json:
-        show(json.dumps(list(map(term_record, ranked[:limit]))))
+        show(json.dumps(term_records(ranked[:limit])))
     elif not out:
         shown = ranked[: _TERMS_SHOWN if limit is None else limit]
         show("\n".join(_lines(shown)))

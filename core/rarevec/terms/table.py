@@ -10,14 +10,22 @@ from rarevec.terms.term import Term
 _FIELDS = "term", "uses", "kind", "score", "written", "variants", "other_names"
 
 
-def term_record(term: Term) -> dict[str, object]:
-    values = term.text.lower(), term.uses, term.kind, round(term.score, 2), term.text
+def term_records(terms: Sequence[Term]) -> list[dict[str, object]]:
+    """`term` is in lower case, unless these are of a language whose nouns have a capital."""
+    has_true_case = any(
+        word.istitle() and not word.isupper() for term in terms for word in term.text.split()
+    )
+    return [_record(term, term.text if has_true_case else term.text.lower()) for term in terms]
+
+
+def _record(term: Term, name: str) -> dict[str, object]:
+    values = name, term.uses, term.kind, round(term.score, 2), term.text
     return dict(zip(_FIELDS, (*values, term.variants, list(term.other_names)), strict=True))
 
 
 def write_terms(terms: Sequence[Term], path: Path) -> None:
     """Write JSON if the name ends in `.json`, and otherwise CSV."""
-    records = list(map(term_record, terms))
+    records = term_records(terms)
     if path.suffix.lower() == ".json":
         write_json(records, path)
     else:
