@@ -13,7 +13,7 @@ from pack_build.dictionaries import read_translations
 from pack_build.english import english_directions
 from pack_build.fitting import fit_pack
 from pack_build.graph import TranslationGraph
-from pack_build.placing import are_borrowed, guesses_for, place
+from pack_build.placing import guesses_for, place
 from pack_build.vocabulary import make_vocabulary
 from rarevec import Monitor
 from rarevec.cli.terminal import monitoring
@@ -22,9 +22,6 @@ from rarevec.model.packed import WordTable, save_pack
 from rarevec.model.starter import pack_file
 from rarevec.text.language import known_languages
 from rarevec.vectors.arrays import unit
-
-_SOUND = 0.5
-"""The summed support of the translations of a word whose vector is sound enough to fit on."""
 
 
 def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Monitor) -> None:
@@ -35,7 +32,6 @@ def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Moni
     guesses = guesses_for(vocabulary, meanings, english, language, work, monitor)
     vectors = unit(starter.space(monitor).vector(place(vocabulary, meanings, english, guesses)))
     codes = find_codes(vectors, vocabulary.is_coded, monitor)
-    is_sound = (meanings.sum(axis=1) > _SOUND)[vocabulary.lemmas] | are_borrowed(vocabulary)
     table = WordTable(
         tuple(vocabulary.words),
         vocabulary.counts,
@@ -43,8 +39,7 @@ def build(pack: LanguagePack, graph: TranslationGraph, work: Path, monitor: Moni
         vocabulary.classes,
         vocabulary.sense_counts,
     )
-    fit = fit_pack(vocabulary, codes.matrix(starter, table), is_sound, language, monitor)
-    save_pack(pack_file(language.code), table, codes, fit)
+    save_pack(pack_file(language.code), table, codes, fit_pack(table, codes, language, monitor))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pack_build.vocabulary import Vocabulary
+import rarevec
 from rarevec import Monitor, Vectors
 from rarevec.inference.fused import english
 from rarevec.inference.fused.clues import WordBatch
@@ -11,29 +11,31 @@ from rarevec.inference.fused.fusion import PROVIDERS
 from rarevec.inference.fused.relatives import learn_rules
 from rarevec.model.fit import Fit
 from rarevec.model.model import starter_fit
-from rarevec.model.packed import shared_maps
+from rarevec.model.packed import VectorCodes, WordTable, shared_maps
 from rarevec.model.space import Space
 from rarevec.text.language import Language
-from rarevec.vectors.arrays import Floats, Mask
 
 _HIDDEN_WORDS = 8000
 _WORDS_PER_BATCH = 64
 
 
-def fit_pack(
-    vocabulary: Vocabulary, matrix: Floats, is_sound: Mask, language: Language, monitor: Monitor
-) -> Fit:
-    """Hides words of the rarer half that are sound. A new word's forms are new too, so they go.
+def fit_pack(table: WordTable, codes: VectorCodes, language: Language, monitor: Monitor) -> Fit:
+    """Hides rarer words that a dictionary or English has, together with their forms.
 
     Clues from hits keep the English starter's weights, since no text of the language is at hand.
     """
-    random, rows = np.random.default_rng(0), np.arange(len(matrix))
-    hidden = random.permutation(rows[is_sound & (rows > len(rows) // 3)])[:_HIDDEN_WORDS]
-    kept = np.flatnonzero(~np.isin(vocabulary.lemmas, hidden) | np.isin(rows, hidden))
+    starter, keys = rarevec.load_starter(), [word.lower() for word in table.words]
+    matrix, rows = codes.matrix(starter, table), np.arange(len(keys))
+    is_loan = ~table.classes.any(axis=1) & np.array([key in starter.key_to_index for key in keys])
+    may_hide = ((table.sense_counts > 0) | is_loan) & (rows > len(rows) // 3)
+    random = np.random.default_rng(0)
+    hidden = random.permutation(rows[may_hide])[:_HIDDEN_WORDS]
+    kept = np.flatnonzero(~np.isin(table.lemmas, hidden) | np.isin(rows, hidden))
     whole, space = (
         Space(
-            Vectors([vocabulary.keys[at] for at in own], matrix[own], vocabulary.counts[own]),
+            Vectors([keys[at] for at in own], matrix[own], table.counts[own]),
             monitor,
+            codes.commonness,
         )
         for own in (rows, kept)
     )

@@ -38,7 +38,7 @@ def guesses_for(
     """Zeros for a word that needs none. `meanings` has a column for each row of `english`."""
     support = meanings.sum(axis=1)
     is_needed = (vocabulary.counts >= _FEWEST_FOR_ENCODING) | (support < 0.5)
-    rows = np.flatnonzero(vocabulary.is_coded & ~are_borrowed(vocabulary) & is_needed)
+    rows = np.flatnonzero(vocabulary.is_coded & ~_are_borrowed(vocabulary) & is_needed)
     own = meanings[rows] @ sparse.diags_array(english.any(axis=1).astype(np.float32))
     guesses = np.zeros((len(support), english.shape[1]), np.float32)
     guesses[rows] = guess_directions(
@@ -80,7 +80,7 @@ def place(
     return unit(trust * unit(weights @ targets) + _OF_THE_GUESS * guesses)
 
 
-def are_borrowed(vocabulary: Vocabulary) -> Mask:
+def _are_borrowed(vocabulary: Vocabulary) -> Mask:
     """Names and loans: English has them, and no dictionary of the language does."""
     english = rarevec.load_starter().key_to_index
     return ~vocabulary.is_listed & [key in english for key in vocabulary.keys]

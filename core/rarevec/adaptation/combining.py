@@ -89,7 +89,9 @@ class Combiner:
             others += self._sums(words, table, self._phrase_fit.coefficients)
             relevance = np.hstack([relevance, np.tile(self._phrase_fit.relevance, (len(words), 1))])
         directions, expected, weights = weigh(contexts, others, relevance)
-        vectors, names = self._space.vector(table.kept_apart(directions)), self._text.words
+        # A corpus's own terms belong among common words, however rare they are elsewhere.
+        vectors = self._space.vector(table.kept_apart(directions), is_common=True)
+        names = self._text.words
         found = self._chances(expected, weights[:, 0]).tolist()
         estimates: list[VectorEstimate | None] = []
         for at, (ids, (own_weight, *other_weights), cosine) in enumerate(

@@ -118,7 +118,7 @@ class _Learner:
         directions = fitter.map.directions(predicted)
         calibration = fit_calibration(predicted, np.vecdot(directions, words.directions(tokens)))
         inputs = chance_inputs(features(predicted) @ calibration)
-        right = are_right(words.space, directions, words.rows[tokens], monitor)
+        right = are_right(words.space, directions, words.rows[tokens], monitor, is_common=True)
         return calibration, fit_chances(inputs, right, _PRIOR_LOG_ODDS)
 
     def find_shifts(self, fitter: MapFitter, monitor: Monitor) -> dict[int, int]:

@@ -32,9 +32,12 @@ _DECIMALS = 3
 _LEVELS = tuple(Confidence)
 
 
-def are_right(space: Space, directions: Floats, rows: Longs, monitor: Monitor) -> NDArray[np.bool_]:
+def are_right(
+    space: Space, directions: Floats, rows: Longs, monitor: Monitor, *, is_common: bool = False
+) -> NDArray[np.bool_]:
     """Whether each direction is right for the word in that row of the base."""
-    ranked, vectors = space.base.matrix[:RANKED_WORDS], unit(space.vector(directions))
+    ranked = space.base.matrix[:RANKED_WORDS]
+    vectors = unit(space.vector(directions, is_common=is_common))
     ranked = ranked[:: len(ranked) // _SAMPLE + 1]
     # The allowance keeps rounding from putting a word before itself, and makes a tie count against.
     own = np.einsum("ij,ij->i", vectors, unit(space.base.matrix[rows]))[:, None] - np.float32(1e-5)

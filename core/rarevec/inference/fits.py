@@ -63,7 +63,9 @@ def with_own_fit(
     fit = make_fit(space, sources, language, rows, prior, monitor)
     if fit.failures:
         raise SourceError(fit.failures[0])
-    return Model(model, language.code, fit, model.sense_counts, model.pseudo_count)
+    return Model(
+        model, language.code, fit, model.sense_counts, model.pseudo_count, model.commonness
+    )
 
 
 def _file_name(model: Model, sources: Sequence[Source], language: Language) -> str:

@@ -48,6 +48,7 @@ class Model(Vectors):
         fit: Fit | None = None,
         sense_counts: NDArray[np.integer] | None = None,
         pseudo_count: int = 0,
+        commonness: Floats | None = None,
     ) -> None:
         # The space refers to the plain table, so no cycle keeps a dropped model in memory.
         self._table: Vectors = vectors._table if isinstance(vectors, Model) else vectors
@@ -56,11 +57,13 @@ class Model(Vectors):
         self.language, self.fit, self.sense_counts = language, fit, sense_counts
         self.pseudo_count = pseudo_count
         """What a vector has learned other than from text is worth so many more occurrences."""
+        self.commonness = commonness
+        """The axis on which a packed starter's vectors show how common their words are."""
         self.prepared = Memo()
         """Its space, and the fits that were made for it."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        known = self.language, self.fit, self.sense_counts, self.pseudo_count
+        known = self.language, self.fit, self.sense_counts, self.pseudo_count, self.commonness
         return Model, (self._table, *known), {"vectors_fingerprint": self.vectors_fingerprint}
 
     @cached_property
@@ -83,14 +86,16 @@ class Model(Vectors):
         return 0 if row is None or self.sense_counts is None else int(self.sense_counts[row])
 
     def space(self, monitor: Monitor) -> Space:
-        return self.prepared.get(Space, lambda: Space(self._table, monitor), monitor)
+        return self.prepared.get(
+            Space, lambda: Space(self._table, monitor, self.commonness), monitor
+        )
 
     def subset(self, rows: Sequence[int]) -> "Model":
         """A model of only these rows, with the same fit."""
         words, counts = [self.words[row] for row in rows], occurrences(self)[rows]
         table = keyed_like(self, Vectors(words, self.matrix[rows], counts))
         senses = None if self.sense_counts is None else self.sense_counts[rows]
-        return Model(table, self.language, self.fit, senses, self.pseudo_count)
+        return Model(table, self.language, self.fit, senses, self.pseudo_count, self.commonness)
 
     def save(self, path: Path, *, rounded: bool = False) -> None:
         """`rounded` keeps only the direction of each vector, in one byte a value.

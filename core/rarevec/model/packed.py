@@ -21,7 +21,7 @@ from rarevec.files.cache import fingerprint
 from rarevec.files.writing import replacing_file
 from rarevec.model.fit import Fit
 from rarevec.model.model import Model, opened_archive, starter_fit
-from rarevec.model.space import row_chunks
+from rarevec.model.space import PLACE_OF_COMMON_WORDS, row_chunks
 from rarevec.text.word_index import WordIndex
 from rarevec.vectors.arrays import Bytes, Floats, Ids, Mask, unit
 from rarevec.vectors.table import Vectors
@@ -35,7 +35,7 @@ VALUE_STEP = 1 / 800
 _COMMONNESS_SLOPE = 0.1
 """A word's place on the axis of commonness, for each factor of e in its count. It is 0.04 in the
 English starter. This and the counts below were chosen on planted words."""
-_LEAST_COUNT, _MIDDLE_COUNT, _MOST_COUNT = 3, 60, 2000
+_LEAST_COUNT, _MOST_COUNT = 3, 2000
 PSEUDO_COUNT = 200
 """The English starter's is five times that, since it learned from definitions and from text."""
 
@@ -109,7 +109,7 @@ class VectorCodes:
         for rows in row_chunks(matrix[: len(forms)]):
             matrix[forms[rows]] = matrix[table.lemmas[forms[rows]]]
         counts = table.counts.clip(_LEAST_COUNT, _MOST_COUNT).astype(np.float32)
-        places = _COMMONNESS_SLOPE * np.log(counts / _MIDDLE_COUNT)
+        places = PLACE_OF_COMMON_WORDS + _COMMONNESS_SLOPE * np.log(counts / _MOST_COUNT)
         for rows in row_chunks(matrix):
             block = matrix[rows]
             block += np.outer(places[rows] - np.vecdot(block, self.commonness), self.commonness)
@@ -127,7 +127,7 @@ def unpack_starter(path: Path, language: str, table: WordTable, english: Model) 
             raise ValueError("it was built on another English starter")
         fit = Fit.from_arrays(saved, shared_maps(len(saved["gates"])))
     vectors = Vectors(table.words, codes.matrix(english, table), table.counts)
-    model = Model(vectors, language, fit, table.sense_counts, PSEUDO_COUNT)
+    model = Model(vectors, language, fit, table.sense_counts, PSEUDO_COUNT, codes.commonness)
     # The decoded values differ in the last bit between processors.
     stored = *arrays.values(), table.counts, table.lemmas, table.classes
     digests = (hashlib.sha256(array.tobytes()).hexdigest() for array in stored)

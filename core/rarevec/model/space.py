@@ -18,6 +18,8 @@ Weighted: TypeAlias = Iterable[tuple[str, float]]
 
 COMMON_WORDS = 200_000
 """Statistics and spellings come from this many first words: the tail of a large table is noise."""
+PLACE_OF_COMMON_WORDS = 0.35
+"""On the axis of commonness, where a base has one. A word of middling frequency is at 0."""
 
 _SMOOTHING = 1e-4
 _LEAST_COUNT, _WORDS_PER_OCCURRENCE, _ZIPF_EXPONENT = 10, 5000, 1.2
@@ -56,11 +58,12 @@ class Space:
     """A word's *direction* is its unit vector less the mean of all, at length 1 again.
 
     All vectors of a model share a large mean, which would swamp any average of many words.
+    `commonness` is an axis that shows only how common a word is, and is no part of a direction.
     """
 
-    def __init__(self, base: Vectors, monitor: Monitor) -> None:
+    def __init__(self, base: Vectors, monitor: Monitor, commonness: Floats | None = None) -> None:
         squares = _squared_lengths(base, monitor)
-        self.base, self._memo = base, Memo()
+        self.base, self._memo, self._commonness = base, Memo(), commonness
         self.words = plain_words(base)
         """As a text spells them, where the base has keys such as `otter_NOUN`."""
         self.counts = occurrences(base)
@@ -71,11 +74,14 @@ class Space:
         self.row = _Rows(base).__getitem__
         common, sizes = base.matrix[:COMMON_WORDS], np.sqrt(squares + (squares == 0))
         # BLAS would round this sum differently for each number of threads.
-        self._mean: Floats = np.einsum("i,ij", 1 / (sizes[:COMMON_WORDS] * len(common)), common)
+        mean = np.einsum("i,ij", 1 / (sizes[:COMMON_WORDS] * len(common)), common)
+        self._mean = self._without_commonness(mean)
         self._radius = np.float32(max(1 - float(self._mean @ self._mean), 1e-6) ** 0.5)
         self._length = float(np.median(sizes[:COMMON_WORDS]))
         products = np.vecdot(base.matrix, self._mean) / sizes
         gaps = (squares > 0) - 2 * products + self._mean @ self._mean
+        if commonness is not None:
+            gaps -= np.square(np.vecdot(base.matrix, commonness) / sizes)
         self._of_mean: Floats = 1 / np.sqrt(np.maximum(gaps, _LEAST_GAP))
         self._of_vector: Floats = self._of_mean / sizes
         """A row's direction is its vector times this, less the mean times `_of_mean`."""
@@ -107,11 +113,20 @@ class Space:
         return self.direction(self.base.matrix[rows])
 
     def direction(self, vector: Floats) -> Floats:
-        return unit(unit(vector) - self._mean)
+        return unit(self._without_commonness(unit(vector)) - self._mean)
 
-    def vector(self, direction: Floats) -> Floats:
+    def vector(self, direction: Floats, *, is_common: bool = False) -> Floats:
         """A vector with that direction, and with the mean and the length of the base's own."""
-        return unit(self._mean + self._radius * unit(direction)) * np.float32(self._length)
+        vector = self._mean + self._radius * unit(self._without_commonness(direction))
+        if is_common and self._commonness is not None:
+            vector += np.float32(PLACE_OF_COMMON_WORDS) * self._commonness
+        return unit(vector) * np.float32(self._length)
+
+    def _without_commonness(self, vectors: Floats) -> Floats:
+        if (axis := self._commonness) is None:
+            return vectors
+        rest: Floats = vectors - np.vecdot(vectors, axis)[..., None] * axis
+        return rest
 
     def bag(self, weighted: Weighted, hidden: frozenset[int]) -> Bag | None:
         """Sum words, each times its weight and its importance. `hidden` rows are left out."""
@@ -143,7 +158,7 @@ class Space:
             if stop > start:
                 np.dot(scaled[start:stop], self.base.matrix.take(rows[start:stop], 0), sums[at])
         of_mean = np.bincount(owners, weights * self._of_mean[rows], len(bags)).astype(np.float32)
-        sums -= of_mean[:, None] * self._mean
+        sums = self._without_commonness(sums) - of_mean[:, None] * self._mean
         totals = np.bincount(owners, np.abs(weights), len(bags)).tolist()
         sum_lengths = np.sqrt(np.vecdot(sums, sums)).tolist()
         named = self._leading_words(rows, weights, owners, starts)

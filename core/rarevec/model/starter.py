@@ -4,9 +4,8 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from rarevec.model.model import STARTER_FILE, Model, opened_archive
-from rarevec.model.packed import FORMAT_VERSION, WordTable, unpack_starter
-from rarevec.vectors.arrays import Floats
+from rarevec.model.model import STARTER_FILE, Model
+from rarevec.model.packed import WordTable, unpack_starter
 
 EARLIER_STARTERS = ("09c680d612eab6153e4ffb92", "f8a4c3257f34b6b91575396b")
 """That of release 0.1, as each version of the project file names it. The starter is rotated onto
@@ -34,14 +33,6 @@ def load_packed(language: str) -> Model:
 @cache
 def load_word_table(language: str) -> WordTable:
     return WordTable.load(pack_file(language))
-
-
-@cache
-def load_commonness(language: str) -> Floats:
-    """The axis on which a packed starter's vectors show how common their words are."""
-    with opened_archive(pack_file(language), FORMAT_VERSION) as saved:
-        axis: Floats = saved["commonness"]
-    return axis
 
 
 def pack_file(language: str) -> Path:

@@ -8,7 +8,6 @@ import numpy as np
 from rarevec.corpus.encoded import Corpus, token_id
 from rarevec.model.language_pack import WordClass, language_pack
 from rarevec.model.model import Model
-from rarevec.model.starter import load_commonness
 from rarevec.monitor import Monitor
 from rarevec.terms.compounds import WordAnalyser
 from rarevec.text.language import Language
@@ -90,14 +89,11 @@ class GeneralLanguage:
         return directions
 
     def row_directions(self, rows: Sequence[int] | Longs) -> Floats:
-        """Of the general vectors. A pack's are taken without their commonness and inflection."""
+        """Of the general vectors. A pack's are those of the lemmas."""
         if self.space is None:
             return np.zeros((len(rows), 1), np.float32)
-        if not self.analyser:
-            return self.space.direction(self.space.base.matrix[rows])
-        directions = self.space.direction(self.space.base.matrix[self.analyser.table.lemmas[rows]])
-        axis = load_commonness(self.analyser.pack.rules.code)
-        return unit(directions - np.outer(directions @ axis, axis))
+        own = self.analyser.table.lemmas[rows] if self.analyser else rows
+        return self.space.direction(self.space.base.matrix[own])
 
     def cosine(self, first: str, second: str) -> float | None:
         """`None` unless both words are known."""
