@@ -117,8 +117,8 @@ def test_explaining_the_papers_method(run):
         "Nearest in the base: willow 1.00",
         "* river  1 ÷ 1 = 1.00",
         "Fine-tuning: 0 moves",
-        "1. River  [corpus.jsonl]\n         The otter swims in the river.",
-        "3. Stone dictionary  [corpus.jsonl]  (dropped: has the noise word “dictionary”)",
+        "1. River  [corpus.jsonl, record 1]\n         The otter swims in the river.",
+        "3. Stone dictionary  [corpus.jsonl, record 3]  (dropped: has the noise word “dictionary”)",
     ]:
         assert line in output
     assert "Confidence" not in output

@@ -16,6 +16,7 @@ from rarevec import (
     read_vectors,
 )
 from rarevec.cli.main import main
+from rarevec.errors import RareVecWarning
 from tests.adaptation.world import World
 from tests.listener import Listener
 from tests.mock_server import Answer
@@ -263,5 +264,6 @@ def test_all_three_find_the_same_passages_and_export_the_same_encoder(
     assert [hit.matches for hit in found] == [hit.matches for hit in shown]
     exported = TextEncoder.load(tmp_path / "encoder")
     np.testing.assert_allclose(exported.encode(query), project.encoder().encode(query), atol=1e-4)
-    project.export_documents(tmp_path / "script.npy")
+    with pytest.warns(RareVecWarning, match="one document"):
+        project.export_documents(tmp_path / "script.npy")
     np.testing.assert_allclose(*map(np.load, tmp_path.glob("*.npy")), atol=1e-4)
