@@ -30,6 +30,9 @@ _POOR_FIT, _ENOUGH_USES = 0.12, 30
 """The share of words with so many uses that fit worse tells how technical the corpus is."""
 _PASSAGE, _FEWEST_PASSAGES = 1000, 7
 """Few uses in fewer passages of so many tokens show only the company of an example or two."""
+_LEAST_LOG_ODDS_IN_A_PACK = 1.5
+"""A vector that was made from translations fits its contexts less well, whatever the word means.
+Chosen by reading the shifted words of three corpora."""
 _USES_SAMPLED = 200
 _LEAST_AGREEMENT = 0.2
 _SMOOTHING = 3
@@ -94,11 +97,13 @@ def shifted_tokens(
         return []
     signs = _signs(text, base, words, tokens, fits.astype(float), uses)
     log_odds = sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
-    suspects = tokens[np.greater(log_odds, 0) & (fits < _MOST_FIT)].tolist()
+    pack = language_pack(text.files.language)
+    least = _LEAST_LOG_ODDS_IN_A_PACK if pack.is_packed and pack.is_starter(base) else 0
+    suspects = tokens[np.greater(log_odds, least) & (fits < _MOST_FIT)].tolist()
     sampled = text.postings.sample(suspects, _USES_SAMPLED)
     sampled = without_formulas(text.postings, sampled, words.is_stop_word)
     # Words such as "following" fit their contexts badly everywhere, and mean nothing else here.
-    vague = language_pack(text.files.language).term_rules.general
+    vague = pack.term_rules.general
     return [
         token
         for token, own in zip(suspects, sampled, strict=True)
