@@ -26,7 +26,7 @@ SETS = {
 def by_encoder(words: Sequence[str]) -> Vectors:
     from sentence_transformers import SentenceTransformer
 
-    return Vectors(words, SentenceTransformer(LABSE, device="cpu").encode(list(words), 256))
+    return Vectors(words, SentenceTransformer(LABSE, device="cpu").encode(list(words)))
 
 
 def print_language(code: str, sets: Sequence[PairSet], work: Path, with_encoder: bool) -> None:
