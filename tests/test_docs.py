@@ -125,4 +125,4 @@ def test_starting_imports_nothing_heavy(start):
     imported = set(done.stdout.splitlines()[-1].split())
     assert "rarevec" in imported
     assert not imported & {"PySide6", "numba", "gensim", "nltk", "scipy", "requests", "distributed"}
-    assert not imported & {"psutil", "xopen", "chardet"}
+    assert not imported & {"psutil", "xopen", "chardet", "rarevec.corpus.readers.choosing"}

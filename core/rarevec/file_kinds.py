@@ -9,7 +9,6 @@ from pathlib import Path
 
 from rarevec.corpus.files import CorpusFiles, Paths, files_under
 from rarevec.corpus.languages import find_in_language
-from rarevec.corpus.readers.choosing import holds_records
 from rarevec.corpus.readers.columns import TEXT_NAMES, heads_documents, plain_name
 from rarevec.corpus.readers.tables import is_table
 from rarevec.errors import FileError
@@ -118,6 +117,8 @@ def _of_file(file: InputFile) -> list[FileKind]:
             return [FileKind.VECTORS]
         rows = max(tables, key=lambda rows: (rows_are_pairs(rows), len(rows)))
         return _of_rows(rows, is_table=True, has_pairs=rows_are_pairs(rows))
+    from rarevec.corpus.readers.choosing import holds_records
+
     try:
         if holds_vectors(file):
             return [FileKind.VECTORS]

@@ -10,8 +10,8 @@ import rarevec
 from rarevec import Extra, FileError, LeftOut, Monitor, Project, ReadOptions, SettingError
 from rarevec.comparison.ordering import sorted_by_content
 from rarevec.contexts.concordance import quote_uses
-from rarevec.corpus import reader
 from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.readers import choosing
 from rarevec.corpus.readers.choosing import FORMATS
 from rarevec.corpus.wrapping import with_lines_joined
 from rarevec.monitor import unheard
@@ -34,7 +34,7 @@ def read_pages(file):
 @pytest.fixture
 def folder(write, monkeypatch):
     """Each word of a page has the page's number. The last page is empty."""
-    monkeypatch.setattr(reader, "start_reading", lambda f: DocumentStream("", read_pages(f)))
+    monkeypatch.setattr(choosing, "start_reading", lambda f: DocumentStream("", read_pages(f)))
     rng, gaps = random.Random(0), [" "] * 60 + ["  ", "\u00a0", " é ", "\n"]
     pages = [
         "#" + "".join(f"w{number}x{rng.choice(gaps)}" for _ in range(rng.randint(1, 900)))

@@ -21,7 +21,6 @@ from rarevec import (
     SettingError,
 )
 from rarevec.cli.terminal import FLAG_NAMES
-from rarevec.corpus.readers.choosing import FORMATS
 from rarevec.model.language_pack import language_pack
 from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec.vectors.files import VectorFormat
@@ -137,7 +136,7 @@ ReadAs = Annotated[
     str | None,
     Option(
         metavar="FORMAT",
-        help=f"The corpus's format: {', '.join(sorted(format.name for format in FORMATS))}."
+        help="The corpus's format, such as text, html, csv, json or latex. A wrong name lists all."
         "  [default: recognised]",
     ),
 ]

@@ -11,7 +11,6 @@ from typing import Self, TypeAlias
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.reader import SAMPLE_OF_SCRIPT, CorpusReader
-from rarevec.corpus.readers.choosing import find_format
 from rarevec.errors import FileError, RareVecError
 from rarevec.files.archives import is_clutter
 from rarevec.files.cache import fingerprint
@@ -53,6 +52,8 @@ class CorpusFiles:
         roots, options = tuple(map(Path, filter(None, named))), options or ReadOptions()
         options = replace(options, language=options.language or DEFAULT_LANGUAGE)
         if options.format:
+            from rarevec.corpus.readers.choosing import find_format
+
             find_format(options.format)
         if not roots:
             raise RareVecError("No corpus was given. Name at least one file or folder.")

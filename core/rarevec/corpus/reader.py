@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from rarevec.corpus.document import Document, DocumentStream
-from rarevec.corpus.readers.choosing import start_reading
 from rarevec.errors import ChoiceError, FileError, Problem
 from rarevec.files.archives import Member
 from rarevec.files.left_out import ExtraTally
@@ -145,6 +144,8 @@ class CorpusReader:
             )
             yield from self._read_all(members, alone=False)
             return
+        from rarevec.corpus.readers.choosing import start_reading
+
         self.current = file, start_reading(file)
         sample = ""
         for document in self.current[1].documents:

@@ -1,4 +1,7 @@
-"""The table of corpus formats, and choosing among them. Slow readers are imported when needed."""
+"""The table of corpus formats, and choosing among them.
+
+The readers compile many patterns, so this module is imported only when a file is to be read.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
