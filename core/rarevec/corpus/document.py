@@ -27,6 +27,8 @@ class DocumentStream:
     columns: tuple[str, ...] = ()
     text_column: str | None = None
     title_column: str | None = None
+    has_other_files: bool = False
+    """It names other files as parts of its text. They are never opened for that."""
 
 
 def cite(*names: str) -> str:

@@ -157,6 +157,8 @@ class CorpusReader:
             yield file.path, document
         if not (alone or sample.strip() or self.current[1].format == "plain text"):
             file.warn(f"it was read as {self.current[1].format}, and gave no text.")
+        if alone and self.current[1].has_other_files:
+            file.warn("it includes other files, which were not read. Give their folder instead.")
         if is_unsegmented(sample):
             file.warn(_UNSEGMENTED)
 

@@ -20,6 +20,7 @@ from rarevec.monitor import Monitor
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|mimetype", re.IGNORECASE)
 _CLUTTER_SUFFIXES = (
     *(".css", ".js"),  # Parts of saved web pages.
+    *(".sty", ".cls", ".bst", ".aux", ".bbl", ".blg", ".toc"),  # LaTeX's styles and working files.
     ".msf",  # Thunderbird's index of a mailbox.
     *(".rarevec", ".rarevec-journal", ".rarevec-wal", ".rarevec-shm"),  # With SQLite's own files.
 )

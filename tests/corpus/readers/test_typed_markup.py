@@ -5,6 +5,7 @@ import pytest
 from rarevec import Extra, FileError, Monitor
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.readers.latex import from_tex
+from rarevec.monitor import unheard
 from tests.corpus.readers.typed_samples import ASCIIDOC, LATEX, NOTEBOOK, RESTRUCTURED
 from tests.saved_files import read_documents as read
 
@@ -29,7 +30,8 @@ PRINTED = {
 
 
 def words(path, **options):
-    return " ".join(re.findall(r"\w[\w-]*", " ".join(text for _, text in read(path, **options))))
+    texts = (text for _, text in read(path, unheard(), **options))
+    return " ".join(re.findall(r"\w[\w-]*", " ".join(texts)))
 
 
 @pytest.mark.parametrize("is_named", [True, False])
@@ -39,7 +41,7 @@ def test_only_the_printed_words_are_read(write, suffix, is_named):
     for name in ("private.txt", "private.tex"):
         write(name, "Secret")
     path = write(f"a.{suffix if is_named else 'txt'}", source.replace("\n", "\r\n").encode())
-    assert (words(path), read(path)[0][0]) == (printed, "Marsh notes")
+    assert (words(path), read(path, unheard())[0][0]) == (printed, "Marsh notes")
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ A name with no time is not enough, since plays, interviews and glossaries have t
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise
 
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers.notices import is_notice
@@ -27,6 +27,8 @@ _SHARE_SIGNED, _SHARE_SIGNED_BY_ONE = 0.5, 0.8
 """Of the lines with a time, by several senders or by one. With fewer it is a diary or a log."""
 _SHARE_OF_NEW_NAMES = 0.75
 """Of the turns. With more, they are the headings of a timetable."""
+_SHARE_OF_ENTRIES = 0.15
+"""Of the turns. With more lines of prose that have a time and no sender, it is a diary."""
 
 _SPACE = r"[^\S\n]"
 _DATE = (
@@ -68,10 +70,14 @@ _SIGN_OF_A_TURN = re.compile(r"\d[:.]\d|\d h \d|^<", re.MULTILINE)
 _NO_SENDER = re.compile(
     r"(?i:\b(trace|debug|info|notice|warn(ing)?|error|fatal|critical)\b)|( [a-z]++,?){3}|\w\[\d+\]"
 )
+_ENTRY = re.compile(r"(?:\S++ ){8}|(?:\S++ ){3}.*[.!?]$")
+"""It is longer than most notices, or ends as a sentence."""
+_CLAUSE = re.compile(r"( [a-z]++,?){4}")
 _IN_A_MESSAGE = re.compile(
     r"""
     (?P<mention> @\d{7,}+ | @\u2068[^\u2068\u2069\n]*+\u2069 )
-    | \u200e.*                                          # An iPhone marks all that it adds.
+    | \A\ *+\u200e.* | \u200e\S++(?:\ \S++){,3}$          # An iPhone marks all that it adds.
+    | ^\{[A-Z][a-z]++\}$                                # Discord's "{Attachments}".
     | \A\ *+ (?: <[^<>\n]*+> | null | \w++\ omitted | \S+\.\w{3,4}\ \([^()\n]++\) ) \ *+$
     | <\w++(?:\ \w++){2,4}>\ *+$                        # As in "<This message was edited>".
     """,
@@ -109,7 +115,16 @@ def _recurs(layout: re.Pattern[str], text: str) -> bool:
         and turns >= (_SHARE_SIGNED if len(senders) > 1 else _SHARE_SIGNED_BY_ONE) * len(found)
         and len(senders) <= _SHARE_OF_NEW_NAMES * turns
         and not is_tagged
+        and _count_entries(found, senders) < max(2, _SHARE_OF_ENTRIES * turns)
     )
+
+
+def _count_entries(turns: list[re.Match[str]], senders: Iterable[str]) -> int:
+    """A program's notices come first, or name a sender, or end alike."""
+    unsigned = (turn for turn in dropwhile(lambda turn: not turn["who"], turns) if not turn["who"])
+    lines = (turn.string[turn.end() :].partition("\n")[0] for turn in unsigned)
+    entries = (line for line in lines if not any(who in line for who in senders))
+    return len({tuple(line.split()[-2:]) for line in entries if _ENTRY.match(line)})
 
 
 def read_chat(file: InputFile) -> Iterator[Document]:
@@ -148,7 +163,11 @@ def _messages(file: InputFile, layout: re.Pattern[str], text: str) -> Iterator[t
 
 def _said(file: InputFile, turn: re.Match[str], text: str) -> str:
     parts, (first, _, rest) = turn.groupdict(), text.partition("\n")
-    is_event = parts.get("event") or (parts["dated"] and not parts["who"])
+    # Android's notices have a dash where a log of one's own has only a space.
+    is_unsigned = parts["dated"] and not parts["who"] and turn[0].rstrip()[-1] in "-–:"
+    is_event = parts.get("event") or is_unsigned
+    if not first.startswith(" \u200e") and _CLAUSE.search(parts["who"] or ""):
+        text = f"{parts['who']}:{text}"  # It is no sender, but the beginning of a sentence.
     if (is_event or is_notice(first)) and file.leaves_out(Extra.NOTICES, first):
         text = rest
 

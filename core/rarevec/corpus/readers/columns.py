@@ -100,10 +100,8 @@ class Columns:
     ) -> Document | None:
         """From the values of the two chosen fields, as they were stored. A notice gives none."""
         file = self.file
-        text = cell_text(
-            file, whole_tweet(file, text, self.text, read_fields, self.has_long_tweets)
-        )
-        title = title and " ".join(cell_text(file, title).split())
+        text = whole_tweet(file, text, self.text, read_fields, self.has_long_tweets)
+        text, title = cell_text(file, text), title and " ".join(cell_text(file, title).split())
         if self.is_abstract:
             text = without_notices(text) or title
         elif is_notice(text) and not self.is_title and file.leaves_out(Extra.NOTICES, text):

@@ -24,6 +24,10 @@ _GAP = 1.45
 """Times the usual distance between lines, which sets a header apart."""
 _LARGER = 1.15
 """Times the usual size of letters, from which a line is a heading."""
+_SMALLER = 0.95
+"""The same, below which a line is small print."""
+_FEWEST_SMALL_WORDS = 3
+"""Words in small letters, from which a line may be a sentence."""
 _MANY_PAGES = 0.4
 """Share of the pages. Alternating headers are each on half, less the first page."""
 _DRIFT = 2
@@ -100,7 +104,8 @@ def _remove_line_numbers(file: InputFile, pages: Sequence[PrintedPage], side: in
 class _RunningLines:
     """A running line is at a page's edge, apart from the text, and recurs at the same height.
 
-    A refrain or a speaker's name is not apart, or occurs as often at other heights.
+    A speaker's name is not apart, or occurs as often at other heights. A refrain, a form's question
+    and a slide's title may be both, but are set like the text and outside the margin.
     """
 
     def __init__(self, pages: Sequence[PrintedPage]) -> None:
@@ -118,12 +123,19 @@ class _RunningLines:
         for page, lines, _ in self._edges():
             for line in lines[:_MOST_LINES]:
                 self._note(page, line, self._wording[line], *_offsets(page, line))
+                self._note(page, line, *self._numberings(page, line))
 
     def find(self) -> Iterator[PrintedLine]:
         # A header that occurs only once is at the height where the other pages have theirs.
         for page, line in list(self._at_edges()):
             self._note(page, line, None)
-        yield from (line for _, line in self._at_edges())
+        seen: set[str] = set()
+        for page, line in self._at_edges():
+            if not self._is_set_as_text(page, line):
+                yield line
+            elif line.text in seen and not line.text.endswith(tuple(".,;!?")):
+                yield line  # It may be a header or not, so it is read once.
+            seen.add(line.text)
         stamps = [[line for line in page.lines if line.is_sideways] for page in self._pages]
         few = [line for lines in stamps if len(lines) <= _MOST_LINES for line in lines]
         uses = Counter(self._wording[line] for line in few)
@@ -162,6 +174,21 @@ class _RunningLines:
             return False  # A numbered heading, or a footnote.
         is_numbered = any(self._count(line, key) > self._many for key in _offsets(page, line))
         return is_numbered or self._count(line, None) > max(2, len(self._pages) / 2)
+
+    def _is_set_as_text(self, page: PrintedPage, line: PrintedLine) -> bool:
+        if min(line.baseline, page.height - line.baseline) < _MARGIN * page.height:
+            return False
+        if line.size > _LARGER * self._size:
+            return not _PAGE_NUMBER.fullmatch(self._wording[line])
+        small = sum(word.islower() for word in line.text.split())
+        is_sentence = small >= max(_FEWEST_SMALL_WORDS, len(line.text.split()) / 2)
+        is_numbered = any(self._count(line, key) > 1 for key in self._numberings(page, line))
+        return is_sentence and line.size >= _SMALLER * self._size and not is_numbered
+
+    def _numberings(self, page: PrintedPage, line: PrintedLine) -> list[tuple[str, int]]:
+        """One of these recurs if the line has its page's number anywhere."""
+        numbers = re.findall(r"\d{1,5}", line.text)
+        return [(self._wording[line], int(number) - page.number) for number in numbers]
 
     def _note(self, page: PrintedPage, line: PrintedLine, *keys: Hashable) -> None:
         for key in keys:

@@ -81,14 +81,21 @@ def heading_rows(rows: list[SheetRow]) -> list[SheetRow]:
         row, data = below[count - 1], below[count:]
         cells = _over_figures(row, data)
         are_ids = all(cell.startswith('{"ImportId"') for cell in row.cells)
-        is_blank = len(cells) >= _FEWEST_BLANK and not any(cells)
+        # A record that lacks its figures still has its name, and its answers are no headings.
+        is_unnamed = not row.cell(0) and any(map(_HEADING.fullmatch, row.cells))
+        is_blank = is_unnamed and len(cells) >= _FEWEST_BLANK and not any(cells)
+        is_worded = _are_words(cells) and (
+            is_unnamed
+            or len(set(cells) - {""}) > _FEWEST_WORDED
+            or all(_FIGURES.fullmatch(other.cell(0)) for other in data)
+        )
         # As "Start Date" is below "StartDate".
         names = [name.lower() for name in _over_figures(header, data)]
         repeats = any(cell and cell.replace(" ", "").lower() in names for cell in cells)
         is_first_or_follows = (
             count == 1 or are_ids or not any(map(_FIGURES.fullmatch, below[0].cells))
         )
-        if (are_ids or is_blank or repeats or _are_words(cells)) and is_first_or_follows:
+        if (are_ids or is_blank or repeats or is_worded) and is_first_or_follows:
             return below[:count]
     return []
 

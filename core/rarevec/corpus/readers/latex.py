@@ -6,11 +6,10 @@ commands such as `\\texttt`, and takes the bare `%` that databases export for a 
 
 import logging
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING
 
-from rarevec.corpus.document import Document
+from rarevec.corpus.document import Document, DocumentStream
 from rarevec.files.left_out import Extra
 from rarevec.files.limits import MAX_LINE
 from rarevec.files.reading import InputFile
@@ -87,7 +86,7 @@ _UNPRINTED = (
         "equation|align|alignat|flalign|eqnarray|gather|multline|displaymath|math|IEEEeqnarray"
         "|tikzpicture|picture|pspicture|algorithmic|comment|filecontents|CCSXML"
     ),
-    r"\\iffalse\b(?:(?!\\iffalse\b|\\fi\b).)*+\\fi\b",
+    r"\\iffalse\b(?:(?!\\(?:iffalse|else|fi)\b).)*+\\(?:else|fi)\b|\\input +[\w./-]++",
     _commands("newenvironment|renewenvironment|definecolor", 3),
     _commands(
         "setlength|addtolength|setcounter|addtocounter|newtheorem|rule|multicolumn|multirow"
@@ -140,6 +139,7 @@ _LAYOUT = (
     (rf"\\\\\*?{_OPTIONS}|(?<!\\)&", " "),
     (rf"(\\[A-Za-z]{{2,}}+)(?:\[[^][]{{,300}}+\])?({_GROUP})(?=\{{)", r"\1\2 "),
 )
+_INCLUSION = re.compile(r"\\(?:input|include|subfile|import)\b")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*+\n")
 
 logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
@@ -149,7 +149,7 @@ def is_latex(file: InputFile) -> bool:
     return bool(_OPENING.match(file.opening()))
 
 
-def read_latex(file: InputFile) -> Iterator[Document]:
+def read_latex(file: InputFile) -> DocumentStream:
     text = _pattern(_COMMENT_OR_CODE).sub(_code, file.whole_text())
     text = _with_macros_expanded(file, text).partition("\\end{document}")[0]
     title = _pattern(rf"\\title{_OPTIONS}\s?({_GROUP})").search(text)
@@ -157,9 +157,9 @@ def read_latex(file: InputFile) -> Iterator[Document]:
     if begins:  # Some classes want the abstract in the preamble.
         printed = _pattern(_commands("title|abstract", 1) + "|" + _environment("abstract"))
         text = "\n\n".join([*(found[0] for found in printed.finditer(preamble)), body])
-    yield Document(
-        _printed_text(file, text), " ".join(_printed_text(file, title[1]).split()) if title else ""
-    )
+    name = " ".join(_printed_text(file, title[1]).split()) if title else ""
+    document = Document(_printed_text(file, text), name)
+    return DocumentStream("LaTeX", iter([document]), has_other_files=bool(_INCLUSION.search(text)))
 
 
 @cache
@@ -176,24 +176,29 @@ def _code(found: re.Match[str]) -> str:
 
 
 def _with_macros_expanded(file: InputFile, text: str) -> str:
-    """Without the definitions. Authors name their subject with a macro that has no parameters."""
+    """Without the definitions. Authors name their subject with a macro, and wrap `\\ref` in one."""
     macros = {
-        found["name"]: found["body"][1:-1]
+        (found["name"], bool(found["parameters"])): found["body"][1:-1]
         for found in _pattern(_DEFINITION).finditer(text)
-        if not found["parameters"] and len(found["body"]) <= _LONGEST_MACRO
+        if found["parameters"] in ("", "[1]", "#1") and len(found["body"]) <= _LONGEST_MACRO
     }
     text, room = _pattern(_DEFINITION).sub("", text), MAX_LINE - len(text)
 
     def expanded(command: re.Match[str]) -> str:
         nonlocal room
-        if (body := macros.get(command[0])) is None:
+        name, argument = command[1], command[2] or ""
+        if argument and (body := macros.get((name, True))) is not None:
+            body = body.replace("#1", argument)
+        elif (body := macros.get((name, False))) is not None:
+            body += "{}" * body[-1:].isalpha() + argument
+        else:
             return command[0]
         if (room := room - len(body)) < 0:
             raise file.too_long("the text of its macros")
-        return body + "{}" * body[-1:].isalpha()
+        return body
 
     for _ in range(2 if macros else 0):  # A macro may use another.
-        text = re.sub(r"\\[A-Za-z]++|\\\\", expanded, text)
+        text = re.sub(r"(\\[A-Za-z]++)(\{[^{}\\]{,200}+\})?|\\\\", expanded, text)
     return text
 
 

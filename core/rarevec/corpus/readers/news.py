@@ -24,6 +24,8 @@ _BYLINE = re.compile(r"(?i)(?:by|von|par|por|door) ")
 
 _HEAD_LINES = 16
 """Before and after the line that gives an article's length."""
+_LONGEST_LABEL = 300
+"""Characters in a line above an article, such as its headline."""
 _FEWEST_LABELS = 3
 """In an article that does not give its length."""
 _USUAL_SHARE = 0.8
@@ -41,7 +43,7 @@ class Article(NamedTuple):
 
 
 def has_article_boundary(text: str) -> bool:
-    return _BOUNDARY.search(f"\n{text}") is not None
+    return ("ument" in text or "UMENT" in text) and _BOUNDARY.search(f"\n{text}") is not None
 
 
 def find_articles(lines: Sequence[str]) -> list[Article]:
@@ -90,6 +92,11 @@ def _body_start(lines: Sequence[str], part: range) -> int | None:
     if length is None:
         is_labelled = len(_single_labels(lines, part)) >= _FEWEST_LABELS
         return next((at for at in part if is_labelled and _BODY.match(lines[at])), None)
+    if any(
+        len(lines[at]) > _LONGEST_LABEL and not _label(lines[at])
+        for at in range(part.start, length)
+    ):
+        return None  # An essay may end with its count of words.
     rest = range(length + 1, min(length + 2 * _HEAD_LINES, part.stop))
     if (named := next((at for at in rest if _BODY.match(lines[at])), None)) is not None:
         return named

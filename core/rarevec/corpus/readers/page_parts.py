@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache, lru_cache
 
+from rarevec.corpus.readers.reference_lists import is_prose
 from rarevec.files.left_out import Extra
 
 
@@ -21,6 +22,8 @@ class PagePart(IntEnum):
     HEADER = auto()
     FOOTER = auto()
     ASIDE = auto()
+    BOX = auto()
+    """Its name may be that of a box of links, or of a part of the text, as "menu-item" is."""
     REFERENCES = auto()
     LICENCE = auto()
     NOTE_MARK = auto()
@@ -49,7 +52,7 @@ _BY_ROLE = {
     "pagebreak": PagePart.PAGE_MARK,
 }
 _PREFIX = r"(?:(?:site|page|global|main|primary|top|left|right|side|sub|doc)[_-]?)?"
-_BOXES = "menu|nav|sidebar|share|social|related"
+_BOXES = "menu|nav|share|social|related"
 _BY_NAME = {
     PagePart.SECTION: r".*(?:(?:foot|end|side|margin)note|pg-(?:boilerplate|header|footer)).*",
     PagePart.CONTENT: r"#(?:main|(?:main[_-]?)?content)",
@@ -57,7 +60,8 @@ _BY_NAME = {
     PagePart.MENU: rf"[.#]{_PREFIX}(?:nav(?:bar|igation|header|footer|box)?|breadcrumbs?)",
     PagePart.FOOTER: rf"[.#]{_PREFIX}footer|#{_PREFIX}sidebar|[.#]cookie-(?:banner|bar|consent)",
     PagePart.HEADER: rf"[.#]{_PREFIX}(?:header|masthead)",
-    PagePart.ASIDE: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:{_BOXES})(?:[_-].*)?",
+    PagePart.ASIDE: rf"\.(?:.*[_-])?{_PREFIX}sidebar(?:[_-].*)?",
+    PagePart.BOX: rf"#{_PREFIX}menu|\.(?:.*[_-])?{_PREFIX}(?:{_BOXES})(?:[_-].*)?",
 }
 _INLINE_CLASS = re.compile(
     r"""(?<!\S) (?:
@@ -85,6 +89,10 @@ _LONGEST_ID = 20
 """Characters of an id that names a part."""
 _LONGEST_FRAME = 500
 """Letters outside links. A part with more, and with half of the page's, is the text itself."""
+_LONGEST_CAPTION = 80
+"""Letters outside links, such as "Share this story"."""
+_CLEAR_LEAD = 3
+"""Times the letters of the main part. Headers and asides with more are the text themselves."""
 
 
 @dataclass(slots=True)
@@ -113,10 +121,10 @@ def _container_part(
     """`key` is the element's id."""
     if part := _by_role(roles):
         return part
-    if (part := _BY_TAG.get(tag)) in (PagePart.CONTENT, PagePart.NAVIGATION) or "note" in (
-        roles or ""
-    ):
-        return part if part in (PagePart.CONTENT, PagePart.NAVIGATION) else PagePart.SECTION
+    if (part := _BY_TAG.get(tag)) in (PagePart.CONTENT, PagePart.NAVIGATION):
+        return part
+    if roles and "note" in roles:
+        return PagePart.SECTION
     names = [f".{name}" for name in (classes or "").lower().split()]
     if key:
         names.append(f"#{key.lower()}")
@@ -172,6 +180,20 @@ def extras(
         linked = sum(map(letters, inner[::2], inner[1::2]))
         return len(inner) // 2, linked, letters(start, stop) - linked
 
+    @cache
+    def has_text_in_main() -> bool:
+        if main is None:
+            return False
+        beside = sum(
+            measured(region.start, region.stop)[2]
+            for region in regions
+            if region.part in (PagePart.HEADER, PagePart.ASIDE)
+            and (region.stop <= main.start or main.stop <= region.start)
+        )
+        return beside <= _LONGEST_CAPTION or (
+            beside <= _CLEAR_LEAD * measured(main.start, main.stop)[2]
+        )
+
     def is_furniture(region: Region) -> bool:
         part, start, stop = region.part, region.start, region.stop
         if main and start <= main.start and main.stop <= stop:
@@ -186,19 +208,18 @@ def extras(
         is_menu = count > 1 and linked > unlinked
         if region.is_inside:
             return is_menu and part != PagePart.HEADER
-        return (
-            is_menu
-            or bool(main)
-            or part == PagePart.FOOTER
-            or (part == PagePart.MENU and count > 0)
-        )
+        if is_menu or part == PagePart.FOOTER or (part == PagePart.MENU and count > 0):
+            return True
+        may_be_extra = part != PagePart.BOX or (count > 0 and unlinked <= _LONGEST_CAPTION)
+        return may_be_extra and has_text_in_main()
 
     suspects = (region for region in regions if region.part not in PROSE)
     for region in sorted(suspects, key=lambda region: (region.start, -region.stop)):
         if region.part in _LONGEST_MARKS:
             is_extra = letters(region.start, region.stop) <= _LONGEST_MARKS[region.part]
         elif region.part == PagePart.REFERENCES:
-            is_extra = any(map(_YEAR.search, pieces[region.start : region.stop]))
+            text = " ".join(pieces[region.start : region.stop]).replace("\0", " ")
+            is_extra = bool(_YEAR.search(text)) and not is_prose(text)
         else:
             is_extra = region.part == PagePart.LICENCE or is_furniture(region)
         if is_extra:

@@ -71,9 +71,8 @@ def _lines(file: InputFile, pages: list[PrintedPage]) -> list[Line]:
     text = without_citations(file, "\n".join(line.text for page in pages for line in page.lines))
     texts = map(str.strip, mended(text.replace("\n", LINE_END)).split(LINE_END))
     lines = [Line(text, place) for text, place in zip(texts, places, strict=False) if text]
-    return [line._replace(ending=_ending(line, after)) for line, after in pairwise(lines)] + lines[
-        -1:
-    ]
+    ended = [line._replace(ending=_ending(line, after)) for line, after in pairwise(lines)]
+    return ended + lines[-1:]
 
 
 def _ending(line: Line, after: Line) -> str:

@@ -22,7 +22,7 @@ _PART_OF_WORD = regex.compile(r"\p{Ll}{1,4}|[ºª]|\d*[+−–-][\d+−–/-]*")
 
 # Each of these matches backwards from the raised text.
 _WORD_OR_STOP = regex.compile(r"(?r)\p{L}\p{Ll}{3}|\p{L}{3}[.,;:!?”)]++")
-_UNIT = regex.compile(r"(?r)(?<![\p{L}-])\p{L}\p{Ll}?")
+_UNIT = regex.compile(r"(?r)(?<![\p{L}-]|\bet )\p{L}\p{Ll}?")
 _NUMBER = regex.compile(r"(?r)(?<![\w-])\d{1,3}")
 _FORMULA = regex.compile(r"(?r)(?<![\w'’-])[\p{Ll}--\p{Han}]|[+=*/−][^()\n]{1,20}\)", regex.V1)
 

@@ -30,6 +30,7 @@ _HAS_YEAR = regex.compile(rf"(?<!\d){_YEAR}(?!\d)")
 _WORD = regex.compile(r"\p{Han}{1,2}|[^\s\p{Han}]+")
 _PLAIN_WORD = regex.compile(r"\p{Han}+|[\p{Ll}'’-]+")
 _ANY_HEADING = regex.compile(r"[\p{Lu}\p{Han}\d][^,，;]{0,70}(?<![.。)\]-])")
+_MARK = regex.compile(r"[.,:;()\[\]/，．：；。]|\d+|\b\p{Lu}{1,2}\b")
 
 _LONGEST_ENTRY = 900
 """Characters: room for some fifty authors."""
@@ -37,6 +38,8 @@ _LONGEST_GAP = 260
 """Characters without a name, year or page: three lines of a long title."""
 _MOST_PLAIN = 0.6
 """Share of words in lower case without punctuation. English prose has about 0.8."""
+_FEWEST_MARKS = 1 / 3
+"""Stops, numbers and initials to a word. Prose has about half as many, and entries twice."""
 _FEWEST_UNHEADED = 5
 """Entries that begin with an author's initials and surname, where no heading announces them."""
 _LEAST_BEFORE = 1 / 3
@@ -47,6 +50,11 @@ _FULL_LINE = 0.75
 
 def has_reference_heading(text: str) -> bool:
     return _heading().search(f"\n{text}") is not None
+
+
+def is_prose(text: str) -> bool:
+    """It may have names and years, but far fewer than entries have."""
+    return len(_MARK.findall(text)) < _FEWEST_MARKS * len(_WORD.findall(text))
 
 
 def reference_lists(lines: Sequence[str], *, are_wrapped: bool) -> Iterator[range]:
@@ -62,6 +70,7 @@ def reference_lists(lines: Sequence[str], *, are_wrapped: bool) -> Iterator[rang
             if first < len(lines) and _opens_list(lines[first]):
                 end = _end_of_list(lines, first, are_wrapped)
                 is_list = any(map(_HAS_YEAR.search, lines[first:end]))
+                is_list = is_list and not is_prose(" ".join(lines[first:end]))
             was_headed |= is_list
         elif _AUTHOR.match(lines[at]):
             # Some journals print no heading, and a figure may interrupt a list.
@@ -113,6 +122,8 @@ def _end_of_list(lines: Sequence[str], start: int, are_wrapped: bool) -> int:
     end, gap = start, 0
     for at in range(start, len(lines)):
         if len(line := lines[at]) > _LONGEST_ENTRY:
+            break
+        if len(line) > _LONGEST_GAP and is_prose(line):
             break
         if _is_bibliographic(line):
             # After lines that tell nothing, a paragraph needs more than a year to be an entry.

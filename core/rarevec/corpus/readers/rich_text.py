@@ -7,6 +7,7 @@ from rarevec.files.limits import MAX_NESTING
 
 _LEAVES = ("plain_text", "text", "insert", "content", "value", "rendered", "body", "parts")
 """The keys that hold a node's own text, best first."""
+_HEADINGS = ("heading", "caption")
 _DECORATIONS = frozenset({"attrs", "marks", "markDefs", "annotations", "entityMap", "entities"})
 _KINDS = ("type", "_type", "nodeType")
 _ROOT_KINDS = ("doc", "document", "root", "rich_text")
@@ -49,19 +50,21 @@ def tree_text(node: object, depth: int = 0) -> str:
         return node if isinstance(node, str) else ""
     for key in _LEAVES:
         if text := tree_text(node.get(key), depth + 1):
-            return text
+            below = tree_text(node.get("children"), depth + 1).strip()
+            return f"{text}\n{below}" if below and below not in text else text
     branches = (
         tree_text(value, depth + 1)
         for key, value in node.items()
-        if key not in _DECORATIONS and key not in _LEAVES and _has_nodes(value)
+        if key not in _DECORATIONS and key not in _LEAVES and _has_text(key, value)
     )
     return "\n".join(filter(None, branches))
 
 
-def _has_nodes(value: object) -> bool:
-    """A list of strings under another key holds names or styles."""
-    is_list = isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
-    return is_list or isinstance(value, dict)
+def _has_text(key: str, value: object) -> bool:
+    """Single words in a list are names or styles."""
+    if isinstance(value, list):
+        return any(isinstance(item, dict | list) or " " in str(item) for item in value)
+    return isinstance(value, dict) or key in _HEADINGS
 
 
 def _child_text(node: object, depth: int) -> str:

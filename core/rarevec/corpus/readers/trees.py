@@ -30,6 +30,8 @@ Record: TypeAlias = dict[str, Any]
 
 _ENVELOPES = ("data", "results", "result", "items")
 _PROSE_NAMES = frozenset({*TEXT_NAMES, *LIKELY_NAMES})
+_FEWEST_WORDS = 10
+"""Of a field with no usual name that is prose: a sentence."""
 _REPLIES = frozenset({"comments", "replies", "answers", "children"})
 # The kinds of record in which Slack, Mattermost, Discord, Teams and Skype tell of an event.
 _EVENT = re.compile(
@@ -173,11 +175,12 @@ def _wrapped(value: Record, wanted: set[str], depth: int) -> object:
     own = _all_fields(value)
     if not wanted.isdisjoint(map(plain_name, own)):
         return None
+    has_prose = any(_is_prose(name, text) for name, text in own.items())
     is_described = not _PROSE_NAMES.isdisjoint(map(plain_name, own))
     lists = [
         objects
         for key, objects in _lists_of_objects(value, 0)
-        if not (is_described and key in _REPLIES - {"children"})
+        if not ((is_described or has_prose) and key in _REPLIES - {"children"})
     ]
     with_text = [objects for objects in lists if _holds_text(objects, wanted, 0)]
     if is_described and depth and not with_text:
@@ -186,7 +189,11 @@ def _wrapped(value: Record, wanted: set[str], depth: int) -> object:
     sampled = (item for objects in with_text or lists for item in objects[:SAMPLED])
     texts = (text for item in sampled if isinstance(item, dict) for _, text in _fields(item))
     has_more = sum(map(count_letters, texts)) > sum(map(count_letters, own.values()))
-    return (with_text or lists) if has_more or (with_text and not depth) else None
+    return (with_text or lists) if has_more or (with_text and not (depth or has_prose)) else None
+
+
+def _is_prose(name: str, text: str) -> bool:
+    return text.count(" ") >= _FEWEST_WORDS and "title" not in name.lower()
 
 
 def _holds_text(objects: list[object], wanted: set[str], depth: int) -> bool:
