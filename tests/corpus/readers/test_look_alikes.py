@@ -141,3 +141,16 @@ def test_a_latex_text_in_several_files(write):
     write("house.sty", r"\ProvidesPackage{house}")
     found = read_documents(main.parent, monitor := Monitor())
     assert (found, monitor.warnings) == ([("", "Eels Figure swim"), ("", "Voles")], ())
+
+
+def test_a_row_of_headings_has_no_date(write):
+    rows = [f"{line},{at},4,2024-03-0{at}" for at, line in enumerate(PROSE, 1)]
+    saved = "\n".join(["Text,Id,Rating,Date", "Open-Ended Response,,,", *rows])
+    assert text(write("a.csv", saved)) == STORY
+
+
+def test_a_speaker_before_a_no_break_space(write):
+    cues = (
+        f"00:0{at}.000 --> 00:0{at}.900\nAna\xa0Reed:\xa0{line}" for at, line in enumerate(PROSE)
+    )
+    assert text(write("a.vtt", "\n\n".join(["WEBVTT", *cues]))) == STORY

@@ -58,7 +58,7 @@ def cell_text(file: InputFile, text: str) -> str:
         text = decoded_again(text)
     if "<" in text or "[" in text or "{" in text or "!" in text:
         text = _without_typed_markup(file, text)
-    if text.startswith(("h", "bq. ")) or "\nh" in text or "\nbq. " in text:
+    if text.startswith(("h", "bq. ")) or ("\n" in text and _LINE_MARK.search(text)):
         text = _LINE_MARK.sub("\n", f"\n{text}")[1:]
     if "<" in text or "&" in text:
         text = without_markup(text)

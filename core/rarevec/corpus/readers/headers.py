@@ -16,6 +16,7 @@ _MOST_HEADING_ROWS = 2
 """Below the header: a survey's questions, and their ids or the choices."""
 _FEWEST_WORDED, _FEWEST_BLANK = 2, 3
 """Columns of figures in which a row of headings has words or nothing. A record may lack fewer."""
+_DATE = re.compile(r"\d+[./-]\d+[./-]\d+\b")
 _FIGURES = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*([AP]M)?")
 
 
@@ -81,8 +82,11 @@ def heading_rows(rows: list[SheetRow]) -> list[SheetRow]:
         row, data = below[count - 1], below[count:]
         cells = _over_figures(row, data)
         are_ids = all(cell.startswith('{"ImportId"') for cell in row.cells)
-        # A record that lacks its figures still has its name, and its answers are no headings.
-        is_unnamed = not row.cell(0) and any(map(_HEADING.fullmatch, row.cells))
+        # A record that lacks its figures still has a name or a date. Its answers are long.
+        dated = (
+            at for other in data[:1] for at, cell in enumerate(other.cells) if _DATE.match(cell)
+        )
+        is_unnamed = not all(map(row.cell, [0, *dated])) and any(map(_HEADING.fullmatch, row.cells))
         is_blank = is_unnamed and len(cells) >= _FEWEST_BLANK and not any(cells)
         is_worded = _are_words(cells) and (
             is_unnamed

@@ -15,6 +15,7 @@ from rarevec.corpus.readers.notices import is_notice
 from rarevec.corpus.readers.records import split_records
 from rarevec.files.left_out import Extra
 from rarevec.files.reading import InputFile
+from rarevec.text.words import with_plain_spaces
 
 _TIME = r"(?:\d{1,4}:)?\d\d?:\d\d?(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})(?:\s*-+>\s*|,(?=\S+\s*$))({_TIME})(?:\s+\w+:\S+)*\s*$")
@@ -114,8 +115,8 @@ def _shown(file: InputFile, cue: list[str], *, is_last: bool) -> list[str]:
         cue = cue[:-1]
     text = _COMMENT.sub("", "".join(cue)).partition("\n")[2]
     text = _VOICE.sub(lambda v: "" if file.leaves_out(Extra.SENDERS, v[1]) else f"{v[1]}: ", text)
-    text = _STYLING.sub("", text)
-    return list(filter(None, map(str.strip, without_markup(text).split("\n"))))
+    text = with_plain_spaces(without_markup(_STYLING.sub("", text)))
+    return list(filter(None, map(str.strip, text.split("\n"))))
 
 
 def _seconds(time: str) -> float:
