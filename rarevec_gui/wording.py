@@ -33,6 +33,7 @@ FILE_USES = {
 
 # The remedies that a notice offers, by the setting that a `Problem` names.
 CHOICE_NAMES = {
+    "keep": "Read all the same",
     "member": "File or sheet",
     "text_column": "Text column",
     "title_column": "Title column",

@@ -120,3 +120,13 @@ def test_search_senses_and_reports_name_the_page(folder, write, run):
     assert report["zorvex"]["example_sources"] == ["Rivers, b.txt, page 2"]
     assert "Rivers (b.txt, page 2, document 0" in run("search p.rarevec zorvex")[1]
     assert "a fever.  [Rivers, b.txt, page 2]" in run("senses p.rarevec zorvex")[1]
+
+
+def test_a_file_with_nothing_but_what_is_left_out_says_so_only_if_it_is_alone(write, monitor):
+    menu = write("site/menu.jsonl", '{"text": "[deleted]"}\n{"text": "[removed]"}\n')
+    with pytest.raises(FileError, match=r"no prose.*keep.*notices"):
+        rarevec.read_corpus(menu)
+    assert rarevec.read_corpus(menu, options=ReadOptions(keep=["notices"])).tokens == 2
+    write("site/otter.txt", "An otter swims.")
+    assert rarevec.read_corpus(menu.parent, monitor=monitor).tokens == 3
+    assert not monitor.warnings

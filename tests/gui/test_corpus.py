@@ -143,3 +143,11 @@ def test_the_format_is_chosen_and_a_kind_is_kept_and_both_are_undone(user, write
         workspace.corrections.undo_stack.undo()
         user.wait()
         assert (entry.corpus.count("news"), entry.options.format) == (0, format)
+
+
+def test_a_file_with_no_prose_offers_to_keep_what_it_has(user, write):
+    user.drop(write("a.jsonl", '{"text": "[deleted]"}\n{"text": "[removed]"}\n'))
+    assert "no prose" in user.notices
+    user.press("Open")
+    [entry] = user.window.workspace.corpora.entries
+    assert entry.corpus.count("deleted") == 1

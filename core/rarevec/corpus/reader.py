@@ -155,7 +155,10 @@ class CorpusReader:
             if self._documents % 64 == 0 or len(document.text) > 1024:
                 self._report(file.position)
             yield file.path, document
-        if not (alone or sample.strip() or self.current[1].format == "plain text"):
+        if alone and file.dropped and not sample.strip():
+            text = "it has no prose, so all of its text was left out."
+            raise ChoiceError(file.path, text, "keep", sorted(file.dropped))
+        if not (alone or sample.strip() or file.dropped or self.current[1].format == "plain text"):
             file.warn(f"it was read as {self.current[1].format}, and gave no text.")
         if alone and self.current[1].has_other_files:
             file.warn("it includes other files, which were not read. Give their folder instead.")

@@ -124,6 +124,8 @@ class InputFile:
         self._extras = extras
         self._depth = depth
         self._is_ascii_so_far = False
+        self.dropped = set[Extra]()
+        """The kinds of text that its reader has left out."""
         with reporting_damage(path):
             stream = stack.enter_context(xopen(stored, "rb", threads=0))
         self.is_on_disk = stream is origin.raw
@@ -163,7 +165,9 @@ class InputFile:
     def leaves_out(self, kind: Extra, text: str) -> bool:
         """Whether to drop `text`, which is of this kind. A reader asks before it drops any."""
         self._extras.add(kind, text)
-        return kind not in self.options.keep
+        if (is_dropped := kind not in self.options.keep) and text.strip():
+            self.dropped.add(kind)
+        return is_dropped
 
     def error(
         self, text: str, line: int | None = None, settings: tuple[str, ...] = ()
