@@ -46,6 +46,7 @@ def find_codes(vectors: Floats, is_coded: Mask, monitor: Monitor) -> VectorCodes
         _quantise(part, is_exact)
         for part in monitor.track(np.hsplit(rests, _CODEBOOKS), "Quantising the vectors")
     ]
+    commonness = _commonness(english)
     return VectorCodes(
         english=english.vectors_fingerprint,
         is_coded=is_coded,
@@ -53,8 +54,8 @@ def find_codes(vectors: Floats, is_coded: Mask, monitor: Monitor) -> VectorCodes
         weights=weights,
         codes=np.column_stack([codes for codes, _ in parts]),
         codebooks=_in_steps(np.array([choices for _, choices in parts]), VALUE_STEP),
-        commonness=_commonness(english),
-        inflections=_inflections(english),
+        commonness=commonness,
+        inflections=_inflections(english, commonness),
     )
 
 
@@ -63,7 +64,7 @@ def _commonness(english: Model) -> Floats:
     return unit((logs - logs.mean()) @ english.matrix[_GRAMMAR_WORDS:])
 
 
-def _inflections(english: Model) -> Floats:
+def _inflections(english: Model, commonness: Floats) -> Floats:
     """For each word class, the mean step from an English word to its form with an ending."""
     classes, steps = np.asarray(language_pack("en").word_classes), []
     for kind, ending in map(_INFLECTED.__getitem__, WordClass):
@@ -71,8 +72,7 @@ def _inflections(english: Model) -> Floats:
         pairs = [(row, english.key_to_index.get(english.words[row] + ending)) for row in rows]
         plain, inflected = np.transpose([pair for pair in pairs if pair[1] is not None])
         steps.append((english.matrix[inflected] - english.matrix[plain]).mean(axis=0))
-    axis = _commonness(english)
-    return _LENGTH_OF_INFLECTION * unit(steps - np.outer(steps @ axis, axis))
+    return _LENGTH_OF_INFLECTION * unit(steps - np.outer(steps @ commonness, commonness))
 
 
 def _pursue(vectors: Floats, english: Floats, monitor: Monitor) -> tuple[Ids, NDArray[np.int8]]:

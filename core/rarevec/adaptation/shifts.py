@@ -98,7 +98,7 @@ def shifted_tokens(
     signs = _signs(text, base, words, tokens, fits.astype(float), uses)
     log_odds = sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
     pack = language_pack(text.files.language)
-    least = _LEAST_LOG_ODDS_IN_A_PACK if pack.is_packed and pack.is_starter(base) else 0
+    least = _LEAST_LOG_ODDS_IN_A_PACK if pack.is_packed_starter(base) else 0
     suspects = tokens[np.greater(log_odds, least) & (fits < _MOST_FIT)].tolist()
     sampled = text.postings.sample(suspects, _USES_SAMPLED)
     sampled = without_formulas(text.postings, sampled, words.is_stop_word)

@@ -53,10 +53,9 @@ class CorpusWords:
 
     def _join_families(self, corpus: Corpus, monitor: Monitor) -> None:
         alike: defaultdict[str, list[int]] = defaultdict(list)
-        table = language_pack(corpus.files.language).word_table
+        pack = language_pack(corpus.files.language)
         for at in self.shared.tolist():
-            lemma = table and table.lemma(corpus.words[at])
-            alike[(lemma.lower() if lemma else corpus.words[at])[:_SHARED_LETTERS]].append(at)
+            alike[pack.folded_lemma(corpus.words[at])[:_SHARED_LETTERS]].append(at)
         for group in map(np.array, alike.values()):
             heads = self.directions(group[:_MOST_HEADS])
             for start in range(0, len(group), _WORDS_PER_BLOCK):

@@ -96,11 +96,7 @@ class Inferrer:
             raise SettingError(f"lexicon must come from open_lexicon, not {reprlib.repr(lexicon)}.")
         self.model = as_model(base)
         own = language_pack(self.model.language)
-        if (
-            self.settings.language == DEFAULT_LANGUAGE
-            and own.is_packed
-            and own.is_starter(self.model)
-        ):
+        if self.settings.language == DEFAULT_LANGUAGE and own.is_packed_starter(self.model):
             self.settings = replace(self.settings, language=own.rules.code)
         self._language = language_of(self.settings)
         if sources is None:

@@ -145,7 +145,7 @@ def english_finder(base: Vectors, *, with_inflections: bool) -> NeighbourFinder 
     """For the nearest English words, if `base` is the starter of another language."""
     model = as_model(base)
     pack = language_pack(model.language)
-    return _english_finder(with_inflections) if pack.is_packed and pack.is_starter(model) else None
+    return _english_finder(with_inflections) if pack.is_packed_starter(model) else None
 
 
 @cache

@@ -41,7 +41,7 @@ class Inflections:
     def __init__(self, language: str | None, vectors: Vectors | None) -> None:
         pack = language_pack(language)
         self._parts, self._endings = pack.rules.parts, pack.inflections
-        self._vectors, self._table = vectors, pack.word_table
+        self._vectors, self._lemma = vectors, pack.folded_lemma
         self._tokens: Callable[[str], _Tokens] = lru_cache(_WORDS_REMEMBERED)(self._split)
 
     def informative(self, word: str, neighbours: Iterable[str]) -> Iterator[str]:
@@ -81,8 +81,7 @@ class Inflections:
         return tuple(_Token(part, frozenset([part, *self._stems(part)])) for part in parts)
 
     def _stems(self, word: str) -> Iterator[str]:
-        if self._table and (lemma := self._table.lemma(word)):
-            yield lemma.lower()
+        yield self._lemma(word)
         if not self._endings:
             cuts = range(max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM_UNLISTED), len(word))
             yield from (word[:cut] for cut in cuts if word[cut:].isalpha())

@@ -107,6 +107,15 @@ class LanguagePack:
         may_be = self.has_starter and model.language == self.rules.code
         return may_be and model.vectors_fingerprint == self.starter().vectors_fingerprint
 
+    def is_packed_starter(self, model: Model) -> bool:
+        """Whether `model` is this language's starter, and the language is not English."""
+        return self.is_packed and self.is_starter(model)
+
+    def folded_lemma(self, token: str) -> str:
+        """In small letters. It is `token` itself, unless a table of words has that."""
+        lemma = table.lemma(token) if (table := self.word_table) else None
+        return lemma.lower() if lemma else token
+
     @cached_property
     def word_classes(self) -> Bytes | None:
         """For each row of the starter, shares of 255 by `WordClass`. They are 0 if not known."""

@@ -43,9 +43,8 @@ class Compounds:
         is_part = table.classes.any(axis=1) & (sizes > _SHORTEST_PART - may_be_short)
         rows = {table.words[row].lower(): row for row in np.flatnonzero(is_part).tolist()}
         self._rows = {word: row for word, row in rows.items() if word not in pack.rules.stop_words}
-        is_inflected = table.lemmas != np.arange(len(shares))
         self._costs: list[float] = (
-            _ENDING_COST * is_inflected - np.log(shares.clip(1e-9))
+            _ENDING_COST * table.is_form - np.log(shares.clip(1e-9))
         ).tolist()
         self.parts = lru_cache(_WORDS_REMEMBERED)(self._parts)
 

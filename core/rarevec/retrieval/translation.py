@@ -140,9 +140,8 @@ class Translator:
     ) -> Iterator[tuple[Sequence[str], str]]:
         """The runs of words that the starter has as one row, each with that row's key."""
         starter, stop_words = pack.starter(), pack.rules.stop_words
-        words, table = words[:_MOST_WORDS], pack.word_table
-        lemmas = [(table and table.lemma(word)) or word for word in words]
-        lemmas = list(map(str.lower, lemmas))
+        words = words[:_MOST_WORDS]
+        lemmas = list(map(pack.folded_lemma, words))
         for start in range(len(words)):
             for stop in range(start + 2, min(start + _LONGEST_PHRASE, len(words)) + 1):
                 run, plain = words[start:stop], lemmas[start:stop]
