@@ -45,6 +45,8 @@ from rarevec.search.choosing import open_source
 from rarevec.search.local_index import build_index
 from rarevec.search.online.source import OnlineOptions
 from rarevec.search.source import Hit, Source
+from rarevec.terms.glossary.entry import GlossaryEntry, Novelty
+from rarevec.terms.glossary.files import read_glossary, write_glossary
 from rarevec.terms.listing import find_synonyms, find_terms, try_synonyms
 from rarevec.terms.review import Decision, GroupStatus, ListedGroup
 from rarevec.terms.synonym_file import write_synonyms
@@ -79,6 +81,7 @@ __all__ = [
     "FileError",
     "FineTuning",
     "FoundPassage",
+    "GlossaryEntry",
     "GroupStatus",
     "Hit",
     "Inference",
@@ -94,6 +97,7 @@ __all__ = [
     "MissingWord",
     "Monitor",
     "Move",
+    "Novelty",
     "Objective",
     "OnlineOptions",
     "Overlay",
@@ -146,12 +150,14 @@ __all__ = [
     "open_source",
     "overlay",
     "read_corpus",
+    "read_glossary",
     "read_pairs",
     "read_vectors",
     "read_words",
     "sample_corpus",
     "train",
     "try_synonyms",
+    "write_glossary",
     "write_synonyms",
     "write_vectors",
 ]

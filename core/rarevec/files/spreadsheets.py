@@ -41,10 +41,10 @@ class SheetRow(NamedTuple):
         """The number of cells up to the last that is not blank."""
         return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
 
-    def tidied(self) -> "SheetRow":
-        """With single spaces, and without what a spreadsheet would not show."""
-        cells = (" ".join(cell.split()).strip(_INVISIBLE) for cell in self.cells)
-        return SheetRow(self.line, [_TEXT_MARK.sub("", cell) for cell in cells])
+    def tidied(self, *, keeps_lines: bool = False) -> "SheetRow":
+        """Without what a spreadsheet would not show, and with single spaces or else its lines."""
+        cells = (cell.strip() if keeps_lines else " ".join(cell.split()) for cell in self.cells)
+        return SheetRow(self.line, [_TEXT_MARK.sub("", cell.strip(_INVISIBLE)) for cell in cells])
 
 
 def split_rows(

@@ -64,7 +64,7 @@ def read_words(
     options, monitor = options or ReadOptions(), monitor or Monitor()
     with open_chosen(Path(path), options, monitor, lambda _: True) as file:
         rows = read_rows(file, "a list of words", "Give a file with one word on each line.")
-        if not (words := distinct_words(_entries(file, rows))):
+        if not (words := distinct_words(listed_words(file, rows))):
             raise file.error("it has no words. Put one word or phrase on each line.")
     return words
 
@@ -142,7 +142,8 @@ def find_heading(rows: list[SheetRow]) -> tuple[int, int] | None:
     return min(found)[1:] if found else None
 
 
-def _entries(file: InputFile, rows: list[SheetRow]) -> list[str]:
+def listed_words(file: InputFile, rows: list[SheetRow]) -> list[str]:
+    """Those of tidied rows, without headings, markers, ranks and totals."""
     rows = list(dropwhile(lambda row: _COMMENT.match(row.cells[0]), rows)) or rows
     if heading := find_heading(rows):
         rows = rows[heading[0] + 1 :]
