@@ -143,6 +143,9 @@ def test_the_workbook_is_laid_out_for_a_reader(tmp_path):
     sheet = openpyxl.load_workbook(path)["Terms"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", "A1:M6")
     assert (sheet["A1"].font.b, sheet["D2"].alignment.wrap_text) == (True, True)
+    write_glossary([MARSH, GlossaryEntry(headword="ebb", definition="The tide falls. " * 40)], path)
+    sheet = openpyxl.load_workbook(path)["Terms"]
+    assert sheet.row_dimensions[2].height / 15 > 640 / sheet.column_dimensions["C"].width
 
 
 @pytest.mark.parametrize(

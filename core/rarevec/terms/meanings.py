@@ -27,7 +27,7 @@ _WORDS_PER_BLOCK = 256
 _Key = tuple[str, ...]
 
 
-class GlossaryEntry(NamedTuple):
+class GlossarySenses(NamedTuple):
     """A term's senses in the glossary."""
 
     senses: list[GlossarySense]
@@ -49,7 +49,7 @@ class Meanings(GeneralWords):
     def __init__(self, model: AdaptedModel, text: StemmedCorpus) -> None:
         super().__init__(model.words.space, text)
         self._model, self.glossary = model, Glossary()
-        self._entries: dict[str, GlossaryEntry] = {}
+        self._entries: dict[str, GlossarySenses] = {}
         self._senses: dict[str, list[GlossarySense]] = {}
         self._as_defined: dict[str, Floats | None] = {}
         self._in_corpus: dict[str, Floats] = {}
@@ -105,10 +105,10 @@ class Meanings(GeneralWords):
             directions[at] = bag.direction if bag else 0
         return directions
 
-    def entry(self, term: str) -> GlossaryEntry:
+    def entry(self, term: str) -> GlossarySenses:
         if term not in self._entries:
             senses = self.senses(term)
-            self._entries[term] = GlossaryEntry(
+            self._entries[term] = GlossarySenses(
                 senses,
                 self.summed((*sense.synonyms, *sense.keywords) for sense in senses),
                 [set(map(self._text.key, sense.synonyms)) for sense in senses],

@@ -10,10 +10,10 @@ from rich.cells import cell_len
 from rarevec.errors import FileError
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
-from rarevec.terms.glossary.alphabet import alphabetical
 from rarevec.terms.glossary.cells import FIELDS, cell_of, join_names
 from rarevec.terms.glossary.entry import GlossaryEntry, Novelty
 from rarevec.terms.term import TermKind
+from rarevec.text.alphabet import alphabetical
 from rarevec.text.language import Language
 
 if TYPE_CHECKING:
@@ -34,6 +34,14 @@ _WIDEST_COLUMN = 255
 """Excel's limit, in characters."""
 _MOST_LINES = 24
 """Excel's highest row shows 27. The rest allows for the room that wrapping wastes."""
+_HIGHEST_ROW = 409
+"""Excel's limit, in points."""
+_LINE_HEIGHT = 15
+"""Points, of the default font in Excel."""
+_ROW_PADDING = 4
+"""Points."""
+_BOLD_SHARE = 0.85
+"""Of the characters that fit in a column, so many do in bold."""
 _PAGE_WIDTH = 122
 """Characters across a page of A4 or Letter on its side, within the margins, at full size."""
 _SMALLEST_PRINT = 0.7
@@ -148,7 +156,6 @@ def _check_limits(sheets: Mapping[str, Sequence[Cells]], title: str, path: Path)
 
 
 def _write_sheet(book: "Workbook", name: str, rows: Sequence[Cells], monitor: Monitor) -> None:
-    """No row is given a height, so Excel and LibreOffice fit each to its text, also after edits."""
     first, *others = COLUMNS[name]
     columns = [first] + [
         column
@@ -167,6 +174,8 @@ def _write_sheet(book: "Workbook", name: str, rows: Sequence[Cells], monitor: Mo
         sheet.set_column(at, at, widths[at], book.add_format(looks[at]))
         sheet.write_string(0, at, column.heading, heading)
     for line, row in enumerate(monitor.track(rows, f"Writing the {name.lower()}", "entries"), 1):
+        texts = [str(row[column.field]) for column in columns]
+        sheet.set_row(line, _height(texts, [widths[0] * _BOLD_SHARE, *widths[1:]]))
         for at, column in enumerate(columns):
             if not (value := row[column.field]):
                 sheet.write_blank(line, at, None, formats[at])
@@ -183,8 +192,10 @@ def _write_sheet(book: "Workbook", name: str, rows: Sequence[Cells], monitor: Mo
 
 
 def _look(column: _SheetColumn, *, is_first: bool) -> dict[str, object]:
-    if column.field in ("sense", "uses"):
-        return {"valign": "top", "align": "right", "indent": 1, "num_format": "#,##0"}
+    if column.field == "sense":
+        return {"valign": "top", "align": "left"}
+    if column.field == "uses":
+        return {"valign": "top", "align": "right", "indent": 2, "num_format": "#,##0"}
     # With the format "@", what is typed into a cell later stays text too.
     look: dict[str, object] = {"valign": "top", "text_wrap": True, "num_format": "@"}
     if column.field.endswith("source"):
@@ -197,6 +208,29 @@ def _width(column: _SheetColumn, rows: Sequence[Cells]) -> int:
     usual = column.width if column.field == "note" else min(longest + 3, column.width)
     least = max(len(column.heading) + _BUTTON_WIDTH, longest // _MOST_LINES)
     return min(max(usual, least), _WIDEST_COLUMN)
+
+
+def _height(texts: Sequence[str], widths: Sequence[float]) -> int:
+    """In points. LibreOffice does not always fit a row to its text, so the lines are counted.
+
+    A column's width is in digits, and prose is narrower than those, which leaves some room.
+    """
+
+    def lines(paragraph: str, width: float) -> int:
+        count, used = 1, -1.0
+        for length in map(cell_len, paragraph.split()):
+            if used > 0 and used + 1 + length > width:
+                count, used = count + 1, -1
+            used += 1 + length
+            while used > width:
+                count, used = count + 1, used - width
+        return count
+
+    most = max(
+        sum(lines(paragraph, width - 1) for paragraph in text.split("\n"))
+        for text, width in zip(texts, widths, strict=True)
+    )
+    return min(most * _LINE_HEIGHT + _ROW_PADDING, _HIGHEST_ROW)
 
 
 def _set_up_printing(sheet: "Worksheet") -> None:
@@ -212,10 +246,8 @@ def _fit_pages(sheet: "Worksheet", columns: Sequence[_SheetColumn], widths: Sequ
     if sum(widths) * _SMALLEST_PRINT <= _PAGE_WIDTH or "example" not in fields:
         sheet.fit_to_pages(1, 0)
         return
-    cut = fields.index("example")
-    widest = max(sum(widths[:cut]), widths[0] + sum(widths[cut:]))
-    sheet.set_print_scale(min(max(100 * _PAGE_WIDTH // widest, 10), 100))
-    sheet.set_v_pagebreaks([cut])
+    sheet.fit_to_pages(2, 0)
+    sheet.set_v_pagebreaks([fields.index("example")])
     sheet.repeat_columns(0, int("sense" in fields))
 
 
@@ -243,10 +275,12 @@ def _write_about(
     for at, width in enumerate(_ABOUT_WIDTHS):
         sheet.set_column(at, at, width)
     large = book.add_format(wrapped | {"bold": True, "font_size": 16, "font_color": _DARK})
+    sheet.set_row(0, min(2 * _height([title], [_ABOUT_WIDTHS[1] / 2]), _HIGHEST_ROW))
     sheet.write_string(0, 0, "Title", bold)
     sheet.write_string(0, 1, title, large)
     for line, (label, value) in enumerate(lines, 2):
         if label:
+            sheet.set_row(line, _height([label, str(value)], _ABOUT_WIDTHS))
             sheet.write_string(line, 0, label, bold)
             write = sheet.write_number if isinstance(value, int) else sheet.write_string
             write(line, 1, value, plain)
