@@ -12,6 +12,9 @@ from rarevec.inference.confidence import describe_confidence
 from rarevec.project.recipe import Recipe
 from rarevec.project.state import ProjectState
 
+USES = "Uses", "Of the term, with all its variants"
+"""A column's heading and its help, as is the next."""
+USES_AS_SPELLED = "Uses as spelled", "Of this spelling alone, without its plural or other variants"
 CONFIDENCE_HELP = (
     "The chance that the vector is right: that the true one is among the nearest thousandth of the "
     "base. It is high from 75%, and medium from 40%. RareVec learns it by hiding known words and "

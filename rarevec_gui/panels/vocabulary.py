@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from rarevec.errors import counted
 from rarevec.inference.missing import Familiarity
 from rarevec.terms.vocabulary import CorpusVocabulary, Listed, Listing
-from rarevec_gui.panels.concordance import Concordance
+from rarevec_gui.panels.concordance import TermConcordance
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, side_by_side
 from rarevec_gui.widgets.table import Table
-from rarevec_gui.wording import describe_progress, percentage
+from rarevec_gui.wording import USES, USES_AS_SPELLED, describe_progress, percentage
 
 _SCORE_HELP = (
     "How characteristic of this corpus the term is, by its uses, how much likelier it is here than "
@@ -41,7 +41,8 @@ def _columns(vocabulary: CorpusVocabulary, listing: Listing) -> list[Column[List
     def score(listed: Listed) -> float | None:
         return None if isnan(value := term(listed).score) else value
 
-    uses: Column[Listed] = Column("Uses", lambda each: term(each).uses, ",", "With its variants")
+    title, meaning = USES if listing.has_terms else USES_AS_SPELLED
+    uses: Column[Listed] = Column(title, lambda listed: term(listed).uses, ",", meaning)
     known: Column[Listed] = Column("In the base", lambda e: _IN_THE_BASE[vocabulary.familiarity(e)])
     if not listing.has_terms:
         return [Column("Word", text, stretch=True, tooltip=text), uses, known]
@@ -70,12 +71,14 @@ class VocabularyView(OrPlaceholder):
         self.words.follow(self.find_word)
         self.uses_heading = ElidedLabel("section")
         self.infer = Button("Infer this term", self._infer, "Give it a vector, on the Words page")
-        self.uses = Concordance("The term in context")
+        self.uses = TermConcordance("The term in context", workspace.project)
+        self.save_uses = Button("Save uses…", self.uses.save, "Save every use, with its document")
         self.save = Button("Save…", self.words.save, "Save this list as a table")
         words = column(
             row(self.group, self.find_word, self._count, self.save, grow=self.find_word), self.words
         )
-        uses = column(row(self.uses_heading, self.infer, grow=self.uses_heading), self.uses)
+        heading = row(self.uses_heading, self.save_uses, self.infer, grow=self.uses_heading)
+        uses = column(heading, self.uses)
         body = side_by_side(words, uses, 56)
         coverage = row(self.covered, self._bar, self.uncovered, grow=self.uncovered, gap=12)
         super().__init__(column(coverage, body, grow=body))
@@ -85,7 +88,7 @@ class VocabularyView(OrPlaceholder):
         self.words.activated.connect(self._infer)
         survey.vocabulary.changed.connect(self._show_coverage)
         survey.rows.changed.connect(self._show_words)
-        survey.contexts.changed.connect(self._show_uses)
+        survey.chosen_changed.connect(self._show_uses)
         for signal in (
             survey.entry_changed,
             survey.vocabulary.changed,
@@ -100,7 +103,7 @@ class VocabularyView(OrPlaceholder):
     def _choose_word(self) -> None:
         for listed in self.words.selected_rows():
             if listed != self._survey.chosen:
-                self._survey.show_uses(listed)
+                self._survey.choose(listed)
 
     def _infer(self) -> None:
         if (vocabulary := self._survey.vocabulary.value) and self._survey.chosen is not None:
@@ -163,14 +166,17 @@ class VocabularyView(OrPlaceholder):
 
     def _show_uses(self) -> None:
         survey = self._survey
-        self.uses.items.set_rows(contexts := survey.contexts.value or [])
-        self.infer.setEnabled(survey.chosen is not None)
-        if survey.vocabulary.value and survey.chosen is not None:
-            term, shown = survey.vocabulary.value.term(survey.chosen), len(contexts)
-            uses = counted(term.uses, "use")
-            which = uses if shown >= term.uses else f"first {shown:,} of {uses}"
-            self.uses_heading.setText(f"{term.text} in context ({which})")
-        elif survey.listing == Listing.WORDS:
+        vocabulary, chosen = survey.vocabulary.value, survey.chosen
+        for button in (self.infer, self.save_uses):
+            button.setEnabled(chosen is not None)
+        if vocabulary and chosen is not None:
+            term = vocabulary.term(chosen)
+            self.uses.show_forms(vocabulary.corpus_of(chosen), term.forms)
+            uses = counted(term.uses, "use") + " as spelled" * isinstance(chosen, int)
+            self.uses_heading.setText(f"{term.text} in context ({uses})")
+            return
+        self.uses.show_nothing()
+        if survey.listing == Listing.WORDS:
             self.uses_heading.setText("No such word is in this corpus.")
         else:
             self.uses_heading.setText(f"Nothing like it is in this list. Try “{Listing.WORDS}”.")

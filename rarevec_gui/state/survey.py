@@ -1,4 +1,4 @@
-"""A close look at one corpus: its terms and words, and the uses of the selected one."""
+"""A close look at one corpus: its terms and words, and the selected one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Corpus, Monitor
-from rarevec.corpus.written import Quotation
 from rarevec.project.refs import BaseRef, CorpusRef
 from rarevec.terms.vocabulary import CorpusVocabulary, Listed, Listing
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
@@ -15,9 +14,10 @@ from rarevec_gui.state.project import QtProject
 
 
 class Survey(QObject):
-    """Each stage is worked out from the one before: `vocabulary`, then `rows`, then `contexts`."""
+    """Each stage is worked out from the one before: `vocabulary`, then `rows`, then `chosen`."""
 
     entry_changed = Signal()
+    chosen_changed = Signal()
 
     def __init__(self, project: QtProject, corpora: Corpora) -> None:
         super().__init__(project)
@@ -31,13 +31,6 @@ class Survey(QObject):
             "Listing terms",
             lambda: (found, self.listing, self.text) if (found := self.vocabulary.value) else None,
             lambda key: partial(key[0].select, key[1], key[2]),
-            keeps_stale=True,
-        )
-        self.contexts = Derived[tuple[CorpusVocabulary, Listed], list[Quotation]](
-            project,
-            "Finding the uses",
-            self._vocabulary_and_chosen,
-            lambda key: partial(key[0].quote, key[1]),
             keeps_stale=True,
         )
         self.vocabulary.changed.connect(self.rows.refresh)
@@ -55,12 +48,12 @@ class Survey(QObject):
         self.listing, self.text = listing, text
         self.rows.refresh()
 
-    def show_uses(self, chosen: Listed | None) -> None:
+    def choose(self, chosen: Listed | None) -> None:
         self.chosen = chosen
-        self.contexts.refresh()
+        self.chosen_changed.emit()
 
     def _choose_first(self) -> None:
-        self.show_uses(next(iter(self.rows.value or ()), None))
+        self.choose(next(iter(self.rows.value or ()), None))
 
     def _follow_corpora(self) -> None:
         entries = self._corpora.entries
@@ -69,10 +62,6 @@ class Survey(QObject):
     def _corpus_and_base(self) -> tuple[Corpus, BaseRef] | None:
         corpus = self.entry.corpus if self.entry and self._project.has_base else None
         return (corpus, self._project.recipe.base) if corpus else None
-
-    def _vocabulary_and_chosen(self) -> tuple[CorpusVocabulary, Listed] | None:
-        found = self.vocabulary.value
-        return (found, self.chosen) if found and self.chosen is not None else None
 
     def _measure(self, key: tuple[Corpus, BaseRef]) -> Callable[[Monitor], CorpusVocabulary]:
         (corpus, base), loader = key, self._project.recipe.loader

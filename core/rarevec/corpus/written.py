@@ -6,7 +6,7 @@ import re
 import struct
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -33,6 +33,8 @@ _ROW = struct.Struct("=2q")
 _LONGEST_WHOLE_LINE = 3000
 _PIECE = re.compile(r".{1,1500}[^ 。]*[ 。]?")
 _CHARACTERS_AROUND = 160
+_CHUNKS_REMEMBERED = 1 << 14
+"""With their tokens, while one batch of uses is quoted."""
 _BLOCK_SIZE = 1 << 18
 
 
@@ -68,6 +70,11 @@ class Quotation(NamedTuple):
     def location(self) -> str:
         """Its file and its place there."""
         return cite(self.file, self.place)
+
+    @property
+    def document(self) -> str:
+        """Its title, or else its file and its place there."""
+        return self.title or self.location
 
     @property
     def citation(self) -> str:
@@ -278,22 +285,59 @@ class WrittenText:
         passages = (self._files.read(_TEXT, start, min(start + length, size)) for start in starts)
         return [" ".join(passage.decode(errors="ignore").split()) for passage in passages]
 
-    def quote(self, places: Longs, tokens: Sequence[str]) -> list[Quotation]:
-        """The uses of `tokens`, a word or the words of a phrase, that begin at these places."""
+    def quote(
+        self, places: Longs, tokens: Sequence[str], *, exactly: bool = False
+    ) -> list[Quotation]:
+        """The uses of `tokens`, a word or the words of a phrase, that begin at these places.
+
+        Unless it is to quote `exactly`, it may take a use that is close by in the same line. Stored
+        edits know an example by that text, so examples are not quoted exactly.
+        """
         ends = self._places.searchsorted(places, "right")
         first, starts = self._places[ends - 1], self._offsets[ends - 1]
-        shares = (places - first + 0.5) / (self._ends[ends] - first)
+        numbers, shares = places - first, (places - first + 0.5) / (self._ends[ends] - first)
         documents = self._document_offsets.searchsorted(starts, "right") - 1
-        stops = self._offsets[ends].tolist()
         titles = {at: self.heading(at) for at in set(documents.tolist())}
+        tokenize = lru_cache(_CHUNKS_REMEMBERED)(self._language.tokenize)
 
-        def quotation(start: int, stop: int, share: float, document: int) -> Quotation:
+        def quotation(start: int, stop: int, number: int, share: float, document: int) -> Quotation:
             piece = self._files.read(_TEXT, start, stop).decode()
-            at, cut = self._split(piece.split(), share, tokens)
+            chunks = piece.split()
+            found = self._split_at(chunks, number, tokens, tokenize) if exactly else None
+            at, cut = found or self._split(chunks, share, tokens)
             rest = piece.split(maxsplit=at)[-1].encode()
             return Quotation(*cut, *titles[document], self.place_at(stop - len(rest)))
 
-        return list(map(quotation, starts.tolist(), stops, shares.tolist(), documents.tolist()))
+        columns = starts, self._offsets[ends], numbers, shares, documents
+        return list(map(quotation, *(column.tolist() for column in columns)))
+
+    def _split_at(
+        self,
+        chunks: list[str],
+        number: int,
+        tokens: Sequence[str],
+        tokenize: Callable[[str], list[str]],
+    ) -> tuple[int, tuple[str, str, str]] | None:
+        """As `_split`, at the token with this number. `None` if `tokens` begin otherwise."""
+        normalise, at, own = self._language.normalise, -1, list[str]()
+        while number >= len(own):
+            number, at = number - len(own), at + 1
+            if at == len(chunks):
+                return None
+            own = tokenize(chunks[at])
+        tokens = list(map(normalise, tokens))
+        if own[number] != tokens[0]:
+            return None
+        written = " ".join(chunks[at : at + 2 * len(tokens)])
+        if len(normal := normalise(written)) == len(written):
+            spans = [(0, 0)]
+            for token in (*own[:number], *tokens):
+                if (start := normal.find(token, spans[-1][1])) < 0:
+                    break
+                spans.append((start, start + len(token)))
+            else:
+                return at, _cut(chunks, at, spans[number + 1][0], spans[-1][1])
+        return at, _cut(chunks, at, *self._span(chunks[at], written, tokens))
 
     def _split(
         self, chunks: list[str], share: float, tokens: Sequence[str]
@@ -311,14 +355,7 @@ class WrittenText:
             return any(found[first : first + len(tokens)] == tokens for first in own)
 
         at = next(filter(begins_use, _outwards(middle, len(chunks))), middle)
-        before, rest = " ".join([*chunks[:at], ""]), " ".join(chunks[at:])
-        start, stop = self._span(chunks[at], rest, tokens)
-        before, after = before + rest[:start], rest[stop:]
-        if len(before) > _CHARACTERS_AROUND:
-            before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
-        if len(after) > _CHARACTERS_AROUND:
-            after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
-        return at, (before, rest[start:stop], after)
+        return at, _cut(chunks, at, *self._span(chunks[at], " ".join(chunks[at:]), tokens))
 
     def _span(self, chunk: str, rest: str, tokens: Sequence[str]) -> tuple[int, int]:
         """Where `tokens` stand in `rest`, which begins with the `chunk` that holds the first."""
@@ -346,6 +383,17 @@ class _Stream(io.RawIOBase):
         self._files.fill(self._name, self._position, np.frombuffer(buffer, np.uint8, size))
         self._position += size
         return size
+
+
+def _cut(chunks: list[str], at: int, start: int, stop: int) -> tuple[str, str, str]:
+    """A use and the text on each side. Its characters are counted from the chunk `at`."""
+    before, rest = " ".join([*chunks[:at], ""]), " ".join(chunks[at:])
+    before, after = before + rest[:start], rest[stop:]
+    if len(before) > _CHARACTERS_AROUND:
+        before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
+    if len(after) > _CHARACTERS_AROUND:
+        after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
+    return before, rest[start:stop], after
 
 
 def _extent(starts: Longs, number: int, size: int) -> tuple[int, int]:

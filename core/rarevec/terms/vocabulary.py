@@ -5,9 +5,8 @@ from enum import StrEnum
 from math import nan
 from typing import Self, TypeAlias
 
-from rarevec.contexts.concordance import count_phrases, quote_uses
+from rarevec.contexts.concordance import count_phrases
 from rarevec.corpus.encoded import Corpus
-from rarevec.corpus.written import Quotation
 from rarevec.inference.missing import Coverage, Familiarity, measure_coverage
 from rarevec.model.model import Model
 from rarevec.model.space import Space
@@ -90,9 +89,9 @@ class CorpusVocabulary:
             return self.terms.familiarity(listed.text, listed.distinct_uses, self.base)
         return Familiarity(self.coverage.familiarity[listed])
 
-    def quote(self, listed: Listed, monitor: Monitor) -> list[Quotation]:
-        corpus = self.terms.corpus if isinstance(listed, Term) else self.coverage.corpus
-        return quote_uses(corpus, list(self.term(listed).forms), monitor)
+    def corpus_of(self, listed: Listed) -> Corpus:
+        """The text in which its uses were counted."""
+        return self.terms.corpus if isinstance(listed, Term) else self.coverage.corpus
 
 
 def _holds(term: Term, text: str) -> bool:
