@@ -108,4 +108,4 @@ def _make_finder(
 ) -> NeighbourFinder:
     others, base = state.inferences() if with_listed else (), state.recipe.base.load(monitor)
     limits, language = state.setup.neighbours, state.recipe.settings.language
-    return NeighbourFinder(base, others, limits, usage.count, monitor, language)
+    return NeighbourFinder(base, others, limits, usage.count_as_spelled, monitor, language)

@@ -181,9 +181,8 @@ class Adapter:
             estimate = task.refined(estimate, BARELY_KNOWN if is_defined else inf)
         if not (estimate := self._combiner.method.with_additions(estimate, task.edits)):
             return task.result(None, "Neither its contexts nor its spelling give any evidence.")
-        summary = (
-            f"From {estimate.shares_text}; {counted(word.request.uses.total, 'distinct use')}."
-        )
+        uses = counted(word.request.uses.total, "distinct use")
+        summary = f"From {estimate.shares_text}; {uses} of this spelling."
         status = Status.SHIFTED if word.is_shifted else Status.REFINED
         return task.result(estimate, summary, self._combiner.method.fit.failures, status)
 

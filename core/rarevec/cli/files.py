@@ -74,7 +74,8 @@ def info(
         FileKind | None, Option("--as", help="How to read it. By default its content decides.")
     ] = None,
     word: Annotated[
-        list[str] | None, Option(help="Also give this word's count, neighbours, senses or hits.")
+        list[str] | None,
+        Option(help="Also give this spelling's count, neighbours, senses or hits."),
     ] = None,
     with_inflections: WithInflections = False,
     as_json: Json = False,

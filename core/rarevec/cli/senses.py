@@ -118,15 +118,19 @@ def _record(word: str, own: Sequence[Sense]) -> dict[str, object]:
         vars(sense) | {"vector": None if sense.vector is None else sense.vector.tolist()}
         for sense in own
     ]
-    return {"term": word, "uses": sum(sense.uses for sense in own), "senses": records}
+    uses, as_spelled = own[0].term_uses if own else 0, sum(sense.uses for sense in own)
+    return {"term": word, "uses": uses, "uses_as_spelled": as_spelled, "senses": records}
 
 
 def _heading(word: str, own: Sequence[Sense]) -> str:
     if not (uses := sum(sense.uses for sense in own)):
         return f"{word}: the corpus never uses it."
+    amount = counted(uses, "use")
+    if uses != own[0].term_uses:
+        amount += f" of this spelling ({own[0].term_uses:,} with its variants)"
     if uses < FEWEST_USES:
-        return f"{word}: {counted(uses, 'use')}. Telling senses apart takes {FEWEST_USES}."
-    return f"{word}: {counted(len(own), 'sense')} in {counted(uses, 'use')}"
+        return f"{word}: {amount}. Telling senses apart takes {FEWEST_USES}."
+    return f"{word}: {counted(len(own), 'sense')} in {amount}"
 
 
 def _lines(word: str, own: Sequence[Sense]) -> Iterator[str]:

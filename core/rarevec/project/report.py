@@ -102,7 +102,9 @@ def write_report(
     results = [found for word in listed if (found := words[word].inference)]
     others = words.inferences if recipe.adapted else ()
     language = recipe.settings.language
-    finder = NeighbourFinder(base, others, setup.neighbours, usage.count, monitor, language)
+    finder = NeighbourFinder(
+        base, others, setup.neighbours, usage.count_as_spelled, monitor, language
+    )
     neighbours = finder.nearest_words(results, monitor)
     changed = (result for result in results if result.status in (Status.REFINED, Status.SHIFTED))
     earlier = nearest_in_base(changed, base, setup.neighbours, language, monitor)

@@ -14,6 +14,7 @@ from rarevec.inference.settings import NO_EDITS, SenseEdit
 from rarevec.monitor import Monitor
 from rarevec.project.estimators import AdaptingEstimator
 from rarevec.project.state import ProjectState
+from rarevec.project.usage import Usage
 from rarevec.search.source import Example
 from rarevec.vectors.arrays import Floats
 
@@ -26,8 +27,9 @@ class Sense:
         number: From 1, which is the commonest or the chosen one. An export calls the next `word#2`.
         name: The user's, if any.
         is_chosen: Whether the user chose it for the plain word.
-        uses: How many it has, with those in repeated text.
-        share: Of all the word's uses.
+        uses: How many it has in this spelling, with those in repeated text.
+        share: Of all the uses of this spelling.
+        term_uses: Those of the word in all its senses and variants, as `Term.uses` has them.
         keywords: Those of the glossary's definition that fits it, if one does.
         neighbours: The nearest words to its vector.
         english_neighbours: The nearest English ones, on the starter of another language.
@@ -47,6 +49,7 @@ class Sense:
     is_chosen: bool
     uses: int
     share: float
+    term_uses: int
     keywords: tuple[str, ...]
     neighbours: tuple[str, ...]
     english_neighbours: tuple[str, ...] = ()
@@ -59,7 +62,9 @@ class Sense:
 def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]:
     recipe, found = state.recipe, _results(state, word, monitor)
     starts = written_text(recipe.loader.text(recipe.texts, monitor)).document_starts()
-    count = recipe.terms(monitor).corpus.count
+    terms = recipe.terms(monitor)
+    count = terms.corpus.count
+    term_uses = Usage(terms=terms).count(word) or sum(len(places) for _, places in found)
     base, limits = recipe.base.load(monitor), state.setup.neighbours
     finder = NeighbourFinder(
         base, state.inferences(), limits, count, monitor, recipe.settings.language
@@ -77,6 +82,7 @@ def word_senses(state: ProjectState, word: str, monitor: Monitor) -> list[Sense]
             is_chosen=usage.edit.is_chosen,
             uses=usage.uses,
             share=usage.share,
+            term_uses=term_uses,
             keywords=usage.keywords,
             neighbours=nearest(finder, result),
             english_neighbours=nearest(english, result),

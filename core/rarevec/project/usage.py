@@ -30,6 +30,12 @@ class Usage:
         return term.kind
 
     def count(self, word: str) -> int | None:
+        """The uses of its term, with all variants. Where it has no term, `count_as_spelled`."""
+        is_apart = self.terms and word in self.terms.in_capitals  # "WHO" is no form of "who".
+        term = self._by_form.get(word) if is_apart else self.term(word)
+        return term.uses if term else self.count_as_spelled(word)
+
+    def count_as_spelled(self, word: str) -> int | None:
         """At once. `None` with no corpus, and for a phrase that is yet to be counted."""
         if self.terms and (term := self._by_form.get(word)) is not None:
             return term.forms.get(self.terms.written(word), term.uses)
@@ -73,11 +79,13 @@ def suggested_terms(
     words = dict.fromkeys([*lacking, *(term.text for term in terms.key_terms(min_count))])
     for phrase in [word for word in words if " " in word and underscored(word) in words]:
         # A file of vectors spells them alike, so it has room only for the more used.
-        del words[min(phrase, underscored(phrase), key=lambda word: usage.count(word) or 0)]
+        del words[
+            min(phrase, underscored(phrase), key=lambda word: usage.count_as_spelled(word) or 0)
+        ]
 
     def rank(word: str) -> tuple[float, int]:
         """The variants of a term share its score."""
         term = usage.term(word)
-        return -term.score if term else inf, -(usage.count(word) or 0)
+        return -term.score if term else inf, -(usage.count_as_spelled(word) or 0)
 
     return Suggestions(sorted(words, key=rank), len(lacking), min_count, usage)

@@ -45,7 +45,7 @@ class MeaningBar(QWidget):
         if not (entry and entry.inference and recipe.adapted):
             self.hide()
             return
-        is_used = workspace.missing.usage.count(entry.word) != 0
+        is_used = workspace.missing.usage.count_as_spelled(entry.word) != 0
         self.setVisible(is_used and entry.inference.status in _IN_BASE)
         found = Meaning.CORPUS if entry.inference.status == Status.SHIFTED else Meaning.BASE
         self.choices[entry.edits.meaning or found].setChecked(True)

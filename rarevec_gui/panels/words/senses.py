@@ -31,7 +31,7 @@ def _nearest(sense: SenseRow) -> str:
 
 _COLUMNS: list[Column[SenseRow]] = [
     Column("Sense", _title, help=_NUMBER_HELP),
-    Column("Share", lambda sense: sense.usage.share, ".0%", "Of all the word's uses"),
+    Column("Share", lambda sense: sense.usage.share, ".0%", "Of all the uses of this spelling"),
     Column("Nearest words", _nearest, stretch=True, tooltip=_nearest),
 ]
 
@@ -114,4 +114,6 @@ def _is_same(first: SenseRow, second: SenseRow) -> bool:
 
 def _describe(sense: SenseRow) -> str:
     uses, keywords = counted(sense.usage.uses, "use"), ", ".join(sense.usage.keywords)
-    return f"Sense {sense.number}: {uses}" + (f". In a dictionary: {keywords}" if keywords else "")
+    return f"Sense {sense.number}: {uses} as spelled" + f". In a dictionary: {keywords}" * bool(
+        keywords
+    )

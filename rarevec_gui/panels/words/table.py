@@ -20,7 +20,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Cell, Column
 from rarevec_gui.widgets.displays import redraw_on
 from rarevec_gui.widgets.table import Sheet, Table, TableModel, cells_of
-from rarevec_gui.wording import CONFIDENCE_HELP
+from rarevec_gui.wording import CONFIDENCE_HELP, USES, USES_AS_SPELLED
 
 _KEYS = (
     SortKey.DECISION, SortKey.WORD, SortKey.LISTED, SortKey.KIND, SortKey.USES, SortKey.LABEL,
@@ -85,8 +85,7 @@ class WordListTable(Table[WordEntry]):
     def __init__(self, workspace: Workspace) -> None:
         words, arrangement, nearby = workspace.words, workspace.arrangement, workspace.nearby
         self._words, self._arrangement, self._nearby = words, arrangement, nearby
-        columns = self._columns(lambda entry: nearby.of(entry.word, entry.inference))
-        super().__init__("Words", _WordModel(columns, arrangement), sortable=True)
+        super().__init__("Words", _WordModel(self._shown_columns(), arrangement), sortable=True)
         for key, text in _WIDEST.items():  # Measured columns would jump as results arrive.
             width = self.fontMetrics().horizontalAdvance(text) + _CELL_PADDING
             self.fix_width(_KEYS.index(key), width)
@@ -95,6 +94,7 @@ class WordListTable(Table[WordEntry]):
         self.set_wide(False)
         redraw_on(self.viewport().update, words.updated, nearby.found, nearby.outdated)
         words.selection_changed.connect(self._show_selection)
+        workspace.missing.usage_changed.connect(self._name_uses)
         self.items.modelReset.connect(self._show_selection)
         self.items.modelReset.connect(self._note_selection)
         self.selection_changed.connect(self._note_selection)
@@ -126,6 +126,17 @@ class WordListTable(Table[WordEntry]):
 
         return super().sheet(spans)._replace(rows=values)
 
+    def _name_uses(self) -> None:
+        """Only a project that adapts knows the variants of its words."""
+        self.items.columns, at = self._shown_columns(), _KEYS.index(SortKey.USES)
+        self.items.headerDataChanged.emit(Qt.Orientation.Horizontal, at, at)
+        texts = self.items.columns[at].title, _WIDEST[SortKey.USES]
+        self.fix_width(at, max(map(self.fontMetrics().horizontalAdvance, texts)) + _CELL_PADDING)
+
+    def _shown_columns(self) -> list[Column[WordEntry]]:
+        nearby = self._nearby
+        return self._columns(lambda entry: nearby.of(entry.word, entry.inference))
+
     def _columns(self, nearest: Callable[[WordEntry], list[str]]) -> list[Column[WordEntry]]:
         def label(entry: WordEntry) -> str:
             return self._arrangement.entries.label(entry.word, self._words.project.recipe)
@@ -133,17 +144,14 @@ class WordListTable(Table[WordEntry]):
         def neighbours(entry: WordEntry) -> str:
             return ", ".join(nearest(entry))
 
+        usage = self._nearby.usage
+        uses_title, uses_help = USES_AS_SPELLED if usage.corpora and not usage.terms else USES
         return [
             decision_column(lambda entry: entry.decision),
             Column("Word", lambda entry: entry.word, tooltip=lambda entry: entry.word),
             Column("Nearest words", neighbours, stretch=True, tooltip=neighbours),
             Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
-            Column(
-                "Uses",
-                lambda e: self._nearby.usage.count(e.word),
-                ",",
-                "Of this form, in your corpora",
-            ),
+            Column(uses_title, lambda entry: self._nearby.usage.count(entry.word), ",", uses_help),
             Column("Status", label, tooltip=_explanation),
             Column(
                 "Confidence",
