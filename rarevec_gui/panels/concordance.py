@@ -14,7 +14,7 @@ from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.project import QtProject
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.table import Table, TableModel
+from rarevec_gui.widgets.table import Role, Table, TableModel
 
 _WORD_SHARE = 0.25
 """Of the table's width, the most that the word takes. A longer phrase is cut short."""
@@ -104,6 +104,13 @@ class _UseModel(TableModel[Quotation]):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """A job does that."""
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if role == Role.TextAlignmentRole:  # On the right, a title would be under the arrow.
+            return Qt.AlignmentFlag.AlignCenter
+        return super().headerData(section, orientation, role)
 
     def snapshot(self, spans: Sequence[slice]) -> Sequence[Quotation]:
         if not isinstance(self.rows, _UseRows):

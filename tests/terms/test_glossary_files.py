@@ -262,6 +262,16 @@ def test_other_people_s_tables_are_read(tmp_path, name, text):
     assert pairs(path) == list(zip(["ebb", "salt marsh"], definitions, strict=True))
 
 
+def test_a_title_a_fence_and_a_total_are_no_entries(tmp_path):
+    text = "```csv\nOur terms\nebb,low water,3\ne\u0301tier,a creek,4\nTotal,,7\n```"
+    (path := tmp_path / "g.csv").write_text(text.replace("Total,,7\n", ""), "utf-8")
+    with pytest.warns(match="above line 3 were taken for a title"):
+        assert pairs(path) == [("ebb", "low water"), ("étier", "a creek")]
+    path.write_text(text.replace("Our terms", "Term,Meaning,Uses"), "utf-8")
+    with pytest.warns(match="a row of totals"):
+        assert pairs(path) == [("ebb", "low water"), ("étier", "a creek")]
+
+
 def test_a_plain_list_is_read_and_other_files_are_refused(tmp_path):
     (path := tmp_path / "g.txt").write_text("word\n2,4-D\nsalt marsh\nword\n")
     assert pairs(path) == [("word", ""), ("2,4-D", ""), ("salt marsh", "")]

@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"[-+]? ?[0-9][0-9.,]*%?|[-+]")
 _NO_COUNT = re.compile(r"(?i)#?n/?a|nan|inf|#.*[!?]|\?")
 _COMMENT = re.compile(r"#+ \S|#[^\t]*: ")
 _COUNTED = re.compile(r" *([0-9]{1,18}) (?![-–] )([^\t\n]*)\n?")
-_FENCE = re.compile(r"```\w*")  # Around a list that was copied from a chat.
+FENCE = re.compile(r"```\w*")  # Around a list that was copied from a chat.
 _MOST_TITLE_ROWS, _MOST_PREAMBLE_ROWS = 5, 30
 _SAMPLED_LINES = 1000
 
@@ -77,9 +77,7 @@ def read_rows(file: InputFile, wanted: str, remedy: str) -> list[SheetRow]:
         file.refuse_other_kinds(wanted, remedy)
         rows = list_rows(list(file.lines()), is_csv=content_suffix(file.path) == ".csv")
     return [
-        row
-        for row in map(SheetRow.tidied, rows)
-        if row.width and not _FENCE.fullmatch(row.cells[0])
+        row for row in map(SheetRow.tidied, rows) if row.width and not FENCE.fullmatch(row.cells[0])
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from rarevec.contexts.concordance import count_phrases
+from rarevec.contexts.use_list import UseList
 from rarevec.corpus.encoded import Corpus, token_id, written_text
 from rarevec.model.language_pack import language_pack
 from rarevec.monitor import Monitor
@@ -112,7 +113,9 @@ def with_names(
         others[as_term(second)].append(first)
     new = [text for text in others if text not in by_text]
     for text, counts in zip(new, count_phrases(corpus, new, monitor), strict=True):
-        uses, distinct = (max(count, 1) for count in counts)
+        # A name such as "land- and seascape" has a pause that its letters do not show.
+        uses = counts.uses or len(UseList.of_forms(corpus, [text], monitor)) or 1
+        distinct = max(counts.distinct_uses, 1)
         forms.distinct_uses[text] = distinct
         by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: uses}, (), distinct)
     shorts = {as_term(name.first) for name in abbreviations}

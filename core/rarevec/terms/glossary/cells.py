@@ -1,6 +1,7 @@
 """An entry of a glossary as the cells of a table's row, and back."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from enum import StrEnum
@@ -67,8 +68,12 @@ def split_names(text: str) -> tuple[str, ...]:
 
 
 def _count(text: str) -> int:
-    return int(re.sub(r"\D", "", found[1])) if (found := _COUNT.fullmatch(text)) else 0
+    return int(re.sub(r"\D", "", found[1])) if (found := _COUNT.fullmatch(_label(text))) else 0
 
 
 def _choice(enum: type[Choice], text: str) -> Choice | None:
-    return next((choice for choice in enum if choice == text.lower()), None)
+    return next((choice for choice in enum if choice == _label(text)), None)
+
+
+def _label(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().rstrip(".")

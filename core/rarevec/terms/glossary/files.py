@@ -1,6 +1,7 @@
 """Writing a glossary as a workbook, TBX or CSV, and reading one in any usual form."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -145,10 +146,14 @@ def _tidied(entry: GlossaryEntry) -> GlossaryEntry:
     )
 
 
+def _writable(text: str) -> str:
+    return unicodedata.normalize("NFC", _UNWRITABLE.sub("\ufffd", text))
+
+
 def _one_line(text: str) -> str:
-    return " ".join(_UNWRITABLE.sub("\ufffd", text).split())
+    return " ".join(_writable(text).split())
 
 
 def _lines(text: str) -> str:
-    lines = _UNWRITABLE.sub("\ufffd", text).splitlines()
+    lines = _writable(text).splitlines()
     return "\n".join(_SPACES.sub(" ", line).strip() for line in lines).strip()

@@ -16,7 +16,7 @@ from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
 from rarevec.files.spreadsheets import SheetRow, sheets, split_rows
 from rarevec.files.totals import without_totals
-from rarevec.files.word_lists import list_rows, listed_words
+from rarevec.files.word_lists import FENCE, list_rows, listed_words
 from rarevec.terms.glossary.cells import FIELDS, entry_of, join_names
 from rarevec.terms.glossary.entry import GlossaryEntry
 from rarevec.terms.glossary.workbook import ABOUT_SHEET, COLUMNS, NAMES_SHEET
@@ -73,7 +73,7 @@ def read_table(file: InputFile) -> list[GlossaryEntry]:
 def _filled(rows: Sequence[SheetRow]) -> list[SheetRow]:
     """Without empty rows. Unlike tidied cells, these keep their line breaks."""
     tidied = (row.tidied(keeps_lines=True) for row in rows)
-    return [row for row in tidied if row.width]
+    return [row for row in tidied if row.width and not FENCE.fullmatch(row.cells[0])]
 
 
 def _text_rows(file: InputFile) -> list[SheetRow]:
@@ -162,7 +162,8 @@ def _columns(file: InputFile, row: SheetRow) -> dict[str, int]:
 def _records(
     file: InputFile, rows: list[SheetRow], columns: Mapping[str, int]
 ) -> list[dict[str, str]]:
-    if set(columns) <= {"headword", "definition", "uses"}:
+    # A last row with more text than its label is an entry, even for the term "subtotal".
+    if rows and sum(any(map(str.isalpha, cell)) for cell in rows[-1].cells) == 1:
         rows = without_totals(file, rows, 1)
     records = [{field: row.cell(at) for field, at in columns.items()} for row in rows]
     for row, record in zip(rows, records, strict=True):
@@ -187,6 +188,12 @@ def _without_headings(file: InputFile, rows: list[SheetRow]) -> list[GlossaryEnt
         words = listed_words(file, [row.tidied() for row in rows]) if rows else []
         return [entry_of({"headword": word}) for word in words]
     fullest = max(columns[1:], key=lambda at: sum(len(row.cell(at)) for row in rows))
+    start = next(at for at, row in enumerate(rows) if row.cell(fullest))
+    if 0 < start <= _MOST_TITLE_ROWS and all(
+        row.cell(fullest) for row in rows[start:][:_SAMPLED_ROWS]
+    ):
+        file.warn(f"the lines above line {rows[start].line} were taken for a title.")
+        rows = rows[start:]
     records = _records(file, rows, {"headword": columns[0], "definition": fullest})
     terms = [record["headword"] for record in records]
     unmarked = without_markers(terms) or terms
