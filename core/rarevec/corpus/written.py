@@ -166,6 +166,11 @@ class WrittenText:
         for start, stop in monitor.track(self._spans(0, self._size), stage):
             yield self.read(start, stop)
 
+    def stored_blocks(self, stage: str, monitor: Monitor) -> Iterator[tuple[int, str]]:
+        """As `blocks`, each after its first byte, and with each `PIECE_END` still in it."""
+        for start, stop in monitor.track(self._spans(0, self._size), stage):
+            yield start, self._files.read(_TEXT, start, stop).decode()
+
     def documents(self, stage: str, monitor: Monitor) -> Iterator[DocumentBlock]:
         """Each document in turn. A long one comes in blocks, and so does one of several pages."""
         text, headings = (
@@ -203,6 +208,11 @@ class WrittenText:
         row = bisect_right(self._labelled, offset) - 1
         start = self._document_offsets[bisect_right(self._document_offsets, offset) - 1]
         return self._label(row) if row >= 0 and self._labelled[row] >= start else ""
+
+    def citation_at(self, offset: int) -> str:
+        """The title, the file and the place of this byte of the text."""
+        document = bisect_right(self._document_offsets, offset) - 1
+        return cite(*self.heading(document), self.place_at(offset))
 
     def place_within(self, start: int, stop: int, character: int) -> str:
         """That of a character of what `read` gives for these bytes, without its leading space."""
@@ -247,6 +257,10 @@ class WrittenText:
 
     def read(self, start: int, stop: int) -> str:
         return _decoded(self._files.read(_TEXT, start, stop))
+
+    def sentence(self, start: int, stop: int) -> str:
+        """As `read`, with single spaces."""
+        return " ".join(self.read(start, stop).split())
 
     def heading(self, number: int) -> tuple[str, str]:
         """A document's title, and the name of its file."""

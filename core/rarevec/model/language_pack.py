@@ -1,6 +1,6 @@
 """A language as data: all that `languages.toml` says of it, and the files that ship for it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
@@ -62,6 +62,13 @@ class TermRules:
     negations: frozenset[str]
     number_keywords: frozenset[str]
     vowels: str
+    pointers: frozenset[str]
+    indefinite: frozenset[str]
+    relatives: frozenset[str]
+    subordinators: frozenset[str]
+    asides: frozenset[str]
+    evaluative: frozenset[str]
+    introductions: Mapping[str, Sequence[str]]
 
     @cached_property
     def linking_words(self) -> frozenset[str]:
@@ -177,7 +184,8 @@ def _term_rules(section: Mapping[str, Any]) -> TermRules:
     names = (
         "shapes", "rare_shapes", "links", "rare_links", "conjunctions", "general", "elided",
         "articles", "introducers", "copulas", "alternatives", "alias_parts", "vague", "negations",
-        "number_keywords",
+        "number_keywords", "pointers", "indefinite", "relatives", "asides",
+        "subordinators", "evaluative",
     )  # fmt: skip
     plurals, spellings, numerals, cases = (
         _pairs(section, name) for name in ("plurals", "spellings", "numerals", "cases")
@@ -194,6 +202,7 @@ def _term_rules(section: Mapping[str, Any]) -> TermRules:
         spellings=spellings,
         numerals=dict(numerals),
         aliases=section.get("aliases", ""),
+        introductions=section.get("introductions", {}),
         vowels=section.get("vowels", ""),
     )
 

@@ -22,22 +22,26 @@ from rarevec.terms.tally import (
     AS_NAME,
     CASE_TELLS,
     DISTINCT,
+    IN_A_TITLE,
     IN_CAPITALS,
     LONGEST,
     MARGIN,
     MOST_WORDS,
+    OPENS,
     SUMS,
     USES,
     WHOLE,
     Tally,
     WordFacts,
 )
-from rarevec.vectors.arrays import Bytes, Doubles, Floats, Hashes, Ids, Longs
+from rarevec.vectors.arrays import Bytes, Floats, Hashes, Ids, Longs
 
 _BLOCK = 1 << 18
 """Places that are counted at once."""
 _BLOCKS_PER_BUCKET = 4
 """A bucket then holds about 40 MB."""
+_TELLS_LITTLE = 1e-3
+"""The weight of a capital in a title or at the start of a sentence."""
 _STAGE = "Counting terms"
 _ROW = np.dtype(
     [
@@ -45,6 +49,7 @@ _ROW = np.dtype(
         ("forms", np.uint64),
         ("tokens", np.int32, LONGEST),
         ("apostrophes", np.uint8),
+        ("capitals", np.uint8),
         ("sums", np.float32, SUMS),
     ]
 )
@@ -61,6 +66,8 @@ class Candidates(NamedTuple):
     """A row for each form, padded with -1."""
     apostrophes: Bytes
     """As in `Tally`: those that at least half of its uses have."""
+    capitals: Bytes
+    """A bit for each token that has one in most uses within prose, and `OPENS` if all have it."""
     uses: NDArray[np.uint32]
     distinct_uses: NDArray[np.uint32]
     bounds: Ids
@@ -109,6 +116,7 @@ def _count_block(corpus: IndexedCorpus, facts: WordFacts, start: int) -> NDArray
         forms=np.empty(most, np.uint64),
         tokens=np.empty((most, LONGEST), np.int32),
         apostrophes=np.empty(most, np.uint8),
+        capitals=np.empty(most, np.uint8),
         sums=np.zeros((most, SUMS)),
     )
     used = count_runs(
@@ -150,9 +158,11 @@ def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
     letters, alphabet = spelling.letters[tokens].sum(axis=1), spelling.by_alphabet[tokens].T[::-1]
     order = np.lexsort((*alphabet, letters, -distinct_uses, groups))
     of_groups = [np.bincount(groups, column).astype(np.float32) for column in sums]
+    apostrophes, capitals = _usual_marks(rows, forms, sums[USES])
     return Candidates(
         tokens=tokens[order],
-        apostrophes=_usual_apostrophes(rows, forms, sums[USES])[order],
+        apostrophes=apostrophes[order],
+        capitals=capitals[order],
         uses=sums[USES][order].astype(np.uint32),
         distinct_uses=distinct_uses[order].astype(np.uint32),
         bounds=np.append(0, np.bincount(groups).cumsum()).astype(np.int32),
@@ -164,10 +174,13 @@ def _add_up(rows: NDArray[Any], spelling: _Spelling) -> Candidates:
     )
 
 
-def _usual_apostrophes(rows: NDArray[Any], forms: Longs, uses: NDArray[Any]) -> Bytes:
-    """`forms` has the form of each row, and `uses` those of each form."""
-    marked = np.flatnonzero(rows["apostrophes"])
-    bits = np.unpackbits(rows["apostrophes"][marked, None], axis=1, bitorder="little")
-    totals: Doubles = np.zeros((len(uses), bits.shape[1]))
-    np.add.at(totals, forms[marked], bits * rows["sums"][marked, USES, None])
-    return np.packbits(2 * totals >= uses[:, None], bitorder="little")
+def _usual_marks(rows: NDArray[Any], forms: Longs, uses: NDArray[Any]) -> tuple[Bytes, Bytes]:
+    """Each form's apostrophes and capitals. `forms` has the form of each row."""
+    apostrophes, capitals = np.zeros((2, len(uses)), np.uint8)
+    counts, marks = rows["sums"][:, USES], rows["capitals"]
+    in_prose = counts * np.where(marks & (IN_A_TITLE | OPENS), _TELLS_LITTLE, 1)
+    for bit in (np.uint8(1 << place) for place in range(LONGEST)):
+        having = np.bincount(forms, counts * (rows["apostrophes"] & bit > 0))
+        apostrophes |= bit * (2 * having >= uses)
+        capitals |= bit * (np.bincount(forms, in_prose * np.where(marks & bit, 1, -1)) > 0)
+    return apostrophes, capitals | np.uint8(OPENS) * (np.bincount(forms, marks & OPENS == 0) == 0)

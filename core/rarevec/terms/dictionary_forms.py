@@ -18,6 +18,7 @@ class CountedForm(NamedTuple):
 
     tokens: list[int]
     apostrophes: int
+    capitals: int
     uses: int
     distinct_uses: int
 
@@ -50,10 +51,10 @@ def dictionary_form(
     ending = gender and gender.ending if nominative == lemmas[noun] else rules.declension[0]
     if adjectives and not (ending and all(grammar.kinds[at] in ADJECTIVAL for at in adjectives)):
         return best, name
-    name[head] = _respelled(name[head], nominative)
+    name[head] = respelled(name[head], nominative)
     for place, at in enumerate(adjectives):
         if stem := _stem(words[at], grammar):
-            name[place] = _respelled(name[place], f"{stem}{ending}")
+            name[place] = respelled(name[place], f"{stem}{ending}")
     return best, name
 
 
@@ -82,7 +83,7 @@ def _stem(adjective: str, grammar: Grammar) -> str | None:
     return next(map(adjective.removesuffix, endings), None)
 
 
-def _respelled(written: str, word: str) -> str:
+def respelled(written: str, word: str) -> str:
     """`word`, with the capitals of `written` as far as they begin alike."""
     size = min(len(written), len(word))
     shared = next((at for at in range(size) if written[at].lower() != word[at].lower()), size)

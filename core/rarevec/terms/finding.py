@@ -13,8 +13,10 @@ from rarevec.monitor import Monitor, Part, part
 from rarevec.runtime.executor import Workers
 from rarevec.terms.abbreviations import OtherName
 from rarevec.terms.candidates import find_candidates
+from rarevec.terms.definitions import DefiningSentence
 from rarevec.terms.forms import TermForms
 from rarevec.terms.names import distinct_names, find_aliases, scan_text, with_names
+from rarevec.terms.promoting import with_introductions
 from rarevec.terms.ranking import IN_GLOSSARY, score_candidates
 from rarevec.terms.term import Term
 from rarevec.terms.words import DescribedWords, hash_keys, ids_with_case
@@ -36,6 +38,7 @@ class FoundTerms(NamedTuple):
     spellings: list[tuple[str, ...]]
     junk: frozenset[str]
     true_case: dict[str, str]
+    defining: dict[str, list[DefiningSentence]]
 
 
 def find_ranked_terms(
@@ -46,18 +49,19 @@ def find_ranked_terms(
     workers: Workers,
 ) -> FoundTerms:
     """The `general` vectors stand for general language. Each stage's share is that of its time."""
-    defined, cues = scan_text(corpus, part(monitor, 0.22))
+    defined, cues = scan_text(corpus, part(monitor, 0.15))
     shorts = [name.first for name in defined]
     cased_ids = ids_with_case(corpus, shorts, general, part(monitor, 0.02))
-    words = DescribedWords(corpus.with_capitals_apart(cased_ids), general, part(monitor, 0.2))
+    words = DescribedWords(corpus.with_capitals_apart(cased_ids), general, part(monitor, 0.13))
     abbreviations = distinct_names(defined, words)
     aliases = find_aliases(cues, words, part(monitor, 0.01))
 
     min_count = min_count or max(usual_min_count(corpus.distinct.tokens) - 1, 1)
-    forms = TermForms(words)
+    forms = TermForms(words, part(monitor, 0.04))
     named = [name for pair in (*abbreviations, *aliases) for name in pair[:2]]
-    terms = _best_candidates(words, named, forms, min_count, part(monitor, 0.38), workers)
-    terms = with_names(terms, abbreviations, aliases, words, forms, part(monitor, 0.07))
+    terms = _best_candidates(words, named, forms, min_count, part(monitor, 0.27), workers)
+    terms = with_names(terms, abbreviations, aliases, words, forms, part(monitor, 0.04))
+    terms, defining = with_introductions(terms, words, forms, part(monitor, 0.28))
     ranked = [
         term
         for term in terms
@@ -66,11 +70,14 @@ def find_ranked_terms(
     ranked.sort(key=attrgetter("text"))
     ranked.sort(key=attrgetter("score"), reverse=True)
     varied = [term for term in ranked if len(term.forms) > 1]
-    tracked = part(monitor, 0.1).track(varied, "Finding spellings", "terms")
+    tracked = part(monitor, 0.06).track(varied, "Finding spellings", "terms")
     spelled = (forms.spellings(term, min(min_count, 2)) for term in tracked)
     spellings = [group for group in spelled if len(group) > 1]
     true_case = words.grammar.true_case if words.grammar else {}
-    return FoundTerms(cased_ids, ranked, abbreviations, aliases, spellings, words.junk, true_case)
+    defining = {term.text: defining[term.text] for term in ranked if term.definition}
+    return FoundTerms(
+        cased_ids, ranked, abbreviations, aliases, spellings, words.junk, true_case, defining
+    )
 
 
 def _best_candidates(

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import compress, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from rarevec.model.language_pack import WordClass
+from rarevec.monitor import Monitor
 from rarevec.terms.candidates import Candidates
 from rarevec.terms.dictionary_forms import CountedForm, dictionary_form
+from rarevec.terms.headwords import Headwords
 from rarevec.terms.ranking import IN_GLOSSARY
 from rarevec.terms.term import Term, TermKind
 from rarevec.terms.words import DescribedWords
@@ -23,10 +26,18 @@ _LONGEST_UNDEFINED = 5
 """Letters of an abbreviation that the text does not define."""
 
 
+class _Named(NamedTuple):
+    text: str
+    forms: dict[str, int]
+    headword: str
+    is_name: bool
+
+
 class TermForms:
     """Makes terms, and keeps what a `Term` does not: the distinct uses of each of its forms."""
 
-    def __init__(self, words: DescribedWords) -> None:
+    def __init__(self, words: DescribedWords, monitor: Monitor) -> None:
+        self._headwords = Headwords(words, monitor)
         self._words, self._variants = words, words.variants
         self._elided, self._is_chinese = words.pack.term_rules.elided, words.pack.rules.code == "zh"
         self.distinct_uses: dict[str, int] = {}
@@ -39,6 +50,7 @@ class TermForms:
         columns = (
             candidates.tokens,
             candidates.apostrophes,
+            candidates.capitals,
             candidates.uses,
             candidates.distinct_uses,
         )
@@ -47,19 +59,18 @@ class TermForms:
         if words.grammar:
             as_name = words.grammar.as_names(heads, as_name)
         places = words.shapes.fit(heads).heads if words.shapes else np.zeros(len(heads), int)
-        are_phrases, named = (heads[:, 1] >= 0).tolist(), list[tuple[str, dict[str, int]]]()
+        are_phrases, named = (heads[:, 1] >= 0).tolist(), list[_Named]()
         for size, place, share in zip(
             sizes.tolist(), places.tolist(), as_name.tolist(), strict=True
         ):
-            named.append(self._name(list(islice(counted, size)), place, is_name=share > 0.5))
-        in_glossary = self._in_glossary([text for text, _ in compress(named, are_phrases)])
-        for (text, forms), score, is_phrase, is_ordinary, in_capitals, is_name in zip(
+            named.append(self._name(list(islice(counted, size)), place, share))
+        in_glossary = self._in_glossary([own.text for own in compress(named, are_phrases)])
+        for (text, forms, headword, is_name), score, is_phrase, is_ordinary, in_capitals in zip(
             named,
             scores.tolist(),
             are_phrases,
             words.general.is_ordinary[heads[:, 0]].tolist(),
             (candidates.in_capitals[groups] > _MOSTLY).tolist(),
-            (as_name > _MOSTLY).tolist(),
             strict=True,
         ):
             if len(text) == 1:  # Such as a Chinese character for "year".
@@ -73,7 +84,8 @@ class TermForms:
             elif is_name:
                 kind = TermKind.NAME
             bonus = IN_GLOSSARY if text in in_glossary else 0
-            yield Term(text, kind, score + bonus, forms, (), self.distinct_uses[next(iter(forms))])
+            distinct = self.distinct_uses[next(iter(forms))]
+            yield Term(text, kind, score + bonus, forms, (), distinct, headword)
 
     def count_distinct(self, term: Term) -> int:
         """The distinct uses of all its forms."""
@@ -107,10 +119,9 @@ class TermForms:
             }
         return self._words.glossary.among(phrases) if self._words.glossary else ()
 
-    def _name(
-        self, group: list[CountedForm], head: int, *, is_name: bool
-    ) -> tuple[str, dict[str, int]]:
+    def _name(self, group: list[CountedForm], head: int, as_name: float) -> _Named:
         """The name of a group, and the uses of the forms that are variants of its first."""
+        is_name = as_name > 0.5
         vocabulary, grammar = self._words.corpus.words, self._words.grammar
         first, forms, kept = "", dict[str, int](), list[CountedForm]()
         for form in group:
@@ -126,10 +137,15 @@ class TermForms:
             self.distinct_uses[text] = earlier + form.distinct_uses
             forms[text] = forms.get(text, 0) + form.uses
             kept.append(form)
-        if not grammar:
-            return first, forms
-        form, words = dictionary_form(kept, head, grammar, is_name=is_name)
-        return self._joined(words, form.apostrophes), forms
+        is_surely_name = as_name > _MOSTLY and self._headwords.is_name(kept[0])
+        if grammar:
+            form, words = dictionary_form(kept, head, grammar, is_name=is_name)
+            first = self._joined(words, form.apostrophes)
+        else:
+            form, words = self._headwords.base_form(kept, is_name=is_surely_name)
+        if not self._words.pack.capitalises_nouns:
+            words = self._headwords.cased(form, words)
+        return _Named(first, forms, self._joined(words, form.apostrophes), is_surely_name)
 
     def _joined(self, words: list[str], apostrophes: int) -> str:
         text = ""

@@ -77,7 +77,7 @@ def inner_capitals(corpus: IndexedCorpus, monitor: Monitor) -> dict[int, tuple[s
     """By id: the usual spelling with a later capital, as "E-Mail", and the share of all such."""
     spellings = Counter[str]()
     for block in written_text(corpus).blocks(_STAGE, monitor):
-        chunks = (chunk for chunk in block.split() if not chunk[1:].islower())
+        chunks = (chunk for chunk in block.replace("–", "-").split() if not chunk[1:].islower())
         for chunk in filter(_INNER_CAPITAL.search, chunks):
             spellings.update(filter(_INNER_CAPITAL.search, WRITTEN_WORD.findall(chunk)))
     usual, uses = dict[int, str](), Counter[int]()

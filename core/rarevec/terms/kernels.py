@@ -10,10 +10,12 @@ from rarevec.terms.tally import (
     AS_NAME,
     CASE_TELLS,
     DISTINCT,
+    IN_A_TITLE,
     IN_CAPITALS,
     LONGEST,
     MARGIN,
     MOST_WORDS,
+    OPENS,
     PROSE_REACH,
     USES,
     WHOLE,
@@ -52,21 +54,26 @@ def count_runs(
         opens = 1.0 if marks[start] & PAUSE else 1.0 - facts.modifies[ids[start - 1]]
         key = form = np.uint64(0)
         words, apostrophes, has_capitals = 0, 0, True
+        capitals = OPENS if marks[start] & SENTENCE_START else 0
         for end in range(start, start + LONGEST):
             token, following = ids[end], ids[end + 1]
             key = key * facts.shifts[token] + facts.keys[token]
             form = mixed(form + np.uint64(token + 1))
             has_capitals &= marks[end] & CAPITAL != 0 or facts.is_link[token]
+            if marks[end] & CAPITAL:
+                capitals |= 1 << (end - start)
             is_joined = not marks[end + 1] & PAUSE
             if facts.is_content[token]:
                 words += 1
-                slot = _slot_of(form, apostrophes, slots, tally)
+                is_whole = has_capitals and _is_whole_name(ids, marks, facts, start, end)
+                case = capitals | IN_A_TITLE if has_capitals and not is_whole else capitals
+                slot = _slot_of(form, apostrophes, case, slots, tally)
                 row = rows if slots[slot] < 0 else slots[slot]
                 if row == rows:
                     slots[slot] = row
                     rows += 1
                     tally.keys[row], tally.forms[row] = key, form
-                    tally.apostrophes[row] = apostrophes
+                    tally.apostrophes[row], tally.capitals[row] = apostrophes, case
                     for at in range(LONGEST):
                         tally.tokens[row, at] = ids[start + at] if start + at <= end else -1
                 weight = weights[start] if weights[start] < weights[end] else weights[end]
@@ -78,7 +85,7 @@ def count_runs(
                     tally.sums[row, IN_CAPITALS] += weight
                 if marks[end] & CAPITALS or not marks[end] & SENTENCE_START:
                     tally.sums[row, CASE_TELLS] += weight
-                    if has_capitals and _is_whole_name(ids, marks, facts, start, end):
+                    if is_whole or (has_capitals and start == end):
                         tally.sums[row, AS_NAME] += weight
             goes_on = is_joined and (facts.is_content[following] or facts.is_link[following])
             if words == MOST_WORDS or not goes_on:
@@ -89,11 +96,15 @@ def count_runs(
 
 
 @inlined
-def _slot_of(form: np.uint64, apostrophes: int, slots: Ids, tally: Tally) -> np.int64:
+def _slot_of(
+    form: np.uint64, apostrophes: int, capitals: int, slots: Ids, tally: Tally
+) -> np.int64:
     """That of the form's row, or else a free one."""
     slot = first_slot(form, slots)
     while slots[slot] >= 0:
-        if tally.forms[slots[slot]] == form and tally.apostrophes[slots[slot]] == apostrophes:
+        row = slots[slot]
+        has_marks = tally.apostrophes[row] == apostrophes and tally.capitals[row] == capitals
+        if tally.forms[row] == form and has_marks:
             break
         slot = (slot + 1) & (len(slots) - 1)
     return slot
@@ -102,8 +113,6 @@ def _slot_of(form: np.uint64, apostrophes: int, slots: Ids, tally: Tally) -> np.
 @inlined
 def _is_whole_name(ids: Ids, marks: Bytes, facts: WordFacts, start: int, end: int) -> bool:
     """Whether a run with capitals is neither a part of a longer name nor a heading."""
-    if start == end:
-        return True
     if (
         facts.may_be_name[ids[start - 1]]
         and marks[start - 1] & CAPITAL

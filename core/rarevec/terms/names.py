@@ -111,14 +111,22 @@ def with_names(
     for first, second, _ in [*abbreviations, *aliases]:
         others[as_term(first)].append(second)
         others[as_term(second)].append(first)
+    written = {as_term(name): name for pair in (*aliases, *abbreviations) for name in pair[:2]}
     new = [text for text in others if text not in by_text]
     for text, counts in zip(new, count_phrases(corpus, new, monitor), strict=True):
         # A name such as "land- and seascape" has a pause that its letters do not show.
         uses = counts.uses or len(UseList.of_forms(corpus, [text], monitor)) or 1
         distinct = max(counts.distinct_uses, 1)
         forms.distinct_uses[text] = distinct
-        by_text[text] = Term(text, plain_kind(text), -IS_DEFINED, {text: uses}, (), distinct)
+        kind, headword = plain_kind(text), " ".join(written[text].split())
+        by_text[text] = Term(text, kind, -IS_DEFINED, {text: uses}, (), distinct, headword)
     shorts = {as_term(name.first) for name in abbreviations}
+    for short, long in ((as_term(name.first), as_term(name.second)) for name in abbreviations):
+        # A text that uses the abbreviation is no less about what it stands for.
+        if by_text[long].score < by_text[short].score:
+            by_text[long] = replace(
+                by_text[long], score=(by_text[long].score + by_text[short].score) / 2
+            )
     for text, names in others.items():
         term = by_text[text]
         by_text[text] = replace(

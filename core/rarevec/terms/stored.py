@@ -89,4 +89,5 @@ def _open(corpus: IndexedCorpus, findings: Findings) -> Terms:
         in_capitals=cased.in_capitals,
         junk=found.junk,
         true_case=found.true_case,
+        defining=found.defining,
     )

@@ -7,7 +7,10 @@ from rarevec.files.spreadsheets import write_csv
 from rarevec.files.writing import write_json
 from rarevec.terms.term import Term
 
-_FIELDS = "term", "uses", "kind", "score", "written", "variants", "other_names"
+_FIELDS = (
+    "term", "uses", "kind", "score", "written", "variants", "other_names", "headword", "definition",
+    "definition_source",
+)  # fmt: skip
 
 
 def term_records(terms: Sequence[Term]) -> list[dict[str, object]]:
@@ -20,7 +23,9 @@ def term_records(terms: Sequence[Term]) -> list[dict[str, object]]:
 
 def _record(term: Term, name: str) -> dict[str, object]:
     values = name, term.uses, term.kind, round(term.score, 2), term.text
-    return dict(zip(_FIELDS, (*values, term.variants, list(term.other_names)), strict=True))
+    names = term.variants, list(term.other_names), term.headword
+    defined = term.definition, term.definition_source or None
+    return dict(zip(_FIELDS, (*values, *names, *defined), strict=True))
 
 
 def write_terms(terms: Sequence[Term], path: Path) -> None:

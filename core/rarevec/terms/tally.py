@@ -13,6 +13,11 @@ PROSE_REACH = 4
 MARGIN = LONGEST + PROSE_REACH
 """The tokens read on each side of a block, so that a run at its edge is judged as any other."""
 
+OPENS = 1 << LONGEST
+"""A flag beside a run's capitals: it begins a sentence."""
+IN_A_TITLE = OPENS << 1
+"""Another: its capitals may be those of a heading, or of a longer name."""
+
 SUMS = 6
 USES, DISTINCT, WHOLE, CASE_TELLS, AS_NAME, IN_CAPITALS = range(SUMS)
 """The columns of `Tally.sums`. All but the first count repeated text once."""
@@ -38,7 +43,7 @@ class WordFacts(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """A row for each distinct run of tokens in a block, with each pattern of apostrophes."""
+    """A row for each distinct run of tokens in a block, with each pattern of its marks."""
 
     keys: Hashes
     """Equal for variants of one another."""
@@ -48,4 +53,6 @@ class Tally(NamedTuple):
     """Padded with -1."""
     apostrophes: Bytes
     """A bit for each token that has one before the next token, lowest first."""
+    capitals: Bytes
+    """A bit for each token that has one, with `OPENS` and `IN_A_TITLE`."""
     sums: Doubles

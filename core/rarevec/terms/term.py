@@ -13,10 +13,13 @@ from rarevec.inference.missing import Familiarity
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.model.space import Space
 from rarevec.terms.abbreviations import OtherName
+from rarevec.terms.definitions import DefiningSentence
 from rarevec.text.words import fold
 from rarevec.vectors.table import Vectors, exact_row
 
 _LEAST_KEY_SCORE = -1.0
+_PER_NAME = 4
+"""At most one in so many key phrases is a name."""
 _REPEATS_PER_USE = 2
 """So a second copy of one document lifts no word over the least count."""
 _SAMPLE, _USES_OF_A_SAMPLE = 400, 3
@@ -44,10 +47,13 @@ class Term:
         text: Its most used form, or in a packed language its dictionary form, which the text
             may lack. It has capitals only where they make it another word, or in German.
         kind: Which of those it is.
-        score: Higher if it is more characteristic.
+        score: Higher if it is more characteristic, and if the text introduces it.
         forms: The uses of each variant, most used first if repeated text counts once.
         other_names: Its long forms, abbreviations and aliases, as the text writes them.
         distinct_uses: Those of its most used form alone, with repeated text counted once.
+        headword: As a glossary would list it: in its true case and its base form.
+        definition: The sentence of the corpus that defines it best, if any does.
+        definition_source: That sentence's title, file, and page or row.
 
     Example:
         >>> forms = {"salt marsh": 3, "saltmarsh": 1}
@@ -62,6 +68,13 @@ class Term:
     forms: Mapping[str, int]
     other_names: tuple[str, ...] = ()
     distinct_uses: int = 1
+    headword: str = ""
+    definition: str | None = None
+    definition_source: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.headword:
+            object.__setattr__(self, "headword", self.text)
 
     @property
     def uses(self) -> int:
@@ -89,6 +102,8 @@ class Terms:
     junk: frozenset[str] = field(repr=False)
     true_case: Mapping[str, str] = field(repr=False)
     """How each token is written that has capitals, if the language capitalises its nouns."""
+    defining: Mapping[str, Sequence[DefiningSentence]] = field(repr=False)
+    """The best sentences of each term that has any, by its `text`."""
 
     @cached_property
     def by_form(self) -> Mapping[str, Term]:
@@ -134,14 +149,19 @@ class Terms:
         return Naming(self.long_forms, main_forms, sample, unused_names, self.true_case)
 
     def key_terms(self, min_count: int) -> list[Term]:
-        """The best phrases and the best words: of each, at most the root of the corpus's size."""
+        """The best phrases and the best words: of each, at most the root of the corpus's size.
+
+        Names rank low, so those of several words have a share of their own.
+        """
         # One use of a phrase says too little of its meaning, and of its being a term.
         least_uses = max(min_count, 2)
         good = takewhile(lambda term: term.score >= _LEAST_KEY_SCORE, self.ranked)
         best = [term for term in good if term.distinct_uses >= least_uses]
         most = round(sqrt(self.corpus.distinct.tokens))
-        phrases = [term for term in best if " " in term.text][:most]
-        return phrases + [term for term in best if " " not in term.text][:most]
+        phrases = [term for term in best if " " in term.text]
+        names = [term for term in phrases if term.kind == TermKind.NAME][: most // _PER_NAME]
+        phrases = [term for term in phrases if term.kind != TermKind.NAME][: most - len(names)]
+        return phrases + names + [term for term in best if " " not in term.text][:most]
 
     def is_used_enough(self, word: str, min_count: int) -> bool:
         """By its distinct uses, or by being repeated far more than the text as a whole is."""

@@ -9,8 +9,10 @@ from rarevec.terms.reference import GeneralLanguage
 
 _WORD = re.compile(r"[^ '-]+")
 _TOKEN = re.compile(r"[^ -]+")
-_LEAST_COSINE = 0.55
+LEAST_COSINE = 0.55
 """Between known words that look like variants: "new" is not the singular of "news"."""
+_LEAST_IF_LONG = 0.4
+"""The same for a long word and its regular plural, which seldom look alike by chance."""
 _SHORTEST_SINGULAR = 3
 """Letters. It is the least for any variant."""
 _SHORTEST_RESPELLED = 7
@@ -85,5 +87,7 @@ class Variants:
         """Add `other` to `found` if it is the first variant of `word`."""
         if other in parts and len(other) >= _SHORTEST_SINGULAR and word not in found:
             cosine = self._general.cosine(word, other)
-            if len(other) >= shortest if cosine is None else cosine >= _LEAST_COSINE:
+            is_long_plural = len(other) >= _SHORTEST_RESPELLED and word[:-1] == other
+            least = _LEAST_IF_LONG if is_long_plural else LEAST_COSINE
+            if len(other) >= shortest if cosine is None else cosine >= least:
                 found[word] = other
