@@ -35,7 +35,8 @@ from rarevec.lexicons.choosing import open_lexicon
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.model.language_pack import load_starter
 from rarevec.monitor import Monitor, Progress
-from rarevec.project.functions import adapt, find_passages, find_senses
+from rarevec.project.functions import adapt, find_passages, find_senses, make_glossary
+from rarevec.project.glossary import TermGlossary
 from rarevec.project.project import Project
 from rarevec.project.report import Change
 from rarevec.project.senses import Sense
@@ -125,6 +126,7 @@ __all__ = [
     "SynonymGroup",
     "SynonymTrial",
     "Term",
+    "TermGlossary",
     "TermKind",
     "TextEncoder",
     "TrainingSettings",
@@ -145,6 +147,7 @@ __all__ = [
     "find_synonyms",
     "find_terms",
     "load_starter",
+    "make_glossary",
     "missing_words",
     "open_lexicon",
     "open_source",

@@ -12,16 +12,17 @@ from typer import Argument, BadParameter, Option
 
 import rarevec
 from rarevec import Monitor, OnlineOptions, ReadOptions
-from rarevec.cli.options import BaseFile, Corpora, Json, RecordsOut, reads_corpora
+from rarevec.cli.options import BaseFile, Json, reads_corpora
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
 from rarevec.corpus.document import cite
-from rarevec.errors import ChoiceError, counted
+from rarevec.errors import ChoiceError, FileError, counted
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.queries import read_queries
 from rarevec.project.opening import open_project
-from rarevec.project.report import check_report_name
 from rarevec.project.synonyms import exported_groups, search_of
+from rarevec.terms.glossary.entry import describe_entries
+from rarevec.terms.glossary.files import check_glossary_name
 from rarevec.terms.listing import corpus_search
 from rarevec.terms.review import GroupStatus, describe_statuses
 from rarevec.terms.synonyms import Reason
@@ -34,7 +35,10 @@ _TERMS_SHOWN = 40
 
 @reads_corpora
 def terms(
-    corpus: Corpora,
+    corpus: Annotated[
+        list[Path],
+        Argument(metavar="CORPUS...|PROJECT", help="Files or folders of text, or one project."),
+    ],
     with_known: Annotated[
         bool, Option("--all", help="Also list the key terms that the base knows.")
     ] = False,
@@ -48,17 +52,36 @@ def terms(
     ] = None,
     vectors: BaseFile = None,
     as_json: Json = False,
-    out: RecordsOut = None,
+    out: Annotated[
+        Path | None,
+        Option("--out", "-o", help="Write a table (.csv, .json) or a glossary (.xlsx, .tbx)."),
+    ] = None,
+    is_glossary: Annotated[
+        bool, Option("--glossary", help="Write a glossary's entries to a .csv file too.")
+    ] = False,
+    earlier: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="An earlier glossary: keep its work, and mark what is new."),
+    ] = None,
     *,
     options: ReadOptions,
 ) -> None:
-    """List a corpus's terms that need a vector, most characteristic first.
+    """List a corpus's terms that need a vector, or write its glossary.
 
-    A term is a word, a phrase, a name or an abbreviation, with its variants. Without --language,
-    the language is recognised.
+    A term is a word, a phrase, a name or an abbreviation, with its variants. Those that the text
+    introduces come first. A project gives its glossary, with your changes.
     """
+    has_project = _is_project(corpus, options)
+    if is_glossary or earlier or has_project or (out and out.suffix.lower() in (".xlsx", ".tbx")):
+        if not out or as_json or min_count:
+            raise BadParameter("A glossary needs -o FILE, and takes no --json or --min-count.")
+        check_glossary_name(out)
+        check_file_out(out, [vectors, earlier, *corpus])
+        _write_glossary(corpus[0] if has_project else corpus, vectors, earlier, limit, out, options)
+        return
     if out:
-        check_report_name(out)
+        if out.suffix.lower() not in (".csv", ".json"):
+            raise FileError(out, "its name must end in .csv, .json, .xlsx or .tbx.")
         check_file_out(out, [vectors, *corpus])
     with monitoring() as monitor:
         ranked = rarevec.find_terms(
@@ -79,6 +102,40 @@ def terms(
     if out:
         write_terms(ranked[:limit], out)
         tell(f"Wrote {counted(len(ranked[:limit]), 'term')} to {out}.")
+
+
+def _is_project(inputs: Sequence[Path], options: ReadOptions) -> bool:
+    has_project = any(identify(path, options=options) == FileKind.PROJECT for path in inputs)
+    if has_project and len(inputs) > 1:
+        raise BadParameter("Give either one project, or corpora.")
+    return has_project
+
+
+def _write_glossary(
+    source: Path | list[Path],
+    vectors: Path | None,
+    earlier: Path | None,
+    size: int | None,
+    out: Path,
+    options: ReadOptions,
+) -> None:
+    """`source` is a project, which is left as it is, or corpora."""
+    with monitoring() as monitor:
+        language = ReadOptions(language=options.language)
+        imported = earlier and rarevec.read_glossary(earlier, options=language, monitor=monitor)
+        if isinstance(source, Path):
+            project = rarevec.Project.open(
+                source, trust_pickle=options.trust_pickle, monitor=monitor
+            )
+        else:
+            project = rarevec.Project.for_corpus(source, vectors, options=options, monitor=monitor)
+        glossary = project.glossary(monitor=monitor)
+        glossary.size = glossary.size if size is None else size
+        if imported:
+            glossary.compare_with(imported)
+        glossary.write(out)
+        summary = describe_entries(glossary.entries)
+    tell(f"Wrote {out}: {summary}.")
 
 
 @reads_corpora
@@ -123,9 +180,7 @@ def synonyms(
         check_query(query)
     if out:
         check_file_out(out, [*inputs, log])
-    has_project = any(identify(path, options=options) == FileKind.PROJECT for path in inputs)
-    if has_project and len(inputs) > 1:
-        raise BadParameter("Give either one project, or corpora.")
+    has_project = _is_project(inputs, options)
     if query_column and not log:
         raise BadParameter("--query-column needs --queries FILE.")
     with monitoring() as monitor:

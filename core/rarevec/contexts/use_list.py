@@ -93,13 +93,17 @@ class UseList(Sequence[Quotation]):
         return self.select(at) if isinstance(at, slice) else next(iter(self.select(np.array([at]))))
 
     def __iter__(self) -> Iterator[Quotation]:
+        return self.quotations()
+
+    def quotations(self, *, whole: bool = False) -> Iterator[Quotation]:
+        """A `whole` one is just its sentence."""
         written = written_text(self.text)
         for start in range(0, len(self), _QUOTED_AT_ONCE):
             some, quoted = self[start : start + _QUOTED_AT_ONCE], dict[int, Quotation]()
             for form in set(some.forms.tolist()):
                 rows = np.flatnonzero(some.forms == form)
                 tokens = [self.text.words[token] for token in self.runs[form]]
-                uses = written.quote(some.places[rows], tokens, exactly=True)
+                uses = written.quote(some.places[rows], tokens, exactly=True, whole=whole)
                 quoted |= zip(rows.tolist(), uses, strict=True)
             yield from map(quoted.__getitem__, range(len(some)))
 

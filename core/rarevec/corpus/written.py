@@ -19,6 +19,7 @@ from rarevec.corpus.document import Document, cite
 from rarevec.files.snapshot import Snapshot
 from rarevec.monitor import Monitor
 from rarevec.text.language import Language
+from rarevec.text.sentences import sentence_span
 from rarevec.text.words import WRITTEN_WORD, join_broken_words, with_plain_spaces
 from rarevec.vectors.arrays import Bytes, Ids, Longs
 
@@ -288,6 +289,10 @@ class WrittenText:
         ]
         return starts
 
+    def line_start_at(self, offset: int) -> int:
+        """The place of the first token id of the line or the piece that has this byte."""
+        return int(self._places[self._offsets.searchsorted(offset, "right") - 1])
+
     def line_starts(self) -> Longs:
         """The place of the first token id of each line, or of each piece of a long one."""
         return np.array(self._places)
@@ -300,12 +305,13 @@ class WrittenText:
         return [" ".join(passage.decode(errors="ignore").split()) for passage in passages]
 
     def quote(
-        self, places: Longs, tokens: Sequence[str], *, exactly: bool = False
+        self, places: Longs, tokens: Sequence[str], *, exactly: bool = False, whole: bool = False
     ) -> list[Quotation]:
         """The uses of `tokens`, a word or the words of a phrase, that begin at these places.
 
         Unless it is to quote `exactly`, it may take a use that is close by in the same line. Stored
-        edits know an example by that text, so examples are not quoted exactly.
+        edits know an example by that text, so examples are not quoted exactly. A `whole` one has
+        just its sentence, however long that is.
         """
         ends = self._places.searchsorted(places, "right")
         first, starts = self._places[ends - 1], self._offsets[ends - 1]
@@ -320,10 +326,16 @@ class WrittenText:
             found = self._split_at(chunks, number, tokens, tokenize) if exactly else None
             at, cut = found or self._split(chunks, share, tokens)
             rest = piece.split(maxsplit=at)[-1].encode()
+            cut = self._within_sentence(*cut) if whole else _shortened(*cut)
             return Quotation(*cut, *titles[document], self.place_at(stop - len(rest)))
 
         columns = starts, self._offsets[ends], numbers, shares, documents
         return list(map(quotation, *(column.tolist() for column in columns)))
+
+    def _within_sentence(self, before: str, word: str, after: str) -> tuple[str, str, str]:
+        text, stop = before + word + after, len(before + word)
+        first, last = sentence_span(text, len(before), stop, self._language)
+        return before[first:], word, text[stop:last]
 
     def _split_at(
         self,
@@ -402,12 +414,15 @@ class _Stream(io.RawIOBase):
 def _cut(chunks: list[str], at: int, start: int, stop: int) -> tuple[str, str, str]:
     """A use and the text on each side. Its characters are counted from the chunk `at`."""
     before, rest = " ".join([*chunks[:at], ""]), " ".join(chunks[at:])
-    before, after = before + rest[:start], rest[stop:]
+    return before + rest[:start], rest[start:stop], rest[stop:]
+
+
+def _shortened(before: str, word: str, after: str) -> tuple[str, str, str]:
     if len(before) > _CHARACTERS_AROUND:
         before = "…" + before[-_CHARACTERS_AROUND:].split(" ", 1)[-1]
     if len(after) > _CHARACTERS_AROUND:
         after = after[:_CHARACTERS_AROUND].rsplit(" ", 1)[0] + "…"
-    return before, rest[start:stop], after
+    return before, word, after
 
 
 def _extent(starts: Longs, number: int, size: int) -> tuple[int, int]:

@@ -16,6 +16,7 @@ from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.places import FilePlace
 from rarevec.project.recipe import UNKNOWN, Provenance, Recipe
 from rarevec.project.refs import BaseRef, FileRef, Ref
+from rarevec.terms.glossary.edits import GlossaryEdits
 from rarevec.terms.review import Reviews
 from rarevec.training.settings import TrainingSettings
 
@@ -39,6 +40,7 @@ class Setup:
     synonyms: Reviews = ()
     queries: tuple[str, ...] = ()
     """What people have searched for, with its repeats. Rules of synonyms are proposed from it."""
+    glossary: GlossaryEdits = field(default_factory=GlossaryEdits)
 
     @property
     def files(self) -> dict[Path, str]:

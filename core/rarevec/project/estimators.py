@@ -143,12 +143,13 @@ class AdaptingEstimator:
         recipe, inferrer = self.recipe, self._inferrer(monitor)
         model, naming = self._model(monitor), self._naming(monitor)
         adapter = Adapter(model, inferrer, naming, monitor, recipe.text_fingerprint)
+        return SenseAdapter(adapter, self.sense_finder(monitor), monitor)
+
+    def sense_finder(self, monitor: Monitor) -> SenseFinder:
+        recipe, model = self.recipe, self._model(monitor)
         has_glossary = any(ref.key == GLOSSARY.key for ref in recipe.searched)
         make = partial(SenseFinder, model, Glossary() if has_glossary else None)
-        finder = recipe.loader.remember(
-            "senses", recipe.texts, (model, has_glossary), make, monitor
-        )
-        return SenseAdapter(adapter, finder, monitor)
+        return recipe.loader.remember("senses", recipe.texts, (model, has_glossary), make, monitor)
 
     def _model(self, monitor: Monitor) -> AdaptedModel:
         recipe, stop_words = self.recipe, language_of(self.recipe.settings).stop_words

@@ -7,6 +7,7 @@ from rarevec.errors import SettingError, one_or_many, require_at_least
 from rarevec.files.reading import AnyPath, ReadOptions
 from rarevec.files.word_lists import distinct_words
 from rarevec.monitor import Monitor, part
+from rarevec.project.glossary import TermGlossary
 from rarevec.project.project import Project
 from rarevec.project.retrieval import check_query
 from rarevec.project.senses import Sense
@@ -93,6 +94,38 @@ def find_senses(
     # The corpus's own words are among the neighbours, so they need their vectors.
     project = adapt(corpus, vectors, options=options, monitor=monitor)
     return {word: project.senses(word, monitor=monitor) for word in asked}
+
+
+def make_glossary(
+    corpus: Paths,
+    vectors: Vectors | AnyPath | None = None,
+    *,
+    size: int | None = None,
+    options: ReadOptions | None = None,
+    monitor: Monitor | None = None,
+) -> TermGlossary:
+    """An entry for each concept that a corpus introduces, with its definition and an example.
+
+    To keep your changes to it, use the `glossary` of a project, and save that.
+
+    Args:
+        corpus: A file or folder, or several.
+        vectors: The base, as for `adapt`. It serves to tell a word's senses apart.
+        size: How many terms get an entry, beside a fifth as many names. By default it rises with
+            the size of the corpus, to about 400 for a textbook.
+        options: How to read the files. Unless they name the language, it is recognised.
+        monitor: Receives progress and warnings, and can cancel.
+
+    Example:
+        >>> rarevec.make_glossary("papers")["zorvex"].uses > 0
+        True
+    """
+    require_at_least(0, size=size)
+    glossary = Project.for_corpus(corpus, vectors, options=options, monitor=monitor).glossary(
+        monitor=monitor
+    )
+    glossary.size = size
+    return glossary
 
 
 def find_passages(

@@ -25,6 +25,7 @@ from rarevec.project.recipe import PROJECT_SETTINGS, Provenance, Recipe
 from rarevec.project.records import (
     BenchmarksRecord,
     EditsRecord,
+    EntryRecord,
     HeadRecord,
     RefRecord,
     SenseRecord,
@@ -36,6 +37,7 @@ from rarevec.project.records import (
     parse,
 )
 from rarevec.project.refs import BaseRef, FileRef
+from rarevec.terms.glossary.edits import EntryEdit, GlossaryEdits
 from rarevec.terms.review import ReviewedGroup
 from rarevec.training.settings import TrainingSettings
 from rarevec.vectors.table import Vectors
@@ -116,6 +118,8 @@ def write_changes(parts: Parts, path: Path, old: SavedProject, new: SavedProject
             parts.put_list(part, getattr(new, part))
     if new.setup.queries != old.setup.queries:
         parts.put_list("queries", new.setup.queries)
+    if (entries := new.setup.glossary.entries) != old.setup.glossary.entries:
+        parts.put_list("entries", [convert(entry, EntryRecord) for entry in entries])
     for word, work in old.work.items():
         if work != new.work.get(word):
             parts.remove("work", [json.dumps(word)])
@@ -173,6 +177,7 @@ def _write_setup(parts: Parts, path: Path, project: SavedProject) -> None:
         "origin": origin and (origin.path, origin.revision),
         "neighbours": setup.neighbours,
         "synonyms": setup.synonyms,
+        "glossary_size": setup.glossary.size,
     }
     parts.put("head", convert(head, HeadRecord))
     parts.put("settings", convert(recipe.settings, SettingsRecord))
@@ -206,6 +211,9 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
         settings=settings,
         adapts=head.adapts,
     )
+    entries = (
+        convert(record, EntryEdit) for record in parts.get_list("entries", list[EntryRecord])
+    )
     return Setup(
         recipe=recipe,
         most_suggested=head.most_suggested,
@@ -217,6 +225,7 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
         neighbours=convert(head.neighbours, NeighbourLimits),
         synonyms=convert(head.synonyms, tuple[ReviewedGroup, ...]),
         queries=tuple(parts.get_list("queries", list[str])),
+        glossary=GlossaryEdits(head.glossary_size, tuple(entries)),
     )
 
 

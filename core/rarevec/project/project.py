@@ -21,6 +21,7 @@ from rarevec.model.starter import STARTER_LICENCE
 from rarevec.monitor import Monitor
 from rarevec.project import retrieval
 from rarevec.project.contents import Setup
+from rarevec.project.glossary import TermGlossary
 from rarevec.project.listing import find_suggestions, plan_listing, used_in, with_own_limits
 from rarevec.project.loader import read_together
 from rarevec.project.opening import open_project
@@ -465,6 +466,10 @@ class Project:
         with closing(steps):
             self._changes = list(filter(None, map(state.apply, steps)))
         return list(self._changes)
+
+    def glossary(self, *, monitor: Monitor | None = None) -> TermGlossary:
+        """That of its corpora, with the changes made so far. `monitor` follows all its work."""
+        return TermGlossary(self._state, monitor or Monitor())
 
     def synonyms(
         self, *, queries: Iterable[str] = (), monitor: Monitor | None = None

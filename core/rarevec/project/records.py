@@ -112,6 +112,22 @@ class ReviewRecord(Struct):
     decision: str
 
 
+class EntryRecord(Struct, omit_defaults=True):
+    names: Annotated[tuple[str, ...], Meta(min_length=1)]
+    senses: tuple[tuple[str, ...], ...] = ()
+    twin: _Count = 0
+    is_one_form: bool = False
+    headword: str | None = None
+    definition: str | None = None
+    definition_source: str = ""
+    example: str | None = None
+    example_source: str = ""
+    related: tuple[str, ...] | None = None
+    note: str = ""
+    decision: str = "undecided"
+    is_imported: bool = False
+
+
 class TrainingRecord(Struct):
     architecture: str
     init: str
@@ -158,6 +174,7 @@ class HeadRecord(Struct, kw_only=True):
     synonyms: tuple[ReviewRecord, ...] = ()
     fixed_starter: str | None = None
     """The language of a starter that does not follow the project's."""
+    glossary_size: _Count | None = None
 
 
 class SettingsRecord(Struct):
@@ -284,6 +301,7 @@ RECORDS = {
     "head": HeadRecord,
     "settings": SettingsRecord,
     "benchmarks": BenchmarksRecord,
+    "entries": list[EntryRecord],
     "work": WorkRecord,
     "evidence": EvidenceRecord,
     "base": TableRecord,

@@ -5,6 +5,7 @@ The weights are round, and were chosen by reading the sentences of one textbook 
 
 import re
 from enum import IntEnum
+from itertools import pairwise
 from math import log, log1p
 from typing import NamedTuple
 
@@ -74,6 +75,7 @@ def least_quality(uses: int) -> float:
 class SentenceJudge:
     def __init__(self, pack: LanguagePack) -> None:
         self._language, self._rules = pack.rules, pack.term_rules
+        self._determiners = self._rules.pointers - self._rules.relatives
         self._definite = self._rules.articles - self._rules.indefinite
         self._adverbials = pack.rules.stop_words - self._rules.articles - self._rules.pointers
 
@@ -98,6 +100,7 @@ class SentenceJudge:
             return start, stop, 0.0
         words = self._language.tokenize(sentence)
         quality -= 0.5 * (words[0] in self._rules.pointers)
+        quality -= 1.5 * (sentence[0].islower() and not sentence.startswith(use.written))
         quality -= min(sum(word in self._rules.asides for word in words), 2) / 2
         quality += _PER_LATER_USE * log1p(text.count(use.written[1:], stop, stop + _PASSAGE))
         return start, stop, quality - max(_size(sentence) / _USUAL - 1, 0) / 2
@@ -111,7 +114,10 @@ class SentenceJudge:
         words = self._language.tokenize(lead)
         is_predicate = not self._rules.copulas.isdisjoint(words[-3:])
         quality += 0.75 * is_predicate
-        points_back = not self._rules.pointers.isdisjoint(words[-_POINTED:])
+        points_back = not self._rules.pointers.isdisjoint(words[:1]) or any(
+            word in self._determiners and following not in self._language.stop_words
+            for word, following in pairwise(words[-_POINTED:])
+        )
         if _size(lead) >= _LEAST_SAID * (3 if points_back else 1):
             return start, quality
         if not points_back and _size(text[mention.stop : stop]) >= 2 * _LEAST_SAID:

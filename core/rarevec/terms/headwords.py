@@ -58,6 +58,8 @@ class Headwords:
         is_hyphenated = "-" in self._vocabulary[usual[0].tokens[0]]
         best = min(usual, key=lambda form: form.tokens.count(-1)) if is_hyphenated else usual[0]
         words = [self._vocabulary[at] for at in best.tokens if at >= 0]
+        if _PLURAL_OF_CAPITALS.search(self._spellings.get(best.tokens[len(words) - 1], "")):
+            return best, [*words[:-1], words[-1][:-1]]
         if is_name or not any(word.endswith(self._plurals) for word in words):
             return best, words
         links = self._words.facts.is_link[best.tokens[: len(words)]].tolist()
@@ -77,8 +79,6 @@ class Headwords:
             self._words.general,
             self._words.pack.term_rules,
         )
-        if _PLURAL_OF_CAPITALS.search(self._spellings.get(at, "")):
-            return word[:-1]
         last = word.rpartition("-")[2]
         for number, plain in enumerate(plain_forms(last, rules.plurals)):
             if (cosine := general.cosine(last, plain)) is None:

@@ -28,6 +28,8 @@ _LIFT = 0.4
 """Share of a score below 0 that is forgiven a term which the text names."""
 _MANY_USES = 500
 """A term with so many gets half its bonus, since some of them look like definitions by chance."""
+_TOKENS_PER_USE, _SMALL_CORPUS = 300_000, 500_000
+"""Beyond a small corpus, a term needs one use in so many tokens for half its bonus."""
 _KEPT = {TermKind.WORD: 0.5, TermKind.PHRASE: 0.5, TermKind.ABBREVIATION: 0.3, TermKind.NAME: 0.2}
 """Share of a score above 0."""
 _OF_THE_BONUS = {TermKind.ABBREVIATION: 0.3, TermKind.NAME: 0.2}
@@ -45,6 +47,7 @@ def with_introductions(
     listed, written = {term.text for term in terms}, written_text(words.corpus)
     unlisted = {text: own for text, own in found.items() if text not in listed}
     new = [] if words.grammar else list(_new_terms(unlisted, words, forms, part(monitor, 0.05)))
+    few_uses = max(words.corpus.distinct.tokens - _SMALL_CORPUS, 1) / _TOKENS_PER_USE
     promoted, defining = dict[str, Term](), dict[str, list[DefiningSentence]]()
     for term in part(monitor, 0.05).track([*terms, *new], "Ranking terms"):
         own = found.get(term.text)
@@ -56,7 +59,7 @@ def with_introductions(
         good = defining[term.text] = [s for s in sentences if s.quality >= least_quality(uses)]
         score = min(term.score, 0) + max(term.score, 0) * _KEPT[term.kind]
         if own:
-            weight = _MANY_USES / (_MANY_USES + uses)
+            weight = _MANY_USES / (_MANY_USES + uses) * uses / (uses + few_uses)
             score += _bonus(term, own, sentences) * weight * _OF_THE_BONUS.get(term.kind, 1)
         # Its other uses may be in the title of a chapter.
         is_plain = (

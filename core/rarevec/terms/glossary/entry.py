@@ -1,8 +1,11 @@
 """One concept of a glossary."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rarevec.errors import counted
 from rarevec.terms.review import Decision
 from rarevec.terms.term import TermKind
 
@@ -61,3 +64,16 @@ class GlossaryEntry:
     note: str = ""
     decision: Decision = Decision.UNDECIDED
     novelty: Novelty | None = None
+
+
+def describe_entries(entries: Iterable[GlossaryEntry]) -> str:
+    """Of those that are not rejected, as "40 terms and 8 names, 31 with a definition"."""
+    kept = [entry for entry in entries if entry.decision != Decision.REJECTED]
+    names = sum(entry.kind == TermKind.NAME for entry in kept)
+    defined, changes = (
+        sum(bool(entry.definition) for entry in kept),
+        Counter(e.novelty for e in kept),
+    )
+    sizes = f"{counted(len(kept) - names, 'term')} and {counted(names, 'name')}"
+    changed = (f", {changes[novelty]:,} {novelty}" for novelty in Novelty if changes[novelty])
+    return f"{sizes}, {defined:,} with a definition{''.join(changed)}"

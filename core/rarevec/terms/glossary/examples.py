@@ -1,0 +1,35 @@
+"""Choosing a sentence that shows a term in use, by the tests of GDEX (Kilgarriff et al. 2008)."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from rarevec.contexts.postings import evenly
+from rarevec.contexts.use_list import UseList
+from rarevec.corpus.written import Quotation
+from rarevec.model.language_pack import LanguagePack, language_pack
+
+_USES_READ = 16
+_BEST_SIZE = 120
+"""Bytes."""
+_WHOLE = re.compile(r"[“\"„«¡]? ?[^\W\d_a-z].*[.!。！][”\"’»“ ]*")
+_CLUTTER = re.compile(r"[\d()\[\]（）:;=/_{}<>|?？]")
+
+
+def best_examples(uses: UseList) -> list[Quotation]:
+    """The whole sentences among a sample of the uses, best first."""
+    pack = language_pack(uses.text.files.language)
+    sample = uses.select(evenly(np.arange(len(uses)), _USES_READ))
+    return _ranked(sample.quotations(whole=True), pack)
+
+
+def _ranked(sentences: Iterable[Quotation], pack: LanguagePack) -> list[Quotation]:
+    def faults(use: Quotation) -> float:
+        words, rules = pack.rules.tokenize(use.text), pack.term_rules
+        points_back = not rules.pointers.isdisjoint(words[:2])
+        asides = sum(word in rules.asides for word in words)
+        size = abs(np.log(len(use.text.encode()) / _BEST_SIZE))
+        return float(2 * size + points_back + asides / 2 + len(_CLUTTER.findall(use.text)) / 3)
+
+    return sorted((use for use in sentences if _WHOLE.fullmatch(use.text)), key=faults)
