@@ -19,7 +19,6 @@ import rarevec
 from benchmarks import common
 from rarevec import Monitor, ReadOptions, Vectors
 from rarevec.comparison.result import WordDifference
-from rarevec.comparison.words import compare_corpora
 from rarevec.corpus.files import CorpusFiles
 from rarevec.text.language import get_language
 
@@ -69,14 +68,14 @@ def compare(
     sides: Sequence[list[Lines]], language: str, base: Vectors | None, folder: Path
 ) -> tuple[Sequence[WordDifference], float]:
     paths = [write(side, folder / str(at)) for at, side in enumerate(sides)]
-    first, second = (CorpusFiles.find(path, ReadOptions(language=language)) for path in paths)
-    start = time.perf_counter()
-    return compare_corpora(first, second, base, Monitor()).words, time.perf_counter() - start
+    options, start = ReadOptions(language=language), time.perf_counter()
+    found = rarevec.compare(paths[0], paths[1], phrases=False, vectors=base, options=options)
+    return found.words, time.perf_counter() - start
 
 
 def measure(
     documents: list[Lines], split: str, seed: int, language: str, base: Vectors | None, folder: Path
-) -> tuple[int, int, int, int, float]:
+) -> tuple[int, int, int, int, int, float]:
     random = np.random.default_rng(seed)
     first, second = halves(documents, split, random)
     plain, seconds = compare([first, second], language, base, folder)
@@ -84,8 +83,9 @@ def measure(
     second = [[[names.get(token, token) for token in line] for line in lines] for lines in second]
     traded, _ = compare([first, second], language, base, folder)
     return (
-        len(plain),
+        sum(not word.reason for word in plain),
         sum(word.is_significant for word in plain),
+        sum(word.is_frequency_significant for word in plain),
         sum(word.term in names for word in traded[:LISTED]),
         sum(word.term in names and word.is_significant for word in traded),
         seconds,
@@ -102,7 +102,7 @@ def main() -> None:
     base = rarevec.load_starter() if language == "en" else None
     common.print_header(
         "Halves of a corpus, with a figure for each seed",
-        *("Corpus", "Split by", "Words", "Significant by chance"),
+        *("Corpus", "Split by", "Words", "Significant by chance", "The same, in frequency"),
         *(f"Of {TRADED} traded: in the first {LISTED}", "Significant", "Seconds"),
     )
     with common.scratch_folder() as folder:

@@ -4,8 +4,9 @@ The names below are the public API. Every other module is internal and may chang
 """
 
 import rarevec.runtime.blas  # noqa: F401 (it must come before NumPy)
-from rarevec.comparison.comparing import compare
-from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
+from rarevec.comparison.comparing import compare, trend
+from rarevec.comparison.result import CorpusComparison, Estimated, WordDifference, WordUse
+from rarevec.comparison.trends import GroupUse, TrendSense, WordTrend, WordTrends
 from rarevec.corpus.encoded import Corpus, read_corpus
 from rarevec.corpus.written import Quotation
 from rarevec.downloads.catalogue import download
@@ -77,6 +78,7 @@ __all__ = [
     "CorpusComparison",
     "Decision",
     "Edits",
+    "Estimated",
     "Evidence",
     "Extra",
     "FileError",
@@ -84,6 +86,7 @@ __all__ = [
     "FoundPassage",
     "GlossaryEntry",
     "GroupStatus",
+    "GroupUse",
     "Hit",
     "Inference",
     "InferenceSettings",
@@ -130,12 +133,15 @@ __all__ = [
     "TermKind",
     "TextEncoder",
     "TrainingSettings",
+    "TrendSense",
     "TrialHit",
     "VectorFormat",
     "Vectors",
     "Weighting",
     "WordDifference",
     "WordMatch",
+    "WordTrend",
+    "WordTrends",
     "WordUse",
     "adapt",
     "build_index",
@@ -159,6 +165,7 @@ __all__ = [
     "read_words",
     "sample_corpus",
     "train",
+    "trend",
     "try_synonyms",
     "write_glossary",
     "write_synonyms",

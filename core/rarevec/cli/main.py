@@ -19,6 +19,7 @@ from rarevec.cli import (
     senses,
     terms,
     training,
+    trends,
     updating,
 )
 from rarevec.cli.terminal import show, tell, with_flags
@@ -49,6 +50,7 @@ for command in (
     inference.infer,
     updating.update,
     comparing.compare,
+    trends.trend,
     evaluation.evaluate,
     evaluation.experiment,
     files.convert,

@@ -107,6 +107,19 @@ Language = Annotated[
 TrustPickle = Annotated[
     bool, Option("--trust-pickle", help="Open gensim's own model files, which can run any code.")
 ]
+Bin = Annotated[
+    str | None,
+    Option(
+        "--bin", metavar="N", help="Bin that column's numbers or years by N. Dates: also month or day."
+    ),
+]
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="CONDITION", help="Only rows such as party=Green or 'year>=1980'. May be repeated."),
+]
+ShowMethod = Annotated[
+    bool, Option("--cite", help="Also print a paragraph on the method, with its references.")
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Jobs = Annotated[
     int | None,

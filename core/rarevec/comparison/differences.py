@@ -5,11 +5,13 @@ independent. Both compare only groups of uses: documents, or parts of long ones.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import special
 
+from rarevec.model.language_pack import language_pack
 from rarevec.vectors.arrays import Doubles, Floats, Longs
 
 _FEWEST_GROUPS = 2
@@ -22,6 +24,10 @@ _USUAL_SENSES = 5
 _SENSES_EXPONENT = 0.3
 """More suits model-labelled real words, and less suits pseudo-words (docs/results.md)."""
 _LEAST_SKEW = 0.1
+_LARGEST_GROUP = 25
+"""Uses. Without a limit, a file of uses that is sorted by word would give a word one group."""
+_USES_FOR_HALF = 5
+"""A word with so many uses on each side keeps half its score, since a few uses say little."""
 
 
 class GroupedUses(NamedTuple):
@@ -38,6 +44,13 @@ class GroupedUses(NamedTuple):
         members = (np.unique(groups)[:, None] == groups).astype(np.float32)
         sizes = members.sum(axis=1)
         return cls(members @ vectors / sizes[:, None], np.sqrt(sizes) / np.sqrt(sizes).sum())
+
+    @classmethod
+    def in_runs(cls, vectors: Floats, groups: Longs) -> Self:
+        """As `of`, with each large group cut into equal runs of uses. `groups` are in order."""
+        firsts, sizes = groups.searchsorted(groups), np.bincount(groups)[groups]
+        runs = (np.arange(len(sizes)) - firsts) * -(-sizes // _LARGEST_GROUP) // sizes
+        return cls.of(vectors, firsts + runs)
 
     @property
     def mean(self) -> Floats:
@@ -70,6 +83,20 @@ def change_score(first: GroupedUses, second: GroupedUses, senses: int | None = N
         change *= (max(senses, 1) / _USUAL_SENSES) ** _SENSES_EXPONENT
     common = max(2 * float(one @ other), 0)
     return change / (change + common + noise) if change else 0.0
+
+
+def weighed_score(first: GroupedUses, second: GroupedUses, pairs: int, senses: int | None) -> float:
+    """The `change_score`, lower for few uses. `pairs` is the product of the sides' uses."""
+    uses = math.sqrt(pairs)
+    return change_score(first, second, senses) * uses / (uses + _USES_FOR_HALF)
+
+
+def dictionary_senses(terms: Sequence[str], language: str) -> list[int | None]:
+    """How many senses the dictionary gives each, or `None` if the language has no dictionary."""
+    pack = language_pack(language)
+    if not pack.has_starter or (starter := pack.starter()).sense_counts is None:
+        return [None] * len(terms)
+    return list(map(starter.senses, terms))
 
 
 def p_value(first: GroupedUses, second: GroupedUses) -> float:

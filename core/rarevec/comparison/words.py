@@ -1,13 +1,11 @@
-"""Comparing two corpora: the words whose use differs most, with the evidence of each side.
+"""Comparing two sides: how each word differs in use and in frequency, with each side's evidence.
 
 As in conText (Rodriguez, Spirling and Stewart 2023), each use is a vector made from the words
 around it, and a word's meaning has changed as far as the two sides' means point apart.
 """
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,195 +13,187 @@ import numpy as np
 from rarevec.comparison.differences import (
     GroupedUses,
     adjusted_for_false_discoveries,
-    change_score,
+    dictionary_senses,
     p_value,
+    weighed_score,
 )
-from rarevec.comparison.ordering import sorted_by_content
-from rarevec.comparison.result import MIN_COUNT, CorpusComparison, WordDifference, WordUse
-from rarevec.comparison.sides import ContextSpace, Side, in_batches, shared_vocabulary
-from rarevec.contexts.concordance import quote
-from rarevec.contexts.indexed import IndexedCorpus, indexed_prose
-from rarevec.corpus.encoded import encode_corpus
-from rarevec.corpus.files import CorpusFiles
-from rarevec.errors import Problem, RareVecError, counted
-from rarevec.model.inflections import Inflections
-from rarevec.model.language_pack import language_pack
+from rarevec.comparison.forms import find_forms, joined_spans
+from rarevec.comparison.frequencies import compare_rates
+from rarevec.comparison.grouped import GroupedText, UnitCounts
+from rarevec.comparison.method import comparison_method
+from rarevec.comparison.result import CorpusComparison, Estimated, WordDifference, WordUse
+from rarevec.comparison.settings import ComparisonSettings
+from rarevec.comparison.space import FEWEST_USES, REACH, ContextSpace, in_batches, is_word
+from rarevec.errors import RareVecError, counted
+from rarevec.model.model import Model
 from rarevec.monitor import Monitor
+from rarevec.terms.stored import terms_of
 from rarevec.text.language import get_language
-from rarevec.vectors.arrays import Floats, Longs, Mask, top
-from rarevec.vectors.table import Vectors
+from rarevec.vectors.arrays import Longs
 
 _FEWEST_TOKENS = 1000
-_LARGEST_GROUP = 25
-"""Uses. Without a limit, a file of uses that is sorted by word would give a word one group."""
-_USES_FOR_HALF = 5
-"""A word with so many uses on each side keeps half its score, since a few uses say little."""
-_NEIGHBOURS, _EXAMPLES = 8, 3
-_NEAREST_TRIED = 30
-"""Words: enough to leave `_NEIGHBOURS` once other forms of one word are left out."""
-_USES_OF_A_NEIGHBOUR = 8
-_FRAGMENT_REACH = 5
-"""A use with two line ends this near is in no whole sentence."""
+_USES_SAMPLED = 200
+"""Of one word on one side."""
+_USES_OF_A_NEIGHBOUR = 3
+"""On the side."""
+_MOST_PHRASES = 2000
 
 
-class _UseVectors(NamedTuple):
-    """One word's uses on one side."""
+class _Compared(NamedTuple):
+    """A word or a phrase."""
 
-    side: Side
-    places: Longs
-    vectors: Floats
-    is_fragment: Mask
-
-    def by_stretch(self) -> GroupedUses:
-        return GroupedUses.of(self.vectors, self.side.stretches(self.places))
-
-    def by_run(self) -> GroupedUses:
-        """As `by_stretch`, with each large group cut into equal runs of uses."""
-        stretches = self.side.stretches(self.places)
-        firsts, sizes = stretches.searchsorted(stretches), np.bincount(stretches)[stretches]
-        runs = (np.arange(len(sizes)) - firsts) * -(-sizes // _LARGEST_GROUP) // sizes
-        return GroupedUses.of(self.vectors, firsts + runs)
+    term: str
+    spans: Longs | int
+    """Its uses, or else its id."""
+    uses: Longs
+    """By unit."""
+    least_uses: int
+    """On each side, for a score."""
 
 
-def compare_corpora(
-    first: CorpusFiles,
-    second: CorpusFiles,
-    base: Vectors | None,
-    monitor: Monitor,
-    min_count: int = MIN_COUNT,
+class _Meaning(NamedTuple):
+    score: float
+    p_value: float
+    sides: tuple[WordUse, WordUse]
+    reason: str
+
+
+def compare_words(
+    grouped: GroupedText, settings: ComparisonSettings, base: Model | None, monitor: Monitor
 ) -> CorpusComparison:
-    """Compare each word that has `min_count` uses on each side.
+    """Contexts are described by vectors learned from the text, and by those of `base` too."""
+    counts, (first, second) = grouped.count(grouped.units, monitor), grouped.names
+    _require_comparable(grouped, counts, settings.min_count)
+    space = ContextSpace.of(grouped.text, base, monitor)
+    words = _list_words(grouped, counts, settings, base, monitor)
+    meanings = list(_measure(words, grouped, counts, space, monitor))
+    scored = [at for at, meaning in enumerate(meanings) if not meaning.reason]
+    adjusted = np.ones(len(words))
+    adjusted[scored] = adjusted_for_false_discoveries(np.array([meanings[at].p_value for at in scored]))
+    uses = np.array([word.uses for word in words])
+    rates = compare_rates(uses, counts.tokens, grouped.units.groups == 0)
+    figures = adjusted, rates.p_values, adjusted_for_false_discoveries(rates.p_values), *rates[:3]
+    found = [
+        WordDifference(
+            word.term, score, p, p_adjusted, sides, reason, Estimated(*ratio), rate_p, rate_adjusted
+        )
+        for word, (score, p, sides, reason), (p_adjusted, rate_p, rate_adjusted, *ratio) in zip(
+            words, meanings, np.column_stack(figures).tolist(), strict=True
+        )
+    ]
+    found.sort(key=lambda w: (bool(w.reason), -w.score, w.p_value, w.frequency_p_value, w.term))
+    tokens = np.bincount(grouped.units.groups, counts.tokens).astype(int).tolist()
+    method = comparison_method(grouped, tokens, space, base, settings, found)
+    return CorpusComparison((first, second), tuple(found), method)
 
-    Contexts are described by vectors learned from the two sides, and by those of `base` too.
-    """
-    names = _distinct_names(first, second)
-    one, other = (get_language(files.options.language) for files in (first, second))
-    if one.code != other.code:
-        text = f"{names[0]} is read as {one.name} and {names[1]} as {other.name}."
-        monitor.warn(Problem(f"{text} Only one language compares well.", settings=("language",)))
-    corpora = (encode_corpus(files, monitor) for files in (first, second))
-    texts = [indexed_prose(sorted_by_content(corpus, monitor), monitor) for corpus in corpora]
-    _require_comparable(texts, names)
-    vocabulary = shared_vocabulary(texts, base is not None)
-    sides = [Side(text, vocabulary) for text in texts]
-    is_word = np.array(list(map(_is_word, vocabulary)), bool)
-    is_used = np.minimum(sides[0].uses, sides[1].uses) >= min_count
-    if not len(words := np.flatnonzero(is_word & is_used)):
+
+def _require_comparable(grouped: GroupedText, counts: UnitCounts, min_count: int) -> None:
+    names = grouped.names
+    if grouped.text_keys(0) == grouped.text_keys(1):
+        raise RareVecError("Both sides have the same text. Choose two different corpora.")
+    sizes = np.bincount(grouped.units.groups, counts.distinct_tokens).round().astype(int).tolist()
+    for size, name in zip(sizes, names, strict=True):
+        if size < _FEWEST_TOKENS:
+            raise RareVecError(
+                f"There is too little text in {name} to compare: {counted(size, 'word')} "
+                f"without its repeats. Each side needs at least {_FEWEST_TOKENS:,}."
+            )
+    shared = np.flatnonzero(counts.by_group(grouped.units).toarray().min(axis=0) >= min_count)
+    if not any(is_word(grouped.text.words[token]) for token in shared):
         raise RareVecError(
             f"No word is used {min_count:,} times or more in both {names[0]} and {names[1]}, so "
             "there is nothing to compare. Give more text, in one language."
         )
-    space = ContextSpace(sides, base, monitor)
-    terms = [vocabulary[word] for word in words]
-    senses = dict(zip(words.tolist(), _sense_counts(terms, first.language), strict=True))
-    scores, p_values, examples = zip(*_measure(words, senses, sides, space, monitor), strict=True)
-    adjusted = adjusted_for_false_discoveries(np.array(p_values)).tolist()
-    uses = (
-        _describe(side, words, places, space.word_vectors(side), base, monitor)
-        for side, places in zip(sides, zip(*examples, strict=True), strict=True)
-    )
-    found = map(WordDifference, terms, scores, p_values, adjusted, zip(*uses, strict=True))
-    return CorpusComparison(names, tuple(sorted(found, key=_most_different_first)))
 
 
-def _most_different_first(word: WordDifference) -> tuple[float, float]:
-    return -word.score, word.p_value
+def _list_words(
+    grouped: GroupedText,
+    counts: UnitCounts,
+    settings: ComparisonSettings,
+    base: Model | None,
+    monitor: Monitor,
+) -> list[_Compared]:
+    """The words and key phrases that one side uses often enough, and those that were asked for."""
+    text, units, least = grouped.text, grouped.units, settings.min_count
 
+    def of_spans(term: str, spans: Longs, least_uses: int) -> _Compared:
+        own = units.at(spans[:, 0])
+        return _Compared(term, spans, np.bincount(own[own >= 0], minlength=len(units.groups)), least_uses)
 
-def _distinct_names(first: CorpusFiles, second: CorpusFiles) -> tuple[str, str]:
-    if first.name != second.name:
-        return first.name, second.name
-    one, other = (f"{side.paths[0].absolute().parent.name}/{side.name}" for side in (first, second))
-    return (one, other) if one != other else (f"{first.name} (1)", f"{second.name} (2)")
-
-
-def _require_comparable(texts: Sequence[IndexedCorpus], names: tuple[str, str]) -> None:
-    first, second = texts
-    if (first.digest, first.words) == (second.digest, second.words):
-        raise RareVecError("Both sides have the same text. Choose two different corpora.")
-    for text, name in zip((first.distinct, second.distinct), names, strict=True):
-        if text.tokens < _FEWEST_TOKENS:
-            raise RareVecError(
-                f"There is too little text in {name} to compare: {counted(text.tokens, 'word')} "
-                f"without its repeats. Each side needs at least {_FEWEST_TOKENS:,}."
-            )
-
-
-def _is_word(token: str) -> bool:
-    """Not a number, and not a lone Latin letter."""
-    return any(map(str.isalpha, token)) and not (len(token) == 1 and token.isascii())
-
-
-def _sense_counts(terms: Sequence[str], language: str) -> list[int | None]:
-    """How many senses the dictionary gives each, or `None` if the language has no dictionary."""
-    pack = language_pack(language)
-    if not pack.has_starter or (starter := pack.starter()).sense_counts is None:
-        return [None] * len(terms)
-    return list(map(starter.senses, terms))
+    used = np.flatnonzero(counts.by_group(units).toarray().max(axis=0) >= least)
+    listed = {
+        text.words[token]: _Compared(text.words[token], token, uses, least)
+        for token, uses in zip(used.tolist(), counts.uses[:, used].T.toarray(), strict=True)
+        if is_word(text.words[token])
+    }
+    ranked = terms_of(text, base, monitor).ranked if settings.phrases else ()
+    forms = (form for term in ranked for form, uses in term.forms.items() if uses >= least)
+    normalise = get_language(text.files.language).normalise
+    for phrase in islice((form for form in forms if " " in form or not text.count(form)), _MOST_PHRASES):
+        word = of_spans(normalise(phrase), grouped.find(phrase), least)
+        if np.bincount(units.groups, word.uses).max() >= least:
+            listed.setdefault(word.term, word)
+    for term in settings.words:
+        spans = joined_spans(find_forms(grouped, term, base, with_inflections=settings.forms))
+        if (word := of_spans(normalise(term), spans, FEWEST_USES)).uses.any():
+            listed[word.term] = word
+        else:
+            monitor.warn(f"Neither side uses “{term}”.")
+    return list(listed.values())
 
 
 def _measure(
-    words: Longs,
-    senses: Mapping[int, int | None],
-    sides: Sequence[Side],
+    words: Sequence[_Compared],
+    grouped: GroupedText,
+    counts: UnitCounts,
     space: ContextSpace,
     monitor: Monitor,
-) -> Iterator[tuple[float, float, list[Longs]]]:
-    """Each word's score, its p-value, and the places of each side's examples."""
-    most_uses = np.maximum(*(side.sampled_uses[words] for side in sides))
-    for batch in in_batches(words, most_uses, "Comparing words", monitor):
-        by_side = (_uses_by_word(side, batch, space) for side in sides)
-        for word, *both in zip(batch.tolist(), *by_side, strict=True):
+) -> Iterator[_Meaning]:
+    by_side = counts.by_group(grouped.units)
+    origins = space.origins(grouped, by_side, monitor)
+    are_used = by_side.toarray() >= _USES_OF_A_NEIGHBOUR
+    millions = np.bincount(grouped.units.groups, counts.tokens) / 1e6
+    uses = np.array([np.bincount(grouped.units.groups, word.uses) for word in words], np.int64)
+    senses = dictionary_senses([word.term for word in words], grouped.text.files.language)
+    sampled = uses.clip(max=_USES_SAMPLED).sum(axis=1)
+    for batch in in_batches(np.arange(len(words)), sampled, "Comparing words", monitor):
+        found = (words[at].spans for at in batch)
+        all_spans = (grouped.find_token(own) if isinstance(own, int) else own for own in found)
+        samples = [own for spans in all_spans for own in grouped.sample(spans, _USES_SAMPLED)]
+        sizes = list(map(len, samples))
+        around = grouped.surroundings(np.vstack(samples), REACH)
+        nearest = space.nearest(around, sizes)
+        embedded = np.split(space.embed(around), np.cumsum(sizes)[:-1])
+        for at, own in zip(batch.tolist(), range(0, len(samples), 2), strict=True):
             monitor.check()
-            first, second = (uses.by_run() for uses in both)
-            score = change_score(first, second, senses[word])
-            count = math.sqrt(len(both[0].places) * len(both[1].places))
-            contrast = first.mean - second.mean
-            yield (
-                score * count / (count + _USES_FOR_HALF),
-                p_value(*(uses.by_stretch() for uses in both)),
-                [_typical(both[0], contrast), _typical(both[1], -contrast)],
+            word, spans = words[at], samples[own : own + 2]
+            vectors = [embedded[own + side] - origins[side] for side in range(2)]
+            pairs = [(vectors[side], grouped.stretches.at(spans[side][:, 0])) for side in range(2)]
+            if reason := _reason(grouped.names, uses[at].tolist(), word.least_uses):
+                score, chance = 0.0, 1.0
+                contrasts = [side.sum(axis=0) for side in vectors]
+            else:
+                one, other = (GroupedUses.in_runs(*pair) for pair in pairs)
+                score = weighed_score(one, other, sizes[own] * sizes[own + 1], senses[at])
+                chance = p_value(*(GroupedUses.of(*pair) for pair in pairs))
+                contrasts = [one.mean - other.mean, other.mean - one.mean]
+            first, second = (
+                WordUse(
+                    int(uses[at, side]),
+                    float(uses[at, side] / millions[side]),
+                    space.neighbours([word.term], nearest[own + side], are_used[side].item)
+                    if sizes[own + side] >= FEWEST_USES
+                    else (),
+                    grouped.examples(spans[side], vectors[side] @ contrasts[side]),
+                )
+                for side in range(2)
             )
+            yield _Meaning(score, chance, (first, second), reason)
 
 
-def _uses_by_word(side: Side, words: Longs, space: ContextSpace) -> Iterator[_UseVectors]:
-    sampled, around = side.sample(words)
-    is_fragment = (around.ids[..., :_FRAGMENT_REACH] < 0).sum(axis=(1, 2)) > 1
-    by_word = (
-        np.split(rows, around.starts[1:-1])
-        for rows in (space.use_vectors(side, around), is_fragment)
-    )
-    return map(partial(_UseVectors, side), (uses.places for uses in sampled), *by_word)
-
-
-def _typical(uses: _UseVectors, contrast: Floats) -> Longs:
-    """The places that show the contrast best: within sentences, and in different stretches."""
-    side, places, vectors, is_fragment = uses
-    ranked = places[np.lexsort((-(vectors @ contrast), is_fragment))]
-    is_later = np.ones(len(ranked), bool)
-    is_later[np.unique(side.stretches(ranked), return_index=True)[1]] = False
-    return ranked[np.argsort(is_later, kind="stable")[:_EXAMPLES]]
-
-
-def _describe(
-    side: Side,
-    words: Longs,
-    examples: Sequence[Longs],
-    vectors: Floats,
-    base: Vectors | None,
-    monitor: Monitor,
-) -> Iterator[WordUse]:
-    inflections = Inflections(side.text.files.language, base)
-    vocabulary = side.vocabulary
-    stop_words = get_language(side.text.files.options.language).stop_words
-    is_telling = [_is_word(word) and word not in stop_words for word in vocabulary]
-    candidates = np.flatnonzero((side.distinct_uses >= _USES_OF_A_NEIGHBOUR) & is_telling)
-    table, millions = vectors[candidates], side.text.tokens / 1e6
-    tracked = monitor.track(words.tolist(), "Finding neighbours and examples", "words")
-    for word, places in zip(tracked, examples, strict=True):
-        nearest = candidates[top(table @ vectors[word], _NEAREST_TRIED)]
-        telling = inflections.informative(vocabulary[word], (vocabulary[at] for at in nearest))
-        neighbours = tuple(islice(telling, _NEIGHBOURS))
-        quotations = quote(side.text, [int(side.tokens[word])], places)
-        uses = int(side.uses[word])
-        yield WordUse(uses, uses / millions, neighbours, tuple(quotations))
+def _reason(names: Sequence[str], uses: list[int], least: int) -> str:
+    """Why a word has no score, if it has none."""
+    if (fewest := min(uses)) >= least:
+        return ""
+    has = f"has only {counted(fewest, 'use')}" if fewest else "has no use"
+    return f"No score of meaning: it {has} in “{names[uses.index(fewest)]}”, and needs {least:,} a side."

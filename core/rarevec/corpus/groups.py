@@ -1,110 +1,309 @@
-"""Groups of a table's rows, by the values of one column. Each can be read as a corpus."""
+"""The columns beside a corpus's text, and the groups that they put its documents in."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-from rarevec.corpus.document import Document
+import numpy as np
+
+from rarevec.corpus.cell_values import (
+    CALENDAR_BINS,
+    Condition,
+    Value,
+    are_named,
+    binned,
+    natural_order,
+    on_axis,
+    read_values,
+    value_of,
+)
 from rarevec.corpus.files import CorpusFiles, preview
 from rarevec.corpus.readers.columns import find_column
-from rarevec.errors import ChoiceError, FileError, SettingError, counted
-from rarevec.files.cache import fingerprint
-from rarevec.monitor import Monitor
-from rarevec.runtime.executor import THIS_PROCESS, Workers
+from rarevec.errors import (
+    ChoiceError,
+    FileError,
+    SettingError,
+    bad_setting,
+    counted,
+    one_or_many,
+    require_at_least,
+    require_type,
+)
+from rarevec.monitor import Monitor, WithoutWarnings
+from rarevec.vectors.arrays import Ids, Longs, Mask
 
-_VALUES_NAMED, _LONGEST_NAMED = 20, 40
+FILE_COLUMN = "file"
+"""In a folder: the name of the file or the subfolder that holds a document."""
+MOST_GROUPS = 500
 
-
-@dataclass(frozen=True)
-class RowGroup(CorpusFiles):
-    column: str
-    value: str
-    is_rest: bool
-    """It is the rows that have any value but this one."""
-
-    @cached_property
-    def name(self) -> str:
-        return f"{self.column}: {'not ' if self.is_rest else ''}{self.value}"
-
-    def documents(
-        self, stage: str, monitor: Monitor, workers: Workers = THIS_PROCESS
-    ) -> Iterator[tuple[Path, Document]]:
-        """Read in this process, since other `workers` send no fields."""
-        for path, document in super().documents(stage, monitor):
-            value = _value(document, self.column)
-            if value and (value == self.value) != self.is_rest:
-                yield path, document
-
-    def no_words(self) -> FileError:
-        return FileError(self.paths[0], f"the group “{self.name}” has no words.")
+_VALUES_NAMED = 20
+_LONGEST_NAMED = 40
+"""Characters of a value in a message."""
+_LONGEST_CELL = 200
+"""Characters. A longer cell is more text, and only its beginning is kept."""
+_LONGEST_CITED = 80
+"""Characters of a cell that is shown with an example."""
+_MOST_CITED = 12
+"""Cells that are shown with an example."""
+_MOST_SUGGESTED = 12
+"""Groups: as many as a figure names with ease."""
+_YEARS = range(1000, 2100)
+_USUAL_BINS: tuple[int | str, ...] = ("day", "month", 1, 2, 5, 10, 20, 25, 50, 100, 250)
+_WHOLE_NUMBER = re.compile(r"(?<=^\d{4})\.0$")
+"""pandas writes the years of a column with gaps as 1990.0."""
 
 
 @dataclass(frozen=True, eq=False)
-class Grouping:
-    """A row with nothing in the column is in no group."""
+class Rows:
+    """The cells beside each document's text."""
 
-    files: CorpusFiles
-    column: str
-    sizes: dict[str, int]
-    """The number of rows with each value, largest first."""
+    path: Path
+    cells: Mapping[str, Sequence[str]]
+    """The distinct ones of each column."""
+    codes: Ids
+    """By document and column, the number of its cell."""
+    text_column: str | None
+    has_file_column: bool
 
     @classmethod
-    def read(cls, files: CorpusFiles, column: str, monitor: Monitor) -> Self:
-        path = files.paths[0]
-        if not (columns := preview(path, files.options).columns):
-            raise FileError(path, "it has no columns. Give a CSV file, a workbook or JSON records.")
-        if (found := find_column(columns, column)) is None:
-            raise ChoiceError(path, f"it has no column “{column}”.", "by", columns)
-        column, documents = columns[found], files.documents(f"Reading {files.name}", monitor)
-        sizes = Counter(_value(document, column) for _, document in documents)
-        blank = sizes.pop("", 0)
-        if len(sizes) < 2:
-            has = f"only the value {_listed(list(sizes))}" if sizes else "no values"
-            raise FileError(path, f"the column “{column}” has {has}. Choose another.")
-        if blank:
-            monitor.warn(f"{counted(blank, 'row')} with nothing under “{column}” left out.")
-        return cls(files, column, dict(sizes.most_common()))
+    def read(cls, files: CorpusFiles, monitor: Monitor) -> Self:
+        root, seen = files.paths[0], preview(files.paths[0], files.options)
+        names = [name for name in seen.columns if name != seen.text_column]
+        has_files = len(files.files) > 1 and FILE_COLUMN not in names
+        cells = {name: dict[str, int]() for name in [*names, *[FILE_COLUMN] * has_files]}
+        codes: list[int] = []
+        documents = files.documents(f"Reading the columns of {files.name}", WithoutWarnings(monitor))
+        for path, document in documents if cells else ():
+            if not document.continues:
+                fields = dict(document.read_fields())
+                if has_files:
+                    fields[FILE_COLUMN] = _top_name(path, root)
+                for name, known in cells.items():
+                    codes.append(known.setdefault(_tidied(fields.get(name, "")), len(known)))
+        table = np.array(codes, np.int32).reshape(-1, len(cells) or 1)
+        listed = {name: list(known) for name, known in cells.items()}
+        return cls(root, listed, table, seen.text_column, has_files)
 
-    def pair(self, named: Sequence[str]) -> tuple[RowGroup, RowGroup]:
-        """The two named groups, one and the rest, or with none named, the only two."""
-        values = list(map(self._find, named))
-        if len(self.sizes) == 2 and len(values) < 2:
-            values += sorted(self.sizes.keys() - values)
-        if not values:
-            problem = f"has {len(self.sizes):,} values: {_listed(list(self.sizes))}"
-            raise self._error(f"{problem}. Name two groups, or one to compare with the rest.")
-        if len(values) > 2 or len(set(values)) < len(values):
-            raise SettingError("Name two different groups, or one to compare with the rest.")
-        return self._group(values[0], False), self._group(values[-1], len(values) == 1)
+    def of_document(self, number: int) -> tuple[tuple[str, str], ...]:
+        """The headings and the cells that say where an example is from."""
+        if not self.cells:
+            return ()
+        columns = zip(self.cells.items(), self.codes[number].tolist(), strict=True)
+        row = [(name, cells[code]) for (name, cells), code in columns]
+        row = row[: len(row) - self.has_file_column]
+        return tuple(pair for pair in row if 0 < len(pair[1]) <= _LONGEST_CITED)[:_MOST_CITED]
 
-    def _find(self, name: str) -> str:
-        alike = [value for value in self.sizes if value.casefold() == name.casefold()]
-        if name not in alike and len(alike) != 1:
-            raise self._error(f"has no value “{name}”. It has {_listed(list(self.sizes))}.")
-        return name if name in alike else alike[0]
+    def column(self, name: str, setting: str = "by") -> tuple[str, Sequence[str], Ids]:
+        """Its heading, its distinct cells, and the number of each document's."""
+        if not (names := list(self.cells)):
+            raise FileError(self.path, "it has no columns. Give a CSV file, a workbook or JSON records.")
+        if (at := find_column(names, name)) is None or (name.isdecimal() and names[at] != name):
+            is_text = name.casefold() == (self.text_column or "").casefold()
+            problem = f"the column “{name}” is the text." if is_text else f"it has no column “{name}”."
+            if setting == "by":
+                raise ChoiceError(self.path, problem, setting, names)
+            raise FileError(self.path, f"{problem} It has {_listed(names)}.", settings=(setting,))
+        return names[at], self.cells[names[at]], self.codes[:, at]
 
-    def _group(self, value: str, is_rest: bool) -> RowGroup:
-        files = replace(
-            self.files, fingerprint=fingerprint(self.files.fingerprint, self.column, value, is_rest)
+    def meeting(self, conditions: Sequence[str]) -> Mask:
+        """For each document, whether it meets them all."""
+        meets = np.ones(len(self.codes), bool)
+        for condition in map(Condition.parse, conditions):
+            name, cells, codes = self.column(condition.column, "where")
+            values = read_values(cells)
+            if condition.is_order:
+                if not any(values):
+                    raise self.error(name, f"has no numbers or dates, but {_listed(cells)}.", "where")
+                meets &= np.array(condition.in_order(values))[codes]
+                continue
+            is_named = np.zeros(len(cells), bool)
+            for wanted in [condition.wanted] if condition.wanted in cells else condition.wanted.split("|"):
+                if not any(found := are_named(wanted.strip(), cells, values)) and wanted:
+                    raise self.error(name, f"has no value “{wanted}”. It has {_listed(cells)}.", "where")
+                is_named |= found
+            meets &= is_named[codes] == (condition.sign == "=")
+        if not meets.any():
+            text = f"no row has {' and '.join(conditions)}. For either of two values, write a|b."
+            raise FileError(self.path, text, settings=("where",))
+        return meets
+
+    def suggested(self, *, most: int = _MOST_SUGGESTED) -> tuple[str, int | str | None]:
+        """A column and a bin: years or dates if it has any, or else the column with fewest values."""
+        for name, cells in self.cells.items() if most > 2 else ():
+            values = list(filter(None, read_values(cells)))
+            if len(set(values)) < 2 or not all(_YEARS.start <= v[0] < _YEARS.stop for v in values):
+                continue
+            if len(cells) <= most:
+                return name, None
+            for width in _USUAL_BINS:
+                if 1 < len({binned(value, width, is_whole=True) for value in values}) <= most:
+                    return name, width
+        sizes = {name: sum(map(bool, cells)) for name, cells in self.cells.items()}
+        usable = [name for name, size in sizes.items() if 1 < size <= MOST_GROUPS]
+        return min(usable, key=sizes.__getitem__, default=""), None
+
+    def error(self, column: str, problem: str, setting: str) -> FileError:
+        return FileError(self.path, f"the column “{column}” {problem}", settings=(setting,))
+
+
+class DocumentGroups(NamedTuple):
+    names: tuple[str, ...]
+    numbers: Longs
+    """For each document, that of its group, or -1."""
+    positions: tuple[float, ...] = ()
+    """Where each group lies on an axis, if they are numbers or dates."""
+    column: str = ""
+    is_sequence: bool = False
+    """They are in the order of their values, and not of the alphabet."""
+
+    @classmethod
+    def in_order(cls, values: Mapping[str, Value | None], cells: Sequence[str], codes: Longs) -> Self:
+        """`values` has the name of each group. `codes` are places in `cells`, or -1."""
+        names = sorted(values, key=lambda name: natural_order(name, values[name]))
+        places = {name: at for at, name in enumerate(names)}
+        numbers = np.array([*(places.get(cell, -1) for cell in cells), -1], np.int64)[codes]
+        positions = tuple(on_axis(value) for name in names if (value := values[name]))
+        is_axis = len(set(positions)) == len(names)
+        return cls(tuple(names), numbers, positions if is_axis else (), is_sequence=bool(positions))
+
+    def only(self, chosen: Sequence[int]) -> Self:
+        """With these groups, in this order."""
+        numbers = np.full(len(self.names) + 1, -1)
+        numbers[list(chosen)] = range(len(chosen))
+        return self._replace(
+            names=tuple(self.names[at] for at in chosen),
+            numbers=numbers[self.numbers],
+            positions=self.positions and tuple(self.positions[at] for at in chosen),
         )
-        return RowGroup(**vars(files), column=self.column, value=value, is_rest=is_rest)
-
-    def _error(self, problem: str) -> FileError:
-        text = f"the column “{self.column}” {problem}"
-        return FileError(self.files.paths[0], text, settings=("groups",))
 
 
-def _value(document: Document, column: str) -> str:
-    return " ".join(document.read_fields().get(column, "").split())
+@dataclass(frozen=True)
+class Grouping:
+    """How a table's rows are put in groups. A row with nothing in the column is in none."""
+
+    by: str = ""
+    bin: int | str | None = None
+    where: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+
+    @classmethod
+    def checked(cls, by: object, bin: object, where: object, groups: object) -> Self:
+        """From what a user gave."""
+        require_type(str | None, "the name of a column", by=by)
+        if isinstance(bin, str) and bin.isdecimal():
+            bin = int(bin[:19])
+        if isinstance(bin, str) and bin not in CALENDAR_BINS:
+            raise bad_setting("bin", "a whole number, month or day", bin)
+        if bin is not None and not isinstance(bin, str):
+            require_at_least(1, bin=bin)  # type: ignore[arg-type]
+            bin = int(bin)  # type: ignore[call-overload]
+        conditions = one_or_many(str, where=where)
+        for condition in conditions:
+            Condition.parse(condition)
+        return cls(str(by or ""), bin, conditions, one_or_many(str, groups=groups))  # type: ignore[arg-type]
+
+    def all_groups(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+        """Whichever of them are named."""
+        column, cells, codes = rows.column(self.by)
+        values, meets = read_values(cells), rows.meeting(self.where)
+        if self.bin:
+            cells, values = self._bins(rows, column, cells, values)
+        used = np.unique(codes[meets]).tolist()
+        named = {cells[at]: values[at] for at in used if cells[at]}
+        groups = DocumentGroups.in_order(named, cells, np.where(meets, codes, -1).astype(np.int64))
+        if len(named) < 2:
+            has = f"only the value {_listed(groups.names)}" if named else "no values"
+            scope = " in the chosen rows" * bool(self.where) + " once it is binned" * bool(self.bin)
+            raise FileError(rows.path, f"the column “{column}” has {has}{scope}. Two groups are needed.")
+        if blank := int(np.count_nonzero(meets & (groups.numbers < 0))):
+            lacked = "no number or date" if self.bin else "nothing"
+            monitor.warn(f"{counted(blank, 'row')} with {lacked} under “{column}” left out.")
+        return groups._replace(column=column)
+
+    def series(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+        """The named groups or else all, in natural order."""
+        groups = self.all_groups(rows, monitor)
+        if chosen := sorted({self._find(rows, groups, name) for name in self.groups}):
+            groups = groups.only(chosen)
+        if len(groups.names) > MOST_GROUPS:
+            problem = f"makes {len(groups.names):,} groups, and the most is {MOST_GROUPS}."
+            raise rows.error(groups.column, f"{problem} Bin it, or choose another.", "bin")
+        return groups
+
+    def pair(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+        """The two named groups, one and the rest, or with none named, the only two."""
+        groups = self.all_groups(rows, monitor)
+        chosen = [self._find(rows, groups, name) for name in self.groups]
+        if len(groups.names) == 2 and len(chosen) < 2:
+            chosen += [at for at in range(2) if at not in chosen]
+        if not chosen:
+            problem = f"has {len(groups.names):,} values: {_listed(groups.names)}."
+            advice = "Name two groups, or one to compare with the rest."
+            raise rows.error(groups.column, f"{problem} {advice}", "groups")
+        if len(chosen) > 2 or len(set(chosen)) < len(chosen):
+            raise SettingError("Name two different groups, or one to compare with the rest.")
+        names, numbers, *_ = groups.only(chosen)
+        if len(chosen) == 1:
+            names = (*names, f"not {names[0]}")
+            numbers[(numbers < 0) & (groups.numbers >= 0)] = 1
+        names = tuple(f"{groups.column}: {name}" for name in names)
+        return DocumentGroups(names, numbers, column=groups.column)
+
+    def _bins(
+        self, rows: Rows, column: str, cells: Sequence[str], values: Sequence[Value | None]
+    ) -> tuple[list[str], list[Value | None]]:
+        known, width = list(filter(None, values)), self.bin or 1
+        if not known or (width in CALENDAR_BINS and max(map(len, known)) == 1):
+            kinds = "dates" if width in CALENDAR_BINS else "numbers or dates"
+            raise rows.error(column, f"has no {kinds} to bin, but {_listed(cells)}.", "bin")
+        is_whole = not any(value[0] % 1 for value in known)
+        bins = [binned(value, width, is_whole=is_whole) if value else ("", None) for value in values]
+        return [name for name, _ in bins], [start for _, start in bins]
+
+    def _find(self, rows: Rows, groups: DocumentGroups, name: str) -> int:
+        """A bin is also named by any value in it."""
+        names = groups.names
+        if name in names:
+            return names.index(name)
+        alike = [at for at, own in enumerate(names) if own.casefold() == name.casefold()]
+        if not alike and self.bin and (value := value_of(name)):
+            bins = {binned(value, self.bin, is_whole=is_whole)[0] for is_whole in (True, False)}
+            alike = [at for at, own in enumerate(names) if own in bins]
+        if len(alike) != 1:
+            raise rows.error(groups.column, f"has no value “{name}”. It has {_listed(names)}.", "groups")
+        return alike[0]
+
+
+def distinct_names(corpora: Sequence[CorpusFiles]) -> list[str]:
+    """A name that several have gets its folder's, or else a number."""
+    names = [files.name for files in corpora]
+    counts = Counter(names)
+    placed = [
+        f"{files.paths[0].absolute().parent.name}/{name}" if counts[name] > 1 else name
+        for files, name in zip(corpora, names, strict=True)
+    ]
+    counts = Counter(placed)
+    return [f"{names[at]} ({at + 1})" if counts[name] > 1 else name for at, name in enumerate(placed)]
+
+
+def _top_name(path: Path, root: Path) -> str:
+    inner = path.relative_to(root).parts if path.is_relative_to(root) else ()
+    name = inner[0] if len(inner) > 1 else path.stem
+    return name.encode(errors="replace").decode()
+
+
+def _tidied(cell: str) -> str:
+    return _WHOLE_NUMBER.sub("", " ".join(cell[:_LONGEST_CELL].split()))
 
 
 def _listed(values: Sequence[str]) -> str:
+    values = list(filter(None, values))
     named = ", ".join(
         f"“{value[:_LONGEST_NAMED]}{'…' if len(value) > _LONGEST_NAMED else ''}”"
         for value in values[:_VALUES_NAMED]
     )
     rest = len(values) - _VALUES_NAMED
-    return f"{named} and {rest:,} more" if rest > 0 else named
+    return f"{named} and {rest:,} more" if rest > 0 else named or "nothing"

@@ -49,6 +49,7 @@ class Quotation(NamedTuple):
         title: That of its document.
         file: The name of its file.
         place: Its page, slide or row there, such as "page 3", if the format has any.
+        columns: In a comparison, the heading and the cell of each other column of its row.
 
     Example:
         >>> rarevec.Quotation("An ", "otter", " swims.", "", "notes.txt").text
@@ -61,6 +62,7 @@ class Quotation(NamedTuple):
     title: str
     file: str
     place: str = ""
+    columns: tuple[tuple[str, str], ...] = ()
 
     @property
     def text(self) -> str:

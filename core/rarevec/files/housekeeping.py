@@ -51,6 +51,7 @@ KINDS = (
     CacheKind("terms", "Terms of your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("adapted", "What was learned from your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("retrieval", "Encoders of your texts", _KEY, _ARRAYS, copies_text=True),
+    CacheKind("comparisons", "What compares your texts", _KEY, _ARRAYS, copies_text=True),
     CacheKind("vectors", "Copies of large vector files", _KEY, _ARRAYS),
     CacheKind("hashes", "Checksums of large files", _KEY),
     CacheKind("fits", "What was learned about base vectors", rf"{_KEY}\.npz"),

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rarevec.comparison import compare_sides
+from rarevec.comparison.comparing import compare_or_follow
 from rarevec.comparison.result import CorpusComparison
+from rarevec.comparison.settings import ComparisonSettings
+from rarevec.comparison.trends import WordTrends
 from rarevec.corpus.files import CorpusFiles
 from rarevec.errors import RareVecError
 from rarevec.inference.neighbours import (
@@ -101,10 +103,11 @@ def replay(
 
 
 def compare_on_base(
-    sides: tuple[CorpusFiles, CorpusFiles], base: BaseRef, monitor: Monitor
-) -> CorpusComparison:
+    corpora: Sequence[CorpusFiles], settings: ComparisonSettings, base: BaseRef, monitor: Monitor
+) -> CorpusComparison | WordTrends:
     """It takes a reference, so that a worker process loads the base for itself."""
-    return compare_sides(sides, None if base.is_starter else base.load(monitor), monitor)
+    model = None if base.is_starter else base.load(monitor)
+    return compare_or_follow(corpora, settings, model, monitor)
 
 
 def similarity(
