@@ -139,7 +139,9 @@ def measure(pools: Pools, uses: int, random: np.random.Generator, folder: Path) 
     with (table := folder / "uses.csv").open("w", encoding="utf-8", newline="") as out:
         rows = [(at, " ".join(use)) for at, side in enumerate(sides) for use in side]
         csv.writer(out).writerows([("side", "text"), *rows])
-    found = rarevec.compare(table, by="side", phrases=False, monitor=Monitor(on_warning=lambda _: None))
+    found = rarevec.compare(
+        table, by="side", phrases=False, monitor=Monitor(on_warning=lambda _: None)
+    )
     scores = {word.term: word.score for word in found.words}
     return [
         Outcome(*truth, scores[word], simple)

@@ -30,14 +30,18 @@ _PLANTED = 21
 _PLANTED_USES = 80, 400
 
 
-def write_table(documents: Sequence[Lines], columns: Mapping[str, Iterable[int]], path: Path) -> Path:
+def write_table(
+    documents: Sequence[Lines], columns: Mapping[str, Iterable[int]], path: Path
+) -> Path:
     texts = ("\n".join(map(" ".join, lines)) for lines in documents)
     with path.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out).writerows([(*columns, "text"), *zip(*columns.values(), texts, strict=True)])
     return path
 
 
-def words_used(counts: Counter[str], band: tuple[int, int], random: np.random.Generator) -> list[str]:
+def words_used(
+    counts: Counter[str], band: tuple[int, int], random: np.random.Generator
+) -> list[str]:
     suiting = sorted(word for word, uses in counts.items() if band[0] <= uses < band[1])
     return list(map(str, random.permutation(suiting)))
 
@@ -52,7 +56,11 @@ def covers(figure: Estimated, truth: float) -> bool:
 
 
 def measure_coverage(
-    table: Path, columns: Sequence[str], words: Sequence[str], split: Sequence[str], near: Sequence[str]
+    table: Path,
+    columns: Sequence[str],
+    words: Sequence[str],
+    split: Sequence[str],
+    near: Sequence[str],
 ) -> list[str]:
     def follow(words: Sequence[str], *, senses: bool) -> list[WordTrend]:
         runs = (
@@ -65,7 +73,9 @@ def measure_coverage(
     uses = [(word, group) for word in plain for group in word.groups]
     return [
         share(covers(group.per_million, word.per_million) for word, group in uses),
-        share(covers(own, w.nearness[to]) for w, group in uses for to, own in group.nearness.items()),
+        share(
+            covers(own, w.nearness[to]) for w, group in uses for to, own in group.nearness.items()
+        ),
         share(
             covers(own, word.senses[0].share)
             for word in divided
@@ -80,7 +90,10 @@ def measure_planted(
     documents: Sequence[Lines], counts: Counter[str], random: np.random.Generator, path: Path
 ) -> list[tuple[bool, bool]]:
     """For each planted change: whether any is found, and whether the clearest is in its period."""
-    periods, suiting = random.permutation(len(documents)) % _PERIODS, words_used(counts, _PLANTED_USES, random)
+    periods, suiting = (
+        random.permutation(len(documents)) % _PERIODS,
+        words_used(counts, _PLANTED_USES, random),
+    )
     starts = {word: 1 + at % (_PERIODS - 1) for at, word in enumerate(suiting[:_PLANTED])}
     pairs = list(zip(starts, suiting[_PLANTED:], strict=False))
 
@@ -101,9 +114,13 @@ def measure(path: Path, sizes: Sequence[int], seeds: int, language: str, folder:
     documents, random = read_documents(path, language), np.random.default_rng(0)
     stop_words = get_language(language).stop_words
     tokens = chain.from_iterable(chain.from_iterable(documents))
-    counts = Counter(word for word in tokens if word.isalpha() and len(word) > 2 and word not in stop_words)
+    counts = Counter(
+        word for word in tokens if word.isalpha() and len(word) > 2 and word not in stop_words
+    )
     names = {size: [f"{size} groups {seed}" for seed in range(seeds)] for size in sizes}
-    columns = {name: random.permutation(len(documents)) % size for size in sizes for name in names[size]}
+    columns = {
+        name: random.permutation(len(documents)) % size for size in sizes for name in names[size]
+    }
     table = write_table(documents, columns, folder / f"{path.name}.csv")
     words = [w for band in _BANDS for w in words_used(counts, band, random)[:_WORDS_OF_A_BAND]]
     tried = words_used(counts, (100, _BANDS[-1][1]), random)[:_TRIED_FOR_SENSES]
@@ -112,7 +129,10 @@ def measure(path: Path, sizes: Sequence[int], seeds: int, language: str, folder:
     for size in sizes:
         figures = measure_coverage(table, names[size], words, split, tried[:2])
         common.print_row(path.name, size, f"{len(documents) / size:.0f}", *figures)
-    runs = (measure_planted(documents, counts, random, folder / f"{path.name}-{n}.csv") for n in range(2))
+    runs = (
+        measure_planted(documents, counts, random, folder / f"{path.name}-{n}.csv")
+        for n in range(2)
+    )
     any_found, is_right = zip(*chain(*runs), strict=True)
     print(f"Planted changes: {share(any_found)} found, {share(is_right)} in the right period")
 

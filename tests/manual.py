@@ -37,6 +37,11 @@ def write_example_files(write):
         write(name, content)
     write("1990s.txt", halves.text(0, count=150))
     write("2020s.txt", halves.text(1, traded=True, count=150))
+    rows = (
+        f"{1990 + at % 30},{('Green', 'Liberal')[at % 4 // 2]},{text}"
+        for at, text in enumerate(texts)
+    )
+    write("speeches.csv", "\n".join(["year,party,text", *rows]))
     write("notes.txt", "An otter.")
     write("drugs.txt", "apixaban\nzorvex\n")
     pairs = list(zip(DRUGS + ANIMALS, DRUGS[1:] + ANIMALS[::-1] + DRUGS[:1], strict=True))

@@ -1,131 +1,175 @@
-"""The Compare page: choosing two sides, and the words that they use differently."""
+"""The Compare page: following words through groups, or comparing two sides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
-from itertools import islice
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from rarevec.errors import counted
-from rarevec_gui import dialogs
+from rarevec import WordTrends
+from rarevec.files.word_lists import distinct_words, split_typed_words
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.differences import DifferencesView
-from rarevec_gui.state.comparison import grouping_columns
-from rarevec_gui.state.corpora import CorpusEntry
+from rarevec_gui.panels.differences import ComparisonView, DifferencesView, TrendsView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, drop_down
-from rarevec_gui.widgets.displays import Label, redraw_on
+from rarevec_gui.widgets.displays import Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
 
-_KINDS = ("Two corpora", "Groups of a table")
-_GROUPS_OFFERED, _NARROWEST_BOX, _WIDEST_LIST = 300, 70, 500
-_FORMATS = "CSV (*.csv);;JSON (*.json)"
+_KINDS = ("Follow words", "Two sides")
+_BINS = {"none": "", **{name: name for name in ("day", "month", "1", "5", "10", "25", "100")}}
+_NARROWEST_BOX = 70
+_WIDEST_LIST = 700
 _PURPOSE = (
-    "RareVec lists the words whose meaning differs most between two corpora, or two groups of a "
-    "table's rows, with each side's neighbours and examples."
+    "Follow words through periods or other groups, with their frequency, neighbours and senses. "
+    "Or see which words two sides use differently."
 )
+_WORDS_HELP = "Words or phrases, with commas between them. gun|firearm counts the two as one."
+_WHERE_HELP = "Such as party=Green, party!=Green|Liberal or year>=1980. Put ; between conditions."
 
 
 class ComparisonPanel(QWidget):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._model = model = workspace.comparison
-        self.kind = drop_down("What to compare", _KINDS)
-        self.first = _chooser("First corpus or table", partial(self._choose_corpus, "first"))
-        self.second = _chooser("Second corpus", partial(self._choose_corpus, "second"))
-        self.column = _chooser("Column of the groups", lambda name: model.choose(column=name))
+        self.kept = _chooser("Kept comparisons", lambda at: model.reopen(model.kept[int(at)]), 48)
+        self.forget = Button("Forget", model.forget, "Take this comparison out of the project")
+        self.kind = drop_down("What to do", _KINDS)
+        self.table = _chooser("Corpus", lambda name: model.choose(table=name, by=None, bin=None))
+        self.column = _chooser("Column of the groups", lambda by: model.choose(by=by, bin=None), 9)
+        self.bin = Chooser(
+            "Bins", "The width of a bin of numbers or years", editable=True, letters=4
+        )
+        self.where = Entry("Conditions on rows", "Only rows such as year>=1980", _WHERE_HELP)
         self.groups = [
             _chooser(name, partial(model.choose_group, side))
-            for side, name in enumerate(("First group", "Second group"))
+            for side, name in enumerate(("First side", "Second side"))
         ]
-        self.compare = Button("Compare", model.run, primary=True)
-        self.find_word = Entry("Find a compared word", "Find a word")
-        self.save = Button("Save the table…", self._choose_file, "Every word, as CSV or JSON")
-        self._of_corpora = boxed(row(Label("with"), self.second))
-        self._of_groups = boxed(
-            row(Label("by"), self.column, self.groups[0], Label("with"), self.groups[1])
+        self.words = Entry("Words", "", _WORDS_HELP)
+        self.near = Entry("Words to measure nearness to", "Other words (optional)", _WORDS_HELP)
+        self.forms = described(
+            QCheckBox("All forms"), "All forms", "Count plurals and the like too"
         )
+        self.compare = Button("Compare", self._run, primary=True)
+        self.find_word = Entry("Find a compared word", "Find a word")
+        self._entries = {"where": self.where, "words": self.words, "near": self.near}
+        self._shown = model.chosen
+        self._of_table = boxed(row(Label("by"), self.column, Label("in bins of"), self.bin))
+        self._of_near = boxed(row(Label("near"), self.near))
+        self._of_sides = boxed(row(self.groups[0], Label("against"), self.groups[1]))
         self._adding = (
             Button("Add files…", commands.add_corpus),
             Button("Add a folder…", commands.add_folder),
         )
         self._content = column()
         self._body = OrPlaceholder(self._content, *self._adding)
-        choices = row(self.kind, self.first, self._of_corpora, self._of_groups, self.compare, None)
-        self.setLayout(column(Label("Compare", "title"), choices, self._body, grow=self._body))
-        self.kind.activated.connect(lambda at: model.choose(by_groups=bool(at)))
+        rows = (
+            row(Label("Compare", "title"), None, self.kept, self.forget),
+            row(self.kind, self.table, self._of_table, self.where, grow=self.where),
+            row(
+                self._of_sides, self.words, self._of_near, self.forms, self.compare, grow=self.words
+            ),
+        )
+        self.setLayout(column(*rows, self._body, grow=self._body))
+        self.setFocusProxy(self.words)
+        self.near.setMinimumWidth(220)
+        self.kind.activated.connect(lambda at: model.choose(follows_words=not at, groups=()))
+        self.bin.chosen.connect(lambda width: model.choose(bin=width))
+        self.forms.clicked.connect(lambda is_on: model.choose(forms=is_on, **self._typed()))
+        self.where.editingFinished.connect(lambda: model.choose(where=self._typed()["where"]))
+        for entry in self._entries.values():
+            entry.returnPressed.connect(self._run)
         redraw_on(self._draw, model.changed)
 
     @cached_property
-    def results(self) -> DifferencesView:
+    def trends(self) -> TrendsView:
         """Built for the first result, so that the window starts without it."""
-        view = DifferencesView(self.find_word, self.save)
-        self._content.addWidget(view)
-        for child in view.findChildren(QWidget):
-            child.setAcceptDrops(False)  # The window takes drops.
-        return view
+        return TrendsView(self._model, self._content)
+
+    @cached_property
+    def results(self) -> DifferencesView:
+        return DifferencesView(self._model, self._content, self.find_word)
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._model.listing.watch(True)
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._model.listing.watch(False)
+
+    def _typed(self) -> dict[str, tuple[str, ...]]:
+        return {
+            "where": tuple(distinct_words(self.where.text().split(";"))),
+            "words": tuple(split_typed_words(self.words.text())),
+            "near": tuple(split_typed_words(self.near.text())),
+        }
+
+    def _run(self) -> None:
+        self._model.choose(**self._typed())
+        self._model.run()
 
     def _draw(self) -> None:
-        model, obstacle = self._model, self._model.obstacle
-        is_running = model.is_running
+        model, result, is_running = self._model, self._model.result, self._model.is_running
         self._draw_choices()
-        self.compare.setEnabled(not obstacle)
+        self.compare.setEnabled(bool(model.corpora))
         for button in self._adding:
-            button.setVisible(not is_running)
-        if is_running:
-            self._body.show_advice("Comparing…", "The bar below shows progress, and can cancel.")
-        elif model.result:
-            self.results.show_comparison(model.result)
+            button.setVisible(not (is_running or model.groups.names[1:]))
+        if result:
+            shown = self.trends if isinstance(result, WordTrends) else self.results
+            for view in self.findChildren(ComparisonView):
+                view.setVisible(view is shown)
+            shown.show_result(result)  # type: ignore[arg-type]
             self._body.show_content()
+        elif is_running:
+            self._body.show_advice(
+                "Comparing…", "The first time takes longest. The bar can cancel."
+            )
         else:
-            self._body.show_advice(obstacle or "Press Compare.", _PURPOSE)
+            self._body.show_advice(model.obstacle or "Press Compare.", _PURPOSE)
 
     def _draw_choices(self) -> None:
-        model, sides = self._model, self._model.sides
-        self.kind.setCurrentIndex(bool(sides.by_groups))
-        self._of_corpora.setVisible(not sides.by_groups)
-        self._of_groups.setVisible(bool(sides.by_groups))
-        _offer_corpora(self.first, sides.first, model.tables if sides.by_groups else model.corpora)
-        others = [each for each in model.corpora if each is not sides.first]
-        _offer_corpora(self.second, sides.second, others)
-        columns = grouping_columns(sides.first) if sides.first else []
-        _offer(self.column, sides.column or None, {name: name for name in columns}, "Column…")
-        sizes = model.grouping.sizes if model.grouping else {}
-        values: dict[str, str | None] = {
-            f"{value} ({counted(size, 'row')})": value
-            for value, size in islice(sizes.items(), _GROUPS_OFFERED)
+        model, asked, follows = self._model, self._model.asked, self._model.follows_words
+        (columns, grouping, names, _), labels = model.groups, model.corpora
+        for name, entry in self._entries.items():  # What is half typed stays.
+            if (words := getattr(model.chosen, name)) != getattr(self._shown, name):
+                entry.setText(("; " if name == "where" else ", ").join(words))
+        self._shown = model.chosen
+        self.kind.setCurrentIndex(not follows)
+        self.forms.setChecked(model.chosen.forms)
+        self.words.setPlaceholderText(
+            "Words or phrases, with commas between"
+            if follows
+            else "Add words or phrases (optional)"
+        )
+        self._of_near.setVisible(follows)
+        self._of_sides.setVisible(not follows)
+        self._of_table.setVisible(bool(model.table and columns))
+        whole = {"Each corpus is a group": ""} if len(labels) > 1 else {}
+        _offer(self.table, model.table, whole | _named(labels), "No corpus yet")
+        _offer(self.column, grouping.by, _named(columns), "Column…")
+        self.bin.show_value(str(grouping.bin or ""), _BINS)
+        sides = [*(asked.settings.grouping.groups if model.table else asked.corpora), None, None]
+        rest = {"All other rows": None} if model.table and len(names) > 2 else {}
+        _offer(self.groups[0], sides[0], _named(names), "Group")
+        _offer(self.groups[1], sides[1], rest | _named(names), "Group")
+        kept = {
+            f"{len(model.kept) - at}. {one.title}": str(at) for at, one in enumerate(model.kept)
         }
-        first, second = [*sides.groups, None, None][:2]
-        _offer(self.groups[0], first, values, "Group")
-        rest = {"All other rows": None} if len(sizes) > 2 else {}
-        _offer(self.groups[1], second, rest | values, "Group")
-
-    def _choose_corpus(self, side: str, path: str) -> None:
-        entry = next((each for each in self._model.corpora if str(each.path) == path), None)
-        self._model.choose(**{side: entry})
-
-    def _choose_file(self) -> None:
-        dialogs.choose_output(self, "comparison", self._model.save, "Save the table", _FORMATS)
+        at = str(model.kept.index(asked)) if asked in model.kept else None
+        _offer(self.kept, at, kept, "Kept comparisons")
+        self.forget.setEnabled(at is not None)
 
 
-def _chooser(name: str, choose: Callable[[str], object]) -> Chooser:
-    box = Chooser(name, name, letters=16)
-    box.setMinimumWidth(_NARROWEST_BOX)  # Five in a row must not widen the window.
+def _chooser(name: str, choose: Callable[[str], object], letters: int = 16) -> Chooser:
+    box = Chooser(name, name, letters=letters)
+    box.setMinimumWidth(_NARROWEST_BOX)  # Several in a row must not widen the window.
     box.chosen.connect(choose)
     return box
 
 
-def _offer(box: Chooser, value: str | None, values: dict[str, str | None], prompt: str) -> None:
+def _named(names: Iterable[str]) -> dict[str, str | None]:
+    return {name: name for name in names}
+
+
+def _offer(box: Chooser, value: str | None, values: Mapping[str, str | None], prompt: str) -> None:
     box.setEnabled(bool(values))
-    box.show_value(value, values if value in values.values() else {prompt: value} | values)
+    box.show_value(value, values if value in values.values() else {prompt: value, **values})
     box.view().setMinimumWidth(min(box.view().sizeHintForColumn(0) + 30, _WIDEST_LIST))
-
-
-def _offer_corpora(box: Chooser, chosen: CorpusEntry | None, entries: list[CorpusEntry]) -> None:
-    """A name that two share gives way to their paths."""
-    names = [each.name for each in entries]
-    values: dict[str, str | None] = {
-        each.name if names.count(each.name) == 1 else str(each.path): str(each.path)
-        for each in entries
-    }
-    _offer(box, str(chosen.path) if chosen else None, values, "None yet")

@@ -1,127 +1,281 @@
-"""The result of a comparison: the table, the figure, and each side's use of the selected word."""
+"""The result of a comparison: its table, its figure, and the evidence for the selected row."""
 
-from textwrap import shorten
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Generic, NamedTuple
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QTextBrowser, QWidget
 
-from rarevec.comparison.result import CorpusComparison, WordDifference, WordUse
-from rarevec.corpus.document import cite
+from rarevec import (
+    CorpusComparison,
+    Estimated,
+    GroupUse,
+    Quotation,
+    SettingError,
+    WordDifference,
+    WordTrend,
+    WordTrends,
+)
+from rarevec.comparison.result import source_of
 from rarevec.errors import counted
+from rarevec.files.word_lists import split_typed_words
 from rarevec.text.words import fold
-from rarevec_gui.plots.comparison import DifferencePlot
-from rarevec_gui.widgets.columns import Column
+from rarevec_gui import dialogs
+from rarevec_gui.plots.comparison import DIFFERENCE_MEASURES, DifferenceDrawing
+from rarevec_gui.plots.drawing import Drawing, DrawingView, PictureSize
+from rarevec_gui.plots.plot import PICTURE_FORMATS
+from rarevec_gui.plots.trends import TREND_MEASURES, TrendDrawing, series_of
+from rarevec_gui.state.comparison import QtComparison
+from rarevec_gui.widgets.columns import Column, Row
+from rarevec_gui.widgets.controls import Button, Entry, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, stacked
 from rarevec_gui.widgets.table import Table, TableModel
 
-_LONGEST_TITLE = 50
+_FORMATS = "CSV (*.csv);;JSON (*.json)"
+_SIZES = ("16 × 10 cm", "8.5 × 7 cm", "24 × 13.5 cm", "1600 × 1000 px")
 _SCORE_HELP = (
     "How far the meaning differs: near 0 for the same, and near 1 for unrelated meanings with "
-    "many uses. Frequency, and what sets all of a side's text apart, do not count."
+    "many uses. Frequency, and what sets all of a group's text apart, do not count."
 )
 _P_HELP = (
-    "The p-value, adjusted for the false discovery rate. A grey word is not significant: "
-    "chance, or a few documents, could explain its difference."
+    "The p-value, adjusted for the false discovery rate. A grey word is significant neither in "
+    "meaning nor in frequency: chance, or a few documents, could explain it."
 )
-_RATIO_HELP = "How many times as frequent it is in A as in B, for the same amount of text"
-_COLUMNS: list[Column[WordDifference]] = [
-    Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
-    Column("Score", lambda word: word.score, ".2f", _SCORE_HELP),
-    Column("Adjusted p", lambda word: word.p_adjusted, ".2g", _P_HELP),
-    Column("Uses in A", lambda word: word.sides[0].uses, ","),
-    Column("Uses in B", lambda word: word.sides[1].uses, ","),
-    Column("Ratio", lambda word: word.frequency_ratio, ".2f", _RATIO_HELP),
-]
+_RATIO_HELP = "The binary logarithm of A's rate over B's: +1 is twice as frequent in A"
 
 
-class SideView(QWidget):
+class UseView(QTextBrowser):
     """Written with a text cursor, so that it can be selected and copied but is never parsed."""
 
-    def __init__(self, letter: str) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._letter = letter
-        self._use: WordUse | None = None
-        self.heading = ElidedLabel("section")
-        self.text = described(QTextBrowser(), f"Neighbours and examples in {letter}")
-        self.text.document().setDocumentMargin(8)
-        self.setLayout(column(self.heading, self.text, gap=4))
+        self._shown: tuple[str, Mapping[str, str], Sequence[Quotation]] = "", {}, ()
+        described(self, name).document().setDocumentMargin(8)
 
-    def show_use(self, name: str, term: str = "", use: WordUse | None = None) -> None:
-        heading = f"{self._letter}  ·  {name}"
-        if use:
-            rate = f"{use.per_million:,.{0 if use.per_million >= 10 else 1}f} per million"
-            heading += f"  ·  {term}  ·  {counted(use.uses, 'use')}, {rate}"
-        self.heading.setText(heading)
-        self._use = use
-        self._write()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self._use:
-            self._write()
-        super().changeEvent(event)
-
-    def _write(self) -> None:
-        self.text.clear()
-        if not self._use:
-            return
-        palette, cursor = QGuiApplication.palette(), QTextCursor(self.text.document())
+    def show_use(
+        self, heading: str, facts: Mapping[str, str], examples: Sequence[Quotation]
+    ) -> None:
+        self._shown = heading, facts, examples
+        self.clear()
+        palette, cursor = QGuiApplication.palette(), QTextCursor(self.document())
         plain, muted, marked = QTextCharFormat(), QTextCharFormat(), QTextCharFormat()
         muted.setForeground(palette.placeholderText())
         marked.setForeground(palette.accent())
         marked.setFontWeight(QFont.Weight.Bold)
         paragraph = QTextBlockFormat()
         paragraph.setTopMargin(8)
-        cursor.insertText("Neighbours: ", muted)
-        cursor.insertText(", ".join(self._use.neighbours) or "none", plain)
-        for example in self._use.examples:
+        cursor.insertText(heading, marked)
+        for name, fact in facts.items():
+            if fact:
+                cursor.insertText(f"\n{name}: ", muted)
+                cursor.insertText(fact, plain)
+        for example in examples:
             cursor.insertBlock(paragraph)
             cursor.insertText(example.before, plain)
             cursor.insertText(example.word, marked)
             cursor.insertText(example.after, plain)
-            title = shorten(example.title or example.file, _LONGEST_TITLE, placeholder="…")
-            cursor.insertText(f"  ·  {cite(title, example.place)}", muted)
-        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+            cursor.insertText(f"  ·  {source_of(example)}", muted)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.show_use(*self._shown)
+        super().changeEvent(event)
 
 
-class DifferencesView(QWidget):
-    def __init__(self, find_word: QLineEdit, save: QWidget) -> None:
+class ComparisonView(QWidget, Generic[Row]):
+    def __init__(
+        self, model: QtComparison, items: TableModel[Row], measures: Sequence[str]
+    ) -> None:
         super().__init__()
-        self._find_word = find_word
-        self._comparison = CorpusComparison(("", ""), ())
-        self.summary = ElidedLabel("muted")
-        items = TableModel(_COLUMNS, lambda word: not word.is_significant)
+        self._model = model
+        self.summary = ElidedLabel()
         self.table = Table("Compared words", items, sortable=True, single=True)
-        self.table.follow(find_word)
-        self.plot = DifferencePlot()
-        self.sides = SideView("A"), SideView("B")
-        listing = column(row(find_word, save, grow=find_word), self.table)
-        body = stacked(side_by_side(listing, self.plot, 46), row(*self.sides, gap=16), 62)
-        self.setLayout(column(self.summary, body, grow=body))
-        find_word.textChanged.connect(self._narrow)
+        self.plot = DrawingView("Figure")
+        self.measure = drop_down("What the figure shows", measures)
+        self.title = Entry("Title of the figure", "Title")
+        self.named = Entry(
+            "Words of the figure", "Words to show", "Only these, with commas between them"
+        )
+        self.picture = described(drop_down("", _SIZES), "Size of the figure", "In cm, mm, in or px")
+        self.picture.setEditable(True)
+        self.cite = Button("Copy the method", self._copy, "A paragraph to cite, with references")
+        self.save = Button("Save the table…", self._choose_table, "As CSV or JSON")
+        self.save_figure = Button(
+            "Save the figure…", self._choose_picture, "On white, as PNG or SVG"
+        )
+        self._head = row(self.summary, self.cite, self.save, grow=self.summary)
+        self._figure = column(
+            self.plot,
+            row(self.measure, self.named, self.picture),
+            row(self.title, self.save_figure),
+            grow=self.plot,
+            gap=6,
+        )
+        self.measure.activated.connect(self._redraw)
+        self.title.textChanged.connect(self._redraw)
+        self.named.textChanged.connect(self._redraw)
         self.table.selection_changed.connect(self._show_selected)
         items.modelReset.connect(self._select_first, Qt.ConnectionType.QueuedConnection)
-        self.plot.clicked.connect(self._select)
 
-    def show_comparison(self, comparison: CorpusComparison) -> None:
-        if comparison is not self._comparison:
-            self._comparison = comparison
-            self.summary.setText(comparison.summary)
-            self.plot.show_comparison(comparison)
-            self._find_word.clear()
-            self._narrow()
+    def _lay_out(self, body: QWidget, page: QBoxLayout) -> None:
+        self.setLayout(column(self._head, body, grow=body))
+        page.addWidget(self)
+        for child in self.findChildren(QWidget):
+            child.setAcceptDrops(False)  # The window takes drops.
 
-    def _narrow(self) -> None:
-        """The word itself comes before those that only hold it."""
-        wanted = fold(self._find_word.text().strip())
-        found = (word for word in self._comparison.words if wanted in word.term)
-        self.table.items.set_rows(sorted(found, key=lambda word: word.term != wanted))
+    def _drawing(self, named: set[str]) -> Drawing:
+        raise NotImplementedError
+
+    def _show_selected(self) -> None:
+        raise NotImplementedError
+
+    def _redraw(self) -> None:
+        self.plot.show_drawing(self._drawing(set(map(fold, split_typed_words(self.named.text())))))
 
     def _select_first(self) -> None:
         if not self.table.selected_rows():
             self.table.selectRow(0)
         self._show_selected()
+
+    def _copy(self) -> None:
+        if result := self._model.result:
+            QGuiApplication.clipboard().setText(result.method)
+            self._model.tell("The paragraph on the method is copied, with its references.")
+
+    def _choose_table(self) -> None:
+        dialogs.choose_output(self, "comparison", self._model.save, "Save the table", _FORMATS)
+
+    def _choose_picture(self) -> None:
+        def save(size: PictureSize, path: Path) -> None:
+            if drawing := self.plot.drawing:
+                self._model.exporter.view("the figure", partial(drawing.save, size), path)
+
+        try:
+            then = partial(save, PictureSize.parse(self.picture.currentText()))
+        except SettingError as error:
+            dialogs.inform(self, str(error))
+        else:
+            dialogs.choose_output(self, "figure", then, "Save the figure", PICTURE_FORMATS)
+
+
+class TrendRow(NamedTuple):
+    word: WordTrend
+    use: GroupUse
+
+
+_TREND_COLUMNS: list[Column[TrendRow]] = [
+    Column("Word", lambda row: row.word.term),
+    Column("Group", lambda row: row.use.name),
+    Column("Uses", lambda row: row.use.uses, ","),
+    Column("Per million", lambda row: row.use.per_million.value, ",.1f"),
+    Column("Change", lambda row: row.use.change, ".2f", f"From the group before. {_SCORE_HELP}"),
+    Column(
+        "Neighbours",
+        lambda row: "● " * row.use.is_changed + (", ".join(row.use.neighbours) or row.use.reason),
+        help="A dot marks a group at which the word's use changes beyond chance",
+        stretch=True,
+        tooltip=lambda row: ", ".join(row.use.neighbours) or row.use.reason,
+    ),
+]
+
+
+class TrendsView(ComparisonView[TrendRow]):
+    def __init__(self, model: QtComparison, page: QBoxLayout) -> None:
+        items = TableModel(_TREND_COLUMNS, lambda row: not row.use.uses)
+        super().__init__(model, items, list(TREND_MEASURES))
+        self._trends = WordTrends(column="", names=(), positions=(), near=(), words=(), method="")
+        self.use = UseView("Neighbours, senses and examples")
+        self._lay_out(side_by_side(stacked(self.table, self.use, 58), self._figure, 57), page)
+        self.plot.clicked.connect(
+            lambda use: self.table.selectRow([row.use for row in items.rows].index(use))
+        )
+
+    def show_result(self, trends: WordTrends) -> None:
+        if trends is not self._trends:
+            self._trends = trends
+            self.table.items.set_rows(TrendRow(w, use) for w in trends.words for use in w.groups)
+            self.named.clear()
+            if not series_of(trends.words, self.measure.currentText()):
+                self.measure.setCurrentIndex(0)
+            self._redraw()
+
+    def _drawing(self, named: set[str]) -> Drawing:
+        words = [word for word in self._trends.words if fold(word.term) in named]
+        series = series_of(words or self._trends.words, measure := self.measure.currentText())
+        return TrendDrawing(
+            title=self.title.text(), trends=self._trends, measure=measure, series=series
+        )
+
+    def _show_selected(self) -> None:
+        for word, use in self.table.selected_rows():
+            self.summary.setText(f"{word.term}: {word.verdict}" if word.uses else word.verdict)
+            self.plot.ring(use)
+            shares = zip(word.senses, use.senses, strict=False)
+            forms = ", ".join(f"{form} {uses:,}" for form, uses in word.forms.items())
+            facts = {
+                "Per million": _bounded(use.per_million, ",.1f"),
+                "Neighbours": ", ".join(use.neighbours),
+                **{f"Near “{near}”": _bounded(own, ".2f") for near, own in use.nearness.items()},
+                **{f"Sense {s.number} ({s.name})": _bounded(share, ".0%") for s, share in shares},
+                "Forms in all groups": forms * (list(word.forms) != [word.term]),
+                "Note": use.reason,
+            }
+            size = f"{counted(use.uses, 'use')} in {counted(use.documents, 'document')}"
+            self.use.show_use(f"{word.term}  ·  {use.name}  ·  {size}", facts, use.examples)
+
+
+_DIFFERENCE_COLUMNS: list[Column[WordDifference]] = [
+    Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
+    Column("Score", lambda word: None if word.reason else word.score, ".2f", _SCORE_HELP),
+    Column("p, use", lambda word: None if word.reason else word.p_adjusted, ".2g", _P_HELP),
+    Column("In A", lambda word: word.sides[0].uses, ",", "Uses on the first side"),
+    Column("In B", lambda word: word.sides[1].uses, ",", "Uses on the second side"),
+    Column("Log ratio", lambda word: word.log_ratio.value, "+.1f", _RATIO_HELP),
+    Column("p, frequency", lambda word: word.frequency_p_adjusted, ".2g", _P_HELP),
+]
+
+
+class DifferencesView(ComparisonView[WordDifference]):
+    def __init__(self, model: QtComparison, page: QBoxLayout, find_word: QLineEdit) -> None:
+        items = TableModel(
+            _DIFFERENCE_COLUMNS, lambda w: not (w.is_significant or w.is_frequency_significant)
+        )
+        super().__init__(model, items, list(DIFFERENCE_MEASURES))
+        self._find_word, self._comparison = find_word, CorpusComparison(("", ""), ())
+        self.sides = [UseView(f"Neighbours and examples in {letter}") for letter in "AB"]
+        listing = stacked(column(find_word, self.table), row(*self.sides), 56)
+        self._lay_out(side_by_side(listing, self._figure, 57), page)
+        self.table.follow(find_word)
+        find_word.textChanged.connect(self._narrow)
+        self.plot.clicked.connect(self._select)
+
+    def show_result(self, comparison: CorpusComparison) -> None:
+        if comparison is not self._comparison:
+            self._comparison = comparison
+            self.summary.setText(comparison.summary)
+            self._find_word.clear()
+            self._narrow()
+            self._redraw()
+
+    def _drawing(self, named: set[str]) -> Drawing:
+        return DifferenceDrawing(
+            title=self.title.text(),
+            comparison=self._comparison,
+            measure=self.measure.currentText(),
+            named=frozenset(named),
+        )
+
+    def _narrow(self) -> None:
+        """The word itself comes before those that only hold it, and so do the words asked for."""
+        wanted = fold(self._find_word.text().strip())
+        first = {wanted, *map(fold, self._model.chosen.words)}
+        found = (word for word in self._comparison.words if wanted in word.term)
+        self.table.items.set_rows(sorted(found, key=lambda word: word.term not in first))
 
     def _select(self, word: WordDifference) -> None:
         if word not in self.table.items.rows:
@@ -129,10 +283,22 @@ class DifferencesView(QWidget):
         self.table.selectRow(self.table.items.rows.index(word))
 
     def _show_selected(self) -> None:
-        selected = self.table.selected_rows()
-        self.plot.ring(selected)
+        word = next(iter(self.table.selected_rows()), None)
+        self.plot.ring(word)
         for at, (view, name) in enumerate(zip(self.sides, self._comparison.names, strict=True)):
-            if selected:
-                view.show_use(name, selected[0].term, selected[0].sides[at])
-            else:
-                view.show_use(name)
+            if not word:
+                advice = "Add the word above, and compare again. Only frequent ones are listed."
+                view.show_use(f"{'AB'[at]}  ·  {name}", {"Not found": advice * (not at)}, ())
+                continue
+            use = word.sides[at]
+            facts = {
+                word.term: f"{counted(use.uses, 'use')}, {use.per_million:,.1f} per million",
+                "Log ratio": _bounded(word.log_ratio, "+.1f") * (not at),
+                "Neighbours": ", ".join(use.neighbours),
+                "Note": word.reason * (use.uses <= word.sides[1 - at].uses),
+            }
+            view.show_use(f"{'AB'[at]}  ·  {name}", facts, use.examples)
+
+
+def _bounded(figure: Estimated, style: str) -> str:
+    return f"{figure.value:{style}} (95% interval {figure.low:{style}} to {figure.high:{style}})"

@@ -65,7 +65,7 @@ class Workspace(QObject):
         self.benchmarks = Benchmarks(project)
         self.survey = Survey(project, self.corpora)
         self.exporter = Exporter(jobs, project, notices)
-        self.comparison = QtComparison(project, self.corpora, self.exporter)
+        self.comparison = QtComparison(project, self.corpora, self.exporter, self.notices)
         self.downloads = Downloads(jobs, project)
         self.cache = QtCache(jobs)
         self.session = Session(jobs, self.words, self.corrections, self.preferences)

@@ -26,7 +26,7 @@ def files(write, tmp_path, monkeypatch):
 
 
 def listed(run, arguments):
-    status, out, messages = run(f"compare {arguments} --json")
+    status, out, messages = run(f"compare {arguments} --no-phrases --json")
     assert status == 0, messages
     return json.loads(out)
 
@@ -36,8 +36,8 @@ def figures(records):
 
 
 def test_the_text_shows_the_first_words_with_both_sides(run):
-    status, out, messages = run("compare a.txt b.txt")
-    first, second, _, _, *rows = out.splitlines()
+    status, out, messages = run("compare a.txt b.txt --no-phrases")
+    first, second, _, _, *rows = out.partition("\n\nBy frequency")[0].splitlines()
     assert (status, first, second, len(rows)) == (0, "A: a.txt", "B: b.txt", 2 * 20)
     assert {row.split()[0] for row in rows[:8:2] if "*" in row} == set(TRADED)
     assert messages.startswith("Of 120 words that both sides use")
@@ -62,7 +62,9 @@ def test_min_count_leaves_out_rarer_words(run):
         return min(side["uses"] for side in record["sides"])
 
     frequent = {r["term"] for r in listed(run, "a.txt b.txt") if fewest(r) >= 70}
-    assert {r["term"] for r in listed(run, "a.txt b.txt --min-count 70")} == frequent
+    assert {
+        r["term"] for r in listed(run, "a.txt b.txt --min-count 70") if not r["reason"]
+    } == frequent
 
 
 def test_groups_of_rows_score_as_the_same_text_does_in_files(run, write):
@@ -73,7 +75,7 @@ def test_groups_of_rows_score_as_the_same_text_does_in_files(run, write):
     assert [side["name"] for side in records[0]["sides"]] == ["Party: Red", "Party: Green"]
     years = {"Red": 1990, "Green": 2020, "Blue": None}
     write("t.jsonl", "\n".join(json.dumps({"text": t, "of": {"year": years[p]}}) for p, t in ROWS))
-    _, out, messages = run("compare t.jsonl --by year --json")
+    _, out, messages = run("compare t.jsonl --by year --no-phrases --json")
     assert figures(json.loads(out)) == expected
     assert "700 rows with nothing under “of.year” left out" in messages
 
@@ -103,11 +105,11 @@ def test_a_language_with_no_starter_does_without(run, monkeypatch):
         ("a.txt a.txt", 1, "the same text"),
         ("a.txt base.vec", 1, "it holds vectors"),
         ("a.txt --by party", 1, "it has no columns"),
-        ("talk.csv --by side", 1, "no column “side”. Choose one (--by): Party, year, text."),
+        ("talk.csv --by side", 1, "no column “side”. Choose one (--by): Party, year."),
         ("talk.csv --by year", 1, "has only the value “1990”"),
-        ("talk.csv --by party", 1, "has 3 values: “Red”, “Green”, “Blue”. Name two"),
-        ("talk.csv --by text", 1, "…” and 2,080 more"),
-        ("talk.csv --by party --groups Pink", 1, "no value “Pink”. It has “Red”, “Green”"),
+        ("talk.csv --by party", 1, "has 3 values: “Blue”, “Green”, “Red”. Name two"),
+        ("talk.csv --by text", 1, "the column “text” is the text"),
+        ("talk.csv --by party --groups Pink", 1, "no value “Pink”. It has “Blue”, “Green”"),
         ("talk.csv --by party --groups Red --groups red", 1, "two different groups"),
         ("talk.csv a.txt -o talk.csv", 1, "one of the inputs"),
         ("a.txt b.txt -o out.xlsx", 1, "must end in .csv or .json"),

@@ -8,7 +8,7 @@ import pytest
 
 import rarevec
 from rarevec import Extra, FileError, LeftOut, Monitor, Project, ReadOptions, SettingError
-from rarevec.comparison.ordering import sorted_by_content
+from rarevec.comparison.ordering import KeyedCorpus, sorted_by_content
 from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.document import Document, DocumentStream
 from rarevec.corpus.readers import choosing
@@ -44,7 +44,11 @@ def folder(write, monkeypatch):
     return write("texts/b.txt", "an otter with no page").parent
 
 
-@pytest.mark.parametrize("rewrite", [lambda c, _: c, sorted_by_content, with_lines_joined])
+def in_order(corpus, monitor):
+    return sorted_by_content([KeyedCorpus.read(corpus.files, monitor)], monitor)[0]
+
+
+@pytest.mark.parametrize("rewrite", [lambda c, _: c, in_order, with_lines_joined])
 def test_each_use_names_its_own_page(folder, rewrite):
     corpus = rewrite(rarevec.read_corpus(folder), Monitor())
     for number in range(1, PAGES + 1):

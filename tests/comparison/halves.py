@@ -22,3 +22,18 @@ def text(seed, **changes):
 
 def topic_of(word):
     return next(topic for topic in TOPICS if word in topic)
+
+
+MOVED, STEADY = TOPICS[0][0], TOPICS[5][0]
+
+
+def years_rows(count=25):
+    """A document for each year from 1970 to 2009. From 1990 on, the names are traded."""
+    return [
+        (year, ("Red", "Green")[year % 2], " ".join(lines(year, traded=year >= 1990, count=count)))
+        for year in range(1970, 2010)
+    ]
+
+
+def years_table(rows=None):
+    return "year,party,text\n" + "".join(f"{y},{p},{t}\n" for y, p, t in rows or years_rows())

@@ -8,9 +8,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from rarevec import Monitor, ReadOptions, SettingError, Vectors, compare, read_corpus
-from rarevec.comparison import compare_sides
-from rarevec.comparison.ordering import sorted_by_content
+from rarevec import Monitor, ReadOptions, SettingError, Vectors, compare
+from rarevec.comparison.comparing import compare_sides
+from rarevec.comparison.ordering import KeyedCorpus, sorted_by_content
+from rarevec.comparison.settings import ComparisonSettings
 from rarevec.corpus.encoded import written_text
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import Grouping
@@ -32,8 +33,8 @@ def test_a_table_gives_the_same_through_pickled_arguments_and_results(write):
     base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
     found = compare(str(table), by="party", groups="0", vectors=base)
     assert {word.term for word in found.words[:4]} == set(TRADED)
-    sides = Grouping.read(CorpusFiles.find(table), "party", Monitor()).pair(["0"])
-    sent = pickle.loads(pickle.dumps((sides, Model(base))))
+    settings = ComparisonSettings(grouping=Grouping("party", groups=("0",)))
+    sent = pickle.loads(pickle.dumps(([CorpusFiles.find(table)], settings, Model(base))))
     assert pickle.loads(pickle.dumps(compare_sides(*sent, Monitor()))).records() == found.records()
 
 
@@ -57,7 +58,7 @@ def test_the_order_of_a_tables_rows_changes_nothing(write, seed):
 
     def found(name):
         csv.writer(table := io.StringIO()).writerows([("side", "title", "text"), *rows])
-        whole = compare(write(name, table.getvalue()), by="side", vectors=base)
+        whole = compare(write(name, table.getvalue()), by="side", vectors=base, phrases=False)
         return unplaced(whole), [(word.score, word.p_value) for word in whole.words]
 
     base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
@@ -73,7 +74,7 @@ def test_the_names_and_order_of_files_change_nothing(write):
             texts = np.random.default_rng(seed).permutation(documents(side))
             paths = [write(f"{seed}/{side}/{at}.txt", text) for at, text in enumerate(texts)]
             folders.append(paths[0].parent)
-        return unplaced(compare(*folders, options=ReadOptions(language="de")))
+        return unplaced(compare(*folders, phrases=False, options=ReadOptions(language="de")))
 
     assert found(0) == found(1)
 
@@ -84,7 +85,8 @@ def test_sorting_keeps_each_document_whole_even_if_it_is_read_in_blocks(write):
 
     def read(folder, order):
         paths = [write(f"{folder}/{at}.txt", text) for at, text in enumerate(order)]
-        corpus = sorted_by_content(read_corpus(paths), Monitor())
+        keyed = KeyedCorpus.read(CorpusFiles.find(paths), Monitor())
+        corpus, _ = sorted_by_content([keyed], Monitor())
         assert corpus.documents == 3
         return "".join(written_text(corpus).blocks("", Monitor()))
 

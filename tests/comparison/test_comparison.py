@@ -7,10 +7,20 @@ from scipy import stats
 
 from rarevec import CancelledError, Monitor, RareVecError, ReadOptions, Vectors
 from rarevec.comparison import differences
+from rarevec.comparison.comparing import group_text
 from rarevec.comparison.differences import GroupedUses
-from rarevec.comparison.words import compare_corpora
+from rarevec.comparison.settings import ComparisonSettings
+from rarevec.comparison.words import compare_words
 from rarevec.corpus.files import CorpusFiles
+from rarevec.model.model import Model
 from tests.comparison.halves import TOPICS, TRADED, lines, text, topic_of
+
+
+def compare_corpora(first, second, base, monitor):
+    """With no starter, and no phrases."""
+    settings = ComparisonSettings(phrases=False)
+    grouped = group_text([first, second], settings, monitor)
+    return compare_words(grouped, settings, base and Model(base), monitor)
 
 
 @pytest.fixture
@@ -145,7 +155,7 @@ def test_a_second_run_gives_the_same_and_the_order_of_the_sides_barely_matters(c
     assert {word.term: word.score for word in turned.words} == pytest.approx(scores, abs=0.02)
 
 
-@pytest.mark.parametrize("stage", ["Counting", "Learning", "Comparing", "Finding"])
+@pytest.mark.parametrize("stage", ["Sorting", "Counting", "Learning", "Comparing"])
 def test_each_stage_can_be_cancelled(compare, stage):
     monitor = Monitor(lambda progress: progress.stage.startswith(stage) and monitor.cancel())
     with pytest.raises(CancelledError):

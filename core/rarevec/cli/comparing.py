@@ -46,7 +46,11 @@ def compare(
     phrases: Annotated[bool, Option(help="Compare the corpus's key phrases too.")] = True,
     vectors: BaseFile = None,
     min_count: Annotated[
-        int, Option(min=LEAST_MIN_COUNT, help="The fewest uses on one side to be listed, and on each for a score.")
+        int,
+        Option(
+            min=LEAST_MIN_COUNT,
+            help="The fewest uses on one side to be listed, and on each for a score.",
+        ),
     ] = MIN_COUNT,
     limit: Annotated[
         int | None,

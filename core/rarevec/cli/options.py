@@ -110,12 +110,16 @@ TrustPickle = Annotated[
 Bin = Annotated[
     str | None,
     Option(
-        "--bin", metavar="N", help="Bin that column's numbers or years by N. Dates: also month or day."
+        "--bin",
+        metavar="N",
+        help="Bin that column's numbers or years by N. Dates: also month or day.",
     ),
 ]
 Where = Annotated[
     list[str] | None,
-    Option(metavar="CONDITION", help="Only rows such as party=Green or 'year>=1980'. May be repeated."),
+    Option(
+        metavar="CONDITION", help="Only rows such as party=Green or 'year>=1980'. May be repeated."
+    ),
 ]
 ShowMethod = Annotated[
     bool, Option("--cite", help="Also print a paragraph on the method, with its references.")

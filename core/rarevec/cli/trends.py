@@ -23,14 +23,17 @@ _NEIGHBOURS_SHOWN = 5
 def trend(
     corpus: Annotated[
         Path,
-        Argument(metavar="CORPUS", help="A table, or a folder whose files or subfolders are groups."),
+        Argument(
+            metavar="CORPUS", help="A table, or a folder whose files or subfolders are groups."
+        ),
     ],
     words: Annotated[
         list[str],
         Argument(metavar="WORD...", help="Words or phrases. 'gun|firearm' counts the two as one."),
     ],
     by: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column or JSON field that puts rows in groups.")
+        str | None,
+        Option(metavar="COLUMN", help="The column or JSON field that puts rows in groups."),
     ] = None,
     bin: Bin = None,
     where: Where = None,
@@ -85,7 +88,7 @@ def trend(
     if cite:
         (tell if as_json else show)(f"\n{found.method}")
     if out:
-        tell(f"Wrote {counted(len(found.words), 'word')} in {counted(len(found.names), 'group')} to {out}.")
+        tell(f"Wrote {counted(len(found.words), 'word')} to {out}.")
 
 
 def _lines(word: WordTrend, column: str) -> Iterator[str]:
@@ -100,11 +103,17 @@ def _lines(word: WordTrend, column: str) -> Iterator[str]:
     headings = [column or "Group", "Uses", "Per million (95%)", "Change"]
     headings += [f"Near {near}" for near in word.nearness]
     headings += [f"Sense {sense.number}, %" for sense in word.senses]
-    yield from _aligned([[*headings, "Neighbours"], *(_cells(word, group) for group in word.groups)])
+    yield from _aligned(
+        [[*headings, "Neighbours"], *(_cells(word, group) for group in word.groups)]
+    )
     for group in word.groups:
         for example in group.examples[:1]:
             yield f"  - {example.text}  [{source_of(example)}]"
-    yield from (f"  {note}" for note in dict.fromkeys(g.reason for g in word.groups if g.nearness or g.neighbours) if note)
+    yield from (
+        f"  {note}"
+        for note in dict.fromkeys(g.reason for g in word.groups if g.nearness or g.neighbours)
+        if note
+    )
 
 
 def _cells(word: WordTrend, group: GroupUse) -> list[str]:
@@ -122,12 +131,17 @@ def _cells(word: WordTrend, group: GroupUse) -> list[str]:
 
 
 def _bounded(figure: Estimated | None, style: str) -> str:
-    return f"{figure.value:{style}} ({figure.low:{style}} to {figure.high:{style}})" if figure else ""
+    return (
+        f"{figure.value:{style}} ({figure.low:{style}} to {figure.high:{style}})" if figure else ""
+    )
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """The first and the last column to the left, and the figures to the right."""
     first, *widths, _ = (max(map(cell_len, cells)) for cells in zip(*rows, strict=True))
     for name, *figures, last in rows:
-        cells = (" " * (width - cell_len(cell)) + cell for cell, width in zip(figures, widths, strict=True))
+        cells = (
+            " " * (width - cell_len(cell)) + cell
+            for cell, width in zip(figures, widths, strict=True)
+        )
         yield "  ".join(["", set_cell_size(name, first), *cells, last])

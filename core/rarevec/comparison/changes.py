@@ -6,11 +6,12 @@ half of the row is searched in turn.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from rarevec.comparison.differences import GroupedUses, p_value
+from rarevec.comparison.differences import GroupedUses, adjusted_for_false_discoveries, p_value
 from rarevec.vectors.arrays import Floats, Longs
 
 _MOST_UNITS = 64
@@ -42,7 +43,7 @@ class UnitSums(NamedTuple):
         return float(np.sqrt(max(squares[0] / squares[1], _LEAST_SQUARED_LENGTH)))
 
     def gain(self, window: list[int], after: int) -> float:
-        """How much better two means fit a run of groups than one, if the second begins at `after`."""
+        """How much better than one mean two fit a run of groups, if it is cut before `after`."""
         runs = window[: window.index(after)], window[window.index(after) :]
         one, other = map(self.of_groups, runs)
         first, second = (np.sqrt(self.uses[self._span(run)]).sum() for run in runs)
@@ -58,13 +59,14 @@ class UnitSums(NamedTuple):
         count = len(self.uses[own])
         starts = np.unique(np.arange(_MOST_UNITS) * count // _MOST_UNITS)
         uses = np.add.reduceat(self.uses[own], starts).astype(np.float32)
-        means = np.add.reduceat(self.sums[own], starts) / uses[:, None]
+        means = np.add.reduceat(self.sums[own], starts)
+        means /= uses[:, None]
         return GroupedUses(means, np.sqrt(uses) / np.sqrt(uses).sum())
 
 
 class Boundary(NamedTuple):
     p_adjusted: float
-    """For all the boundaries that were tried (Bonferroni)."""
+    """For all the boundaries that were tried (Simes 1986)."""
     before: int
     after: int
 
@@ -86,11 +88,12 @@ def find_changes(word: UnitSums, level: float, *, is_sequence: bool) -> list[Bou
     def search(groups: list[int], tried: int = 0) -> list[Boundary]:
         if not (found := list(tests(groups))):
             return []
-        tried, (chance, window) = tried or len(found), min(found)
-        if chance * tried >= level:
+        tried, (chances, windows) = tried or len(found), zip(*sorted(found), strict=True)
+        chance = adjusted_for_false_discoveries(np.array(chances))[0] * tried / len(found)
+        if chance >= level:
             return []
-        cut = groups.index(max(window[1:], key=lambda after: word.gain(window, after)))
+        cut = groups.index(max(windows[0][1:], key=partial(word.gain, windows[0])))
         later = search(groups[:cut], tried) + search(groups[cut:], tried)
-        return [Boundary(chance * tried, groups[cut - 1], groups[cut]), *later]
+        return [Boundary(float(chance), groups[cut - 1], groups[cut]), *later]
 
     return sorted(search(used))

@@ -151,14 +151,20 @@ def trend(
 
 
 def compare_or_follow(
-    corpora: Sequence[CorpusFiles], settings: ComparisonSettings, base: Model | None, monitor: Monitor
+    corpora: Sequence[CorpusFiles],
+    settings: ComparisonSettings,
+    base: Model | None,
+    monitor: Monitor,
 ) -> CorpusComparison | WordTrends:
     work = follow_through if settings.follows_words else compare_sides
     return work(corpora, settings, base, monitor)
 
 
 def compare_sides(
-    corpora: Sequence[CorpusFiles], settings: ComparisonSettings, base: Model | None, monitor: Monitor
+    corpora: Sequence[CorpusFiles],
+    settings: ComparisonSettings,
+    base: Model | None,
+    monitor: Monitor,
 ) -> CorpusComparison:
     from rarevec.comparison.words import compare_words  # scipy takes long to import.
 
@@ -167,7 +173,10 @@ def compare_sides(
 
 
 def follow_through(
-    corpora: Sequence[CorpusFiles], settings: ComparisonSettings, base: Model | None, monitor: Monitor
+    corpora: Sequence[CorpusFiles],
+    settings: ComparisonSettings,
+    base: Model | None,
+    monitor: Monitor,
 ) -> WordTrends:
     from rarevec.comparison.following import follow_words
 
@@ -188,7 +197,9 @@ def group_text(
     if not grouping.by and rows.has_file_column:
         grouping = replace(grouping, by=FILE_COLUMN)
     elif not grouping.by and rows.cells:
-        raise ChoiceError(rows.path, "a column must put its rows in groups.", "by", list(rows.cells))
+        raise ChoiceError(
+            rows.path, "a column must put its rows in groups.", "by", list(rows.cells)
+        )
     elif not grouping.by:
         raise FileError(rows.path, "it is one group. Give a table, a folder or several corpora.")
     choose = grouping.series if settings.follows_words else grouping.pair
@@ -203,7 +214,9 @@ def _corpora_as_groups(
     for name, other in zip(names[1:], languages, strict=True):
         if other.code != first.code:
             text = f"{names[0]} is read as {first.name} and {name} as {other.name}."
-            monitor.warn(Problem(f"{text} Only one language compares well.", settings=("language",)))
+            monitor.warn(
+                Problem(f"{text} Only one language compares well.", settings=("language",))
+            )
             break
     numbers = np.arange(len(parts)).repeat([len(part.keys) for part in parts])
     if where := settings.grouping.where:

@@ -82,7 +82,11 @@ def follow_words(
 
 class WordFollower:
     def __init__(
-        self, grouped: GroupedText, settings: ComparisonSettings, base: Model | None, monitor: Monitor
+        self,
+        grouped: GroupedText,
+        settings: ComparisonSettings,
+        base: Model | None,
+        monitor: Monitor,
     ) -> None:
         self._grouped, self._settings, self._base, self._monitor = grouped, settings, base, monitor
         self._units, self._size = grouped.units, len(grouped.names)
@@ -112,7 +116,9 @@ class WordFollower:
             )
             for at, name in enumerate(self._grouped.names)
         ]
-        counted_forms = {form: int(np.sum(self._units.at(own[:, 0]) >= 0)) for form, own in forms.items()}
+        counted_forms = {
+            form: int(np.sum(self._units.at(own[:, 0]) >= 0)) for form, own in forms.items()
+        }
         trend = WordTrend(
             term=term,
             forms={form: count for form, count in counted_forms.items() if count},
@@ -203,7 +209,9 @@ class WordFollower:
         for word in self._settings.near:
             if len(spans := joined_spans(self._forms(word))) < FEWEST_USES:
                 uses = f"has only {counted(len(spans), 'use')} of" if len(spans) else "never uses"
-                self._monitor.warn(f"The corpus {uses} “{word}”, so nearness to it is not measured.")
+                self._monitor.warn(
+                    f"The corpus {uses} “{word}”, so nearness to it is not measured."
+                )
             else:
                 mean = self._embed(evenly(spans, _USES_OF_A_NAME)).mean(axis=0)
                 yield word, unit(mean - self.space.centre)
@@ -266,7 +274,9 @@ class WordFollower:
             [nearest] = self.space.nearest(self._grouped.surroundings(own, REACH), [len(own)])
             neighbours = self.space.neighbours(list(forms), nearest, lambda _: True)
             values = is_own[is_chosen].astype(float)
-            senses.append(TrendSense(number + 1, int(values.sum()), float(values.mean()), neighbours))
+            senses.append(
+                TrendSense(number + 1, int(values.sum()), float(values.mean()), neighbours)
+            )
             shares.append(_estimates(share_bounds(values, units, self._units.groups)))
         return tuple(senses), shares, f"They are the senses of “{form}” alone." * (len(forms) > 1)
 
@@ -275,9 +285,11 @@ class WordFollower:
         if not uses:
             return "This group never uses it."
         if uses < FEWEST_USES:
-            return f"It has {counted(uses, 'use')} here, and describing its meaning takes {FEWEST_USES}."
+            return f"It has {counted(uses, 'use')} here, and neighbours take {FEWEST_USES}."
         if self._units.are_cut[group]:
-            return f"With {counted(documents, 'document')}, the intervals rest on parts of the text."
+            return (
+                f"With {counted(documents, 'document')}, the intervals rest on parts of the text."
+            )
         if documents == 1:
             return "With 1 document, the intervals rest on how the other documents vary."
         return ""

@@ -56,5 +56,3 @@ def joined_spans(forms: Mapping[str, Longs]) -> Longs:
     """The spans of all the forms, in the order of the text."""
     spans = np.vstack([np.zeros((0, 2), np.int64), *forms.values()])
     return spans[np.argsort(spans[:, 0], kind="stable")]
-
-

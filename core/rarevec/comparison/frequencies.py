@@ -36,7 +36,9 @@ def compare_rates(uses: Longs, tokens: Longs, is_first: Mask) -> RateDifferences
     first, second = (uses[:, side].sum(axis=1) for side in sides)
     total, count = first + second, len(tokens)
     expected = total[:, None] * (tokens / sum(sizes))
-    excess = (np.square(uses - expected).sum(axis=1) - total).clip(0) / np.vecdot(expected, expected)
+    excess = (np.square(uses - expected).sum(axis=1) - total).clip(0) / np.vecdot(
+        expected, expected
+    )
     weights = 1 / (1 + excess[:, None] * expected)
     exposures = weights * tokens
     rates, shares = np.vecdot(weights, uses), exposures / exposures.sum(axis=1, keepdims=True)
@@ -59,7 +61,10 @@ def compare_rates(uses: Longs, tokens: Longs, is_first: Mask) -> RateDifferences
     pooled = (within[0] * first + within[1] * second) / total.clip(1)
     dispersions = [np.maximum(pooled, own).clip(1) for own in within]
     dispersion = (dispersions[0] * second + dispersions[1] * first) / total.clip(1)
-    shapes, offset = (first / dispersion + 0.5, second / dispersion + 0.5), np.log2(sizes[1] / sizes[0])
+    shapes, offset = (
+        (first / dispersion + 0.5, second / dispersion + 0.5),
+        np.log2(sizes[1] / sizes[0]),
+    )
     lows, highs = (
         special.logit(special.betaincinv(*shapes, tail)) / np.log(2) + offset
         for tail in ((1 - LEVEL) / 2, (1 + LEVEL) / 2)

@@ -23,7 +23,7 @@ from rarevec.corpus.encoded import written_text
 from rarevec.corpus.groups import DocumentGroups
 from rarevec.corpus.written import Quotation
 from rarevec.monitor import Monitor
-from rarevec.text.words import split_sentences, underscored
+from rarevec.text.words import underscored
 from rarevec.vectors.arrays import Doubles, Floats, Longs
 
 EXAMPLES = 3
@@ -43,7 +43,8 @@ _LONGEST_DOCUMENT = 50_000
 _EXAMPLES_TRIED = 8
 _FRAGMENT_REACH = 5
 """A use with two line ends this near is in no whole sentence."""
-_WHOLE = regex.compile(r"[^…].*\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"']*", regex.DOTALL)
+_WHOLE = regex.compile(r".{10,400}\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"']*")
+"""A sentence that ends, and is of a length to be read at a glance."""
 _HASH_FACTORS = np.random.default_rng(0).integers(1 << 63, size=2 * REACH, dtype=np.uint64)
 
 
@@ -77,7 +78,9 @@ class UnitCounts(NamedTuple):
 
 
 class GroupedText:
-    def __init__(self, parts: Sequence[KeyedCorpus], groups: DocumentGroups, monitor: Monitor) -> None:
+    def __init__(
+        self, parts: Sequence[KeyedCorpus], groups: DocumentGroups, monitor: Monitor
+    ) -> None:
         """`groups` numbers the documents through the `parts` in turn."""
         corpus, self._order = sorted_by_content(parts, monitor)
         self.text: IndexedCorpus = indexed_prose(corpus, monitor)
@@ -172,7 +175,7 @@ class GroupedText:
         for first, last in ranked[np.argsort(is_later, kind="stable")[:_EXAMPLES_TRIED]].tolist():
             example = self._quote(first, last)
             if all(example.text != other.text for other in whole + cut):
-                is_whole = not example.text[0].islower() and _WHOLE.fullmatch(example.text)
+                is_whole = not example.text[:1].islower() and _WHOLE.fullmatch(example.text)
                 (whole if is_whole else cut).append(example)
             if len(whole) == EXAMPLES:
                 break
@@ -181,14 +184,11 @@ class GroupedText:
     def _quote(self, first: int, last: int) -> Quotation:
         ids = (self.text.postings.packed[first : last + 1] & ID_BITS).tolist()
         places = np.array([first])
-        [use] = self._written.quote(places, [self.text.words[token] for token in ids])
+        [use] = self._written.quote(places, [self.text.words[token] for token in ids], whole=True)
         number = int(self._order[self._document_at(places)[0]])
         part = int(self._first_documents.searchsorted(number, "right")) - 1
-        return use._replace(
-            before=split_sentences(f"{use.before}{use.word[:1] or 'x'}")[-1][:-1],
-            after=split_sentences(f"x{use.after}")[0][1:],
-            columns=self._parts[part].rows.of_document(number - self._first_documents[part]),
-        )
+        row = self._parts[part].rows.of_document(number - self._first_documents[part])
+        return use._replace(columns=row)
 
     def _document_at(self, places: Longs) -> Longs:
         return self._starts.searchsorted(places, "right") - 1

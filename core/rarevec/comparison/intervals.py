@@ -57,9 +57,10 @@ def rate_bounds(uses: Longs, tokens: Longs, groups: Longs) -> Bounds:
     expected = max(variances(strata(groups)).sum() / max(uses.sum(), 1), 1)
     freedom = np.minimum(np.bincount(groups) - 1, np.bincount(groups, uses > 0))
     dispersion = _moderated(variances(groups) / counts.clip(1), freedom, expected).clip(1)
-    dispersion *= _widening(freedom, len(groups)) ** 2
+    dispersion *= (_quantile(len(groups)) / special.ndtri(1 - _TAIL)) ** 2
     lows, highs = (
-        special.gammaincinv(counts / dispersion + 0.5, tail) * dispersion for tail in (_TAIL, 1 - _TAIL)
+        special.gammaincinv(counts / dispersion + 0.5, tail) * dispersion
+        for tail in (_TAIL, 1 - _TAIL)
     )
     return Bounds(counts / sizes, np.minimum(lows, counts) / sizes, np.minimum(highs / sizes, 1))
 
@@ -67,7 +68,7 @@ def rate_bounds(uses: Longs, tokens: Longs, groups: Longs) -> Bounds:
 def mean_bounds(values: Doubles, units: Longs, groups: Longs) -> Bounds:
     """Of the mean of `values`, which are by use, as `units` are. `groups` are by unit."""
     means, own, expected, freedom = _mean_and_variances(values, units, groups)
-    reach = special.ndtri(1 - _TAIL) * _widening(freedom, len(np.unique(units)))
+    reach = _quantile(len(np.unique(units)))
     margins = reach * np.sqrt(_moderated(own, freedom, expected))
     return Bounds(means, means - margins, means + margins)
 
@@ -79,7 +80,7 @@ def share_bounds(values: Doubles, units: Longs, groups: Longs) -> Bounds:
     freedom = np.minimum(freedom, np.nan_to_num(np.minimum(shares, 1 - shares)) * uses)
     effects = own * uses / spread.clip(1e-9), expected * uses / max(values.var(), 1e-9)
     effective = (uses / _moderated(effects[0], freedom, effects[1]).clip(1)).clip(1)
-    square = (special.ndtri(1 - _TAIL) * _widening(freedom, len(np.unique(units)))) ** 2 / effective
+    square = (_quantile(len(np.unique(units)))) ** 2 / effective
     middles = (shares + square / 2) / (1 + square)
     margins = np.sqrt(square * (spread + square / 4)) / (1 + square)
     return Bounds(shares, (middles - margins).clip(0, shares), (middles + margins).clip(shares, 1))
@@ -124,11 +125,9 @@ def _moderated(own: Doubles, freedom: Doubles, expected: Doubles | float) -> Dou
     return (freedom * own + _BORROWED_FREEDOM * expected) / (freedom + _BORROWED_FREEDOM)
 
 
-def _widening(freedom: Doubles, all_units: int) -> Doubles:
-    """Student's t over the normal quantile."""
-    total = np.minimum(freedom + 2 * _BORROWED_FREEDOM, max(all_units - 1, 1))
-    ratios: Doubles = special.stdtrit(total, 1 - _TAIL) / special.ndtri(1 - _TAIL)
-    return ratios
+def _quantile(units: int) -> float:
+    """Student's t, for a variance that rests on so many units in all the groups."""
+    return float(special.stdtrit(max(units - 1, 1), 1 - _TAIL))
 
 
 def _runs(numbers: Longs) -> list[tuple[int, int]]:

@@ -16,18 +16,20 @@ from rarevec.model.model import Model
 _REFERENCES = {
     "Benjamini and Hochberg 1995": "Benjamini, Y., and Y. Hochberg (1995). Controlling the false "
     "discovery rate. Journal of the Royal Statistical Society B 57(1), 289–300.",
-    "Chen and Qin 2010": "Chen, S. X., and Y.-L. Qin (2010). A two-sample test for high-dimensional "
-    "data with applications to gene-set testing. Annals of Statistics 38(2), 808–835.",
+    "Chen and Qin 2010": "Chen, S. X., and Y.-L. Qin (2010). A two-sample test for high-"
+    "dimensional data with applications to gene-set testing. Annals of Statistics 38(2), 808–835.",
     "Efron and Tibshirani 1993": "Efron, B., and R. J. Tibshirani (1993). An Introduction to the "
     "Bootstrap. Chapman and Hall.",
     "Levy, Goldberg and Dagan 2015": "Levy, O., Y. Goldberg and I. Dagan (2015). Improving "
     "distributional similarity with lessons learned from word embeddings. TACL 3, 211–225.",
-    "Lijffijt et al. 2016": "Lijffijt, J., T. Nevalainen, T. Säily, P. Papapetrou, K. Puolamäki and "
-    "H. Mannila (2016). Significance testing of word frequencies in corpora. Digital Scholarship "
-    "in the Humanities 31(2), 374–397.",
-    "Rodriguez, Spirling and Stewart 2023": "Rodriguez, P. L., A. Spirling and B. M. Stewart (2023). "
-    "Embedding regression: models for context-specific description and inference. American "
-    "Political Science Review 117(4), 1255–1274.",
+    "Lijffijt et al. 2016": "Lijffijt, J., T. Nevalainen, T. Säily, P. Papapetrou, K. Puolamäki "
+    "and H. Mannila (2016). Significance testing of word frequencies in corpora. Digital "
+    "Scholarship in the Humanities 31(2), 374–397.",
+    "Rodriguez, Spirling and Stewart 2023": "Rodriguez, P. L., A. Spirling and B. M. Stewart "
+    "(2023). Embedding regression: models for context-specific description and inference. "
+    "American Political Science Review 117(4), 1255–1274.",
+    "Simes 1986": "Simes, R. J. (1986). An improved Bonferroni procedure for multiple tests of "
+    "significance. Biometrika 73(3), 751–754.",
 }
 
 
@@ -52,28 +54,30 @@ def trend_method(
         f"We followed {_quoted(settings.words)} through {counted(len(names), 'group')} of "
         f"{grouped.text.name} with RareVec {version('rarevec')}.",
         _describe_groups(grouped, settings),
-        f"The groups, from {names[0]} to {names[-1]}, have {sizes}{counted(max(documents), 'document')} "
-        f"each, and {counted(sum(documents), 'document')} with {sum(tokens):,} running words in all.",
+        f"The groups, from {names[0]} to {names[-1]}, have {sizes}"
+        f"{counted(max(documents), 'document')} each, and {counted(sum(documents), 'document')} "
+        f"with {sum(tokens):,} running words in all.",
         "Frequency is the number of uses per million running words, ignoring case"
         + (f"; we counted {'; '.join(together)}." if together else ", of each word as typed."),
         _describe_space(grouped, space, base),
         "A group's neighbours of a word are the words whose contexts in the whole corpus are most "
         "like the word's in that group.",
-        f"Nearness to {_quoted(list(dict.fromkeys(near)))} is the cosine between a group's mean vector "
-        "and the whole corpus's mean vector of that word, where the length of the group's mean is "
-        "estimated from all groups and corrected for sampling noise." * bool(near),
+        f"Nearness to {_quoted(list(dict.fromkeys(near)))} is the cosine between a group's mean "
+        "vector and the whole corpus's mean vector of that word, where the length of the group's "
+        "mean is estimated from all groups and corrected for sampling noise." * bool(near),
         "Senses were found once, by clustering the uses in the whole corpus, and each use was "
         "assigned to one." * any(word.senses for word in words),
         f"The {LEVEL:.0%} intervals of {_and(measures)} take their variance from {RESAMPLES:,} "
-        "bootstrap samples of each group's documents (Efron and Tibshirani 1993), moderated towards "
-        "the variation among the documents of all groups; they are gamma intervals for counts"
+        "bootstrap samples of each group's documents (Efron and Tibshirani 1993), moderated "
+        "towards the variation among the documents of all groups; they are gamma intervals for "
+        "counts"
         + ", t intervals for nearness" * bool(near)
         + ", Wilson intervals for shares" * any(word.senses for word in words)
         + ".",
         _describe_cuts(grouped.units.are_cut),
         "Changes of use were located by binary segmentation, with a two-sample test on the "
         "documents' mean vectors (Chen and Qin 2010) after removing the shift that a group's words "
-        f"share, at a Bonferroni-corrected level of {CHANGE_LEVEL:.0%} for each word.",
+        f"share, at a level of {CHANGE_LEVEL:.0%} for each word over all boundaries (Simes 1986).",
     ]
     return _with_references(sentences)
 
@@ -96,19 +100,20 @@ def comparison_method(
         _describe_groups(grouped, settings),
         f"Frequency was compared for the {len(words):,} words and phrases with at least "
         f"{settings.min_count:,} uses on one side"
-        + f", or that we chose ({_quoted(settings.words)})" * bool(settings.words)
+        + f", or that we chose ({_quoted(settings.words)})"
+        * bool(settings.words)
         + ", by a score test whose variance comes from the documents, since uses cluster in them "
         "(Lijffijt et al. 2016).",
         f"The effect size is the binary logarithm of the ratio of the rates, with a {LEVEL:.0%} "
         "interval that allows for the same clustering; no use counts as half a use.",
         _describe_cuts(grouped.units.are_cut),
         _describe_space(grouped, space, base),
-        f"For the {sum(not word.reason for word in words):,} that both sides use so often, the score "
-        "of meaning is the share of the sides' mean vectors that they do not have in common, less "
-        "sampling noise and the shift that all words share, weighted by the word's uses and its "
-        "senses in a dictionary, if there is one.",
-        "It was tested on the mean vectors of documents, or of stretches of long ones (Chen and Qin "
-        "2010).",
+        f"For the {sum(not word.reason for word in words):,} that both sides use so often, the "
+        "score of meaning is the share of the sides' mean vectors that they do not have in common, "
+        "less sampling noise and the shift that all words share, weighted by the word's uses and "
+        "its senses in a dictionary, if there is one.",
+        "It was tested on the mean vectors of documents, or of stretches of long ones (Chen and "
+        "Qin 2010).",
         f"Each of the two families of tests was held to a false discovery rate of "
         f"{FALSE_DISCOVERY_RATE:.0%} (Benjamini and Hochberg 1995).",
     ]
@@ -133,13 +138,14 @@ def _describe_space(grouped: GroupedText, space: ContextSpace, base: Model | Non
     text, pack, joined = grouped.text, language_pack(grouped.text.files.language), ""
     if base is not None:
         given = f"pretrained vectors of {len(base):,} words"
-        joined = f", joined with {f'RareVec’s {pack.rules.name} starter model' if pack.is_starter(base) else given}"
+        starter = f"RareVec's {pack.rules.name} starter model"
+        joined = f", joined with {starter if pack.is_starter(base) else given}"
     return (
         f"Each use is represented by the vectors of up to {REACH} words on each side of it, as in "
         "embedding regression (Rodriguez, Spirling and Stewart 2023) but with no learned "
         f"transformation. Those vectors ({space.dimensions} dimensions) come from one SVD of the "
-        f"positive pointwise mutual information in all {text.tokens:,} running words (Levy, Goldberg "
-        f"and Dagan 2015){joined}."
+        f"positive pointwise mutual information in all {text.tokens:,} running words (Levy, "
+        f"Goldberg and Dagan 2015){joined}."
     )
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -38,10 +37,10 @@ class KeyedCorpus:
     """For each document: of its text, and of its title, file name and cells."""
 
     @classmethod
-    def read(cls, files: CorpusFiles, monitor: Monitor) -> Self:
+    def read(cls, files: CorpusFiles, monitor: Monitor) -> "KeyedCorpus":
         corpus = encode_corpus(files, monitor)
 
-        def opened(found: Findings) -> Self:
+        def opened(found: Findings) -> KeyedCorpus:
             cells, text_column, has_files = found.records["rows"]
             rows = Rows(files.paths[0], dict(cells), found.arrays["codes"], text_column, has_files)
             return cls(corpus, rows, found.arrays["keys"])
@@ -60,9 +59,9 @@ def _describe(corpus: Corpus, monitor: Monitor) -> Findings:
         else:
             headings.append(_hash(block.title, path.name, rows.of_document(len(texts))))
             texts.append(_hash(block.text))
-    arrays = {"codes": rows.codes, "keys": np.array([texts, headings], np.uint64).T}
+    keys = np.array([texts, headings], np.uint64).T
     stored = list(rows.cells.items()), rows.text_column, rows.has_file_column
-    return Findings(arrays, {"rows": stored})
+    return Findings({"codes": rows.codes, "keys": keys}, {"rows": stored})
 
 
 def sorted_by_content(parts: Sequence[KeyedCorpus], monitor: Monitor) -> tuple[Corpus, Longs]:

@@ -188,7 +188,8 @@ def write_table(
     """The `records` as JSON, or the `rows` as CSV. A row may lack the last columns."""
     check_comparison_name(path)
     if path.suffix.lower() == ".csv":
-        headings = list(max(rows := list(rows), key=len))
+        rows = list(rows)
+        headings = list(dict.fromkeys(heading for row in rows for heading in row))
         write_csv(path, headings, (list(map(row.get, headings)) for row in rows))
     else:
         lines = (json.dumps(record, ensure_ascii=False) for record in records)

@@ -144,7 +144,9 @@ class ContextSpace:
         self, forms: Sequence[str], nearest: Longs, is_used: Callable[[int], bool]
     ) -> tuple[str, ...]:
         """Those of the `nearest` that are used, without the word's own forms and parts."""
-        own = {part for form in forms for part in get_language(self._text.files.language).parts(form)}
+        own = {
+            part for form in forms for part in get_language(self._text.files.language).parts(form)
+        }
         words = (self._text.words[token] for token in nearest.tolist() if is_used(token))
         telling = self._inflections.informative(forms[0], (w for w in words if w not in own))
         return tuple(islice(telling, NEIGHBOURS))
@@ -160,7 +162,9 @@ class _Vocabulary:
 
     def sample(self, columns: Longs, most: int, reach: int) -> Surroundings:
         postings = self._text.postings
-        return Surroundings.of(postings, postings.sample(self.tokens[columns].tolist(), most), reach)
+        return Surroundings.of(
+            postings, postings.sample(self.tokens[columns].tolist(), most), reach
+        )
 
     def count(self, around: Surroundings) -> list[sparse.csr_array]:
         """A matrix for each window."""
@@ -199,7 +203,9 @@ class _Summary(NamedTuple):
     def profiles(self, counts: Sequence[sparse.csr_array], tables: Sequence[Floats]) -> Floats:
         windows = [
             unit(_shares(rows) @ table - mean) * (rows.sum(axis=1) > 0)[:, None] * weight
-            for rows, table, mean, weight in zip(counts, tables, self.means, _WINDOW_WEIGHTS, strict=True)
+            for rows, table, mean, weight in zip(
+                counts, tables, self.means, _WINDOW_WEIGHTS, strict=True
+            )
         ]
         return unit(np.hstack(windows) @ self.projection)
 
@@ -241,7 +247,9 @@ def _learn(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Finding
         table = both @ np.linalg.eigh(both.T @ both)[1][:, -_DIMENSIONS_WITH_BASE:]
     tables = vocabulary.weighted(table)
 
-    usual = evenly(columns[: max(np.count_nonzero(vocabulary.uses >= 2 * FEWEST_USES), 1)], _ORIGIN_WORDS)
+    usual = evenly(
+        columns[: max(np.count_nonzero(vocabulary.uses >= 2 * FEWEST_USES), 1)], _ORIGIN_WORDS
+    )
     around = vocabulary.sample(usual, _ORIGIN_USES, REACH)
     sizes = np.diff(around.starts)
     centre = (1 / sizes).repeat(sizes) @ vocabulary.embed(around.by_use(), tables) / len(sizes)
@@ -249,7 +257,9 @@ def _learn(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Finding
     stop_words = get_language(text.files.language).stop_words
     is_telling = np.array([is_word(word) and word not in stop_words for word in words])
     candidates = columns[is_telling & (vocabulary.uses >= _USES_OF_A_NEIGHBOUR)][:_MOST_CANDIDATES]
-    summary = _Summary.fitted([own[candidates if len(candidates) else columns] for own in counts], tables)
+    summary = _Summary.fitted(
+        [own[candidates if len(candidates) else columns] for own in counts], tables
+    )
     arrays = {
         "tokens": vocabulary.tokens,
         "table": table,

@@ -223,6 +223,10 @@ def _plain(estimated: Estimated) -> dict[str, float | None]:
     return {name: rounded(number) for name, number in estimated._asdict().items()}
 
 
-def _bounded(name: str, estimated: Estimated | None, joint: str, digits: int = 4) -> dict[str, object]:
+def _bounded(
+    name: str, estimated: Estimated | None, joint: str, digits: int = 4
+) -> dict[str, object]:
     names = name, f"{name}{joint}low", f"{name}{joint}high"
-    return {own: rounded(estimated[at], digits) if estimated else None for at, own in enumerate(names)}
+    return {
+        own: rounded(estimated[at], digits) if estimated else None for at, own in enumerate(names)
+    }

@@ -5,7 +5,7 @@ around it, and a word's meaning has changed as far as the two sides' means point
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +69,9 @@ def compare_words(
     meanings = list(_measure(words, grouped, counts, space, monitor))
     scored = [at for at, meaning in enumerate(meanings) if not meaning.reason]
     adjusted = np.ones(len(words))
-    adjusted[scored] = adjusted_for_false_discoveries(np.array([meanings[at].p_value for at in scored]))
+    adjusted[scored] = adjusted_for_false_discoveries(
+        np.array([meanings[at].p_value for at in scored])
+    )
     uses = np.array([word.uses for word in words])
     rates = compare_rates(uses, counts.tokens, grouped.units.groups == 0)
     figures = adjusted, rates.p_values, adjusted_for_false_discoveries(rates.p_values), *rates[:3]
@@ -118,7 +120,9 @@ def _list_words(
 
     def of_spans(term: str, spans: Longs, least_uses: int) -> _Compared:
         own = units.at(spans[:, 0])
-        return _Compared(term, spans, np.bincount(own[own >= 0], minlength=len(units.groups)), least_uses)
+        return _Compared(
+            term, spans, np.bincount(own[own >= 0], minlength=len(units.groups)), least_uses
+        )
 
     used = np.flatnonzero(counts.by_group(units).toarray().max(axis=0) >= least)
     listed = {
@@ -129,7 +133,9 @@ def _list_words(
     ranked = terms_of(text, base, monitor).ranked if settings.phrases else ()
     forms = (form for term in ranked for form, uses in term.forms.items() if uses >= least)
     normalise = get_language(text.files.language).normalise
-    for phrase in islice((form for form in forms if " " in form or not text.count(form)), _MOST_PHRASES):
+    for phrase in islice(
+        (form for form in forms if " " in form or not text.count(form)), _MOST_PHRASES
+    ):
         word = of_spans(normalise(phrase), grouped.find(phrase), least)
         if np.bincount(units.groups, word.uses).max() >= least:
             listed.setdefault(word.term, word)
@@ -196,4 +202,5 @@ def _reason(names: Sequence[str], uses: list[int], least: int) -> str:
     if (fewest := min(uses)) >= least:
         return ""
     has = f"has only {counted(fewest, 'use')}" if fewest else "has no use"
-    return f"No score of meaning: it {has} in “{names[uses.index(fewest)]}”, and needs {least:,} a side."
+    side = names[uses.index(fewest)]
+    return f"No score of meaning: it {has} in “{side}”, and needs {least:,} a side."

@@ -74,7 +74,9 @@ def _read_value(cell: str, is_day_first: bool) -> Value | None:
 
 def natural_order(name: str, value: Value | None) -> tuple[object, ...]:
     """A key for sorting: by value, and then by the alphabet, with "part 2" before "part 10"."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+    )
     pieces = re.split(r"(\d{1,15})", letters.casefold())
     return not value, value or (), [int(p) if at % 2 else p for at, p in enumerate(pieces)], name
 

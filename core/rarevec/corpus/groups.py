@@ -51,7 +51,7 @@ _MOST_CITED = 12
 _MOST_SUGGESTED = 12
 """Groups: as many as a figure names with ease."""
 _YEARS = range(1000, 2100)
-_USUAL_BINS: tuple[int | str, ...] = ("day", "month", 1, 2, 5, 10, 20, 25, 50, 100, 250)
+_USUAL_BINS = [step * 10**power for power in range(12) for step in (1, 2, 5)]
 _WHOLE_NUMBER = re.compile(r"(?<=^\d{4})\.0$")
 """pandas writes the years of a column with gaps as 1990.0."""
 
@@ -75,7 +75,9 @@ class Rows:
         has_files = len(files.files) > 1 and FILE_COLUMN not in names
         cells = {name: dict[str, int]() for name in [*names, *[FILE_COLUMN] * has_files]}
         codes: list[int] = []
-        documents = files.documents(f"Reading the columns of {files.name}", WithoutWarnings(monitor))
+        documents = files.documents(
+            f"Reading the columns of {files.name}", WithoutWarnings(monitor)
+        )
         for path, document in documents if cells else ():
             if not document.continues:
                 fields = dict(document.read_fields())
@@ -99,10 +101,14 @@ class Rows:
     def column(self, name: str, setting: str = "by") -> tuple[str, Sequence[str], Ids]:
         """Its heading, its distinct cells, and the number of each document's."""
         if not (names := list(self.cells)):
-            raise FileError(self.path, "it has no columns. Give a CSV file, a workbook or JSON records.")
+            raise FileError(
+                self.path, "it has no columns. Give a CSV file, a workbook or JSON records."
+            )
         if (at := find_column(names, name)) is None or (name.isdecimal() and names[at] != name):
             is_text = name.casefold() == (self.text_column or "").casefold()
-            problem = f"the column “{name}” is the text." if is_text else f"it has no column “{name}”."
+            problem = (
+                f"the column “{name}” is the text." if is_text else f"it has no column “{name}”."
+            )
             if setting == "by":
                 raise ChoiceError(self.path, problem, setting, names)
             raise FileError(self.path, f"{problem} It has {_listed(names)}.", settings=(setting,))
@@ -116,13 +122,19 @@ class Rows:
             values = read_values(cells)
             if condition.is_order:
                 if not any(values):
-                    raise self.error(name, f"has no numbers or dates, but {_listed(cells)}.", "where")
+                    raise self.error(
+                        name, f"has no numbers or dates, but {_listed(cells)}.", "where"
+                    )
                 meets &= np.array(condition.in_order(values))[codes]
                 continue
             is_named = np.zeros(len(cells), bool)
-            for wanted in [condition.wanted] if condition.wanted in cells else condition.wanted.split("|"):
+            for wanted in (
+                [condition.wanted] if condition.wanted in cells else condition.wanted.split("|")
+            ):
                 if not any(found := are_named(wanted.strip(), cells, values)) and wanted:
-                    raise self.error(name, f"has no value “{wanted}”. It has {_listed(cells)}.", "where")
+                    raise self.error(
+                        name, f"has no value “{wanted}”. It has {_listed(cells)}.", "where"
+                    )
                 is_named |= found
             meets &= is_named[codes] == (condition.sign == "=")
         if not meets.any():
@@ -130,20 +142,24 @@ class Rows:
             raise FileError(self.path, text, settings=("where",))
         return meets
 
-    def suggested(self, *, most: int = _MOST_SUGGESTED) -> tuple[str, int | str | None]:
-        """A column and a bin: years or dates if it has any, or else the column with fewest values."""
-        for name, cells in self.cells.items() if most > 2 else ():
-            values = list(filter(None, read_values(cells)))
-            if len(set(values)) < 2 or not all(_YEARS.start <= v[0] < _YEARS.stop for v in values):
-                continue
-            if len(cells) <= most:
-                return name, None
-            for width in _USUAL_BINS:
-                if 1 < len({binned(value, width, is_whole=True) for value in values}) <= most:
-                    return name, width
+    def suggested_column(self, *, prefers_time: bool) -> str:
+        """The first with years or dates if so preferred, or else the one with fewest values."""
         sizes = {name: sum(map(bool, cells)) for name, cells in self.cells.items()}
-        usable = [name for name, size in sizes.items() if 1 < size <= MOST_GROUPS]
-        return min(usable, key=sizes.__getitem__, default=""), None
+        usable = [name for name, size in sizes.items() if size > 1] or list(sizes)
+        dated = (name for name in usable if prefers_time and _are_dates(self.cells[name]))
+        return next(dated, None) or min(usable, key=sizes.__getitem__)
+
+    def suggested_bin(self, column: str) -> int | str | None:
+        """The narrowest that leaves few enough groups, if the column has many numbers or dates."""
+        values = set(filter(None, read_values(self.cells[column])))
+        if len(self.cells[column]) > _MOST_SUGGESTED and values:
+            for width in (*CALENDAR_BINS[::-1] * (max(map(len, values)) > 1), *_USUAL_BINS):
+                if (
+                    len({binned(value, width, is_whole=True) for value in values})
+                    <= _MOST_SUGGESTED
+                ):
+                    return width
+        return None
 
     def error(self, column: str, problem: str, setting: str) -> FileError:
         return FileError(self.path, f"the column “{column}” {problem}", settings=(setting,))
@@ -160,7 +176,9 @@ class DocumentGroups(NamedTuple):
     """They are in the order of their values, and not of the alphabet."""
 
     @classmethod
-    def in_order(cls, values: Mapping[str, Value | None], cells: Sequence[str], codes: Longs) -> Self:
+    def in_order(
+        cls, values: Mapping[str, Value | None], cells: Sequence[str], codes: Longs
+    ) -> Self:
         """`values` has the name of each group. `codes` are places in `cells`, or -1."""
         names = sorted(values, key=lambda name: natural_order(name, values[name]))
         places = {name: at for at, name in enumerate(names)}
@@ -203,7 +221,7 @@ class Grouping:
         conditions = one_or_many(str, where=where)
         for condition in conditions:
             Condition.parse(condition)
-        return cls(str(by or ""), bin, conditions, one_or_many(str, groups=groups))  # type: ignore[arg-type]
+        return cls(str(by or ""), bin, conditions, one_or_many(str, groups=groups))
 
     def all_groups(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
         """Whichever of them are named."""
@@ -217,7 +235,9 @@ class Grouping:
         if len(named) < 2:
             has = f"only the value {_listed(groups.names)}" if named else "no values"
             scope = " in the chosen rows" * bool(self.where) + " once it is binned" * bool(self.bin)
-            raise FileError(rows.path, f"the column “{column}” has {has}{scope}. Two groups are needed.")
+            raise FileError(
+                rows.path, f"the column “{column}” has {has}{scope}. Two groups are needed."
+            )
         if blank := int(np.count_nonzero(meets & (groups.numbers < 0))):
             lacked = "no number or date" if self.bin else "nothing"
             monitor.warn(f"{counted(blank, 'row')} with {lacked} under “{column}” left out.")
@@ -260,7 +280,9 @@ class Grouping:
             kinds = "dates" if width in CALENDAR_BINS else "numbers or dates"
             raise rows.error(column, f"has no {kinds} to bin, but {_listed(cells)}.", "bin")
         is_whole = not any(value[0] % 1 for value in known)
-        bins = [binned(value, width, is_whole=is_whole) if value else ("", None) for value in values]
+        bins = [
+            binned(value, width, is_whole=is_whole) if value else ("", None) for value in values
+        ]
         return [name for name, _ in bins], [start for _, start in bins]
 
     def _find(self, rows: Rows, groups: DocumentGroups, name: str) -> int:
@@ -273,7 +295,9 @@ class Grouping:
             bins = {binned(value, self.bin, is_whole=is_whole)[0] for is_whole in (True, False)}
             alike = [at for at, own in enumerate(names) if own in bins]
         if len(alike) != 1:
-            raise rows.error(groups.column, f"has no value “{name}”. It has {_listed(names)}.", "groups")
+            raise rows.error(
+                groups.column, f"has no value “{name}”. It has {_listed(names)}.", "groups"
+            )
         return alike[0]
 
 
@@ -286,7 +310,15 @@ def distinct_names(corpora: Sequence[CorpusFiles]) -> list[str]:
         for files, name in zip(corpora, names, strict=True)
     ]
     counts = Counter(placed)
-    return [f"{names[at]} ({at + 1})" if counts[name] > 1 else name for at, name in enumerate(placed)]
+    return [
+        f"{names[at]} ({at + 1})" if counts[name] > 1 else name for at, name in enumerate(placed)
+    ]
+
+
+def _are_dates(cells: Sequence[str]) -> bool:
+    """Whether these are years or dates."""
+    values = list(filter(None, read_values(cells)))
+    return bool(values) and all(_YEARS.start <= value[0] < _YEARS.stop for value in values)
 
 
 def _top_name(path: Path, root: Path) -> str:

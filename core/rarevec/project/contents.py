@@ -12,6 +12,7 @@ from rarevec.inference.result import Inference
 from rarevec.inference.settings import Edits
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
+from rarevec.project.comparisons import KeptComparison
 from rarevec.project.fingerprints import fingerprint_file
 from rarevec.project.places import FilePlace
 from rarevec.project.recipe import UNKNOWN, Provenance, Recipe
@@ -36,6 +37,7 @@ class Setup:
     waiting: BaseRef | None = None
     """Trained, and not yet made the base."""
     benchmarks: BenchmarkSetup = field(default_factory=BenchmarkSetup)
+    comparisons: tuple[KeptComparison, ...] = ()
     neighbours: NeighbourLimits = field(default_factory=NeighbourLimits)
     synonyms: Reviews = ()
     queries: tuple[str, ...] = ()

@@ -18,6 +18,7 @@ from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.inference.settings import InferenceSettings
 from rarevec.monitor import Monitor
 from rarevec.project.benchmarks import BenchmarkSetup
+from rarevec.project.comparisons import KeptComparison
 from rarevec.project.contents import ListBasis, ProjectFile, SavedProject, Setup, Work
 from rarevec.project.fingerprints import fingerprint_or_none
 from rarevec.project.places import FilePlace
@@ -173,6 +174,7 @@ def _write_setup(parts: Parts, path: Path, project: SavedProject) -> None:
         "list_basis": project.list_basis,
         "training": setup.training,
         "places": list(places.values()),
+        "comparisons": setup.comparisons,
         "selected": project.selected,
         "origin": origin and (origin.path, origin.revision),
         "neighbours": setup.neighbours,
@@ -221,6 +223,7 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
         is_language_named=head.is_language_named,
         training=convert(head.training, TrainingSettings),
         waiting=_read_table(parts, "waiting"),
+        comparisons=convert(head.comparisons, tuple[KeptComparison, ...]),
         benchmarks=benchmarks,
         neighbours=convert(head.neighbours, NeighbourLimits),
         synonyms=convert(head.synonyms, tuple[ReviewedGroup, ...]),

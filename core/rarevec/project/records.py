@@ -153,6 +153,26 @@ class NeighboursRecord(Struct, frozen=True):
     with_inflections: bool = False
 
 
+class GroupingRecord(Struct):
+    by: str
+    bin: Annotated[int, Meta(ge=1)] | Literal["month", "day"] | None
+    where: tuple[str, ...]
+    groups: tuple[str, ...]
+
+
+class ComparedRecord(Struct):
+    follows_words: bool
+    grouping: GroupingRecord
+    words: tuple[str, ...]
+    near: tuple[str, ...]
+    forms: bool
+
+
+class ComparisonRecord(Struct):
+    corpora: Annotated[tuple[str, ...], Meta(min_length=1)]
+    settings: ComparedRecord
+
+
 class HeadRecord(Struct, kw_only=True):
     base: RefRecord | None
     """`None` for a starter model, and for vectors that the project holds."""
@@ -170,6 +190,7 @@ class HeadRecord(Struct, kw_only=True):
     selected: str
     origin: tuple[str, str] | None
     """In an autosave: the path and the revision of the project's own file."""
+    comparisons: tuple[ComparisonRecord, ...] = ()
     neighbours: NeighboursRecord = NeighboursRecord()
     synonyms: tuple[ReviewRecord, ...] = ()
     fixed_starter: str | None = None

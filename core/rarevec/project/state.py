@@ -95,7 +95,7 @@ class ProjectState:
         has_vectors = self.has_unexported_base or setup.waiting or words.unexported
         is_reviewed = setup.synonyms or (words.decided(Decision.UNDECIDED) != words.listed).any()
         has_work = words.edits or is_reviewed or setup.queries or setup.benchmarks.experiments
-        has_work = has_work or setup.glossary.entries
+        has_work = has_work or setup.glossary.entries or setup.comparisons
         return bool(has_words or has_vectors or has_work)
 
     @property
