@@ -1,7 +1,5 @@
 """The selected word: where its vector came from, and the means to correct it."""
 
-
-
 from rarevec import Inference, Status
 from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec_gui.commands import Commands
