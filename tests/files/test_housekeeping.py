@@ -19,10 +19,10 @@ from rarevec import (
     read_corpus,
     train,
 )
+from rarevec.comparison.ordering import KeyedCorpus, sorted_by_content
 from rarevec.contexts.concordance import quote_uses
 from rarevec.corpus.encoded import encode_corpus, encode_together
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.groups import Grouping
 from rarevec.corpus.wrapping import unwrapped
 from rarevec.files import snapshot
 from rarevec.files.cache import (
@@ -69,8 +69,7 @@ def read_in_every_way(table, wrapped, other):
     for options in (by_text, ReadOptions(text_column="note"), replace(by_text, language="de")):
         read_corpus(table, options=options)
     encode_corpus(files, monitor, as_in_paper=True)
-    for group in Grouping.read(files, "kind", monitor).pair([]):
-        encode_corpus(group, monitor)
+    sorted_by_content([KeyedCorpus.read(files, monitor)], monitor)
     encode_together([files, CorpusFiles.find(other)], monitor)
     build_index(table, options=by_text)
     unwrapped(read_corpus(wrapped), monitor)
@@ -93,7 +92,7 @@ def test_ways_of_reading_one_file_stay_side_by_side(texts, cache):
 
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_no_copy_outlives_a_change_or_a_deletion(texts, cache, is_deleted):
-    assert len(holding(cache, "secret")) == 10
+    assert len(holding(cache, "secret")) == 9
     for path in texts[:2]:
         path.unlink() if is_deleted else path.write_text("blank")
     kept = read_corpus(texts[2]).folder

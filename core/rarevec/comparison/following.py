@@ -21,7 +21,7 @@ from rarevec.comparison.changes import Boundary, UnitSums, find_changes
 from rarevec.comparison.differences import GroupedUses, dictionary_senses, weighed_score
 from rarevec.comparison.forms import find_forms, joined_spans
 from rarevec.comparison.grouped import GroupedText
-from rarevec.comparison.intervals import Bounds, mean_bounds, rate_bounds, share_bounds, strata
+from rarevec.comparison.intervals import GroupBounds, mean_bounds, rate_bounds, share_bounds, strata
 from rarevec.comparison.method import trend_method
 from rarevec.comparison.result import Estimated
 from rarevec.comparison.settings import ComparisonSettings
@@ -229,7 +229,7 @@ class WordFollower:
             values = (vectors @ anchor).astype(float) / length
             overall[word] = float(np.clip(values.mean(), -1, 1))
             bounds = mean_bounds(values, units, self._units.groups)
-            by_group[word] = _estimates(Bounds._make(np.clip(bounds, -1, 1)))
+            by_group[word] = _estimates(GroupBounds._make(np.clip(bounds, -1, 1)))
         return overall, by_group
 
     def _scores(
@@ -307,5 +307,5 @@ class WordFollower:
         return f"Its use {verb} most clearly between {first}, and also between {'; '.join(others)}."
 
 
-def _estimates(bounds: Bounds, scale: float = 1) -> list[Estimated]:
+def _estimates(bounds: GroupBounds, scale: float = 1) -> list[Estimated]:
     return list(map(Estimated._make, (scale * np.column_stack(bounds)).tolist()))

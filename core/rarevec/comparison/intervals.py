@@ -24,7 +24,7 @@ _DOCUMENTS_OF_A_STRATUM = 4
 """Neighbouring groups are joined until they have so many, to show how documents vary."""
 
 
-class Bounds(NamedTuple):
+class GroupBounds(NamedTuple):
     """For each group. They are NaN where it has no value."""
 
     values: Doubles
@@ -42,7 +42,7 @@ def strata(groups: Longs) -> Longs:
     return numbers
 
 
-def rate_bounds(uses: Longs, tokens: Longs, groups: Longs) -> Bounds:
+def rate_bounds(uses: Longs, tokens: Longs, groups: Longs) -> GroupBounds:
     """Uses for each token. The arguments are by unit, and each group has one.
 
     The *dispersion* is how many times as much a count varies as if uses were independent. The
@@ -62,47 +62,66 @@ def rate_bounds(uses: Longs, tokens: Longs, groups: Longs) -> Bounds:
         special.gammaincinv(counts / dispersion + 0.5, tail) * dispersion
         for tail in (_TAIL, 1 - _TAIL)
     )
-    return Bounds(counts / sizes, np.minimum(lows, counts) / sizes, np.minimum(highs / sizes, 1))
+    return GroupBounds(
+        counts / sizes, np.minimum(lows, counts) / sizes, np.minimum(highs / sizes, 1)
+    )
 
 
-def mean_bounds(values: Doubles, units: Longs, groups: Longs) -> Bounds:
+def mean_bounds(values: Doubles, units: Longs, groups: Longs) -> GroupBounds:
     """Of the mean of `values`, which are by use, as `units` are. `groups` are by unit."""
-    means, own, expected, freedom = _mean_and_variances(values, units, groups)
-    reach = _quantile(len(np.unique(units)))
-    margins = reach * np.sqrt(_moderated(own, freedom, expected))
-    return Bounds(means, means - margins, means + margins)
+    means, own, freedom = _means(values, units, groups)
+    used, numbers = np.unique(units, return_inverse=True)
+    spread, covariance = _components(values, numbers, strata(groups[used]))
+    uses, company = _clustering(units, groups)
+    variances = _moderated(own, freedom, (spread + covariance * company) / uses)
+    margins = _quantile(len(used)) * np.sqrt(variances)
+    return GroupBounds(means, means - margins, means + margins)
 
 
-def share_bounds(values: Doubles, units: Longs, groups: Longs) -> Bounds:
-    """As `mean_bounds`, for values of 0 or 1: Wilson's interval, with the effective uses."""
-    shares, own, expected, freedom = _mean_and_variances(values, units, groups)
-    uses, spread = np.bincount(groups[units], minlength=len(shares)).clip(1), shares * (1 - shares)
+def share_bounds(values: Doubles, units: Longs, groups: Longs) -> GroupBounds:
+    """As `mean_bounds`, for values of 0 or 1: Wilson's interval, with the effective uses.
+
+    A group with one sense only shows nothing of how senses cluster, so the whole text must.
+    """
+    shares, own, freedom = _means(values, units, groups)
+    used, numbers = np.unique(units, return_inverse=True)
+    whole, covariance = _components(values, numbers, np.zeros(len(used), np.int64))
+    (uses, company), spread = _clustering(units, groups), shares * (1 - shares)
     freedom = np.minimum(freedom, np.nan_to_num(np.minimum(shares, 1 - shares)) * uses)
-    effects = own * uses / spread.clip(1e-9), expected * uses / max(values.var(), 1e-9)
-    effective = (uses / _moderated(effects[0], freedom, effects[1]).clip(1)).clip(1)
-    square = (_quantile(len(np.unique(units)))) ** 2 / effective
+    expected = 1 + company * covariance / max(whole, 1e-9)
+    effects = _moderated(own * uses / spread.clip(1e-9), freedom, expected).clip(1, uses)
+    square = _quantile(len(used)) ** 2 * effects / uses
     middles = (shares + square / 2) / (1 + square)
     margins = np.sqrt(square * (spread + square / 4)) / (1 + square)
-    return Bounds(shares, (middles - margins).clip(0, shares), (middles + margins).clip(shares, 1))
+    lows = np.where(shares > 0, (middles - margins).clip(0, shares), shares)
+    return GroupBounds(shares, lows, (middles + margins).clip(shares, 1))
 
 
-def _mean_and_variances(
-    values: Doubles, units: Longs, groups: Longs
-) -> tuple[Doubles, Doubles, Doubles, Doubles]:
-    """For each group: its mean, the bootstrap's variance, the expected one, and the freedom.
-
-    Two uses of one document are expected to be as alike as they are in all the groups together.
-    """
-    errors = values - values.mean()
-    sums, uses = np.bincount(units, errors, len(groups)), np.bincount(units, minlength=len(groups))
-    pairs, spread = uses * (uses - 1), float(errors @ errors) / max(len(errors) - 1, 1)
-    covariance = np.clip((sums @ sums - errors @ errors) / max(pairs.sum(), 1), 0, spread)
+def _means(values: Doubles, units: Longs, groups: Longs) -> tuple[Doubles, Doubles, Doubles]:
+    """For each group: its mean, the bootstrap's variance of that, and its degrees of freedom."""
+    sums, uses = np.bincount(units, values, len(groups)), np.bincount(units, minlength=len(groups))
     counts = np.bincount(groups, uses)
-    sizes = np.where(counts > 0, counts, np.nan)
     own = np.array([_variance(sums[slice(*at)], uses[slice(*at)]) for at in _runs(groups)])
-    expected = spread / sizes + covariance * np.bincount(groups, pairs) / sizes**2
     freedom = (counts**2 / np.bincount(groups, uses**2).clip(1) - 1).clip(0)
-    return np.bincount(groups, sums) / sizes + values.mean(), own, expected, freedom
+    return np.bincount(groups, sums) / np.where(counts > 0, counts, np.nan), own, freedom
+
+
+def _clustering(units: Longs, groups: Longs) -> tuple[Doubles, Doubles]:
+    """For each group: its uses or else 1, and the mean number of others in a use's unit."""
+    uses = np.bincount(units, minlength=len(groups))
+    counts = np.bincount(groups, uses).clip(1)
+    return counts, np.bincount(groups, uses * (uses - 1)) / counts
+
+
+def _components(values: Doubles, units: Longs, runs: Longs) -> tuple[float, float]:
+    """The variance of a use's value, and the covariance of two in one unit, within these runs."""
+    uses, totals = np.bincount(units), np.bincount(runs[units])
+    errors = values - (np.bincount(runs[units], values) / totals)[runs[units]]
+    spread = float(errors @ errors) / max(len(errors) - len(totals), 1)
+    # A unit draws the mean of its run towards itself (Bell and McCaffrey 2002).
+    squares = np.bincount(units, errors) ** 2 / (1 - uses / totals[runs]).clip(1e-3)
+    covariance = (squares.sum() - spread * len(errors)) / max(uses @ (uses - 1), 1)
+    return spread, float(np.clip(covariance, 0, spread))
 
 
 def _variance(totals: Doubles | Longs, sizes: Longs) -> float:

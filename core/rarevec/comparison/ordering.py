@@ -16,7 +16,7 @@ from rarevec.contexts.findings import Findings, FindingsEntry
 from rarevec.corpus.document import Document
 from rarevec.corpus.encoded import Corpus, encode_corpus, written_text
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.groups import Rows
+from rarevec.corpus.groups import RowCells
 from rarevec.files.cache import fingerprint
 from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, Workers
@@ -32,7 +32,7 @@ class KeyedCorpus:
     """An encoded corpus, with the cells and the hashes of its documents."""
 
     corpus: Corpus
-    rows: Rows
+    rows: RowCells
     keys: Hashes
     """For each document: of its text, and of its title, file name and cells."""
 
@@ -42,7 +42,9 @@ class KeyedCorpus:
 
         def opened(found: Findings) -> KeyedCorpus:
             cells, text_column, has_files = found.records["rows"]
-            rows = Rows(files.paths[0], dict(cells), found.arrays["codes"], text_column, has_files)
+            rows = RowCells(
+                files.paths[0], dict(cells), found.arrays["codes"], text_column, has_files
+            )
             return cls(corpus, rows, found.arrays["keys"])
 
         depends_on = "rows", ROWS_VERSION, files.paths[0].absolute()
@@ -51,7 +53,7 @@ class KeyedCorpus:
 
 
 def _describe(corpus: Corpus, monitor: Monitor) -> Findings:
-    rows = Rows.read(corpus.files, monitor)
+    rows = RowCells.read(corpus.files, monitor)
     texts, headings = list[int](), list[int]()
     for path, block, _ in written_text(corpus).documents(f"Sorting {corpus.name}", monitor):
         if block.continues:

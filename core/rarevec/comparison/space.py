@@ -82,7 +82,7 @@ class ContextSpace:
 
     def __init__(self, text: IndexedCorpus, base: Model | None, learned: Findings) -> None:
         arrays = learned.arrays
-        self._text, self._vocabulary = text, _Vocabulary(text, arrays["tokens"])
+        self._text, self._vocabulary = text, _ContextWords(text, arrays["tokens"])
         self._tables = self._vocabulary.weighted(arrays["table"])
         self._summary = _Summary(arrays["means"], arrays["projection"])
         self._candidates: Longs = arrays["candidates"]
@@ -152,7 +152,7 @@ class ContextSpace:
         return tuple(islice(telling, NEIGHBOURS))
 
 
-class _Vocabulary:
+class _ContextWords:
     """The words that describe contexts. Each has a column."""
 
     def __init__(self, text: IndexedCorpus, tokens: Longs) -> None:
@@ -230,7 +230,7 @@ def in_batches(words: Longs, uses: Longs, stage: str, monitor: Monitor) -> Itera
 
 
 def _learn(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Findings:
-    vocabulary = _Vocabulary(text, _describing_tokens(text, base is not None))
+    vocabulary = _ContextWords(text, _describing_tokens(text, base is not None))
     columns, words = np.arange(len(vocabulary.tokens)), [text.words[t] for t in vocabulary.tokens]
     sampled = np.minimum(vocabulary.uses, _USES_LEARNED_FROM)
     counted = [

@@ -51,7 +51,7 @@ class _Compared(NamedTuple):
     """On each side, for a score."""
 
 
-class _Meaning(NamedTuple):
+class _UseDifference(NamedTuple):
     score: float
     p_value: float
     sides: tuple[WordUse, WordUse]
@@ -154,7 +154,7 @@ def _measure(
     counts: UnitCounts,
     space: ContextSpace,
     monitor: Monitor,
-) -> Iterator[_Meaning]:
+) -> Iterator[_UseDifference]:
     by_side = counts.by_group(grouped.units)
     origins = space.origins(grouped, by_side, monitor)
     are_used = by_side.toarray() >= _USES_OF_A_NEIGHBOUR
@@ -194,7 +194,7 @@ def _measure(
                 )
                 for side in range(2)
             )
-            yield _Meaning(score, chance, (first, second), reason)
+            yield _UseDifference(score, chance, (first, second), reason)
 
 
 def _reason(names: Sequence[str], uses: list[int], least: int) -> str:

@@ -57,7 +57,7 @@ _WHOLE_NUMBER = re.compile(r"(?<=^\d{4})\.0$")
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class RowCells:
     """The cells beside each document's text."""
 
     path: Path
@@ -223,7 +223,7 @@ class Grouping:
             Condition.parse(condition)
         return cls(str(by or ""), bin, conditions, one_or_many(str, groups=groups))
 
-    def all_groups(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+    def all_groups(self, rows: RowCells, monitor: Monitor) -> DocumentGroups:
         """Whichever of them are named."""
         column, cells, codes = rows.column(self.by)
         values, meets = read_values(cells), rows.meeting(self.where)
@@ -243,7 +243,7 @@ class Grouping:
             monitor.warn(f"{counted(blank, 'row')} with {lacked} under “{column}” left out.")
         return groups._replace(column=column)
 
-    def series(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+    def series(self, rows: RowCells, monitor: Monitor) -> DocumentGroups:
         """The named groups or else all, in natural order."""
         groups = self.all_groups(rows, monitor)
         if chosen := sorted({self._find(rows, groups, name) for name in self.groups}):
@@ -253,7 +253,7 @@ class Grouping:
             raise rows.error(groups.column, f"{problem} Bin it, or choose another.", "bin")
         return groups
 
-    def pair(self, rows: Rows, monitor: Monitor) -> DocumentGroups:
+    def pair(self, rows: RowCells, monitor: Monitor) -> DocumentGroups:
         """The two named groups, one and the rest, or with none named, the only two."""
         groups = self.all_groups(rows, monitor)
         chosen = [self._find(rows, groups, name) for name in self.groups]
@@ -273,7 +273,7 @@ class Grouping:
         return DocumentGroups(names, numbers, column=groups.column)
 
     def _bins(
-        self, rows: Rows, column: str, cells: Sequence[str], values: Sequence[Value | None]
+        self, rows: RowCells, column: str, cells: Sequence[str], values: Sequence[Value | None]
     ) -> tuple[list[str], list[Value | None]]:
         known, width = list(filter(None, values)), self.bin or 1
         if not known or (width in CALENDAR_BINS and max(map(len, known)) == 1):
@@ -285,7 +285,7 @@ class Grouping:
         ]
         return [name for name, _ in bins], [start for _, start in bins]
 
-    def _find(self, rows: Rows, groups: DocumentGroups, name: str) -> int:
+    def _find(self, rows: RowCells, groups: DocumentGroups, name: str) -> int:
         """A bin is also named by any value in it."""
         names = groups.names
         if name in names:
