@@ -1,7 +1,7 @@
 """MediaWiki XML dumps: the running text of each article, without its markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 import mwparserfromhell
 import regex
@@ -57,7 +57,7 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
             if is_article and revisions and not is_redirect:
                 title = element.findtext("{*}title", "")
                 try:
-                    yield Document(_article(markup, namespaces), title)
+                    yield Document(article_text(markup, namespaces), title)
                 except RecursionError:
                     file.warn(f"the article “{title}” was skipped: its markup is nested too deep.")
     except etree.XMLSyntaxError as error:
@@ -66,7 +66,7 @@ def read_mediawiki(file: InputFile) -> Iterator[Document]:
         ) from error
 
 
-def _article(markup: str, namespaces: set[str]) -> str:
+def article_text(markup: str, namespaces: Set[str] = _ALWAYS_NAMESPACES) -> str:
     # Unbalanced quotes are common, and make the parser give up on the markup around.
     code = mwparserfromhell.parse(_LINE_OF_CATEGORIES.sub("", markup), skip_style_tags=True)
     text = _EMPHASIS_AND_SWITCHES.sub("", _prose(code, namespaces))
@@ -87,11 +87,11 @@ def _converted(conversion: re.Match[str]) -> str:
     return conversion[0] if rules.isascii() and _IN_FORMULA.match(before) else rules
 
 
-def _prose(code: Wikicode, namespaces: set[str]) -> str:
+def _prose(code: Wikicode, namespaces: Set[str]) -> str:
     return "".join(_node_prose(node, namespaces) for node in code.nodes)
 
 
-def _node_prose(node: nodes.Node, namespaces: set[str]) -> str:
+def _node_prose(node: nodes.Node, namespaces: Set[str]) -> str:
     match node:
         case nodes.Text():
             return str(node)
@@ -111,7 +111,7 @@ def _node_prose(node: nodes.Node, namespaces: set[str]) -> str:
             return ""
 
 
-def _is_invisible_link(link: nodes.Wikilink, namespaces: set[str]) -> bool:
+def _is_invisible_link(link: nodes.Wikilink, namespaces: Set[str]) -> bool:
     """Whether a link places an image, a category or a translation, and so shows no running text."""
     target = _prose(link.title, namespaces).strip()
     prefix, colon, _ = target.partition(":")
