@@ -40,7 +40,7 @@ def drop_and_adapt(corpus: Path, folder: Path, row: str) -> None:
     timer = QTimer(interval=_TICK_MS, timeout=tick)
     timer.start()
     with event.install_recorder("numba:compile") as compiled:
-        steps = lambda: window.workspace.opener.open([corpus]), window.corpus.go_on.click
+        steps = lambda: window.workspace.opener.open([corpus]), window.words.infer.click
         stalls = [watch(window, step, shown_only=True) for step in steps]
     if not window.workspace.words.entries.inferences:
         raise SystemExit("The words were not inferred.")

@@ -116,7 +116,7 @@ def steps(
 
     yield "Idle", lambda: None
     yield f"Drop {corpus.name}", lambda: open_files([corpus])
-    yield f"Adapt, with all its {workspace.missing.total:,} terms", window.corpus.go_on.click
+    yield f"Adapt, with all its {workspace.missing.total:,} terms", window.words.infer.click
     if len(workspace.words.entries.inferences) < workspace.missing.total:
         raise SystemExit("The words were not inferred.")
     yield "Prepare the search", lambda: window.show_page(window.search)

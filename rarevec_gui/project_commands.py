@@ -35,12 +35,12 @@ class ProjectCommands:
         workspace.opener.project_wanted.connect(self.open)
         workspace.autosave.recovery_wanted.connect(self._recover)
 
-    def new(self) -> None:
+    def new(self, then: Call = lambda: None) -> None:
         build = partial(restore_project, SavedProject(setup=new_setup()), {})
 
         def start() -> None:
             self._session.opening.start_over()
-            self._session.load(build, self._session.work_so_far, self.new)
+            self._session.load(build, self._session.work_so_far, partial(self.new, then), then)
 
         self._after_keeping_work(start)
 

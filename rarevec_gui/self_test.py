@@ -24,6 +24,7 @@ from rarevec.model.language_pack import language_pack
 from rarevec.model.starter import pack_file
 from rarevec.project.storage import SUFFIX
 from rarevec.runtime.worker import process_id, run_in_worker
+from rarevec.samples import Sample
 from rarevec.text.language import get_language, known_languages
 from rarevec.text.recognition import recognise_language
 from rarevec.text.words import underscored
@@ -89,7 +90,7 @@ def run_self_test(window: MainWindow) -> None:
     """
     workspace = window.workspace
     workspace.missing.set_limit(_TERMS_LISTED)
-    window.commands.open_sample()
+    window.start.samples[Sample.VECTORS].click()
     _finish_jobs(workspace)
     _infer_and_export(window)
     _map_and_find_synonyms(window)
@@ -121,7 +122,7 @@ def _save_and_reopen(window: MainWindow) -> None:
 
 def _infer_and_export(window: MainWindow) -> None:
     workspace = window.workspace
-    window.corpus.go_on.click()
+    window.words.infer.click()
     _finish_jobs(workspace)
     results = workspace.words.entries.inferences
     missing = [each for each in results if each.word not in (workspace.base.vectors or ())]

@@ -5,9 +5,18 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QFont,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QListWidget,
+    QListWidgetItem,
     QMainWindow,
     QMenu,
     QSplitter,
@@ -17,9 +26,12 @@ from PySide6.QtWidgets import (
 )
 
 from rarevec.file_kinds import FileKind
+from rarevec.files.word_lists import split_typed_words
+from rarevec.samples import Sample, SampleText
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
 from rarevec_gui.diagnostics import open_log, warn_of_missing_fonts
+from rarevec_gui.export_dialog import Purpose
 from rarevec_gui.panels.bars import NoticeBar, StatusBar
 from rarevec_gui.panels.benchmarks import BenchmarksPanel
 from rarevec_gui.panels.cache import CacheDialog
@@ -27,19 +39,27 @@ from rarevec_gui.panels.comparison import ComparisonPanel
 from rarevec_gui.panels.corpus import CorpusPanel
 from rarevec_gui.panels.search import SearchPanel
 from rarevec_gui.panels.sources import SourcesPanel
+from rarevec_gui.panels.start import StartPanel
 from rarevec_gui.panels.synonyms import SynonymsPanel
 from rarevec_gui.panels.train import TrainPanel
-from rarevec_gui.panels.words.page import WordsPanel
+from rarevec_gui.panels.words.page import TermJob, WordsPanel
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import DARK, LIGHT, Theme
 from rarevec_gui.widgets.controls import Key, add_action
 from rarevec_gui.widgets.displays import described, redraw_on
-from rarevec_gui.widgets.layouts import boxed, column, row
+from rarevec_gui.widgets.layouts import boxed, row
 from rarevec_gui.wording import plain_caption, plain_tooltip
 
 _THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
-_LATER_LETTERS = {"Compare": "C&ompare", "Search": "Se&arch", "Synonyms": "S&ynonyms"}
-"""Other pages have their first letters."""
+_WORKSHOP = "Train"
+"""The first of the pages that stand apart."""
+_JOB_PAGES = {
+    Sample.VECTORS: TermJob.VECTORS,
+    Sample.WORD: TermJob.WORD,
+    Sample.GLOSSARY: TermJob.GLOSSARY,
+    Sample.SEARCH: "Search",
+    Sample.COMPARE: "Compare",
+}
 _ABOUT = """RareVec {version}
 
 Good vectors for rare and unseen words, with the evidence for each.
@@ -57,10 +77,11 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.workspace = workspace
         self.opener = workspace.opener
-        self.commands = commands = Commands(self, workspace)
+        self.commands = commands = Commands(self, workspace, self._show_sample)
         with theme.set_aside():
-            self.corpus = CorpusPanel(workspace, commands, self._infer_or_go_on)
-            self.train = TrainPanel(workspace, commands, self._go_on)
+            self.start = StartPanel(workspace, commands, self._begin)
+            self.corpus = CorpusPanel(workspace, commands)
+            self.train = TrainPanel(workspace, commands, partial(self.turn_to, TermJob.VECTORS))
             self.sources = SourcesPanel(workspace, commands)
             self.words = WordsPanel(workspace, commands)
             self.search = SearchPanel(workspace, commands)
@@ -68,16 +89,18 @@ class MainWindow(QMainWindow):
             self.comparison = ComparisonPanel(workspace, commands)
             self.benchmarks = BenchmarksPanel(workspace, commands, self.show_downloads)
             self.pages: dict[str, QWidget] = {
-                "Corpus": self.corpus,
-                "Train": self.train,
-                "Sources": self.sources,
-                "Words": self.words,
+                "Start": self.start,
+                "Texts": self.corpus,
+                **dict.fromkeys(TermJob, self.words),
                 "Search": self.search,
                 "Synonyms": self.synonyms,
                 "Compare": self.comparison,
+                "Train": self.train,
+                "Sources": self.sources,
                 "Benchmarks": self.benchmarks,
             }
-            self.notice_bar = NoticeBar(workspace.notices)
+            self._stack = QStackedWidget()
+            self.notice_bar = NoticeBar(workspace.notices, self._stack)
             self.status = StatusBar(workspace)
             self._lay_out()
             _add_menus(self, theme)
@@ -90,20 +113,28 @@ class MainWindow(QMainWindow):
         redraw_on(self._show_title, workspace.session.changed)
         workspace.project.replaced.connect(self._show_project)
         workspace.reporter.control_wanted.connect(self._show_control)
-        self.corpus.welcome.entry.setFocus()
-        workspace.words.added.connect(lambda: self.show_page(self.words))
+        self.start.setFocus()
+        self.words.job_wanted.connect(self.turn_to)
+        workspace.words.added.connect(self._show_words)
 
-    def show_page(self, page: QWidget) -> None:
-        if page is not self._stack.currentWidget():
+    def turn_to(self, name: str) -> None:
+        page, [item] = self.pages[name], self.sidebar.findItems(name, Qt.MatchFlag.MatchExactly)
+        if item is not self.sidebar.currentItem():
             self.sidebar.setFocus()  # Or the focus would land on the page's first setting.
-            self.sidebar.setCurrentRow(self._stack.indexOf(page))
+            self.sidebar.setCurrentItem(item)
         if page.focusProxy():
             page.setFocus()
+
+    def show_page(self, page: QWidget) -> None:
+        self.turn_to(next(name for name, own in self.pages.items() if own is page))
 
     def reveal(self, widget: QWidget) -> None:
         """Turn to the page and the tab that hold `widget`, and give it the keyboard."""
         page = next(page for page in self.pages.values() if page.isAncestorOf(widget))
-        self.show_page(page)
+        if page is self.words:
+            self.turn_to(self.words.job_for(widget))
+        else:
+            self.show_page(page)
         for tabs in page.findChildren(QTabWidget):
             for tab in map(tabs.widget, range(tabs.count())):
                 if tab and tab.isAncestorOf(widget):
@@ -117,9 +148,16 @@ class MainWindow(QMainWindow):
         dialogs.show(CacheDialog(self, self.workspace.cache))
 
     def find_word(self) -> None:
-        boxes = [self.corpus.vocabulary.find_word, self.synonyms.filter, self.comparison.find_word]
-        boxes.append(self.search.query)
-        self.reveal(next((box for box in boxes if box.isVisible()), self.words.list.filter))
+        boxes = self.synonyms.filter, self.comparison.find_word, self.search.query, self.words.word
+        self.reveal(next((box for box in boxes if box.isVisible()), self.words.filter))
+
+    def export(self) -> None:
+        is_search = self.search.isVisible() or self.synonyms.isVisible()
+        self.commands.export(Purpose.SYNONYMS if is_search else self.words.purpose)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.notice_bar.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -159,29 +197,72 @@ class MainWindow(QMainWindow):
         if option == "contact":
             self.reveal(self.sources.search.contact)
         elif entry := path and self.workspace.corpora.find(path):
-            self.workspace.survey.select(entry)
+            self.workspace.corpora.select(entry)
             self.reveal(self.corpus.preview.choosers[option])
         else:
             self.reveal(self.corpus.language)
 
     def _show_project(self) -> None:
-        self.show_page(self.words if self.workspace.words.entries.with_vector else self.corpus)
+        if self.workspace.project.setup.glossary.entries:
+            self.turn_to(TermJob.GLOSSARY)
+        else:
+            self.turn_to(TermJob.VECTORS if self.workspace.words.entries.with_vector else "Start")
+
+    def _show_words(self) -> None:
+        if self.words.job != TermJob.WORD or not self.words.isVisible():
+            self.turn_to(TermJob.VECTORS)
+
+    def _show_current(self, name: str) -> None:
+        self.workspace.notices.withdraw_successes()
+        if (page := self.pages[name]) is self.words:
+            self.words.show_job(TermJob(name))
+        self._stack.setCurrentWidget(page)
+        self.notice_bar.raise_()
+
+    def _begin(self, job: Sample) -> None:
+        self.turn_to(_JOB_PAGES[job])
+        if job == Sample.WORD:
+            self.words.word.setText(self.start.entry.text())
+            self.start.entry.clear()
+            self.words.look.click()
+        elif job == Sample.VECTORS:
+            self.workspace.when_read(self.workspace.adapt_unasked)
+
+    def _show_sample(self, job: Sample, text: SampleText) -> None:
+        def suggest() -> None:
+            if job == Sample.SEARCH:
+                self.search.query.setText(text.suggestion)
+                self.search.find_passages.click()
+            elif job == Sample.WORD:
+                self.workspace.words.try_text(text.suggestion)
+            elif job == Sample.COMPARE:
+                self.workspace.comparison.choose(
+                    by=text.column, words=tuple(split_typed_words(text.suggestion))
+                )
+                self.workspace.comparison.run()
+
+        if job == Sample.VECTORS:
+            self._begin(job)
+        self.turn_to(_JOB_PAGES[job])
+        self.workspace.when_read(suggest)
 
     def _lay_out(self) -> None:
         self.sidebar = described(QListWidget(), "Pages")
         self.sidebar.setObjectName("sidebar")
-        self.sidebar.addItems(list(self.pages))
-        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 70)
-        self._stack = QStackedWidget()
-        for page in self.pages.values():
-            page.setContentsMargins(16, 12, 16, 12)
-            self._stack.addWidget(page)
-        self.sidebar.currentRowChanged.connect(self._stack.setCurrentIndex)
-        self.sidebar.clicked.connect(lambda at: self.show_page(self.pages[at.data()]))
+        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 64)
+        for name, page in self.pages.items():
+            if heading := {TermJob.VECTORS: "JOBS", _WORKSHOP: "WORKSHOP"}.get(name):
+                item = QListWidgetItem(heading, self.sidebar)
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                item.setFont(QFont(self.font().family(), 8))
+            self.sidebar.addItem(name)
+            if self._stack.indexOf(page) < 0:
+                page.setContentsMargins(16, 12, 16, 12)
+                self._stack.addWidget(page)
         self.sidebar.setCurrentRow(0)
-        self.sidebar.currentRowChanged.connect(self.workspace.notices.withdraw_successes)
-        content = column(self.notice_bar, self._stack, grow=self._stack, gap=0)
-        self.setCentralWidget(boxed(row(self.sidebar, content, gap=0)))
+        self.sidebar.currentTextChanged.connect(self._show_current)
+        self.sidebar.itemClicked.connect(lambda: self.turn_to(self.sidebar.currentItem().text()))
+        self.setCentralWidget(boxed(row(self.sidebar, self._stack, gap=0)))
         self.setStatusBar(self.status)
 
     def _restore_layout(self) -> None:
@@ -195,16 +276,9 @@ class MainWindow(QMainWindow):
             splitter.setOrientation(orientation)
             splitter.splitterMoved.connect(lambda: preferences.put(key, splitter.saveState()))
 
-        for name, page in self.pages.items():
+        for page, name in {page: name for name, page in self.pages.items()}.items():
             for place, splitter in enumerate(page.findChildren(QSplitter)):
                 remember(f"splitters/{name}-{place}", splitter)
-
-    def _go_on(self) -> None:
-        self.reveal(self.train.start if self.workspace.needs_base else self.words.list.entry)
-
-    def _infer_or_go_on(self) -> None:
-        self._go_on()
-        (self.train.start if self.workspace.needs_base else self.words.infer).click()
 
     def _show_opened(self, kind: FileKind) -> None:
         pages = {
@@ -214,8 +288,8 @@ class MainWindow(QMainWindow):
             FileKind.ZIM: self.sources,
             FileKind.PAIRS: self.benchmarks,
         }
-        takes_corpora = self.comparison.isVisible() or self.search.isVisible()
-        if not (kind == FileKind.CORPUS and takes_corpora):
+        is_at_work = not (self.sources.isVisible() or self.benchmarks.isVisible())
+        if not (kind == FileKind.CORPUS and is_at_work):
             self.show_page(pages.get(kind, self.corpus))
 
 
@@ -251,7 +325,6 @@ def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     add_action(menu, "&Open…", commands.open_anything, Key.Open)
     add_action(menu, "Open &project…", commands.project.choose, "Ctrl+Shift+O")
     _fill_recent_menu(menu.addMenu("Open &recent"), window)
-    add_action(menu, "Open samp&le", commands.open_sample)
     menu.addSeparator()
     add_action(menu, "&Save project", commands.project.save, Key.Save)
     add_action(menu, "Save project &as…", commands.project.save_as, "Ctrl+Shift+S")
@@ -267,7 +340,7 @@ def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     add_action(menu, "&Download vectors and benchmarks…", window.show_downloads)
     menu.addSeparator()
     # Not Ctrl+E, which a text box keeps to itself.
-    export = add_action(menu, "&Export…", commands.export, "Ctrl+Shift+E")
+    export = add_action(menu, "&Export…", window.export, "Ctrl+Shift+E")
     export.setEnabled(base.vectors is not None)
     base.changed.connect(partial(export.setEnabled, True))
     menu.addSeparator()
@@ -321,13 +394,8 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
 
 
 def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
-    for number, (name, page) in enumerate(window.pages.items(), 1):
-        add_action(
-            menu,
-            _LATER_LETTERS.get(name, f"&{name}"),
-            partial(window.show_page, page),
-            f"Ctrl+{number}",
-        )
+    for number, name in enumerate(window.pages):
+        add_action(menu, name, partial(window.turn_to, name), *[f"Ctrl+{number}"] * (number < 10))
     menu.addSeparator()
     add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
     add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")

@@ -72,6 +72,10 @@ def open_sample(sample: Sample, monitor: Monitor) -> SampleText:
     return SampleText(_table(name, ["Science"], monitor), name, suggestions.get(sample, ""))
 
 
+def is_sample(path: Path) -> bool:
+    return path.parent == data_folder().absolute() / "samples"
+
+
 def _table(name: str, subjects: Sequence[str], monitor: Monitor) -> Path:
     """With a row for each section, so that a search finds many titles."""
     path = data_folder().absolute() / "samples" / f"{name}.csv"

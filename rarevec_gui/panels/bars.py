@@ -1,4 +1,4 @@
-"""The bars around the pages: notices above, and the base, sources and running jobs below."""
+"""The notices that float over the pages, and the bar with the base, sources and running jobs."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ from rarevec_gui.wording import describe_progress, duration, size_of
 
 _MOST_SHOWN = 3
 _LONGEST_TEXT = 600
-_WIDEST_CHOICE = 280
+_WIDEST_CHOICE, _WIDEST_NOTICE, _MARGIN = 280, 860, 10
 _HEADINGS = {
     Level.DONE: "Done",
     Level.WARNING: "Note",
@@ -29,15 +29,28 @@ _JOB_LIST_WIDTH = 440
 
 
 class NoticeBar(QWidget):
-    """The banners above the pages, for errors, warnings and questions."""
+    """Banners for errors, warnings and questions. They lie over the page, and never move it."""
 
-    def __init__(self, notices: Notices) -> None:
-        super().__init__()
+    def __init__(self, notices: Notices, pages: QWidget) -> None:
+        super().__init__(pages)
+        self._pages = pages
         self._notices = notices
         self._banners: list[QWidget] = []
-        self._layout = column(gap=1)
+        self._layout = column(gap=4)
         self.setLayout(self._layout)
-        notices.changed.connect(self._refresh)
+        redraw_on(self._refresh, notices.changed)
+
+    def place(self) -> None:
+        """At the foot of the page, in the middle."""
+        width = min(self._pages.width() - 2 * _MARGIN, _WIDEST_NOTICE)
+        height = self._layout.heightForWidth(width)
+        self.setGeometry(
+            (self._pages.width() - width) // 2,
+            self._pages.height() - height - _MARGIN,
+            width,
+            height,
+        )
+        self.raise_()
 
     def take_focus(self) -> None:
         """Give the keyboard to the first control of the most urgent notice."""
@@ -58,13 +71,16 @@ class NoticeBar(QWidget):
         self._banners = [self._banner(notice, notice is shown[-1]) for notice in shown]
         for banner in self._banners:
             self._layout.addWidget(banner)
+            banner.show()
+        self.setVisible(bool(shown))
+        self.place()
 
     def _banner(self, notice: Notice, is_last: bool) -> QWidget:
         notices, is_long = self._notices, len(notice.text) > _LONGEST_TEXT
         text = Label(notice.text[:_LONGEST_TEXT] + "…" * is_long, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         heading = _HEADINGS[notice.level]
-        layout = row(Label(heading, "section"), text, grow=text, margins=(16, 6, 16, 6))
+        layout = row(Label(heading, "section"), text, grow=text, margins=(14, 8, 10, 8))
         for remedy in filter(None, [notice.remedy, *notice.alternatives]):
             if isinstance(remedy, Choice):
                 layout.addLayout(self._chooser(notice, remedy))

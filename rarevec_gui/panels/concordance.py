@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 from rarevec import Corpus, Monitor
 from rarevec.contexts.use_list import UseList, UseOrder
 from rarevec.corpus.written import Quotation
-from rarevec.vectors.arrays import Longs
 from rarevec_gui.state.derived import Derived
 from rarevec_gui.state.project import QtProject
 from rarevec_gui.widgets.columns import Column
@@ -97,11 +96,6 @@ class _UseRows(Sequence[Quotation]):
 
 
 class _UseModel(TableModel[Quotation]):
-    def show(self, uses: UseList | None) -> None:
-        self.beginResetModel()
-        self.rows = _UseRows(uses) if uses else []
-        self.endResetModel()
-
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """A job does that."""
 
@@ -136,8 +130,7 @@ class TermConcordance(Concordance):
     """
 
     def __init__(self, name: str, project: QtProject) -> None:
-        super().__init__(name, model := _UseModel(_COLUMNS))
-        self._model = model
+        super().__init__(name, _UseModel(_COLUMNS))
         self._find: Callable[[Monitor], UseList] | None = None
         self.uses = Derived[_Asked, UseList](
             project,
@@ -152,16 +145,12 @@ class TermConcordance(Concordance):
 
     def show_forms(self, corpus: Corpus, forms: Iterable[str]) -> None:
         """With a term's own corpus and its `forms`, there are as many rows as it has uses."""
-        self._ask(partial(UseList.of_forms, corpus, forms))
-
-    def show_places(self, corpus: Corpus, found: Sequence[tuple[tuple[int, ...], Longs]]) -> None:
-        """`found` has runs of tokens, each with the places at which it begins."""
-        self._ask(partial(UseList.at_places, corpus, found))
+        self.show_found(partial(UseList.of_forms, corpus, forms))
 
     def show_nothing(self) -> None:
-        self._ask(None)
+        self.show_found(None)
 
-    def _ask(self, find: Callable[[Monitor], UseList] | None) -> None:
+    def show_found(self, find: Callable[[Monitor], UseList] | None) -> None:
         self._find = find
         self.uses.refresh()
 
@@ -173,5 +162,5 @@ class TermConcordance(Concordance):
         return _Asked(self._find, order, is_reversed) if self._find else None
 
     def _show(self) -> None:
-        self._model.show(self.uses.value)
+        self.items.show(_UseRows(self.uses.value) if self.uses.value else [])
         self.scrollToTop()

@@ -71,7 +71,7 @@ class PreviewView(QWidget):
         read = column(self._body, self._extras, grow=self._body)
         self.setLayout(row(form, read, grow=read))
         self.documents.selection_changed.connect(self._show_document)
-        redraw_on(self._refresh, workspace.survey.entry_changed, workspace.corpora.changed)
+        redraw_on(self._refresh, workspace.corpora.changed)
 
     def _extra_columns(self) -> list[Column[LeftOut]]:
         return [
@@ -87,12 +87,12 @@ class PreviewView(QWidget):
         ]
 
     def _keep(self, extra: LeftOut, is_kept: bool) -> None:
-        if entry := self._workspace.survey.entry:
+        if entry := self._workspace.corpora.selected:
             self._workspace.corrections.keep(entry, extra.kind, is_kept)
 
     def _set_option(self, option: str, value: str | None) -> None:
         workspace = self._workspace
-        if entry := workspace.survey.entry:
+        if entry := workspace.corpora.selected:
             workspace.notices.withdraw(self)
             step = f"set the {self.choosers[option].accessibleName().lower()}"
             try:
@@ -101,7 +101,7 @@ class PreviewView(QWidget):
                 workspace.notices.post(Notice(Level.ERROR, str(error), topic=self))
 
     def _refresh(self) -> None:
-        if not (entry := self._workspace.survey.entry):
+        if not (entry := self._workspace.corpora.selected):
             return
         self._show_options(entry)
         self._show_left_out(entry)

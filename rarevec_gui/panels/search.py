@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from rarevec.errors import counted
 from rarevec.text.language import get_language
 from rarevec_gui.commands import Commands
+from rarevec_gui.export_dialog import Purpose
 from rarevec_gui.panels.passages import PassageList, PassageText, legend
 from rarevec_gui.panels.review import add_key
 from rarevec_gui.state.search import Answer, Question
@@ -38,8 +39,10 @@ class SearchPanel(QWidget):
         self.language = Chooser("Language of the question", _LANGUAGE_HELP, letters=12)
         self.language.chosen.connect(search.use_language)
         self.find_passages = Button("Search", self._ask, primary=True)
-        export = partial(commands.export, encoder=True)
-        self.export = Button("Export…", export, "Save the encoder, or a vector for each document")
+        export = partial(commands.export, Purpose.SYNONYMS)
+        self.export = Button(
+            "Export…", export, "The synonyms, an encoder, or a vector for each document"
+        )
         self.status, self._bar = ElidedLabel("muted"), ProgressBar("Progress of preparing")
         self._bar.setFixedWidth(200)
         self.cancel = Button("Cancel", search.cancel)
@@ -153,7 +156,7 @@ class SearchPanel(QWidget):
         if recipe.texts and (lost := self._lost):
             notes.append(f"{lost} cannot be read, and is not searched.")
         elif found and self._workspace.words.can_adapt and not self._search.is_stopped:
-            notes.append("For better hits, press “Adapt to the corpus” on the Corpus page.")
+            notes.append("For better hits, press “Adapt to the corpus” on the Vectors page.")
         note = " ".join(filter(None, notes))
         self.note.setText(shortened(note, _LONGEST_NOTE))
         self.note.setToolTip(plain_tooltip(note if len(note) > _LONGEST_NOTE else ""))
@@ -195,10 +198,10 @@ class SearchPanel(QWidget):
                 return "Preparing the search…", "Your question is answered as soon as that is done."
             return "Preparing the search…", "You can type your question now, and press Enter."
         if not recipe.texts and self._lost:
-            advice = "Drop it on the window from its new place, or see why on the Corpus page."
+            advice = "Drop it on the window from its new place, or see why on the Texts page."
             return f"{self._lost} cannot be read", advice
         if not recipe.texts and recipe.corpora:
-            advice = "Tick Source beside a corpus on the Corpus page, or drop your texts here."
+            advice = "Tick Source beside a corpus on the Texts page, or drop your texts here."
             return "There is no text to search", advice
         if not recipe.texts:
             return "Search your own texts", "Drop files or folders anywhere on the window."

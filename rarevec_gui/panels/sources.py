@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
 from rarevec import OnlineOptions, RareVecError, SettingError
 from rarevec.downloads.catalogue import Item, ItemKind
@@ -30,7 +30,7 @@ from rarevec_gui.commands import Commands
 from rarevec_gui.state.sources import USUAL_SOURCES, Downloads, Sources
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.controls import Button, Chooser, Entry, dialog_buttons, drop_down
+from rarevec_gui.widgets.controls import Button, Chooser, Entry, FormDialog, drop_down
 from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
 from rarevec_gui.widgets.layouts import column, row, tabbed
 from rarevec_gui.widgets.table import Table, TableModel
@@ -257,11 +257,8 @@ _KINDS = [
 ]
 
 
-class AddOnlineDialog(QDialog):
+class AddOnlineDialog(FormDialog):
     def __init__(self, parent: QWidget, sources: Sources) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Add an online source")
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 75)
         self._sources = sources
         self._kinds = _KINDS + [
             _Kind(name, f"{name} (add-on)", "Setting", "", "See the add-on's own manual.")
@@ -269,13 +266,13 @@ class AddOnlineDialog(QDialog):
         ]
         self.kind = drop_down("Kind", [kind.title for kind in self._kinds])
         self.argument, self._asks_for = Entry("Address", ""), Label()
-        self.note = Label(wrap=True)
+        self.note = Label(role="muted", wrap=True)
         self.note.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        form = QFormLayout(self)
+        form = QFormLayout()
         form.addRow(Label("Kind"), self.kind)
         form.addRow(self._asks_for, self.argument)
         form.addRow(Label(), self.note)
-        form.addRow(dialog_buttons(self, "Add", self._add))
+        super().__init__(parent, "Add an online source", [form], self._add, "Add")
         redraw_on(self._show_kind, self.kind.currentIndexChanged)
         self.argument.setFocus()
 
@@ -284,16 +281,11 @@ class AddOnlineDialog(QDialog):
         self._asks_for.setText(kind.asks_for)
         self.argument.setAccessibleName(kind.asks_for)
         self.argument.setPlaceholderText(kind.example)
-        self.note.show_as("muted", kind.note)
+        self.note.setText(kind.note)
 
     def _add(self) -> None:
         kind, argument = self._kinds[self.kind.currentIndex()], self.argument.text().strip()
-        try:
-            self._sources.add_online(f"{kind.name}:{argument}" if argument else kind.name)
-        except RareVecError as error:
-            self.note.show_as("caution", str(error))
-        else:
-            self.accept()
+        self._sources.add_online(f"{kind.name}:{argument}" if argument else kind.name)
 
 
 class WordListEditor(QWidget):

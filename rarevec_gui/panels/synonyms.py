@@ -1,29 +1,29 @@
 """The Synonyms page: reviewing the suggested groups, and exporting those that are wanted."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QWidget
 
-from rarevec import SettingError
 from rarevec.errors import counted
 from rarevec.terms.review import Decision, GroupStatus, ListedGroup, describe_statuses
 from rarevec.terms.synonyms import Reason, SynonymGroup
 from rarevec.text.words import fold
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
+from rarevec_gui.export_dialog import Purpose
 from rarevec_gui.panels.concordance import Concordance
 from rarevec_gui.panels.review import add_key, decision_buttons, decision_column, filter_box
 from rarevec_gui.panels.synonym_trial import TrialView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.controls import Button, Entry, add_action, dialog_buttons
+from rarevec_gui.widgets.controls import Button, Entry, FormDialog, add_action
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import describe_progress
 
-_FORMATS = "Solr, Elasticsearch or OpenSearch (*.txt);;CSV (*.csv)"
 _RULE = (
     "A search engine uses only the live groups. One with a doubt is held back until you accept it."
 )
@@ -108,7 +108,12 @@ class SynonymsPanel(QWidget):
         self._add_corpus = Button("Add files…", commands.add_corpus)
         self._again = Button("Look again", self._synonyms.suggested.try_again)
         self.add = Button("Add a group…", lambda: self._type(None))
-        self.export = Button("Export…", self._export, "Write the synonym file", primary=True)
+        self.export = Button(
+            "Export…",
+            partial(commands.export, Purpose.SYNONYMS),
+            "Write the synonym file",
+            primary=True,
+        )
         filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
         footer = row(
             self.accept, self.reject, self.edit, self.try_rule, self.total, grow=self.total
@@ -225,10 +230,6 @@ class SynonymsPanel(QWidget):
         self.review.setEnabled(bool(proposed))
         self._imported.setVisible(bool(queries))
 
-    def _export(self) -> None:
-        export = self._workspace.exporter.synonyms
-        dialogs.choose_output(self, "synonyms", export, "Export the synonyms", _FORMATS)
-
     def _refresh(self) -> None:
         groups, job = self._synonyms.groups, self._synonyms.suggested.lane.current
         recipe, advise = self._workspace.project.recipe, self._body.show_advice
@@ -255,32 +256,21 @@ class SynonymsPanel(QWidget):
             advise("Synonyms come from your texts", "Drop them anywhere on the window.")
 
 
-class GroupDialog(QDialog):
+class GroupDialog(FormDialog):
     def __init__(
         self, parent: QWidget, group: SynonymGroup | None, apply: Callable[[list[str], bool], None]
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Edit the group" if group else "Add a group")
-        self.setMinimumWidth(420)
         self.terms = described(QPlainTextEdit(tabChangesFocus=True), "The group's terms")
         self.terms.setPlainText("\n".join(group.in_order) if group else "")
         self.terms.moveCursor(QTextCursor.MoveOperation.End)
         self.one_way = QCheckBox("One way: only a search for the first term finds the others")
         self.one_way.setChecked(bool(group and group.only_from))
-        self.problem = Label(role="caution", wrap=True)
+        terms, one_way = self.terms, self.one_way
 
         def finish() -> None:
-            try:
-                apply(self.terms.toPlainText().splitlines(), self.one_way.isChecked())
-            except SettingError as error:
-                self.problem.setText(str(error))
-                self.problem.show()
-            else:
-                self.accept()
+            apply(terms.toPlainText().splitlines(), one_way.isChecked())
 
-        add_action(self, "Apply", finish, "Ctrl+Return")
         hint = Label("One term on each line. Ctrl+Enter applies.", "muted")
-        buttons = dialog_buttons(self, "Apply", finish)
-        parts = hint, self.terms, self.one_way, self.problem, buttons
-        self.setLayout(column(*parts, margins=(16, 16, 16, 16)))
-        self.problem.hide()
+        title = "Edit the group" if group else "Add a group"
+        super().__init__(parent, title, [hint, terms, one_way], finish, "Apply")
+        add_action(self, "Apply", self.finish, "Ctrl+Return")

@@ -54,7 +54,7 @@ class TrainPanel(QWidget):
         self.plot = LossPlot()
         self.rare_words = RareWordsView(training)
         self._next_steps = boxed(
-            row(Button("Export…", commands.export), Button("Next: words", go_on, primary=True))
+            row(Button("Export…", commands.export), Button("Next: vectors", go_on, primary=True))
         )
         self.adopt = Button("Use as base", training.adopt, primary=True)
         plots = column(self.plot, self.rare_words)

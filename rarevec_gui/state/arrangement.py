@@ -40,6 +40,13 @@ class Arrangement(QObject):
         self.query = replace(self.query, **changes)
         self._arrange()
 
+    def narrow(self, query: WordQuery) -> None:
+        """It keeps its order."""
+        if (
+            query := replace(query, key=self.query.key, descending=self.query.descending)
+        ) != self.query:
+            self.ask(**vars(query))
+
     def row_of(self, word: str) -> int | None:
         found = np.flatnonzero(self.rows == self.entries.numbers.get(word, -1))
         return int(found[0]) if len(found) else None

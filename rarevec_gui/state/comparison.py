@@ -131,7 +131,7 @@ class QtComparison(QObject):
             return "Add a table with a column beside the text, or several corpora."
         for entry in map(self.corpora.__getitem__, self.asked.corpora):
             if entry.problem:
-                return f"{entry.name} {entry.trouble}. See the Corpus page."
+                return f"{entry.name} {entry.trouble}. See the Texts page."
         if self._is_listing:
             return "Listing the groups…"
         if self.groups.problem:

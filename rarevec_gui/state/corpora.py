@@ -12,6 +12,7 @@ from rarevec.corpus.files import Preview, preview
 from rarevec.corpus.languages import guess_language
 from rarevec.project.refs import CorpusRef, IndexRef, corpus_ref
 from rarevec.runtime.executor import Workers
+from rarevec.samples import is_sample
 from rarevec.warm_up import FOR_READING
 from rarevec_gui.jobs import Job
 from rarevec_gui.state.project import QtProject
@@ -54,7 +55,6 @@ class CorpusEntry:
 
 class Corpora(QObject):
     changed = Signal()
-    added = Signal(object)
     forgotten = Signal(Path)
     """What has been said about this file no longer holds: it is gone, or is being read again."""
 
@@ -64,6 +64,7 @@ class Corpora(QObject):
         self.adding, self.lane = project.new_lane(), project.new_lane()
         self._previewing = project.new_lane(quiet=True)
         self.entries: list[CorpusEntry] = []
+        self._selected: Path | None = None
         self._guessed: set[Path] = set()
         """The corpora whose language rests on their beginning, until they have been read."""
         self.lane.changed.connect(self.changed)
@@ -80,6 +81,20 @@ class Corpora(QObject):
         return [
             entry for entry in self.entries if entry.source in self._project.recipe.for_training
         ]
+
+    @property
+    def own(self) -> list[CorpusEntry]:
+        """All but a sample."""
+        return [entry for entry in self.entries if not is_sample(entry.path)]
+
+    @property
+    def selected(self) -> CorpusEntry | None:
+        return (self._selected and self.find(self._selected)) or next(iter(self.entries), None)
+
+    def select(self, entry: CorpusEntry) -> None:
+        if entry is not self.selected:
+            self._selected = entry.path
+            self.changed.emit()
 
     def find(self, path: Path) -> CorpusEntry | None:
         return next((entry for entry in self.entries if entry.path == path), None)
@@ -104,8 +119,10 @@ class Corpora(QObject):
                 self._read(entry)
             else:
                 self._guessed.add(path)
+            for sample in [own for own in self.entries if is_sample(own.path) and own.path != path]:
+                self.remove(sample)  # Or its text would be mixed with the user's.
+            self._selected = path
             self._put(source)
-            self.added.emit(self.find(path))
 
         self.adding.submit(f"Opening {name or path.name}", examine, finish)
 

@@ -24,7 +24,7 @@ from rarevec_gui.state.words import Words
 from rarevec_gui.wording import CHOICE_NAMES
 
 _LONGEST_NAME = 30
-_VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDECIDED: "reopen"}
+VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDECIDED: "reopen"}
 
 
 class _Step(QUndoCommand):
@@ -74,10 +74,10 @@ class Corrections:
         self.set_reading(entry, "keep", kinds, f"{'keep' if is_kept else 'leave out'} {kind}")
 
     def use_hit(self, hit: Hit, used: bool) -> None:
-        self._use("excluded_hits", hit, _quoted(hit.title or hit.snippet), used)
+        self._use("excluded_hits", hit, quoted(hit.title or hit.snippet), used)
 
     def use_word(self, word: str, used: bool) -> None:
-        self._use("excluded_words", word, _quoted(word), used)
+        self._use("excluded_words", word, quoted(word), used)
 
     def use_evidence(self, evidence: Evidence, used: bool) -> None:
         self._use("excluded_evidence", evidence, evidence, used)
@@ -102,25 +102,26 @@ class Corrections:
     def add_words(self, text: str) -> bool:
         """Add the typed related words. If the base lacks one, say so and add none."""
         self.enter_draft()
-        return self.edit(filter(None, [self.words.selected]), related=text)
+        try:
+            self.edit(filter(None, [self.words.selected]), related=text)
+        except SettingError as error:
+            self._notices.withdraw(self)
+            self._notices.post(Notice(Level.WARNING, str(error), topic=self))
+            return False
+        return True
 
     def edit(
         self, entries: Iterable[WordEntry], definition: str | None = None, related: str = ""
-    ) -> bool:
-        """Give each word this definition, unless it is `None`, and add the `related` words."""
+    ) -> None:
+        """Give each word any `definition`, and add the `related` words. Raises `SettingError`."""
         words, changes = split_typed_words(related), {}
         for entry in entries:
             edits = entry.edits.joined(Edits(added_words=tuple(words)))
             if definition is not None:
                 edits = replace(edits, definition=definition.strip())
-            try:
-                self.words.project.recipe.check_edits(edits, entry.edits)
-            except SettingError as error:
-                self._warn(error)
-                return False
+            self.words.project.recipe.check_edits(edits, entry.edits)
             changes[entry.word] = edits
-        self._apply_to(f"add {_quoted(', '.join(words))}" if words else "definition", changes)
-        return True
+        self._apply_to(f"add {quoted(', '.join(words))}" if words else "definition", changes)
 
     def decide(self, numbers: Longs, decision: Decision, then_select: str) -> None:
         if len(numbers):
@@ -129,17 +130,17 @@ class Corrections:
             before = {old: numbers[entries.decided(old)[numbers]] for old in Decision}
             redo = partial(self.words.decide, {decision: numbers}, then_select)
             undo = partial(self.words.decide, before, entries.words[numbers[0]])
-            self.undo_stack.push(_Step(f"{_VERBS[decision]} {self._named(numbers)}", redo, undo))
+            self.undo_stack.push(_Step(f"{VERBS[decision]} {self._named(numbers)}", redo, undo))
 
     def decide_on_groups(self, groups: Sequence[SynonymGroup], decision: Decision) -> None:
         if groups:
             reviews = with_decision(self.words.project.setup.synonyms, groups, decision)
             named = (
-                _quoted(", ".join(groups[0].terms))
+                quoted(", ".join(groups[0].terms))
                 if len(groups) == 1
                 else counted(len(groups), "group")
             )
-            self._change(f"{_VERBS[decision]} {named}", synonyms=reviews)
+            self.change_setup(f"{VERBS[decision]} {named}", synonyms=reviews)
 
     def type_group(
         self, terms: Sequence[str], instead_of: SynonymGroup | None, *, is_one_way: bool = False
@@ -147,8 +148,8 @@ class Corrections:
         """Raises `SettingError` for terms that make no group."""
         group = typed_group(terms, is_one_way=is_one_way)
         reviews = with_group(self.words.project.setup.synonyms, group, instead_of)
-        text = f"{'edit' if instead_of else 'add'} {_quoted(', '.join(group.terms))}"
-        self._change(text, synonyms=reviews)
+        text = f"{'edit' if instead_of else 'add'} {quoted(', '.join(group.terms))}"
+        self.change_setup(text, synonyms=reviews)
         return group
 
     def import_queries(self, path: Path, options: ReadOptions | None = None) -> None:
@@ -156,7 +157,7 @@ class Corrections:
         options = options or ReadOptions()
 
         def keep(queries: list[str]) -> None:
-            self._change("import queries", queries=tuple(queries))
+            self.change_setup("import queries", queries=tuple(queries))
 
         def fail(error: Exception) -> None:
             if not isinstance(error, RareVecError):
@@ -179,7 +180,7 @@ class Corrections:
         )
 
     def remove_queries(self) -> None:
-        self._change("remove the queries", queries=())
+        self.change_setup("remove the queries", queries=())
 
     def enter_draft(self) -> None:
         """Make what the user has typed the definition of the word that it was typed for."""
@@ -220,7 +221,7 @@ class Corrections:
             named = self._named([entries.numbers[word] for word in after])
             self.undo_stack.push(_Step(f"{text} for {named}", redo, undo))
 
-    def _change(self, text: str, **after: object) -> None:
+    def change_setup(self, text: str, **after: object) -> None:
         """Change fields of the project's setup."""
         project = self.words.project
         before = {name: getattr(project.setup, name) for name in after}
@@ -228,14 +229,10 @@ class Corrections:
         self.undo_stack.push(_Step(text, redo, undo))
 
     def _named(self, numbers: Longs | Sequence[int]) -> str:
-        first = _quoted(self.words.entries.words[numbers[0]])
+        first = quoted(self.words.entries.words[numbers[0]])
         return first if len(numbers) == 1 else counted(len(numbers), "word")
 
-    def _warn(self, error: SettingError) -> None:
-        self._notices.withdraw(self)
-        self._notices.post(Notice(Level.WARNING, str(error), topic=self))
 
-
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     text = " ".join(text.split())
     return f"“{text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + '…'}”"

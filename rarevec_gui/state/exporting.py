@@ -8,6 +8,7 @@ from rarevec.errors import counted
 from rarevec.evaluation.tables import ResultTable, write_tables
 from rarevec.inference.settings import NO_EDITS
 from rarevec.model.starter import STARTER_LICENCE
+from rarevec.project.glossary import export_glossary
 from rarevec.project.report import write_hits
 from rarevec.project.retrieval import export_documents, export_encoder
 from rarevec.project.state import ProjectState
@@ -92,6 +93,13 @@ class Exporter:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
             write_synonyms(groups := exported_groups(snapshot, monitor), path)
             return f"{counted(len(groups), 'group')} to {path}"
+
+        self._submit(path, write)
+
+    def glossary(self, path: Path) -> None:
+        def write(snapshot: ProjectState, monitor: Monitor) -> str:
+            size = counted(export_glossary(snapshot, path, monitor), "term")
+            return f"a glossary of {size} to {path}"
 
         self._submit(path, write)
 

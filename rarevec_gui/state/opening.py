@@ -8,8 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from rarevec import Monitor, Problem, RareVecError, ReadOptions, SettingError, sample_corpus
+from rarevec import Monitor, Problem, RareVecError, ReadOptions, SettingError
 from rarevec.file_kinds import FileKind, plausible_kinds
+from rarevec.samples import Sample, SampleText, open_sample
 from rarevec_gui.jobs import Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corpora import Corpora
@@ -62,12 +63,12 @@ class Opener(QObject):
             self.lane.submit(f"Opening {path.name}", partial(classify, path), keep)
         self.lane.submit("Opening", lambda _: found, self._route_all)
 
-    def open_sample(self) -> None:
-        def add(path: Path) -> None:
-            self._corpora.add(path, ReadOptions(language="en"), "Wikipedia sample")
-            self.opened.emit(FileKind.CORPUS)
+    def open_sample(self, sample: Sample, then: Callable[[SampleText], object]) -> None:
+        def add(text: SampleText) -> None:
+            self._corpora.add(text.path, ReadOptions(language="en"), text.name)
+            then(text)
 
-        self.lane.submit("Opening the sample", lambda _: sample_corpus(), add)
+        self.lane.submit("Opening the sample", partial(open_sample, sample), add)
 
     def owner_of(self, file: Path | None) -> Path | None:
         """The opened file, folder or archive that `file` is, or is in."""

@@ -78,11 +78,11 @@ class Training(QObject):
         """What the user must do before training can start, if anything."""
         entries = self._corpora.for_training
         if not entries:
-            return "Add a corpus and tick Train beside it, on the Corpus page."
+            return "Add a corpus and tick Train beside it, on the Texts page."
         if unread := [entry for entry in entries if entry.corpus is None]:
             if unread[0].is_reading:
                 return f"Training can start once {unread[0].name} has been read."
-            return f"{unread[0].name} has not been read. Read it again on the Corpus page."
+            return f"{unread[0].name} has not been read. Read it again on the Texts page."
         return ""
 
     @property

@@ -11,7 +11,7 @@ from rarevec.launcher.installing import install_launcher
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.project.opening import EARLIER_STARTER_NOTE
 from rarevec.warm_up import prepare_usual
-from rarevec_gui.jobs import Jobs, Lane
+from rarevec_gui.jobs import Call, Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.benchmarks import Benchmarks
@@ -20,6 +20,7 @@ from rarevec_gui.state.comparison import QtComparison
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.exporting import Exporter
+from rarevec_gui.state.glossary import QtGlossary
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.nearby import Nearby
@@ -30,7 +31,6 @@ from rarevec_gui.state.search import QtSearch
 from rarevec_gui.state.senses import SenseRows
 from rarevec_gui.state.session import Autosave, Session
 from rarevec_gui.state.sources import Downloads, Sources, SourceWatcher
-from rarevec_gui.state.survey import Survey
 from rarevec_gui.state.synonyms import Synonyms
 from rarevec_gui.state.training import Training
 from rarevec_gui.state.words import Words
@@ -63,7 +63,7 @@ class Workspace(QObject):
         self.inspection = Inspection(self.words, self.nearby)
         self.senses = SenseRows(self.words, self.inspection)
         self.benchmarks = Benchmarks(project)
-        self.survey = Survey(project, self.corpora)
+        self.glossary = QtGlossary(project, self.corpora, self.corrections)
         self.exporter = Exporter(jobs, project, notices)
         self.comparison = QtComparison(project, self.corpora, self.exporter, self.notices)
         self.downloads = Downloads(jobs, project)
@@ -82,7 +82,7 @@ class Workspace(QObject):
         self.opener = Opener(project, routes, self.corpora, notices, self.preferences)
         self.reporter = Reporter(self, notices, self.opener)
         self.session.arriving += [self.corpora.adding, self.sources.lane, self.missing.listing]
-        self.session.arriving.append(self.corrections.importing)
+        self.session.arriving += [self.corrections.importing, self.glossary.importing]
         project.replaced.connect(self._offer_to_infer_again)
         self._awaited_base: Path | None = None
         self.missing.changed.connect(self._adapt_awaited_base)
@@ -111,6 +111,17 @@ class Workspace(QObject):
         if item := self.offered_base:
             self._awaited_base = item.destination
             self.downloads.use(item)
+
+    def when_read(self, call: Call) -> None:
+        """Call it once the files that are being opened have been read, and their terms listed."""
+        corpora, missing = self.corpora, self.missing
+        lanes = self.opener.lane, corpora.adding, corpora.lane, missing.lane, missing.listing
+        self.jobs.when_idle(lanes, call)
+
+    def adapt_unasked(self) -> None:
+        """Unless that would send words to an online source, or a base must be chosen first."""
+        if self.words.can_adapt and not (self.needs_base or self.project.recipe.services):
+            self.words.infer_pending()
 
     def launch(self) -> None:
         """Start loading what lets a user begin without any file."""

@@ -33,6 +33,8 @@ class Column(Generic[Row]):
     aligned: Qt.AlignmentFlag | None = None
     """By default, text is on the left. On the right, it is cut short at its beginning."""
     is_emphasised: bool = False
+    is_list: bool = False
+    """Of its items, with commas between them, only whole ones are shown."""
     caption: Callable[[Row], str] | None = None
     """A second, muted line. The table must make its rows a line higher."""
     decorate: "Callable[[RowPainter, Row], object] | None" = None
@@ -48,6 +50,10 @@ class Column(Generic[Row]):
     def text(self, row: Row) -> str:
         value = self.value(row)
         return "–" if value is None else format(value, self.number_format)
+
+    def sort_key(self, row: Row) -> tuple[bool, Cell]:
+        value = self.value(row)
+        return value is not None, value.casefold() if isinstance(value, str) else value
 
     def width(self, rows: Iterable[Row], font: QFont) -> int:
         """What it takes to show these rows whole."""
@@ -129,6 +135,8 @@ class RowPainter(QPainter):
         text, most = " ".join(text.split()), self.area.width() // _NARROWEST_LETTER
         text = text[-most:] if is_cut_in_front else text[:most]
         end = Qt.TextElideMode.ElideLeft if is_cut_in_front else Qt.TextElideMode.ElideRight
+        while column.is_list and ", " in text and metrics.horizontalAdvance(text) > area.width():
+            text = text.rpartition(", ")[0]
         text = metrics.elidedText(text, end, area.width() + 1)
         self.setPen(colour.color())
         self.drawText(area, column.alignment, text)

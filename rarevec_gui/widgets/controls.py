@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rarevec_gui.widgets.displays import described
+from rarevec import RareVecError
+from rarevec_gui.widgets.displays import Label, described, set_role
+from rarevec_gui.widgets.layouts import Part, column
 from rarevec_gui.wording import plain_tooltip
 
 Command = Callable[[], object]
@@ -31,13 +33,38 @@ def add_action(owner: QWidget, text: str, command: Command, *keys: str | Key) ->
     return action
 
 
-def dialog_buttons(dialog: QDialog, text: str, accept: Command) -> QDialogButtonBox:
-    """Cancel, and a default button with `text`."""
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-    buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("role", "primary")
-    buttons.accepted.connect(accept)
-    buttons.rejected.connect(dialog.reject)
-    return buttons
+class FormDialog(QDialog):
+    """If `apply` raises a problem, the dialog stays open and shows it. `None` is a gap."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        parts: Iterable[Part | None],
+        apply: Command,
+        verb: str = "",
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
+        self._apply, self.problem = apply, Label(role="caution", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        default = buttons.addButton(verb or title, QDialogButtonBox.ButtonRole.AcceptRole)
+        default.setProperty("role", "primary")
+        buttons.accepted.connect(self.finish)
+        buttons.rejected.connect(self.reject)
+        spaced = (Label() if part is None else part for part in parts)
+        self.setLayout(column(*spaced, self.problem, buttons, margins=(16, 16, 16, 16)))
+        self.problem.hide()
+
+    def finish(self) -> None:
+        try:
+            self._apply()
+        except RareVecError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            self.accept()
 
 
 def drop_down(name: str, items: Iterable[str] = (), tips: Iterable[str] = ()) -> QComboBox:
@@ -64,11 +91,16 @@ class Entry(QLineEdit):
 
 
 class Button(QPushButton):
-    def __init__(self, text: str, action: Command, tip: str = "", *, primary: bool = False) -> None:
+    def __init__(
+        self, text: str, action: Command, tip: str = "", *, primary: bool = False, role: str = ""
+    ) -> None:
         super().__init__(text, autoDefault=True)  # So that Enter presses it, as Space does.
-        self.setProperty("role", "primary" if primary else "")
+        self.setProperty("role", "primary" if primary else role)
         self.setToolTip(plain_tooltip(tip))
         self.clicked.connect(lambda: action())
+
+    def set_primary(self, is_primary: bool) -> None:
+        set_role(self, "primary" if is_primary else "")
 
 
 class Disclosure(QPushButton):

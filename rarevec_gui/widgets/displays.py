@@ -24,6 +24,13 @@ def described(widget: Widget, name: str = "", tip: str = "") -> Widget:
     return widget
 
 
+def set_role(widget: QWidget, role: str) -> None:
+    """By which the style sheet knows it."""
+    if role != widget.property("role"):
+        widget.setProperty("role", role)
+        widget.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
+
+
 def redraw_on(redraw: Callable[[], None], *signals: SignalInstance) -> None:
     """Call `redraw` now, and again at each of `signals`."""
     for signal in signals:
@@ -46,9 +53,7 @@ class Label(QLabel):
 
     def show_as(self, role: Role, text: str) -> None:
         self.setText(text)
-        if role != self.property("role"):
-            self.setProperty("role", role)
-            self.setStyleSheet(" ")  # Qt looks at a property again only when a style sheet is set.
+        set_role(self, role)
 
 
 class ElidedLabel(Label):

@@ -48,7 +48,7 @@ def column(
 row = partial(column, direction=QBoxLayout.Direction.LeftToRight)
 
 
-def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+def form(fields: Mapping[str, Part]) -> QFormLayout:
     layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields.items():
         layout.addRow(Label(name, "section"), field)

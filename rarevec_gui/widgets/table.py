@@ -97,9 +97,13 @@ class TableModel(QAbstractTableModel, Generic[Row]):
             self.rows = ordered  # Equal rows may differ in what they do not compare, such as ticks.
             self.refresh()
         else:
-            self.beginResetModel()
-            self.rows = ordered
-            self.endResetModel()
+            self.show(ordered)
+
+    def show(self, rows: Sequence[Row]) -> None:
+        """In the order in which they are given."""
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
 
     def set_columns(self, columns: Sequence[Column[Row]]) -> None:
         self.beginResetModel()
@@ -173,13 +177,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         section, order = self._sorting
         if section < 0:
             return self._given
-
-        column = self.columns[section]
-
-        def key(row: Row) -> tuple[bool, Cell]:
-            value = column.value(row)
-            return value is not None, value.casefold() if isinstance(value, str) else value
-
+        key = self.columns[section].sort_key
         return sorted(self._given, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
 
 
@@ -243,12 +241,14 @@ class Table(QTableView, Generic[Row]):
         """Let Enter and Down lead from the box that narrows this table to its first row."""
 
         def enter() -> None:
-            if self.items.rows:
+            if self.items.rows and self.isVisible():
                 self.setFocus()
                 self.selectRow(0)
 
         search.returnPressed.connect(enter)
-        QShortcut(Qt.Key.Key_Down, search, enter).setContext(Qt.ShortcutContext.WidgetShortcut)
+        down = search.findChild(QShortcut) or QShortcut(Qt.Key.Key_Down, search)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+        down.activated.connect(enter)
 
     def selected_spans(self) -> list[slice]:
         """Qt's own lists of selected rows make an object for each."""

@@ -16,6 +16,7 @@ from shiboken6 import isValid, ownedByPython
 from rarevec import Monitor, Vectors, read_vectors, write_vectors
 from rarevec.model.model import Model
 from rarevec.project.refs import GLOSSARY
+from rarevec_gui.export_dialog import Purpose
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.theme import Theme
 from rarevec_gui.window import MainWindow
@@ -114,15 +115,16 @@ class User:
 
     def export(self, path, *, merged=False, format="word2vec text"):
         self.choose("Export…")
-        what = "evidence" if format.startswith("CSV") else "merged" if merged else "listed"
-        getattr(self.dialog, what).click()
+        purpose = "MAP" if format.startswith("Words") else "GENSIM"
+        self.dialog.purposes[Purpose["EVIDENCE" if format.startswith("CSV") else purpose]].click()
+        self.dialog.merged.setChecked(merged)
         self.dialog.format.setCurrentText(format)
         self.press("Export…")
         self.pick_file(path)
 
     @property
     def listed(self):
-        return self.column("Word")
+        return self.column("Term")
 
     @property
     def statuses(self):

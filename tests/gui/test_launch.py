@@ -25,7 +25,7 @@ def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, g
     monkeypatch.setattr("rarevec.project.refs.load_starter", lambda *_: gate.wait() and starter)
     user.window.workspace.base.use_starter()
     entry = user.window.focusWidget()
-    assert entry is user.window.corpus.welcome.entry
+    assert entry is user.window.start.entry
     user.qtbot.keyClicks(entry, "tablets\r")
     gate.set()
     user.wait()

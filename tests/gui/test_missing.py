@@ -18,8 +18,8 @@ def test_drop_infer_export_adds_missing_words_and_refines_barely_known_ones(
 ):
     corpus = user.window.corpus
     assert "lacks 3 words of your sources, and barely knows 1 more" in corpus.advice.text()
-    assert corpus.go_on.text() == "Infer 4 words"
-    user.click(corpus.go_on)
+    assert words.infer.text() == "Infer 4 words"
+    user.click(words.infer)
     assert user.statuses == ["inferred", "refined", "inferred", "inferred"]
     user.export(tmp_path / "new.txt")
     exported = read_vectors(tmp_path / "new.txt")

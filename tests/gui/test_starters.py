@@ -20,8 +20,8 @@ def test_french_takes_three_actions_even_while_its_starter_loads(
     window.opener.open([write("port.txt", prose("fr", 60).replace("guindeau", "zorbeau"))])
     user.qtbot.waitUntil(lambda: any(entry.corpus for entry in workspace.corpora.entries))
     assert "French starter model" in window.status.inputs.text()
-    assert window.corpus.go_on.text() == "Adapt to the corpus"
-    user.click(window.corpus.go_on, wait=False)
+    assert window.words.infer.text() == "Adapt to the corpus"
+    user.click(window.words.infer, wait=False)
     gate.set()
     user.wait()
     user.export(tmp_path / "out.txt")
@@ -32,8 +32,8 @@ def test_french_takes_three_actions_even_while_its_starter_loads(
 def test_typed_words_bring_their_starter_and_are_shown_in_english(user):
     window, details = user.window, user.window.words.details
     user.choose("Use the starter model")
-    window.corpus.welcome.entry.setText(", ".join(GERMAN))  # QTest types only ASCII.
-    window.corpus.welcome.entry.returnPressed.emit()
+    window.start.entry.setText(", ".join(GERMAN))  # QTest types only ASCII.
+    window.start.entry.returnPressed.emit()
     user.wait()
     assert window.status.inputs.text().startswith("Base: German starter model (")
     assert user.notices.count("The words look German") == 1

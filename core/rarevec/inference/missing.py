@@ -1,15 +1,14 @@
 """Finding the words of a corpus that a base lacks or barely knows."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import IntEnum
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.corpus.encoded import Corpus, Portion
+from rarevec.corpus.encoded import Corpus
 from rarevec.errors import one_or_many, require_at_least
 from rarevec.inference.result import BARELY_KNOWN
 from rarevec.model.space import occurrences
@@ -118,42 +117,3 @@ def _pooled(corpora: Sequence[Corpus], monitor: Monitor) -> tuple[tuple[str, ...
         words += tuple(compress(corpus.words, is_new.tolist()))
         counts = np.append(counts, corpus.counts[is_new])
     return words, counts
-
-
-_WORDS_PER_CHECK = 1 << 12
-
-
-@dataclass(frozen=True, eq=False)
-class Coverage:
-    corpus: Corpus
-    ranked: Longs
-    """The ids of the corpus's words, most used first."""
-    familiarity: Longs
-    """The `Familiarity` of each id."""
-    portions: Mapping[Familiarity, Portion]
-
-    def select(
-        self,
-        monitor: Monitor,
-        *,
-        familiarity: Collection[Familiarity] = tuple(Familiarity),
-        containing: str = "",
-    ) -> Longs:
-        """Ids, most used first, except that a word that equals `containing` leads."""
-        ids = self.ranked[np.isin(self.familiarity[self.ranked], list(familiarity))]
-        if not containing:
-            return ids
-        words, found = self.corpus.words, list[int]()
-        for start in range(0, len(ids), _WORDS_PER_CHECK):
-            monitor.check()
-            some = ids[start : start + _WORDS_PER_CHECK].tolist()
-            found += (at for at in some if containing in words[at])
-        return np.array(sorted(found, key=lambda at: words[at] != containing), np.int64)
-
-
-def measure_coverage(corpus: Corpus, base: Vectors, monitor: Monitor) -> Coverage:
-    familiarity = familiarity_of(corpus.words, corpus.counts, base, monitor)
-    ranked = np.argsort(-corpus.counts, kind="stable")
-    uses = {level: corpus.counts[familiarity == level] for level in Familiarity}
-    portions = {level: Portion(len(counts), int(counts.sum())) for level, counts in uses.items()}
-    return Coverage(corpus, ranked, familiarity, portions)

@@ -103,7 +103,7 @@ def plan_listing(
     found: Suggestions,
     changed: list[str] | None = None,
 ) -> ListChange:
-    """List the known words that adapting changes, and then the suggestions up to the limit.
+    """List the suggestions up to the limit, and among them the known words that adapting changes.
 
     Until `changed` is known again, the earlier ones hold and a vector goes only for the limit.
     After that, a suggestion that is no longer called for goes too, unless its vector came from a
@@ -114,7 +114,9 @@ def plan_listing(
         basis = basis._replace(suggestions=now.suggestions)
     else:
         basis = now._replace(changed=tuple(changed))
-    wanted = [*basis.changed, *found.words[:limit]]
+    wanted = [*found.words[:limit], *basis.changed]
+    if basis.changed and found.usage.terms:
+        wanted.sort(key=found.usage.rank)
     suggested = words.register(words.without_dismissed(wanted))
     unwanted = np.setdiff1d(words.in_order(words.plain_suggestions), suggested)
     beyond = set() if limit is None else set(found.words[limit:])

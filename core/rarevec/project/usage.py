@@ -43,6 +43,11 @@ class Usage:
             return self._phrases.get(word)
         return sum(corpus.count(word) for corpus in self.corpora)
 
+    def rank(self, word: str) -> tuple[float, int]:
+        """The variants of a term share its score."""
+        term = self.term(word)
+        return -term.score if term else inf, -(self.count_as_spelled(word) or 0)
+
     def count_phrases(self, words: Iterable[str], monitor: Monitor) -> None:
         """Read the corpora for those of `words` that `count` could not answer for."""
         new = [word for word in words if " " in word and self.count(word) is None]
@@ -82,10 +87,4 @@ def suggested_terms(
         del words[
             min(phrase, underscored(phrase), key=lambda word: usage.count_as_spelled(word) or 0)
         ]
-
-    def rank(word: str) -> tuple[float, int]:
-        """The variants of a term share its score."""
-        term = usage.term(word)
-        return -term.score if term else inf, -(usage.count_as_spelled(word) or 0)
-
-    return Suggestions(sorted(words, key=rank), len(lacking), min_count, usage)
+    return Suggestions(sorted(words, key=usage.rank), len(lacking), min_count, usage)

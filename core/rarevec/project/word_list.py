@@ -30,8 +30,8 @@ NOT_INFERRED, OUT_OF_DATE = "not inferred", "out of date"
 INCOMPLETE, EDITED = "incomplete", "edited"
 LABELS = (NOT_INFERRED, OUT_OF_DATE, INCOMPLETE, EDITED, *map(str, Status))
 """All that the list can say of a word. It is incomplete if it has a vector but a source failed."""
-SEVERAL_SENSES = "several senses"
-"""A query may ask for this in place of a label."""
+SEVERAL_SENSES, WITHOUT_VECTOR = "several senses", "without a vector"
+"""A query may ask for one of these in place of a label."""
 
 _RESULT_COLUMNS: dict[str, DTypeLike] = {
     "label": np.int8,  # Its place in `LABELS` while the result is up to date; 0 with no result.
@@ -200,10 +200,21 @@ class WordList(Mapping[str, WordEntry]):
         return self._count(self._columns["senses"] & self.wanted)
 
     @property
-    def unexported(self) -> int:
+    def made(self) -> Mask:
+        """Wanted, with a vector that is not the base's own."""
         columns = self._columns
-        is_new = columns["vector"] & (columns["label"] != LABELS.index(Status.KNOWN))
-        return self._count(is_new & ~columns["exported"] & self.wanted)
+        made: Mask = columns["vector"] & (columns["label"] != LABELS.index(Status.KNOWN))
+        return made & self.wanted
+
+    @property
+    def mean_chance(self) -> float | None:
+        """That a vector which was `made` is right, if the method tells."""
+        chances = self._columns["chance"][self.made & (self._columns["confidence"] > 0)]
+        return float(chances.mean()) if len(chances) else None
+
+    @property
+    def unexported(self) -> int:
+        return self._count(self.made & ~self._columns["exported"])
 
     @property
     def own_without_vector(self) -> int:
@@ -325,6 +336,19 @@ class WordList(Mapping[str, WordEntry]):
         for name in _RESULT_COLUMNS:
             self._columns[name].fill(0)
 
+    def matching(self, query: WordQuery, recipe: Recipe) -> Mask:
+        """By all that `query` wants but its kind and its text, which take longer."""
+        chosen = self.decided(query.decision) if query.decision else self.listed
+        if query.confidence:
+            chosen = chosen & (self._columns["confidence"] == _CONFIDENCES.index(query.confidence))
+        if query.label == SEVERAL_SENSES:
+            return chosen & self._columns["senses"]
+        if query.label == WITHOUT_VECTOR:
+            return chosen & ~self._columns["vector"]
+        return (
+            chosen & (self.labels(recipe) == LABELS.index(query.label)) if query.label else chosen
+        )
+
     def select(self, query: WordQuery, recipe: Recipe, usage: Usage, monitor: Monitor) -> Longs:
         """The numbers of the words that `query` wants, in its order.
 
@@ -339,15 +363,9 @@ class WordList(Mapping[str, WordEntry]):
                 values[part] = [value(self.words[number]) for number in rows[part].tolist()]
             return values
 
-        rows = self.in_order(self.decided(query.decision) if query.decision else self.listed)
-        if query.confidence:
-            rows = rows[self._columns["confidence"][rows] == _CONFIDENCES.index(query.confidence)]
+        rows = self.in_order(self.matching(query, recipe))
         if query.kind:
             rows = rows[of_each_word(lambda word: usage.kind(word) == query.kind, bool)]
-        if query.label == SEVERAL_SENSES:
-            rows = rows[self._columns["senses"][rows]]
-        elif query.label:
-            rows = rows[self.labels(recipe, rows) == LABELS.index(query.label)]
         if query.text:
             rows = rows[of_each_word(lambda word: query.text in fold(word), bool)]
         if query.descending and query.key != SortKey.LISTED:

@@ -5,22 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from rarevec import Confidence
 from rarevec.errors import counted
-from rarevec.project.word_list import LABELS, SEVERAL_SENSES, WordEntry
+from rarevec.project.word_list import WordEntry
 from rarevec.terms.review import Decision
-from rarevec.terms.term import TermKind
-from rarevec.text.words import fold
 from rarevec_gui import dialogs
 from rarevec_gui.commands import Commands
-from rarevec_gui.panels.review import add_key, decision_buttons, filter_box
+from rarevec_gui.panels.review import add_key, decision_buttons
 from rarevec_gui.panels.words.table import WordListTable
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import FEW, Words
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, count_box, dialog_buttons
+from rarevec_gui.widgets.controls import Button, Entry, FormDialog, count_box
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import column, form, row
 from rarevec_gui.wording import plain_tooltip
@@ -38,7 +35,7 @@ class _NewWordsEntry(Entry):
 
     def __init__(self, words: Words) -> None:
         tip = "Enter adds the words, and a second Enter infers them"
-        super().__init__("Add words", "Type or paste words, with commas", tip)
+        super().__init__("Add words", "Type or paste words", tip)
         self._words = words
         self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
 
@@ -63,16 +60,7 @@ class WordListView(QWidget):
             "Import…", commands.import_words, "Add a file with one word on each line"
         )
         adding = Button("Add", self._add)
-        self.filter = Entry("Filter the words", "Filter")
-        self.filter.setClearButtonEnabled(True)
-        self.filter.textChanged.connect(self._filter)
-        self.kind = filter_box("kind", TermKind, self._filter)
-        self.status = filter_box("status", (*LABELS, SEVERAL_SENSES), self._filter)
-        self.confidence = filter_box("confidence", Confidence, self._filter)
-        self.decision = filter_box("decision", Decision, self._filter)
-        self._boxes = self.kind, self.status, self.confidence, self.decision
         self.table = table = WordListTable(workspace)
-        table.follow(self.filter)
         self.accept, self.reject = decision_buttons(table, self._decide)
         add_key(table, "Edit…", self._edit, "E", "F2")
         add_key(table, "Clear edits", lambda: self._corrections.clear_each(self._editable()))
@@ -84,29 +72,12 @@ class WordListView(QWidget):
         self.edit = Button("Edit…", self._edit, "Say what the selected words mean. Key: E")
         self.remove = Button("Remove", self._remove, "Take the selected words off the list")
         self._buttons = self.accept, self.reject, self.edit, self.remove
-        filtering = row(self.filter, *self._boxes, grow=self.filter, gap=6)
         footer = row(*self._buttons, self.total, grow=self.total)
-        self.setLayout(
-            column(row(self.entry, adding, importing), filtering, table, footer, self.missing)
-        )
-        words.added.connect(self.show_all)
-        workspace.project.replaced.connect(self.show_all)
+        self.setLayout(column(table, footer, row(self.entry, adding, importing, self.missing)))
         arranging = (self.arrangement.changed, self.arrangement.lane.changed)
         redraw_on(self._refresh, *arranging, table.selection_changed, words.decided)
 
-    def show_all(self) -> None:
-        if self.arrangement.query.is_filter:
-            for box in self._boxes:
-                with QSignalBlocker(box):
-                    box.setCurrentIndex(0)
-            self.filter.clear()
-            self._filter()
-
     def select_words(self, words: list[str]) -> None:
-        """A filter that hides any of them is cleared."""
-        if len(self.arrangement.rows_of(words)) < len(words):
-            self.show_all()
-
         def select() -> None:
             if len(rows := self.arrangement.rows_of(words)):
                 self.table.select_rows(rows)
@@ -149,19 +120,9 @@ class WordListView(QWidget):
         if entries := self._editable():
             dialogs.show(EditDialog(self, entries, partial(self._corrections.edit, entries)))
 
-    def _filter(self) -> None:
-        kind, label, confidence, decision = (box.currentData() for box in self._boxes)
-        self.arrangement.ask(
-            text=fold(self.filter.text().strip()),
-            kind=kind and TermKind(kind),
-            label=label,
-            confidence=confidence and Confidence(confidence),
-            decision=decision and Decision(decision),
-        )
-
     def _refresh(self) -> None:
         arrangement, entries = self.arrangement, self._words.entries
-        total = counted(len(entries), "word")
+        total = counted(len(entries), "term")
         if arrangement.lane.current:
             total = f"Arranging {total}…"
         elif arrangement.query.is_filter:
@@ -185,7 +146,7 @@ class MissingLimit(QWidget):
         self.limit.setGroupSeparatorShown(True)
         self.total = Label(role="muted")
         self.setToolTip(plain_tooltip(_MISSING_HELP))
-        self.setLayout(row(Label("List", "muted"), self.limit, self.total, None))
+        self.setLayout(row(Label("List", "muted"), self.limit, self.total))
         redraw_on(self._refresh, missing.changed)
 
     def _refresh(self) -> None:
@@ -194,38 +155,30 @@ class MissingLimit(QWidget):
             self.limit.setMaximum(total)
             self.limit.setValue(min(self._missing.limit, total))
         has_terms = self._missing.usage.terms
-        self.total.setText(
-            f"best of {total:,} terms" if has_terms else f"most used of {total:,} missing"
-        )
+        self.total.setText(f"{'best' if has_terms else 'most used'} of {total:,}")
         self.setHidden(not total)
 
 
-class EditDialog(QDialog):
+class EditDialog(FormDialog):
     """A definition and related words, for one word or for many."""
 
     def __init__(
         self,
         parent: QWidget,
         entries: Sequence[WordEntry],
-        apply: Callable[[str | None, str], bool],
+        apply: Callable[[str | None, str], None],
     ) -> None:
-        """`apply` takes the definition, if it was changed, and tells whether the edit was made."""
-        super().__init__(parent)
-        self.setWindowTitle("Edit")
-        self.setMinimumWidth(480)
+        """`apply` takes the definition, if it was changed, and the related words."""
         definitions = {entry.edits.definition for entry in entries}
         shared = definitions.pop() if len(definitions) == 1 else ""
-        self.definition = Entry("What it means", "A few plain words")
-        self.definition.setText(shared)
-        self.related = Entry("Related words to add", "Words of the base, with commas")
+        self.definition = meaning = Entry("What it means", "A few plain words")
+        meaning.setText(shared)
+        self.related = related = Entry("Related words to add", "Words of the base, with commas")
         title = ElidedLabel("section")
         title.setText(entries[0].word if len(entries) == 1 else counted(len(entries), "word"))
 
         def finish() -> None:
-            text = self.definition.text()
-            if apply(None if text == shared else text, self.related.text()):
-                self.accept()
+            apply(None if meaning.text() == shared else meaning.text(), related.text())
 
-        fields = form({"Means": self.definition, "Related words": self.related})
-        buttons = dialog_buttons(self, "Apply", finish)
-        self.setLayout(column(title, fields, buttons, margins=(16, 16, 16, 16)))
+        fields = form({"Means": meaning, "Related words": related})
+        super().__init__(parent, "Edit", [title, fields], finish, "Apply")

@@ -5,7 +5,7 @@ from typing import overload
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rarevec import Monitor
@@ -17,8 +17,8 @@ from rarevec_gui.panels.review import decision_column
 from rarevec_gui.state.arrangement import Arrangement
 from rarevec_gui.state.nearby import nearest_of
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.columns import Cell, Column
-from rarevec_gui.widgets.displays import redraw_on
+from rarevec_gui.widgets.columns import Cell, Column, RowPainter
+from rarevec_gui.widgets.displays import RIGHT, redraw_on
 from rarevec_gui.widgets.table import Sheet, Table, TableModel, cells_of
 from rarevec_gui.wording import CONFIDENCE_HELP, USES, USES_AS_SPELLED
 
@@ -31,10 +31,10 @@ _WIDEST = {
     SortKey.DECISION: "✓",
     SortKey.KIND: "abbreviation",
     SortKey.USES: "88,888",
-    SortKey.LABEL: "not inferred",
-    SortKey.CONFIDENCE: "medium · 88%",
+    SortKey.LABEL: "inferred  88%",
+    SortKey.CONFIDENCE: "Chance",
 }
-_WORD_WIDTHS, _CELL_PADDING = (135, 230), 16
+_WORD_WIDTHS, _CELL_PADDING = (175, 260), 16
 
 
 class _WordRows(Sequence[WordEntry]):
@@ -101,7 +101,9 @@ class WordListTable(Table[WordEntry]):
         self.selectionModel().currentRowChanged.connect(self._select)
 
     def set_wide(self, is_wide: bool) -> None:
-        self.setColumnHidden(_KEYS.index(SortKey.KIND), not is_wide)
+        """In a narrow table, the chance stands beside the status."""
+        for key in (SortKey.KIND, SortKey.CONFIDENCE):
+            self.setColumnHidden(_KEYS.index(key), not is_wide)
         self.setColumnWidth(_KEYS.index(SortKey.WORD), _WORD_WIDTHS[is_wide])
 
     def select_rows(self, rows: Longs) -> None:
@@ -148,14 +150,15 @@ class WordListTable(Table[WordEntry]):
         uses_title, uses_help = USES_AS_SPELLED if usage.corpora and not usage.terms else USES
         return [
             decision_column(lambda entry: entry.decision),
-            Column("Word", lambda entry: entry.word, tooltip=lambda entry: entry.word),
-            Column("Nearest words", neighbours, stretch=True, tooltip=neighbours),
+            Column("Term", lambda entry: entry.word, tooltip=lambda entry: entry.word),
+            Column("Nearest words", neighbours, stretch=True, is_list=True, tooltip=neighbours),
             Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
             Column(uses_title, lambda entry: self._nearby.usage.count(entry.word), ",", uses_help),
-            Column("Status", label, tooltip=_explanation),
+            Column("Status", label, tooltip=_explanation, decorate=self._paint_chance),
             Column(
-                "Confidence",
+                "Chance",
                 _confidence,
+                aligned=Qt.AlignmentFlag.AlignHCenter,
                 help=CONFIDENCE_HELP,
                 saved_as={
                     "Confidence": lambda entry: (
@@ -168,6 +171,11 @@ class WordListTable(Table[WordEntry]):
             ),
         ]
 
+    def _paint_chance(self, painter: RowPainter, entry: WordEntry) -> None:
+        label = self._arrangement.entries.label(entry.word, self._words.project.recipe)
+        if self.isColumnHidden(_KEYS.index(SortKey.CONFIDENCE)) and len(label) <= len("inferred"):
+            painter.drawText(painter.area.adjusted(0, 0, -6, 0), RIGHT, _confidence(entry) or "")
+
     def _note_selection(self) -> None:
         self._arrangement.selected = self.selected_numbers()
 
@@ -175,13 +183,6 @@ class WordListTable(Table[WordEntry]):
         rows = self._arrangement.rows
         parts = [rows[span] for span in self.selected_spans()] or [rows[:0]]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A banner must not push the selected word out of view."""
-        super().resizeEvent(event)
-        top = self.visualRect(self.currentIndex()).top()
-        if self.currentIndex().isValid() and 0 <= top < event.oldSize().height():
-            self.scrollTo(self.currentIndex())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -208,7 +209,9 @@ def _is_left_out(entry: WordEntry) -> bool:
 
 
 def _confidence(entry: WordEntry) -> str | None:
-    return (describe_confidence(entry.inference) or None) if entry.inference else None
+    return (
+        describe_confidence(entry.inference).rpartition(" ")[2] or None if entry.inference else None
+    )
 
 
 def _explanation(entry: WordEntry) -> str:

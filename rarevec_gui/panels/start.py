@@ -1,0 +1,110 @@
+"""The first screen: the jobs, each with a way to begin on the user's texts or on a sample."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from rarevec.samples import SUGGESTED_WORD, Sample
+from rarevec_gui.commands import Commands
+from rarevec_gui.state.workspace import Workspace
+from rarevec_gui.widgets.controls import Button, Entry
+from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
+from rarevec_gui.widgets.layouts import boxed, column, framed, row
+from rarevec_gui.wording import plain_caption
+
+_JOBS = {
+    Sample.VECTORS: (
+        "Vectors for my texts",
+        "Vectors for your jargon, names and phrases, in a general model. For gensim or spaCy.",
+    ),
+    Sample.WORD: (
+        "Look into one word",
+        "See a rare word get its vector: what was found, what counted, and each step of tuning.",
+    ),
+    Sample.GLOSSARY: (
+        "A glossary",
+        "The terms that your texts introduce, with definitions and examples. For Excel or TBX.",
+    ),
+    Sample.SEARCH: (
+        "Search and synonyms",
+        "Search your texts by meaning, and make a synonym file for Solr or Elasticsearch.",
+    ),
+    Sample.COMPARE: (
+        "Compare",
+        "Follow words through years or groups, or find those that two sides use differently.",
+    ),
+}
+_COLUMNS, _MOST_RECENT, _WIDEST = 3, 4, 1200
+_DROPPABLE = "Drop documents, spreadsheets, web pages, archives or folders anywhere on this window."
+
+
+class StartPanel(QWidget):
+    def __init__(
+        self, workspace: Workspace, commands: Commands, begin: Callable[[Sample], None]
+    ) -> None:
+        """`begin` turns to a job, once there is text for it."""
+        super().__init__()
+        self._workspace = workspace
+        self.entry = Entry("Word to look into", f"Such as {SUGGESTED_WORD}")
+        self.entry.returnPressed.connect(partial(begin, Sample.WORD))
+        self.setFocusProxy(self.entry)
+        self.own, self.samples, grid = dict[Sample, Button](), dict[Sample, Button](), QGridLayout()
+        for at, (job, (title, purpose)) in enumerate(_JOBS.items()):
+            is_word = job == Sample.WORD
+            start = (
+                partial(begin, job)
+                if is_word
+                else partial(commands.with_texts, partial(begin, job))
+            )
+            self.own[job] = Button("Go", start, primary=True)
+            self.samples[job] = Button(
+                "Try the sample", partial(commands.open_sample, job), role="link"
+            )
+            self.own[job].setAccessibleName(title)
+            self.samples[job].setAccessibleName(f"{title}: try the sample")
+            buttons = row(
+                *[self.entry] * is_word, self.own[job], *[None] * (not is_word), self.samples[job]
+            )
+            tile = column(
+                Label(title, "title"),
+                Label(purpose, wrap=True),
+                None,
+                buttons,
+                margins=(18, 16, 12, 16),
+            )
+            grid.addWidget(framed("tile", tile), *divmod(at, _COLUMNS))
+            grid.setColumnStretch(at % _COLUMNS, 1)
+        self._recent = [
+            Button("", partial(self._open_recent, at), role="link") for at in range(_MOST_RECENT)
+        ]
+        opening = Button("Open a project or any file…", commands.open_anything, role="link")
+        links = (row(link, None) for link in (*self._recent, opening))
+        grid.addLayout(
+            column(Label("Go on with", "section"), *links, None, gap=0, margins=(18, 16, 0, 0)),
+            1,
+            2,
+        )
+        grid.setSpacing(16)
+        grid.setContentsMargins(0, 12, 0, 0)
+        self.texts = ElidedLabel("muted")
+        content = boxed(column(Label("What would you like to do?", "title"), self.texts, grid))
+        content.setMaximumWidth(_WIDEST)
+        content.setMinimumHeight(28 * self.fontMetrics().height())
+        middle = row(None, content, None, margins=(16, 0, 16, 0))
+        middle.setStretchFactor(content, 100)
+        self.setLayout(column(None, middle, None))
+        redraw_on(self._refresh, workspace.preferences.recent_changed, workspace.corpora.changed)
+
+    def _open_recent(self, place: int) -> None:
+        self._workspace.opener.open([self._workspace.preferences.recent[place]])
+
+    def _refresh(self) -> None:
+        names = ", ".join(entry.name for entry in self._workspace.corpora.own)
+        self.texts.setText(f"Your texts: {names}. Choose a job." if names else _DROPPABLE)
+        for job, button in self.own.items():
+            button.setText("Go" if names or job == Sample.WORD else "Choose files…")
+        recent = self._workspace.preferences.recent
+        for at, link in enumerate(self._recent):
+            link.setVisible(at < len(recent))
+            link.setText(plain_caption(recent[at].name) if at < len(recent) else "Recent file")
