@@ -23,8 +23,9 @@ from rarevec.text.language import get_language
 _BANDS = (10, 40), (40, 200), (200, 2000)
 """Of a word's uses in the corpus."""
 _WORDS_OF_A_BAND = 12
-_TRIED_FOR_SENSES = 150
-_MOST_WITH_SENSES = 8
+_USES_FOR_SENSES = 60, 2000
+_TRIED_FOR_SENSES = 1000
+_MOST_WITH_SENSES = 40
 _PERIODS = 8
 _PLANTED = 21
 _PLANTED_USES = 80, 400
@@ -123,7 +124,7 @@ def measure(path: Path, sizes: Sequence[int], seeds: int, language: str, folder:
     }
     table = write_table(documents, columns, folder / f"{path.name}.csv")
     words = [w for band in _BANDS for w in words_used(counts, band, random)[:_WORDS_OF_A_BAND]]
-    tried = words_used(counts, (100, _BANDS[-1][1]), random)[:_TRIED_FOR_SENSES]
+    tried = words_used(counts, _USES_FOR_SENSES, random)[:_TRIED_FOR_SENSES]
     found = rarevec.trend(table, tried, by=next(iter(columns)), monitor=unheard())
     split = [word.term for word in found.words if word.senses][:_MOST_WITH_SENSES]
     for size in sizes:

@@ -38,6 +38,7 @@ from rarevec.errors import counted
 from rarevec.model.language_pack import language_pack
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
+from rarevec.runtime.blas import one_blas_thread
 from rarevec.search.glossary import Glossary
 from rarevec.vectors.arrays import Floats, Longs, unit
 
@@ -64,6 +65,7 @@ class _Sample(NamedTuple):
     by_group: list[slice]
 
 
+@one_blas_thread()
 def follow_words(
     grouped: GroupedText, settings: ComparisonSettings, base: Model | None, monitor: Monitor
 ) -> WordTrends:
@@ -297,7 +299,7 @@ class WordFollower:
     def _verdict(self, boundaries: Sequence[Boundary], sums: UnitSums) -> str:
         names = self._grouped.names
         if len(np.unique(sums.groups)) < 2:
-            return f"Only {names[sums.groups[0]]} uses it, so no change can be measured."
+            return f"Its uses are all in “{names[sums.groups[0]]}”, so no change can be measured."
         if not boundaries:
             return "No change in its use is found beyond chance."
         first, *others = (f"{names[one.before]} and {names[one.after]}" for one in boundaries)

@@ -40,7 +40,7 @@ _DOCUMENTS_TO_BORROW_FROM = 12
 """In all the groups. So many show how documents vary, for a group that has too few."""
 _LONGEST_DOCUMENT = 50_000
 """Tokens. A longer one that makes up a group is taken to be many texts in one file."""
-_EXAMPLES_TRIED = 8
+_EXAMPLES_TRIED = 6
 _FRAGMENT_REACH = 5
 """A use with two line ends this near is in no whole sentence."""
 _WHOLE = regex.compile(r".{10,400}\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"']*")

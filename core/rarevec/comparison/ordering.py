@@ -22,7 +22,7 @@ from rarevec.monitor import Monitor
 from rarevec.runtime.executor import THIS_PROCESS, Workers
 from rarevec.vectors.arrays import Hashes, Longs
 
-ROWS_VERSION = 1
+ROWS_VERSION = 2
 """Raise it when cells are read, or documents are hashed, differently."""
 _HASH_BYTES = 8
 
@@ -47,7 +47,7 @@ class KeyedCorpus:
             )
             return cls(corpus, rows, found.arrays["keys"])
 
-        depends_on = "rows", ROWS_VERSION, files.paths[0].absolute()
+        depends_on = "rows", ROWS_VERSION
         entry = FindingsEntry("comparisons", corpus, depends_on, opened)
         return entry.load_or_make(partial(_describe, corpus, monitor), monitor)
 

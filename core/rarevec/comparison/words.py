@@ -27,6 +27,7 @@ from rarevec.comparison.space import FEWEST_USES, REACH, ContextSpace, in_batche
 from rarevec.errors import RareVecError, counted
 from rarevec.model.model import Model
 from rarevec.monitor import Monitor
+from rarevec.runtime.blas import one_blas_thread
 from rarevec.terms.stored import terms_of
 from rarevec.text.language import get_language
 from rarevec.vectors.arrays import Longs
@@ -58,6 +59,7 @@ class _UseDifference(NamedTuple):
     reason: str
 
 
+@one_blas_thread()
 def compare_words(
     grouped: GroupedText, settings: ComparisonSettings, base: Model | None, monitor: Monitor
 ) -> CorpusComparison:

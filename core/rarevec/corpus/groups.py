@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -36,7 +37,7 @@ from rarevec.monitor import Monitor, WithoutWarnings
 from rarevec.vectors.arrays import Ids, Longs, Mask
 
 FILE_COLUMN = "file"
-"""In a folder: the name of the file or the subfolder that holds a document."""
+"""In a folder or an archive: the name of the file or the subfolder that holds a document."""
 MOST_GROUPS = 500
 
 _VALUES_NAMED = 20
@@ -71,28 +72,23 @@ class RowCells:
     @classmethod
     def read(cls, files: CorpusFiles, monitor: Monitor) -> Self:
         root, seen = files.paths[0], preview(files.paths[0], files.options)
-        names = [name for name in seen.columns if name != seen.text_column]
-        has_files = len(files.files) > 1 and FILE_COLUMN not in names
-        cells = {name: dict[str, int]() for name in [*names, *[FILE_COLUMN] * has_files]}
-        codes: list[int] = []
-        documents = files.documents(
-            f"Reading the columns of {files.name}", WithoutWarnings(monitor)
-        )
-        for path, document in documents if cells else ():
+        cells = {name: dict[str, int]() for name in seen.columns if name != seen.text_column}
+        paths, codes, stage = dict[Path, int](), list[int](), f"Reading the columns of {files.name}"
+        for path, document in files.documents(stage, WithoutWarnings(monitor)):
             if not document.continues:
-                fields = dict(document.read_fields())
-                if has_files:
-                    fields[FILE_COLUMN] = _top_name(path, root)
+                fields = document.read_fields()
                 for name, known in cells.items():
                     codes.append(known.setdefault(_tidied(fields.get(name, "")), len(known)))
-        table = np.array(codes, np.int32).reshape(-1, len(cells) or 1)
+                codes.append(paths.setdefault(path, len(paths)))
+        table = np.array(codes, np.int32).reshape(-1, len(cells) + 1)
         listed = {name: list(known) for name, known in cells.items()}
-        return cls(root, listed, table, seen.text_column, has_files)
+        if has_files := len(paths) > 1 and FILE_COLUMN not in cells:
+            names, numbers = np.unique(_top_names(list(paths)), return_inverse=True)
+            listed[FILE_COLUMN], table[:, -1] = names.tolist(), numbers[table[:, -1]]
+        return cls(root, listed, table[:, : len(listed)], seen.text_column, has_files)
 
     def of_document(self, number: int) -> tuple[tuple[str, str], ...]:
         """The headings and the cells that say where an example is from."""
-        if not self.cells:
-            return ()
         columns = zip(self.cells.items(), self.codes[number].tolist(), strict=True)
         row = [(name, cells[code]) for (name, cells), code in columns]
         row = row[: len(row) - self.has_file_column]
@@ -321,10 +317,12 @@ def _are_dates(cells: Sequence[str]) -> bool:
     return bool(values) and all(_YEARS.start <= value[0] < _YEARS.stop for value in values)
 
 
-def _top_name(path: Path, root: Path) -> str:
-    inner = path.relative_to(root).parts if path.is_relative_to(root) else ()
-    name = inner[0] if len(inner) > 1 else path.stem
-    return name.encode(errors="replace").decode()
+def _top_names(paths: Sequence[Path]) -> list[str]:
+    """For each: its own name or its subfolder's, in the folder that holds them all."""
+    levels = zip(*(path.parent.parts for path in paths), strict=False)
+    depth = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, levels))
+    names = (path.parts[depth] if path.parts[depth + 1 :] else path.stem for path in paths)
+    return [name.encode(errors="replace").decode() for name in names]
 
 
 def _tidied(cell: str) -> str:
