@@ -6,12 +6,14 @@ terms that `is_for_tuning`.
 
 With `--shuffle`, it measures how many of the first terms stay when the documents change order.
 With `--abbreviations`, it compares the abbreviations that are found with those marked in Ab3P.
+With `--glossary`, it compares the first terms of a book with the glossary that its authors made.
 """
 
 import argparse
 import json
 import lzma
 import random
+import re
 import time
 import zlib
 from collections.abc import Collection, Iterator, Sequence
@@ -20,12 +22,13 @@ from pathlib import Path
 
 import rarevec
 from benchmarks import common
-from rarevec import Monitor, ReadOptions, Reason, TermKind
+from rarevec import Monitor, ReadOptions, Reason, Term, TermKind
 from rarevec.contexts.indexed import indexed_prose
 from rarevec.corpus.files import CorpusFiles
 from rarevec.terms.stored import terms_of
 
 _FIRST = 500
+_SAMPLE_SEED = 4071
 _LEAST_KEPT = 0.95
 """Share of the first terms that shuffling must keep."""
 
@@ -134,6 +137,36 @@ def measure_abbreviations(path: Path) -> None:
             common.print_row(name, command, len(marked), *shares)
 
 
+def plain_term(name: str) -> str:
+    """Without what is in brackets, case, spaces, hyphens and a last "s"."""
+    name = re.sub(r"\(.*?\)", "", name).lower().replace("’", "'")
+    return re.sub(r"[\s–-]", "", name).removesuffix("s")
+
+
+def in_glossary(ranked: Sequence[Term], headwords: Collection[str]) -> tuple[list[Term], int]:
+    """Those of the first terms that a glossary has, and its size, which is how many are taken."""
+    listed = set(map(plain_term, headwords))
+    found = {plain_term(term.headword): term for term in ranked[: len(listed)]}
+    return [term for name, term in found.items() if name in listed], len(listed)
+
+
+def measure_glossary(book: Path, glossary: Path, sample: int) -> None:
+    """Then prints a `sample` of the definitions, for a reader to label."""
+    headwords = [entry.headword for entry in rarevec.read_glossary(glossary)]
+    with common.scratch_folder():
+        ranked = rarevec.find_terms(book, with_known=True)
+    by_uses = sorted(ranked, key=lambda term: -term.uses)
+    columns = "Ranking", "Terms", "In the glossary", "Of those, with a definition"
+    common.print_header("A book's glossary", *columns)
+    for name, terms in ("The same terms, by their uses", by_uses), ("RareVec", ranked):
+        right, size = in_glossary(terms, headwords)
+        defined = [term for term in right if term.definition]
+        shares = len(right) / size, len(defined) / max(len(right), 1)
+        common.print_row(name, size, *(f"{share:.0%}" for share in shares))
+    for term in random.Random(_SAMPLE_SEED).sample(defined, min(sample, len(defined))):
+        print(f"{term.headword}: {term.definition}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     what = parser.add_mutually_exclusive_group(required=True)
@@ -142,10 +175,15 @@ def main() -> None:
     )
     what.add_argument("--shuffle", type=Path, nargs="+", metavar="CORPUS")
     what.add_argument("--abbreviations", type=Path, metavar="JSONL_XZ")
+    what.add_argument("--glossary", type=Path, nargs=2, metavar=("BOOK", "GLOSSARY"))
+    parser.add_argument("--sample", type=int, default=0, help="definitions to print")
     parser.add_argument("--words", type=int, nargs="+", default=[10**5, 10**6, 10**7])
     arguments = parser.parse_args()
     if arguments.folder:
         measure_f1(arguments.folder)
+    elif arguments.glossary:
+        book, glossary = arguments.glossary
+        measure_glossary(book, glossary, arguments.sample)
     elif arguments.abbreviations:
         measure_abbreviations(arguments.abbreviations)
     elif not measure_shuffling(arguments.shuffle, arguments.words):

@@ -10,7 +10,7 @@ import rarevec
 from rarevec import Monitor, OnlineOptions, load_starter, read_vectors
 from rarevec.project.opening import open_project
 from rarevec.terms.review import Decision
-from tests.terms.texts import MARSH
+from tests.terms.texts import COAST, MARSH
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +48,9 @@ def test_terms_prints_a_table_and_writes_one(run, tmp_path):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("terms marsh.txt -o out.xlsx", ".csv or .json"),
+        ("terms marsh.txt -o out.doc", ".csv, .json, .xlsx or .tbx"),
+        ("terms marsh.txt --glossary -o out.json", ".xlsx, .tbx or .csv"),
+        ("terms marsh.txt --earlier nothing.csv -o out.csv", "nothing.csv"),
         ("terms nothing.txt", "nothing.txt"),
         ("synonyms marsh.txt -o marsh.txt", "marsh.txt"),
         ("synonyms marsh.txt -o out.json", ".txt"),
@@ -60,6 +62,59 @@ def test_a_bad_name_is_refused(run, marsh, command, message):
     assert status == 1
     assert message in told
     assert marsh.read_text() == MARSH
+
+
+def test_records_have_a_headword_and_any_definition(run, marsh):
+    marsh.write_text(COAST)
+    found = {record["headword"]: record for record in listed(run, "--all")}
+    assert found["salt marsh"]["definition"] == COAST.splitlines()[0]
+    assert found["Estuary Research Council"]["definition"] is None
+
+
+def test_terms_writes_a_glossary_with_any_of_its_options(run, marsh):
+    marsh.write_text(COAST)
+    status, out, told = run("terms marsh.txt -o all.xlsx --all --json")
+    assert (status, json.loads(out)) == (0, listed(run, "--all"))
+    entries = rarevec.read_glossary("all.xlsx")
+    assert f"{sum(bool(entry.definition) for entry in entries)} with a definition" in told
+    assert {"salt marsh", "Estuary Research Council"} <= {entry.headword for entry in entries}
+    assert run("terms marsh.txt -o few.tbx --limit 3")[:2] == (0, "")
+    assert len(rarevec.read_glossary("few.tbx")) == 3
+    assert run("terms marsh.txt -o used.csv --glossary --min-count 4")[0] == 0
+    assert min(entry.uses for entry in rarevec.read_glossary("used.csv")) == 4
+    assert run("terms marsh.txt -o later.csv --earlier few.tbx")[0] == 0
+    assert [entry.novelty for entry in rarevec.read_glossary("later.csv")].count("kept") == 3
+    assert run("terms marsh.txt -o few.tbx --earlier few.tbx")[0] == 1
+    assert "-o FILE" in run("terms marsh.txt --glossary")[2]
+
+
+def test_a_project_gives_its_glossary_and_its_files_are_safe(run, write, tmp_path):
+    corpus = write("coast.csv", "text\n" + "".join(f'"{line}"\n' for line in COAST.splitlines()))
+    project = rarevec.Project.for_corpus(corpus)
+    project.glossary().edit("mudflat", definition="Bare silt.")
+    project.save(path := tmp_path / "p.rarevec")
+    before = corpus.read_bytes(), path.read_bytes()
+    assert run("terms p.rarevec -o out.tbx --limit 2")[0] == 0
+    assert "Bare silt." in [entry.definition for entry in rarevec.read_glossary("out.tbx")]
+    assert "salt marsh" in run("terms p.rarevec")[1]
+    for rest in "-o coast.csv", "-o p.rarevec", "marsh.txt -o out.csv", "--vectors marsh.txt":
+        assert run(f"terms p.rarevec {rest}")[0] > 0, rest
+    assert (corpus.read_bytes(), path.read_bytes()) == before
+
+
+def test_a_glossary_in_a_language_without_a_starter_trains_no_base(run, write, monkeypatch):
+    monkeypatch.delattr("rarevec.project.project.train")
+    write("sv.txt", "En strandäng ligger vid havet. Korna betar på en strandäng.\n" * 2)
+    assert run("terms sv.txt --language sv -o out.xlsx")[0] == 0
+    assert "strandäng" in [entry.headword for entry in rarevec.read_glossary("out.xlsx")]
+
+
+@pytest.mark.parametrize("text", ["It is the one.", "Otter."])
+def test_a_text_with_next_to_no_terms_gives_a_glossary_and_says_so(run, marsh, tmp_path, text):
+    marsh.write_text(text)
+    status, _, told = run("terms marsh.txt -o out.xlsx")
+    assert (status, "0 with a definition" in told) == (0, True)
+    assert (tmp_path / "out.xlsx").exists()
 
 
 def rules(path):

@@ -40,3 +40,23 @@ def clinic_notes():
         frame.format_map({name: chance.choice(words) for name, words in fillers.items()})
         for frame in frames * 40
     )
+
+
+COAST = """\
+A salt marsh is a coastal meadow of grasses that the tide floods twice a day.
+Salt marshes trap the sediment of the estuary, and a saltmarsh grows upward as it settles.
+The salt marsh shelters young fish from the storms of winter.
+The bare shore of fine silt that lies below the salt marsh is called a mudflat.
+Wading birds feed on the mudflat whenever the tide has gone out.
+Mudflats shine like mirrors in the evening.
+A winding channel through which the tide fills and drains a marsh is known as a tidal creek.
+Crabs dig their burrows into the soft banks of the tidal creek.
+We measured the soil organic carbon (SOC) of each plot in the estuary.
+The SOC was highest near the tidal creek, and the soil organic carbon rose with age.
+Glasswort, also known as marsh samphire, colonises the mudflat before the cordgrass does.
+Cooks gather glasswort in the summer, and they pickle marsh samphire for the winter.
+Cordgrass is a tough grass that binds the sediment with its creeping roots.
+The cordgrass stands taller than any other plant of the lower shore.
+The samples were taken by the Estuary Research Council in the spring.
+Records of the sediment are kept by the Estuary Research Council in its library.
+"""

@@ -11,7 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from typer import Argument, BadParameter, Option
 
 import rarevec
-from rarevec import Monitor, OnlineOptions, ReadOptions
+from rarevec import GlossaryEntry, Monitor, OnlineOptions, ReadOptions, TermGlossary
 from rarevec.cli.options import BaseFile, Json, reads_corpora
 from rarevec.cli.outputs import check_file_out
 from rarevec.cli.terminal import monitoring, show, tell
@@ -48,7 +48,7 @@ def terms(
     ] = None,
     limit: Annotated[
         int | None,
-        Option(min=0, help="List only so many terms.  [default: 40 as text, and otherwise all]"),
+        Option(min=0, help="Only so many terms.  [default: 40 as text, all in a table]"),
     ] = None,
     vectors: BaseFile = None,
     as_json: Json = False,
@@ -72,34 +72,51 @@ def terms(
     introduces come first. A project gives its glossary, with your changes.
     """
     has_project = _is_project(corpus, options)
-    if is_glossary or earlier or has_project or (out and out.suffix.lower() in (".xlsx", ".tbx")):
-        if not out or as_json or min_count:
-            raise BadParameter("A glossary needs -o FILE, and takes no --json or --min-count.")
-        check_glossary_name(out)
-        check_file_out(out, [vectors, earlier, *corpus])
-        _write_glossary(corpus[0] if has_project else corpus, vectors, earlier, limit, out, options)
-        return
+    if has_project and vectors:
+        raise BadParameter("A project has its own base, so it takes no --vectors.")
+    if (is_glossary or earlier) and not out:
+        raise BadParameter("A glossary needs -o FILE: a .xlsx, .tbx or .csv file.")
     if out:
-        if out.suffix.lower() not in (".csv", ".json"):
+        is_glossary |= bool(earlier) or has_project or out.suffix.lower() in (".xlsx", ".tbx")
+        if is_glossary:
+            check_glossary_name(out)
+        elif out.suffix.lower() not in (".csv", ".json"):
             raise FileError(out, "its name must end in .csv, .json, .xlsx or .tbx.")
-        check_file_out(out, [vectors, *corpus])
+        check_file_out(out, [vectors, earlier, *corpus])
+    ranked, summary = list[Term](), ""
     with monitoring() as monitor:
-        ranked = rarevec.find_terms(
-            corpus,
-            vectors,
-            with_known=with_known,
-            min_count=min_count,
-            options=options,
-            monitor=monitor,
-        )
+        language = ReadOptions(language=options.language)
+        imported = earlier and rarevec.read_glossary(earlier, options=language, monitor=monitor)
+        if has_project:
+            trusts = options.trust_pickle
+            project = rarevec.Project.open(corpus[0], trust_pickle=trusts, monitor=monitor)
+            glossary = project.glossary(monitor=monitor)
+        elif is_glossary:
+            glossary = rarevec.make_glossary(corpus, vectors, options=options, monitor=monitor)
+        if out and is_glossary:
+            summary = _write_glossary(glossary, out, limit, min_count, imported or [])
+        if has_project:
+            ranked = [term for term in glossary.terms if term.uses >= (min_count or 0)]
+        elif as_json or not is_glossary:
+            ranked = rarevec.find_terms(
+                corpus,
+                vectors,
+                with_known=with_known,
+                min_count=min_count,
+                options=options,
+                monitor=monitor,
+            )
     if as_json:
         show(json.dumps(term_records(ranked[:limit])))
     elif not out:
         shown = ranked[: _TERMS_SHOWN if limit is None else limit]
         show("\n".join(_lines(shown)))
         if len(shown) < len(ranked):
-            tell(f"These are {len(shown):,} of {len(ranked):,} terms. -o FILE writes them all.")
-    if out:
+            advice = "--json lists" if has_project else "-o FILE.csv writes"
+            tell(f"These are {len(shown):,} of {len(ranked):,} terms. {advice} them all.")
+    if is_glossary:
+        tell(f"Wrote {out}: {summary}.")
+    elif out:
         write_terms(ranked[:limit], out)
         tell(f"Wrote {counted(len(ranked[:limit]), 'term')} to {out}.")
 
@@ -112,30 +129,19 @@ def _is_project(inputs: Sequence[Path], options: ReadOptions) -> bool:
 
 
 def _write_glossary(
-    source: Path | list[Path],
-    vectors: Path | None,
-    earlier: Path | None,
-    size: int | None,
+    glossary: TermGlossary,
     out: Path,
-    options: ReadOptions,
-) -> None:
-    """`source` is a project, which is left as it is, or corpora."""
-    with monitoring() as monitor:
-        language = ReadOptions(language=options.language)
-        imported = earlier and rarevec.read_glossary(earlier, options=language, monitor=monitor)
-        if isinstance(source, Path):
-            project = rarevec.Project.open(
-                source, trust_pickle=options.trust_pickle, monitor=monitor
-            )
-        else:
-            project = rarevec.Project.for_corpus(source, vectors, options=options, monitor=monitor)
-        glossary = project.glossary(monitor=monitor)
-        glossary.size = glossary.size if size is None else size
-        if imported:
-            glossary.compare_with(imported)
-        glossary.write(out)
-        summary = describe_entries(glossary.entries)
-    tell(f"Wrote {out}: {summary}.")
+    size: int | None,
+    min_count: int | None,
+    earlier: Sequence[GlossaryEntry],
+) -> str:
+    """Returns a summary. A project is not saved, so it stays as it is."""
+    glossary.size = glossary.size if size is None else size
+    glossary.min_count = min_count or glossary.min_count
+    if earlier:
+        glossary.compare_with(earlier)
+    glossary.write(out)
+    return describe_entries(glossary.entries)
 
 
 @reads_corpora

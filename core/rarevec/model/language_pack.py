@@ -65,6 +65,8 @@ class TermRules:
     pointers: frozenset[str]
     indefinite: frozenset[str]
     relatives: frozenset[str]
+    clauses: frozenset[str]
+    coordinators: frozenset[str]
     subordinators: frozenset[str]
     asides: frozenset[str]
     evaluative: frozenset[str]
@@ -185,7 +187,7 @@ def _term_rules(section: Mapping[str, Any]) -> TermRules:
         "shapes", "rare_shapes", "links", "rare_links", "conjunctions", "general", "elided",
         "articles", "introducers", "copulas", "alternatives", "alias_parts", "vague", "negations",
         "number_keywords", "pointers", "indefinite", "relatives", "asides",
-        "subordinators", "evaluative",
+        "clauses", "coordinators", "subordinators", "evaluative",
     )  # fmt: skip
     plurals, spellings, numerals, cases = (
         _pairs(section, name) for name in ("plurals", "spellings", "numerals", "cases")

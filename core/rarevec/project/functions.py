@@ -110,20 +110,22 @@ def make_glossary(
 
     Args:
         corpus: A file or folder, or several.
-        vectors: The base, as for `adapt`. It serves to tell a word's senses apart.
+        vectors: The base, which serves to tell a word's senses apart. By default the starter model.
+            In a language that has none, each word then has one entry.
         size: How many terms get an entry, beside a fifth as many names. By default it rises with
-            the size of the corpus, to about 400 for a textbook.
+            the size of the corpus and the number of terms that it defines.
         options: How to read the files. Unless they name the language, it is recognised.
         monitor: Receives progress and warnings, and can cancel.
 
     Example:
-        >>> rarevec.make_glossary("papers")["zorvex"].uses > 0
-        True
+        >>> _ = Path("coast.txt").write_text("A mudflat is a shore of silt that each tide floods.")
+        >>> rarevec.make_glossary("coast.txt")["mudflat"].definition
+        'A mudflat is a shore of silt that each tide floods.'
     """
     require_at_least(0, size=size)
-    glossary = Project.for_corpus(corpus, vectors, options=options, monitor=monitor).glossary(
-        monitor=monitor
-    )
+    project = Project(vectors, options=options, monitor=monitor)
+    project.adapt_to(corpus, options=options, monitor=monitor)
+    glossary = project.glossary(monitor=monitor)
     glossary.size = size
     return glossary
 

@@ -19,7 +19,7 @@ from rarevec.terms.glossary.entry import GlossaryEntry
 from rarevec.terms.glossary.files import check_glossary_name, write_glossary
 from rarevec.terms.glossary.importing import with_imported
 from rarevec.terms.review import Decision
-from rarevec.terms.term import TermKind
+from rarevec.terms.term import Term, TermKind
 
 _SUFFIXES = re.compile(r"(?<=.)(?:\.[a-z]\w{0,4}){1,2}$")
 
@@ -55,8 +55,9 @@ def _find_senses(compiler: GlossaryCompiler, state: ProjectState, monitor: Monit
                 own.places, own.senses, list(finder.context_rates(own)), ()
             )
     for text, senses in {**compiler.senses, **found}.items():
-        if senses and (word := state.words.get(text)):
-            found[text] = senses._replace(merged=word.edits.senses)
+        if senses:
+            word = state.words.get(next(iter(compiler.index.term(text).forms)))
+            found[text] = senses._replace(merged=word.edits.senses if word else ())
     compiler.senses = {**compiler.senses, **found}
 
 
@@ -78,27 +79,30 @@ def with_split(edits: GlossaryEdits, compiled: Compiled, names: Sequence[str]) -
     if not names:
         return edits.doubled(concept.edit)
     own, *others = concept.terms
-    forms = {form.lower(): form for form in own.forms if len(own.forms) > 1}
-    by_headword = {term.headword: term for term in others}
-    merged = concept.edit.names[1:]
-    if unknown := [name for name in names if name not in by_headword and name.lower() not in forms]:
-        raise SettingError(f"“{unknown[0]}” is no variant or other name of “{entry.headword}”.")
-    terms = [by_headword[name] for name in names if name in by_headword]
-    apart = [
-        next(
-            (name for name in merged if name in (term.text, *term.forms, term.headword)), term.text
-        )
-        for term in terms
-    ]
-    return edits.split(
-        concept.edit, apart, [forms[name.lower()] for name in names if name not in by_headword]
-    )
+    edit, terms = edits.latest(concept.edit), {term.headword: term for term in others}
+    variants = {form.lower(): form for form in own.forms}
+    apart, forms, repeats = list[str](), list[str](), list[str]()
+    for name in dict.fromkeys(names):
+        if name not in (entry.abbreviation, *entry.other_names):
+            if name.lower() not in map(str.lower, entry.variants):
+                raise SettingError(f"“{name}” is no variant or other name of “{entry.headword}”.")
+            forms.append(variants[name.lower()])
+        else:
+            term = terms.get(name, own)
+            first, *further = concept.merged_names.get(term.text, ()) or [term.text]
+            apart.append(edit.names[0] if term is own else first)
+            repeats += further
+    if forms and len(set(forms)) == len(own.forms):
+        raise SettingError(f"The text has no other form of “{entry.headword}”, so one must stay.")
+    edit = replace(edit, names=tuple(name for name in edit.names if name not in repeats))
+    return edits.with_entries([edit]).split(edit, apart, forms)
 
 
 class TermGlossary:
     """The glossary of a project's corpora. Each change is kept in the project.
 
-    Get one from `make_glossary` or `Project.glossary`.
+    Get one from `make_glossary` or `Project.glossary`, which give it the project's `state` and
+    the `monitor` that follows its work.
 
     Example:
         >>> glossary = rarevec.make_glossary("papers")
@@ -128,7 +132,23 @@ class TermGlossary:
     @size.setter
     def size(self, size: int | None) -> None:
         require_at_least(0, size=size)
-        self._change(replace(self._edits, size=size))
+        self._change(replace(self._edits, size=size and int(size)))
+
+    @property
+    def min_count(self) -> int | None:
+        """The fewest uses of one of those terms."""
+        return self._edits.min_count
+
+    @min_count.setter
+    def min_count(self, min_count: int | None) -> None:
+        require_at_least(1, min_count=min_count)
+        self._change(replace(self._edits, min_count=min_count and int(min_count)))
+
+    @property
+    def terms(self) -> list[Term]:
+        """All that the corpora have, best first, and without your changes."""
+        compiler = glossary_compiler(self._state, self._monitor, senses=False)
+        return list(compiler.index.terms.ranked)
 
     def edit(
         self,
@@ -150,13 +170,17 @@ class TermGlossary:
         require_type(str | None, "text", **texts)
         require_type(Decision | None, decision=decision)
         changes: dict[str, Any] = {**texts, "decision": decision}
-        changes["related"] = None if related is None else tuple(one_or_many(str, related=related))
+        if related is not None:
+            others = (self._find(name, may_add=True) for name in one_or_many(str, related=related))
+            changes["related"] = tuple(concept.edit.names[0] for concept, _ in others)
         given = {field: value for field, value in changes.items() if value is not None}
         self._change(self._edits.changed([self._find(entry, may_add=True).concept.edit], **given))
 
     def merge(self, entries: Iterable[GlossaryEntry | str]) -> None:
         """Make these `entries` one, under the headword of the first."""
-        found = [self._find(entry, may_add=True).concept.edit for entry in entries]
+        given = [entries] if isinstance(entries, str | GlossaryEntry) else entries
+        require_type(Iterable, "a list", entries=given)
+        found = [self._find(entry, may_add=True).concept.edit for entry in given]
         self._change(self._edits.merged(found))
 
     def split(self, entry: GlossaryEntry | str, names: Iterable[str] = ()) -> None:
@@ -198,4 +222,4 @@ class TermGlossary:
             return found
         if not (may_add and term.text):
             raise SettingError(f"The glossary has no entry “{name}”.")
-        return self._compiler.unlisted(term)
+        return self._compiler.unlisted(self._compiler.index.leader(term))

@@ -180,6 +180,7 @@ def _write_setup(parts: Parts, path: Path, project: SavedProject) -> None:
         "neighbours": setup.neighbours,
         "synonyms": setup.synonyms,
         "glossary_size": setup.glossary.size,
+        "glossary_min_count": setup.glossary.min_count,
     }
     parts.put("head", convert(head, HeadRecord))
     parts.put("settings", convert(recipe.settings, SettingsRecord))
@@ -228,7 +229,7 @@ def _read_setup(parts: Parts, head: HeadRecord) -> Setup:
         neighbours=convert(head.neighbours, NeighbourLimits),
         synonyms=convert(head.synonyms, tuple[ReviewedGroup, ...]),
         queries=tuple(parts.get_list("queries", list[str])),
-        glossary=GlossaryEdits(head.glossary_size, tuple(entries)),
+        glossary=GlossaryEdits(head.glossary_size, tuple(entries), head.glossary_min_count),
     )
 
 

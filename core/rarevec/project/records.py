@@ -116,7 +116,8 @@ class EntryRecord(Struct, omit_defaults=True):
     names: Annotated[tuple[str, ...], Meta(min_length=1)]
     senses: tuple[tuple[str, ...], ...] = ()
     twin: _Count = 0
-    is_one_form: bool = False
+    single_forms: tuple[str, ...] = ()
+    merged_senses: tuple[tuple[str, tuple[tuple[str, ...], ...]], ...] = ()
     headword: str | None = None
     definition: str | None = None
     definition_source: str = ""
@@ -196,6 +197,7 @@ class HeadRecord(Struct, kw_only=True):
     fixed_starter: str | None = None
     """The language of a starter that does not follow the project's."""
     glossary_size: _Count | None = None
+    glossary_min_count: _Count | None = None
 
 
 class SettingsRecord(Struct):

@@ -17,6 +17,10 @@ _LEAST_QUALITY = 2.6
 """Of a sentence that is given as a definition. Below it, most define nothing."""
 _FEW_USES = 40
 """A term with more has more sentences that only look like definitions."""
+_PER_USE = 0.4
+"""Times the logarithm of how many times more, it is added to the least quality."""
+_BEFORE_NAMING = 3
+"""Words before "called", among which "is" may stand."""
 _POINTED = 10
 """Words before a name, among which one may point back to what is named."""
 _QUALITY = {
@@ -26,12 +30,32 @@ _QUALITY = {
     Manner.LISTING: 2.0,
     Manner.GLOSSING: 2.0,
 }
+_FAINT = 0.5
+"""What a small sign adds to the quality or takes from it."""
+_CLEAR = 1.0
+_GRAVE = 2.0
+_AS_PREDICATE = 0.75
+"""Added for "…is called X", which says more than a name that is given in passing."""
+_TWO_SENTENCES = 0.75
+"""Taken if the sentence before is needed too."""
+_FRAGMENT = 1.5
+"""Taken if it begins with a small letter."""
+_MOST_ASIDES = 2
+"""Words such as "recall" that count against one sentence."""
 _LONGEST = 700
 """Bytes of a sentence."""
 _USUAL = 200
 """Bytes. A longer sentence counts for less."""
 _LEAST_SAID = 40
 """Bytes that describe the term."""
+_SAID_BY_PREDICATE = 30
+"""Bytes that suffice before "is called"."""
+_PLAIN_WORDING = 20
+"""Bytes of a wording that describe nothing."""
+_SAID_AFTER = 80
+"""Bytes after a name that make up for too few before it."""
+_SAID_DESPITE_POINTER = 120
+"""Bytes before a name, from which a word such as "this" points within the sentence."""
 _PASSAGE = 2000
 """Characters after a sentence. The passage that explains a term goes on using it."""
 _PER_LATER_USE = 0.4
@@ -69,7 +93,7 @@ class DefiningSentence(NamedTuple):
 
 def least_quality(uses: int) -> float:
     """Of a definition of a term with so many uses."""
-    return _LEAST_QUALITY + 0.4 * log(max(uses / _FEW_USES, 1))
+    return _LEAST_QUALITY + _PER_USE * log(max(uses / _FEW_USES, 1))
 
 
 class SentenceJudge:
@@ -88,7 +112,7 @@ class SentenceJudge:
             return mention.start, mention.stop, 0.0
         start, stop = sentence_span(text, mention.start, mention.stop, self._language)
         if mention.manner == Manner.NAMING:
-            start, quality = self._naming(text, start, stop, mention)
+            start, quality = self._naming(text, start, stop, mention, use)
         else:
             quality = self._describing(text, start, stop, mention, use)
         sentence = text[start:stop]
@@ -99,47 +123,49 @@ class SentenceJudge:
         if quality <= 0 or not is_whole or not _LEAST_SAID < _size(sentence) <= _LONGEST:
             return start, stop, 0.0
         words = self._language.tokenize(sentence)
-        quality -= 0.5 * (words[0] in self._rules.pointers)
-        quality -= 1.5 * (sentence[0].islower() and not sentence.startswith(use.written))
-        quality -= min(sum(word in self._rules.asides for word in words), 2) / 2
+        quality -= _FAINT * (words[0] in self._rules.pointers)
+        quality -= _FRAGMENT * (sentence[0].islower() and not sentence.startswith(use.written))
+        quality -= _FAINT * min(sum(word in self._rules.asides for word in words), _MOST_ASIDES)
         quality += _PER_LATER_USE * log1p(text.count(use.written[1:], stop, stop + _PASSAGE))
-        return start, stop, quality - max(_size(sentence) / _USUAL - 1, 0) / 2
+        return start, stop, quality - _FAINT * max(_size(sentence) / _USUAL - 1, 0)
 
-    def _naming(self, text: str, start: int, stop: int, mention: Mention) -> tuple[int, float]:
-        """A clause such as "…is called X" says more than a name that is given in passing."""
-        lead, quality = (
-            text[start : min(mention.start, mention.wording[0])],
-            _QUALITY[Manner.NAMING],
-        )
+    def _naming(self, text: str, start: int, stop: int, mention: Mention, use: Use) -> tuple[int, float]:
+        """The start and the quality, by where the thing that is named is described."""
+        before = mention.wording[0] if mention.has_term_first else mention.stop - len(use.written)
+        lead = text[start:before]
+        # In "we call this loss of sand X", the wording itself describes it.
+        said = _size(lead) + max(_size(text[slice(*mention.wording)]) - _PLAIN_WORDING, 0)
         words = self._language.tokenize(lead)
-        is_predicate = not self._rules.copulas.isdisjoint(words[-3:])
-        quality += 0.75 * is_predicate
+        is_predicate = not self._rules.copulas.isdisjoint(words[-_BEFORE_NAMING:])
+        quality = _QUALITY[Manner.NAMING] + _AS_PREDICATE * is_predicate
         points_back = not self._rules.pointers.isdisjoint(words[:1]) or any(
             word in self._determiners and following not in self._language.stop_words
             for word, following in pairwise(words[-_POINTED:])
         )
-        if _size(lead) >= _LEAST_SAID * (3 if points_back else 1):
+        if said >= (_SAID_DESPITE_POINTER if points_back else _LEAST_SAID):
             return start, quality
-        if not points_back and _size(text[mention.stop : stop]) >= 2 * _LEAST_SAID:
-            return start, quality - 0.5
-        if not points_back and is_predicate and _size(lead) >= 0.75 * _LEAST_SAID:
-            return start, quality - 0.5
+        is_said_after = _size(text[mention.stop : stop]) >= _SAID_AFTER
+        is_said_briefly = is_predicate and said >= _SAID_BY_PREDICATE
+        if not points_back and (is_said_after or is_said_briefly):
+            return start, quality - _FAINT
         earlier = self._with_the_one_before(text, start)
-        return earlier, quality - (0.75 if earlier < start else 2)
+        return earlier, quality - (_TWO_SENTENCES if earlier < start else _GRAVE)
 
     def _describing(self, text: str, start: int, stop: int, mention: Mention, use: Use) -> float:
         said = _size(text[mention.rest : stop])
-        quality = _QUALITY[mention.manner] - 2 * (said < _LEAST_SAID / 2) - (said < _LEAST_SAID) / 2
+        quality = _QUALITY[mention.manner]
+        quality -= _FAINT * (said < _LEAST_SAID) + _GRAVE * (said < _LEAST_SAID / 2)
         if mention.manner == Manner.GLOSSING:
-            is_gloss = text[mention.stop] != "," or not self._begins_clause(text, start, mention)
-            return (quality + use.is_described / 2) * is_gloss
+            if text[mention.wording[0]] == "," and self._begins_clause(text, start, mention):
+                return 0.0
+            return quality + _FAINT * use.is_described
         opens = not text[start : mention.start].strip(_OPENERS)
-        return quality + use.is_described + (use.role == Role.SUBJECT) / 2 + opens / 2
+        return quality + _CLEAR * use.is_described + _FAINT * ((use.role == Role.SUBJECT) + opens)
 
     def _begins_clause(self, text: str, start: int, mention: Mention) -> bool:
         """As in "In December, a…", where the comma brings in the main clause."""
         first, *others = text[start : mention.stop].split(",")
-        if others and text[mention.stop + 1 : mention.rest].strip() in self._definite:
+        if others and text[mention.wording[0] + 1 : mention.rest].strip() in self._definite:
             return True
         words = self._language.tokenize([first, *others][-1])
         return len(words) < 2 or words[0] in self._adverbials

@@ -56,6 +56,7 @@ def find_ranked_terms(
     abbreviations = distinct_names(defined, words)
     aliases = find_aliases(cues, words, part(monitor, 0.01))
 
+    least_if_defined = min_count or 1
     min_count = min_count or max(usual_min_count(corpus.distinct.tokens) - 1, 1)
     forms = TermForms(words, part(monitor, 0.04))
     named = [name for pair in (*abbreviations, *aliases) for name in pair[:2]]
@@ -65,7 +66,8 @@ def find_ranked_terms(
     ranked = [
         term
         for term in terms
-        if term.score >= _LEAST_SCORE and forms.count_distinct(term) >= min_count
+        if term.score >= _LEAST_SCORE
+        and forms.count_distinct(term) >= (least_if_defined if term.definition else min_count)
     ]
     ranked.sort(key=attrgetter("text"))
     ranked.sort(key=attrgetter("score"), reverse=True)

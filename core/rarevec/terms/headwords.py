@@ -22,6 +22,11 @@ _LONGEST_ABBREVIATION = 4
 """Letters. Beside a longer word in capitals, as in a command, a capital stands for all."""
 _SPACED = 0.2
 """Share of a term's uses from which it is written apart. A hyphen mostly marks a modifier."""
+_FEW_USES = 3
+"""Distinct uses, below which a rarer form does not head a term."""
+_FIRST = 0b01
+"""The bit of `CountedForm.capitals` for the first word."""
+_SECOND = 0b10
 _LETTERED = re.compile(r"\w-[a-z]")
 
 
@@ -40,8 +45,8 @@ class Headwords:
     def cased(self, form: CountedForm, words: Sequence[str]) -> list[str]:
         """`words` stand in the places of the form's tokens."""
         ids, capitals = form.tokens[: len(words)], form.capitals
-        if capitals & OPENS and self._words.facts.is_ordinary[ids[0]] and not capitals & 2:
-            capitals &= ~1
+        if capitals & OPENS and self._words.facts.is_ordinary[ids[0]] and not capitals & _SECOND:
+            capitals &= ~_FIRST
         cased = [
             respelled(self._capitalised(at), word) if capitals >> place & 1 else word
             for place, (at, word) in enumerate(zip(ids, words, strict=True))
@@ -53,7 +58,7 @@ class Headwords:
         self, forms: Sequence[CountedForm], *, is_name: bool
     ) -> tuple[CountedForm, list[str]]:
         """The nearest of a term's `forms`, and its words, in a language that has no lemmas."""
-        least = max(_SPACED * sum(form.distinct_uses for form in forms), 3)
+        least = max(_SPACED * sum(form.distinct_uses for form in forms), _FEW_USES)
         usual = [form for form in forms if form.distinct_uses >= least] or forms[:1]
         is_hyphenated = "-" in self._vocabulary[usual[0].tokens[0]]
         best = min(usual, key=lambda form: form.tokens.count(-1)) if is_hyphenated else usual[0]

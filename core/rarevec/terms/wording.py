@@ -51,9 +51,13 @@ _ANY_LANGUAGE = {
     Manner.HEADING: [r"\nTERM\n"],
 }
 _WORDS = r"[\w'’ –-]{1,80}"
-_BEFORE = regex.compile(rf"(?r)\b({_WORDS})[”»“\"」]?(?: ?[(（][\w -]{{1,12}}[)）])?$")
-_NOT_IN_A_WORD = r"(?<![a-zA-Z](?=[a-zA-Z]))"
-_LOOKED_BACK = 100
+_ASIDE = r" ?[(（][^()（）\n]{0,60}[)）]|, [^,.;\n]{2,50},"
+"""It may stand between a term and the wording after it."""
+_BEFORE = regex.compile(rf"(?r)\b({_WORDS})[”»“\"」]?(?:{_ASIDE})?")
+_LETTER = "[a-zA-Zß-ÿ]"
+"""Of a script that has spaces between its words."""
+_NOT_IN_A_WORD = f"(?<!{_LETTER}(?={_LETTER}))"
+_LOOKED_BACK = 150
 """Characters."""
 
 
@@ -70,7 +74,7 @@ class Wordings:
                 else:
                     following[f"{after}{_NOT_IN_A_WORD}()"] = manner
         self._leading = re.compile(f"{_NOT_IN_A_WORD}(?:{'|'.join(leading)})")
-        self._following = re.compile(f"(?![a-zA-Z])(?:{'|'.join(following) or '(?!)'})")
+        self._following = re.compile(f"(?!{_LETTER})(?:{'|'.join(following) or '(?!)'})")
         self._leading_manners, self._following_manners = [*leading.values()], [*following.values()]
         article = f"(?:{'|'.join(sorted(articles)) or '(?!)'})[ '’]"
         self._after = re.compile(f'(?:{article})?([“„«「"‘] ?)?({_WORDS})')
@@ -84,5 +88,5 @@ class Wordings:
                 yield Mention(manner, *words.span(2), True, bool(words[1]), found.span())
         for found in self._following.finditer(text):
             manner = self._following_manners[(found.lastindex or 0) - 1]
-            if before := _BEFORE.search(text, max(found.start() - _LOOKED_BACK, 0), found.start()):
+            if before := _BEFORE.match(text, max(found.start() - _LOOKED_BACK, 0), found.start()):
                 yield Mention(manner, *before.span(1), False, True, found.span())

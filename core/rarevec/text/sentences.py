@@ -45,5 +45,5 @@ def sentence_span(text: str, start: int, stop: int, language: Language) -> tuple
 def _abbreviated(code: str) -> regex.Pattern[str]:
     """What may stand before a point that ends no sentence: an initial, or one of a list."""
     listed = language_section(code).get("abbreviated", "").split()
-    alternatives = "|".join([r"\p{L}", *listed])
+    alternatives = "|".join([r"(?<!\d )\p{L}", *listed])  # After a number, a letter is a unit.
     return regex.compile(rf"(?<![\w°/-])(?:{alternatives})$", regex.IGNORECASE)

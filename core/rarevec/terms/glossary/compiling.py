@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from rarevec.contexts.use_list import UseList
 from rarevec.corpus.encoded import written_text
 from rarevec.corpus.written import Quotation
 from rarevec.monitor import Monitor
+from rarevec.terms.definitions import DefiningSentence
 from rarevec.terms.glossary.concepts import (
     Concept,
     TermIndex,
@@ -38,7 +40,7 @@ class Sentence(NamedTuple):
     source: str = ""
 
 
-class _Evidence(NamedTuple):
+class _Excerpts(NamedTuple):
     uses: int
     definitions: list[Sentence]
     examples: list[Quotation]
@@ -52,7 +54,7 @@ class GlossaryCompiler:
         self.senses: Mapping[str, TermSenses | None] = {}
         """By the text of each term that has been examined. One with a single sense has none."""
         self._terms, self._written = terms, written_text(terms.corpus)
-        self._evidence = dict[object, _Evidence]()
+        self._excerpts = dict[object, _Excerpts]()
 
     def compile(self, edits: GlossaryEdits, monitor: Monitor) -> list[Compiled]:
         """Best first, and then the names."""
@@ -67,16 +69,11 @@ class GlossaryCompiler:
             concepts, entries, self._related(concepts, entries), strict=True
         ):
             seen[entry.headword] += 1
-            novelty = (
-                (Novelty.KEPT if entry.uses else Novelty.GONE)
-                if concept.edit.is_imported
-                else Novelty.NEW
-            )
             entry = replace(
                 entry,
                 sense=seen[entry.headword] if totals[entry.headword] > 1 else 0,
                 related=related,
-                novelty=novelty if has_import else None,
+                novelty=_novelty(concept, entry) if has_import else None,
             )
             compiled.append(Compiled(concept, entry))
         return compiled
@@ -105,13 +102,10 @@ class GlossaryCompiler:
         example = next((Sentence(use.text, use.citation) for use in unused), Sentence())
         if edit.example is not None:
             example = Sentence(edit.example, edit.example_source)
-        named = {
-            term.headword: term for term in (own, *others) if term.headword != concept.headword
-        }
-        if self.index.find(concept.headword) is own or self._is_same(
-            own.headword, concept.headword
-        ):
-            named.pop(own.headword, None)
+        # A headword that the user has replaced is among the variants, if the text has that form.
+        is_listed = any(self._is_same(own.headword, name) for name in (concept.headword, *own.forms))
+        terms = others if is_listed else concept.terms
+        named = {term.headword: term for term in terms if term.headword != concept.headword}
         shorts = [name for name, term in named.items() if term.kind == TermKind.ABBREVIATION]
         return GlossaryEntry(
             headword=concept.headword,
@@ -130,44 +124,50 @@ class GlossaryCompiler:
 
     def uses(self, concept: Concept, monitor: Monitor) -> UseList:
         """Of all its terms. A name within a longer one of its names is no further use."""
-        forms = {form: uses for term in concept.terms for form, uses in term.forms.items() if uses}
-        uses = UseList.of_forms(self._terms.corpus, forms, monitor)
-        if len(concept.terms) > 1 and len(uses):
-            ends = uses.places + np.array(list(map(len, uses.runs)))[uses.forms]
-            uses = uses.select(
-                np.flatnonzero(ends > np.append(0, np.maximum.accumulate(ends)[:-1]))
-            )
-        return uses.select(np.flatnonzero(self._are_in_sense(concept, uses.places)))
+        corpus = self._terms.corpus
+        by_term = [UseList.of_forms(corpus, _used_forms(term), monitor) for term in concept.terms]
+        found = []
+        for term, uses in zip(concept.terms, by_term, strict=True):
+            is_in_sense = self._are_in_sense(concept, term, uses.places)
+            for number, run in enumerate(uses.runs):
+                found.append((run, uses.places[is_in_sense & (uses.forms == number)]))
+        uses = UseList.at_places(corpus, found, monitor)
+        if len(concept.terms) == 1 or not len(uses):
+            return uses
+        ends = uses.places + np.array(list(map(len, uses.runs)))[uses.forms]
+        earlier_ends = np.append(0, np.maximum.accumulate(ends)[:-1])
+        return uses.select(np.flatnonzero(ends > earlier_ends))
 
     def definitions(self, concept: Concept) -> list[Sentence]:
-        """The sentences that define any of its terms, best first."""
-        found = [own for term in concept.terms for own in self._terms.defining.get(term.text, ())]
-        found.sort(key=lambda own: own not in self._terms.defining.get(concept.terms[0].text, ()))
-        places = np.array([self._written.line_start_at(own.stop - 1) for own in found], np.int64)
-        if senses := self.senses.get(concept.terms[0].text):  # The next use is in that line.
-            places = senses.places.take(senses.places.searchsorted(places), mode="clip")
-        written = self._written
-        return [
-            Sentence(written.sentence(own.start, own.stop), written.citation_at(own.start))
-            for own, is_in_sense in zip(found, self._are_in_sense(concept, places), strict=True)
-            if is_in_sense
-        ]
+        """The sentences that define any of its terms: its own first, each best first."""
+        written, found = self._written, list[DefiningSentence]()
+        for term in (term for term in concept.terms if term.definition):
+            sentences = self._terms.defining.get(term.text, ())
+            places = np.array([written.line_start_at(own.stop - 1) for own in sentences], np.int64)
+            if senses := self.senses.get(term.text):  # The next use is in that line.
+                places = senses.places.take(senses.places.searchsorted(places), mode="clip")
+            found += compress(sentences, self._are_in_sense(concept, term, places))
+        spans = dict.fromkeys((own.start, own.stop) for own in found)
+        return [Sentence(written.sentence(*span), written.citation_at(span[0])) for span in spans]
 
-    def _read(self, concept: Concept, monitor: Monitor) -> _Evidence:
-        key = tuple(tuple(term.forms) for term in concept.terms), tuple(concept.senses)
-        if key not in self._evidence:
+    def _read(self, concept: Concept, monitor: Monitor) -> _Excerpts:
+        key = tuple(
+            (tuple(term.forms), term.definition, tuple(concept.senses_of(term)))
+            for term in concept.terms
+        )
+        if key not in self._excerpts:
             uses = self.uses(concept, monitor)
-            self._evidence[key] = _Evidence(
+            self._excerpts[key] = _Excerpts(
                 len(uses), self.definitions(concept), best_examples(uses)
             )
-        return self._evidence[key]
+        return self._excerpts[key]
 
-    def _are_in_sense(self, concept: Concept, places: Longs) -> Mask:
+    def _are_in_sense(self, concept: Concept, term: Term, places: Longs) -> Mask:
         """Senses are found for the most used form. Any other has that of the nearest such use."""
-        if not (concept.senses and (found := self.senses[concept.terms[0].text])):
+        if not ((senses := concept.senses_of(term)) and (found := self.senses[term.text])):
             return np.ones(len(places), bool)
         nearest = ((found.places[:-1] + found.places[1:]) / 2).searchsorted(places)
-        return np.isin(found.senses[nearest], concept.senses)
+        return np.isin(found.senses[nearest], senses)
 
     def _variants(self, headword: str, term: Term) -> tuple[str, ...]:
         cased = (in_case_of(term.headword, form) for form in term.forms)
@@ -188,10 +188,17 @@ class GlossaryCompiler:
             for at, own in zip(kept, found, strict=True)
         }
         headwords = {term.text: own.headword for own in reversed(concepts) for term in own.terms}
+        headwords |= {own.terms[0].text: own.headword for own in reversed(concepts)}
+
+        shown = {concept.headword for concept in concepts}
+
+        def headword_of(name: str) -> str:
+            term = self.index.term(name)
+            return headwords.get(term.text, term.headword)
 
         def chosen(concept: Concept) -> list[str]:
-            terms = map(self.index.term, concept.edit.related or ())
-            return [headwords.get(term.text, term.headword) for term in terms]
+            names = concept.edit.related or ()
+            return [name if name in shown else headword_of(name) for name in names]
 
         reverse = dict[str, list[str]]()
         for concept in concepts:
@@ -201,3 +208,13 @@ class GlossaryCompiler:
             usual = [*reverse.get(concept.headword, ()), *automatic.get(at, ())]
             names = usual if concept.edit.related is None else chosen(concept)
             yield tuple(name for name in dict.fromkeys(names) if name != concept.headword)
+
+
+def _novelty(concept: Concept, entry: GlossaryEntry) -> Novelty:
+    if not concept.edit.is_imported:
+        return Novelty.NEW
+    return Novelty.KEPT if entry.uses else Novelty.GONE
+
+
+def _used_forms(term: Term) -> dict[str, int]:
+    return {form: uses for form, uses in term.forms.items() if uses}

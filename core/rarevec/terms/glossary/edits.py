@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, Self, TypeAlias
 
 from rarevec.errors import SettingError
@@ -21,8 +22,10 @@ class EntryEdit:
     """Those of its own term that it stands for. Without any, it stands for all."""
     twin: int = 0
     """From 1, for a further entry that the user made of one term."""
-    is_one_form: bool = False
-    """Its first name stands for that form alone, which was split from its variants."""
+    single_forms: tuple[str, ...] = ()
+    """Those of its names that stand for one form alone, which was split from its variants."""
+    merged_senses: tuple[tuple[str, Cues], ...] = ()
+    """Those of its other names that stand for only some senses of their terms."""
     headword: str | None = None
     definition: str | None = None
     definition_source: str = ""
@@ -34,9 +37,16 @@ class EntryEdit:
     is_imported: bool = False
 
     @property
-    def key(self) -> tuple[str, Cues, int]:
+    def key(self) -> tuple[str, Cues, int, bool]:
         """The same before and after a change."""
-        return self.names[0], self.senses[:1], self.twin
+        return self.names[0], self.senses[:1], self.twin, self.names[0] in self.single_forms
+
+    @property
+    def whole_names(self) -> list[str]:
+        """Those that stand for all the forms and senses of their terms."""
+        partial = {*self.single_forms, *dict(self.merged_senses)}
+        partial.update(self.names[:1] if self.senses else ())
+        return [name for name in self.names if name not in partial]
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,8 @@ class GlossaryEdits:
     """How many of the best terms get an entry. By default it follows the corpus's size."""
     entries: tuple[EntryEdit, ...] = ()
     """Each of these has an entry, whatever its rank."""
+    min_count: int | None = None
+    """The fewest uses of one of those best terms."""
 
     def latest(self, edit: EntryEdit) -> EntryEdit:
         """It may have been changed since an entry was made with it."""
@@ -60,28 +72,38 @@ class GlossaryEdits:
 
     def merged(self, edits: Sequence[EntryEdit]) -> Self:
         """Into the first. What the user wrote for the others fills its gaps, or joins its note."""
-        first, *others = map(self.latest, edits)
-        if not (others := [other for other in others if other.key != first.key]):
+        distinct = {edit.key: self.latest(edit) for edit in edits}.values()
+        if len(distinct) < 2:
             raise SettingError("Choose two or more entries to merge.")
-        merged = first
-        for other in others:
-            merged = _absorbing(merged, other)
-        return self.without([first, *others]).with_entries([merged])
+        return self.without(distinct).with_further(reduce(_absorbing, distinct))
 
     def split(self, edit: EntryEdit, names: Iterable[str], forms: Iterable[str]) -> Self:
-        """Each of these other `names`, and of these `forms` of its term, gets an entry."""
+        """Each of these `names`, and of these `forms` of its term, gets an entry.
+
+        If its own term is among them, what the user wrote stays with the user's headword.
+        """
         edit, names = self.latest(edit), list(names)
-        kept = (edit.names[0], *(name for name in edit.names[1:] if name not in names))
-        own = [EntryEdit((name,)) for name in names]
-        own += [EntryEdit((form,), is_one_form=True) for form in forms]
-        return self.with_entries([replace(edit, names=kept), *own])
+        parts = [_part(edit, name) for name in names]
+        parts += [EntryEdit((form,), single_forms=(form,)) for form in forms]
+        kept = _without_names(edit, names)
+        if kept.key == edit.key:
+            edits = self.with_entries([kept])
+        else:
+            edits = self.without([edit]).with_further(kept)
+        return edits.with_entries(map(edits.latest, parts))
 
     def doubled(self, edit: EntryEdit) -> Self:
         """With a further entry for another sense of its term, which is yet to be defined."""
         edit = self.latest(edit)
-        twins = [own.twin for own in self.entries if own.names[0] == edit.names[0]]
-        twin = EntryEdit(edit.names[:1], twin=max(twins, default=0) + 1, headword=edit.headword)
-        return self.with_entries([edit, twin])
+        twin = replace(_part(edit, edit.names[0]), senses=(), twin=1, headword=edit.headword)
+        return self.with_entries([edit]).with_further(twin)
+
+    def with_further(self, edit: EntryEdit) -> Self:
+        """It becomes a twin, where it would otherwise replace an entry."""
+        keys = {own.key for own in self.entries}
+        while edit.key in keys:
+            edit = replace(edit, twin=edit.twin + 1)
+        return self.with_entries([edit])
 
     def without(self, edits: Iterable[EntryEdit]) -> Self:
         keys = {edit.key for edit in edits}
@@ -92,27 +114,77 @@ class GlossaryEdits:
         return replace(self, entries=tuple(by_key.values()))
 
 
-def _absorbing(edit: EntryEdit, other: EntryEdit) -> EntryEdit:
-    is_same_term = other.names[0] == edit.names[0]
-    senses = edit.senses
-    if is_same_term and not (edit.twin or other.twin):
-        senses = edit.senses + other.senses if edit.senses and other.senses else ()
-    notes = [edit.note, other.note]
-    if edit.definition is None:
-        edit = replace(edit, definition=other.definition, definition_source=other.definition_source)
-    elif other.definition != edit.definition:
-        notes.append(other.definition or "")
-    if edit.example is None:
-        edit = replace(edit, example=other.example, example_source=other.example_source)
-    related = (*(edit.related or ()), *(other.related or ()))
-    renamed = [other.headword] if other.headword and not is_same_term else []
+def joined_notes(*notes: str | None) -> str:
+    """A line that an earlier note has is not repeated."""
+    lines = list[str]()
+    for note in filter(None, notes):
+        seen = {" ".join(line.split()) for line in lines}
+        lines += [line for line in note.splitlines() if " ".join(line.split()) not in seen]
+    return "\n".join(lines)
+
+
+def _part(edit: EntryEdit, name: str) -> EntryEdit:
+    """An entry for just what one of its names stands for."""
+    senses = edit.senses if name == edit.names[0] else dict(edit.merged_senses).get(name, ())
+    return EntryEdit((name,), senses, single_forms=(name,) if name in edit.single_forms else ())
+
+
+def _without_names(edit: EntryEdit, names: Sequence[str]) -> EntryEdit:
+    kept = [name for name in edit.names if name not in names]
+    if edit.names[0] in names:
+        kept = list(dict.fromkeys([edit.headword or edit.names[0], *kept]))
+    own = _part(edit, kept[0])
     return replace(
         edit,
+        names=tuple(kept),
+        senses=own.senses,
+        single_forms=tuple(name for name in edit.single_forms if name in kept),
+        merged_senses=tuple(pair for pair in edit.merged_senses if pair[0] in kept[1:]),
+    )
+
+
+def _absorbing(edit: EntryEdit, other: EntryEdit) -> EntryEdit:
+    is_same_term = other.names[0] == edit.names[0]
+    headword = edit.headword or (other.headword if is_same_term else None)
+    defining = other if edit.definition is None else edit
+    showing = other if edit.example is None else edit
+    displaced = [
+        text
+        for text, kept in (
+            (other.definition, defining.definition),
+            (other.example, showing.example),
+        )
+        if text != kept
+    ]
+    renamed = [other.headword] if other.headword and other.headword != headword else []
+    related = (*(edit.related or ()), *(other.related or ()))
+    return replace(
+        _with_terms_of(edit, other),
         names=tuple(dict.fromkeys([*edit.names, *other.names, *renamed])),
-        senses=other.senses if edit.twin and is_same_term else senses,
         twin=min(edit.twin, other.twin) if is_same_term else edit.twin,
-        headword=edit.headword or (other.headword if is_same_term else None),
+        headword=headword,
+        definition=defining.definition,
+        definition_source=defining.definition_source,
+        example=showing.example,
+        example_source=showing.example_source,
         related=tuple(dict.fromkeys(related)) or edit.related,
-        note="\n".join(dict.fromkeys(filter(None, notes))),
+        note=joined_notes(edit.note, other.note, *displaced),
         is_imported=edit.is_imported or other.is_imported,
+    )
+
+
+def _with_terms_of(edit: EntryEdit, other: EntryEdit) -> EntryEdit:
+    """A name stands for all that it stood for in either. A twin's own adds nothing to that."""
+    whole, senses = set[str](), dict[str, Cues]()
+    for own in edit, other:
+        whole.update(name for name in own.whole_names if not own.twin or name != own.names[0])
+        for name, cues in (own.names[0], own.senses), *own.merged_senses:
+            senses[name] = tuple(dict.fromkeys(senses.get(name, ()) + cues))
+    senses = {name: cues for name, cues in senses.items() if cues and name not in whole}
+    forms = dict.fromkeys([*edit.single_forms, *other.single_forms])
+    return replace(
+        edit,
+        single_forms=tuple(form for form in forms if form not in whole and form not in senses),
+        senses=senses.pop(edit.names[0], ()),
+        merged_senses=tuple(senses.items()),
     )

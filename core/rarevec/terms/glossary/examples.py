@@ -13,6 +13,10 @@ from rarevec.model.language_pack import LanguagePack, language_pack
 _USES_READ = 16
 _BEST_SIZE = 120
 """Bytes."""
+_PER_SIZE = 2.0
+"""Faults, times the logarithm of how many times longer or shorter it is. The three are guesses."""
+_PER_ASIDE = 0.5
+_PER_SIGN = 0.3
 _WHOLE = re.compile(r"[“\"„«¡]? ?[^\W\d_a-z].*[.!。！][”\"’»“ ]*")
 _CLUTTER = re.compile(r"[\d()\[\]（）:;=/_{}<>|?？]")
 
@@ -30,6 +34,7 @@ def _ranked(sentences: Iterable[Quotation], pack: LanguagePack) -> list[Quotatio
         points_back = not rules.pointers.isdisjoint(words[:2])
         asides = sum(word in rules.asides for word in words)
         size = abs(np.log(len(use.text.encode()) / _BEST_SIZE))
-        return float(2 * size + points_back + asides / 2 + len(_CLUTTER.findall(use.text)) / 3)
+        signs = len(_CLUTTER.findall(use.text))
+        return float(points_back + _PER_SIZE * size + _PER_ASIDE * asides + _PER_SIGN * signs)
 
     return sorted((use for use in sentences if _WHOLE.fullmatch(use.text)), key=faults)

@@ -11,6 +11,8 @@ _LONGEST = 4
 """Tokens of a term that is sought in a text."""
 _SHORTEST_HEAD = 4
 """Letters of a compound's last part."""
+_SHORTEST_MODIFIER = 3
+"""Letters before that part."""
 _MOST_MENTIONS = 12
 """An entry that more definitions use is too general to lead a reader anywhere."""
 
@@ -37,7 +39,8 @@ def find_related(
         tokens = tuple(language.tokenize(concept.terms[0].text))
         parts = [run for at in range(1, len(tokens)) for run in (tokens[at:], tokens[:-at])]
         if language.joints and len(tokens) == 1:
-            parts = [(tokens[0][at:],) for at in range(3, len(tokens[0]) - _SHORTEST_HEAD + 1)]
+            starts = range(_SHORTEST_MODIFIER, len(tokens[0]) - _SHORTEST_HEAD + 1)
+            parts = [(tokens[0][at:],) for at in starts]
         return (by_tokens[run] for run in parts if run in by_tokens)
 
     wider = [list(broader(concept))[:1] for concept in concepts]

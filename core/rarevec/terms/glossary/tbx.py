@@ -117,7 +117,7 @@ def is_tbx(file: InputFile) -> bool:
     return bool(_ROOT.match(file.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")))
 
 
-class _Concept(NamedTuple):
+class _ReadConcept(NamedTuple):
     id: str
     entry: GlossaryEntry
     references: list[tuple[str, str]]
@@ -127,7 +127,7 @@ class _Concept(NamedTuple):
 def read_tbx(file: InputFile) -> list[GlossaryEntry]:
     """In the language of the options, or else the file's own, or else that of its first term."""
     asked, wanted = _primary(file.options.language), ""
-    found: dict[str, list[_Concept]] = {}
+    found: dict[str, list[_ReadConcept]] = {}
     with reporting_damage(file.path, "TBX file"):
         for concept in file.xml_records(_CONCEPTS):
             own = _primary(concept.getroottree().getroot().get(_LANG))
@@ -156,7 +156,7 @@ class _Designation(NamedTuple):
     group: Element
 
 
-def _read_concept(concept: Element, sections: Sequence[Element]) -> Iterator[_Concept]:
+def _read_concept(concept: Element, sections: Sequence[Element]) -> Iterator[_ReadConcept]:
     """Its entry, if it has a term. `sections` are of one language, such as en-GB and en-US."""
     groups = (group for section in sections for group in section.iterchildren(*_TERMS))
     terms = [term for term in map(_designation, groups) if term.text]
@@ -195,7 +195,9 @@ def _read_concept(concept: Element, sections: Sequence[Element]) -> Iterator[_Co
     )
     categories = "crossReference", "relatedConcept", "relatedTerm"
     references = (item for scope in scopes for item in _items(scope, *categories))
-    yield _Concept(own_id, entry, [(item.get("target", ""), _text(item)) for item in references])
+    yield _ReadConcept(
+        own_id, entry, [(item.get("target", ""), _text(item)) for item in references]
+    )
 
 
 def _designation(group: Element) -> _Designation:
