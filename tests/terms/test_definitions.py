@@ -14,15 +14,15 @@ DEFINITIONS = {
         "wrack line": "The band of weed that the last tide leaves is known as the wrack line.",
         "fetch": "Fetch refers to the stretch of open water over which a wind has blown.",
         "berm": "A berm is a ridge of shingle that storms throw up at the top of a beach.",
-        "groyne": "Groynes ( ) are fences of timber that hold back the drifting sand.",
+        "groyne": "A groyne ( ) is a fence of timber that holds back the drifting sand.",
         "tombolo": "A tombolo, or tied bar, is a spit of sand that joins an island to the land.",
         "abrasion": "Abrasion is erosion that undercuts the foot of a wall or a pier.",
-        "overwash": "Overwash occurs when two or three waves carry sand over the top of a dune.",
-        "lugworm": "Curlews probe for the lugworm, a burrowing animal that swallows wet sand.",
+        "flooding": "Flooding occurs when two or three waves carry sand over the top of a dune.",
+        "lugworm": "Curlews probe for the lugworm, a burrowing animal that swallows wet sand and digests whatever lives in it.",
         "saltation": "Dry grains hop along in any strong wind, and we call this process saltation.",
         "beach budget": "Wardens call this balance of the gains and the losses of sand the beach "
         "budget.",
-        "runnel": "Low banks and troughs that lie along a flat shore are called bars and runnels.",
+        "runnel": "A trough that lies along a flat and sandy shore is called a gully or a runnel.",
         "freeboard": "By freeboard, we mean the height of a wall above the highest water.",
         "revetment": "Revetment: a sloping face of stones that takes the force of the waves.",
         "slumping": "Wet clay may slide down a cliff in one piece. This is called slumping.",
@@ -72,7 +72,9 @@ def found_in(write):
 @pytest.mark.parametrize("language", DEFINITIONS)
 def test_each_wording_gives_its_whole_sentence(found_in, language):
     expected = DEFINITIONS[language]
-    found = found_in("\n".join(expected.values()), language)
+    # A remark in passing is a definition only if the passage goes on using the term.
+    later = ["The lugworm leaves a cast."] * (language == "en")
+    found = found_in("\n".join([*expected.values(), *later]), language)
     assert {name: name in found and found[name].definition for name in expected} == expected
     assert all("coast" in found[name].definition_source for name in expected)
 

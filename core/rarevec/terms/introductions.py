@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from rarevec.corpus.encoded import token_id, written_text
@@ -224,19 +224,27 @@ class _Reader:
             return True
         following = _PREDICATE.match(text, mention.rest)
         words = self._split(following[0] if following else "")
-        if has_article := last in self._rules.articles:  # As in "a loosely woven cloth".
-            words = list(dropwhile(_only_modifies, words))
-        phrase = list(takewhile(lambda word: word.is_nominal, words))
-        if any(self._evaluative.fullmatch(word.written) for word in words[: len(phrase) + 1]):
+        has_article = last in self._rules.articles
+        size = self._noun_phrase(words, has_article=has_article)
+        if not size or any(self._evaluative.fullmatch(word.written) for word in words[: size + 1]):
             return None
-        if not any(word.is_head for word in phrase):
-            return None
-        after = words[len(phrase) : len(phrase) + 1]
+        after = words[size : size + 1]
         is_narrowed = any(word.written in self._rules.relatives or word.is_verbal for word in after)
         if mention.manner == Manner.EXPLAINING:
-            return None if phrase[0].is_verbal and not has_article else is_narrowed
+            return None if words[0].is_verbal and not has_article else is_narrowed
         # In "After X, the pump stops", a clause follows, and no noun phrase that explains X.
         return is_narrowed if is_narrowed or text[mention.wording[0]] not in ",:" else None
+
+    def _noun_phrase(self, words: Sequence[_Word], *, has_article: bool) -> int:
+        """How many of these words make the one that begins them, or 0."""
+        # An article shows that "a loosely woven cloth" and "a measure of…" have no verb.
+        skipped = len(list(takewhile(_only_modifies, words))) if has_article else 0
+        phrase = list(takewhile(lambda word: word.is_nominal, words[skipped:]))
+        if any(word.is_head for word in phrase):
+            return skipped + len(phrase)
+        size = len(list(takewhile(lambda word: not word.is_stop_word, words)))
+        is_narrowed = size < len(words) and words[size].written in self._rules.relatives
+        return size if has_article and is_narrowed and size <= _MOST_WORDS else 0
 
     def _split(self, text: str) -> list[_Word]:
         return list(map(self._word, self._language.segment(text).split()))

@@ -35,6 +35,7 @@ def with_imported(
     taken = {edit.key: edit for edit in former}
     listed = {index.term(concept.edit.names[0]).text for concept, _ in present}
     keys = {*taken, *(concept.edit.key for concept, _ in present)}
+    related, differs = dict[object, tuple[str, ...]](), False
     for number, entry in enumerate(entries):
         if number in matches:
             concept, shown = matches[number]
@@ -50,7 +51,12 @@ def with_imported(
             keys.add(edit.key)
         if not has_true_case and entry.headword.lower() == shown.headword.lower():
             entry = replace(entry, headword=shown.headword)
-        taken[edit.key] = _filled(edit, shown, entry)
+        taken[edit.key], related[edit.key] = _filled(edit, shown, entry), entry.related
+        differs |= number not in matches or taken[edit.key] != replace(edit, is_imported=True)
+    if differs:  # The related terms that are found would then change too.
+        for key, edit in taken.items():
+            if edit.related is None and related.get(key):
+                taken[key] = replace(edit, related=related[key])
     return replace(edits, entries=tuple(taken.values()))
 
 
