@@ -18,7 +18,8 @@ DEFINITIONS = {
         "tombolo": "A tombolo, or tied bar, is a spit of sand that joins an island to the land.",
         "abrasion": "Abrasion is erosion that undercuts the foot of a wall or a pier.",
         "flooding": "Flooding occurs when two or three waves carry sand over the top of a dune.",
-        "lugworm": "Curlews probe for the lugworm, a burrowing animal that swallows wet sand and digests whatever lives in it.",
+        "lugworm": "Curlews probe for the lugworm, a burrowing animal that swallows wet sand "
+        "and digests whatever lives in it.",
         "saltation": "Dry grains hop along in any strong wind, and we call this process saltation.",
         "beach budget": "Wardens call this balance of the gains and the losses of sand the beach "
         "budget.",
@@ -30,7 +31,7 @@ DEFINITIONS = {
     "de": {
         "Priel": "Ein Priel ist eine Rinne im Watt, die auch bei Ebbe noch Wasser führt.",
         "Lahnung": "Eine doppelte Reihe von Pfählen vor dem Deich wird als Lahnung bezeichnet.",
-        "Deichvorland": "Deichvorland im Sinne dieses Gesetzes ist das Land zwischen Deich und Meer.",
+        "Deichvorland": "Deichvorland im Sinne dieses Gesetzes ist das Land vor einem Deich.",
     },
     "fr": {
         "estran": "L'estran est la partie du rivage que la mer découvre à chaque marée basse.",

@@ -64,7 +64,10 @@ def test_an_entry_gathers_what_the_text_says_of_a_concept(glossary):
     assert "salt marsh" in glossary["mudflat"].related
     carbon, plant = glossary["SOC"], glossary["marsh samphire"]
     assert (carbon.headword, carbon.abbreviation, carbon.uses) == ("soil organic carbon", "SOC", 4)
-    assert ({plant.headword, *plant.other_names}, plant.uses) == ({"glasswort", "marsh samphire"}, 4)
+    assert ({plant.headword, *plant.other_names}, plant.uses) == (
+        {"glasswort", "marsh samphire"},
+        4,
+    )
     kinds = [entry.kind == "name" for entry in glossary.entries]
     assert kinds == sorted(kinds)
     assert glossary.entries[-1].headword == "Estuary Research Council"
@@ -103,7 +106,10 @@ def test_the_size_leaves_edited_entries_and_a_rejected_one_is_not_written(glossa
     assert [entry.headword for entry in glossary.entries] == [*best, "sea wall"]
     glossary.edit(best[0], decision=Decision.REJECTED)
     assert glossary.write(tmp_path / "out.csv") == 2
-    assert [e.headword for e in rarevec.read_glossary(tmp_path / "out.csv")] == [best[1], "sea wall"]
+    assert [e.headword for e in rarevec.read_glossary(tmp_path / "out.csv")] == [
+        best[1],
+        "sea wall",
+    ]
 
 
 def test_merging_adds_the_uses_and_keeps_what_was_written_for_each(glossary):
@@ -205,7 +211,9 @@ def test_random_edits_lose_nothing_and_count_no_use_twice(request, corpus):
             field, text = chance.choice(["definition", "example", "note"]), f"<{step}>"
             names = [*entry.variants, *entry.other_names, *filter(None, [entry.abbreviation])]
             with suppress(SettingError):
-                match chance.choice(["write", "write", "rename", "merge", "merge", "split", "twin"]):
+                match chance.choice(
+                    ["write", "write", "rename", "merge", "merge", "split", "twin"]
+                ):
                     case "write" if not getattr(concept.edit, field):
                         edits = edits.changed([concept.edit], **{field: text})
                         written.add(text)
@@ -238,7 +246,9 @@ def test_random_edits_lose_nothing_and_count_no_use_twice(request, corpus):
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "tbx", "csv"])
-def test_an_export_comes_back_unchanged_and_then_with_a_colleagues_edits(glossary, tmp_path, suffix):
+def test_an_export_comes_back_unchanged_and_then_with_a_colleagues_edits(
+    glossary, tmp_path, suffix
+):
     path = tmp_path / f"out.{suffix}"
     glossary.edit("cordgrass", definition="Mine.", note="Ask Ann.")
     glossary.split("tidal creek")

@@ -129,7 +129,9 @@ class SentenceJudge:
         quality += _PER_LATER_USE * log1p(text.count(use.written[1:], stop, stop + _PASSAGE))
         return start, stop, quality - _FAINT * max(_size(sentence) / _USUAL - 1, 0)
 
-    def _naming(self, text: str, start: int, stop: int, mention: Mention, use: Use) -> tuple[int, float]:
+    def _naming(
+        self, text: str, start: int, stop: int, mention: Mention, use: Use
+    ) -> tuple[int, float]:
         """The start and the quality, by where the thing that is named is described."""
         before = mention.wording[0] if mention.has_term_first else mention.stop - len(use.written)
         lead = text[start:before]

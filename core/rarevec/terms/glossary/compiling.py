@@ -103,7 +103,9 @@ class GlossaryCompiler:
         if edit.example is not None:
             example = Sentence(edit.example, edit.example_source)
         # A headword that the user has replaced is among the variants, if the text has that form.
-        is_listed = any(self._is_same(own.headword, name) for name in (concept.headword, *own.forms))
+        is_listed = any(
+            self._is_same(own.headword, name) for name in (concept.headword, *own.forms)
+        )
         terms = others if is_listed else concept.terms
         named = {term.headword: term for term in terms if term.headword != concept.headword}
         shorts = [name for name, term in named.items() if term.kind == TermKind.ABBREVIATION]
