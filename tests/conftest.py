@@ -84,6 +84,15 @@ def server(clock):
 
 
 @pytest.fixture
+def wikipedia(server, monkeypatch):
+    """Stands in for the Wikipedia that one click searches. The path tells the language."""
+    monkeypatch.setattr(
+        "rarevec.project.wikipedia.wikimedia_api", lambda _, code: f"{server.url}/{code}/api.php"
+    )
+    return server
+
+
+@pytest.fixture
 def data_folder(tmp_path, monkeypatch):
     """An empty folder for downloads, and never the user's own."""
     monkeypatch.setenv("RAREVEC_DATA", str(tmp_path / "data"))

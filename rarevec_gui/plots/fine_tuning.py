@@ -18,7 +18,7 @@ from rarevec_gui.plots.plot import (
     thinned,
 )
 
-_AXIS_WIDTH = 100
+_WIDEST_NAME = 160
 _MOST_CURVE_POINTS = 1200
 _PICTURE_SIZE = (720, 540)
 _MOST_POINTS, _MOST_AVOIDED = 600, 20
@@ -39,14 +39,14 @@ class OrderPlot(Plot):
         self.bottom.setTicks([[(0, "Wanted"), (1, "Now")]])
         for axis in self.axes:
             axis.setStyle(tickLength=0, hideOverlappingLabels=False)
-        self.left.setWidth(_AXIS_WIDTH)
         self.area.setContentsMargins(0, 22, 4, 6)
         self._lines: list[pg.PlotDataItem] = []
         self.crossings = self.add_marks(symbol="x", size=12, pen=None)
         self.crossings.setZValue(1)
 
     def show_replay(self, replay: Replay) -> None:
-        names = [self.shortened(word, _AXIS_WIDTH - 8) for word in replay.tuning.words]
+        names = [self.shortened(word, _WIDEST_NAME) for word in replay.tuning.words]
+        self.left.setWidth(max(map(self.fontMetrics().horizontalAdvance, names)) + 16)
         while len(self._lines) < len(names):
             self._lines.append(self.area.plot(**series_style(len(self._lines))))
         for line in self._lines[len(names) :]:

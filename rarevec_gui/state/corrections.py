@@ -82,6 +82,13 @@ class Corrections:
     def use_evidence(self, evidence: Evidence, used: bool) -> None:
         self._use("excluded_evidence", evidence, evidence, used)
 
+    def set_hits(self, word: str, hits: tuple[Hit, ...]) -> None:
+        """The user may have selected another word since asking for them."""
+        self.enter_draft()
+        if entry := self.words.entries.get(word):
+            step = f"{'add' if hits else 'remove'} Wikipedia's results"
+            self._apply(step, replace(entry.edits, added_hits=hits), entry)
+
     def choose_meaning(self, meaning: Meaning) -> None:
         self._apply(f"the {meaning}'s meaning", replace(self.edits, meaning=meaning))
 

@@ -1,43 +1,28 @@
 """What is worked out only for the selected word: its nearest words, and its tuning replayed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from rarevec import Inference, InferenceSettings, Method, Monitor, ReadHit, Status
-from rarevec.inference.neighbours import NeighbourLimits, english_finder, nearest_in_base
+from rarevec import Inference, InferenceSettings, Method, Monitor, ReadHit
+from rarevec.inference.neighbours import NeighbourLimits
 from rarevec.inference.paper import Replay
-from rarevec.model.model import Model
-from rarevec.project.inspection import (
-    Opinion,
-    can_replay,
-    opinions,
-    replay,
-    similarity,
-)
+from rarevec.project.inspection import Nearest, Opinion, find_nearest, opinions, similarity
+from rarevec.project.story import tell_story
 from rarevec.project.word_list import WordResult
 from rarevec_gui.state.derived import Derived
-from rarevec_gui.state.nearby import Finding, Nearby, nearest_of
+from rarevec_gui.state.nearby import Finding, Nearby
 from rarevec_gui.state.words import Words
 
 _SLOWEST_MOVE_MS = 400
 _FASTEST_MOVE_MS = 30
 _WHOLE_REPLAY_MS = 10_000
 
-_NearestKey: TypeAlias = tuple[Inference, Model, Finding, NeighbourLimits, str]
-
-
-class Nearest(NamedTuple):
-    """The words that are nearest to a result."""
-
-    now: Sequence[str] = ()
-    before: Sequence[str] = ()
-    """Those that a shifted word had in the base."""
-    english: Sequence[str] = ()
-    """On the starter of another language."""
+_NearestKey: TypeAlias = tuple[Inference, Finding, NeighbourLimits]
 
 
 class Playback(QObject):
@@ -106,7 +91,6 @@ class Playback(QObject):
 class Inspection(QObject):
     changed = Signal()
     nearest_changed = Signal()
-    trial_changed = Signal()
 
     def __init__(self, words: Words, nearby: Nearby) -> None:
         super().__init__(words)
@@ -124,17 +108,26 @@ class Inspection(QObject):
             lambda key: lambda monitor: (key[0].word, key[0].evidence.hits(monitor)),
             keeps_stale=True,
         )
-        self._nearest = Derived(
-            project, "Finding neighbours", self._word_and_others, _find_nearest, keeps_stale=True
+        self._nearest, self.tuned_nearest = (
+            Derived(project, "Finding neighbours", key, self._find_nearest, keeps_stale=True)
+            for key in (lambda: self._among_others(self.inference), self._tuned_among_others)
         )
-        self._replay = Derived(
-            project, "Replaying", self._what_to_replay, self._replaying, keeps_stale=True
+        self.story = Derived(
+            project,
+            "Replaying",
+            lambda: (
+                (self.result, self.tuning_settings) if self.result and project.has_base else None
+            ),
+            lambda key: partial(tell_story, key[0], project.recipe, self.trial),
+            needs_watching=True,
+            keeps_stale=True,
         )
         self.hits_changed = self._hits.changed
         self._nearest.changed.connect(self.nearest_changed)
-        self._replay.changed.connect(lambda: self.playback.load(self._replay.value))
+        self.story.changed.connect(self._follow_story)
         words.selection_changed.connect(self._follow_selection)
         nearby.outdated.connect(self._nearest.refresh)
+        nearby.outdated.connect(self.tuned_nearest.refresh)
         project.changed.connect(self._follow_settings)
 
     @property
@@ -158,11 +151,6 @@ class Inspection(QObject):
         return self.result.provenance.method if self.result else None
 
     @property
-    def is_fitted(self) -> bool:
-        """The vector is not the paper's, so the related words and their tuning did not make it."""
-        return bool(self.method and not self.method.is_papers)
-
-    @property
     def is_adapted(self) -> bool:
         return bool(self.result and self.result.provenance.is_adapted)
 
@@ -174,8 +162,7 @@ class Inspection(QObject):
     def try_tuning(self, settings: InferenceSettings | None) -> None:
         own = self._settings
         self.trial = settings if settings and _with_tuning(own, settings) != own else None
-        self._replay.refresh()
-        self.trial_changed.emit()
+        self.story.refresh()
 
     def adopt_trial(self) -> None:
         self._project.change_recipe(settings=_with_tuning(self._settings, self.tuning_settings))
@@ -183,51 +170,32 @@ class Inspection(QObject):
     def _follow_settings(self) -> None:
         before, self._settings = self._settings, self._project.recipe.settings
         self._hits.refresh()
-        if before != self._settings:
-            self.try_tuning(None)
+        self.try_tuning(self.trial if before == self._settings else None)
 
     def _follow_selection(self) -> None:
         entry = self._words.selected
         if (result := entry.result if entry else None) is not self.result:
             self.result = result
-            for derived in (self._hits, self._nearest, self._replay):
+            for derived in (self._hits, self._nearest, self.story):
                 derived.refresh()
             self.changed.emit()
             self.nearest_changed.emit()
 
-    def _word_and_others(self) -> _NearestKey | None:
-        recipe, nearby = self._project.recipe, self.nearby
-        if not (self.inference and (base := recipe.base.model)):
+    def _follow_story(self) -> None:
+        self.tuned_nearest.refresh()
+        self.playback.load(self.story.value.replay if self.story.value else None)
+
+    def _tuned_among_others(self) -> _NearestKey | None:
+        return self._among_others(self.story.value.tuned if self.story.value else None)
+
+    def _among_others(self, inference: Inference | None) -> _NearestKey | None:
+        if not (inference and self._project.has_base):
             return None
-        return self.inference, base, nearby.finding(), nearby.limits, recipe.settings.language
+        return inference, self.nearby.finding(), self.nearby.limits
 
-    def _what_to_replay(self) -> tuple[Inference, InferenceSettings, bool] | None:
-        if not (self.result and can_replay(self.result)):
-            return None
-        return self.result.inference, self.tuning_settings, bool(self.trial)
-
-    def _replaying(
-        self, key: tuple[Inference, InferenceSettings, bool]
-    ) -> Callable[[Monitor], Replay | None]:
-        self.playback.pause()
-        result, base = self.result, self._project.recipe.base.model
-        return lambda _: result and replay(result, key[1], base, is_trial=key[2])
-
-
-def _find_nearest(
-    key: _NearestKey,
-) -> Callable[[Monitor], tuple[Inference, Nearest]]:
-    inference, base, finding, limits, language = key
-
-    def find(monitor: Monitor) -> tuple[Inference, Nearest]:
-        shifted = [inference] if inference.status == Status.SHIFTED else []
-        before = nearest_in_base(shifted, base, limits, language, monitor).get(inference.word, [])
-        now = nearest_of([inference], finding, monitor)[inference.word]
-        finder = english_finder(base, with_inflections=limits.with_inflections)
-        english = finder.nearest_words([inference], monitor)[inference.word] if finder else []
-        return inference, Nearest(now, before, english)
-
-    return find
+    def _find_nearest(self, key: _NearestKey) -> Callable[[Monitor], tuple[Inference, Nearest]]:
+        (found, finding, limits), recipe = key, self._project.recipe
+        return lambda job: (found, find_nearest(found, recipe, finding(job), limits, job))
 
 
 def _with_tuning(settings: InferenceSettings, of: InferenceSettings) -> InferenceSettings:
@@ -238,13 +206,8 @@ class Neighbours(Derived[object, list[Opinion]]):
     """The vector in use comes first. Other methods may study the base, so it must be watched."""
 
     def __init__(self, words: Words, inspection: Inspection) -> None:
-        super().__init__(
-            words.project,
-            "Comparing methods",
-            self._word_and_others,
-            self._comparing,
-            needs_watching=True,
-        )
+        key, work = self._word_and_others, self._comparing
+        super().__init__(words.project, "Comparing methods", key, work, needs_watching=True)
         self._words, self._inspection = words, inspection
         self.with_new_words = False
         inspection.changed.connect(self.refresh)
@@ -270,12 +233,8 @@ class Neighbours(Derived[object, list[Opinion]]):
         inflected = self._inspection.nearby.limits.with_inflections
 
         def compare(monitor: Monitor) -> Iterator[list[Opinion]]:
-            finder = finding(monitor)
-            found = (
-                opinions(result, recipe, finder, monitor, with_inflections=inflected)
-                if result
-                else ()
-            )
+            assert result
+            found = opinions(result, recipe, finding(monitor), monitor, with_inflections=inflected)
             return accumulate([opinion] for opinion in found)
 
         return compare
@@ -285,13 +244,8 @@ class Similarity(Derived[tuple[tuple[str, str], object], tuple[float | None, str
     """The cosine of two words, or else the one of them that has no vector."""
 
     def __init__(self, words: Words) -> None:
-        super().__init__(
-            words.project,
-            "Comparing two words",
-            self._pair_and_vectors,
-            self._measuring,
-            keeps_stale=True,
-        )
+        key, work = self._pair_and_vectors, self._measuring
+        super().__init__(words.project, "Comparing two words", key, work, keeps_stale=True)
         self._words, self._pair = words, ("", "")
         for signal in (words.updated, words.listed):
             signal.connect(self.refresh)

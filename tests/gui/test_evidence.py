@@ -92,13 +92,9 @@ def test_a_guess_is_marked_and_shows_its_share_without_any_hit(user, details, ev
     assert not evidence.hits.isVisible()
 
 
-def test_the_papers_steps_are_not_passed_off_as_the_fused_vector(user, details, evidence, wordnet):
-    assert "vector in use is the Fused method's" in details.fine_tuning.caveat.text()
-    assert "used" not in evidence.related.heading.text()
+def test_the_fused_method_drops_only_the_title_that_has_a_noise_word(evidence):
     assert "·  dropped" not in evidence.hits.text.toPlainText()
     assert "title dropped: has the noise word “dictionary”" in evidence.hits.text.toPlainText()
-    user.use_method("Fine")
-    assert "in use" not in details.fine_tuning.caveat.text()
 
 
 def test_a_hit_can_be_excluded_and_restored(user, evidence):
@@ -132,15 +128,6 @@ def test_a_kind_of_evidence_can_be_switched_off_and_on(user, details, evidence):
     assert [share.share for share in shown(user).shares] == pytest.approx(
         [share.share for share in before.shares]
     )
-
-
-def test_a_related_word_can_be_unticked(user, evidence, wordnet):
-    table = evidence.related.table
-    word = user.read(table)[0][1]
-    table.setCurrentIndex(table.model().index(0, 0))
-    user.qtbot.keyClick(table, Qt.Key_Space)
-    user.wait()
-    assert words_of(evidence.shares.excluded) == [word]
 
 
 def test_edits_move_the_neighbours_survive_inference_and_are_exported(
@@ -281,6 +268,6 @@ def test_looking_at_words_sends_nothing_to_an_online_source(user, details, remot
         for tab in range(details.tabs.count()):
             details.tabs.setCurrentIndex(tab)
             user.wait()
-        details.fine_tuning.settings.editors["epochs"].widget.stepUp()
+        details.story.settings.editors["epochs"].widget.stepUp()
     user.wait()
     assert remote.asked == []

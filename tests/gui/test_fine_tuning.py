@@ -6,6 +6,7 @@ from lxml import etree
 
 from rarevec.inference.paper import Replay, fine_tune
 from rarevec_gui.panels.words.fine_tuning import FineTuningView
+from tests.gui.story import open_story
 
 
 @pytest.fixture
@@ -22,8 +23,8 @@ def playback(workspace):
 
 
 @pytest.fixture
-def view(workspace, playback, tuning, qtbot):
-    view = FineTuningView(workspace.inspection)
+def view(playback, tuning, qtbot):
+    view = FineTuningView(playback)
     qtbot.addWidget(view)
     view.show()
     playback.load(Replay(tuning))
@@ -82,9 +83,9 @@ def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
     user, inferred, workspace, playback
 ):
     details = user.window.words.details
-    view = details.fine_tuning
-    details.tabs.setCurrentWidget(view)
     user.enter(details.evidence.edit_bar.related, "heart")
+    view = open_story(user)
+    user.click(view.advanced)
     before, statuses = workspace.inspection.inference, user.statuses
     view.settings.editors["related_words"].widget.setValue(2)
     user.click(view.revert)
@@ -96,9 +97,8 @@ def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
     assert (len(tried.words), tried.moves[-1].epoch, tried.step) == (4, 3, 0.02)
     assert (workspace.inspection.inference, user.statuses) == (before, statuses)
     user.click(view.adopt)
-    user.click(user.window.words.infer)
     np.testing.assert_array_equal(workspace.inspection.inference.vector, tried.path()[-1])
-    assert not view.adopt.isVisible()
+    assert not view.adopt.isEnabled()
 
 
 def test_a_saved_plot_of_cosines_names_its_curves(view, playback, tuning, tmp_path):

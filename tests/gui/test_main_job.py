@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from rarevec import RareVecError, read_vectors
 from rarevec_gui.self_test import run_self_test
 from rarevec_gui.wording import describe_unexported
+from tests.gui.story import open_story
 
 pytestmark = pytest.mark.styled
 
@@ -33,11 +34,10 @@ def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordne
         ["xqzt", "0", "no evidence", "–"],
     ]
 
-    details = window.words.details
-    details.tabs.setCurrentWidget(details.fine_tuning)
-    user.click(details.fine_tuning.next_move)
-    assert details.fine_tuning.caption.text().startswith("Move 1 of")
-    user.qtbot.keyClick(details.fine_tuning.slider, Qt.Key_End)
+    story = open_story(user)
+    user.click(story.fine_tuning.next_move)
+    assert story.fine_tuning.caption.text().startswith("Move 1 of")
+    user.qtbot.keyClick(story.fine_tuning.slider, Qt.Key_End)
     playback = window.workspace.inspection.playback
     shown = playback.replay.tuning.path()[playback.state]
 

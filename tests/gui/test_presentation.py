@@ -94,12 +94,5 @@ def test_durations(seconds, text):
     assert duration(seconds) == text
 
 
-def test_the_related_words_are_whole_at_the_opening_size(user, fused):
-    user.window.reveal(table := user.window.words.details.evidence.related.table)
-    user.wait()
-    needed = table.fontMetrics().horizontalAdvance("anticoagulation")
-    assert (user.window.width(), table.columnWidth(1) > needed) == (1280, True)
-
-
 def test_a_word_is_not_marked_within_another():
     assert split_at("au", "because 1 AU, 水獭AU")[1::2] == ["AU", "AU"]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from rarevec.project.word_list import WordList
 from rarevec_gui.state.words import FEW
+from tests.gui.story import open_story
 
 pytestmark = pytest.mark.styled
 
@@ -172,6 +173,7 @@ def test_reopened_results_show_their_evidence_even_if_out_of_date(
     for word, first in (("warfarin", "piano"), ("zither", saved[1].inference.related[0].word)):
         user.select(word)
         assert word in details.evidence.hits.text.toPlainText()
+        open_story(user)
         assert workspace.inspection.playback.replay.tuning.words[0] == first
         details.tabs.setCurrentWidget(details.neighbours)
         user.wait()

@@ -21,17 +21,12 @@ def test_pasted_words_can_be_sorted_filtered_and_removed(user):
     assert user.listed == ["pear"]
 
 
-def test_the_evidence_shows_dropped_titles_and_scores(user, inferred, wordnet):
+def test_the_evidence_shows_dropped_titles(user, inferred, wordnet):
     evidence = user.window.words.details.evidence
     assert user.statuses == ["inferred", "inferred", "no evidence", "known"]
     text = evidence.hits.text.toPlainText()
     assert "Blood clot\nThey took warfarin daily.\nExclude  ·  medical.jsonl" in text
     assert "dropped: has the noise word “dictionary”" in text
-    senses = wordnet.senses("clot")
-    assert [None, "clot", "2", str(senses), f"{2 / senses:.2f}"] in user.read(
-        evidence.related.table
-    )
-    assert evidence.related.heading.text() == "Related words: 5 of 7 used"
 
 
 def test_the_details_follow_the_selection(user, inferred):

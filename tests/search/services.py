@@ -101,3 +101,8 @@ class Baidu(WebService):
 
 
 SERVICES = [MediaWiki(), SearXNG(), EuropePMC(), Baidu()]
+
+
+def answer_with_titles(*titles, snippet=""):
+    """MediaWiki's reply with these pages."""
+    return Answer({"query": {"search": [{"title": title, "snippet": snippet} for title in titles]}})

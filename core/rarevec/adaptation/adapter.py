@@ -109,7 +109,7 @@ class Adapter:
         if task.row is not None and not is_shifted:
             # In a base that has both, "apple" is refined without "Apple".
             is_refined = token in self.changes.refined and self._model.words.rows[token] == task.row
-            if edits.meaning or not is_refined:
+            if edits.meaning or not (is_refined or edits.added_hits):
                 return self._in_base_meaning(task, task.row)
         return UsedWord(task, self._request(task, uses), examples, is_shifted)
 

@@ -178,7 +178,7 @@ class Combiner:
         """Only a listed word goes to the network. A long form is the corpus's own text."""
         task, long_form = word.task, self.parts.long_form(word.task.word)
         may_send = word.is_listed and long_form is None
-        return task.search(long_form or task.word, only_local=not may_send)
+        return task.search(long_form or task.word, only_local=not may_send, is_own=True)
 
     def _query(self, word: UsedWord, hits: list[Hit]) -> ClueQuery:
         """A shifted word misleads as a clue, and a phrase's letters say no more than its words."""

@@ -240,10 +240,13 @@ class WordTask:
         self.unchanged = self._without_searching()
         """The result, if the word needs no inference."""
 
-    def search(self, query: str, *, only_local: bool = False) -> list[Hit]:
+    def search(self, query: str, *, only_local: bool = False, is_own: bool = False) -> list[Hit]:
+        """The user's added hits go with the word, and with `is_own`, another name of it."""
         inferrer, language = self._inferrer, self._inferrer._language
         limit = min(inferrer.settings.hits, _MOST_HITS)
         sources = [s for s in inferrer.sources if isinstance(s, LocalSource) or not only_local]
+        if self.edits.added_hits and (is_own or query == self.word):
+            sources.append(_AddedHits(self.edits.added_hits))
         found, failed = search_all(sources, query, limit, self._monitor)
         self._failures += failed
         if found and language.misses_chinese(found[0].snippet):
@@ -261,7 +264,7 @@ class WordTask:
             self._senses = self._inferrer._sense_counts(self._monitor)
 
     @cached_property
-    def _hits(self) -> list[paper.ReadHit]:
+    def hits(self) -> list[paper.ReadHit]:
         """With the related words in their titles."""
         language, set_aside = self._inferrer._language, self._set_aside
         return [
@@ -274,13 +277,13 @@ class WordTask:
         ]
 
     @cached_property
-    def _related(self) -> list[paper.RelatedWord]:
-        return paper.rank_related(self._hits, self._senses)
+    def related(self) -> list[paper.RelatedWord]:
+        return paper.rank_related(self.hits, self._senses)
 
     def tune(self) -> paper.FineTuning | None:
         """Both algorithms of Li et al., on what was read. The user's related words lead."""
         self.plan_tuning()
-        candidates = [*self.edits.added_words, *(related.word for related in self._related)]
+        candidates = [*self.edits.added_words, *(related.word for related in self.related)]
         base, settings = self._inferrer.base, self._inferrer.settings
         return paper.tune_related(candidates, base, settings, self._monitor)
 
@@ -333,8 +336,8 @@ class WordTask:
         return WordEvidence(self._pack if self._is_lazy else self._pack(), library)
 
     def _pack(self) -> bytes:
-        hits = [*self.examples, *map(hit_record, self._hits)]
-        related = [(word.word, word.titles, int(word.senses)) for word in self._related]
+        hits = [*self.examples, *map(hit_record, self.hits)]
+        related = [(word.word, word.titles, int(word.senses)) for word in self.related]
         return EvidenceRecord(hits, related, self.origin, self._plan).pack()
 
     def _most_chance(self, estimate: VectorEstimate) -> float:
@@ -346,12 +349,12 @@ class WordTask:
         return _MOST_IF_GUESSED if estimate.is_guess else 1.0
 
     def why_no_evidence(self, usable: str) -> str:
-        hits, sources = counted(len(self._hits), "hit"), self._inferrer.sources
+        hits, sources = counted(len(self.hits), "hit"), self._inferrer.sources
         if not sources:
             return "There is no source to search. Add a corpus that uses the word."
-        if self._hits and all(read.dropped for read in self._hits):
+        if self.hits and all(read.dropped for read in self.hits):
             return f"The search found {hits}, and every one was dropped."
-        if self._hits:
+        if self.hits:
             return f"The search found {hits}, with no other word that {usable}."
         if self._failures:
             return self._failures[0]
@@ -364,6 +367,15 @@ class WordTask:
             if self._counts[self.row] >= WELL_KNOWN and self.edits == NO_EDITS:
                 return self.result(None, "The base knows this word well, so it was not refined.")
         return None if fold(self.word).strip() else self.result(None, "It is blank.")
+
+
+@dataclass(frozen=True)
+class _AddedHits:
+    hits: Sequence[Hit]
+    name: str = "your edits"
+
+    def search(self, word: str, limit: int, monitor: Monitor) -> Sequence[Hit]:
+        return self.hits[:limit]
 
 
 @dataclass(frozen=True)

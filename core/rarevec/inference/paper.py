@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rarevec.errors import SettingError
+from rarevec.errors import SettingError, counted
 from rarevec.inference.settings import Edits, InferenceSettings
 from rarevec.lexicons.lexicon import Lexicon
 from rarevec.monitor import Monitor
@@ -254,6 +254,22 @@ class Replay:
 
     def epoch_end_before(self, state: int) -> int:
         return self._epoch_ends[max(bisect_left(self._epoch_ends, state) - 1, 0)]
+
+    def describe(self, state: int) -> str:
+        """The move that led to it."""
+        if not self.last:
+            return "No move is needed: the fine vector is the related words' mean."
+        if not state:
+            return (
+                f"The coarse vector is the related words' mean. {counted(self.last, 'move')} to go."
+            )
+        words, move, end = self.tuning.words, self.tuning.moves[state - 1], ""
+        if state == self.last:
+            end = " Done." if self.tuning.converged else " That was the last epoch."
+        return (
+            f"Move {state:,} of {self.last:,}, epoch {move.epoch}: "
+            f"towards “{words[move.toward]}”, away from “{words[move.away_from]}”.{end}"
+        )
 
     def ranks(self, state: int) -> list[int]:
         """The place of each related word by its cosine. Fine-tuning aims at 0, 1, 2 and so on."""

@@ -162,6 +162,7 @@ class Edits:
         excluded_words: Words that count nowhere: not in any text, nor as parts or look-alikes.
         excluded_evidence: The kinds of evidence that a fitted method is to do without.
         added_words: Words of the base that are related to the word, most related first.
+        added_hits: Search results that count beside those of the sources.
         definition: What the word means.
         meaning: In a project that adapts, the meaning of a known word. `None` lets RareVec decide.
         senses: Its senses' names, merges and choice, which the methods of `Project` set.
@@ -175,6 +176,7 @@ class Edits:
     excluded_words: frozenset[str] = frozenset()
     excluded_evidence: frozenset[Evidence] = frozenset()
     added_words: tuple[str, ...] = ()
+    added_hits: tuple[Hit, ...] = ()
     definition: str = ""
     meaning: Meaning | None = None
     senses: tuple[SenseEdit, ...] = ()
@@ -191,6 +193,7 @@ class Edits:
             excluded_hits=frozenset(one_or_many(Hit, excluded_hits=self.excluded_hits)),
             excluded_words=frozenset(one_or_many(str, excluded_words=self.excluded_words)),
             excluded_evidence=frozenset(map(Evidence, kinds)),
+            added_hits=tuple(one_or_many(Hit, added_hits=self.added_hits)),
             senses=tuple(one_or_many(SenseEdit, senses=self.senses)),
             # The order of a set differs from run to run.
             added_words=tuple(sorted(added)) if isinstance(self.added_words, Set) else added,
@@ -203,6 +206,7 @@ class Edits:
             excluded_words=self.excluded_words.difference(later.added_words) | later.excluded_words,
             excluded_evidence=self.excluded_evidence | later.excluded_evidence,
             added_words=tuple(dict.fromkeys(self.added_words + later.added_words)),
+            added_hits=tuple(dict.fromkeys(self.added_hits + later.added_hits)),
             definition=later.definition or self.definition,
             meaning=later.meaning or self.meaning,
             senses=later.senses or self.senses,

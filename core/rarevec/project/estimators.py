@@ -122,7 +122,7 @@ class AdaptingEstimator:
         """The known words whose vectors change."""
         with part(monitor) as whole:
             model = self._model(part(whole))
-            return Changes(model, self._inferrer(whole), self._naming(whole)).words
+            return Changes(model, self.inferrer(whole), self._naming(whole)).words
 
     def infer(
         self, words: Words, count: int, keeps_hits: bool, monitor: Monitor
@@ -140,7 +140,7 @@ class AdaptingEstimator:
         )
 
     def _adapter(self, monitor: Monitor) -> SenseAdapter:
-        recipe, inferrer = self.recipe, self._inferrer(monitor)
+        recipe, inferrer = self.recipe, self.inferrer(monitor)
         model, naming = self._model(monitor), self._naming(monitor)
         adapter = Adapter(model, inferrer, naming, monitor, recipe.text_fingerprint)
         return SenseAdapter(adapter, self.sense_finder(monitor), monitor)
@@ -155,7 +155,8 @@ class AdaptingEstimator:
         recipe, stop_words = self.recipe, language_of(self.recipe.settings).stop_words
         return recipe.loader.adapted(recipe.texts, recipe.base, stop_words, monitor, recipe.workers)
 
-    def _inferrer(self, monitor: Monitor) -> Inferrer:
+    def inferrer(self, monitor: Monitor) -> Inferrer:
+        """With the sources other than the corpora."""
         others = tuple(ref for ref in self.recipe.sources if not isinstance(ref, CorpusRef))
         return replace(self.recipe, sources=others).open(monitor)
 

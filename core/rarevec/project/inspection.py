@@ -1,7 +1,8 @@
-"""A closer look at a word's result: where each method would put it, and how it was tuned."""
+"""A closer look at a word's result: where each method would put it, and what is near it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rarevec.comparison.comparing import compare_or_follow
 from rarevec.comparison.result import CorpusComparison
@@ -12,12 +13,13 @@ from rarevec.errors import RareVecError
 from rarevec.inference.neighbours import (
     NeighbourFinder,
     Neighbourhood,
+    NeighbourLimits,
     english_finder,
     infer_otherwise,
+    nearest_in_base,
 )
-from rarevec.inference.paper import Replay, tune_related
 from rarevec.inference.result import Inference, Status, overlay
-from rarevec.inference.settings import InferenceSettings, Method
+from rarevec.inference.settings import Method
 from rarevec.monitor import Monitor
 from rarevec.project.estimators import applicable
 from rarevec.project.recipe import Recipe
@@ -26,6 +28,16 @@ from rarevec.project.word_list import WordResult
 from rarevec.vectors.table import Vectors
 
 NEIGHBOURS = 20
+
+
+class Nearest(NamedTuple):
+    """The words that are nearest to a result."""
+
+    now: Sequence[str] = ()
+    before: Sequence[str] = ()
+    """Those that a shifted word had in the base."""
+    english: Sequence[str] = ()
+    """On the starter of another language."""
 
 
 @dataclass(frozen=True)
@@ -82,24 +94,19 @@ def opinions(
             yield Opinion(method.capitalize(), None, str(error))
 
 
-def can_replay(result: WordResult) -> bool:
-    """Found without fine-tuning, which may take long."""
-    edits = result.edits
-    return bool(result.inference.related or edits.added_words or edits.definition)
-
-
-def replay(
-    result: WordResult, settings: InferenceSettings, base: Vectors | None, *, is_trial: bool
-) -> Replay | None:
-    """The fine-tuning that made the result, or else one with the n, K and Δ of `settings`."""
-    edits, inference = result.edits, result.inference
-    if (is_trial or not result.provenance.method.is_papers) and base is not None:
-        candidates = inference.evidence.leading or applicable(edits, base).added_words
-        candidates = tuple(w for w in candidates if w in base and w not in edits.excluded_words)
-        tuning = tune_related([*candidates, *(r.word for r in inference.related)], base, settings)
-    else:
-        tuning = inference.fine_tuning
-    return Replay(tuning) if tuning else None
+def find_nearest(
+    inference: Inference,
+    recipe: Recipe,
+    finder: NeighbourFinder,
+    limits: NeighbourLimits,
+    monitor: Monitor,
+) -> Nearest:
+    base, word = recipe.base.load(monitor), inference.word
+    shifted = [inference] if inference.status == Status.SHIFTED else []
+    before = nearest_in_base(shifted, base, limits, recipe.settings.language, monitor).get(word, [])
+    english = english_finder(base, with_inflections=limits.with_inflections)
+    translated = english.nearest_words([inference], monitor)[word] if english else []
+    return Nearest(finder.nearest_words([inference], monitor)[word], before, translated)
 
 
 def compare_on_base(

@@ -7,7 +7,6 @@ Schema, so that no change can alter the format unnoticed.
 import base64
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn, Self, TypeVar
 
@@ -31,7 +30,7 @@ from rarevec.project.refs import (
     ServiceRef,
     ZimRef,
 )
-from rarevec.search.source import UnreadHit
+from rarevec.search.source import Hit, UnreadHit
 from rarevec.vectors.arrays import Floats
 
 Value = TypeVar("Value")
@@ -243,19 +242,24 @@ class EditsRecord(Struct, omit_defaults=True):
     excluded_words: frozenset[str] = frozenset()
     excluded_evidence: frozenset[str] = frozenset()
     added_words: tuple[str, ...] = ()
+    added_hits: tuple[tuple[str, str, str, str], ...] = ()
+    """The title, snippet, source and location of each."""
     definition: str = ""
     meaning: str | None = None
     senses: tuple[SenseEditRecord, ...] = ()
 
     @classmethod
     def of(cls, edits: Edits) -> Self:
-        return convert(vars(edits) | {"excluded_hits": sorted(map(hash, edits.excluded_hits))}, cls)
+        added = [(hit.title, hit.snippet, hit.source, hit.location) for hit in edits.added_hits]
+        hits = {"excluded_hits": sorted(map(hash, edits.excluded_hits)), "added_hits": added}
+        return convert(vars(edits) | hits, cls)
 
     def restored(self) -> Edits:
         hits = frozenset(UnreadHit("", UNREAD, "", "", checksum) for checksum in self.excluded_hits)
         senses = tuple(convert(sense, SenseEdit) for sense in self.senses)
-        plain = Edits(**structs.asdict(structs.replace(self, excluded_hits=(), senses=())))
-        return replace(plain, excluded_hits=hits, senses=senses)
+        added = tuple(Hit(*fields) for fields in self.added_hits)
+        restored: dict[str, Any] = {"excluded_hits": hits, "added_hits": added, "senses": senses}
+        return Edits(**structs.asdict(self) | restored)
 
 
 class ShareRecord(Struct):

@@ -31,9 +31,20 @@ class Usage:
 
     def count(self, word: str) -> int | None:
         """The uses of its term, with all variants. Where it has no term, `count_as_spelled`."""
-        is_apart = self.terms and word in self.terms.in_capitals  # "WHO" is no form of "who".
-        term = self._by_form.get(word) if is_apart else self.term(word)
+        term = self._counted_term(word)
         return term.uses if term else self.count_as_spelled(word)
+
+    def where(self, word: str) -> tuple[Corpus, Iterable[str]]:
+        """The forms that `count` counts, and the corpus that uses them most. There must be one."""
+        term = self._counted_term(word)
+        corpus = max(
+            self.corpora, key=lambda corpus: min(map(corpus.count, word.split() or [word]))
+        )
+        return corpus, term.forms if term else [word]
+
+    def _counted_term(self, word: str) -> Term | None:
+        is_apart = self.terms and word in self.terms.in_capitals  # "WHO" is no form of "who".
+        return self._by_form.get(word) if is_apart else self.term(word)
 
     def count_as_spelled(self, word: str) -> int | None:
         """At once. `None` with no corpus, and for a phrase that is yet to be counted."""

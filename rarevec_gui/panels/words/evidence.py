@@ -1,25 +1,25 @@
 """The Evidence tab: what a vector was made from, and the means to correct it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from rarevec import Edits, Evidence, Inference, Method, RelatedWord, Share, Status
+from rarevec import Edits, Evidence, Inference, Method, Share, Status
 from rarevec.errors import counted
 from rarevec.inference.settings import EXCLUDABLE_EVIDENCE
 from rarevec_gui.panels.words.hits import HitsSection
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.words import Draft
-from rarevec_gui.widgets.columns import Cell, Column
+from rarevec_gui.widgets.columns import Cell
 from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks, add_action
 from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, stacked
-from rarevec_gui.widgets.table import Sheet, Table, TableModel, TableRequests
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.table import Sheet, TableRequests
 from rarevec_gui.wording import plain_tooltip
 
 _KINDS = {
@@ -33,24 +33,6 @@ _KINDS = {
     Evidence.BASE: ("The base", "The vector that the base already has for it"),
     Evidence.EDITS: ("Your edits", "The related words and the definition that you gave"),
 }
-_SCORE_HELP = (
-    "How relevant the word is: many titles raise it, and many meanings lower it. Coarse and Fine "
-    "use the words that score highest."
-)
-_COLUMNS: list[Column[RelatedWord]] = [
-    Column("Word", lambda related: related.word, stretch=True, tooltip=lambda each: each.word),
-    Column("Titles", lambda related: related.titles, ",", "How many titles have the word"),
-    Column("÷ Senses", lambda related: related.senses, ",", "How many meanings the word has"),
-    Column(
-        "= Score",
-        lambda related: related.score,
-        ".2f",
-        _SCORE_HELP,
-        saved_as={"Score": lambda related: related.score},
-    ),
-]
-_SCORE = 4
-"""Its place in the table, whose first column has the tick boxes."""
 
 
 class EvidenceView(QWidget):
@@ -59,49 +41,41 @@ class EvidenceView(QWidget):
         self._inspection = inspection
         self.shares = SharesSection(corrections)
         self.hits = HitsSection(corrections)
-        self.related = RelatedSection(corrections)
         self.edit_bar = EditBar(corrections)
-        self._body = OrPlaceholder(stacked(self.hits, self.related, 45))
+        self._body = OrPlaceholder(self.hits)
         self.setLayout(column(self.shares, self._body, self.edit_bar, grow=self._body))
         inspection.changed.connect(self._refresh)
         inspection.hits_changed.connect(self._show_hits)
 
     def _refresh(self) -> None:
-        inspection = self._inspection
-        if (inference := inspection.inference) is None:
-            return
-        self.shares.show_inference(inference)
-        self.edit_bar.show_inference(inference)
-        fitted, adapted = inspection.is_fitted, inspection.is_adapted
-        self.related.show_inference(inference, fitted=fitted)
-        self.related.setVisible(not adapted)
-        self._show_hits()
+        if inference := self._inspection.inference:
+            self.shares.show_inference(inference)
+            self.edit_bar.show_inference(inference)
+            self._show_hits()
 
     def _show_hits(self) -> None:
-        inspection, hits = self._inspection, self._inspection.hits
-        if (inference := inspection.inference) is None:
+        inspection, hits, method = self._inspection, self._inspection.hits, self._inspection.method
+        if not ((inference := inspection.inference) and method):
             return
-        fitted, adapted = inspection.is_fitted, inspection.is_adapted
-        self.hits.show_hits(inference.word, hits, fitted=fitted, adapted=adapted)
+        heading = counted(len(hits or ()), "search result")
+        heading = "Examples and definitions" if inspection.is_adapted else heading
+        self.hits.show_hits(inference.word, hits, heading, fitted=not method.is_papers)
         if hits or (hits is None and inference.evidence.body):
             self._body.show_content()
         else:
-            self._body.show_advice(*_without_hits(inference, inspection.method))
+            self._body.show_advice(*_without_hits(inference, method))
 
 
-def _without_hits(inference: Inference, method: Method | None) -> tuple[str, str]:
+def _without_hits(inference: Inference, method: Method) -> tuple[str, str]:
     if inference.status == Status.KNOWN:
         return "Its vector is the base's own", "To change it, add a related word or a definition."
     if inference.failures:
-        return (
-            "No source answered with a result",
-            "Try again, choose another source, or say below what it means.",
-        )
+        return "No source answered", "Try again, choose another source, or say below what it means."
     if method == Method.SPELLING:
         return "The Spelling method does not search", "Choose Fused to use your sources too."
-    return (
-        "No source has this word",
-        "Check the spelling, drop a corpus that uses the word, or say below what it means.",
+    return "No source has this word", (
+        "Check the spelling, drop a text that uses it, say below what it means, or search "
+        "Wikipedia under Step by step."
     )
 
 
@@ -158,14 +132,9 @@ class SharesSection(QWidget):
                 widget.setParent(self)
         self.excluded.setParent(self)
         self._sheet = _as_sheet(())
-        add_action(
-            self,
-            "Copy the whole table",
-            lambda: TableRequests.of(self).copy_requested.emit(self._sheet),
-        )
-        add_action(
-            self, "Save the table…", lambda: TableRequests.of(self).save_requested.emit(self._sheet)
-        )
+        asked = partial(TableRequests.of, self)
+        add_action(self, "Copy the whole table", lambda: asked().copy_requested.emit(self._sheet))
+        add_action(self, "Save the table…", lambda: asked().save_requested.emit(self._sheet))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.hide()
 
@@ -215,52 +184,6 @@ class SharesSection(QWidget):
         self.setVisible(bool(lines))
 
 
-class RelatedSection(QWidget):
-    """The words that the titles relate to a word, and how each came by its score."""
-
-    def __init__(self, corrections: Corrections) -> None:
-        super().__init__()
-        self._word = ""
-        self._unused: set[str] = set()
-        self.heading = Label(role="section")
-        use: Column[RelatedWord] = Column(
-            "",
-            lambda related: related.word not in corrections.edits.excluded_words,
-            help="Untick a word to leave it out",
-            on_tick=lambda related, used: corrections.use_word(related.word, used),
-        )
-        self._best_score = 1.0
-        score = replace(
-            _COLUMNS[-1], decorate=lambda to, each: to.paint_bar(each.score / self._best_score)
-        )
-        model = TableModel(
-            [use, *_COLUMNS[:-1], score], lambda related: related.word in self._unused
-        )
-        self.table = Table("Related words", model)
-        self.table.fix_width(_SCORE, self.fontMetrics().horizontalAdvance("0" * 11))
-        self.setLayout(column(self.heading, self.table))
-
-    def show_inference(self, inference: Inference, *, fitted: bool) -> None:
-        words = {candidate.word for candidate in inference.related}
-        self._best_score = max((candidate.score for candidate in inference.related), default=1.0)
-        if fitted:
-            self._unused = set()
-            self.heading.setText(f"{counted(len(words), 'related word')} in the titles")
-        else:
-            tuning = inference.fine_tuning
-            self._unused = words.difference(tuning.words if tuning else ())
-            used = len(words) - len(self._unused)
-            self.heading.setText(f"Related words: {used} of {len(words):,} used")
-        place, scrolled = self.table.currentIndex().row(), self.table.verticalScrollBar().value()
-        self.table.items.set_rows(inference.related)
-        if inference.word == self._word:  # The user is going down the list, unticking words.
-            self.table.setCurrentIndex(self.table.items.index(min(place, len(words) - 1), 0))
-            self.table.verticalScrollBar().setValue(scrolled)
-        else:
-            self.table.scrollToTop()
-        self._word = inference.word
-
-
 class EditEntry(Entry):
     """With no typing left to undo, it lets the keys for Undo and Redo through to the window."""
 
@@ -292,10 +215,9 @@ class EditBar(QWidget):
         self.undo.setEnabled(False)
         stack.canUndoChanged.connect(self.undo.setEnabled)
         stack.undoTextChanged.connect(self._explain_undo)
-        layout = row(self.related, self.definition, self.undo, self.clear)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(row(self.related, self.undo), row(self.definition, self.clear), gap=4)
+        )
 
     def show_inference(self, inference: Inference) -> None:
         edits, is_another = self._corrections.edits, inference.word != self._word

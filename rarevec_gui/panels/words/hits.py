@@ -1,7 +1,7 @@
 """The search results for a word: titles and snippets, with the dropped ones greyed."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import (
@@ -18,12 +18,13 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from rarevec import Hit, ReadHit
 from rarevec.errors import counted
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.search.source import Example, UnreadHit
+from rarevec.search.source import Definition, Example, UnreadHit
 from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column
-from rarevec_gui.wording import excerpt, plain_tooltip, split_at
+from rarevec_gui.wording import excerpt, plain_tooltip, shortened, split_at
 
+_LONGEST_TITLE = 300
 _PAGE = 50
 """Writing a thousand results at once would stall the window."""
 
@@ -31,7 +32,7 @@ _PAGE = 50
 class HitsSection(QWidget):
     """Built with a text cursor, so that it can be selected and copied but is never parsed."""
 
-    def __init__(self, corrections: Corrections) -> None:
+    def __init__(self, corrections: Corrections, name: str = "Search results") -> None:
         super().__init__()
         self._corrections = corrections
         self._word = ""
@@ -39,30 +40,27 @@ class HitsSection(QWidget):
         self._first = 0
         self._is_fitted = False
         self._excluded: frozenset[Hit] = frozenset()
-        self._heading = Label(role="section")
-        self.text = described(QTextBrowser(openLinks=False), "Search results")
+        self.heading = Label(role="section", wrap=True)
+        self.text = described(QTextBrowser(openLinks=False), name)
         self.text.document().setDocumentMargin(10)
         self.text.anchorClicked.connect(self._follow)
-        self.setLayout(column(self._heading, self.text))
+        self.setLayout(column(self.heading, self.text, grow=self.text, gap=4))
 
     def show_hits(
-        self, word: str, found: Sequence[ReadHit] | None, *, fitted: bool, adapted: bool
+        self, word: str, found: Sequence[ReadHit] | None, heading: str, *, fitted: bool = False
     ) -> None:
         """`found` is `None` while the passages are being read."""
         hits, self._excluded = list(found or ()), self._corrections.edits.excluded_hits
-        if fitted:  # Which words the paper's method would count says nothing here.
-            hits = [replace(read, words=()) for read in hits]
         self._is_fitted = fitted
         scrolled = self.text.verticalScrollBar().value()
         if word != self._word or self._first >= len(hits):
             scrolled = self._first = 0
         self._word, self._hits = word, hits
-        heading = "Examples and definitions" if adapted else counted(len(hits), "search result")
         heading = "Reading the passages…" if found is None else heading
         aside = sum(read.dropped == SET_ASIDE for read in hits)
         dropped = sum(map(self._is_dropped_whole, hits)) - aside
         heading += f", {dropped:,} dropped" if dropped else ""
-        self._heading.setText(heading + (f", {counted(aside, 'sense')} set aside" if aside else ""))
+        self.heading.setText(heading + (f", {counted(aside, 'sense')} set aside" if aside else ""))
         self._write(scrolled)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -76,12 +74,7 @@ class HitsSection(QWidget):
         cursor.beginEditBlock()
         end = self._first + _PAGE
         for place, read in enumerate(self._hits[self._first : end], self._first):
-            whole = self._is_dropped_whole(read)
-            _write_hit(cursor, read, self._word, whole)
-            if read.dropped != SET_ASIDE and not isinstance(read.hit, UnreadHit):
-                action = "Restore" if read.hit in self._excluded else "Exclude"
-                _write_link(cursor, action, f"use:{place}")
-            _write_notes(cursor, read, place, whole)
+            self._write_one(cursor, read, place)
         for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
             if 0 <= first < len(self._hits):
                 _new_line(cursor, gap=12)
@@ -91,6 +84,14 @@ class HitsSection(QWidget):
         if scrolled:
             self.text.document().documentLayout().blockBoundingRect(cursor.block())  # Lays it out.
             self.text.verticalScrollBar().setValue(scrolled)
+
+    def _write_one(self, cursor: QTextCursor, read: ReadHit, place: int) -> None:
+        _write_hit(cursor, read, self._word, whole := self._is_dropped_whole(read))
+        if read.dropped != SET_ASIDE and not isinstance(read.hit, UnreadHit):
+            _write_link(
+                cursor, "Restore" if read.hit in self._excluded else "Exclude", f"use:{place}"
+            )
+        _write_notes(cursor, read, place, whole)
 
     def _is_dropped_whole(self, read: ReadHit) -> bool:
         """The fitted methods still read the snippet under a title that has a noise word."""
@@ -109,6 +110,25 @@ class HitsSection(QWidget):
             self._write(0)
         elif address := _web_address(read.hit.location):
             QDesktopServices.openUrl(address)
+
+
+class TitlesSection(HitsSection):
+    """The titles alone, with the words that count marked. A dictionary's keywords count too."""
+
+    def _write_one(self, cursor: QTextCursor, read: ReadHit, place: int) -> None:
+        palette, hit = QGuiApplication.palette(), read.hit
+        ink = _style(palette.placeholderText() if read.dropped else palette.text())
+        ink.setFontStrikeOut(bool(read.dropped))
+        if not cursor.atStart():
+            _new_line(cursor, gap=8)
+        title = f"{hit.title}: {hit.snippet}" if isinstance(hit, Definition) else hit.title
+        words = "|".join(map(re.escape, sorted(read.words, key=len, reverse=True))) or "(?!)"
+        for at, piece in enumerate(
+            re.split(f"(?i)(?<![a-z])({words})(?![a-z])", shortened(title, _LONGEST_TITLE))
+        ):
+            cursor.insertText(piece, _style(palette.accent(), bold=True) if at % 2 else ink)
+        if note := read.dropped or hit.source * isinstance(hit, Definition):
+            cursor.insertText(f"  ·  {note}", _style(palette.placeholderText()))
 
 
 def _web_address(location: str) -> QUrl | None:
@@ -169,8 +189,6 @@ def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: boo
         cursor.insertText(f"  ·  {hit.location.removeprefix(f'{hit.source}, ')}", muted)
     if read.dropped:
         cursor.insertText(f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", muted)
-    elif read.words:
-        cursor.insertText(f"  ·  counted: {', '.join(read.words)}", muted)
 
 
 def _new_line(cursor: QTextCursor, gap: int = 2) -> None:

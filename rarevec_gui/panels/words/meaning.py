@@ -6,15 +6,13 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from rarevec import Meaning, Status
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.displays import ElidedLabel, Label, described
+from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.layouts import column, row
 
 _CHOICES = {
     Meaning.CORPUS: ("My corpus's", "Give it a vector from the way that your text uses it"),
     Meaning.BASE: ("The base's", "Keep the base's vector exactly"),
 }
-
-
 _IN_BASE = Status.KNOWN, Status.REFINED, Status.SHIFTED
 
 
@@ -22,7 +20,7 @@ class MeaningBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.before = ElidedLabel("muted")
+        self.before = Label(role="muted", wrap=True)
         self.choices = {
             meaning: described(QRadioButton(text), f"{text} meaning", tip)
             for meaning, (text, tip) in _CHOICES.items()
@@ -49,5 +47,5 @@ class MeaningBar(QWidget):
         self.setVisible(is_used and entry.inference.status in _IN_BASE)
         found = Meaning.CORPUS if entry.inference.status == Status.SHIFTED else Meaning.BASE
         self.choices[entry.edits.meaning or found].setChecked(True)
-        self.before.setText(f"In the base they were: {', '.join(before)}" if before else "")
+        self.before.setText(f"In the base they were: {', '.join(before[:6])}" if before else "")
         self.before.setVisible(found == Meaning.CORPUS and entry.word in (recipe.base.model or ()))

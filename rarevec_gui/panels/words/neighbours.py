@@ -14,7 +14,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, column, row, stacked
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress
 
@@ -34,11 +34,10 @@ class SimilarityBar(QWidget):
         self.second = Entry("Second word to compare", "Any other word")
         self.answer = ElidedLabel("section")
         for entry in (self.first, self.second):
-            entry.setMaximumWidth(140)
+            entry.setMaximumWidth(130)
             entry.textChanged.connect(self._compare)
-        label = described(Label("Similarity of"), tip=_COSINE_HELP)
-        note = Label("By the vectors in use", "muted")
-        parts = (label, self.first, Label("and"), self.second, self.answer, note)
+        label = described(Label("Similarity of"), tip=f"By the vectors in use. {_COSINE_HELP}")
+        parts = (label, self.first, Label("and"), self.second, self.answer)
         self.setLayout(row(*parts, grow=self.answer))
         similarity.changed.connect(self._refresh)
 
@@ -65,16 +64,8 @@ class LimitsBar(QWidget):
         self.with_inflections.clicked.connect(self._choose)
         self.min_count = count_box("Fewest uses of a neighbour", self._choose, _COUNT_HELP)
         self.min_count.setMaximumWidth(80)
-        self.setLayout(
-            row(
-                self.own_only,
-                self.with_inflections,
-                None,
-                Label("Used at least"),
-                self.min_count,
-                Label("times"),
-            )
-        )
+        uses = row(Label("Used at least"), self.min_count, Label("times"), None)
+        self.setLayout(column(row(self.own_only, self.with_inflections, None), uses, gap=4))
         redraw_on(self._refresh, workspace.project.changed, workspace.missing.usage_changed)
 
     def _choose(self, _: int) -> None:
@@ -100,13 +91,13 @@ class NeighboursView(QWidget):
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.horizontalHeader().setSectionsClickable(True)
-        self.table.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
+        self.table.horizontalHeader().setToolTip("Click a column to map it")
         self.table.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
         self.table.horizontalHeader().sectionClicked.connect(self._show_map)
         self.with_new_words = QCheckBox("Include my new words")
         self.with_new_words.toggled.connect(neighbours.include_new_words)
         self._has_chosen = False
-        self.with_new_words.clicked.connect(self._note_choice)
+        self.with_new_words.clicked.connect(lambda: setattr(self, "_has_chosen", True))
         self.progress = ElidedLabel("muted")
         self.limits = LimitsBar(workspace)
         self.map = WordMap()
@@ -117,11 +108,9 @@ class NeighboursView(QWidget):
         heading = Label("Nearest words by each method", "section")
         above = row(heading, self.progress, self.with_new_words, grow=self.progress)
         below = row(self.map_title, self.map_note, grow=self.map_note)
-        body = stacked(
-            column(above, self.limits, self.table, gap=4),
-            column(below, self._map, grow=self._map),
-            50,
-        )
+        lists = column(above, self.limits, self.table, gap=4)
+        self.beside = boxed(column(below, self._map, grow=self._map))
+        body = side_by_side(lists, self.beside, 60)
         self.setLayout(column(body, self.similarity, grow=body))
         neighbours.changed.connect(self._refresh)
         redraw_on(self._show_progress, neighbours.lane.changed, neighbours.lane.progressed)
@@ -136,14 +125,13 @@ class NeighboursView(QWidget):
         if not event.spontaneous():
             self._neighbours.watch(False)
 
-    def _note_choice(self) -> None:
-        self._has_chosen = True
-
     def _refresh(self) -> None:
         opinions, inference = self._neighbours.opinions, self._inspection.inference
         self.table.set_columns(list(map(_column, opinions)))
         found = (len(opinion.found.nearest) for opinion in opinions if opinion.found)
         self.table.items.set_rows(range(min(NEIGHBOURS, max(found, default=0))))
+        widths = map(self.table.sizeHintForColumn, range(len(opinions)))
+        self.table.horizontalHeader().setMinimumSectionSize(max([_NARROWEST_COLUMN, *widths]))
         if inference and inference.word != self._word:
             self._word = inference.word
             self.similarity.first.setText(inference.word)
@@ -165,10 +153,7 @@ class NeighboursView(QWidget):
         self.map_title.setText(f"Map: {opinion.title}")
         if opinion.found:
             self.map.show_neighbourhood(opinion.found)
-            self.map_note.setText(
-                f"Flattened, it keeps {opinion.found.kept:.0%} of their differences. "
-                "Click a column to map it."
-            )
+            self.map_note.setText(f"It keeps {opinion.found.kept:.0%} of the differences.")
             self._map.show_content()
         else:
             self.map_note.clear()

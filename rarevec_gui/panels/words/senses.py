@@ -11,7 +11,7 @@ from rarevec_gui.state.senses import SenseRow
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button
-from rarevec_gui.widgets.displays import ElidedLabel, described, redraw_on
+from rarevec_gui.widgets.displays import Label, described, redraw_on
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Table
 
@@ -51,7 +51,7 @@ class SensesView(QWidget):
         self.reset = Button(
             "Reset", self._corrections.reset_senses, "Drop names, merges and choice"
         )
-        self.heading = ElidedLabel("section")
+        self.heading = Label(role="section", wrap=True)
         self.examples = described(QTextBrowser(openLinks=False), "Examples of the sense")
         self.examples.document().setDocumentMargin(10)
         controls = row(self.name, self.choose, self.merge, self.reset, grow=self.name)
@@ -113,7 +113,6 @@ def _is_same(first: SenseRow, second: SenseRow) -> bool:
 
 
 def _describe(sense: SenseRow) -> str:
-    uses, keywords = counted(sense.usage.uses, "use"), ", ".join(sense.usage.keywords)
-    return f"Sense {sense.number}: {uses} as spelled" + f". In a dictionary: {keywords}" * bool(
-        keywords
-    )
+    keywords = ", ".join(sense.usage.keywords)
+    known = f". In a dictionary: {keywords}" if keywords else ""
+    return f"Sense {sense.number}: {counted(sense.usage.uses, 'use')} as spelled{known}"

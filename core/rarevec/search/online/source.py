@@ -97,11 +97,14 @@ class _Batch:
 class OnlineSource:
     """Making one sends nothing. Only `search` does."""
 
-    def __init__(self, service: WebService, options: OnlineOptions) -> None:
+    def __init__(
+        self, service: WebService, options: OnlineOptions, attempts: int = ATTEMPTS
+    ) -> None:
         self.name = service.name
         self.url = service.url
         self._service = service
         self._options = options
+        self._attempts = attempts
         self._pace = pace_of(service.rate_limit.shared_by)
         self._batches: WeakKeyDictionary[Monitor, _Batch] = WeakKeyDictionary()
 
@@ -177,7 +180,7 @@ class OnlineSource:
     def _ask_with_retries(self, word: str, cursor: Cursor, monitor: Monitor) -> Page:
         if advice := self._service.rate_limit.advice:
             monitor.warn(advice)
-        for attempt in range(ATTEMPTS - 1):
+        for attempt in range(self._attempts - 1):
             try:
                 return self._ask(word, cursor, monitor)
             except BusyError as error:
