@@ -1,8 +1,7 @@
 def open_story(user):
     """Give the selected word the whole width, and return its tab Step by step."""
+    user.window.turn_to("One word")
     details = user.window.words.details
-    user.window.reveal(details)
-    user.window.words.list.hide()
-    details.set_wide(True)
+    details.tabs.setCurrentWidget(details.story)
     user.wait()
     return details.story

@@ -88,6 +88,7 @@ def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(
     user.click(view.advanced)
     before, statuses = workspace.inspection.inference, user.statuses
     view.settings.editors["related_words"].widget.setValue(2)
+    user.wait()
     user.click(view.revert)
     assert playback.replay.tuning is before.fine_tuning
     for name, value in (("related_words", 4), ("epochs", 3), ("step", 0.02)):

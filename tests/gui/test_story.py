@@ -45,8 +45,9 @@ def test_narrow_the_story_only_leads_to_the_wide_view(user, details):
     assert details.minimumSizeHint().width() <= 480
     details.tabs.setCurrentWidget(details.story)
     assert not details.story.fine_tuning.isVisible()
-    with user.qtbot.waitSignal(details.widen_wanted):
-        details.story.widen.click()
+    user.click(details.story.widen)
+    assert details.story.fine_tuning.isVisible()
+    assert not user.window.words.list.isVisible()
 
 
 @pytest.mark.styled
@@ -82,10 +83,10 @@ def test_uses_are_shown_for_a_word_without_a_vector(user, workspace, details):
 
 
 def test_one_click_searches_wikipedia_and_can_be_undone(user, workspace, story, wikipedia):
-    workspace.words.show("oboe")
+    workspace.words.show("xqzt")
     user.wait()
     bar, before = story.wikipedia, workspace.inspection.inference.status
-    assert bar.note.text() == "Sends only “oboe” to 127.0.0.1."
+    assert bar.note.text() == "Sends only “xqzt” to 127.0.0.1."
     wikipedia.answer(Answer(status=503), answer_with_titles("Piano song", "Drum band"))
     user.click(bar.button)
     assert bar.failure.isVisible()
@@ -97,4 +98,4 @@ def test_one_click_searches_wikipedia_and_can_be_undone(user, workspace, story, 
     workspace.corrections.undo_stack.undo()
     user.wait()
     assert workspace.inspection.inference.status == before != "inferred"
-    assert [request.query["srsearch"] for request in wikipedia.requests] == ['"oboe"'] * 2
+    assert [request.query["srsearch"] for request in wikipedia.requests] == ['"xqzt"'] * 2

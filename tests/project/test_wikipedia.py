@@ -28,7 +28,9 @@ def story_of(project, word):
 def test_what_would_be_sent_is_said():
     recipe = Recipe(settings=InferenceSettings(language="de"))
     assert describe_request("otter", recipe) == "Sends only “otter” to de.wikipedia.org."
-    assert "a@b.org" in describe_request("otter", replace(recipe, online=OnlineOptions(contact="a@b.org")))
+    assert "a@b.org" in describe_request(
+        "otter", replace(recipe, online=OnlineOptions(contact="a@b.org"))
+    )
 
 
 @pytest.mark.parametrize("method", ["fused", "fine"])
@@ -39,7 +41,8 @@ def test_one_word_is_sent_once_and_its_results_stay(wikipedia, tmp_path, monkeyp
     project.update()
     add_from_wikipedia(project, "zorvex quib")
     vector = project.result("zorvex quib").vector
-    assert {"violin", "cello"} & {w for w, _ in project.vectors().most_similar("zorvex quib")}
+    shares = {share.evidence: share.words for share in project.result("zorvex quib").shares}
+    assert {"violin", "cello"} <= set(shares["titles"])
     assert project.pending == []
     project.save(tmp_path / "a.rarevec")
 

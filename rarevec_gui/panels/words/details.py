@@ -38,7 +38,7 @@ class WordDetails(OrPlaceholder):
         self.problem = Label(role="caution", wrap=True)
         self.again = Button("Try again", words.infer_selected)
         self._trouble = boxed(row(self.problem, self.again, grow=self.problem))
-        self.infer = Button("Infer this word", words.infer_selected, primary=True)
+        self.infer = Button("Infer this word", words.infer_selected)
         self._pending = OrPlaceholder(QWidget(), self.infer)
         self.story = StoryView(workspace)
         self.evidence = EvidenceView(workspace.inspection, workspace.corrections)
@@ -54,6 +54,7 @@ class WordDetails(OrPlaceholder):
         parts = (self._top, self.summary, self.english, self.nearest, self.meaning)
         content = column(*parts, self._trouble, self.tabs, grow=self.tabs, gap=4)
         super().__init__(content, self._open_vectors)
+        self._is_wide = True
         self.set_wide(False)
         self.story.widen.clicked.connect(self.widen_wanted)
         self.tabs.currentChanged.connect(self._note_tab)
@@ -67,6 +68,8 @@ class WordDetails(OrPlaceholder):
 
     def set_wide(self, is_wide: bool) -> None:
         """Wide, it turns to the paper's steps, and narrow to the evidence."""
+        if is_wide == self._is_wide:
+            return
         self._is_wide, ways = is_wide, self._top.Direction
         self._usual_tab: QWidget = self.story if is_wide else self.evidence
         self._chosen_tab: QWidget = self._usual_tab

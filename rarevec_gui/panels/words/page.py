@@ -117,6 +117,7 @@ class WordsPanel(QWidget):
         self.setLayout(column(header, advanced, self.summary, self._body, grow=self._body))
         for table in (self.list.table, self.entries.table):
             table.follow(self.filter)
+        self.details.widen_wanted.connect(partial(self.job_wanted.emit, TermJob.WORD))
         self.word.returnPressed.connect(self._look)
         self.shown.activated.connect(self._narrow)
         self.filter.textChanged.connect(self._narrow)
@@ -148,6 +149,7 @@ class WordsPanel(QWidget):
             self._splitter.setSizes([100 * _LIST_PERCENT[job], 100 * (100 - _LIST_PERCENT[job])])
         self.job = job
         self._title.setText(job)
+        self.details.set_wide(job == TermJob.WORD)
         self.setFocusProxy(self.word if job == TermJob.WORD else self.filter)
         for widget in {widget for own in self._parts.values() for widget in own}:
             widget.setVisible(widget in self._parts[job])

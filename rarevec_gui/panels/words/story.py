@@ -47,6 +47,7 @@ class StoryView(OrPlaceholder):
         self.revert = Button("Revert", lambda: inspection.try_tuning(None))
         trial = boxed(row(None, self.settings, self.revert, self.adopt))
         self.advanced, self.widen = Disclosure(trial), QPushButton("Look into this word")
+        self.advanced.setText("Try other settings")
         self._titles = OrPlaceholder(self.titles)
         steps = row(gap=16)
         for width, title, main, *below in (
@@ -56,16 +57,16 @@ class StoryView(OrPlaceholder):
         ):
             steps.addLayout(column(Label(title, "section"), main, *below, grow=main, gap=4), width)
         result = column(self.nearest, self.caveat, gap=2)
-        self._steps = boxed(
+        content = boxed(
             column(steps, row(result, self.advanced, grow=result), trial, grow=steps)
         )
-        super().__init__(self._steps, self.widen)
+        ignored = QSizePolicy.Policy.Ignored
+        content.setSizePolicy(ignored, ignored)  # Or the details could never be narrow.
+        super().__init__(content, self.widen)
         inspection.story.changed.connect(self._refresh)
         inspection.tuned_nearest.changed.connect(self._show_nearest)
 
     def set_wide(self, is_wide: bool) -> None:
-        policy = QSizePolicy.Policy.Preferred if is_wide else QSizePolicy.Policy.Ignored
-        self._steps.setSizePolicy(policy, policy)
         advice = "Titles, related words, and fine-tuning as it moves."
         self.show_advice("See how a vector is made", advice)
         if is_wide:
@@ -161,7 +162,9 @@ class RelatedSection(QWidget):
     def show_story(self, story: Story) -> None:
         table, words = self.table, {related.word for related in story.related}
         self._used = words.intersection(story.replay.tuning.words if story.replay else ())
-        self.heading.setText(f"{len(self._used)} of {len(words):,} used, by relevance score" if words else "None yet")
+        self.heading.setText(
+            f"{len(self._used)} of {len(words):,} used, by relevance score" if words else "None yet"
+        )
         place, scrolled = table.currentIndex().row(), table.verticalScrollBar().value()
         table.items.set_rows(story.related)
         table.setMinimumWidth(min(sum(map(table.sizeHintForColumn, range(3))) + 40, 360))
