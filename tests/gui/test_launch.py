@@ -101,7 +101,7 @@ def test_the_first_word_has_neighbours_and_a_fine_tuning_to_step_through(user, w
     assert user.statuses == ["inferred"]
     assert {"magician", "sorcerer", "wizard", "thaumaturgy"} & set(workspace.inspection.nearest.now)
     assert "Wiktionary" in user.window.words.details.evidence.hits.text.toPlainText()
-    assert len(workspace.inspection.playback.replay.tuning.words) == 5
+    assert len(workspace.inspection.inference.fine_tuning.words) == 5
 
 
 def test_a_project_of_the_earlier_starter_keeps_its_results_and_offers_to_infer_again(

@@ -53,18 +53,18 @@ def test_narrow_the_story_only_leads_to_the_wide_view(user, details):
 @pytest.mark.styled
 def test_at_the_opening_size_the_steps_are_large_whole_named_and_in_order(user, story):
     view, table = story.fine_tuning, story.related.table
-    steps = [story.titles.text, story.wikipedia.button, table, view.slider, view.play]
+    steps = [story.wikipedia.button, story.titles.text, table, view.slider, view.play]
     lefts = [step.mapTo(story, step.rect().topLeft()).x() for step in steps]
     assert (user.window.width(), lefts) == (1280, sorted(lefts))
     assert min(min(plot.width(), plot.height()) for plot in (view.order, view.cosines)) > 220
     assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance("anticoagulation")
-    stops, stop = [], story.titles.text
+    stops, stop = [], steps[0]
     while stop not in stops:
         stops.append(stop)
         stop = stop.nextInFocusChain()
     assert [stop for stop in stops if stop in steps] == steps
     for control in story.findChildren(QWidget):
-        is_part = isinstance(control, QScrollBar | QTabBar)
+        is_part = isinstance(control, QScrollBar | QTabBar) or control.focusProxy()
         if control.isVisible() and control.focusPolicy() & Qt.TabFocus and not is_part:
             text = isinstance(control, QAbstractButton) and control.text()
             assert control.accessibleName() or text, control

@@ -46,7 +46,7 @@ def test_a_setting_redoes_the_selected_word_and_outdates_the_others(user, inferr
     assert panel.method.editors["method"].widget.count() == len(Method)
     panel.advanced.editors["related_words"].widget.setValue(2)
     user.wait()
-    assert len(user.window.workspace.inspection.playback.replay.tuning.words) == 2
+    assert len(user.window.workspace.inspection.inference.fine_tuning.words) == 2
     assert user.statuses[:2] == ["inferred", "out of date"]
     user.click(panel.infer)
     assert "out of date" not in user.statuses

@@ -350,7 +350,7 @@ class WordTask:
 
     def why_no_evidence(self, usable: str) -> str:
         hits, sources = counted(len(self.hits), "hit"), self._inferrer.sources
-        if not sources:
+        if not (sources or self.hits):
             return "There is no source to search. Add a corpus that uses the word."
         if self.hits and all(read.dropped for read in self.hits):
             return f"The search found {hits}, and every one was dropped."

@@ -51,7 +51,7 @@ class WordDetails(OrPlaceholder):
         self.tabs = described(tabbed(tabs, (0, 8, 0, 0)), "Details of the word")
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self._top = row(self.word, self.verdict, grow=self.word, gap=4)
-        parts = (self._top, self.summary, self.english, self.nearest, self.meaning)
+        parts = (self._top, self.summary, self.nearest, self.english, self.meaning)
         content = column(*parts, self._trouble, self.tabs, grow=self.tabs, gap=4)
         super().__init__(content, self._open_vectors)
         self._is_wide = True

@@ -135,6 +135,7 @@ class NeighboursView(QWidget):
         if inference and inference.word != self._word:
             self._word = inference.word
             self.similarity.first.setText(inference.word)
+            self.similarity.first.setCursorPosition(0)
         if len(opinions) <= 1:
             self._show_map(0)
 

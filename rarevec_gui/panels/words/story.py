@@ -50,25 +50,23 @@ class StoryView(OrPlaceholder):
         self.advanced.setText("Try other settings")
         self._titles = OrPlaceholder(self.titles)
         steps = row(gap=16)
-        for width, title, main, *below in (
-            (23, "1  Retrieved titles", self._titles, self.wikipedia),
-            (25, "2  Related words", self.related),
+        for width, title, *parts in (
+            (24, "1  Retrieved titles", self.wikipedia, self._titles),
+            (24, "2  Related words", self.related),
             (52, "3  Fine-tuning", self.fine_tuning),
         ):
-            steps.addLayout(column(Label(title, "section"), main, *below, grow=main, gap=4), width)
+            steps.addLayout(column(Label(title, "section"), *parts, grow=parts[-1], gap=4), width)
         result = column(self.nearest, self.caveat, gap=2)
-        content = boxed(
-            column(steps, row(result, self.advanced, grow=result), trial, grow=steps)
-        )
+        content = boxed(column(steps, row(result, self.advanced, grow=result), trial, grow=steps))
         ignored = QSizePolicy.Policy.Ignored
         content.setSizePolicy(ignored, ignored)  # Or the details could never be narrow.
         super().__init__(content, self.widen)
         inspection.story.changed.connect(self._refresh)
+        redraw_on(self._show_settings, inspection.story.lane.changed)
         inspection.tuned_nearest.changed.connect(self._show_nearest)
 
     def set_wide(self, is_wide: bool) -> None:
-        advice = "Titles, related words, and fine-tuning as it moves."
-        self.show_advice("See how a vector is made", advice)
+        self.show_advice("See how a vector is made", "Titles, related words and fine-tuning, live.")
         if is_wide:
             self.show_content()
 
@@ -88,14 +86,14 @@ class StoryView(OrPlaceholder):
         if story.result.provenance.method == Method.SPELLING:
             self._titles.show_advice("The Spelling method does not search", "Choose Fused.")
         elif not titles:
-            self._titles.show_advice(
-                "No titles", "Search Wikipedia, or drop texts that have titles."
-            )
+            self._titles.show_advice("No titles", "Search Wikipedia, or add titled texts.")
         self.related.show_story(story)
         self.caveat.setText(story.caveat if story.replay else "")
+
+    def _show_settings(self) -> None:
         self.settings.show_settings(self._inspection.tuning_settings)
         for button in (self.adopt, self.revert):
-            button.setEnabled(story.is_trial)
+            button.setEnabled(self._inspection.trial is not None)
 
     def _show_nearest(self) -> None:
         words = ", ".join(found[1].now) if (found := self._inspection.tuned_nearest.value) else ""
@@ -106,10 +104,11 @@ class WikipediaBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._words, self._corrections = workspace.words, workspace.corrections
-        self._lane, self._answer = workspace.project.new_lane(), WikipediaAnswer("")
+        self._project, self._lane = workspace.project, workspace.project.new_lane()
+        self._answer = WikipediaAnswer("")
         self.button = Button("Search Wikipedia", self._press)
         self.note, self.failure = Label(role="muted", wrap=True), Label(role="caution", wrap=True)
-        self.setLayout(column(self.failure, self.button, self.note, gap=4))
+        self.setLayout(column(self.button, self.note, self.failure, gap=4))
         changes = self._words.selection_changed, workspace.project.changed, self._lane.changed
         redraw_on(self._refresh, *changes)
 
@@ -117,7 +116,7 @@ class WikipediaBar(QWidget):
         if (entry := self._words.selected) and entry.edits.added_hits:
             self._corrections.set_hits(entry.word, ())
         elif entry and not self._lane.current:
-            search = partial(search_wikipedia, entry.word, self._words.project.recipe)
+            search = partial(search_wikipedia, entry.word, self._project.recipe)
             self._lane.submit("Searching Wikipedia", search, self._receive)
 
     def _receive(self, answer: WikipediaAnswer) -> None:
@@ -127,18 +126,14 @@ class WikipediaBar(QWidget):
 
     def _refresh(self) -> None:
         if entry := self._words.selected:
-            hits, is_busy = entry.edits.added_hits, self._lane.current
+            hits, is_busy, recipe = entry.edits.added_hits, self._lane.current, self._project.recipe
             action = "Searching…" if is_busy else "Search Wikipedia"
             self.button.setText("Remove Wikipedia's results" if hits else action)
-            request = describe_request(entry.word, self._words.project.recipe)
-            self.note.setText(
-                f"{counted(len(hits), 'result')} kept with this word." if hits else request
-            )
+            kept = f"{counted(len(hits), 'result')} kept with this word."
+            self.note.setText(kept if hits else describe_request(entry.word, recipe))
             self.button.setAccessibleDescription(self.note.text())
-            self.failure.setText(failure := self._answer.failure)
-            self.failure.setVisible(
-                bool(failure and self._answer.word == entry.word and not is_busy)
-            )
+            self.failure.setText(self._answer.failure * (self._answer.word == entry.word))
+            self.failure.setVisible(bool(self.failure.text()) and not is_busy)
 
 
 class RelatedSection(QWidget):
