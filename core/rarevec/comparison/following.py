@@ -56,7 +56,7 @@ _FEWEST_UNITS = 3
 _MILLION = 1e6
 
 
-class _Sample(NamedTuple):
+class _SampledUses(NamedTuple):
     """Uses of a word, group after group."""
 
     spans: Longs
@@ -200,12 +200,12 @@ class WordFollower:
     def _embed(self, spans: Longs) -> Floats:
         return self.space.embed(self._grouped.surroundings(spans, REACH))
 
-    def _sample(self, spans: Longs) -> _Sample:
+    def _sample(self, spans: Longs) -> _SampledUses:
         most = min(max(_USES_SAMPLED // self._size, _FEWEST_SAMPLED), _MOST_SAMPLED)
         samples = self._grouped.sample(spans, most)
         edges, spans = np.cumsum([0, *map(len, samples)]).tolist(), np.vstack(samples)
         by_group = [slice(*pair) for pair in pairwise(edges)]
-        return _Sample(spans, self._embed(spans), self._units.at(spans[:, 0]), by_group)
+        return _SampledUses(spans, self._embed(spans), self._units.at(spans[:, 0]), by_group)
 
     def _anchors(self) -> Iterator[tuple[str, Floats]]:
         for word in self._settings.near:
@@ -218,7 +218,9 @@ class WordFollower:
                 mean = self._embed(evenly(spans, _USES_OF_A_NAME)).mean(axis=0)
                 yield word, unit(mean - self.space.centre)
 
-    def _nearness(self, sample: _Sample) -> tuple[dict[str, float], dict[str, list[Estimated]]]:
+    def _nearness(
+        self, sample: _SampledUses
+    ) -> tuple[dict[str, float], dict[str, list[Estimated]]]:
         """In all the groups together, and in each.
 
         Chance lengthens the mean of a few uses, and so draws its cosines towards 0. Each group's
@@ -235,7 +237,7 @@ class WordFollower:
         return overall, by_group
 
     def _scores(
-        self, word: str, sample: _Sample, vectors: Floats
+        self, word: str, sample: _SampledUses, vectors: Floats
     ) -> Iterator[tuple[int, tuple[int, float]]]:
         """For each group with enough uses: the last such group before it, and the change since."""
 

@@ -84,7 +84,7 @@ class ContextSpace:
         arrays = learned.arrays
         self._text, self._vocabulary = text, _ContextWords(text, arrays["tokens"])
         self._tables = self._vocabulary.weighted(arrays["table"])
-        self._summary = _Summary(arrays["means"], arrays["projection"])
+        self._profiler = _Profiler(arrays["means"], arrays["projection"])
         self._candidates: Longs = arrays["candidates"]
         self._profiles: Floats = arrays["profiles"]
         self._inflections = Inflections(text.files.language, base)
@@ -134,7 +134,7 @@ class ContextSpace:
         starts = np.cumsum([0, *sizes])
         tokens = np.append(around.tokens, -1)[starts[:-1]]
         counts = self._vocabulary.count(Surroundings(around.ids, starts, tokens))
-        profiles = self._summary.profiles(counts, self._tables)
+        profiles = self._profiler.profiles(counts, self._tables)
         return [
             self._candidates[top(cosines, _NEAREST_TRIED if profile.any() else 0)]
             for cosines, profile in zip(profiles @ self._profiles.T, profiles, strict=True)
@@ -185,7 +185,7 @@ class _ContextWords:
         return vectors.reshape(len(vectors), len(tables) * tables[0].shape[1])
 
 
-class _Summary(NamedTuple):
+class _Profiler(NamedTuple):
     """Turns all the contexts of a word into a *profile*, by which its neighbours are found."""
 
     means: Floats
@@ -257,7 +257,7 @@ def _learn(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Finding
     stop_words = get_language(text.files.language).stop_words
     is_telling = np.array([is_word(word) and word not in stop_words for word in words])
     candidates = columns[is_telling & (vocabulary.uses >= _USES_OF_A_NEIGHBOUR)][:_MOST_CANDIDATES]
-    summary = _Summary.fitted(
+    profiler = _Profiler.fitted(
         [own[candidates if len(candidates) else columns] for own in counts], tables
     )
     arrays = {
@@ -265,8 +265,8 @@ def _learn(text: IndexedCorpus, base: Model | None, monitor: Monitor) -> Finding
         "table": table,
         "centre": centre.astype(np.float32),
         "candidates": vocabulary.tokens[candidates],
-        "profiles": summary.profiles([own[candidates] for own in counts], tables),
-        **summary._asdict(),
+        "profiles": profiler.profiles([own[candidates] for own in counts], tables),
+        **profiler._asdict(),
     }
     return Findings(arrays, {})
 
