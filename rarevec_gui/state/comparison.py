@@ -11,7 +11,7 @@ from rarevec import CorpusComparison, Monitor, WordTrends
 from rarevec.comparison.ordering import KeyedCorpus
 from rarevec.comparison.settings import ComparisonSettings
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.groups import Grouping
+from rarevec.corpus.groups import RowGrouping
 from rarevec.errors import FileError, SettingError, counted
 from rarevec.monitor import WithoutWarnings
 from rarevec.project.comparisons import KeptComparison, corpus_labels, with_comparison
@@ -44,7 +44,7 @@ class ComparisonChoices:
 
 class TableGroups(NamedTuple):
     columns: tuple[str, ...] = ()
-    grouping: Grouping = Grouping()
+    grouping: RowGrouping = RowGrouping()
     names: tuple[str, ...] = ()
     problem: str = ""
 
@@ -107,7 +107,7 @@ class QtComparison(QObject):
     def groups(self) -> TableGroups:
         if self.table:
             return self.listing.value or TableGroups()
-        return TableGroups(grouping=Grouping(where=self.chosen.where), names=tuple(self.corpora))
+        return TableGroups(grouping=RowGrouping(where=self.chosen.where), names=tuple(self.corpora))
 
     @property
     def asked(self) -> KeptComparison:
@@ -239,8 +239,8 @@ def _list_groups(table: FileRef, chosen: ComparisonChoices, monitor: Monitor) ->
         by = chosen.by if chosen.by in rows.cells else None
         by = by or rows.suggested_column(prefers_time=bool(chosen.follows_words))
         width = rows.suggested_bin(by) if chosen.bin is None else chosen.bin or None
-        found = TableGroups(tuple(rows.cells), Grouping(by, width))
-        found = found._replace(grouping=Grouping.checked(by, width, chosen.where, ()))
+        found = TableGroups(tuple(rows.cells), RowGrouping(by, width))
+        found = found._replace(grouping=RowGrouping.checked(by, width, chosen.where, ()))
         return found._replace(names=found.grouping.series(rows, monitor).names)
     except (FileError, SettingError) as error:
         return found._replace(problem=f"{table.name}: {error.details.text}")

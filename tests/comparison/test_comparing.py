@@ -14,7 +14,7 @@ from rarevec.comparison.ordering import KeyedCorpus, sorted_by_content
 from rarevec.comparison.settings import ComparisonSettings
 from rarevec.corpus.encoded import written_text
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.groups import Grouping
+from rarevec.corpus.groups import RowGrouping
 from rarevec.model.model import Model
 from tests.comparison.halves import TOPICS, TRADED, lines
 
@@ -33,7 +33,7 @@ def test_a_table_gives_the_same_through_pickled_arguments_and_results(write):
     base = Vectors(TOPICS[5], np.random.default_rng(0).normal(size=(15, 8)))
     found = compare(str(table), by="party", groups="0", vectors=base)
     assert {word.term for word in found.words[:4]} == set(TRADED)
-    settings = ComparisonSettings(grouping=Grouping("party", groups=("0",)))
+    settings = ComparisonSettings(grouping=RowGrouping("party", groups=("0",)))
     sent = pickle.loads(pickle.dumps(([CorpusFiles.find(table)], settings, Model(base))))
     assert pickle.loads(pickle.dumps(compare_sides(*sent, Monitor()))).records() == found.records()
 

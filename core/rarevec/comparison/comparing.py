@@ -13,7 +13,13 @@ from rarevec.comparison.settings import LEAST_MIN_COUNT, MIN_COUNT, ComparisonSe
 from rarevec.comparison.trends import WordTrends
 from rarevec.corpus.cell_values import read_values
 from rarevec.corpus.files import CorpusFiles, Paths
-from rarevec.corpus.groups import FILE_COLUMN, MOST_GROUPS, DocumentGroups, Grouping, distinct_names
+from rarevec.corpus.groups import (
+    FILE_COLUMN,
+    MOST_GROUPS,
+    DocumentGroups,
+    RowGrouping,
+    distinct_names,
+)
 from rarevec.errors import (
     ChoiceError,
     FileError,
@@ -75,7 +81,7 @@ def compare(
         >>> changed = [word.term for word in comparison.words if word.is_significant]
     """
     require_at_least(LEAST_MIN_COUNT, min_count=min_count)
-    monitor, grouping = monitor or Monitor(), Grouping.checked(by, bin, where, groups)
+    monitor, grouping = monitor or Monitor(), RowGrouping.checked(by, bin, where, groups)
     if (second is None) != bool(by) or (not by and (grouping.groups or grouping.bin)):
         raise SettingError("Give two corpora, or one table and the column that groups its rows.")
     settings = ComparisonSettings(
@@ -126,7 +132,7 @@ def trend(
         >>> [(group.name, group.uses) for group in word.groups]
         [('1990s.txt', 0), ('2020s.txt', 0)]
     """
-    monitor, grouping = monitor or Monitor(), Grouping.checked(by, bin, where, groups)
+    monitor, grouping = monitor or Monitor(), RowGrouping.checked(by, bin, where, groups)
     if not (asked := distinct_words(one_or_many(str, words=words))):
         raise SettingError("Give a word or a phrase to follow.")
     settings = ComparisonSettings(

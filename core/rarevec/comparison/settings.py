@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rarevec.corpus.groups import Grouping
+from rarevec.corpus.groups import RowGrouping
 
 MIN_COUNT = 10
 """By default, a word's meaning is compared if each side uses it so often."""
@@ -14,7 +14,7 @@ LEAST_MIN_COUNT = 3
 class ComparisonSettings:
     follows_words: bool = False
     """Some words are followed through many groups. Otherwise all are compared between two."""
-    grouping: Grouping = field(default_factory=Grouping)
+    grouping: RowGrouping = field(default_factory=RowGrouping)
     """With no column, each corpus is a group."""
     words: tuple[str, ...] = ()
     """Between two sides, these are compared however seldom they are used."""

@@ -195,7 +195,7 @@ class DocumentGroups(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grouping:
+class RowGrouping:
     """How a table's rows are put in groups. A row with nothing in the column is in none."""
 
     by: str = ""
