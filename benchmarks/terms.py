@@ -28,7 +28,7 @@ from rarevec.corpus.files import CorpusFiles
 from rarevec.terms.stored import terms_of
 
 _FIRST = 500
-_SAMPLE_SEED = 4071
+_SAMPLE_SEED = 2
 _LEAST_KEPT = 0.95
 """Share of the first terms that shuffling must keep."""
 

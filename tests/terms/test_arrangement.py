@@ -25,7 +25,7 @@ def terms_of(write):
 
 def survey(lines):
     chance = random.Random(0)
-    words = [*NOUNS, "the", "of", "is", "and"]
+    words = [*NOUNS, "the", "of", "was", "and"]
     return "".join(" ".join(chance.choices(words, k=9)) + ".\n" for _ in range(lines))
 
 

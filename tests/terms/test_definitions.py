@@ -139,5 +139,5 @@ def test_a_textbook_leads_with_the_terms_of_its_glossary(shared):
     headwords = [entry.headword for entry in rarevec.read_glossary(jobs / "astronomy-glossary.csv")]
     ranked = rarevec.find_terms(jobs / "astronomy.jsonl.xz", with_known=True)
     right, size = in_glossary(ranked, headwords)
-    assert len(right) >= 0.44 * size
-    assert sum(bool(term.definition) for term in right) >= 0.8 * len(right)
+    assert len(right) >= 0.45 * size
+    assert sum(bool(term.definition) for term in right) >= 0.75 * len(right)

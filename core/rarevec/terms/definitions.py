@@ -4,6 +4,7 @@ The weights are round, and were chosen by reading the sentences of one textbook 
 """
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
 from math import log, log1p
@@ -21,6 +22,8 @@ _PER_USE = 0.4
 """Times the logarithm of how many times more, it is added to the least quality."""
 _BEFORE_NAMING = 3
 """Words before "called", among which "is" may stand."""
+_NEAR_NAMING = 5
+"""Words before "called", among which "of" or "that" shows the thing to be described."""
 _POINTED = 10
 """Words before a name, among which one may point back to what is named."""
 _QUALITY = {
@@ -140,6 +143,7 @@ class SentenceJudge:
         words = self._language.tokenize(lead)
         is_predicate = not self._rules.copulas.isdisjoint(words[-_BEFORE_NAMING:])
         quality = _QUALITY[Manner.NAMING] + _AS_PREDICATE * is_predicate
+        quality -= _CLEAR * (not is_predicate and self._names_a_bare_noun(text, mention, words))
         points_back = not self._rules.pointers.isdisjoint(words[:1]) or any(
             word in self._determiners and following not in self._language.stop_words
             for word, following in pairwise(words[-_POINTED:])
@@ -153,6 +157,16 @@ class SentenceJudge:
         earlier = self._with_the_one_before(text, start)
         return earlier, quality - (_TWO_SENTENCES if earlier < start else _GRAVE)
 
+    def _names_a_bare_noun(self, text: str, mention: Mention, before: Sequence[str]) -> bool:
+        """As in "they use a tool called X", where only the kind of thing is said."""
+        at = mention.wording[0]
+        if not (mention.has_term_first and self._rules.relatives) or text[at - 2] in ",;—":
+            return False
+        is_narrowed = not self._rules.relatives.isdisjoint(before[-_NEAR_NAMING:])
+        wording = text[at : mention.wording[1]]
+        points_back = not self._rules.pointers.isdisjoint(wording.split())
+        return not (is_narrowed or points_back or len(wording) > _PLAIN_WORDING)
+
     def _describing(self, text: str, start: int, stop: int, mention: Mention, use: Use) -> float:
         said = _size(text[mention.rest : stop])
         quality = _QUALITY[mention.manner]
@@ -161,6 +175,7 @@ class SentenceJudge:
             if text[mention.wording[0]] == "," and self._begins_clause(text, start, mention):
                 return 0.0
             return quality + _FAINT * use.is_described
+        quality -= _FAINT * (use.role == Role.OTHER)
         opens = not text[start : mention.start].strip(_OPENERS)
         return quality + _CLEAR * use.is_described + _FAINT * ((use.role == Role.SUBJECT) + opens)
 

@@ -19,7 +19,7 @@ from rarevec.terms.reference import general_vectors
 from rarevec.terms.term import Term, Terms
 from rarevec.text.language import language_section
 
-TERMS_VERSION = 7
+TERMS_VERSION = 8
 """Raise it when other terms are found, or they are stored differently."""
 _TERMS_PER_CHUNK = 5000
 

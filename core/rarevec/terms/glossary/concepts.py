@@ -154,13 +154,13 @@ def find_concepts(
     index: TermIndex, edits: GlossaryEdits, senses: Mapping[str, TermSenses | None]
 ) -> list[Concept]:
     """In the order of their best terms. `senses` are by the text of a term."""
-    concepts, ranks = _Grouping(index, edits, senses).concepts(), dict[str, float]()
+    concepts, ranks = _ConceptMaker(index, edits, senses).concepts(), dict[str, float]()
     for concept in concepts:
         ranks.setdefault(concept.terms[0].text, min(map(index.rank, concept.terms)))
     return sorted(concepts, key=lambda own: (ranks[own.terms[0].text], own.terms[0].text))
 
 
-class _Grouping:
+class _ConceptMaker:
     """Gives the uses of each term to one entry, or shares them out by form or by sense.
 
     Only a twin, and an entry whose sense is no longer found, repeat the uses of another.
