@@ -12,21 +12,27 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.common import parser, print_header, print_row, scratch_folder
 from rarevec import TrainingSettings, VectorFormat, Vectors, load_starter, write_vectors
 from rarevec.model.starter import load_english
+from rarevec.project.views import TermView
 from rarevec_gui.app import open_window
+from rarevec_gui.panels.words.page import TermJob
 from rarevec_gui.state.notices import Level
 from rarevec_gui.window import MainWindow
 
 _STALL_TARGET = 100
 _STARTS = 5
+_KEY_MS = 80
+"""Between two keys of a quick typist."""
 _VECTORS = 400_000
 
 _EMPTY_WINDOW = """
@@ -119,6 +125,7 @@ def steps(
     yield f"Adapt, with all its {workspace.missing.total:,} terms", window.words.infer.click
     if len(workspace.words.entries.inferences) < workspace.missing.total:
         raise SystemExit("The words were not inferred.")
+    yield from glossary_steps(window, folder)
     yield "Prepare the search", lambda: window.show_page(window.search)
     yield "Search, with a typing error", lambda: search("what lowers blood presure in children")
     if not window.search.hits.items.rows:
@@ -145,6 +152,25 @@ def steps(
     yield "Train one pass", train
     if not workspace.project.recipe.base.is_trained:
         raise SystemExit("The vectors were not trained.")
+
+
+def glossary_steps(window: MainWindow, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    page, table = window.words, window.words.entries.table
+
+    def type_in(box: QWidget, text: str) -> None:
+        for place, key in enumerate(text):
+            QTimer.singleShot(place * _KEY_MS, partial(QTest.keyClick, box, key))
+
+    yield "Make the glossary", lambda: window.turn_to(TermJob.GLOSSARY)
+    yield "Write a definition", partial(type_in, page.entry.boxes["definition"], "In my words")
+    yield "Accept an entry", page.entries.accept.click
+    yield "Show the terms that have none", partial(page.show_view, TermView.UNLISTED)
+    by_name = partial(table.sortByColumn, 1, Qt.SortOrder.AscendingOrder)
+    yield f"Sort those {len(table.items.rows):,}", by_name
+    yield "Accept one of them", page.entries.accept.click
+    yield "Look for a term", partial(type_in, page.filter, "eration")
+    page.show_view(TermView.ENTRIES)
+    yield "Export the glossary", partial(window.workspace.exporter.glossary, folder / "terms.xlsx")
 
 
 def main() -> None:

@@ -14,6 +14,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_header, print_row, scratch_folder
+from rarevec.project.views import TermView
+from rarevec.samples import Sample
 from rarevec_gui.app import open_window
 from rarevec_gui.jobs import Jobs
 from rarevec_gui.window import MainWindow
@@ -62,11 +64,11 @@ def measure(window: MainWindow, size: int, results: int, folder: Path) -> None:
     def sort(column: int) -> Callable[[], None]:
         return lambda: table.sortByColumn(column, Qt.SortOrder.DescendingOrder)
 
-    longest_stall(workspace.jobs, window.commands.open_sample)
-    longest_stall(workspace.jobs, lambda: words.show("government"))
+    longest_stall(workspace.jobs, lambda: window.commands.open_sample(Sample.GLOSSARY))
+    longest_stall(workspace.jobs, lambda: words.show("species"))
     print_header(f"A list of {size:,} words", "Action", "Longest stall (ms)", "Until done (s)")
     for name, action in {
-        "Edit a word that has many hits": lambda: workspace.corrections.add_words("politics"),
+        "Edit a word that has many hits": lambda: workspace.corrections.add_words("animal"),
         "Paste the list": lambda: words.add_text(text),
         "Add one word": lambda: words.add_text("zither"),
         "Scroll": scroll,
@@ -76,9 +78,9 @@ def measure(window: MainWindow, size: int, results: int, folder: Path) -> None:
         "Sort by status": sort(5),
         "Sort by confidence": sort(6),
         "Select a word": lambda: table.selectRow(1),
-        "Filter by text": lambda: panel.filter.setText("ab"),
-        "Clear the filter": panel.filter.clear,
-        "Filter by status": lambda: panel.status.setCurrentIndex(1),
+        "Filter by text": lambda: window.words.filter.setText("ab"),
+        "Clear the filter": window.words.filter.clear,
+        "Filter by status": lambda: window.words.show_view(TermView.WITHOUT_VECTOR),
         "Select all": table.selectAll,
         "Remove them": panel.remove.click,
         "Undo": undo_stack.undo,

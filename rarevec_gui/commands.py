@@ -38,6 +38,7 @@ class Commands:
         self.add_folder = self._opening("Add a folder of texts, or an index", None, _FOLDER)
         self.open_vectors = self._opening("Open base vectors", FileKind.VECTORS, _ONE_FILE)
         self.import_words = self._opening("Import a list of words", FileKind.WORDS)
+        self.import_glossary = self._opening("Import a glossary", FileKind.GLOSSARY, _ONE_FILE)
         self.add_source_file = self._opening("Add a lexicon or a ZIM file", FileKind.LEXICON)
         self.add_pair_set = self._opening("Add a set of rated word pairs", FileKind.PAIRS)
         self.add_pair_folder = self._opening(
@@ -63,33 +64,18 @@ class Commands:
     def export(self, purpose: Purpose = Purpose.GENSIM) -> None:
         dialogs.show(ExportDialog(self._window, self._workspace, purpose))
 
-    def import_glossary(self) -> None:
-        read = self._workspace.glossary.import_file
-        dialogs.choose_inputs(
-            self._window, "Import a glossary", _ONE_FILE, lambda paths: read(*paths)
-        )
-
     def with_texts(self, then: Call) -> None:
         """Ask for files first, unless the project has texts of the user's."""
-
-        def add(paths: list[Path]) -> None:
-            self._workspace.opener.open(paths)
-            then()
-
         if self._workspace.corpora.own:
             then()
         else:
+            add = partial(self._workspace.opener.open, then=then)
             dialogs.choose_inputs(self._window, "Choose your texts", _FILES, add)
 
     def open_sample(self, sample: Sample) -> None:
-        """In a new project, unless this one is empty, so that it is never mixed with other work."""
-        workspace = self._workspace
-        start = partial(workspace.opener.open_sample, sample, partial(self._show_sample, sample))
-        is_empty = workspace.base.is_starter or not workspace.project.has_base
-        if is_empty and not (workspace.corpora.entries or workspace.words.entries):
-            start()
-        else:
-            self.project.new(start)
+        """In a new project, so that it is never mixed with other work."""
+        show = partial(self._show_sample, sample)
+        self.project.new(partial(self._workspace.opener.open_sample, sample, show))
 
     def _opening(
         self, title: str, kind: FileKind | None, mode: QFileDialog.FileMode = _FILES

@@ -1,23 +1,22 @@
 """The one dialog of every export. It asks what the file is for, and that chooses the formats."""
 
-import os
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QRadioButton, QWidget
 
-from rarevec import Decision, FileError, VectorFormat
+from rarevec import VectorFormat
 from rarevec.errors import counted
-from rarevec.retrieval.encoder import check_encoder_folder
+from rarevec.project.views import describe_omissions
+from rarevec.retrieval.encoder import place_for_encoder
 from rarevec_gui import dialogs
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import FormDialog, drop_down
 from rarevec_gui.widgets.displays import Label
-from rarevec_gui.widgets.layouts import form
+from rarevec_gui.widgets.layouts import boxed, column, form
 
 
 class Purpose(StrEnum):
@@ -28,6 +27,7 @@ class Purpose(StrEnum):
     MAP = "For a map or clusters: the vectors of words or documents"
     GLOSSARY = "For colleagues and translators: the glossary"
     EVIDENCE = "For colleagues: the evidence for each vector"
+    COMPARISON = "For colleagues: the table of the comparison"
 
 
 class _Format(NamedTuple):
@@ -38,6 +38,8 @@ class _Format(NamedTuple):
 
 
 _TEXT = _Format("word2vec text", "vectors.txt", "Nearly every tool reads it.", VectorFormat.TEXT)
+_FOLDER = QFileDialog.FileMode.Directory
+_TOO_EARLY = "It will be better if you adapt to the corpus first."
 _TSV = "Two TSV files, for the Embedding Projector."
 _FORMATS = {
     Purpose.GENSIM: [
@@ -65,6 +67,10 @@ _FORMATS = {
         _Format("CSV, a row for each word", "evidence.csv", "Status, confidence and neighbours."),
         _Format("CSV, a row for each hit", "hits.csv", "Every title and snippet, with its source."),
     ],
+    Purpose.COMPARISON: [
+        _Format("CSV", "comparison.csv", "For a spreadsheet, with intervals and examples."),
+        _Format("JSON", "comparison.json", "For other programs."),
+    ],
 }
 
 
@@ -73,44 +79,31 @@ class ExportDialog(FormDialog):
         self._owner, self._workspace = parent, workspace
         words, setup = workspace.words.entries, workspace.project.setup
         self.purposes = {purpose: QRadioButton(purpose) for purpose in Purpose}
-        for own in (Purpose.ENCODER, Purpose.GLOSSARY):
-            self.purposes[own].setEnabled(bool(setup.recipe.texts))
-        self.purposes[Purpose.SYNONYMS].setEnabled(bool(setup.recipe.texts or setup.synonyms))
-        self.purposes[Purpose.EVIDENCE].setEnabled(
-            bool(words.with_vector or words.edits or words.inferences)
-        )
+        for own, needed in {
+            Purpose.SYNONYMS: setup.recipe.texts or setup.synonyms,
+            Purpose.ENCODER: setup.recipe.texts,
+            Purpose.GLOSSARY: setup.recipe.texts,
+            Purpose.EVIDENCE: words.with_vector or words.edits or words.inferences,
+            Purpose.COMPARISON: workspace.comparison.result,
+        }.items():
+            self.purposes[own].setEnabled(bool(needed))
         parts = workspace.arrangement.parts()
         self._parts = [None, *parts.values()]
-        names = [f"Only the {len(numbers):,} {name}" for name, numbers in parts.items()]
-        self.part = drop_down(
-            "Words to export", [f"All that are listed ({words.with_vector:,})", *names]
-        )
+        self.part = drop_down("Words to export", [f"All that are listed ({words.with_vector:,})"])
+        self.part.addItems([f"Only the {len(own):,} {name}" for name, own in parts.items()])
         self.format, self._help = drop_down("Format"), Label(role="muted")
-        self.merged = QCheckBox(
-            f"Also the base's {counted(len(workspace.base.vectors or ()), 'word')}"
-        )
-        self.senses = QCheckBox(
-            f"Also the further senses of {counted(words.with_senses, 'word')}, as word#2"
-        )
+        base, divided = len(workspace.base.vectors or ()), words.with_senses
+        self.merged = QCheckBox(f"Also the base's {counted(base, 'word')}")
+        self.senses = QCheckBox(f"Also the further senses of {counted(divided, 'word')}, as word#2")
+        self._words = boxed(column(self.part, self.merged, self.senses))
+        self._fields = form({"Format": column(self.format, self._help), "Words": self._words})
+        self._fields.setContentsMargins(0, 12, 0, 0)
         self.caveats = Label(wrap=True)
-        self.caveats.setMinimumHeight(2 * self.caveats.fontMetrics().lineSpacing())
-        fields = form(
-            {
-                "Format": self.format,
-                "": self._help,
-                "Words": self.part,
-                " ": self.merged,
-                "  ": self.senses,
-            }
-        )
-        content = [
-            Label("What is it for?", "section"),
-            *self.purposes.values(),
-            None,
-            fields,
-            self.caveats,
-        ]
+        asking = Label("What is it for?", "section"), *self.purposes.values()
+        content = [*asking, self._fields, self.caveats, None]
         super().__init__(parent, "Export", content, lambda: None, "Export…")
+        # With room for all that any purpose shows, so that the buttons never move.
+        self.setMinimumHeight(self.sizeHint().height() + self.fontMetrics().lineSpacing())
         self.accepted.connect(self._choose_file)
         self.format.currentIndexChanged.connect(self._show_format)
         for own, choice in self.purposes.items():
@@ -122,84 +115,54 @@ class ExportDialog(FormDialog):
             words, recipe = self._workspace.words.entries, self._workspace.project.recipe
             is_whole = purpose == Purpose.SPACY or recipe.is_adapted_model or not words.with_vector
             self.merged.setChecked(is_whole and purpose != Purpose.MAP)
-            self._purpose, self._offered = purpose, _FORMATS[purpose]
-            self._offered = (
-                self._offered if recipe.texts or purpose != Purpose.MAP else self._offered[:1]
-            )
+            self._purpose, formats = purpose, _FORMATS[purpose]
+            lacks_documents = purpose == Purpose.MAP and not recipe.texts
             self.format.clear()
-            self.format.addItems([own.name for own in self._offered])
+            self.format.addItems(
+                [own.name for own in formats if own.vectors or not lacks_documents]
+            )
 
     def _show_format(self, place: int) -> None:
-        words, chosen = self._workspace.words, self._offered[max(place, 0)]
+        words, chosen = self._workspace.words, _FORMATS[self._purpose][max(place, 0)]
         self._help.setText(chosen.help)
         has_words = bool(chosen.vectors) or self._purpose == Purpose.EVIDENCE
-        self.part.setEnabled(has_words and len(self._parts) > 1)
-        self.merged.setEnabled(bool(chosen.vectors))
-        self.senses.setEnabled(bool(chosen.vectors and words.entries.with_senses))
-        if words.lane.current and self._purpose != Purpose.GLOSSARY:
+        self._fields.setRowVisible(self._words, has_words)
+        self.part.setEnabled(len(self._parts) > 1)
+        self.merged.setVisible(bool(chosen.vectors))
+        self.senses.setVisible(bool(chosen.vectors and words.entries.with_senses))
+        if self._purpose in (Purpose.GLOSSARY, Purpose.COMPARISON):
+            self.caveats.clear()
+        elif words.lane.current:
             self.caveats.setText("Not all the words have their vectors yet.")
         elif has_words:
-            self.caveats.setText(_describe_omissions(self._workspace))
+            self.caveats.setText(describe_omissions(words.entries, words.project.recipe))
         else:
-            is_early = words.can_adapt and self._purpose in (Purpose.ENCODER, Purpose.MAP)
-            self.caveats.setText("It will be better if you adapt to the corpus first." * is_early)
+            self.caveats.setText(_TOO_EARLY if words.can_adapt else "")
 
     def _choose_file(self) -> None:
-        exporter, place = self._workspace.exporter, self.format.currentIndex()
-        chosen, only = self._offered[place], self._parts[self.part.currentIndex()]
+        owner, exporter, place = self._owner, self._workspace.exporter, self.format.currentIndex()
+        chosen, only = _FORMATS[self._purpose][place], self._parts[self.part.currentIndex()]
         if self._purpose == Purpose.ENCODER:
-            then, mode = (
-                partial(_export_encoder, self._owner, exporter.encoder),
-                QFileDialog.FileMode.Directory,
-            )
-            dialogs.choose_inputs(self._owner, "Choose where to put the encoder", mode, then)
+            then = partial(_export_encoder, owner, exporter.encoder)
+            dialogs.choose_inputs(owner, "Choose where to put the encoder", _FOLDER, then)
             return
         exports: dict[Purpose, Callable[[Path], None]] = {
             Purpose.SYNONYMS: exporter.synonyms,
             Purpose.MAP: exporter.documents,
             Purpose.GLOSSARY: exporter.glossary,
             Purpose.EVIDENCE: partial(exporter.evidence, each_hit=place > 0, only=only),
+            Purpose.COMPARISON: self._workspace.comparison.save,
         }
-        merged, senses = self.merged.isChecked(), self.senses.isChecked()
-        export = (
-            partial(
-                exporter.vectors,
-                vector_format=chosen.vectors,
-                merged=merged,
-                senses=senses,
-                only=only,
-            )
-            if chosen.vectors
-            else exports[self._purpose]
-        )
-        dialogs.choose_output(self._owner, chosen.file, export, "Export")
-
-
-def _describe_omissions(workspace: Workspace) -> str:
-    words, caveats = workspace.words.entries, []
-    if rejected := int(words.decided(Decision.REJECTED).sum()):
-        caveats.append(f"{counted(rejected, 'rejected word')} will get no new vector.")
-    if missing := len(words) - words.with_vector - rejected:
-        caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
-    if outdated := words.count_stale(workspace.project.recipe):
-        caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
-    return " ".join(caveats)
+        if chosen.vectors:
+            merged, senses = self.merged.isChecked(), self.senses.isChecked()
+            export = partial(exporter.vectors, merged=merged, senses=senses, only=only)
+            exports[self._purpose] = partial(export, vector_format=chosen.vectors)
+        dialogs.choose_output(owner, chosen.file, exports[self._purpose], "Export")
 
 
 def _export_encoder(parent: QWidget, export: Callable[[Path], None], chosen: list[Path]) -> None:
-    """Into the chosen folder if it is empty or an encoder's, and otherwise into a new one in it."""
-    [folder] = chosen
-    try:
-        check_encoder_folder(folder)
-    except FileError:
-        names = ("encoder" if number == 1 else f"encoder {number}" for number in count(1))
-        export(next(folder / name for name in names if not os.path.lexists(folder / name)))
-        return
-    if any(folder.glob("[!.]*")):
-        question, risky = (
-            f"{folder.name} holds an encoder.",
-            {"Replace it": partial(export, folder)},
-        )
-        dialogs.ask(parent, question, "Do you want to replace it with the new one?", {}, risky)
+    if any((folder := place_for_encoder(chosen[0])).glob("[!.]*")):
+        question, risky = "Do you want to replace it?", {"Replace it": partial(export, folder)}
+        dialogs.ask(parent, f"{folder.name} holds an encoder.", question, {}, risky)
     else:
         export(folder)

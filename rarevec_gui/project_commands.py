@@ -33,6 +33,7 @@ class ProjectCommands:
         self._workspace = workspace
         self._session = workspace.session
         workspace.opener.project_wanted.connect(self.open)
+        workspace.opener.new_project_wanted.connect(self.new)
         workspace.autosave.recovery_wanted.connect(self._recover)
 
     def new(self, then: Call = lambda: None) -> None:

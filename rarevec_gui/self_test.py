@@ -16,6 +16,7 @@ from rarevec import (
     TrainingSettings,
     VectorFormat,
     Vectors,
+    read_glossary,
     read_vectors,
     write_vectors,
 )
@@ -89,11 +90,13 @@ def run_self_test(window: MainWindow) -> None:
     Raises `RareVecError` at the first step that fails.
     """
     workspace = window.workspace
-    workspace.missing.set_limit(_TERMS_LISTED)
-    window.start.samples[Sample.VECTORS].click()
+    window.start.samples[Sample.GLOSSARY].click()
     _finish_jobs(workspace)
+    workspace.missing.set_limit(_TERMS_LISTED)
+    window.show_page(window.words)
     _infer_and_export(window)
     _map_and_find_synonyms(window)
+    _export_glossary(window)
     _search_and_export_encoder(window)
 
     window.show_page(window.train)
@@ -122,6 +125,7 @@ def _save_and_reopen(window: MainWindow) -> None:
 
 def _infer_and_export(window: MainWindow) -> None:
     workspace = window.workspace
+    _finish_jobs(workspace)
     window.words.infer.click()
     _finish_jobs(workspace)
     results = workspace.words.entries.inferences
@@ -148,6 +152,14 @@ def _map_and_find_synonyms(window: MainWindow) -> None:
     if not window.workspace.synonyms.groups:
         raise RareVecError("No synonyms were found.")
     window.show_page(window.words)
+
+
+def _export_glossary(window: MainWindow) -> None:
+    with TemporaryDirectory() as folder:
+        for name in ("glossary.xlsx", "glossary.tbx"):
+            window.workspace.exporter.glossary(path := Path(folder, name))
+            _finish_jobs(window.workspace)
+            read_glossary(path)
 
 
 def _search_and_export_encoder(window: MainWindow) -> None:

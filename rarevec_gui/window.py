@@ -51,14 +51,22 @@ from rarevec_gui.widgets.layouts import boxed, row
 from rarevec_gui.wording import plain_caption, plain_tooltip
 
 _THEMES = {"System": None, "Light": LIGHT, "Dark": DARK}
-_WORKSHOP = "Train"
-"""The first of the pages that stand apart."""
+_HEADINGS = {TermJob.VECTORS: "JOBS", "Train": "WORKSHOP"}
+"""Each stands above a page's name in the sidebar."""
 _JOB_PAGES = {
     Sample.VECTORS: TermJob.VECTORS,
     Sample.WORD: TermJob.WORD,
     Sample.GLOSSARY: TermJob.GLOSSARY,
     Sample.SEARCH: "Search",
     Sample.COMPARE: "Compare",
+}
+_FILE_PAGES = {
+    FileKind.VECTORS: TermJob.VECTORS,
+    FileKind.WORDS: TermJob.VECTORS,
+    FileKind.GLOSSARY: TermJob.GLOSSARY,
+    FileKind.LEXICON: "Sources",
+    FileKind.ZIM: "Sources",
+    FileKind.PAIRS: "Benchmarks",
 }
 _ABOUT = """RareVec {version}
 
@@ -116,6 +124,7 @@ class MainWindow(QMainWindow):
         self.start.setFocus()
         self.words.job_wanted.connect(self.turn_to)
         workspace.words.added.connect(self._show_words)
+        workspace.glossary.restored.connect(self._show_entry)
 
     def turn_to(self, name: str) -> None:
         page, [item] = self.pages[name], self.sidebar.findItems(name, Qt.MatchFlag.MatchExactly)
@@ -131,10 +140,8 @@ class MainWindow(QMainWindow):
     def reveal(self, widget: QWidget) -> None:
         """Turn to the page and the tab that hold `widget`, and give it the keyboard."""
         page = next(page for page in self.pages.values() if page.isAncestorOf(widget))
-        if page is self.words:
-            self.turn_to(self.words.job_for(widget))
-        else:
-            self.show_page(page)
+        name = next(name for name, own in self.pages.items() if own is page)
+        self.turn_to(self.words.job_for(widget) if page is self.words else name)
         for tabs in page.findChildren(QTabWidget):
             for tab in map(tabs.widget, range(tabs.count())):
                 if tab and tab.isAncestorOf(widget):
@@ -152,8 +159,9 @@ class MainWindow(QMainWindow):
         self.reveal(next((box for box in boxes if box.isVisible()), self.words.filter))
 
     def export(self) -> None:
-        is_search = self.search.isVisible() or self.synonyms.isVisible()
-        self.commands.export(Purpose.SYNONYMS if is_search else self.words.purpose)
+        purposes: dict[object, Purpose] = {self.comparison: Purpose.COMPARISON}
+        purposes |= dict.fromkeys((self.search, self.synonyms), Purpose.SYNONYMS)
+        self.commands.export(purposes.get(self._stack.currentWidget(), self.words.purpose))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -203,14 +211,21 @@ class MainWindow(QMainWindow):
             self.reveal(self.corpus.language)
 
     def _show_project(self) -> None:
-        if self.workspace.project.setup.glossary.entries:
+        setup, words = self.workspace.project.setup, self.workspace.words.entries
+        if setup.glossary.entries:
             self.turn_to(TermJob.GLOSSARY)
+        elif words.with_vector or words.own_without_vector:
+            self.turn_to(TermJob.VECTORS)
         else:
-            self.turn_to(TermJob.VECTORS if self.workspace.words.entries.with_vector else "Start")
+            self.turn_to("Compare" if setup.comparisons else "Start")
 
     def _show_words(self) -> None:
-        if self.words.job != TermJob.WORD or not self.words.isVisible():
+        if self.words.job == TermJob.GLOSSARY or not self.words.isVisible():
             self.turn_to(TermJob.VECTORS)
+
+    def _show_entry(self) -> None:
+        if not self.words.entries.isVisible():
+            self.reveal(self.words.entries.table)
 
     def _show_current(self, name: str) -> None:
         self.workspace.notices.withdraw_successes()
@@ -222,9 +237,7 @@ class MainWindow(QMainWindow):
     def _begin(self, job: Sample) -> None:
         self.turn_to(_JOB_PAGES[job])
         if job == Sample.WORD:
-            self.words.word.setText(self.start.entry.text())
-            self.start.entry.clear()
-            self.words.look.click()
+            self.words.look_into(self.start.entry)
         elif job == Sample.VECTORS:
             self.workspace.when_read(self.workspace.adapt_unasked)
 
@@ -236,13 +249,12 @@ class MainWindow(QMainWindow):
             elif job == Sample.WORD:
                 self.workspace.words.try_text(text.suggestion)
             elif job == Sample.COMPARE:
-                self.workspace.comparison.choose(
-                    by=text.column, words=tuple(split_typed_words(text.suggestion))
-                )
+                words = tuple(split_typed_words(text.suggestion))
+                self.workspace.comparison.choose(by=text.column, words=words)
                 self.workspace.comparison.run()
+            elif job == Sample.VECTORS:
+                self.workspace.adapt_unasked()
 
-        if job == Sample.VECTORS:
-            self._begin(job)
         self.turn_to(_JOB_PAGES[job])
         self.workspace.when_read(suggest)
 
@@ -251,7 +263,7 @@ class MainWindow(QMainWindow):
         self.sidebar.setObjectName("sidebar")
         self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Benchmarks") + 64)
         for name, page in self.pages.items():
-            if heading := {TermJob.VECTORS: "JOBS", _WORKSHOP: "WORKSHOP"}.get(name):
+            if heading := _HEADINGS.get(name):
                 item = QListWidgetItem(heading, self.sidebar)
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
                 item.setFont(QFont(self.font().family(), 8))
@@ -281,16 +293,9 @@ class MainWindow(QMainWindow):
                 remember(f"splitters/{name}-{place}", splitter)
 
     def _show_opened(self, kind: FileKind) -> None:
-        pages = {
-            FileKind.VECTORS: self.words,
-            FileKind.WORDS: self.words,
-            FileKind.LEXICON: self.sources,
-            FileKind.ZIM: self.sources,
-            FileKind.PAIRS: self.benchmarks,
-        }
-        is_at_work = not (self.sources.isVisible() or self.benchmarks.isVisible())
-        if not (kind == FileKind.CORPUS and is_at_work):
-            self.show_page(pages.get(kind, self.corpus))
+        is_at_a_job = not (self.sources.isVisible() or self.benchmarks.isVisible())
+        if not (kind == FileKind.CORPUS and is_at_a_job):
+            self.turn_to(_FILE_PAGES.get(kind, "Texts"))
 
 
 def _local_paths(event: QDropEvent) -> list[Path]:
@@ -336,6 +341,7 @@ def _fill_file_menu(menu: QMenu, window: MainWindow) -> None:
     starter = add_action(menu, "Use the starter &model", base.use_starter)
     base.changed.connect(lambda: starter.setEnabled(not base.is_starter))
     add_action(menu, "Import &words…", commands.import_words)
+    add_action(menu, "Import a &glossary…", commands.import_glossary)
     add_action(menu, "Add &benchmark set…", commands.add_pair_set)
     add_action(menu, "&Download vectors and benchmarks…", window.show_downloads)
     menu.addSeparator()
@@ -395,7 +401,9 @@ def _fill_run_menu(menu: QMenu, window: MainWindow) -> None:
 
 def _fill_view_menu(menu: QMenu, window: MainWindow, theme: Theme) -> None:
     for number, name in enumerate(window.pages):
-        add_action(menu, name, partial(window.turn_to, name), *[f"Ctrl+{number}"] * (number < 10))
+        add_action(
+            menu, name, partial(window.turn_to, name), f"Ctrl+{number}" if number < 10 else ""
+        )
     menu.addSeparator()
     add_action(menu, "Running &jobs", window.status.job_list.pop_up, "Ctrl+J")
     add_action(menu, "Go to the &message", window.notice_bar.take_focus, "F6")

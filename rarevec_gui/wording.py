@@ -32,6 +32,7 @@ FILE_USES = {
     FileKind.PAIRS: "Rated pairs",
     FileKind.VECTORS: "Base vectors",
     FileKind.LEXICON: "A lexicon",
+    FileKind.GLOSSARY: "An earlier glossary",
 }
 
 # The remedies that a notice offers, by the setting that a `Problem` names.

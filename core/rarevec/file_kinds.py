@@ -31,6 +31,7 @@ _VECTOR_SUFFIXES = {".vec", ".bin", ".kv", ".model", ".w2v"}
 _DOCUMENT_SUFFIXES = {".md", ".markdown", ".html", ".htm"}
 _PAPERWORK = re.compile(r"read.?me|licen[cs]e|copying|citation|\.npy$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\S+ \S+ .*[.!?]$|[。！？]")
+_TBX_ROOT = re.compile(rb"\s*(?=<).*?<(\w+:)?(martif|tbx|TBX)[\s>]", re.DOTALL)
 _MOST_WORDS, _MOST_LETTERS = 4, 80
 _SURELY_LISTED, _PERHAPS_LISTED = 0.8, 0.6
 _FILES_SAMPLED, _ROWS_SAMPLED, _TOP_ROWS = 20, 100, 10
@@ -47,6 +48,7 @@ class FileKind(StrEnum):
     LEXICON = "lexicon"
     ZIM = "zim"
     PROJECT = "project"
+    GLOSSARY = "glossary"
 
 
 def identify(path: AnyPath, *, options: ReadOptions | None = None) -> FileKind:
@@ -72,6 +74,16 @@ def plausible_kinds(path: AnyPath, *, options: ReadOptions | None = None) -> lis
     if len(found) == 1 and found[0][0] not in (FileKind.ZIM, FileKind.LEXICON):
         return found[0]
     return _of_several(found, (FileKind.VECTORS, FileKind.PAIRS))
+
+
+def beside_a_glossary(kinds: list[FileKind]) -> list[FileKind]:
+    """For someone who is making a glossary, a list of words is an earlier one."""
+    return [FileKind.GLOSSARY if kind == FileKind.WORDS else kind for kind in kinds]
+
+
+def is_tbx(file: InputFile) -> bool:
+    # Tags are ASCII, so without its zero bytes UTF-16 markup looks like any other.
+    return bool(_TBX_ROOT.match(file.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")))
 
 
 def _of_files(folder: Path, options: ReadOptions) -> Iterator[list[FileKind]]:
@@ -107,6 +119,8 @@ def _of_file(file: InputFile) -> list[FileKind]:
         return [FileKind.ZIM]
     if suffix in _VECTOR_SUFFIXES:
         return [FileKind.VECTORS]
+    if is_tbx(file):
+        return [FileKind.GLOSSARY]
     if looks_like_lexicon(file.head):
         return [FileKind.LEXICON]
     if file.kind == Signature.WORKBOOK:

@@ -13,6 +13,7 @@ from rarevec.errors import FileError
 from rarevec.files.paths import data_folder, sample_corpus
 from rarevec.files.writing import replacing_file
 from rarevec.monitor import Monitor
+from rarevec.project.state import ProjectState
 
 SUGGESTED_WORD = "isopentane"
 """Of the sample's words that the starter lacks, the one whose fine-tuning makes the most moves."""
@@ -74,6 +75,21 @@ def open_sample(sample: Sample, monitor: Monitor) -> SampleText:
 
 def is_sample(path: Path) -> bool:
     return path.parent == data_folder().absolute() / "samples"
+
+
+def is_untouched_sample(state: ProjectState) -> bool:
+    """The project holds a sample, and no work that opening the sample again would not bring."""
+    setup, words, corpora = state.setup, state.words, state.recipe.corpora
+    if state.file or not (corpora and all(is_sample(corpus.path) for corpus in corpora)):
+        return False
+    own = words.listed & ~words.plain_suggestions
+    has_words = words.edits or own.sum() > 1 or words.words_of(own) not in ([], [SUGGESTED_WORD])
+    has_reviews = setup.synonyms or setup.queries or setup.glossary.entries
+    has_results = setup.waiting or setup.benchmarks.experiments or state.has_unexported_base
+    has_comparisons = any(
+        ", ".join(kept.settings.words) != _WORDS_TO_FOLLOW for kept in setup.comparisons
+    )
+    return not (has_words or has_reviews or has_results or has_comparisons)
 
 
 def _table(name: str, subjects: Sequence[str], monitor: Monitor) -> Path:

@@ -44,12 +44,8 @@ class NoticeBar(QWidget):
         """At the foot of the page, in the middle."""
         width = min(self._pages.width() - 2 * _MARGIN, _WIDEST_NOTICE)
         height = self._layout.heightForWidth(width)
-        self.setGeometry(
-            (self._pages.width() - width) // 2,
-            self._pages.height() - height - _MARGIN,
-            width,
-            height,
-        )
+        left, top = (self._pages.width() - width) // 2, self._pages.height() - height - _MARGIN
+        self.setGeometry(left, top, width, height)
         self.raise_()
 
     def take_focus(self) -> None:
@@ -65,7 +61,7 @@ class NoticeBar(QWidget):
             banner.deleteLater()
         # A flood of warnings must not bury an error or a question.
         by_urgency = sorted(
-            self._notices.items, key=lambda each: each.level == Level.ERROR or bool(each.remedy)
+            self._notices.items, key=lambda own: own.level == Level.ERROR or bool(own.remedy)
         )
         shown = by_urgency[::-1][:_MOST_SHOWN]
         self._banners = [self._banner(notice, notice is shown[-1]) for notice in shown]
@@ -137,7 +133,7 @@ class StatusBar(QStatusBar):
         shown = "none" if base.model is None else f"{base.name} ({size_of(base.model)})"
         if base.model is None and base.space:
             shown = f"{base.name} (not loaded yet)"
-        sources = ", ".join(each.name for each in source_rows(self._workspace) if each.is_used)
+        sources = ", ".join(own.name for own in source_rows(self._workspace) if own.is_used)
         self.inputs.setText(f"Base: {shown}   ·   Sources: {sources or 'none'}")
 
     def _show_job(self) -> None:
@@ -219,8 +215,8 @@ class JobList(QFrame):
             if job.lane not in self._rows:
                 self._rows[job.lane] = _JobRow(job.lane)
                 self._layout.addWidget(self._rows[job.lane])
-        for each in self._rows.values():
-            each.refresh()
+        for job_row in self._rows.values():
+            job_row.refresh()
         self._idle.setVisible(not self._jobs.shown)
         self.adjustSize()
         corner = self._anchor.mapToGlobal(self._anchor.rect().topRight())

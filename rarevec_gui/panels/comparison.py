@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from rarevec import WordTrends
 from rarevec.files.word_lists import distinct_words, split_typed_words
@@ -13,7 +12,7 @@ from rarevec_gui.panels.differences import ComparisonView, DifferencesView, Tren
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, drop_down
 from rarevec_gui.widgets.displays import Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row
 
 _KINDS = ("Follow words", "Two sides")
 _BINS = {"none": "", **{name: name for name in ("day", "month", "1", "5", "10", "25", "100")}}
@@ -27,7 +26,7 @@ _WORDS_HELP = "Words or phrases, with commas between them. gun|firearm counts th
 _WHERE_HELP = "Such as party=Green, party!=Green|Liberal or year>=1980. Put ; between conditions."
 
 
-class ComparisonPanel(QWidget):
+class ComparisonPanel(Watched):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._model = model = workspace.comparison
@@ -78,6 +77,7 @@ class ComparisonPanel(QWidget):
         self.where.editingFinished.connect(lambda: model.choose(where=self._typed()["where"]))
         for entry in self._entries.values():
             entry.returnPressed.connect(self._run)
+        self.watched.connect(model.listing.watch)
         redraw_on(self._draw, model.changed)
 
     @cached_property
@@ -88,12 +88,6 @@ class ComparisonPanel(QWidget):
     @cached_property
     def results(self) -> DifferencesView:
         return DifferencesView(self._model, self._content, self.find_word)
-
-    def showEvent(self, _: QShowEvent) -> None:
-        self._model.listing.watch(True)
-
-    def hideEvent(self, _: QHideEvent) -> None:
-        self._model.listing.watch(False)
 
     def _typed(self) -> dict[str, tuple[str, ...]]:
         return {

@@ -96,9 +96,6 @@ class _UseRows(Sequence[Quotation]):
 
 
 class _UseModel(TableModel[Quotation]):
-    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        """A job does that."""
-
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:

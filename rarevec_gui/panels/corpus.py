@@ -5,7 +5,6 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
 from rarevec import SettingError
-from rarevec.project.refs import IndexRef
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.preview import PreviewView, language_names
 from rarevec_gui.state.corpora import CorpusEntry
@@ -27,7 +26,7 @@ class CorpusPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._corpora = corpora = workspace.corpora
-        model = TableModel(self._columns(), lambda each: bool(each.problem))
+        model = TableModel(self._columns(), lambda entry: bool(entry.problem))
         self.table = Table("Corpora", model, single=True)
         delete = QShortcut(Key.Delete, self.table, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -38,16 +37,12 @@ class CorpusPanel(QWidget):
         self._read_again = Button("Read again", self._read_selected, "After the file has changed")
         self.preview = PreviewView(workspace)
         self._body = OrPlaceholder(column(self.table, self.preview, grow=self.preview))
-        header = row(
-            Label("Texts", "title"),
-            None,
-            Label("Language"),
-            self.language,
-            self._read_again,
-            self.remove,
+        adding = (
             Button("Add files…", commands.add_corpus),
             Button("Add folder…", commands.add_folder),
         )
+        controls = Label("Language"), self.language, self._read_again, self.remove, *adding
+        header = row(Label("Texts", "title"), None, *controls)
         self.setLayout(column(header, self._body, grow=self._body))
         self.language.chosen.connect(self._set_language)
         self.table.selection_changed.connect(self._choose_entry)
@@ -56,19 +51,12 @@ class CorpusPanel(QWidget):
     def _columns(self) -> list[Column[CorpusEntry]]:
         return [
             Column("Name", lambda e: e.name, stretch=True, tooltip=lambda e: str(e.path)),
-            Column("Documents", lambda e: e.corpus.documents if e.corpus else None, ","),
-            Column(
-                "Tokens",
-                lambda e: e.corpus.tokens if e.corpus else None,
-                ",",
-                "Words of running text",
-            ),
-            Column("Distinct words", lambda e: len(e.corpus.words) if e.corpus else None, ","),
+            Column("Documents", lambda e: e.corpus and e.corpus.documents, ","),
+            Column("Tokens", lambda e: e.corpus and e.corpus.tokens, ",", "Words of running text"),
+            Column("Distinct words", lambda e: e.corpus and len(e.corpus.words), ","),
             Column(
                 "Train",
-                lambda e: (
-                    None if isinstance(e.source, IndexRef) or e.problem else e.source.for_training
-                ),
+                lambda e: None if e.problem else getattr(e.source, "for_training", None),
                 help="Train vectors on this text",
                 on_tick=self._corpora.use_for_training,
             ),

@@ -3,8 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QHideEvent, QShortcut, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QGuiApplication, QShortcut
 
 from rarevec.errors import counted
 from rarevec.text.language import get_language
@@ -16,7 +15,7 @@ from rarevec_gui.state.search import Answer, Question
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row, side_by_side
 from rarevec_gui.wording import describe_progress, plain_tooltip, shortened
 
 _LONGEST_NOTE = 400
@@ -27,7 +26,7 @@ _LANGUAGE_HELP = (
 )
 
 
-class SearchPanel(QWidget):
+class SearchPanel(Watched):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._search = workspace, (search := workspace.search)
@@ -62,14 +61,8 @@ class SearchPanel(QWidget):
         content = column(row(self.back, self.total, grow=self.total), both, grow=both)
         self.body = OrPlaceholder(content, self._add_corpus)
         self._work = boxed(row(self.status, self._bar, self.cancel, self.go_on, grow=self.status))
-        asking = (
-            Label("Search", "title"),
-            self.query,
-            self.language,
-            self.find_passages,
-            self.export,
-        )
-        header = row(*asking, grow=self.query)
+        asking = self.query, self.language, self.find_passages, self.export
+        header = row(Label("Search", "title"), *asking, grow=self.query)
         header.insertSpacing(1, 8)
         self.setLayout(column(header, self._work, self.note, self.body, grow=self.body))
         add_key(self.hits, "More like this", self._ask_for_like, "Return", "Enter")
@@ -78,16 +71,9 @@ class SearchPanel(QWidget):
         down.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.query.returnPressed.connect(self._ask)
         self.hits.selection_changed.connect(self._show_passage)
+        self.watched.connect(search.watch)
         search.changed.connect(self._refresh)
         workspace.project.replaced.connect(self.query.clear)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._search.watch(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self._search.watch(False)
 
     def _ask(self) -> None:
         self._search.ask(self.query.text())
@@ -115,11 +101,8 @@ class SearchPanel(QWidget):
         search, project = self._search, self._workspace.project
         found, job = search.answer, search.preparing
         # While a new question waits for long, the hits of the last would be taken for its own.
-        if (
-            found
-            and found.question != search.question
-            and (search.is_stopped or not search.is_ready)
-        ):
+        is_waiting = search.is_stopped or not search.is_ready
+        if found and found.question != search.question and is_waiting:
             found = None
         if found is not self._shown:
             self._show_hits(found)

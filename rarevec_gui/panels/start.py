@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from rarevec.samples import SUGGESTED_WORD, Sample
 from rarevec_gui.commands import Commands
+from rarevec_gui.jobs import Call
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry
-from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
+from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import boxed, column, framed, row
 from rarevec_gui.wording import plain_caption
 
@@ -35,7 +36,11 @@ _JOBS = {
         "Follow words through years or groups, or find those that two sides use differently.",
     ),
 }
-_COLUMNS, _MOST_RECENT, _WIDEST = 3, 4, 1200
+_COLUMNS = 3
+_MOST_RECENT = 4
+_WIDEST = 1200
+"""Pixels. On a large screen, the tiles stay together."""
+_MARGINS = 18, 16, 12, 16
 _DROPPABLE = "Drop documents, spreadsheets, web pages, archives or folders anywhere on this window."
 
 
@@ -49,42 +54,18 @@ class StartPanel(QWidget):
         self.entry = Entry("Word to look into", f"Such as {SUGGESTED_WORD}")
         self.entry.returnPressed.connect(partial(begin, Sample.WORD))
         self.setFocusProxy(self.entry)
-        self.own, self.samples, grid = dict[Sample, Button](), dict[Sample, Button](), QGridLayout()
-        for at, (job, (title, purpose)) in enumerate(_JOBS.items()):
-            is_word = job == Sample.WORD
-            start = (
-                partial(begin, job)
-                if is_word
-                else partial(commands.with_texts, partial(begin, job))
-            )
-            self.own[job] = Button("Go", start, primary=True)
-            self.samples[job] = Button(
-                "Try the sample", partial(commands.open_sample, job), role="link"
-            )
-            self.own[job].setAccessibleName(title)
-            self.samples[job].setAccessibleName(f"{title}: try the sample")
-            buttons = row(
-                *[self.entry] * is_word, self.own[job], *[None] * (not is_word), self.samples[job]
-            )
-            tile = column(
-                Label(title, "title"),
-                Label(purpose, wrap=True),
-                None,
-                buttons,
-                margins=(18, 16, 12, 16),
-            )
-            grid.addWidget(framed("tile", tile), *divmod(at, _COLUMNS))
-            grid.setColumnStretch(at % _COLUMNS, 1)
+        self.own, self.samples = dict[Sample, Button](), dict[Sample, Button]()
+        tiles = [self._tile(job, commands, partial(begin, job)) for job in _JOBS]
         self._recent = [
             Button("", partial(self._open_recent, at), role="link") for at in range(_MOST_RECENT)
         ]
         opening = Button("Open a project or any file…", commands.open_anything, role="link")
         links = (row(link, None) for link in (*self._recent, opening))
-        grid.addLayout(
-            column(Label("Go on with", "section"), *links, None, gap=0, margins=(18, 16, 0, 0)),
-            1,
-            2,
-        )
+        going_on = column(Label("Go on with", "section"), *links, None, gap=0, margins=_MARGINS)
+        grid = QGridLayout()
+        for at, tile in enumerate([*tiles, boxed(going_on)]):
+            grid.addWidget(tile, *divmod(at, _COLUMNS))
+            grid.setColumnStretch(at % _COLUMNS, 1)
         grid.setSpacing(16)
         grid.setContentsMargins(0, 12, 0, 0)
         self.texts = ElidedLabel("muted")
@@ -95,6 +76,16 @@ class StartPanel(QWidget):
         middle.setStretchFactor(content, 100)
         self.setLayout(column(None, middle, None))
         redraw_on(self._refresh, workspace.preferences.recent_changed, workspace.corpora.changed)
+
+    def _tile(self, job: Sample, commands: Commands, begin: Call) -> QWidget:
+        (title, purpose), is_word = _JOBS[job], job == Sample.WORD
+        own = Button("Go", begin if is_word else partial(commands.with_texts, begin), primary=True)
+        sample = Button("Try the sample", partial(commands.open_sample, job), role="link")
+        self.own[job] = described(own, title)
+        self.samples[job] = described(sample, f"{title}: try the sample")
+        buttons = row(self.entry, own, sample) if is_word else row(own, None, sample)
+        texts = Label(title, "title"), Label(purpose, wrap=True)
+        return framed("tile", column(*texts, None, buttons, margins=_MARGINS))
 
     def _open_recent(self, place: int) -> None:
         self._workspace.opener.open([self._workspace.preferences.recent[place]])

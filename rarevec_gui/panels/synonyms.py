@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QHideEvent, QShowEvent, QTextCursor
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QWidget
 
 from rarevec.errors import counted
@@ -20,7 +20,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, FormDialog, add_action
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row
 from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import describe_progress
 
@@ -74,7 +74,7 @@ _COLUMNS: list[Column[ListedGroup]] = [
 ]
 
 
-class SynonymsPanel(QWidget):
+class SynonymsPanel(Watched):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         super().__init__()
         self._workspace, self._synonyms = workspace, workspace.synonyms
@@ -88,6 +88,7 @@ class SynonymsPanel(QWidget):
         model = TableModel(_COLUMNS, lambda each: each.decision == Decision.REJECTED)
         self.table = table = Table("Synonyms", model, sortable=True)
         table.follow(self.filter)
+        table.advice = "No group passes the filters. Try fewer letters, or any status."
         self.accept, self.reject = decision_buttons(table, self._decide)
         add_key(table, "Edit…", self._edit, "E", "F2", "Return")
         add_key(table, "Try as a query", self._try_group, "T")
@@ -108,12 +109,8 @@ class SynonymsPanel(QWidget):
         self._add_corpus = Button("Add files…", commands.add_corpus)
         self._again = Button("Look again", self._synonyms.suggested.try_again)
         self.add = Button("Add a group…", lambda: self._type(None))
-        self.export = Button(
-            "Export…",
-            partial(commands.export, Purpose.SYNONYMS),
-            "Write the synonym file",
-            primary=True,
-        )
+        export = partial(commands.export, Purpose.SYNONYMS)
+        self.export = Button("Export…", export, "Write the synonym file", primary=True)
         filtering = row(self.filter, self.reason, self.status, self.decision, grow=self.filter)
         footer = row(
             self.accept, self.reject, self.edit, self.try_rule, self.total, grow=self.total
@@ -128,18 +125,11 @@ class SynonymsPanel(QWidget):
         self.setLayout(column(header, rule, self._imported, self._body, grow=self._body))
         table.doubleClicked.connect(self._edit)
         table.selection_changed.connect(self._follow_selection)
+        self.watched.connect(self._synonyms.watch)
         self._synonyms.changed.connect(self._show_groups)
         uses, finding = self._synonyms.uses, self._synonyms.suggested.lane
         uses.changed.connect(lambda: self.uses.items.set_rows(uses.value or []))
         redraw_on(self._refresh, finding.changed, finding.progressed, self._synonyms.tally.changed)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._synonyms.watch(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self._synonyms.watch(False)
 
     def _show_groups(self) -> None:
         text, table = fold(self.filter.text().strip()), self.table

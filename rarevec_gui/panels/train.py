@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from rarevec import Progress, TrainingSettings
@@ -18,7 +17,15 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.throttle import Throttle
 from rarevec_gui.widgets.controls import Button, Disclosure, drop_down
 from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, framed, row, side_by_side
+from rarevec_gui.widgets.layouts import (
+    OrPlaceholder,
+    Watched,
+    boxed,
+    column,
+    framed,
+    row,
+    side_by_side,
+)
 from rarevec_gui.widgets.settings_form import SettingsForm
 from rarevec_gui.wording import amount_of_memory, describe_progress, duration
 
@@ -36,7 +43,7 @@ _PRESET_HELP = {
 _UNKNOWN = "…"
 
 
-class TrainPanel(QWidget):
+class TrainPanel(Watched):
     def __init__(self, workspace: Workspace, commands: Commands, go_on: Callable[[], None]) -> None:
         super().__init__()
         self._workspace = workspace
@@ -68,15 +75,10 @@ class TrainPanel(QWidget):
         self.estimate = Estimate()
         body = side_by_side(self._settings, column(self.estimate, self._run, grow=self._run), 33)
         self.setLayout(column(row(Label("Train", "title"), None, *buttons), body, grow=body))
+        self.watched.connect(training.watch)
         # Every redraw takes time from the cores that are training.
         training.lane.progressed.connect(Throttle(self, _REDRAW_MS, self._refresh).request)
         redraw_on(self._refresh, training.changed)
-
-    def showEvent(self, _: QShowEvent) -> None:
-        self._training.watch(True)
-
-    def hideEvent(self, _: QHideEvent) -> None:
-        self._training.watch(False)
 
     def _build_settings(self) -> QWidget:
         self.preset = drop_down("Preset", PRESETS, [_PRESET_HELP[name] for name in PRESETS])

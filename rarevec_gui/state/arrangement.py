@@ -42,9 +42,8 @@ class Arrangement(QObject):
 
     def narrow(self, query: WordQuery) -> None:
         """It keeps its order."""
-        if (
-            query := replace(query, key=self.query.key, descending=self.query.descending)
-        ) != self.query:
+        query = replace(query, key=self.query.key, descending=self.query.descending)
+        if query != self.query:
             self.ask(**vars(query))
 
     def row_of(self, word: str) -> int | None:

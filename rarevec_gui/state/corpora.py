@@ -88,6 +88,10 @@ class Corpora(QObject):
         return [entry for entry in self.entries if not is_sample(entry.path)]
 
     @property
+    def has_sample(self) -> bool:
+        return len(self.own) < len(self.entries)
+
+    @property
     def selected(self) -> CorpusEntry | None:
         return (self._selected and self.find(self._selected)) or next(iter(self.entries), None)
 
@@ -119,8 +123,6 @@ class Corpora(QObject):
                 self._read(entry)
             else:
                 self._guessed.add(path)
-            for sample in [own for own in self.entries if is_sample(own.path) and own.path != path]:
-                self.remove(sample)  # Or its text would be mixed with the user's.
             self._selected = path
             self._put(source)
 

@@ -1,6 +1,6 @@
 """The user's changes to the evidence, the list, synonyms and reading. Each can be undone."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from rarevec.project.word_list import WordEntry
 from rarevec.terms.review import Decision, typed_group, with_decision, with_group
 from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
+from rarevec_gui.jobs import Call
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices
 from rarevec_gui.state.words import Words
@@ -28,15 +29,26 @@ VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDE
 
 
 class _Step(QUndoCommand):
-    def __init__(self, text: str, redo: Callable[[], None], undo: Callable[[], None]) -> None:
+    """Steps that follow each other and have the same `run` are undone as one."""
+
+    def __init__(self, text: str, redo: Call, undo: Call, run: object = None) -> None:
         super().__init__(text.replace("&", "&&"))  # A menu would take "&" for a shortcut's mark.
-        self._redo, self._undo = redo, undo
+        self._redo, self._undo, self._run = redo, undo, run
 
     def redo(self) -> None:
         self._redo()
 
     def undo(self) -> None:
         self._undo()
+
+    def id(self) -> int:
+        return 0 if self._run else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if isinstance(other, _Step) and other._run is self._run:
+            self._redo = other._redo
+            return True
+        return False
 
 
 def _with_option(options: ReadOptions, option: str, value: object) -> ReadOptions:
@@ -142,11 +154,8 @@ class Corrections:
     def decide_on_groups(self, groups: Sequence[SynonymGroup], decision: Decision) -> None:
         if groups:
             reviews = with_decision(self.words.project.setup.synonyms, groups, decision)
-            named = (
-                quoted(", ".join(groups[0].terms))
-                if len(groups) == 1
-                else counted(len(groups), "group")
-            )
+            first = quoted(", ".join(groups[0].terms))
+            named = first if len(groups) == 1 else counted(len(groups), "group")
             self.change_setup(f"{VERBS[decision]} {named}", synonyms=reviews)
 
     def type_group(
@@ -228,12 +237,12 @@ class Corrections:
             named = self._named([entries.numbers[word] for word in after])
             self.undo_stack.push(_Step(f"{text} for {named}", redo, undo))
 
-    def change_setup(self, text: str, **after: object) -> None:
+    def change_setup(self, text: str, run: object = None, **after: object) -> None:
         """Change fields of the project's setup."""
         project = self.words.project
         before = {name: getattr(project.setup, name) for name in after}
         redo, undo = (partial(project.change, **fields) for fields in (after, before))
-        self.undo_stack.push(_Step(text, redo, undo))
+        self.undo_stack.push(_Step(text, redo, undo, run))
 
     def _named(self, numbers: Longs | Sequence[int]) -> str:
         first = quoted(self.words.entries.words[numbers[0]])

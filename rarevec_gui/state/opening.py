@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from rarevec import Monitor, Problem, RareVecError, ReadOptions, SettingError
-from rarevec.file_kinds import FileKind, plausible_kinds
+from rarevec.file_kinds import FileKind, beside_a_glossary, plausible_kinds
 from rarevec.samples import Sample, SampleText, open_sample
-from rarevec_gui.jobs import Lane
+from rarevec_gui.jobs import Call, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corpora import Corpora
 from rarevec_gui.state.notices import Choice, Level, Notice, Notices, Remedy
@@ -26,6 +26,8 @@ class Opener(QObject):
     """Carries the `FileKind`, so that the window can show where the file went."""
     project_wanted = Signal(Path, object)
     """Carries the project, and what to call once it is open. Opening one may take questions."""
+    new_project_wanted = Signal(object)
+    """Carries what to call once it is begun."""
 
     def __init__(
         self,
@@ -41,6 +43,7 @@ class Opener(QObject):
         self._notices = notices
         self._preferences = preferences
         self.lane = project.new_lane()
+        self.expects_glossary = False
         self._attempts: dict[Path, tuple[FileKind | None, ReadOptions]] = {}
 
     def open(
@@ -48,20 +51,22 @@ class Opener(QObject):
         paths: Iterable[Path],
         kind: FileKind | None = None,
         options: ReadOptions | None = None,
+        then: Call = lambda: None,
     ) -> None:
         """Open files as `kind`, or by default as whatever each seems to be."""
-        options = options or self._corpora.options
+        options, expects_glossary = options or self._corpora.options, self.expects_glossary
         found: dict[Path, list[FileKind]] = {}
 
         def classify(path: Path, _: Monitor) -> list[FileKind]:
-            return [kind] if kind else plausible_kinds(path, options=options)
+            kinds = [kind] if kind else plausible_kinds(path, options=options)
+            return beside_a_glossary(kinds) if expects_glossary and not kind else kinds
 
         for path in dict.fromkeys(map(Path.absolute, paths)):
             self._attempts[path] = (kind, options)
             self._notices.withdraw(path)
             keep = partial(found.__setitem__, path)
             self.lane.submit(f"Opening {path.name}", partial(classify, path), keep)
-        self.lane.submit("Opening", lambda _: found, self._route_all)
+        self.lane.submit("Opening", lambda _: found, partial(self._route_all, then=then))
 
     def open_sample(self, sample: Sample, then: Callable[[SampleText], object]) -> None:
         def add(text: SampleText) -> None:
@@ -84,18 +89,22 @@ class Opener(QObject):
         else:
             self.open([path], kind, change(options))
 
-    def _route_all(self, found: dict[Path, list[FileKind]]) -> None:
+    def _route_all(self, found: dict[Path, list[FileKind]], then: Call) -> None:
         def take(kind: FileKind) -> list[Path]:
             paths = [path for path, kinds in found.items() if kinds == [kind]]
             for path in paths:
                 del found[path]
             return paths
 
+        rest = partial(self._route_all, found, then)
         if projects := take(FileKind.PROJECT):
             # The other files wait for it, since a project replaces all that is open.
-            rest = partial(self._route_all, found)
             question = "A window holds one project. Which should it open?"
             self._pick(projects, question, lambda path: self.project_wanted.emit(path, rest))
+            return
+        has_text = any({FileKind.CORPUS, FileKind.INDEX} & {*kinds} for kinds in found.values())
+        if has_text and self._corpora.has_sample:  # Or the two would be mixed.
+            self.new_project_wanted.emit(rest)
             return
         if bases := take(FileKind.VECTORS):
             question = "Several of these files hold vectors. Which should be the base?"
@@ -105,6 +114,7 @@ class Opener(QObject):
                 self._route(path, kinds[0])
             else:
                 self._ask_kind(path, kinds)
+        then()
 
     def _pick(self, paths: list[Path], question: str, then: Callable[[Path], object]) -> None:
         if len(paths) == 1:

@@ -84,7 +84,8 @@ class QtBase(QObject):
         # Its own lane, so that the starter still arrives if a dropped file turns out unreadable.
         self._starting = project.new_lane()
         self._shown = project.recipe.base
-        for lane in (self._reading, self._starting):
+        self.lanes = self._reading, self._starting
+        for lane in self.lanes:
             lane.changed.connect(self.loading_changed)
         project.changed.connect(self._follow)
 

@@ -15,6 +15,7 @@ from rarevec import FileError, Monitor
 from rarevec.project.contents import ProjectFile, SavedProject
 from rarevec.project.state import ProjectState, Stamp
 from rarevec.project.storage import SUFFIX, ChangedElsewhereError, update_project, write_project
+from rarevec.samples import is_untouched_sample
 from rarevec_gui.jobs import Call, Jobs, Lane
 from rarevec_gui.preferences import Preferences
 from rarevec_gui.state.corrections import Corrections
@@ -67,7 +68,8 @@ class Session(QObject):
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self._project.state.has_unsaved_work or self._words.draft is not None
+        state, has_draft = self._project.state, self._words.draft is not None
+        return has_draft or (state.has_unsaved_work and not is_untouched_sample(state))
 
     @property
     def is_settled(self) -> bool:

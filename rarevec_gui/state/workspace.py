@@ -25,7 +25,7 @@ from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.nearby import Nearby
 from rarevec_gui.state.notices import Level, Notice, Notices, Remedy
-from rarevec_gui.state.opening import Opener, Reporter
+from rarevec_gui.state.opening import Opener, Reporter, Route
 from rarevec_gui.state.project import QtBase, QtProject
 from rarevec_gui.state.search import QtSearch
 from rarevec_gui.state.senses import SenseRows
@@ -57,6 +57,7 @@ class Workspace(QObject):
         self.corrections = Corrections(self.words, self.corpora, notices)
         self.training = Training(project, self.corpora, self.base, notices)
         reading = [self.corpora.adding, self.corpora.lane, self.missing.lane, self.missing.listing]
+        self._reading = reading
         self.search = QtSearch(
             self.words, self.base, self.training, reading, lambda: self.needs_base
         )
@@ -70,7 +71,7 @@ class Workspace(QObject):
         self.cache = QtCache(jobs)
         self.session = Session(jobs, self.words, self.corrections, self.preferences)
         self.autosave = Autosave(jobs, self.session, notices, folder)
-        routes = {
+        routes: dict[FileKind, Route] = {
             FileKind.CORPUS: self.corpora.add,
             FileKind.INDEX: self.corpora.add,
             FileKind.PAIRS: self.benchmarks.add,
@@ -78,6 +79,9 @@ class Workspace(QObject):
             FileKind.ZIM: self.sources.add_file,
             FileKind.WORDS: self.words.add_file,
             FileKind.VECTORS: self.base.open,
+            FileKind.GLOSSARY: lambda *file: self.when_read(
+                partial(self.glossary.import_file, *file)
+            ),
         }
         self.opener = Opener(project, routes, self.corpora, notices, self.preferences)
         self.reporter = Reporter(self, notices, self.opener)
@@ -114,9 +118,7 @@ class Workspace(QObject):
 
     def when_read(self, call: Call) -> None:
         """Call it once the files that are being opened have been read, and their terms listed."""
-        corpora, missing = self.corpora, self.missing
-        lanes = self.opener.lane, corpora.adding, corpora.lane, missing.lane, missing.listing
-        self.jobs.when_idle(lanes, call)
+        self.jobs.when_idle([self.opener.lane, *self.base.lanes, *self._reading], call)
 
     def adapt_unasked(self) -> None:
         """Unless that would send words to an online source, or a base must be chosen first."""

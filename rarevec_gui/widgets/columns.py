@@ -119,6 +119,11 @@ class RowPainter(QPainter):
             QStyle.PrimitiveElement.PE_FrameFocusRect, option, self, self._table
         )
 
+    def paint_advice(self, area: QRect, text: str) -> None:
+        self.setPen(self.palette.placeholderText().color())
+        how = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        self.drawText(area.adjusted(3 * _PADDING, 0, -3 * _PADDING, 0), how, text)
+
     def paint_bar(self, share: float) -> None:
         """Beside the cell's number."""
         room = max(self.area.width() - self.metrics.horizontalAdvance("00.00") - 20, 0)

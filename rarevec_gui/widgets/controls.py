@@ -28,13 +28,13 @@ Key = QKeySequence.StandardKey
 def add_action(owner: QWidget, text: str, command: Command, *keys: str | Key) -> QAction:
     """Add an item to a menu, or to the actions of another widget."""
     action = owner.addAction(text)
-    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.setShortcuts([QKeySequence(key) for key in keys if key])
     action.triggered.connect(lambda: command())
     return action
 
 
 class FormDialog(QDialog):
-    """If `apply` raises a problem, the dialog stays open and shows it. `None` is a gap."""
+    """If `apply` raises a problem, the dialog stays open and shows it."""
 
     def __init__(
         self,
@@ -53,8 +53,7 @@ class FormDialog(QDialog):
         default.setProperty("role", "primary")
         buttons.accepted.connect(self.finish)
         buttons.rejected.connect(self.reject)
-        spaced = (Label() if part is None else part for part in parts)
-        self.setLayout(column(*spaced, self.problem, buttons, margins=(16, 16, 16, 16)))
+        self.setLayout(column(*parts, self.problem, buttons, margins=(16, 16, 16, 16)))
         self.problem.hide()
 
     def finish(self) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -93,6 +94,20 @@ def tabbed(pages: Mapping[str, QWidget], margins: Margins | None = None) -> QTab
             page.setContentsMargins(*margins)
         tabs.addTab(page, title)
     return tabs
+
+
+class Watched(QWidget):
+    """Says when it comes into view and when it leaves, for work that runs only meanwhile."""
+
+    watched = Signal(bool)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.watched.emit(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.watched.emit(False)
 
 
 class OrPlaceholder(QStackedWidget):

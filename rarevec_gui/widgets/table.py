@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QObject,
@@ -15,13 +17,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QKeyEvent,
-    QKeySequence,
-    QPaintEvent,
-    QShortcut,
-)
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -32,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from rarevec import Monitor
+from rarevec.vectors.arrays import Longs
 from rarevec_gui.widgets.columns import Cell, Column, Row, RowPainter
 from rarevec_gui.widgets.controls import Command, Key, add_action
 from rarevec_gui.wording import plain_tooltip
@@ -120,8 +117,10 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return [row for span in spans for row in self.rows[span]]
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        """Rows that come through `show` are sorted by whoever gives them."""
         self._sorting = (column, order)
-        self.set_rows(self._given)
+        if self._given:
+            self.set_rows(self._given)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -204,6 +203,8 @@ class Table(QTableView, Generic[Row]):
         """`items` is a model, or only its columns. With `single`, one row at most is selected."""
         super().__init__(showGrid=False, wordWrap=False)
         self.items = model = items if isinstance(items, TableModel) else TableModel(items)
+        self.advice = ""
+        """What is shown while there are no rows."""
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         model.setParent(self)
         self.setModel(model)
@@ -250,6 +251,26 @@ class Table(QTableView, Generic[Row]):
         down.setContext(Qt.ShortcutContext.WidgetShortcut)
         down.activated.connect(enter)
 
+    def select_rows(self, rows: Longs) -> None:
+        """They are in rising order. The first becomes the current one."""
+        selection, index, last = QItemSelection(), self.items.index, len(self.items.columns) - 1
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
+            selection.select(index(int(run[0]), 0), index(int(run[-1]), last))
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(index(int(rows[0]), 0), flags.NoUpdate)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
+
+    def show_rows(self, rows: Sequence[Row], selected: Longs) -> None:
+        """The view scrolls only if another row becomes the current one."""
+        current, top = self.currentIndex().row(), self.verticalScrollBar().value()
+        self.items.show(rows)
+        if rows:
+            self.select_rows(selected)
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(top)
+            if selected[0] != current:
+                self.scrollTo(self.currentIndex())
+
     def selected_spans(self) -> list[slice]:
         """Qt's own lists of selected rows make an object for each."""
         selection = self.selectionModel().selection()
@@ -283,6 +304,8 @@ class Table(QTableView, Generic[Row]):
         ]
         painter = RowPainter(self, self.viewport(), option)
         with painter:
+            if not model.rows:
+                painter.paint_advice(self.viewport().rect(), self.advice)
             for at in rows[1 - first % 2 :: 2]:
                 stripe = self._area(at, 0, at, len(model.columns) - 1)
                 painter.fillRect(stripe, option.palette.alternateBase())

@@ -105,6 +105,23 @@ class User:
         table.selectRow(self.listed.index(word))
         self.wait()
 
+    def show(self, view):
+        """Choose a view of the list of terms."""
+        box = self.window.words.shown
+        box.setCurrentIndex(place := box.findText(view))
+        box.activated.emit(place)
+        self.wait()
+
+    def type(self, widget, keys, modifier=Qt.NoModifier, wait=True):
+        """Give `widget` the keyboard, and press keys with no pause between them."""
+        self.window.activateWindow()
+        widget.setFocus()
+        self.qtbot.waitUntil(widget.hasFocus)
+        for key in keys:
+            self.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+        if wait:
+            self.wait()
+
     def infer(self, text):
         self.add_words(text)
         self.click(self.window.words.infer)

@@ -20,11 +20,12 @@ def world(tmp_path):
 def details(user, world):
     user.drop(world.file, world.corpus)
     user.press("Adapt to the corpus")
+    user.select(world.shifted)
     return user.window.words.details
 
 
 def test_drop_press_export_gives_what_the_function_gives(user, world, details, tmp_path):
-    assert (user.listed[0], user.statuses[0]) == (world.shifted, "shifted")
+    assert user.statuses[user.listed.index(world.shifted)] == "shifted"
     assert not user.window.words.infer.isEnabled()
     user.choose("Export…")
     user.press("Export…")
@@ -48,7 +49,7 @@ def test_a_shifted_word_shows_both_meanings_and_either_can_be_chosen(user, world
     assert nearest(details.nearest) <= set(world.topics[3])
     user.click(details.evidence.edit_bar.undo)
     assert details.meaning.choices[Meaning.CORPUS].isChecked()
-    assert user.statuses[0] == "shifted"
+    assert user.statuses[user.listed.index(world.shifted)] == "shifted"
     user.select("zorvex")
     assert not details.meaning.isVisible()
 
@@ -57,7 +58,7 @@ def test_a_corpus_with_no_new_word_can_still_be_adapted_to(user, world):
     user.window.workspace.missing.set_limit(0)
     user.drop(world.file, world.corpus)
     user.press("Adapt to the corpus")
-    assert user.listed[0] == world.shifted
+    assert world.shifted in user.listed
 
 
 def test_russian_is_offered_fasttext_and_adapted_to_it(
@@ -69,7 +70,8 @@ def test_russian_is_offered_fasttext_and_adapted_to_it(
     server.answer(Answer("3 2\nпроверяется 1 0\nизменении 0.9 0.1\nкоротким 0 1\n"))
     user.choose("Use the starter model")
     user.drop(write("ru.txt", TEXTS["ru"]))
-    assert "The text is Russian, which has no starter" in user.window.corpus.advice.text()
+    user.choose("Vectors")
+    assert "Russian has no starter" in user.window.words.summary.text.text()
     user.press("Use fastText's vectors (1.3 GB)")
     assert user.window.workspace.words.entries["пароль"].inference.vector is not None
 
@@ -94,7 +96,7 @@ def test_the_list_can_be_shortened_after_adapting(user, world, details):
     assert user.statuses.count("inferred") > 2
     user.window.words.list.missing.limit.setValue(1)
     user.wait()
-    assert (user.statuses[0], user.statuses.count("inferred") <= 1) == ("shifted", True)
+    assert ("shifted" in user.statuses, user.statuses.count("inferred") <= 1) == (True, True)
     user.window.words.list.missing.limit.setValue(user.window.workspace.missing.total)
     user.wait()
     assert (set(user.listed), "not inferred" in user.statuses) == (set(everything), False)
@@ -103,17 +105,8 @@ def test_the_list_can_be_shortened_after_adapting(user, world, details):
 def test_a_typed_definition_is_exported_with_the_evidence(user, details, tmp_path):
     user.select("zorvex")
     user.enter(details.evidence.edit_bar.definition, "a knot for wet rope")
-    user.choose("Export…")
-    user.dialog.evidence.click()
-    formats = [user.dialog.format.itemText(at) for at in range(user.dialog.format.count())]
-    user.dialog.reject()
-    for at, name in enumerate(formats):
-        path = tmp_path / f"{at}.{'json' if 'JSON' in name else 'csv'}"
-        user.choose("Export…")
-        user.dialog.evidence.click()
-        user.dialog.format.setCurrentText(name)
-        user.press("Export…")
-        user.pick_file(path)
+    for unit in ("word", "hit"):
+        user.export(path := tmp_path / f"{unit}.csv", format=f"CSV, a row for each {unit}")
         assert "a knot for wet rope" in path.read_text("utf-8")
 
 

@@ -38,14 +38,11 @@ def test_the_pages_work_though_the_cache_is_deleted_before_each(
     workspace.missing.set_limit(0)
     user.choose("Use the starter model")
     user.drop(corpus)
-    vocabulary = window.corpus.vocabulary
-    window.reveal(vocabulary.words)
-    vocabulary.find_word.setText("blood clot")
+    user.choose("Glossary")
+    window.words.filter.setText("blood clot")
     delete()
     user.wait()
-    vocabulary.words.selectRow(0)
-    user.wait()
-    assert user.read(vocabulary.uses)
+    assert user.read(window.words.entry.uses)
     for word in ("blood clot", "guitar song"):  # By adapting, and then by searching.
         delete()
         user.infer(word)

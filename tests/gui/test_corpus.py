@@ -5,54 +5,9 @@ import pytest
 from rarevec import Extra
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers import choosing
-from rarevec.terms import vocabulary
 from rarevec_gui.panels import preview as preview_panel
 
 CHINESE = "我们喜欢北京。北京是中国的首都，北京有很多大学。"
-
-
-@pytest.fixture
-def view(user, vectors, write):
-    lines = ["Blood clot and Warfarin dose."] * 30 + ["A zither song, 1999", "heparin"]
-    user.drop(vectors, write("notes.txt", "\n".join(lines)))
-    return user.window.corpus.vocabulary
-
-
-def words(user, view):
-    user.wait()
-    return [row[0] for row in user.read(view.words)]
-
-
-def test_coverage_missing_words_and_their_contexts(user, view):
-    assert view.covered.text() == f"The base covers {91 / 155:.1%} of this text"
-    assert view.uncovered.text().startswith("It has 40.0% of the distinct words, but lacks 5 words")
-    view.group.setCurrentText("Missing words")
-    assert words(user, view) == ["and", "warfarin", "a", "zither", "heparin"]
-    view.words.selectRow(1)
-    user.wait()
-    assert user.read(view.uses) == [["Blood clot and", "Warfarin", "dose."]] * 30
-    user.qtbot.keyClicks(view.find_word, "ZITH")
-    assert words(user, view) == ["zither"]
-    assert user.read(view.uses) == [["A", "zither", "song, 1999"]]
-    user.click(view.infer)
-    assert user.window.words.isVisible()
-    assert user.window.workspace.words.selected.inference.word == "zither"
-
-
-def test_a_late_survey_of_another_corpus_never_lands(user, view, corpus, gate, monkeypatch):
-    user.drop(corpus)
-    measure, table = vocabulary.measure_coverage, user.window.corpus.table
-    monkeypatch.setattr(
-        vocabulary, "measure_coverage", lambda *given: [measure(*given), gate.wait()][0]
-    )
-    shown = []
-    state = user.window.workspace.survey.vocabulary
-    state.changed.connect(lambda: state.value and shown.append(state.value.terms.corpus.name))
-    table.selectRow(0)
-    table.selectRow(1)
-    gate.set()
-    user.wait()
-    assert shown == ["general.txt"]
 
 
 def test_each_corpus_has_its_own_encoding_and_a_wrong_one_is_refused(user, write):

@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from rarevec import Evidence
 from rarevec_gui.state.notices import Level, Notice, Remedy
@@ -30,8 +30,9 @@ def tab_stops(window):
 @pytest.mark.parametrize("key", [Qt.Key_Return, Qt.Key_Down])
 def test_a_search_box_leads_to_its_first_match(user, fused, press, key):
     window = user.window
-    vocabulary, listing = window.corpus.vocabulary, window.words.list
-    for box, table in ((vocabulary.find_word, vocabulary.words), (listing.filter, listing.table)):
+    box = window.words.filter
+    for job, table in (("Glossary", window.words.entries.table), ("Vectors", window.words.list.table)):
+        user.choose(job)
         window.reveal(box)
         box.setText("zith")
         user.wait()
@@ -101,13 +102,22 @@ def test_a_kind_of_evidence_stays_in_its_place_when_it_is_unticked(user, fused):
     assert order()[: len(before)] == before
 
 
-def test_the_selected_word_stays_in_view_when_a_notice_takes_room(user, workspace, vectors):
+def test_a_notice_lies_over_the_page_and_moves_nothing(user, workspace, vectors):
+    def places():
+        QApplication.processEvents()
+        widgets = filter(QWidget.isVisible, user.window.words.findChildren(QWidget))
+        return [(widget.mapTo(user.window, QPoint()), widget.size()) for widget in widgets]
+
     user.drop(vectors)
-    workspace.words.add([f"word{number}" for number in range(200)])
-    user.wait()
-    QApplication.processEvents()
-    table = user.window.words.list.table
-    workspace.words.select("word150")
-    workspace.notices.post(Notice(Level.WARNING, "Take care."))
-    user.qtbot.waitUntil(lambda: user.window.notice_bar.height() > 0 and bool(user.notices))
-    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
+    before, bar = places(), user.window.notice_bar
+    for level in Level:
+        workspace.notices.post(Notice(level, "Take care. " * 40))
+        assert places() == before
+        assert bar.parentWidget().rect().contains(bar.geometry())
+        assert bar.isAncestorOf(user.window.childAt(bar.mapTo(user.window, QPoint(40, 20))))
+
+
+def test_typing_goes_on_in_the_box_that_added_words(user, vectors):
+    user.drop(vectors)
+    user.type(user.window.words.list.entry, "pear\rplum\r")
+    assert user.listed == ["pear", "plum"]

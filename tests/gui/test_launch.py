@@ -35,7 +35,8 @@ def test_a_word_typed_before_the_starter_has_loaded_is_inferred(user, starter, g
 
 def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, launch_another):
     user.drop(corpus.rename(corpus.with_name("R&D.txt")))
-    splitter = user.window.corpus.vocabulary.findChild(QSplitter)
+    user.choose("Texts")
+    splitter = user.window.corpus.findChild(QSplitter)
     splitter.moveSplitter(620, 1)
     share = splitter.sizes()[0] / sum(splitter.sizes())
     assert share > 0.5
@@ -46,9 +47,10 @@ def test_the_layout_the_theme_and_recent_files_are_remembered(user, corpus, laun
     assert again.window.palette().window().color().name() == DARK.window
     again.press("RD.txt")
     assert again.read(again.window.corpus.table)[0][0] == "R&D.txt"
+    again.choose("Texts")
     again.window.resize(user.window.size())  # The screen that tests draw on is a small one.
     QApplication.processEvents()
-    restored = again.window.corpus.vocabulary.findChild(QSplitter)
+    restored = again.window.corpus.findChild(QSplitter)
     assert restored.sizes()[0] / sum(restored.sizes()) == pytest.approx(share, abs=0.01)
 
 

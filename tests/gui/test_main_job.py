@@ -6,6 +6,7 @@ from gensim.models import KeyedVectors
 from PySide6.QtCore import Qt
 
 from rarevec import RareVecError, read_vectors
+from rarevec.samples import SampleText
 from rarevec_gui.self_test import run_self_test
 from rarevec_gui.wording import describe_unexported
 from tests.gui.story import open_story
@@ -60,7 +61,7 @@ def test_gensim_and_the_projector_get_the_same_vectors(user, inferred, tmp_path)
     found = {each.word: each.vector for each in user.window.workspace.words.entries.inferences}
     user.export(tmp_path / "new.kv", format="gensim")
     keyed = KeyedVectors.load(str(tmp_path / "new.kv"))
-    user.export(tmp_path / "new.tsv", format="Embedding Projector")
+    user.export(tmp_path / "new.tsv", format="Words, as TSV")
     assert "new_metadata.tsv" in user.notices
     labels = (tmp_path / "new_metadata.tsv").read_text().splitlines()
     assert labels == keyed.index_to_key == ["warfarin", "zither", "drug"]
@@ -104,13 +105,14 @@ def test_the_self_test_extends_the_starter_and_a_trained_base(
     rare = [f"dose drug{letter} heart" for letter in "abcde"]
     abbreviated = "Deep vein thrombosis (DVT) is a clot. DVT hurts."
     sample = write("sample.txt", "\n".join([corpus.read_text(), *rare, abbreviated]))
-    monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: sample)
+    monkeypatch.setattr("rarevec_gui.state.opening.open_sample", lambda *_: SampleText(sample, "A"))
     window.workspace.base.use_starter()
     run_self_test(window)
     assert describe_unexported(window.workspace.project.state) == "the trained vectors"
 
 
-def test_the_self_test_fails_with_the_cause(window, monkeypatch, tmp_path):
-    monkeypatch.setattr("rarevec_gui.state.opening.sample_corpus", lambda: tmp_path / "gone.txt")
+def test_the_self_test_fails_with_the_cause(window, starter, monkeypatch, tmp_path):
+    gone = SampleText(tmp_path / "gone.txt", "A")
+    monkeypatch.setattr("rarevec_gui.state.opening.open_sample", lambda *_: gone)
     with pytest.raises(RareVecError, match=r"gone\.txt"):
         run_self_test(window)

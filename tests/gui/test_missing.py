@@ -8,6 +8,7 @@ from rarevec import read_vectors
 def notes(user, starter, write):
     uses = {"warfarin": 5, "tablet": 4, "heparin": 3, "zither": 2}
     lines = [f"blood clot {word} dose patient" for word in uses for _ in range(uses[word])]
+    user.choose("Vectors")
     user.window.words.adapts.click()
     user.choose("Use the starter model")
     user.drop(write("notes.txt", "\n".join(lines)))
@@ -16,8 +17,8 @@ def notes(user, starter, write):
 def test_drop_infer_export_adds_missing_words_and_refines_barely_known_ones(
     user, starter, tmp_path
 ):
-    corpus = user.window.corpus
-    assert "lacks 3 words of your sources, and barely knows 1 more" in corpus.advice.text()
+    words = user.window.words
+    assert "lacks 3 words of your text" in words.summary.text.text()
     assert words.infer.text() == "Infer 4 words"
     user.click(words.infer)
     assert user.statuses == ["inferred", "refined", "inferred", "inferred"]
@@ -45,7 +46,7 @@ def test_only_the_most_used_are_listed_after_the_users_own(user):
     user.window.words.list.missing.limit.setValue(1)
     user.wait()
     assert user.listed == ["zither", "aspirin", "warfarin"]
-    assert "lists the 1 most used" in user.window.corpus.advice.text()
+    assert user.window.words.list.missing.total.text() == "most used of 4"
     corpora = user.window.workspace.corpora
     corpora.remove(corpora.entries[0])
     user.wait()

@@ -11,7 +11,10 @@ from contextlib import ExitStack
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from rarevec import Monitor
+from rarevec import Decision, GlossaryEntry, Monitor
+from rarevec.terms.glossary.compiling import Compiled
+from rarevec.terms.glossary.concepts import Concept
+from rarevec.terms.glossary.edits import EntryEdit, GlossaryEdits
 from rarevec.project.storage import read_project, write_project
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Lane
@@ -20,13 +23,18 @@ from rarevec_gui.state.notices import Level
 from rarevec_gui.state.words import Draft
 from tests.gui.conftest import MEDICINE, PATIENCE_MS, new_workspace
 
-MEANWHILE = ("cancel", "add a word", "wait")
+GLOSSARY = object()
+MEANWHILE = ("cancel", "add a word", "change the glossary", "wait")
+
+
+def words_of(work):
+    return {word: text for word, text in work.items() if word is not GLOSSARY}
 
 
 class Driver:
     """`work` is what the window must show, and `files` what each file must hold.
 
-    Work maps each word to its definition. A file has work, and words that must have a result.
+    Work maps each word to its definition, and `GLOSSARY` to the glossary's edits. A file has work, and words that must have a result.
     """
 
     def __init__(self, chance, home, folder, hold, qtbot):
@@ -70,7 +78,7 @@ class Driver:
                     self.workspace.jobs.cancel_shown()
                     is_whole = False
                 else:
-                    self.add()
+                    self.change_glossary() if meanwhile == "change the glossary" else self.add()
                     self.gave_up = False  # That consent did not cover this word.
                 self.hold.release()
             elif self.questions:
@@ -99,15 +107,37 @@ class Driver:
         self.words.add_text(word)
 
     def edit(self):
-        if self.work:
-            self.words.select(word := self.chance.choice(list(self.work)))
+        if words := words_of(self.work):
+            self.words.select(word := self.chance.choice(list(words)))
             self.work[word] = " ".join(self.chance.sample(MEDICINE, 2))
             self.words.set_draft(Draft(word, self.work[word]))
             if self.chance.random() < 0.5:
                 self.workspace.corrections.enter_draft()
 
+    def change_glossary(self):
+        """Type in an entry, decide on it, merge or split it, and perhaps undo and redo that."""
+        glossary, history = self.workspace.glossary, self.workspace.corrections.undo_stack
+        self.workspace.corrections.enter_draft()
+        before, first, second = self.work.get(GLOSSARY), *self.chance.sample(MEDICINE, 2)
+        edits, edit = before or GlossaryEdits(), EntryEdit((first,))
+        if self.chance.random() < 0.5:
+            compiled = Compiled(Concept(edit, []), GlossaryEntry(headword=first))
+            for size in range(len(note := next(self.new_words))):
+                glossary.type(compiled, "note", note[: size + 1])
+            glossary.typing, after = None, edits.changed([edit], note=note)
+        else:
+            decided = edits.changed([edit], decision=self.chance.choice(list(Decision)))
+            merged = edits.merged([edit, EntryEdit((second,))])
+            after = self.chance.choice([decided, merged, edits.doubled(edit)])
+            glossary.change("an entry", after)
+        self.work[GLOSSARY] = after
+        if after != edits and self.chance.random() < 0.5:
+            history.undo()
+            assert self.workspace.project.setup.glossary == edits
+            history.redo()
+
     def infer(self):
-        wanted = set(self.work)
+        wanted = set(words_of(self.work))
         if self.carry_out(self.words.infer_pending):
             self.inferred |= wanted
 
@@ -162,15 +192,18 @@ class Driver:
 
     def check(self):
         self.settle()
-        entries = self.workspace.session.snapshot().words
-        assert {word: entry.edits.definition for word, entry in entries.items()} == self.work
+        entries = (state := self.workspace.session.snapshot()).words
+        definitions = {word: entry.edits.definition for word, entry in entries.items()}
+        assert definitions == words_of(self.work)
+        assert state.setup.glossary == self.work.get(GLOSSARY, GlossaryEdits())
         assert all(entries[word].inference for word in self.inferred)
         assert self.workspace.session.path == self.path
         assert not [each for each in self.workspace.notices.items if each.level == Level.ERROR]
         for path, (work, inferred) in self.files.items():
             saved = read_project(path, Monitor())
             edits = {word: each.edits.definition for word, each in saved.work.items()}
-            assert {word: edits.get(word, "") for word in saved.words} == work
+            assert {word: edits.get(word, "") for word in saved.words} == words_of(work)
+            assert saved.setup.glossary == work.get(GLOSSARY, GlossaryEdits())
             assert all(saved.work[word].senses for word in inferred)
 
 
@@ -205,7 +238,7 @@ def driver(home, tmp_path, starter, hold, qtbot, monkeypatch):
 def test_no_sequence_of_actions_loses_work(driver, seed):
     driver.chance.seed(seed)
     weights = {"add": 2, "edit": 2, "save": 2, "open": 2, "recover": 2}
-    weights |= {"infer": 1, "crash": 1, "quit": 1}
+    weights |= {"infer": 1, "crash": 1, "quit": 1, "change_glossary": 2}
     for action in driver.chance.choices(list(weights), list(weights.values()), k=80):
         getattr(driver, action)()
         driver.check()

@@ -1,9 +1,11 @@
 import csv
+import re
 
 import pytest
 from PySide6.QtGui import QGuiApplication
 
 from rarevec import Confidence, Reason, SynonymGroup, read_vectors
+from rarevec.project.views import TermView
 from tests.adaptation.world import World
 from tests.terms.texts import MARSH
 
@@ -31,15 +33,6 @@ def words(user, world):
     return user.window.words.list
 
 
-def press(user, table, keys):
-    user.window.activateWindow()
-    table.setFocus()
-    user.qtbot.waitUntil(table.hasFocus)
-    for key in keys:
-        user.qtbot.keyClick(table, key)
-    user.wait()
-
-
 def choose(user, box, text):
     box.setCurrentText(text)
     user.wait()
@@ -59,27 +52,58 @@ def test_the_list_shows_neighbours_and_is_filtered(user, world, words):
     adapted = user.window.workspace.words.entries["zorvex"].inference
     assert world.topic_of(adapted.vector) == 0
     assert len(set(nearest(user, "zorvex")) & set(world.topics[0])) >= 5
-    choose(user, words.kind, "Abbreviation")
+    user.show(TermView.ABBREVIATIONS)
     assert sorted(user.listed) == ["MAT", "soc"]
-    choose(user, words.kind, "Phrase")
+    user.show(TermView.PHRASES)
     assert user.column("Uses")[user.listed.index("tidal creek")] == "6"
-    choose(user, words.kind, "Any kind")
-    everything = dict(zip(user.listed, user.column("Confidence"), strict=True))
-    for level in Confidence:
-        choose(user, words.confidence, level.capitalize())
-        assert user.listed == [word for word in everything if everything[word].startswith(level)]
+    user.show(TermView.LISTED)
+    results = user.window.workspace.words.entries.inferences
+    doubtful = [result.word for result in results if result.confidence == Confidence.LOW]
+    user.show(TermView.TO_CHECK)
+    assert user.listed == doubtful != []
+
+
+def test_each_figure_of_the_summary_is_the_size_of_the_view_that_it_leads_to(user, world, words):
+    page = user.window.words
+    user.add_words("qqqxj")
+    user.show(TermView.TO_CHECK)
+    words.table.selectRow(0)
+    user.type(words.table, "r")
+    leads = {view: lead for view, lead in page.summary.leads.items() if lead.isVisible()}
+    assert {TermView.TO_CHECK, TermView.SHIFTED, TermView.WITHOUT_VECTOR} <= set(leads)
+    for view, lead in leads.items():
+        page.filter.setText("zorv")
+        user.click(lead)
+        assert page.shown.currentText() == view
+        assert int(re.search(r"\d+", lead.text())[0]) == len(user.listed)
+    user.export(world.folder / "new.txt")
+    written = read_vectors(world.folder / "new.txt")
+    new = [w for w in written if w not in world.base or any(abs(written[w] - world.base[w]) > 1e-4)]
+    assert page.summary.text.text().startswith(f"{len(new)} terms got a new vector")
+
+
+def test_an_empty_view_says_what_to_try(user, words):
+    def picture():
+        return words.table.viewport().grab().toImage()
+
+    user.show(TermView.ACCEPTED)
+    assert (user.listed, "press A" in words.table.advice) == ([], True)
+    before = picture()
+    user.type(user.window.words.filter, "qq")
+    assert "Try fewer" in words.table.advice
+    assert picture() != before
 
 
 def test_keys_decide_word_after_word_and_each_step_is_undone(user, words):
     first = user.listed[:4]
     user.select(first[0])
-    press(user, words.table, "ara")
+    user.type(words.table, "ara")
     assert user.column("✓")[:4] == ["✓", "✗", "✓", ""]
-    choose(user, words.decision, "Undecided")
-    press(user, words.table, "r")
+    user.show(TermView.UNDECIDED)
+    user.type(words.table, "r")
     assert not set(first) & set(user.listed)
     words.table.selectAll()
-    press(user, words.table, "a")
+    user.type(words.table, "a")
     assert user.listed == []
     history = user.window.workspace.corrections.undo_stack
     for _ in range(3):
@@ -90,10 +114,14 @@ def test_keys_decide_word_after_word_and_each_step_is_undone(user, words):
 
 
 def test_many_words_are_edited_in_one_step(user, world, words):
-    choose(user, words.kind, "Abbreviation")
+    user.show(TermView.ABBREVIATIONS)
     words.table.selectAll()
-    press(user, words.table, "e")
+    user.type(words.table, "e")
     user.dialog.definition.setText(" ".join(world.topics[7][:5]))
+    user.dialog.related.setText("qqqxj")
+    user.press("Apply")
+    assert ("qqqxj" in user.dialog.problem.text(), user.notices) == (True, "")
+    user.dialog.related.clear()
     user.press("Apply")
     entries = user.window.workspace.words.entries
     assert [world.topic_of(entries[w].inference.vector) for w in ("MAT", "soc")] == [7, 7]
@@ -104,7 +132,7 @@ def test_many_words_are_edited_in_one_step(user, world, words):
 
 def test_decisions_are_saved_and_any_part_is_exported(user, world, words, tmp_path):
     user.select(world.shifted)
-    press(user, words.table, "r")
+    user.type(words.table, "r")
     user.save(tmp_path / "p.rarevec")
     user.choose("New project")
     user.drop(tmp_path / "p.rarevec")
@@ -112,9 +140,9 @@ def test_decisions_are_saved_and_any_part_is_exported(user, world, words, tmp_pa
     user.export(tmp_path / "all.txt", merged=True)
     assert world.topic_of(read_vectors(tmp_path / "all.txt")[world.shifted]) == 3
 
-    choose(user, words.kind, "Abbreviation")
+    user.show(TermView.ABBREVIATIONS)
     user.choose("Export…")
-    user.dialog.listed.click()
+    user.dialog.merged.setChecked(False)
     user.dialog.part.setCurrentText("Only the 2 shown by the filter")
     user.press("Export…")
     user.pick_file(tmp_path / "part.txt")
@@ -126,8 +154,8 @@ def test_the_saved_list_has_the_neighbours_of_rows_that_were_never_in_view(user,
     user.pick_file(tmp_path / "list.csv")
     rows = read_csv(tmp_path / "list.csv")
     assert len(rows) > 30
-    assert [row["Word"] for row in rows] == user.listed
-    assert rows[-1]["Nearest words"].split(", ") == nearest(user, rows[-1]["Word"])
+    assert [row["Term"] for row in rows] == user.listed
+    assert rows[-1]["Nearest words"].split(", ") == nearest(user, rows[-1]["Term"])
     words.table.copy_all()
     user.wait()
     assert len(QGuiApplication.clipboard().text().splitlines()) == len(rows) + 1
@@ -157,7 +185,7 @@ def test_the_map_and_the_list_select_each_others_words(user, words):
     page = user.window.words
     page.view.setCurrentIndex(1)
     user.wait()
-    choose(user, words.kind, "Phrase")
+    user.show(TermView.PHRASES)
     page.map.search.setFocus()
     user.enter(page.map.search, "zorvex")
     assert [entry.word for entry in words.table.selected_rows()] == ["zorvex"]
@@ -177,6 +205,7 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path, monkeyp
 
     def exported():
         user.click(page.export)
+        user.press("Export…")
         user.pick_file(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.txt")
         return [line for line in path.read_text("utf-8").splitlines() if line[:1] not in "#"]
 
@@ -194,13 +223,13 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path, monkeyp
     choose(user, page.reason, "Near in meaning")
     near = ", ".join(page.table.items.rows[0].group.terms)
     assert near not in before
-    press(user, page.table, "a")
+    user.type(page.table, "a")
     choose(user, page.reason, "Alias")
     assert [use.word for use in page.uses.items.rows][-1] == "marsh samphire"
-    press(user, page.table, "a")
+    user.type(page.table, "a")
     choose(user, page.reason, "Abbreviation")
     page.filter.setText("soil")
-    press(user, page.table, "r")
+    user.type(page.table, "r")
     user.click(page.add)
     user.dialog.terms.setPlainText("ebb")
     user.press("Apply")
@@ -234,7 +263,7 @@ def test_a_query_is_tried_again_as_the_rules_change(user, page):
 
     page.filter.setText("glasswort")
     assert user.column("Adds", page.table) == ["1"]
-    press(user, page.table, "t")
+    user.type(page.table, "t")
     assert (page.query.text(), page.uses.isVisible()) == ("marsh samphire", False)
     assert headings() == ["Without synonyms: 1 document", "With synonyms: 2 documents (1 added)"]
     assert page.trial.note.text() == "If you accept this rule: marsh samphire → glasswort."
@@ -242,7 +271,7 @@ def test_a_query_is_tried_again_as_the_rules_change(user, page):
     page.query.setText("Marsh samphire")
     assert headings()[1] == "With synonyms: 1 document (0 added)"
     assert "Held back: marsh samphire → glasswort" in page.trial.note.text()
-    press(user, page.table, "a")
+    user.type(page.table, "a")
     assert headings()[1] == "With synonyms: 2 documents (1 added)"
     assert "added \nA <b>glasswort</b> bog." in page.trial.results[1].toPlainText()
     user.click(page.edit)
@@ -260,6 +289,7 @@ def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
 ):
     def exported():
         user.click(page.export)
+        user.press("Export…")
         user.pick_file(path := tmp_path / f"{len(list(tmp_path.iterdir()))}.txt")
         return path.read_text("utf-8").splitlines()
 
@@ -280,7 +310,7 @@ def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
     assert f"# {rule}" in exported()
     user.click(page.review)
     assert user.column("Terms", page.table) == ["cordgrss → cordgrass"]
-    press(user, page.table, "a")
+    user.type(page.table, "a")
     assert page.queries.text().endswith("live rules: 2.")
     user.click(page.remove)
     assert not page.queries.isVisible()
@@ -293,22 +323,11 @@ def test_imported_queries_give_rules_to_review_and_stay_with_the_project(
     assert page.queries.text().startswith("Imported queries: 4.")
 
 
-def test_the_corpus_page_lists_terms_and_finds_any_phrase(user, world):
-    user.drop(world.file, world.corpus)
-    view = user.window.corpus.vocabulary
-    user.enter(view.find_word, "Saltmarsh")
-    assert user.column("Term", view.words)[0] == "salt marsh"
-    assert view.uses_heading.text() == "salt marsh in context (10 uses)"
-    assert {use.word for use in view.uses.items.rows} == {"salt marsh", "Salt marshes", "saltmarsh"}
-    user.enter(view.find_word, "behind the dunes")
-    assert user.column("Uses", view.words) == ["2"]
-
-
 def test_adapting_to_another_corpus_withdraws_the_terms_that_have_no_decision(
     user, world, words, write
 ):
     user.select("tidal creek")
-    press(user, words.table, "a")
+    user.type(words.table, "a")
     assert "salt marsh" in user.listed
     user.click(user.window.corpus.remove)
     user.drop(write("other.txt", "\n".join(world.lines[:300])))

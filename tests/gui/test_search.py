@@ -13,6 +13,7 @@ from rarevec import Edits, TextEncoder, TrainingSettings
 from rarevec.files.limits import MAX_QUERY
 from rarevec.model.starter import STARTER_LICENCE
 from rarevec.project import retrieval
+from rarevec_gui.export_dialog import Purpose
 from tests.gui.conftest import MEDICINE, MUSIC
 from tests.gui.test_keyboard import press, tab_stops  # noqa: F401
 from tests.prose import prose
@@ -109,7 +110,7 @@ def test_text_stays_text_and_can_be_copied_and_saved(user, page, tmp_path):
 
 
 def test_more_hits_more_like_one_and_back_by_keyboard(user, page, press):  # noqa: F811
-    user.choose("Words")
+    user.choose("Vectors")
     user.choose("Search")
     assert user.window.focusWidget() is page.query
     user.enter(page.query, "blood")
@@ -164,7 +165,7 @@ def test_it_learns_only_while_looked_at_and_follows_an_edit(user, workspace, pag
     user.enter(page.query, "song")
     user.enter(page.query, "warfarin")
     assert len(learned) == 1
-    user.choose("Words")
+    user.choose("Vectors")
     for definition in ("drum", "guitar song band"):
         workspace.words.edit({"warfarin": Edits(definition=definition)})
         user.wait()
@@ -227,6 +228,7 @@ def test_a_base_is_trained_for_text_in_another_language(user, workspace, starter
 def test_the_encoder_gets_a_folder_of_its_own_and_no_file_is_lost(user, page, tmp_path):
     def export(folder):
         user.click(page.export)
+        user.dialog.purposes[Purpose.ENCODER].click()
         user.press("Export…")
         user.pick_file(folder)
 
@@ -249,12 +251,12 @@ def test_the_encoder_gets_a_folder_of_its_own_and_no_file_is_lost(user, page, tm
     assert TextEncoder.load(empty).dim
 
 
-@pytest.mark.parametrize(("name", "suffix"), [("NumPy", "npy"), ("Embedding Projector", "tsv")])
+@pytest.mark.parametrize(("name", "suffix"), [("for NumPy", "npy"), ("as TSV", "tsv")])
 def test_each_documents_vector_is_exported(user, page, tmp_path, name, suffix):
     user.choose("Export…")
-    user.dialog.documents.click()
+    user.dialog.purposes[Purpose.MAP].click()
+    user.dialog.format.setCurrentText(f"Documents, {name}")
     assert "adapt to the corpus first" in user.dialog.caveats.text()
-    user.dialog.format.setCurrentText(name)
     user.press("Export…")
     user.pick_file(tmp_path / "out")
     assert "the vectors of 62 documents" in user.notices

@@ -123,10 +123,10 @@ def test_a_failing_source_costs_no_vector(user, page, workspace, server, add_wik
 
 def test_a_wrong_address_or_contact_is_explained_in_place(user, page, workspace, add_wiki):
     add_wiki("<b>my wiki</b>")
-    assert user.dialog.note.text().startswith("“<b>my wiki</b>” is not a web address")
+    assert user.dialog.problem.text().startswith("“<b>my wiki</b>” is not a web address")
     user.dialog.argument.setText("https://me:secret@example.org/api.php")
     user.press("Add")
-    assert user.dialog.note.text().startswith("Leave the user name and password out")
+    assert user.dialog.problem.text().startswith("Leave the user name and password out")
     user.press("Cancel")
     user.enter(page.search.contact, "me")
     assert "not a contact" in page.search.contact_note.text()

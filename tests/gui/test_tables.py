@@ -89,7 +89,7 @@ def test_the_menu_adds_to_a_tables_own_actions(user):
     user.qtbot.mouseClick(
         menu, Qt.LeftButton, pos=menu.actionGeometry(actions["Copy the whole table"]).center()
     )
-    assert [row[0] for row in pasted(user)] == ["Word", "pear"]
+    assert [row[0] for row in pasted(user)] == ["Term", "pear"]
 
 
 def test_a_job_reads_the_rows_as_they_were_when_asked_for(user, table, gate):

@@ -22,9 +22,9 @@ def test_every_use_is_listed_sorted_and_saved(user, vectors, write, tmp_path):
     phrase = "extraordinarily incomprehensible counterrevolutionary otter"
     rows = [f"Then a{n * 7 % 300} {phrase} met b{299 - n} there." for n in range(300)]
     user.drop(vectors, write("a.csv", "\n".join(["text", *rows])))
-    view = user.window.corpus.vocabulary
-    user.window.reveal(view.uses)
-    user.enter(view.find_word, phrase)
+    user.choose("Glossary")
+    user.enter(user.window.words.filter, phrase)
+    view = user.window.words.entry
     in_the_text = user.read(view.uses)
     assert [" ".join(row) for row in in_the_text] == rows
     assert view.uses.columnWidth(1) < min(view.uses.columnWidth(0), view.uses.columnWidth(2))
@@ -35,7 +35,7 @@ def test_every_use_is_listed_sorted_and_saved(user, vectors, write, tmp_path):
         assert user.column("Before", view.uses) == [f"Then a{n}" for n in expected]
     click_heading(user, view.uses, 0)
     assert user.read(view.uses) == in_the_text
-    user.click(view.save_uses, wait=False)
+    user.type(view.uses, "e", Qt.ControlModifier)
     user.pick_file(path := tmp_path / "uses.csv")
     with path.open(encoding="utf-8-sig") as file:
         documents = [row["Document"] for row in csv.DictReader(file)]
@@ -58,10 +58,12 @@ def test_a_term_has_one_count_everywhere(user, tmp_path, capsys):
     corpus = tmp_path / "coast.txt"
     corpus.write_text(world.corpus.read_text("utf-8") + "\n" + text, "utf-8")
     user.drop(world.file, corpus)
-    view = user.window.corpus.vocabulary
-    user.enter(view.find_word, "salt marsh")
-    assert (user.column("Uses", view.words)[0], len(view.uses.items.rows)) == ("12", 12)
-    user.click(view.infer)
+    page = user.window.words
+    user.choose("Glossary")
+    user.enter(page.filter, "salt marsh")
+    assert (user.column("Uses", page.entries.table)[0], len(page.entry.uses.items.rows)) == ("12", 12)
+    user.choose("One word")
+    user.enter(page.word, "salt marsh")
     assert dict(zip(user.listed, user.column("Uses"), strict=True))["salt marsh"] == "12"
     summary = user.window.workspace.words.selected.inference.summary
     assert "7 distinct uses of this spelling" in summary

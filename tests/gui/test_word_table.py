@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from rarevec.project.views import TermView
 from rarevec.project.word_list import WordList
 from rarevec_gui.state.words import FEW
 from tests.gui.story import open_story
@@ -49,11 +50,11 @@ def shown(panel):
 def test_a_long_list_is_sorted_and_filtered_as_python_would(user, panel, many):
     assert shown(panel) == many
     panel.table.sortByColumn(1, Qt.DescendingOrder)
-    panel.filter.setText("dé")
+    user.window.words.filter.setText("dé")
     user.wait()
     expected = sorted((word for word in many if "DÉ" in word), key=str.lower, reverse=True)
     assert shown(panel) == expected
-    assert panel.total.text() == f"{len(expected):,} of {len(many):,} words"
+    assert panel.total.text() == f"{len(expected):,} of {len(many):,} terms"
 
 
 def test_rows_for_an_earlier_filter_never_land(user, panel, many, monkeypatch, gate):
@@ -67,9 +68,9 @@ def test_rows_for_an_earlier_filter_never_land(user, panel, many, monkeypatch, g
 
     monkeypatch.setattr(WordList, "select", late)
     panel.arrangement.changed.connect(lambda: landed.append(shown(panel)))
-    panel.filter.setText("aa")
+    user.window.words.filter.setText("aa")
     user.qtbot.waitUntil(begun.is_set)
-    panel.filter.setText("bb")
+    user.window.words.filter.setText("bb")
     gate.set()
     user.wait()
     assert landed == [[word for word in many if "bb" in word]]
@@ -95,8 +96,8 @@ def test_pasted_lines_join_the_list_at_once_and_rows_can_be_copied(user, panel):
     assert [line.split("\t")[:5:4] for line in lines] == [[w, "not inferred"] for w in user.listed]
 
 
-def test_the_status_filter_follows_results_and_gives_way_to_added_words(user, inferred, panel):
-    panel.status.setCurrentText("No evidence")
+def test_a_view_follows_results_and_gives_way_to_added_words(user, inferred, panel):
+    user.show(TermView.WITHOUT_VECTOR)
     assert user.listed == ["xqzt"]
     user.select("xqzt")
     user.enter(user.window.words.details.evidence.edit_bar.related, "piano")

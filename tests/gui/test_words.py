@@ -13,11 +13,11 @@ def test_pasted_words_can_be_sorted_filtered_and_removed(user):
     words.table.sortByColumn(1, Qt.AscendingOrder)
     assert user.listed == ["Apple", "apricot jam", "pear"]
     assert [entry.word for entry in words.table.selected_rows()] == ["pear"]
-    words.filter.setText("AP")
+    user.window.words.filter.setText("AP")
     assert user.listed == ["Apple", "apricot jam"]
     words.table.selectAll()
     user.press("Remove")
-    words.filter.clear()
+    user.window.words.filter.clear()
     assert user.listed == ["pear"]
 
 

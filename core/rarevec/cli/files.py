@@ -148,6 +148,9 @@ def _facts(
         case FileKind.WORDS:
             listed = rarevec.read_words(path, options=options, monitor=monitor)
             return {"words": len(listed), "first": listed[0]}
+        case FileKind.GLOSSARY:
+            entries = rarevec.read_glossary(path, options=options, monitor=monitor)
+            return {"entries": len(entries), "first": entries[0].headword}
         case FileKind.INDEX:
             return {"documents": LocalIndex(path).documents}
         case FileKind.LEXICON:

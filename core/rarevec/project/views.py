@@ -1,12 +1,11 @@
 """The views of a project's list of terms, and the summary that leads to them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from rarevec.errors import counted
 from rarevec.inference.result import Confidence, Status
-from rarevec.monitor import Monitor
 from rarevec.project.recipe import Recipe
 from rarevec.project.usage import Suggestions
 from rarevec.project.word_list import (
@@ -16,10 +15,9 @@ from rarevec.project.word_list import (
     WordList,
     WordQuery,
 )
-from rarevec.terms.glossary.compiling import Compiled, GlossaryCompiler
 from rarevec.terms.glossary.entry import GlossaryEntry, Novelty
 from rarevec.terms.review import Decision
-from rarevec.terms.term import Term, TermKind
+from rarevec.terms.term import TermKind
 
 
 class TermView(StrEnum):
@@ -74,41 +72,34 @@ OF_THE_GLOSSARY: Mapping[TermView, Callable[[GlossaryEntry], object]] = {
 }
 
 
-def select_entries(
-    compiler: GlossaryCompiler,
-    compiled: Sequence[Compiled],
-    view: TermView,
-    text: str,
-    monitor: Monitor,
-) -> list[Compiled | Term]:
-    """Those of the view that hold `text`. In the whole glossary, it finds other terms too.
+LEADS = {
+    TermView.TO_CHECK: "Check first: {:,} doubtful",
+    TermView.SHIFTED: "{:,} shifted in meaning",
+    TermView.SENSES: "{:,} with several senses",
+    TermView.WITHOUT_VECTOR: "{:,} without a vector",
+}
+"""How a summary names each view that it leads to, with that view's size."""
 
-    A term that has no entry stays a `Term`, since a corpus may have very many.
-    """
-    normalise, index = compiler.language.normalise, compiler.index
-    wanted = normalise(text := " ".join(text.split()))
+_IF_EMPTY = {
+    TermView.LISTED: "No terms are listed yet. Drop your texts on the window, or type words below.",
+    TermView.TO_CHECK: "No doubtful vector is left to check. Choose another view above.",
+    TermView.SHIFTED: "No word is marked as shifted. Adapting to your texts finds such words.",
+    TermView.EDITED: "No term has edits. Select one in another view, and press E.",
+    TermView.ENTRIES: "No term has an entry. List more terms below, or look for one above.",
+    TermView.NEW: "Nothing is marked as new. Import an earlier glossary to compare with.",
+    TermView.GONE: "Nothing is marked as gone. Import an earlier glossary to compare with.",
+    TermView.UNDECIDED: "No term is left to decide on. Export them, or choose another view above.",
+    TermView.ACCEPTED: "No term has been accepted. Select one in another view, and press A.",
+    TermView.REJECTED: "No term has been rejected. Select one in another view, and press R.",
+}
 
-    def holds(*names: str) -> bool:
-        return any(wanted in normalise(name) for name in names)
 
-    rows: list[Compiled | Term] = [
-        own
-        for own in compiled
-        if OF_THE_GLOSSARY[view](entry := own.entry)
-        and holds(entry.headword, entry.abbreviation, *entry.variants, *entry.other_names)
-    ]
-    if view == TermView.UNLISTED or (view == TermView.ENTRIES and text):
-        listed = {term.text for own in compiled for term in own.concept.terms}
-        terms = [
-            *index.terms.ranked,
-            *([index.term(text)] if text and not index.find(text) else ()),
-        ]
-        rows += (
-            term
-            for term in monitor.track(terms, "Listing terms", "terms")
-            if term.text not in listed and term.uses and (not text or holds(term.text, *term.forms))
-        )
-    return rows
+def advice_if_empty(view: TermView, text: str) -> str:
+    """What to try if the view has no term, or none that holds `text`."""
+    if not text:
+        return _IF_EMPTY.get(view, "This view has no terms. Choose another above.")
+    is_whole = view in (TermView.LISTED, TermView.ENTRIES)
+    return f"No term has those letters. Try {'fewer' if is_whole else 'fewer, or another view'}."
 
 
 class Summary(NamedTuple):
@@ -122,21 +113,33 @@ def summarise(words: WordList, recipe: Recipe, found: Suggestions | None) -> Sum
     if stale := words.count_stale(recipe):
         return Summary(f"The vectors of {counted(stale, 'term')} are out of date.")
     if not words.with_vector:
-        return Summary(_describe_gaps(found) if found else "")
-    sizes = {
-        view: int(words.matching(OF_VECTORS[view], recipe).sum())
-        for view in (TermView.TO_CHECK, TermView.SHIFTED, TermView.SENSES, TermView.WITHOUT_VECTOR)
-    }
+        if found:
+            return Summary(_describe_gaps(found))
+        invitation = "Drop your texts anywhere on the window, or type words below."
+        return Summary("No term has a vector yet." if words or recipe.texts else invitation)
+    sizes = {view: int(words.matching(OF_VECTORS[view], recipe).sum()) for view in LEADS}
     made, chance = int(words.made.sum()), words.mean_chance
     text = f"{counted(made, 'term')} got a new vector"
     text += f", and about {chance:.0%} of those should be right." if chance else "."
-    leads = {
-        TermView.TO_CHECK: "Check first: {:,} doubtful",
-        TermView.SHIFTED: "{:,} shifted in meaning",
-        TermView.SENSES: "{:,} with several senses",
-        TermView.WITHOUT_VECTOR: "{:,} without a vector",
-    }
-    return Summary(text, {view: leads[view].format(size) for view, size in sizes.items() if size})
+    return Summary(text, {view: LEADS[view].format(size) for view, size in sizes.items() if size})
+
+
+def describe_missing_base(recipe: Recipe) -> str:
+    if recipe.pack.has_starter:
+        return "There are no base vectors. Train some, or drop your own."
+    return f"{recipe.pack.rules.name} has no starter model. Train one, or drop your vectors."
+
+
+def describe_omissions(words: WordList, recipe: Recipe) -> str:
+    """What an export of the vectors would leave out, or have in an earlier state."""
+    caveats = []
+    if rejected := int(words.decided(Decision.REJECTED).sum()):
+        caveats.append(f"{counted(rejected, 'rejected word')} will get no new vector.")
+    if missing := len(words) - words.with_vector - rejected:
+        caveats.append(f"{counted(missing, 'word')} without a vector will be left out.")
+    if outdated := words.count_stale(recipe):
+        caveats.append(f"{counted(outdated, 'word')} came from earlier settings or sources.")
+    return " ".join(caveats)
 
 
 def _describe_gaps(found: Suggestions) -> str:

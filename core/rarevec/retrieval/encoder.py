@@ -1,9 +1,10 @@
 """A static encoder of texts, and the folder that model2vec and sentence-transformers load."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -149,6 +150,16 @@ def check_encoder_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
         raise FileError(
             folder, "it holds other things than an encoder, which would be lost. Name a new folder."
         )
+
+
+def place_for_encoder(chosen: Path) -> Path:
+    """The chosen folder if it is empty or an encoder's, and otherwise a new one in it."""
+    try:
+        check_encoder_folder(chosen)
+    except FileError:
+        names = ("encoder" if number == 1 else f"encoder {number}" for number in count(1))
+        return next(chosen / name for name in names if not os.path.lexists(chosen / name))
+    return chosen
 
 
 def _write_table(table: Floats, path: Path) -> None:

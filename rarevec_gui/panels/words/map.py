@@ -5,8 +5,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from rarevec.errors import counted
 from rarevec_gui import dialogs
@@ -16,7 +14,7 @@ from rarevec_gui.state.term_map import QtTermMap
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described
-from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, column, row
 from rarevec_gui.wording import describe_progress
 
 _HINT = "Scroll to zoom, drag to move, Shift+drag to select."
@@ -26,7 +24,7 @@ _CAVEAT = (
 )
 
 
-class MapView(QWidget):
+class MapView(Watched):
     chosen = Signal(list)
     """Carries the words that the user picked on the map: one or more, all of them listed."""
 
@@ -54,6 +52,7 @@ class MapView(QWidget):
         self.plot.chosen.connect(self._choose)
         self.search.textChanged.connect(self._highlight)
         self.search.returnPressed.connect(self._go_to_found)
+        self.watched.connect(self._watch)
         model.changed.connect(self._show_map)
         work = (model.lane.changed, model.lane.progressed, words.lane.changed)
         for signal in (*work, words.editing.changed, words.listed, words.updated):
@@ -72,15 +71,11 @@ class MapView(QWidget):
         if self.isVisible():
             self._dim()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self.model.watch(True)
+    def _watch(self, is_watched: bool) -> None:
+        self.model.watch(is_watched)
+        if is_watched:
             self._show_map()
             self._reveal_selection()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self.model.watch(False)
 
     def _show_map(self) -> None:
         self.plot.show_map(self.model.value)

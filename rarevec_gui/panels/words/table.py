@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import overload
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
@@ -106,14 +106,6 @@ class WordListTable(Table[WordEntry]):
             self.setColumnHidden(_KEYS.index(key), not is_wide)
         self.setColumnWidth(_KEYS.index(SortKey.WORD), _WORD_WIDTHS[is_wide])
 
-    def select_rows(self, rows: Longs) -> None:
-        """They are in rising order. The first becomes the current one."""
-        selection, index = QItemSelection(), self.items.index
-        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
-            selection.select(index(int(run[0]), 0), index(int(run[-1]), len(_KEYS) - 1))
-        self.setCurrentIndex(index(int(rows[0]), 0))
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-
     def sheet(self, spans: Sequence[slice]) -> Sheet:
         """With the neighbours of all its rows, and not only of those that have been in view."""
         rows, nearest = self.items.snapshot(spans), dict[str, list[str]]()
@@ -161,9 +153,7 @@ class WordListTable(Table[WordEntry]):
                 aligned=Qt.AlignmentFlag.AlignHCenter,
                 help=CONFIDENCE_HELP,
                 saved_as={
-                    "Confidence": lambda entry: (
-                        entry.inference.confidence if entry.inference else None
-                    ),
+                    "Confidence": lambda own: own.inference.confidence if own.inference else None,
                     "Chance": lambda entry: entry.inference.chance if entry.inference else None,
                     "Decision": lambda entry: entry.decision.value,
                     "Definition": lambda entry: entry.edits.definition,
@@ -209,9 +199,8 @@ def _is_left_out(entry: WordEntry) -> bool:
 
 
 def _confidence(entry: WordEntry) -> str | None:
-    return (
-        describe_confidence(entry.inference).rpartition(" ")[2] or None if entry.inference else None
-    )
+    described = describe_confidence(entry.inference) if entry.inference else ""
+    return described.rpartition(" ")[2] or None
 
 
 def _explanation(entry: WordEntry) -> str:

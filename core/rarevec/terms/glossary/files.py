@@ -8,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from rarevec.errors import FileError, require_type
+from rarevec.file_kinds import is_tbx
 from rarevec.files.reading import AnyPath, ReadOptions, open_chosen
 from rarevec.files.spreadsheets import write_csv
 from rarevec.monitor import Monitor
 from rarevec.terms.glossary.cells import FIELDS, cell_of
 from rarevec.terms.glossary.entry import GlossaryEntry
 from rarevec.terms.glossary.table_reading import read_table
-from rarevec.terms.glossary.tbx import is_tbx, read_tbx, write_tbx
+from rarevec.terms.glossary.tbx import read_tbx, write_tbx
 from rarevec.terms.glossary.workbook import write_workbook
 from rarevec.terms.review import Decision
 from rarevec.text.language import get_language

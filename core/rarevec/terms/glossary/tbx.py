@@ -25,7 +25,6 @@ from rarevec.terms.term import TermKind, plain_kind
 Element: TypeAlias = etree._Element
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_ROOT = re.compile(rb"\s*(?=<).*?<(\w+:)?(martif|tbx|TBX)[\s>]", re.DOTALL)
 _CONCEPTS = "{*}termEntry", "{*}conceptEntry"
 _LANGUAGES = "{*}langSet", "{*}langSec", "{*}langGroup"
 _TERMS = "{*}tig", "{*}ntig", "{*}termSec", "{*}termGroup"
@@ -110,11 +109,6 @@ def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: st
     element = etree.SubElement(parent, tag, attributes)
     element.text = text
     return element
-
-
-def is_tbx(file: InputFile) -> bool:
-    # Tags are ASCII, so without its zero bytes UTF-16 markup looks like any other.
-    return bool(_ROOT.match(file.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")))
 
 
 class _ReadConcept(NamedTuple):
