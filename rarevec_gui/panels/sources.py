@@ -267,7 +267,7 @@ class AddOnlineDialog(FormDialog):
         self.kind = drop_down("Kind", [kind.title for kind in self._kinds])
         self.argument, self._asks_for = Entry("Address", ""), Label()
         self.note = Label(role="muted", wrap=True)
-        self.note.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.note.setMinimumHeight(4 * self.note.fontMetrics().lineSpacing())
         form = QFormLayout()
         form.addRow(Label("Kind"), self.kind)
         form.addRow(self._asks_for, self.argument)

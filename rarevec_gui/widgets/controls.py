@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -82,11 +82,24 @@ def count_box(name: str, on_change: Callable[[int], object], tip: str = "") -> Q
     return box
 
 
+def offers_history_key(event: QEvent) -> bool:
+    """Qt offers a shortcut's keys to the widget that has the keyboard first."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+        return event.matches(Key.Undo) or event.matches(Key.Redo)
+    return False
+
+
 class Entry(QLineEdit):
     def __init__(self, name: str, placeholder: str, tip: str = "") -> None:
         super().__init__(placeholderText=placeholder)
         described(self, name, tip)
         self.setProperty("role", "entry")
+
+    def event(self, event: QEvent) -> bool:
+        """With no typing left to undo, the keys for Undo and Redo go to the window."""
+        if offers_history_key(event) and not (self.isUndoAvailable() or self.isRedoAvailable()):
+            return False
+        return super().event(event)
 
 
 class Button(QPushButton):

@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from rarevec import Extra
 from rarevec.corpus.document import Document
 from rarevec.corpus.readers import choosing

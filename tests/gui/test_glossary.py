@@ -38,7 +38,9 @@ def terms(user, column="Term"):
 
 def click_row(user, table, row, modifier=Qt.NoModifier, wait=True):
     table.scrollTo(index := table.items.index(row, 1))
-    user.qtbot.mouseClick(table.viewport(), Qt.LeftButton, modifier, table.visualRect(index).center())
+    user.qtbot.mouseClick(
+        table.viewport(), Qt.LeftButton, modifier, table.visualRect(index).center()
+    )
     if wait:
         user.wait()
 
@@ -111,7 +113,10 @@ def changes(user, page, write):
     yield shown(page)
     user.click(page.earlier)
     user.pick_file(write("old.csv", "Term,Definition\ncordgrass,A grass.\nice floe,Flat ice.\n"))
-    assert (entry(user, "cordgrass").definition, entry(user, "ice floe").novelty) == ("A grass.", "gone")
+    assert (entry(user, "cordgrass").definition, entry(user, "ice floe").novelty) == (
+        "A grass.",
+        "gone",
+    )
     yield None
 
 

@@ -31,7 +31,10 @@ def tab_stops(window):
 def test_a_search_box_leads_to_its_first_match(user, fused, press, key):
     window = user.window
     box = window.words.filter
-    for job, table in (("Glossary", window.words.entries.table), ("Vectors", window.words.list.table)):
+    for job, table in (
+        ("Glossary", window.words.entries.table),
+        ("Vectors", window.words.list.table),
+    ):
         user.choose(job)
         window.reveal(box)
         box.setText("zith")

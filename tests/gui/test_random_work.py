@@ -12,10 +12,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from rarevec import Decision, GlossaryEntry, Monitor
+from rarevec.project.storage import read_project, write_project
 from rarevec.terms.glossary.compiling import Compiled
 from rarevec.terms.glossary.concepts import Concept
 from rarevec.terms.glossary.edits import EntryEdit, GlossaryEdits
-from rarevec.project.storage import read_project, write_project
 from rarevec_gui import dialogs
 from rarevec_gui.jobs import Lane
 from rarevec_gui.project_commands import ProjectCommands
@@ -34,7 +34,8 @@ def words_of(work):
 class Driver:
     """`work` is what the window must show, and `files` what each file must hold.
 
-    Work maps each word to its definition, and `GLOSSARY` to the glossary's edits. A file has work, and words that must have a result.
+    Work maps each word to its definition, and `GLOSSARY` to the glossary's edits.
+    A file has work, and words that must have a result.
     """
 
     def __init__(self, chance, home, folder, hold, qtbot):

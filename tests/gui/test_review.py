@@ -65,7 +65,7 @@ def test_the_list_shows_neighbours_and_is_filtered(user, world, words):
 
 def test_each_figure_of_the_summary_is_the_size_of_the_view_that_it_leads_to(user, world, words):
     page = user.window.words
-    user.add_words("qqqxj")
+    user.type(words.entry, "qqqxj\r")
     user.show(TermView.TO_CHECK)
     words.table.selectRow(0)
     user.type(words.table, "r")

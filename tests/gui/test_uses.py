@@ -61,7 +61,10 @@ def test_a_term_has_one_count_everywhere(user, tmp_path, capsys):
     page = user.window.words
     user.choose("Glossary")
     user.enter(page.filter, "salt marsh")
-    assert (user.column("Uses", page.entries.table)[0], len(page.entry.uses.items.rows)) == ("12", 12)
+    assert (user.column("Uses", page.entries.table)[0], len(page.entry.uses.items.rows)) == (
+        "12",
+        12,
+    )
     user.choose("One word")
     user.enter(page.word, "salt marsh")
     assert dict(zip(user.listed, user.column("Uses"), strict=True))["salt marsh"] == "12"

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from rarevec.errors import counted
@@ -13,7 +12,7 @@ from rarevec_gui.panels.concordance import TermConcordance
 from rarevec_gui.panels.review import add_key
 from rarevec_gui.state.corrections import quoted
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, Key
+from rarevec_gui.widgets.controls import Button, Entry, offers_history_key
 from rarevec_gui.widgets.displays import ElidedLabel, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, form, row
 
@@ -65,8 +64,7 @@ class EntryView(OrPlaceholder):
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         """Typing is a step of the project's history, so the window gets the keys that undo."""
-        is_offer = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        return is_offer and (event.matches(Key.Undo) or event.matches(Key.Redo))  # type: ignore[attr-defined]
+        return offers_history_key(event)
 
     def show_entry(self, compiled: Compiled | None) -> None:
         glossary = self._glossary

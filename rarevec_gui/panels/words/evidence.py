@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rarevec import Edits, Evidence, Inference, Method, Share, Status
@@ -16,7 +15,7 @@ from rarevec_gui.state.corrections import Corrections
 from rarevec_gui.state.inspection import Inspection
 from rarevec_gui.state.words import Draft
 from rarevec_gui.widgets.columns import Cell
-from rarevec_gui.widgets.controls import Button, Entry, Key, WordTicks, add_action
+from rarevec_gui.widgets.controls import Button, Entry, WordTicks, add_action
 from rarevec_gui.widgets.displays import RIGHT, Label, ProgressBar, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row
 from rarevec_gui.widgets.table import Sheet, TableRequests
@@ -184,17 +183,6 @@ class SharesSection(QWidget):
         self.setVisible(bool(lines))
 
 
-class EditEntry(Entry):
-    """With no typing left to undo, it lets the keys for Undo and Redo through to the window."""
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            is_history = event.matches(Key.Undo) or event.matches(Key.Redo)
-            if is_history and not (self.isUndoAvailable() or self.isRedoAvailable()):
-                return False
-        return super().event(event)
-
-
 class EditBar(QWidget):
     """Telling RareVec what the selected word means, and taking it all back."""
 
@@ -202,10 +190,10 @@ class EditBar(QWidget):
         super().__init__()
         self._corrections = corrections
         self._word = ""
-        self.related = EditEntry("Add a related word", "Add a related word, then Enter")
+        self.related = Entry("Add a related word", "Add a related word, then Enter")
         self.related.returnPressed.connect(self._add)
         self.related.editingFinished.connect(corrections.enter_draft)
-        self.definition = EditEntry("Your definition", "Or say what it means, then Enter")
+        self.definition = Entry("Your definition", "Or say what it means, then Enter")
         self.definition.editingFinished.connect(self._define)
         for box in (self.related, self.definition):
             box.textEdited.connect(self._draft)

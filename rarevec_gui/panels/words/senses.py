@@ -5,12 +5,11 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from rarevec.errors import counted
-from rarevec_gui.panels.words.evidence import EditEntry
 from rarevec_gui.panels.words.hits import write_examples
 from rarevec_gui.state.senses import SenseRow
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.controls import Button
+from rarevec_gui.widgets.controls import Button, Entry
 from rarevec_gui.widgets.displays import Label, described, redraw_on
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Table
@@ -43,7 +42,7 @@ class SensesView(QWidget):
         self._named: SenseRow | None = None
         """The sense whose name is in the box."""
         self.table = Table("Senses", _COLUMNS)
-        self.name = EditEntry("The sense's name", "Name it, then Enter")
+        self.name = Entry("The sense's name", "Name it, then Enter")
         self.name.setMaxLength(_LONGEST_NAME)
         self.name.editingFinished.connect(self._rename)
         self.choose = Button("Choose", self._choose, "Give the plain word this sense's vector")

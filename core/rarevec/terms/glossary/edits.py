@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Self, TypeAlias
 
 from rarevec.errors import SettingError
@@ -60,7 +60,11 @@ class GlossaryEdits:
 
     def latest(self, edit: EntryEdit) -> EntryEdit:
         """It may have been changed since an entry was made with it."""
-        return next((own for own in self.entries if own.key == edit.key), edit)
+        return self._by_key.get(edit.key, edit)
+
+    @cached_property
+    def _by_key(self) -> dict[object, EntryEdit]:
+        return {edit.key: edit for edit in reversed(self.entries)}
 
     def changed(self, edits: Iterable[EntryEdit], **changes: Any) -> Self:  # noqa: ANN401 (fields)
         """A definition or an example that comes without its source is the user's own."""
