@@ -18,7 +18,11 @@ from rarevec_gui.wording import describe_progress, duration, size_of
 
 _MOST_SHOWN = 3
 _LONGEST_TEXT = 600
-_WIDEST_CHOICE, _WIDEST_NOTICE, _MARGIN = 280, 860, 10
+_WIDEST_CHOICE = 280
+_NOTICE_WIDTH = 680
+"""Pixels, at the opening size of the window about the half that holds no list."""
+_LEAST_TEXT_WIDTH = 320
+_MARGIN = 10
 _HEADINGS = {
     Level.DONE: "Done",
     Level.WARNING: "Note",
@@ -41,11 +45,11 @@ class NoticeBar(QWidget):
         redraw_on(self._refresh, notices.changed)
 
     def place(self) -> None:
-        """At the foot of the page, in the middle."""
-        width = min(self._pages.width() - 2 * _MARGIN, _WIDEST_NOTICE)
-        height = self._layout.heightForWidth(width)
-        left, top = (self._pages.width() - width) // 2, self._pages.height() - height - _MARGIN
-        self.setGeometry(left, top, width, height)
+        """At the foot of the page, on the right, where it leaves a list's buttons free."""
+        wanted = max(_NOTICE_WIDTH, self._layout.minimumSize().width() + _LEAST_TEXT_WIDTH)
+        room = self._pages.rect().adjusted(_MARGIN, 0, -_MARGIN, -_MARGIN)
+        height = self._layout.heightForWidth(width := min(room.width(), wanted))
+        self.setGeometry(room.right() - width, room.bottom() - height, width, height)
         self.raise_()
 
     def take_focus(self) -> None:

@@ -75,13 +75,14 @@ def changes(user, page, write):
     assert "Saltings" in terms(user)
     yield "Saltings"
     write_over(user, "definition", "A meadow by the sea.")
-    assert view.source.text() == "In your own words"
+    assert view.source.text() == "Not quoted from the texts"
     yield "Saltings"
     write_over(user, "note", "Ask Ann")
     assert entry(user, "Saltings").note == "Ask Ann"
     yield "Saltings"
     select(user, "mudflat")
     click_row(user, view.uses, 1)
+    assert view.sentence.text() == COAST.splitlines()[4]
     user.type(view.uses, "d")
     assert shown(page, "definition") == COAST.splitlines()[4]
     assert view.source.text().startswith("coast.txt")

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from rarevec.corpus.written import Quotation
 from rarevec.errors import counted
 from rarevec.project.entry_list import text_of
 from rarevec.terms.glossary.compiling import Compiled
@@ -13,7 +14,7 @@ from rarevec_gui.panels.review import add_key
 from rarevec_gui.state.corrections import quoted
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Entry, offers_history_key
-from rarevec_gui.widgets.displays import ElidedLabel, described
+from rarevec_gui.widgets.displays import ElidedLabel, Label, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, form, row
 
 
@@ -52,7 +53,10 @@ class EntryView(OrPlaceholder):
         defining = column(definition, row(self.source, self.another, grow=self.source), gap=0)
         fields = form({"Definition": defining, **{box.accessibleName(): box for box in others}})
         choosing = row(self.total, *self.take.values(), grow=self.total)
-        parts = headword, self.names, fields, choosing, self.uses
+        self.sentence = Label(wrap=True)
+        self.sentence.setFixedHeight(3 * self.sentence.fontMetrics().lineSpacing())
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        parts = headword, self.names, fields, choosing, self.uses, self.sentence
         super().__init__(column(*parts, grow=self.uses, gap=6))
         for field, box in self.boxes.items():
             box.textChanged.connect(partial(self._type, field))
@@ -85,7 +89,7 @@ class EntryView(OrPlaceholder):
         also = filter(None, (entry.abbreviation, *entry.other_names, *entry.variants))
         self.names.setText("  ·  ".join([entry.kind.capitalize(), *also]))
         is_own = entry.definition and not entry.definition_source
-        self.source.setText("In your own words" if is_own else entry.definition_source)
+        self.source.setText("Not quoted from the texts" if is_own else entry.definition_source)
         found = compiler.definitions(concept)
         self.another.setEnabled(any(sentence.text != entry.definition for sentence in found))
         if (key := (compiler, concept.terms, concept.senses)) != self._uses_key:
@@ -93,10 +97,19 @@ class EntryView(OrPlaceholder):
             self.uses.show_found(partial(compiler.uses, concept))
         self.show_content()
 
+    def _selected_use(self) -> Quotation | None:
+        """With its whole sentence. None while the uses are still those of another entry."""
+        uses, spans = self.uses.uses, self.uses.selected_spans()
+        if uses.value and spans and not uses.is_stale:
+            return next(uses.value[spans[0]].quotations(whole=True))
+        return None
+
     def _show_uses(self) -> None:
         self.total.setText(counted(len(self.uses.items.rows), "use"))
+        use, hint = self._selected_use(), "Select a use to read its whole sentence here."
+        self.sentence.show_as("" if use else "muted", use.text if use else hint)
         for button in self.take.values():
-            button.setEnabled(bool(self.uses.selected_spans()))
+            button.setEnabled(use is not None)
 
     def _type(self, field: str, *_: str) -> None:
         if self._shown:
@@ -107,9 +120,7 @@ class EntryView(OrPlaceholder):
         self.show_entry(self._shown)
 
     def _take(self, field: str) -> None:
-        uses, spans = self.uses.uses, self.uses.selected_spans()
-        if uses.value and spans and not uses.is_stale:
-            use = next(uses.value[spans[0]].quotations(whole=True))
+        if use := self._selected_use():
             self._quote(field, use.text, use.citation)
 
     def _suggest(self) -> None:
