@@ -4,6 +4,7 @@ import pytest
 
 import rarevec
 from rarevec import FileError, Monitor
+from rarevec.project.story import tell_story
 from rarevec.samples import SUGGESTED_WORD, Sample, open_sample
 
 
@@ -37,6 +38,18 @@ def test_the_suggested_word_is_new_and_its_fine_tuning_is_worth_watching(data_fo
     assert tuning.violations(-1) == []
     nearest = rarevec.overlay(starter, [result]).most_similar(SUGGESTED_WORD)[:5]
     assert all(word.rstrip("s").endswith("ane") for word, _ in nearest)  # They are all alkanes.
+
+
+def test_so_it_is_when_the_sample_is_adapted_to_as_in_the_window(data_folder):
+    project = rarevec.Project.for_corpus(open_sample(Sample.WORD, Monitor()).path)
+    project.add_words([SUGGESTED_WORD])
+    project.update([SUGGESTED_WORD])
+    state = project._state
+    replay = tell_story(state.words[SUGGESTED_WORD].result, state.recipe, None, Monitor()).replay
+    assert replay.last >= 15
+    assert replay.tuning.converged
+    nearest = project.vectors().most_similar(SUGGESTED_WORD)[:3]
+    assert all(word.rstrip("s").endswith("ane") for word, _ in nearest)
 
 
 def test_a_data_folder_that_cannot_be_made_is_named(data_folder):

@@ -132,3 +132,7 @@ def test_english_work_opens_no_pack(tmp_path):
     opened = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     shipped = {Path(name).name for name in opened if "rarevec_resources" in name}
     assert shipped == {"starter.npz"}
+
+
+def test_one_rare_word_in_chinese_characters_is_chinese():
+    assert list_language(["小爪水獭"]) == "zh"

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rarevec.errors import Problem, SourceError
-from rarevec.model.word_languages import likeliest_language
+from rarevec.model.word_languages import likeliest_language, starter_packs
 from rarevec.search.glossary import Glossary
 from rarevec.text.language import DEFAULT_LANGUAGE, get_language
+from rarevec.text.words import HAN_RUN
 
 _MOST_WORDS = 300
 """Of a long list, evenly spread."""
@@ -22,6 +23,9 @@ def list_language(words: Sequence[str]) -> str:
     sample = words[:: len(words) // _MOST_WORDS + 1]
     if len(sample) < _FEWEST_WORDS and all(map(str.isascii, sample)):
         return DEFAULT_LANGUAGE
+    if sample and all(map(HAN_RUN.fullmatch, sample)):  # However rare, they are not English.
+        splitting = (p.rules for p in starter_packs() if not p.rules.misses_chinese(sample[0]))
+        return next((rules.code for rules in splitting), DEFAULT_LANGUAGE)
     with suppress(SourceError):  # Searching a damaged glossary will say so.
         plain = list(filter(str.isascii, sample))  # The glossary ignores accents.
         if len(Glossary().among(plain)) > _GLOSSARY_SHARE * len(sample):
