@@ -57,11 +57,14 @@ class StoryView(OrPlaceholder):
         ):
             steps.addLayout(column(Label(title, "section"), *parts, grow=parts[-1], gap=4), width)
         result = column(self.nearest, self.caveat, gap=2)
-        content = boxed(column(steps, row(result, self.advanced, grow=result), trial, grow=steps))
-        ignored = QSizePolicy.Policy.Ignored
+        self._steps = boxed(
+            column(steps, row(result, self.advanced, grow=result), trial, grow=steps)
+        )
+        content, ignored = boxed(column(self._steps)), QSizePolicy.Policy.Ignored
         content.setSizePolicy(ignored, ignored)  # Or the details could never be narrow.
         super().__init__(content, self.widen)
         inspection.story.changed.connect(self._refresh)
+        redraw_on(self._hide_if_stale, inspection.changed, inspection.story.changed)
         redraw_on(self._show_settings, inspection.story.lane.changed)
         inspection.tuned_nearest.changed.connect(self._show_nearest)
 
@@ -76,6 +79,11 @@ class StoryView(OrPlaceholder):
 
     def hideEvent(self, _: QHideEvent) -> None:
         self._inspection.story.watch(False)
+
+    def _hide_if_stale(self) -> None:
+        """After an edit the word's earlier steps stay in view, but never another word's."""
+        story, shown = self._inspection.story.value, self._inspection.inference
+        self._steps.setVisible(bool(story and shown and story.result.inference.word == shown.word))
 
     def _refresh(self) -> None:
         if (story := self._inspection.story.value) is None:
