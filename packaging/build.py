@@ -18,7 +18,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 NAME = f"RareVec-{VERSION}-{platform.system()}-{platform.machine()}".replace("Darwin", "macOS")
-# The oldest that docs/installing.md promises. pip would take wheels that need the builder's macOS.
+# The oldest that docs/reference/installing.md promises.
+# pip would take wheels that need the builder's macOS.
 OLDEST_MAC = "macosx_14_0_arm64"
 
 

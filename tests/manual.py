@@ -11,7 +11,7 @@ import rarevec
 from tests.comparison import halves
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 DRUGS = ["apixaban", "warfarin", "heparin", "drug", "blood", "clot", "dose", "patient"]
 ANIMALS = ["otter", "heron", "river", "marsh", "salt", "fish", "reed", "water"]
 

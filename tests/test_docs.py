@@ -104,7 +104,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_every_public_name_and_flag_is_in_the_manual():
-    reference = (ROOT / "docs/api.md").read_text("utf-8").partition("## Reference")[2]
+    reference = (ROOT / "docs/reference/api.md").read_text("utf-8").partition("## Reference")[2]
     assert [name for name in rarevec.__all__ if f"`{name}`" not in reference] == []
     said = set(
         re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(p.read_text("utf-8") for p in PAGES))

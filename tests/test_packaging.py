@@ -54,7 +54,7 @@ def test_the_mac_app_gets_only_wheels_for_the_oldest_macos_that_is_promised(monk
         patch.setattr("venv.create", lambda *_, **__: None)
         patch.setattr(sys, "platform", "darwin")
         make_environment()
-    manual = (ROOT / "docs/installing.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/installing.md").read_text("utf-8")
     promised = re.search(r"\| macOS \| Apple silicon \| (\d+) \|", manual)[1]
     fetching = [c for c in commands if {"install", "download"} & {*c} and "--no-index" not in c]
     assert [f"macosx_{promised}_0_arm64" in command for command in fetching] == [True]

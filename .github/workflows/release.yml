@@ -16,7 +16,7 @@ jobs:
       matrix:
         include:
           # The app needs a C library as new as its builder's. This container's glibc is 2.35,
-          # whichever runners are on offer, and docs/installing.md promises that.
+          # whichever runners are on offer, and docs/reference/installing.md promises that.
           - system: ubuntu-latest
             container: ubuntu:22.04
           - system: windows-latest

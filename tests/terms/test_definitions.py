@@ -134,7 +134,7 @@ def test_headwords_have_their_true_case_and_are_singular(found_in):
 
 
 def test_a_textbook_leads_with_the_terms_of_its_glossary(shared):
-    """The floors are a little below the figures in docs/results.md."""
+    """The floors are a little below the figures in docs/reference/results.md."""
     jobs = shared / "data/jobs"
     headwords = [entry.headword for entry in rarevec.read_glossary(jobs / "astronomy-glossary.csv")]
     ranked = rarevec.find_terms(jobs / "astronomy.jsonl.xz", with_known=True)

@@ -210,6 +210,6 @@ def test_no_ordinary_query_gains_a_term_from_medical(lucene, medical, ordinary_w
 
 
 def test_the_manual_gives_the_analyzers_of_the_files_head(harbour):
-    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/command-line.md").read_text("utf-8")
     for chain in (solr_chain, elasticsearch_chain):
         assert chain(manual) == chain(harbour[0])

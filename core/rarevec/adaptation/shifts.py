@@ -81,7 +81,7 @@ _WEIGHTS = _ShiftSigns(
     poor_fits=0.65,
     tested_words=1.16,
 )
-"""By logistic regression on planted and model-labelled words, as `docs/results.md` says."""
+"""By logistic regression on planted and model-labelled words (`docs/reference/results.md`)."""
 
 
 def shifted_tokens(

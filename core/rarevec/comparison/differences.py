@@ -22,7 +22,7 @@ _SOFTNESS = 0.05
 _USUAL_SENSES = 5
 """A word with so many senses in the dictionary has its change of contexts counted once."""
 _SENSES_EXPONENT = 0.3
-"""More suits model-labelled real words, and less suits pseudo-words (docs/results.md)."""
+"""More suits model-labelled real words, and less suits pseudo-words (docs/reference/results.md)."""
 _LEAST_SKEW = 0.1
 _LARGEST_GROUP = 25
 """Uses. Without a limit, a file of uses that is sorted by word would give a word one group."""
