@@ -39,6 +39,7 @@ class Commands:
         self.open_vectors = self._opening("Open base vectors", FileKind.VECTORS, _ONE_FILE)
         self.import_words = self._opening("Import a list of words", FileKind.WORDS)
         self.import_glossary = self._opening("Import a glossary", FileKind.GLOSSARY, _ONE_FILE)
+        self.import_queries = self._opening("Import queries", FileKind.QUERIES, _ONE_FILE)
         self.add_source_file = self._opening("Add a lexicon or a ZIM file", FileKind.LEXICON)
         self.add_pair_set = self._opening("Add a set of rated word pairs", FileKind.PAIRS)
         self.add_pair_folder = self._opening(

@@ -64,6 +64,7 @@ _FILE_PAGES = {
     FileKind.VECTORS: TermJob.VECTORS,
     FileKind.WORDS: TermJob.VECTORS,
     FileKind.GLOSSARY: TermJob.GLOSSARY,
+    FileKind.QUERIES: "Synonyms",
     FileKind.LEXICON: "Sources",
     FileKind.ZIM: "Sources",
     FileKind.PAIRS: "Benchmarks",

@@ -49,6 +49,7 @@ class FileKind(StrEnum):
     ZIM = "zim"
     PROJECT = "project"
     GLOSSARY = "glossary"
+    QUERIES = "queries"
 
 
 def identify(path: AnyPath, *, options: ReadOptions | None = None) -> FileKind:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from rarevec.errors import counted
 from rarevec.terms.review import Decision, GroupStatus, ListedGroup, describe_statuses
@@ -102,7 +102,7 @@ class SynonymsPanel(Watched):
         self.query.textChanged.connect(self._try)
         self.trial = TrialView(self._synonyms)
         self.queries = ElidedLabel("muted")
-        self.import_queries = Button("Import queries…", self._import, _IMPORT)
+        self.import_queries = Button("Import queries…", commands.import_queries, _IMPORT)
         self.review = Button("Review the proposals", self._review, "List the rules from queries")
         self.remove = Button("Remove the queries", workspace.corrections.remove_queries)
         self._imported = boxed(row(self.queries, self.review, self.remove, grow=self.queries))
@@ -199,10 +199,6 @@ class SynonymsPanel(Watched):
         for listed in self.table.selected_rows()[:1]:
             self.query.setText(listed.helped_term or listed.group.in_order[0])
             self._synonyms.try_query(self.query.text(), listed.group)
-
-    def _import(self) -> None:
-        read, mode = self._workspace.corrections.import_queries, QFileDialog.FileMode.ExistingFile
-        dialogs.choose_inputs(self, "Import queries", mode, lambda paths: read(paths[0]))
 
     def _review(self) -> None:
         self.filter.clear()

@@ -88,10 +88,6 @@ class Corpora(QObject):
         return [entry for entry in self.entries if not is_sample(entry.path)]
 
     @property
-    def has_sample(self) -> bool:
-        return len(self.own) < len(self.entries)
-
-    @property
     def selected(self) -> CorpusEntry | None:
         return (self._selected and self.find(self._selected)) or next(iter(self.entries), None)
 

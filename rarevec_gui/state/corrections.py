@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from rarevec import Edits, Evidence, Extra, Hit, Meaning, RareVecError, ReadOptions, SettingError
+from rarevec import Edits, Evidence, Extra, Hit, Meaning, ReadOptions, SettingError
 from rarevec.adaptation.sense_edits import with_choice, with_merged, with_name
 from rarevec.errors import counted
 from rarevec.files.queries import read_queries
@@ -20,9 +20,8 @@ from rarevec.terms.synonyms import SynonymGroup
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.jobs import Call
 from rarevec_gui.state.corpora import Corpora, CorpusEntry
-from rarevec_gui.state.notices import Choice, Level, Notice, Notices
+from rarevec_gui.state.notices import Level, Notice, Notices
 from rarevec_gui.state.words import Words
-from rarevec_gui.wording import CHOICE_NAMES
 
 _LONGEST_NAME = 30
 VERBS = {Decision.ACCEPTED: "accept", Decision.REJECTED: "reject", Decision.UNDECIDED: "reopen"}
@@ -168,32 +167,14 @@ class Corrections:
         self.change_setup(text, synonyms=reviews)
         return group
 
-    def import_queries(self, path: Path, options: ReadOptions | None = None) -> None:
-        """They replace the project's. The user may be asked for a column or a member."""
-        options = options or ReadOptions()
+    def import_queries(self, path: Path, options: ReadOptions) -> None:
+        """They replace the project's."""
 
         def keep(queries: list[str]) -> None:
             self.change_setup("import queries", queries=tuple(queries))
 
-        def fail(error: Exception) -> None:
-            if not isinstance(error, RareVecError):
-                self._notices.post_unexpected(error)
-                return
-            problem, lane = error.details, self.importing
-            if not problem.choices or (option := problem.settings[0]) not in CHOICE_NAMES:
-                self._notices.post(Notice(Level.ERROR, problem.statement, topic=lane))
-                return
-
-            def retry(answer: Any) -> None:  # noqa: ANN401 (the value of any option)
-                self.import_queries(path, replace(options, **{option: answer}))
-
-            choice = Choice(CHOICE_NAMES[option], problem.choices, "Import", retry)
-            self._notices.post(Notice(Level.QUESTION, f"{path.name}: {problem.text}", choice, lane))
-
         self.importing.start_over()
-        self.importing.submit(
-            f"Reading {path.name}", partial(read_queries, path, options), keep, fail
-        )
+        self.importing.submit(f"Reading {path.name}", partial(read_queries, path, options), keep)
 
     def remove_queries(self) -> None:
         self.change_setup("remove the queries", queries=())

@@ -43,7 +43,8 @@ class Opener(QObject):
         self._notices = notices
         self._preferences = preferences
         self.lane = project.new_lane()
-        self.expects_glossary = False
+        self.expects_glossary = self._is_for_sample = False
+        project.replaced.connect(self._forget_sample)
         self._attempts: dict[Path, tuple[FileKind | None, ReadOptions]] = {}
 
     def open(
@@ -73,6 +74,7 @@ class Opener(QObject):
             self._corpora.add(text.path, ReadOptions(language="en"), text.name)
             then(text)
 
+        self._is_for_sample = True
         self.lane.submit("Opening the sample", partial(open_sample, sample), add)
 
     def owner_of(self, file: Path | None) -> Path | None:
@@ -89,6 +91,9 @@ class Opener(QObject):
         else:
             self.open([path], kind, change(options))
 
+    def _forget_sample(self) -> None:
+        self._is_for_sample = False
+
     def _route_all(self, found: dict[Path, list[FileKind]], then: Call) -> None:
         def take(kind: FileKind) -> list[Path]:
             paths = [path for path, kinds in found.items() if kinds == [kind]]
@@ -103,7 +108,8 @@ class Opener(QObject):
             self._pick(projects, question, lambda path: self.project_wanted.emit(path, rest))
             return
         has_text = any({FileKind.CORPUS, FileKind.INDEX} & {*kinds} for kinds in found.values())
-        if has_text and self._corpora.has_sample:  # Or the two would be mixed.
+        has_sample = self._is_for_sample or len(self._corpora.own) < len(self._corpora.entries)
+        if has_text and has_sample:  # Or the two would be mixed.
             self.new_project_wanted.emit(rest)
             return
         if bases := take(FileKind.VECTORS):

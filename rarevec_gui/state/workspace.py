@@ -79,6 +79,7 @@ class Workspace(QObject):
             FileKind.ZIM: self.sources.add_file,
             FileKind.WORDS: self.words.add_file,
             FileKind.VECTORS: self.base.open,
+            FileKind.QUERIES: self.corrections.import_queries,
             FileKind.GLOSSARY: lambda *file: self.when_read(
                 partial(self.glossary.import_file, *file)
             ),
@@ -117,8 +118,9 @@ class Workspace(QObject):
             self.downloads.use(item)
 
     def when_read(self, call: Call) -> None:
-        """Call it once the files that are being opened have been read, and their terms listed."""
-        self.jobs.when_idle([self.opener.lane, *self.base.lanes, *self._reading], call)
+        """Call it once the files being opened have been read, unless their project has gone."""
+        state, lanes = self.project.state, [self.opener.lane, *self.base.lanes, *self._reading]
+        self.jobs.when_idle(lanes, lambda: state is self.project.state and call())
 
     def adapt_unasked(self) -> None:
         """Unless that would send words to an online source, or a base must be chosen first."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionFocusRect, QStyleOptionViewItem, QWidget
 
@@ -123,12 +123,6 @@ class RowPainter(QPainter):
         self.setPen(self.palette.placeholderText().color())
         how = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         self.drawText(area.adjusted(3 * _PADDING, 0, -3 * _PADDING, 0), how, text)
-
-    def paint_bar(self, share: float) -> None:
-        """Beside the cell's number."""
-        room = max(self.area.width() - self.metrics.horizontalAdvance("00.00") - 20, 0)
-        bar = QRectF(self.area.left() + 10, self.area.center().y() - 3, room * max(share, 0), 8)
-        self.fillRect(bar, self.palette.mid() if self.is_muted else self.palette.accent())
 
     def _paint_text(self, column: Column[Row], text: str) -> None:
         colour = self.palette.placeholderText() if self.is_muted else self.palette.text()

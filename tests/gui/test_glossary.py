@@ -190,6 +190,17 @@ def test_typing_goes_on_while_senses_arrive_and_the_entry_leaves_its_view(
     assert shown(page, "definition") == "Half and half"
 
 
+def test_a_term_that_is_not_listed_keeps_its_place_while_it_gets_an_entry(user, page):
+    user.show(TermView.UNLISTED)
+    before = terms(user)
+    select(user, before[2])
+    for half in ("Two ", "halves"):
+        user.type(page.entry.boxes["note"], half)
+    assert (terms(user), entry(user, before[2]).note) == (before, "Two halves")
+    user.type(page.filter, "z", Qt.ControlModifier)
+    assert (shown(page), terms(user, "Entry")[2]) == (before[2], "not listed")
+
+
 def test_a_shortened_quotation_keeps_its_source_and_undo_turns_to_its_entry(user, page):
     select(user, "salt marsh")
     user.type(page.entry.boxes["definition"], [Qt.Key_End], Qt.ControlModifier)

@@ -145,6 +145,20 @@ def test_each_sample_shows_its_job_and_gives_way_to_the_next_unasked(user, start
     assert window.close()
 
 
+def test_a_sample_that_is_still_opening_gives_way_to_the_users_text(user, starter, write, hold):
+    workspace = user.window.workspace
+    user.choose("Use the starter model")
+    hold.arm(workspace.jobs, "Opening Wikipedia")
+    user.click(user.window.start.samples[Sample.WORD], wait=False)
+    hold.wait()
+    user.window.opener.open([write("coast.txt", COAST)])
+    user.qtbot.waitUntil(lambda: not user.window.opener.lane.current)
+    hold.release()
+    user.wait()
+    assert [entry.name for entry in workspace.corpora.entries] == ["coast.txt"]
+    assert SUGGESTED_WORD not in user.listed
+
+
 def test_a_sample_is_never_mixed_with_the_users_texts_or_work(user, starter, write):
     def names():
         return [entry.name for entry in window.workspace.corpora.entries]

@@ -96,12 +96,13 @@ def view(user, vectors, wordnet):
     user.drop(vectors)
     user.infer(", ".join(MEDICINE + MUSIC))
     view = MapView(user.window.workspace)
-    user.window.words.details.tabs.addTab(view, "Map")
+    user.window.words.layout().addWidget(view, 9)
+    view.hide()
     return view
 
 
 def show(user, view):
-    user.window.words.details.tabs.setCurrentWidget(view)
+    view.show()
     user.wait()
 
 
@@ -148,7 +149,7 @@ def test_a_map_of_an_earlier_list_never_lands(user, view, gate, monkeypatch):
     view.model.changed.connect(
         lambda: sizes.append(view.model.value and len(view.model.value.words))
     )
-    user.window.words.details.tabs.setCurrentWidget(view)
+    view.show()
     user.qtbot.wait(50)
     workspace.corrections.remove(np.array([5]))
     workspace.jobs.cancel_shown()

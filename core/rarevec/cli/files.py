@@ -24,6 +24,7 @@ from rarevec.errors import counted
 from rarevec.evaluation.pairs import find_pair_sets
 from rarevec.file_kinds import FileKind, identify
 from rarevec.files.paths import is_folder
+from rarevec.files.queries import read_queries
 from rarevec.files.writing import check_folder_output
 from rarevec.inference.neighbours import base_finder
 from rarevec.lexicons.choosing import open_lexicon
@@ -151,6 +152,8 @@ def _facts(
         case FileKind.GLOSSARY:
             entries = rarevec.read_glossary(path, options=options, monitor=monitor)
             return {"entries": len(entries), "first": entries[0].headword}
+        case FileKind.QUERIES:
+            return {"queries": len(read_queries(path, options, monitor))}
         case FileKind.INDEX:
             return {"documents": LocalIndex(path).documents}
         case FileKind.LEXICON:

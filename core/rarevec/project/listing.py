@@ -119,6 +119,8 @@ def plan_listing(
         wanted.sort(key=found.usage.rank)
     suggested = words.register(words.without_dismissed(wanted))
     unwanted = np.setdiff1d(words.in_order(words.plain_suggestions), suggested)
+    if changed is None and not found.usage.terms:  # With no ranks, the changed words stay in place.
+        suggested = words.register(words.without_dismissed(found.words[:limit]))
     beyond = set() if limit is None else set(found.words[limit:])
 
     def goes(number: int) -> bool:

@@ -56,7 +56,7 @@ class EntryView(OrPlaceholder):
         self.sentence = Label(wrap=True)
         self.sentence.setFixedHeight(3 * self.sentence.fontMetrics().lineSpacing())
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-        parts = headword, self.names, fields, choosing, self.uses, self.sentence
+        parts = headword, self.names, fields, choosing, self.sentence, self.uses
         super().__init__(column(*parts, grow=self.uses, gap=6))
         for field, box in self.boxes.items():
             box.textChanged.connect(partial(self._type, field))

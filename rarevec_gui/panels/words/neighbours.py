@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rarevec.inference.neighbours import NeighbourLimits
@@ -14,7 +13,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.controls import Entry, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row, side_by_side
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress
 
@@ -81,7 +80,7 @@ class LimitsBar(QWidget):
             self.min_count.setValue(limits.min_count)
 
 
-class NeighboursView(QWidget):
+class NeighboursView(Watched):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._inspection = inspection = workspace.inspection
@@ -113,17 +112,13 @@ class NeighboursView(QWidget):
         body = side_by_side(lists, self.beside, 60)
         self.setLayout(column(body, self.similarity, grow=body))
         neighbours.changed.connect(self._refresh)
+        self.watched.connect(self._watch)
         redraw_on(self._show_progress, neighbours.lane.changed, neighbours.lane.progressed)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            if self._inspection.is_adapted and not self._has_chosen:
-                self.with_new_words.setChecked(True)
-            self._neighbours.watch(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self._neighbours.watch(False)
+    def _watch(self, is_watched: bool) -> None:
+        if is_watched and self._inspection.is_adapted and not self._has_chosen:
+            self.with_new_words.setChecked(True)
+        self._neighbours.watch(is_watched)
 
     def _refresh(self) -> None:
         opinions, inference = self._neighbours.opinions, self._inspection.inference
