@@ -41,7 +41,7 @@ def shares(result):
 
 def test_new_and_shifted_words_get_their_topics_and_all_others_stay_exactly(world, adapted):
     vectors = adapted.vectors()
-    assert adapted.words[0] == world.shifted
+    assert world.shifted in adapted.words
     assert [world.topic_of(vectors[w]) for w in ("zorvex", "quillo", world.shifted)] == [0, 1, 2]
     assert adapted.result(world.shifted).status == Status.SHIFTED
     changed = (vectors.matrix[: len(world.base)] != world.base.matrix).any(axis=1)

@@ -67,7 +67,7 @@ def test_senses_are_named_chosen_merged_undone_saved_and_exported(user, world, v
     user.select("lonor")
     assert not details.tabs.isTabVisible(details.tabs.indexOf(view))
     assert details.tabs.currentWidget() is details.evidence
-    user.window.words.list.status.setCurrentText("Several senses")
+    user.show("With several senses")
     user.wait()
     assert "vimto" in user.listed
     assert "lonor" not in user.listed

@@ -94,7 +94,15 @@ def write_report(
     path: Path,
     monitor: Monitor,
 ) -> None:
-    """Write JSON if the name ends in `.json`, and otherwise CSV, with a record for each word."""
+    """Write JSON if the name ends in `.json`, and otherwise CSV, with a record for each word.
+
+    Shifted words come first, and the others keep their order.
+    """
+
+    def is_shifted(word: str) -> bool:
+        return bool((found := words[word].inference) and found.status == Status.SHIFTED)
+
+    listed = sorted(listed, key=is_shifted, reverse=True)
     recipe, base = setup.recipe, setup.recipe.base.load(monitor)
     usage = estimator_of(recipe).usage(monitor)
     by_word = {change.after.word: change for change in changes or ()}

@@ -31,7 +31,8 @@ from rarevec_gui.widgets.controls import Button, Entry, FormDialog, count_box
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Table, TableModel
-from rarevec_gui.wording import USES
+
+_USES_HELP = "Of the entry: its term with all variants, and its other names"
 
 
 def _name(row: EntryRow) -> str:
@@ -54,7 +55,7 @@ def _decision(row: EntryRow) -> Decision:
 _COLUMNS: list[Column[EntryRow]] = [
     decision_column(_decision),
     Column("Term", _name, stretch=True, tooltip=_name),
-    Column(USES[0], lambda row: (row if isinstance(row, Term) else row.entry).uses, ",", USES[1]),
+    Column("Uses", lambda row: (row if isinstance(row, Term) else row.entry).uses, ",", _USES_HELP),
     Column("Entry", _state, help="Accept a term that is not listed to give it an entry"),
 ]
 

@@ -105,7 +105,8 @@ class EntryView(OrPlaceholder):
         return None
 
     def _show_uses(self) -> None:
-        self.total.setText(counted(len(self.uses.items.rows), "use"))
+        others = ", with its other names" if self._shown and self._shown.concept.terms[1:] else ""
+        self.total.setText(counted(len(self.uses.items.rows), "use") + others)
         use, hint = self._selected_use(), "Select a use to read its whole sentence here."
         self.sentence.show_as("" if use else "muted", use.text if use else hint)
         for button in self.take.values():
