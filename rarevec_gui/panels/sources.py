@@ -225,7 +225,8 @@ def _title(source: Ref, language: str) -> str:
     with suppress(RareVecError):
         if isinstance(source, ServiceRef) and kind_of(source.name) in SERVICES:
             return open_service(source.name, language, OnlineOptions()).name
-    return {"glossary": "Glossary", "wordnet": "WordNet"}.get(str(source.key), source.name)
+    built_in = {"glossary": "Built-in dictionary", "wordnet": "WordNet"}
+    return built_in.get(str(source.key), source.name)
 
 
 class _Kind(NamedTuple):

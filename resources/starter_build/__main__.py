@@ -33,7 +33,9 @@ from starter_build.word_classes import word_classes
 RESOURCES = Path(__file__).parents[1] / "rarevec_resources"
 HIDDEN_WORDS = 12_000
 PSEUDO_COUNT = 1000
+"""Occurrences that a word's teaching is worth, when the word is refined."""
 UNSEEN_TEXT = 0.6
+"""The fit is made on the starter's own text, so only this share is expected of any other."""
 
 
 def build(corpora: Path, work: Path, monitor: Monitor) -> None:

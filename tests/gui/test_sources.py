@@ -21,7 +21,7 @@ def wiki(query):
 def page(user, vectors):
     user.drop(vectors)
     user.window.show_page(user.window.sources)
-    tick(user.window.sources, "Glossary", False)
+    tick(user.window.sources, "Built-in dictionary", False)
     return user.window.sources
 
 

@@ -30,6 +30,7 @@ WORDS_NAMED = 6
 """So many of a word's most telling contexts are shown."""
 
 _REACH = 15
+"""Words on each side, in the wide window."""
 _COUNT_EXPONENT = 0.5
 _ROWS_AT_ONCE = 8192
 _STRETCH, _MOST_STRETCHES = 1 << 14, 128

@@ -11,6 +11,7 @@ from rarevec.vectors.arrays import Floats, Longs
 
 _BLOCK = 200
 _LINEAR = np.float32(0.5)
+"""The kernel is max(cos, 0)³, plus this times cos."""
 
 
 def kernel(first: Floats, second: Floats) -> Floats:

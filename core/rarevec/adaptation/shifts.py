@@ -22,6 +22,7 @@ from rarevec.vectors.arrays import Doubles, Floats, Longs, Mask, unit
 FEWEST_USES = 10
 
 _FEWEST_WORDS = 50
+"""That can be tested. A corpus with fewer does not show how well a word usually fits."""
 _MOST_FIT = 0.3
 """A word that fits better has its usual meaning, whatever else speaks against that."""
 _MOST_USUAL_FIT = 0.42

@@ -23,6 +23,7 @@ are of one meaning, it is higher by `_AGREEMENT` times the product of their expe
 _PRIOR_WORDS, _ROUNDS = 10, 20
 """Of the fit of a share of relevant evidence."""
 _ROTATION = np.float32(0.85)
+"""Of the rotated description, beside 1 for the contexts. It keeps new words from crowding."""
 _USUAL_DEFINITION = 0.5
 _SAME_SENSE, _LEAST_RELEVANCE = 0.5, 0.5
 _LEAST_SHARE = 0.02

@@ -201,7 +201,7 @@ class InferenceFlags:
 
     sources: Annotated[list[str] | None, Option("--source", help=_SOURCE_HELP)] = None
     no_glossary: Annotated[
-        bool, Option("--no-glossary", help="Do not search the glossary when no source is named.")
+        bool, Option("--no-glossary", help="Do not search the built-in dictionary by default.")
     ] = False
     lexicon: Annotated[str | None, Option(help=_LEXICON_HELP)] = None
     refine: Annotated[

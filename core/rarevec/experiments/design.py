@@ -146,7 +146,7 @@ class Plan:
         """What the user must do before the experiment can run, if anything."""
         corpora = recipe.for_training
         if self.trains and not corpora:
-            return "This experiment trains vectors. Add a corpus on the Corpus page."
+            return "This experiment trains vectors. Add a corpus on the Texts page."
         if self.trains and len({corpus.options for corpus in corpora}) > 1:
             return "The corpora are read in different ways. Tick one for training, on their page."
         if self.searches and not recipe.searched:

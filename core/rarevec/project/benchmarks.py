@@ -94,7 +94,7 @@ class BenchmarkSetup:
             inferrer = recipe.open(monitor)
             inferrers = by_method(inferrer, filter(self.methods.__contains__, Method))
             names = ", ".join(source.name for source in inferrer.sources) or "none"
-            made_with += f" Sources: {names}. The methods' settings are those of the Words page."
+            made_with += f" Sources: {names}. The methods' settings are those of the Vectors page."
         models: list[tuple[str, Vectors | Inferrer]] = list(inferrers.items())
         if self.base_alone:
             models.insert(0, (BASE_ALONE, recipe.base.load(monitor)))

@@ -1,4 +1,4 @@
-"""The glossary that ships with RareVec: the keywords of English definitions, by headword."""
+"""The built-in dictionary, named "glossary": keywords of English definitions, by headword."""
 
 import json
 import sqlite3

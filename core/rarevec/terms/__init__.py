@@ -1,1 +1,1 @@
-"""A corpus's terms, their synonyms and their map, and two corpora compared."""
+"""A corpus's terms, with their glossary, their synonyms and their map."""

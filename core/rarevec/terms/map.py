@@ -19,11 +19,14 @@ _MOST_CLUSTERS = 18
 _FEWEST_PER_CLUSTER = 4
 _CLUSTERED_SAMPLE = 1200
 _NEARLY_AS_GOOD, _CLEAR_SILHOUETTE = 0.9, 0.7
+"""If some cut has so clear a silhouette, the finest that is nearly as good is taken."""
 _NAME_LENGTH = 3
 _CENTRAL_SHARE, _FEWEST_CENTRAL = 0.3, 6
+"""Of a cluster's words, those nearest to its mean vector, from which its name is taken."""
 _SHARED_PART, _SHARED_LETTERS, _SAME_MEANING = 0.6, 4, 0.97
 _PATCHED_SHARE, _ALWAYS_PATCHED = 0.05, 3
 _SHORT_LIST, _ROOM, _SPREADING_STEPS = 500, 0.3, 100
+"""In a list of up to so many words, points that overlap are pushed apart."""
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 

@@ -6,6 +6,7 @@ from rarevec.training.examples import Inputs
 from rarevec.vectors.arrays import Floats, Longs, lengths, unit
 
 _OWN_SHARE, _MOST_OWN = 4.0, 0.85
+"""The random share of a direction is 4 Σx⁴ ÷ √n for an input row x and n uses, up to 0.85."""
 _ROWS_AT_ONCE = 1 << 13
 
 

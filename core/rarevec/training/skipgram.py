@@ -27,6 +27,7 @@ from rarevec.vectors.compiled import hot_kernel, inlined
 
 _LOSS_SAMPLES = 64
 _RARE_OVERLAP = 0.1
+"""Copies of a word in one window share their step. A rare neighbour is this much of a copy."""
 
 
 class Weights(NamedTuple):

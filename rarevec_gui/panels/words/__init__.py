@@ -1,1 +1,1 @@
-"""The Words page: the list of words, and the evidence for the selected one."""
+"""The pages Vectors, One word and Glossary: the list of terms, and the selected one."""

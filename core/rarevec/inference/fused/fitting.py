@@ -35,9 +35,11 @@ _FEWEST_TO_CHOOSE_FROM = 5000
 _WORDS_PER_BATCH = 16
 _HITS_SEARCHED = 40
 _HITS_KEPT = (0, 0, 1, 1, 2, 3, 5, 10, 30)
+"""A hidden word keeps one of these numbers of hits, so that it resembles a rare word."""
 _EXAMPLES_PER_WORD = 3
 _DEFINITION_KEPT = 0.5
 _MISSPELLED = 0.1
+"""The chance that a hidden word is also given a typo."""
 _MAP_RIDGE = 20.0
 _GATE_RIDGE = 1.0
 

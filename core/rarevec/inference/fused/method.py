@@ -33,11 +33,13 @@ from rarevec.vectors.arrays import cosine, unit
 
 _ONLY_EVIDENCE = {Method.CONTEXT: [Evidence.CONTEXTS], Method.SPELLING: [Evidence.SPELLING]}
 _FEW_HITS = 5
+"""A word with fewer, and no definition, borrows the hits of a word that it is a form of."""
 _OTHER_FORMS_TRIED, _LIKELY_FORM, _SURE_FORM = 3, 0.3, 0.6
 """A less likely form is mostly another word that is spelled alike by chance."""
 _SHARE_OF_EDITS = 0.6
 """What a user says outweighs what was found, since it is usually said to correct that."""
 _CHANCE_AGREEMENT = 0.2
+"""A cosine to the user's edits at which a guess counts for nothing. From 0.7 it counts fully."""
 
 
 class SearchedWord(NamedTuple):

@@ -28,6 +28,7 @@ _LEAST_SCORE = -1.0
 _FEWEST = 10
 """So many get one whatever their scores, which are low in a short text."""
 _ENTRIES_PER_NAME = 5
+"""For so many entries of terms, one name is listed apart."""
 
 
 class TermSenses(NamedTuple):
