@@ -15,7 +15,7 @@ from rarevec_gui.state.project import QtProject
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.table import Role, Table, TableModel
 
-_WORD_SHARE = 0.25
+_WORD_SHARE = 0.4
 """Of the table's width, the most that the word takes. A longer phrase is cut short."""
 _ROWS_KEPT = 256
 """Quoted rows: several screens of them."""
@@ -33,7 +33,7 @@ _COLUMNS: list[Column[Quotation]] = [
     Column(
         "Before",
         lambda use: use.before.rstrip(),
-        help="Click to sort by the words before, the nearest first",
+        help="Sorts by the words before, the nearest first",
         stretch=True,
         tooltip=_whole,
         aligned=Qt.AlignmentFlag.AlignRight,
@@ -42,7 +42,7 @@ _COLUMNS: list[Column[Quotation]] = [
     Column(
         "Word",
         lambda use: use.word,
-        help="Click to sort by form. A third click brings back the order of the text",
+        help="Sorts by form. The third time brings back the order of the text",
         tooltip=_whole,
         aligned=Qt.AlignmentFlag.AlignHCenter,
         is_emphasised=True,
@@ -51,7 +51,7 @@ _COLUMNS: list[Column[Quotation]] = [
     Column(
         "After",
         _after,
-        help="Click to sort by the words after",
+        help="Sorts by the words after",
         stretch=True,
         tooltip=_whole,
         saved_as={"After": _after, "Document": lambda use: use.citation},

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFont, QGuiApplication, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from rarevec import (
     CorpusComparison,
@@ -26,7 +26,7 @@ from rarevec.text.words import fold
 from rarevec_gui import dialogs
 from rarevec_gui.plots.comparison import DIFFERENCE_MEASURES, DifferenceDrawing
 from rarevec_gui.plots.drawing import Drawing, DrawingView, PictureSize
-from rarevec_gui.plots.plot import PICTURE_FORMATS
+from rarevec_gui.plots.pictures import PICTURE_FORMATS
 from rarevec_gui.plots.trends import TREND_MEASURES, TrendDrawing, series_of
 from rarevec_gui.state.comparison import QtComparison
 from rarevec_gui.widgets.columns import Column, Row
@@ -34,9 +34,18 @@ from rarevec_gui.widgets.controls import Button, Entry, drop_down
 from rarevec_gui.widgets.displays import ElidedLabel, described
 from rarevec_gui.widgets.layouts import column, row, side_by_side, stacked
 from rarevec_gui.widgets.table import Table, TableModel
+from rarevec_gui.widgets.text import (
+    ACCENT,
+    MUTED,
+    PLAIN,
+    Piece,
+    StyledText,
+)
+from rarevec_gui.wording import shortened
 
 _FORMATS = "CSV (*.csv);;JSON (*.json)"
 _SIZES = ("16 × 10 cm", "8.5 × 7 cm", "24 × 13.5 cm", "1600 × 1000 px")
+_LONGEST_SIDE = 10
 _SCORE_HELP = (
     "How far the meaning differs: near 0 for the same, and near 1 for unrelated meanings with "
     "many uses. Frequency, and what sets all of a group's text apart, do not count."
@@ -48,43 +57,19 @@ _P_HELP = (
 _RATIO_HELP = "The binary logarithm of A's rate over B's: +1 is twice as frequent in A"
 
 
-class UseView(QTextBrowser):
-    """Written with a text cursor, so that it can be selected and copied but is never parsed."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._shown: tuple[str, Mapping[str, str], Sequence[Quotation]] = "", {}, ()
-        described(self, name).document().setDocumentMargin(8)
-
+class UseView(StyledText):
     def show_use(
         self, heading: str, facts: Mapping[str, str], examples: Sequence[Quotation]
     ) -> None:
-        self._shown = heading, facts, examples
-        self.clear()
-        palette, cursor = QGuiApplication.palette(), QTextCursor(self.document())
-        plain, muted, marked = QTextCharFormat(), QTextCharFormat(), QTextCharFormat()
-        muted.setForeground(palette.placeholderText())
-        marked.setForeground(palette.accent())
-        marked.setFontWeight(QFont.Weight.Bold)
-        paragraph = QTextBlockFormat()
-        paragraph.setTopMargin(8)
-        cursor.insertText(heading, marked)
+        head: list[Piece] = [(heading, ACCENT)]
         for name, fact in facts.items():
-            if fact:
-                cursor.insertText(f"\n{name}: ", muted)
-                cursor.insertText(fact, plain)
-        for example in examples:
-            cursor.insertBlock(paragraph)
-            cursor.insertText(example.before, plain)
-            cursor.insertText(example.word, marked)
-            cursor.insertText(example.after, plain)
-            cursor.insertText(f"  ·  {source_of(example)}", muted)
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+            head += [(f"\n{name}: ", MUTED), (fact, PLAIN)] if fact else []
+        self.show_paragraphs([head, *map(_quoted, examples)])
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self.show_use(*self._shown)
-        super().changeEvent(event)
+
+def _quoted(use: Quotation) -> list[Piece]:
+    source = f"  ·  {source_of(use)}"
+    return [(use.before, PLAIN), (use.word, ACCENT), (use.after, PLAIN), (source, MUTED)]
 
 
 class ComparisonView(QWidget, Generic[Row]):
@@ -176,9 +161,10 @@ _TREND_COLUMNS: list[Column[TrendRow]] = [
     Column("Change", lambda row: row.use.change, ".2f", f"From the group before. {_SCORE_HELP}"),
     Column(
         "Neighbours",
-        lambda row: "● " * row.use.is_changed + (", ".join(row.use.neighbours) or row.use.reason),
+        lambda row: "● " * row.use.is_changed + ", ".join(row.use.neighbours) or None,
         help="A dot marks a group at which the word's use changes beyond chance",
         stretch=True,
+        is_list=True,
         tooltip=lambda row: ", ".join(row.use.neighbours) or row.use.reason,
     ),
 ]
@@ -225,31 +211,36 @@ class TrendsView(ComparisonView[TrendRow]):
                 "Forms in all groups": forms * (list(word.forms) != [word.term]),
                 "Note": use.reason,
             }
-            size = f"{counted(use.uses, 'use')} in {counted(use.documents, 'document')}"
+            size = f"{counted(use.uses, 'use')} in the group's {counted(use.documents, 'document')}"
             self.use.show_use(f"{word.term}  ·  {use.name}  ·  {size}", facts, use.examples)
 
 
-_DIFFERENCE_COLUMNS: list[Column[WordDifference]] = [
-    Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
-    Column("Score", lambda word: None if word.reason else word.score, ".2f", _SCORE_HELP),
-    Column("p, use", lambda word: None if word.reason else word.p_adjusted, ".2g", _P_HELP),
-    Column("In A", lambda word: word.sides[0].uses, ",", "Uses on the first side"),
-    Column("In B", lambda word: word.sides[1].uses, ",", "Uses on the second side"),
-    Column("Log ratio", lambda word: word.log_ratio.value, "+.1f", _RATIO_HELP),
-    Column("p, frequency", lambda word: word.frequency_p_adjusted, ".2g", _P_HELP),
-]
+def _difference_columns(names: Sequence[str]) -> list[Column[WordDifference]]:
+    def uses(side: int) -> Column[WordDifference]:
+        title = f"Uses in {'AB'[side]}\n{shortened(names[side].rpartition(': ')[2], _LONGEST_SIDE)}"
+        return Column(title, lambda word: word.sides[side].uses, ",", names[side])
+
+    return [
+        Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
+        Column("Meaning\nscore", lambda w: None if w.reason else w.score, ".2f", _SCORE_HELP),
+        Column("Meaning\np-value", lambda w: None if w.reason else w.p_adjusted, ".2g", _P_HELP),
+        *map(uses, range(2)),
+        Column("Frequency\nlog ratio", lambda word: word.log_ratio.value, "+.1f", _RATIO_HELP),
+        Column("Frequency\np-value", lambda word: word.frequency_p_adjusted, ".2g", _P_HELP),
+    ]
 
 
 class DifferencesView(ComparisonView[WordDifference]):
     def __init__(self, model: QtComparison, page: QBoxLayout, find_word: QLineEdit) -> None:
         items = TableModel(
-            _DIFFERENCE_COLUMNS, lambda w: not (w.is_significant or w.is_frequency_significant)
+            _difference_columns("AB"),
+            lambda w: not (w.is_significant or w.is_frequency_significant),
         )
         super().__init__(model, items, list(DIFFERENCE_MEASURES))
         self._find_word, self._comparison = find_word, CorpusComparison(("", ""), ())
         self.sides = [UseView(f"Neighbours and examples in {letter}") for letter in "AB"]
         listing = stacked(column(find_word, self.table), row(*self.sides), 56)
-        self._lay_out(side_by_side(listing, self._figure, 57), page)
+        self._lay_out(side_by_side(listing, self._figure, 62), page)
         self.table.follow(find_word)
         find_word.textChanged.connect(self._narrow)
         self.plot.clicked.connect(self._select)
@@ -258,6 +249,7 @@ class DifferencesView(ComparisonView[WordDifference]):
         if comparison is not self._comparison:
             self._comparison = comparison
             self.summary.setText(comparison.summary)
+            self.table.set_columns(_difference_columns(comparison.names))
             self._find_word.clear()
             self._narrow()
             self._redraw()
@@ -271,11 +263,13 @@ class DifferencesView(ComparisonView[WordDifference]):
         )
 
     def _narrow(self) -> None:
-        """The word itself comes before those that only hold it, and so do the words asked for."""
+        """First come the word itself and those asked for, and then the significant ones."""
         wanted = fold(self._find_word.text().strip())
         first = {wanted, *map(fold, self._model.chosen.words)}
         found = (word for word in self._comparison.words if wanted in word.term)
-        self.table.items.set_rows(sorted(found, key=lambda word: word.term not in first))
+        self.table.items.set_rows(
+            sorted(found, key=lambda word: (word.term not in first, not word.is_significant))
+        )
 
     def _select(self, word: WordDifference) -> None:
         if word not in self.table.items.rows:

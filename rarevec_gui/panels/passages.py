@@ -1,82 +1,55 @@
-"""Found passages with their matching words marked: a list of excerpts, and one passage whole.
-
-Text and formats are kept apart, so nothing that a corpus or a query holds is ever parsed.
-"""
+"""Found passages with their matching words marked: a list of excerpts, and one passage whole."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QPalette,
-    QResizeEvent,
-    QTextCharFormat,
-    QTextCursor,
-    QTextLayout,
-    QTextOption,
-)
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtGui import QFont, QResizeEvent, QTextLayout, QTextOption
 
 from rarevec import FoundPassage, MatchKind
 from rarevec.corpus.document import cite
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
 from rarevec_gui.widgets.displays import Label, described
 from rarevec_gui.widgets.table import Table
-from rarevec_gui.wording import plain_tooltip, shortened
+from rarevec_gui.widgets.text import (
+    BOLD,
+    LINK,
+    MARKED,
+    MUTED,
+    NEW_LINE,
+    PLAIN,
+    Piece,
+    StyledText,
+)
+from rarevec_gui.wording import shortened
 
-Piece = tuple[str, QTextCharFormat]
-
-_MARKER = QColor(255, 190, 0, 80)
-"""Translucent, so that it suits both themes and a selected row."""
 _PADDING = 9
 _LINE_GAP = 2
 _LONGEST_TITLE = 120
 _ANSWERS_IN_LIST = 3
-_NEW_LINE = "\N{LINE SEPARATOR}"
+_MARKS = {MatchKind.SPELLING: MARKED, MatchKind.MEANING: LINK._replace(is_loose=True)}
 
 
-def _format(colour: QColor | None = None, *, bold: bool = False) -> QTextCharFormat:
-    style = QTextCharFormat()
-    if colour:
-        style.setForeground(colour)
-    if bold:
-        style.setFontWeight(QFont.Weight.Bold)
-    return style
-
-
-def _mark(kind: MatchKind, palette: QPalette) -> QTextCharFormat:
-    if kind == MatchKind.SPELLING:
-        (style := _format(bold=True)).setBackground(_MARKER)
-    else:
-        (style := _format(palette.link().color())).setFontItalic(True)
-        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
-    return style
-
-
-def _heading(hit: FoundPassage, palette: QPalette, joint: str) -> Iterator[Piece]:
-    yield shortened(hit.source, _LONGEST_TITLE), _format(bold=True)
-    yield f"{joint}{_where(hit)}", _format(palette.placeholderText().color())
+def _heading(hit: FoundPassage, joint: str) -> list[Piece]:
+    return [(shortened(hit.source, _LONGEST_TITLE), BOLD), (joint + _where(hit), MUTED)]
 
 
 def _where(hit: FoundPassage) -> str:
     return cite(hit.location, "" if hit.place else f"document {hit.document}")
 
 
-def _marked(hit: FoundPassage, start: int, stop: int, palette: QPalette) -> Iterator[Piece]:
+def _marked(hit: FoundPassage, start: int, stop: int) -> Iterator[Piece]:
     for match in hit.matches:
         if start <= match.start and match.stop <= stop:
-            yield hit.passage[start : match.start], _format()
-            style, start = _mark(match.kind, palette), match.stop
-            style.setToolTip(plain_tooltip(f"Matches “{match.query_word}” by {match.kind}"))
-            yield match.word, style
-    yield hit.passage[start:stop], _format()
+            yield hit.passage[start : match.start], PLAIN
+            tip, start = f"Matches “{match.query_word}” by {match.kind}", match.stop
+            yield match.word, _MARKS[match.kind]._replace(tip=tip)
+    yield hit.passage[start:stop], PLAIN
 
 
-def _answers(hit: FoundPassage, palette: QPalette, *, all_words: bool) -> Iterator[list[Piece]]:
+def _answers(hit: FoundPassage, *, all_words: bool) -> Iterator[list[Piece]]:
     """Each word of the query with its matches. Unless `all_words`, with those that look unlike."""
     answers: dict[str, dict[str, MatchKind]] = {}
     for match in hit.matches:
@@ -84,22 +57,21 @@ def _answers(hit: FoundPassage, palette: QPalette, *, all_words: bool) -> Iterat
         is_alike = word.startswith(typed) or typed.startswith(word)
         if all_words or match.kind == MatchKind.MEANING or not is_alike:
             answers.setdefault(typed, {})[word] = match.kind
-    muted = _format(palette.placeholderText().color())
     for typed, words in answers.items():
         pieces: list[Piece] = []
         for word, kind in words.items():
-            pieces += (", " if pieces else f"{typed} → ", muted), (word, _mark(kind, palette))
+            pieces += (", " if pieces else f"{typed} → ", MUTED), (word, _MARKS[kind])
         yield pieces
 
 
-def _excerpt(hit: FoundPassage, palette: QPalette) -> Iterator[Piece]:
+def _excerpt(hit: FoundPassage) -> Iterator[Piece]:
     start, stop = hit.excerpt()
-    yield from _heading(hit, palette, "   ")
-    yield _NEW_LINE + "…" * (start > 0), _format()
-    yield from ((re.sub(r"\s+", " ", t), f) for t, f in _marked(hit, start, stop, palette))
-    yield "…" * (stop < len(hit.passage)), _format()
-    for at, pieces in enumerate(islice(_answers(hit, palette, all_words=False), _ANSWERS_IN_LIST)):
-        yield "     " if at else _NEW_LINE, _format()
+    yield from _heading(hit, "   ")
+    yield NEW_LINE + "…" * (start > 0), PLAIN
+    yield from ((re.sub(r"\s+", " ", t), f) for t, f in _marked(hit, start, stop))
+    yield "…" * (stop < len(hit.passage)), PLAIN
+    for at, pieces in enumerate(islice(_answers(hit, all_words=False), _ANSWERS_IN_LIST)):
+        yield "     " if at else NEW_LINE, PLAIN
         yield from pieces
 
 
@@ -108,7 +80,7 @@ def _layout(pieces: Iterator[Piece], font: QFont) -> QTextLayout:
     for piece, style in pieces:
         ranges.append(span := QTextLayout.FormatRange())
         length = len(piece.encode("utf-16-le", "replace")) // 2  # As Qt counts.
-        span.start, span.length, span.format = start, length, style
+        span.start, span.length, span.format = start, length, style.in_this_theme()
         text, start = text + piece, start + length
     layout, option = QTextLayout(text, font), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -163,8 +135,7 @@ class PassageList(Table[FoundPassage]):
 
     def show_hits(self, hits: Sequence[FoundPassage]) -> None:
         self._layouts = {
-            hit: self._layouts.get(hit) or _layout(_excerpt(hit, self.palette()), self.font())
-            for hit in hits
+            hit: self._layouts.get(hit) or _layout(_excerpt(hit), self.font()) for hit in hits
         }
         self.items.set_rows(hits)
         self._fit()
@@ -187,46 +158,31 @@ class PassageList(Table[FoundPassage]):
         self.updateGeometries()
 
     def _paint(self, painter: RowPainter, hit: FoundPassage) -> None:
-        painter.setPen(painter.palette.text().color())
         self._layouts[hit].draw(painter, QPointF(_PADDING, painter.area.top() + _PADDING))
 
 
-class PassageText(QTextEdit):
+class PassageText(StyledText):
     def __init__(self) -> None:
-        super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-        described(self, "The whole passage")
-        flags = Qt.TextInteractionFlag
-        self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-        self.document().setDocumentMargin(_PADDING)
+        super().__init__("The whole passage")
+        by_keyboard = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() | by_keyboard)
         self.hit: FoundPassage | None = None
 
     def show_hit(self, hit: FoundPassage | None) -> None:
         if hit != self.hit:
             self.hit = hit
-            self._write()
+            self.show_paragraphs(_whole(hit) if hit else ())
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self.document().characterCount() > 1:
-            self._write()
-        super().changeEvent(event)
 
-    def _write(self) -> None:
-        self.clear()
-        if hit := self.hit:
-            cursor, palette = QTextCursor(self.document()), self.palette()
-            pieces = [*_heading(hit, palette, "\n"), ("\n\n", _format())]
-            pieces += _marked(hit, 0, len(hit.passage), palette)
-            for at, answer in enumerate(_answers(hit, palette, all_words=True)):
-                pieces += ("\n" if at else "\n\n", _format()), *answer
-            cursor.beginEditBlock()
-            for text, style in pieces:
-                cursor.insertText(text, style)
-            cursor.endEditBlock()
-            self.moveCursor(QTextCursor.MoveOperation.Start)
+def _whole(hit: FoundPassage) -> Iterator[Iterable[Piece]]:
+    yield _heading(hit, NEW_LINE)
+    yield _marked(hit, 0, len(hit.passage))
+    answers = _answers(hit, all_words=True)
+    yield [piece for answer in answers for piece in (*answer, (NEW_LINE, PLAIN))][:-1]
 
 
 def legend() -> list[Label]:
-    """The style sheet gives each the look of `_mark`."""
+    """The style sheet gives each the look that it has in `_MARKS`."""
     tips = {
         MatchKind.SPELLING: "Your word, another form of it, or the word that you meant",
         MatchKind.MEANING: "An abbreviation, a long form, a translation, or a word near in meaning",

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from rarevec import Extra, LeftOut, SettingError
 from rarevec.corpus.document import Document
@@ -15,11 +15,10 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Chooser
 from rarevec_gui.widgets.displays import Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, side_by_side
+from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, form, side_by_side
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import ENCODINGS, describe_problem
 
-_FORM_WIDTH = 270
 _OPENING = 120
 _EXTRA_NAMES = {
     Extra.FURNITURE: "Headers, footers and menus",
@@ -30,6 +29,7 @@ _EXTRA_NAMES = {
     Extra.NOTICES: "A program's notices",
     Extra.CODE: "A notebook's code",
 }
+_FORMAT_NAMES = {own.label: own.name for own in sorted(FORMATS, key=lambda own: own.label.lower())}
 
 
 def language_names() -> dict[str, str | None]:
@@ -51,25 +51,22 @@ class PreviewView(QWidget):
             "text_column": Chooser("Text column", "The column or field that holds the text"),
             "title_column": Chooser("Title column", "Titles count as evidence for a word"),
         }
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.setContentsMargins(0, 0, 8, 0)
+        names = {box.accessibleName().partition(" of ")[0]: box for box in self.choosers.values()}
+        self._form = form(names)
         for option, chooser in self.choosers.items():
-            self._form.addRow(Label(chooser.accessibleName().partition(" of ")[0]), chooser)
             chooser.chosen.connect(partial(self._set_option, option))
-        form = boxed(self._form)
-        form.setFixedWidth(_FORM_WIDTH)
-        headings = Column("First documents", _heading, stretch=True)
+        headings = Column("First documents", _heading, stretch=True, tooltip=_heading)
         self.documents = Table(headings.title, [headings], single=True)
         self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
         texts = column(
             Label("Text as read", "section"), self.text, Label("Its tokens", "section"), self.tokens
         )
-        self._body = OrPlaceholder(side_by_side(self.documents, texts, 32))
+        self._body = OrPlaceholder(texts)
         self.left_out = Table("Text that is not prose", self._extra_columns(), single=True)
         self._extras = boxed(column(Label("Left out, as not prose", "section"), self.left_out))
         read = column(self._body, self._extras, grow=self._body)
-        self.setLayout(row(form, read, grow=read))
+        choices = column(self._form, self.documents, grow=self.documents)
+        self.setLayout(column(side_by_side(choices, read, 40)))
         self.documents.selection_changed.connect(self._show_document)
         redraw_on(self._refresh, workspace.corpora.changed)
 
@@ -136,7 +133,7 @@ class PreviewView(QWidget):
         columns = seen.columns or entry.choices.get("text_column", ())
         members = entry.choices.get("member", ())
         offers: dict[str, dict[str, str | None]] = {
-            "format": _offer(seen.format, entry.options.format, ()) | _format_names(),
+            "format": _offer(seen.format, entry.options.format, ()) | _FORMAT_NAMES,
             "language": language_names(),
             "encoding": _offer(seen.encoding, entry.options.encoding, ENCODINGS),
             "member": _offer(None, None, members),
@@ -156,11 +153,6 @@ class PreviewView(QWidget):
             lines = (" · ".join(language.tokenize(line)) for line in document.text.splitlines())
             self.text.setPlainText(document.text)
             self.tokens.setPlainText("\n".join(filter(None, lines)))
-
-
-def _format_names() -> dict[str, str | None]:
-    ordered = sorted(FORMATS, key=lambda format: format.label.lower())
-    return {format.label: format.name for format in ordered}
 
 
 def _offer(found: str | None, chosen: str | None, names: tuple[str, ...]) -> dict[str, str | None]:

@@ -1,45 +1,34 @@
 """A query's results without and with the synonyms, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import starmap
 
-from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rarevec import TrialHit
 from rarevec_gui.state.synonyms import Synonyms
-from rarevec_gui.widgets.displays import ElidedLabel, described, redraw_on
+from rarevec_gui.widgets.displays import ElidedLabel, redraw_on
 from rarevec_gui.widgets.layouts import column, row
+from rarevec_gui.widgets.text import (
+    ACCENT,
+    BOLD,
+    MARKED,
+    MUTED,
+    NEW_LINE,
+    PLAIN,
+    Piece,
+    StyledText,
+)
 
-_GAP_BETWEEN_HITS = 8
-"""Pixels."""
+_STYLES = {"query": BOLD, "rule": MARKED}
 
 
-class TrialResults(QTextBrowser):
-    def show_hits(self, hits: Sequence[TrialHit]) -> None:
-        """The text is inserted as text, so nothing in a document is taken for markup."""
-        plain, bold, added = QTextCharFormat(), QTextCharFormat(), QTextCharFormat()
-        bold.setFontWeight(QFont.Weight.Bold)
-        added.setBackground(self.palette().highlight())
-        added.setForeground(self.palette().highlightedText())
-        title = QTextCharFormat(bold)
-        title.setForeground(self.palette().link())
-        muted = QTextCharFormat()
-        muted.setForeground(self.palette().placeholderText())
-        spaced = QTextBlockFormat()
-        spaced.setTopMargin(_GAP_BETWEEN_HITS)
-        self.clear()
-        cursor = QTextCursor(self.document())
-        for rank, hit in enumerate(hits, 1):
-            if rank > 1:
-                cursor.insertBlock(spaced)
-            cursor.insertText(f"{rank}   ", muted)  # Many titles begin with a number too.
-            cursor.insertText(f"{hit.title}  ", title)
-            cursor.insertText(hit.place and f"{hit.place}  ", muted)
-            cursor.insertText(" added " * hit.is_added, added)
-            cursor.insertBlock(QTextBlockFormat())
-            for text, why in hit.parts:
-                cursor.insertText(text, {"query": bold, "rule": added}.get(why, plain))
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+def _pieces(rank: int, hit: TrialHit) -> Iterator[Piece]:
+    yield f"{rank}   ", MUTED  # Many titles begin with a number too.
+    yield f"{hit.title}  ", ACCENT
+    yield hit.place and f"{hit.place}  ", MUTED
+    yield " added " * hit.is_added + NEW_LINE, MARKED
+    yield from ((text, _STYLES.get(why, PLAIN)) for text, why in hit.parts)
 
 
 class TrialView(QWidget):
@@ -49,7 +38,7 @@ class TrialView(QWidget):
         self.note = ElidedLabel("muted")
         self.headings = ElidedLabel("section"), ElidedLabel("section")
         names = "Results without synonyms", "Results with synonyms"
-        self.results = [described(TrialResults(), name) for name in names]
+        self.results = list(map(StyledText, names))
         sides = map(column, self.headings, self.results)
         self.setLayout(column(self.note, both := row(*sides), grow=both, gap=4))
         redraw_on(self._refresh, synonyms.trial.changed)
@@ -61,5 +50,7 @@ class TrialView(QWidget):
         pages = (trial.before, trial.after) if trial else ((), ())
         for side, results in enumerate(self.results):
             self.headings[side].setText(headings[side])
-            results.setPlaceholderText("No document was found." if trial else "Searching…")
-            results.show_hits(pages[side])
+            results.setPlaceholderText(
+                "Nothing was found. Try fewer words." if trial else "Searching…"
+            )
+            results.show_paragraphs(starmap(_pieces, enumerate(pages[side], 1)))

@@ -4,26 +4,26 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
     QGuiApplication,
-    QImage,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
     QPixmap,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from rarevec import Monitor, SettingError
-from rarevec.files.writing import replacing_file
+from rarevec_gui.plots.labels import faded
+from rarevec_gui.plots.pictures import save_picture
 from rarevec_gui.plots.plot import series_colour
 from rarevec_gui.wording import plain_tooltip
 
@@ -167,10 +167,6 @@ class Canvas:
         self.shape([centre + QPointF(math.sin(a), -math.cos(a)) * radius for a in angles], colour)
 
 
-def faded(colour: QColor, opacity: float) -> QColor:
-    return QColor.fromRgbF(colour.redF(), colour.greenF(), colour.blueF(), opacity)
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Drawing:
     """It holds no widget, so a job can save it."""
@@ -188,28 +184,8 @@ class Drawing:
         return canvas
 
     def save(self, picture: PictureSize, path: Path, _: Monitor) -> None:
-        """As SVG if `path` ends so, and otherwise as PNG."""
-        (size, scale), buffer = picture, QBuffer()
-        if path.suffix.lower() == ".svg":
-            device = QSvgGenerator()
-            device.setOutputDevice(buffer)
-            device.setResolution(96)
-            device.setSize(size.toSize())
-            device.setViewBox(QRectF(QPointF(), size))
-            device.setTitle(self.title)
-            with QPainter(device) as painter:
-                self.paint(painter, size, is_printed=True)
-        else:
-            image = QImage((size * scale).toSize(), QImage.Format.Format_RGB32)
-            image.fill(Qt.GlobalColor.white)
-            with QPainter(image) as painter:
-                painter.scale(scale, scale)
-                self.paint(painter, size, is_printed=True)
-            image.setDotsPerMeterX(dots := round(96 * scale / 0.0254))
-            image.setDotsPerMeterY(dots)
-            image.save(buffer, "PNG")  # type: ignore[call-overload]
-        with replacing_file(path) as file:
-            file.write(buffer.data().data())
+        paint = partial(self.paint, size=picture.size, is_printed=True)
+        save_picture(path, self.title, picture.size, picture.scale, paint)
 
 
 class DrawingView(QWidget):

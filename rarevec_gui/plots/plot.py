@@ -1,20 +1,20 @@
-"""What plots share: the theme's colours, marks that tell series apart, labels, and saving."""
+"""What plots share: the theme's colours, marks that tell series apart, and labels."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPainter, QPalette, QPen
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QToolButton, QWidget
 
 from rarevec import RareVecError
-from rarevec.files.writing import replacing_file
 from rarevec.inference.neighbours import Neighbourhood
 from rarevec.vectors.arrays import Floats, Longs
 from rarevec_gui import dialogs
+from rarevec_gui.plots.labels import FURTHEST, LabelRoom, faded, paint_tie
+from rarevec_gui.plots.pictures import PICTURE_FORMATS, save_picture
 from rarevec_gui.widgets.controls import add_action
 from rarevec_gui.widgets.displays import described
 from rarevec_gui.widgets.layouts import column
@@ -23,16 +23,12 @@ from rarevec_gui.widgets.layouts import column
 SERIES_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h")
-PICTURE_FORMATS = "PNG image (*.png);;SVG drawing (*.svg)"
 _PNG_SCALE = 3
 """Sharp enough to print."""
 
 pg.setConfigOptions(antialias=True)
 _MARK_RADIUS = 6
-_WIDEST_LABEL = 150
-_SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
-_GAPS = (0, 12, 26, 44)
-"""A label that has to stand further off is tied to its point by a line."""
+_WIDEST_LABEL = 220
 
 
 def series_colour(number: int) -> QColor:
@@ -90,23 +86,9 @@ class Plot(QWidget):
         self.save_button.setStyleSheet("font-size: 8pt; color: palette(placeholder-text)")
 
     def save(self, path: Path) -> None:
-        """Write the plot as it is shown: as SVG if `path` ends so, and otherwise as PNG."""
-        size, buffer = self._view.viewport().size(), QBuffer()
-        if path.suffix.lower() == ".svg":
-            drawing = QSvgGenerator()
-            drawing.setOutputDevice(buffer)
-            drawing.setSize(size)
-            drawing.setViewBox(self._view.viewport().rect())
-            drawing.setResolution(self.logicalDpiX())
-            drawing.setTitle(self.accessibleName())
-            self._draw_on(drawing)
-        else:
-            image = QImage(size * _PNG_SCALE, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(_PNG_SCALE)
-            self._draw_on(image)
-            image.save(buffer, "PNG")  # type: ignore[call-overload]
-        with replacing_file(path) as file:
-            file.write(buffer.data().data())
+        """As it is shown."""
+        name, size = self.accessibleName(), QSizeF(self._view.viewport().size())
+        save_picture(path, name, size, _PNG_SCALE, self._paint_picture, self.logicalDpiX())
 
     def add_marks(self, **style: object) -> pg.ScatterPlotItem:
         marks = pg.ScatterPlotItem(**style)
@@ -135,7 +117,7 @@ class Plot(QWidget):
             self.save_button.move(self.width() - self.save_button.width() - 2, 2)
         return super().event(event)
 
-    def _draw_on(self, device: QImage | QSvgGenerator) -> None:
+    def _paint_picture(self, painter: QPainter) -> None:
         area = self._view.viewport().rect()
         # Marks are otherwise stamped from small bitmaps, which blur when enlarged.
         marks = [item for item in self._view.items() if isinstance(item, pg.ScatterPlotItem)]
@@ -145,11 +127,10 @@ class Plot(QWidget):
         pens = {curve: curve.opts["pen"] for curve in curves if curve.opts["pen"]}
         for curve, pen in pens.items():
             wider = QPen(pen)
-            wider.setWidthF(pen.widthF() * device.devicePixelRatio() / _density())
+            wider.setWidthF(pen.widthF() * painter.device().devicePixelRatio() / _density())
             curve.setPen(wider)
-        with QPainter(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._view.render(painter, QRectF(area), area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._view.render(painter, QRectF(area), area)
         for curve, pen in pens.items():
             curve.setPen(pen)
         for item in marks:
@@ -173,29 +154,24 @@ class _Labels(pg.GraphicsObject):  # type: ignore[misc]
         self.setParentItem(view)
         self.setZValue(10)
         self._view = view
-        self.placed: list[tuple[str, QRectF, QPointF | None]] = []
-        self.leading = ""
+        self.placed: list[tuple[str, QRectF, QPointF]] = []
+        self.has_leader = False
 
     def boundingRect(self) -> QRectF:
         return QRectF(self._view.rect())
 
     def paint(self, painter: QPainter, _: QStyleOptionGraphicsItem, __: QWidget | None) -> None:
         font, palette = painter.font(), QGuiApplication.palette()
-        faint = palette.placeholderText().color()
-        faint.setAlphaF(0.6)
-        painter.setPen(QPen(faint, 1))
-        for _text, box, tie in self.placed:  # First and faintly, so as to strike out no word.
-            if tie is not None:
-                painter.drawLine(tie, _nearest_point(box, tie))
-        painter.setPen(palette.text().color())
-        for place, (text, box, _tie) in enumerate(self.placed):
-            font.setBold(bool(self.leading) and not place)
+        for place, (text, box, dot) in enumerate(self.placed):
+            paint_tie(painter, dot, box, faded(palette.placeholderText().color(), 0.7))
+            painter.setPen(palette.text().color())
+            font.setBold(self.has_leader and not place)
             painter.setFont(font)
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 class LabelledPlot(Plot):
-    """Words as points, each labelled where it covers least. A projection has no axes."""
+    """Words as points, with labels that cover none. A projection has no axes."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -210,7 +186,7 @@ class LabelledPlot(Plot):
     def label(self, words: Sequence[str], points: Floats, *, leading: bool = False) -> None:
         """Name the first of `points`. Labels keep clear of all of them."""
         self._words, self._points = words, points
-        self.labels.leading = words[0] if leading else ""
+        self.labels.has_leader = leading
         self._place_labels()
 
     def frame(self, points: Floats) -> None:
@@ -220,45 +196,17 @@ class LabelledPlot(Plot):
     def _place_labels(self) -> None:
         view, metrics = self.area.getViewBox(), QFontMetricsF(self.font())
         spots = [view.mapFromView(QPointF(x, y)) for x, y in self._points.tolist()]
-        radius = QPointF(_MARK_RADIUS, _MARK_RADIUS)
-        taken = [QRectF(spot - radius, spot + radius) for spot in spots]
+        dots = np.array([spot.toTuple() for spot in spots]).reshape(-1, 2)
+        room = LabelRoom(view.rect(), dots, _MARK_RADIUS)
         self.labels.prepareGeometryChange()
         self.labels.placed = []
-        for word, spot in zip(self._words, spots, strict=False):
-            text = self.shortened(word, _WIDEST_LABEL)
-            boldness = 1.15 if word == self.labels.leading else 1
-            size = QSizeF(metrics.horizontalAdvance(text) * boldness + 4, metrics.height())
-            box, gap = _free_place(spot, size, taken, view.rect())
-            taken.append(box)
-            self.labels.placed.append((text, box, spot if gap else None))
+        for place, word in enumerate(self._words):
+            text = self.shortened(word, min(_WIDEST_LABEL, int(view.width() * 0.6)))
+            boldness = 1.15 if self.labels.has_leader and not place else 1
+            width = metrics.horizontalAdvance(text) * boldness + 4
+            if box := room.take(dots[place], width, metrics.height(), FURTHEST):
+                self.labels.placed.append((text, box, spots[place]))
         self.labels.update()
-
-
-def _free_place(
-    spot: QPointF, size: QSizeF, taken: list[QRectF], frame: QRectF
-) -> tuple[QRectF, int]:
-    tried = []
-    for gap in _GAPS:
-        for across, down in _SIDES:
-            reach = size / 2 + QSizeF(_MARK_RADIUS + gap, _MARK_RADIUS + gap)
-            box = QRectF(QPointF(), size)
-            box.moveCenter(spot + QPointF(across * reach.width(), down * reach.height()))
-            outside = 0 if frame.contains(box) else _area(box)
-            covered = outside + sum(_area(box & other) for other in taken if box.intersects(other))
-            if not covered:
-                return box, gap
-            tried.append((covered, box, gap))
-    return min(tried, key=lambda each: each[0])[1:]
-
-
-def _area(box: QRectF) -> float:
-    return box.width() * box.height()
-
-
-def _nearest_point(box: QRectF, to: QPointF) -> QPointF:
-    return QPointF(
-        min(max(to.x(), box.left()), box.right()), min(max(to.y(), box.top()), box.bottom())
-    )
 
 
 class WordMap(LabelledPlot):

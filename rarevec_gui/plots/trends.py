@@ -8,7 +8,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from rarevec import Estimated, GroupUse, WordTrend, WordTrends
-from rarevec_gui.plots.drawing import LINE, Align, Canvas, Drawing, faded
+from rarevec_gui.plots.drawing import LINE, Align, Canvas, Drawing
+from rarevec_gui.plots.labels import faded
 from rarevec_gui.plots.plot import series_colour
 
 _HEADROOM = 1.6
@@ -139,7 +140,7 @@ class TrendDrawing(Drawing):
                 canvas.line(middles, colour, 1.8)
             else:
                 for bar in zip(lows, highs, strict=True):
-                    canvas.line(bar, colour, 1.2)
+                    canvas.line(bar, faded(colour, 0.5), 1.2)
         for group, point in zip(word.groups, points, strict=True):
             if point:
                 canvas.mark(point[0], number, colour, 3.5 if len(xs) <= _MOST_MARKED else 2)

@@ -1,19 +1,11 @@
 import numpy as np
 import pytest
 from lxml import etree
-from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage
 
 from rarevec import FileError
 from rarevec.inference.neighbours import Neighbourhood
-from rarevec_gui.plots.plot import (
-    WordMap,
-    _free_place,
-    series_colour,
-    series_pen,
-    series_symbol,
-    thinned,
-)
+from rarevec_gui.plots.plot import WordMap, series_colour, series_pen, series_symbol, thinned
 
 pytestmark = pytest.mark.styled
 
@@ -49,12 +41,14 @@ def test_a_place_that_cannot_be_written_is_named(plot, tmp_path):
         plot.save(tmp_path / "gone" / "map.png")
 
 
-def test_a_label_with_no_free_place_goes_where_it_hides_least():
-    spot, frame = QPointF(100, 100), QRectF(0, 0, 200, 200)
-    wall = QRectF(95, 0, 105, 200)
-    slivers = [QRectF(x, 0, 1, 200) for x in range(0, 95, 10)]
-    box, _ = _free_place(spot, QSizeF(40, 12), [wall, *slivers], frame)
-    assert not box.intersects(wall)
+def test_no_label_of_a_crowded_neighbourhood_covers_a_point(plot):
+    points = np.random.default_rng(0).normal(size=(21, 2)).astype(np.float32) ** 3
+    nearest = [(f"neighbour {number}", 0.5) for number in range(20)]
+    plot.show_neighbourhood(Neighbourhood("word", nearest, points, 1.0))
+    plot.grab()
+    texts, boxes, dots = zip(*plot.labels.placed, strict=True)
+    assert len(texts) == len(points)
+    assert not any(box.adjusted(-4, -4, 4, 4).contains(dot) for box in boxes for dot in dots)
 
 
 def test_series_that_share_a_colour_differ_in_mark():

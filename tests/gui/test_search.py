@@ -72,7 +72,7 @@ def test_a_dropped_corpus_is_searched_and_a_misspelling_is_explained(user, works
     assert documents(page)[0] == 60
     assert not workspace.words.can_adapt
     assert "lacks “warfrin”, so it was searched for “warfarin”" in says(page)
-    assert page.passage.toPlainText().startswith("Note 60 <i>\nnotes.jsonl, record 61\n\nThey")
+    assert page.passage.toPlainText().startswith("Note 60 <i>\nnotes.jsonl, record 61\nThey")
     assert "warfarin" in page.passage.toPlainText().partition("warfrin → ")[2]
     user.enter(page.query, "qqqxj")
     assert documents(page) == []

@@ -52,6 +52,17 @@ def test_typed_words_bring_their_starter_and_are_shown_in_english(user):
     assert "out of date" not in user.statuses
 
 
+def test_a_word_that_is_not_of_the_lists_language_gets_a_hint(user):
+    user.choose("Use the starter model")
+    for typed in ("otter, badger, weasel", "水獭"):
+        assert user.notices == ""
+        user.window.workspace.words.try_text(typed)
+        user.wait()
+    assert "That looks Chinese, but is taken for English" in user.notices
+    user.press("Choose the language")
+    assert user.window.focusWidget() is user.window.corpus.language
+
+
 def test_a_released_french_project_keeps_its_list_and_is_offered_an_update(user, tmp_path):
     user.drop(shutil.copytree(FIXTURES, tmp_path / "old") / "french.rarevec")
     assert user.statuses == ["out of date"] * 9

@@ -78,6 +78,18 @@ def test_the_wheel_zooms_on_the_pointer_and_words_take_the_place_of_names(qtbot,
     assert plot.scene.pixels == pytest.approx(start)
 
 
+@pytest.mark.parametrize("zoom", [1, 1.5, 3, 12])
+def test_no_label_covers_a_point(plot, planted, zoom):
+    plot.mark(np.array([7]))
+    scene = plot.scene.looking_at(planted.points[7] if zoom > 1 else plot.scene.centre, zoom)
+    labels, reach = scene.labels(), scene.radius
+    assert labels[0].lines == ["word7"]
+    assert len(labels) >= (4 if zoom == 1 else 2)
+    dots = [QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in scene.pixels.tolist()]
+    assert not [label for label in labels if any(map(label.box.intersects, dots))]
+    assert not any(a.box.intersects(b.box) for a, b in combinations(labels, 2))
+
+
 def test_a_drawing_has_every_dot_and_the_words_as_they_are(plot, tmp_path):
     plot.scene.save(tmp_path / "map.svg", Monitor())
     assert len(list(etree.parse(tmp_path / "map.svg").iter("{*}circle"))) == len(WORDS)

@@ -289,7 +289,7 @@ class WordFollower:
         if not uses:
             return "This group never uses it."
         if uses < FEWEST_USES:
-            return f"It has {counted(uses, 'use')} here, and neighbours take {FEWEST_USES}."
+            return f"Finding its neighbours needs {FEWEST_USES} uses, and this group has {uses}."
         if self._units.are_cut[group]:
             return (
                 f"With {counted(documents, 'document')}, the intervals rest on parts of the text."

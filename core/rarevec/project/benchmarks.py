@@ -20,7 +20,7 @@ from rarevec.inference.inferrer import Inferrer
 from rarevec.inference.settings import Method
 from rarevec.monitor import Monitor
 from rarevec.project.recipe import Recipe
-from rarevec.project.refs import FileRef
+from rarevec.project.refs import FileRef, title_of_source
 from rarevec.vectors.files import read_vectors
 from rarevec.vectors.table import Vectors
 
@@ -93,7 +93,7 @@ class BenchmarkSetup:
         if self.methods:
             inferrer = recipe.open(monitor)
             inferrers = by_method(inferrer, filter(self.methods.__contains__, Method))
-            names = ", ".join(source.name for source in inferrer.sources) or "none"
+            names = ", ".join(title_of_source(own.name) for own in inferrer.sources) or "none"
             made_with += f" Sources: {names}. The methods' settings are those of the Vectors page."
         models: list[tuple[str, Vectors | Inferrer]] = list(inferrers.items())
         if self.base_alone:

@@ -37,3 +37,9 @@ def starter_note(language: str) -> Problem:
     name = get_language(language).name
     text = f"The words look {name}, so the {name} starter model is used."
     return Problem(text, settings=("language",))
+
+
+def outsider_note(language: str, of_the_list: str) -> Problem:
+    own, usual = get_language(language).name, get_language(of_the_list).name
+    text = f"That looks {own}, but is taken for {usual}, like the other listed words."
+    return Problem(text, settings=("language",))

@@ -313,3 +313,8 @@ def other_copy(path: Path | str) -> FileError:
     return FileError(
         Path(path), "it is not what the work began with. Every worker needs the same copy."
     )
+
+
+def title_of_source(name: str) -> str:
+    """As the window calls it. There, a glossary is something that the user makes."""
+    return {GLOSSARY.name: "Built-in dictionary", WORDNET.name: "WordNet"}.get(name, name)

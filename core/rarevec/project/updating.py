@@ -10,7 +10,7 @@ import numpy as np
 from rarevec.inference.settings import NO_EDITS
 from rarevec.monitor import Monitor, Part, part
 from rarevec.project.estimators import estimator_of
-from rarevec.project.list_language import list_language, starter_note
+from rarevec.project.list_language import list_language, outsider_note, starter_note
 from rarevec.project.listing import (
     find_suggestions,
     needs_completing,
@@ -21,6 +21,7 @@ from rarevec.project.refs import BaseRef
 from rarevec.project.state import Checked, ListLanguage, ProjectState, Step
 from rarevec.project.word_list import LABELS, NOT_INFERRED, WordResult
 from rarevec.runtime.executor import Workers
+from rarevec.text.language import DEFAULT_LANGUAGE
 from rarevec.vectors.arrays import Longs
 
 _SHARES_OF_ADAPTING = 0.65, 0.35, 0.0
@@ -87,6 +88,10 @@ def _other_language(
         return None
     language = list_language(words.words_of(words.listed))
     if language == recipe.settings.language:
+        if only is not None and len(only) < len(listed):
+            own = list_language([words.words[number] for number in only.tolist()])
+            if own not in (language, DEFAULT_LANGUAGE):
+                monitor.warn(outsider_note(own, language))
         return None
     monitor.warn(starter_note(language))
     return ListLanguage(language, BaseRef.starter(language).checked(monitor))

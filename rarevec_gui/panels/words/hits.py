@@ -1,37 +1,40 @@
 """The search results for a word: titles and snippets, with the dropped ones greyed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
 
-from PySide6.QtCore import QEvent, QUrl
-from PySide6.QtGui import (
-    QBrush,
-    QDesktopServices,
-    QFont,
-    QGuiApplication,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
 
 from rarevec import Hit, ReadHit
 from rarevec.errors import counted
 from rarevec.inference.paper import SET_ASIDE
-from rarevec.search.source import Definition, Example, UnreadHit
+from rarevec.project.refs import title_of_source
+from rarevec.search.source import Definition, UnreadHit
 from rarevec_gui.state.corrections import Corrections
-from rarevec_gui.widgets.displays import Label, described
+from rarevec_gui.widgets.displays import Label
 from rarevec_gui.widgets.layouts import column
-from rarevec_gui.wording import excerpt, plain_tooltip, shortened, split_at
+from rarevec_gui.widgets.text import (
+    ACCENT,
+    LINK,
+    MUTED,
+    NEW_LINE,
+    PLAIN,
+    Piece,
+    Style,
+    StyledText,
+)
+from rarevec_gui.wording import excerpt, shortened, split_at
 
 _LONGEST_TITLE = 300
+_FEW_TITLES = 5
 _PAGE = 50
 """Writing a thousand results at once would stall the window."""
 
 
 class HitsSection(QWidget):
-    """Built with a text cursor, so that it can be selected and copied but is never parsed."""
-
     def __init__(self, corrections: Corrections, name: str = "Search results") -> None:
         super().__init__()
         self._corrections = corrections
@@ -41,8 +44,7 @@ class HitsSection(QWidget):
         self._is_fitted = False
         self._excluded: frozenset[Hit] = frozenset()
         self.heading = Label(role="section", wrap=True)
-        self.text = described(QTextBrowser(openLinks=False), name)
-        self.text.document().setDocumentMargin(10)
+        self.text = StyledText(name)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(column(self.heading, self.text, grow=self.text, gap=4))
 
@@ -61,37 +63,39 @@ class HitsSection(QWidget):
         dropped = sum(map(self._is_dropped_whole, hits)) - aside
         heading += f", {dropped:,} dropped" if dropped else ""
         self.heading.setText(heading + (f", {counted(aside, 'sense')} set aside" if aside else ""))
-        self._write(scrolled)
+        self.text.show_paragraphs(self._paragraphs(), scrolled)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and self._hits:
-            self._write(self.text.verticalScrollBar().value())
-        super().changeEvent(event)
-
-    def _write(self, scrolled: int) -> None:
-        self.text.clear()
-        cursor = QTextCursor(self.text.document())
-        cursor.beginEditBlock()
+    def _paragraphs(self) -> Iterator[Iterable[Piece]]:
         end = self._first + _PAGE
         for place, read in enumerate(self._hits[self._first : end], self._first):
-            self._write_one(cursor, read, place)
+            yield self._pieces(read, place)
         for text, first in (("Earlier results", self._first - _PAGE), ("More results", end)):
             if 0 <= first < len(self._hits):
-                _new_line(cursor, gap=12)
-                _write_link(cursor, text, f"page:{first}")
-        cursor.endEditBlock()
-        self.text.moveCursor(QTextCursor.MoveOperation.Start)
-        if scrolled:
-            self.text.document().documentLayout().blockBoundingRect(cursor.block())  # Lays it out.
-            self.text.verticalScrollBar().setValue(scrolled)
+                yield [(text, LINK._replace(link=f"page:{first}"))]
 
-    def _write_one(self, cursor: QTextCursor, read: ReadHit, place: int) -> None:
-        _write_hit(cursor, read, self._word, whole := self._is_dropped_whole(read))
-        if read.dropped != SET_ASIDE and not isinstance(read.hit, UnreadHit):
-            _write_link(
-                cursor, "Restore" if read.hit in self._excluded else "Exclude", f"use:{place}"
-            )
-        _write_notes(cursor, read, place, whole)
+    def _pieces(self, read: ReadHit, place: int) -> Iterator[Piece]:
+        hit, is_dropped = read.hit, self._is_dropped_whole(read)
+        if hit.title:
+            yield excerpt(self._word, hit.title) + NEW_LINE, _title(read)._replace(is_bold=True)
+        if hit.snippet:
+            passage = marked_excerpt(self._word, hit.snippet)
+            yield from ((text, MUTED if is_dropped else style) for text, style in passage)
+            yield NEW_LINE, PLAIN
+        source = f"  ·  {title_of_source(hit.source)}"
+        if read.dropped == SET_ASIDE:
+            yield f"Set aside as {SET_ASIDE}{source}", MUTED
+            return
+        if not isinstance(hit, UnreadHit):
+            action = "Restore" if hit in self._excluded else "Exclude"
+            yield action, LINK._replace(link=f"use:{place}")
+        yield source, MUTED
+        if address := _web_address(hit.location):
+            yield "  ·  ", MUTED
+            yield address.host(), LINK._replace(link=f"open:{place}", tip=f"Open {hit.location}")
+        elif hit.location and hit.location != hit.source:
+            yield f"  ·  {hit.location.removeprefix(f'{hit.source}, ')}", MUTED
+        if read.dropped:
+            yield f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", MUTED
 
     def _is_dropped_whole(self, read: ReadHit) -> bool:
         """The fitted methods still read the snippet under a title that has a noise word."""
@@ -107,7 +111,7 @@ class HitsSection(QWidget):
             self._corrections.use_hit(read.hit, read.hit in self._excluded)
         elif link.scheme() == "page":
             self._first = place
-            self._write(0)
+            self.text.show_paragraphs(self._paragraphs())
         elif address := _web_address(read.hit.location):
             QDesktopServices.openUrl(address)
 
@@ -115,90 +119,30 @@ class HitsSection(QWidget):
 class TitlesSection(HitsSection):
     """The titles alone, with the words that count marked. A dictionary's keywords count too."""
 
-    def _write_one(self, cursor: QTextCursor, read: ReadHit, place: int) -> None:
-        palette, hit = QGuiApplication.palette(), read.hit
-        ink = _style(palette.placeholderText() if read.dropped else palette.text())
-        ink.setFontStrikeOut(bool(read.dropped))
-        if not cursor.atStart():
-            _new_line(cursor, gap=8)
+    def _paragraphs(self) -> Iterator[Iterable[Piece]]:
+        yield from super()._paragraphs()
+        if len(self._hits) <= _FEW_TITLES and not self._corrections.edits.added_hits:
+            yield [("For more titles, search Wikipedia below, or add titled texts.", MUTED)]
+
+    def _pieces(self, read: ReadHit, place: int) -> Iterator[Piece]:
+        hit = read.hit
         title = f"{hit.title}: {hit.snippet}" if isinstance(hit, Definition) else hit.title
         words = "|".join(map(re.escape, sorted(read.words, key=len, reverse=True))) or "(?!)"
-        for at, piece in enumerate(
-            re.split(f"(?i)(?<![a-z])({words})(?![a-z])", shortened(title, _LONGEST_TITLE))
-        ):
-            cursor.insertText(piece, _style(palette.accent(), bold=True) if at % 2 else ink)
-        if note := read.dropped or hit.source * isinstance(hit, Definition):
-            cursor.insertText(f"  ·  {note}", _style(palette.placeholderText()))
+        parts = re.split(f"(?i)(?<![a-z])({words})(?![a-z])", shortened(title, _LONGEST_TITLE))
+        yield from zip(parts, cycle((_title(read), ACCENT)))
+        if note := read.dropped or title_of_source(hit.source) * isinstance(hit, Definition):
+            yield f"  ·  {note}", MUTED
+
+
+def _title(read: ReadHit) -> Style:
+    return MUTED._replace(is_struck=True) if read.dropped else PLAIN
+
+
+def marked_excerpt(word: str, text: str) -> Iterator[Piece]:
+    return zip(split_at(word, excerpt(word, text)), cycle((PLAIN, ACCENT)))
 
 
 def _web_address(location: str) -> QUrl | None:
     """Any other kind of address could start a program, and a search result is a stranger's."""
     url = QUrl(location)
     return url if url.isValid() and url.scheme() in ("http", "https") and url.host() else None
-
-
-def _write_link(cursor: QTextCursor, text: str, target: str, tip: str = "") -> None:
-    style = _style(QGuiApplication.palette().link())
-    style.setAnchor(True)
-    style.setAnchorHref(target)
-    style.setToolTip(plain_tooltip(tip))
-    style.setFontUnderline(True)
-    cursor.insertText(text, style)
-
-
-def _write_hit(cursor: QTextCursor, read: ReadHit, word: str, is_dropped: bool) -> None:
-    palette, hit = QGuiApplication.palette(), read.hit
-    muted = palette.placeholderText()
-    ink, accent = (muted, muted) if is_dropped else (palette.text(), palette.accent())
-    if not cursor.atStart():
-        _new_line(cursor, gap=12)
-    title = _style(muted if read.dropped else ink, bold=True)
-    title.setFontStrikeOut(read.dropped is not None)
-    cursor.insertText(excerpt(word, hit.title), title)
-    if hit.snippet:
-        if hit.title:
-            _new_line(cursor)
-        _write_passage(cursor, word, hit.snippet, ink, accent)
-    _new_line(cursor)
-
-
-def write_examples(cursor: QTextCursor, word: str, examples: Sequence[Example]) -> None:
-    palette = QGuiApplication.palette()
-    for example in examples:
-        if not cursor.atStart():
-            _new_line(cursor, gap=12)
-        _write_passage(cursor, word, example.snippet, palette.text(), palette.accent())
-        cursor.insertText(f"  ·  {example.citation}", _style(palette.placeholderText()))
-
-
-def _write_passage(cursor: QTextCursor, word: str, text: str, ink: QBrush, accent: QBrush) -> None:
-    for place, piece in enumerate(split_at(word, excerpt(word, text))):
-        cursor.insertText(piece, _style(accent, bold=True) if place % 2 else _style(ink))
-
-
-def _write_notes(cursor: QTextCursor, read: ReadHit, place: int, is_dropped: bool) -> None:
-    hit, muted = read.hit, _style(QGuiApplication.palette().placeholderText())
-    if read.dropped == SET_ASIDE:
-        cursor.insertText(f"Set aside as {SET_ASIDE}  ·  {hit.source}", muted)
-        return
-    cursor.insertText(f"  ·  {hit.source}", muted)
-    if address := _web_address(hit.location):
-        cursor.insertText("  ·  ", muted)
-        _write_link(cursor, address.host(), f"open:{place}", f"Open {hit.location}")
-    elif hit.location and hit.location != hit.source:
-        cursor.insertText(f"  ·  {hit.location.removeprefix(f'{hit.source}, ')}", muted)
-    if read.dropped:
-        cursor.insertText(f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", muted)
-
-
-def _new_line(cursor: QTextCursor, gap: int = 2) -> None:
-    block = QTextBlockFormat()
-    block.setTopMargin(gap)
-    cursor.insertBlock(block)
-
-
-def _style(brush: QBrush, *, bold: bool = False) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setForeground(brush)
-    style.setFontWeight(QFont.Weight.Bold if bold else QFont.Weight.Normal)
-    return style

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 
 from rarevec.errors import counted
 from rarevec_gui import dialogs
-from rarevec_gui.plots.plot import PICTURE_FORMATS
+from rarevec_gui.plots.pictures import PICTURE_FORMATS
 from rarevec_gui.plots.term_map import TermMapPlot
 from rarevec_gui.state.term_map import QtTermMap
 from rarevec_gui.state.workspace import Workspace

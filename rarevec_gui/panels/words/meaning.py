@@ -27,9 +27,8 @@ class MeaningBar(QWidget):
         }
         for meaning, button in self.choices.items():
             button.clicked.connect(partial(self._choose, meaning))
-        self.setLayout(
-            column(self.before, row(Label("Meaning"), *self.choices.values(), None), gap=4)
-        )
+        choices = row(Label("Meaning"), *self.choices.values(), None)
+        self.setLayout(column(choices, self.before, gap=4))
         self.hide()
         workspace.inspection.nearest_changed.connect(self._refresh)
         workspace.words.selection_changed.connect(self._refresh)

@@ -32,12 +32,13 @@ class SimilarityBar(QWidget):
         self.first = Entry("First word to compare", "A word")
         self.second = Entry("Second word to compare", "Any other word")
         self.answer = ElidedLabel("section")
+        self.answer.setMinimumWidth(self.fontMetrics().horizontalAdvance("-0.000") + 12)
         for entry in (self.first, self.second):
-            entry.setMaximumWidth(130)
+            entry.setMaximumWidth(220)
             entry.textChanged.connect(self._compare)
         label = described(Label("Similarity of"), tip=f"By the vectors in use. {_COSINE_HELP}")
         parts = (label, self.first, Label("and"), self.second, self.answer)
-        self.setLayout(row(*parts, grow=self.answer))
+        self.setLayout(row(*parts))
         similarity.changed.connect(self._refresh)
 
     def _compare(self) -> None:

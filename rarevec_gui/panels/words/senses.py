@@ -1,18 +1,20 @@
 """The Senses tab: the meanings in which the corpus uses a word, to name, merge and choose."""
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rarevec.errors import counted
-from rarevec_gui.panels.words.hits import write_examples
+from rarevec_gui.panels.words.hits import marked_excerpt
 from rarevec_gui.state.senses import SenseRow
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry
-from rarevec_gui.widgets.displays import Label, described, redraw_on
+from rarevec_gui.widgets.displays import Label, redraw_on
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Table
+from rarevec_gui.widgets.text import (
+    MUTED,
+    StyledText,
+)
 
 _MOST_ROWS_SHOWN = 5
 _LONGEST_NAME = 60
@@ -31,7 +33,7 @@ def _nearest(sense: SenseRow) -> str:
 _COLUMNS: list[Column[SenseRow]] = [
     Column("Sense", _title, help=_NUMBER_HELP),
     Column("Share", lambda sense: sense.usage.share, ".0%", "Of all the uses of this spelling"),
-    Column("Nearest words", _nearest, stretch=True, tooltip=_nearest),
+    Column("Nearest words", _nearest, stretch=True, is_list=True, tooltip=_nearest),
 ]
 
 
@@ -51,18 +53,12 @@ class SensesView(QWidget):
             "Reset", self._corrections.reset_senses, "Drop names, merges and choice"
         )
         self.heading = Label(role="section", wrap=True)
-        self.examples = described(QTextBrowser(openLinks=False), "Examples of the sense")
-        self.examples.document().setDocumentMargin(10)
+        self.examples = StyledText("Examples of the sense")
         controls = row(self.name, self.choose, self.merge, self.reset, grow=self.name)
         parts = self.table, controls, self.heading, self.examples
         self.setLayout(column(*parts, grow=self.examples))
         redraw_on(self._refresh, self._senses.changed, workspace.inspection.changed)
         self.table.selection_changed.connect(self._show_selection)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._show_selection()
-        super().changeEvent(event)
 
     def _refresh(self) -> None:
         """The selection follows its sense, which an edit may have given another number."""
@@ -88,11 +84,11 @@ class SensesView(QWidget):
         self.merge.setEnabled(len(selected) > 1)
         self.reset.setEnabled(bool(self._corrections.edits.senses))
         self.heading.setText(_describe(sense) if sense else "")
-        self.examples.clear()
-        cursor = QTextCursor(self.examples.document())
-        if sense:
-            write_examples(cursor, sense.word, sense.examples)
-        self.examples.moveCursor(QTextCursor.MoveOperation.Start)
+        self.examples.show_paragraphs(
+            [*marked_excerpt(own.word, example.snippet), (f"  ·  {example.citation}", MUTED)]
+            for own in selected[:1]
+            for example in own.examples
+        )
 
     def _rename(self) -> None:
         if self._named and self.name.isModified():
