@@ -24,7 +24,7 @@ Export = Callable[[ResultTable, Path], object]
 
 _FORMATS = ";;".join(f"{name} (*{suffix})" for suffix, name in SUFFIXES.items())
 
-_HINT = "Click a dot, or double-click a row, to see the evidence for its words."
+_HINT = "Click a dot, or press Enter on a row, to see the evidence for its words."
 _ERROR_HELP = "How many places higher (+) or lower (−) the cosine ranks the pair than people do"
 
 
@@ -143,7 +143,8 @@ class PairsView(QWidget):
         self.plot = RatingPlot()
         self.worst = Table("Worst pairs", _COLUMNS, sortable=True)
         self.missed = Table("Missed pairs", _COLUMNS[:2], sortable=True)
-        self.lists = tabbed({"Worst first": self.worst, "Missed": self.missed})
+        self.lists = tabbed("Lists of pairs", {"Worst first": self.worst, "Missed": self.missed})
+        self.missed.advice = "No pair is missed: every word has a vector."
         self.worst.activated.connect(lambda at: open_pair(self.worst.items.rows[at.row()].pair))
         self.missed.activated.connect(lambda at: open_pair(self.missed.items.rows[at.row()].pair))
         body = side_by_side(self.plot, self.lists, 46)

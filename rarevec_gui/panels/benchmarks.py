@@ -85,14 +85,14 @@ class BenchmarksPanel(QWidget):
         self.pairs = PairsView(self._open_pair)
         self.experiments = ExperimentsView(self._benchmarks, export)
         self.run = Button("Compare", self._run, primary=True)
-        self.verdicts, self.caution = Label(wrap=True), Label(role="caution")
-        self._made_with = ElidedLabel("muted")
+        self.verdicts, self.caution = ElidedLabel(lines=_MOST_VERDICTS), Label(role="caution")
+        self._made_with = Label(role="muted", wrap=True)
 
         scores = column(self.verdicts, self.scores, self._made_with, grow=self.scores)
         self._scores = OrPlaceholder(scores)
         self._differences, self._pairs = OrPlaceholder(self.differences), OrPlaceholder(self.pairs)
         results = {"Scores": self._scores, "Differences": self._differences, "Pairs": self._pairs}
-        self.tabs = tabbed({**results, "Experiments": self.experiments}, (0, 8, 0, 0))
+        self.tabs = tabbed("Results", {**results, "Experiments": self.experiments}, (0, 8, 0, 0))
         header = row(Label("Benchmarks", "title"), None, self.caution, self.run)
         body = side_by_side(column(self.sets, self.methods), self.tabs, 24)
         self.setLayout(column(header, body, grow=body))
@@ -149,7 +149,6 @@ class BenchmarksPanel(QWidget):
         elif len(verdicts) > _MOST_VERDICTS:
             verdicts[_MOST_VERDICTS - 1 :] = ["The Differences tab covers every set."]
         self.verdicts.setText("\n".join(verdicts))
-        self.verdicts.setVisible(bool(verdicts))
         self._made_with.setText(report.made_with)
         for page, content, question, advice in (
             (self._scores, report.scores, "Which method is best for these words?", _HOW),
@@ -320,7 +319,7 @@ class ExperimentsView(QWidget):
         plot_header = row(self._plot_title, None, self.plotted)
         bars = Label("Bars show the table's 95% intervals or standard deviations.", "muted")
         figure = boxed(column(plot_header, self.plot, bars, grow=self.plot))
-        self.views = tabbed({"Table": self.tables, "Plot": figure})
+        self.views = tabbed("Form of the results", {"Table": self.tables, "Plot": figure})
         self.views.setTabPosition(QTabWidget.TabPosition.South)
         self.views.setTabBarAutoHide(True)
         self._results = OrPlaceholder(self.views)

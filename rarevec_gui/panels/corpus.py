@@ -1,17 +1,16 @@
 """The Texts page: what has been added, what each is used for, and how one is read."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
 from rarevec import SettingError
 from rarevec_gui.commands import Commands
 from rarevec_gui.panels.preview import PreviewView, language_names
+from rarevec_gui.panels.review import add_key
 from rarevec_gui.state.corpora import CorpusEntry
 from rarevec_gui.state.notices import Level, Notice
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.controls import Button, Chooser, Key
+from rarevec_gui.widgets.controls import Button, Chooser
 from rarevec_gui.widgets.displays import Label, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
 from rarevec_gui.widgets.table import Table, TableModel
@@ -28,8 +27,7 @@ class CorpusPanel(QWidget):
         self._corpora = corpora = workspace.corpora
         model = TableModel(self._columns(), lambda entry: bool(entry.problem))
         self.table = Table("Corpora", model, single=True)
-        delete = QShortcut(Key.Delete, self.table, self._remove)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        add_key(self.table, "Remove", self._remove, "Del")
         self.language = Chooser(
             "Language", "The language of your words. Or type a code, such as nl.", editable=True
         )
@@ -94,8 +92,7 @@ class CorpusPanel(QWidget):
         table.items.set_rows(entries)
         if chosen in entries and table.selected_rows() != [chosen]:
             table.selectRow(entries.index(chosen))
-        rows = min(len(entries), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
-        table.setFixedHeight(round(rows) + table.horizontalHeader().sizeHint().height() + 2)
+        table.fit_rows(_MOST_ROWS_SHOWN)
         self.language.show_value(self._corpora.options.language, language_names())
         for button in (self.remove, self._read_again):
             button.setVisible(bool(entries))

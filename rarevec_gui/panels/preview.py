@@ -124,8 +124,7 @@ class PreviewView(QWidget):
         found |= {extra.kind: extra for extra in entry.left_out}
         rows = [found[kind]._replace(is_kept=kind in kept) for kind in Extra if kind in found]
         table.items.set_rows(rows)
-        height = len(rows) * table.verticalHeader().defaultSectionSize() + 2 * table.frameWidth()
-        table.setFixedHeight(height + table.horizontalHeader().sizeHint().height())
+        table.fit_rows(len(rows))
         self._extras.setVisible(bool(rows))
 
     def _show_options(self, entry: CorpusEntry) -> None:

@@ -1,13 +1,12 @@
 """Which words of the text for training count as rare, and the means to change that."""
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from rarevec import Architecture, Init
 from rarevec.errors import counted
 from rarevec_gui.plots.charts import RankFrequencyPlot
 from rarevec_gui.state.training import Training
-from rarevec_gui.widgets.controls import count_box
+from rarevec_gui.widgets.controls import CountBox
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, column, row
 from rarevec_gui.wording import percentage
@@ -23,7 +22,7 @@ class RareWordsView(QWidget):
         super().__init__()
         self._training = training
         self.plot = RankFrequencyPlot()
-        self.theta = count_box("Rare up to (θ)", self._set_theta, _RARE_HELP)
+        self.theta = CountBox("Rare up to (θ)", self._set_theta, _RARE_HELP)
         self.theta.setFixedWidth(self.theta.fontMetrics().horizontalAdvance("0000000") + 24)
         self.rare = ElidedLabel("muted")
         self._body = OrPlaceholder(self.plot)
@@ -47,7 +46,7 @@ class RareWordsView(QWidget):
         elif self._training.frequencies.lane.current:
             self._body.show_advice("Counting the words…", "")
         else:
-            self._body.show_advice("There are no words to plot", "")
+            self._body.show_advice("There are no words to plot", "Tick Train on the Texts page.")
         self._show_theta()
 
     def _show_theta(self) -> None:
@@ -59,8 +58,7 @@ class RareWordsView(QWidget):
         self.plot.line.setMovable(not training.lane.current)
 
     def _show_rare(self, theta: int) -> None:
-        with QSignalBlocker(self.theta):
-            self.theta.setValue(theta)
+        self.theta.show_count(theta)
         settings, frequencies = self._training.settings, self._training.frequencies.value
         if settings.architecture != Architecture.SKIP_GRAM or settings.init == Init.ONE_HOT:
             self.rare.setText("These settings treat rare words like any other.")

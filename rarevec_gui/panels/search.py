@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QShortcut
 
 from rarevec.errors import counted
@@ -15,8 +14,8 @@ from rarevec_gui.state.search import Answer, Question
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, Key
 from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar
-from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row, side_by_side
-from rarevec_gui.wording import describe_progress, plain_tooltip, shortened
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, column, row, side_by_side
+from rarevec_gui.wording import describe_progress, shortened
 
 _LONGEST_NOTE = 400
 _LONGEST_QUOTE = 90
@@ -42,14 +41,13 @@ class SearchPanel(Watched):
         self.export = Button(
             "Export…", export, "The synonyms, an encoder, or a vector for each document"
         )
-        self.status, self._bar = ElidedLabel("muted"), ProgressBar("Progress of preparing")
+        self.status, self._bar = ElidedLabel("muted", lines=2), ProgressBar("Progress of preparing")
         self._bar.setFixedWidth(200)
         self.cancel = Button("Cancel", search.cancel)
         self.go_on = Button("Go on", search.go_on)
-        self.note = Label(role="caution", wrap=True)
+        self.note = ElidedLabel(lines=2)
         self.hits, self.passage = PassageList(), PassageText()
         self.back = Button("Back", search.go_back, "To the earlier hits. Key: Alt+Left")
-        self.total = ElidedLabel("muted")
         self.more = Button("More hits", search.ask_for_more)
         self.save = Button("Save the hits…", self.hits.save, "As a table for a spreadsheet")
         self.like = Button("More like this", self._ask_for_like, "Key: Enter, in the list")
@@ -57,18 +55,17 @@ class SearchPanel(Watched):
         self._add_corpus = Button("Add files…", commands.add_corpus)
         listing = column(self.hits, row(self.more, self.save, None, *legend()))
         reading = column(self.passage, row(self.like, self.copy, None))
-        both = side_by_side(listing, reading, 58)
-        content = column(row(self.back, self.total, grow=self.total), both, grow=both)
-        self.body = OrPlaceholder(content, self._add_corpus)
-        self._work = boxed(row(self.status, self._bar, self.cancel, self.go_on, grow=self.status))
+        self.body = OrPlaceholder(side_by_side(listing, reading, 58), self._add_corpus)
+        news = row(self.back, self.status, self.note, self._bar, self.cancel, self.go_on)
+        news.setStretchFactor(self.status, 1)
+        news.setStretchFactor(self.note, 2)
         asking = self.query, self.language, self.find_passages, self.export
         header = row(Label("Search", "title"), *asking, grow=self.query)
         header.insertSpacing(1, 8)
-        self.setLayout(column(header, self._work, self.note, self.body, grow=self.body))
+        self.setLayout(column(header, news, self.body, grow=self.body, gap=4))
         add_key(self.hits, "More like this", self._ask_for_like, "Return", "Enter")
         QShortcut(Key.Back, self, search.go_back)
-        down = QShortcut(Qt.Key.Key_Down, self.query, self._go_to_hits)
-        down.setContext(Qt.ShortcutContext.WidgetShortcut)
+        add_key(self.query, "Go to the hits", self._go_to_hits, "Down")
         self.query.returnPressed.connect(self._ask)
         self.hits.selection_changed.connect(self._show_passage)
         self.watched.connect(search.watch)
@@ -106,7 +103,7 @@ class SearchPanel(Watched):
             found = None
         if found is not self._shown:
             self._show_hits(found)
-        self._show_work()
+        self.back.setVisible(bool(found and found.question.like))
         self.language.show_value(search.language, {"Any language": None, **search.languages})
         self.language.setVisible(bool(search.languages))
         self._show_note(found)
@@ -115,14 +112,14 @@ class SearchPanel(Watched):
         if found and (found.result.hits or found.question.like):
             hits = counted(len(found.result.hits), "passage")
             is_answer = found.question == search.question
-            self.total.setText(f"{hits} {_subject(found.question)}" if is_answer else "Searching…")
+            self._show_work(f"{hits} {_subject(found.question)}" if is_answer else "Searching…")
             self.body.show_content()
         else:
+            self._show_work("")
             self.body.show_advice(*self._advice(found))
 
-    def _show_work(self) -> None:
+    def _show_work(self, if_idle: str) -> None:
         job, is_stopped = self._search.preparing, self._search.is_stopped
-        self._work.setVisible(bool(job or is_stopped))
         self._bar.setVisible(bool(job))
         self.cancel.setVisible(bool(job))
         self.go_on.setVisible(is_stopped)
@@ -131,6 +128,8 @@ class SearchPanel(Watched):
             self.status.setText(describe_progress(job.progress))
         elif is_stopped:
             self.status.setText("The hits are out of date." if self._shown else "Stopped.")
+        else:
+            self.status.setText(if_idle)
 
     def _show_note(self, found: Answer | None) -> None:
         recipe, notes = self._workspace.project.recipe, []
@@ -141,8 +140,7 @@ class SearchPanel(Watched):
         elif found and self._workspace.words.can_adapt and not self._search.is_stopped:
             notes.append("For better hits, press “Adapt to the corpus” on the Vectors page.")
         note = " ".join(filter(None, notes))
-        self.note.setText(shortened(note, _LONGEST_NOTE))
-        self.note.setToolTip(plain_tooltip(note if len(note) > _LONGEST_NOTE else ""))
+        self.note.show_as("caution", note)
         self.note.setVisible(bool(note))
 
     def _show_hits(self, found: Answer | None) -> None:
@@ -164,7 +162,6 @@ class SearchPanel(Watched):
             has_more, like = len(hits) == question.limit, question.like
             if (self.back.hasFocus() and not like) or (self.more.hasFocus() and not has_more):
                 self.hits.setFocus()
-            self.back.setVisible(bool(like))
             self.more.setEnabled(has_more)
         self._show_passage()
 

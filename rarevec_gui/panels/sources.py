@@ -31,7 +31,7 @@ from rarevec_gui.state.sources import USUAL_SOURCES, Downloads, Sources
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Chooser, Entry, FormDialog, drop_down
-from rarevec_gui.widgets.displays import Label, ProgressBar, described, redraw_on
+from rarevec_gui.widgets.displays import ElidedLabel, Label, ProgressBar, described, redraw_on
 from rarevec_gui.widgets.layouts import column, row, tabbed
 from rarevec_gui.widgets.table import Table, TableModel
 
@@ -81,7 +81,7 @@ class SourcesPanel(QWidget):
         self.lexicon = LexiconTab(workspace, commands)
         self.downloads = DownloadsTab(workspace.downloads)
         tabs = {"Search": self.search, "Lexicon": self.lexicon, "Downloads": self.downloads}
-        self.tabs = described(tabbed(tabs, (12, 12, 12, 12)), "Kinds of source")
+        self.tabs = tabbed("Kinds of source", tabs, (12, 12, 12, 12))
         self.setLayout(column(Label("Sources", "title"), self.tabs, grow=self.tabs))
 
 
@@ -93,7 +93,7 @@ class SearchTab(QWidget):
         self._workspace = workspace
         self._sources = sources = workspace.sources
         self.table = Table("Sources", TableModel(_COLUMNS, lambda each: each.is_used is None))
-        self.privacy = Label(wrap=True)
+        self.privacy = ElidedLabel(lines=2)
         self.remove = Button("Remove", self._remove, "Take it off the list. A file is kept.")
         self.add_online = Button(
             "Add online source…",

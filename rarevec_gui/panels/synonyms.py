@@ -20,7 +20,7 @@ from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.controls import Button, Entry, FormDialog, add_action
 from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
-from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row
+from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row, stacked
 from rarevec_gui.widgets.table import Table, TableModel
 from rarevec_gui.wording import describe_progress
 
@@ -31,7 +31,6 @@ _ADDS = (
     "The most documents that a search for one of its terms finds only with this rule. T tries it."
 )
 _IMPORT = "A list or a log of what people search for. Rules are proposed for the words that fail."
-_USES_SHOWN = 6
 
 
 def _terms(listed: ListedGroup) -> str:
@@ -42,12 +41,8 @@ def _status(listed: ListedGroup) -> str:
     return listed.status.value
 
 
-def _evidence(listed: ListedGroup) -> str:
-    return listed.group.evidence
-
-
-def _doubt(listed: ListedGroup) -> str:
-    return listed.doubt
+def _why(listed: ListedGroup) -> str:
+    return "  ·  ".join(filter(None, (listed.doubt, listed.group.evidence)))
 
 
 def _added(listed: ListedGroup) -> str:
@@ -63,14 +58,19 @@ _COLUMNS: list[Column[ListedGroup]] = [
     Column("Terms", _terms, stretch=True, tooltip=_terms),
     Column("Adds", lambda listed: listed.added_documents, ",", _ADDS, tooltip=_added),
     Column("Reason", lambda listed: listed.group.reason.value),
-    Column("Evidence", _evidence, stretch=True, tooltip=_evidence),
     Column(
         "Status",
         _status,
         help=_RULE,
         saved_as={"Status": _status, "Decision": lambda listed: listed.decision.value},
     ),
-    Column("Doubt", _doubt, stretch=True, tooltip=_doubt),
+    Column(
+        "Doubt and evidence",
+        _why,
+        stretch=True,
+        tooltip=_why,
+        saved_as={"Evidence": lambda own: own.group.evidence, "Doubt": lambda own: own.doubt},
+    ),
 ]
 
 
@@ -96,7 +96,7 @@ class SynonymsPanel(Watched):
         self.try_rule = Button("Try", self._try_group, "See what the rule finds. Key: T")
         self.total = ElidedLabel("muted")
         self.uses = Concordance("The group's terms in context")
-        self.uses.setFixedHeight(_USES_SHOWN * table.verticalHeader().defaultSectionSize() + 2)
+        self.why = ElidedLabel(lines=2)
         self.query = Entry("Try a query", "Try a query without and with the synonyms")
         self.query.setClearButtonEnabled(True)
         self.query.textChanged.connect(self._try)
@@ -115,14 +115,14 @@ class SynonymsPanel(Watched):
         footer = row(
             self.accept, self.reject, self.edit, self.try_rule, self.total, grow=self.total
         )
-        content = column(filtering, table, footer, self.query, self.uses, self.trial, grow=table)
-        content.setStretchFactor(table, 2)
-        content.setStretchFactor(self.trial, 3)
+        trying = column(self.query, self.uses, self.trial)
+        content = stacked(column(filtering, table, footer, self.why, grow=table, gap=4), trying, 62)
         self.trial.hide()
         self._body = OrPlaceholder(content, self._add_corpus, self._again)
-        header = row(Label("Synonyms", "title"), None, self.import_queries, self.add, self.export)
-        rule = Label(_RULE, "muted", wrap=True)
-        self.setLayout(column(header, rule, self._imported, self._body, grow=self._body))
+        title, rule = Label("Synonyms", "title"), Label(_RULE, "muted", wrap=True)
+        header = row(title, rule, self.import_queries, self.add, self.export, grow=rule)
+        header.insertSpacing(1, 8)
+        self.setLayout(column(header, self._imported, self._body, grow=self._body))
         table.doubleClicked.connect(self._edit)
         table.selection_changed.connect(self._follow_selection)
         self.watched.connect(self._synonyms.watch)
@@ -164,6 +164,7 @@ class SynonymsPanel(Watched):
     def _follow_selection(self) -> None:
         selected = self.table.selected_rows()
         self._synonyms.show_uses(selected[0].group if len(selected) == 1 else None)
+        self.why.setText(_why(selected[0]) if len(selected) == 1 else "")
         self.accept.setEnabled(bool(selected))
         self.reject.setEnabled(bool(selected))
         self.edit.setEnabled(len(selected) == 1)

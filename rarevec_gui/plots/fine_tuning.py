@@ -108,7 +108,8 @@ class CosinePlot(Plot):
             if number < count:
                 outline.setData(states, replay.cosines[states, number])
         self.area.setXRange(0, max(replay.last, 1), padding=0.03)
-        self.area.setYRange(float(replay.cosines.min()), float(replay.cosines.max()), padding=0.08)
+        least, most = float(replay.cosines.min()), float(replay.cosines.max())
+        self.area.setYRange(least - 0.01, most + 0.01, padding=0.06)
         # Left alone, the axis would mark fractions of a move.
         spacing = (1, 1) if replay.last < 10 else (None, None)
         self.bottom.setTickSpacing(*spacing)

@@ -1,4 +1,4 @@
-"""Places for the labels of dots, where they cover no dot, no label and no line to a label."""
+"""Places for the labels of dots, where they cover no dot and no other label."""
 
 import math
 from itertools import product
@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from rarevec.vectors.arrays import Doubles
 
 FURTHEST = 400
-"""Pixels from its dot, for a label that must be shown: from the middle of a map to its edge."""
+"""Pixels from its dot, for a label that must be shown, even if its line has to cross another."""
 _STEP = 8
 """Pixels between the distances that are tried."""
 _UNTIED = 11
@@ -43,16 +43,21 @@ class LabelRoom:
         left, top = starts = corners.T.astype(int)
         (right, bottom), dots = starts + size[:, None] + 2 * self._margin, self._dots
         covered = dots[right, bottom] - dots[left, bottom] - dots[right, top] + dots[left, top]
-        across, down = size.tolist()
+        (across, down), found = size.tolist(), None
         for x, y in starts.T[covered == 0].tolist():
-            if self._is_taken[box := np.s_[x : x + across, y : y + down]].any():
-                continue
-            points = dot + _ALONG_A_LINE * (dot.clip((x, y), (x + across, y + down)) - dot)
-            line = tuple(points.clip(0, self._sides - 1).astype(int).T)
-            if not self._is_label[line].any():
-                self._is_taken[line] = self._is_taken[box] = self._is_label[box] = True
-                return QRectF(x, y, across, down).translated(*self._corner.tolist())
-        return None
+            if not self._is_taken[box := np.s_[x : x + across, y : y + down]].any():
+                points = dot + _ALONG_A_LINE * (dot.clip((x, y), (x + across, y + down)) - dot)
+                line = tuple(points.clip(0, self._sides - 1).astype(int).T)
+                is_clear = not self._is_label[line].any()
+                if is_clear or (reach >= FURTHEST and not found):
+                    found = x, y, box, line
+                if is_clear:
+                    break
+        if not found:
+            return None
+        x, y, box, line = found
+        self._is_taken[line] = self._is_taken[box] = self._is_label[box] = True
+        return QRectF(x, y, across, down).translated(*self._corner.tolist())
 
 
 def paint_tie(painter: QPainter, dot: QPointF, box: QRectF, colour: QColor) -> None:

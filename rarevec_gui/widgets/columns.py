@@ -70,7 +70,7 @@ class Column(Generic[Row]):
             return self.saved_as
         if self.on_tick:
             return {self.title or "Ticked": self._yes_or_no}
-        return {self.title: self.value}
+        return {self.title.replace("\n", " "): self.value}
 
     def _yes_or_no(self, row: Row) -> str | None:
         value = self.value(row)

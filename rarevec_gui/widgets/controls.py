@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
@@ -34,7 +34,7 @@ def add_action(owner: QWidget, text: str, command: Command, *keys: str | Key) ->
 
 
 class FormDialog(QDialog):
-    """If `apply` raises a problem, the dialog stays open and shows it."""
+    """If `apply` raises a problem, the dialog stays open and shows it below its buttons."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class FormDialog(QDialog):
         default.setProperty("role", "primary")
         buttons.accepted.connect(self.finish)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(*parts, self.problem, buttons, margins=(16, 16, 16, 16)))
+        self.setLayout(column(*parts, buttons, self.problem, margins=(16, 16, 16, 16)))
         self.problem.hide()
 
     def finish(self) -> None:
@@ -74,12 +74,18 @@ def drop_down(name: str, items: Iterable[str] = (), tips: Iterable[str] = ()) ->
     return box
 
 
-def count_box(name: str, on_change: Callable[[int], object], tip: str = "") -> QSpinBox:
+class CountBox(QSpinBox):
     """It reports a typed number only once the number is complete."""
-    box = described(QSpinBox(maximum=10**9), name, tip)
-    box.setKeyboardTracking(False)
-    box.valueChanged.connect(on_change)
-    return box
+
+    def __init__(self, name: str, on_change: Callable[[int], object], tip: str = "") -> None:
+        super().__init__(maximum=10**9)
+        described(self, name, tip).setKeyboardTracking(False)
+        self.valueChanged.connect(on_change)
+
+    def show_count(self, count: int) -> None:
+        if count != self.value():  # Writing it again would wipe out what is half typed.
+            with QSignalBlocker(self):
+                self.setValue(count)
 
 
 def offers_history_key(event: QEvent) -> bool:

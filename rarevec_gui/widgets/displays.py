@@ -15,6 +15,10 @@ Role = Literal["", "title", "section", "muted", "caution"]
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _PROGRESS_STEPS = 1000
+_PADDING = 8
+_LONGEST_TEXT = 1000
+"""Characters. Qt takes time for each, even if it cannot fit."""
+_ELIDE, _WRAP = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextWordWrap.value
 
 
 def described(widget: Widget, name: str = "", tip: str = "") -> Widget:
@@ -57,21 +61,36 @@ class Label(QLabel):
 
 
 class ElidedLabel(Label):
-    """One line that takes whatever width there is, with the whole text as its tooltip."""
+    """Whatever it says, its size stays and nothing moves. Its tooltip is the whole text."""
 
-    def __init__(self, role: Role = "") -> None:
+    def __init__(self, role: Role = "", lines: int = 1) -> None:
         super().__init__("", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        if lines > 1:
+            self.set_lines(lines)
+
+    def set_lines(self, lines: int) -> None:
+        """With room for the padding of a caution."""
+        self.setWordWrap(lines > 1)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + _PADDING)
 
     def setText(self, text: str) -> None:
         super().setText(text)
         self.setToolTip(plain_tooltip(text))
 
+    def shown_text(self) -> str:
+        area, metrics, whole = self.contentsRect(), self.fontMetrics(), self.text()
+        if not self.wordWrap():
+            return metrics.elidedText(whole.replace("\n", " "), _ELIDE, area.width())
+        text = whole[:_LONGEST_TEXT]
+        while text[1:] and metrics.boundingRect(area, _WRAP, text).height() > area.height():
+            text = text[: len(text) * 9 // 10 - 1] + "…"
+        return text
+
     def paintEvent(self, _: QPaintEvent) -> None:
-        area = self.contentsRect()
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
-            painter.drawText(area, self.alignment(), text)
+            how = self.alignment() | _WRAP * self.wordWrap()
+            painter.drawText(self.contentsRect(), how, self.shown_text())
 
 
 class ProgressBar(QProgressBar):

@@ -87,8 +87,9 @@ def stacked(top: Part, bottom: Part, top_percent: int) -> QSplitter:
     return splitter
 
 
-def tabbed(pages: Mapping[str, QWidget], margins: Margins | None = None) -> QTabWidget:
+def tabbed(name: str, pages: Mapping[str, QWidget], margins: Margins | None = None) -> QTabWidget:
     tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName(name)
     for title, page in pages.items():
         if margins:
             page.setContentsMargins(*margins)

@@ -12,6 +12,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QPoint,
     QRect,
     QSize,
     Qt,
@@ -31,7 +32,7 @@ from rarevec import Monitor
 from rarevec.vectors.arrays import Longs
 from rarevec_gui.widgets.columns import Cell, Column, Row, RowPainter
 from rarevec_gui.widgets.controls import Command, Key, add_action
-from rarevec_gui.wording import plain_tooltip
+from rarevec_gui.wording import plain_caption, plain_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -187,7 +188,7 @@ class _Header(QHeaderView):
         size = super().sectionSizeFromContents(section)
         if section != self.sortIndicatorSection():
             title = self.model().headerData(section, self.orientation())
-            size.setWidth(self.fontMetrics().horizontalAdvance(title) + _HEADER_PADDING)
+            size.setWidth(self.fontMetrics().size(0, title).width() + _HEADER_PADDING)
         return size
 
 
@@ -237,6 +238,12 @@ class Table(QTableView, Generic[Row]):
     def fix_width(self, section: int, width: int) -> None:
         self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(section, width)
+
+    def fit_rows(self, most: float) -> None:
+        """Be as high as its rows, up to so many."""
+        rows = min(len(self.items.rows), most) * self.verticalHeader().defaultSectionSize()
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(round(rows) + header + 2 * self.frameWidth())
 
     def follow(self, search: QLineEdit) -> None:
         """Let Enter and Down lead from the box that narrows this table to its first row."""
@@ -334,17 +341,39 @@ class Table(QTableView, Generic[Row]):
         return QRect(x(left), y(top), width, y(bottom) + self.rowHeight(bottom) - y(top))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._open_menu(event.globalPos())
+
+    def _open_menu(self, place: QPoint) -> None:
         menu = QMenu(self)
         menu.addActions(self.actions())
         menu.addSeparator()
+        if self.isSortingEnabled():
+            sorting = menu.addMenu("Sort by")
+            for at, column in enumerate(self.items.columns):
+                action = add_action(
+                    sorting, plain_caption(column.title.replace("\n", " ")), partial(self._sort, at)
+                )
+                action.setVisible(not self.isColumnHidden(at))
         for text, command, keys in self._commands:
             rows = self.selected_spans() if command == self.copy else self.items.rows
             add_action(menu, text, command, keys).setEnabled(bool(rows))
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(event.globalPos())
+        menu.popup(place)
+
+    def _sort(self, section: int) -> None:
+        """As a click on its heading does: rising, then falling, and then not at all."""
+        header, orders = self.horizontalHeader(), Qt.SortOrder
+        if section != header.sortIndicatorSection():
+            header.setSortIndicator(section, orders.AscendingOrder)
+        elif header.sortIndicatorOrder() == orders.AscendingOrder:
+            header.setSortIndicator(section, orders.DescendingOrder)
+        else:
+            header.setSortIndicator(-1, orders.AscendingOrder)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         commands = {keys: command for _, command, keys in self._commands}
+        middle = self.mapToGlobal(self.rect().center())
+        commands["Shift+F10"] = partial(self._open_menu, middle)  # Not all have a menu key.
         if event.matches(Key.Copy):  # Each system has several keys for it.
             self.copy()
         elif command := commands.get(QKeySequence(event.keyCombination()).toString()):

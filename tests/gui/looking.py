@@ -3,9 +3,23 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
-    QAbstractButton, QAbstractItemView, QAbstractScrollArea, QAbstractSpinBox, QComboBox,
-    QHeaderView, QLabel, QLineEdit, QPlainTextEdit, QRadioButton, QSlider, QStatusBar, QStyle,
-    QStyleOptionComboBox, QTabBar, QTextEdit, QWidget
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QSlider,
+    QStatusBar,
+    QStyle,
+    QStyleOptionComboBox,
+    QTabBar,
+    QTextEdit,
+    QWidget,
 )
 
 from rarevec_gui.plots.term_map import TermMapPlot
@@ -94,9 +108,8 @@ def controls(root):
     """Without the parts of controls, and the status bar, whose buttons are in the menus too."""
 
     def is_part(widget):
-        parents = widget.parentWidget(), widget.parentWidget().parentWidget()
         in_bar = any(bar.isAncestorOf(widget) for bar in root.findChildren(QStatusBar))
-        return in_bar or isinstance(widget, QHeaderView) or isinstance(parents[0], _WITH_PARTS)
+        return in_bar or isinstance(widget, QHeaderView) or isinstance(widget.parent(), _WITH_PARTS)
 
     return [own for own in visible(root) if isinstance(own, _CONTROLS) and not is_part(own)]
 

@@ -81,7 +81,7 @@ def test_nothing_is_cut_and_every_control_is_named_and_reached_by_keyboard(user,
             faults.add((page, "too large", str(least)))
         for check in (cut_texts, unnamed, unreached, with_menus_out_of_reach):
             faults.update((page, check.__name__, fault) for fault in check(root))
-    assert sorted(faults) == []
+    assert not faults, "\n".join(map(str, sorted(faults)))
     assert {*user.window.pages, "Export", "Edit", "Merge", "Split", "Cache"} <= set(seen)
     assert len(seen) > 35
 

@@ -254,11 +254,11 @@ def test_a_failed_search_is_shown_in_place_and_can_be_tried_again(
     workspace.words.show(word)
     user.wait()
     assert user.statuses[-1] == status
-    assert "It did not <b>answer</b>." in details.problem.text()
+    assert "It did not <b>answer</b>." in details.summary.text()
     remote.is_down, remote.hits = False, [Hit("Blood clot", f"A dose of {word}", "Remote")]
     user.click(details.again)
     assert user.statuses[-1] == "inferred"
-    assert not details.problem.isVisible()
+    assert not details.again.isVisible()
 
 
 def test_looking_at_words_sends_nothing_to_an_online_source(user, details, remote, wordnet):

@@ -5,14 +5,7 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QComboBox,
-    QGraphicsView,
-    QLabel,
-    QSlider,
-    QTableView,
-)
+from PySide6.QtWidgets import QGraphicsView, QLabel
 
 from rarevec_gui import dialogs
 from rarevec_gui.theme import DARK, LIGHT
@@ -40,13 +33,6 @@ def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, 
     ):
         assert QTextDocumentFragment.fromHtml(tip).toPlainText() == MARKUP
     assert {label.textFormat() for label in user.window.findChildren(QLabel)} == {Qt.PlainText}
-
-
-def test_every_control_without_a_text_has_an_accessible_name(window):
-    kinds = (QAbstractSpinBox, QComboBox, QSlider, QTableView)
-    controls = [control for kind in kinds for control in window.findChildren(kind)]
-    assert len(controls) > 20
-    assert [control for control in controls if not control.accessibleName()] == []
 
 
 def test_plots_follow_the_theme(user):

@@ -216,7 +216,8 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path, monkeyp
         f"{len(before)} live, {len(page.table.items.rows) - len(before)} held" in page.total.text()
     )
     choose(user, page.status, "Held back")
-    doubts = dict(zip(*(user.column(name, page.table) for name in ("Terms", "Doubt")), strict=True))
+    doubts = {str(listed.group): listed.doubt for listed in page.table.items.rows}
+    assert page.why.text().startswith(user.column("Doubt and evidence", page.table)[0])
     assert "ordinary word" in doubts["MAT = mean annual temperature"]
     assert all(doubts.values())
     choose(user, page.status, "Any status")

@@ -16,7 +16,7 @@ from rarevec_gui.panels.words.senses import SensesView
 from rarevec_gui.panels.words.story import StoryView
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.controls import Button
-from rarevec_gui.widgets.displays import ElidedLabel, Label, described, redraw_on
+from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, boxed, column, row, tabbed
 from rarevec_gui.wording import CONFIDENCE_HELP, describe_held, plain_tooltip, verdict_on
 
@@ -32,12 +32,11 @@ class WordDetails(OrPlaceholder):
     def __init__(self, workspace: Workspace, commands: Commands) -> None:
         self._workspace, words = workspace, workspace.words
         self.word, self.verdict = ElidedLabel("title"), Label()
-        self.summary = Label(role="muted", wrap=True)
+        self.summary = ElidedLabel("muted")
+        """Or what is wrong with the result."""
         self.nearest, self.english = Label(wrap=True), Label(wrap=True)
         self.meaning = MeaningBar(workspace)
-        self.problem = Label(role="caution", wrap=True)
-        self.again = Button("Try again", words.infer_selected)
-        self._trouble = boxed(row(self.problem, self.again, grow=self.problem))
+        self.again = Button("Try again", words.infer_selected, role="link")
         self.infer = Button("Infer this word", words.infer_selected)
         self._pending = OrPlaceholder(QWidget(), self.infer)
         self.story = StoryView(workspace)
@@ -48,11 +47,12 @@ class WordDetails(OrPlaceholder):
         self.uses_tab = boxed(column(self.uses_heading, self.uses, grow=self.uses))
         tabs = {"Vector": self._pending, "Step by step": self.story, "Evidence": self.evidence}
         tabs |= {"Neighbours": self.neighbours, "Senses": self.senses, "Uses": self.uses_tab}
-        self.tabs = described(tabbed(tabs, (0, 8, 0, 0)), "Details of the word")
+        self.tabs = tabbed("Details of the word", tabs, (0, 8, 0, 0))
         self._open_vectors = Button("Open vectors…", commands.open_vectors)
         self._top = row(self.word, self.verdict, grow=self.word, gap=4)
-        parts = (self._top, self.summary, self.nearest, self.english, self.meaning)
-        content = column(*parts, self._trouble, self.tabs, grow=self.tabs, gap=4)
+        summary = row(self.summary, self.again, grow=self.summary)
+        parts = (self._top, summary, self.nearest, self.english, self.meaning)
+        content = column(*parts, self.tabs, grow=self.tabs, gap=4)
         super().__init__(content, self._open_vectors)
         self._is_wide = True
         self.set_wide(False)
@@ -77,7 +77,8 @@ class WordDetails(OrPlaceholder):
         self._top.setStretch(0, is_wide)
         self.story.set_wide(is_wide)
         self.neighbours.beside.setVisible(is_wide)
-        for label in (self.summary, self.nearest, self.english):  # Or the tabs would jump.
+        self.summary.set_lines(1 if is_wide else 2)
+        for label in (self.nearest, self.english):  # Or the tabs would jump.
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setMinimumHeight(label.fontMetrics().lineSpacing() * (1 if is_wide else 2))
         self._refresh()
@@ -112,32 +113,29 @@ class WordDetails(OrPlaceholder):
             heading = "Inferring…" if is_due else "It has not been inferred yet"
             self._pending.show_advice(heading, _FIRST_TIME if is_due else advice)
             self.verdict.show_as("", "No vector yet")
-            self.summary.clear()
-            self._trouble.hide()
+            self.summary.show_as("muted", "")
+            self.again.hide()
             return
         is_guess = inference.status == Status.GUESSED
         self.verdict.show_as("caution" if is_guess else "", verdict_on(inference))
         self.verdict.setToolTip(plain_tooltip(CONFIDENCE_HELP if inference.confidence else ""))
-        summary = "The search failed." if inference.status == Status.FAILED else inference.summary
-        self.summary.setText("Updating…" if is_busy else summary)
         problems = list(inference.failures)
         if is_held := words.is_held(entry):
             problems.append(describe_held(self._workspace.project.recipe))
         elif words.is_stale(entry) and not is_busy:
             problems.append("The settings, sources or edits have changed since this was inferred.")
-        self.problem.setText("\n".join(problems))
+        if problems and not is_busy:
+            self.summary.show_as("caution", " ".join(problems))
+        else:
+            self.summary.show_as("muted", "Updating…" if is_busy else inference.summary)
         self.again.setText("Try again" if inference.failures else "Update")
         self.again.setEnabled(not is_busy)
-        self.again.setVisible(not is_held)
-        self._trouble.setVisible(bool(problems))
+        self.again.setVisible(bool(problems) and not is_held)
 
     def _show_tabs(self, inference: Inference | None) -> None:
         """The tab that the user chose comes back with the next word that has it."""
-        tabs, chosen, senses = (
-            self.tabs,
-            self._chosen_tab,
-            len(inference.senses) if inference else 0,
-        )
+        tabs, chosen = self.tabs, self._chosen_tab
+        senses = len(inference.senses) if inference else 0
         shown: dict[QWidget, object] = {self._pending: not inference, self.senses: senses}
         shown |= dict.fromkeys((self.story, self.evidence, self.neighbours), bool(inference))
         shown[self.uses_tab] = bool(self._workspace.missing.usage.corpora)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QWidget
 
 from rarevec import Decision, Term
@@ -27,7 +27,7 @@ from rarevec_gui.state.corrections import VERBS, quoted
 from rarevec_gui.state.glossary import QtGlossary
 from rarevec_gui.state.words import FEW
 from rarevec_gui.widgets.columns import Column
-from rarevec_gui.widgets.controls import Button, Entry, FormDialog, count_box
+from rarevec_gui.widgets.controls import Button, CountBox, Entry, FormDialog
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label
 from rarevec_gui.widgets.layouts import column, row
 from rarevec_gui.widgets.table import Table, TableModel
@@ -78,7 +78,7 @@ class EntryList(QWidget):
         add_key(table, "Split…", self._split, "S")
         self.merge = Button("Merge…", self._merge, "Make several entries one. Key: M")
         self.split = Button("Split…", self._split, "Make a name or a sense its own entry. Key: S")
-        self.size_box = count_box("How many terms get an entry", self._resize)
+        self.size_box = CountBox("How many terms get an entry", self._resize)
         self.size_box.setSingleStep(50)
         self.size_box.setMaximumWidth(90)
         self.total = ElidedLabel("muted")
@@ -115,9 +115,7 @@ class EntryList(QWidget):
         table.show_rows(shown.rows, np.array(rows or [max(min(current, len(shown.rows) - 1), 0)]))
         self._announce()
         size = size_of_glossary(glossary.compiler, glossary.edits) if glossary.compiler else 0
-        if size != self.size_box.value():  # Writing it again would wipe out what is half typed.
-            with QSignalBlocker(self.size_box):
-                self.size_box.setValue(size)
+        self.size_box.show_count(size)
 
     def _selected(self) -> list[EntryRow]:
         """None while the rows are those of an earlier view, or if they are too many."""

@@ -143,6 +143,6 @@ class MapView(Watched):
         elif job:
             advise(f"Mapping {counted(total, 'word')}…", describe_progress(job.progress))
         elif is_stopped:
-            advise("The map was not finished", "")
+            advise("The map was not finished", "It was cancelled, or it failed.")
         else:
             advise("There is nothing to map yet", "Words appear here once they have a vector.")

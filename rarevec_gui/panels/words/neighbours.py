@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rarevec.inference.neighbours import NeighbourLimits
@@ -11,7 +11,7 @@ from rarevec_gui.plots.plot import WordMap
 from rarevec_gui.state.inspection import Neighbours, Similarity
 from rarevec_gui.state.workspace import Workspace
 from rarevec_gui.widgets.columns import Cell, Column, RowPainter
-from rarevec_gui.widgets.controls import Entry, count_box
+from rarevec_gui.widgets.controls import CountBox, Entry
 from rarevec_gui.widgets.displays import RIGHT, ElidedLabel, Label, described, redraw_on
 from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, row, side_by_side
 from rarevec_gui.widgets.table import Table
@@ -62,7 +62,7 @@ class LimitsBar(QWidget):
         self.own_only.clicked.connect(self._choose)
         self.with_inflections = described(QCheckBox("Inflections"), tip=_INFLECTIONS_HELP)
         self.with_inflections.clicked.connect(self._choose)
-        self.min_count = count_box("Fewest uses of a neighbour", self._choose, _COUNT_HELP)
+        self.min_count = CountBox("Fewest uses of a neighbour", self._choose, _COUNT_HELP)
         self.min_count.setMaximumWidth(80)
         uses = row(Label("Used at least"), self.min_count, Label("times"), None)
         self.setLayout(column(row(self.own_only, self.with_inflections, None), uses, gap=4))
@@ -77,8 +77,7 @@ class LimitsBar(QWidget):
         self.own_only.setChecked(limits.own_only)
         self.own_only.setEnabled(limits.own_only or bool(self._nearby.usage.corpora))
         self.with_inflections.setChecked(limits.with_inflections)
-        with QSignalBlocker(self.min_count):
-            self.min_count.setValue(limits.min_count)
+        self.min_count.show_count(limits.min_count)
 
 
 class NeighboursView(Watched):

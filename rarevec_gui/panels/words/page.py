@@ -127,16 +127,17 @@ class WordsPanel(Watched):
 
     def show_job(self, job: TermJob) -> None:
         is_glossary = job == TermJob.GLOSSARY
-        if is_glossary != (self.job == TermJob.GLOSSARY) or not self.shown.count():
+        if is_other := is_glossary != (self.job == TermJob.GLOSSARY) or not self.shown.count():
             self.shown.clear()
             self.shown.addItems(list(OF_THE_GLOSSARY if is_glossary else OF_VECTORS))
-            self._splitter.setSizes([100 * _LIST_PERCENT[job], 100 * (100 - _LIST_PERCENT[job])])
         self.job = job
         self._title.setText(job)
         self.details.set_wide(job == TermJob.WORD)
         self.setFocusProxy(self.word if job == TermJob.WORD else self.filter)
         self._watch(self.isVisible())
         self._arrange()
+        if is_other:  # Only now, or it would leave room for the other job's parts.
+            self._splitter.setSizes([100 * _LIST_PERCENT[job], 100 * (100 - _LIST_PERCENT[job])])
         self._narrow()
         self._refresh()
         self._show_glossary()

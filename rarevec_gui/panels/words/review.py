@@ -17,7 +17,7 @@ from rarevec_gui.panels.words.table import WordListTable
 from rarevec_gui.state.missing import Missing
 from rarevec_gui.state.words import FEW, Words
 from rarevec_gui.state.workspace import Workspace
-from rarevec_gui.widgets.controls import Button, Entry, FormDialog, count_box
+from rarevec_gui.widgets.controls import Button, CountBox, Entry, FormDialog
 from rarevec_gui.widgets.displays import ElidedLabel, Label, redraw_on
 from rarevec_gui.widgets.layouts import column, form, row
 from rarevec_gui.wording import plain_tooltip
@@ -141,7 +141,7 @@ class MissingLimit(QWidget):
     def __init__(self, missing: Missing) -> None:
         super().__init__()
         self._missing = missing
-        self.limit = count_box("Most missing words to list", missing.set_limit)
+        self.limit = CountBox("Most missing words to list", missing.set_limit)
         self.limit.setSingleStep(500)
         self.limit.setGroupSeparatorShown(True)
         self.total = Label(role="muted")

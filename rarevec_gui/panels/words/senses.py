@@ -64,9 +64,7 @@ class SensesView(QWidget):
         """The selection follows its sense, which an edit may have given another number."""
         table, rows, earlier = self.table, self._senses.rows, self._named
         table.items.set_rows(rows)
-        lines = min(len(rows), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
-        header = table.horizontalHeader().sizeHint().height()
-        table.setFixedHeight(lines + header + 2 * table.frameWidth())
+        table.fit_rows(_MOST_ROWS_SHOWN)
         if not table.selected_rows():
             same = (at for at, sense in enumerate(rows) if earlier and _is_same(earlier, sense))
             table.selectRow(next(same, 0))

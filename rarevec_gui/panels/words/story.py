@@ -49,13 +49,16 @@ class StoryView(OrPlaceholder):
         self.advanced, self.widen = Disclosure(trial), QPushButton("Look into this word")
         self.advanced.setText("Try other settings")
         self._titles = OrPlaceholder(self.titles)
-        steps = row(gap=16)
-        for width, title, *parts in (
-            (24, "1  Retrieved titles", self.wikipedia, self._titles),
-            (24, "2  Related words", self.related),
-            (52, "3  Fine-tuning", self.fine_tuning),
+        found = row(gap=16)
+        for title, part in (
+            ("1  Retrieved titles", self._titles),
+            ("2  Related words", self.related),
         ):
-            steps.addLayout(column(Label(title, "section"), *parts, grow=parts[-1], gap=4), width)
+            found.addLayout(column(Label(title, "section"), part, grow=part, gap=4), 1)
+        tuning = Label("3  Fine-tuning", "section"), self.fine_tuning
+        steps = row(gap=16)
+        steps.addLayout(column(found, self.wikipedia, grow=found), 48)
+        steps.addLayout(column(*tuning, grow=self.fine_tuning, gap=4), 52)
         result = column(self.nearest, self.caveat, gap=2)
         self._steps = boxed(
             column(steps, row(result, self.advanced, grow=result), trial, grow=steps)
@@ -115,8 +118,8 @@ class WikipediaBar(QWidget):
         self._project, self._lane = workspace.project, workspace.project.new_lane()
         self._answer = WikipediaAnswer("")
         self.button = Button("Search Wikipedia", self._press)
-        self.note, self.failure = Label(role="muted", wrap=True), Label(role="caution", wrap=True)
-        self.setLayout(column(self.button, self.note, self.failure, gap=4))
+        self.note = ElidedLabel("muted", lines=3)
+        self.setLayout(row(self.button, self.note, grow=self.note))
         changes = self._words.selection_changed, workspace.project.changed, self._lane.changed
         redraw_on(self._refresh, *changes)
 
@@ -138,10 +141,12 @@ class WikipediaBar(QWidget):
             action = "Searching…" if is_busy else "Search Wikipedia"
             self.button.setText("Remove Wikipedia's results" if hits else action)
             kept = f"{counted(len(hits), 'result')} kept with this word."
-            self.note.setText(kept if hits else describe_request(entry.word, recipe))
-            self.button.setAccessibleDescription(self.note.text())
-            self.failure.setText(self._answer.failure * (self._answer.word == entry.word))
-            self.failure.setVisible(bool(self.failure.text()) and not is_busy)
+            note = kept if hits else describe_request(entry.word, recipe)
+            self.button.setAccessibleDescription(note)
+            if self._answer.failure and self._answer.word == entry.word and not is_busy:
+                self.note.show_as("caution", self._answer.failure)
+            else:
+                self.note.show_as("muted", note)
 
 
 class RelatedSection(QWidget):
@@ -160,6 +165,7 @@ class RelatedSection(QWidget):
         word = Column("Word", attrgetter("word"), stretch=True, tooltip=attrgetter("word"))
         model = TableModel([use, word, _SCORE], lambda related: related.word not in self._used)
         self.table = Table("Related words", model)
+        self.table.advice = "They are taken from the titles."
         self.setLayout(column(self.heading, self.table, gap=4))
 
     def show_story(self, story: Story) -> None:

@@ -28,13 +28,15 @@ _KEYS = (
 )  # fmt: skip
 """What each column sorts by."""
 _WIDEST = {
-    SortKey.DECISION: "✓",
+    SortKey.DECISION: "✓ ",
     SortKey.KIND: "abbreviation",
     SortKey.USES: "88,888",
     SortKey.LABEL: "inferred  88%",
     SortKey.CONFIDENCE: "Chance",
 }
-_WORD_WIDTHS, _CELL_PADDING = (175, 260), 16
+_WORD_WIDTHS = (175, 250), (260, 400)
+"""The least and the most pixels for the terms, in a narrow table and in a wide one."""
+_CELL_PADDING = 16
 
 
 class _WordRows(Sequence[WordEntry]):
@@ -97,6 +99,7 @@ class WordListTable(Table[WordEntry]):
         workspace.missing.usage_changed.connect(self._name_uses)
         self.items.modelReset.connect(self._show_selection)
         self.items.modelReset.connect(self._note_selection)
+        self.items.modelReset.connect(self._fit_terms)
         self.selection_changed.connect(self._note_selection)
         self.selectionModel().currentRowChanged.connect(self._select)
 
@@ -104,7 +107,12 @@ class WordListTable(Table[WordEntry]):
         """In a narrow table, the chance stands beside the status."""
         for key in (SortKey.KIND, SortKey.CONFIDENCE):
             self.setColumnHidden(_KEYS.index(key), not is_wide)
-        self.setColumnWidth(_KEYS.index(SortKey.WORD), _WORD_WIDTHS[is_wide])
+        self._is_wide = is_wide
+        self._fit_terms()
+
+    def _fit_terms(self) -> None:
+        at, (least, most) = _KEYS.index(SortKey.WORD), _WORD_WIDTHS[self._is_wide]
+        self.setColumnWidth(at, min(max(self.sizeHintForColumn(at), least), most))
 
     def sheet(self, spans: Sequence[slice]) -> Sheet:
         """With the neighbours of all its rows, and not only of those that have been in view."""
