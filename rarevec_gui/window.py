@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         redraw_on(self._show_title, workspace.session.changed)
         workspace.project.replaced.connect(self._show_project)
         workspace.reporter.control_wanted.connect(self._show_control)
-        self.start.setFocus()
+        self.start.first_box.setFocus()
         self.words.job_wanted.connect(self.turn_to)
         workspace.words.added.connect(self._show_words)
         workspace.glossary.restored.connect(self._show_entry)
@@ -132,8 +132,9 @@ class MainWindow(QMainWindow):
         if item is not self.sidebar.currentItem():
             self.sidebar.setFocus()  # Or the focus would land on the page's first setting.
             self.sidebar.setCurrentItem(item)
-        if page.focusProxy():
-            page.setFocus()
+        # Not the page's focus proxy, or Tab would skip all that comes before that box.
+        if box := getattr(page, "first_box", None):
+            box.setFocus()
 
     def show_page(self, page: QWidget) -> None:
         self.turn_to(next(name for name, own in self.pages.items() if own is page))

@@ -69,7 +69,7 @@ class ComparisonPanel(Watched):
             ),
         )
         self.setLayout(column(*rows, self._body, grow=self._body))
-        self.setFocusProxy(self.words)
+        self.first_box = self.words
         self.near.setMinimumWidth(220)
         self.kind.activated.connect(lambda at: model.choose(follows_words=not at, groups=()))
         self.bin.chosen.connect(lambda width: model.choose(bin=width))

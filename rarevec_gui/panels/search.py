@@ -33,7 +33,7 @@ class SearchPanel(Watched):
         self.query = Entry("What to search for", "A question, or a few words")
         self.query.setClearButtonEnabled(True)
         self.query.setMaxLength(2**31 - 1)  # Or Qt would silently cut a long text.
-        self.setFocusProxy(self.query)
+        self.first_box = self.query
         self.language = Chooser("Language of the question", _LANGUAGE_HELP, letters=12)
         self.language.chosen.connect(search.use_language)
         self.find_passages = Button("Search", self._ask, primary=True)
@@ -62,7 +62,7 @@ class SearchPanel(Watched):
         asking = self.query, self.language, self.find_passages, self.export
         header = row(Label("Search", "title"), *asking, grow=self.query)
         header.insertSpacing(1, 8)
-        self.setLayout(column(header, news, self.body, grow=self.body, gap=4))
+        self.setLayout(column(header, news, self.body, grow=self.body))
         add_key(self.hits, "More like this", self._ask_for_like, "Return", "Enter")
         QShortcut(Key.Back, self, search.go_back)
         add_key(self.query, "Go to the hits", self._go_to_hits, "Down")

@@ -22,6 +22,7 @@ from rarevec.project.refs import (
     Ref,
     ServiceRef,
     ZimRef,
+    title_of_source,
 )
 from rarevec.search.choosing import SERVICES, installed_plugins, kind_of, open_service
 from rarevec.text.language import get_language
@@ -225,8 +226,7 @@ def _title(source: Ref, language: str) -> str:
     with suppress(RareVecError):
         if isinstance(source, ServiceRef) and kind_of(source.name) in SERVICES:
             return open_service(source.name, language, OnlineOptions()).name
-    built_in = {"glossary": "Built-in dictionary", "wordnet": "WordNet"}
-    return built_in.get(str(source.key), source.name)
+    return title_of_source(source.name)
 
 
 class _Kind(NamedTuple):

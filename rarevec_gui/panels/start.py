@@ -53,7 +53,7 @@ class StartPanel(QWidget):
         self._workspace = workspace
         self.entry = Entry("Word to look into", f"Such as {SUGGESTED_WORD}")
         self.entry.returnPressed.connect(partial(begin, Sample.WORD))
-        self.setFocusProxy(self.entry)
+        self.first_box = self.entry
         self.own, self.samples = dict[Sample, Button](), dict[Sample, Button]()
         tiles = [self._tile(job, commands, partial(begin, job)) for job in _JOBS]
         self._recent = [

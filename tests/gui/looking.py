@@ -30,6 +30,7 @@ from rarevec_gui.widgets.table import Table
 _WITH_PARTS = QAbstractItemView | QAbstractSpinBox | QComboBox | QLineEdit | QTabBar
 _CONTROLS = _WITH_PARTS | QAbstractButton | QPlainTextEdit | QSlider | QTextEdit | TermMapPlot
 _MOST_TABS = 200
+_OF_PROSE = "Passages", "First documents"
 
 
 def visible(root, kind=QWidget):
@@ -99,7 +100,9 @@ def _cut_columns(table):
         if width := table.columnWidth(place):
             if header.isVisible() and metrics.size(0, column.title).width() + 16 > width:
                 yield f"{table.accessibleName()}: heading {column.title}"
-            is_key = column is key and not (column.paint or column.caption)
+            is_key = (
+                column is key and not column.caption and table.accessibleName() not in _OF_PROSE
+            )
             if (is_key or column.number_format) and column.width(rows, table.font()) > width:
                 yield f"{table.accessibleName()}: column {column.title}"
 

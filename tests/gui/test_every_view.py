@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rarevec import Method
+from rarevec.project.refs import GLOSSARY
 from rarevec_gui.widgets.table import Table
 from tests.comparison.halves import MOVED, STEADY, years_table
 from tests.gui.conftest import MEDICINE, MUSIC
@@ -139,3 +140,20 @@ def test_a_link_in_the_evidence_is_followed_by_keyboard(user, fused, workspace):
 def test_every_menu_has_a_letter(window):
     letters = [action.text().partition("&")[2][:1] for action in window.menuBar().actions()]
     assert len(set(filter(None, letters))) == len(letters)
+
+
+def test_a_message_does_not_move_what_is_below_it(user, fused, workspace):
+    def place(widget):
+        return widget.mapTo(user.window, widget.rect().topLeft()), widget.size()
+
+    details, search = user.window.words.details, user.window.search
+    before = place(details.tabs)
+    workspace.sources.use(GLOSSARY, False)
+    user.wait()
+    assert "have changed" in details.summary.text()
+    assert place(details.tabs) == before
+    user.choose("Search")
+    before = place(search.body)
+    user.enter(search.query, "warfrin")
+    assert "was searched for" in search.note.text()
+    assert place(search.body) == before

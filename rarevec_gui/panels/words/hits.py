@@ -81,7 +81,7 @@ class HitsSection(QWidget):
             passage = marked_excerpt(self._word, hit.snippet)
             yield from ((text, MUTED if is_dropped else style) for text, style in passage)
             yield NEW_LINE, PLAIN
-        source = f"  ·  {title_of_source(hit.source)}"
+        source = f"  ·  {hit.source}"
         if read.dropped == SET_ASIDE:
             yield f"Set aside as {SET_ASIDE}{source}", MUTED
             return
@@ -93,7 +93,7 @@ class HitsSection(QWidget):
             yield "  ·  ", MUTED
             yield address.host(), LINK._replace(link=f"open:{place}", tip=f"Open {hit.location}")
         elif hit.location and hit.location != hit.source:
-            yield f"  ·  {hit.location.removeprefix(f'{hit.source}, ')}", MUTED
+            yield f"  ·  {title_of_source(hit.location.removeprefix(f'{hit.source}, '))}", MUTED
         if read.dropped:
             yield f"  ·  {'' if is_dropped else 'title '}dropped: {read.dropped}", MUTED
 
@@ -130,7 +130,7 @@ class TitlesSection(HitsSection):
         words = "|".join(map(re.escape, sorted(read.words, key=len, reverse=True))) or "(?!)"
         parts = re.split(f"(?i)(?<![a-z])({words})(?![a-z])", shortened(title, _LONGEST_TITLE))
         yield from zip(parts, cycle((_title(read), ACCENT)))
-        if note := read.dropped or title_of_source(hit.source) * isinstance(hit, Definition):
+        if note := read.dropped or hit.source * isinstance(hit, Definition):
             yield f"  ·  {note}", MUTED
 
 

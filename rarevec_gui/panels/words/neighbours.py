@@ -17,7 +17,7 @@ from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, boxed, column, r
 from rarevec_gui.widgets.table import Table
 from rarevec_gui.wording import describe_progress
 
-_NARROWEST_COLUMN = 125
+_NARROWEST_COLUMN = 116
 _COSINE_HELP = "A cosine of 1 means alike, and one near 0 unrelated."
 _INFLECTIONS_HELP = (
     "Also list the word's own forms, the phrases that contain it, and every form of a neighbour"
@@ -32,13 +32,12 @@ class SimilarityBar(QWidget):
         self.first = Entry("First word to compare", "A word")
         self.second = Entry("Second word to compare", "Any other word")
         self.answer = ElidedLabel("section")
-        self.answer.setMinimumWidth(self.fontMetrics().horizontalAdvance("-0.000") + 12)
         for entry in (self.first, self.second):
-            entry.setMaximumWidth(220)
+            entry.setMaximumWidth(170)
             entry.textChanged.connect(self._compare)
         label = described(Label("Similarity of"), tip=f"By the vectors in use. {_COSINE_HELP}")
         parts = (label, self.first, Label("and"), self.second, self.answer)
-        self.setLayout(row(*parts))
+        self.setLayout(row(*parts, grow=self.answer))
         similarity.changed.connect(self._refresh)
 
     def _compare(self) -> None:
@@ -109,7 +108,7 @@ class NeighboursView(Watched):
         below = row(self.map_title, self.map_note, grow=self.map_note)
         lists = column(above, self.limits, self.table, gap=4)
         self.beside = boxed(column(below, self._map, grow=self._map))
-        body = side_by_side(lists, self.beside, 60)
+        body = side_by_side(lists, self.beside, 66)
         self.setLayout(column(body, self.similarity, grow=body))
         neighbours.changed.connect(self._refresh)
         self.watched.connect(self._watch)

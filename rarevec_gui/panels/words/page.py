@@ -133,7 +133,7 @@ class WordsPanel(Watched):
         self.job = job
         self._title.setText(job)
         self.details.set_wide(job == TermJob.WORD)
-        self.setFocusProxy(self.word if job == TermJob.WORD else self.filter)
+        self.first_box = self.word if job == TermJob.WORD else self.filter
         self._watch(self.isVisible())
         self._arrange()
         if is_other:  # Only now, or it would leave room for the other job's parts.
