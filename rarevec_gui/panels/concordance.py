@@ -15,7 +15,7 @@ from rarevec_gui.state.project import QtProject
 from rarevec_gui.widgets.columns import Column
 from rarevec_gui.widgets.table import Role, Table, TableModel
 
-_WORD_SHARE = 0.4
+_WORD_SHARE = 0.31
 """Of the table's width, the most that the word takes. A longer phrase is cut short."""
 _ROWS_KEPT = 256
 """Quoted rows: several screens of them."""

@@ -29,7 +29,6 @@ _EXTRA_NAMES = {
     Extra.NOTICES: "A program's notices",
     Extra.CODE: "A notebook's code",
 }
-_FORMAT_NAMES = {own.label: own.name for own in sorted(FORMATS, key=lambda own: own.label.lower())}
 
 
 def language_names() -> dict[str, str | None]:
@@ -131,8 +130,11 @@ class PreviewView(QWidget):
         seen = entry.preview or Preview(())
         columns = seen.columns or entry.choices.get("text_column", ())
         members = entry.choices.get("member", ())
+        formats = {
+            own.label: own.name for own in sorted(FORMATS, key=lambda own: own.label.lower())
+        }
         offers: dict[str, dict[str, str | None]] = {
-            "format": _offer(seen.format, entry.options.format, ()) | _FORMAT_NAMES,
+            "format": _offer(seen.format, entry.options.format, ()) | formats,
             "language": language_names(),
             "encoding": _offer(seen.encoding, entry.options.encoding, ENCODINGS),
             "member": _offer(None, None, members),

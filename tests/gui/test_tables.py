@@ -80,8 +80,8 @@ def test_the_menu_adds_to_a_tables_own_actions(user):
     menu = menu_of(user.window.words.list.table)
     actions = {action.text(): action for action in menu.actions() if action.text()}
     assert list(actions)[-5:] == [
-        "Infer",
         "Remove",
+        "Sort by",
         "Copy",
         "Copy the whole table",
         "Save the table…",
