@@ -88,7 +88,7 @@ def _destroy(window: "MainWindow") -> None:
     workspace.jobs.shut_down()
     delete(window)
     delete(workspace)
-    while left := QApplication.topLevelWidgets():  # Such as pyqtgraph's menus.
+    while left := QApplication.topLevelWidgets():
         delete(left[0])
 
 

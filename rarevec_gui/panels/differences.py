@@ -200,7 +200,7 @@ class TrendsView(ComparisonView[TrendRow]):
     def _show_selected(self) -> None:
         for word, use in self.table.selected_rows():
             self.summary.setText(f"{word.term}: {word.verdict}" if word.uses else word.verdict)
-            self.plot.ring(use)
+            self.plot.ring([use])
             shares = zip(word.senses, use.senses, strict=False)
             forms = ", ".join(f"{form} {uses:,}" for form, uses in word.forms.items())
             facts = {
@@ -278,7 +278,7 @@ class DifferencesView(ComparisonView[WordDifference]):
 
     def _show_selected(self) -> None:
         word = next(iter(self.table.selected_rows()), None)
-        self.plot.ring(word)
+        self.plot.ring([word])
         for at, (view, name) in enumerate(zip(self.sides, self._comparison.names, strict=True)):
             if not word:
                 advice = "Add the word above, and compare again. Only frequent ones are listed."

@@ -51,11 +51,11 @@ class RareWordsView(QWidget):
 
     def _show_theta(self) -> None:
         training = self._training
-        if not self.plot.line.moving:
+        if not self.plot.is_moving:
             self.plot.show_theta(training.settings.theta)
             self._show_rare(training.settings.theta)
         self.theta.setEnabled(not training.lane.current)
-        self.plot.line.setMovable(not training.lane.current)
+        self.plot.is_movable = not training.lane.current
 
     def _show_rare(self, theta: int) -> None:
         self.theta.show_count(theta)

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPen
+from PySide6.QtCore import QPointF, QRectF
 
 from rarevec.comparison.result import FALSE_DISCOVERY_RATE, CorpusComparison, WordDifference
-from rarevec_gui.plots.drawing import LINE, Canvas, Drawing
-from rarevec_gui.plots.labels import FURTHEST, LabelRoom, faded, paint_tie
-from rarevec_gui.plots.plot import series_colour
+from rarevec_gui.plots.canvas import Canvas, series_colour
+from rarevec_gui.plots.drawing import Drawing
+from rarevec_gui.plots.labels import FURTHEST, LabelRoom, faded
 
 _WORDS_NAMED = 14
 _HEADROOM = 0.2
 """Above the highest dot, as a share of its height. Most labels stand there."""
 _REACH = 60
 """Pixels from its dot, for a word that the user did not ask for."""
-_WIDEST_NAME = 150
 _FEWEST_PIXELS_PER_TICK = 45
 _DOT_RADIUS = 4
 _LEAST_P = 1e-30
@@ -60,37 +58,23 @@ class DifferenceDrawing(Drawing):
             f"{heading}. Large blue dots are significant (FDR {FALSE_DISCOVERY_RATE:.0%})."
         )
         reach = max(1, *(abs(word.log_ratio.value) for word in words)) * 1.08
-        foot = QRectF(0, canvas.area.bottom() - LINE, canvas.area.right() + 12, LINE)
-        canvas.write("Frequency ratio: “{}” ÷ “{}”".format(*self.comparison.names), foot)
-        canvas.area.adjust(0, 0, 0, -2 * LINE - 8)
+        canvas.foot("Frequency ratio: “{}” ÷ “{}”".format(*self.comparison.names))
         canvas.axes((-reach, reach), (0, max(*heights.values(), 0.5) * (1 + _HEADROOM)))
         step = math.ceil(2 * reach * _FEWEST_PIXELS_PER_TICK / max(canvas.area.width(), 1))
-        for power in range(-step * int(reach / step), int(reach) + 1, step):
-            canvas.tick(
-                power, f"{'1/' * (power < 0)}{2 ** abs(power):,}", 2 * _FEWEST_PIXELS_PER_TICK
-            )
+        powers = range(-step * int(reach / step), int(reach) + 1, step)
+        canvas.level_ticks({power: f"{'1/' * (power < 0)}{2 ** abs(power):,}" for power in powers})
         canvas.line([canvas.at(0, 0), canvas.at(0, math.inf)], faded(canvas.muted, 0.4), 0.7)
         dots = {word: canvas.at(word.log_ratio.value, heights[word]) for word in words}
         canvas.spots += [(QRectF(dot, dot), word) for word, dot in dots.items()]
-        for kind, colour, size in (
-            (False, faded(canvas.muted, 0.4), 3),
-            (True, series_colour(0), 5),
-        ):
-            canvas.painter.setPen(QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
-            canvas.painter.drawPoints(
-                [dots[word] for word in words if is_significant(word) == kind]
-            )
+        canvas.dots([dots[w] for w in words if not is_significant(w)], faded(canvas.muted, 0.4), 3)
+        canvas.dots([dots[w] for w in words if is_significant(w)], series_colour(0), 5)
         self._label(canvas, dots)
 
     def _label(self, canvas: Canvas, dots: dict[WordDifference, QPointF]) -> None:
         """Among thousands of dots, a word that finds no free place is left unnamed."""
         places = np.array([dot.toTuple() for dot in dots.values()])
         room = LabelRoom(canvas.area, places, _DOT_RADIUS)
-        chosen = [(at, word) for at, word in enumerate(dots) if word.term in self.named]
-        for at, word in chosen or list(enumerate(dots))[:_WORDS_NAMED]:
-            width = min(canvas.width(word.term) + 4, _WIDEST_NAME)
-            if box := room.take(places[at], width, LINE - 2, FURTHEST if chosen else _REACH):
-                paint_tie(canvas.painter, dots[word], box, faded(canvas.muted, 0.7))
-                canvas.write(word.term, box)
+        chosen = [word for word in dots if word.term in self.named]
+        for word in chosen or list(dots)[:_WORDS_NAMED]:
+            if box := canvas.label(room, word.term, dots[word], FURTHEST if chosen else _REACH):
                 canvas.spots.append((box, word))
-                canvas.labels.append((word.term, box))

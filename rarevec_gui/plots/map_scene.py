@@ -10,16 +10,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPixmap
+from shiboken6 import wrapInstance
 
 from rarevec import Monitor
 from rarevec.terms.map import TermMap
 from rarevec.vectors.arrays import Doubles, Longs
+from rarevec_gui.plots.canvas import SERIES_COLOURS, series_colour
 from rarevec_gui.plots.labels import FURTHEST, LabelRoom, faded, paint_tie
 from rarevec_gui.plots.pictures import save_picture
-from rarevec_gui.plots.plot import SERIES_COLOURS, series_colour
 
 NO_ROWS: Longs = np.zeros(0, np.int64)
 
@@ -262,12 +262,13 @@ def _stamp_dots(painter: QPainter, places: Doubles, radius: float, colour: QColo
         return
     density = painter.device().devicePixelRatioF()
     stamp = _stamp(radius * density, colour.rgba())
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(places))
+    fragments = np.empty((len(places), 10))
     # After the place come the part of the stamp to use, its two scales, rotation and opacity.
-    fragments.ndarray()[:, :2] = np.round(places * density) / density
-    fragments.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / density, 1 / density, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), QPixmap.fromImage(stamp))  # type: ignore[call-arg]
+    fragments[:, :2] = np.round(places * density) / density
+    fragments[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / density, 1 / density, 0, 1
+    # Qt reads the array in place. An object for each dot would take longer than the painting.
+    first = wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
+    painter.drawPixmapFragments(first, len(places), QPixmap.fromImage(stamp))  # type: ignore[arg-type]
 
 
 @lru_cache(256)

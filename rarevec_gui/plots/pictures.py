@@ -11,23 +11,19 @@ from PySide6.QtSvg import QSvgGenerator
 from rarevec.files.writing import replacing_file
 
 PICTURE_FORMATS = "PNG image (*.png);;SVG drawing (*.svg)"
+_PIXELS_PER_INCH = 96
 _METRES_PER_INCH = 0.0254
 
 
 def save_picture(
-    path: Path,
-    title: str,
-    size: QSizeF,
-    scale: float,
-    paint: Callable[[QPainter], object],
-    pixels_per_inch: int = 96,
+    path: Path, title: str, size: QSizeF, scale: float, paint: Callable[[QPainter], object]
 ) -> None:
     """As SVG if `path` ends so, and otherwise as PNG with `scale` dots for each pixel."""
     buffer = QBuffer()
     if path.suffix.lower() == ".svg":
         drawing = QSvgGenerator()
         drawing.setOutputDevice(buffer)
-        drawing.setResolution(pixels_per_inch)
+        drawing.setResolution(_PIXELS_PER_INCH)
         drawing.setSize(size.toSize())
         drawing.setViewBox(QRectF(QPointF(), size))
         drawing.setTitle(title)
@@ -43,7 +39,7 @@ def save_picture(
         image.fill(Qt.GlobalColor.white)
         with QPainter(image) as painter:
             paint(painter)
-        image.setDotsPerMeterX(dots := round(pixels_per_inch * scale / _METRES_PER_INCH))
+        image.setDotsPerMeterX(dots := round(_PIXELS_PER_INCH * scale / _METRES_PER_INCH))
         image.setDotsPerMeterY(dots)
         image.save(buffer, "PNG")  # type: ignore[call-overload]
         content = bytes(buffer.data().data())

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from rarevec import Estimated, GroupUse, WordTrend, WordTrends
-from rarevec_gui.plots.drawing import LINE, Align, Canvas, Drawing
+from rarevec_gui.plots.canvas import LINE, Canvas, series_colour
+from rarevec_gui.plots.drawing import Drawing
 from rarevec_gui.plots.labels import faded
-from rarevec_gui.plots.plot import series_colour
 
 _HEADROOM = 1.6
 """Times the highest value. The interval of a small group is cut off there."""
@@ -88,24 +88,21 @@ class TrendDrawing(Drawing):
         low, high = min(0, *(one.low for one in figures)), max(1e-3, *(one.high for one in figures))
         if self.measure == "Frequency":
             high = min(high, _HEADROOM * max(one.value for one in figures))
-        margin = min(
-            max(canvas.width(one.label) for one in self.series) + 22, canvas.area.width() / 3
-        )
-        room = (canvas.area.width() - margin - 40) * gap / (ends[1] - ends[0]) + 2
+        canvas.keep_margin(one.label for one in self.series)
+        room = (canvas.area.width() - 44) * gap / (ends[1] - ends[0])
         names, turn, step = self._tick_names(canvas, room)
         widest = min(
             max(map(canvas.width, names)), canvas.area.height() * 0.45 if turn else room * step
         )
         below = widest if turn else LINE * max(name.count("\n") + 1 for name in names)
-        foot = QRectF(0, canvas.area.bottom() - LINE, canvas.area.right() - margin + 40, LINE)
-        canvas.write(self.trends.column, foot)
-        canvas.area.adjust(0, 0, -margin, -below - 8 - LINE * bool(self.trends.column))
+        canvas.foot(self.trends.column, below)
         canvas.axes(ends, (low, high * 1.02), style)
         for x, name in list(zip(xs, names, strict=True))[::step]:
             canvas.tick(x, name, widest, turn)
         for number in range(len(self.series)):
             self._draw_series(canvas, number, xs, gap)
-        self._label(canvas, margin)
+        lasts = (next(filter(None, one.figures[::-1])).value for one in self.series)
+        canvas.name_ends([(one.label, y) for one, y in zip(self.series, lasts, strict=True)])
 
     def _tick_names(self, canvas: Canvas, room: float) -> tuple[list[str], int, int]:
         """As they fit in so many pixels each, with their turn and the step between those shown."""
@@ -145,17 +142,3 @@ class TrendDrawing(Drawing):
             if point:
                 canvas.mark(point[0], number, colour, 3.5 if len(xs) <= _MOST_MARKED else 2)
                 canvas.spots.append((QRectF(point[0], point[0]), group))
-
-    def _label(self, canvas: Canvas, margin: float) -> None:
-        """In the margin, where no point is: each as near to its line's end as the others allow."""
-        area, height = canvas.area, LINE * (max(one.label.count("\n") for one in self.series) + 1)
-        lasts = (next(filter(None, series.figures[::-1])).value for series in self.series)
-        order = sorted((canvas.at(0, last).y() - height / 2, at) for at, last in enumerate(lasts))
-        top = area.top() - height
-        for rank, (wanted, number) in enumerate(order):
-            lowest = area.bottom() + LINE / 2 - height * (len(order) - rank)
-            top = max(min(wanted, lowest), top + height)
-            box = QRectF(area.right() + 20, top, margin - 10, height)
-            canvas.mark(QPointF(area.right() + 11, top + LINE / 2), number, series_colour(number))
-            canvas.write(self.series[number].label, box, Align.AlignLeft)
-            canvas.labels.append((self.series[number].label, box))

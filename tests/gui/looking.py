@@ -37,6 +37,16 @@ def visible(root, kind=QWidget):
     return [widget for widget in root.findChildren(kind) if widget.isVisible()]
 
 
+def painted(plot):
+    plot.grab()
+    return plot.canvas
+
+
+def places_of(plot):
+    """Where each thing that can be pointed at is painted."""
+    return [(box.center(), thing) for box, thing in painted(plot).spots]
+
+
 def tabs_and_settings(user, seen=()):
     """Stops at each tab of the page in view, at each tab within those, and with settings shown."""
     user.wait()

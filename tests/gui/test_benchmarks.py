@@ -3,12 +3,14 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from rarevec import Vectors, evaluate, read_pairs, read_vectors, write_vectors
 from rarevec.experiments import cells
+from rarevec_gui.plots.canvas import Canvas
 from tests.gui.conftest import MEDICINE, MUSIC
+from tests.gui.looking import painted
 
 
 @pytest.fixture
@@ -89,9 +91,8 @@ def test_a_click_on_a_dot_opens_the_evidence_for_its_words(user, panel, compared
     QApplication.processEvents()
     covered = view.worst.items.rows
     target = min((s for s in covered if s.pair.first == "warfarin"), key=lambda s: s.cosine)
-    scene = view.plot.area.vb.mapViewToScene(QPointF(target.pair.rating, target.cosine))
-    (widget,) = view.plot.area.scene().views()
-    user.qtbot.mouseClick(widget.viewport(), Qt.LeftButton, pos=widget.mapFromScene(scene))
+    dot = painted(view.plot).at(target.pair.rating, target.cosine)
+    user.qtbot.mouseClick(view.plot, Qt.LeftButton, pos=dot.toPoint())
     user.wait()
     assert user.window.words.isVisible()
     assert user.window.workspace.words.selected.word == "warfarin"
@@ -113,14 +114,16 @@ def test_a_report_says_when_it_is_out_of_date(user, panel, compared, corpus):
     assert "Compare again" in panel.caution.text()
 
 
-def test_a_sweep_runs_from_the_window_and_is_plotted(user, panel, tmp_path):
+def test_a_sweep_runs_from_the_window_and_is_plotted(user, panel, tmp_path, monkeypatch):
     view = panel.experiments
     panel.tabs.setCurrentWidget(view)
     view.experiment.editors["experiment"].widget.setCurrentIndex(1)
     user.click(panel.run)
     assert [row[1] for row in user.read(view.tables.table)] == list(map(str, range(1, 11)))
-    _, plotted = view.plot.curves["mine"].getData()
-    assert plotted.tolist() == [row.figures[0].value for row in view.tables.shown.rows]
+    marks = []
+    monkeypatch.setattr(Canvas, "mark", lambda _, centre, *__: marks.append(centre))
+    at = painted(view.plot).at
+    assert marks[:10] == [at(row.x, row.figures[0].value) for row in view.tables.shown.rows]
     view.plot.save(tmp_path / "sweep.svg")
     assert "mine" in (tmp_path / "sweep.svg").read_text()
 

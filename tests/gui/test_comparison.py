@@ -43,8 +43,8 @@ def pick_figure(user, view, size, path):
 def crosses(view):
     """Whether a label of the figure covers a point or another label."""
     view.plot.grab()
-    boxes = [box for _, box in view.plot.labels]
-    dots = [box.topLeft() for box, _ in view.plot.spots if box.isEmpty()]
+    boxes = [box for _, box in view.plot.canvas.labels]
+    dots = [box.topLeft() for box, _ in view.plot.canvas.spots if box.isEmpty()]
     assert boxes
     assert dots
     covers = any(box.contains(dot) for box in boxes for dot in dots)
@@ -120,7 +120,7 @@ def test_the_figure_and_the_search_box_select_a_word(user, page, halves):
     page.find_word.setText(words[-1].term.upper())
     user.wait()
     assert results.table.selected_rows() == [words[-1]]
-    term, box = results.plot.labels[1]
+    term, box = results.plot.canvas.labels[1]
     user.qtbot.mouseClick(results.plot, Qt.LeftButton, pos=box.center().toPoint())
     assert results.table.selected_rows()[0].term == term
     for side, meant in zip(results.sides, (term, TRADED[term]), strict=True):

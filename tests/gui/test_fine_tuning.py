@@ -6,6 +6,7 @@ from lxml import etree
 
 from rarevec.inference.paper import Replay, fine_tune
 from rarevec_gui.panels.words.fine_tuning import FineTuningView
+from tests.gui.looking import painted, places_of
 from tests.gui.story import open_story
 
 
@@ -49,9 +50,10 @@ def test_steps_go_by_moves_and_epochs_in_both_directions(view, playback, tuning)
 def test_the_plots_draw_the_engines_cosines_and_violations_in_every_state(view, tuning):
     for state in reversed(range(len(tuning.moves) + 1)):
         view.slider.setValue(state)
-        drawn = np.transpose([curve.getData()[1] for curve in view.cosines.curves])
-        np.testing.assert_array_equal(drawn, tuning.cosines()[: state + 1])
-        assert len(view.order.crossings.points()) == len(tuning.violations(state))
+        at, cosines = painted(view.cosines).at, tuning.cosines()[state].tolist()
+        drawn = [(place.toTuple(), word) for place, word in places_of(view.cosines)]
+        assert drawn == [(at(state, y).toTuple(), w) for y, w in zip(cosines, "abcde", strict=True)]
+        assert len(places_of(view.order)) == len(tuning.violations(state))
 
 
 def test_playing_can_be_paused_and_stops_at_the_end(view, playback, qtbot):
@@ -72,11 +74,11 @@ def test_the_path_runs_among_the_related_words(view, playback):
     playback.load(Replay(tuning))
     for state in (0, 2, playback.last):
         view.slider.setValue(state)
-        places, now = (np.transpose(each.getData()) for each in (view.path.marks, view.path.now))
-        squares = np.square(places - now).sum(axis=1)
-        np.testing.assert_allclose(1 - squares / 2, tuning.cosines()[state], atol=1e-5)
-        assert len(view.path.trail.getData()[0]) == state + 1
-    assert [text for text, *_ in view.path.labels.placed] == list("abc")
+        *places, now = np.array([place.toTuple() for place, _ in places_of(view.path)])
+        unit = np.linalg.norm(places[0] - places[1]) / np.sqrt(2)  # They are at a right angle.
+        squares = np.square((places - now) / unit).sum(axis=1)
+        np.testing.assert_allclose(1 - squares / 2, tuning.cosines()[state], atol=1e-4)
+    assert [text for text, _ in painted(view.path).labels] == list("abc")
 
 
 def test_a_trial_changes_nothing_until_adopted_and_is_then_the_batchs_result(

@@ -24,7 +24,7 @@ def test_from_a_drop_to_an_export_that_gensim_loads(user, corpus, source, wordne
     window.train.advanced.editors["sample"].widget.setValue(0)
     user.click(window.train.start)
     assert "trained on general.txt (16 × 16)" in window.status.inputs.text()
-    assert len(window.train.plot.curve.getData()[0]) > 0
+    assert len(window.train.plot.curve) > 0
 
     window.workspace.missing.set_limit(0)
     user.use_method("Fine")

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from rarevec import Inferrer, Method, Monitor
 from rarevec.lexicons.wordnet import WordNetMissingError
 from rarevec.vectors.arrays import cosine
+from tests.gui.looking import painted
 
 pytestmark = pytest.mark.usefixtures("fused")
 
@@ -50,7 +51,7 @@ def test_a_click_maps_that_method_and_compares_that_word(user, workspace, view, 
     cell = view.table.items.index(1, 4)
     view.table.setCurrentIndex(cell)
     user.wait()
-    labels = view.map.labels.placed
+    labels = painted(view.map).labels
     assert [text for text, *_ in labels] == ["warfarin", *columns(user, view)["Coarse"]]
     assert not any(one[1].intersects(other[1]) for one, other in combinations(labels, 2))
     expected = cosine(workspace.inspection.inference.vector, starter[cell.data()])

@@ -5,7 +5,10 @@ from PySide6.QtGui import QImage
 
 from rarevec import FileError
 from rarevec.inference.neighbours import Neighbourhood
-from rarevec_gui.plots.plot import WordMap, series_colour, series_pen, series_symbol, thinned
+from rarevec_gui.plots.canvas import round_numbers, series_colour
+from rarevec_gui.plots.fine_tuning import thinned
+from rarevec_gui.plots.plot import WordMap
+from tests.gui.looking import painted
 
 pytestmark = pytest.mark.styled
 
@@ -31,7 +34,7 @@ def test_a_drawing_holds_the_words_as_they_are(plot, tmp_path):
 def test_an_image_is_enlarged_and_holds_the_marks(plot, tmp_path):
     plot.save(tmp_path / "map.png")
     image = QImage(str(tmp_path / "map.png"))
-    assert image.width() > 2 * plot.width()
+    assert image.width() == 1920
     pixels = np.frombuffer(image.constBits(), np.uint32)
     assert {series_colour(0).rgb(), series_colour(1).rgb()} <= set(np.unique(pixels).tolist())
 
@@ -45,15 +48,16 @@ def test_no_label_of_a_crowded_neighbourhood_covers_a_point(plot):
     points = np.random.default_rng(0).normal(size=(21, 2)).astype(np.float32) ** 3
     nearest = [(f"neighbour {number}", 0.5) for number in range(20)]
     plot.show_neighbourhood(Neighbourhood("word", nearest, points, 1.0))
-    plot.grab()
-    texts, boxes, dots = zip(*plot.labels.placed, strict=True)
+    canvas = painted(plot)
+    texts, boxes = zip(*canvas.labels, strict=True)
+    dots = [canvas.at(x, y) for x, y in points.tolist()]
     assert len(texts) == len(points)
     assert not any(box.adjusted(-4, -4, 4, 4).contains(dot) for box in boxes for dot in dots)
 
 
-def test_series_that_share_a_colour_differ_in_mark():
-    marks = {(series_pen(number).color().name(), series_symbol(number)) for number in range(30)}
-    assert len(marks) == 30
+def test_ticks_are_round_numbers():
+    assert round_numbers(-3, 104, 5) == [0, 50, 100]
+    assert round_numbers(0.71, 0.9, 4) == pytest.approx([0.75, 0.8, 0.85, 0.9])
 
 
 def test_thinning_keeps_a_short_run_whole_and_the_ends_of_a_long_one():

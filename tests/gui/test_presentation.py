@@ -5,9 +5,10 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QGraphicsView, QLabel
+from PySide6.QtWidgets import QLabel
 
 from rarevec_gui import dialogs
+from rarevec_gui.plots.plot import Plot
 from rarevec_gui.theme import DARK, LIGHT
 from rarevec_gui.wording import duration, excerpt, split_at
 
@@ -38,8 +39,10 @@ def test_markup_in_words_titles_and_file_names_is_shown_as_it_is(user, vectors, 
 def test_plots_follow_the_theme(user):
     for name, colours in (("Dark theme", DARK), ("Light theme", LIGHT)):
         user.choose(name)
-        plots = user.window.findChildren(QGraphicsView)
-        assert {plot.backgroundBrush().color().name() for plot in plots} == {colours.surface}
+        plots = user.window.findChildren(Plot)
+        assert {plot.grab().toImage().pixelColor(3, 3).name() for plot in plots} == {
+            colours.surface
+        }
 
 
 def test_the_theme_follows_the_system_while_the_window_is_open(user, qapp, monkeypatch):

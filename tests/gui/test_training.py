@@ -1,13 +1,14 @@
+import math
 import re
 from dataclasses import fields
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGraphicsView
+from PySide6.QtCore import Qt
 
 from rarevec import CancelledError, Monitor, TrainingSettings, Vectors, train
 from rarevec_gui.panels.train import PRESETS
 from rarevec_gui.wording import describe_unexported
+from tests.gui.looking import painted
 
 
 @pytest.fixture
@@ -114,7 +115,7 @@ def test_the_plot_describes_the_corpora_that_are_ticked_for_training(user, view,
     user.window.show_page(user.window.train)
     user.wait()
     assert view.rare.text() == f"3 words, {3 / 144:.1%} of the text"
-    assert 10 ** view.plot.curve.getData()[0][-1] == pytest.approx(8)
+    assert 10 ** view.plot.curve[-1][0] == pytest.approx(8)
     corpora = user.window.workspace.corpora
     corpora.use_for_training(corpora.entries[0], False)
     user.wait()
@@ -122,17 +123,13 @@ def test_the_plot_describes_the_corpora_that_are_ticked_for_training(user, view,
 
 
 def test_dragging_the_line_sets_theta(user, view):
-    canvas = view.plot.findChild(QGraphicsView)
-
     def at(height):
-        return canvas.mapFromScene(view.plot.area.vb.mapViewToScene(QPointF(0.5, height)))
+        return painted(view.plot).at(0.5, height).toPoint()
 
-    canvas.grab()  # The line learns its extent when it is first painted.
-    mouse, port, start = user.qtbot, canvas.viewport(), at(view.plot.line.value())
+    mouse, port, start = user.qtbot, view.plot, at(math.log10(view.theta.value()))
     mouse.mouseMove(port, start)
     mouse.mousePress(port, Qt.LeftButton, pos=start)
     for height in (1.5, 1.6):
-        mouse.wait(30)  # pyqtgraph passes on only so many moves a second.
         mouse.mouseMove(port, at(height))
     mouse.mouseRelease(port, Qt.LeftButton, pos=at(1.6))
     theta = user.window.workspace.training.settings.theta

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from rarevec.project.views import TermView
 from rarevec.project.word_list import WordList
 from rarevec_gui.state.words import FEW
+from tests.gui.looking import painted
 from tests.gui.story import open_story
 
 pytestmark = pytest.mark.styled
@@ -178,4 +179,4 @@ def test_reopened_results_show_their_evidence_even_if_out_of_date(
         assert workspace.inspection.playback.replay.tuning.words[0] == first
         details.tabs.setCurrentWidget(details.neighbours)
         user.wait()
-        assert details.neighbours.map.labels.placed[0][0] == word
+        assert painted(details.neighbours.map).labels[0][0] == word

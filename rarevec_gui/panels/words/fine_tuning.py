@@ -19,7 +19,9 @@ _TALL = 640
 class FineTuningView(OrPlaceholder):
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
-        self.order, self.cosines, self.path = self._plots = OrderPlot(), CosinePlot(), PathPlot()
+        self.order = OrderPlot("Wanted order against present order")
+        self.cosines = CosinePlot("Cosine to each related word over the moves")
+        self.path = PathPlot("Path among the related words")
         self.reset = Button("Reset", lambda: playback.go_to(0), "Go back to the coarse vector")
         self.previous_epoch = Button("« Epoch", playback.previous_epoch, "Back one epoch")
         self.previous_move = Button("‹ Move", lambda: playback.step(-1), "Back one move")
@@ -31,9 +33,11 @@ class FineTuningView(OrPlaceholder):
         self.caption, self.verdict = ElidedLabel(lines=2), ElidedLabel()
         self._backwards = (self.reset, self.previous_epoch, self.previous_move)
         self._forwards = (self.next_move, self.next_epoch)
-        tabs = tabbed("Plot", {"Cosine to each": self.cosines, "The word's path ★": self.path})
+        self._tabs = tabbed(
+            "Plot", {"Cosine to each": self.cosines, "The word's path ★": self.path}
+        )
         self.verdict.setFixedHeight(self.play.sizeHint().height())
-        self._both = row(column(self.verdict, self.order, gap=6), tabs)
+        self._both = row(column(self.verdict, self.order, gap=6), self._tabs)
         self._both.setStretch(0, 4)
         self._both.setStretch(1, 5)
         controls = row(*self._backwards, self.play, *self._forwards, grow=self.play, gap=4)
@@ -54,10 +58,8 @@ class FineTuningView(OrPlaceholder):
         if replay := self._playback.replay:
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, replay.last)
-            for plot in self._plots:
-                plot.show_replay(replay)
             tip = f"From the ring. Flattened, it keeps {replay.kept:.0%} of the words' differences."
-            self.path.setToolTip(plain_tooltip(tip))
+            self._tabs.setTabToolTip(1, plain_tooltip(tip))
             self.show_content()
         else:
             advice = "It needs related words. Search Wikipedia, or add your own under Evidence."
@@ -67,7 +69,7 @@ class FineTuningView(OrPlaceholder):
         replay, state = self._playback.replay, self._playback.state
         if replay is None:
             return
-        for plot in self._plots:
+        for plot in (self.order, self.cosines, self.path):
             plot.show_state(replay, state)
         with QSignalBlocker(self.slider):
             self.slider.setValue(state)

@@ -142,7 +142,7 @@ class NeighboursView(Watched):
 
     def _show_map(self, place: int) -> None:
         if not self._neighbours.opinions:
-            self.map.clear()
+            self.map.show_neighbourhood(None)
             return
         opinion = self._neighbours.opinions[place]
         self.map_title.setText(f"Map: {opinion.title}")
