@@ -107,7 +107,7 @@ _BOTH_WORDS: dict[str, Callable[[ScoredPair], str]] = {
     "Second word": lambda scored: scored.pair.second,
 }
 _COLUMNS: list[Column[ScoredPair]] = [
-    Column("Pair", _words, stretch=True, tooltip=_words, saved_as=_BOTH_WORDS),
+    Column("Pair", _words, stretch=True, saved_as=_BOTH_WORDS),
     Column("Rating", lambda scored: scored.pair.rating, ".2f"),
     Column("Cosine", lambda scored: scored.cosine, "z.2f"),
     Column("Off by", lambda scored: scored.rank_error, "+,.0f", _ERROR_HELP),

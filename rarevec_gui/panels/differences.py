@@ -221,7 +221,7 @@ def _difference_columns(names: Sequence[str]) -> list[Column[WordDifference]]:
         return Column(title, lambda word: word.sides[side].uses, ",", names[side])
 
     return [
-        Column("Word", lambda word: word.term, stretch=True, tooltip=lambda word: word.term),
+        Column("Word", lambda word: word.term, stretch=True),
         Column("Meaning\nscore", lambda w: None if w.reason else w.score, ".2f", _SCORE_HELP),
         Column("Meaning\np-value", lambda w: None if w.reason else w.p_adjusted, ".2g", _P_HELP),
         *map(uses, range(2)),

@@ -54,7 +54,7 @@ class PreviewView(QWidget):
         self._form = form(names)
         for option, chooser in self.choosers.items():
             chooser.chosen.connect(partial(self._set_option, option))
-        headings = Column("First documents", _heading, stretch=True, tooltip=_heading)
+        headings = Column("First documents", _heading, stretch=True)
         self.documents = Table(headings.title, [headings], single=True)
         self.text, self.tokens = _reader("Text as read"), _reader("Its tokens")
         texts = column(
@@ -74,12 +74,7 @@ class PreviewView(QWidget):
             Column("Keep", lambda extra: extra.is_kept, help="Read it too", on_tick=self._keep),
             Column("Kind", lambda extra: _EXTRA_NAMES[extra.kind]),
             Column("Pieces", lambda extra: extra.pieces, ",", "In the whole corpus"),
-            Column(
-                "Examples",
-                lambda extra: "  ·  ".join(extra.examples),
-                stretch=True,
-                tooltip=lambda extra: "\n".join(extra.examples),
-            ),
+            Column("Examples", lambda extra: "  ·  ".join(extra.examples), stretch=True),
         ]
 
     def _keep(self, extra: LeftOut, is_kept: bool) -> None:

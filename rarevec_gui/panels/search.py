@@ -32,7 +32,6 @@ class SearchPanel(Watched):
         self._shown: Answer | None = None
         self.query = Entry("What to search for", "A question, or a few words")
         self.query.setClearButtonEnabled(True)
-        self.query.setMaxLength(2**31 - 1)  # Or Qt would silently cut a long text.
         self.first_box = self.query
         self.language = Chooser("Language of the question", _LANGUAGE_HELP, letters=12)
         self.language.chosen.connect(search.use_language)
@@ -56,9 +55,8 @@ class SearchPanel(Watched):
         listing = column(self.hits, row(self.more, self.save, None, *legend()))
         reading = column(self.passage, row(self.like, self.copy, None))
         self.body = OrPlaceholder(side_by_side(listing, reading, 58), self._add_corpus)
-        news = row(self.back, self.status, self.note, self._bar, self.cancel, self.go_on)
-        news.setStretchFactor(self.status, 1)
-        news.setStretchFactor(self.note, 2)
+        work = self._bar, self.cancel, self.go_on
+        news = row(self.back, self.status, self.note, *work, grow={self.status: 1, self.note: 2})
         asking = self.query, self.language, self.find_passages, self.export
         header = row(Label("Search", "title"), *asking, grow=self.query)
         header.insertSpacing(1, 8)

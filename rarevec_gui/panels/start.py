@@ -72,8 +72,7 @@ class StartPanel(QWidget):
         content = boxed(column(Label("What would you like to do?", "title"), self.texts, grid))
         content.setMaximumWidth(_WIDEST)
         content.setMinimumHeight(28 * self.fontMetrics().height())
-        middle = row(None, content, None, margins=(16, 0, 16, 0))
-        middle.setStretchFactor(content, 100)
+        middle = row(None, content, None, margins=(16, 0, 16, 0), grow={content: 100})
         self.setLayout(column(None, middle, None))
         redraw_on(self._refresh, workspace.preferences.recent_changed, workspace.corpora.changed)
 

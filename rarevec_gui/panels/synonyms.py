@@ -33,10 +33,6 @@ _ADDS = (
 _IMPORT = "A list or a log of what people search for. Rules are proposed for the words that fail."
 
 
-def _terms(listed: ListedGroup) -> str:
-    return str(listed.group)
-
-
 def _status(listed: ListedGroup) -> str:
     return listed.status.value
 
@@ -55,7 +51,7 @@ def _added(listed: ListedGroup) -> str:
 
 _COLUMNS: list[Column[ListedGroup]] = [
     decision_column(lambda listed: listed.decision),
-    Column("Terms", _terms, stretch=True, tooltip=_terms),
+    Column("Terms", lambda listed: str(listed.group), stretch=True),
     Column("Adds", lambda listed: listed.added_documents, ",", _ADDS, tooltip=_added),
     Column("Reason", lambda listed: listed.group.reason.value),
     Column(
@@ -68,7 +64,6 @@ _COLUMNS: list[Column[ListedGroup]] = [
         "Doubt and evidence",
         _why,
         stretch=True,
-        tooltip=_why,
         saved_as={"Evidence": lambda own: own.group.evidence, "Doubt": lambda own: own.doubt},
     ),
 ]

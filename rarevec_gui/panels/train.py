@@ -64,9 +64,7 @@ class TrainPanel(Watched):
             row(Button("Export…", commands.export), Button("Next: vectors", go_on, primary=True))
         )
         self.adopt = Button("Use as base", training.adopt, primary=True)
-        plots = column(self.plot, self.rare_words)
-        for place in range(plots.count()):
-            plots.setStretch(place, 1)
+        plots = column(self.plot, self.rare_words, grow={self.plot: 1, self.rare_words: 1})
         texts = column(self._headline, self._figures, gap=4)
         status = row(texts, self.adopt, self._next_steps, grow=texts)
         run = column(status, self._bar, plots, grow=plots)

@@ -107,7 +107,7 @@ class Canvas:
 
     def axes(self, xs: tuple[float, float], ys: tuple[float, float], ticks: Ticks = ",g") -> None:
         """Draws the upright one. The plot is then the `area`."""
-        self.xs, self.ys, names = xs, ys, _named(ticks, ys, self.area.height() // 45)
+        self.xs, self.ys, names = xs, ys, _named(ticks, ys, self.area.height() // 32)
         margin = max(map(self.width, ["0", *names.values()])) + 4
         self.area.adjust(margin, 6, 0, 0)
         for tick, name in names.items():
@@ -123,7 +123,7 @@ class Canvas:
         return QPointF(area.left() + across * area.width(), area.bottom() - up * area.height())
 
     def level_ticks(self, ticks: Ticks = ",g") -> None:
-        for x, name in _named(ticks, self.xs, self.area.width() // 60).items():
+        for x, name in _named(ticks, self.xs, self.area.width() // 52).items():
             self.tick(x, name, self.width(name))
 
     def tick(self, x: float, text: str, width: float, turn: int = 0) -> None:

@@ -90,7 +90,7 @@ class PathPlot(ReplayPlot):
 
     def _draw_state(self, canvas: Canvas, replay: Replay, state: int) -> None:
         words, path = replay.tuning.words, replay.trail[thinned(replay.last, _MOST_POINTS)]
-        points = project(canvas, np.vstack([replay.places, path]))
+        points = project(canvas, np.vstack([replay.places, path]), has_one_scale=True)
         places, whole = points[: len(words)], points[len(words) :]
         trail = [canvas.at(x, y) for x, y in replay.trail[thinned(state, _MOST_POINTS)].tolist()]
         canvas.line(whole, faded(canvas.ink, 0.25), 1)

@@ -28,7 +28,7 @@ _WORDS_FROM_ZOOM = 2.0
 _FEW_WORDS = 80
 """So few are labelled at any zoom."""
 _MOST_TRIED, _MOST_MARKED_LABELS = 300, 40
-_WIDEST_LABEL, _WIDEST_NAME = 220, 170
+_WIDEST_LABEL, _WIDEST_NAME = 220, 200
 _REACH_OF_A_NAME = 32
 """Pixels. A cluster whose name must stand further off is named by one term."""
 _DOT_OPACITY, _DIMMED_OPACITY, _BACKING_OPACITY = 0.85, 0.13, 0.8
@@ -220,12 +220,13 @@ class MapScene:
         backing = faded(inks.paper, _BACKING_OPACITY)
         bold_rows = set(self.marked.tolist() if self._labels_marked else ())
         for lines, box, row, cluster in labels:
-            paint_tie(painter, QPointF(*self.pixels[row]), box, faded(inks.text, 0.55))
+            colour = inks.text if cluster is None else series_colour(self.colours[cluster])
+            paint_tie(painter, QPointF(*self.pixels[row]), box, faded(colour, 0.7))
             if cluster is None:
                 painter.fillRect(box.adjusted(0, 1, 0, -1), backing)
             else:
                 painter.setBrush(backing)
-                painter.setPen(QPen(series_colour(self.colours[cluster]), 1.2))
+                painter.setPen(QPen(colour, 1.2))
                 painter.drawRoundedRect(box, 4, 4)
                 box = box.adjusted(0, 2, 0, -2)
             painter.setPen(inks.text)

@@ -57,12 +57,13 @@ class Plot(DrawingView):
         dialogs.choose_output(self, self.accessibleName(), save, "Save the plot", PICTURE_FORMATS)
 
 
-def project(canvas: Canvas, points: Floats) -> list[QPointF]:
-    """Fit them below the button, with one scale for both ways. A projection has no axes."""
+def project(canvas: Canvas, points: Floats, *, has_one_scale: bool) -> list[QPointF]:
+    """Fit them below the button. A projection has no axes."""
     canvas.area.adjust(0, LINE, 0, 0)
     sides = np.maximum(canvas.area.size().toTuple(), 1)
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    reach = sides * ((np.ptp(points, axis=0) + 0.02) / sides).max() * (0.5 + _PADDING)
+    extent = (np.ptp(points, axis=0) + 0.02) * (0.5 + _PADDING)
+    reach = sides * (extent / sides).max() if has_one_scale else extent
     canvas.xs, canvas.ys = np.column_stack([middle - reach, middle + reach]).tolist()
     return [canvas.at(x, y) for x, y in points.tolist()]
 
@@ -89,7 +90,7 @@ class WordMap(Plot):
 
     def draw(self, canvas: Canvas) -> None:
         if found := self._found:
-            dots = project(canvas, found.points)
+            dots = project(canvas, found.points, has_one_scale=False)
             canvas.dots(dots[1:], series_colour(0), 8)
             canvas.star(dots[0], series_colour(1))
             words = [found.word, *(word for word, _ in found.nearest)]

@@ -26,6 +26,7 @@ class Column(Generic[Row]):
     help: str = ""
     stretch: bool = False
     tooltip: Callable[[Row], str] | None = None
+    """By default, the whole text in a column that stretches, and `help` in any other."""
     on_tick: Callable[[Row, bool], object] | None = None
     """Makes a column of tick boxes. A row whose value is `None` has no box."""
     saved_as: Mapping[str, Callable[[Row], Cell]] | None = None

@@ -97,7 +97,8 @@ def offers_history_key(event: QEvent) -> bool:
 
 class Entry(QLineEdit):
     def __init__(self, name: str, placeholder: str, tip: str = "") -> None:
-        super().__init__(placeholderText=placeholder)
+        # By default, Qt would silently cut a long text.
+        super().__init__(placeholderText=placeholder, maxLength=2**31 - 1)
         described(self, name, tip)
         self.setProperty("role", "entry")
 

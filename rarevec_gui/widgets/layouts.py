@@ -27,22 +27,25 @@ _GAP = 8
 
 def column(
     *parts: Part | None,
-    grow: Part | None = None,
+    grow: Part | Mapping[Part, int] | None = None,
     gap: int = _GAP,
     margins: Margins = (0, 0, 0, 0),
     direction: QBoxLayout.Direction = QBoxLayout.Direction.TopToBottom,
 ) -> QBoxLayout:
-    """`None` is empty space that stretches. `grow` is the part that takes the spare room."""
-    box = QBoxLayout(direction)
+    """`None` is empty space that stretches. `grow` takes the spare room, or gives its shares."""
+    box, shares = (
+        QBoxLayout(direction),
+        grow if isinstance(grow, Mapping) else {grow: 1} if grow else {},
+    )
     box.setContentsMargins(*margins)
     box.setSpacing(gap)
     for part in parts:
         if part is None:
             box.addStretch(1)
         elif isinstance(part, QLayout):
-            box.addLayout(part, int(part is grow))
+            box.addLayout(part, shares.get(part, 0))
         else:
-            box.addWidget(part, int(part is grow))
+            box.addWidget(part, shares.get(part, 0))
     return box
 
 

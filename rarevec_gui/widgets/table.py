@@ -150,7 +150,8 @@ class TableModel(QAbstractTableModel, Generic[Row]):
             case Role.CheckStateRole if self.has_box(index):
                 return Qt.CheckState.Checked if column.value(row) else Qt.CheckState.Unchecked
             case Role.ToolTipRole:
-                return plain_tooltip(column.tooltip(row) if column.tooltip else column.help)
+                usual = column.text(row) if column.stretch and not column.paint else column.help
+                return plain_tooltip(column.tooltip(row) if column.tooltip else usual)
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:

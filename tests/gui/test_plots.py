@@ -19,6 +19,7 @@ MARKUP = "<b>a</b> &amp;"
 def plot(qtbot, theme):
     plot = WordMap()
     qtbot.addWidget(plot)
+    plot.resize(480, 420)
     plot.show()
     points = np.float32([[0, 0], [1, 1]])
     plot.show_neighbourhood(Neighbourhood(MARKUP, [("clot", 0.5)], points, 1.0))

@@ -54,7 +54,7 @@ def _decision(row: EntryRow) -> Decision:
 
 _COLUMNS: list[Column[EntryRow]] = [
     decision_column(_decision),
-    Column("Term", _name, stretch=True, tooltip=_name),
+    Column("Term", _name, stretch=True),
     Column("Uses", lambda row: (row if isinstance(row, Term) else row.entry).uses, ",", _USES_HELP),
     Column("Entry", _state, help="Accept a term that is not listed to give it an entry"),
 ]

@@ -37,9 +37,8 @@ class FineTuningView(OrPlaceholder):
             "Plot", {"Cosine to each": self.cosines, "The word's path ★": self.path}
         )
         self.verdict.setFixedHeight(self.play.sizeHint().height())
-        self._both = row(column(self.verdict, self.order, gap=6), self._tabs)
-        self._both.setStretch(0, 4)
-        self._both.setStretch(1, 5)
+        order = column(self.verdict, self.order, gap=6)
+        self._both = row(order, self._tabs, grow={order: 4, self._tabs: 5})
         controls = row(*self._backwards, self.play, *self._forwards, grow=self.play, gap=4)
         super().__init__(
             column(self._both, self.slider, self.caption, controls, grow=self._both, gap=4)

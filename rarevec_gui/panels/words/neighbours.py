@@ -33,11 +33,11 @@ class SimilarityBar(QWidget):
         self.second = Entry("Second word to compare", "Any other word")
         self.answer = ElidedLabel("section")
         for entry in (self.first, self.second):
-            entry.setMaximumWidth(170)
+            entry.setMaximumWidth(200)
             entry.textChanged.connect(self._compare)
         label = described(Label("Similarity of"), tip=f"By the vectors in use. {_COSINE_HELP}")
         parts = (label, self.first, Label("and"), self.second, self.answer)
-        self.setLayout(row(*parts, grow=self.answer))
+        self.setLayout(row(*parts, grow={self.first: 3, self.second: 3, self.answer: 2}))
         similarity.changed.connect(self._refresh)
 
     def _compare(self) -> None:

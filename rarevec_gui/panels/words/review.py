@@ -37,7 +37,6 @@ class _NewWordsEntry(Entry):
         tip = "Enter adds the words, and a second Enter infers them"
         super().__init__("Add words", "Type or paste words", tip)
         self._words = words
-        self.setMaxLength(1 << 30)  # Qt would cut a long text short without a word.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_paste = event.matches(QKeySequence.StandardKey.Paste)

@@ -26,14 +26,10 @@ def _title(sense: SenseRow) -> str:
     return " ".join(filter(None, [f"#{sense.number}", edit.name, "(chosen)" * edit.is_chosen]))
 
 
-def _nearest(sense: SenseRow) -> str:
-    return ", ".join(sense.nearest)
-
-
 _COLUMNS: list[Column[SenseRow]] = [
     Column("Sense", _title, help=_NUMBER_HELP),
     Column("Share", lambda sense: sense.usage.share, ".0%", "Of all the uses of this spelling"),
-    Column("Nearest words", _nearest, stretch=True, is_list=True, tooltip=_nearest),
+    Column("Nearest words", lambda sense: ", ".join(sense.nearest), stretch=True, is_list=True),
 ]
 
 

@@ -49,16 +49,17 @@ class StoryView(OrPlaceholder):
         self.advanced, self.widen = Disclosure(trial), QPushButton("Look into this word")
         self.advanced.setText("Try other settings")
         self._titles = OrPlaceholder(self.titles)
-        found = row(gap=16)
-        for title, part in (
-            ("1  Retrieved titles", self._titles),
-            ("2  Related words", self.related),
-        ):
-            found.addLayout(column(Label(title, "section"), part, grow=part, gap=4), 1)
-        tuning = Label("3  Fine-tuning", "section"), self.fine_tuning
-        steps = row(gap=16)
-        steps.addLayout(column(found, self.wikipedia, grow=found), 48)
-        steps.addLayout(column(*tuning, grow=self.fine_tuning, gap=4), 52)
+        parts = {
+            "1  Retrieved titles": self._titles,
+            "2  Related words": self.related,
+            "3  Fine-tuning": self.fine_tuning,
+        }
+        titles, related, tuning = (
+            column(Label(title, "section"), part, grow=part, gap=4) for title, part in parts.items()
+        )
+        found = row(titles, related, grow={titles: 1, related: 1}, gap=16)
+        left = column(found, self.wikipedia, grow=found)
+        steps = row(left, tuning, grow={left: 48, tuning: 52}, gap=16)
         result = column(self.nearest, self.caveat, gap=2)
         self._steps = boxed(
             column(steps, row(result, self.advanced, grow=result), trial, grow=steps)
@@ -162,7 +163,7 @@ class RelatedSection(QWidget):
             help="Untick a word to leave it out",
             on_tick=lambda related, used: corrections.use_word(related.word, used),
         )
-        word = Column("Word", attrgetter("word"), stretch=True, tooltip=attrgetter("word"))
+        word = Column("Word", attrgetter("word"), stretch=True)
         model = TableModel([use, word, _SCORE], lambda related: related.word not in self._used)
         self.table = Table("Related words", model)
         self.table.advice = "They are taken from the titles."

@@ -151,7 +151,7 @@ class WordListTable(Table[WordEntry]):
         return [
             decision_column(lambda entry: entry.decision),
             Column("Term", lambda entry: entry.word, tooltip=lambda entry: entry.word),
-            Column("Nearest words", neighbours, stretch=True, is_list=True, tooltip=neighbours),
+            Column("Nearest words", neighbours, stretch=True, is_list=True),
             Column("Kind", lambda entry: self._nearby.usage.kind(entry.word).value),
             Column(uses_title, lambda entry: self._nearby.usage.count(entry.word), ",", uses_help),
             Column("Status", label, tooltip=_explanation, decorate=self._paint_chance),
