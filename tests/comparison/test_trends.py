@@ -243,3 +243,13 @@ def test_the_table_has_a_row_for_each_word_and_group(follow, tmp_path):
 def test_a_mistake_is_named(follow, given, message):
     with pytest.raises(RareVecError, match=message):
         follow(MOVED, years_rows(1), **given)
+
+
+def test_a_star_counts_all_endings_and_is_offered_where_compounds_outnumber_a_word(write, monitor):
+    said = "An otter, OTTER-1 and otter-2. Otter-2 met sea otters. A sea otter-3. No potter, a sea."
+    table = write("talk.csv", f'year,text\n1990,"{said}"\n2000,Nothing but sea-salt.\n')
+    words = "Otter", "Otter*", "otter-*", "sea otter*", "otter*|otter|potter", "sea", "*"
+    found = rarevec.trend(table, words, by="year", monitor=monitor).words
+    assert [word.uses for word in found] == [1, 6, 4, 2, 7, 3, 0]
+    [warning] = monitor.texts
+    assert "“Otter” leaves out 4 uses in longer words such as “otter-2”. Write “Otter*”" in warning

@@ -115,7 +115,8 @@ def trend(
     Args:
         corpus: A table, or several. With no `by`, each of several files or folders is a group, and
             so is each file or subfolder of one folder.
-        words: Words or phrases. A lone string is one. "gun|firearm" counts the two as one.
+        words: Words or phrases. A lone string is one. "gun|firearm" counts the two as one,
+            and "gun*" all words that begin so.
         by: The column or JSON field that puts the rows in groups.
         bin: The width of the bins of that column's numbers or years, or "month" or "day".
         where: Conditions that a row must meet, such as "party=Green" or "year>=1980".

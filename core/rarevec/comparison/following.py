@@ -19,7 +19,7 @@ from rarevec.adaptation.senses import SenseFinder
 from rarevec.adaptation.trained import trained_vectors
 from rarevec.comparison.changes import Boundary, UnitSums, find_changes
 from rarevec.comparison.differences import GroupedUses, dictionary_senses, weighed_score
-from rarevec.comparison.forms import find_forms, joined_spans
+from rarevec.comparison.forms import ANY_ENDING, find_forms, joined_spans, warn_of_compounds
 from rarevec.comparison.grouped import GroupedText
 from rarevec.comparison.intervals import GroupBounds, mean_bounds, rate_bounds, share_bounds, strata
 from rarevec.comparison.method import trend_method
@@ -102,6 +102,7 @@ class WordFollower:
 
     def follow(self, term: str) -> WordTrend:
         forms = self._forms(term)
+        warn_of_compounds(self._grouped, term, forms, self._monitor)
         spans = joined_spans(forms)
         units = self._units.at(spans[:, 0])
         by_unit = np.bincount(units[units >= 0], minlength=len(self._units.groups))
@@ -260,7 +261,7 @@ class WordFollower:
     ) -> tuple[tuple[TrendSense, ...], list[list[Estimated]], str]:
         """The senses, the share of each in each group, and what there is to say of them."""
         form, spans = next(iter(forms.items()))
-        if not self._settings.senses:
+        if not self._settings.senses or form.endswith(ANY_ENDING):
             return (), [], "Senses were not looked for."
         if len(spans) < FEWEST_FOR_SENSES:
             return (), [], f"Telling senses apart takes {FEWEST_FOR_SENSES} uses."

@@ -17,7 +17,7 @@ from rarevec.comparison.differences import (
     p_value,
     weighed_score,
 )
-from rarevec.comparison.forms import find_forms, joined_spans
+from rarevec.comparison.forms import find_forms, joined_spans, warn_of_compounds
 from rarevec.comparison.frequencies import compare_rates
 from rarevec.comparison.grouped import GroupedText, UnitCounts
 from rarevec.comparison.method import comparison_method
@@ -142,8 +142,9 @@ def _list_words(
         if np.bincount(units.groups, word.uses).max() >= least:
             listed.setdefault(word.term, word)
     for term in settings.words:
-        spans = joined_spans(find_forms(grouped, term, base, with_inflections=settings.forms))
-        if (word := of_spans(normalise(term), spans, FEWEST_USES)).uses.any():
+        found = find_forms(grouped, term, base, with_inflections=settings.forms)
+        warn_of_compounds(grouped, term, found, monitor)
+        if (word := of_spans(normalise(term), joined_spans(found), FEWEST_USES)).uses.any():
             listed[word.term] = word
         else:
             monitor.warn(f"Neither side uses “{term}”.")
