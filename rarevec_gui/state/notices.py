@@ -56,11 +56,13 @@ class Notices(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.items: list[Notice] = []
+        self._dismissed: set[Notice] = set()  # Each job that reads a file repeats its warnings.
 
     def post(self, notice: Notice) -> None:
         """Add `notice`. It supersedes its own repetitions, and any report of success."""
         kept = [old for old in self.items if old != notice and old.level != Level.DONE]
-        self._set([*kept, notice])
+        if notice.remedy or not (notice.level == Level.WARNING and notice in self._dismissed):
+            self._set([*kept, notice])
 
     def post_unexpected(self, error: BaseException) -> None:
         _log.error("Unexpected error", exc_info=error)
@@ -80,9 +82,11 @@ class Notices(QObject):
         choice.apply(answer)
 
     def dismiss(self, notice: Notice) -> None:
+        self._dismissed.update([notice] if notice.about else [])
         self._set([other for other in self.items if other != notice])
 
     def withdraw(self, topic: object) -> None:
+        self._dismissed = {notice for notice in self._dismissed if notice.about != topic}
         kept = [notice for notice in self.items if topic not in (notice.topic, notice.about)]
         if len(kept) < len(self.items):
             self._set(kept)

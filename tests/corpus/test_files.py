@@ -118,3 +118,15 @@ def test_the_fingerprint_follows_the_way_of_reading(write, monkeypatch):
 def test_an_empty_folder(tmp_path):
     with pytest.raises(FileError, match="no files"):
         read(tmp_path)
+
+
+def test_a_folders_pictures_share_one_short_warning(write, tmp_path, monitor):
+    write("a.png", b"\x89PNG")
+    write("b.svg", '<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg"/>')
+    write("c.svg", '<svg width="9"><path d="M 0 0 L 9 9"/></svg>')
+    with pytest.raises(FileError, match=r"an image, not a corpus\. Give text"):
+        read(tmp_path)
+    write("d.txt", "heron")
+    assert read(tmp_path, monitor) == [("", "heron")]
+    [text] = monitor.texts
+    assert text.endswith("b.svg, c.svg, it was skipped, because it is an image, not a corpus.")

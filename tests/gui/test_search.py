@@ -273,3 +273,17 @@ def test_the_language_of_a_question_can_be_named(user, texts):
     page.language.activated.emit(page.language.currentIndex())
     user.wait()
     assert "The corpus lacks “Gitarre”" in says(page)
+
+
+def test_a_dismissed_warning_about_a_file_does_not_return_with_a_search(user, starter, write):
+    write("notes/a.png", b"\x89PNG")
+    user.drop(write("notes/b.txt", "The otter swims in the river.").parent)
+    notices = user.window.workspace.notices
+    [warning] = [notice for notice in notices.items if "a.png" in notice.text]
+    notices.dismiss(warning)
+    user.choose("Search")
+    user.enter(user.window.search.first_box, "otter")
+    assert warning not in notices.items
+    notices.withdraw(warning.about)
+    notices.post(warning)
+    assert warning in notices.items

@@ -3,6 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+KINDS_TO_GIVE = (
+    "Give text, Markdown, HTML, PDF, DOCX, PPTX, ODT, RTF, EPUB, TEI, CSV, XLSX, JSON, Parquet, "
+    "references, subtitles, e-mail or a MediaWiki dump."
+)
+"""Advice for one who gave nothing that holds documents."""
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

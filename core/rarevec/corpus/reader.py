@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.document import KINDS_TO_GIVE, Document, DocumentStream
 from rarevec.errors import ChoiceError, FileError, Problem
 from rarevec.files.archives import Member
 from rarevec.files.left_out import ExtraTally
@@ -132,7 +132,8 @@ class CorpusReader:
             choices = (fault for fault, _ in faults if isinstance(fault, ChoiceError))
             raise next(choices, faults[0][0])
         for fault, in_part in faults:
-            text = f"{'the rest' if in_part else 'it'} was skipped, because {fault.details.text}"
+            cause = fault.details.text.removesuffix(f" {KINDS_TO_GIVE}")
+            text = f"{'the rest' if in_part else 'it'} was skipped, because {cause}"
             self.found.warn(replace(fault.details, text=text))
 
     def _read(self, file: InputFile, alone: bool) -> Documents:

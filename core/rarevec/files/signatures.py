@@ -106,6 +106,8 @@ def recognise(head: bytes, suffix: str) -> Signature | None:
         return Signature.PDF
     # Tags are ASCII, so without its zero bytes UTF-16 markup looks like any other.
     markup = head[:_MARKUP_SEEN].replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS)
+    if suffix == ".svg" and b"<svg" in markup:
+        return Signature.IMAGE
     for kind, opening in _MARKUP.items():
         if re.match(opening, markup, re.DOTALL):
             return kind

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from rarevec.corpus.document import Document, DocumentStream
+from rarevec.corpus.document import KINDS_TO_GIVE, Document, DocumentStream
 from rarevec.corpus.readers.articles import SCHEMAS, read_articles
 from rarevec.corpus.readers.asciidoc import is_asciidoc, read_asciidoc
 from rarevec.corpus.readers.bibtex import is_bibtex, read_bibtex
@@ -33,11 +33,6 @@ from rarevec.errors import SettingError
 from rarevec.files.paths import content_suffix
 from rarevec.files.reading import InputFile
 from rarevec.files.signatures import Signature
-
-_REMEDY = (
-    "Give text, Markdown, HTML, PDF, DOCX, PPTX, ODT, RTF, EPUB, TEI, CSV, XLSX, JSON, Parquet, "
-    "references, subtitles, e-mail or a MediaWiki dump."
-)
 
 
 @dataclass(frozen=True)
@@ -178,7 +173,7 @@ def _recognised(file: InputFile) -> CorpusFormat:
     for format in FORMATS:
         if file.kind and format.signature == file.kind:
             return format
-    file.refuse_other_kinds("a corpus", _REMEDY)
+    file.refuse_other_kinds("a corpus", KINDS_TO_GIVE)
     by_name = (format for format in FORMATS if suffix in format.suffixes)
     by_content = (format for format in FORMATS if format.fits and format.fits(file))
     return next(by_name, None) or next(by_content, _PLAIN_TEXT)
