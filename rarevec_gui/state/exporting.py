@@ -14,7 +14,7 @@ from rarevec.project.retrieval import export_documents, export_encoder
 from rarevec.project.state import ProjectState
 from rarevec.project.synonyms import exported_groups
 from rarevec.retrieval.documents import document_files
-from rarevec.terms.review import Decision
+from rarevec.terms.review import Decision, GroupStatus
 from rarevec.terms.synonym_file import write_synonyms
 from rarevec.vectors.arrays import Longs
 from rarevec.vectors.files import files_written
@@ -92,7 +92,8 @@ class Exporter:
     def synonyms(self, path: Path) -> None:
         def write(snapshot: ProjectState, monitor: Monitor) -> str:
             write_synonyms(groups := exported_groups(snapshot, monitor), path)
-            return f"{counted(len(groups), 'group')} to {path}"
+            live = sum(listed.status == GroupStatus.LIVE for listed in groups)
+            return f"{counted(live, 'live group')} to {path}"
 
         self._submit(path, write)
 

@@ -210,6 +210,7 @@ def test_synonyms_are_reviewed_saved_and_exported(user, words, tmp_path, monkeyp
         return [line for line in path.read_text("utf-8").splitlines() if line[:1] not in "#"]
 
     before = exported()
+    assert f"Exported {len(before)} live groups" in user.notices
     assert "SOC, soil organic carbon" in before
     assert "glasswort, marsh samphire" not in before
     assert (

@@ -161,3 +161,9 @@ def test_a_query_without_words_finds_nothing_and_says_why(save):
     for query in (" ", "a" * 100_001):
         with pytest.raises(SettingError, match="query"):
             rarevec.try_synonyms(corpus, query, [])
+
+
+def test_the_note_counts_added_documents_that_have_a_synonyms_words_only_apart(save):
+    pages = save(["A DOF boat.", "The department of fisheries.", "Fisheries need a department."])
+    assert "In 1 of the added documents" in rarevec.try_synonyms(pages, "DOF", live(*GROUPS)).note
+    assert "apart" not in rarevec.try_synonyms(pages, "department of fisheries", live(*GROUPS)).note

@@ -138,6 +138,13 @@ def try_query(
         note = "A search engine finds no word in this query. It leaves out stop words and signs."
     if lost := before.count_without(after):
         note += " Under a rule, a term of several words needs them all."
+    whole = search.as_one_word([term for clause in clauses for term in clause.terms]).documents
+    added = after.documents[~is_among(after.documents, before.documents)]
+    if apart := int(np.count_nonzero(~is_among(added, whole))):
+        note += (
+            f" In {apart:,} of the added documents the words stand apart. The set-up at the top of "
+            "the exported file leaves those out."
+        )
     if waiting := _described(held_back.clauses(query)):
         note += f" Held back: {waiting}"
     return SynonymTrial(

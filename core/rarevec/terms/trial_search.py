@@ -137,8 +137,8 @@ class TrialSearch:
         """
         if all(" " not in own for own in group.rule):
             return False  # Lucene scores single words as one, which favours none of them.
-        had = len(self._as_one_word([term]).documents)
-        together = len(self._as_one_word(group.rule).documents)
+        had = len(self.as_one_word([term]).documents)
+        together = len(self.as_one_word(group.rule).documents)
         return had > _RESULTS and had > together - had
 
     def loses_more_than_it_adds(self, term: str, group: SynonymGroup) -> bool:
@@ -153,7 +153,7 @@ class TrialSearch:
         """
         if all(len(stems(term)) < 2 for term in group.rule):  # Lucene does score these as one word.
             return None
-        gains, rules = self._bm25(self._as_one_word(group.rule)), Rules([group])
+        gains, rules = self._bm25(self.as_one_word(group.rule)), Rules([group])
         for term in group.inputs:
             before, after = (
                 gains.scores_of(self.matches(term, own).first_page()) for own in (NO_RULES, rules)
@@ -163,7 +163,7 @@ class TrialSearch:
                 return term
         return None
 
-    def _as_one_word(self, terms: Sequence[str]) -> Counts:
+    def as_one_word(self, terms: Sequence[str]) -> Counts:
         """The uses of any of these terms, each with its words in a row."""
         return _together([self.counts(*phrase) for phrase in set(map(stems, terms)) if phrase])
 
