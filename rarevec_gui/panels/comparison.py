@@ -22,7 +22,7 @@ _PURPOSE = (
     "Follow words through periods or other groups, with their frequency, neighbours and senses. "
     "Or see which words two sides use differently."
 )
-_WORDS_HELP = "Words or phrases, with commas between them. gun|firearm counts the two as one."
+_WORDS_HELP = "Put commas between them. gun|firearm counts two as one, and gun* all that begin so."
 _WHERE_HELP = "Such as party=Green, party!=Green|Liberal or year>=1980. Put ; between conditions."
 
 
@@ -35,9 +35,7 @@ class ComparisonPanel(Watched):
         self.kind = drop_down("What to do", _KINDS)
         self.table = _chooser("Corpus", lambda name: model.choose(table=name, by=None, bin=None))
         self.column = _chooser("Column of the groups", lambda by: model.choose(by=by, bin=None), 9)
-        self.bin = Chooser(
-            "Bins", "The width of a bin of numbers or years", editable=True, letters=4
-        )
+        self.bin = Chooser("Bins", "A bin's width. For dates, in years", editable=True, letters=4)
         self.where = Entry("Conditions on rows", "Only rows such as year>=1980", _WHERE_HELP)
         self.groups = [
             _chooser(name, partial(model.choose_group, side))
@@ -113,26 +111,21 @@ class ComparisonPanel(Watched):
             shown.show_result(result)  # type: ignore[arg-type]
             self._body.show_content()
         elif is_running:
-            self._body.show_advice(
-                "Comparing…", "The first time takes longest. The bar can cancel."
-            )
+            self._body.show_advice("Comparing…", "The first time takes longest. You can cancel.")
         else:
             self._body.show_advice(model.obstacle or "Press Compare.", _PURPOSE)
 
     def _draw_choices(self) -> None:
         model, asked, follows = self._model, self._model.asked, self._model.follows_words
-        (columns, grouping, names, _), labels = model.groups, model.corpora
+        (columns, grouping, names, *_), labels = model.groups, model.corpora
         for name, entry in self._entries.items():  # What is half typed stays.
             if (words := getattr(model.chosen, name)) != getattr(self._shown, name):
                 entry.setText(("; " if name == "where" else ", ").join(words))
         self._shown = model.chosen
         self.kind.setCurrentIndex(not follows)
         self.forms.setChecked(model.chosen.forms)
-        self.words.setPlaceholderText(
-            "Words or phrases, with commas between"
-            if follows
-            else "Add words or phrases (optional)"
-        )
+        hints = "Add words or phrases (optional)", "Words or phrases, with commas between"
+        self.words.setPlaceholderText(hints[follows])
         self._of_near.setVisible(follows)
         self._of_sides.setVisible(not follows)
         self._of_table.setVisible(bool(model.table and columns))

@@ -12,7 +12,7 @@ from rarevec.comparison.ordering import KeyedCorpus
 from rarevec.comparison.settings import ComparisonSettings
 from rarevec.corpus.files import CorpusFiles
 from rarevec.corpus.groups import RowGrouping
-from rarevec.errors import FileError, SettingError, counted
+from rarevec.errors import FileError, SettingError
 from rarevec.monitor import WithoutWarnings
 from rarevec.project.comparisons import KeptComparison, corpus_labels, with_comparison
 from rarevec.project.inspection import compare_on_base
@@ -46,6 +46,7 @@ class TableGroups(NamedTuple):
     columns: tuple[str, ...] = ()
     grouping: RowGrouping = RowGrouping()
     names: tuple[str, ...] = ()
+    pair: tuple[str, ...] = ()
     problem: str = ""
 
 
@@ -91,12 +92,8 @@ class QtComparison(QObject):
 
     @property
     def table(self) -> str:
-        labels = list(self.corpora)
-        return (
-            labels[0]
-            if len(labels) == 1
-            else str(self.chosen.table) * (self.chosen.table in labels)
-        )
+        labels, chosen = list(self.corpora), self.chosen.table
+        return labels[0] if len(labels) == 1 else str(chosen) * (chosen in labels)
 
     @property
     def follows_words(self) -> bool:
@@ -112,9 +109,13 @@ class QtComparison(QObject):
     @property
     def asked(self) -> KeptComparison:
         """The choices with their defaults."""
-        chosen, (_, grouping, names, _), follows = self.chosen, self.groups, self.follows_words
+        chosen, (_, grouping, names, pair, _), follows = (
+            self.chosen,
+            self.groups,
+            self.follows_words,
+        )
         groups = chosen.groups if chosen.groups and set(chosen.groups) <= set(names) else ()
-        groups = groups or (names if follows else (*names[:1], *names[1:][-1:]))
+        groups = groups or (names if follows else pair or (*names[:1], *names[1:][-1:]))
         settings = ComparisonSettings(
             follows_words=follows,
             grouping=replace(grouping, groups=groups if self.table and not follows else ()),
@@ -185,7 +186,7 @@ class QtComparison(QObject):
 
     def save(self, path: Path) -> None:
         if result := self.result:
-            self.exporter.view(counted(len(result.words), "word"), result.write, path)
+            self.exporter.view("the table", result.write, path)
 
     def _start(self) -> None:
         asked, base = self.asked, self._project.recipe.base
@@ -241,7 +242,8 @@ def _list_groups(table: FileRef, chosen: ComparisonChoices, monitor: Monitor) ->
         width = rows.suggested_bin(by) if chosen.bin is None else chosen.bin or None
         found = TableGroups(tuple(rows.cells), RowGrouping(by, width))
         found = found._replace(grouping=RowGrouping.checked(by, width, chosen.where, ()))
-        return found._replace(names=found.grouping.series(rows, monitor).names)
+        groups = found.grouping.series(rows, monitor)
+        return found._replace(names=groups.names, pair=groups.suggested_pair)
     except (FileError, SettingError) as error:
         return found._replace(problem=f"{table.name}: {error.details.text}")
 

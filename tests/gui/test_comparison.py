@@ -178,3 +178,11 @@ def test_too_little_text_gets_a_notice(user, page, write):
     user.click(page.compare)
     assert "too little text in b.txt" in user.notices
     assert "Press Compare" in said(page)
+
+
+def test_two_sides_begin_as_the_largest_groups(user, page, write):
+    parties = ["Amber", *["Blue"] * 2, *["Green"] * 3, "Teal"]
+    rows = (f"{party},The otter swims past stone {at}.\n" for at, party in enumerate(parties))
+    user.drop(write("talk.csv", "party,text\n" + "".join(rows)))
+    pick(user, page.kind, "Two sides")
+    assert [box.currentText() for box in page.groups] == ["Blue", "Green"]

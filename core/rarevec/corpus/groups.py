@@ -183,6 +183,14 @@ class DocumentGroups(NamedTuple):
         is_axis = len(set(positions)) == len(names)
         return cls(tuple(names), numbers, positions if is_axis else (), is_sequence=bool(positions))
 
+    @property
+    def suggested_pair(self) -> tuple[str, ...]:
+        """The first and the last of a sequence, and otherwise the two with the most documents."""
+        if self.is_sequence:
+            return self.names[0], self.names[-1]
+        sizes = np.bincount(self.numbers[self.numbers >= 0])
+        return tuple(self.names[at] for at in sorted(np.argsort(-sizes, kind="stable")[:2]))
+
     def only(self, chosen: Sequence[int]) -> Self:
         """With these groups, in this order."""
         numbers = np.full(len(self.names) + 1, -1)
