@@ -61,6 +61,7 @@ class CacheDialog(QDialog):
         close = buttons.button(QDialogButtonBox.StandardButton.Close)
         close.setDefault(True)  # So that a stray Enter never clears.
         close.setFocus()
+        cache.failed.connect(self._tell)
         cache.measure()
         redraw_on(self._show, cache.changed)
 
@@ -74,6 +75,10 @@ class CacheDialog(QDialog):
             f"In all, of at most {decimal(contents.limit)}" if contents else "In all"
         )
         self.clear.setEnabled(bool(contents and contents.size))
+
+    def _tell(self, error: Exception) -> None:
+        """The window's notice of it is behind this dialog."""
+        dialogs.inform(self, str(error))
 
     def _clear(self) -> None:
         clear, contents = self._cache.clear, self._cache.contents

@@ -225,7 +225,7 @@ def _difference_columns(names: Sequence[str]) -> list[Column[WordDifference]]:
         Column("Meaning\nscore", lambda w: None if w.reason else w.score, ".2f", _SCORE_HELP),
         Column("Meaning\np-value", lambda w: None if w.reason else w.p_adjusted, ".2g", _P_HELP),
         *map(uses, range(2)),
-        Column("Frequency\nlog ratio", lambda word: word.log_ratio.value, "+.1f", _RATIO_HELP),
+        Column("Frequency\nlog ratio", lambda word: word.log_ratio.value, "+z.1f", _RATIO_HELP),
         Column("Frequency\np-value", lambda word: word.frequency_p_adjusted, ".2g", _P_HELP),
     ]
 
@@ -287,7 +287,7 @@ class DifferencesView(ComparisonView[WordDifference]):
             use = word.sides[at]
             facts = {
                 word.term: f"{counted(use.uses, 'use')}, {use.per_million:,.1f} per million",
-                "Log ratio": _bounded(word.log_ratio, "+.1f") * (not at),
+                "Log ratio": _bounded(word.log_ratio, "+z.1f") * (not at),
                 "Neighbours": ", ".join(use.neighbours),
                 "Note": word.reason * (use.uses <= word.sides[1 - at].uses),
             }

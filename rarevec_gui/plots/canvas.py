@@ -42,7 +42,10 @@ def round_numbers(low: float, high: float, most: float) -> list[float]:
 
 def _named(ticks: Ticks, ends: tuple[float, float], most: float) -> Mapping[float, str]:
     if isinstance(ticks, str):
-        return {n: format(n, ticks).replace("-", "−") for n in round_numbers(*ends, max(most, 3))}
+        return {
+            n: format(n, ticks).replace("-", "−")
+            for n in round_numbers(*ends, min(max(most, 3), 14))
+        }
     return ticks
 
 

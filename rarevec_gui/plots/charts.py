@@ -130,7 +130,7 @@ class RatingPlot(Plot):
             canvas.axes(padded(ratings), padded(cosines))
             canvas.level_ticks()
             dots = [canvas.at(*place) for place in places]
-            canvas.dots(dots, faded(series_colour(0), 0.6), 7)
+            canvas.dots(dots, faded(series_colour(0), 0.75), 7)
             canvas.spots += zip(map(QRectF, dots, dots), self._pairs, strict=True)
 
 

@@ -125,7 +125,9 @@ class MapScene:
         labels = list(self._word_labels(first, room, self._bold_font))
         if self.zoom >= _WORDS_FROM_ZOOM or len(rows) <= _FEW_WORDS:
             others = rows[~np.isin(rows, first)]
-            return labels + list(self._word_labels(self._spread(others), room, self.font))
+            words = list(self._word_labels(self._spread(others), room, self.font))
+            if words or not len(others):
+                return labels + words
         return labels + list(self._cluster_labels(rows, room))
 
     def carry(self, label: MapLabel, before: "MapScene") -> MapLabel:

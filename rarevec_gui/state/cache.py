@@ -11,6 +11,8 @@ from rarevec_gui.jobs import Jobs
 
 class QtCache(QObject):
     changed = Signal()
+    failed = Signal(object)
+    """Carries the error of clearing."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs)
@@ -32,7 +34,9 @@ class QtCache(QObject):
 
     def clear(self, kinds: Sequence[CacheKind]) -> None:
         self._lane.start_over()
-        self._lane.submit("Clearing the cache", lambda _: clear_cache(kinds), lambda _: None)
+        self._lane.submit(
+            "Clearing the cache", lambda _: clear_cache(kinds), lambda _: None, self.failed.emit
+        )
         self.measure()
 
     def _take(self, contents: CacheContents) -> None:

@@ -1,10 +1,12 @@
 """At the opening size, with the style sheet on and results shown."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from rarevec import Method
+from rarevec import FileError, Method
 from rarevec.project.refs import GLOSSARY
 from rarevec_gui.widgets.table import Table
 from tests.comparison.halves import MOVED, STEADY, years_table
@@ -157,3 +159,22 @@ def test_a_message_does_not_move_what_is_below_it(user, fused, workspace):
     user.enter(search.query, "warfrin")
     assert "was searched for" in search.note.text()
     assert place(search.body) == before
+
+
+def test_the_list_gets_its_width_back_after_another_job(user, fused):
+    width = user.window.words.list.width()
+    for jobs in (("Glossary", "Vectors"), ("Glossary", "One word", "Search", "Vectors")):
+        for job in jobs:
+            user.choose(job)
+        assert user.window.words.list.width() == width
+
+
+def test_a_failure_to_clear_the_cache_is_told_in_front_of_its_dialog(user, workspace, monkeypatch):
+    def refuse(_):
+        raise FileError(Path("kept"), "it cannot be removed.")
+
+    monkeypatch.setattr("rarevec_gui.state.cache.clear_cache", refuse)
+    user.choose("Cache…")
+    workspace.cache.clear([])
+    user.wait()
+    assert "cannot be removed" in user.dialog.findChild(QMessageBox).text()

@@ -17,7 +17,7 @@ from rarevec_gui.widgets.displays import ElidedLabel, Label, described
 from rarevec_gui.widgets.layouts import OrPlaceholder, Watched, column, row
 from rarevec_gui.wording import describe_progress
 
-_HINT = "Scroll to zoom, drag to move, Shift+drag to select."
+_HINT = "Scroll for more names, drag to move, Shift+drag to select."
 _CAVEAT = (
     "Words that are near each other have like vectors. The sizes of clusters, and the gaps "
     "between them, mean little."

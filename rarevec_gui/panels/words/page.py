@@ -47,7 +47,7 @@ class WordsView(StrEnum):
     LIST = "List only"
 
 
-_LIST_PERCENT = {TermJob.VECTORS: 56, TermJob.WORD: 56, TermJob.GLOSSARY: 38}
+_LIST_PERCENT = {TermJob.VECTORS: 56, TermJob.GLOSSARY: 38}
 
 
 class WordsPanel(Watched):
@@ -86,7 +86,8 @@ class WordsPanel(Watched):
         narrowing = boxed(row(self.shown, self.filter, grow=self.filter))
         self._listing = boxed(column(narrowing, self.list, self.entries))
         self._beside = boxed(column(self.details, self.map, self.entry))
-        self._splitter = side_by_side(self._listing, self._beside, _LIST_PERCENT[self.job])
+        self._percent = _LIST_PERCENT[self.job]
+        self._splitter = side_by_side(self._listing, self._beside, self._percent)
         self._add = Button("Add files…", commands.add_corpus)
         self._again = Button("Try again", partial(glossary.watch, True))
         self._body = OrPlaceholder(self._splitter, self._add, self._again)
@@ -127,7 +128,7 @@ class WordsPanel(Watched):
 
     def show_job(self, job: TermJob) -> None:
         is_glossary = job == TermJob.GLOSSARY
-        if is_other := is_glossary != (self.job == TermJob.GLOSSARY) or not self.shown.count():
+        if is_glossary != (self.job == TermJob.GLOSSARY) or not self.shown.count():
             self.shown.clear()
             self.shown.addItems(list(OF_THE_GLOSSARY if is_glossary else OF_VECTORS))
         self.job = job
@@ -136,8 +137,9 @@ class WordsPanel(Watched):
         self.first_box = self.word if job == TermJob.WORD else self.filter
         self._watch(self.isVisible())
         self._arrange()
-        if is_other:  # Only now, or it would leave room for the other job's parts.
-            self._splitter.setSizes([100 * _LIST_PERCENT[job], 100 * (100 - _LIST_PERCENT[job])])
+        if (percent := _LIST_PERCENT.get(job, self._percent)) != self._percent:
+            self._percent = percent  # Only now, or it would leave room for the other job's parts.
+            self._splitter.setSizes([100 * percent, 100 * (100 - percent)])
         self._narrow()
         self._refresh()
         self._show_glossary()
