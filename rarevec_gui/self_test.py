@@ -16,6 +16,7 @@ from rarevec import (
     TrainingSettings,
     VectorFormat,
     Vectors,
+    load_starter,
     read_glossary,
     read_vectors,
     write_vectors,
@@ -67,10 +68,10 @@ def check_libraries() -> None:
     if get_language("zh").tokenize("我們學習") != ["我们", "学习"]:
         raise RareVecError("Chinese was not simplified and split into words.")
     for language in known_languages():
-        if (pack := language_pack(language.code)).is_packed and not pack_file(
-            pack.rules.code
-        ).exists():
+        if language_pack(language.code).is_packed and not pack_file(language.code).exists():
             raise RareVecError(f"The {language.name} starter model is missing.")
+    if "wasser" not in load_starter("de"):
+        raise RareVecError("The German starter model was not unpacked.")
     if run_in_worker(process_id, Monitor()) == os.getpid():
         raise RareVecError("Another process could not be started.")
     with TemporaryDirectory() as folder:
