@@ -76,6 +76,7 @@ def test_each_figure_of_the_summary_is_the_size_of_the_view_that_it_leads_to(use
         user.click(lead)
         assert page.shown.currentText() == view
         assert int(re.search(r"\d+", lead.text())[0]) == len(user.listed)
+        assert user.window.workspace.words.selected.word in user.listed
     user.export(world.folder / "new.txt")
     written = read_vectors(world.folder / "new.txt")
     new = [w for w in written if w not in world.base or any(abs(written[w] - world.base[w]) > 1e-4)]

@@ -64,6 +64,8 @@ class WordsPanel(Watched):
         self.list, self.entries = WordListView(workspace, commands), EntryList(glossary)
         self.details, self.entry = WordDetails(workspace, commands), EntryView(workspace)
         self.map, self.summary = MapView(workspace), SummaryBar(workspace, self.show_view)
+        for lead in self.summary.leads.values():
+            lead.clicked.connect(self.list.select_some)
         self.view = described(QTabBar(drawBase=False), "What is shown beside the list")
         for view in WordsView:
             self.view.addTab(view)
@@ -107,6 +109,7 @@ class WordsPanel(Watched):
         self.details.widen_wanted.connect(partial(self.job_wanted.emit, TermJob.WORD))
         self.word.returnPressed.connect(self.look.click)
         self.shown.activated.connect(self._narrow)
+        self.shown.activated.connect(self.list.select_some)
         self.filter.textChanged.connect(self._narrow)
         self.view.currentChanged.connect(self._arrange)
         self.watched.connect(self._watch)

@@ -83,6 +83,15 @@ class WordListView(QWidget):
 
         self.arrangement.lane.jobs.when_idle([self.arrangement.lane], select)
 
+    def select_some(self) -> None:
+        """The first row, unless one is selected, so that the details are of a word in view."""
+
+        def select() -> None:
+            if self.isVisible() and not self.table.selected_spans():
+                self.table.selectRow(0)
+
+        self.arrangement.lane.jobs.when_idle([self.arrangement.lane], select)
+
     def _add(self) -> None:
         self._words.add_text(self.entry.text())
         self.entry.clear()
