@@ -30,6 +30,8 @@ _HEADINGS = {
     Level.ERROR: "Problem",
 }
 _JOB_LIST_WIDTH = 440
+_FOOTER_LINES = 5
+"""Of text, which are as high as two rows of buttons."""
 
 
 class NoticeBar(QWidget):
@@ -45,9 +47,10 @@ class NoticeBar(QWidget):
         redraw_on(self._refresh, notices.changed)
 
     def place(self) -> None:
-        """At the foot of the page, on the right, where it leaves a list's buttons free."""
+        """On the right, above the rows of buttons at the foot of the page."""
         wanted = max(_NOTICE_WIDTH, self._layout.minimumSize().width() + _LEAST_TEXT_WIDTH)
-        room = self._pages.rect().adjusted(_MARGIN, 0, -_MARGIN, -_MARGIN)
+        footer = _FOOTER_LINES * self.fontMetrics().height()
+        room = self._pages.rect().adjusted(_MARGIN, 0, -_MARGIN, -_MARGIN - footer)
         height = self._layout.heightForWidth(width := min(room.width(), wanted))
         self.setGeometry(room.right() - width, room.bottom() - height, width, height)
         self.raise_()
