@@ -9,7 +9,7 @@ from pylatexenc.latexencode import unicode_to_latex
 
 from rarevec import FileError, Monitor
 from rarevec.corpus.files import CorpusFiles
-from rarevec.corpus.groups import Grouping
+from rarevec.corpus.groups import RowCells, RowGrouping
 from rarevec.corpus.readers.bibtex import from_tex
 from rarevec.file_kinds import plausible_kinds
 from tests.corpus.readers.samples import BIBTEX, LITERATURE, MEDLINE, PUBMED, REFERENCES, RIS
@@ -35,7 +35,8 @@ def test_formats_agree(write, format, name):
 def test_records_can_be_grouped_by_year(write, format):
     files = CorpusFiles.find(write("a", LITERATURE[format]))
     column = "PY" if format.endswith("table") else "year"
-    assert Grouping.read(files, column, Monitor()).sizes == {"2019": 1, "2020": 1}
+    groups = RowGrouping(column).series(RowCells.read(files, Monitor()), Monitor())
+    assert (groups.names, sorted(groups.numbers)) == (("2019", "2020"), [0, 1])
 
 
 @pytest.mark.parametrize("text", [MEDLINE, RIS, BIBTEX])
