@@ -262,9 +262,15 @@ class WordList(Mapping[str, WordEntry]):
         return not is_dismissed and bool(not label or code != _code(fingerprint) or has_failed)
 
     def snapshot(self) -> Self:
-        """A copy for another thread to read. It shares the words, which are only ever added to."""
+        """A copy for another thread to read. It shares the words, which are only ever added to.
+
+        It shares each column too, until either list changes that: copying them all at once would
+        stall a window.
+        """
         other = copy(self)
-        other._columns = {name: column.copy() for name, column in self._columns.items()}
+        for column in self._columns.values():
+            column.flags.writeable = False
+        other._columns = self._columns.copy()
         other.edits, other._results = self.edits.copy(), self._results.copy()
         return other
 
@@ -284,7 +290,8 @@ class WordList(Mapping[str, WordEntry]):
 
     def add(self, numbers: Longs) -> None:
         """List the user's own words, after those that are there."""
-        columns = self._with_room()
+        self._make_room()
+        columns = self._to_change("suggested", "decision")
         new = numbers[~columns["listed"][numbers] | columns["suggested"][numbers]]
         columns["suggested"][new] = False
         columns["decision"][new[~columns["listed"][new]]] = 0
@@ -293,7 +300,8 @@ class WordList(Mapping[str, WordEntry]):
 
     def suggest(self, numbers: Longs, withdrawn: Longs | None = None) -> None:
         """List words for a corpus, before its earlier ones. Withdrawn ones keep their results."""
-        columns = self._with_room()
+        self._make_room()
+        columns = self._to_change("listed", "suggested")
         if withdrawn is not None:
             columns["listed"][withdrawn[self.plain_suggestions[withdrawn]]] = False
         is_own = columns["listed"] & ~columns["suggested"]
@@ -304,12 +312,14 @@ class WordList(Mapping[str, WordEntry]):
 
     def set_listed(self, numbers: Longs, listed: bool) -> None:
         """Remove words, or bring them back to their places with all their work."""
-        columns = self._with_room()
+        self._make_room()
+        columns = self._to_change("listed", "dismissed")
         columns["listed"][numbers], columns["dismissed"][numbers] = listed, not listed
         self.revision += len(numbers) > 0
 
     def decide(self, numbers: Longs, decision: Decision) -> None:
-        self._with_room()["decision"][numbers] = _DECISIONS.index(decision)
+        self._make_room()
+        self._to_change("decision")["decision"][numbers] = _DECISIONS.index(decision)
         self.revision += len(numbers) > 0
 
     def set_edits(self, number: int, edits: Edits) -> None:
@@ -322,19 +332,19 @@ class WordList(Mapping[str, WordEntry]):
         number = self.numbers[result.inference.word]
         self._results[number] = result
         self._results_revision += 1
-        self._columns["exported"][number] = False
+        self._to_change("exported")["exported"][number] = False
         self._describe(number)
 
     def mark_exported(self, inferences: Iterable[Inference]) -> None:
         for inference in inferences:
             if self.entry(number := self.numbers[inference.word]).inference is inference:
-                self._columns["exported"][number] = True
+                self._to_change("exported")["exported"][number] = True
 
     def clear_results(self) -> None:
         self._results = {}
         self._results_revision += 1
         for name in _RESULT_COLUMNS:
-            self._columns[name].fill(0)
+            self._columns[name] = np.zeros(len(self.listed), _COLUMNS[name])
 
     def matching(self, query: WordQuery, recipe: Recipe) -> Mask:
         """By all that `query` wants but its kind and its text, which take longer."""
@@ -395,14 +405,16 @@ class WordList(Mapping[str, WordEntry]):
         return int(np.count_nonzero(self.listed & chosen))
 
     def _append(self, numbers: Longs, offset: int) -> None:
-        self._columns["place"][numbers] = offset + self._places_taken + np.arange(len(numbers))
+        places = self._to_change("place")["place"]
+        places[numbers] = offset + self._places_taken + np.arange(len(numbers))
         self._places_taken += len(numbers)
 
     def _describe(self, number: int) -> None:
         self.revision += 1
         if (result := self._results.get(number)) is None:
             return
-        inference, columns, label = result.inference, self._columns, str(result.inference.status)
+        inference, label = result.inference, str(result.inference.status)
+        columns = self._to_change(*_RESULT_COLUMNS)
         if inference.vector is not None and inference.failures:
             label = INCOMPLETE
         elif inference.vector is not None and result.edits != NO_EDITS:
@@ -418,10 +430,19 @@ class WordList(Mapping[str, WordEntry]):
         columns["senses"][number] = len(inference.senses) > 1
         columns["failed"][number] = bool(inference.failures)
 
-    def _with_room(self) -> dict[str, NDArray[Any]]:
-        if (more := len(self.words) - len(self.listed)) > 0:
-            more += len(self.words) // 8  # So that adding word after word does not copy each time.
-            self._columns = {name: np.pad(old, (0, more)) for name, old in self._columns.items()}
+    def _make_room(self) -> None:
+        if (size := len(self.words)) > len(self.listed):
+            size += size // 8  # So that adding word after word does not copy each time.
+            larger = {name: np.zeros(size, dtype) for name, dtype in _COLUMNS.items()}
+            for name, column in self._columns.items():
+                larger[name][: len(column)] = column
+            self._columns = larger
+
+    def _to_change(self, *names: str) -> dict[str, NDArray[Any]]:
+        """All the columns. No snapshot shares those that are named."""
+        for name in names:
+            if not self._columns[name].flags.writeable:
+                self._columns[name] = self._columns[name].copy()
         return self._columns
 
 
