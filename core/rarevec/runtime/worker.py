@@ -36,6 +36,7 @@ def run_in_worker(work: Callable[[Monitor], Result], monitor: Monitor) -> Result
     try:
         result: Result = worker.run(work, monitor)
     except BaseException:
+        worker.process.terminate()
         worker.end()
         raise
     if _idle:
@@ -90,11 +91,11 @@ class _WorkerProcess:
         return result
 
     def end(self) -> None:
-        self.process.terminate()
+        """An idle worker ends when its pipe closes."""
+        self._pipe.close()
         self.process.join(_SECONDS_TO_TIDY)
         self.process.kill()
         self.process.join()
-        self._pipe.close()
 
     def _receive(self, monitor: Monitor) -> Any:  # noqa: ANN401
         monitor.check()
