@@ -221,7 +221,7 @@ class SynonymsPanel(Watched):
         if job:
             note += f" {describe_progress(job.progress)}"
         elif recipe.adapted and not self._workspace.words.entries.with_vector:
-            note += " Adapt to the corpus to get those that are near in meaning too."
+            note += " Adapting, on the Vectors page, may find more that are near in meaning."
         self.total.setText(note)
         self.query.setEnabled(bool(recipe.texts))
         self._show_queries()
