@@ -43,9 +43,9 @@ def test_a_use_is_quoted_as_written_with_its_title_and_file(write):
     folder = write("c/b.txt", "Otters? No:\n\n“Otter”, ﬁsh and ot\u00ad\nter!").parent
     corpus = read_corpus(folder)
     assert quoted(corpus, "otter") == [
-        ("See (the ", "OTTER", "'s den), then go.", "Rivers", "a.html", ""),
-        ("“", "Otter", "”, ﬁsh and otter!", "", "b.txt", ""),
-        ("“Otter”, ﬁsh and ", "otter", "!", "", "b.txt", ""),
+        ("See (the ", "OTTER", "'s den), then go.", "Rivers", "a.html", "", ()),
+        ("“", "Otter", "”, ﬁsh and otter!", "", "b.txt", "", ()),
+        ("“Otter”, ﬁsh and ", "otter", "!", "", "b.txt", "", ()),
     ]
     assert quoted(corpus, "fish")[0].word == "ﬁsh"
 
