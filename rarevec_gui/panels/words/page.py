@@ -63,9 +63,7 @@ class WordsPanel(Watched):
         self.filter.setClearButtonEnabled(True)
         self.list, self.entries = WordListView(workspace, commands), EntryList(glossary)
         self.details, self.entry = WordDetails(workspace, commands), EntryView(workspace)
-        self.map, self.summary = MapView(workspace), SummaryBar(workspace, self.show_view)
-        for lead in self.summary.leads.values():
-            lead.clicked.connect(self.list.select_some)
+        self.map, self.summary = MapView(workspace), SummaryBar(workspace, self._follow_lead)
         self.view = described(QTabBar(drawBase=False), "What is shown beside the list")
         for view in WordsView:
             self.view.addTab(view)
@@ -170,6 +168,10 @@ class WordsPanel(Watched):
         is_glossary = is_watched and self.job == TermJob.GLOSSARY
         self._workspace.glossary.watch(is_glossary)
         self._workspace.opener.expects_glossary = is_glossary
+
+    def _follow_lead(self, view: TermView) -> None:
+        self.show_view(view)
+        self.list.select_some()
 
     def _show_all(self) -> None:
         self.show_view(TermView(self.shown.itemText(0)))
